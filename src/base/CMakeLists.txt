@@ -1,0 +1,1 @@
+kiln_module(base fmt::fmt)

@@ -1,0 +1,27 @@
+#pragma once
+// For headers that the host compiler, nvcc and NVRTC all read. NVRTC has no standard library, so they include none.
+
+#ifdef __CUDACC__
+#define KILN_HD __host__ __device__ __forceinline__
+#else
+#define KILN_HD inline __attribute__((always_inline))
+#endif
+
+#ifdef __CUDA_ARCH__
+#define KILN_UNROLL _Pragma("unroll")
+#else
+#define KILN_UNROLL
+#endif
+
+namespace kiln {
+
+using u8 = unsigned char;
+using u16 = unsigned short;
+using u32 = unsigned;
+using u64 = unsigned long long;
+using i64 = long long;
+
+template <class T> KILN_HD constexpr T divide_up(T value, T divisor) { return (value + divisor - 1) / divisor; }
+template <class T> KILN_HD constexpr T round_up(T value, T multiple) { return divide_up(value, multiple) * multiple; }
+
+} // namespace kiln

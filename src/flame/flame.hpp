@@ -1,0 +1,113 @@
+#pragma once
+// The genome. Defaults are flam3's.
+
+#include "base/error.hpp"
+#include "variations/catalog.hpp"
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kiln {
+
+/// Where walkers' starts and the Gaussian blurs come from.
+enum class Randomness { flam3, box_muller };
+enum class PaletteMode { step, linear };
+/// By the name that files use; flam3 maps half of them to another filter.
+enum class FilterShape {
+    gaussian,
+    hermite,
+    box,
+    triangle,
+    bell,
+    quadratic,
+    bspline,
+    lanczos3,
+    lanczos2,
+    mitchell,
+    blackman,
+    catrom,
+    hamming,
+    hanning
+};
+enum class TemporalFilter { box, gaussian, exp };
+
+/// An attribute that Kiln keeps only to write it back.
+struct Attribute {
+    std::string name, value;
+    bool operator==(const Attribute&) const = default;
+};
+
+/// Something in the file that would change the picture and that Kiln cannot honour.
+struct Unsupported {
+    Location location;
+    std::string name; ///< A variation, attribute or element, as the file spells it.
+};
+
+struct Variation {
+    const VariationType* type = nullptr;
+    Stage stage = Stage::regular;
+    double weight = 1;
+    std::vector<double> parameters; ///< In the order of type->parameters.
+
+    bool operator==(const Variation&) const = default;
+};
+
+struct Xform {
+    double weight = 0;
+    Affine<double> affine, post;
+    std::vector<Variation> variations; ///< In file order. One of weight 0 is kept but never evaluated.
+    double colour = 0, colour_speed = 0.5;
+    double opacity = 1;
+    double animate = 1;
+    std::vector<double> xaos; ///< Entry j scales xform j's weight for the next step; missing entries are 1.
+    std::vector<Attribute> other_attributes;
+    Location location;
+};
+
+/// Channels run from 0 to 1.
+struct Rgba {
+    double r = 0, g = 0, b = 0, a = 0;
+    bool operator==(const Rgba&) const = default;
+};
+
+using Palette = std::vector<Rgba>;
+
+struct Flame {
+    std::string name;
+    double time = 0;
+
+    int width = 100, height = 100;
+    std::array<double, 2> centre{};
+    double scale = 50; ///< Pixels per unit, before zoom.
+    double zoom = 0;
+    double rotate = 0; ///< Degrees, clockwise.
+
+    double quality = 1; ///< Samples per pixel, before zoom.
+    int supersample = 1;
+    int passes = 1;
+    int orbit_length = 10000, warm_up = 15; ///< The attributes sub_batch_size and fuse.
+    Randomness randomness = Randomness::flam3;
+
+    double filter_radius = 0.5;
+    FilterShape filter_shape = FilterShape::gaussian;
+    double estimator_radius = 9, estimator_minimum = 0, estimator_curve = 0.4;
+    int temporal_samples = 1000;
+    TemporalFilter temporal_filter = TemporalFilter::box;
+    double temporal_filter_width = 1, temporal_filter_exp = 0;
+
+    double brightness = 4, gamma = 4, gamma_threshold = 0.01, vibrancy = 1, highlight_power = -1;
+    std::array<double, 3> background{};
+
+    std::vector<Xform> xforms; ///< Those that <symmetry> adds are here too.
+    std::optional<Xform> final_xform;
+    Palette palette = Palette(256);
+    PaletteMode palette_mode = PaletteMode::step;
+
+    std::vector<Attribute> other_attributes;
+    std::vector<Unsupported> unsupported;
+    Location location;
+};
+
+} // namespace kiln

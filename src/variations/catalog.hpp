@@ -1,0 +1,33 @@
+#pragma once
+// The variations as data, for code that reads, writes, lists or prepares them.
+
+#include "variations/variation.hpp"
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kiln {
+
+struct VariationParameter {
+    std::string name; ///< Without the variation's name: "power" for julian_power.
+    double default_value;
+};
+
+struct VariationType {
+    int id;               ///< Its place in variation_types() and for visit_variation(); not stable between builds.
+    std::string name;     ///< As files spell it.
+    std::string cpp_name; ///< Its class template, for generated kernels.
+    int flam3_number;     ///< -1 if flam3 lacks it.
+    std::vector<VariationParameter> parameters;
+    /// The members of its struct, derived ones included, for these inputs.
+    std::vector<double> (*prepare)(double weight, const Affine<double>& affine, std::span<const double> parameters);
+};
+
+std::span<const VariationType> variation_types();
+
+/// Null if there is none of exactly that name.
+const VariationType* find_variation(std::string_view name);
+
+} // namespace kiln

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "variations/primitives.hpp"
+
+namespace kiln {
+
+template <class Real> struct Vec2 { Real x, y; };
+
+template <class Real> KILN_HD Vec2<Real> operator+(Vec2<Real> a, Vec2<Real> b) { return {a.x + b.x, a.y + b.y}; }
+template <class Real> KILN_HD Vec2<Real> operator-(Vec2<Real> a, Vec2<Real> b) { return {a.x - b.x, a.y - b.y}; }
+template <class Real> KILN_HD Vec2<Real> operator*(Real k, Vec2<Real> v) { return {k * v.x, k * v.y}; }
+template <class Real> KILN_HD Real dot(Vec2<Real> a, Vec2<Real> b) { return fma(a.x, b.x, a.y * b.y); }
+template <class Real> KILN_HD Vec2<Real> from_polar(Real radius, Real angle) {
+    return {radius * cos(angle), radius * sin(angle)};
+}
+
+/// x' = a x + b y + c, y' = d x + e y + f. Files write these in the order a d b e c f.
+template <class Real> struct Affine {
+    Real a = 1, b = 0, c = 0, d = 0, e = 1, f = 0;
+
+    KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
+        return {fma(a, p.x, fma(b, p.y, c)), fma(d, p.x, fma(e, p.y, f))};
+    }
+    bool operator==(const Affine&) const = default;
+};
+
+} // namespace kiln
