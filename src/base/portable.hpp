@@ -3,8 +3,10 @@
 
 #ifdef __CUDACC__
 #define KILN_HD __host__ __device__ __forceinline__
+#define KILN_HD_OUTLINED __host__ __device__ __noinline__
 #else
 #define KILN_HD inline __attribute__((always_inline))
+#define KILN_HD_OUTLINED
 #endif
 
 #ifdef __CUDA_ARCH__

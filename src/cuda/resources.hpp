@@ -1,0 +1,89 @@
+#pragma once
+// CUDA errors as exceptions, and resources that release themselves.
+
+#include "base/error.hpp"
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+namespace kiln::cuda {
+
+/// Throws Error unless the call succeeded. `doing` completes "the GPU failed while ...".
+void check(cudaError_t status, std::string_view doing);
+
+template <auto release> struct Release {
+    template <class Handle> void operator()(Handle handle) const noexcept { release(handle); }
+};
+template <class Handle, auto release> using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Release<release>>;
+
+using OwnedStream = Owned<cudaStream_t, cudaStreamDestroy>;
+using OwnedEvent = Owned<cudaEvent_t, cudaEventDestroy>;
+
+/// A stream that does not wait for the default one.
+OwnedStream make_stream();
+OwnedEvent make_event();
+
+/// Throws an Error that names `purpose` if there is not enough memory.
+Owned<void*, cudaFree> allocate_device(std::size_t bytes, std::string_view purpose);
+Owned<void*, cudaFreeHost> allocate_pinned(std::size_t bytes, std::string_view purpose);
+
+/// An array that only ever grows.
+template <class T, auto allocate> class Buffer {
+public:
+    /// Makes room for `count` elements. If it has to grow, the contents are lost.
+    T* reserve(std::size_t count, std::string_view purpose) {
+        if (count > capacity_) {
+            release();
+            memory_ = allocate(count * sizeof(T), purpose);
+            capacity_ = count;
+        }
+        return data();
+    }
+
+    void release() {
+        memory_.reset();
+        capacity_ = 0;
+    }
+
+    /// Copies from the host in stream order. A source that is not pinned may be changed as soon as this returns.
+    T* upload(std::span<const T> values, cudaStream_t stream, std::string_view purpose) {
+        reserve(values.size(), purpose);
+        if (!values.empty())
+            check(cudaMemcpyAsync(data(), values.data(), values.size_bytes(), cudaMemcpyDefault, stream), purpose);
+        return data();
+    }
+
+    T* data() const { return static_cast<T*>(memory_.get()); }
+    std::size_t capacity() const { return capacity_; }
+
+private:
+    decltype(allocate(0, {})) memory_;
+    std::size_t capacity_ = 0;
+};
+
+template <class T> using DeviceBuffer = Buffer<T, allocate_device>;
+template <class T> using PinnedBuffer = Buffer<T, allocate_pinned>;
+
+struct LaunchShape {
+    dim3 blocks, threads;
+    std::size_t shared_bytes = 0;
+};
+
+/// Launches a kernel that takes one argument, whether nvcc or NVRTC compiled it.
+template <class Argument>
+void launch(const void* kernel, const LaunchShape& shape, cudaStream_t stream, const Argument& argument) {
+    void* arguments[] = {const_cast<Argument*>(&argument)};
+    check(cudaLaunchKernel(kernel, shape.blocks, shape.threads, arguments, shape.shared_bytes, stream),
+          "launching a kernel");
+}
+
+template <class Argument>
+void launch(void (*kernel)(Argument), const LaunchShape& shape, cudaStream_t stream, const Argument& argument) {
+    launch(reinterpret_cast<const void*>(kernel), shape, stream, argument);
+}
+
+} // namespace kiln::cuda

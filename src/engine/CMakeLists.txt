@@ -1,0 +1,1 @@
+kiln_module(engine kiln_flame kiln_variations)

@@ -1,0 +1,85 @@
+#include "engine/plan.hpp"
+
+#include "flame/validate.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace kiln {
+namespace {
+
+double zoom_of(const Flame& flame, Look look) {
+    return look == Look::fractorium ? std::max(flame.zoom, 0.0) : flame.zoom;
+}
+
+Orbits make_orbits(const Flame& flame, Look look, const Sampling& sampling) {
+    const double samples = flame.quality * std::exp2(2 * zoom_of(flame, look)) * flame.width * flame.height;
+    if (!(samples < double(most_iterations)))
+        throw InputError(flame.location, "quality and zoom ask for {:.3g} iterations; the limit is {:.3g}", samples,
+                         double(most_iterations));
+    const u64 key = derive_key(derive_key(scramble(sampling.seed), sampling.frame), u64(sampling.pass));
+    return {key, std::max(u64(std::llround(samples / flame.passes)), u64(1)), u32(flame.orbit_length),
+            u32(flame.warm_up)};
+}
+
+Affine<double> make_camera(const Flame& flame, Look look, const Grid& grid) {
+    const double zoom = grid.supersample * pixels_per_unit(flame, look), turn = flame.rotate * pi / 180;
+    Affine<double> camera{zoom * cos(turn), -zoom * sin(turn), 0, zoom * sin(turn), zoom * cos(turn), 0};
+    const Vec2<double> centre = camera({flame.centre[0], flame.centre[1]});
+    camera.c = grid.columns() / 2.0 - centre.x;
+    camera.f = grid.rows() / 2.0 - centre.y;
+    return camera;
+}
+
+HistogramFormat make_format(const Grid& grid, const ColourTable& colours, const WeightTable& weights) {
+    const double visibility = weights.full_visibility;
+    if (!colours.has_alpha && weights.weights.size() <= 2)
+        return {grid, PlainBin::channels, visibility * colours.full_colour / 255, visibility, visibility};
+    const double weight_unit = visibility / full_weight, byte_unit = weight_unit * 256 / 255;
+    return {grid, WeightedBin::channels, byte_unit * colours.full_colour, byte_unit * colours.full_alpha, weight_unit};
+}
+
+} // namespace
+
+double pixels_per_unit(const Flame& flame, Look look) { return flame.scale * std::exp2(zoom_of(flame, look)); }
+
+SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const Sampling& sampling) {
+    validate(flame);
+    if (grid.cells() >= std::numeric_limits<u32>::max())
+        throw InputError(flame.location,
+                         "{}x{} at supersample {} does not fit in memory: it has {} cells, and the limit is 2^32",
+                         grid.width, grid.height, grid.supersample, grid.cells());
+    orbits = make_orbits(flame, look, sampling);
+    xforms = make_xform_tables(flame, look, has_depth_camera);
+    choices = make_choice_table(flame.xforms);
+    colours = make_colour_table(flame, look);
+    weights = make_weight_table(flame, look);
+    format = make_format(grid, colours, weights);
+
+    const bool fractorium = look == Look::fractorium;
+    const bool final_is_optional = flame.final_xform && look != Look::apophysis;
+    settings = {
+        .camera = make_camera(flame, look, grid),
+        .colour_scale = colours.scale,
+        .colour_bias = colours.bias,
+        .last_colour = double(colours.last_position),
+        .wrap_colour_below = colours.wrap_below,
+        .bad_limit = fractorium ? std::numeric_limits<double>::infinity() : 1e10,
+        .start_range = 1,
+        .final_opacity = final_is_optional ? flame.final_xform->opacity : 1,
+        .jitter = sampling.jitter * grid.supersample,
+        .zero = 0,
+        .load_rounds = sampling.box_muller_rounds,
+        .columns = u32(grid.columns()),
+        .rows = u32(grid.rows()),
+        .dither_mask = colours.dither_mask,
+        .box_muller = flame.randomness == Randomness::box_muller,
+        .restarts_bad_final = !fractorium,
+        .has_weight_classes = std::ranges::any_of(weights.class_of_xform, [](u32 found) { return found != 1; }),
+    };
+    settings.has_extras =
+        settings.jitter != 0 || settings.load_rounds != 0 || settings.has_weight_classes || fractorium;
+}
+
+} // namespace kiln

@@ -1,0 +1,131 @@
+#pragma once
+// The iterated function system: one orbit, one step at a time. The GPU and the double-precision reference run this
+// as it stands; the SIMD back end runs its parts over lanes.
+//
+// A `Program` supplies a flame's xforms: choose(row, draw), apply(xform, point, random), apply_final(point, random),
+// weight_class(xform), has_final(), has_xaos() and has_depth_camera().
+
+#include "engine/bins.hpp"
+#include "engine/camera.hpp"
+
+namespace kiln {
+
+/// What a step needs to know besides the xforms.
+template <class Real> struct StepSettings {
+    Affine<Real> camera; ///< To cells.
+    DepthCamera<Real> depth_camera;
+    Real colour_scale, colour_bias, last_colour; ///< From the colour coordinate to a position in the colour table.
+    Real wrap_colour_below;                      ///< Positions up to this take the last colour, as in Fractorium.
+    Real bad_limit;                              ///< A coordinate beyond this, or NaN, restarts the walker.
+    Real start_range;
+    Real final_opacity;
+    Real jitter; ///< In cells.
+    Real zero;
+    u32 load_rounds;
+    u32 columns, rows;
+    u32 dither_mask;
+    bool box_muller, blurs_by_depth;
+    bool restarts_bad_final;
+    bool has_weight_classes; ///< False if all xforms are in class 1.
+    /// Whether there is jitter, load, a colour wrap or a weight class: one test keeps a plain flame clear of them all.
+    bool has_extras;
+};
+
+/// Which samples a pass consists of. Sample n is step n % length of orbit n / length, whatever runs it.
+struct Orbits {
+    u64 key;
+    u64 samples;
+    u32 length, warm_up;
+
+    KILN_HD u64 count() const { return divide_up(samples, u64(length)); }
+    /// The last orbit may be short, and those after it are empty.
+    KILN_HD u32 length_of(u64 orbit) const {
+        const u64 first = orbit * length;
+        return first >= samples ? 0 : samples - first < length ? u32(samples - first) : length;
+    }
+    KILN_HD Stream<u32> stream_of(u64 orbit) const { return make_stream(derive_key(key, orbit)); }
+};
+
+template <class Real> struct Walker {
+    Point<Real> point;
+    Stream<u32> stream;
+    u32 row; ///< Of the choice table.
+};
+
+template <class Real> KILN_HD Point<Real> starting_point(Random<Real>& random, Real range) {
+    const Vec2<Real> position = random.start(range);
+    return {position, Real(0), random.uniform()};
+}
+
+template <class Real> KILN_HD Walker<Real> start_walker(const StepSettings<Real>& settings, Stream<u32> stream) {
+    Random<Real> random{stream, settings.box_muller};
+    const Point<Real> point = starting_point(random, settings.start_range);
+    return {point, random.stream, 0};
+}
+
+template <class Real> KILN_HD auto is_good(Vec2<Real> position, Real limit) {
+    return abs(position.x) <= limit && abs(position.y) <= limit;
+}
+
+/// The fifth bad point in a row is accepted.
+inline constexpr int attempts_per_step = 5;
+
+/// Rounds down; anything outside [0, 2^31) gives 2^31 - 1 or more. Must not be NaN.
+KILN_HD u32 to_cell(float x) {
+    return KILN_DEVICE_OR_HOST(u32(__float2int_rd(x)), x >= 0 && x < 0x1p31F ? u32(x) : ~0U);
+}
+KILN_HD u32 to_cell(double x) { return x >= 0 && x < 0x1p31 ? u32(x) : ~0U; }
+
+/// Rounds down, into [0, last].
+template <class Real> KILN_HD u32 to_index(Real x, Real last) {
+    return KILN_DEVICE_OR_HOST(u32(min(x, last)), u32(max(min(x, last), Real(0))));
+}
+
+/// Takes one step. If `plotting`, and the sample is visible and in the frame, calls deposit(Sample).
+template <class Real, class Program, class Deposit>
+KILN_HD void step(const Program& program, const StepSettings<Real>& settings, Walker<Real>& walker, bool plotting,
+                  const Deposit& deposit) {
+    Random<Real> random{walker.stream, settings.box_muller};
+    u32 draw = 0, xform = 0;
+    for (int attempt = 1;; ++attempt) {
+        draw = random.stream.next();
+        xform = program.choose(walker.row, draw);
+        program.apply(xform, walker.point, random);
+        if (is_good(walker.point.position, settings.bad_limit)) [[likely]]
+            break;
+        walker.point = {random.start(settings.start_range), Real(0), walker.point.colour};
+        if (attempt == attempts_per_step) break;
+    }
+    if (program.has_xaos()) walker.row = xform + 1;
+
+    Point<Real> seen = walker.point;
+    if (program.has_final() && (settings.final_opacity >= 1 || random.uniform() < settings.final_opacity)) {
+        program.apply_final(seen, random);
+        if (!is_good(seen.position, settings.bad_limit)) [[unlikely]] {
+            seen.position = random.start(settings.start_range);
+            plotting = plotting && settings.restarts_bad_final;
+        }
+    }
+    if (program.has_depth_camera()) seen.position = settings.depth_camera(seen, random, settings.blurs_by_depth);
+    walker.stream = random.stream;
+
+    Vec2<Real> position = settings.camera(seen.position);
+    Real colour = fma(seen.colour, settings.colour_scale, settings.colour_bias);
+    u32 weight_class = 1;
+    if (settings.has_extras || program.has_depth_camera()) {
+        if (settings.jitter != 0 || settings.load_rounds != 0)
+            position = shake(position, random, settings.jitter, settings.load_rounds, settings.zero);
+        if (colour <= settings.wrap_colour_below) colour = settings.last_colour;
+        if (settings.has_weight_classes) weight_class = program.weight_class(xform);
+        // Only the depth camera and looks without a bad limit can bring a NaN this far.
+        plotting = plotting && weight_class != 0 && abs(position.x + position.y) >= 0;
+    }
+
+    const u32 column = to_cell(position.x), row = to_cell(position.y);
+    if (plotting && column < settings.columns && row < settings.rows) {
+        const u32 code = to_index(colour, settings.last_colour) | (draw & settings.dither_mask);
+        deposit(Sample{row * settings.columns + column, code, weight_class, draw});
+    }
+}
+
+} // namespace kiln

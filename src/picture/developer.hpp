@@ -1,0 +1,29 @@
+#pragma once
+
+#include "engine/histogram.hpp"
+#include "engine/look.hpp"
+#include "image/image.hpp"
+
+namespace kiln {
+
+/// The cells that a flame's picture needs, gutter included.
+Grid make_grid(const Flame& flame, Look look);
+
+/// Turns histograms into a picture, on the device that holds them. Used by one thread at a time.
+class Developer {
+public:
+    virtual ~Developer() = default;
+
+    /// Takes in one pass of `iterations` samples: log density, density estimation and, after the flame's last pass,
+    /// the spatial filter. Pass 0 starts a new picture. The histogram is not needed once this returns.
+    virtual void expose(const HistogramView& histogram, const Flame& flame, Look look, int pass, u64 iterations) = 0;
+
+    /// Tone-maps what was exposed. Only the flame's brightness, gamma, threshold, vibrancy, highlight power,
+    /// background and curves are read, so they can change without a new exposure.
+    virtual Image develop(const Flame& flame, Look look, bool transparent) = 0;
+
+    /// The same into the device's own memory: 4 bytes a pixel, rows without padding. Returns when it is written.
+    virtual void develop_into(u8* rgba, const Flame& flame, Look look, bool transparent) = 0;
+};
+
+} // namespace kiln

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "engine/renderer.hpp"
+#include "picture/developer.hpp"
+
+#include <string>
+
+namespace kiln {
+
+enum class Backend { cuda, cpu };
+
+constexpr std::string_view name_of(Backend backend) { return backend == Backend::cuda ? "cuda" : "cpu"; }
+
+/// A GPU, or the CPU's cores. Any thread may call it; it must outlive what it makes.
+class Device {
+public:
+    virtual ~Device() = default;
+
+    virtual Backend backend() const = 0;
+    virtual std::string name() const = 0;
+    virtual std::unique_ptr<Renderer> make_renderer() = 0;
+    virtual std::unique_ptr<Developer> make_developer() = 0;
+
+    /// Starts compiling what a later Renderer::start() with these arguments will need, and returns at once.
+    virtual void prepare(const SamplePlan&, const Accumulation&) {}
+};
+
+} // namespace kiln
