@@ -18,11 +18,16 @@ struct VariationParameter {
 struct VariationType {
     int id;               ///< Its place in variation_types() and for visit_variation(); not stable between builds.
     std::string name;     ///< As files spell it.
-    std::string cpp_name; ///< Its class template, for generated kernels.
+    std::string cpp_name; ///< Its class template with the namespaces, for generated kernels.
     int flam3_number;     ///< -1 if flam3 lacks it.
     std::vector<VariationParameter> parameters;
+    std::string header; ///< The one that defines it, as an #include spells it.
+    u32 traits;         ///< Bits from kiln::trait.
+    std::vector<double> (*construct)(double, const Affine<double>&, std::span<const double>, Dialect, Stage);
+
     /// The members of its struct, derived ones included, for these inputs.
-    std::vector<double> (*prepare)(double weight, const Affine<double>& affine, std::span<const double> parameters);
+    std::vector<double> prepare(double weight, const Affine<double>& affine, std::span<const double> values,
+                                Dialect dialect = Dialect::flam3, Stage stage = Stage::regular) const;
 };
 
 std::span<const VariationType> variation_types();

@@ -14,6 +14,16 @@ template <class Real> KILN_HD Vec2<Real> from_polar(Real radius, Real angle) {
     return {radius * cos(angle), radius * sin(angle)};
 }
 
+template <class Real> struct Vec3 {
+    Vec2<Real> xy;
+    Real z;
+};
+
+template <class Real> KILN_HD Vec3<Real> operator+(Vec3<Real> a, Vec3<Real> b) { return {a.xy + b.xy, a.z + b.z}; }
+template <class Real> KILN_HD Vec3<Real> operator-(Vec3<Real> a, Vec3<Real> b) { return {a.xy - b.xy, a.z - b.z}; }
+template <class Real> KILN_HD Vec3<Real> operator*(Real k, Vec3<Real> v) { return {k * v.xy, k * v.z}; }
+template <class Real> KILN_HD Real dot(Vec3<Real> a, Vec3<Real> b) { return fma(a.z, b.z, dot(a.xy, b.xy)); }
+
 /// x' = a x + b y + c, y' = d x + e y + f. Files write these in the order a d b e c f.
 template <class Real> struct Affine {
     Real a = 1, b = 0, c = 0, d = 0, e = 1, f = 0;

@@ -1,0 +1,1 @@
+kiln_module(variations kiln_base)
