@@ -15,10 +15,10 @@ struct Bins {
     bool vector_atomics;
 };
 
-/// Adds to one word of a packed bin, in any memory. `totals()` gives the cell's wide totals, in case of a carry.
+/// Credits the carries_out() of one word of a packed bin, if any. `totals()` gives the cell's wide totals.
 template <class Bin, class Word, class Totals>
-KILN_HD void settle_word(Word before, Word added, int word_index, const Totals& totals) {
-    if (const Word carries = carries_out<Bin>(before, added)) [[unlikely]]
+KILN_HD void settle_carries(Word carries, int word_index, const Totals& totals) {
+    if (carries != 0) [[unlikely]]
         credit_carries<Bin>(carries, totals() + word_index * fields_in<Bin, Word>,
                             [](u64* total, u64 amount) { atomic_add(total, amount); });
 }
@@ -31,7 +31,8 @@ template <class BinFormat> struct PackedAccumulator {
     /// `slot` is where the cell's small bin is kept.
     KILN_HD void add_word(u32 slot, u32 cell, int index, u64 added) const {
         const u64 before = atomic_add(static_cast<u64*>(bins.small) + u64(slot) * words + index, added);
-        settle_word<Bin>(before, added, index, [&] { return bins.totals + u64(cell) * Bin::channels; });
+        settle_carries<Bin>(carries_out<Bin>(before, added), index,
+                            [&] { return bins.totals + u64(cell) * Bin::channels; });
     }
 
     KILN_HD void add_at(u32 slot, const Sample& sample) const {

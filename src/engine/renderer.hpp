@@ -16,6 +16,8 @@ constexpr std::string_view name_of(Mode mode) {
     return std::array<std::string_view, 6>{"atomic", "racy", "packed", "tiled", "auto", "discard"}[int(mode)];
 }
 
+constexpr bool has_float_bins(Mode mode) { return mode == Mode::atomic || mode == Mode::racy; }
+
 /// When a GPU compiles a kernel for the flame's structure. The general kernel gives the same bits, more slowly.
 enum class Specialise {
     when_it_pays,  ///< If it is cached, or the render is long enough to repay compiling it.
