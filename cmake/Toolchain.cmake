@@ -16,6 +16,9 @@ if(KILN_CUDA)
         set(CMAKE_CUDA_STANDARD 20)
         set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
         enable_language(CUDA)
+        # CMake learns this flag only in 3.25.2, and Debian 12 has 3.25.1.
+        set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+        set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
     endif()
 endif()
 
