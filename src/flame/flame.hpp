@@ -32,6 +32,8 @@ enum class FilterShape {
     hanning
 };
 enum class TemporalFilter { box, gaussian, exp };
+/// The program whose conventions a flame follows. One that Kiln does not know counts as flam3.
+enum class Program { flam3, apophysis, fractorium, jwildfire, kiln };
 
 /// An attribute that Kiln keeps only to write it back.
 struct Attribute {
@@ -61,8 +63,10 @@ struct Xform {
     double colour = 0, colour_speed = 0.5;
     double opacity = 1;
     double animate = 1;
+    double direct_colour = 1; ///< The share of a colour written by a variation that is used: var_color.
     std::vector<double> xaos; ///< Entry j scales xform j's weight for the next step; missing entries are 1.
     std::vector<Attribute> other_attributes;
+    std::vector<std::string> other_elements; ///< Children such as <motion>, each as XML.
     Location location;
 };
 
@@ -72,23 +76,54 @@ struct Rgba {
     bool operator==(const Rgba&) const = default;
 };
 
+/// 256 entries, unless the file has more or is Fractorium's.
 using Palette = std::vector<Rgba>;
+
+/// Angles are in radians.
+struct Camera3d {
+    double pitch = 0, yaw = 0, perspective = 0, zpos = 0, dof = 0, blur_curve = 0;
+    bool operator==(const Camera3d&) const = default;
+};
+
+struct CurvePoint {
+    double x = 0, y = 0, weight = 1;
+    bool operator==(const CurvePoint&) const = default;
+};
+
+/// Control points as the file gives them, neither sorted nor clamped: four or more, or none.
+using Curve = std::vector<CurvePoint>;
+
+struct Curves {
+    Curve overall, red, green, blue;
+    bool operator==(const Curves&) const = default;
+};
+
+/// False where the file left a setting out, so that a look may put its own default in place of flam3's.
+struct Stated {
+    bool highlight_power = true, palette_mode = true, gamma_threshold = true;
+    bool operator==(const Stated&) const = default;
+};
 
 struct Flame {
     std::string name;
     double time = 0;
+    Program program = Program::flam3;
+    std::string version; ///< As read. It is written back unless it names another program than `program`.
 
     int width = 100, height = 100;
     std::array<double, 2> centre{};
     double scale = 50; ///< Pixels per unit, before zoom.
     double zoom = 0;
     double rotate = 0; ///< Degrees, clockwise.
+    Camera3d camera3d;
+    bool new_linear = false; ///< Without it, files that are not Fractorium's imply flatten in most xforms.
 
     double quality = 1; ///< Samples per pixel, before zoom.
     int supersample = 1;
     int passes = 1;
     int orbit_length = 10000, warm_up = 15; ///< The attributes sub_batch_size and fuse.
     Randomness randomness = Randomness::flam3;
+    double rand_range = 1; ///< Fractorium starts orbits within this distance of each axis.
 
     double filter_radius = 0.5;
     FilterShape filter_shape = FilterShape::gaussian;
@@ -99,6 +134,9 @@ struct Flame {
 
     double brightness = 4, gamma = 4, gamma_threshold = 0.01, vibrancy = 1, highlight_power = -1;
     std::array<double, 3> background{};
+    double logscale_k2 = 0; ///< Fractorium's fixed density scale; 0 for the usual one.
+    Curves curves;
+    Stated stated;
 
     std::vector<Xform> xforms; ///< Those that <symmetry> adds are here too.
     std::optional<Xform> final_xform;
@@ -106,6 +144,7 @@ struct Flame {
     PaletteMode palette_mode = PaletteMode::step;
 
     std::vector<Attribute> other_attributes;
+    std::vector<std::string> other_elements; ///< Children such as <edit>, each as XML.
     std::vector<Unsupported> unsupported;
     Location location;
 };

@@ -1,0 +1,100 @@
+#include "flame/palette.hpp"
+
+#include "base/text.hpp"
+#include "flame/limits.hpp"
+
+#include <pugixml.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <map>
+#include <mutex>
+
+namespace kiln {
+namespace {
+
+std::string palette_file() {
+    if (const char* named = std::getenv("flam3_palettes")) return named;
+    const char* const built_from_source = "/usr/local/share/flam3/flam3-palettes.xml";
+    std::error_code ignored;
+    return std::filesystem::exists(built_from_source, ignored) ? built_from_source
+                                                               : "/usr/share/flam3/flam3-palettes.xml";
+}
+
+std::string palette_digits(int number, const Location& where) {
+    // A pack may ask for thousands, so each file is read once.
+    static std::mutex mutex;
+    static std::map<std::string, std::map<int, std::string>> files;
+    const std::scoped_lock lock(mutex);
+    const std::string path = palette_file();
+    auto& palettes = files[path];
+    if (palettes.empty()) {
+        pugi::xml_document document;
+        if (const pugi::xml_parse_result result = document.load_file(path.c_str()); !result)
+            throw InputError(where,
+                             "palette {} is one of flam3's, but {} cannot be read ({}): install the package "
+                             "flam3-palette, or set flam3_palettes to the file's path",
+                             number, path, lower_case(result.description()));
+        for (const pugi::xml_node palette : document.document_element().children("palette"))
+            palettes[palette.attribute("number").as_int(-1)] = palette.attribute("data").value();
+    }
+    const auto found = palettes.find(number);
+    if (found == palettes.end()) throw InputError(where, "there is no palette {} in {}", number, path);
+    return found->second;
+}
+
+} // namespace
+
+Hsv to_hsv(const Rgba& colour) {
+    const auto [r, g, b, alpha] = colour;
+    const double value = std::max({r, g, b}), range = value - std::min({r, g, b});
+    if (range == 0 || value == 0) return {0, 0, value};
+    const double sixths = value == r ? (g - b) / range : value == g ? 2 + (b - r) / range : 4 + (r - g) / range;
+    return {(sixths < 0 ? sixths + 6 : sixths) / 6, range / value, value};
+}
+
+Rgba to_rgb(const Hsv& colour) {
+    const auto channel = [&](double offset) {
+        const double sixths = std::fmod(offset + 6 * (colour.hue - std::floor(colour.hue)), 6);
+        return colour.value * (1 - colour.saturation * std::clamp(std::min(sixths, 4 - sixths), 0.0, 1.0));
+    };
+    return {channel(5), channel(3), channel(1), 1};
+}
+
+Palette parse_hex_palette(std::string_view text, HexLayout layout, const Location& where) {
+    std::string digits(text);
+    std::erase_if(digits, [](unsigned char c) { return c <= ' '; });
+    const std::size_t group = layout == HexLayout::rgb ? 6 : 8;
+    if (digits.size() / group > limits::palette_entries)
+        throw InputError(where, "the palette has more colours than the limit of {}", limits::palette_entries);
+    Palette palette;
+    for (std::size_t at = 0; at < digits.size(); at += group) {
+        const std::string_view word = std::string_view(digits).substr(at, group);
+        unsigned bits = 0;
+        if (word.size() != group || std::from_chars(word.begin(), word.end(), bits, 16).ptr != word.end())
+            throw InputError(where, "palette colour {} must be {} hex digits, got \"{}\"", palette.size(), group,
+                             excerpt(word));
+        if (layout != HexLayout::rgba) bits = bits << 8 | 0xFF;
+        const auto channel = [&](int shift) { return (bits >> shift & 0xFF) / 255.0; };
+        palette.push_back({channel(24), channel(16), channel(8), channel(0)});
+    }
+    return palette;
+}
+
+Palette numbered_palette(int number, double hue, const Location& where) {
+    Palette palette = parse_hex_palette(palette_digits(number, where), HexLayout::padded_rgb, where);
+    if (palette.size() < 256) throw InputError(where, "palette {} in {} is too short", number, palette_file());
+    palette.resize(256);
+    if (hue == 0) return palette;
+    for (Rgba& colour : palette) {
+        Hsv turned = to_hsv(colour);
+        turned.hue += hue;
+        colour = to_rgb(turned);
+    }
+    return palette;
+}
+
+} // namespace kiln

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "flame/flame.hpp"
+
+#include <string_view>
+
+namespace kiln {
+
+/// The hue is in turns.
+struct Hsv {
+    double hue, saturation, value;
+};
+
+Hsv to_hsv(const Rgba& colour);
+/// Any hue will do. The result is opaque.
+Rgba to_rgb(const Hsv& colour);
+
+enum class HexLayout { rgb, rgba, padded_rgb };
+
+/// Colours from groups of hex digits, with any white space. Throws InputError at `where`.
+Palette parse_hex_palette(std::string_view text, HexLayout layout, const Location& where);
+
+/// One of flam3's palettes with its hue turned, from the file that $flam3_palettes names or else the installed one.
+/// Throws InputError at `where` if the file or the number is missing.
+Palette numbered_palette(int number, double hue, const Location& where);
+
+} // namespace kiln

@@ -1,0 +1,171 @@
+#include "base/text.hpp"
+#include "flame/foreign.hpp"
+#include "flame/limits.hpp"
+#include "flame/readers.hpp"
+#include "flame/variation_names.hpp"
+
+#include <map>
+#include <tuple>
+
+namespace kiln {
+namespace {
+
+constexpr int flam3_variations = 99;
+
+Affine<double> read_affine(const Field& field) {
+    const auto [a, d, b, e, c, f] = field.numbers<6>();
+    return {a, b, c, d, e, f};
+}
+
+/// JWildfire numbers the further uses of a variation in one xform: "julian#1#_power" is "julian_power" of use "#1#".
+std::pair<std::string, std::string> split_use(const std::string& key) {
+    const std::size_t begin = key.find('#'), end = key.rfind('#') + 1;
+    if (begin == std::string::npos) return {key, {}};
+    return {key.substr(0, begin) + key.substr(end), key.substr(begin, end - begin)};
+}
+
+class XformReader {
+public:
+    explicit XformReader(Flame& flame) : flame_(flame) {}
+
+    Xform read(const Element& element) && {
+        xform_.location = element.location();
+        xform_.colour = double((flame_.xforms.size() + (flame_.final_xform ? 1 : 0)) % 2);
+        // Parameters may come before their variation, so they wait until all weights are read.
+        std::vector<Field> rest, foreign;
+        for (Field& field : element.fields())
+            if (!read_setting(field) && !read_weight(field)) rest.push_back(std::move(field));
+        for (Field& field : rest)
+            if (!read_parameter(field) && !read_priority(field)) foreign.push_back(std::move(field));
+
+        for (const Field& field : foreign) {
+            xform_.other_attributes.push_back(field.kept());
+            if (field.key == "color_type" && lower_case(field.value) == "none") xform_.colour_speed = 0;
+        }
+        read_foreign_xform(foreign, flame_);
+        for (const Element& child : element.children()) xform_.other_elements.push_back(child.xml());
+        return std::move(xform_);
+    }
+
+private:
+    using Use = std::tuple<const VariationType*, Stage, std::string>;
+
+    bool read_setting(const Field& field) {
+        static const std::map<std::string_view, double Xform::*> numbers = {{"weight", &Xform::weight},
+                                                                            {"color_speed", &Xform::colour_speed},
+                                                                            {"opacity", &Xform::opacity},
+                                                                            {"animate", &Xform::animate},
+                                                                            {"var_color", &Xform::direct_colour}};
+        const std::string& key = field.key;
+        if (const auto found = numbers.find(key); found != numbers.end()) {
+            xform_.*found->second = field.number();
+            has_colour_speed_ |= key == "color_speed";
+        } else if (key == "color") {
+            const std::vector<double> values = field.numbers();
+            if (values.empty() || values.size() > 2) field.refuse("a number");
+            xform_.colour = values[0];
+        } else if (key == "coefs") {
+            xform_.affine = read_affine(field);
+        } else if (key == "post") {
+            xform_.post = read_affine(field);
+        } else if (key == "chaos") {
+            xform_.xaos = field.numbers();
+        } else if (key == "symmetry") {
+            const double symmetry = field.number();
+            // Fractorium writes it beside color_speed, not always to match, and never reads it.
+            if (flame_.program == Program::fractorium && has_colour_speed_) return true;
+            xform_.colour_speed = (1 - symmetry) / 2;
+            xform_.animate = symmetry > 0 ? 0 : 1;
+        } else if (key == "plotmode") {
+            if (lower_case(field.value) == "off") xform_.opacity = 0;
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    bool read_weight(const Field& field) {
+        if (field.key == "var" || field.key == "var1") {
+            read_numbered_weights(field);
+            return true;
+        }
+        const auto [key, use] = split_use(field.key);
+        const auto attribute = variation_attribute(key, flame_.program);
+        if (!attribute || attribute->parameter >= 0) return false;
+        set_weight({attribute->type, attribute->stage, use}, field.number());
+        return true;
+    }
+
+    void read_numbered_weights(const Field& field) {
+        std::array<double, flam3_variations> weights{};
+        if (field.key == "var") {
+            weights = field.numbers<flam3_variations>();
+        } else {
+            const int number = field.integer();
+            if (number < 0 || number >= flam3_variations) field.refuse("from 0 to 98");
+            weights[number] = 1;
+        }
+        xform_.variations.clear();
+        places_.clear();
+        for (const VariationType& type : variation_types())
+            if (type.flam3_number >= 0 && weights.at(type.flam3_number) != 0)
+                set_weight({&type, type.name == "pre_blur" ? Stage::pre : Stage::regular, ""},
+                           weights[type.flam3_number]);
+    }
+
+    void set_weight(const Use& use, double weight) {
+        const auto [place, is_new] = places_.try_emplace(use, xform_.variations.size());
+        if (is_new) {
+            if (places_.size() > limits::variations)
+                throw InputError(xform_.location, "more variations in one xform than the limit of {}",
+                                 limits::variations);
+            Variation& added = xform_.variations.emplace_back(Variation{std::get<0>(use), std::get<1>(use)});
+            for (const VariationParameter& parameter : added.type->parameters)
+                added.parameters.push_back(parameter.default_value);
+        }
+        xform_.variations[place->second].weight = weight;
+    }
+
+    bool read_parameter(const Field& field) {
+        const auto [key, use] = split_use(field.key);
+        const auto attribute = variation_attribute(key, flame_.program);
+        if (!attribute) return false;
+        const auto place = places_.find({attribute->type, attribute->stage, use});
+        if (place == places_.end()) {
+            xform_.other_attributes.push_back(field.kept());
+            return true;
+        }
+        const double value = field.number();
+        xform_.variations[place->second].parameters.at(attribute->parameter) =
+            key == "super_shape_rnd" ? std::clamp(value, 0.0, 1.0) : value;
+        return true;
+    }
+
+    /// JWildfire can move a variation to another stage, by rules of its own.
+    bool read_priority(const Field& field) {
+        constexpr std::string_view suffix = "_fx_priority";
+        const auto [key, use] = split_use(field.key);
+        if (!key.ends_with(suffix)) return false;
+        const std::string name = key.substr(0, key.size() - suffix.size());
+        const auto attribute = variation_attribute(name, flame_.program);
+        if (!attribute) return false;
+        const auto place = places_.find({attribute->type, attribute->stage, use});
+        const int usual = attribute->stage == Stage::pre ? -1 : attribute->stage == Stage::post || name == "flatten";
+        if (place != places_.end() && xform_.variations[place->second].weight != 0 && field.number() != usual) {
+            xform_.other_attributes.push_back(field.kept());
+            flame_.unsupported.push_back(field.unsupported());
+        }
+        return true;
+    }
+
+    Flame& flame_;
+    Xform xform_;
+    std::map<Use, std::size_t> places_; ///< In xform_.variations.
+    bool has_colour_speed_ = false;
+};
+
+} // namespace
+
+Xform read_xform(const Element& element, Flame& flame) { return XformReader(flame).read(element); }
+
+} // namespace kiln

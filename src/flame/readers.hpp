@@ -1,0 +1,35 @@
+#pragma once
+// The parts of FlameFile::flame.
+
+#include "flame/element.hpp"
+#include "flame/flame.hpp"
+
+namespace kiln {
+
+Flame read_flame(const Element& element);
+
+/// Adds what it cannot honour to the flame's list, but does not add the xform.
+Xform read_xform(const Element& element, Flame& flame);
+
+/// Gathers a palette from <color>, <colors> and <palette> elements, in file order.
+class PaletteReader {
+public:
+    explicit PaletteReader(Program program) : program_(program) {}
+
+    /// False if the element is of another kind.
+    bool read(const Element& element);
+    /// Entries that were never set are blended from their neighbours.
+    Palette finish() const;
+
+private:
+    void read_colour(const Element& element);
+    void read_hex(const Element& element, const Palette& colours);
+
+    Program program_;
+    std::vector<std::optional<Rgba>> entries_ = std::vector<std::optional<Rgba>>(256);
+};
+
+/// A channel on the files' scale of 0 to 255, as one from 0 to 1 times `alpha`. The text must be a number.
+double read_channel(std::string_view text, double alpha = 1);
+
+} // namespace kiln

@@ -1,0 +1,122 @@
+#include "flame/validate.hpp"
+
+#include "flame/limits.hpp"
+#include "flame/settings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+#include <span>
+
+namespace kiln {
+namespace {
+
+class Checker {
+public:
+    explicit Checker(const Location& where) : where_(where) {}
+
+    void finite(std::string_view name, std::span<const double> values) const {
+        for (const double value : values)
+            if (!std::isfinite(value)) throw InputError(where_, "{} must be finite, got {}", name, value);
+    }
+    void finite(std::string_view name, std::initializer_list<double> values) const { finite(name, std::span(values)); }
+    void finite(std::string_view name, const Affine<double>& m) const { finite(name, {m.a, m.b, m.c, m.d, m.e, m.f}); }
+
+    void positive(std::string_view name, double value) const {
+        if (!(value > 0)) throw InputError(where_, "{} must be above 0, got {}", name, value);
+    }
+    void within(std::string_view name, double value, double least, double limit = HUGE_VAL) const {
+        if (value < least) throw InputError(where_, "{} must be at least {}, got {}", name, least, value);
+        if (value > limit) throw InputError(where_, "{} is {}, past the limit of {}", name, value, limit);
+    }
+
+private:
+    const Location& where_;
+};
+
+void validate_estimator(const Flame& flame, const Checker& check) {
+    check.within("estimator_radius", flame.estimator_radius, 0, limits::radius);
+    check.within("estimator_minimum", flame.estimator_minimum, 0);
+    if (flame.estimator_radius == 0) return;
+    if (flame.estimator_minimum > flame.estimator_radius)
+        throw InputError(flame.location, "estimator_minimum ({}) must not be above estimator_radius ({})",
+                         flame.estimator_minimum, flame.estimator_radius);
+    check.positive("estimator_curve", flame.estimator_curve);
+    const double widest = flame.supersample * flame.estimator_radius + 1;
+    const double narrowest = flame.supersample * flame.estimator_minimum + 1;
+    const double least_curve = std::log10(widest / narrowest) / 7;
+    if (flame.estimator_curve < least_curve)
+        throw InputError(flame.location, "estimator_curve must be at least {} for this estimator_radius, got {}",
+                         std::ceil(least_curve * 1000) / 1000, flame.estimator_curve);
+}
+
+void validate_settings(const Flame& flame) {
+    const Checker check(flame.location);
+    visit_settings(flame, [&]<class Value>(std::string_view name, const Value& value, bool /*always*/) {
+        if constexpr (std::is_same_v<Value, double>) check.finite(name, {value});
+        if constexpr (std::is_class_v<Value>) check.finite(name, std::span<const double>(value));
+    });
+    check.within("the width in size", flame.width, 1, limits::picture_side);
+    check.within("the height in size", flame.height, 1, limits::picture_side);
+    check.positive("scale", std::abs(flame.scale));
+    check.within("zoom", flame.zoom, -64, 64);
+    check.positive("quality", flame.quality);
+    check.within("the number of samples (quality x pixels x 4^zoom)",
+                 flame.quality * flame.width * flame.height * std::exp2(2 * flame.zoom), 0, limits::samples);
+    check.within("supersample", flame.supersample, 1, limits::supersample);
+    check.within("passes", flame.passes, 1, limits::passes);
+    check.within("sub_batch_size", flame.orbit_length, 1, limits::orbit_steps);
+    check.within("fuse", flame.warm_up, 0, limits::orbit_steps);
+    check.within("filter", flame.filter_radius, 0, limits::radius);
+    check.positive("gamma", flame.gamma);
+    validate_estimator(flame, check);
+
+    check.within("the number of palette colours", double(flame.palette.size()), 1, limits::palette_entries);
+    for (const Rgba& colour : flame.palette) check.finite("a palette colour", {colour.r, colour.g, colour.b, colour.a});
+    for (const auto& [name, member] : curve_attributes)
+        for (const CurvePoint& point : flame.curves.*member) check.finite(name, {point.x, point.y, point.weight});
+}
+
+void validate_xform(const Xform& xform) {
+    const Checker check(xform.location);
+    check.finite("weight", {xform.weight});
+    check.within("weight", xform.weight, 0);
+    check.finite("coefs", xform.affine);
+    check.finite("post", xform.post);
+    check.finite("color", {xform.colour});
+    check.finite("color_speed", {xform.colour_speed});
+    check.finite("var_color", {xform.direct_colour});
+    check.finite("opacity", {xform.opacity});
+    check.within("opacity", xform.opacity, 0);
+    check.finite("chaos", xform.xaos);
+    check.within("the number of variations", double(xform.variations.size()), 0, limits::variations);
+    for (const Variation& variation : xform.variations) {
+        check.finite(variation.type->name, {variation.weight});
+        check.finite(variation.type->name, variation.parameters);
+    }
+}
+
+} // namespace
+
+void validate(const Flame& flame) {
+    if (flame.xforms.empty()) throw InputError(flame.location, "the flame has no xforms");
+    validate_settings(flame);
+    const Checker check(flame.location);
+    check.within("the number of xforms", double(flame.xforms.size()), 1, limits::xforms);
+    double total_weight = 0;
+    for (const Xform& xform : flame.xforms) {
+        validate_xform(xform);
+        total_weight += xform.weight;
+        double row_weight = 0;
+        for (std::size_t j = 0; j < std::min(xform.xaos.size(), flame.xforms.size()); ++j) {
+            if (flame.xforms[j].weight > 0) Checker(xform.location).within("each entry of chaos", xform.xaos[j], 0);
+            row_weight += flame.xforms[j].weight * xform.xaos[j];
+        }
+        Checker(xform.location).finite("the sum of the weights times chaos", {row_weight});
+    }
+    if (flame.final_xform) validate_xform(*flame.final_xform);
+    if (total_weight == 0) throw InputError(flame.location, "every xform has weight 0");
+    check.finite("the sum of the weights", {total_weight});
+}
+
+} // namespace kiln

@@ -1,0 +1,49 @@
+#include "image/compress.hpp"
+
+#define ZLIB_CONST
+#include <libdeflate.h>
+#include <tbb/parallel_for.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <new>
+#include <vector>
+
+namespace kiln {
+namespace {
+
+constexpr std::size_t piece_size = 128 << 10;
+
+// libdeflate always marks its last block as final, so its pieces cannot be joined. zlib's flush leaves a piece open.
+std::string deflate_piece(std::span<const u8> piece, bool last) {
+    constexpr std::size_t flush_size = 16;
+    std::string packed(compressBound(piece.size()) + flush_size, '\0');
+    z_stream stream{};
+    // Sampling noise leaves no repeats but runs, so searching for others costs time and gains nothing.
+    if (deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, 8, Z_RLE) != Z_OK) throw std::bad_alloc();
+    stream.next_in = piece.data();
+    stream.avail_in = piece.size();
+    stream.next_out = reinterpret_cast<u8*>(packed.data());
+    stream.avail_out = packed.size();
+    deflate(&stream, last ? Z_FINISH : Z_SYNC_FLUSH);
+    deflateEnd(&stream);
+    return packed.substr(0, stream.total_out);
+}
+
+} // namespace
+
+std::string compress_rows(std::span<const u8> rows) {
+    std::vector<std::string> pieces(rows.size() / piece_size + 1);
+    tbb::parallel_for(std::size_t{0}, pieces.size(), [&](std::size_t i) {
+        const auto rest = rows.subspan(i * piece_size);
+        pieces[i] = deflate_piece(rest.first(std::min(piece_size, rest.size())), i + 1 == pieces.size());
+    });
+    std::string stream = "\x78\x01";
+    stream.reserve(compressBound(rows.size()));
+    for (const std::string& piece : pieces) stream += piece;
+    const u32 checksum = libdeflate_adler32(1, rows.data(), rows.size());
+    for (const int shift : {24, 16, 8, 0}) stream += char(checksum >> shift);
+    return stream;
+}
+
+} // namespace kiln
