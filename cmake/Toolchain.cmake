@@ -30,3 +30,5 @@ target_include_directories(kiln_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(kiln_options INTERFACE
     "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Werror;-Wno-missing-field-initializers;-ffp-contract=off;-fno-math-errno>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Wall,-Wextra,-Werror,-Wno-missing-field-initializers,-ffp-contract=off;${KILN_DEVICE_MATH_OPTIONS}>")
+# fmt 9 turns constexpr off under nvcc, and then does not compile as C++20.
+target_compile_definitions(kiln_options INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:FMT_USE_CONSTEXPR=1>)
