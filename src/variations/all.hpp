@@ -1,14 +1,29 @@
 #pragma once
 // Every variation, and the way from an id to its type.
 
+#include "variations/bipolar.hpp"
 #include "variations/blurs.hpp"
+#include "variations/colour.hpp"
 #include "variations/conformal.hpp"
+#include "variations/crackle.hpp"
+#include "variations/crops.hpp"
+#include "variations/depth.hpp"
+#include "variations/falloff.hpp"
 #include "variations/folds.hpp"
+#include "variations/hyperbolic.hpp"
+#include "variations/mosaics.hpp"
 #include "variations/polar.hpp"
+#include "variations/polygons.hpp"
 #include "variations/radial.hpp"
 #include "variations/roots.hpp"
+#include "variations/scatter.hpp"
 #include "variations/shapes.hpp"
+#include "variations/solids.hpp"
+#include "variations/spirals.hpp"
+#include "variations/synth.hpp"
+#include "variations/tiles.hpp"
 #include "variations/trigonometric.hpp"
+#include "variations/warps.hpp"
 #include "variations/waves.hpp"
 
 namespace kiln {
@@ -34,7 +49,9 @@ struct Numbering<First, VariationList<Members...>, Lists...> : FamilyNumbering<F
 };
 
 using Families = Numbering<0, WaveFamily, RadialFamily, PolarFamily, RootFamily, ConformalFamily, TrigonometricFamily,
-                           FoldFamily, BlurFamily, ShapeFamily>;
+                           FoldFamily, BlurFamily, ShapeFamily, DepthFamily, SolidFamily, ScatterFamily, CropFamily,
+                           HyperbolicFamily, BipolarFamily, SpiralFamily, TileFamily, MosaicFamily, CrackleFamily,
+                           PolygonFamily, WarpFamily, FalloffFamily, ColourFamily, SynthFamily>;
 
 template <class Real, int Id, template <class> class Variation>
 KILN_HD const Variation<Real>* null_of(const Numbered<Id, Variation>*) {

@@ -49,6 +49,21 @@ std::vector<double> construct(double weight, const Affine<double>& affine, std::
     (std::make_index_sequence<count_names(V::parameter_names)>());
 }
 
+template <class V> VariationNotes notes_on(std::span<const double> members) {
+    V variation;
+    std::memcpy(static_cast<void*>(&variation), members.data(), sizeof(V));
+    return variation.notes();
+}
+
+VariationNotes no_notes(std::span<const double>) { return {}; }
+
+template <class V> constexpr decltype(VariationType::notes) notes_function() {
+    if constexpr (requires(V variation) { variation.notes(); })
+        return notes_on<V>;
+    else
+        return no_notes;
+}
+
 /// What a variation's type says about it, kept plain so that each of the many instances is cheap to compile.
 struct Declaration {
     const char *name, *source_file, *parameter_names;
@@ -58,6 +73,7 @@ struct Declaration {
     std::size_t first_parameter;
     std::vector<double> (*default_members)();
     decltype(VariationType::construct) construct;
+    decltype(VariationType::notes) notes;
 };
 
 template <class V> constexpr Declaration declaration_of() {
@@ -69,7 +85,8 @@ template <class V> constexpr Declaration declaration_of() {
             traits_of<V>(),
             1 + (reads_affine<V> ? sizeof(Affine<double>) / sizeof(double) : 0) + (reads_setting<V> ? 1 : 0),
             [] { return members_of(V{}); },
-            construct<V>};
+            construct<V>,
+            notes_function<V>()};
 }
 
 std::string template_name(const std::type_info& type) {
@@ -86,7 +103,8 @@ VariationType describe(const Declaration& declared, int id) {
                        .flam3_number = declared.flam3_number,
                        .header = "variations/" + path.substr(path.rfind('/') + 1),
                        .traits = declared.traits,
-                       .construct = declared.construct};
+                       .construct = declared.construct,
+                       .notes = declared.notes};
     const std::vector<double> defaults = declared.default_members();
     std::istringstream names(declared.parameter_names);
     for (std::string name; std::getline(names >> std::ws, name, ',');)

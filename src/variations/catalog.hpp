@@ -3,6 +3,7 @@
 
 #include "variations/variation.hpp"
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,6 +25,8 @@ struct VariationType {
     std::string header; ///< The one that defines it, as an #include spells it.
     u32 traits;         ///< Bits from kiln::trait.
     std::vector<double> (*construct)(double, const Affine<double>&, std::span<const double>, Dialect, Stage);
+    /// Takes what prepare() gave.
+    VariationNotes (*notes)(std::span<const double> members);
 
     /// The members of its struct, derived ones included, for these inputs.
     std::vector<double> prepare(double weight, const Affine<double>& affine, std::span<const double> values,
@@ -34,5 +37,29 @@ std::span<const VariationType> variation_types();
 
 /// Null if there is none of exactly that name.
 const VariationType* find_variation(std::string_view name);
+
+/// What an attribute of an xform sets.
+struct VariationAttribute {
+    const VariationType* type;
+    Stage stage;
+    int parameter; ///< An index into type->parameters, or -1 for the weight.
+
+    bool operator==(const VariationAttribute&) const = default;
+};
+
+/// Understands the pre_ and post_ forms and other programs' spellings, and ignores case.
+std::optional<VariationAttribute> resolve_attribute(std::string_view name);
+
+/// The usual spelling, which resolve_attribute() reads back.
+std::string attribute_name(const VariationAttribute& attribute);
+
+/// The index of a parameter written without its variation's name, as Fractorium allows. Ignores case.
+std::optional<int> find_parameter(const VariationType& type, std::string_view name);
+
+/// Whether this is a variation's attribute that programs write but that has no effect.
+bool is_idle_attribute(std::string_view name);
+
+/// The values of parameters that a file leaves out.
+std::vector<double> default_parameters(const VariationType& type, Dialect dialect);
 
 } // namespace kiln

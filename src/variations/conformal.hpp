@@ -80,8 +80,7 @@ template <class Real> struct Flux {
         const Real left = p.x + weight, right = p.x - weight, yy = p.y * p.y;
         const Real to_right = fma(right, right, yy), inverse = rsqrt(to_right);
         const Vec2<Real> product{fma(left, right, yy), (weight + weight) * p.y};
-        const Vec2<Real> root = either_root(product, sqrt(fma(left, left, yy)) * (to_right * inverse));
-        return gain * inverse * Vec2<Real>{abs(root.x), copysign(root.y, product.y)};
+        return gain * inverse * principal_root(product, sqrt(fma(left, left, yy)) * (to_right * inverse));
     }
 };
 

@@ -9,12 +9,12 @@ namespace kiln::variations {
 inline constexpr double flam3_epsilon = 1e-10;
 /// Added to a denominator, makes 0/0 give 0 and changes nothing else that can be seen.
 inline constexpr double tiny = 1e-30;
-/// A coordinate that makes its point bad.
-inline constexpr double far_away = 1e30;
+inline constexpr double huge = 1e30;
 
 template <class Real> inline constexpr bool is_double = false;
 template <> inline constexpr bool is_double<double> = true;
 
+template <class Real> KILN_HD Real not_a_number() { return sqrt(Real(-1)); }
 template <class Real> KILN_HD Real square(Real x) { return x * x; }
 template <class Real> KILN_HD Real clamp(Real x, Real low, Real high) { return min(max(x, low), high); }
 template <class Real> KILN_HD Real fraction(Real x) { return x - floor(x); }
@@ -22,6 +22,15 @@ template <class Real> KILN_HD Real fraction(Real x) { return x - floor(x); }
 template <class Real> KILN_HD Real round(Real x) { return trunc(x + copysign(Real(0.5), x)); }
 template <class Real> KILN_HD auto is_odd(Real whole) { return fraction(Real(0.5) * whole) > Real(0.25); }
 template <class Real, class Mask> KILN_HD Real negate_if(Mask condition, Real x) { return select(condition, -x, x); }
+/// `size` times -1, 0 or 1, as x is below, at or above 0.
+template <class Real> KILN_HD Real signed_as(Real x, Real size) {
+    return select(x == Real(0), Real(0), negate_if(x < Real(0), size));
+}
+/// |x|^exponent with the sign of x.
+template <class Real> KILN_HD Real odd_power(Real x, Real exponent) {
+    return negate_if(x < Real(0), pow(abs(x), exponent));
+}
+template <class Mask> KILN_HD Mask differ(Mask a, Mask b) { return (a && !b) || (b && !a); }
 /// Takes the sign of x, like fmod. `inverse` is 1 / period.
 template <class Real> KILN_HD Real remainder(Real x, Real period, Real inverse) {
     return fma(-period, trunc(x * inverse), x);
@@ -30,6 +39,9 @@ template <class Real> KILN_HD Real tan(Real x) { return sin(x) * reciprocal(cos(
 
 template <class Real, class Mask> KILN_HD Vec2<Real> choose(Mask condition, Vec2<Real> yes, Vec2<Real> no) {
     return {select(condition, yes.x, no.x), select(condition, yes.y, no.y)};
+}
+template <class Real, class Mask> KILN_HD Vec3<Real> choose(Mask condition, Vec3<Real> yes, Vec3<Real> no) {
+    return {choose(condition, yes.xy, no.xy), select(condition, yes.z, no.z)};
 }
 template <class Real> KILN_HD Vec2<Real> origin() { return {Real(0), Real(0)}; }
 template <class Real> KILN_HD Vec2<Real> swapped(Vec2<Real> p) { return {p.y, p.x}; }
@@ -40,6 +52,7 @@ template <class Real> KILN_HD Vec2<Real> scale_add(Real k, Vec2<Real> a, Vec2<Re
 template <class Real> KILN_HD Real norm(Vec2<Real> p) { return dot(p, p); }
 /// The squared length plus `extra`, in as many instructions as the squared length alone.
 template <class Real> KILN_HD Real norm_plus(Vec2<Real> p, Real extra) { return fma(p.x, p.x, fma(p.y, p.y, extra)); }
+template <class Real> KILN_HD Real norm_plus(Vec3<Real> p, Real extra) { return norm_plus(p.xy, fma(p.z, p.z, extra)); }
 template <class Real> KILN_HD Real length(Vec2<Real> p) { return sqrt(norm(p)); }
 /// The usual angle, from the x axis.
 template <class Real> KILN_HD Real argument(Vec2<Real> p) { return atan2(p.y, p.x); }
@@ -80,6 +93,11 @@ template <class Real> KILN_HD Vec2<Real> either_root(Vec2<Real> p, Real radius) 
     const Real doubled = radius + abs(p.x), inverse = rsqrt(fma(Real(2), doubled, Real(tiny)));
     const Vec2<Real> root{doubled * inverse, p.y * inverse};
     return choose(p.x < Real(0), swapped(root), root);
+}
+
+template <class Real> KILN_HD Vec2<Real> principal_root(Vec2<Real> p, Real radius) {
+    const Vec2<Real> root = either_root(p, radius);
+    return {abs(root.x), copysign(root.y, p.y)};
 }
 
 template <class Real> struct SinhCosh { Real sinh, cosh; };

@@ -12,6 +12,20 @@ template <class Real> KILN_HD Real branch_count(Real power, Setting<Real> settin
     return abs(power) < 1 ? 2520 : trunc(abs(power));
 }
 
+/// A random whole number below 32767, modulo a period that need not be whole.
+template <class Real> struct RandomResidue {
+    Real period;
+    Real inverse = 1 / nonzero(abs(period)), step = tau / nonzero(period);
+
+    KILN_HD Real operator()(auto& random) const {
+        const Real whole = trunc(Real(32767) * random.uniform());
+        // The nudge keeps an exact multiple from rounding down into the period before.
+        return fma(-abs(period), trunc((whole + Real(0.01)) * inverse), whole);
+    }
+    /// That many turns, over the period.
+    KILN_HD Real angle(auto& random) const { return step * (*this)(random); }
+};
+
 template <class Real> struct Julia {
     KILN_VARIATION("julia", 13);
 

@@ -11,7 +11,7 @@ template <class Real> KILN_HD Real nonzero(Real x) { return x == 0 ? Real(0x1p-5
 /// Ties go up.
 template <class Real> KILN_HD Real whole(Real x) { return floor(x + Real(0.5)); }
 template <class Real> KILN_HD Real whole_nonzero(Real x) { return whole(x) != 0 ? whole(x) : Real(x < 0 ? -1 : 1); }
-template <class Real> KILN_HD Real limited(Real x, double low, double high = far_away) {
+template <class Real> KILN_HD Real limited(Real x, double low, double high = huge) {
     return clamp(x, Real(low), Real(high));
 }
 template <class Real> KILN_HD Real wrapped(Real x, double low, double high) {

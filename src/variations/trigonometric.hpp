@@ -19,14 +19,14 @@ template <class Real> KILN_HD Vec2<Real> complex_sine(Vec2<Real> turn, Real b) {
 template <class Real> KILN_HD Vec2<Real> conjugate_cotangent(Vec2<Real> turn, Real b, Real gain, Real guard) {
     const auto [sinh, cosh, one] = damped_sinh_cosh(b);
     const Real sine = turn.y * one, k = gain * reciprocal(norm_plus(Vec2<Real>{sine, sinh}, guard));
-    return {k * sine * (turn.x * one), select(abs(b) > Real(cosh_limit / 2), Real(far_away), k * sinh * cosh)};
+    return {k * sine * (turn.x * one), select(abs(b) > Real(cosh_limit / 2), not_a_number<Real>(), k * sinh * cosh)};
 }
 
 /// 1 / sin(a + i b), given turn = cis(a).
 template <class Real> KILN_HD Vec2<Real> cosecant(Vec2<Real> turn, Real b, Real gain, Real guard) {
     const auto [sinh, cosh, one] = damped_sinh_cosh(b);
     const Real k = gain * one * reciprocal(norm_plus(Vec2<Real>{turn.y * one, sinh}, guard));
-    return {select(abs(b) > Real(cosh_limit), Real(far_away), k * turn.y * cosh), -(k * turn.x * sinh)};
+    return {select(abs(b) > Real(cosh_limit), not_a_number<Real>(), k * turn.y * cosh), -(k * turn.x * sinh)};
 }
 
 /// cis(a + pi / 2)

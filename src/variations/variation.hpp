@@ -3,7 +3,8 @@
 //
 // A variation is an aggregate of Reals: its weight, then the xform's `affine` and the `setting` if it reads them, then
 // its parameters with their defaults, then values derived from those. The host works the derived values out once in
-// double precision; a back end reads the whole struct from an array, as floats, doubles or SIMD lanes.
+// double precision; a back end reads the whole struct from an array, as floats, doubles or SIMD lanes that
+// all hold the same value.
 //
 // Its formula is an operator() from Vec2 to Vec2 or from Vec3 to Vec3, with `random` as a second argument if it draws
 // numbers. One that must see or change more than its own term has apply(stage, state, random) instead.
@@ -36,6 +37,12 @@ inline constexpr u32 displaces = 2;
 /// The x, y or colour that it gives depends on z.
 inline constexpr u32 reads_z = 4;
 inline constexpr u32 writes_colour = 8;
+/// As a regular variation it takes the place of this part of the sum so far.
+inline constexpr u32 overwrites_x = 16, overwrites_y = 32, overwrites_z = 64;
+inline constexpr u32 overwrites_all = overwrites_x | overwrites_y | overwrites_z;
+/// As a regular variation it changes nothing but z.
+inline constexpr u32 only_z = 128;
+inline constexpr u32 post_only = 256;
 } // namespace trait
 
 template <class Variation> KILN_HD constexpr u32 traits_of() {
@@ -45,6 +52,18 @@ template <class Variation> KILN_HD constexpr u32 traits_of() {
         return 0;
 }
 
+/// What an xform keeps from one use to the next.
+template <class Real> struct XformMemory {
+    Vec3<Real> point;
+    Real colour;
+};
+
+/// What a variation's optional member notes() tells the host about the values that it was given.
+struct VariationNotes {
+    bool remembers = false;
+    const char* warning = nullptr;
+};
+
 /// A point on its way through an xform's variations.
 template <class Real> struct XformState {
     Vec2<Real> input; ///< After the affine and the pre variations so far.
@@ -52,6 +71,7 @@ template <class Real> struct XformState {
     Vec2<Real> sum; ///< Starts at -0, which unlike +0 the compiler may drop from an addition.
     Real sum_z;
     Real colour;
+    XformMemory<Real> memory; ///< Matters only if the xform's sequence `remembers`.
 
     /// The point that a variation of this stage acts on.
     KILN_HD Vec3<Real> argument(Stage stage) const {
@@ -69,6 +89,13 @@ template <class Real> struct XformState {
         if (stage == Stage::regular) sum_z = sum_z + value;
         if (stage == Stage::post) sum_z = value;
     }
+    KILN_HD void give(Stage stage, Vec3<Real> value) {
+        give(stage, value.xy);
+        give_z(stage, value.z);
+    }
+    /// What giving a value at this stage changes.
+    KILN_HD Vec3<Real> result(Stage stage) const { return argument(stage == Stage::pre ? Stage::pre : Stage::post); }
+    KILN_HD void replace_z(Stage stage, Real value) { give_z(stage == Stage::pre ? Stage::pre : Stage::post, value); }
 };
 
 namespace variations {
@@ -112,6 +139,11 @@ KILN_HD void apply_variation(const Variation& variation, Stage stage, XformState
         if constexpr (has_gain) value.z = variation.z_gain * point.z;
         if constexpr ((traits & trait::displaces) != 0) {
             if (stage != Stage::regular) value = point + value;
+        }
+        if (stage == Stage::regular) {
+            if constexpr ((traits & trait::overwrites_x) != 0) state.sum.x = Real(-0.0);
+            if constexpr ((traits & trait::overwrites_y) != 0) state.sum.y = Real(-0.0);
+            if constexpr ((traits & trait::overwrites_z) != 0) state.sum_z = Real(-0.0);
         }
         state.give(stage, value.xy);
         if constexpr (solid || weights_z || has_gain) state.give_z(stage, value.z);
