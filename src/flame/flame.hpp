@@ -2,7 +2,7 @@
 // The genome. Defaults are flam3's.
 
 #include "base/error.hpp"
-#include "variations/catalog.hpp"
+#include "variations/sequence.hpp"
 
 #include <array>
 #include <optional>
@@ -45,15 +45,6 @@ struct Attribute {
 struct Unsupported {
     Location location;
     std::string name; ///< A variation, attribute or element, as the file spells it.
-};
-
-struct Variation {
-    const VariationType* type = nullptr;
-    Stage stage = Stage::regular;
-    double weight = 1;
-    std::vector<double> parameters; ///< In the order of type->parameters.
-
-    bool operator==(const Variation&) const = default;
 };
 
 struct Xform {
