@@ -1,5 +1,6 @@
 // How files spell variations and their parameters.
 
+#include "base/text.hpp"
 #include "variations/catalog.hpp"
 
 #include <algorithm>
@@ -27,9 +28,6 @@ constexpr Spelling other_prefixes[] = {
     {"lT_", "linearT"},  {"nb_", "nBlur"},       {"oscope_", "oscilloscope"}, {"pow_", "pow_block"},
     {"swtin_", "stwin"},
 };
-
-constexpr std::string_view idle_attributes[] = {"amw_amp",  "auger_half_scale", "elliptic_mode", "mobius_invert",
-                                                "splits_z", "splits_use3d",     "var_order"};
 
 struct Default {
     std::string_view attribute;
@@ -66,14 +64,6 @@ constexpr Default fractorium_defaults[] = {
     {"whorl_inside", 1},
     {"whorl_outside", 1},
 };
-
-/// Unlike std::tolower, the same in every locale.
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    for (char& letter : lower)
-        if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-    return lower;
-}
 
 bool is_pre_blur(const VariationType& type) { return type.name == "pre_blur"; }
 
@@ -130,12 +120,6 @@ std::optional<int> find_parameter(const VariationType& type, std::string_view na
     for (int i = 0; i < int(type.parameters.size()); ++i)
         if (lower_case(type.parameters[i].name) == wanted) return i;
     return std::nullopt;
-}
-
-bool is_idle_attribute(std::string_view name) {
-    std::string bare = lower_case(name);
-    if (bare.starts_with("pre_") || bare.starts_with("post_")) bare.erase(0, bare.find('_') + 1);
-    return std::ranges::count(idle_attributes, bare) != 0;
 }
 
 std::vector<double> default_parameters(const VariationType& type, Dialect dialect) {

@@ -56,9 +56,6 @@ std::string attribute_name(const VariationAttribute& attribute);
 /// The index of a parameter written without its variation's name, as Fractorium allows. Ignores case.
 std::optional<int> find_parameter(const VariationType& type, std::string_view name);
 
-/// Whether this is a variation's attribute that programs write but that has no effect.
-bool is_idle_attribute(std::string_view name);
-
 /// The values of parameters that a file leaves out.
 std::vector<double> default_parameters(const VariationType& type, Dialect dialect);
 

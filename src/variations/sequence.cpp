@@ -74,8 +74,8 @@ std::vector<Variation> effective_variations(std::span<const Variation> written, 
 
 const VariationType& type_to_run(const VariationType& type, const SequenceOptions& options) {
     if (type.name == "linear3D") return *find_variation("linear");
-    if (type.name == "pre_blur" && options.dialect == Dialect::fractorium)
-        return *find_variation(options.written_by_fractorium ? "blur" : "gaussian_blur");
+    // The same but for z, which Fractorium scales.
+    if (type.name == "pre_blur" && options.dialect == Dialect::fractorium) return *find_variation("gaussian_blur");
     return type;
 }
 

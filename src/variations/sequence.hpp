@@ -17,8 +17,6 @@ struct Variation {
 
 struct SequenceOptions {
     Dialect dialect = Dialect::flam3;
-    /// Fractorium wrote the file, so its own dialect reads pre_blur as blur's pre_ form and not gaussian_blur's.
-    bool written_by_fractorium = false;
     /// The file is from before `linear` carried z: not Fractorium's, and without `new_linear`.
     bool implies_flatten = false;
     /// False if nothing in the flame reads z, which lets operations on z alone be left out.
