@@ -120,8 +120,8 @@ private:
                 throw InputError(xform_.location, "more variations in one xform than the limit of {}",
                                  limits::variations);
             Variation& added = xform_.variations.emplace_back(Variation{std::get<0>(use), std::get<1>(use)});
-            for (const VariationParameter& parameter : added.type->parameters)
-                added.parameters.push_back(parameter.default_value);
+            const bool is_fractorium = flame_.program == Program::fractorium;
+            added.parameters = default_parameters(*added.type, is_fractorium ? Dialect::fractorium : Dialect::flam3);
         }
         xform_.variations[place->second].weight = weight;
     }

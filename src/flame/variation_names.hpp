@@ -9,12 +9,6 @@
 
 namespace kiln {
 
-struct VariationAttribute {
-    const VariationType* type;
-    Stage stage;
-    int parameter; ///< -1 for the weight.
-};
-
 /// What an xform's attribute, in lower case, means in a file of that program.
 std::optional<VariationAttribute> variation_attribute(std::string_view key, Program program);
 
