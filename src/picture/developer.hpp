@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-/// The cells that a flame's picture needs, gutter included.
+/// The cells that a flame's picture needs, gutter included. Throws InputError if its filter covers no cell.
 Grid make_grid(const Flame& flame, Look look);
 
 /// Turns histograms into a picture, on the device that holds them. Used by one thread at a time.
@@ -14,8 +14,12 @@ class Developer {
 public:
     virtual ~Developer() = default;
 
-    /// Takes in one pass of `iterations` samples: log density, density estimation and, after the flame's last pass,
-    /// the spatial filter. Pass 0 starts a new picture. The histogram is not needed once this returns.
+    /// Takes the memory that the flame's picture will need, or throws Error. Optional: it lets a caller learn
+    /// before a long render that the picture will not fit.
+    virtual void reserve(const Flame& flame, Look look) = 0;
+
+    /// Takes in one pass of `iterations` samples: log density, density estimation and the spatial
+    /// filter. Pass 0 starts a new picture. The histogram is not needed once this returns.
     virtual void expose(const HistogramView& histogram, const Flame& flame, Look look, int pass, u64 iterations) = 0;
 
     /// Tone-maps what was exposed. Only the flame's brightness, gamma, threshold, vibrancy, highlight power,
@@ -24,6 +28,9 @@ public:
 
     /// The same into the device's own memory: 4 bytes a pixel, rows without padding. Returns when it is written.
     virtual void develop_into(u8* rgba, const Flame& flame, Look look, bool transparent) = 0;
+
+    /// On the device's clock: what exposing and developing have taken since pass 0, without copies to the host.
+    virtual double seconds() const = 0;
 };
 
 } // namespace kiln

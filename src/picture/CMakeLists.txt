@@ -1,0 +1,1 @@
+kiln_module(picture kiln_engine)
