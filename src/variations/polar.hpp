@@ -67,9 +67,11 @@ template <class Real> struct Disc {
 template <class Real> struct Spiral {
     KILN_VARIATION("spiral", 9);
     KILN_TRAITS(trait::weights_z);
+    Setting<Real> setting;
+    Real guard = setting.guard();
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
-        const auto [r, direction] = to_polar(p, Real(0));
+        const auto [r, direction] = to_polar(p, guard);
         const Real padded = r + Real(flam3_epsilon);
         return weight * reciprocal(padded) * Vec2<Real>{direction.y + sin(padded), direction.x - cos(padded)};
     }

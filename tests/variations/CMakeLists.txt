@@ -1,0 +1,6 @@
+pkg_check_modules(flam3 REQUIRED IMPORTED_TARGET flam3)
+kiln_tests(variations kiln_variations PkgConfig::flam3)
+if(KILN_HAS_CUDA)
+    target_compile_definitions(variations_tests PRIVATE KILN_HAS_CUDA)
+    target_link_libraries(variations_tests PRIVATE CUDA::cudart_static)
+endif()

@@ -1,0 +1,357 @@
+// The variations' values, against flam3, Fractorium and geometry.
+
+#include "support/folders.hpp"
+#include "variations/flam3_oracle.hpp"
+#include "variations/trial.hpp"
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <fstream>
+#include <random>
+#include <set>
+
+namespace kiln::test {
+namespace {
+
+using Points = std::vector<Vec2<double>>;
+
+constexpr SequenceOptions fractorium{Dialect::fractorium}, apophysis{Dialect::apophysis};
+
+Vec2<double> position(const Moments& result) { return {result.mean[0], result.mean[1]}; }
+double size(Vec2<double> v) { return std::hypot(v.x, v.y); }
+bool is_bad(Vec2<double> v) { return !(abs(v.x) <= 1e10 && abs(v.y) <= 1e10); }
+
+class Formulas : public testing::TestWithParam<Arithmetic> {
+protected:
+    void SetUp() override {
+        if (const std::string reason = why_unavailable(GetParam()); !reason.empty()) GTEST_SKIP() << reason;
+    }
+
+    static bool in_double() { return GetParam() == Arithmetic::host_double; }
+    static double tolerance() { return in_double() ? 1e-7 : 2e-4; }
+    static Moments run(const Trial& trial) { return run_trials(GetParam(), {&trial, 1})[0]; }
+
+    /// A float holds it exactly, so that every precision starts from the same number.
+    double between(double low, double high) { return float(low + (high - low) * double(engine_()) * 0x1p-32); }
+    Points scattered(int count, double reach) {
+        Points points;
+        for (int i = 0; i < count; ++i) points.push_back({between(-reach, reach), between(-reach, reach)});
+        return points;
+    }
+
+    static Points values_at(const Points& points, const VariationSequence& sequence) {
+        std::vector<Trial> trials;
+        for (const auto [x, y] : points) trials.push_back({sequence, x, y});
+        Points values;
+        for (const Moments& result : run_trials(GetParam(), trials)) values.push_back(position(result));
+        return values;
+    }
+
+    /// Describes each point at which Kiln and flam3, given the same variates, differ.
+    static std::vector<std::string> differences(const std::string& attributes, const Points& points,
+                                                const Affine<double>& affine = {}) {
+        const std::vector<Flam3Answer> answers = ask_flam3(attributes, affine, points);
+        const VariationSequence sequence = sequence_from(attributes, {}, affine);
+        std::vector<Trial> trials;
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            const auto [x, y] = affine(points[i]);
+            trials.push_back({.sequence = sequence, .x = x, .y = y, .variates = answers[i].variates});
+        }
+        const std::vector<Moments> results = run_trials(GetParam(), trials);
+        std::vector<std::string> found;
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            const Vec2<double> ours = position(results[i]), theirs = answers[i].value;
+            // julia picks between two opposite roots, by a bit that flam3 does not take from its uniform variates.
+            const double error =
+                attributes.starts_with("julia=") ? min(size(ours - theirs), size(ours + theirs)) : size(ours - theirs);
+            if (answers[i].bad ? is_bad(ours) : error <= tolerance() * (1 + size(theirs))) continue;
+            found.push_back(fmt::format("{} at ({}, {}) gives ({}, {}), flam3 {}", attributes, trials[i].x, trials[i].y,
+                                        ours.x, ours.y,
+                                        answers[i].bad ? "a bad point" : fmt::format("({}, {})", theirs.x, theirs.y)));
+        }
+        return found;
+    }
+
+    static void expect_like_flam3(const std::string& attributes, const Points& points,
+                                  const Affine<double>& affine = {}) {
+        for (const std::string& difference : differences(attributes, points, affine)) ADD_FAILURE() << difference;
+    }
+
+    static void expect_value(const Trial& trial, Vec3<double> expected) {
+        const Moments result = run(trial);
+        EXPECT_NEAR(result.mean[0], expected.xy.x, tolerance());
+        EXPECT_NEAR(result.mean[1], expected.xy.y, tolerance());
+        EXPECT_NEAR(result.mean[2], expected.z, tolerance());
+    }
+
+private:
+    std::mt19937 engine_{1};
+};
+
+std::string alone(const std::string& name, double weight) {
+    return fmt::format("{}={}{}", name, weight, name == "pre_blur" ? " linear=1" : "");
+}
+
+TEST_P(Formulas, AllOfFlam3sAgreeWithIt) {
+    const std::set<std::string> later_additions = {"log_base", "split_shift", "waves2_scalez", "waves2_freqz"};
+    for (const std::string& name : flam3_names()) {
+        std::vector<std::string> found;
+        for (int round = 0; round < 12; ++round) {
+            std::string attributes = alone(name, (round % 3 == 2 ? -1 : 1) * between(0.3, 1.5));
+            // The first round keeps the defaults. Later ones have positive, whole, large and mixed parameters.
+            for (const VariationParameter& parameter : find_variation(name)->parameters) {
+                const double value = round < 4   ? between(0.3, 3)
+                                     : round < 6 ? floor(between(1, 7))
+                                     : round < 8 ? between(-9, 9)
+                                                 : between(-2, 2);
+                if (round > 0 && !later_additions.contains(name + '_' + parameter.name))
+                    attributes += fmt::format(" {}_{}={}", name, parameter.name, value);
+            }
+            const Affine<double> affine{between(0.5, 1), between(-1, 1),    between(0.3, 1),
+                                        between(-1, 1),  between(-1, -0.5), between(-1, -0.3)};
+            for (const std::string& difference : differences(attributes, scattered(25, 2), affine))
+                found.push_back(difference);
+        }
+        // Beside a pole or a jump, rounding the input to a float already changes the value.
+        EXPECT_LE(found.size(), in_double() ? 0U : 6U) << found[0];
+    }
+}
+
+TEST_P(Formulas, TheOriginIsBadExactlyWhereFlam3SaysSo) {
+    for (const std::string& name : flam3_names()) expect_like_flam3(alone(name, 0.75), {{0, 0}});
+}
+
+TEST_P(Formulas, JuliaTakesBothRootsEquallyOften) {
+    const Moments result = run({.sequence = sequence_from("julia=1"), .x = 4, .y = 3, .draws = 10000});
+    EXPECT_NEAR(result.mean[4], 4, 1e-3);
+    EXPECT_NEAR(result.mean[0], 0, 5 * 2 / 100.0);
+}
+
+TEST_P(Formulas, EpsilonBoundsPolesAsInFlam3) {
+    expect_like_flam3("spherical=1", {{0x1p-17, 0}, {0x1p-20, -0x1p-22}, {0x1p-40, 0}});
+    expect_like_flam3("cross=1", {{1, 1}, {-0.5, 0.5}, {1, 1 + 0x1p-20}});
+}
+
+TEST_P(Formulas, HyperbolicQuotientsOverflowOnlyWhereADoubleWould) {
+    for (const double far : {30, 50, -100, 350, -360, 700, 720, -5000}) {
+        for (const std::string name : {"tan", "sec", "csc", "cot"}) expect_like_flam3(name + "=1", {{0.5, far}});
+        for (const std::string name : {"tanh", "sech", "csch", "coth", "foci"})
+            expect_like_flam3(name + "=1", {{far, 0.5}});
+    }
+}
+
+TEST_P(Formulas, PolesDoNotCancel) {
+    for (const std::string name : {"csc", "cot", "csch", "coth", "foci"})
+        expect_like_flam3(name + "=1", {{0x1p-10, -0x1p-11}, {-0x1p-12, 0x1p-9}, {0x1p-9, 0}, {0, 0x1p-9}});
+}
+
+TEST_P(Formulas, HugeInputsDoNotOverflow) {
+    for (const char* attributes : {"cross=1", "curl=1 curl_c2=3", "ngon=1 ngon_power=5", "spherical=1", "scry=1",
+                                   "bubble=1", "flux=1", "elliptic=1", "edisc=1", "julia=1", "butterfly=0.25",
+                                   "ex=0.125", "horseshoe=0.5", "mobius=1 mobius_re_a=2 mobius_im_c=3"}) {
+        const Points points{{0x1p33, 0x1p31}, {-0x1p32, 0x1p33}};
+        // ex takes the sine of the distance, which a float holds only to the nearest 1024.
+        if (std::string_view(attributes).starts_with("ex="))
+            EXPECT_FALSE(is_bad(values_at(points, sequence_from(attributes))[0]));
+        else
+            expect_like_flam3(attributes, points);
+    }
+}
+
+TEST_P(Formulas, EllipticCoordinatesStayAccurateBesideTheFocalLine) {
+    const Points points{{0.25, 0x1p-11}, {-0.875, -0x1p-12}, {1.5, 0x1p-12}, {1, 0x1p-14}, {-1 - 0x1p-12, 0x1p-13}};
+    for (const char* attributes : {"edisc=11", "elliptic=1", "bipolar=1"}) expect_like_flam3(attributes, points);
+}
+
+TEST_P(Formulas, RingsAndFansOfNoWidthMatchFlam3) {
+    // rings2 changes at a radius of 0.4295, where flam3's ring count overflows.
+    const Points points{{0.125, 0.25}, {0.42, 0}, {0, -0.44}, {-1.5, 2}, {100, 3}};
+    for (const char* attributes : {"rings=1", "rings2=1", "fan=1", "fan2=1 fan2_y=0.5"})
+        expect_like_flam3(attributes, points);
+}
+
+TEST_P(Formulas, HugeAnglesGiveEvenlySpreadPhases) {
+    // `sine_of` recovers the sine of the angle from a point and its value.
+    const auto expect_arcsine = [](const Points& points, const VariationSequence& sequence, auto sine_of) {
+        const Points values = values_at(points, sequence);
+        std::vector<double> sines;
+        for (std::size_t i = 0; i < points.size(); ++i) sines.push_back(sine_of(points[i], values[i]));
+        for (const double level : {-0.9, -0.5, 0.0, 0.5, 0.9}) {
+            const auto below = std::ranges::count_if(sines, [&](double sine) { return sine < level; });
+            EXPECT_NEAR(double(below) / sines.size(), 0.5 + std::asin(level) / pi, 5 * 0.5 / std::sqrt(sines.size()));
+        }
+    };
+    const auto turned = [](Vec2<double> p, Vec2<double> value) { return dot(p, value) / dot(p, p); };
+    // With both offsets 0, waves multiplies its input by 10^10.
+    expect_arcsine(scattered(2000, 2), sequence_from("waves=1", {}, {1, 1, 0, 0, 1, 0}),
+                   [](Vec2<double> p, Vec2<double> value) { return value.x - p.x; });
+    expect_arcsine(scattered(2000, 1e5), sequence_from("swirl=1"), turned);
+    expect_arcsine(scattered(2000, 2), sequence_from("whorl=1 whorl_inside=1e9 whorl_outside=1e9"), turned);
+    expect_arcsine(scattered(2000, 2), sequence_from("waves2b=1 waves2b_freqx=1e9"),
+                   [](Vec2<double> p, Vec2<double> value) { return value.x - p.x; });
+}
+
+TEST_P(Formulas, TheLargestVariateStaysOnTheLastBranch) {
+    for (const int power : {2, 3, 5, 7, 100}) {
+        const double angle = tau * (power - 1) / power;
+        expect_value({.sequence = sequence_from(fmt::format("julian=1 julian_power={}", power)),
+                      .x = 1,
+                      .variates = {1 - 0x1p-24}},
+                     {{cos(angle), sin(angle)}, 0});
+    }
+}
+
+std::vector<std::string> cells_of(const std::string& line) {
+    std::vector<std::string> cells;
+    std::istringstream stream(line);
+    for (std::string cell; std::getline(stream, cell, '\t');) cells.push_back(cell);
+    return cells;
+}
+
+TEST_P(Formulas, AgreeWithFractoriumsValues) {
+    const auto shared = shared_folder();
+    if (!shared) GTEST_SKIP() << "KILN_SHARED is not set";
+    constexpr u32 draws = 10000;
+    constexpr int first_result = 8;
+    std::ifstream file(*shared / "plugins/vectors.tsv");
+    std::vector<std::vector<std::string>> rows;
+    std::vector<Trial> trials;
+    std::string line;
+    for (std::getline(file, line); std::getline(file, line);) {
+        const auto& row = rows.emplace_back(cells_of(line));
+        std::vector<Variation> variations = variations_from(row[0] + '=' + row[1] + ' ' + row[2], Dialect::fractorium);
+        // As the reader does for a file that Fractorium wrote.
+        if (row[0] == "pre_blur") variations[0].type = find_variation("blur");
+        trials.push_back({make_sequence(variations, {}, fractorium), std::stod(row[3]), std::stod(row[4]),
+                          std::stod(row[5]), std::stod(row[6]), row[7] == "1" ? 1 : draws});
+    }
+    ASSERT_GT(rows.size(), 700U);
+
+    const std::vector<Moments> results = run_trials(GetParam(), trials);
+    for (std::size_t r = 0; r < rows.size(); ++r) {
+        const bool exact = trials[r].draws == 1;
+        for (int i = 0; i < (exact ? 4 : Moments::count); ++i) {
+            const double expected = std::stod(rows[r][first_result + i]), mean = results[r].mean[i];
+            const double noise = std::sqrt(abs(results[r].mean_square[i] - mean * mean) * (1.0 / draws + 1e-6));
+            // The means are written to six digits.
+            const double margin =
+                exact ? tolerance() * (1 + abs(expected)) : max(tolerance(), 1e-5) * (1 + abs(expected)) + 5 * noise;
+            EXPECT_NEAR(mean, expected, margin) << "line " << r + 2 << ", value " << i << ": " << rows[r][0];
+        }
+    }
+}
+
+TEST_P(Formulas, OutsideFlam3ZeroOverZeroIsZero) {
+    const std::set<std::string> singular = {"julia3D", "julian3Dx", "Juliac",      "cpow2",  "boarders2",
+                                            "y",       "twintrian", "super_shape", "flower", "boarders",
+                                            "cpow",    "escher",    "polar2",      "log"};
+    for (const VariationType& type : variation_types()) {
+        if (singular.contains(type.name)) continue;
+        const Moments result =
+            run({.sequence = sequence_from(attribute_name({&type, Stage::regular, -1}) + "=0.75", fractorium),
+                 .draws = 20});
+        EXPECT_TRUE(std::isfinite(result.mean[0] + result.mean[1] + result.mean[2] + result.mean[3])) << type.name;
+    }
+}
+
+TEST_P(Formulas, OnlyThoseThatSaySoReadZOrWriteColour) {
+    for (const VariationType& type : variation_types()) {
+        const std::string name = attribute_name({&type, Stage::regular, -1});
+        std::string attributes = "linear=1 " + name + "=0.75";
+        // An inverted falloff is off this far from its centre.
+        for (int i = 0; i < int(type.parameters.size()); ++i)
+            if (type.parameters[i].name != "invert")
+                attributes += fmt::format(" {}={}", attribute_name({&type, Stage::regular, i}),
+                                          type.parameters[i].default_value + between(0.1, 0.4));
+        const VariationSequence sequence = sequence_from(attributes, fractorium);
+        const Moments low = run({sequence, 0.7, -0.4, 0.3, 0.5}), high = run({sequence, 0.7, -0.4, 1.7, 0.5});
+        EXPECT_EQ(size(position(low) - position(high)) > 0, sequence.reads_z) << name;
+        if (!sequence.writes_colour) {
+            EXPECT_EQ(low.mean[3], 0.5) << name;
+        }
+    }
+}
+
+TEST_P(Formulas, PreAndPostFormsReplaceOrDisplaceThePoint) {
+    expect_value({sequence_from("post_spherical=0.5 linear=2", fractorium), 1, 0, 3}, {{0.25, 0}, 3});
+    expect_value({sequence_from("pre_fisheye=1 linear=1", fractorium), 1, 0, 3}, {{0, 1}, 3});
+    expect_value(
+        {.sequence = sequence_from("linear=1 post_square=2", fractorium), .x = 1, .z = 1, .variates = {0.75, 0.25}},
+        {{1.5, -0.5}, 3});
+}
+
+TEST_P(Formulas, OverwritingDependsOnTheOrder) {
+    expect_value({sequence_from("linear=2 rotate_x=1", fractorium), 1, 2, 3}, {{1, 7}, 4});
+    expect_value({sequence_from("rotate_x=1 linear=2", fractorium), 1, 2, 3}, {{3, 7}, 4});
+}
+
+TEST_P(Formulas, ApophysisHasItsOwnReadings) {
+    expect_value({sequence_from("bubble=1", apophysis), 2, 0, 5}, {{1, 0}, 0});
+    expect_value({sequence_from("bubble=1", fractorium), 2, 0, 5}, {{1, 0}, 2});
+    expect_value({sequence_from("pre_zscale=2 linear=1", apophysis), 1, 2, 3}, {{1, 2}, 6});
+    expect_value({sequence_from("pre_zscale=2 linear=1", fractorium), 1, 2, 3}, {{0, 0}, 6});
+    expect_value({sequence_from("curl=3", apophysis), 1, 0, 2}, {{1.5, 0}, 6});
+    expect_value({sequence_from("linear=1 post_curl=3", apophysis), 1, 0, 2}, {{0.25, 0}, 2});
+    expect_value({sequence_from("linear=1 post_curl3D=3 post_curl3D_cx=1", apophysis), 1, 0, 0}, {{0.25, 0}, 0});
+    expect_value({sequence_from("linear=1 post_crop=2", apophysis), 3, 0.5, 4}, {{2, 1}, 4});
+    expect_value({sequence_from("linear=1 post_bwraps=2", apophysis), 0.01, 0.02, 1}, {{0.01, 0.02}, 1});
+    expect_value({sequence_from("epispiral=2", apophysis), 3, 0, 0}, {{-2, 0}, 0});
+    expect_value({sequence_from("blur_zoom=1 blur_zoom_y=1", apophysis), 1, 5, 0}, {{1, 3}, 0});
+    expect_value({sequence_from("fan2=1", apophysis), 1, 2, 0}, {{2, 1}, 0});
+    expect_value({.sequence = sequence_from("falloff2=1 falloff2_scatter=25 falloff2_mindist=0", apophysis),
+                  .x = 2,
+                  .variates = {0.25, 0.5}},
+                 {{2.5, 1}, 0});
+}
+
+TEST_P(Formulas, OldSheepVariations) {
+    expect_value({sequence_from("move=2 move_x=1 move_y=-3"), 5, 5}, {{2, -6}, 0});
+    expect_value({sequence_from("secant=2"), pi / 6, 0}, {{pi / 3, 2}, 0});
+    expect_value({sequence_from("split=1 split_xsize=1 split_ysize=1 split_shift=1"), -0.25, 0.75},
+                 {{-0.25, -0.75}, 0});
+}
+
+TEST_P(Formulas, SmartcropRecallsTheLastPointThatItKept) {
+    const VariationSequence sequence =
+        sequence_from("square=4 post_smartcrop=1 post_smartcrop_cropmode=2 post_smartcrop_static=2", fractorium);
+    EXPECT_TRUE(sequence.remembers);
+    // Three quarters are cropped, yet the result is uniform on the square from -1 to 1.
+    EXPECT_NEAR(run({.sequence = sequence, .draws = 20000}).mean[4], 1.0 / 3, 0.03);
+    expect_value({.sequence = sequence, .draws = 2, .variates = {0.625, 0.375, 0, 0, 0, 0.99, 0.99}}, {{0.5, -0.5}, 0});
+}
+
+TEST_P(Formulas, Waves2bDrawsBesselAndJacobiWaves) {
+    const std::string start = "waves2b=1 waves2b_freqx=1 waves2b_scaley=0 waves2b_scaleinfy=0 ";
+    for (const double y : {0.5, -3.0, 13.5, 14.5, -40.0}) {
+        expect_value({sequence_from(start + "waves2b_pwx=-0.00001"), 0, y},
+                     {{copysign(1.0, y) * std::cyl_bessel_j(1, abs(y)), y}, 0});
+        expect_value({sequence_from(start + "waves2b_pwx=0 waves2b_jacok=1"), 0, y}, {{sin(y), y}, 0});
+    }
+    expect_value({sequence_from(start + "waves2b_pwx=0 waves2b_jacok=0.36"), 0, std::ellint_1(0.8, 1.0)},
+                 {{sin(1.0), std::ellint_1(0.8, 1.0)}, 0});
+}
+
+TEST_P(Formulas, CrackleBeyondItsTableCoversTheSameDisc) {
+    const auto spread = [](const char* z) {
+        return run({.sequence = sequence_from(
+                        std::string("crackle=1 crackle_cellsize=0.1 crackle_distort=1 crackle_scale=0 crackle_z=") + z),
+                    .draws = 4000})
+            .mean[4];
+    };
+    EXPECT_NE(spread("0"), spread("0.6"));
+    EXPECT_NEAR(spread("0"), spread("0.6"), 0.005);
+}
+
+std::string name_of(const testing::TestParamInfo<Arithmetic>& test) {
+    constexpr const char* names[] = {"Double", "Float", "Gpu"};
+    return names[int(test.param)];
+}
+
+INSTANTIATE_TEST_SUITE_P(In, Formulas,
+                         testing::Values(Arithmetic::host_double, Arithmetic::host_float, Arithmetic::gpu_float),
+                         name_of);
+
+} // namespace
+} // namespace kiln::test

@@ -1,0 +1,37 @@
+#pragma once
+// Runs variations at each precision and on each device, so that one test body serves them all.
+
+#include "variations/sequence.hpp"
+
+#include <string>
+#include <vector>
+
+namespace kiln::test {
+
+enum class Arithmetic { host_double, host_float, gpu_float };
+
+struct Trial {
+    VariationSequence sequence;
+    double x = 0, y = 0, z = 0, colour = 0;
+    u32 draws = 1;
+    std::vector<double> variates; ///< To draw first, before seeded ones.
+};
+
+/// Averages over a trial's draws of x, y, z, colour, their squares, and x y.
+struct Moments {
+    static constexpr int count = 9;
+    double mean[count], mean_square[count];
+};
+
+/// Empty if this machine can run it.
+std::string why_unavailable(Arithmetic arithmetic);
+
+std::vector<Moments> run_trials(Arithmetic arithmetic, std::span<const Trial> trials);
+
+/// Reads attributes in the form "julian=0.5 julian_power=3".
+std::vector<Variation> variations_from(const std::string& attributes, Dialect dialect);
+
+VariationSequence sequence_from(const std::string& attributes, const SequenceOptions& options = {},
+                                const Affine<double>& affine = {});
+
+} // namespace kiln::test
