@@ -26,4 +26,12 @@ using i64 = long long;
 template <class T> KILN_HD constexpr T divide_up(T value, T divisor) { return (value + divisor - 1) / divisor; }
 template <class T> KILN_HD constexpr T round_up(T value, T multiple) { return divide_up(value, multiple) * multiple; }
 
+/// Keeps the GPU's compiler from working a value out again where it is next used, which it thinks is cheaper.
+KILN_HD u32 computed_once(u32 value) {
+#ifdef __CUDA_ARCH__
+    asm volatile("" : "+r"(value));
+#endif
+    return value;
+}
+
 } // namespace kiln

@@ -56,8 +56,8 @@ ColourTable make_colour_table(const Flame& flame, Look look) {
         for (u32 dither = 0; dither < dithers; ++dither) {
             const double threshold = (dither + 0.5) / dithers;
             const u32 entry = to_byte(colour.r / table.full_colour, threshold) |
-                              to_byte(colour.g / table.full_colour, threshold) << 8 |
-                              to_byte(colour.b / table.full_colour, threshold) << 16 |
+                              to_byte(colour.g / table.full_colour, threshold) << 16 |
+                              to_byte(colour.b / table.full_colour, threshold) << 8 |
                               to_byte(colour.a / table.full_alpha, threshold) << 24;
             table.entries[dither * positions + position] = entry;
             if (entry != table.entries[position]) table.dither_mask = colour_code_count - positions;

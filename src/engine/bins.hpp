@@ -49,14 +49,14 @@ template <class Bin> struct Amounts {
 };
 
 struct AmountTables {
-    const u32* colours; ///< By colour code: red, green, blue and alpha bytes, from the low end.
+    const u32* colours; ///< By colour code: red, blue, green and alpha bytes, so that one mask gives a word.
     const u32* weights; ///< By weight class.
 };
 
 /// The one definition of what a sample adds, in every mode and on every back end.
 template <class Bin> KILN_HD Amounts<Bin> amounts_of(const AmountTables& tables, u32 colour_code, u32 weight_class) {
     const u32 rgba = tables.colours[colour_code];
-    const u32 red = rgba & 255, green = rgba >> 8 & 255, blue = rgba >> 16 & 255;
+    const u32 red = rgba & 255, green = rgba >> 16 & 255, blue = rgba >> 8 & 255;
     if constexpr (Bin::channels == PlainBin::channels) {
         return {{red, green, blue, 1}};
     } else {

@@ -32,6 +32,24 @@ Affine<double> make_camera(const Flame& flame, Look look, const Grid& grid) {
     return camera;
 }
 
+DepthCamera<double> make_depth_camera(const Flame& flame, Look look) {
+    const Camera3d& view = flame.camera3d;
+    DepthCamera<double> camera{cos(view.yaw),   sin(view.yaw), cos(view.pitch),
+                               sin(view.pitch), view.zpos,     view.perspective};
+    const double blur = 0.1 * view.dof;
+    if (view.blur_curve == 0) {
+        camera.blur = blur;
+        return camera;
+    }
+    // Fractorium's blur grows towards the edges of its histogram, whose gutter is ten pixels.
+    const auto growth = [&](int pixels) {
+        return blur * 25 / view.blur_curve / std::pow((pixels / 2.0 + 10) / pixels_per_unit(flame, look), 2);
+    };
+    camera.blur_by_x = growth(flame.width);
+    camera.blur_by_y = growth(flame.height);
+    return camera;
+}
+
 HistogramFormat make_format(const Grid& grid, const ColourTable& colours, const WeightTable& weights) {
     const double visibility = weights.full_visibility;
     if (!colours.has_alpha && weights.weights.size() <= 2)
@@ -51,6 +69,9 @@ SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const Sa
                          "{}x{} at supersample {} does not fit in memory: it has {} cells, and the limit is 2^32",
                          grid.width, grid.height, grid.supersample, grid.cells());
     orbits = make_orbits(flame, look, sampling);
+    const Camera3d& view = flame.camera3d;
+    has_depth_camera =
+        look != Look::flam3 && (view.pitch != 0 || view.yaw != 0 || view.perspective != 0 || view.dof != 0);
     xforms = make_xform_tables(flame, look, has_depth_camera);
     choices = make_choice_table(flame.xforms);
     colours = make_colour_table(flame, look);
@@ -61,12 +82,13 @@ SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const Sa
     const bool final_is_optional = flame.final_xform && look != Look::apophysis;
     settings = {
         .camera = make_camera(flame, look, grid),
+        .depth_camera = make_depth_camera(flame, look),
         .colour_scale = colours.scale,
         .colour_bias = colours.bias,
         .last_colour = double(colours.last_position),
         .wrap_colour_below = colours.wrap_below,
         .bad_limit = fractorium ? std::numeric_limits<double>::infinity() : 1e10,
-        .start_range = 1,
+        .start_range = fractorium ? flame.rand_range : 1,
         .final_opacity = final_is_optional ? flame.final_xform->opacity : 1,
         .jitter = sampling.jitter * grid.supersample,
         .zero = 0,
@@ -75,11 +97,12 @@ SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const Sa
         .rows = u32(grid.rows()),
         .dither_mask = colours.dither_mask,
         .box_muller = flame.randomness == Randomness::box_muller,
+        .blurs_by_depth = view.dof != 0,
         .restarts_bad_final = !fractorium,
         .has_weight_classes = std::ranges::any_of(weights.class_of_xform, [](u32 found) { return found != 1; }),
     };
-    settings.has_extras =
-        settings.jitter != 0 || settings.load_rounds != 0 || settings.has_weight_classes || fractorium;
+    settings.has_extras = settings.jitter != 0 || settings.load_rounds != 0 || settings.has_weight_classes ||
+                          fractorium || has_depth_camera;
 }
 
 } // namespace kiln

@@ -3,7 +3,7 @@
 // as it stands; the SIMD back end runs its parts over lanes.
 //
 // A `Program` supplies a flame's xforms: choose(row, draw), apply(xform, point, random), apply_final(point, random),
-// weight_class(xform), has_final(), has_xaos() and has_depth_camera().
+// weight_class(xform), has_final(), has_xaos(), has_depth_camera() and has_extras(settings).
 
 #include "engine/bins.hpp"
 #include "engine/camera.hpp"
@@ -27,7 +27,8 @@ template <class Real> struct StepSettings {
     bool box_muller, blurs_by_depth;
     bool restarts_bad_final;
     bool has_weight_classes; ///< False if all xforms are in class 1.
-    /// Whether there is jitter, load, a colour wrap or a weight class: one test keeps a plain flame clear of them all.
+    /// Whether there is jitter, load, a colour wrap, a weight class or a NaN to expect: one test keeps a plain flame
+    /// clear of them all.
     bool has_extras;
 };
 
@@ -64,7 +65,8 @@ template <class Real> KILN_HD Walker<Real> start_walker(const StepSettings<Real>
 }
 
 template <class Real> KILN_HD auto is_good(Vec2<Real> position, Real limit) {
-    return abs(position.x) <= limit && abs(position.y) <= limit;
+    const auto across = abs(position.x) <= limit, down = abs(position.y) <= limit;
+    return across && down;
 }
 
 /// The fifth bad point in a row is accepted.
@@ -88,12 +90,13 @@ KILN_HD void step(const Program& program, const StepSettings<Real>& settings, Wa
     Random<Real> random{walker.stream, settings.box_muller};
     u32 draw = 0, xform = 0;
     for (int attempt = 1;; ++attempt) {
-        draw = random.stream.next();
+        draw = computed_once(random.stream.next());
         xform = program.choose(walker.row, draw);
         program.apply(xform, walker.point, random);
         if (is_good(walker.point.position, settings.bad_limit)) [[likely]]
             break;
-        walker.point = {random.start(settings.start_range), Real(0), walker.point.colour};
+        walker.point.position = random.start(settings.start_range);
+        walker.point.z = 0;
         if (attempt == attempts_per_step) break;
     }
     if (program.has_xaos()) walker.row = xform + 1;
@@ -101,6 +104,7 @@ KILN_HD void step(const Program& program, const StepSettings<Real>& settings, Wa
     Point<Real> seen = walker.point;
     if (program.has_final() && (settings.final_opacity >= 1 || random.uniform() < settings.final_opacity)) {
         program.apply_final(seen, random);
+        walker.point.memory = seen.memory;
         if (!is_good(seen.position, settings.bad_limit)) [[unlikely]] {
             seen.position = random.start(settings.start_range);
             plotting = plotting && settings.restarts_bad_final;
@@ -112,7 +116,7 @@ KILN_HD void step(const Program& program, const StepSettings<Real>& settings, Wa
     Vec2<Real> position = settings.camera(seen.position);
     Real colour = fma(seen.colour, settings.colour_scale, settings.colour_bias);
     u32 weight_class = 1;
-    if (settings.has_extras || program.has_depth_camera()) {
+    if (program.has_extras(settings)) {
         if (settings.jitter != 0 || settings.load_rounds != 0)
             position = shake(position, random, settings.jitter, settings.load_rounds, settings.zero);
         if (colour <= settings.wrap_colour_below) colour = settings.last_colour;

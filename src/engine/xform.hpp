@@ -8,6 +8,7 @@ namespace kiln {
 template <class Real> struct Point {
     Vec2<Real> position;
     Real z, colour;
+    XformMemory<Real> memory{}; ///< Matters only if the flame `remembers`.
 };
 
 /// The start of every xform's record.
@@ -57,13 +58,13 @@ KILN_HD void transform(Point<Real>& point, const Source& record, const XformLayo
     const Vec2<Real> input = head.affine(point.position);
     const Real colour = fma(point.colour, head.colour_keep, head.colour_add);
     if (layout.operation_count == 0) {
-        point = {input, Real(0), colour};
+        point = {input, Real(0), colour, point.memory};
         return;
     }
 
-    XformState<Real> state{input, point.z, {Real(-0.0), Real(-0.0)}, Real(-0.0), colour};
+    XformState<Real> state{input, point.z, {Real(-0.0), Real(-0.0)}, Real(-0.0), colour, point.memory};
     apply_variations(state);
-    point = {state.sum, state.sum_z, colour};
+    point = {state.sum, state.sum_z, colour, state.memory};
     if (layout.post_offset != 0) point.position = record.template read<Affine<Real>>(layout.post_offset)(state.sum);
     if (layout.direct_colour_offset != 0) {
         const Real mixed = fma(record.template read<Real>(layout.direct_colour_offset), state.colour - colour, colour);

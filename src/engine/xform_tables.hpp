@@ -13,6 +13,7 @@ struct XformTables {
     u32 xform_count = 0; ///< Without the final xform.
     bool has_final = false;
     bool has_depth = false; ///< Whether z can reach the picture.
+    bool remembers = false; ///< Whether a walker must keep its Point::memory.
     u32 record_size = 0;
     std::vector<double> values; ///< One record for each xform.
     std::vector<XformLayout> layouts;
