@@ -1,0 +1,15 @@
+// Any bytes give a genome, none, or an InputError.
+
+#include "base/error.hpp"
+#include "image/decode.hpp"
+
+#include <cstdint>
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {
+    const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+    kiln::embedded_genome(bytes);
+    kiln::decode_png(bytes);
+    return 0;
+} catch (const kiln::InputError&) {
+    return 0;
+}
