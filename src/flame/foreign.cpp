@@ -11,7 +11,7 @@ namespace {
 /// Each attribute with the values, separated by `|`, at which it does nothing. `*` is any value.
 using NeutralValues = std::map<std::string_view, std::string_view, std::less<>>;
 
-const NeutralValues jwildfire_settings = {
+const NeutralValues flame_settings = {
     {"background_image", ""},
     {"balancing_blue", "1"},
     {"balancing_green", "1"},
@@ -45,10 +45,10 @@ const NeutralValues xform_attributes = {
     {"amw_amp", "*"},
     {"animate_origin", "*"},
     {"auger_half_scale", "*"},
-    {"elliptic_mode", "*"},
     {"enabled", "*"},
-    {"flatten", "*"},
     {"name", "*"},
+    {"post_auger_half_scale", "*"},
+    {"pre_auger_half_scale", "*"},
     {"var_order", "*"},
     // JWildfire. A speed or a material acts only through another attribute, which is reported.
     {"antialias_amount", "*"},
@@ -117,9 +117,10 @@ bool could_be_a_weight(std::string_view value) {
 } // namespace
 
 void read_foreign_settings(std::span<const Field> fields, Flame& flame) {
-    if (flame.program != Program::jwildfire) return;
     read_background(fields, flame);
-    for (const Field& field : fields) check_against(jwildfire_settings, field, flame);
+    const bool reads_contrast = flame.program == Program::jwildfire;
+    for (const Field& field : fields)
+        if (reads_contrast || field.key != "contrast") check_against(flame_settings, field, flame);
 }
 
 void read_foreign_layer(std::span<const Field> fields, Flame& flame) {

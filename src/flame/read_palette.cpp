@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "flame/limits.hpp"
 #include "flame/palette.hpp"
 #include "flame/readers.hpp"
 
@@ -74,8 +75,8 @@ void PaletteReader::read_colour(const Element& element) {
     for (const Field& field : element.fields()) {
         if (field.key == "index") {
             index = field.integer();
-            if (*index < 0 || std::size_t(*index) >= entries_.size())
-                field.refuse(fmt::format("from 0 to {}", entries_.size() - 1));
+            const std::size_t end = program_ == Program::fractorium ? limits::palette_entries : entries_.size();
+            if (*index < 0 || std::size_t(*index) >= end) field.refuse(fmt::format("from 0 to {}", end - 1));
         } else if (field.key == "rgb") {
             channels = channel_words(field, 3);
         } else if (field.key == "rgba") {
@@ -86,6 +87,7 @@ void PaletteReader::read_colour(const Element& element) {
         }
     }
     if (!index || channels.empty()) throw InputError(element.location(), "<color> needs an index, and rgb or rgba");
+    entries_.resize(std::max<std::size_t>(entries_.size(), *index + 1));
     entries_[*index] = Rgba{read_channel(channels[0], alpha), read_channel(channels[1], alpha),
                             read_channel(channels[2], alpha), alpha};
 }

@@ -5,6 +5,7 @@
 #include "flame/variation_names.hpp"
 
 #include <map>
+#include <set>
 #include <tuple>
 
 namespace kiln {
@@ -37,6 +38,7 @@ public:
             if (!read_setting(field) && !read_weight(field)) rest.push_back(std::move(field));
         for (Field& field : rest)
             if (!read_parameter(field) && !read_priority(field)) foreign.push_back(std::move(field));
+        std::erase_if(foreign, [&](const Field& field) { return read_bare_parameter(field); });
 
         for (const Field& field : foreign) {
             xform_.other_attributes.push_back(field.kept());
@@ -135,10 +137,29 @@ private:
             xform_.other_attributes.push_back(field.kept());
             return true;
         }
-        const double value = field.number();
-        xform_.variations[place->second].parameters.at(attribute->parameter) =
-            key == "super_shape_rnd" ? std::clamp(value, 0.0, 1.0) : value;
+        set_parameter(place->second, attribute->parameter, field.number());
+        named_parameters_.emplace(place->second, attribute->parameter);
         return true;
+    }
+
+    /// `dist` stands for julian_dist, unless that is given too: then it may be a variation that Kiln lacks.
+    bool read_bare_parameter(const Field& field) {
+        if (flame_.program == Program::fractorium || flame_.program == Program::jwildfire) return false;
+        bool found = false;
+        for (std::size_t place = 0; place < xform_.variations.size(); ++place) {
+            const auto parameter = find_parameter(*xform_.variations[place].type, field.key);
+            if (!parameter || named_parameters_.contains({place, *parameter})) continue;
+            set_parameter(place, *parameter, field.number());
+            found = true;
+        }
+        return found;
+    }
+
+    void set_parameter(std::size_t place, int parameter, double value) {
+        Variation& variation = xform_.variations[place];
+        const bool clamped =
+            variation.type->name == "super_shape" && variation.type->parameters[parameter].name == "rnd";
+        variation.parameters.at(parameter) = clamped ? std::clamp(value, 0.0, 1.0) : value;
     }
 
     /// JWildfire can move a variation to another stage, by rules of its own.
@@ -160,7 +181,8 @@ private:
 
     Flame& flame_;
     Xform xform_;
-    std::map<Use, std::size_t> places_; ///< In xform_.variations.
+    std::map<Use, std::size_t> places_;                      ///< In xform_.variations.
+    std::set<std::pair<std::size_t, int>> named_parameters_; ///< Place and index.
     bool has_colour_speed_ = false;
 };
 

@@ -18,7 +18,7 @@ std::vector<Xform> symmetry_xforms(int kind) {
     };
     if (kind < 0) add({.a = -1}, 1);
     const int order = std::abs(kind);
-    const auto six_decimals = [](double value) { return std::round(value * 1e6) / 1e6; };
+    const auto six_decimals = [](double value) { return std::round(value * 1e6) * 1e-6; };
     for (int k = 1; k < order; ++k) {
         const double angle = 2 * std::numbers::pi * k / order;
         const double c = six_decimals(std::cos(angle)), s = six_decimals(std::sin(angle));

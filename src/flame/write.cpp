@@ -59,14 +59,24 @@ private:
     std::set<std::string> names_;
 };
 
+/// Parameters that other programs added to flam3's variations. flam3 warns about each that it meets.
+bool is_unknown_to_flam3(std::string_view attribute) {
+    return attribute == "log_base" || attribute == "split_shift" || attribute == "waves2_freqz" ||
+           attribute == "waves2_scalez";
+}
+
 void add_variations(StartTag& tag, const Xform& xform, Program program) {
     std::map<std::string, int> uses;
     for (const Variation& variation : xform.variations) {
         std::string name = variation_name(variation, program);
         if (const int use = uses[name]++) name += fmt::format("#{}#", use);
         tag.add(name, variation.weight);
-        for (std::size_t i = 0; i < variation.parameters.size(); ++i)
-            tag.add(name + '_' + variation.type->parameters.at(i).name, variation.parameters[i]);
+        for (std::size_t i = 0; i < variation.parameters.size(); ++i) {
+            const VariationParameter& parameter = variation.type->parameters.at(i);
+            const std::string attribute = name + '_' + parameter.name;
+            if (variation.parameters[i] != parameter.default_value || !is_unknown_to_flam3(attribute))
+                tag.add(attribute, variation.parameters[i]);
+        }
     }
 }
 

@@ -20,16 +20,18 @@ public:
         if (!info_) throw std::bad_alloc();
         png_set_read_fn(png_, this, supply);
         png_set_chunk_cache_max(png_, 100);
-        png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, reinterpret_cast<png_const_bytep>("IDAT"), 1);
     }
     ~ChunkReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
     ChunkReader(const ChunkReader&) = delete;
     ChunkReader& operator=(const ChunkReader&) = delete;
 
-    /// Goes on to the end of the file or the first fault.
-    void read() {
+    /// Stops early at a fault.
+    void read_up_to(std::string_view keyword) {
         if (setjmp(png_jmpbuf(png_))) return;
         png_read_info(png_, info_);
+        if (text(keyword)) return;
+        // Programs that shrink PNGs may move text behind the pixels.
+        png_start_read_image(png_);
         png_read_end(png_, info_);
     }
 
@@ -87,7 +89,7 @@ Image decode_png(std::string_view bytes, const std::string& name) {
 
 std::optional<std::string> embedded_genome(std::string_view png, const std::string& name) {
     ChunkReader reader(png);
-    reader.read();
+    reader.read_up_to(genome_keyword);
     std::optional<std::string> genome = reader.text(genome_keyword);
     if (!genome && !reader.fault().empty()) throw damaged(name, reader.fault());
     return genome;
