@@ -1,0 +1,1 @@
+kiln_module(cpu kiln_picture TBB::tbb Threads::Threads)

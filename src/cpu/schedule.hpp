@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/walker.hpp"
+
+#include <vector>
+
+namespace kiln::cpu {
+
+/// A range of orbits that one flock works through, `width` at a time.
+struct Track {
+    u64 first_orbit, orbit_count;
+    u32 width;
+    u32 length; ///< Of each orbit.
+
+    u64 steps() const { return divide_up(orbit_count, u64(width)) * length; }
+    /// The orbits that are under way at this step of the track.
+    u64 first_at(u64 step) const { return first_orbit + step / length * width; }
+    u32 count_at(u64 step) const;
+};
+
+/// Deals a pass's orbits out to tracks of nearly equal size. `most_walkers` limits the sum of their widths, unless 0.
+std::vector<Track> make_tracks(const Orbits& orbits, int threads, u64 most_walkers);
+
+} // namespace kiln::cpu
