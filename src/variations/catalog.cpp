@@ -13,6 +13,9 @@
 #include <typeinfo>
 #include <utility>
 
+// Parameters are passed as one flat list, even where a variation groups them as synth does.
+#pragma GCC diagnostic ignored "-Wmissing-braces"
+
 namespace kiln {
 namespace {
 

@@ -40,7 +40,8 @@ template <class Real> struct Crackle {
     }
     KILN_HD Vec2<Real> site_of(Vec2<Real> cell) const {
         const u32 key = u32(shared_int(layer));
-        return scale_add(distort, lane_by_lane(cell, [key](auto one) { return crackle_noise(one, key); }), cell);
+        return scale_add(distort, lane_by_lane(cell, [key](LanePoint<Real> one) { return crackle_noise(one, key); }),
+                         cell);
     }
 
     KILN_HD Vec2<Real> operator()(Vec2<Real>, auto& random) const {

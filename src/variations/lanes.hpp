@@ -36,6 +36,9 @@ template <class Batch, class Function> KILN_HD Vec2<Batch> lane_by_lane(Vec2<Bat
 }
 #endif
 
+/// What lane_by_lane hands to its function. NVRTC would take a lambda with an `auto` argument for host code.
+template <class Real> using LanePoint = Vec2<decltype(shared_value(Real()))>;
+
 /// Rounds toward 0, and is defined for every input.
 template <class Scalar> KILN_HD int to_int(Scalar x) { return abs(x) < Scalar(0x1p31) ? int(x) : 0; }
 template <class Real> KILN_HD int shared_int(Real x) { return to_int(shared_value(x)); }

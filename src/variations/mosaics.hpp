@@ -69,7 +69,7 @@ template <class Real> struct Voron {
          seed_y = whole(y_seed);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
-        const Vec2<Real> site = lane_by_lane(p, [&](auto point) {
+        const Vec2<Real> site = lane_by_lane(p, [&](LanePoint<Real> point) {
             return nearest_voron_site(point, shared_value(step), shared_value(sites), u32(shared_int(seed_x)),
                                       u32(shared_int(seed_y)));
         });
@@ -119,7 +119,7 @@ template <class Real> struct Truchet {
                       Real(0));
     }
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
-        const Real plain = lane_by_lane(Vec2<Real>{round(p.x), round(p.y)}, [&](auto tile) {
+        const Real plain = lane_by_lane(Vec2<Real>{round(p.x), round(p.y)}, [&](LanePoint<Real> tile) {
                                tile.x = is_plain(to_int(tile.x), to_int(tile.y)) ? 1 : 0;
                                return tile;
                            }).x;
