@@ -1,0 +1,18 @@
+#pragma once
+
+#include "picture/device.hpp"
+
+#include <optional>
+
+namespace kiln {
+
+struct OpenedDevice {
+    std::unique_ptr<Device> device;
+    std::string notice; ///< For the caller to say once, if a GPU was hoped for and the CPU renders. Otherwise empty.
+};
+
+/// Without a back end, the GPU if there is one and else the CPU. 0 threads means all cores.
+/// Throws Error if CUDA is asked for and there is no GPU.
+OpenedDevice open_device(std::optional<Backend> backend, int threads = 0);
+
+} // namespace kiln

@@ -1,0 +1,65 @@
+#pragma once
+// From a flame to its picture, on one device.
+
+#include "picture/device.hpp"
+
+#include <functional>
+#include <optional>
+#include <stop_token>
+
+namespace kiln {
+
+struct RenderSettings {
+    Look look = Look::flam3;
+    Sampling sampling; ///< Its pass is set as the render goes.
+    Accumulation accumulation;
+    bool transparent = false;
+};
+
+struct RenderedPicture {
+    Image image;
+    Statistics statistics;     ///< Summed over the passes.
+    double filter_seconds = 0; ///< On the device's clock: log density, density estimation, filter and tone.
+};
+
+/// Called about ten times a second, on the rendering thread, with the share that is done.
+using ProgressCallback = std::function<void(double)>;
+
+/// Adds the counts and times of a later pass or picture.
+Statistics& operator+=(Statistics& sum, const Statistics& more);
+
+/// Throws InputError if the flame cannot be rendered.
+std::shared_ptr<const SamplePlan> make_plan(const Flame& flame, const RenderSettings& settings, int pass = 0);
+
+/// A renderer and a developer, whose memory serves one picture after another. Used by one thread at a time.
+/// Flames are drawn as they are given, so apply_look_defaults() comes first.
+class Studio {
+public:
+    explicit Studio(Device& device);
+
+    /// Nothing if it was stopped. Throws before the first sample if the flame is bad or does not fit in memory.
+    std::optional<RenderedPicture> render(const Flame& flame, const RenderSettings& settings,
+                                          const ProgressCallback& progress = {}, const std::stop_token& stop = {});
+
+    /// Fills the renderer's histogram with the whole of a plan. Nothing if it was stopped.
+    std::optional<Statistics> accumulate(std::shared_ptr<const SamplePlan> plan, const Accumulation& accumulation,
+                                         const ProgressCallback& progress = {}, const std::stop_token& stop = {});
+
+    /// The picture of the renderer's histogram, for a flame of one pass.
+    RenderedPicture develop(const Flame& flame, const RenderSettings& settings, const Statistics& statistics);
+
+    Histogram histogram() const { return renderer_->histogram(); }
+
+private:
+    RenderedPicture finish(const Flame& flame, const RenderSettings& settings, const Statistics& statistics);
+
+    Backend backend_;
+    std::unique_ptr<Renderer> renderer_;
+    std::unique_ptr<Developer> developer_;
+};
+
+/// Studio::render(), for a single picture.
+std::optional<RenderedPicture> render_picture(Device& device, const Flame& flame, const RenderSettings& settings,
+                                              const ProgressCallback& progress = {}, const std::stop_token& stop = {});
+
+} // namespace kiln
