@@ -1,0 +1,14 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(kiln ${sources})
+target_link_libraries(kiln PRIVATE kiln_render CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
+# These spend no time to speak of, and their libraries are slow to optimise.
+set_source_files_properties(main.cpp json.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# `kiln view` starts the viewer, a program of its own so that `kiln` runs without GL. Its folder is read after this one.
+function(kiln_build_viewer_with_program)
+    if(TARGET kiln-view)
+        add_dependencies(kiln kiln-view)
+    endif()
+endfunction()
+cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL kiln_build_viewer_with_program)

@@ -1,0 +1,89 @@
+#include "cli/compare.hpp"
+
+#include "cli/console.hpp"
+#include "cli/figures.hpp"
+#include "cli/json.hpp"
+#include "cli/process.hpp"
+#include "flame/read.hpp"
+#include "flame/write.hpp"
+#include "image/encode.hpp"
+
+namespace kiln::cli {
+namespace {
+
+constexpr std::array modes{Mode::atomic, Mode::racy, Mode::packed, Mode::tiled, Mode::automatic};
+
+std::filesystem::path picture_path(const CompareOptions& options, Mode mode, std::string_view kind = "") {
+    return std::filesystem::path(options.pictures) / fmt::format("{}{}.png", name_of(mode), kind);
+}
+
+void check_outputs(const CompareOptions& options, const Flame& flame) {
+    std::vector<std::filesystem::path> paths;
+    if (!options.pictures.empty()) {
+        make_folder(options.pictures);
+        for (const Mode mode : modes)
+            paths.insert(paths.end(), {picture_path(options, mode), picture_path(options, mode, "-loss")});
+    }
+    for (const std::filesystem::path& path : paths) check_image_path(path, flame.width, flame.height);
+    paths.emplace_back(options.file);
+    check_report_path(options.json, paths);
+}
+
+void print_results(const Device& device, const Flame& flame, const CompareOptions& options,
+                   std::span<const ModeResult> results) {
+    const Statistics& first = results.front().measurement.statistics;
+    fmt::print("{}\n{}x{}, {} iterations, {} deposits, median of {}\n\n", device.name(), flame.width, flame.height,
+               first.iterations, first.deposits, counted(options.runs, "run"));
+    std::vector<Row> rows{{"mode", "G it/s", "spread", "lost", "lost share", "RMS error", "largest", "histogram"}};
+    for (const auto& [mode, measurement, error, same_bits] : results)
+        rows.push_back({mode_label(mode, measurement.statistics.mode), billions(measurement.rate().median),
+                        percent(measurement.rate().relative()), std::to_string(measurement.statistics.lost()),
+                        percent(measurement.lost_share()), fmt::format("{:.3f}", error.rms),
+                        std::to_string(error.largest), same_bits ? "exact" : "differs"});
+    print_table(rows, 1);
+}
+
+} // namespace
+
+void compare(const CompareOptions& options) {
+    OpeningDevice opening(options.device);
+    const FlameFile file = FlameFile::open(options.file);
+    Flame chosen = file.flame(file.find(options.which));
+    chosen.passes = 1; // Losses are found by comparing one histogram with another.
+    Job job = make_job(std::move(chosen), options.flame);
+    add_advice(job, options.flame);
+    const Flame& flame = job.flame;
+    check_outputs(options, flame);
+    warn(job.warnings);
+
+    Device& device = opening.get();
+    const auto plan = make_plan(flame, job.settings);
+    const auto accumulation = [&](Mode mode) {
+        return Accumulation{.mode = mode, .specialise = options.device.kernel};
+    };
+    for (const Mode mode : modes) device.prepare(*plan, accumulation(mode));
+    Studio studio(device);
+    job.settings.accumulation = accumulation(Mode::automatic);
+    const Image exact_image = [&] {
+        Progress progress("the exact picture");
+        return studio.render(flame, job.settings, std::ref(progress)).value().image;
+    }();
+    const Histogram exact = studio.histogram();
+
+    std::vector<ModeResult> results;
+    for (const Mode mode : modes) {
+        Progress progress(std::string(name_of(mode)));
+        const Measurement measurement = measure(studio, plan, accumulation(mode), options.runs, std::ref(progress));
+        const Image image = studio.develop(flame, job.settings, measurement.statistics).image;
+        const Histogram histogram = studio.histogram();
+        results.push_back({mode, measurement, picture_error(image, exact_image), histogram == exact});
+        if (options.pictures.empty()) continue;
+        const KeepRunning keep_running;
+        write_image(picture_path(options, mode), image, to_xml(flame));
+        write_image(picture_path(options, mode, "-loss"), loss_map(exact, histogram));
+    }
+    print_results(device, flame, options, results);
+    if (!options.json.empty()) write_comparison(options.json, device, flame, options.runs, results);
+}
+
+} // namespace kiln::cli

@@ -1,0 +1,64 @@
+#include "cli/info.hpp"
+
+#include "base/text.hpp"
+#include "cli/console.hpp"
+#include "cli/options.hpp"
+#include "flame/read.hpp"
+#include "picture/looks.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace kiln::cli {
+namespace {
+
+void print_summary(const Flame& flame) {
+    fmt::print("    {}x{}, quality {}, supersample {}, {}{}, look {}\n", flame.width, flame.height, flame.quality,
+               flame.supersample, counted(flame.xforms.size(), "xform"), flame.final_xform ? " and a final one" : "",
+               name_of(look_of(flame)));
+    std::set<std::string> names;
+    const auto add_names = [&](const Xform& xform) {
+        for (const Variation& variation : xform.variations)
+            if (variation.weight != 0) names.insert(attribute_name({variation.type, variation.stage, -1}));
+    };
+    for (const Xform& xform : flame.xforms) add_names(xform);
+    if (flame.final_xform) add_names(*flame.final_xform);
+    if (!names.empty()) fmt::print("    variations: {}\n", fmt::join(names, ", "));
+}
+
+void print_flame(const FlameFile& file, std::size_t index) {
+    fmt::print("{}: {}\n", index, file.name(index).empty() ? "(no name)" : excerpt(file.name(index)));
+    try {
+        Flame flame = file.flame(index);
+        print_summary(flame);
+        for (const Unsupported& item : std::exchange(flame.unsupported, {}))
+            fmt::print("    not supported: {} (line {})\n", excerpt(item.name), item.location.line);
+        Job job = make_job(std::move(flame), {});
+        add_advice(job, {});
+        for (const std::string& warning : job.warnings) fmt::print("    note: {}\n", warning);
+    } catch (const InputError& error) {
+        fmt::print("    cannot be rendered: {}\n", error.what());
+    }
+}
+
+} // namespace
+
+int info(const InfoOptions& options) {
+    if (options.variations)
+        for (const VariationType& type : variation_types()) fmt::print("{}\n", type.name);
+    int status = 0;
+    for (const std::string& path : options.files) {
+        try {
+            const FlameFile file = FlameFile::open(path);
+            fmt::print("{}: {}\n", path, counted(file.size(), "flame"));
+            for (std::size_t index = 0; index < file.size(); ++index) print_flame(file, index);
+        } catch (const Error& error) {
+            report(error);
+            status = 1;
+        }
+    }
+    return status;
+}
+
+} // namespace kiln::cli

@@ -1,0 +1,16 @@
+#pragma once
+// The reports that programs read. Their keys are listed in docs/commands.md.
+
+#include "cli/bench.hpp"
+#include "cli/compare.hpp"
+#include "cli/render.hpp"
+
+namespace kiln::cli {
+
+void write_stats(const std::string& path, const Device& device, std::span<const RenderRecord> pictures,
+                 double total_seconds);
+void write_comparison(const std::string& path, const Device& device, const Flame& flame, int runs,
+                      std::span<const ModeResult> results);
+void write_benchmark(const std::string& path, const Device& device, int runs, const Benchmark& benchmark);
+
+} // namespace kiln::cli

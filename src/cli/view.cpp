@@ -1,0 +1,22 @@
+#include "cli/view.hpp"
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "cli/process.hpp"
+
+namespace kiln::cli {
+
+void view(std::vector<std::string> arguments) {
+    const std::string viewer = own_program().replace_filename("kiln-view");
+    // A missing library shows only after exec has succeeded, when it is too late to explain.
+    constexpr int loader_failed = 127;
+    const Outcome trial = run_command({{viewer, "--help"}});
+    if (!trial.found)
+        throw Error("the viewer is not installed: there is no {}; build Kiln with -DKILN_VIEWER=ON", viewer);
+    if (trial.status == loader_failed)
+        throw Error("the viewer cannot start without its libraries, OpenGL and GLFW: {}", trimmed(trial.output));
+    arguments.insert(arguments.begin(), viewer);
+    become(std::move(arguments));
+}
+
+} // namespace kiln::cli
