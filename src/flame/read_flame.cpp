@@ -34,6 +34,7 @@ public:
         flame_.palette =
             palette_number_ == -1 ? palette.finish() : numbered_palette(palette_number_, hue_, flame_.location);
         finish_xforms();
+        check_derived_values();
 
         std::set<std::string> named;
         std::erase_if(flame_.unsupported, [&](const Unsupported& item) { return !named.insert(item.name).second; });
@@ -210,6 +211,16 @@ private:
             if (solo_ >= 0 && double(i) != solo_) xform.opacity = 0;
             if (double(i) == solo_ && flame_.program == Program::fractorium) xform.opacity = 1;
         }
+    }
+
+    /// Each number in the file is finite, but a product of two may not be.
+    void check_derived_values() const {
+        const auto check = [&](double value, std::string_view cause) {
+            if (!std::isfinite(value)) throw InputError(flame_.location, "{} is too large", cause);
+        };
+        check(flame_.scale, "scale times cam_zoom");
+        check(flame_.rotate, "angle");
+        for (const Rgba& colour : flame_.palette) check(255 * (colour.r + colour.g + colour.b), "a palette colour");
     }
 
     Flame flame_;

@@ -78,8 +78,9 @@ private:
 
 /// Only a variation's parameter may have a space in its name; anything else with one is a broken attribute.
 bool can_be_mended(std::string_view name) {
-    const std::size_t space = name.find_first_of(white_space);
-    return name.find_first_of("\"'&\r\n") == nowhere && (space == nowhere || name.find('_') < space);
+    const std::size_t space = name.find(' ');
+    const auto is_stray = [](unsigned char c) { return c < ' ' || c == '"' || c == '\'' || c == '&'; };
+    return std::ranges::none_of(name, is_stray) && (space == nowhere || name.find('_') < space);
 }
 
 } // namespace

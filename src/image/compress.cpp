@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <new>
-#include <vector>
 
 namespace kiln {
 namespace {
@@ -19,7 +18,7 @@ std::string deflate_piece(std::span<const u8> piece, bool last) {
     constexpr std::size_t flush_size = 16;
     std::string packed(compressBound(piece.size()) + flush_size, '\0');
     z_stream stream{};
-    // Sampling noise leaves no repeats but runs, so searching for others costs time and gains nothing.
+    // Sampling noise leaves few repeats but runs, so searching for others gains little.
     if (deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, 8, Z_RLE) != Z_OK) throw std::bad_alloc();
     stream.next_in = piece.data();
     stream.avail_in = piece.size();
@@ -32,18 +31,16 @@ std::string deflate_piece(std::span<const u8> piece, bool last) {
 
 } // namespace
 
-std::string compress_rows(std::span<const u8> rows) {
+std::vector<std::string> compress_rows(std::span<const u8> rows) {
     std::vector<std::string> pieces(rows.size() / piece_size + 1);
     tbb::parallel_for(std::size_t{0}, pieces.size(), [&](std::size_t i) {
         const auto rest = rows.subspan(i * piece_size);
         pieces[i] = deflate_piece(rest.first(std::min(piece_size, rest.size())), i + 1 == pieces.size());
     });
-    std::string stream = "\x78\x01";
-    stream.reserve(compressBound(rows.size()));
-    for (const std::string& piece : pieces) stream += piece;
+    pieces.front().insert(0, "\x78\x01");
     const u32 checksum = libdeflate_adler32(1, rows.data(), rows.size());
-    for (const int shift : {24, 16, 8, 0}) stream += char(checksum >> shift);
-    return stream;
+    for (const int shift : {24, 16, 8, 0}) pieces.back() += char(checksum >> shift);
+    return pieces;
 }
 
 } // namespace kiln

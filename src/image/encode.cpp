@@ -10,18 +10,20 @@
 #include <zlib.h>
 
 #include <cstdlib>
-#include <cstring>
+#include <memory>
 #include <new>
 
 namespace {
 
 // stb is C: it takes memory from malloc, and a null pointer for failure.
 unsigned char* compress_for_stb(const unsigned char* rows, int size, int* packed_size, int /*level*/) try {
-    const std::string packed = kiln::compress_rows({rows, std::size_t(size)});
-    auto* copy = static_cast<unsigned char*>(std::malloc(packed.size()));
-    if (copy) std::memcpy(copy, packed.data(), packed.size());
-    *packed_size = int(packed.size());
-    return copy;
+    const std::vector<std::string> pieces = kiln::compress_rows({rows, std::size_t(size)});
+    *packed_size = 0;
+    for (const std::string& piece : pieces) *packed_size += int(piece.size());
+    auto* const stream = static_cast<unsigned char*>(std::malloc(*packed_size));
+    if (unsigned char* end = stream)
+        for (const std::string& piece : pieces) end += piece.copy(reinterpret_cast<char*>(end), piece.size());
+    return stream;
 } catch (const std::bad_alloc&) {
     return nullptr;
 }
@@ -86,14 +88,18 @@ std::string genome_chunk(std::string_view genome) {
 
 std::string encode_png(const Image& image, std::string_view genome) {
     check_image(Format::png, image);
-    // Left to choose, stb tries five filters on every row, on one thread.
-    constexpr int difference_from_left = 1;
-    [[maybe_unused]] static const int filter = stbi_write_force_png_filter = difference_from_left;
-    std::string file;
-    if (!stbi_write_png_to_func(append_bytes, &file, image.width, image.height, 4, image.rgba.data(), 0))
-        throw std::bad_alloc();
+    // Left to choose, stb tries five filters on every row, on one thread. This one suits noisy pictures.
+    constexpr int average_of_neighbours = 3;
+    [[maybe_unused]] static const int filter = stbi_write_force_png_filter = average_of_neighbours;
+    int size = 0;
+    const std::unique_ptr<u8, void (*)(void*)> bytes(
+        stbi_write_png_to_mem(image.rgba.data(), 0, image.width, image.height, 4, &size), std::free);
+    if (!bytes) throw std::bad_alloc();
+    const std::string_view plain(reinterpret_cast<const char*>(bytes.get()), size);
     constexpr std::size_t end_of_header = 33;
-    if (!genome.empty()) file.insert(end_of_header, genome_chunk(genome));
+    std::string file(plain.substr(0, end_of_header));
+    if (!genome.empty()) file += genome_chunk(genome);
+    file += plain.substr(end_of_header);
     return file;
 }
 

@@ -148,6 +148,17 @@ TEST(Values, BadOnesAreNamedWithTheirLine) {
         EXPECT_THAT(refusal([&] { flame_with("", child); }), StartsWith("a.flame:2: ")) << child;
 }
 
+TEST(Values, MayNotOverflowTogether) {
+    EXPECT_THAT(refusal([] { flame_with("scale='1e200' cam_zoom='1e200'"); }), HasSubstr("cam_zoom is too large"));
+    EXPECT_THAT(refusal([] { flame_with("", "<color index='0' rgba='1e200 0 0 1e200'/>"); }), HasSubstr("too large"));
+}
+
+TEST(Values, OnlyAParameterMayHaveAnOddName) {
+    EXPECT_EQ(xform_with("odd_color mode='0'").other_attributes.at(0).name, "odd_color mode");
+    for (const std::string& attributes : {std::string("weight color='0'"), std::string("odd_a \0='0'", 11)})
+        EXPECT_THAT(refusal([&] { xform_with(attributes); }), StartsWith("a.flame:2: broken XML"));
+}
+
 TEST(Values, TakeOtherProgramsSpellings) {
     const Flame flame = flame_with("size='40.0 3e1 ' oversample='2.0' scale=' +5 ' cam_persp='.25' Filter_Shape='Box' "
                                    "fuse='30' randomness='box-muller' new_linear='1'");

@@ -32,7 +32,7 @@ Image noise(int width, int height, unsigned levels) {
 }
 
 TEST(Png, KeepsEveryPixel) {
-    // 1 x 131072 fills its compressed pieces exactly, which leaves the last one empty.
+    // 1x131072 fills its compressed pieces exactly, which leaves the last one empty.
     for (const auto& [width, height] : {std::pair(1, 1), {33, 17}, {640, 360}, {1, 131072}})
         for (const unsigned levels : {1, 3, 256}) {
             const Image image = noise(width, height, levels), back = decode_png(encode_png(image, "<flame/>"));
