@@ -143,7 +143,7 @@ private:
             } else if (key == "finalxform") {
                 read_final_xform(child);
             } else if (key == "symmetry") {
-                read_symmetry(child);
+                if (flame_.program != Program::fractorium) read_symmetry(child);
             } else if (key == "layer") {
                 read_layer(child, palette);
             } else if (!palette.read(child)) {

@@ -211,6 +211,7 @@ TEST(Xforms, FollowFractoriumInItsFiles) {
     EXPECT_EQ(xform_with("pre_blur='1'", fractorium).variations.at(0).type->name, "blur");
     EXPECT_EQ(xform_with("color_speed='0.25' symmetry='1'").colour_speed, 0);
     EXPECT_EQ(xform_with("color_speed='0.25' symmetry='1'", fractorium).colour_speed, 0.25);
+    EXPECT_THAT(flame_with(fractorium, "<symmetry kind='3'/>").xforms, IsEmpty());
 }
 
 TEST(Xforms, RandomSymmetryIsRepeatable) {
