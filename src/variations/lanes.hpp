@@ -19,6 +19,9 @@ KILN_HD double shared_value(double x) { return x; }
 template <class Function> KILN_HD Vec2<float> lane_by_lane(Vec2<float> p, Function function) { return function(p); }
 template <class Function> KILN_HD Vec2<double> lane_by_lane(Vec2<double> p, Function function) { return function(p); }
 
+/// Takes back what lanes drew in a loop that they had finished, so that a point's draws never depend on its neighbours.
+template <class Random> KILN_HD void rewind(bool, Random&, const Random&) {}
+
 #ifndef __CUDACC__
 /// A SIMD batch is laid out as an array of floats.
 template <class Batch> struct FloatLanes { float lane[sizeof(Batch) / sizeof(float)]; };

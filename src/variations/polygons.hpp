@@ -102,6 +102,7 @@ template <class Real> struct NBlur {
         Real angle = Real(0), radius = Real(-1);
         KILN_KEEP_LOOP
         for (int attempt = 0; attempt < most_attempts && any(radius < Real(0)); ++attempt) {
+            const auto earlier = random;
             const Real u = random.uniform();
             Real a = select(exact > Real(0), sector * u,
                             fma(bias_scale, atan2(bias * (u - Real(0.5)), Real(1)), Real(0.5) * sector));
@@ -111,6 +112,7 @@ template <class Real> struct NBlur {
                        first = outer * spread(random.uniform());
             const Real mended = select(first < inner, fma(outer - inner, spread(random.uniform()), inner), first);
             const Real accepted = select(first >= inner && first <= edge, first, Real(-1));
+            rewind(!(radius < Real(0)), random, earlier);
             angle = select(radius < Real(0), a, angle);
             radius = select(radius < Real(0), select(exact > Real(0), accepted, abs(mended)), radius);
         }

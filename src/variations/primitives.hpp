@@ -79,12 +79,14 @@ template <class Real> KILN_HD Real polynomial_atan2(Real y, Real x) {
 }
 KILN_HD float atan2(float y, float x) { return polynomial_atan2(y, x); }
 
-/// An angle with the same sine and cosine that is small enough for sin() and cos(), which lose the phase of large
-/// arguments. 1/tau is split in two so that the product keeps its fraction.
-template <class Real> KILN_HD Real two_term_reduction(Real x) {
+/// x / tau less a whole number. 1/tau is split in two so that the product keeps its fraction.
+template <class Real> KILN_HD Real fraction_of_turn(Real x) {
     constexpr float high = float(1 / tau), low = float(1 / tau - double(high));
-    return Real(tau) * fma(x, Real(low), fma(x, Real(high), -rint(x * Real(high))));
+    return fma(x, Real(low), fma(x, Real(high), -rint(x * Real(high))));
 }
+/// An angle with the same sine and cosine that is small enough for sin() and cos(), which lose the phase of large
+/// arguments.
+template <class Real> KILN_HD Real two_term_reduction(Real x) { return Real(tau) * fraction_of_turn(x); }
 KILN_HD float reduce_angle(float x) { return two_term_reduction(x); }
 
 } // namespace kiln
