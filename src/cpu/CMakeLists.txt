@@ -1,1 +1,18 @@
 kiln_module(cpu kiln_picture TBB::tbb Threads::Threads)
+
+# Compiles simd/ into the namespace kiln::cpu::SET. instruction_sets() checks for what the options allow.
+function(kiln_instruction_set set lanes)
+    add_library(kiln_cpu_${set} OBJECT simd/kernel.cpp simd/variations.cpp)
+    target_link_libraries(kiln_cpu_${set} PRIVATE kiln_options fmt::fmt xsimd)
+    target_compile_definitions(kiln_cpu_${set} PRIVATE KILN_SIMD_SET=${set} KILN_SIMD_LANES=${lanes})
+    target_compile_options(kiln_cpu_${set} PRIVATE ${ARGN})
+    target_sources(kiln_cpu PRIVATE $<TARGET_OBJECTS:kiln_cpu_${set}>)
+endfunction()
+
+kiln_instruction_set(portable 4)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    kiln_instruction_set(avx2 8 -mavx2 -mfma -mbmi -mbmi2)
+    # GCC 12 warns about its own AVX-512 header. The other sets check the same sources for those faults.
+    kiln_instruction_set(avx512 16 -mfma -mbmi -mbmi2 -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl
+                         -Wno-uninitialized $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+endif()

@@ -45,7 +45,10 @@ private:
 
 } // namespace
 
-std::unique_ptr<Device> open_cpu(int threads) { return open_reference(threads); }
+std::unique_ptr<Device> open_cpu(int threads, const InstructionSet& set) {
+    return std::make_unique<CpuDevice>(threads, set.name,
+                                       [set](const SamplePlan& plan) { return simd_flocks(plan, set); });
+}
 
 std::unique_ptr<Device> open_reference(int threads) {
     return std::make_unique<CpuDevice>(threads, "double precision", reference_flocks);

@@ -1,0 +1,116 @@
+#include "cpu/simd_flock.hpp"
+
+#include "cpu/simd/kernel.hpp"
+
+#ifdef __x86_64__
+#include <pmmintrin.h>
+#endif
+
+#include <algorithm>
+
+namespace kiln::cpu {
+namespace {
+
+/// Counts subnormal numbers as 0 while it lives, as the GPU does: on x86 each can cost a hundred cycles.
+class FlushToZero {
+#ifdef __x86_64__
+public:
+    FlushToZero() { _mm_setcsr(before_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }
+    ~FlushToZero() { _mm_setcsr(before_); }
+
+private:
+    unsigned before_ = _mm_getcsr();
+#endif
+};
+
+/// Owns what a LaneProgram points to.
+class LaneTables {
+public:
+    LaneTables(const SamplePlan& plan, u32 lanes)
+        : values_(divide_up(plan.xforms.values.size() * lanes, std::size_t(vector_slack))),
+          choices_(with_slack(plan.choices.entries)), weight_classes_(with_slack(plan.weights.class_of_xform)) {
+        auto* const values = reinterpret_cast<float*>(values_.data());
+        for (std::size_t i = 0; i < plan.xforms.values.size(); ++i)
+            std::fill_n(values + i * lanes, lanes, float(plan.xforms.values[i]));
+        program = {plan.program<float>(values), &plan.settings, plan.xforms.remembers};
+        program.tables.choices = choices_.data();
+        program.tables.weight_classes = weight_classes_.data();
+    }
+
+    LaneProgram program{};
+
+private:
+    struct alignas(64) WidestVector {
+        float of[vector_slack];
+    };
+
+    static std::vector<u32> with_slack(std::vector<u32> table) {
+        table.resize(table.size() + vector_slack);
+        return table;
+    }
+
+    std::vector<WidestVector> values_;
+    std::vector<u32> choices_, weight_classes_;
+};
+
+class SimdFlock final : public Flock {
+public:
+    SimdFlock(const Orbits& orbits, const Kernel& kernel, const LaneProgram& program)
+        : orbits_(orbits), kernel_(kernel), program_(program),
+          lists_(std::size_t(program.tables.xform_count) * flock_stride),
+          // The spare entries keep other flocks' ends, which other threads write, off these cache lines.
+          list_ends_(program.tables.xform_count + 2 * vector_slack) {
+        state_.lists = lists_.data();
+        state_.list_ends = list_ends_.data() + vector_slack;
+        for (u32 xform = 0; xform < program.tables.xform_count; ++xform)
+            state_.list_ends[xform] = state_.lists + xform * flock_stride;
+    }
+
+    void start(u64 first_orbit, u32 count) override {
+        state_.count = count;
+        std::fill_n(state_.memories, count, Quad{});
+        for (u32 i = 0; i < count; ++i) {
+            const Stream<u32> stream = orbits_.stream_of(first_orbit + i);
+            state_.states[i] = stream.state;
+            state_.increments[i] = stream.increment;
+        }
+        [[maybe_unused]] const FlushToZero flushing;
+        kernel_.start(program_, state_);
+    }
+
+    u64 run(u32 steps, Outlet* outlet) override {
+        [[maybe_unused]] const FlushToZero flushing;
+        return kernel_.run(program_, state_, steps, outlet);
+    }
+
+private:
+    FlockState state_{};
+    const Orbits& orbits_;
+    const Kernel& kernel_;
+    const LaneProgram& program_;
+    std::vector<u16> lists_;
+    std::vector<u16*> list_ends_;
+};
+
+} // namespace
+
+std::vector<InstructionSet> instruction_sets() {
+    std::vector<InstructionSet> sets;
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512cd") &&
+        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
+        sets.push_back({"AVX-512", &avx512::kernel});
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"))
+        sets.push_back({"AVX2", &avx2::kernel});
+#endif
+    sets.push_back({"portable", &portable::kernel});
+    return sets;
+}
+
+FlockMaker simd_flocks(const SamplePlan& plan, const InstructionSet& set) {
+    return [&plan, kernel = set.kernel, tables = std::make_shared<const LaneTables>(plan, set.kernel->lanes)] {
+        return std::make_unique<SimdFlock>(plan.orbits, *kernel, tables->program);
+    };
+}
+
+} // namespace kiln::cpu

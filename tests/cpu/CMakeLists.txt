@@ -1,0 +1,1 @@
+kiln_tests(cpu kiln_cpu)
