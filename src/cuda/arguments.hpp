@@ -1,0 +1,70 @@
+#pragma once
+// What the host passes to the kernels.
+
+#include "engine/accumulators.hpp"
+#include "engine/schedule.hpp"
+#include "engine/tiles.hpp"
+#include "engine/walker.hpp"
+
+namespace kiln::cuda {
+
+inline constexpr u32 warp_size = 32;
+/// Kernels are compiled to keep this many threads on a multiprocessor, which every card can.
+inline constexpr u32 threads_per_processor = 1024;
+
+struct Counters {
+    u64 iterations, deposits, held;
+};
+
+inline constexpr u32 no_cell = ~0U;
+
+/// For sorting samples into batches.
+struct SortArguments {
+    TileMap map;
+    const RunCursor* runs; ///< As in an empty batch.
+    u32* queue;            ///< Each block's batches, one after another.
+    u32* demand;           ///< Receives each tile's claims in the batch numbered `measured_batch` of every block.
+    u32 batch_steps, batch_quads, batches_per_block, measured_batch;
+    u32 hot_cell; ///< Summed in registers and never queued.
+};
+
+/// A thread's hot-cell sums are packed fields, which hold this many samples without a carry.
+inline constexpr u32 most_batch_steps = 256;
+
+/// A batch follows its cursors in shared memory.
+KILN_HD constexpr u32 cursor_quads(u32 tiles) { return divide_up(tiles, records_per_quad); }
+
+/// As many xform values as fit beside the rest in 4 KB of kernel arguments.
+inline constexpr u32 argument_values = 768;
+
+struct IterateArguments {
+    StepSettings<float> settings;
+    ProgramTables<float> program;
+    Orbits orbits;
+    Schedule schedule;
+    u64 time, end_time;
+    Walker<float>* shelves;
+    Counters* counters;
+    Bins bins;
+    SortArguments sort;
+    /// The start of program.values. An instruction takes an operand from here without loading it.
+    alignas(16) float values[argument_values];
+};
+
+struct SumArguments {
+    TileMap map;
+    const TileJob* jobs;
+    const u32* queue;
+    u32 batch_quads, weight_classes;
+    Bins bins;
+};
+
+struct DrainArguments {
+    Bins bins;
+    TileMap map; ///< For the tiled mode.
+    u32 cells;
+    float least_count; ///< For the float modes: bins below it are left.
+    u64* held;         ///< If not null, receives the sum of the totals' counts.
+};
+
+} // namespace kiln::cuda

@@ -1,0 +1,79 @@
+#include "cuda/gpu.hpp"
+
+#include "cuda/developer.hpp"
+#include "cuda/renderer.hpp"
+
+#include <algorithm>
+
+namespace kiln::cuda {
+namespace {
+
+constexpr int oldest_architecture = 75;
+
+int attribute(cudaDeviceAttr which) {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, which, 0), "reading its properties");
+    return value;
+}
+
+int architecture() {
+    return 10 * attribute(cudaDevAttrComputeCapabilityMajor) + attribute(cudaDevAttrComputeCapabilityMinor);
+}
+
+Hardware describe(const cudaDeviceProp& properties, const Limits& limits) {
+    const std::size_t reserved = properties.reservedSharedMemPerBlock;
+    const std::size_t shared = std::min(properties.sharedMemPerMultiprocessor, limits.shared_bytes);
+    return {.architecture = architecture(),
+            .processors = u32(properties.multiProcessorCount),
+            .shared_per_processor = shared,
+            .shared_per_block = std::min(properties.sharedMemPerBlockOptin, shared - reserved),
+            .shared_reserved = reserved,
+            .l2_bytes = std::size_t(properties.l2CacheSize),
+            .memory_bytes = std::min(properties.totalGlobalMem, limits.memory_bytes),
+            .vector_atomics = limits.vector_atomics};
+}
+
+class Gpu final : public Device {
+public:
+    Gpu(const cudaDeviceProp& properties, const Limits& limits)
+        : name_(properties.name), hardware_(describe(properties, limits)) {}
+
+    Backend backend() const override { return Backend::cuda; }
+    std::string name() const override { return name_; }
+    std::unique_ptr<Renderer> make_renderer() override { return cuda::make_renderer(hardware_, library_); }
+    std::unique_ptr<Developer> make_developer() override { return cuda::make_developer(); }
+
+    void prepare(const SamplePlan& plan, const Accumulation& accumulation) override {
+        request_kernel(library_, plan, choose_strategy(plan, accumulation, hardware_), accumulation.specialise);
+    }
+
+private:
+    std::string name_;
+    Hardware hardware_;
+    KernelLibrary library_{hardware_.architecture};
+};
+
+} // namespace
+
+std::string why_no_gpu() {
+    int count = 0, driver = 0;
+    const cudaError_t status = cudaGetDeviceCount(&count);
+    cudaGetLastError();
+    cudaDriverGetVersion(&driver);
+    // With no driver at all, the runtime also reports one that is too old.
+    if (status == cudaErrorInsufficientDriver && driver != 0)
+        return fmt::format("the GPU's driver is too old for CUDA {}", CUDART_VERSION / 1000);
+    if (status != cudaSuccess || count == 0) return "no GPU was found";
+    if (architecture() < oldest_architecture)
+        return fmt::format("the GPU is sm_{}, and Kiln needs sm_{} or later", architecture(), oldest_architecture);
+    return {};
+}
+
+std::unique_ptr<Device> open_gpu(const Limits& limits) {
+    if (const std::string reason = why_no_gpu(); !reason.empty()) throw Error("{}", reason);
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, 0), "reading its properties");
+    return std::make_unique<Gpu>(properties, limits);
+}
+
+} // namespace kiln::cuda

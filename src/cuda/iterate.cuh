@@ -1,0 +1,107 @@
+#pragma once
+// The iteration loop, for every mode and for the general and specialised programs alike.
+//
+// A Sink takes a block's samples: add(sample) for each, took(steps) after at most room() steps, finish() at the end.
+
+#include "cuda/arguments.hpp"
+#ifndef KILN_HOLD
+#define KILN_HOLD 1
+#endif
+
+namespace kiln::cuda {
+
+__device__ __forceinline__ u32* shared_words() {
+    extern __shared__ uint4 shared_quads[];
+    return reinterpret_cast<u32*>(shared_quads);
+}
+
+template <class T> __device__ __forceinline__ T warp_sum(T value) {
+    KILN_UNROLL
+    for (u32 distance = warp_size / 2; distance > 0; distance /= 2) value += __shfl_xor_sync(~0U, value, distance);
+    return value;
+}
+
+/// Every thread of the warp must call it.
+__device__ __forceinline__ void add_by_warp(u64* total, u64 value) {
+    value = warp_sum(value);
+    if (threadIdx.x % warp_size == 0 && value != 0) atomicAdd(total, value);
+}
+
+/// The compiler would fetch a kernel argument again for every use in the loop. Once threads have seemingly
+/// changed their copies and swapped them, it has to keep them.
+template <class... Values>
+__device__ __forceinline__ void hold_in_registers(const IterateArguments& arguments, Values&... values) {
+#if KILN_HOLD
+    const u32 zero = threadIdx.x & __float_as_uint(arguments.settings.zero);
+    ((values = __builtin_bit_cast(Values, __shfl_xor_sync(~0U, __builtin_bit_cast(u32, values) ^ zero, 1))), ...);
+#endif
+}
+
+/// Hands each sample straight to an accumulator.
+template <class Accumulator> struct DirectSink {
+    Accumulator accumulator;
+
+    __device__ DirectSink(const IterateArguments& arguments, u32*) : accumulator{{arguments.bins}} {}
+    __device__ u32 room() const { return ~0U; }
+    __device__ void add(const Sample& sample) const { accumulator.add(sample); }
+    __device__ void took(u32) const {}
+    __device__ void finish() const {}
+};
+
+template <class Bin> using AtomicSink = DirectSink<AtomicAccumulator<Bin>>;
+template <class Bin> using RacySink = DirectSink<RacyAccumulator<Bin>>;
+template <class Bin> using PackedSink = DirectSink<PackedAccumulator<Bin>>;
+
+/// Writes nothing, but has every sample worked out in full.
+struct DiscardAccumulator {
+    Bins bins;
+
+    __device__ void add(const Sample& sample) const { asm volatile("" ::"r"(sample.cell), "r"(sample.colour_code)); }
+};
+template <class Bin> using DiscardSink = DirectSink<DiscardAccumulator>;
+
+/// One thread runs one orbit at a time, and a block one slot of the schedule.
+template <class Program, class Sink> __device__ __forceinline__ void iterate(const IterateArguments& arguments) {
+    const Program program(arguments, shared_words());
+    Sink sink(arguments, shared_words() + Program::shared_word_count);
+    __syncthreads();
+
+    StepSettings<float> settings = arguments.settings;
+    auto& [a, b, c, d, e, f] = settings.camera;
+    hold_in_registers(arguments, a, b, c, d, e, f, settings.colour_scale, settings.colour_bias, settings.last_colour,
+                      settings.bad_limit, settings.columns, settings.rows, settings.dither_mask);
+
+    const Orbits& orbits = arguments.orbits;
+    u32 iterations = 0, deposits = 0;
+    for (u64 time = arguments.time; time < arguments.end_time;) {
+        const Segment segment = arguments.schedule.segment(blockIdx.x, time, arguments.end_time);
+        if (segment.steps == 0) break;
+        time += segment.steps;
+
+        const u64 orbit = segment.group * blockDim.x + threadIdx.x;
+        const u32 length = orbits.length_of(orbit), shelf = segment.shelf * blockDim.x + threadIdx.x;
+        Walker<float> walker = segment.first_step == 0 ? start_walker(arguments.settings, orbits.stream_of(orbit))
+                                                       : arguments.shelves[shelf];
+        // Negative during the warm-up, so that one unsigned comparison tells whether a step is plotted.
+        int index = int(segment.first_step - orbits.warm_up);
+        const int end = index + int(segment.steps);
+        iterations += u32(::max(::min(end, int(length)) - ::max(index, 0), 0));
+        while (index != end) {
+            const u32 steps = ::min(u32(end - index), sink.room());
+            _Pragma("unroll 1") for (const int stop = index + int(steps); index != stop; ++index) {
+                step(program, settings, walker, u32(index) < length, [&](const Sample& sample) {
+                    ++deposits;
+                    sink.add(sample);
+                });
+            }
+            sink.took(steps);
+        }
+        Program::forget_unused(walker.point);
+        arguments.shelves[shelf] = walker;
+    }
+    sink.finish();
+    add_by_warp(&arguments.counters->iterations, iterations);
+    add_by_warp(&arguments.counters->deposits, deposits);
+}
+
+} // namespace kiln::cuda

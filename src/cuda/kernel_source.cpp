@@ -1,0 +1,133 @@
+#include "cuda/kernel_source.hpp"
+#include "engine/tune.hpp"
+
+#include "cuda/arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace kiln::cuda {
+namespace {
+
+/// The xforms that have one layout, and so can run as one branch on different numbers.
+struct ShapeGroup {
+    std::string shape;
+    std::vector<u32> xforms;
+};
+
+std::string shape_of(const XformTables& tables, u32 xform) {
+    const XformLayout& layout = tables.layouts[xform];
+    std::string shape = fmt::format("Shape<{}, {}", layout.post_offset, layout.direct_colour_offset);
+    for (const Operation& operation :
+         std::span(tables.operations).subspan(layout.first_operation, layout.operation_count)) {
+        constexpr std::array stages{"pre", "regular", "post"};
+        shape += fmt::format(", FixedOperation<{}, Stage::{}, {}>", variation_types()[operation.type].cpp_name,
+                             stages[int(operation.stage)], operation.offset);
+    }
+    return shape + ">";
+}
+
+/// Smallest first.
+std::vector<ShapeGroup> group_by_shape(const XformTables& tables) {
+    std::vector<ShapeGroup> groups;
+    for (u32 xform = 0; xform < tables.xform_count; ++xform) {
+        const std::string shape = shape_of(tables, xform);
+        auto group = std::ranges::find(groups, shape, &ShapeGroup::shape);
+        if (group == groups.end()) group = groups.insert(group, {shape});
+        group->xforms.push_back(xform);
+    }
+    // A few bare affines are quicker as branches of their own than their numbers are to fetch from shared memory.
+    const auto few_affines = std::ranges::find_if(groups, [&](const ShapeGroup& group) {
+        return tables.layouts[group.xforms[0]].operation_count == 0 &&
+               double(group.xforms.size()) <= tune("T_AFFINES", 2);
+    });
+    if (few_affines != groups.end()) {
+        const ShapeGroup affines = *few_affines;
+        groups.erase(few_affines);
+        for (const u32 xform : affines.xforms) groups.push_back({affines.shape, {xform}});
+    }
+    std::ranges::stable_sort(groups, {}, [](const ShapeGroup& group) { return group.xforms.size(); });
+    return groups;
+}
+
+std::string call_of(const ShapeGroup& group) {
+    const std::string record =
+        group.xforms.size() == 1 ? fmt::format("template fixed_record<{}>()", group.xforms[0]) : "record(xform)";
+    return fmt::format("{}::apply(program.{}, point, random);", group.shape, record);
+}
+
+std::string branches_of(const std::vector<ShapeGroup>& groups) {
+    std::string text;
+    for (const ShapeGroup& group : std::span(groups).first(groups.size() - 1))
+        text += fmt::format("        if (xform == {}) return {}\n", fmt::join(group.xforms, " || xform == "),
+                            call_of(group));
+    return text + fmt::format("        {}\n", call_of(groups.back()));
+}
+
+std::string includes_of(const XformTables& tables) {
+    std::set<std::string> headers{"cuda/specialised.cuh", "cuda/tiled_sink.cuh"};
+    for (const Operation& operation : tables.operations) headers.insert(variation_types()[operation.type].header);
+    return fmt::format("#include \"{}\"\n", fmt::join(headers, "\"\n#include \""));
+}
+
+std::string_view sink_of(Mode mode) {
+    return std::array{"AtomicSink", "RacySink", "PackedSink", "TiledSink", "", "DiscardSink"}[int(mode)];
+}
+
+constexpr std::string_view outline = R"({includes}
+namespace kiln::cuda {{
+
+struct Structure {{
+    static constexpr u32 record_size = {record_size}, column_bits = {column_bits};
+    static constexpr u32 shared_values = {shared_values}, shared_choices = {shared_choices};
+    static constexpr bool has_final = {has_final}, has_xaos = {has_xaos};
+    static constexpr bool has_depth = {has_depth}, has_depth_camera = {has_depth_camera};
+    static constexpr bool has_extras = {has_extras}, remembers = {remembers};
+
+    template <class Program>
+    static __device__ __forceinline__ void apply(const Program& program, u32 xform, Point<float>& point, Random<float>& random) {{
+{branches}    }}
+
+    template <class Program>
+    static __device__ __forceinline__ void apply_final(const Program& program, Point<float>& point, Random<float>& random) {{
+        {final}
+    }}
+}};
+
+extern "C" __global__ void __launch_bounds__({bounds}) {name}(const __grid_constant__ IterateArguments arguments) {{
+    iterate<SpecialisedProgram<Structure>, {sink}<{bin}>>(arguments);
+}}
+
+}}
+)";
+
+} // namespace
+
+KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t most_table_bytes) {
+    const XformTables& xforms = plan.xforms;
+    const std::size_t most_words = most_table_bytes / sizeof(u32);
+    const std::size_t values = xforms.values.size() <= most_words ? xforms.values.size() : 0;
+    const std::size_t choices = values + plan.choices.entries.size() <= most_words ? plan.choices.entries.size() : 0;
+    const std::string final =
+        xforms.has_final ? call_of({shape_of(xforms, xforms.xform_count), {xforms.xform_count}}) : "";
+    const int threads = int(tune("T_THREADS", 1024));
+    return {
+        fmt::format(fmt::runtime(outline),
+                    fmt::arg("includes", fmt::format("#define KILN_HOLD {}\n#define KILN_ARGS {}\n", tune("T_HOLD", 1),
+                                                     tune("T_ARGS", 1)) +
+                                             includes_of(xforms)),
+                    fmt::arg("record_size", xforms.record_size), fmt::arg("column_bits", plan.choices.column_bits),
+                    fmt::arg("shared_values", values), fmt::arg("shared_choices", choices),
+                    fmt::arg("has_final", xforms.has_final), fmt::arg("has_xaos", plan.choices.has_xaos),
+                    fmt::arg("has_depth", xforms.has_depth), fmt::arg("has_depth_camera", plan.has_depth_camera),
+                    fmt::arg("has_extras", plan.settings.has_extras), fmt::arg("remembers", xforms.remembers),
+                    fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("final", final),
+                    fmt::arg("bounds", threads > 1024 ? fmt::format("{}, 2", threads / 2) : "threads_per_processor, 1"),
+                    fmt::arg("name", specialised_kernel_name), fmt::arg("sink", sink_of(mode)),
+                    fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
+        round_up(values + choices, std::size_t(records_per_quad)) * sizeof(u32)};
+}
+
+} // namespace kiln::cuda

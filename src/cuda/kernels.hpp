@@ -1,0 +1,20 @@
+#pragma once
+// The precompiled kernels, as handles for launch().
+
+#include "engine/renderer.hpp"
+
+namespace kiln::cuda {
+
+/// Takes IterateArguments and runs any flame. `mode` must not be automatic, here or below.
+const void* general_kernel(Mode mode, bool weighted);
+
+/// Takes SumArguments; one block of threads_per_processor for each job.
+const void* sum_kernel(bool weighted);
+
+/// The shared memory that it needs beside a tile's bins.
+std::size_t sum_table_bytes();
+
+/// Takes DrainArguments.
+const void* drain_kernel(Mode mode, bool weighted);
+
+} // namespace kiln::cuda

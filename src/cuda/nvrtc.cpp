@@ -1,0 +1,80 @@
+#include "cuda/nvrtc.hpp"
+
+#include "base/embedded.hpp"
+#include "base/error.hpp"
+
+#include <cuda_runtime_api.h>
+#include <dlfcn.h>
+#include <nvrtc.h>
+
+#include <fmt/format.h>
+
+#include <memory>
+#include <vector>
+
+namespace kiln {
+std::span<const EmbeddedFile> kernel_headers();
+}
+
+namespace kiln::cuda {
+namespace {
+
+void* library() {
+    static void* const handle = dlopen(fmt::format("libnvrtc.so.{}", CUDART_VERSION / 1000).c_str(), RTLD_LAZY);
+    return handle;
+}
+
+#define KILN_NVRTC(function) reinterpret_cast<decltype(&(function))>(dlsym(library(), #function))
+
+std::vector<std::string> options_for(int architecture) {
+    return {KILN_DEVICE_MATH_OPTIONS, "--std=c++20", "--device-as-default-execution-space",
+            fmt::format("--gpu-architecture=sm_{}", architecture)};
+}
+
+std::string fetch(nvrtcProgram program, decltype(&nvrtcGetCUBINSize) get_size, decltype(&nvrtcGetCUBIN) get) {
+    std::size_t size = 0;
+    get_size(program, &size);
+    std::string bytes(size, '\0');
+    get(program, bytes.data());
+    return bytes;
+}
+
+} // namespace
+
+bool nvrtc_is_installed() { return library() != nullptr; }
+
+std::string compile_kernel(const std::string& source, int architecture) {
+    if (!nvrtc_is_installed()) throw Error("NVRTC, CUDA's run-time compiler, is not installed");
+    std::vector<const char*> names, headers, options;
+    for (const EmbeddedFile& header : kernel_headers()) {
+        names.push_back(header.name.data());
+        headers.push_back(header.content.data());
+    }
+    const std::vector<std::string> option_texts = options_for(architecture);
+    for (const std::string& option : option_texts) options.push_back(option.c_str());
+
+    nvrtcProgram program = nullptr;
+    nvrtcResult result = KILN_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "flame.cu", int(names.size()),
+                                                        headers.data(), names.data());
+    if (result != NVRTC_SUCCESS) throw Error("NVRTC failed: {}", KILN_NVRTC(nvrtcGetErrorString)(result));
+    const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
+                                                                              KILN_NVRTC(nvrtcDestroyProgram));
+
+    result = KILN_NVRTC(nvrtcCompileProgram)(program, int(options.size()), options.data());
+    if (result != NVRTC_SUCCESS)
+        throw Error("compiling the flame's kernel failed: {}",
+                    fetch(program, KILN_NVRTC(nvrtcGetProgramLogSize), KILN_NVRTC(nvrtcGetProgramLog)).c_str());
+    return fetch(program, KILN_NVRTC(nvrtcGetCUBINSize), KILN_NVRTC(nvrtcGetCUBIN));
+}
+
+std::string compile_identity(const std::string& source, int architecture) {
+    static const std::size_t headers = [] {
+        std::string all;
+        for (const EmbeddedFile& header : kernel_headers()) all += header.content;
+        return std::hash<std::string>{}(all);
+    }();
+    return fmt::format("// CUDA {}, headers {:x}, {}\n{}", CUDART_VERSION, headers,
+                       fmt::join(options_for(architecture), " "), source);
+}
+
+} // namespace kiln::cuda

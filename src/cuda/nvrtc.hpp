@@ -1,0 +1,16 @@
+#pragma once
+// Compiling at run time. NVRTC is opened only when first needed, so Kiln starts on a machine without it.
+
+#include <string>
+
+namespace kiln::cuda {
+
+bool nvrtc_is_installed();
+
+/// The cubin for `source`, which may include Kiln's own headers. Needs no GPU. Throws Error with the compiler's log.
+std::string compile_kernel(const std::string& source, int architecture);
+
+/// Everything that the cubin depends on, to key a cache with. Does not open NVRTC.
+std::string compile_identity(const std::string& source, int architecture);
+
+} // namespace kiln::cuda

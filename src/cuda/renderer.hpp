@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cuda/kernel_library.hpp"
+#include "cuda/strategy.hpp"
+
+namespace kiln::cuda {
+
+std::unique_ptr<Renderer> make_renderer(const Hardware& hardware, KernelLibrary& library);
+
+/// The specialised kernel that a render would use, as `specialise` allows.
+FutureKernel request_kernel(KernelLibrary& library, const SamplePlan& plan, const Strategy& strategy,
+                            Specialise specialise);
+
+} // namespace kiln::cuda

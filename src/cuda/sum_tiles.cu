@@ -1,0 +1,148 @@
+// The second half of the tiled mode: a block sums one tile's queued records in shared memory, then adds the tile to
+// the packed bins.
+
+#include "cuda/kernels.hpp"
+#include "cuda/tiled_sink.cuh"
+
+namespace kiln::cuda {
+namespace {
+
+constexpr u32 table_words = colour_code_count + most_tiled_classes;
+
+/// One thread's share of a job's quads, loaded ahead of their use.
+class QuadReader {
+public:
+    __device__ QuadReader(const SumArguments& arguments, const TileJob& job)
+        : quads_(reinterpret_cast<const uint4*>(arguments.queue) + u64(job.first_batch) * arguments.batch_quads +
+                 job.first_quad),
+          run_(job.quads), end_(job.batches * arguments.batch_quads), in_run_(threadIdx.x % run_),
+          offset_(threadIdx.x / run_ * arguments.batch_quads + in_run_), run_stride_(threads_per_processor % run_),
+          stride_(threads_per_processor / run_ * arguments.batch_quads + run_stride_),
+          gap_(arguments.batch_quads - run_) {}
+
+    __device__ uint4 next(uint4 past_the_end) {
+        const uint4 quad = offset_ < end_ ? __ldcs(quads_ + offset_) : past_the_end;
+        offset_ += stride_;
+        in_run_ += run_stride_;
+        if (in_run_ >= run_) {
+            in_run_ -= run_;
+            offset_ += gap_;
+        }
+        return quad;
+    }
+
+private:
+    const uint4* quads_;
+    u32 run_, end_, in_run_, offset_, run_stride_, stride_, gap_;
+};
+
+/// A tile's bins in shared memory, one plane for each 32-bit word, since only 32-bit adds are native there.
+template <class Bin> struct SharedTile {
+    static constexpr int words = words_in<Bin, u32>;
+
+    const SumArguments& arguments;
+    u32 tile;
+    AmountTables tables;
+    u32* planes;
+
+    __device__ u32& word(int plane, u32 index) const {
+        return planes[plane * (arguments.map.tile_cells + dummy_cells) + index];
+    }
+
+    /// All the atomics are issued before any result is looked at, so that their latencies overlap.
+    __device__ __forceinline__ void add(uint4 quad) const {
+        const TileRecord<Bin> records[] = {{quad.x}, {quad.y}, {quad.z}, {quad.w}};
+        Amounts<Bin> amounts[records_per_quad];
+        u32 carries[records_per_quad][words], any_carry = 0;
+        KILN_UNROLL
+        for (u32 i = 0; i < records_per_quad; ++i)
+            amounts[i] = amounts_of<Bin>(tables, records[i].colour_code(), records[i].weight_class());
+        KILN_UNROLL
+        for (u32 i = 0; i < records_per_quad; ++i) {
+            KILN_UNROLL
+            for (int plane = 0; plane < words; ++plane)
+                carries[i][plane] = atomicAdd(&word(plane, records[i].index()), amounts[i].template word<u32>(plane));
+        }
+        KILN_UNROLL
+        for (u32 i = 0; i < records_per_quad; ++i) {
+            KILN_UNROLL
+            for (int plane = 0; plane < words; ++plane) {
+                carries[i][plane] = carries_out<Bin>(carries[i][plane], amounts[i].template word<u32>(plane));
+                any_carry |= carries[i][plane];
+            }
+        }
+        if (any_carry == 0) return;
+        KILN_UNROLL
+        for (u32 i = 0; i < records_per_quad; ++i) {
+            if (records[i].index() >= arguments.map.tile_cells) continue;
+            KILN_UNROLL
+            for (int plane = 0; plane < words; ++plane)
+                settle_carries<Bin>(carries[i][plane], plane, [&] { return totals_of(records[i].index()); });
+        }
+    }
+
+    __device__ u64* totals_of(u32 index) const {
+        return arguments.bins.totals + u64(arguments.map.cell_at(tile, index)) * Bin::channels;
+    }
+
+    __device__ __forceinline__ void add_to_packed_bins() const {
+        constexpr u32 in_flight = 4;
+        constexpr int wide_words = words_in<Bin, u64>;
+        const u32 count = arguments.map.tile_cells * wide_words;
+        u64* packed = static_cast<u64*>(arguments.bins.small) + u64(arguments.map.slot_at(tile, 0)) * wide_words;
+        for (u32 first = threadIdx.x; first < count; first += in_flight * threads_per_processor) {
+            u64 added[in_flight], before[in_flight];
+            KILN_UNROLL
+            for (u32 i = 0; i < in_flight; ++i) {
+                const u32 at = first + i * threads_per_processor, index = at / wide_words, plane = at % wide_words * 2;
+                added[i] = at < count ? word(plane, index) | u64(word(plane + 1, index)) << 32 : 0;
+                before[i] = added[i] != 0 ? atomicAdd(packed + at, added[i]) : 0;
+            }
+            KILN_UNROLL
+            for (u32 i = 0; i < in_flight; ++i) {
+                const u32 at = first + i * threads_per_processor;
+                settle_carries<Bin>(carries_out<Bin>(before[i], added[i]), at % wide_words,
+                                    [&] { return totals_of(at / wide_words); });
+            }
+        }
+    }
+};
+
+template <class Bin>
+__global__ void __launch_bounds__(threads_per_processor, 1) sum_tiles(const __grid_constant__ SumArguments arguments) {
+    const TileJob job = arguments.jobs[blockIdx.x];
+    QuadReader reader(arguments, job);
+    const uint4 empty = empty_quad_of<Bin>(arguments.map);
+    uint4 first = reader.next(empty), second = reader.next(empty);
+
+    u32 *colours = shared_words(), *weights = colours + colour_code_count;
+    const SharedTile<Bin> tile{arguments, job.tile, {colours, weights}, colours + table_words};
+    for (u32 i = threadIdx.x; i < colour_code_count; i += threads_per_processor)
+        colours[i] = arguments.bins.tables.colours[i];
+    if (threadIdx.x < most_tiled_classes)
+        weights[threadIdx.x] = threadIdx.x < arguments.weight_classes ? arguments.bins.tables.weights[threadIdx.x] : 0;
+    for (u32 i = threadIdx.x; i < (arguments.map.tile_cells + dummy_cells) * tile.words; i += threads_per_processor)
+        tile.planes[i] = 0;
+    __syncthreads();
+
+    for (u32 done = 0; done < job.batches * job.quads; done += 2 * threads_per_processor) {
+        const uint4 third = reader.next(empty);
+        tile.add(first);
+        const uint4 fourth = reader.next(empty);
+        tile.add(second);
+        first = third;
+        second = fourth;
+    }
+    __syncthreads();
+    tile.add_to_packed_bins();
+}
+
+} // namespace
+
+const void* sum_kernel(bool weighted) {
+    return reinterpret_cast<const void*>(weighted ? sum_tiles<WeightedBin> : sum_tiles<PlainBin>);
+}
+
+std::size_t sum_table_bytes() { return table_words * sizeof(u32); }
+
+} // namespace kiln::cuda

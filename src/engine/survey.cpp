@@ -1,0 +1,36 @@
+#include "engine/survey.hpp"
+
+#include "engine/interpreter.hpp"
+
+#include <algorithm>
+
+namespace kiln {
+
+Survey survey(const SamplePlan& plan) {
+    constexpr u32 orbits = 8, most_steps = 384, most_warm_up = 64, least_hits = 4;
+    const u32 warm_up = std::min(plan.orbits.warm_up, most_warm_up), steps = std::min(plan.orbits.length, most_steps);
+    const ProgramTables<double> tables = plan.program(plan.xforms.values.data());
+    StepSettings<double> settings = plan.settings;
+    settings.load_rounds = 0;
+
+    std::vector<u32> cells;
+    for (u32 orbit = 0; orbit < orbits; ++orbit) {
+        Walker<double> walker = start_walker(settings, plan.orbits.stream_of(orbit));
+        for (u32 i = 0; i < warm_up + steps; ++i)
+            step(Interpreter<double>{tables}, settings, walker, i >= warm_up,
+                 [&](const Sample& sample) { cells.push_back(sample.cell); });
+    }
+
+    const double iterations = orbits * steps;
+    Survey found{double(cells.size()) / iterations};
+    std::ranges::sort(cells);
+    for (auto run = cells.begin(); run != cells.end();) {
+        const auto next = std::find_if(run, cells.end(), [&](u32 cell) { return cell != *run; });
+        if (next - run >= least_hits) found.hot_cells.push_back({*run, double(next - run) / iterations});
+        run = next;
+    }
+    std::ranges::sort(found.hot_cells, std::greater{}, &Survey::HotCell::share);
+    return found;
+}
+
+} // namespace kiln

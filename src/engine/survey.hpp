@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/plan.hpp"
+
+namespace kiln {
+
+/// A rough idea of where a flame's samples fall, from a few thousand of them. It guides speed and never results.
+struct Survey {
+    struct HotCell {
+        u32 cell;
+        double share; ///< Of all iterations.
+    };
+
+    double in_frame = 0;            ///< Deposits per iteration.
+    std::vector<HotCell> hot_cells; ///< Those hit again and again, hottest first.
+};
+
+Survey survey(const SamplePlan& plan);
+
+} // namespace kiln

@@ -1,0 +1,90 @@
+#include "engine/tile_planner.hpp"
+#include "engine/tune.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <ranges>
+
+namespace kiln {
+namespace {
+
+/// With fewer tiles, the threads of a warp would queue for the same cursors.
+constexpr u32 fewest_tiles = 61;
+/// Room in a run beyond its expected length, in Poisson standard deviations.
+double run_slack = 2;
+
+bool is_prime(u32 number) {
+    for (u32 divisor = 2; divisor * divisor <= number; ++divisor)
+        if (number % divisor == 0) return false;
+    return true;
+}
+
+u32 quads_for(double expected) {
+    return u32(std::min(expected + run_slack * std::sqrt(expected), RunCursor::longest_run - 1.0) / records_per_quad) +
+           1;
+}
+
+u32 quads_for(std::span<const double> demand, u32 steps) {
+    u32 quads = 0;
+    for (const double per_step : demand) quads += quads_for(per_step * steps);
+    return quads;
+}
+
+} // namespace
+
+TileMap make_tile_map(std::size_t cells, u32 most_tile_cells) {
+    u32 tiles = std::max(divide_up(u32(cells), most_tile_cells), fewest_tiles);
+    while (!is_prime(tiles)) ++tiles;
+    const u32 shift = u32(std::bit_width(tiles)) - 1;
+    return {tiles, divide_up(u32(cells), tiles), 0 - tiles, u32(divide_up(1ULL << (32 + shift), u64(tiles))), shift};
+}
+
+BatchLayout plan_batch(std::span<const double> demand, u32 most_quads, u32 most_steps) {
+    run_slack = tune("T_SLACK", 2);
+    u32 steps = 0;
+    for (u32 stride = std::bit_floor(most_steps); stride > 0; stride /= 2)
+        if (steps + stride <= most_steps && quads_for(demand, steps + stride) <= most_quads) steps += stride;
+
+    // If not even one step fits, every run gets the least, one quad.
+    BatchLayout layout{std::max(steps, 1U)};
+    for (const double per_step : demand) {
+        const u32 quads = quads_for(per_step * steps);
+        layout.runs.push_back(RunCursor::make(layout.quads * records_per_quad, quads * records_per_quad));
+        layout.quads += quads;
+    }
+    return layout;
+}
+
+std::vector<TileJob> plan_jobs(const BatchLayout& layout, const TileMap& map, u32 batches, u32 processors) {
+    const auto quads_of = [&](u32 tile) { return u32(layout.runs[tile].free_places()) / records_per_quad; };
+    std::vector<u32> order(map.tiles);
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater{}, quads_of);
+
+    // What a tile has beyond the usual lands on a few hot cells, where the threads of a warp take turns.
+    const double crowding_cost = tune("T_CROWD", 4);
+    const u32 usual = quads_of(order[order.size() / 2]);
+    const auto cost_of = [&](u32 tile) {
+        return quads_of(tile) + crowding_cost * (std::max(quads_of(tile), usual) - usual);
+    };
+    double left = 0;
+    for (const u32 tile : order) left += cost_of(tile) * batches;
+
+    // Every job clears and writes out a whole tile, so a much smaller one would be mostly that.
+    const double least_job = tune("T_LEAST", 1.0) * map.tile_cells, guide = tune("T_GUIDE", 1.5);
+    std::vector<TileJob> jobs;
+    for (const u32 tile : order) {
+        for (u32 done = 0; done < batches;) {
+            const double wanted = std::max(left / (guide * processors), least_job) / cost_of(tile);
+            const u32 taken = divide_up(batches - done, std::max(u32(std::lround((batches - done) / wanted)), 1U));
+            jobs.push_back({tile, layout.runs[tile].next_place() / records_per_quad, quads_of(tile), done, taken});
+            done += taken;
+            left -= cost_of(tile) * taken;
+        }
+    }
+    return jobs;
+}
+
+} // namespace kiln

@@ -1,0 +1,77 @@
+#pragma once
+// The GPU's tiled mode, as far as host and device must agree on it. docs/accumulation.md describes the whole.
+
+#include "engine/bins.hpp"
+
+namespace kiln {
+
+/// Deals cells out to tiles like cards, so that a tile is a lattice over the whole picture rather than a patch of
+/// it. Whatever the flame's shape, tiles then get nearly equal shares of the samples.
+struct TileMap {
+    u32 tiles;             ///< A prime, so that no column or row of the picture falls in one tile.
+    u32 tile_cells;        ///< Cells in each.
+    u32 negated_tiles;     ///< So that a remainder takes one multiply-add.
+    u32 multiplier, shift; ///< To divide any cell below 2^31 by `tiles`.
+
+    KILN_HD u32 index_of(u32 cell) const {
+#ifdef __CUDA_ARCH__
+        return __umulhi(cell, multiplier) >> shift;
+#else
+        return u32(u64(cell) * multiplier >> 32) >> shift;
+#endif
+    }
+    KILN_HD u32 tile_of(u32 cell) const { return index_of(cell) * negated_tiles + cell; }
+    KILN_HD u32 cell_at(u32 tile, u32 index) const { return index * tiles + tile; }
+    /// Packed bins are stored tile by tile.
+    KILN_HD u32 slot_at(u32 tile, u32 index) const { return tile * tile_cells + index; }
+    KILN_HD u32 slot_of(u32 cell) const { return slot_at(tile_of(cell), index_of(cell)); }
+};
+
+/// A sample within its tile, in four bytes.
+template <class Bin> struct TileRecord {
+    static constexpr u32 class_bits = Bin::channels == PlainBin::channels ? 0 : 7;
+    static constexpr u32 index_shift = colour_code_bits + class_bits;
+    static constexpr u32 most_cells = 1U << (32 - index_shift);
+
+    u32 bits;
+
+    static KILN_HD TileRecord make(u32 index, const Sample& sample) {
+        return {(index << index_shift) + (class_bits ? sample.weight_class << colour_code_bits : 0) +
+                sample.colour_code};
+    }
+    KILN_HD u32 index() const { return bits >> index_shift; }
+    KILN_HD u32 colour_code() const { return bits & (colour_code_count - 1); }
+    KILN_HD u32 weight_class() const { return bits >> colour_code_bits & ((1U << class_bits) - 1); }
+};
+inline constexpr u32 most_tiled_classes = 1U << TileRecord<WeightedBin>::class_bits;
+/// Unused places in a batch hold records for these cells past a tile's end, one in each bank of shared memory, so
+/// that the summing needs no branch.
+inline constexpr u32 dummy_cells = 32;
+
+/// Batches are laid out, copied and read in quads: four records, 16 bytes.
+inline constexpr u32 records_per_quad = 4;
+
+/// A tile's run in a batch, in one word, so that one atomic claims a place and says whether there was one: the next
+/// place, and above it the signed number of free ones.
+struct RunCursor {
+    static constexpr int claim = 1 - (1 << 16);
+    /// Claims beyond this are handed back, so that the count cannot wrap. The place can: it only spills a 1 into
+    /// a count that is far below 0 by then.
+    static constexpr int least_free = -(1 << 14);
+    static constexpr u32 longest_run = (1 << 15) - records_per_quad;
+
+    int bits;
+
+    static KILN_HD RunCursor make(u32 first_place, u32 places) { return {int(places << 16 | first_place)}; }
+    KILN_HD u32 next_place() const { return u32(bits) & 0xffffU; }
+    KILN_HD int free_places() const { return bits >> 16; }
+};
+
+/// Part of the summing: one tile's runs in a range of batches.
+struct TileJob {
+    u32 tile;
+    u32 first_quad, quads;
+    u32 first_batch, batches;
+};
+
+} // namespace kiln
