@@ -48,11 +48,10 @@ std::vector<std::string> unsupported(const Flame& flame) {
 
 TEST(FlameFile, FindsFlamesWhateverSurroundsThem) {
     const std::string a = flame_xml(R"(name="a" time="7")"), b = flame_xml(R"(name = 'b &amp; <c>')");
-    for (const std::string& text :
-         {a + b, "<Flames name=\"x\">" + a + b + "</Flames>", a + b + "</Flames>",
-          "<?xml version=\"1.0\"?><sequence><pick>" + a + "</pick><!-- <flame> -->" + b + "</sequence>"}) {
-        const FlameFile file = parse(text);
-        ASSERT_EQ(file.size(), 2) << text;
+    for (const char* layout : {"{}{}", "<Flames name='x'>{}{}</Flames>", "{}{}</Flames>",
+                               "<?xml version='1.0'?><sequence><pick>{}</pick><!-- <flame> -->{}</sequence>"}) {
+        const FlameFile file = parse(fmt::format(fmt::runtime(layout), a, b));
+        ASSERT_EQ(file.size(), 2) << layout;
         EXPECT_EQ(file.name(1), "b & <c>");
         EXPECT_EQ(file.flame(1).time, 7);
         EXPECT_EQ(file.flame(1).xforms.size(), 1);
