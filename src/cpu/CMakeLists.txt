@@ -6,6 +6,10 @@ function(kiln_instruction_set set lanes)
     target_link_libraries(kiln_cpu_${set} PRIVATE kiln_options fmt::fmt xsimd)
     target_compile_definitions(kiln_cpu_${set} PRIVATE KILN_SIMD_SET=${set} KILN_SIMD_LANES=${lanes})
     target_compile_options(kiln_cpu_${set} PRIVATE ${ARGN})
+    # GCC keeps a struct of more than a few vectors in memory and copies it in halves, which stalls every later load.
+    # The other two options are for clang-tidy, which reads GCC's.
+    target_compile_options(kiln_cpu_${set} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=2048>
+                           -Wno-unused-command-line-argument -Wno-unknown-warning-option)
     target_sources(kiln_cpu PRIVATE $<TARGET_OBJECTS:kiln_cpu_${set}>)
 endfunction()
 
@@ -14,5 +18,5 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     kiln_instruction_set(avx2 8 -mavx2 -mfma -mbmi -mbmi2)
     # GCC 12 warns about its own AVX-512 header. The other sets check the same sources for those faults.
     kiln_instruction_set(avx512 16 -mfma -mbmi -mbmi2 -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl
-                         -Wno-uninitialized $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+                         -Wno-uninitialized -Wno-maybe-uninitialized)
 endif()

@@ -14,6 +14,9 @@ namespace {
 constexpr std::size_t queue_bytes_per_thread = std::size_t(8) << 20, queue_bytes_in_all = std::size_t(512) << 20;
 constexpr std::size_t copy_bytes_per_thread = std::size_t(12) << 20;
 
+/// How many records ahead a bin is fetched.
+constexpr std::size_t lookahead = 32;
+
 template <class Bin> struct Tiling {
     /// The cell within its tile and, below it, as much of the shade as the bin depends on.
     using Record = std::conditional_t<std::is_same_v<Bin, PlainBin>, u32, u64>;
@@ -36,7 +39,7 @@ template <class Bin> struct Tiling {
     std::size_t tile_cells() const { return std::size_t(1) << tile_bits; }
     std::size_t tiles() const { return divide_up(cells, tile_cells()); }
     std::size_t cells_in(std::size_t tile) const { return std::min(tile_cells(), cells - (tile << tile_bits)); }
-    std::size_t records_per_thread() const { return tiles() * queue_length; }
+    std::size_t records_per_thread() const { return tiles() * queue_length + lookahead; }
 };
 
 template <class Bin> class TiledCollector final : public Collector {
@@ -156,6 +159,8 @@ private:
         const u64* const word_of_code = word_of_code_.data();
         const AmountTables tables = bins_.tables;
         for (; record != end; ++record) {
+            __builtin_prefetch(static_cast<u64*>(tile.small) + (record[lookahead] >> shade_bits & cell_mask) * words,
+                               1);
             const std::size_t cell = *record >> shade_bits & cell_mask;
             const auto shade = u32(*record & shade_mask);
             if constexpr (words == 1) {
@@ -172,8 +177,10 @@ private:
     static KILN_HD void add_word(const Bins& tile, std::size_t cell, int index, u64 added) {
         u64& word = static_cast<u64*>(tile.small)[cell * words + index];
         const u64 before = std::exchange(word, word + added);
-        if (const u64 carries = carries_out<Bin>(before, added)) [[unlikely]]
-            credit_carries<Bin>(carries, tile.totals + cell * Bin::channels + index * fields_in<Bin, u64>,
+        // No amount reaches a field's top bit, so only a carry can clear it.
+        if ((before & ~(before + added) & carries_out<Bin>(~u64(0), ~u64(0))) != 0) [[unlikely]]
+            credit_carries<Bin>(carries_out<Bin>(before, added),
+                                tile.totals + cell * Bin::channels + index * fields_in<Bin, u64>,
                                 [](u64* total, u64 amount) { *total += amount; });
     }
 

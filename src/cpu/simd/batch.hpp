@@ -26,7 +26,8 @@ static_assert(Floats::size == lanes);
 /// Wraps xsimd's type so that formulas find our functions, not xsimd's: those choose a method by looking at every lane,
 /// which would make a walker's orbit depend on its neighbours.
 struct Real {
-    Floats of;
+    /// GCC keeps a const struct out of registers unless something in it is mutable.
+    mutable Floats of;
 
     Real() = default;
     KILN_HD explicit Real(double value) : of(float(value)) {}

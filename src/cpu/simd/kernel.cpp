@@ -12,6 +12,9 @@ namespace {
 /// The batches that go through a variation in one call: enough to hide latencies, few enough to stay in the cache.
 constexpr u32 block_batches = 128 / lanes, block_walkers = block_batches * lanes;
 
+/// Up to this many xforms, a pass of vectors for each beats one scalar pass, whose every store waits for the last.
+constexpr u32 most_xforms_to_sift = lanes > 4 ? lanes : 0;
+
 KILN_HD u32 at_most(u32 value, u32 limit) { return value < limit ? value : limit; }
 /// A bit for each lane of a batch that starts `left` walkers from the end.
 KILN_HD u32 occupied_lanes(u32 left) { return (1U << at_most(left, lanes)) - 1; }
@@ -134,8 +137,21 @@ private:
     void sort_all() {
         u16** const ends = flock_.list_ends;
         const u32 *const xforms = flock_.xforms, count = flock_.count;
+        if (tables_.xform_count > most_xforms_to_sift) {
 #pragma GCC unroll 4
-        for (u32 walker = 0; walker < count; ++walker) *ends[xforms[walker]]++ = u16(walker);
+            for (u32 walker = 0; walker < count; ++walker) *ends[xforms[walker]]++ = u16(walker);
+            return;
+        }
+        for (u32 xform = 0; xform < tables_.xform_count; ++xform) {
+            u16* end = ends[xform];
+            for (InOrder batch{0}; batch.first < count; batch.first += lanes) {
+                const u32 chosen = lanes_in(to_real(batch.load(xforms)) == Real(xform));
+                store_lane_numbers(end, batch.first, chosen);
+                end += __builtin_popcount(chosen);
+            }
+            while (end != ends[xform] && end[-1] >= count) --end;
+            ends[xform] = end;
+        }
     }
 
     void choose_again() {

@@ -18,7 +18,8 @@ struct LaneArray {
 // widen()                              loads a 16-bit integer into each lane.
 // gather()                             reads a table by each lane's index.
 // permute()                            does the same for a table that fits in one vector.
-// compress()                           brings the chosen lanes to the front.
+// store_lane_numbers()                 writes `first` plus the number of each chosen lane, and may write a batch's
+// worth. compress()                           brings the chosen lanes to the front.
 
 #if KILN_SIMD_LANES == 16
 
@@ -43,6 +44,11 @@ KILN_HD Bits gather(const u32* table, Bits indices) { return _mm512_i32gather_ep
 KILN_HD Bits permute(const u32* table, Bits indices) {
     return _mm512_permutexvar_epi32(indices, Bits::load_unaligned(table));
 }
+KILN_HD void store_lane_numbers(u16* to, u32 first, u32 chosen) {
+    const __m512i numbers = _mm512_maskz_compress_epi32(
+        u16(chosen), _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), _mm512_cvtepi32_epi16(Bits(numbers) + Bits(first)));
+}
 KILN_HD Bits compress(Bits values, u32 chosen) { return _mm512_mask_compress_epi32(values, u16(chosen), values); }
 
 #elif KILN_SIMD_LANES == 8
@@ -65,15 +71,19 @@ KILN_HD Bits permute(const u32* table, Bits indices) {
 /// For each set of lanes, their numbers in order.
 inline constexpr auto chosen_lanes = [] {
     struct {
-        u8 of[1U << lanes][lanes];
+        alignas(64) u16 of[1U << lanes][lanes];
     } table{};
     for (u32 chosen = 0; chosen < 1U << lanes; ++chosen)
         for (u32 lane = 0, count = 0; lane < lanes; ++lane)
-            if ((chosen >> lane & 1) != 0) table.of[chosen][count++] = u8(lane);
+            if ((chosen >> lane & 1) != 0) table.of[chosen][count++] = u16(lane);
     return table;
 }();
+KILN_HD void store_lane_numbers(u16* to, u32 first, u32 chosen) {
+    const __m128i numbers = _mm_load_si128(reinterpret_cast<const __m128i*>(chosen_lanes.of[chosen]));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm_add_epi16(numbers, _mm_set1_epi16(short(first))));
+}
 KILN_HD Bits compress(Bits values, u32 chosen) {
-    return _mm256_permutevar8x32_epi32(values, _mm256_cvtepu8_epi32(_mm_loadu_si64(chosen_lanes.of[chosen])));
+    return _mm256_permutevar8x32_epi32(values, widen(chosen_lanes.of[chosen]));
 }
 
 #else
@@ -95,6 +105,9 @@ KILN_HD Bits gather(const u32* table, Bits indices) {
     return __builtin_bit_cast(Bits, LaneArray{{table[at[0]], table[at[1]], table[at[2]], table[at[3]]}});
 }
 KILN_HD Bits permute(const u32* table, Bits indices) { return gather(table, indices); }
+KILN_HD void store_lane_numbers(u16* to, u32 first, u32 chosen) {
+    for (u32 lane = 0; lane < lanes; to += chosen >> lane++ & 1) *to = u16(first + lane);
+}
 KILN_HD Bits compress(Bits values, u32 chosen) {
     const auto [all] = __builtin_bit_cast(LaneArray, values);
     LaneArray front{};
