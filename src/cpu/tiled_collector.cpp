@@ -16,6 +16,16 @@ constexpr std::size_t copy_bytes_per_thread = std::size_t(12) << 20;
 
 /// How many records ahead a bin is fetched.
 constexpr std::size_t lookahead = 32;
+constexpr std::size_t words_per_line = 8;
+
+/// A load may have to wait until the addresses of all earlier stores are known. So samples go in groups, and a group's
+/// loads come before its stores.
+constexpr u32 group = 4;
+
+template <u32 Count> KILN_HD void repeat(const auto& body) {
+#pragma GCC unroll 8
+    for (u32 i = 0; i < Count; ++i) body(i);
+}
 
 template <class Bin> struct Tiling {
     /// The cell within its tile and, below it, as much of the shade as the bin depends on.
@@ -67,25 +77,16 @@ private:
         Sorter(TiledCollector& owner, Record* records)
             : owner_(owner), tiling_(owner.tiling_), queues_(tiling_.tiles()), histories_(tiling_.tiles()) {
             for (Queue& queue : queues_) {
-                queue = {records, records + tiling_.queue_length};
-                records = queue.end;
+                queue = {records, records + tiling_.queue_length - group};
+                records += tiling_.queue_length;
             }
         }
 
         void add(const SampleRun& run) override {
-            Queue* const queues = queues_.data();
-            const u32 tile_bits = tiling_.tile_bits, count = run.count;
-            seen_ += count;
-            for (u32 i = 0; i < count; ++i) {
-                const u32 cell = run.cells[i];
-                Queue& queue = queues[cell >> tile_bits];
-                Record* const at = queue.next;
-                *at = Record(cell) << shade_bits | (run.shades[i] & shade_mask);
-                queue.next = at + 1;
-                __builtin_prefetch(at + 32, 1);
-                if (at + 1 == queue.end) [[unlikely]]
-                    overflow(cell >> tile_bits);
-            }
+            seen_ += run.count;
+            u32 i = 0;
+            for (; i + group <= run.count; i += group) enqueue<group>(run.cells + i, run.shades + i);
+            for (; i < run.count; ++i) enqueue<1>(run.cells + i, run.shades + i);
         }
 
         /// Leaves nothing with this thread.
@@ -101,15 +102,36 @@ private:
 
     private:
         struct Queue {
-            Record *next, *end;
+            Record *next, *limit; ///< A group may run past the limit.
         };
         struct History {
             u64 seen_when_emptied = 0;
             std::vector<u64> copy; ///< This thread's own totals and packed bins, if the tile is busy.
         };
 
+        template <u32 Count> KILN_HD void enqueue(const u32* cells, const u32* shades) {
+            Queue* queues[Count];
+            Record *places[Count], records[Count];
+            repeat<Count>([&](u32 i) {
+                queues[i] = &queues_[cells[i] >> tiling_.tile_bits];
+                records[i] = Record(cells[i]) << shade_bits | (shades[i] & shade_mask);
+            });
+            bool full = false;
+            repeat<Count>([&](u32 i) {
+                places[i] = queues[i]->next++;
+                full |= places[i] == queues[i]->limit;
+            });
+            repeat<Count>([&](u32 i) {
+                *places[i] = records[i];
+                __builtin_prefetch(places[i] + 32, 1);
+            });
+            if (full) [[unlikely]]
+                for (u32 i = 0; i < Count; ++i) overflow(cells[i] >> tiling_.tile_bits);
+        }
+
         /// Threads would wait in line for a tile that draws much of the flame, so each sums it in a copy of its own.
         __attribute__((noinline)) void overflow(std::size_t tile) {
+            if (queues_[tile].next <= queues_[tile].limit) return;
             History& history = histories_[tile];
             const u64 taken_to_fill = seen_ - std::exchange(history.seen_when_emptied, seen_);
             const std::size_t size = tiling_.cells_in(tile) * (Bin::channels + words);
@@ -128,7 +150,7 @@ private:
 
         void empty(std::size_t tile) {
             Queue& queue = queues_[tile];
-            Record* const first = queue.end - tiling_.queue_length;
+            Record* const first = queue.limit + group - tiling_.queue_length;
             const Record* const end = std::exchange(queue.next, first);
             if (first == end) return;
             if (!histories_[tile].copy.empty()) return owner_.sum(first, end, copy_of(tile));
@@ -137,7 +159,7 @@ private:
         }
 
         TiledCollector& owner_;
-        const Tiling<Bin>& tiling_;
+        const Tiling<Bin> tiling_;
         std::vector<Queue> queues_;
         std::vector<History> histories_;
         u64 seen_ = 0;
@@ -158,20 +180,34 @@ private:
         const Record cell_mask = tiling_.tile_cells() - 1;
         const u64* const word_of_code = word_of_code_.data();
         const AmountTables tables = bins_.tables;
-        for (; record != end; ++record) {
-            __builtin_prefetch(static_cast<u64*>(tile.small) + (record[lookahead] >> shade_bits & cell_mask) * words,
-                               1);
-            const std::size_t cell = *record >> shade_bits & cell_mask;
-            const auto shade = u32(*record & shade_mask);
+        u64* const bins = static_cast<u64*>(tile.small);
+        // Memory is read fastest in order, so a tile is fetched whole if most of its cache lines will be needed.
+        const std::size_t lines = tiling_.tile_cells() * words / words_per_line;
+        const bool dense = std::size_t(end - record) > 2 * lines;
+        if (dense)
+            for (std::size_t line = 0; line < lines; ++line) __builtin_prefetch(bins + line * words_per_line, 0, 2);
+
+        const auto add = [&](Record one) __attribute__((always_inline)) {
+            const std::size_t cell = one >> shade_bits & cell_mask;
+            const auto shade = u32(one & shade_mask);
             if constexpr (words == 1) {
                 add_word(tile, cell, 0, word_of_code[shade]);
             } else {
                 const auto amounts = amounts_of<Bin>(tables, colour_code_of(shade), weight_class_of(shade));
-#pragma GCC unroll 4
-                for (int index = 0; index < words; ++index)
-                    add_word(tile, cell, index, amounts.template word<u64>(index));
+                repeat<words>([&](int index) { add_word(tile, cell, index, amounts.template word<u64>(index)); });
             }
+        };
+
+        for (; end - record >= group; record += group) {
+            Record records[group];
+            if (!dense)
+                repeat<group>([&](u32 i) {
+                    __builtin_prefetch(bins + (record[lookahead + i] >> shade_bits & cell_mask) * words, 1);
+                });
+            repeat<group>([&](u32 i) { records[i] = record[i]; });
+            repeat<group>([&](u32 i) { add(records[i]); });
         }
+        for (; record != end; ++record) add(*record);
     }
 
     static KILN_HD void add_word(const Bins& tile, std::size_t cell, int index, u64 added) {
