@@ -1,0 +1,1 @@
+kiln_tests(picture kiln_cpu kiln_cuda)

@@ -1,0 +1,1 @@
+kiln_tests(render kiln_render)
