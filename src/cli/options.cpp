@@ -7,6 +7,8 @@
 #include "flame/advice.hpp"
 #include "picture/looks.hpp"
 
+#include <tbb/global_control.h>
+
 #include <algorithm>
 
 namespace kiln::cli {
@@ -52,7 +54,11 @@ void add_advice(Job& job, const FlameOptions& options) {
 }
 
 OpeningDevice::OpeningDevice(const DeviceOptions& options)
-    : opening_(std::async(std::launch::async, open_device, options.backend, options.threads)) {}
+    : opening_(std::async(std::launch::async, open_device, options.backend, options.threads)) {
+    if (options.threads == 0) return;
+    // For the PNG encoder, which takes every thread that TBB allows it.
+    static const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, options.threads);
+}
 
 Device& OpeningDevice::get() {
     if (!device_) {

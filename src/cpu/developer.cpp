@@ -8,6 +8,7 @@
 #include "picture/tone.hpp"
 
 #include <tbb/enumerable_thread_specific.h>
+#include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
@@ -123,7 +124,9 @@ private:
 
 class CpuDeveloper final : public Developer {
 public:
-    explicit CpuDeveloper(int threads) : arena_(threads > 0 ? threads : tbb::task_arena::automatic) {}
+    /// TBB prints a warning if it is asked for more threads than there are cores.
+    explicit CpuDeveloper(int threads)
+        : arena_(threads > 0 ? std::min(threads, tbb::info::default_concurrency()) : tbb::task_arena::automatic) {}
 
     void reserve(const Flame& flame, Look look) override { make_room(make_grid(flame, look)); }
 

@@ -31,7 +31,9 @@ private:
 TEST_P(EveryDevice, PassesShareTheSamplesAndProgressRunsToOne) {
     std::vector<double> shares;
     const RenderedPicture picture =
-        render_picture(device(), gasket(R"(passes="3")"), {}, [&](double share) { shares.push_back(share); }).value();
+        render_picture(device(), gasket(R"(passes="3" estimator_radius="0")"), {}, [&](double share) {
+            shares.push_back(share);
+        }).value();
     EXPECT_EQ(picture.statistics.iterations, 48U * 32 * 60);
     EXPECT_EQ(picture.statistics.deposits, picture.statistics.iterations);
     EXPECT_EQ(picture.statistics.lost(), 0U);
@@ -39,7 +41,7 @@ TEST_P(EveryDevice, PassesShareTheSamplesAndProgressRunsToOne) {
     EXPECT_TRUE(std::ranges::is_sorted(shares));
     EXPECT_EQ(shares.back(), 1);
 
-    const Image one_pass = render_picture(device(), gasket(), {}).value().image;
+    const Image one_pass = render_picture(device(), gasket(R"(estimator_radius="0")"), {}).value().image;
     const Image dark{48, 32, std::vector<u8>(one_pass.rgba.size())};
     EXPECT_NEAR(picture_error(picture.image, dark).rms / picture_error(one_pass, dark).rms, 1, 0.1);
 }
