@@ -4,6 +4,7 @@
 #include "cpu/developer.hpp"
 
 #include "base/stopwatch.hpp"
+#include "cpu/pages.hpp"
 #include "picture/exposure.hpp"
 #include "picture/tone.hpp"
 
@@ -128,7 +129,17 @@ public:
     explicit CpuDeveloper(int threads)
         : arena_(threads > 0 ? std::min(threads, tbb::info::default_concurrency()) : tbb::task_arena::automatic) {}
 
-    void reserve(const Flame& flame, Look look) override { make_room(make_grid(flame, look)); }
+    void reserve(const Flame& flame, Look look) override {
+        const Grid grid = make_grid(flame, look);
+        // The system grants memory that it does not have, so what the whole render will touch is counted here.
+        const std::size_t bytes = grid.cells() * (PlainBin::channels * sizeof(u64) + sizeof(u16)) +
+                                  std::size_t(grid.width) * grid.height * (sizeof(Light) + sizeof(u32));
+        if (bytes > counted_bytes_ && bytes - counted_bytes_ > available_memory())
+            throw Error("{}x{} at supersample {} does not fit in memory: it needs at least {:.1f} GiB", grid.width,
+                        grid.height, grid.supersample, double(bytes) * 0x1p-30);
+        make_room(grid);
+        counted_bytes_ = std::max(counted_bytes_, bytes);
+    }
 
     void expose(const HistogramView& histogram, const Flame& flame, Look look, int pass, u64 iterations) override {
         const Stopwatch stopwatch;
@@ -190,6 +201,7 @@ private:
     Grid grid_; ///< Of what has been exposed.
     Buffer<u16> blurs_;
     Buffer<Light> picture_;
+    std::size_t counted_bytes_ = 0;
     double seconds_ = 0;
 };
 
