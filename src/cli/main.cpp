@@ -5,9 +5,11 @@
 #include "cli/compare.hpp"
 #include "cli/console.hpp"
 #include "cli/info.hpp"
+#include "cli/lab.hpp"
 #include "cli/process.hpp"
 #include "cli/render.hpp"
 #include "cli/view.hpp"
+#include "lab/lab.hpp"
 #include "picture/looks.hpp"
 
 #include <CLI/CLI.hpp>
@@ -188,6 +190,23 @@ void add_info(CLI::App& program, InfoOptions& options, int& status) {
     command.require_option(1)->callback([&] { status = info(options); });
 }
 
+void add_lab(CLI::App& program, LabOptions& options, int& status) {
+    CLI::App& command = *program.add_subcommand("lab", "Answer questions about atomics by measuring this GPU");
+    std::vector<std::pair<std::string_view, std::string>> names{{"all", "all"}};
+    for (const lab::Experiment& experiment : lab::experiments()) names.emplace_back(experiment.name, experiment.name);
+    add_list(command, "NAME", options.names, choice(names), "The experiments to run; with none, lists them");
+    CLI::Option* chosen = command.get_option("NAME")->allow_extra_args()->type_name("");
+    command.add_option("--json", options.json, "Saves the data, with the device, driver and settings")
+        ->type_name("FILE")
+        ->needs(chosen);
+    command.add_option("--report", options.report, "Writes one HTML page with charts")
+        ->type_name("FILE")
+        ->needs(chosen);
+    add(command, "--backend", options.device.backend, named<std::optional<Backend>>({Backend::cuda, Backend::cpu}),
+        "What to measure; auto takes the GPU if there is one. Only races runs on the CPU");
+    command.callback([&] { status = run_lab(options); });
+}
+
 int run(int count, char** arguments) {
     // The viewer reads its own arguments.
     if (count > 1 && std::string_view(arguments[1]) == "view") view({arguments + 2, arguments + count});
@@ -200,11 +219,13 @@ int run(int count, char** arguments) {
     CompareOptions compare_options;
     InfoOptions info_options;
     BenchOptions bench_options;
+    LabOptions lab_options;
     add_render(program, render_options);
     add_compare(program, compare_options);
     program.add_subcommand("view", "Open the desktop viewer");
     add_info(program, info_options, status);
     add_bench(program, bench_options);
+    add_lab(program, lab_options, status);
     try {
         program.parse(count, arguments);
     } catch (const CLI::ParseError& error) {

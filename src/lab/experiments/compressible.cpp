@@ -1,0 +1,85 @@
+#include "lab/experiments/experiments.hpp"
+
+#include <algorithm>
+
+namespace kiln::lab {
+namespace {
+
+struct Workload {
+    const char* name;
+    Pattern pattern;
+    double adds_per_word;
+};
+constexpr std::array<Workload, 3> workloads{{{"sparse, random", Pattern::random, 1.0 / 64},
+                                             {"dense, random", Pattern::random, 1},
+                                             {"dense, coalesced", Pattern::coalesced, 1}}};
+
+Figure add_rate(Trial& trial, const Memory& memory, const Workload& workload) {
+    const auto words = u32(memory.bytes / sizeof(u32));
+    const double wanted = words * workload.adds_per_word;
+    const Shape shape{std::clamp(u32(wanted / 256), 1U, trial.full_launch().blocks), 256};
+    const ScatterJob job{.pattern = workload.pattern,
+                         .bins = words,
+                         .steps = u32(std::ceil(wanted / double(shape.all_threads()))),
+                         .memory = memory.as<char>()};
+    const Figure seconds = trial.time([&] {
+        trial.clear(memory);
+        return trial.bench.run({{job, shape}});
+    });
+    const u64 adds = shape.all_threads() * job.steps;
+    check_sum(workload.name, trial.sum(memory, Element::uint32), adds);
+    return giga_rate(double(adds), seconds);
+}
+
+Figure read_rate(Trial& trial, const Memory& memory) {
+    return giga_rate(double(memory.bytes),
+                     trial.time([&] { return trial.bench.run({trial.summing(memory, Element::uint32)}); }));
+}
+
+std::vector<Column> columns_in(const std::string& unit) {
+    return {{"plain", unit}, {"compressible", unit}, {"compressible / plain", "times"}};
+}
+
+double relative_speed(const Row& row) { return row.figures.back().value; }
+
+} // namespace
+
+void run_compressible(Trial& trial) {
+    const std::size_t large = std::min(6 * trial.card.l2_bytes, trial.memory_limit()) / 1024 * 1024;
+    const Memory plain = trial.allocate(large), compressible{trial.bench.allocate_compressible(large), large};
+    if (!compressible.owner) {
+        trial.result.status = Status::skipped;
+        trial.result.finding = "This device grants no compressible memory.";
+        return;
+    }
+    Table& adds =
+        trial.table({"adds", "32-bit adds to cleared memory", "adds, bins", Chart::bars, columns_in("G adds/s")});
+    Table& reads = trial.table({"reads", fmt::format("Is it compressed? Reading all {}", bytes_text(double(large))),
+                                "contents", Chart::bars, columns_in("GB/s")});
+    const auto compare = [&](Table& table, std::string label, std::size_t bytes, const auto& measure) {
+        const Figure usual = measure(plain.first(bytes)), compressed = measure(compressible.first(bytes));
+        table.rows.push_back({std::move(label), {usual, compressed, ratio(compressed, usual)}});
+    };
+    const auto read = [&](const Memory& memory) { return read_rate(trial, memory); };
+
+    trial.clear(plain);
+    trial.clear(compressible);
+    compare(reads, "zeros", large, read);
+    for (const std::size_t bytes : {large / 16, large})
+        for (const Workload& workload : workloads) {
+            compare(adds, fmt::format("{}, {}", workload.name, bytes_text(double(bytes))), bytes,
+                    [&](const Memory& memory) { return add_rate(trial, memory, workload); });
+            if (bytes == large) compare(reads, fmt::format("after {} adds", workload.name), large, read);
+            trial.reach(double(adds.rows.size()) / (2 * workloads.size()));
+        }
+
+    const auto [worst, best] = std::ranges::minmax(adds.rows, {}, relative_speed);
+    trial.result.notes.emplace_back("Sparse is one add for 64 words, and dense one for each.");
+    trial.result.finding = fmt::format(
+        "On compressible memory atomics run at between {} times their plain speed ({}) and {} times ({}), while zeros "
+        "are read {} times as fast.",
+        number_text(relative_speed(worst)), worst.label, number_text(relative_speed(best)), best.label,
+        number_text(relative_speed(reads.rows[0])));
+}
+
+} // namespace kiln::lab

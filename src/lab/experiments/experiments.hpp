@@ -1,0 +1,40 @@
+#pragma once
+
+#include "lab/trial.hpp"
+
+namespace kiln::lab {
+
+void run_rounds(Trial& trial);
+void run_races(Trial& trial);
+void run_pairs(Trial& trial);
+void run_sectors(Trial& trial);
+void run_l2(Trial& trial);
+void run_padding(Trial& trial);
+void run_merge(Trial& trial);
+void run_compressible(Trial& trial);
+
+/// How the blocks of a `rounds` launch overlap, worked out from their addresses.
+struct Overlap {
+    double shared_words; ///< The share of the words written that more than one block writes.
+    u32 most_writers;
+    u32 blocks_in_step; ///< Those that have another block's address at the same step.
+};
+Overlap overlap_of(u32 blocks);
+
+/// The part of `races` that runs the renderer. Returns the largest share lost, in per cent.
+double race_flames(Trial& trial, const std::vector<u32>& thread_counts);
+
+/// The part of `races` that looks at the values left behind. Returns a clause of the finding.
+std::string race_tagged_values(Trial& trial);
+
+/// A `+=` kernel whose coalescing and whose conflicts are set apart from each other.
+struct StorePattern {
+    std::string name;
+    ScatterJob job;
+};
+std::vector<StorePattern> store_patterns(const Memory& memory, const Shape& shape);
+
+/// How many aligned pieces of this size the byte offsets fall in.
+u32 pieces_touched(std::vector<u32> offsets, u32 piece_bytes);
+
+} // namespace kiln::lab

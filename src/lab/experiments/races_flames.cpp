@@ -1,0 +1,114 @@
+#include "flame/adjust.hpp"
+#include "flame/read.hpp"
+#include "lab/experiments/experiments.hpp"
+#include "picture/device.hpp"
+#include "render/examples.hpp"
+
+#include <algorithm>
+
+namespace kiln::lab {
+namespace {
+
+/// The classic worst case: all its samples fall on a few per cent of the cells.
+constexpr EmbeddedFile gasket{"gasket", R"(<flame name="Sierpinski gasket" size="512 512" scale="512" center="0.5 0.5">
+<xform weight="1" linear="1" coefs="0.5 0 0 0.5 0 0"/>
+<xform weight="1" linear="1" coefs="0.5 0 0 0.5 0.5 0"/>
+<xform weight="1" linear="1" coefs="0.5 0 0 0.5 0 0.5"/>
+<color index="0" rgb="255 255 255"/>
+</flame>)"};
+
+/// One flame at one size, run by the renderer itself.
+class FlameRace {
+public:
+    FlameRace(Trial& trial, Renderer& renderer, const EmbeddedFile& file, int side)
+        : trial_(trial), renderer_(renderer), flame_(FlameFile::parse(file.content, std::string(file.name)).flame(0)) {
+        resize(flame_, side, side);
+        // Long enough never to run out of orbits.
+        flame_.quality = 1e11 / side / side;
+        flame_.passes = 1;
+        const Statistics exact = run(Mode::packed, 0, 0, trial.card.is_gpu ? 1 << 27 : 1 << 20);
+        check_sum("the packed accumulator", exact.held, exact.deposits);
+        const Histogram histogram = renderer_.histogram();
+        for (std::size_t i = channel::count; i < histogram.totals.size(); i += histogram.format.channels)
+            if (const u64 count = histogram.totals[i]; count != 0) shares_.push_back(double(count) / exact.iterations);
+    }
+
+    const std::string& name() const { return flame_.name; }
+
+    /// The walkers in flight, and the per cent lost, measured and predicted.
+    std::vector<Figure> race(u32 walkers, u32 rounds) {
+        const u64 iterations = u64(walkers) * (trial_.card.is_gpu ? 256 : (1 << 17) / (1 + rounds));
+        Statistics racy;
+        const Figure lost = trial_.repeat([&] {
+            racy = run(Mode::racy, walkers, rounds, iterations);
+            return 100 * double(racy.lost()) / double(racy.deposits);
+        });
+        const u64 rivals = (trial_.card.is_gpu ? racy.walkers : walkers) - 1;
+        double predicted = 0, in_frame = 0;
+        for (const double share : shares_) {
+            predicted += share * predicted_loss(double(rivals) * share);
+            in_frame += share;
+        }
+        return {lost, {100 * predicted / in_frame}, {double(rivals + 1)}};
+    }
+
+private:
+    Statistics run(Mode mode, u64 walkers, u32 rounds, u64 iterations) {
+        const Grid grid{flame_.width, flame_.height};
+        renderer_.start(std::make_shared<SamplePlan>(flame_, Look::flam3, grid, Sampling{.box_muller_rounds = rounds}),
+                        {mode, walkers, Specialise::always});
+        renderer_.advance(iterations);
+        return renderer_.flush();
+    }
+
+    Trial& trial_;
+    Renderer& renderer_;
+    Flame flame_;
+    std::vector<double> shares_; ///< Of the iterations, for each cell that was hit.
+};
+
+} // namespace
+
+double race_flames(Trial& trial, const std::vector<u32>& thread_counts) {
+    const auto renderer = trial.device.make_renderer();
+    std::vector<EmbeddedFile> examples{gasket};
+    for (const EmbeddedFile& file : example_flames())
+        if (examples.size() < 3) examples.push_back(file);
+    constexpr int usual_side = 512;
+    double most_lost = 0;
+
+    Table& by_threads =
+        trial.table({"flame-threads", fmt::format("Samples that flames lose on {0}×{0} cells", usual_side), "threads",
+                     Chart::log_log_lines});
+    Table& by_size = trial.table(
+        {"flame-size", "Samples that flames lose with every thread, by grid size", "cells a side", Chart::log_x_lines});
+    Table& by_rounds = trial.table({"flame-rounds", "Samples that flames lose with every thread, by added arithmetic",
+                                    "Box-Muller rounds", Chart::lines});
+    const auto record = [&](Table& table, std::size_t row, double x, const std::vector<Figure>& figures) {
+        if (row == table.rows.size()) table.add(x, {});
+        table.rows[row].figures.insert(table.rows[row].figures.end(), figures.begin(), figures.begin() + 2);
+        most_lost = std::max(most_lost, figures[0].value);
+    };
+    double flames_done = 0;
+    for (const EmbeddedFile& file : examples) {
+        FlameRace usual(trial, *renderer, file, usual_side);
+        for (Table* table : {&by_threads, &by_size, &by_rounds})
+            table->columns.insert(table->columns.end(), {{usual.name(), "%"}, {usual.name() + ", model", "%", true}});
+        std::size_t row = 0;
+        for (const u32 threads : thread_counts) {
+            const auto figures = usual.race(threads, 0);
+            record(by_threads, row++, figures[2].value, figures);
+        }
+        row = 0;
+        for (const u32 rounds : {0U, 8U, 29U, 64U})
+            record(by_rounds, row++, rounds, usual.race(thread_counts.back(), rounds));
+        row = 0;
+        for (const int side : {usual_side / 4, usual_side, usual_side * 2})
+            record(by_size, row++, side, FlameRace(trial, *renderer, file, side).race(thread_counts.back(), 0));
+        trial.reach(0.4 + 0.6 * ++flames_done / double(examples.size()));
+    }
+    trial.result.notes.emplace_back("The flames run in Kiln's racy mode. Their model takes w as 1.");
+    return most_lost;
+}
+
+} // namespace kiln::lab

@@ -1,0 +1,139 @@
+#include "lab/experiments/experiments.hpp"
+
+#include <algorithm>
+
+namespace kiln::lab {
+namespace {
+
+using Add = RoundsJob::Add;
+constexpr std::array round_counts{0U, 1U, 2U, 3U, 5U, 8U, 11U, 14U, 17U, 20U, 23U, 26U, 29U};
+constexpr std::array variants{Add::racy, Add::atomic, Add::atomic_awaited, Add::racy_loaded_early, Add::none};
+constexpr std::size_t racy = std::size_t(Add::racy), atomic = std::size_t(Add::atomic);
+
+std::vector<Column> columns_in(const std::string& unit) {
+    return {{"+=", unit},
+            {"atomicAdd", unit},
+            {"atomicAdd, result awaited", unit},
+            {"+=, loaded early", unit},
+            {"arithmetic alone", unit}};
+}
+
+class Runner {
+public:
+    explicit Runner(Trial& trial) : trial_(trial), words_(trial.allocate(RoundsJob::word_count * sizeof(u32))) {}
+
+    Figure milliseconds(Add add, u32 rounds, u32 blocks) {
+        const Figure seconds = trial_.repeat([&] { return run(add, rounds, blocks); });
+        if (add == Add::atomic || add == Add::atomic_awaited) check_sum("atomicAdd", held(), adds(blocks));
+        if (add == Add::none) {
+            trial_.take_tally();
+            run(add, rounds, blocks);
+            check_sum("the arithmetic alone", trial_.take_tally()[0], adds(blocks));
+        }
+        return scaled(seconds, 1000);
+    }
+
+    Figure per_cent_lost(u32 rounds, u32 blocks) {
+        return trial_.repeat([&] {
+            run(Add::racy, rounds, blocks);
+            return 100 * double(adds(blocks) - held()) / double(adds(blocks));
+        });
+    }
+
+private:
+    static u64 adds(u32 blocks) { return u64(blocks) * RoundsJob::block_size * RoundsJob::adds; }
+    u64 held() { return trial_.sum(words_, Element::uint32); }
+
+    double run(Add add, u32 rounds, u32 blocks) {
+        trial_.clear(words_);
+        return trial_.bench.run(
+            {{RoundsJob{words_.as<u32>(), trial_.tally(), add, rounds}, {blocks, RoundsJob::block_size}}});
+    }
+
+    Trial& trial_;
+    Memory words_;
+};
+
+u32 most_blocks_without_overlap() {
+    u32 blocks = 1;
+    while (overlap_of(blocks + 1).most_writers == 1) ++blocks;
+    return blocks;
+}
+
+std::string comparison(const Table& table) {
+    return fmt::format("{} against {} ms at 0 rounds and {} against {} ms at {}", number_text(table.at(0, atomic)),
+                       number_text(table.at(0, racy)), number_text(table.last(atomic)), number_text(table.last(racy)),
+                       round_counts.back());
+}
+
+} // namespace
+
+Overlap overlap_of(u32 blocks) {
+    // A block writes whole rows of 256 words, so one thread stands for all.
+    constexpr u32 rows = RoundsJob::word_count / RoundsJob::block_size;
+    std::vector<u32> writers(rows), starters(rows);
+    for (u32 block = 0; block < blocks; ++block) {
+        ++starters[RoundsJob::word_of(block, 0, 0) / RoundsJob::block_size];
+        for (u32 step = 0; step < RoundsJob::adds; ++step)
+            ++writers[RoundsJob::word_of(block, 0, step) / RoundsJob::block_size];
+    }
+    const auto written = double(rows - std::ranges::count(writers, 0));
+    return {1 - double(std::ranges::count(writers, 1)) / written, std::ranges::max(writers),
+            blocks - u32(std::ranges::count(starters, 1))};
+}
+
+void run_rounds(Trial& trial) {
+    trial.result.settings.insert(trial.result.settings.end(), {{"block_size", RoundsJob::block_size},
+                                                               {"adds_per_thread", RoundsJob::adds},
+                                                               {"words", RoundsJob::word_count}});
+    const u32 clear_blocks = most_blocks_without_overlap(), full_blocks = trial.full_launch().blocks;
+    std::vector<u32> launches{clear_blocks};
+    for (u32 blocks = trial.card.processors; blocks < full_blocks; blocks *= 2) launches.push_back(blocks);
+    launches.push_back(full_blocks);
+
+    Runner runner(trial);
+    Table slopes{"slopes", "Fitted cost of a round, with its standard error", "blocks", Chart::bars, columns_in("µs")};
+    Table conflicts{"conflicts",
+                    "Is the pattern free of conflicts?",
+                    "blocks",
+                    Chart::none,
+                    {{"words shared", "%"},
+                     {"most blocks on a word", ""},
+                     {"blocks in step", ""},
+                     {"+= lost at 0 rounds", "%"},
+                     {"+= lost at 29", "%"}}};
+    for (const u32 blocks : launches) {
+        const double occupancy = 100.0 * blocks / full_blocks;
+        Table& table = trial.table({fmt::format("{}-blocks", blocks),
+                                    fmt::format("Time with {} blocks, {}% of the threads that the card holds",
+                                                number_text(blocks), number_text(occupancy)),
+                                    "Box-Muller rounds", Chart::lines, columns_in("ms")});
+        for (const u32 rounds : round_counts) {
+            std::vector<Figure> times;
+            for (const Add add : variants) times.push_back(runner.milliseconds(add, rounds, blocks));
+            table.add(rounds, times);
+        }
+        std::vector<Figure> fits;
+        for (const Add add : variants) fits.push_back(scaled(fit_slope(table, std::size_t(add)), 1000));
+        slopes.add(blocks, fits);
+
+        const Overlap overlap = overlap_of(blocks);
+        conflicts.add(blocks, {{100 * overlap.shared_words},
+                               {double(overlap.most_writers)},
+                               {double(overlap.blocks_in_step)},
+                               runner.per_cent_lost(0, blocks),
+                               runner.per_cent_lost(round_counts.back(), blocks)});
+        trial.reach(double(slopes.rows.size()) / double(launches.size()));
+    }
+
+    trial.result.finding = fmt::format(
+        "With {} blocks, the most that share no word, atomicAdd takes {} for += (slopes {} and {} µs a round); on the "
+        "full card it is {} (slopes {} and {}), but there {}% of the words are shared and += loses {}% at 0 rounds.",
+        clear_blocks, comparison(trial.result.tables.front()), number_text(slopes.at(0, atomic)),
+        number_text(slopes.at(0, racy)), comparison(trial.result.tables.back()), number_text(slopes.last(atomic)),
+        number_text(slopes.last(racy)), number_text(conflicts.last(0)), number_text(conflicts.last(3)));
+    trial.table(slopes);
+    trial.table(conflicts);
+}
+
+} // namespace kiln::lab

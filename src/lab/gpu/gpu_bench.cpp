@@ -1,0 +1,112 @@
+#include "cuda/resources.hpp"
+#include "lab/gpu/counters.hpp"
+#include "lab/gpu/driver.hpp"
+#include "lab/gpu/kernels.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <iterator>
+
+namespace kiln::lab {
+namespace {
+
+using cuda::check;
+
+std::string version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
+
+/// CUDA tells only the newest version of itself that the driver runs. Linux knows the driver's own number.
+std::string driver_text() {
+    int version = 0;
+    check(cudaDriverGetVersion(&version), "reading the driver's version");
+    std::string number;
+    std::ifstream("/sys/module/nvidia/version") >> number;
+    return fmt::format("{}{}for CUDA {}", number, number.empty() ? "" : " ", version_text(version));
+}
+
+class GpuBench final : public Bench {
+public:
+    GpuBench() {
+        cudaDeviceProp properties{};
+        check(cudaGetDeviceProperties(&properties, 0), "reading its properties");
+        card_ = {.is_gpu = true,
+                 .name = properties.name,
+                 .driver = driver_text(),
+                 .runtime = version_text(CUDART_VERSION),
+                 .architecture = 10 * properties.major + properties.minor,
+                 .processors = u32(properties.multiProcessorCount),
+                 .threads_per_processor = u32(properties.maxThreadsPerMultiProcessor),
+                 .shared_bytes = properties.sharedMemPerBlockOptin,
+                 .l2_bytes = std::size_t(properties.l2CacheSize),
+                 .memory_bytes = properties.totalGlobalMem};
+        // Repeating it gives an idle card time to raise its clock.
+        constexpr i64 clocks = 8'000'000;
+        for (int run = 0; run < 20; ++run) card_.clock_hertz = clocks / time([&] { wait(clocks); });
+    }
+
+    const Card& card() const override { return card_; }
+
+    std::shared_ptr<void> allocate(std::size_t bytes) override {
+        return cuda::allocate_device(bytes, "an experiment's memory");
+    }
+    std::shared_ptr<void> allocate_compressible(std::size_t bytes) override {
+        return allocate_compressible_memory(bytes);
+    }
+    void read(void* to, const void* from, std::size_t bytes) override {
+        check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream_.get()), "reading a result");
+        finish();
+    }
+
+    double run(const std::vector<Launch>& launches) override {
+        for (const Launch& launch : launches) allow_shared_memory(launch);
+        return time([&] { enqueue(launches); });
+    }
+
+    std::vector<std::vector<double>> count(const std::vector<Launch>& launches,
+                                           const std::vector<const char*>& metrics) override {
+        return read_counters(metrics, launches.size(), [&] {
+            enqueue(launches);
+            finish();
+        });
+    }
+
+private:
+    static void allow_shared_memory(const Launch& launch) {
+        if (launch.shape.shared_bytes == 0) return;
+        check(cudaFuncSetAttribute(kernel_for(launch.job), cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                   int(launch.shape.shared_bytes)),
+              "reserving shared memory");
+    }
+
+    void enqueue(const std::vector<Launch>& launches) {
+        for (const Launch& launch : launches) {
+            const cuda::LaunchShape shape{launch.shape.blocks, launch.shape.threads, launch.shape.shared_bytes};
+            std::visit([&](const auto& job) { cuda::launch(kernel_for(launch.job), shape, stream_.get(), job); },
+                       launch.job);
+        }
+    }
+
+    void wait(i64 clocks) { cuda::launch(waiting_kernel(), {1, 1}, stream_.get(), clocks); }
+    void finish() { check(cudaStreamSynchronize(stream_.get()), "running an experiment"); }
+
+    template <class Enqueue> double time(const Enqueue& enqueue_work) {
+        // The GPU is kept busy while the host queues the work, so the host's delays are not timed.
+        wait(80'000);
+        check(cudaEventRecord(begin_.get(), stream_.get()), "timing");
+        enqueue_work();
+        check(cudaEventRecord(end_.get(), stream_.get()), "timing");
+        finish();
+        float milliseconds = 0;
+        check(cudaEventElapsedTime(&milliseconds, begin_.get(), end_.get()), "timing");
+        return milliseconds / 1000.0;
+    }
+
+    cuda::OwnedStream stream_ = cuda::make_stream();
+    cuda::OwnedEvent begin_ = cuda::make_event(), end_ = cuda::make_event();
+    Card card_;
+};
+
+} // namespace
+
+std::unique_ptr<Bench> open_gpu_bench() { return std::make_unique<GpuBench>(); }
+
+} // namespace kiln::lab

@@ -1,0 +1,31 @@
+#include "lab/gpu/kernels.hpp"
+
+namespace kiln::lab {
+namespace {
+
+/// Asking for every thread that a multiprocessor can hold keeps registers from limiting occupancy.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+#define KILN_FULL_OCCUPANCY __launch_bounds__(1024, 2)
+#else
+#define KILN_FULL_OCCUPANCY __launch_bounds__(1024, 1)
+#endif
+
+template <class Job> __global__ void KILN_FULL_OCCUPANCY lab_kernel(const __grid_constant__ Job job) {
+    extern __shared__ u32 shared_words[];
+    run_job(job, Block{blockIdx.x, gridDim.x, blockDim.x, shared_words});
+}
+
+__global__ void wait_clocks(i64 clocks) {
+    for (const i64 start = clock64(); clock64() - start < clocks;) {
+    }
+}
+
+} // namespace
+
+const void* kernel_for(const Job& job) {
+    return std::visit([]<class Held>(const Held&) { return reinterpret_cast<const void*>(lab_kernel<Held>); }, job);
+}
+
+const void* waiting_kernel() { return reinterpret_cast<const void*>(wait_clocks); }
+
+} // namespace kiln::lab

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "lab/jobs/job.hpp"
+
+namespace kiln::lab {
+
+/// Coalesced adds with arithmetic between them.
+struct RoundsJob {
+    enum class Add { racy, atomic, atomic_awaited, racy_loaded_early, none };
+    static constexpr u32 block_size = 256, adds = 512, word_count = 1 << 20;
+
+    u32* words;
+    Tally tally; ///< Counts the adds that `none` does not make.
+    Add add;
+    u32 rounds;
+    u32 zero = 0; ///< The compiler cannot know that it is, so it has to work out whatever is masked with it.
+
+    static KILN_HD u32 word_of(u32 block, u32 thread, u32 step) {
+        return (242688 * block + thread + step * block_size) % word_count;
+    }
+
+    KILN_HD void run(const Thread& thread) const {
+        switch (add) {
+        case Add::racy: return loop<Add::racy>(thread);
+        case Add::atomic: return loop<Add::atomic>(thread);
+        case Add::atomic_awaited: return loop<Add::atomic_awaited>(thread);
+        case Add::racy_loaded_early: return loop<Add::racy_loaded_early>(thread);
+        case Add::none: return loop<Add::none>(thread);
+        }
+    }
+
+    template <Add how> KILN_HD void loop(const Thread& thread) const {
+        Random<float> random = thread.random();
+        u32 before = 0, unwritten = 0;
+        KILN_ROLLED
+        for (u32 step = 0; step < adds; ++step) {
+            u32* word = words + word_of(thread.block, thread.index, step);
+            if constexpr (how == Add::racy_loaded_early) before = relaxed_load(word);
+            if constexpr (how == Add::atomic_awaited) {
+                random.stream.state += before & zero;
+                word += before & zero;
+            }
+            const u32 amount = 1 + (burn(random, rounds) & zero);
+            if constexpr (how == Add::racy) racy_add(word, amount);
+            if constexpr (how == Add::atomic) atomic_add(word, amount);
+            if constexpr (how == Add::atomic_awaited) before = atomic_add(word, amount);
+            if constexpr (how == Add::racy_loaded_early) relaxed_store(word, before + amount);
+            if constexpr (how == Add::none) unwritten += amount;
+        }
+        tally.add(thread, 0, unwritten);
+    }
+};
+
+} // namespace kiln::lab

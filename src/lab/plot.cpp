@@ -1,0 +1,194 @@
+#include "lab/plot.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace kiln::lab {
+namespace {
+
+/// Maps values to places, between round limits.
+struct Axis {
+    bool is_log = false;
+    double low = 0, high = 1;
+    std::vector<double> ticks;
+    double from = 0, to = 1;
+
+    bool can_show(double value) const { return std::isfinite(value) && (!is_log || value > 0); }
+
+    double place(double value) const {
+        value = std::clamp(value, low, high);
+        return std::lerp(from, to,
+                         is_log ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low));
+    }
+};
+
+/// No ticks if none of the values can be shown.
+Axis fit_axis(std::vector<double> values, bool is_log) {
+    Axis axis{is_log};
+    std::erase_if(values, [&](double value) { return !axis.can_show(value); });
+    if (values.empty()) return axis;
+    const auto [least, most] = std::ranges::minmax(values);
+    if (is_log) {
+        const int first = int(std::floor(std::log10(least))),
+                  last = std::max(int(std::ceil(std::log10(most))), first + 1);
+        for (int power = first; power <= last; ++power) axis.ticks.push_back(std::pow(10.0, power));
+    } else {
+        const double range = std::max(most, 0.0) - std::min(least, 0.0), rough = (range > 0 ? range : 1) / 6;
+        const double power = std::pow(10.0, std::floor(std::log10(rough)));
+        const double step = power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : rough > power ? 2 : 1);
+        const int first = std::min(int(std::floor(least / step)), 0), last = std::max(int(std::ceil(most / step)), 1);
+        for (int i = first; i <= last; ++i) axis.ticks.push_back(i * step);
+    }
+    axis.low = axis.ticks.front();
+    axis.high = axis.ticks.back();
+    return axis;
+}
+
+std::string tick_text(double value) {
+    return std::abs(value) >= 1000 ? number_text(value) : fmt::format("{:.3g}", value);
+}
+
+class Plotter {
+public:
+    Plotter(const Table& table, double width, double letter) : table_(table), letter_(letter), line_(2.6 * letter) {
+        plot_.width = width;
+        int ink = -1;
+        for (std::size_t column = 0; column < table.columns.size(); ++column) {
+            if (table.columns[column].unit != table.columns[0].unit) continue;
+            // A prediction takes the colour of the measurement before it.
+            if (!table.columns[column].is_prediction || ink < 0) ++ink;
+            series_.push_back({column, ink});
+        }
+    }
+
+    Plot draw() {
+        std::vector<double> values;
+        for (const Row& row : table_.rows)
+            for (const Series& series : series_) values.push_back(row.figures.at(series.column).value);
+        values_ = fit_axis(values, table_.chart == Chart::log_log_lines);
+        if (values_.ticks.empty()) return {};
+        const double top = draw_legend();
+        table_.chart == Chart::bars ? draw_bars(top) : draw_lines(top);
+        return plot_;
+    }
+
+private:
+    struct Series {
+        std::size_t column;
+        int ink;
+    };
+
+    double width_of(const std::string& text) const { return letter_ * double(text.size()); }
+
+    /// Returns where it ends.
+    double draw_legend() {
+        Plot::Point at{letter_, line_ / 2};
+        for (const Series& series : series_) {
+            const Column& column = table_.columns[series.column];
+            const double length = 6 * letter_ + width_of(column.name);
+            if (at.x > letter_ && at.x + length > plot_.width) at = {letter_, at.y + line_};
+            if (table_.chart == Chart::bars)
+                plot_.boxes.push_back(
+                    {{at.x + letter_, at.y - letter_ / 2}, {at.x + 3 * letter_, at.y + letter_ / 2}, series.ink});
+            else
+                plot_.lines.push_back({{at, {at.x + 3 * letter_, at.y}}, series.ink, column.is_prediction});
+            plot_.labels.push_back({{at.x + 4 * letter_, at.y}, 0, column.name});
+            at.x += length;
+        }
+        return at.y + line_;
+    }
+
+    /// The rows' own numbers are the ticks, as many as there is room for.
+    Axis draw_row_axis(double bottom) {
+        const auto [least, most] = std::ranges::minmax(table_.rows, {}, &Row::x);
+        const Axis axis{
+            table_.chart != Chart::lines, least.x, most.x > least.x ? most.x : 2 * least.x + 1, {}, 11 * letter_,
+            plot_.width - 6 * letter_};
+        double free_from = 0;
+        for (const Row& row : table_.rows) {
+            const double x = axis.place(row.x), half = width_of(row.label) / 2;
+            if (x - half < free_from) continue;
+            plot_.lines.push_back({{{x, values_.to}, {x, bottom}}, Plot::grid});
+            plot_.labels.push_back({{x, bottom + 0.7 * line_}, 0.5, row.label});
+            free_from = x + half + letter_;
+        }
+        plot_.labels.push_back({{(axis.from + axis.to) / 2, bottom + 1.8 * line_}, 0.5, table_.row_heading});
+        return axis;
+    }
+
+    void draw_lines(double top) {
+        plot_.labels.push_back({{letter_, top + 0.2 * line_}, 0, table_.columns[0].unit});
+        values_.to = top + 1.3 * line_;
+        values_.from = values_.to + 14 * line_;
+        plot_.height = values_.from + 2.6 * line_;
+        const Axis rows = draw_row_axis(values_.from);
+        for (const double tick : values_.ticks) {
+            const double y = values_.place(tick);
+            plot_.lines.push_back({{{rows.from, y}, {rows.to, y}}, Plot::grid});
+            plot_.labels.push_back({{rows.from - letter_, y}, 1, tick_text(tick)});
+        }
+        for (const Series& series : series_) {
+            const bool is_prediction = table_.columns[series.column].is_prediction;
+            Plot::Line line{{}, series.ink, is_prediction, !is_prediction};
+            for (const Row& row : table_.rows) {
+                const auto [value, spread] = row.figures[series.column];
+                if (!values_.can_show(value)) continue;
+                const double x = rows.place(row.x);
+                line.points.push_back({x, values_.place(value)});
+                const double above = values_.place(value + spread), below = values_.place(value - spread);
+                if (below - above > letter_ / 2) plot_.lines.push_back({{{x, above}, {x, below}}, series.ink});
+            }
+            plot_.lines.push_back(line);
+        }
+    }
+
+    void draw_bars(double top) {
+        for (const Row& row : table_.rows) values_.from = std::max(values_.from, width_of(row.label) + 2 * letter_);
+        values_.to = plot_.width - 8 * letter_;
+        const double thickness = 0.75 * line_;
+        double y = top + 0.3 * line_;
+        for (const Row& row : table_.rows) {
+            plot_.labels.push_back(
+                {{values_.from - letter_, y + thickness * double(series_.size()) / 2}, 1, row.label});
+            for (const Series& series : series_) {
+                if (const double value = row.figures[series.column].value; values_.can_show(value)) {
+                    const double zero = values_.place(0), end = values_.place(value);
+                    plot_.boxes.push_back(
+                        {{std::min(zero, end), y + 1}, {std::max(zero, end), y + thickness - 1}, series.ink});
+                    plot_.labels.push_back(
+                        {{std::max(zero, end) + letter_ / 2, y + thickness / 2}, 0, number_text(value)});
+                }
+                y += thickness;
+            }
+            y += 0.6 * line_;
+        }
+        for (const double tick : values_.ticks) {
+            const double x = values_.place(tick);
+            plot_.lines.push_back({{{x, top}, {x, y}}, Plot::grid});
+            plot_.labels.push_back({{x, y + 0.6 * line_}, 0.5, tick_text(tick)});
+        }
+        plot_.labels.push_back({{(values_.from + values_.to) / 2, y + 1.7 * line_}, 0.5, table_.columns[0].unit});
+        plot_.height = y + 2.5 * line_;
+    }
+
+    const Table& table_;
+    double letter_, line_;
+    std::vector<Series> series_;
+    Axis values_;
+    Plot plot_;
+};
+
+} // namespace
+
+unsigned series_colour(int ink) {
+    constexpr std::array colours{0x0072b2U, 0xd55e00U, 0x009e73U, 0xcc79a7U, 0x888888U, 0xe69f00U, 0x56b4e9U};
+    return colours[std::size_t(ink) % colours.size()];
+}
+
+Plot make_plot(const Table& table, double width, double letter) {
+    return table.chart == Chart::none ? Plot{} : Plotter(table, width, letter).draw();
+}
+
+} // namespace kiln::lab

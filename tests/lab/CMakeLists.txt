@@ -1,0 +1,1 @@
+kiln_tests(lab kiln_lab)
