@@ -1,0 +1,30 @@
+if(NOT KILN_VIEWER)
+    return()
+endif()
+include(${PROJECT_SOURCE_DIR}/third_party/Viewer.cmake)
+
+# Everything that needs no window.
+file(GLOB model_sources CONFIGURE_DEPENDS model/*.cpp live/*.cpp)
+if(KILN_HAS_CUDA)
+    list(APPEND model_sources live/gpu_tools.cu)
+endif()
+add_library(kiln_viewer_model STATIC ${model_sources})
+target_link_libraries(kiln_viewer_model PUBLIC kiln_render Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
+
+file(GLOB window_sources CONFIGURE_DEPENDS window/*.cpp panels/*.cpp)
+add_library(kiln_viewer STATIC ${window_sources})
+target_link_libraries(kiln_viewer PUBLIC kiln_viewer_model kiln_windowing PRIVATE CLI11::CLI11)
+# These two spend their time compiling templates, not running.
+set_source_files_properties(model/settings.cpp window/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(window/command_line.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
+
+file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
+kiln_embed(kiln_viewer viewer_shaders ${PROJECT_SOURCE_DIR}/shaders ${shaders})
+kiln_embed(kiln_viewer viewer_fonts ${KILN_FONT_DIR} ${KILN_FONT_DIR}/Inter-Regular.otf
+           ${KILN_FONT_DIR}/Inter-SemiBold.otf)
+
+add_executable(kiln-view main.cpp)
+target_link_libraries(kiln-view PRIVATE kiln_viewer)
+
+add_executable(kiln-view-bench bench/main.cpp)
+target_link_libraries(kiln-view-bench PRIVATE kiln_viewer)

@@ -1,0 +1,116 @@
+#pragma once
+
+#include "base/stopwatch.hpp"
+#include "viewer/live/exporter.hpp"
+#include "viewer/live/live_render.hpp"
+#include "viewer/live/thumbnails.hpp"
+#include "viewer/model/settings.hpp"
+
+namespace kiln::viewer {
+
+/// What the command line gives.
+struct Options {
+    std::string file, flame;
+    std::optional<std::array<int, 2>> window_size;
+    std::optional<double> quality;
+    std::optional<Mode> mode;
+    std::optional<Backend> backend;
+    int threads = 0;
+    u64 seed = 0;
+    Load load;
+    Overrides overrides;
+};
+
+/// The window as the session needs to know it.
+struct Surface {
+    int width = 0, height = 0;
+    Rect stage;
+    bool visible = true;
+    bool through_host = true;
+};
+
+/// All of the viewer's state and what can be done to it, with no window in it. Panels draw it and call it, from the
+/// window's thread. Nothing here waits for a render or a file.
+class Session {
+public:
+    /// Opens the options' file or, failing that, the examples. `wake` is called from other threads when update() has
+    /// something to collect.
+    Session(Device& device, const Options& options, Settings remembered, const std::function<void()>& wake);
+
+    /// Takes in what the other threads have done.
+    void update();
+    /// Hands the render thread the scene as it now stands.
+    void submit(const Surface& surface);
+
+    void open(const std::filesystem::path& path);
+    void open_text(const std::string& text);
+    void open_examples();
+    void select(std::size_t index);
+    template <class Edit> void edit(const Edit& change) { document_.edit(change); }
+
+    void fit();
+    void reset_camera();
+
+    void set_mode(Mode mode);
+    void set_view(View view);
+    /// Splits the picture between plain += and an exact mode.
+    void show_race();
+    /// Runs each mode in turn, and then goes back to the chosen one.
+    void measure_all_modes();
+
+    /// Throws Error if it cannot start.
+    void export_picture(const Flame& flame, bool transparent, const std::filesystem::path& path);
+
+    void notify(const std::string& message);
+    void report_error(const std::string& message) { error_ = message; }
+    void dismiss_error();
+
+    Device& device() const { return device_; }
+    const Document& document() const { return document_; }
+    const Scene& scene() const { return scene_; }
+    const Status& status() const { return status_; }
+    View view() const { return view_; }
+    /// The one that is running, which is not the chosen one while all are being measured.
+    Mode mode() const { return surveyed_ ? mode_choices.at(*surveyed_).mode : settings.mode; }
+    bool measuring() const { return surveyed_.has_value(); }
+    double& quality() { return device_.backend() == Backend::cuda ? settings.gpu_quality : settings.cpu_quality; }
+    const std::string& error() const { return error_; }
+    /// Empty once it has been up for a few seconds.
+    const std::string& notice() const { return notice_; }
+    /// Whether something is under way that the window should keep redrawing.
+    bool animated() const;
+
+    Settings settings;
+    Load load;
+    double divider = 0.5; ///< Across the stage.
+    double difference_gain = 8;
+    std::optional<Position> hovered; ///< In the window's pixels.
+
+    LiveRender live;
+    Thumbnails thumbnails;
+    Exporter exporter;
+
+private:
+    /// `reloading` if it is the same file again.
+    void open_in_background(std::function<Document()> read, bool reloading = false);
+    void adopt(Document document, bool reloading);
+    void watch_file();
+    void continue_survey();
+    Worker::Failure failure_handler();
+
+    Device& device_;
+    Overrides overrides_;
+    u64 seed_;
+    std::string error_, notice_;
+    Document document_;
+    u64 subject_ = 1;
+    View view_ = View::picture;
+    std::optional<std::size_t> surveyed_;
+    Scene scene_;
+    Status status_;
+    FileWatch watch_;
+    Stopwatch since_watch_, since_notice_;
+    Worker chores_;
+};
+
+} // namespace kiln::viewer

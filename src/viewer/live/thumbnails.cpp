@@ -1,0 +1,51 @@
+#include "viewer/live/thumbnails.hpp"
+
+#include "viewer/model/scene.hpp"
+
+namespace kiln::viewer {
+namespace {
+
+constexpr std::size_t most_kept = 256;
+constexpr double gpu_quality = 500, cpu_quality = 60;
+
+} // namespace
+
+void Thumbnails::clear() {
+    ready_.clear();
+    stop_.request_stop();
+    stop_ = {};
+}
+
+std::shared_ptr<const Thumbnail> Thumbnails::get(const Document& document, std::size_t index, int width, int height) {
+    if (const auto found = ready_.find(index); found != ready_.end()) return found->second;
+    if (busy()) return nullptr;
+
+    const std::stop_token stop = stop_.get_token();
+    const auto render = [=, this] {
+        const Flame saved = document.read(index);
+        const Look look = document.look_of_flame(saved);
+        Flame flame =
+            fitted_flame(saved, look, width, height, device_.backend() == Backend::cuda ? gpu_quality : cpu_quality);
+        flame.supersample = flame.passes = 1;
+        flame.estimator_radius = flame.estimator_minimum = 0;
+        if (!studio_) studio_ = std::make_unique<Studio>(device_);
+        auto picture =
+            studio_->render(flame, {.look = look, .accumulation = {.specialise = Specialise::never}}, {}, stop);
+        return [this, index, stop, picture = std::move(picture)] {
+            if (picture && !stop.stop_requested()) keep(index, {picture->image});
+        };
+    };
+    worker_.run(render, [this, index, stop](const std::string& error) {
+        if (!stop.stop_requested()) keep(index, {{}, error});
+    });
+    return nullptr;
+}
+
+void Thumbnails::keep(std::size_t index, Thumbnail thumbnail) {
+    ready_[index] = std::make_shared<const Thumbnail>(std::move(thumbnail));
+    if (ready_.size() <= most_kept) return;
+    const std::size_t first = ready_.begin()->first, last = ready_.rbegin()->first;
+    ready_.erase(index - first > last - index ? first : last);
+}
+
+} // namespace kiln::viewer

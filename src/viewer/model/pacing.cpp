@@ -1,0 +1,48 @@
+#include "viewer/model/pacing.hpp"
+
+#include <algorithm>
+
+namespace kiln::viewer {
+namespace {
+
+constexpr double greatest_growth = 8;
+constexpr double work_per_overhead = 4, work_per_picture = 8;
+constexpr double longest_wait = 0.1, longest_gap = 1;
+constexpr double draft_seconds = 0.05;
+constexpr int coarsest = 8;
+
+} // namespace
+
+Pacer::Pacer(Backend backend, u64 walkers, double first_picture)
+    : longest_slice_(backend == Backend::cuda ? 0.008 : 0.015), next_picture_(first_picture) {
+    // Speeds differ a hundredfold between flames and modes, so every render starts with a slice that is safe for all.
+    slice_ = backend == Backend::cuda ? 4'000'000 : 20'000;
+    if (walkers) slice_ = std::min(slice_, 64 * walkers);
+}
+
+void Pacer::slice_took(double seconds) {
+    elapsed_ += seconds;
+    quickest_slice_ = std::min(quickest_slice_, seconds);
+    // The quickest slice bounds the fixed cost of one, which would otherwise shrink slices to nothing.
+    const double worthwhile = std::min(work_per_overhead * quickest_slice_, longest_wait);
+    const double until_picture = picture_due() ? longest_slice_ : next_picture_ - elapsed_;
+    const double wanted = std::max(std::clamp(until_picture, longest_slice_ / 2, longest_slice_), worthwhile);
+    const double growth = std::clamp(wanted / std::max(seconds, 1e-9), 1 / greatest_growth, greatest_growth);
+    slice_ = u64(std::clamp(double(slice_) * growth, 1e3, 1e12));
+}
+
+void Pacer::picture_took(double seconds) {
+    next_picture_ = elapsed_ + std::max(std::min(elapsed_ / 2, longest_gap), work_per_picture * seconds);
+}
+
+void Coarseness::first_picture_took(double seconds) {
+    const bool slow = seconds > draft_seconds;
+    // One slow picture may only have been the first at its size.
+    if (slow && last_was_slow_) value_ = std::min(value_ + 1, coarsest);
+    last_was_slow_ = slow;
+    if (value_ == 1) return;
+    const double finer = double(value_) / (value_ - 1);
+    if (seconds * finer * finer < draft_seconds) --value_;
+}
+
+} // namespace kiln::viewer

@@ -1,0 +1,41 @@
+#pragma once
+// How the render thread divides its time. All times are in seconds, and are given, so that none of this reads a clock.
+
+#include "picture/device.hpp"
+
+namespace kiln::viewer {
+
+/// Sizes the slices of one render and says when to show it: at once, and then less and less often.
+class Pacer {
+public:
+    Pacer() = default;
+    /// `first_picture` is how long to iterate before showing anything.
+    Pacer(Backend backend, u64 walkers, double first_picture);
+
+    u64 slice() const { return slice_; }
+    void slice_took(double seconds);
+
+    bool picture_due() const { return elapsed_ >= next_picture_; }
+    void picture_took(double seconds);
+
+private:
+    u64 slice_ = 1;
+    double longest_slice_ = 0, quickest_slice_ = 1;
+    double elapsed_ = 0, next_picture_ = 0;
+};
+
+/// Chooses how coarse a draft must be for its picture to follow the mouse.
+class Coarseness {
+public:
+    explicit Coarseness(Backend backend) : value_(backend == Backend::cpu ? 4 : 1) {}
+
+    /// 1 if no draft is needed.
+    int value() const { return value_; }
+    void first_picture_took(double seconds);
+
+private:
+    int value_;
+    bool last_was_slow_ = false;
+};
+
+} // namespace kiln::viewer

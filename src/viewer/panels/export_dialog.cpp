@@ -1,0 +1,94 @@
+#include "base/files.hpp"
+#include "flame/limits.hpp"
+#include "viewer/panels/ui.hpp"
+
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+
+namespace kiln::viewer {
+namespace {
+
+/// Files are often saved with a preview's quality, so the dialog offers at least this.
+constexpr double gpu_quality = 5000, cpu_quality = 200;
+
+void fill_in(ExportForm& form, const Session& session) {
+    const Document& document = session.document();
+    const Flame& flame = *document.flame();
+    const double least = session.device().backend() == Backend::cuda ? gpu_quality : cpu_quality;
+    form = {.path = starting_folder(session) / (safe_file_name(document.name(document.index())) + ".png"),
+            .size = {flame.width, flame.height},
+            .quality = std::max(flame.quality, least),
+            .supersample = flame.supersample};
+}
+
+std::filesystem::path target_of(const Ui& ui) {
+    std::filesystem::path path = typed_path(ui.export_form.path, starting_folder(ui.session));
+    if (path.has_filename() && !path.has_extension()) path += ".png";
+    return path;
+}
+
+void draw_size(ExportForm& form, const Flame& flame) {
+    ImGui::InputInt2(field("Size").c_str(), form.size.data());
+    landmark("Size");
+    const std::array<std::array<int, 2>, 4> sizes{
+        {{flame.width, flame.height}, {1920, 1080}, {3840, 2160}, {7680, 4320}}};
+    constexpr std::array names{"As saved", "1080p", "4K", "8K"};
+    field("");
+    const auto lit = std::size_t(std::ranges::find(sizes, form.size) - sizes.begin());
+    if (const auto clicked = segments(names, lit, ImGui::GetContentRegionAvail().x)) form.size = sizes.at(*clicked);
+}
+
+void start_export(Ui& ui) {
+    ExportForm& form = ui.export_form;
+    const Document& document = ui.session.document();
+    try {
+        if (std::ranges::min(form.size) < 1 || std::ranges::max(form.size) > limits::picture_side)
+            throw Error("each side must be from 1 to {} pixels", limits::picture_side);
+        if (!(form.quality > 0)) throw Error("the quality must be above 0");
+        Flame flame = fitted_flame(*document.flame(), document.look(), form.size[0], form.size[1], form.quality);
+        flame.supersample = form.supersample;
+        ui.session.export_picture(flame, form.transparent, target_of(ui));
+        ui.dialog = Dialog::none;
+    } catch (const Error& error) {
+        form.problem = error.what();
+    }
+}
+
+} // namespace
+
+void draw_export_dialog(Ui& ui) {
+    if (!begin_dialog("Export a picture", ui.dialog == Dialog::export_picture, 560)) return;
+    ExportForm& form = ui.export_form;
+    const std::string file_id = field("File", "PNG, which also carries the flame, or JPEG.");
+    if (ImGui::IsWindowAppearing()) {
+        fill_in(form, ui.session);
+        ImGui::SetKeyboardFocusHere();
+    }
+    const bool entered = ImGui::InputText(file_id.c_str(), &form.path,
+                                          ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+    draw_size(form, *ui.session.document().flame());
+    ImGui::InputDouble(field("Quality", "Samples per pixel.").c_str(), &form.quality, 0, 0, "%g");
+    landmark("Quality");
+    int step = form.supersample - 1;
+    if (step_slider("Supersample", step, std::max(form.supersample, 4), fmt::format("{}×", form.supersample), {}))
+        form.supersample = step + 1;
+
+    std::error_code unknown;
+    const bool exists = std::filesystem::is_regular_file(target_of(ui), unknown);
+    if (!form.problem.empty())
+        paragraph(form.problem, Font::small, colour::danger);
+    else if (exists)
+        paragraph("There is a file of that name already.", Font::small, colour::warning);
+    else
+        paragraph("It renders in the background and loses no sample, whichever mode is on show.");
+    ImGui::Spacing();
+
+    ImGui::Checkbox("Transparent background", &form.transparent);
+    const std::optional<bool> answer = dialog_buttons(exists ? "Replace" : "Export");
+    if (answer == true || (entered && !exists)) start_export(ui);
+    if (answer == false) ui.dialog = Dialog::none;
+    ImGui::EndPopup();
+}
+
+} // namespace kiln::viewer

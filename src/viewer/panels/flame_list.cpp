@@ -1,0 +1,82 @@
+#include "viewer/panels/ui.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+
+namespace kiln::viewer {
+namespace {
+
+constexpr float tile_width = 148, picture_height = 92, row_height = 122;
+
+FlameList::Tile tile_for(Ui& ui, std::size_t index) {
+    Session& session = ui.session;
+    FlameList::Tile tile = std::move(ui.flame_list.tiles[index]);
+    auto thumbnail = session.thumbnails.get(session.document(), index, int(px(tile_width)), int(px(picture_height)));
+    if (thumbnail == tile.thumbnail) return tile;
+    tile = {std::move(thumbnail)};
+    if (tile.thumbnail && tile.thumbnail->error.empty()) {
+        const Image& image = tile.thumbnail->image;
+        tile.texture = std::make_unique<Texture>(image.width, image.height);
+        tile.texture->upload(image.rgba.data());
+    }
+    return tile;
+}
+
+/// Returns whether it was clicked.
+bool draw_tile(const Document& document, std::size_t index, const FlameList::Tile& tile) {
+    ImGui::PushID(int(index));
+    const bool clicked = ImGui::InvisibleButton("flame", px(tile_width, row_height));
+    ImGui::PopID();
+    landmark(fmt::format("flame {}", index));
+
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const ImVec2 corner = ImGui::GetItemRectMin(), end = corner + px(tile_width, picture_height);
+    const bool chosen = index == document.index();
+    if (tile.texture) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui carries a texture's number in a pointer.
+        const auto id = reinterpret_cast<ImTextureID>(std::uintptr_t(tile.texture->id()));
+        list.AddImageRounded(id, corner, end, {0, 0}, {1, 1}, IM_COL32_WHITE, px(6));
+    } else {
+        list.AddRectFilled(corner, end, colour::well, px(6));
+        if (tile.thumbnail) {
+            text_at(corner + px(10, 38), "Cannot be drawn", Font::small, colour::danger);
+            tooltip(tile.thumbnail->error);
+        }
+    }
+    const ImU32 edge = chosen ? colour::accent : ImGui::IsItemHovered() ? colour::muted : colour::line;
+    list.AddRect(corner, end, edge, px(6), 0, px(chosen ? 2 : 1));
+    text_at(corner + px(2, picture_height + 4), document.name(index), Font::small,
+            chosen ? colour::text : colour::muted, px(tile_width - 4));
+    return clicked;
+}
+
+} // namespace
+
+void draw_flame_list(Ui& ui, const Rect& place) {
+    Session& session = ui.session;
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(12, 12));
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));
+    begin_card("flames", place);
+
+    if (std::exchange(ui.flame_list.scrolled_to, session.scene().subject) != session.scene().subject) {
+        const float top = float(session.document().index()) * px(row_height);
+        const float least = top + px(row_height + 18) - float(place.height);
+        ImGui::SetScrollY(std::min(std::max(ImGui::GetScrollY(), least), top));
+    }
+
+    std::map<std::size_t, FlameList::Tile> in_view;
+    ImGuiListClipper clipper;
+    clipper.Begin(int(session.document().size()), px(row_height));
+    while (clipper.Step()) {
+        for (auto index = std::size_t(clipper.DisplayStart); index < std::size_t(clipper.DisplayEnd); ++index) {
+            in_view[index] = tile_for(ui, index);
+            if (draw_tile(session.document(), index, in_view[index])) session.select(index);
+        }
+    }
+    ui.flame_list.tiles = std::move(in_view);
+    ImGui::End();
+    ImGui::PopStyleVar(2);
+}
+
+} // namespace kiln::viewer

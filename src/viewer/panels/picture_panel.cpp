@@ -1,0 +1,86 @@
+#include "picture/looks.hpp"
+#include "viewer/panels/ui.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kiln::viewer {
+namespace {
+
+struct ToneControl {
+    const char* label;
+    double Flame::*value;
+    double least, greatest;
+    ImGuiSliderFlags flags;
+    const char* help;
+};
+
+constexpr std::array tone_controls{
+    ToneControl{"Brightness", &Flame::brightness, 0.05, 1000, ImGuiSliderFlags_Logarithmic, ""},
+    ToneControl{"Gamma", &Flame::gamma, 0.1, 10, 0, "Higher values bring out the faint parts."},
+    ToneControl{"Gamma threshold", &Flame::gamma_threshold, 0, 0.2, 0,
+                "Below this density gamma eases off, which hides stray samples."},
+    ToneControl{"Vibrancy", &Flame::vibrancy, 0, 2, 0, "At 1, gamma leaves saturation alone. At 0 it washes it out."},
+    ToneControl{"Highlight power", &Flame::highlight_power, -1, 2, 0,
+                "How the brightest parts fade to white. At -1 each channel just clips."},
+};
+
+void draw_tone(Session& session) {
+    for (const ToneControl& control : tone_controls) {
+        double value = *session.document().flame().*control.value;
+        if (slider(control.label, value, control.least, control.greatest, "%.3f",
+                   control.flags | ImGuiSliderFlags_AlwaysClamp, control.help))
+            session.edit([&](Flame& flame) {
+                flame.*control.value = value;
+                flame.stated = {};
+            });
+    }
+
+    std::array<float, 3> background{};
+    std::ranges::copy(session.document().flame()->background, background.begin());
+    if (ImGui::ColorEdit3(field("Background").c_str(), background.data(),
+                          ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions))
+        session.edit([&](Flame& flame) { std::ranges::copy(background, flame.background.begin()); });
+    landmark("Background");
+
+    if (button("Reset tone", ImGui::GetContentRegionAvail().x)) {
+        const Flame& saved = session.document().saved();
+        session.edit([&](Flame& flame) {
+            for (const ToneControl& control : tone_controls) flame.*control.value = saved.*control.value;
+            flame.background = saved.background;
+        });
+    }
+}
+
+void draw_camera(Session& session) {
+    double degrees = std::remainder(session.document().flame()->rotate, 360.0);
+    if (slider("Rotation", degrees, -180, 180, "%.1f°", ImGuiSliderFlags_AlwaysClamp))
+        session.edit([&](Flame& flame) { flame.rotate = degrees; });
+    const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
+    if (button("Fit the flame", half)) session.fit();
+    ImGui::SameLine();
+    if (button("Reset camera", half)) session.reset_camera();
+}
+
+} // namespace
+
+void draw_picture_panel(Ui& ui) {
+    Session& session = ui.session;
+    heading("Tone");
+    draw_tone(session);
+
+    heading("Camera");
+    draw_camera(session);
+
+    heading("Refining");
+    slider("Quality", session.quality(), least_quality, greatest_quality, "%.0f",
+           ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp, "Samples per pixel at which rendering stops.");
+
+    heading("Flame");
+    const Flame& flame = *session.document().flame();
+    paragraph(fmt::format("{} xform{}{} · saved at {} × {} · {} look", flame.xforms.size(),
+                          flame.xforms.size() == 1 ? "" : "s", flame.final_xform ? " and a final one" : "", flame.width,
+                          flame.height, name_of(session.document().look())));
+}
+
+} // namespace kiln::viewer

@@ -1,0 +1,203 @@
+#include "viewer/panels/widgets.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kiln::viewer {
+namespace {
+
+constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove;
+/// Outside dialogs, Tab is a shortcut and does not step through fields.
+constexpr ImGuiWindowFlags card = fixed | ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoNavInputs;
+constexpr float label_width = 142;
+
+const char* end_of(std::string_view words) { return words.data() + words.size(); }
+
+bool tinted_button(const char* label, float width, ImU32 face, ImU32 hovered, ImU32 tint) {
+    ImGui::PushStyleColor(ImGuiCol_Button, face);
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, hovered);
+    ImGui::PushStyleColor(ImGuiCol_ButtonActive, hovered);
+    ImGui::PushStyleColor(ImGuiCol_Text, tint);
+    const bool clicked = button(label, width);
+    ImGui::PopStyleColor(4);
+    return clicked;
+}
+
+/// Fills the slider to come up to `share` of its width, in place of a knob that would cover its number.
+void fill_slider(double share) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos(), size{ImGui::CalcItemWidth(), ImGui::GetFrameHeight()};
+    const float filled = std::round(size.x * float(std::clamp(share, 0.0, 1.0)));
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.PushClipRect(corner, corner + ImVec2(filled, size.y), true);
+    list.AddRectFilled(corner, corner + size, faded(colour::accent, 84), ImGui::GetStyle().FrameRounding);
+    list.PopClipRect();
+}
+
+} // namespace
+
+void begin_card(const char* id, const Rect& place, ImGuiWindowFlags flags) {
+    ImGui::SetNextWindowPos(to_imgui({place.left, place.top}));
+    ImGui::SetNextWindowSize(to_imgui({place.width, place.height}));
+    ImGui::Begin(id, nullptr, card | flags);
+}
+
+void begin_floating_card(const char* id, Position anchor, ImVec2 pivot, ImGuiWindowFlags flags) {
+    ImGui::SetNextWindowPos(to_imgui(anchor), ImGuiCond_Always, pivot);
+    ImGui::Begin(id, nullptr, card | ImGuiWindowFlags_AlwaysAutoResize | flags);
+}
+
+bool begin_dialog(const char* title, bool open, float width) {
+    if (open && !ImGui::IsPopupOpen(title)) ImGui::OpenPopup(title);
+    const ImVec2 room = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({room.x / 2, room.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+    width = std::min(px(width), room.x - px(24));
+    ImGui::SetNextWindowSizeConstraints({width, 0}, {width, room.y - px(24)});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(22, 18));
+    const bool shown = ImGui::BeginPopupModal(title, nullptr, fixed | ImGuiWindowFlags_AlwaysAutoResize);
+    ImGui::PopStyleVar();
+    if (!shown) return false;
+    if (!open) {
+        ImGui::CloseCurrentPopup();
+        ImGui::EndPopup();
+        return false;
+    }
+    text(title, Font::figure);
+    ImGui::Spacing();
+    return true;
+}
+
+std::optional<bool> dialog_buttons(const char* action) {
+    const float width = px(96);
+    ImGui::SameLine(ImGui::GetContentRegionMax().x - 2 * width - ImGui::GetStyle().ItemSpacing.x);
+    const bool cancelled = button("Cancel", width);
+    ImGui::SameLine();
+    const bool accepted = primary_button(action, width);
+    return accepted || cancelled ? std::optional(accepted) : std::nullopt;
+}
+
+void text(std::string_view words, Font face, ImU32 tint) {
+    ImGui::PushFont(font(face));
+    ImGui::PushStyleColor(ImGuiCol_Text, tint);
+    ImGui::TextUnformatted(words.empty() ? "" : words.data(), words.empty() ? nullptr : end_of(words));
+    ImGui::PopStyleColor();
+    ImGui::PopFont();
+}
+
+void paragraph(std::string_view words, Font face, ImU32 tint, float width) {
+    ImGui::PushTextWrapPos(width > 0 ? ImGui::GetCursorPosX() + width : 0);
+    text(words, face, tint);
+    ImGui::PopTextWrapPos();
+}
+
+void text_at_right(std::string_view words, Font face, ImU32 tint) {
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - width_of(words, face));
+    text(words, face, tint);
+}
+
+void text_at(ImVec2 corner, std::string_view words, Font face, ImU32 tint, float width) {
+    std::string shown(words);
+    if (width_of(words, face) > width) {
+        const char* cut = words.data();
+        font(face)->CalcTextSizeA(font(face)->FontSize, width - width_of("…", face), 0, cut, end_of(words), &cut);
+        shown = std::string(words.data(), cut) + "…";
+    }
+    ImGui::GetWindowDrawList()->AddText(font(face), font(face)->FontSize, corner, tint, shown.c_str());
+}
+
+float width_of(std::string_view words, Font face) {
+    if (words.empty()) return 0;
+    return font(face)->CalcTextSizeA(font(face)->FontSize, FLT_MAX, 0, words.data(), end_of(words)).x;
+}
+
+void heading(std::string_view words) {
+    ImGui::Dummy(px(0, 3));
+    text(words, Font::strong);
+}
+
+void tooltip(std::string_view words) {
+    if (words.empty() || !ImGui::IsItemHovered() || ImGui::IsAnyItemActive()) return;
+    ImGui::BeginTooltip();
+    paragraph(words, Font::small, colour::text, px(280));
+    ImGui::EndTooltip();
+}
+
+bool button(const char* label, float width) {
+    const bool clicked = ImGui::Button(label, {width, 0});
+    landmark(label);
+    return clicked;
+}
+
+bool primary_button(const char* label, float width) {
+    ImGui::PushFont(font(Font::strong));
+    const bool clicked =
+        tinted_button(label, width, colour::accent, IM_COL32(255, 172, 104, 255), IM_COL32(32, 16, 4, 255));
+    ImGui::PopFont();
+    return clicked;
+}
+
+std::optional<std::size_t> segments(std::span<const char* const> labels, std::optional<std::size_t> lit, float width) {
+    float total = 0;
+    for (const char* label : labels) total += width_of(label) + 2 * ImGui::GetStyle().FramePadding.x;
+    const float extra = width > 0 ? (width - total) / float(labels.size()) : 0;
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::GetWindowDrawList()->AddRectFilled(corner,
+                                              corner + ImVec2(width > 0 ? width : total, ImGui::GetFrameHeight()),
+                                              colour::well, ImGui::GetStyle().FrameRounding);
+    std::optional<std::size_t> clicked;
+    ImGui::BeginGroup();
+    for (std::size_t index = 0; index < labels.size(); ++index) {
+        if (index) ImGui::SameLine(0, 0);
+        const float own = width_of(labels[index]) + 2 * ImGui::GetStyle().FramePadding.x + extra;
+        const ImU32 face = index == lit ? faded(IM_COL32_WHITE, 36) : 0;
+        if (tinted_button(labels[index], own, face, face ? face : colour::well, face ? colour::text : colour::muted))
+            clicked = index;
+    }
+    ImGui::EndGroup();
+    return clicked;
+}
+
+std::string field(const char* label, std::string_view help) {
+    const float left = ImGui::GetCursorPosX();
+    ImGui::AlignTextToFramePadding();
+    text(label, Font::body, colour::muted);
+    tooltip(help);
+    ImGui::SameLine(left + px(label_width));
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    return std::string("##") + label;
+}
+
+bool slider(const char* label, double& value, double least, double greatest, const char* format, ImGuiSliderFlags flags,
+            std::string_view help) {
+    const std::string id = field(label, help);
+    fill_slider(flags & ImGuiSliderFlags_Logarithmic
+                    ? std::log(std::max(value, least) / least) / std::log(greatest / least)
+                    : (value - least) / (greatest - least));
+    const bool changed =
+        ImGui::SliderScalar(id.c_str(), ImGuiDataType_Double, &value, &least, &greatest, format, flags);
+    landmark(label);
+    return changed;
+}
+
+bool step_slider(const char* label, int& step, int count, const std::string& shown, std::string_view help) {
+    const std::string id = field(label, help);
+    fill_slider(double(step) / (count - 1));
+    const bool changed = ImGui::SliderInt(id.c_str(), &step, 0, count - 1, "", ImGuiSliderFlags_NoInput);
+    landmark(label);
+    const float middle = (ImGui::GetItemRectMin().x + ImGui::GetItemRectMax().x) / 2;
+    text_at({middle - width_of(shown) / 2, ImGui::GetItemRectMin().y + ImGui::GetStyle().FramePadding.y}, shown,
+            Font::body, colour::text);
+    return changed;
+}
+
+std::map<std::string, Position>& landmarks() {
+    static std::map<std::string, Position> marks;
+    return marks;
+}
+
+void landmark(const std::string& name) {
+    const ImVec2 least = ImGui::GetItemRectMin(), most = ImGui::GetItemRectMax();
+    const Position middle = 0.5 * from_imgui(least + most);
+    if (ImGui::IsRectVisible(to_imgui(middle), to_imgui(middle))) landmarks()[name] = middle;
+}
+
+} // namespace kiln::viewer

@@ -1,0 +1,230 @@
+#include "viewer/window/window.hpp"
+
+#include "viewer/panels/theme.hpp"
+
+#include <glad/gl.h>
+
+#include <GLFW/glfw3.h>
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+
+#include <algorithm>
+#include <atomic>
+
+namespace kiln::viewer {
+namespace {
+
+std::atomic<bool> needs_redraw = true;
+
+std::string last_glfw_error() {
+    const char* description = nullptr;
+    glfwGetError(&description);
+    return description ? description : "no reason was given";
+}
+
+void push(GLFWwindow* window, Event event) {
+    static_cast<Window*>(glfwGetWindowUserPointer(window))->input.push(std::move(event));
+}
+
+/// GLFW names keys by their places on a US keyboard, but shortcuts go by the letters printed on them.
+int as_printed(int key, int scancode) {
+    const char* name = key == GLFW_KEY_UNKNOWN ? nullptr : glfwGetKeyName(key, scancode);
+    return name && name[0] >= 'a' && name[0] <= 'z' && !name[1] ? GLFW_KEY_A + (name[0] - 'a') : key;
+}
+
+/// The framebuffer's pixels to one screen coordinate.
+double pixel_ratio(GLFWwindow* window) {
+    int width = 0, pixels = 0;
+    glfwGetWindowSize(window, &width, nullptr);
+    glfwGetFramebufferSize(window, &pixels, nullptr);
+    return width > 0 ? double(pixels) / width : 1;
+}
+
+bool is_on_a_monitor(const std::array<int, 2>& position) {
+    int count = 0;
+    GLFWmonitor** monitors = glfwGetMonitors(&count);
+    for (int index = 0; index < count; ++index) {
+        int x = 0, y = 0, width = 0, height = 0;
+        glfwGetMonitorWorkarea(monitors[index], &x, &y, &width, &height);
+        if (position[0] >= x && position[0] < x + width && position[1] >= y && position[1] < y + height) return true;
+    }
+    return false;
+}
+
+} // namespace
+
+Window::Library::Library() {
+    if (!glfwInit()) throw Error("cannot open a window ({}); kiln render needs no display", last_glfw_error());
+}
+
+Window::Library::~Library() { glfwTerminate(); }
+
+void Window::Destroy::operator()(GLFWwindow* window) const { glfwDestroyWindow(window); }
+
+Window::Window(const Settings& settings) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    glfwWindowHint(GLFW_MAXIMIZED, settings.maximised);
+    // A remembered size has been scaled already.
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, !settings.window_position);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "Kiln");
+    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "kiln");
+    window_.reset(glfwCreateWindow(settings.window_width, settings.window_height, "Kiln", nullptr, nullptr));
+    if (!window_) throw Error("cannot open a window with OpenGL 3.3 ({})", last_glfw_error());
+    glfwMakeContextCurrent(window_.get());
+    if (!gladLoadGL(glfwGetProcAddress)) throw Error("cannot load OpenGL");
+    wait_for_vertical_blank(true);
+
+    glfwSetWindowSizeLimits(window_.get(), least_window_width, least_window_height, GLFW_DONT_CARE, GLFW_DONT_CARE);
+    if (const auto& position = settings.window_position; position && is_on_a_monitor(*position))
+        glfwSetWindowPos(window_.get(), (*position)[0], (*position)[1]);
+
+    ImGui::CreateContext();
+    ImGui::GetIO().IniFilename = nullptr;
+    ImGui_ImplGlfw_InitForOpenGL(window_.get(), false);
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+    listen();
+    glfwShowWindow(window_.get());
+}
+
+Window::~Window() {
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+}
+
+void Window::listen() {
+    GLFWwindow* own = window_.get();
+    glfwSetWindowUserPointer(own, this);
+    glfwSetKeyCallback(own, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+        push(window, KeyEvent{as_printed(key, scancode), modifiers, action != GLFW_RELEASE});
+    });
+    glfwSetCharCallback(own, [](GLFWwindow* window, unsigned character) { push(window, TextEvent{character}); });
+    glfwSetMouseButtonCallback(own, [](GLFWwindow* window, int button, int action, int modifiers) {
+        push(window, ButtonEvent{button, modifiers, action == GLFW_PRESS});
+    });
+    glfwSetCursorPosCallback(own, [](GLFWwindow* window, double x, double y) {
+        push(window, MoveEvent{pixel_ratio(window) * Position{x, y}});
+    });
+    glfwSetCursorEnterCallback(own, [](GLFWwindow* window, int entered) {
+        if (!entered && !ImGui::IsAnyMouseDown()) push(window, MoveEvent{});
+    });
+    glfwSetScrollCallback(own, [](GLFWwindow* window, double, double notches) { push(window, WheelEvent{notches}); });
+    glfwSetDropCallback(own, [](GLFWwindow* window, int count, const char** paths) {
+        if (count > 0) push(window, DropEvent{paths[0]});
+    });
+    glfwSetWindowRefreshCallback(own, [](GLFWwindow*) { needs_redraw = true; });
+    glfwSetFramebufferSizeCallback(own, [](GLFWwindow*, int, int) { needs_redraw = true; });
+    glfwSetWindowContentScaleCallback(own, [](GLFWwindow*, float, float) { needs_redraw = true; });
+}
+
+void Window::wait(double seconds) {
+    if (seconds > 0 && !(disturbed() && visible()))
+        glfwWaitEventsTimeout(seconds);
+    else
+        glfwPollEvents();
+}
+
+void Window::wake() {
+    if (!needs_redraw.exchange(true)) glfwPostEmptyEvent();
+}
+
+bool Window::disturbed() const { return needs_redraw || !input.empty(); }
+
+FrameInput Window::begin_frame(double ui_scale) {
+    needs_redraw = false;
+    float monitor_scale = 1;
+    glfwGetWindowContentScale(window_.get(), &monitor_scale, nullptr);
+    if (const float scale = monitor_scale * float(ui_scale); scale != scale_) {
+        scale_ = scale;
+        apply_theme(scale);
+        ImGui_ImplOpenGL3_DestroyDeviceObjects();
+    }
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
+
+    ImGuiIO& io = ImGui::GetIO();
+    const auto [width, height] = size();
+    io.DisplaySize = {float(width), float(height)};
+    io.DisplayFramebufferScale = {1, 1};
+    FrameInput dealt = input.deal();
+    ImGui::NewFrame();
+    return dealt;
+}
+
+void Window::draw_panels() {
+    ImGui::Render();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+Image Window::capture() const {
+    const auto [width, height] = size();
+    const std::size_t row_bytes = 4 * std::size_t(width);
+    Image image{width, height, std::vector<u8>(row_bytes * height)};
+    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, image.rgba.data());
+    for (int row = 0; row < height / 2; ++row) {
+        u8* upper = &image.rgba[row * row_bytes];
+        std::swap_ranges(upper, upper + row_bytes, &image.rgba[(height - 1 - row) * row_bytes]);
+    }
+    for (std::size_t alpha = 3; alpha < image.rgba.size(); alpha += 4) image.rgba[alpha] = 255;
+    return image;
+}
+
+void Window::present() {
+    glfwSwapBuffers(window_.get());
+    // Frames that the driver queued would each add to the lag behind the mouse.
+    glFinish();
+}
+
+std::array<int, 2> Window::size() const {
+    int width = 0, height = 0;
+    glfwGetFramebufferSize(window_.get(), &width, &height);
+    return {std::max(width, 1), std::max(height, 1)};
+}
+
+bool Window::visible() const {
+    return glfwGetWindowAttrib(window_.get(), GLFW_VISIBLE) && !glfwGetWindowAttrib(window_.get(), GLFW_ICONIFIED);
+}
+
+bool Window::closing() const { return glfwWindowShouldClose(window_.get()); }
+
+void Window::close() { glfwSetWindowShouldClose(window_.get(), GLFW_TRUE); }
+
+void Window::set_title(const std::string& title) {
+    if (title == title_) return;
+    title_ = title;
+    glfwSetWindowTitle(window_.get(), title.c_str());
+}
+
+void Window::toggle_full_screen() {
+    if (glfwGetWindowMonitor(window_.get())) {
+        const auto [x, y] = windowed_.window_position.value_or(std::array{0, 0});
+        glfwSetWindowMonitor(window_.get(), nullptr, x, y, windowed_.window_width, windowed_.window_height, 0);
+    } else if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+        remember_geometry(windowed_);
+        const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+        glfwSetWindowMonitor(window_.get(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+    }
+}
+
+void Window::resize(int width, int height) { glfwSetWindowSize(window_.get(), width, height); }
+
+void Window::wait_for_vertical_blank(bool wait) { glfwSwapInterval(wait); }
+
+void Window::remember_geometry(Settings& settings) const {
+    if (glfwGetWindowMonitor(window_.get())) return;
+    settings.maximised = glfwGetWindowAttrib(window_.get(), GLFW_MAXIMIZED);
+    if (settings.maximised) return;
+    int x = 0, y = 0;
+    glfwGetWindowPos(window_.get(), &x, &y);
+    settings.window_position = {x, y};
+    glfwGetWindowSize(window_.get(), &settings.window_width, &settings.window_height);
+}
+
+std::string Window::gl_renderer() const { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
+
+} // namespace kiln::viewer

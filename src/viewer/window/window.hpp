@@ -1,0 +1,69 @@
+#pragma once
+
+#include "image/image.hpp"
+#include "viewer/model/settings.hpp"
+#include "viewer/window/input.hpp"
+
+#include <memory>
+
+struct GLFWwindow;
+
+namespace kiln::viewer {
+
+/// The window, its GL context and ImGui. Positions and sizes are in the framebuffer's pixels unless they say not.
+class Window {
+public:
+    /// Throws Error if there is no display or no OpenGL 3.3.
+    explicit Window(const Settings& settings);
+    ~Window();
+    Window(const Window&) = delete;
+    Window& operator=(const Window&) = delete;
+
+    /// Returns when something has happened, wake() has been called, or the time is up.
+    void wait(double seconds);
+    /// Any thread may call this.
+    static void wake();
+
+    FrameInput begin_frame(double ui_scale);
+    /// Draws ImGui's panels over whatever has been drawn.
+    void draw_panels();
+    /// What has been drawn and not yet presented.
+    Image capture() const;
+    void present();
+
+    std::array<int, 2> size() const;
+    bool visible() const;
+    /// Whether it has been exposed, resized or woken since the last frame.
+    bool disturbed() const;
+    bool closing() const;
+    void close();
+    void set_title(const std::string& title);
+    void toggle_full_screen();
+    /// In screen coordinates.
+    void resize(int width, int height);
+    void wait_for_vertical_blank(bool wait);
+    void remember_geometry(Settings& settings) const;
+    /// The name of what draws OpenGL.
+    std::string gl_renderer() const;
+
+    InputQueue input;
+
+private:
+    struct Library {
+        Library();
+        ~Library();
+    };
+    struct Destroy {
+        void operator()(GLFWwindow* window) const;
+    };
+
+    void listen();
+
+    Library library_;
+    std::unique_ptr<GLFWwindow, Destroy> window_;
+    float scale_ = 0;
+    std::string title_;
+    Settings windowed_; ///< The geometry from before going full screen.
+};
+
+} // namespace kiln::viewer

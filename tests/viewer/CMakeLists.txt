@@ -1,0 +1,6 @@
+if(NOT KILN_VIEWER)
+    return()
+endif()
+find_package(X11 REQUIRED)
+kiln_tests(viewer kiln_viewer_model X11::X11)
+add_dependencies(viewer_tests kiln-view)
