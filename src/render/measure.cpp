@@ -103,6 +103,7 @@ Noise measure_noise(Studio& studio, Studio& reference, Flame flame, RenderSettin
         return in.render(which, settings).value().image;
     };
     std::vector<Image> pictures;
+    pictures.reserve(std::size_t(2) * seeds);
     for (int seed = 0; seed < seeds; ++seed) pictures.push_back(render(studio, flame));
     settings.accumulation = {};
     for (int seed = 0; seed < seeds; ++seed) pictures.push_back(render(reference, flame));

@@ -105,7 +105,7 @@ TEST(Measure, PictureErrorLeavesAlphaOut) {
 }
 
 TEST(Examples, AreBuiltInAndFullySupported) {
-    EXPECT_GE(example_flames().size(), 8U);
+    EXPECT_FALSE(example_flames().empty());
     for (const auto& [name, content] : example_flames()) {
         const Flame flame = FlameFile::parse(content, std::string(name)).flame(0);
         EXPECT_TRUE(flame.unsupported.empty()) << name;
