@@ -9,8 +9,8 @@ struct Plot {
     struct Point {
         double x, y; ///< From the top left.
     };
-    /// Greys follow the page's theme, and the rest are series, which series_colour() names.
-    enum Ink : int { grid = -2, text = -1 };
+    /// This ink follows the page's theme. Those from 0 are series, which series_colour() names.
+    static constexpr int grid = -1;
 
     struct Line {
         std::vector<Point> points;

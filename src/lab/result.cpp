@@ -8,6 +8,8 @@
 namespace kiln::lab {
 namespace {
 
+bool is_tiny(double value) { return value != 0 && std::abs(value) < 1e-4; }
+
 int decimals_for(double value) {
     return value == 0 ? 0 : std::clamp(2 - int(std::floor(std::log10(std::abs(value) * 1.0005))), 0, 15);
 }
@@ -53,7 +55,7 @@ std::string_view name_of(Status status) {
 
 std::string number_text(double value) {
     if (!std::isfinite(value)) return "-";
-    if (value != 0 && std::abs(value) < 1e-4) return fmt::format("{:.2e}", value);
+    if (is_tiny(value)) return fmt::format("{:.2e}", value);
     std::string text = fmt::format("{:.{}f}", value, value == std::round(value) ? 0 : decimals_for(value));
     const int first_digit = text[0] == '-' ? 1 : 0;
     for (int at = int(std::min(text.find('.'), text.size())) - 3; at > first_digit; at -= 3) text.insert(at, ",");
@@ -67,6 +69,7 @@ std::string bytes_text(double bytes) {
 
 std::string figure_text(const Figure& figure) {
     if (!figure.exists() || std::isnan(figure.spread)) return number_text(figure.value);
+    if (is_tiny(figure.value)) return fmt::format("{} ± {:.1e}", number_text(figure.value), figure.spread);
     return fmt::format("{} ± {:.{}f}", number_text(figure.value), figure.spread, decimals_for(figure.value));
 }
 

@@ -1,1 +1,2 @@
 kiln_tests(lab kiln_lab)
+add_dependencies(lab_tests kiln)

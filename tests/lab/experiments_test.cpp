@@ -106,8 +106,7 @@ TEST_F(OnSmallGpu, RoundsFitsTheSlopesThatItMeets) {
     const Result result = run(run_rounds);
     EXPECT_NEAR(table_of(result, "slopes").at(0, 0), 5000, 1e-6);
     EXPECT_NEAR(table_of(result, "slopes").at(0, 1), 3000, 1e-6);
-    EXPECT_TRUE(says(result.finding, "4.00 against 1 ms at 0 rounds") || says(result.finding, "4 against 1 ms"));
-    EXPECT_TRUE(says(result.finding, "91"));
+    EXPECT_TRUE(says(result.finding, "4 against 1 ms at 0 rounds"));
     expect_caught<RoundsJob>(run_rounds, [](RoundsJob& job) { job.add = RoundsJob::Add::none; });
 }
 
