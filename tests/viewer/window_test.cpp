@@ -301,6 +301,21 @@ TEST_F(Window, OpensExamplesPastedTextAndDroppedPacks) {
     viewer.save_screenshot("keys");
 }
 
+TEST_F(Window, RunsTheLabWhileThePictureWaits) {
+    std::vector<std::string> arguments = open(Gasket{}.xml(), "1000000");
+    arguments.insert(arguments.end(), {"--box-muller-rounds", "64"});
+    Viewer viewer(home, arguments);
+    viewer.await({{"working", "true"}});
+    viewer.click("Lab");
+    viewer.click("races");
+    viewer.click("Run");
+    viewer.await({{"working", "false"}});
+    viewer.find("races done");
+    viewer.find("chart walk-threads");
+    viewer.await({{"working", "true"}});
+    viewer.save_screenshot("lab");
+}
+
 TEST_F(Window, RestsWhileHiddenAndRemembersItsState) {
     {
         std::vector<std::string> arguments = open(Gasket{}.xml(), "1000000");

@@ -34,7 +34,7 @@ Document first_document(const Options& options, std::string& error) {
 
 Session::Session(Device& device, const Options& options, Settings remembered, const std::function<void()>& wake)
     : settings(std::move(remembered)), load(options.load), live(device, wake), thumbnails(device, wake),
-      exporter(device, wake), device_(device), overrides_(options.overrides), seed_(options.seed),
+      exporter(device, wake), lab(device), device_(device), overrides_(options.overrides), seed_(options.seed),
       document_(first_document(options, error_)), watch_(options.file), chores_(wake) {
     settings.mode = options.mode.value_or(settings.mode);
     quality() = options.quality.value_or(quality());
@@ -66,7 +66,7 @@ void Session::submit(const Surface& surface) {
               .through_host = surface.through_host};
     if (view_ != View::picture && !measuring()) scene_.rival = settings.rival;
 
-    Request request{scene_, !surface.visible};
+    Request request{scene_, !surface.visible || lab.busy()};
     if (hovered && scene_.rival) {
         const Position point = scene_.camera().to_plane(*hovered + Position{0.5, 0.5});
         request.probe = {point.x, point.y};
@@ -75,7 +75,7 @@ void Session::submit(const Surface& surface) {
 }
 
 bool Session::animated() const {
-    return status_.working || exporter.busy() || chores_.busy() || measuring() || !notice_.empty();
+    return status_.working || exporter.busy() || lab.busy() || chores_.busy() || measuring() || !notice_.empty();
 }
 
 void Session::open(const std::filesystem::path& path) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/stopwatch.hpp"
+#include "lab/background.hpp"
 #include "viewer/live/exporter.hpp"
 #include "viewer/live/live_render.hpp"
 #include "viewer/live/thumbnails.hpp"
@@ -89,6 +90,7 @@ public:
     LiveRender live;
     Thumbnails thumbnails;
     Exporter exporter;
+    lab::BackgroundLab lab; ///< The picture waits while it runs, so as not to disturb its figures.
 
 private:
     /// `reloading` if it is the same file again.

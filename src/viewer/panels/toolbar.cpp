@@ -45,7 +45,8 @@ void draw_toolbar(Ui& ui, const Rect& place) {
     const float spacing = ImGui::GetStyle().ItemSpacing.x;
     float views_width = 0;
     for (const char* label : view_labels) views_width += button_width(label);
-    const float actions_left = float(place.width) - px(14) - button_width("Keys") - spacing - button_width("Export…");
+    const float actions_left = float(place.width) - px(14) - button_width("Lab") - spacing - button_width("Keys") -
+                               spacing - button_width("Export…");
     const float centred = float(ui.stage.centre().x - place.left) - views_width / 2;
     const float views_left =
         std::max(ImGui::GetCursorPosX(), std::min(std::max(centred, px(400)), actions_left - spacing - views_width));
@@ -54,6 +55,8 @@ void draw_toolbar(Ui& ui, const Rect& place) {
     ImGui::SameLine(views_left);
     if (const auto clicked = segments(view_labels, std::size_t(session.view()))) session.set_view(View(*clicked));
     ImGui::SameLine(std::max(actions_left, views_left + views_width + spacing));
+    if (button("Lab")) ui.dialog = Dialog::lab;
+    ImGui::SameLine();
     if (button("Keys")) ui.dialog = Dialog::keys;
     ImGui::SameLine();
     if (primary_button("Export…")) ui.dialog = Dialog::export_picture;

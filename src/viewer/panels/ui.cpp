@@ -74,6 +74,7 @@ void draw_ui(Ui& ui, const FrameInput& input) {
     draw_open_dialog(ui);
     draw_export_dialog(ui);
     draw_key_list(ui);
+    draw_lab_window(ui);
 }
 
 } // namespace kiln::viewer

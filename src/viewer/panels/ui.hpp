@@ -8,7 +8,7 @@
 
 namespace kiln::viewer {
 
-enum class Dialog { none, open, export_picture, keys };
+enum class Dialog { none, open, export_picture, keys, lab };
 
 struct OpenForm {
     struct Entry {
@@ -50,6 +50,7 @@ struct Ui {
     OpenForm open_form;
     ExportForm export_form;
     FlameList flame_list;
+    std::size_t experiment = 0; ///< The one that the Lab window shows.
 };
 
 /// Lays the window out, acts on the frame's input and draws every panel.
@@ -76,5 +77,6 @@ std::filesystem::path typed_path(const std::string& typed, const std::filesystem
 void draw_open_dialog(Ui& ui);
 void draw_export_dialog(Ui& ui);
 void draw_key_list(Ui& ui);
+void draw_lab_window(Ui& ui);
 
 } // namespace kiln::viewer
