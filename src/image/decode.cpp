@@ -63,6 +63,18 @@ private:
     png_infop info_;
 };
 
+/// Leaves off a chunk that runs past the end, because libpng would first clear as much memory as it claims.
+std::string_view whole_chunks(std::string_view png) {
+    constexpr std::size_t signature = 8, chunk_frame = 12;
+    std::size_t end = signature;
+    while (end + chunk_frame <= png.size()) {
+        const std::size_t next = end + chunk_frame + png_get_uint_32(reinterpret_cast<png_const_bytep>(&png[end]));
+        if (next > png.size()) break;
+        end = next;
+    }
+    return png.substr(0, end);
+}
+
 InputError damaged(const std::string& name, std::string_view fault) {
     return InputError({name}, "the PNG is damaged: {}", fault);
 }
@@ -72,6 +84,7 @@ InputError damaged(const std::string& name, std::string_view fault) {
 bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }
 
 Image decode_png(std::string_view bytes, const std::string& name) {
+    bytes = whole_chunks(bytes);
     png_image png{.version = PNG_IMAGE_VERSION};
     if (!png_image_begin_read_from_memory(&png, bytes.data(), bytes.size())) throw damaged(name, png.message);
     constexpr u64 best_compression = 1032 * 8; // Pixels a byte: one bit each, deflated as far as can be.
@@ -88,7 +101,7 @@ Image decode_png(std::string_view bytes, const std::string& name) {
 }
 
 std::optional<std::string> embedded_genome(std::string_view png, const std::string& name) {
-    ChunkReader reader(png);
+    ChunkReader reader(whole_chunks(png));
     reader.read_up_to(genome_keyword);
     std::optional<std::string> genome = reader.text(genome_keyword);
     if (!genome && !reader.fault().empty()) throw damaged(name, reader.fault());

@@ -58,6 +58,20 @@ TEST(Png, DamageIsNamed) {
     EXPECT_THAT([&] { decode_png(cut, "a.png"); }, fails_with("a.png: the PNG is damaged"));
 }
 
+TEST(Png, AFalseChunkLengthTakesNoMemory) {
+    const auto peak_kilobytes = [] {
+        rusage usage{};
+        getrusage(RUSAGE_SELF, &usage);
+        return usage.ru_maxrss;
+    };
+    std::string png = encode_png(noise(9, 9, 256), "<flame/>");
+    png[33] = 0x20; // The genome now claims 512 MiB.
+    const long before = peak_kilobytes();
+    EXPECT_THAT([&] { embedded_genome(png); }, fails_with("ends too early"));
+    EXPECT_THAT([&] { decode_png(png); }, fails_with("damaged"));
+    EXPECT_LT(peak_kilobytes() - before, 100'000);
+}
+
 TEST(Jpeg, LaysThePictureOverBlack) {
     Image image{16, 8, {}};
     for (int i = 0; i < 16 * 8; ++i) image.rgba.insert(image.rgba.end(), {200, 100, 50, u8(i % 16 < 8 ? 255 : 51)});
