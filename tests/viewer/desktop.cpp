@@ -21,7 +21,7 @@
 namespace kiln::test {
 namespace {
 
-constexpr double patience_seconds = 60;
+constexpr double patience_seconds = 30;
 
 std::string contents_of(const std::filesystem::path& path) {
     std::stringstream text;
@@ -210,7 +210,9 @@ void Viewer::press(const std::string& keys) { xdotool({"key", "--delay", "0", ke
 
 void Viewer::type(const std::string& text) {
     await({{"typing", "true"}});
-    xdotool({"type", "--delay", "0", text});
+    press("ctrl+a");
+    // GLFW takes two presses of a key in one millisecond for one.
+    xdotool({"type", "--delay", "4", text});
 }
 
 void Viewer::move(Pixel to) {

@@ -55,6 +55,7 @@ public:
     Pixel find(const std::string& landmark);
 
     void press(const std::string& keys);
+    /// Replaces the text of the field that is being edited.
     void type(const std::string& text);
     void move(Pixel to);
     void click(const std::string& landmark);

@@ -1,8 +1,10 @@
 #include "flame/read.hpp"
 #include "image/decode.hpp"
+#include "render/examples.hpp"
 #include "viewer/desktop.hpp"
 #include "viewer/flames.hpp"
 #include "viewer/live/loss.hpp"
+#include "viewer/model/settings.hpp"
 
 #include <gtest/gtest.h>
 
@@ -50,16 +52,18 @@ bool same_in(const Box& box, const Image& a, const Image& b) {
     return count_in(box, [&](Pixel at) { return pixel_at(a, at) != pixel_at(b, at); }) == 0;
 }
 
-/// Waits for the finished picture to cover this box and no more.
-Image await_box(Viewer& viewer, const Box& box) {
-    const auto covers = [&](const Image& image) { return near(lit_box(image), box, 3); };
-    const std::string what = "the picture covers " + testing::PrintToString(box);
-    viewer.await_pixels(what, covers);
+/// Waits for a picture that passes the check to be finished and to stand still.
+Image await_picture(Viewer& viewer, const std::string& what, const std::function<bool(const Image&)>& check) {
+    viewer.await_pixels(what, check);
     viewer.await_finished();
-    // Only a finished picture stays the same while the X server catches up.
     Image last;
     return viewer.await_pixels(
-        what, [&](const Image& image) { return std::exchange(last, image).rgba == image.rgba && covers(image); });
+        what, [&](const Image& image) { return std::exchange(last, image).rgba == image.rgba && check(image); });
+}
+
+Image await_box(Viewer& viewer, const Box& box) {
+    return await_picture(viewer, "the picture covers just " + testing::PrintToString(box),
+                         [&](const Image& image) { return near(lit_box(image), box, 3); });
 }
 
 /// Waits for the picture to be mostly of this channel.
@@ -166,7 +170,7 @@ TEST_F(Window, ToneChangesWithoutRestarting) {
     viewer.drag(brightness, {brightness[0] - 200, brightness[1]});
     viewer.await_pixels("the gasket dims", [&](const Image& image) { return light(image) < before / 10; });
     viewer.click("Background");
-    viewer.type("#102040\n");
+    viewer.type("102040");
     viewer.await_pixels("the background is blue", [](const Image& image) {
         return near(pixel_at(image, {30, 100}), Rgb{16, 32, 64}, 1);
     });
@@ -180,8 +184,8 @@ TEST_F(Window, ComparesRacyWithAnExactMode) {
     viewer.press("Tab");
     viewer.press("4");
     viewer.await_finished({{"mode", "tiled"}, {"stage.x", "400"}});
-    viewer.await_pixels("the corner is lit", [&](const Image& image) { return pixel_at(image, hot)[0] > 200; });
-    const Image exact = viewer.screenshot();
+    const Image exact =
+        await_picture(viewer, "the corner is lit", [&](const Image& image) { return pixel_at(image, hot)[0] > 200; });
 
     // On a busy machine two threads may not happen to run at once, so this runs until they have.
     viewer.press("shift+4");
@@ -235,7 +239,8 @@ TEST_F(Window, ExportsInTheBackgroundAndCancels) {
     Viewer viewer(home, open(Gasket{}.xml()));
     const auto start_export = [&](const std::string& name, const std::string& quality) {
         viewer.click("Export…");
-        viewer.type(name + "\t640\t240\t" + quality + "\n");
+        viewer.type(name + "\t640\t240\t" + quality);
+        viewer.press("Return");
         viewer.await({{"typing", "false"}});
         viewer.save_screenshot("export");
         viewer.click("Export");
@@ -280,7 +285,7 @@ TEST_F(Window, ABadFileLeavesTheLastGoodFlame) {
 
 TEST_F(Window, OpensExamplesPastedTextAndDroppedPacks) {
     Viewer viewer(home, {"--size", "800x600", "--quality", "1"});
-    EXPECT_GE(std::stoi(viewer.await({{"error", ""}})["flames"]), 8);
+    viewer.await({{"error", ""}, {"flames", std::to_string(example_flames().size())}});
 
     viewer.paste(Gasket{.name = "pasted"}.xml());
     viewer.await({{"flame", "pasted"}});
@@ -323,9 +328,9 @@ TEST_F(Window, RestsWhileHiddenAndRemembersItsState) {
         Viewer viewer(home, arguments);
         viewer.press("3");
         viewer.press("p");
-        viewer.await({{"working", "true"}, {"mode", "packed"}, {"stage.x", "400"}});
+        viewer.await({{"working", "true"}, {"caught_up", "true"}, {"mode", "packed"}, {"stage.x", "400"}});
         viewer.command("windowunmap");
-        const std::string restarts = viewer.await({{"working", "false"}})["restarts"];
+        const std::string restarts = viewer.await({{"visible", "false"}, {"working", "false"}})["restarts"];
         viewer.command("windowmap");
         EXPECT_EQ(viewer.await({{"working", "true"}})["restarts"], restarts);
         viewer.command("windowfocus");
@@ -333,6 +338,8 @@ TEST_F(Window, RestsWhileHiddenAndRemembersItsState) {
         viewer.await({{"width", "700"}});
         EXPECT_EQ(viewer.quit(), 0);
     }
+    EXPECT_EQ(viewer::load_settings(home / "kiln/viewer.json").cpu_quality, viewer::Settings{}.cpu_quality)
+        << "an option is for one run";
     Viewer again(home, {home / "test.flame", "--quality", "1"});
     again.await_finished({{"width", "700"}, {"height", "500"}, {"mode", "packed"}, {"stage.x", "350"}});
 }

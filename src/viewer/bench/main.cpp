@@ -21,7 +21,9 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr double patience_seconds = 20, refining_seconds = 2, dragging_seconds = 2, cycling_seconds = 22;
+constexpr double patience_seconds = 20, refining_seconds = 2, dragging_seconds = 2;
+/// The cycles of the memory test get what is left of the first figure, and at least the second.
+constexpr double total_seconds = 38, least_cycling_seconds = 5;
 constexpr int latency_trials = 25, cycles = 1000, warm_up_cycles = 20;
 
 void print_row(std::string_view what, const std::string& found) {
@@ -54,7 +56,7 @@ public:
 
     void run() {
         app_.window.wait_for_vertical_blank(false);
-        await("the first picture", [&] { return app_.up_to_date(); });
+        await("the first picture", [&] { return app_.up_to_date() && !session_.thumbnails.busy(); });
         size_ = app_.window.size();
         print_row("Device", session_.device().name());
         print_row("OpenGL", app_.window.gl_renderer());
@@ -63,8 +65,8 @@ public:
         print_path();
 
         measure_modes();
-        measure_refining();
         take_screenshots();
+        measure_refining();
         session_.quality() = greatest_quality;
         measure_dragging();
         measure_latency("Mode switch to screen", [&](int trial) { switch_mode(trial); });
@@ -82,16 +84,13 @@ private:
 
     void await(std::string_view what, const std::function<bool()>& done) {
         const Stopwatch watch;
+        Window::wake();
         do {
             app_.step();
             const std::string error = session_.error() + session_.status().error;
             if (!error.empty()) throw Error("while waiting for {}: {}", what, error);
             if (watch.seconds() > patience_seconds) throw Error("{} took over {} s", what, patience_seconds);
         } while (!done());
-    }
-
-    void await_finished_picture() {
-        await("a finished picture", [&] { return app_.up_to_date() && app_.display.frame()->finished; });
     }
 
     /// The seconds from an input to a picture rendered for it being on screen.
@@ -110,20 +109,14 @@ private:
         app_.window.input.push(KeyEvent{.key = key, .down = false});
     }
 
-    /// The quality that a mode reaches in so many seconds.
-    double quality_for(Mode mode, double seconds) const {
-        const auto& record = session_.status().figures.of(mode);
-        if (!record) throw Error("{} was not measured", name_of(mode));
-        return std::clamp(record->pace.iteration_rate() * seconds / size_[0] / size_[1], least_quality,
-                          greatest_quality);
-    }
-
     void measure_modes() {
         session_.set_mode(Mode::automatic);
         session_.measure_all_modes();
-        await("measuring all modes", [&] { return !session_.measuring() && !session_.thumbnails.busy(); });
+        await("measuring all modes", [&] { return !session_.measuring(); });
+        const Figures figures = session_.status().figures;
+        auto_rate_ = figures.of(Mode::automatic).value_or(ModeRecord{}).pace.iteration_rate();
         for (const ModeChoice& choice : mode_choices)
-            if (const auto& record = session_.status().figures.of(choice.mode))
+            if (const auto& record = figures.of(choice.mode))
                 print_row(name_of(choice.mode),
                           fmt::format("{} iterations/s, {} lost", abbreviated(record->pace.iteration_rate()),
                                       percentage(Tally::of(record->total).lost_share())));
@@ -131,9 +124,10 @@ private:
 
     /// Both times are the wall clock's, from asking to having the finished picture.
     void measure_refining() {
+        session_.quality() =
+            std::clamp(auto_rate_ * refining_seconds / size_[0] / size_[1], least_quality, greatest_quality);
         const Stopwatch in_viewer;
-        session_.quality() = quality_for(Mode::automatic, refining_seconds);
-        await_finished_picture();
+        await("a finished picture", [&] { return app_.up_to_date() && app_.display.frame()->finished; });
         const double viewer_seconds = in_viewer.seconds();
 
         Studio studio(session_.device());
@@ -158,14 +152,15 @@ private:
         if (!folder) return;
         std::filesystem::create_directories(folder);
         const auto save = [&](const std::string& name) {
-            await_finished_picture();
+            await("a refined picture", [&] {
+                const Frame* frame = app_.display.frame();
+                return app_.up_to_date() && !frame->draft &&
+                       (frame->finished || frame->statistics[0].iterate_seconds > 0.5);
+            });
             Image image;
             for (int frame = 0; frame < 4; ++frame) app_.draw(&image);
             write_image(std::filesystem::path(folder) / (name + ".png"), image);
         };
-        session_.quality() = quality_for(Mode::racy, 0.5);
-        session_.measure_all_modes();
-        await("measuring all modes", [&] { return !session_.measuring(); });
         save("viewer");
         session_.show_race();
         save("viewer-split");
@@ -177,6 +172,7 @@ private:
         save("viewer-loss");
         session_.set_view(View::picture);
         session_.set_mode(Mode::automatic);
+        await("the single view", [&] { return app_.up_to_date(); });
     }
 
     void measure_dragging() {
@@ -236,7 +232,7 @@ private:
         std::vector<Memory> readings{memory_in_use(backend)};
         const Stopwatch watch;
         int done = 0;
-        while (done < cycles && watch.seconds() < cycling_seconds) {
+        while (done < cycles && (since_start_.seconds() < total_seconds || watch.seconds() < least_cycling_seconds)) {
             for (int index = 0; index < warm_up_cycles; ++index) cycle(done++);
             readings.push_back(memory_in_use(backend));
         }
@@ -249,9 +245,11 @@ private:
         if (backend == Backend::cuda) print_memory("GPU memory", &Memory::gpu);
     }
 
+    Stopwatch since_start_;
     App app_;
     Session& session_ = app_.session;
     std::array<int, 2> size_{};
+    double auto_rate_ = 0;
 };
 
 } // namespace

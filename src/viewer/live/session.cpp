@@ -34,10 +34,18 @@ Document first_document(const Options& options, std::string& error) {
 
 Session::Session(Device& device, const Options& options, Settings remembered, const std::function<void()>& wake)
     : settings(std::move(remembered)), load(options.load), live(device, wake), thumbnails(device, wake),
-      exporter(device, wake), lab(device), device_(device), overrides_(options.overrides), seed_(options.seed),
+      exporter(device, wake), lab(device), device_(device), options_(options), remembered_(settings),
       document_(first_document(options, error_)), watch_(options.file), chores_(wake) {
     settings.mode = options.mode.value_or(settings.mode);
     quality() = options.quality.value_or(quality());
+}
+
+Settings Session::settings_to_keep() const {
+    Settings kept = settings;
+    if (kept.mode == options_.mode) kept.mode = remembered_.mode;
+    for (const auto quality : {&Settings::gpu_quality, &Settings::cpu_quality})
+        if (kept.*quality == options_.quality) kept.*quality = remembered_.*quality;
+    return kept;
 }
 
 void Session::update() {
@@ -60,7 +68,7 @@ void Session::submit(const Surface& surface) {
               .mode = mode(),
               .load = load,
               .quality = quality(),
-              .seed = seed_,
+              .seed = options_.seed,
               // A mode is not to be judged by the general kernel.
               .specialise = measuring() ? Specialise::always : Specialise::in_background,
               .through_host = surface.through_host};
@@ -80,17 +88,17 @@ bool Session::animated() const {
 
 void Session::open(const std::filesystem::path& path) {
     watch_ = FileWatch(path);
-    open_in_background([path, overrides = overrides_] { return read_document(path, overrides); });
+    open_in_background([path, overrides = options_.overrides] { return read_document(path, overrides); });
 }
 
 void Session::open_text(const std::string& text) {
-    open_in_background([text, overrides = overrides_] {
+    open_in_background([text, overrides = options_.overrides] {
         return Document(FlameFile::parse(text, "pasted text"), "Pasted", {}, overrides);
     });
 }
 
 void Session::open_examples() {
-    open_in_background([overrides = overrides_] { return Document::examples(overrides); });
+    open_in_background([overrides = options_.overrides] { return Document::examples(overrides); });
 }
 
 void Session::open_in_background(std::function<Document()> read, bool reloading) {
@@ -119,7 +127,8 @@ void Session::watch_file() {
     if (!watch_.changed()) return;
     const std::size_t index = watch_.path() == document_.path() ? document_.index() : 0;
     open_in_background(
-        [path = watch_.path(), overrides = overrides_, index] { return read_document(path, overrides, index); }, true);
+        [path = watch_.path(), overrides = options_.overrides, index] { return read_document(path, overrides, index); },
+        true);
 }
 
 void Session::dismiss_error() {
@@ -182,8 +191,9 @@ void Session::continue_survey() {
 
 void Session::export_picture(const Flame& flame, bool transparent, const std::filesystem::path& path) {
     // A picture to keep is always exact, whatever mode is being studied.
-    const RenderSettings how{
-        .look = document_.look(), .sampling = {.seed = seed_, .jitter = load.jitter}, .transparent = transparent};
+    const RenderSettings how{.look = document_.look(),
+                             .sampling = {.seed = options_.seed, .jitter = load.jitter},
+                             .transparent = transparent};
     exporter.start(
         flame, how, path, [this](const std::string& message) { notify(message); }, failure_handler());
 }

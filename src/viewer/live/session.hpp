@@ -66,6 +66,9 @@ public:
     void report_error(const std::string& message) { error_ = message; }
     void dismiss_error();
 
+    /// The settings, less what the command line set for this run alone.
+    Settings settings_to_keep() const;
+
     Device& device() const { return device_; }
     const Document& document() const { return document_; }
     const Scene& scene() const { return scene_; }
@@ -101,8 +104,8 @@ private:
     Worker::Failure failure_handler();
 
     Device& device_;
-    Overrides overrides_;
-    u64 seed_;
+    Options options_;
+    Settings remembered_;
     std::string error_, notice_;
     Document document_;
     u64 subject_ = 1;

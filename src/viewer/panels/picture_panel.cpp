@@ -38,8 +38,11 @@ void draw_tone(Session& session) {
 
     std::array<float, 3> background{};
     std::ranges::copy(session.document().flame()->background, background.begin());
-    if (ImGui::ColorEdit3(field("Background").c_str(), background.data(),
-                          ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions))
+    const std::array before = background;
+    ImGui::ColorEdit3(field("Background").c_str(), background.data(),
+                      ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions);
+    // ImGui reports a change on every frame while the text is being typed.
+    if (background != before)
         session.edit([&](Flame& flame) { std::ranges::copy(background, flame.background.begin()); });
     landmark("Background");
 

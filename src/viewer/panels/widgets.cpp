@@ -23,6 +23,18 @@ bool tinted_button(const char* label, float width, ImU32 face, ImU32 hovered, Im
     return clicked;
 }
 
+/// ImGui also breaks lines after points and commas, which splits numbers. It is left only the words that are too long.
+std::string broken_at_spaces(std::string_view words, Font face, float width) {
+    std::string lines(words);
+    for (std::size_t start = 0, space = lines.find_first_of(" \n"); space != std::string::npos;) {
+        const std::size_t next = lines.find_first_of(" \n", space + 1);
+        if (width_of(words.substr(start, next - start), face) > width) lines[space] = '\n';
+        if (lines[space] == '\n') start = space + 1;
+        space = next;
+    }
+    return lines;
+}
+
 /// Fills the slider to come up to `share` of its width, in place of a knob that would cover its number.
 void fill_slider(double share) {
     const ImVec2 corner = ImGui::GetCursorScreenPos(), size{ImGui::CalcItemWidth(), ImGui::GetFrameHeight()};
@@ -84,8 +96,9 @@ void text(std::string_view words, Font face, ImU32 tint) {
 }
 
 void paragraph(std::string_view words, Font face, ImU32 tint, float width) {
-    ImGui::PushTextWrapPos(width > 0 ? ImGui::GetCursorPosX() + width : 0);
-    text(words, face, tint);
+    if (width <= 0) width = ImGui::GetContentRegionAvail().x;
+    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width);
+    text(broken_at_spaces(words, face, width), face, tint);
     ImGui::PopTextWrapPos();
 }
 

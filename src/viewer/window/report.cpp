@@ -21,7 +21,10 @@ void write_report(const App& app, u64 frames_drawn, bool at_rest) {
     const Status& status = session.status();
     const Frame* frame = app.display.frame();
 
+    // Asking the X server also waits for it to have the frame that this report describes.
+    add("visible", app.window.visible());
     add("frames", frames_drawn);
+    add("caught_up", status.scene == scene);
     add("at_rest", at_rest);
     add("finished", at_rest && app.up_to_date() && frame->finished && status.scene == scene && !status.working);
     add("working", status.working);

@@ -101,6 +101,7 @@ void Window::listen() {
     GLFWwindow* own = window_.get();
     glfwSetWindowUserPointer(own, this);
     glfwSetKeyCallback(own, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+        if (action == GLFW_REPEAT && key != GLFW_KEY_UP && key != GLFW_KEY_DOWN) return;
         push(window, KeyEvent{as_printed(key, scancode), modifiers, action != GLFW_RELEASE});
     });
     glfwSetCharCallback(own, [](GLFWwindow* window, unsigned character) { push(window, TextEvent{character}); });
