@@ -20,7 +20,7 @@ void main() {
 #elif defined(loss_view)
     // Unfiltered, since a blend of two colours of the scale is not on it.
     vec4 heat = covered() ? texelFetch(loss, ivec2(place * vec2(textureSize(loss, 0))), 0) : vec4(0.0);
-    shown = mix(vec3(0.3 * dot(abs(shown - background), vec3(0.3, 0.5, 0.2))), heat.rgb, heat.a);
+    shown = mix(vec3(0.4 * dot(abs(shown - background), vec3(0.3, 0.5, 0.2))), heat.rgb, heat.a);
 #endif
     colour = vec4(shown, 1.0);
 }

@@ -131,7 +131,7 @@ TEST(ViewerPacing, ShowsAtOnceAndThenSpendsItsTimeIterating) {
 }
 
 TEST(ViewerPacing, DraftsAreAsCoarseAsTheyNeedToBe) {
-    for (const auto& [full_seconds, expected] : {std::pair{0.01, 1}, {0.4, 3}, {1.5, 6}}) {
+    for (const auto& [full_seconds, expected] : {std::pair{0.01, 1}, {0.2, 3}, {1.0, 6}}) {
         Coarseness coarseness(Backend::cpu);
         for (int change = 0; change < 20; ++change)
             coarseness.first_picture_took(full_seconds / coarseness.value() / coarseness.value());

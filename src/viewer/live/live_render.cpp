@@ -77,10 +77,11 @@ private:
         ++status_.restarts;
         status_.error.clear();
         status_.figures.restart(change != Change::samples);
-        start(coarseness_.value(), first_picture_seconds);
         const Stopwatch watch;
+        start(coarseness_.value(), first_picture_seconds);
         while (!preview_->exposed()) refine();
-        if (status_.scene.specialise == Specialise::in_background) coarseness_.first_picture_took(watch.seconds());
+        if (status_.scene.specialise == Specialise::in_background)
+            coarseness_.first_picture_took(watch.seconds() - pacer_.elapsed());
         since_change_ = {};
     }
 
@@ -114,7 +115,8 @@ private:
             note_progress();
         else if (picture_due || since_flush_.seconds() > std::max(0.1, 20 * flush_seconds_))
             flush();
-        if (picture_due) show();
+        // Walkers that are still warming up have drawn nothing.
+        if (picture_due && (status_.statistics.iterations > 0 || preview_->finished())) show();
     }
 
     void flush() {

@@ -8,7 +8,7 @@ namespace {
 constexpr double greatest_growth = 8;
 constexpr double work_per_overhead = 4, work_per_picture = 8;
 constexpr double longest_wait = 0.1, longest_gap = 1;
-constexpr double draft_seconds = 0.05;
+constexpr double draft_seconds = 0.03;
 constexpr int coarsest = 8;
 
 } // namespace

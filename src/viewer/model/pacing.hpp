@@ -14,6 +14,8 @@ public:
 
     u64 slice() const { return slice_; }
     void slice_took(double seconds);
+    /// In slices.
+    double elapsed() const { return elapsed_; }
 
     bool picture_due() const { return elapsed_ >= next_picture_; }
     void picture_took(double seconds);
@@ -31,6 +33,7 @@ public:
 
     /// 1 if no draft is needed.
     int value() const { return value_; }
+    /// Less the time spent iterating, which is the same at any size.
     void first_picture_took(double seconds);
 
 private:

@@ -82,7 +82,7 @@ void draw_legend(Ui& ui, Mode mode, Mode rival) {
     const Figures& figures = session.status().figures;
     const auto &of_mode = figures.of(mode), &of_rival = figures.of(rival);
     if (of_mode && of_rival && mode != rival)
-        paragraph(verdict(mode, *of_mode, rival, *of_rival), Font::body, colour::muted, width);
+        paragraph(verdict(mode, *of_mode, rival, *of_rival), Font::body, colour::text, width);
     ImGui::End();
 }
 

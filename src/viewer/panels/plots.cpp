@@ -14,7 +14,7 @@ struct Series {
     const char* title;
     double (Tally::*value)() const;
     std::string (*format)(double);
-    bool names_modes;
+    bool names_modes; ///< The plot of loss has room for them, since most modes lose nothing.
 };
 
 void draw_plot(const std::deque<PlotPoint>& points, const Series& series) {
@@ -45,8 +45,8 @@ void draw_plot(const std::deque<PlotPoint>& points, const Series& series) {
         const auto end = std::find_if(first, points.end(), [&](const PlotPoint& p) { return p.mode != first->mode; });
         const std::string_view name = name_of(first->mode);
         if (width_of(name, Font::small) + px(6) < step * float(end - first))
-            text_at({corner.x + px(12) + step * float(first - points.begin()), floor - px(16)}, name, Font::small,
-                    colour::text);
+            text_at({corner.x + px(12) + step * float(first - points.begin()), top}, name, Font::small,
+                    colour_of(first->mode));
         first = end;
     }
 }
@@ -54,8 +54,8 @@ void draw_plot(const std::deque<PlotPoint>& points, const Series& series) {
 } // namespace
 
 void draw_plots(const Figures& figures) {
-    draw_plot(figures.plot(), {"Iterations/s", &Tally::iteration_rate, abbreviated, true});
-    draw_plot(figures.plot(), {"Updates lost", &Tally::lost_share, percentage, false});
+    draw_plot(figures.plot(), {"Iterations/s", &Tally::iteration_rate, abbreviated, false});
+    draw_plot(figures.plot(), {"Updates lost", &Tally::lost_share, percentage, true});
 }
 
 } // namespace kiln::viewer
