@@ -11,8 +11,10 @@
 
 #ifdef __CUDA_ARCH__
 #define KILN_UNROLL _Pragma("unroll")
+#define KILN_NO_UNROLL _Pragma("unroll 1")
 #else
 #define KILN_UNROLL
+#define KILN_NO_UNROLL
 #endif
 
 namespace kiln {

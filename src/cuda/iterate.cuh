@@ -4,9 +4,6 @@
 // A Sink takes a block's samples: add(sample) for each, took(steps) after at most room() steps, finish() at the end.
 
 #include "cuda/arguments.hpp"
-#ifndef KILN_HOLD
-#define KILN_HOLD 1
-#endif
 
 namespace kiln::cuda {
 
@@ -31,10 +28,9 @@ __device__ __forceinline__ void add_by_warp(u64* total, u64 value) {
 /// changed their copies and swapped them, it has to keep them.
 template <class... Values>
 __device__ __forceinline__ void hold_in_registers(const IterateArguments& arguments, Values&... values) {
-#if KILN_HOLD
+
     const u32 zero = threadIdx.x & __float_as_uint(arguments.settings.zero);
     ((values = __builtin_bit_cast(Values, __shfl_xor_sync(~0U, __builtin_bit_cast(u32, values) ^ zero, 1))), ...);
-#endif
 }
 
 /// Hands each sample straight to an accumulator.
@@ -68,8 +64,8 @@ template <class Program, class Sink> __device__ __forceinline__ void iterate(con
 
     StepSettings<float> settings = arguments.settings;
     auto& [a, b, c, d, e, f] = settings.camera;
-    hold_in_registers(arguments, a, b, c, d, e, f, settings.colour_scale, settings.colour_bias, settings.last_colour,
-                      settings.bad_limit, settings.columns, settings.rows, settings.dither_mask);
+    hold_in_registers(arguments, a, b, c, d, e, f, settings.colour_scale, settings.colour_spread, settings.colour_bias,
+                      settings.last_colour, settings.columns, settings.rows, settings.dither_mask);
 
     const Orbits& orbits = arguments.orbits;
     u32 iterations = 0, deposits = 0;
@@ -88,8 +84,11 @@ template <class Program, class Sink> __device__ __forceinline__ void iterate(con
         iterations += u32(::max(::min(end, int(length)) - ::max(index, 0), 0));
         while (index != end) {
             const u32 steps = ::min(u32(end - index), sink.room());
-            _Pragma("unroll 1") for (const int stop = index + int(steps); index != stop; ++index) {
-                step(program, settings, walker, u32(index) < length, [&](const Sample& sample) {
+            int bad_run = 0;
+            KILN_NO_UNROLL
+            for (const int stop = index + int(steps); index != stop;) {
+
+                index += try_step(program, settings, walker, bad_run, u32(index) < length, [&](const Sample& sample) {
                     ++deposits;
                     sink.add(sample);
                 });

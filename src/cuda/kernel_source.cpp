@@ -38,16 +38,6 @@ std::vector<ShapeGroup> group_by_shape(const XformTables& tables) {
         if (group == groups.end()) group = groups.insert(group, {shape});
         group->xforms.push_back(xform);
     }
-    // A few bare affines are quicker as branches of their own than their numbers are to fetch from shared memory.
-    const auto few_affines = std::ranges::find_if(groups, [&](const ShapeGroup& group) {
-        return tables.layouts[group.xforms[0]].operation_count == 0 &&
-               double(group.xforms.size()) <= tune("T_AFFINES", 2);
-    });
-    if (few_affines != groups.end()) {
-        const ShapeGroup affines = *few_affines;
-        groups.erase(few_affines);
-        for (const u32 xform : affines.xforms) groups.push_back({affines.shape, {xform}});
-    }
     std::ranges::stable_sort(groups, {}, [](const ShapeGroup& group) { return group.xforms.size(); });
     return groups;
 }
@@ -96,7 +86,7 @@ struct Structure {{
     }}
 }};
 
-extern "C" __global__ void __launch_bounds__({bounds}) {name}(const __grid_constant__ IterateArguments arguments) {{
+extern "C" __global__ void __launch_bounds__(threads_per_processor, 1) {name}(const __grid_constant__ IterateArguments arguments) {{
     iterate<SpecialisedProgram<Structure>, {sink}<{bin}>>(arguments);
 }}
 
@@ -112,22 +102,20 @@ KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t most_tabl
     const std::size_t choices = values + plan.choices.entries.size() <= most_words ? plan.choices.entries.size() : 0;
     const std::string final =
         xforms.has_final ? call_of({shape_of(xforms, xforms.xform_count), {xforms.xform_count}}) : "";
-    const int threads = int(tune("T_THREADS", 1024));
-    return {
-        fmt::format(fmt::runtime(outline),
-                    fmt::arg("includes", fmt::format("#define KILN_HOLD {}\n#define KILN_ARGS {}\n", tune("T_HOLD", 1),
-                                                     tune("T_ARGS", 1)) +
-                                             includes_of(xforms)),
-                    fmt::arg("record_size", xforms.record_size), fmt::arg("column_bits", plan.choices.column_bits),
-                    fmt::arg("shared_values", values), fmt::arg("shared_choices", choices),
-                    fmt::arg("has_final", xforms.has_final), fmt::arg("has_xaos", plan.choices.has_xaos),
-                    fmt::arg("has_depth", xforms.has_depth), fmt::arg("has_depth_camera", plan.has_depth_camera),
-                    fmt::arg("has_extras", plan.settings.has_extras), fmt::arg("remembers", xforms.remembers),
-                    fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("final", final),
-                    fmt::arg("bounds", threads > 1024 ? fmt::format("{}, 2", threads / 2) : "threads_per_processor, 1"),
-                    fmt::arg("name", specialised_kernel_name), fmt::arg("sink", sink_of(mode)),
-                    fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
-        round_up(values + choices, std::size_t(records_per_quad)) * sizeof(u32)};
+
+    return {fmt::format(
+                fmt::runtime(outline),
+                fmt::arg("includes", fmt::format("#define KILN_ARGS {}\n", tune("T_ARGS", 1)) + includes_of(xforms)),
+                fmt::arg("record_size", xforms.record_size), fmt::arg("column_bits", plan.choices.column_bits),
+                fmt::arg("shared_values", values), fmt::arg("shared_choices", choices),
+                fmt::arg("has_final", xforms.has_final), fmt::arg("has_xaos", plan.choices.has_xaos),
+                fmt::arg("has_depth", xforms.has_depth), fmt::arg("has_depth_camera", plan.has_depth_camera),
+                fmt::arg("has_extras", plan.settings.has_extras), fmt::arg("remembers", xforms.remembers),
+                fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("final", final),
+
+                fmt::arg("name", specialised_kernel_name), fmt::arg("sink", sink_of(mode)),
+                fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
+            round_up(values + choices, std::size_t(records_per_quad)) * sizeof(u32)};
 }
 
 } // namespace kiln::cuda

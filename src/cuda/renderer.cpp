@@ -94,7 +94,7 @@ public:
     Statistics flush() override {
         stopwatch_.lap(stream(), [&] {
             clear(&counters_.data()->held, sizeof(u64));
-            drain(1, &counters_.data()->held);
+            drain(0, &counters_.data()->held);
         });
         Counters counters{};
         download(&counters, counters_.data(), sizeof(Counters));

@@ -24,15 +24,15 @@ template <u32 post_offset, u32 direct_colour_offset, class... Operations> struct
 
 template <class Structure> class SpecialisedProgram {
 public:
-    static constexpr u32 shared_word_count =
-        round_up(Structure::shared_values + Structure::shared_choices, records_per_quad);
+    static constexpr u32 values_start = round_up(Structure::shared_choices, records_per_quad);
+    static constexpr u32 shared_word_count = values_start + Structure::shared_values;
 
     __device__ SpecialisedProgram(const IterateArguments& arguments, u32* shared)
         : arguments_(arguments), shared_(shared) {
         for (u32 i = threadIdx.x; i < Structure::shared_values; i += blockDim.x)
-            reinterpret_cast<float*>(shared)[i] = arguments.program.values[i];
+            reinterpret_cast<float*>(shared + values_start)[i] = arguments.program.values[i];
         for (u32 i = threadIdx.x; i < Structure::shared_choices; i += blockDim.x)
-            shared[Structure::shared_values + i] = arguments.program.choices[i];
+            shared[i] = arguments.program.choices[i];
     }
 
     static __device__ constexpr bool has_final() { return Structure::has_final; }
@@ -49,7 +49,7 @@ public:
     __device__ u32 weight_class(u32 xform) const { return __ldg(arguments_.program.weight_classes + xform); }
 
     __device__ u32 choose(u32 row, u32 draw) const {
-        const u32* table = Structure::shared_choices ? shared_ + Structure::shared_values : arguments_.program.choices;
+        const u32* table = Structure::shared_choices ? shared_ : arguments_.program.choices;
         return choose_xform(table, Structure::column_bits, has_xaos() ? row : 0, draw);
     }
 
@@ -65,7 +65,9 @@ public:
 
     /// For an xform that all the threads in a branch share.
     template <u32 xform> __device__ Record<float> fixed_record() const {
-        if constexpr (KILN_ARGS && (xform + 1) * Structure::record_size <= argument_values)
+        if constexpr ((KILN_ARGS == 1 ||
+                       (KILN_ARGS == 2 && Structure::record_size * (1 << Structure::column_bits) < 200)) &&
+                      (xform + 1) * Structure::record_size <= argument_values)
             return {arguments_.values + xform * Structure::record_size};
         else
             return record(xform);
@@ -73,8 +75,8 @@ public:
 
     /// For one that differs from thread to thread.
     __device__ Record<float> record(u32 xform) const {
-        const float* values =
-            Structure::shared_values ? reinterpret_cast<const float*>(shared_) : arguments_.program.values;
+        const float* values = Structure::shared_values ? reinterpret_cast<const float*>(shared_ + values_start)
+                                                       : arguments_.program.values;
         return {static_cast<const float*>(__builtin_assume_aligned(values + xform * Structure::record_size, 16))};
     }
 

@@ -1,5 +1,4 @@
 #include "cuda/strategy.hpp"
-#include "engine/tune.hpp"
 
 #include "cuda/arguments.hpp"
 #include "cuda/kernels.hpp"
@@ -17,11 +16,7 @@ std::size_t packed_bytes(bool weighted) {
 TileMap tiles_for(const HistogramFormat& format, const Hardware& hardware) {
     const auto fitting = u32((hardware.shared_per_block - sum_table_bytes()) / packed_bytes(format.weighted()));
     const u32 addressable = format.weighted() ? TileRecord<WeightedBin>::most_cells : TileRecord<PlainBin>::most_cells;
-    return make_tile_map(format.grid.cells(), std::min({fitting, addressable, u32(tune("T_TILE", 1e9))}) - dummy_cells);
-}
-
-std::size_t block_shared_bytes(u32 blocks, const Hardware& hardware) {
-    return std::min(hardware.shared_per_block, hardware.shared_per_processor / blocks - hardware.shared_reserved);
+    return make_tile_map(format.grid.cells(), std::min(fitting, addressable) - dummy_cells);
 }
 
 /// The places in a batch for each tile's run, of which its cursor takes one.
@@ -34,11 +29,18 @@ bool can_tile(const SamplePlan& plan, const Strategy& strategy) {
            places_per_tile(strategy.block_shared_bytes - strategy.table_bytes(), strategy.map) > records_per_quad + 2;
 }
 
-bool tiling_pays(const SamplePlan& plan, const Strategy& strategy, const Hardware& hardware) {
-    (void)plan;
-    (void)strategy;
-    (void)hardware;
-    return true;
+bool tiling_pays(const SamplePlan& plan, const Strategy& strategy) {
+    // Below this share of deposits, global atomics keep up with any flame's arithmetic.
+    constexpr double few_deposits = 0.04;
+    // Atomics on one address are this many times slower than scattered ones.
+    constexpr double crowding_cost = 64;
+    constexpr double short_run = 8;
+    const Survey& found = strategy.survey;
+    const double load =
+        std::max(found.in_frame, found.hot_cells.empty() ? 0 : crowding_cost * found.hot_cells[0].share);
+    // Summing visits every cell, so it needs at least a sample for each to repay that.
+    return load > few_deposits && load * double(plan.orbits.samples) > double(plan.format.grid.cells()) &&
+           places_per_tile(strategy.block_shared_bytes, strategy.map) > short_run;
 }
 
 } // namespace
@@ -46,25 +48,19 @@ bool tiling_pays(const SamplePlan& plan, const Strategy& strategy, const Hardwar
 Strategy choose_strategy(const SamplePlan& plan, const Accumulation& accumulation, const Hardware& hardware) {
     Strategy strategy{.mode = accumulation.mode, .map = tiles_for(plan.format, hardware)};
 
-    // With two blocks to a processor, one iterates while the other writes its batch. One block has longer runs.
-    constexpr double short_run = 16;
-    const u32 blocks =
-        u32(tune("T_BLOCKS", places_per_tile(block_shared_bytes(2, hardware), strategy.map) < short_run ? 1 : 2));
-    strategy.block_threads = u32(tune("T_THREADS", threads_per_processor)) / blocks;
-    strategy.block_shared_bytes = block_shared_bytes(blocks, hardware);
-    u32 slots = blocks * hardware.processors;
-    if (accumulation.walkers != 0) {
-        const u64 walkers = round_up(accumulation.walkers, u64(warp_size));
-        strategy.block_threads = u32(std::min(u64(strategy.block_threads), walkers));
-        slots = u32(std::min(u64(slots), walkers / strategy.block_threads));
-    }
+    // One block to a processor has the longest runs. A small render uses smaller blocks, to reach every processor.
     const Orbits& orbits = plan.orbits;
+    const u64 full = u64(threads_per_processor) * hardware.processors;
+    const u64 walkers = std::min({orbits.count(), full, accumulation.walkers != 0 ? accumulation.walkers : full});
+    strategy.block_threads = u32(round_up(divide_up(walkers, u64(hardware.processors)), u64(warp_size)));
+    strategy.block_shared_bytes = hardware.shared_per_block;
+    const auto slots = u32(divide_up(walkers, u64(strategy.block_threads)));
     strategy.schedule = Schedule::make(divide_up(orbits.count(), u64(strategy.block_threads)),
                                        orbits.warm_up + orbits.length_of(0), slots);
 
     if (strategy.mode == Mode::tiled || strategy.mode == Mode::automatic) {
         strategy.survey = survey(plan);
-        const bool wanted = strategy.mode == Mode::tiled || tiling_pays(plan, strategy, hardware);
+        const bool wanted = strategy.mode == Mode::tiled || tiling_pays(plan, strategy);
         strategy.mode = wanted && can_tile(plan, strategy) ? Mode::tiled : Mode::packed;
     }
     return strategy;

@@ -20,8 +20,8 @@ public:
           stride_(threads_per_processor / run_ * arguments.batch_quads + run_stride_),
           gap_(arguments.batch_quads - run_) {}
 
-    __device__ uint4 next(uint4 past_the_end) {
-        const uint4 quad = offset_ < end_ ? __ldcs(quads_ + offset_) : past_the_end;
+    __device__ uint4 next() {
+        const uint4 quad = offset_ < end_ ? __ldg(quads_ + offset_) : empty_quad();
         offset_ += stride_;
         in_run_ += run_stride_;
         if (in_run_ >= run_) {
@@ -52,6 +52,7 @@ template <class Bin> struct SharedTile {
     /// All the atomics are issued before any result is looked at, so that their latencies overlap.
     __device__ __forceinline__ void add(uint4 quad) const {
         const TileRecord<Bin> records[] = {{quad.x}, {quad.y}, {quad.z}, {quad.w}};
+        const u32 dummy = arguments.map.tile_cells + threadIdx.x % dummy_cells;
         Amounts<Bin> amounts[records_per_quad];
         u32 carries[records_per_quad][words], any_carry = 0;
         KILN_UNROLL
@@ -61,7 +62,8 @@ template <class Bin> struct SharedTile {
         for (u32 i = 0; i < records_per_quad; ++i) {
             KILN_UNROLL
             for (int plane = 0; plane < words; ++plane)
-                carries[i][plane] = atomicAdd(&word(plane, records[i].index()), amounts[i].template word<u32>(plane));
+                carries[i][plane] =
+                    atomicAdd(&word(plane, ::min(records[i].index(), dummy)), amounts[i].template word<u32>(plane));
         }
         KILN_UNROLL
         for (u32 i = 0; i < records_per_quad; ++i) {
@@ -112,8 +114,8 @@ template <class Bin>
 __global__ void __launch_bounds__(threads_per_processor, 1) sum_tiles(const __grid_constant__ SumArguments arguments) {
     const TileJob job = arguments.jobs[blockIdx.x];
     QuadReader reader(arguments, job);
-    const uint4 empty = empty_quad_of<Bin>(arguments.map);
-    uint4 first = reader.next(empty), second = reader.next(empty);
+
+    uint4 first = reader.next(), second = reader.next();
 
     u32 *colours = shared_words(), *weights = colours + colour_code_count;
     const SharedTile<Bin> tile{arguments, job.tile, {colours, weights}, colours + table_words};
@@ -126,9 +128,9 @@ __global__ void __launch_bounds__(threads_per_processor, 1) sum_tiles(const __gr
     __syncthreads();
 
     for (u32 done = 0; done < job.batches * job.quads; done += 2 * threads_per_processor) {
-        const uint4 third = reader.next(empty);
+        const uint4 third = reader.next();
         tile.add(first);
-        const uint4 fourth = reader.next(empty);
+        const uint4 fourth = reader.next();
         tile.add(second);
         first = third;
         second = fourth;

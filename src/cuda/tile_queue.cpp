@@ -10,7 +10,6 @@
 namespace kiln::cuda {
 namespace {
 
-constexpr std::size_t quad_bytes = records_per_quad * sizeof(u32);
 /// From this share of the iterations on, threads that queue for one cell cost more than a branch for it does.
 constexpr double hot_share = 0.005;
 

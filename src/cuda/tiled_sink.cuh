@@ -6,17 +6,15 @@
 
 namespace kiln::cuda {
 
-template <class Bin> __device__ __forceinline__ uint4 empty_quad_of(const TileMap& map) {
-    const u32 record = TileRecord<Bin>::make(map.tile_cells + threadIdx.x % dummy_cells, {}).bits;
-    return {record, record, record, record};
-}
+__device__ __forceinline__ uint4 empty_quad() { return {no_record, no_record, no_record, no_record}; }
 
 template <class Bin> class TiledSink {
 public:
     __device__ TiledSink(const IterateArguments& arguments, u32* shared)
         : sort_(arguments.sort), bins_(arguments.bins), cursors_(reinterpret_cast<int*>(shared)),
           records_(shared + cursor_quads(sort_.map.tiles) * records_per_quad), room_(sort_.batch_steps) {
-        hold_in_registers(arguments, map_.negated_tiles, map_.multiplier, map_.shift, hot_cell_);
+        hold_in_registers(arguments, map_.negated_tiles, map_.multiplier, map_.shift, hot_cell_, cursors_address_,
+                          records_address_, claim_);
         for (u32 tile = threadIdx.x; tile < sort_.map.tiles; tile += blockDim.x) cursors_[tile] = sort_.runs[tile].bits;
         for (u32 quad = threadIdx.x; quad < sort_.batch_quads; quad += blockDim.x) quads()[quad] = empty_quad();
     }
@@ -31,10 +29,15 @@ public:
             return;
         }
         const u32 index = map_.index_of(sample.cell), tile = map_.tile_of(sample.cell);
-        const RunCursor cursor{atomicAdd(cursors_ + tile, RunCursor::claim)};
-        if (cursor.free_places() > 0) [[likely]] {
-            records_[cursor.next_place()] = TileRecord<Bin>::make(index, sample).bits;
-        } else {
+        RunCursor cursor{};
+        asm volatile("atom.shared.add.u32 %0, [%1], %2;"
+                     : "=r"(cursor.bits)
+                     : "r"(cursors_address_ + tile * 4), "r"(claim_));
+        asm volatile("{ .reg .pred fits; setp.ge.s32 fits, %2, %3; @fits st.shared.u32 [%0], %1; }" ::"r"(
+                         records_address_ + cursor.byte_offset()),
+                     "r"(TileRecord<Bin>::make(index, sample).bits), "r"(cursor.bits),
+                     "n"(1 << RunCursor::offset_bits));
+        if (cursor.bits < 1 << RunCursor::offset_bits) [[unlikely]] {
             if (cursor.free_places() < RunCursor::least_free) atomicSub(cursors_ + tile, RunCursor::claim);
             PackedAccumulator<Bin>{bins_}.add_at(sort_.map.slot_at(tile, index),
                                                  {sample.cell, computed_once(sample.colour_code), sample.weight_class});
@@ -55,7 +58,6 @@ private:
     static constexpr int words = words_in<Bin, u32>;
 
     __device__ uint4* quads() const { return reinterpret_cast<uint4*>(records_); }
-    __device__ uint4 empty_quad() const { return empty_quad_of<Bin>(sort_.map); }
 
     /// Lane n adds the warp's sum of channel n.
     __device__ __forceinline__ void add_hot_cell() {
@@ -103,6 +105,10 @@ private:
     u32 hot_cell_ = sort_.hot_cell;
     int* cursors_;
     u32* records_;
+    // As 32-bit addresses, which C++ pointers cannot be held as.
+    u32 cursors_address_ = u32(__cvta_generic_to_shared(cursors_)),
+        records_address_ = u32(__cvta_generic_to_shared(records_));
+    int claim_ = RunCursor::claim;
     u32 room_, batch_ = 0;
     u32 hot_[words] = {};
 };

@@ -81,14 +81,17 @@ template <class BinFormat> struct FloatBins {
     }
 
     /// Empties a bin into its totals if it has counted at least `least`. Nothing may be adding meanwhile.
+    /// The last drain must take all: an atomic bin can be left with colour but no count.
     KILN_HD void drain(u32 cell, float least) const {
         Float4* vector = bin(cell);
         if (vector->of[channel::count] < least) return;
         KILN_UNROLL
-        for (int i = 0; i < Bin::channels; ++i)
-            bins.totals[u64(cell) * Bin::channels + i] += u64(vector[i / 4].of[i % 4]);
-        KILN_UNROLL
-        for (int index = 0; index < vectors; ++index) vector[index] = {};
+        for (int i = 0; i < Bin::channels; ++i) {
+            float& sum = vector[i / 4].of[i % 4];
+            if (sum == 0) continue;
+            bins.totals[u64(cell) * Bin::channels + i] += u64(sum);
+            sum = 0;
+        }
     }
 };
 

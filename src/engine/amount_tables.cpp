@@ -45,8 +45,9 @@ ColourTable make_colour_table(const Flame& flame, Look look) {
     const double per_entry = std::min(blends ? finest_interpolation : 1.0, (colour_code_count - 1) / last_entry);
     table.last_position = u32(std::lround(last_entry * per_entry));
     table.scale = per_entry * (look == Look::flam3 ? last_entry + 1 : last_entry);
-    table.bias = blends || look == Look::apophysis ? 0.5 : 0;
-    table.wrap_below = look == Look::fractorium ? table.bias - per_entry : -std::numeric_limits<double>::infinity();
+    table.bias = look == Look::apophysis ? 0.5 : 0;
+    table.spread = blends ? 1 : 0;
+    table.wrap_below = look == Look::fractorium ? -per_entry : -std::numeric_limits<double>::infinity();
 
     const u32 position_bits = std::max(u32(std::bit_width(table.last_position)), colour_code_bits - most_dither_bits);
     const u32 positions = 1U << position_bits, dithers = colour_code_count / positions;

@@ -11,8 +11,9 @@ namespace kiln {
 /// The palette as bytes. Each position is stored several times, rounded at evenly spaced thresholds, and a sample
 /// picks one at random: so sums have 2 to 4 more bits of precision than a byte.
 struct ColourTable {
-    std::vector<u32> entries;   ///< colour_code_count of them.
-    double scale = 0, bias = 0; ///< From the colour coordinate to a position.
+    std::vector<u32> entries; ///< colour_code_count of them.
+    /// The position is the colour coordinate times `scale`, plus `bias`, plus a uniform variate up to `spread`.
+    double scale = 0, bias = 0, spread = 0;
     u32 last_position = 0;
     double wrap_below = 0;
     u32 dither_mask = 0;

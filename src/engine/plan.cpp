@@ -84,7 +84,8 @@ SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const Sa
         .camera = make_camera(flame, look, grid),
         .depth_camera = make_depth_camera(flame, look),
         .colour_scale = colours.scale,
-        .colour_bias = colours.bias,
+        .colour_spread = colours.spread,
+        .colour_bias = colours.bias - colours.spread,
         .last_colour = double(colours.last_position),
         .wrap_colour_below = colours.wrap_below,
         .bad_limit = fractorium ? std::numeric_limits<double>::infinity() : 1e10,
@@ -102,7 +103,7 @@ SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const Sa
         .has_weight_classes = std::ranges::any_of(weights.class_of_xform, [](u32 found) { return found != 1; }),
     };
     settings.has_extras = settings.jitter != 0 || settings.load_rounds != 0 || settings.has_weight_classes ||
-                          fractorium || has_depth_camera;
+                          settings.final_opacity < 1 || fractorium || has_depth_camera;
 }
 
 } // namespace kiln

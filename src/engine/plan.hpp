@@ -61,6 +61,7 @@ template <class Real, class Convert> StepSettings<Real> convert_settings(const S
             {to(view.yaw_cos), to(view.yaw_sin), to(view.pitch_cos), to(view.pitch_sin), to(view.height),
              to(view.perspective), to(view.blur), to(view.blur_by_x), to(view.blur_by_y)},
             to(from.colour_scale),
+            to(from.colour_spread),
             to(from.colour_bias),
             to(from.last_colour),
             to(from.wrap_colour_below),

@@ -9,10 +9,10 @@ namespace kiln {
 template <class Real> struct Lanes {
     using Bits = u32;
 
-    /// The top 23 bits as a fraction in [0, 1): exact in a float, so it never rounds up to 1.
-    static KILN_HD Real fraction(Bits bits) {
-        return Real(KILN_DEVICE_OR_HOST(__uint_as_float(0x3f800000U | bits >> 9) - 1.0F, float(bits >> 9) * 0x1p-23F));
-    }
+    /// 1 plus the top 23 bits as a fraction, which takes one instruction.
+    static KILN_HD Real one_to_two(Bits bits) { return __builtin_bit_cast(float, 0x3f800000U | bits >> 9); }
+    /// In [0, 1), and exact in a float, so it never rounds up to 1.
+    static KILN_HD Real fraction(Bits bits) { return one_to_two(bits) - 1; }
     static KILN_HD bool top_bit(Bits bits) { return int(bits) < 0; }
 };
 

@@ -51,7 +51,7 @@ BatchLayout plan_batch(std::span<const double> demand, u32 most_quads, u32 most_
     BatchLayout layout{std::max(steps, 1U)};
     for (const double per_step : demand) {
         const u32 quads = quads_for(per_step * steps);
-        layout.runs.push_back(RunCursor::make(layout.quads * records_per_quad, quads * records_per_quad));
+        layout.runs.push_back(RunCursor::make(layout.quads, quads));
         layout.quads += quads;
     }
     return layout;
@@ -79,7 +79,7 @@ std::vector<TileJob> plan_jobs(const BatchLayout& layout, const TileMap& map, u3
         for (u32 done = 0; done < batches;) {
             const double wanted = std::max(left / (guide * processors), least_job) / cost_of(tile);
             const u32 taken = divide_up(batches - done, std::max(u32(std::lround((batches - done) / wanted)), 1U));
-            jobs.push_back({tile, layout.runs[tile].next_place() / records_per_quad, quads_of(tile), done, taken});
+            jobs.push_back({tile, layout.runs[tile].byte_offset() / quad_bytes, quads_of(tile), done, taken});
             done += taken;
             left -= cost_of(tile) * taken;
         }

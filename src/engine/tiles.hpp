@@ -44,27 +44,31 @@ template <class Bin> struct TileRecord {
     KILN_HD u32 weight_class() const { return bits >> colour_code_bits & ((1U << class_bits) - 1); }
 };
 inline constexpr u32 most_tiled_classes = 1U << TileRecord<WeightedBin>::class_bits;
-/// Unused places in a batch hold records for these cells past a tile's end, one in each bank of shared memory, so
-/// that the summing needs no branch.
+/// Marks an unused place in a batch. It is summed like any record, to spare a branch, but into a dummy cell past the
+/// tile's end: there is one for each bank of shared memory.
+inline constexpr u32 no_record = ~0U;
 inline constexpr u32 dummy_cells = 32;
 
 /// Batches are laid out, copied and read in quads: four records, 16 bytes.
-inline constexpr u32 records_per_quad = 4;
+inline constexpr u32 records_per_quad = 4, quad_bytes = 16;
 
-/// A tile's run in a batch, in one word, so that one atomic claims a place and says whether there was one: the next
-/// place, and above it the signed number of free ones.
+/// A tile's run in a batch, in one word, so that one atomic claims a place and says whether there was one: the byte
+/// offset of the next place, and above it the signed number of free ones.
 struct RunCursor {
-    static constexpr int claim = 1 - (1 << 16);
-    /// Claims beyond this are handed back, so that the count cannot wrap. The place can: it only spills a 1 into
-    /// a count that is far below 0 by then.
-    static constexpr int least_free = -(1 << 14);
-    static constexpr u32 longest_run = (1 << 15) - records_per_quad;
+    static constexpr int offset_bits = 18;
+    static constexpr int claim = int(sizeof(u32)) - (1 << offset_bits);
+    /// Claims beyond this are handed back, so that the count cannot wrap. The offset can: it only spills a 1 into a
+    /// count that is far below 0 by then.
+    static constexpr int least_free = -(1 << 12);
+    static constexpr u32 longest_run = (1 << (31 - offset_bits)) - records_per_quad;
 
     int bits;
 
-    static KILN_HD RunCursor make(u32 first_place, u32 places) { return {int(places << 16 | first_place)}; }
-    KILN_HD u32 next_place() const { return u32(bits) & 0xffffU; }
-    KILN_HD int free_places() const { return bits >> 16; }
+    static KILN_HD RunCursor make(u32 first_quad, u32 quads) {
+        return {int(quads * records_per_quad << offset_bits | first_quad * quad_bytes)};
+    }
+    KILN_HD u32 byte_offset() const { return u32(bits) & ((1U << offset_bits) - 1); }
+    KILN_HD int free_places() const { return bits >> offset_bits; }
 };
 
 /// Part of the summing: one tile's runs in a range of batches.

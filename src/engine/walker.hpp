@@ -14,9 +14,10 @@ namespace kiln {
 template <class Real> struct StepSettings {
     Affine<Real> camera; ///< To cells.
     DepthCamera<Real> depth_camera;
-    Real colour_scale, colour_bias, last_colour; ///< From the colour coordinate to a position in the colour table.
-    Real wrap_colour_below;                      ///< Positions up to this take the last colour, as in Fractorium.
-    Real bad_limit;                              ///< A coordinate beyond this, or NaN, restarts the walker.
+    Real colour_scale, colour_spread, colour_bias,
+        last_colour;        ///< From the colour coordinate to a position in the colour table.
+    Real wrap_colour_below; ///< Positions up to this take the last colour, as in Fractorium.
+    Real bad_limit;         ///< A coordinate beyond this, or NaN, restarts the walker.
     Real start_range;
     Real final_opacity;
     Real jitter; ///< In cells.
@@ -27,8 +28,8 @@ template <class Real> struct StepSettings {
     bool box_muller, blurs_by_depth;
     bool restarts_bad_final;
     bool has_weight_classes; ///< False if all xforms are in class 1.
-    /// Whether there is jitter, load, a colour wrap, a weight class or a NaN to expect: one test keeps a plain flame
-    /// clear of them all.
+    /// Whether there is jitter, load, a weight class, a final opacity, a depth camera or Fractorium's look. A plain
+    /// flame's kernel leaves out the code for them all.
     bool has_extras;
 };
 
@@ -69,6 +70,13 @@ template <class Real> KILN_HD auto is_good(Vec2<Real> position, Real limit) {
     return across && down;
 }
 
+/// A blended palette rounds to one of its two nearest positions at random, so that flat colours come out unshifted.
+template <class Real>
+KILN_HD Real colour_position(const StepSettings<Real>& settings, Real colour, const Random<Real>& random) {
+    const Real offset = fma(Lanes<Real>::one_to_two(random.stream.state), settings.colour_spread, settings.colour_bias);
+    return fma(colour, settings.colour_scale, offset);
+}
+
 /// The fifth bad point in a row is accepted.
 inline constexpr int attempts_per_step = 5;
 
@@ -83,40 +91,44 @@ template <class Real> KILN_HD u32 to_index(Real x, Real last) {
     return KILN_DEVICE_OR_HOST(u32(min(x, last)), u32(max(min(x, last), Real(0))));
 }
 
-/// Takes one step. If `plotting`, and the sample is visible and in the frame, calls deposit(Sample).
+/// Tries one step, and says whether it was taken; if not, the walker went bad and has restarted. If it was, and
+/// `plotting`, and the sample is visible and in the frame, calls deposit(Sample). `bad_run` starts at 0.
 template <class Real, class Program, class Deposit>
-KILN_HD void step(const Program& program, const StepSettings<Real>& settings, Walker<Real>& walker, bool plotting,
-                  const Deposit& deposit) {
+KILN_HD bool try_step(const Program& program, const StepSettings<Real>& settings, Walker<Real>& walker, int& bad_run,
+                      bool plotting, const Deposit& deposit) {
     Random<Real> random{walker.stream, settings.box_muller};
-    u32 draw = 0, xform = 0;
-    for (int attempt = 1;; ++attempt) {
-        draw = computed_once(random.stream.next());
-        xform = program.choose(walker.row, draw);
-        program.apply(xform, walker.point, random);
-        if (is_good(walker.point.position, settings.bad_limit)) [[likely]]
-            break;
+    const u32 draw = computed_once(random.stream.next()), xform = program.choose(walker.row, draw);
+    program.apply(xform, walker.point, random);
+    const int earlier_run = bad_run;
+    bad_run = 0;
+    if (!is_good(walker.point.position, settings.bad_limit)) [[unlikely]] {
         walker.point.position = random.start(settings.start_range);
         walker.point.z = 0;
-        if (attempt == attempts_per_step) break;
+        bad_run = earlier_run + 1 == attempts_per_step ? 0 : earlier_run + 1;
     }
-    if (program.has_xaos()) walker.row = xform + 1;
+    // A failed try runs on as a step that does nothing, so that the threads of a warp stay together.
+    const bool taken = computed_once(u32(bad_run)) == 0, has_extras = program.has_extras(settings);
+    plotting = plotting & taken;
+    if (program.has_xaos() && taken) walker.row = xform + 1;
 
     Point<Real> seen = walker.point;
-    if (program.has_final() && (settings.final_opacity >= 1 || random.uniform() < settings.final_opacity)) {
+    const bool final_is_sure = !has_extras || settings.final_opacity >= 1;
+    if (program.has_final() && taken && (final_is_sure || random.uniform() < settings.final_opacity)) {
         program.apply_final(seen, random);
         walker.point.memory = seen.memory;
         if (!is_good(seen.position, settings.bad_limit)) [[unlikely]] {
             seen.position = random.start(settings.start_range);
-            plotting = plotting && settings.restarts_bad_final;
+            if (has_extras) plotting = plotting && settings.restarts_bad_final;
         }
     }
-    if (program.has_depth_camera()) seen.position = settings.depth_camera(seen, random, settings.blurs_by_depth);
+    if (program.has_depth_camera() && taken)
+        seen.position = settings.depth_camera(seen, random, settings.blurs_by_depth);
     walker.stream = random.stream;
 
     Vec2<Real> position = settings.camera(seen.position);
-    Real colour = fma(seen.colour, settings.colour_scale, settings.colour_bias);
+    Real colour = colour_position(settings, seen.colour, random);
     u32 weight_class = 1;
-    if (program.has_extras(settings)) {
+    if (has_extras) {
         if (settings.jitter != 0 || settings.load_rounds != 0)
             position = shake(position, random, settings.jitter, settings.load_rounds, settings.zero);
         if (colour <= settings.wrap_colour_below) colour = settings.last_colour;
@@ -129,6 +141,15 @@ KILN_HD void step(const Program& program, const StepSettings<Real>& settings, Wa
     if (plotting && column < settings.columns && row < settings.rows) {
         const u32 code = to_index(colour, settings.last_colour) | (draw & settings.dither_mask);
         deposit(Sample{row * settings.columns + column, code, weight_class, draw});
+    }
+    return taken;
+}
+
+/// Tries until the step is taken.
+template <class Real, class Program, class Deposit>
+KILN_HD void step(const Program& program, const StepSettings<Real>& settings, Walker<Real>& walker, bool plotting,
+                  const Deposit& deposit) {
+    for (int bad_run = 0; !try_step(program, settings, walker, bad_run, plotting, deposit);) {
     }
 }
 

@@ -11,7 +11,7 @@ template <class Real> KILN_HD Vec2<Real> operator-(Vec2<Real> a, Vec2<Real> b) {
 template <class Real> KILN_HD Vec2<Real> operator*(Real k, Vec2<Real> v) { return {k * v.x, k * v.y}; }
 template <class Real> KILN_HD Real dot(Vec2<Real> a, Vec2<Real> b) { return fma(a.x, b.x, a.y * b.y); }
 template <class Real> KILN_HD Vec2<Real> from_polar(Real radius, Real angle) {
-    return {radius * cos(angle), radius * sin(angle)};
+    return {radius * cos(angle), radius * rough_sin(angle)};
 }
 
 template <class Real> struct Vec3 {

@@ -64,6 +64,10 @@ KILN_HD float pow(float base, float exponent) {
 KILN_HD float sin(float x) { return KILN_DEVICE_OR_HOST(abs(x) < 0.01F ? x : __sinf(x), ::sinf(x)); }
 KILN_HD float cos(float x) { return KILN_DEVICE_OR_HOST(__cosf(x), ::cosf(x)); }
 
+/// For a direction or a ripple, where an error that is small beside 1 does no harm.
+template <class Real> KILN_HD Real rough_sin(Real x) { return sin(x); }
+KILN_HD float rough_sin(float x) { return KILN_DEVICE_OR_HOST(__sinf(x), ::sinf(x)); }
+
 /// The arctangent from a minimax polynomial on [0, 1], to within 4e-7.
 template <class Real> KILN_HD Real polynomial_atan2(Real y, Real x) {
     const Real across = abs(x), up = abs(y);

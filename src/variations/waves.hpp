@@ -51,7 +51,7 @@ template <class Real> struct Pdj {
     Real a = 0, b = 0, c = 0, d = 0;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
-        return weight * Vec2<Real>{sin(a * p.y) - cos(b * p.x), sin(c * p.x) - cos(d * p.y)};
+        return weight * Vec2<Real>{rough_sin(a * p.y) - cos(b * p.x), rough_sin(c * p.x) - cos(d * p.y)};
     }
 };
 
@@ -121,7 +121,7 @@ template <class Real> struct Waves2 {
     Real scalex = 0, scaley = 0, freqx = 0, freqy = 0, scalez = 0, freqz = 0;
 
     KILN_HD Vec3<Real> operator()(Vec3<Real> p) const {
-        const Vec2<Real> wave{sin(freqx * p.xy.y), sin(freqy * p.xy.x)};
+        const Vec2<Real> wave{rough_sin(freqx * p.xy.y), rough_sin(freqy * p.xy.x)};
         return weight * Vec3<Real>{rippled(p.xy, {scalex, scaley}, wave), fma(scalez, sin(freqz * length(p.xy)), p.z)};
     }
 };

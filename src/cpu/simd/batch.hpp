@@ -98,6 +98,7 @@ template <> struct kiln::Lanes<kiln::cpu::KILN_SIMD_SET::Real> {
     using Bits = cpu::KILN_SIMD_SET::Bits;
 
     static KILN_HD Real fraction(Bits bits) { return cpu::KILN_SIMD_SET::to_real(bits >> 9) * Real(0x1p-23); }
+    static KILN_HD Real one_to_two(Bits bits) { return fraction(bits) + Real(1); }
     static KILN_HD auto top_bit(Bits bits) { return cpu::KILN_SIMD_SET::to_real(bits) < Real(0); }
 };
 

@@ -259,8 +259,8 @@ private:
         u32 count = 0;
         for (InOrder batch{0}; batch.first < flock_.count; batch.first += lanes) {
             const Point<Real> point = point_of(batch);
-            count = emit(samples, count, with_noise, batch, ~0U, settings_.camera(point.position), colour_of(point),
-                         Bits(1U));
+            count = emit(samples, count, with_noise, batch, ~0U, settings_.camera(point.position),
+                         colour_position(settings_, point.colour, random_of(batch)), Bits(1U));
         }
         samples.count = count;
     }
@@ -309,7 +309,7 @@ private:
         if (tables_.has_depth_camera) seen.position = settings_.depth_camera(seen, random, settings_.blurs_by_depth);
         batch.store(flock_.states, random.stream.state);
         Vec2<Real> position = settings_.camera(seen.position);
-        Real colour = colour_of(seen);
+        Real colour = colour_position(settings_, seen.colour, random);
         Bits weight_class(1U);
         if (settings_.has_extras) {
             if (scalars_.jitter != 0 || settings_.load_rounds != 0)
@@ -321,10 +321,6 @@ private:
             }
         }
         samples.count = emit(samples, samples.count, with_noise, batch, plotting, position, colour, weight_class);
-    }
-
-    KILN_HD Real colour_of(const Point<Real>& point) const {
-        return fma(point.colour, settings_.colour_scale, settings_.colour_bias);
     }
 
     /// Appends those of the lanes in `plotting` that are in the frame, and returns the new count.

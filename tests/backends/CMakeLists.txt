@@ -1,0 +1,1 @@
+kiln_tests(backends kiln_cpu kiln_cuda)

@@ -1,0 +1,99 @@
+#pragma once
+// Small flames whose pictures can be worked out, and the shortest way from one to its histogram.
+
+#include "flame/read.hpp"
+#include "picture/device.hpp"
+
+#include <fmt/core.h>
+
+namespace kiln::test {
+
+/// A 64x64 view of the unit square, whose palette runs from (255, 0, 51) to (0, 255, 51).
+inline Flame flame_of(std::string_view xforms, std::string_view attributes = "") {
+    return FlameFile::parse(fmt::format(R"(<flame size="64 64" center="0.5 0.5" scale="64" {}>{}
+        <color index="0" rgb="255 0 51"/><color index="255" rgb="0 255 51"/></flame>)",
+                                        attributes, xforms),
+                            "test.flame")
+        .flame(0);
+}
+
+/// Sierpinski's gasket: xform 0 fills the top left quarter, 1 the top right and 2 the bottom left, each in one colour.
+inline Flame gasket(std::string_view attributes = "") {
+    return flame_of(R"(
+        <xform weight="5" color="0" color_speed="1" linear="1" coefs="0.5 0 0 0.5 0 0"/>
+        <xform weight="3" color="1" color_speed="1" linear="1" coefs="0.5 0 0 0.5 0.5 0"/>
+        <xform weight="2" color="0.5" color_speed="1" linear="1" coefs="0.5 0 0 0.5 0 0.5"/>)",
+                    attributes);
+}
+
+/// Half of the samples fall in cell (20, 20), in the first colour; the others are spread over the frame.
+inline Flame hot_pixel() {
+    return flame_of(R"(
+        <xform weight="1" color="0" color_speed="1" linear="1" coefs="0 0 0 0 0.32 0.32"/>
+        <xform weight="1" color="0" color_speed="1" square="0.99" post="1 0 0 1 0.5 0.5"/>)");
+}
+
+/// Something of everything: random and transcendental variations, posts, xaos, bad points and a final xform.
+inline Flame busy(std::string_view attributes = "") {
+    return flame_of(R"(
+        <xform weight="2" color="0.1" julian="0.8" julian_power="3" julian_dist="-1" coefs="0.9 0.2 -0.2 0.9 0.1 0" chaos="1 2 1 1 1"/>
+        <xform weight="1" color="0.9" spherical="0.4" swirl="0.2" coefs="0.7 -0.3 0.3 0.7 0.4 0.2" post="1 0 0.1 1 0 0.2"/>
+        <xform weight="1" color="0.4" spherical="0.3" swirl="0.4" coefs="0.6 0.1 0.1 0.8 -0.4 0.2" post="1 0 0 0.9 0.3 0"/>
+        <xform weight="0.5" color="0.6" pre_blur="0.3" bubble="0.7" chaos="1 1 1 0 1"/>
+        <xform weight="0.05" color="0.3" perspective="1"/>
+        <finalxform color="0" color_speed="0" opacity="0.8" eyefish="0.5" post="1 0 0 1 0.5 0.5"/>)",
+                    attributes);
+}
+
+/// The same flame with weighted bins.
+inline Flame translucent(Flame flame) {
+    flame.xforms[1].opacity = 0.6;
+    return flame;
+}
+
+inline Flame enlarged(Flame flame, int width, int height) {
+    flame.scale *= double(width) / flame.width;
+    flame.width = width;
+    flame.height = height;
+    return flame;
+}
+
+/// One cell for each pixel, and no gutter.
+inline std::shared_ptr<const SamplePlan> plan_of(Flame flame, u64 samples, const Sampling& sampling = {},
+                                                 Look look = Look::flam3) {
+    flame.quality = double(samples) / flame.width / flame.height;
+    return std::make_shared<SamplePlan>(flame, look, Grid{flame.width, flame.height}, sampling);
+}
+
+struct Rendered {
+    Statistics statistics;
+    Histogram histogram;
+
+    /// A channel's sum over the cells from (left, top) up to (right, bottom).
+    double sum(int channel, int left, int top, int right, int bottom) const {
+        u64 total = 0;
+        for (int row = top; row < bottom; ++row)
+            for (int column = left; column < right; ++column) total += histogram.at(column, row, channel);
+        return double(total);
+    }
+    double sum(int channel) const {
+        return sum(channel, 0, 0, histogram.format.grid.columns(), histogram.format.grid.rows());
+    }
+
+    /// Of a 64x64 picture: 0 is the top left, 1 the top right, 2 the bottom left.
+    double quarter(int channel, int which) const {
+        return sum(channel, which % 2 * 32, which / 2 * 32, which % 2 * 32 + 32, which / 2 * 32 + 32);
+    }
+    double share_of_quarter(int which) const { return quarter(channel::count, which) / double(statistics.iterations); }
+};
+
+inline Rendered accumulate(Device& device, std::shared_ptr<const SamplePlan> plan,
+                           const Accumulation& accumulation = {}, u64 slice = ~0ULL >> 8) {
+    const auto renderer = device.make_renderer();
+    renderer->start(std::move(plan), accumulation);
+    while (renderer->progress() < 1) renderer->advance(slice);
+    const Statistics statistics = renderer->flush();
+    return {statistics, renderer->histogram()};
+}
+
+} // namespace kiln::test
