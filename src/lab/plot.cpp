@@ -103,9 +103,8 @@ private:
     /// The rows' own numbers are the ticks, as many as there is room for.
     Axis draw_row_axis(double bottom) {
         const auto [least, most] = std::ranges::minmax(table_.rows, {}, &Row::x);
-        const Axis axis{
-            table_.chart != Chart::lines, least.x, most.x > least.x ? most.x : 2 * least.x + 1, {}, 11 * letter_,
-            plot_.width - 6 * letter_};
+        Axis axis{table_.chart != Chart::lines, least.x, most.x > least.x ? most.x : 2 * least.x + 1, {}, 11 * letter_,
+                  plot_.width - 6 * letter_};
         double free_from = 0;
         for (const Row& row : table_.rows) {
             const double x = axis.place(row.x), half = width_of(row.label) / 2;

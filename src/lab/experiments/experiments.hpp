@@ -21,6 +21,9 @@ struct Overlap {
 };
 Overlap overlap_of(u32 blocks);
 
+/// A CPU starts from one thread, whose loss of 0 a logarithmic scale cannot show.
+inline Chart chart_by_threads(const Card& card) { return card.is_gpu ? Chart::log_log_lines : Chart::lines; }
+
 /// The part of `races` that runs the renderer. Returns the largest share lost, in per cent.
 double race_flames(Trial& trial, const std::vector<u32>& thread_counts);
 

@@ -30,6 +30,7 @@ void vary_addresses(Trial& trial, const Memory& memory) {
     for (const u32 stride : strides) table.columns.push_back({fmt::format("{} apart", bytes_text(stride)), rate_unit});
     for (u32 bins = 1; bins <= 1 << 16; bins *= bins < 256 ? 2 : 4) {
         std::vector<Figure> rates;
+        rates.reserve(strides.size());
         for (const u32 stride : strides)
             rates.push_back(
                 u64(bins) * stride > memory.bytes

@@ -44,7 +44,7 @@ Walked walk(Trial& trial, const Memory& memory, u32 threads, u32 side, u32 round
 std::string race_walks(Trial& trial, const std::vector<u32>& counts) {
     const Memory memory = trial.allocate(sizeof(u32) * sides.back() * sides.back() * sides.back());
     Table& by_threads = trial.table(
-        {"walk-threads", "Updates that a 3D random walk loses, by grid size", "threads", Chart::log_log_lines});
+        {"walk-threads", "Updates that a 3D random walk loses, by grid size", "threads", chart_by_threads(trial.card)});
     for (const u32 side : sides) {
         by_threads.columns.push_back({fmt::format("{}³ cells", side), "%"});
         by_threads.columns.push_back({fmt::format("{}³, model", side), "%", true});

@@ -79,7 +79,7 @@ double race_flames(Trial& trial, const std::vector<u32>& thread_counts) {
 
     Table& by_threads =
         trial.table({"flame-threads", fmt::format("Samples that flames lose on {0}×{0} cells", usual_side), "threads",
-                     Chart::log_log_lines});
+                     chart_by_threads(trial.card)});
     Table& by_size = trial.table(
         {"flame-size", "Samples that flames lose with every thread, by grid size", "cells a side", Chart::log_x_lines});
     Table& by_rounds = trial.table({"flame-rounds", "Samples that flames lose with every thread, by added arithmetic",
@@ -107,7 +107,8 @@ double race_flames(Trial& trial, const std::vector<u32>& thread_counts) {
             record(by_size, row++, side, FlameRace(trial, *renderer, file, side).race(thread_counts.back(), 0));
         trial.reach(0.4 + 0.6 * ++flames_done / double(examples.size()));
     }
-    trial.result.notes.emplace_back("The flames run in Kiln's racy mode. Their model takes w as 1.");
+    trial.result.notes.emplace_back(
+        "The flames run in Kiln's racy mode. Their model takes w as 1, so it is an upper bound.");
     return most_lost;
 }
 

@@ -109,12 +109,13 @@ void run_rounds(Trial& trial) {
                                                 number_text(blocks), number_text(occupancy)),
                                     "Box-Muller rounds", Chart::lines, columns_in("ms")});
         for (const u32 rounds : round_counts) {
-            std::vector<Figure> times;
-            for (const Add add : variants) times.push_back(runner.milliseconds(add, rounds, blocks));
+            std::vector<Figure> times(variants.size());
+            for (const Add add : variants) times[std::size_t(add)] = runner.milliseconds(add, rounds, blocks);
             table.add(rounds, times);
         }
-        std::vector<Figure> fits;
-        for (const Add add : variants) fits.push_back(scaled(fit_slope(table, std::size_t(add)), 1000));
+        std::vector<Figure> fits(variants.size());
+        for (std::size_t column = 0; column < fits.size(); ++column)
+            fits[column] = scaled(fit_slope(table, column), 1000);
         slopes.add(blocks, fits);
 
         const Overlap overlap = overlap_of(blocks);

@@ -3,6 +3,8 @@
 #include "engine/accumulators.hpp"
 #include "lab/jobs/scatter.hpp"
 
+#include <cmath>
+
 namespace kiln::lab {
 
 /// Adds vectors of two or four components to bins.
@@ -80,7 +82,7 @@ struct PairsJob {
         return before;
     }
 
-    template <Method how> static KILN_HD u64 to_fixed(float value) { return u32(value * scale_of(how) + 0.5F); }
+    template <Method how> static KILN_HD u64 to_fixed(float value) { return u32(::rintf(value * scale_of(how))); }
 
     template <Method how> KILN_HD Vec2<float> add_pair(u32 word, float value) const {
         if constexpr (how == Method::fixed64) {
