@@ -8,7 +8,7 @@
 
 namespace kiln::viewer {
 
-inline constexpr int least_window_width = 640, least_window_height = 400, greatest_window_side = 16384;
+inline constexpr int least_window_width = 700, least_window_height = 400, greatest_window_side = 16384;
 inline constexpr double least_quality = 1, greatest_quality = 1e6;
 inline constexpr double least_ui_scale = 0.5, greatest_ui_scale = 3;
 

@@ -5,7 +5,7 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr float gap = 10, toolbar_height = 46, sidebar_width = 348, list_width = 176, least_stage_width = 200;
+constexpr float gap = 10, toolbar_height = 46, sidebar_width = 348, list_width = 180, least_stage_width = 200;
 
 struct SidebarTab {
     const char* name;

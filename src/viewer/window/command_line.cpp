@@ -16,6 +16,14 @@ void add_choice(CLI::App& app, const std::string& flag, Target& target, const st
         ->check(CLI::IsMember(choices));
 }
 
+/// CLI::Range lets NaN through.
+CLI::Validator number_from(double least, double greatest) {
+    const CLI::Validator is_number(
+        [](const std::string& text) { return std::isnan(std::strtod(text.c_str(), nullptr)) ? "is not a number" : ""; },
+        "");
+    return CLI::Range(least, greatest) & is_number;
+}
+
 std::array<int, 2> parse_size(const std::string& text) {
     std::istringstream stream(text);
     std::array<int, 2> size{};
@@ -40,7 +48,7 @@ void add_options(CLI::App& app, Options& options) {
         "--size", [&](const std::string& text) { options.window_size = parse_size(text); }, "The window's size, WxH");
     app.add_option_function<double>(
            "--quality", [&](double quality) { options.quality = quality; }, "Samples per pixel to stop at")
-        ->check(CLI::Range(least_quality, greatest_quality));
+        ->check(number_from(least_quality, greatest_quality));
     add_choice(app, "--mode", options.mode, modes, "How samples are accumulated");
     add_choice(app, "--look", options.overrides.look, looks, "Whose picture to draw");
     add_choice(app, "--randomness", options.overrides.randomness,
@@ -50,7 +58,7 @@ void add_options(CLI::App& app, Options& options) {
     app.add_option("--threads", options.threads, "CPU threads; 0 for all cores")->check(CLI::Range(0, 4096));
     app.add_option("--seed", options.seed, "Chooses the samples");
     app.add_option("--jitter", options.load.jitter, "Standard deviation of each splat's offset, in pixels")
-        ->check(CLI::Range(0.0, greatest_jitter));
+        ->check(number_from(0, greatest_jitter));
     app.add_option("--box-muller-rounds", options.load.box_muller_rounds, "Draws added to each iteration as load")
         ->check(CLI::Range(0, most_box_muller_rounds));
     app.set_version_flag("--version", "kiln " KILN_VERSION);
