@@ -101,7 +101,7 @@ void Session::open_examples() {
     open_in_background([overrides = options_.overrides] { return Document::examples(overrides); });
 }
 
-void Session::open_in_background(std::function<Document()> read, bool reloading) {
+void Session::open_in_background(const std::function<Document()>& read, bool reloading) {
     chores_.run([=, this] { return [=, this, document = read()] { adopt(document, reloading); }; }, failure_handler());
 }
 

@@ -97,7 +97,7 @@ public:
 
 private:
     /// `reloading` if it is the same file again.
-    void open_in_background(std::function<Document()> read, bool reloading = false);
+    void open_in_background(const std::function<Document()>& read, bool reloading = false);
     void adopt(Document document, bool reloading);
     void watch_file();
     void continue_survey();

@@ -56,7 +56,7 @@ void draw_figures(const Ui& ui) {
     ImGui::Dummy(px(0, 6));
     draw_figure_row({{abbreviated(pace.iteration_rate()), "iterations/s"},
                      {abbreviated(pace.deposit_rate()), "deposits/s"},
-                     {with_commas(u64(status.samples_per_pixel + 0.5)), "samples/pixel"}});
+                     {with_commas(u64(std::llround(status.samples_per_pixel))), "samples/pixel"}});
     draw_figure_row({{percentage(total.lost_share()), "lost", loss_tint},
                      {with_commas(total.lost), "updates of " + with_commas(total.deposits), loss_tint}});
 }
