@@ -33,7 +33,10 @@ Axis fit_axis(std::vector<double> values, bool is_log) {
     if (is_log) {
         const int first = int(std::floor(std::log10(least))),
                   last = std::max(int(std::ceil(std::log10(most))), first + 1);
-        for (int power = first; power <= last; ++power) axis.ticks.push_back(std::pow(10.0, power));
+        for (int power = first; power <= last; ++power)
+            for (const double digit : {1, 2, 5})
+                if (digit == 1 || (last - first <= 3 && power < last))
+                    axis.ticks.push_back(digit * std::pow(10.0, power));
     } else {
         const double range = std::max(most, 0.0) - std::min(least, 0.0), rough = (range > 0 ? range : 1) / 6;
         const double power = std::pow(10.0, std::floor(std::log10(rough)));
@@ -87,7 +90,7 @@ private:
         Plot::Point at{letter_, line_ / 2};
         for (const Series& series : series_) {
             const Column& column = table_.columns[series.column];
-            const double length = 6 * letter_ + width_of(column.name);
+            const double length = 7 * letter_ + width_of(column.name);
             if (at.x > letter_ && at.x + length > plot_.width) at = {letter_, at.y + line_};
             if (table_.chart == Chart::bars)
                 plot_.boxes.push_back(
@@ -111,7 +114,7 @@ private:
             if (x - half < free_from) continue;
             plot_.lines.push_back({{{x, values_.to}, {x, bottom}}, Plot::grid});
             plot_.labels.push_back({{x, bottom + 0.7 * line_}, 0.5, row.label});
-            free_from = x + half + letter_;
+            free_from = x + half + 2 * letter_;
         }
         plot_.labels.push_back({{(axis.from + axis.to) / 2, bottom + 1.8 * line_}, 0.5, table_.row_heading});
         return axis;

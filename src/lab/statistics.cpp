@@ -19,14 +19,14 @@ Figure ratio(const Figure& top, const Figure& bottom) {
     return {value, value * std::hypot(top.spread / top.value, bottom.spread / bottom.value)};
 }
 
-Figure fit_slope(const Table& table, std::size_t column) {
-    const auto count = double(table.rows.size());
+Figure fit_slope(std::span<const Row> rows, std::size_t column) {
+    const auto count = double(rows.size());
     double mean_x = 0, mean_y = 0, xx = 0, xy = 0, yy = 0;
-    for (const Row& row : table.rows) {
+    for (const Row& row : rows) {
         mean_x += row.x / count;
         mean_y += row.figures[column].value / count;
     }
-    for (const Row& row : table.rows) {
+    for (const Row& row : rows) {
         const double x = row.x - mean_x, y = row.figures[column].value - mean_y;
         xx += x * x;
         xy += x * y;

@@ -15,7 +15,7 @@ Figure scaled(const Figure& figure, double factor);
 Figure ratio(const Figure& top, const Figure& bottom);
 
 /// The least-squares slope of a column against its rows' x, and the slope's standard error.
-Figure fit_slope(const Table& table, std::size_t column);
+Figure fit_slope(std::span<const Row> rows, std::size_t column);
 
 /// The share of `+=` updates that one cell loses if, on average, `rivals` other threads are between their load of it
 /// and their store. An update is kept only if it loaded the last kept one, so kept updates are a window and a wait

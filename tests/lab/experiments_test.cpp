@@ -156,7 +156,7 @@ TEST_F(OnSmallGpu, MergeFindsTheCrossoverThatItMeets) {
     };
     const Result result = run(run_merge);
     const Table& points = table_of(result, "crossover-points");
-    EXPECT_TRUE(std::isnan(points.at(1, 0)));
+    EXPECT_TRUE(std::isnan(points.at(0, 0)));
     EXPECT_EQ(points.at(2, 0), 16);
     EXPECT_EQ(points.at(3, 0), 4);
     expect_caught<ReduceJob>(run_merge, [](ReduceJob& job) { --job.partial_count; });
@@ -174,8 +174,8 @@ TEST_F(OnSmallGpu, CompressibleSaysSoWhenNoneIsGranted) {
 TEST_F(OnSmallGpu, SectorsGivesOnlyThePredictionWithoutCounters) {
     const Result result = run(run_sectors);
     ASSERT_EQ(result.tables.size(), 1U);
-    const std::vector<std::pair<double, double>> sectors_and_lines{{4, 1},  {5, 2},   {4, 2}, {8, 2},
-                                                                   {32, 8}, {32, 32}, {4, 4}, {1, 1}};
+    const std::vector<std::pair<double, double>> sectors_and_lines{{4, 1},   {5, 2}, {4, 2}, {8, 2},  {32, 8},
+                                                                   {32, 32}, {4, 4}, {4, 2}, {32, 32}};
     for (std::size_t row = 0; row < sectors_and_lines.size(); ++row)
         EXPECT_EQ(std::pair(result.tables[0].at(row, 1), result.tables[0].at(row, 2)), sectors_and_lines[row]);
     EXPECT_TRUE(says(result.finding, "Nothing was measured"));
@@ -183,9 +183,9 @@ TEST_F(OnSmallGpu, SectorsGivesOnlyThePredictionWithoutCounters) {
 }
 
 TEST_F(OnSmallGpu, SectorsCountsThePatternsThatMatch) {
-    // The aligned pattern; every other launch counts 1 of everything, which is right only for one address.
+    // The aligned pattern; every other launch counts 1 of everything, which is right for none.
     gpu.counts = {{1, 4, 1, 4, 1, 4, 0, 0, 0, 0, 0}};
-    EXPECT_TRUE(says(run(run_sectors).finding, "2 of 8 patterns"));
+    EXPECT_TRUE(says(run(run_sectors).finding, "1 of 9 patterns"));
 }
 
 TEST_F(OnSmallGpu, RacersThatTakeTurnsLeaveASumAndNoTear) {

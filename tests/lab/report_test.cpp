@@ -27,8 +27,8 @@ TEST(Statistics, GivesTheSampleDeviationAndTheSlopesError) {
 
     Table table;
     for (const auto& [x, y] : {std::pair(0.0, 0.0), {1, 2}, {2, 2}}) table.add(x, {{y}});
-    EXPECT_DOUBLE_EQ(fit_slope(table, 0).value, 1);
-    EXPECT_DOUBLE_EQ(fit_slope(table, 0).spread, std::sqrt(1.0 / 3));
+    EXPECT_DOUBLE_EQ(fit_slope(table.rows, 0).value, 1);
+    EXPECT_DOUBLE_EQ(fit_slope(table.rows, 0).spread, std::sqrt(1.0 / 3));
 }
 
 TEST(Text, KeepsThreeDigitsOrAllWholeOnes) {

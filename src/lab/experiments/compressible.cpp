@@ -7,19 +7,25 @@ namespace {
 
 struct Workload {
     const char* name;
+    bool outgrows_l2;
     Pattern pattern;
     double adds_per_word;
+    u32 spacing = sizeof(u32);
 };
-constexpr std::array<Workload, 3> workloads{{{"sparse, random", Pattern::random, 1.0 / 64},
-                                             {"dense, random", Pattern::random, 1},
-                                             {"dense, coalesced", Pattern::coalesced, 1}}};
+constexpr std::array<Workload, 6> workloads{{{"sparse, random", false, Pattern::random, 8, 64 * sizeof(u32)},
+                                             {"dense, random", false, Pattern::random, 8},
+                                             {"dense, coalesced", false, Pattern::coalesced, 32},
+                                             {"sparse, random", true, Pattern::random, 1.0 / 64},
+                                             {"dense, random", true, Pattern::random, 1},
+                                             {"dense, coalesced", true, Pattern::coalesced, 1}}};
 
 Figure add_rate(Trial& trial, const Memory& memory, const Workload& workload) {
     const auto words = u32(memory.bytes / sizeof(u32));
     const double wanted = words * workload.adds_per_word;
     const Shape shape{std::clamp(u32(wanted / 256), 1U, trial.full_launch().blocks), 256};
     const ScatterJob job{.pattern = workload.pattern,
-                         .bins = words,
+                         .bins = u32(memory.bytes / workload.spacing),
+                         .spacing = workload.spacing,
                          .steps = u32(std::ceil(wanted / double(shape.all_threads()))),
                          .memory = memory.as<char>()};
     const Figure seconds = trial.time([&] {
@@ -65,16 +71,16 @@ void run_compressible(Trial& trial) {
     trial.clear(plain);
     trial.clear(compressible);
     compare(reads, "zeros", large, read);
-    for (const std::size_t bytes : {large / 16, large})
-        for (const Workload& workload : workloads) {
-            compare(adds, fmt::format("{}, {}", workload.name, bytes_text(double(bytes))), bytes,
-                    [&](const Memory& memory) { return add_rate(trial, memory, workload); });
-            if (bytes == large) compare(reads, fmt::format("after {} adds", workload.name), large, read);
-            trial.reach(double(adds.rows.size()) / (2 * workloads.size()));
-        }
+    for (const Workload& workload : workloads) {
+        const std::size_t bytes = workload.outgrows_l2 ? large : large / 16;
+        compare(adds, fmt::format("{}, {}", workload.name, bytes_text(double(bytes))), bytes,
+                [&](const Memory& memory) { return add_rate(trial, memory, workload); });
+        if (workload.outgrows_l2) compare(reads, fmt::format("after {} adds", workload.name), large, read);
+        trial.reach(double(adds.rows.size()) / workloads.size());
+    }
 
     const auto [worst, best] = std::ranges::minmax(adds.rows, {}, relative_speed);
-    trial.result.notes.emplace_back("Sparse is one add for 64 words, and dense one for each.");
+    trial.result.notes.emplace_back("Sparse adds reach at most one word in 64, and dense ones can reach all.");
     trial.result.finding = fmt::format(
         "On compressible memory atomics run at between {} times their plain speed ({}) and {} times ({}), while zeros "
         "are read {} times as fast.",

@@ -25,18 +25,34 @@ std::vector<Type> types_for(const Card& card) {
 
 void vary_addresses(Trial& trial, const Memory& memory) {
     constexpr std::array strides{4U, 32U, 128U, 1024U, 4096U};
-    Table& table = trial.table({"addresses", "32-bit adds at random, one lane of each warp, by stride",
-                                "distinct addresses", Chart::log_log_lines});
+    Table& table =
+        trial.table({"addresses", "32-bit adds at random, by stride", "distinct addresses", Chart::log_log_lines});
     for (const u32 stride : strides) table.columns.push_back({fmt::format("{} apart", bytes_text(stride)), rate_unit});
     for (u32 bins = 1; bins <= 1 << 16; bins *= bins < 256 ? 2 : 4) {
         std::vector<Figure> rates;
         rates.reserve(strides.size());
         for (const u32 stride : strides)
-            rates.push_back(
-                u64(bins) * stride > memory.bytes
-                    ? Figure{}
-                    : scatter_rate(trial, memory, {.bins = bins, .spacing = stride, .lanes = 1}, trial.full_launch()));
+            rates.push_back(u64(bins) * stride > memory.bytes
+                                ? Figure{}
+                                : scatter_rate(trial, memory, {.bins = bins, .spacing = stride}, trial.full_launch()));
         table.add(bins, rates);
+    }
+}
+
+/// If the rate stops growing before every multiprocessor is at work, the limit is not theirs.
+void vary_processors(Trial& trial, const Memory& memory) {
+    const u32 bins = u32(trial.card.l2_bytes / 8 / sizeof(u32)),
+              threads = std::min(trial.card.threads_per_processor, 1024U);
+    Table& table =
+        trial.table({"blocks",
+                     fmt::format("32-bit adds at random, by blocks of {} threads; there are {} multiprocessors",
+                                 number_text(threads), trial.card.processors),
+                     "blocks",
+                     Chart::lines,
+                     {{"32-bit", rate_unit}}});
+    for (const u32 twelfths : {1, 2, 3, 4, 6, 8, 10, 12}) {
+        const u32 blocks = divide_up(trial.card.processors * twelfths, 12U);
+        table.add(blocks, {scatter_rate(trial, memory, {.bins = bins}, {blocks, threads})});
     }
 }
 
@@ -96,6 +112,7 @@ void run_l2(Trial& trial) {
     trial.result.settings.push_back({"threads", double(trial.card.threads())});
     const Memory memory = trial.allocate(std::min(8 * trial.card.l2_bytes, trial.memory_limit()));
     vary_addresses(trial, memory);
+    vary_processors(trial, memory);
     trial.reach(0.45);
     const Table& types = vary_type(trial, memory);
     trial.reach(0.7);

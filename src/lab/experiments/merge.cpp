@@ -79,7 +79,7 @@ void run_merge(Trial& trial) {
     constexpr u32 usual_block_size = 256;
     const Card& card = trial.card;
     std::vector<u32> bin_counts{16, 64, 256, 1024, 4096, 16384, 32768}, block_counts;
-    for (u32 each = 1; each <= 32; each *= 2) block_counts.push_back(each * card.processors);
+    for (u32 each = 1; each <= 64; each *= 2) block_counts.push_back(each * card.processors);
     std::erase_if(bin_counts, [&](u32 bins) {
         return bins * sizeof(u32) > card.shared_bytes ||
                bins * sizeof(u32) * block_counts.back() > trial.memory_limit();
@@ -107,7 +107,8 @@ void run_merge(Trial& trial) {
 
     Table& grid = trial.table(
         {"crossover", "Two-pass time over atomic-merge time: below 1, two passes win", "blocks", Chart::log_x_lines});
-    for (const u32 bins : bin_counts) grid.columns.push_back({fmt::format("{} bins", number_text(bins)), "times"});
+    for (const u32 bins : bin_counts)
+        grid.columns.push_back({fmt::format("{} bins", number_text(bins)), "two-pass / atomic"});
     std::vector<Figure> first_wins(bin_counts.size());
     double least = INFINITY, most = 0;
     int wins = 0;

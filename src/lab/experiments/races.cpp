@@ -46,8 +46,8 @@ std::string race_walks(Trial& trial, const std::vector<u32>& counts) {
     Table& by_threads = trial.table(
         {"walk-threads", "Updates that a 3D random walk loses, by grid size", "threads", chart_by_threads(trial.card)});
     for (const u32 side : sides) {
-        by_threads.columns.push_back({fmt::format("{}³ cells", side), "%"});
-        by_threads.columns.push_back({fmt::format("{}³, model", side), "%", true});
+        by_threads.columns.push_back({fmt::format("{}³ cells", side), "% lost"});
+        by_threads.columns.push_back({fmt::format("{}³, model", side), "% lost", true});
     }
     for (const u32 threads : counts) {
         std::vector<Figure> figures;
@@ -65,8 +65,8 @@ std::string race_walks(Trial& trial, const std::vector<u32>& counts) {
                                  number_text(counts.back()), sides[1]),
                      "Box-Muller rounds",
                      Chart::lines,
-                     {{"lost", "%"}, {"model", "%", true}, {"between load and store", "% of the time"}}});
-    for (const u32 rounds : {0U, 2U, 4U, 8U, 16U, 29U, 64U}) {
+                     {{"measured", "% lost"}, {"model", "% lost", true}, {"between load and store", "% of the time"}}});
+    for (const u32 rounds : {0U, 2U, 4U, 8U, 16U, 29U, 36U, 44U, 52U, 64U}) {
         const Walked walked = walk(trial, memory, counts.back(), sides[1], rounds);
         by_rounds.add(rounds, {walked.lost, walked.predicted, walked.window});
     }

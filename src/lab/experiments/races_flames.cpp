@@ -93,7 +93,8 @@ double race_flames(Trial& trial, const std::vector<u32>& thread_counts) {
     for (const EmbeddedFile& file : examples) {
         FlameRace usual(trial, *renderer, file, usual_side);
         for (Table* table : {&by_threads, &by_size, &by_rounds})
-            table->columns.insert(table->columns.end(), {{usual.name(), "%"}, {usual.name() + ", model", "%", true}});
+            table->columns.insert(table->columns.end(),
+                                  {{usual.name(), "% lost"}, {usual.name() + ", model", "% lost", true}});
         std::size_t row = 0;
         for (const u32 threads : thread_counts) {
             const auto figures = usual.race(threads, 0);

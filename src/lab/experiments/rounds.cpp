@@ -7,14 +7,16 @@ namespace {
 
 using Add = RoundsJob::Add;
 constexpr std::array round_counts{0U, 1U, 2U, 3U, 5U, 8U, 11U, 14U, 17U, 20U, 23U, 26U, 29U};
-constexpr std::array variants{Add::racy, Add::atomic, Add::atomic_awaited, Add::racy_loaded_early, Add::none};
+/// Before this row, memory and not arithmetic may set the pace.
+constexpr std::size_t first_fitted = 4;
+constexpr std::array variants{Add::racy, Add::atomic, Add::atomic_awaited, Add::racy_loaded_late, Add::none};
 constexpr std::size_t racy = std::size_t(Add::racy), atomic = std::size_t(Add::atomic);
 
 std::vector<Column> columns_in(const std::string& unit) {
     return {{"+=", unit},
             {"atomicAdd", unit},
             {"atomicAdd, result awaited", unit},
-            {"+=, loaded early", unit},
+            {"+=, loaded late", unit},
             {"arithmetic alone", unit}};
 }
 
@@ -92,7 +94,10 @@ void run_rounds(Trial& trial) {
     launches.push_back(full_blocks);
 
     Runner runner(trial);
-    Table slopes{"slopes", "Fitted cost of a round, with its standard error", "blocks", Chart::bars, columns_in("µs")};
+    Table slopes{
+        "slopes",
+        fmt::format("Cost of a round, fitted from {} rounds up, with its standard error", round_counts[first_fitted]),
+        "blocks", Chart::bars, columns_in("µs")};
     Table conflicts{"conflicts",
                     "Is the pattern free of conflicts?",
                     "blocks",
@@ -115,7 +120,7 @@ void run_rounds(Trial& trial) {
         }
         std::vector<Figure> fits(variants.size());
         for (std::size_t column = 0; column < fits.size(); ++column)
-            fits[column] = scaled(fit_slope(table, column), 1000);
+            fits[column] = scaled(fit_slope(std::span(table.rows).subspan(first_fitted), column), 1000);
         slopes.add(blocks, fits);
 
         const Overlap overlap = overlap_of(blocks);
@@ -128,8 +133,9 @@ void run_rounds(Trial& trial) {
     }
 
     trial.result.finding = fmt::format(
-        "With {} blocks, the most that share no word, atomicAdd takes {} for += (slopes {} and {} µs a round); on the "
-        "full card it is {} (slopes {} and {}), but there {}% of the words are shared and += loses {}% at 0 rounds.",
+        "On {} blocks, the most that share no word, atomicAdd against += takes {} (slopes {} and {} µs a round); on a "
+        "full card, {} (slopes {} and {}), but there {}% of the words are shared and += loses {}% of its adds at 0 "
+        "rounds.",
         clear_blocks, comparison(trial.result.tables.front()), number_text(slopes.at(0, atomic)),
         number_text(slopes.at(0, racy)), comparison(trial.result.tables.back()), number_text(slopes.last(atomic)),
         number_text(slopes.last(racy)), number_text(conflicts.last(0)), number_text(conflicts.last(3)));

@@ -1,6 +1,7 @@
 #include "lab/experiments/experiments.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace kiln::lab {
 namespace {
@@ -11,7 +12,7 @@ struct WarpPattern {
 };
 
 constexpr std::size_t four_groups = 6;
-constexpr std::array<WarpPattern, 8> patterns{{
+constexpr std::array<WarpPattern, 9> patterns{{
     {"aligned: x", [](u32 x) { return x; }},
     {"off by a word: x + 1", [](u32 x) { return x + 1; }},
     {"off by a sector: x + 8", [](u32 x) { return x + 8; }},
@@ -19,6 +20,7 @@ constexpr std::array<WarpPattern, 8> patterns{{
     {"a sector each: 8x", [](u32 x) { return 8 * x; }},
     {"a line each: 32x", [](u32 x) { return 32 * x; }},
     {"(x/8)²·32 + x%8", [](u32 x) { return (x / 8) * (x / 8) * 32 + x % 8; }},
+    {"two lanes a word: x/2", [](u32 x) { return x / 2; }},
     {"one address", [](u32) { return 0U; }},
 }};
 
@@ -56,10 +58,19 @@ const Table& predict(Trial& trial) {
                                 "lane x adds at word", Chart::none, counter_columns()});
     for (Column& column : table.columns) column.is_prediction = true;
     for (const WarpPattern& pattern : patterns) {
-        std::vector<u32> offsets(warp_lanes);
-        for (u32 lane = 0; lane < warp_lanes; ++lane) offsets[lane] = pattern.word_of(lane) * sizeof(u32);
-        const Figure sectors{double(pieces_touched(offsets, sector_bytes))};
-        table.rows.push_back({pattern.name, {{1}, sectors, {double(pieces_touched(offsets, line_bytes))}, sectors}});
+        // Lanes that share a word are not merged: they take turns, and each turn is counted anew.
+        std::array<std::vector<u32>, warp_lanes> turns;
+        std::map<u32, u32> lanes_on_word;
+        for (u32 lane = 0; lane < warp_lanes; ++lane) {
+            const u32 word = pattern.word_of(lane);
+            turns.at(lanes_on_word[word]++).push_back(word * sizeof(u32));
+        }
+        double sectors = 0, lines = 0;
+        for (const std::vector<u32>& offsets : turns) {
+            sectors += pieces_touched(offsets, sector_bytes);
+            lines += pieces_touched(offsets, line_bytes);
+        }
+        table.rows.push_back({pattern.name, {{1}, {sectors}, {lines}, {sectors}}});
     }
     return table;
 }

@@ -6,7 +6,7 @@ namespace kiln::lab {
 
 /// Coalesced adds with arithmetic between them.
 struct RoundsJob {
-    enum class Add { racy, atomic, atomic_awaited, racy_loaded_early, none };
+    enum class Add { racy, atomic, atomic_awaited, racy_loaded_late, none };
     static constexpr u32 block_size = 256, adds = 512, word_count = 1 << 20;
 
     u32* words;
@@ -24,7 +24,7 @@ struct RoundsJob {
         case Add::racy: return loop<Add::racy>(thread);
         case Add::atomic: return loop<Add::atomic>(thread);
         case Add::atomic_awaited: return loop<Add::atomic_awaited>(thread);
-        case Add::racy_loaded_early: return loop<Add::racy_loaded_early>(thread);
+        case Add::racy_loaded_late: return loop<Add::racy_loaded_late>(thread);
         case Add::none: return loop<Add::none>(thread);
         }
     }
@@ -35,16 +35,16 @@ struct RoundsJob {
         KILN_ROLLED
         for (u32 step = 0; step < adds; ++step) {
             u32* word = words + word_of(thread.block, thread.index, step);
-            if constexpr (how == Add::racy_loaded_early) before = relaxed_load(word);
             if constexpr (how == Add::atomic_awaited) {
                 random.stream.state += before & zero;
                 word += before & zero;
             }
-            const u32 amount = 1 + (burn(random, rounds) & zero);
+            const u32 amount = 1 + ((burn(random, rounds) + step) & zero);
             if constexpr (how == Add::racy) racy_add(word, amount);
             if constexpr (how == Add::atomic) atomic_add(word, amount);
             if constexpr (how == Add::atomic_awaited) before = atomic_add(word, amount);
-            if constexpr (how == Add::racy_loaded_early) relaxed_store(word, before + amount);
+            // The compiler starts a load before the arithmetic unless its address depends on that.
+            if constexpr (how == Add::racy_loaded_late) racy_add(word + (amount - 1), amount);
             if constexpr (how == Add::none) unwritten += amount;
         }
         tally.add(thread, 0, unwritten);
