@@ -12,16 +12,22 @@ __device__ __forceinline__ u32* shared_words() {
     return reinterpret_cast<u32*>(shared_quads);
 }
 
+__device__ __forceinline__ u32 lane() { return threadIdx.x % warp_size; }
+
 template <class T> __device__ __forceinline__ T warp_sum(T value) {
     KILN_UNROLL
     for (u32 distance = warp_size / 2; distance > 0; distance /= 2) value += __shfl_xor_sync(~0U, value, distance);
     return value;
 }
 
+#if __CUDA_ARCH__ >= 800
+__device__ __forceinline__ u32 warp_sum(u32 value) { return __reduce_add_sync(~0U, value); }
+#endif
+
 /// Every thread of the warp must call it.
 __device__ __forceinline__ void add_by_warp(u64* total, u64 value) {
     value = warp_sum(value);
-    if (threadIdx.x % warp_size == 0 && value != 0) atomicAdd(total, value);
+    if (lane() == 0 && value != 0) atomicAdd(total, value);
 }
 
 /// The compiler would fetch a kernel argument again for every use in the loop. Once threads have seemingly
@@ -84,14 +90,15 @@ template <class Program, class Sink> __device__ __forceinline__ void iterate(con
         iterations += u32(::max(::min(end, int(length)) - ::max(index, 0), 0));
         while (index != end) {
             const u32 steps = ::min(u32(end - index), sink.room());
-            int bad_run = 0;
+            Tries tries;
             KILN_NO_UNROLL
             for (const int stop = index + int(steps); index != stop;) {
 
-                index += try_step(program, settings, walker, bad_run, u32(index) < length, [&](const Sample& sample) {
+                try_step(program, settings, walker, tries, u32(index) < length, [&](const Sample& sample) {
                     ++deposits;
                     sink.add(sample);
                 });
+                index += int(tries.taken);
             }
             sink.took(steps);
         }

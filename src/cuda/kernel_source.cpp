@@ -1,5 +1,4 @@
 #include "cuda/kernel_source.hpp"
-#include "engine/tune.hpp"
 
 #include "cuda/arguments.hpp"
 
@@ -103,18 +102,16 @@ KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t most_tabl
     const std::string final =
         xforms.has_final ? call_of({shape_of(xforms, xforms.xform_count), {xforms.xform_count}}) : "";
 
-    return {fmt::format(
-                fmt::runtime(outline),
-                fmt::arg("includes", fmt::format("#define KILN_ARGS {}\n", tune("T_ARGS", 1)) + includes_of(xforms)),
-                fmt::arg("record_size", xforms.record_size), fmt::arg("column_bits", plan.choices.column_bits),
-                fmt::arg("shared_values", values), fmt::arg("shared_choices", choices),
-                fmt::arg("has_final", xforms.has_final), fmt::arg("has_xaos", plan.choices.has_xaos),
-                fmt::arg("has_depth", xforms.has_depth), fmt::arg("has_depth_camera", plan.has_depth_camera),
-                fmt::arg("has_extras", plan.settings.has_extras), fmt::arg("remembers", xforms.remembers),
-                fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("final", final),
+    return {fmt::format(fmt::runtime(outline), fmt::arg("includes", includes_of(xforms)),
+                        fmt::arg("record_size", xforms.record_size), fmt::arg("column_bits", plan.choices.column_bits),
+                        fmt::arg("shared_values", values), fmt::arg("shared_choices", choices),
+                        fmt::arg("has_final", xforms.has_final), fmt::arg("has_xaos", plan.choices.has_xaos),
+                        fmt::arg("has_depth", xforms.has_depth), fmt::arg("has_depth_camera", plan.has_depth_camera),
+                        fmt::arg("has_extras", plan.settings.has_extras), fmt::arg("remembers", xforms.remembers),
+                        fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("final", final),
 
-                fmt::arg("name", specialised_kernel_name), fmt::arg("sink", sink_of(mode)),
-                fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
+                        fmt::arg("name", specialised_kernel_name), fmt::arg("sink", sink_of(mode)),
+                        fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
             round_up(values + choices, std::size_t(records_per_quad)) * sizeof(u32)};
 }
 

@@ -65,9 +65,7 @@ public:
 
     /// For an xform that all the threads in a branch share.
     template <u32 xform> __device__ Record<float> fixed_record() const {
-        if constexpr ((KILN_ARGS == 1 ||
-                       (KILN_ARGS == 2 && Structure::record_size * (1 << Structure::column_bits) < 200)) &&
-                      (xform + 1) * Structure::record_size <= argument_values)
+        if constexpr ((xform + 1) * Structure::record_size <= argument_values)
             return {arguments_.values + xform * Structure::record_size};
         else
             return record(xform);

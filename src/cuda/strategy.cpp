@@ -4,6 +4,7 @@
 #include "cuda/kernels.hpp"
 #include "engine/tile_planner.hpp"
 
+#include "engine/tune.hpp"
 #include <algorithm>
 
 namespace kiln::cuda {
@@ -16,7 +17,7 @@ std::size_t packed_bytes(bool weighted) {
 TileMap tiles_for(const HistogramFormat& format, const Hardware& hardware) {
     const auto fitting = u32((hardware.shared_per_block - sum_table_bytes()) / packed_bytes(format.weighted()));
     const u32 addressable = format.weighted() ? TileRecord<WeightedBin>::most_cells : TileRecord<PlainBin>::most_cells;
-    return make_tile_map(format.grid.cells(), std::min(fitting, addressable) - dummy_cells);
+    return make_tile_map(format.grid.cells(), std::min(fitting, addressable) - spare_cells);
 }
 
 /// The places in a batch for each tile's run, of which its cursor takes one.
@@ -54,6 +55,10 @@ Strategy choose_strategy(const SamplePlan& plan, const Accumulation& accumulatio
     const u64 walkers = std::min({orbits.count(), full, accumulation.walkers != 0 ? accumulation.walkers : full});
     strategy.block_threads = u32(round_up(divide_up(walkers, u64(hardware.processors)), u64(warp_size)));
     strategy.block_shared_bytes = hardware.shared_per_block;
+    // Two buffers halve the runs, which leaves more of their places unused.
+    const double long_run = tune("T_LONG", 100);
+    strategy.buffers =
+        hardware.bulk_copies && places_per_tile(strategy.block_shared_bytes, strategy.map) > long_run ? 2 : 1;
     const auto slots = u32(divide_up(walkers, u64(strategy.block_threads)));
     strategy.schedule = Schedule::make(divide_up(orbits.count(), u64(strategy.block_threads)),
                                        orbits.warm_up + orbits.length_of(0), slots);
@@ -75,7 +80,7 @@ std::size_t small_bin_bytes(const Strategy& strategy, const HistogramFormat& for
 }
 
 std::size_t sum_shared_bytes(const TileMap& map, bool weighted) {
-    return sum_table_bytes() + (map.tile_cells + dummy_cells) * packed_bytes(weighted);
+    return sum_table_bytes() + (map.tile_cells + spare_cells) * packed_bytes(weighted);
 }
 
 } // namespace kiln::cuda

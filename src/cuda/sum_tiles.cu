@@ -1,13 +1,13 @@
 // The second half of the tiled mode: a block sums one tile's queued records in shared memory, then adds the tile to
 // the packed bins.
 
+#include "cuda/batch_writer.cuh"
 #include "cuda/kernels.hpp"
-#include "cuda/tiled_sink.cuh"
 
 namespace kiln::cuda {
 namespace {
 
-constexpr u32 table_words = colour_code_count + most_tiled_classes;
+constexpr u32 table_words = colour_code_count + most_tiled_classes + 1;
 
 /// One thread's share of a job's quads, loaded ahead of their use.
 class QuadReader {
@@ -44,15 +44,19 @@ template <class Bin> struct SharedTile {
     u32 tile;
     AmountTables tables;
     u32* planes;
+    u32 hot_index;
+
+    __device__ u32 dummy() const { return arguments.map.tile_cells + lane(); }
+    __device__ u32 stand_in() const { return dummy() + warp_size; }
 
     __device__ u32& word(int plane, u32 index) const {
-        return planes[plane * (arguments.map.tile_cells + dummy_cells) + index];
+        return planes[plane * (arguments.map.tile_cells + spare_cells) + index];
     }
 
     /// All the atomics are issued before any result is looked at, so that their latencies overlap.
     __device__ __forceinline__ void add(uint4 quad) const {
         const TileRecord<Bin> records[] = {{quad.x}, {quad.y}, {quad.z}, {quad.w}};
-        const u32 dummy = arguments.map.tile_cells + threadIdx.x % dummy_cells;
+
         Amounts<Bin> amounts[records_per_quad];
         u32 carries[records_per_quad][words], any_carry = 0;
         KILN_UNROLL
@@ -62,8 +66,9 @@ template <class Bin> struct SharedTile {
         for (u32 i = 0; i < records_per_quad; ++i) {
             KILN_UNROLL
             for (int plane = 0; plane < words; ++plane)
-                carries[i][plane] =
-                    atomicAdd(&word(plane, ::min(records[i].index(), dummy)), amounts[i].template word<u32>(plane));
+                carries[i][plane] = atomicAdd(
+                    &word(plane, records[i].index() == hot_index ? stand_in() : ::min(records[i].index(), dummy())),
+                    amounts[i].template word<u32>(plane));
         }
         KILN_UNROLL
         for (u32 i = 0; i < records_per_quad; ++i) {
@@ -85,6 +90,14 @@ template <class Bin> struct SharedTile {
 
     __device__ u64* totals_of(u32 index) const {
         return arguments.bins.totals + u64(arguments.map.cell_at(tile, index)) * Bin::channels;
+    }
+
+    /// For one warp to call.
+    __device__ __forceinline__ void add_stand_ins() const {
+        KILN_UNROLL
+        for (int channel = 0; channel < Bin::channels; ++channel)
+            add_by_warp(totals_of(hot_index) + channel,
+                        field_of<Bin>(word(channel / fields_in<Bin, u32>, stand_in()), channel % fields_in<Bin, u32>));
     }
 
     __device__ __forceinline__ void add_to_packed_bins() const {
@@ -110,6 +123,16 @@ template <class Bin> struct SharedTile {
     }
 };
 
+/// The index that most of a warp's records have, or 0 if they are all unused.
+template <class Bin> __device__ __forceinline__ u32 commonest_index(TileRecord<Bin> record) {
+    const u32 votes = __popc(__match_any_sync(~0U, record.index()));
+    u32 best = record.bits == no_record ? 0 : votes * TileRecord<Bin>::most_cells + record.index();
+    KILN_UNROLL
+    for (u32 distance = warp_size / 2; distance > 0; distance /= 2)
+        best = ::max(best, __shfl_xor_sync(~0U, best, distance));
+    return best % TileRecord<Bin>::most_cells;
+}
+
 template <class Bin>
 __global__ void __launch_bounds__(threads_per_processor, 1) sum_tiles(const __grid_constant__ SumArguments arguments) {
     const TileJob job = arguments.jobs[blockIdx.x];
@@ -118,14 +141,20 @@ __global__ void __launch_bounds__(threads_per_processor, 1) sum_tiles(const __gr
     uint4 first = reader.next(), second = reader.next();
 
     u32 *colours = shared_words(), *weights = colours + colour_code_count;
-    const SharedTile<Bin> tile{arguments, job.tile, {colours, weights}, colours + table_words};
+    u32& hot_index = weights[most_tiled_classes];
+    SharedTile<Bin> tile{arguments, job.tile, {colours, weights}, colours + table_words};
     for (u32 i = threadIdx.x; i < colour_code_count; i += threads_per_processor)
         colours[i] = arguments.bins.tables.colours[i];
     if (threadIdx.x < most_tiled_classes)
         weights[threadIdx.x] = threadIdx.x < arguments.weight_classes ? arguments.bins.tables.weights[threadIdx.x] : 0;
-    for (u32 i = threadIdx.x; i < (arguments.map.tile_cells + dummy_cells) * tile.words; i += threads_per_processor)
+    for (u32 i = threadIdx.x; i < (arguments.map.tile_cells + spare_cells) * tile.words; i += threads_per_processor)
         tile.planes[i] = 0;
+    if (threadIdx.x < warp_size) {
+        const u32 commonest = commonest_index(TileRecord<Bin>{first.x});
+        if (lane() == 0) hot_index = commonest;
+    }
     __syncthreads();
+    tile.hot_index = hot_index;
 
     for (u32 done = 0; done < job.batches * job.quads; done += 2 * threads_per_processor) {
         const uint4 third = reader.next();
@@ -136,6 +165,7 @@ __global__ void __launch_bounds__(threads_per_processor, 1) sum_tiles(const __gr
         second = fourth;
     }
     __syncthreads();
+    if (threadIdx.x < warp_size) tile.add_stand_ins();
     tile.add_to_packed_bins();
 }
 

@@ -11,7 +11,8 @@ namespace kiln::cuda {
 namespace {
 
 /// From this share of the iterations on, threads that queue for one cell cost more than a branch for it does.
-constexpr double hot_share = 0.005;
+constexpr double hot_share = 0.04;
+constexpr u32 quads_per_line = 128 / quad_bytes;
 
 } // namespace
 
@@ -61,9 +62,10 @@ void TileQueue::run(const Kernel& kernel, IterateArguments& arguments) {
     collect_demand();
     const Strategy& strategy = *strategy_;
     const u32 tiles = strategy.map.tiles, blocks = strategy.schedule.slots;
-    const std::size_t before_batch = kernel.table_bytes + cursor_quads(tiles) * quad_bytes;
-    const BatchLayout layout =
-        plan_batch(demand_, u32((strategy.block_shared_bytes - before_batch) / quad_bytes), most_batch_steps);
+    const auto buffer_quads = u32((strategy.block_shared_bytes - kernel.table_bytes) / quad_bytes / strategy.buffers);
+    const BatchLayout layout = plan_batch(demand_, buffer_quads - cursor_quads(tiles), most_batch_steps);
+    const std::size_t shared_bytes =
+        kernel.table_bytes + strategy.buffers * (cursor_quads(tiles) + layout.quads) * quad_bytes;
 
     // The warm-up deposits nothing, so it is not measured. Until something is, launches are short.
     const u64 warm_up_left = plan_->orbits.warm_up - std::min(u64(plan_->orbits.warm_up), arguments.time);
@@ -75,14 +77,20 @@ void TileQueue::run(const Kernel& kernel, IterateArguments& arguments) {
     const bool measures = full_batches > warm_up_batches;
 
     arguments.end_time = arguments.time + steps;
-    arguments.sort = {strategy.map,  runs_.upload(layout.runs, stream_, "the tiles' runs"),
-                      queue_.data(), device_claims_.data(),
-                      layout.steps,  layout.quads,
-                      batches,       measures ? full_batches - 1 : batches,
-                      hot_cell_};
+    arguments.sort = {.map = strategy.map,
+                      .runs = runs_.upload(layout.runs, stream_, "the tiles' runs"),
+                      .queue = queue_.data(),
+                      .demand = device_claims_.data(),
+                      .batch_steps = layout.steps,
+                      .batch_quads = layout.quads,
+                      .batches_per_block = batches,
+                      .measured_batch = measures ? full_batches - 1 : batches,
+                      .quads_per_warp =
+                          round_up(divide_up(layout.quads, strategy.block_threads / warp_size), quads_per_line),
+                      .buffers = strategy.buffers,
+                      .hot_cell = hot_cell_};
     if (measures) check(cudaMemsetAsync(device_claims_.data(), 0, tiles * sizeof(u32), stream_), "clearing");
-    launch(kernel.function, {blocks, strategy.block_threads, before_batch + layout.quads * quad_bytes}, stream_,
-           arguments);
+    launch(kernel.function, {blocks, strategy.block_threads, shared_bytes}, stream_, arguments);
     if (measures) {
         check(cudaMemcpyAsync(claims_.data(), device_claims_.data(), tiles * sizeof(u32), cudaMemcpyDefault, stream_),
               "rendering");
@@ -97,10 +105,6 @@ void TileQueue::run(const Kernel& kernel, IterateArguments& arguments) {
            stream_,
            SumArguments{strategy.map, jobs_.upload(jobs, stream_, "the tiles' jobs"), queue_.data(), layout.quads,
                         u32(plan_->weights.weights.size()), arguments.bins});
-    if (tune("T_TRACE", 0) && arguments.time > 3000 && arguments.time < 7000)
-        fmt::print("   tiles {} steps {} quads {} batches {} jobs {} hot {} fill {:.2f}\n", tiles, layout.steps,
-                   layout.quads, batches, jobs.size(), int(hot_cell_),
-                   std::accumulate(demand_.begin(), demand_.end(), 0.0) * layout.steps / 4 / layout.quads);
 }
 
 } // namespace kiln::cuda

@@ -54,6 +54,7 @@ BatchLayout plan_batch(std::span<const double> demand, u32 most_quads, u32 most_
         layout.runs.push_back(RunCursor::make(layout.quads, quads));
         layout.quads += quads;
     }
+    layout.quads = std::min(round_up(layout.quads, 8U), most_quads);
     return layout;
 }
 
@@ -64,7 +65,7 @@ std::vector<TileJob> plan_jobs(const BatchLayout& layout, const TileMap& map, u3
     std::ranges::stable_sort(order, std::greater{}, quads_of);
 
     // What a tile has beyond the usual lands on a few hot cells, where the threads of a warp take turns.
-    const double crowding_cost = tune("T_CROWD", 4);
+    const double crowding_cost = tune("T_CROWD", 1);
     const u32 usual = quads_of(order[order.size() / 2]);
     const auto cost_of = [&](u32 tile) {
         return quads_of(tile) + crowding_cost * (std::max(quads_of(tile), usual) - usual);
@@ -73,7 +74,7 @@ std::vector<TileJob> plan_jobs(const BatchLayout& layout, const TileMap& map, u3
     for (const u32 tile : order) left += cost_of(tile) * batches;
 
     // Every job clears and writes out a whole tile, so a much smaller one would be mostly that.
-    const double least_job = tune("T_LEAST", 1.0) * map.tile_cells, guide = tune("T_GUIDE", 1.5);
+    const double least_job = tune("T_LEAST", 3.0) * map.tile_cells, guide = tune("T_GUIDE", 1.2);
     std::vector<TileJob> jobs;
     for (const u32 tile : order) {
         for (u32 done = 0; done < batches;) {

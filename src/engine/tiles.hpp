@@ -44,10 +44,11 @@ template <class Bin> struct TileRecord {
     KILN_HD u32 weight_class() const { return bits >> colour_code_bits & ((1U << class_bits) - 1); }
 };
 inline constexpr u32 most_tiled_classes = 1U << TileRecord<WeightedBin>::class_bits;
-/// Marks an unused place in a batch. It is summed like any record, to spare a branch, but into a dummy cell past the
-/// tile's end: there is one for each bank of shared memory.
+/// Marks an unused place in a batch.
 inline constexpr u32 no_record = ~0U;
-inline constexpr u32 dummy_cells = 32;
+/// While a tile is summed, each lane of a warp has two cells of its own past the tile's end. One takes unused places,
+/// which spares a branch; the other stands in for the tile's hottest cell, for which lanes would take turns.
+inline constexpr u32 spare_cells = 64;
 
 /// Batches are laid out, copied and read in quads: four records, 16 bytes.
 inline constexpr u32 records_per_quad = 4, quad_bytes = 16;
@@ -57,8 +58,7 @@ inline constexpr u32 records_per_quad = 4, quad_bytes = 16;
 struct RunCursor {
     static constexpr int offset_bits = 18;
     static constexpr int claim = int(sizeof(u32)) - (1 << offset_bits);
-    /// Claims beyond this are handed back, so that the count cannot wrap. The offset can: it only spills a 1 into a
-    /// count that is far below 0 by then.
+    /// Claims beyond this are handed back, so that neither field can wrap.
     static constexpr int least_free = -(1 << 12);
     static constexpr u32 longest_run = (1 << (31 - offset_bits)) - records_per_quad;
 

@@ -91,23 +91,28 @@ template <class Real> KILN_HD u32 to_index(Real x, Real last) {
     return KILN_DEVICE_OR_HOST(u32(min(x, last)), u32(max(min(x, last), Real(0))));
 }
 
-/// Tries one step, and says whether it was taken; if not, the walker went bad and has restarted. If it was, and
-/// `plotting`, and the sample is visible and in the frame, calls deposit(Sample). `bad_run` starts at 0.
+struct Tries {
+    u32 taken = 1;   ///< 0 if the last try went bad and the walker restarted, so that it was not a step.
+    int bad_run = 0; ///< Bad points in a row, as of the last one.
+};
+
+/// Tries one step. If it is taken, and `plotting`, and the sample is visible and in the frame, calls deposit(Sample).
 template <class Real, class Program, class Deposit>
-KILN_HD bool try_step(const Program& program, const StepSettings<Real>& settings, Walker<Real>& walker, int& bad_run,
+KILN_HD void try_step(const Program& program, const StepSettings<Real>& settings, Walker<Real>& walker, Tries& tries,
                       bool plotting, const Deposit& deposit) {
     Random<Real> random{walker.stream, settings.box_muller};
     const u32 draw = computed_once(random.stream.next()), xform = program.choose(walker.row, draw);
     program.apply(xform, walker.point, random);
-    const int earlier_run = bad_run;
-    bad_run = 0;
+    u32 counts = 1;
     if (!is_good(walker.point.position, settings.bad_limit)) [[unlikely]] {
         walker.point.position = random.start(settings.start_range);
         walker.point.z = 0;
-        bad_run = earlier_run + 1 == attempts_per_step ? 0 : earlier_run + 1;
+        tries.bad_run = tries.taken != 0 ? 1 : tries.bad_run + 1;
+        counts = tries.bad_run == attempts_per_step;
     }
+    tries.taken = computed_once(counts);
     // A failed try runs on as a step that does nothing, so that the threads of a warp stay together.
-    const bool taken = computed_once(u32(bad_run)) == 0, has_extras = program.has_extras(settings);
+    const bool taken = tries.taken != 0, has_extras = program.has_extras(settings);
     plotting = plotting & taken;
     if (program.has_xaos() && taken) walker.row = xform + 1;
 
@@ -142,15 +147,16 @@ KILN_HD bool try_step(const Program& program, const StepSettings<Real>& settings
         const u32 code = to_index(colour, settings.last_colour) | (draw & settings.dither_mask);
         deposit(Sample{row * settings.columns + column, code, weight_class, draw});
     }
-    return taken;
 }
 
 /// Tries until the step is taken.
 template <class Real, class Program, class Deposit>
 KILN_HD void step(const Program& program, const StepSettings<Real>& settings, Walker<Real>& walker, bool plotting,
                   const Deposit& deposit) {
-    for (int bad_run = 0; !try_step(program, settings, walker, bad_run, plotting, deposit);) {
-    }
+    Tries tries;
+    do {
+        try_step(program, settings, walker, tries, plotting, deposit);
+    } while (tries.taken == 0);
 }
 
 } // namespace kiln
