@@ -76,6 +76,7 @@ private:
     __device__ u32 share_end() const { return ::min(share_begin() + sort_.quads_per_warp, sort_.batch_quads); }
 
     __device__ __forceinline__ void clear_share(u32 buffer) const {
+        KILN_NO_UNROLL
         for (u32 quad = share_begin() + lane(), end = share_end(); quad < end; quad += warp_size)
             runs(buffer)[quad] = empty_quad();
     }

@@ -73,7 +73,7 @@ struct Structure {{
     static constexpr u32 shared_values = {shared_values}, shared_choices = {shared_choices};
     static constexpr bool has_final = {has_final}, has_xaos = {has_xaos};
     static constexpr bool has_depth = {has_depth}, has_depth_camera = {has_depth_camera};
-    static constexpr bool has_extras = {has_extras}, remembers = {remembers};
+    static constexpr bool has_extras = {has_extras}, remembers = {remembers}, blends_colours = {blends_colours};
 
     template <class Program>
     static __device__ __forceinline__ void apply(const Program& program, u32 xform, Point<float>& point, Random<float>& random) {{
@@ -108,6 +108,7 @@ KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t most_tabl
                         fmt::arg("has_final", xforms.has_final), fmt::arg("has_xaos", plan.choices.has_xaos),
                         fmt::arg("has_depth", xforms.has_depth), fmt::arg("has_depth_camera", plan.has_depth_camera),
                         fmt::arg("has_extras", plan.settings.has_extras), fmt::arg("remembers", xforms.remembers),
+                        fmt::arg("blends_colours", plan.colours.spread != 0),
                         fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("final", final),
 
                         fmt::arg("name", specialised_kernel_name), fmt::arg("sink", sink_of(mode)),

@@ -38,6 +38,7 @@ public:
     static __device__ constexpr bool has_final() { return Structure::has_final; }
     static __device__ constexpr bool has_xaos() { return Structure::has_xaos; }
     static __device__ constexpr bool has_depth_camera() { return Structure::has_depth_camera; }
+    static __device__ constexpr bool may_blend_colours() { return Structure::blends_colours; }
     static __device__ constexpr bool has_extras(const StepSettings<float>&) { return Structure::has_extras; }
 
     /// Makes dead code of whatever computes the parts of a point that this flame never reads.

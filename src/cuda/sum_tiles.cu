@@ -7,6 +7,8 @@
 namespace kiln::cuda {
 namespace {
 
+/// Each thread keeps this many loads in flight.
+constexpr u32 quads_ahead = 3;
 constexpr u32 table_words = colour_code_count + most_tiled_classes + 1;
 
 /// One thread's share of a job's quads, loaded ahead of their use.
@@ -138,7 +140,9 @@ __global__ void __launch_bounds__(threads_per_processor, 1) sum_tiles(const __gr
     const TileJob job = arguments.jobs[blockIdx.x];
     QuadReader reader(arguments, job);
 
-    uint4 first = reader.next(), second = reader.next();
+    uint4 ahead[quads_ahead];
+    KILN_UNROLL
+    for (uint4& quad : ahead) quad = reader.next();
 
     u32 *colours = shared_words(), *weights = colours + colour_code_count;
     u32& hot_index = weights[most_tiled_classes];
@@ -150,19 +154,19 @@ __global__ void __launch_bounds__(threads_per_processor, 1) sum_tiles(const __gr
     for (u32 i = threadIdx.x; i < (arguments.map.tile_cells + spare_cells) * tile.words; i += threads_per_processor)
         tile.planes[i] = 0;
     if (threadIdx.x < warp_size) {
-        const u32 commonest = commonest_index(TileRecord<Bin>{first.x});
+        const u32 commonest = commonest_index(TileRecord<Bin>{ahead[0].x});
         if (lane() == 0) hot_index = commonest;
     }
     __syncthreads();
     tile.hot_index = hot_index;
 
-    for (u32 done = 0; done < job.batches * job.quads; done += 2 * threads_per_processor) {
-        const uint4 third = reader.next();
-        tile.add(first);
-        const uint4 fourth = reader.next();
-        tile.add(second);
-        first = third;
-        second = fourth;
+    for (u32 done = 0; done < job.batches * job.quads; done += quads_ahead * threads_per_processor) {
+        KILN_UNROLL
+        for (uint4& quad : ahead) {
+            const uint4 arrived = quad;
+            quad = reader.next();
+            tile.add(arrived);
+        }
     }
     __syncthreads();
     if (threadIdx.x < warp_size) tile.add_stand_ins();

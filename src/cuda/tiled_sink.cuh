@@ -27,8 +27,7 @@ public:
         const RunCursor cursor{shared_add(cursor_address, claim_)};
         if (!store_if_free(cursor, TileRecord<Bin>::make(index, sample).bits)) [[unlikely]] {
             if (cursor.free_places() < RunCursor::least_free) shared_add(cursor_address, -RunCursor::claim);
-            PackedAccumulator<Bin>{bins_}.add_at(sort_.map.slot_at(tile, index),
-                                                 {sample.cell, computed_once(sample.colour_code), sample.weight_class});
+            add_to_totals(sample);
         }
     }
 
@@ -60,6 +59,15 @@ private:
             : "=r"(stored)
             : "r"(cursor.byte_offset()), "r"(record), "r"(cursor.bits), "n"(1 << RunCursor::offset_bits));
         return stored != 0;
+    }
+
+    /// Runs fill up at the end of a batch, when the whole block waits for its last warps: so this path goes straight to
+    /// the totals, where it need not wait for a packed bin's old value.
+    __device__ __forceinline__ void add_to_totals(const Sample& sample) const {
+        const auto amounts = amounts_of<Bin>(bins_.tables, computed_once(sample.colour_code), sample.weight_class);
+        KILN_UNROLL
+        for (int channel = 0; channel < Bin::channels; ++channel)
+            atomicAdd(bins_.totals + u64(sample.cell) * Bin::channels + channel, u64(amounts.of[channel]));
     }
 
     /// Lanes 2n and 2n + 1 add the warp's sum of channel n.

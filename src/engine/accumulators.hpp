@@ -28,21 +28,19 @@ template <class BinFormat> struct PackedAccumulator {
     static constexpr int words = words_in<Bin, u64>;
     Bins bins;
 
+    KILN_HD void add(const Sample& sample) const {
+        const auto amounts = amounts_of<Bin>(bins.tables, sample.colour_code, sample.weight_class);
+        KILN_UNROLL
+        for (int index = 0; index < words; ++index)
+            add_word(sample.cell, sample.cell, index, amounts.template word<u64>(index));
+    }
+
     /// `slot` is where the cell's small bin is kept.
     KILN_HD void add_word(u32 slot, u32 cell, int index, u64 added) const {
         const u64 before = atomic_add(static_cast<u64*>(bins.small) + u64(slot) * words + index, added);
         settle_carries<Bin>(carries_out<Bin>(before, added), index,
                             [&] { return bins.totals + u64(cell) * Bin::channels; });
     }
-
-    KILN_HD void add_at(u32 slot, const Sample& sample) const {
-        const auto amounts = amounts_of<Bin>(bins.tables, sample.colour_code, sample.weight_class);
-        KILN_UNROLL
-        for (int index = 0; index < words; ++index)
-            add_word(slot, sample.cell, index, amounts.template word<u64>(index));
-    }
-
-    KILN_HD void add(const Sample& sample) const { add_at(sample.cell, sample); }
 
     /// Empties a small bin into its totals. Nothing may be adding meanwhile.
     KILN_HD void drain(u32 slot, u32 cell) const {

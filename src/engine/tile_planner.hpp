@@ -1,6 +1,6 @@
 #pragma once
 // Sizes the tiled mode's tiles, runs and jobs. A poor estimate costs only speed: a sample whose run is full goes
-// straight to its packed bin.
+// straight to the totals.
 
 #include "engine/tiles.hpp"
 

@@ -3,7 +3,7 @@
 // as it stands; the SIMD back end runs its parts over lanes.
 //
 // A `Program` supplies a flame's xforms: choose(row, draw), apply(xform, point, random), apply_final(point, random),
-// weight_class(xform), has_final(), has_xaos(), has_depth_camera() and has_extras(settings).
+// weight_class(xform), has_final(), has_xaos(), has_depth_camera(), may_blend_colours() and has_extras(settings).
 
 #include "engine/bins.hpp"
 #include "engine/camera.hpp"
@@ -131,7 +131,8 @@ KILN_HD void try_step(const Program& program, const StepSettings<Real>& settings
     walker.stream = random.stream;
 
     Vec2<Real> position = settings.camera(seen.position);
-    Real colour = colour_position(settings, seen.colour, random);
+    Real colour = program.may_blend_colours() ? colour_position(settings, seen.colour, random)
+                                              : fma(seen.colour, settings.colour_scale, settings.colour_bias);
     u32 weight_class = 1;
     if (has_extras) {
         if (settings.jitter != 0 || settings.load_rounds != 0)
