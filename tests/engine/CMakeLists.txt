@@ -1,0 +1,1 @@
+kiln_tests(engine kiln_engine)
