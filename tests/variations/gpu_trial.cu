@@ -37,9 +37,9 @@ std::vector<Moments> run_on_gpu(std::span<const Job> jobs, std::span<const JobOp
     const auto device_operations = upload(operations);
     const auto device_values = upload(values);
     const auto device_results = upload<Moments>(results);
-    run_jobs<<<u32(jobs.size()), 1>>>(device_jobs.get(), device_operations.get(), device_values.get(),
-                                      device_results.get());
-    check(cudaGetLastError());
+    const void* pointers[] = {device_jobs.get(), device_operations.get(), device_values.get(), device_results.get()};
+    void* arguments[] = {&pointers[0], &pointers[1], &pointers[2], &pointers[3]};
+    check(cudaLaunchKernel(run_jobs, u32(jobs.size()), 1, arguments));
     check(cudaMemcpy(results.data(), device_results.get(), results.size() * sizeof(Moments), cudaMemcpyDeviceToHost));
     return results;
 }
