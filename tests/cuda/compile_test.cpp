@@ -74,6 +74,7 @@ TEST_P(NvrtcCorpus, CompilesEveryFlame) {
     std::string name, rest;
     std::getline(index, rest);
     while (std::getline(index, name, '\t') && std::getline(index, rest)) {
+        if (name.starts_with("palettes/") || rest.ends_with("template without xforms")) continue;
         const FlameFile file = FlameFile::open(corpus / name);
         for (std::size_t i = 0; i < file.size(); ++i) {
             Flame flame = file.flame(i);
