@@ -242,7 +242,7 @@ TEST_P(Card, TilesFitItsSharedMemoryAndTheirRecords) {
         EXPECT_LE(chosen.block_shared_bytes, GetParam().shared_per_block);
         EXPECT_LE(cuda::sum_shared_bytes(chosen.map, weighted), GetParam().shared_per_block);
         EXPECT_GE(chosen.map.tiles * chosen.map.tile_cells, 1920 * 1080);
-        EXPECT_LE(chosen.map.tile_cells + dummy_cells,
+        EXPECT_LE(chosen.map.tile_cells + spare_cells,
                   weighted ? TileRecord<WeightedBin>::most_cells : TileRecord<PlainBin>::most_cells);
     }
 }

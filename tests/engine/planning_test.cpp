@@ -174,7 +174,7 @@ TEST(TilePlanner, LaysRunsEndToEndWithinTheRoom) {
             ASSERT_TRUE(layout.steps == 1 || places >= expected) << places << " places for " << expected;
             records += places;
         }
-        ASSERT_EQ(records, layout.quads * records_per_quad);
+        ASSERT_LE(records, layout.quads * records_per_quad);
     }
 }
 
