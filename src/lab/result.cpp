@@ -79,7 +79,7 @@ std::string heading_text(const Column& column) {
 
 std::string card_text(const Card& card) {
     if (!card.is_gpu) return card.name;
-    return fmt::format("{}: sm_{}, {} multiprocessors at {:.2f} GHz, {} of L2, driver {}, CUDA {}", card.name,
+    return fmt::format("{}: sm_{}, {} multiprocessors at {:.2f} GHz, {} of L2, driver {}, runtime {}", card.name,
                        card.architecture, card.processors, card.clock_hertz / 1e9, bytes_text(double(card.l2_bytes)),
                        card.driver, card.runtime);
 }

@@ -73,7 +73,8 @@ std::string race_walks(Trial& trial, const std::vector<u32>& counts) {
     trial.result.notes.push_back(fmt::format(
         "The model loses r/(1+r) of a cell's updates, where r = (threads - 1) × the cell's share of the visits × w, "
         "and w is the share of its time that a thread spends between load and store. {}",
-        trial.card.is_gpu ? "The walk measures w with the clock." : "For the walk on a CPU, w is taken as 1."));
+        trial.card.is_gpu ? "The walk measures w with the clock."
+                          : "On a CPU w is taken as 1, and the model is rough: a core keeps many updates in flight."));
     return fmt::format("On {}³ cells a walk loses {}% of its += updates with {} thread{} and {}% with {} (model: {}%)",
                        sides[1], number_text(by_threads.at(0, 2)), number_text(counts[0]), counts[0] == 1 ? "" : "s",
                        number_text(by_threads.last(2)), number_text(counts.back()), number_text(by_threads.last(3)));

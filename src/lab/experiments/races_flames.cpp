@@ -109,7 +109,7 @@ double race_flames(Trial& trial, const std::vector<u32>& thread_counts) {
         trial.reach(0.4 + 0.6 * ++flames_done / double(examples.size()));
     }
     trial.result.notes.emplace_back(
-        "The flames run in Kiln's racy mode. Their model takes w as 1, so it is an upper bound.");
+        "The flames run in Kiln's racy mode. Their model takes w as 1, the most that it can be.");
     return most_lost;
 }
 
