@@ -30,8 +30,7 @@ Hardware describe(const cudaDeviceProp& properties, const Limits& limits) {
             .shared_reserved = reserved,
             .l2_bytes = std::size_t(properties.l2CacheSize),
             .memory_bytes = std::min(properties.totalGlobalMem, limits.memory_bytes),
-            .vector_atomics = limits.vector_atomics,
-            .bulk_copies = limits.bulk_copies && architecture() >= 90};
+            .vector_atomics = limits.vector_atomics};
 }
 
 class Gpu final : public Device {

@@ -12,7 +12,7 @@ namespace kiln::cuda {
 struct Limits {
     std::size_t shared_bytes = std::numeric_limits<std::size_t>::max(); ///< Per multiprocessor.
     std::size_t memory_bytes = std::numeric_limits<std::size_t>::max(); ///< For one renderer.
-    bool vector_atomics = true, bulk_copies = true;                     ///< Both came with sm_90.
+    bool vector_atomics = true;
 };
 
 /// Why no GPU can be used, as a clause such as "no GPU was found"; empty if one can.

@@ -14,7 +14,7 @@ struct Hardware {
     std::size_t shared_reserved = 0; ///< What the driver takes from the processor's for each block.
     std::size_t l2_bytes = 0;
     std::size_t memory_bytes = 0;
-    bool vector_atomics = false, bulk_copies = false;
+    bool vector_atomics = false;
 };
 
 } // namespace kiln::cuda

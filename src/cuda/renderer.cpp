@@ -1,5 +1,4 @@
 #include "cuda/renderer.hpp"
-#include "engine/tune.hpp"
 
 #include "cuda/kernels.hpp"
 #include "cuda/stopwatch.hpp"
@@ -165,7 +164,7 @@ private:
     /// In steps. A GPU that drives a desktop has a watchdog, so launches last milliseconds.
     u64 longest_launch() const {
         constexpr u64 rounds_per_step = 8;
-        u64 steps = strategy_.mode == Mode::tiled ? u64(tune("T_LAUNCH", 8192)) : 1024;
+        u64 steps = strategy_.mode == Mode::tiled ? 8192 : 1024;
         steps = divide_up(steps, 1 + plan_->settings.load_rounds / rounds_per_step);
         if (strategy_.mode == Mode::racy)
             steps = std::min(steps, FloatBins<PlainBin>::samples_between_drains / strategy_.walkers());

@@ -4,7 +4,6 @@
 #include "cuda/kernels.hpp"
 #include "engine/tile_planner.hpp"
 
-#include "engine/tune.hpp"
 #include <algorithm>
 
 namespace kiln::cuda {
@@ -55,10 +54,6 @@ Strategy choose_strategy(const SamplePlan& plan, const Accumulation& accumulatio
     const u64 walkers = std::min({orbits.count(), full, accumulation.walkers != 0 ? accumulation.walkers : full});
     strategy.block_threads = u32(round_up(divide_up(walkers, u64(hardware.processors)), u64(warp_size)));
     strategy.block_shared_bytes = hardware.shared_per_block;
-    // Two buffers halve the runs, which leaves more of their places unused.
-    const double long_run = tune("T_LONG", 100);
-    strategy.buffers =
-        hardware.bulk_copies && places_per_tile(strategy.block_shared_bytes, strategy.map) > long_run ? 2 : 1;
     const auto slots = u32(divide_up(walkers, u64(strategy.block_threads)));
     strategy.schedule = Schedule::make(divide_up(orbits.count(), u64(strategy.block_threads)),
                                        orbits.warm_up + orbits.length_of(0), slots);

@@ -15,7 +15,7 @@ struct Strategy {
     std::size_t block_shared_bytes;
     Schedule schedule; ///< The same for every mode.
     TileMap map;
-    u32 buffers; ///< That a block's shared memory is split into for batches.
+
     Survey survey;
 
     u64 walkers() const { return u64(schedule.slots) * block_threads; }

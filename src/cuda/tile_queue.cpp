@@ -62,10 +62,9 @@ void TileQueue::run(const Kernel& kernel, IterateArguments& arguments) {
     collect_demand();
     const Strategy& strategy = *strategy_;
     const u32 tiles = strategy.map.tiles, blocks = strategy.schedule.slots;
-    const auto buffer_quads = u32((strategy.block_shared_bytes - kernel.table_bytes) / quad_bytes / strategy.buffers);
+    const auto buffer_quads = u32((strategy.block_shared_bytes - kernel.table_bytes) / quad_bytes);
     const BatchLayout layout = plan_batch(demand_, buffer_quads - cursor_quads(tiles), most_batch_steps);
-    const std::size_t shared_bytes =
-        kernel.table_bytes + strategy.buffers * (cursor_quads(tiles) + layout.quads) * quad_bytes;
+    const std::size_t shared_bytes = kernel.table_bytes + (cursor_quads(tiles) + layout.quads) * quad_bytes;
 
     // The warm-up deposits nothing, so it is not measured. Until something is, launches are short.
     const u64 warm_up_left = plan_->orbits.warm_up - std::min(u64(plan_->orbits.warm_up), arguments.time);
@@ -87,7 +86,7 @@ void TileQueue::run(const Kernel& kernel, IterateArguments& arguments) {
                       .measured_batch = measures ? full_batches - 1 : batches,
                       .quads_per_warp =
                           round_up(divide_up(layout.quads, strategy.block_threads / warp_size), quads_per_line),
-                      .buffers = strategy.buffers,
+                      .buffers = u32(tune("T_TMA", 1)),
                       .hot_cell = hot_cell_};
     if (measures) check(cudaMemsetAsync(device_claims_.data(), 0, tiles * sizeof(u32), stream_), "clearing");
     launch(kernel.function, {blocks, strategy.block_threads, shared_bytes}, stream_, arguments);

@@ -10,7 +10,8 @@ template <class Bin> class TiledSink {
 public:
     __device__ TiledSink(const IterateArguments& arguments, u32* shared)
         : sort_(arguments.sort), bins_(arguments.bins), writer_(sort_, shared) {
-        hold_in_registers(arguments, map_.negated_tiles, map_.multiplier, map_.shift, hot_cell_, claim_);
+        hold_in_registers(arguments, map_.negated_tiles, map_.multiplier, map_.shift, hot_cell_, cursors_address_,
+                          claim_);
     }
 
     __device__ u32 room() const { return room_; }
@@ -39,7 +40,6 @@ public:
     /// The summing reads every batch, so a block that ran out of work still writes its empty ones.
     __device__ __forceinline__ void finish() {
         while (!writer_.has_written_all()) write_batch();
-        writer_.wait_for_copy();
     }
 
 private:
@@ -93,7 +93,6 @@ private:
     __device__ __forceinline__ void write_batch() {
         if (sort_.hot_cell != no_cell) add_hot_cell();
         writer_.write();
-        cursors_address_ = writer_.cursors_address();
         room_ = sort_.batch_steps;
     }
 

@@ -7,7 +7,7 @@
 namespace kiln {
 
 Survey survey(const SamplePlan& plan) {
-    constexpr u32 orbits = 8, most_steps = 384, most_warm_up = 64, least_hits = 4;
+    constexpr u32 orbits = 8, most_steps = 160, most_warm_up = 64, least_hits = 4;
     const u32 warm_up = std::min(plan.orbits.warm_up, most_warm_up), steps = std::min(plan.orbits.length, most_steps);
     const ProgramTables<double> tables = plan.program(plan.xforms.values.data());
     StepSettings<double> settings = plan.settings;

@@ -4,7 +4,7 @@
 
 namespace kiln {
 
-/// A rough idea of where a flame's samples fall, from a few thousand of them. It guides speed and never results.
+/// A rough idea of where a flame's samples fall, from about a thousand of them. It guides speed and never results.
 struct Survey {
     struct HotCell {
         u32 cell;

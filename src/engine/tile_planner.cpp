@@ -42,7 +42,7 @@ TileMap make_tile_map(std::size_t cells, u32 most_tile_cells) {
 }
 
 BatchLayout plan_batch(std::span<const double> demand, u32 most_quads, u32 most_steps) {
-    run_slack = tune("T_SLACK", 2);
+    run_slack = tune("T_SLACK", 0.9);
     u32 steps = 0;
     for (u32 stride = std::bit_floor(most_steps); stride > 0; stride /= 2)
         if (steps + stride <= most_steps && quads_for(demand, steps + stride) <= most_quads) steps += stride;

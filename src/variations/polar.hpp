@@ -49,7 +49,7 @@ template <class Real> struct Heart {
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
         const Real r = length(p);
-        const Vec2<Real> turned = from_polar(weight * r, bearing(p) * r);
+        const Vec2<Real> turned = from_polar(weight * r, tame_angle(bearing(p) * r));
         return {turned.y, -turned.x};
     }
 };
@@ -60,7 +60,7 @@ template <class Real> struct Disc {
     Real gain = weight / pi;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
-        return swapped(from_polar(gain * bearing(p), Real(pi) * length(p)));
+        return swapped(from_polar(gain * bearing(p), tame_angle(Real(pi) * length(p))));
     }
 };
 
@@ -174,7 +174,7 @@ template <class Real> struct Wedge {
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
         const Real r = length(p);
-        return from_polar(weight * (r + hole), wedges(fma(swirl, r, argument(p))));
+        return from_polar(weight * (r + hole), tame_angle(wedges(fma(swirl, r, argument(p)))));
     }
 };
 

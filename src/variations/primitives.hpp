@@ -60,13 +60,27 @@ KILN_HD float log(float x) { return KILN_DEVICE_OR_HOST(__logf(x), ::logf(x)); }
 KILN_HD float pow(float base, float exponent) {
     return KILN_DEVICE_OR_HOST(exponent == 0 ? 1.0F : __powf(base, exponent), ::powf(base, exponent));
 }
-/// The hardware's error is absolute, so near 0 it would collapse distinct points onto one value.
-KILN_HD float sin(float x) { return KILN_DEVICE_OR_HOST(abs(x) < 0.01F ? x : __sinf(x), ::sinf(x)); }
-KILN_HD float cos(float x) { return KILN_DEVICE_OR_HOST(__cosf(x), ::cosf(x)); }
 
-/// For a direction or a ripple, where an error that is small beside 1 does no harm.
+/// x less a whole number of periods, in three instructions: adding 1.5 * 2^23 rounds to a whole number.
+KILN_HD float wrap(float x, float period) { return fma(-period, fma(x, 1 / period, 0x1.8p23F) - 0x1.8p23F, x); }
+
+/// The GPU's sine and cosine have fewer and fewer phases from 10^5 on, and one beyond 10^8, which would draw far
+/// points as a few bright dots. This keeps an angle below that; other number types have no such need.
+template <class Real> KILN_HD Real tame_angle(Real x) { return x; }
+KILN_HD float tame_angle(float x) { return KILN_DEVICE_OR_HOST(wrap(x, float(tau)), x); }
+/// The same for a coordinate that only ever feeds sines, which is cheaper if it feeds several.
+template <class Real> KILN_HD Real tame_coordinate(Real x) { return x; }
+KILN_HD float tame_coordinate(float x) { return KILN_DEVICE_OR_HOST(wrap(x, 31415.926F), x); }
+
+/// The hardware's error is absolute, so near 0 it would collapse distinct points onto one value.
+KILN_HD float sin(float x) { return KILN_DEVICE_OR_HOST(abs(x) < 0.01F ? x : __sinf(tame_angle(x)), ::sinf(x)); }
+KILN_HD float cos(float x) { return KILN_DEVICE_OR_HOST(__cosf(tame_angle(x)), ::cosf(x)); }
+
+/// For a tame angle, or a ripple on a coordinate as large as its angle, where an error small beside 1 does no harm.
 template <class Real> KILN_HD Real rough_sin(Real x) { return sin(x); }
+template <class Real> KILN_HD Real rough_cos(Real x) { return cos(x); }
 KILN_HD float rough_sin(float x) { return KILN_DEVICE_OR_HOST(__sinf(x), ::sinf(x)); }
+KILN_HD float rough_cos(float x) { return KILN_DEVICE_OR_HOST(__cosf(x), ::cosf(x)); }
 
 /// The arctangent from a minimax polynomial on [0, 1], to within 4e-7.
 template <class Real> KILN_HD Real polynomial_atan2(Real y, Real x) {

@@ -114,7 +114,7 @@ template <class Real> struct Ngon {
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
         const Real angle = argument(p), within = fma(-sector, floor(angle * inverse), angle);
-        const Real cosine = cos(select(within > half_sector, within - sector, within)) + epsilon;
+        const Real cosine = rough_cos(select(within > half_sector, within - sector, within)) + epsilon;
         return fma(offset, cosine, gain) * reciprocal(cosine * (pow(norm(p), exponent) + epsilon)) * p;
     }
 };

@@ -36,7 +36,7 @@ template <class Real> struct Exponential {
     KILN_VARIATION("exponential", 18);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
-        return from_polar(weight * exp(p.x - Real(1)), Real(pi) * p.y);
+        return from_polar(weight * exp(p.x - Real(1)), tame_angle(Real(pi) * p.y));
     }
 };
 
@@ -62,7 +62,7 @@ template <class Real> struct Foci {
 template <class Real> struct Exp {
     KILN_VARIATION("exp", 82);
 
-    KILN_HD Vec2<Real> operator()(Vec2<Real> p) const { return scaled_exp(weight, p); }
+    KILN_HD Vec2<Real> operator()(Vec2<Real> p) const { return scaled_exp(weight, Vec2<Real>{p.x, tame_angle(p.y)}); }
 };
 
 template <class Real> struct Log {

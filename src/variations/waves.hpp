@@ -51,7 +51,8 @@ template <class Real> struct Pdj {
     Real a = 0, b = 0, c = 0, d = 0;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
-        return weight * Vec2<Real>{rough_sin(a * p.y) - cos(b * p.x), rough_sin(c * p.x) - cos(d * p.y)};
+        const Real x = tame_coordinate(p.x), y = tame_coordinate(p.y);
+        return weight * Vec2<Real>{rough_sin(a * y) - rough_cos(b * x), rough_sin(c * x) - rough_cos(d * y)};
     }
 };
 

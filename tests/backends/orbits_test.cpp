@@ -197,6 +197,20 @@ TEST_P(Orbit, TinyCoordinatesStayApartThroughASine) {
     EXPECT_NEAR(spread_of(render(flame)).variance, (64 * 64 - 1) / 12.0, 2);
 }
 
+TEST_P(Orbit, FarPointsKeepTheirPhasesThroughPeriodicVariations) {
+    // One coordinate is about 1e9, where a GPU's sine is a constant. The other decides nothing or stays small.
+    const auto reference = cpu::open_reference();
+    for (const std::string variation :
+         {"sinusoidal", "cylinder", "disc", "diamond", "tangent", "sin", "cos", "sec", "pdj"}) {
+        const Flame flame = flame_of(fmt::format(R"(<xform weight="1" square="1"/>
+            <finalxform {}="0.3" pdj_a="1" pdj_b="1.3" pdj_c="0.7" pdj_d="1" coefs="1e9 0 0 1 0 0" post="1 0 1 1 0.5 0.5"/>)",
+                                                 variation));
+        const Spread expected = spread_of(accumulate(*reference, plan_of(flame, samples / 10)));
+        EXPECT_NEAR(spread_of(accumulate(device(), plan_of(flame, samples / 10))).variance / expected.variance, 1, 0.04)
+            << variation;
+    }
+}
+
 TEST_P(Orbit, AgreesWithTheDoublePrecisionReferenceWithinNoise) {
     const Rendered ours = render(busy()),
                    reference = accumulate(*cpu::open_reference(), plan_of(busy(), samples, {.seed = 9}));

@@ -77,9 +77,8 @@ TEST_F(Gpu, SmallerCardsPathsGiveTheSameBits) {
     for (const Flame& flame : {enlarged(busy(), 1920, 1080), translucent(enlarged(busy(), 1280, 720))}) {
         const auto plan = plan_of(flame, 1'500'000'000);
         const Rendered whole = accumulate(*cuda::open_gpu(), plan, {Mode::packed});
-        for (const cuda::Limits& limits : {cuda::Limits{65 << 10, 4ULL << 30, false, false},
-                                           {100 << 10, 4ULL << 30, false, false},
-                                           {.memory_bytes = 200 << 20}}) {
+        for (const cuda::Limits& limits :
+             {cuda::Limits{65 << 10, 4ULL << 30, false}, {100 << 10, 4ULL << 30, false}, {.memory_bytes = 200 << 20}}) {
             const Rendered small = accumulate(*cuda::open_gpu(limits), plan, {Mode::tiled});
             EXPECT_EQ(small.statistics.mode, Mode::tiled);
             EXPECT_TRUE(small.histogram == whole.histogram) << limits.shared_bytes;

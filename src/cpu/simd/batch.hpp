@@ -82,6 +82,9 @@ KILN_HD Real fma(Real a, Real b, Real c) {
     using Doubles = double __attribute__((vector_size(lanes * sizeof(double))));
     const Doubles product = __builtin_convertvector(a.of.data, Doubles) * __builtin_convertvector(b.of.data, Doubles);
     return Floats(__builtin_convertvector(product + __builtin_convertvector(c.of.data, Doubles), __m128));
+#elif KILN_SIMD_LANES == 16
+    // xsimd 8 rounds the product on AVX-512.
+    return Floats(_mm512_fmadd_ps(a.of, b.of, c.of));
 #else
     return xsimd::fma(a.of, b.of, c.of);
 #endif

@@ -22,8 +22,7 @@ namespace kiln::viewer {
 namespace {
 
 constexpr double patience_seconds = 20, refining_seconds = 2, dragging_seconds = 2;
-/// The cycles of the memory test get what is left of the first figure, and at least the second.
-constexpr double total_seconds = 38, least_cycling_seconds = 5;
+constexpr double most_cycling_seconds = 60;
 constexpr int latency_trials = 25, cycles = 1000, warm_up_cycles = 20;
 
 void print_row(std::string_view what, const std::string& found) {
@@ -232,7 +231,7 @@ private:
         std::vector<Memory> readings{memory_in_use(backend)};
         const Stopwatch watch;
         int done = 0;
-        while (done < cycles && (since_start_.seconds() < total_seconds || watch.seconds() < least_cycling_seconds)) {
+        while (done < cycles && watch.seconds() < most_cycling_seconds) {
             for (int index = 0; index < warm_up_cycles; ++index) cycle(done++);
             readings.push_back(memory_in_use(backend));
         }
@@ -245,7 +244,6 @@ private:
         if (backend == Backend::cuda) print_memory("GPU memory", &Memory::gpu);
     }
 
-    Stopwatch since_start_;
     App app_;
     Session& session_ = app_.session;
     std::array<int, 2> size_{};
