@@ -8,13 +8,11 @@
 #include <mutex>
 #include <type_traits>
 
-#include "engine/tune.hpp"
 namespace kiln::cpu {
 namespace {
 
-const std::size_t queue_bytes_per_thread = std::size_t(tune("T_CQ", 8)) << 20, queue_bytes_in_all = std::size_t(512)
-                                                                                                    << 20;
-const std::size_t copy_bytes_per_thread = std::size_t(tune("T_CC", 12)) << 20;
+constexpr std::size_t queue_bytes_per_thread = std::size_t(16) << 20, queue_bytes_in_all = std::size_t(512) << 20;
+constexpr std::size_t copy_bytes_per_thread = std::size_t(12) << 20;
 
 /// How many records ahead a bin is fetched.
 constexpr std::size_t lookahead = 32;

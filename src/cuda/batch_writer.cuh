@@ -26,29 +26,8 @@ public:
     __device__ __forceinline__ void write() {
         uint4* queued = reinterpret_cast<uint4*>(sort_.queue) +
                         u64(blockIdx.x * sort_.batches_per_block + batch_) * sort_.batch_quads;
-#if __CUDA_ARCH__ >= 900
-        if (sort_.buffers == 2) {
-            asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
-            __syncthreads();
-            const u32 begin = threadIdx.x / warp_size * sort_.quads_per_warp,
-                      end = ::min(begin + sort_.quads_per_warp, sort_.batch_quads);
-            if (lane() == 0 && begin < end)
-                asm volatile(
-                    "cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2; cp.async.bulk.commit_group;" ::"l"(
-                        queued + begin),
-                    "r"(address_of(runs() + begin)), "r"((end - begin) * quad_bytes)
-                    : "memory");
-            reset_cursors(batch_ == sort_.measured_batch);
-            asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory");
-            __syncwarp();
-            KILN_NO_UNROLL
-            for (u32 quad = begin + lane(); quad < end; quad += warp_size) runs()[quad] = empty_quad();
-            __syncthreads();
-            ++batch_;
-            return;
-        }
-#endif
         __syncthreads();
+        // Unrolling would take registers from the iteration loop.
         KILN_NO_UNROLL
         for (u32 quad = threadIdx.x; quad < sort_.batch_quads; quad += blockDim.x) {
             __stcs(queued + quad, runs()[quad]);

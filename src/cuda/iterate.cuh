@@ -52,7 +52,21 @@ template <class Accumulator> struct DirectSink {
 
 template <class Bin> using AtomicSink = DirectSink<AtomicAccumulator<Bin>>;
 template <class Bin> using RacySink = DirectSink<RacyAccumulator<Bin>>;
-template <class Bin> using PackedSink = DirectSink<PackedAccumulator<Bin>>;
+
+/// Looks at what an atomic returned only at the next sample, so that the step between them hides the wait.
+template <class Bin> class PackedSink : public DirectSink<PackedAccumulator<Bin>> {
+public:
+    using DirectSink<PackedAccumulator<Bin>>::DirectSink;
+
+    __device__ void add(const Sample& sample) {
+        finish();
+        pending_ = this->accumulator.begin_add(sample);
+    }
+    __device__ void finish() const { this->accumulator.settle(pending_); }
+
+private:
+    typename PackedAccumulator<Bin>::Receipt pending_{};
+};
 
 /// Writes nothing, but has every sample worked out in full.
 struct DiscardAccumulator {

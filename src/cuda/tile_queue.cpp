@@ -1,18 +1,15 @@
 #include "cuda/tile_queue.hpp"
-#include "engine/tune.hpp"
 
 #include "cuda/kernels.hpp"
 #include "engine/tile_planner.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace kiln::cuda {
 namespace {
 
 /// From this share of the iterations on, threads that queue for one cell cost more than a branch for it does.
 constexpr double hot_share = 0.04;
-constexpr u32 quads_per_line = 128 / quad_bytes;
 
 } // namespace
 
@@ -25,7 +22,7 @@ void TileQueue::start(const SamplePlan& plan, const Strategy& strategy, std::siz
     double spread = strategy.survey.in_frame;
     for (const auto& hot : hot_cells) spread -= hot.share;
     hot_cell_ = no_cell;
-    if (!hot_cells.empty() && hot_cells[0].share >= tune("T_HOT", hot_share)) {
+    if (!hot_cells.empty() && hot_cells[0].share >= hot_share) {
         hot_cell_ = hot_cells[0].cell;
         hot_cells = hot_cells.subspan(1);
     }
@@ -34,7 +31,7 @@ void TileQueue::start(const SamplePlan& plan, const Strategy& strategy, std::siz
     for (const auto& hot : hot_cells) demand_[map.tile_of(hot.cell)] += hot.share * strategy.block_threads;
 
     // Each emptying of the queue rewrites every packed bin, so it should hold many records for each cell.
-    const std::size_t most_queue_bytes = std::size_t(tune("T_QUEUE", 1792)) << 20, bytes_per_cell = 1024;
+    const std::size_t most_queue_bytes = std::size_t(1792) << 20, bytes_per_cell = 1024;
     const std::size_t one_batch_each = strategy.schedule.slots * strategy.block_shared_bytes;
     const std::size_t wanted =
         std::min({most_queue_bytes, most_bytes, plan.format.grid.cells() * bytes_per_cell + 32 * one_batch_each,
@@ -84,9 +81,6 @@ void TileQueue::run(const Kernel& kernel, IterateArguments& arguments) {
                       .batch_quads = layout.quads,
                       .batches_per_block = batches,
                       .measured_batch = measures ? full_batches - 1 : batches,
-                      .quads_per_warp =
-                          round_up(divide_up(layout.quads, strategy.block_threads / warp_size), quads_per_line),
-                      .buffers = u32(tune("T_TMA", 1)),
                       .hot_cell = hot_cell_};
     if (measures) check(cudaMemsetAsync(device_claims_.data(), 0, tiles * sizeof(u32), stream_), "clearing");
     launch(kernel.function, {blocks, strategy.block_threads, shared_bytes}, stream_, arguments);

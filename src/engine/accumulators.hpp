@@ -28,21 +28,36 @@ template <class BinFormat> struct PackedAccumulator {
     static constexpr int words = words_in<Bin, u64>;
     Bins bins;
 
-    KILN_HD void add(const Sample& sample) const {
-        const auto amounts = amounts_of<Bin>(bins.tables, sample.colour_code, sample.weight_class);
+    /// An add whose carries are not yet credited.
+    struct Receipt {
+        u32 cell;
+        u64 before[words], added[words];
+    };
+
+    KILN_HD Receipt begin_add(u32 cell, const Amounts<Bin>& amounts) const {
+        Receipt receipt{cell};
+        KILN_UNROLL
+        for (int index = 0; index < words; ++index) {
+            receipt.added[index] = amounts.template word<u64>(index);
+            receipt.before[index] =
+                atomic_add(static_cast<u64*>(bins.small) + u64(cell) * words + index, receipt.added[index]);
+        }
+        return receipt;
+    }
+    KILN_HD Receipt begin_add(const Sample& sample) const {
+        return begin_add(sample.cell, amounts_of<Bin>(bins.tables, sample.colour_code, sample.weight_class));
+    }
+
+    KILN_HD void settle(const Receipt& receipt) const {
         KILN_UNROLL
         for (int index = 0; index < words; ++index)
-            add_word(sample.cell, sample.cell, index, amounts.template word<u64>(index));
+            settle_carries<Bin>(carries_out<Bin>(receipt.before[index], receipt.added[index]), index,
+                                [&] { return bins.totals + u64(receipt.cell) * Bin::channels; });
     }
 
-    /// `slot` is where the cell's small bin is kept.
-    KILN_HD void add_word(u32 slot, u32 cell, int index, u64 added) const {
-        const u64 before = atomic_add(static_cast<u64*>(bins.small) + u64(slot) * words + index, added);
-        settle_carries<Bin>(carries_out<Bin>(before, added), index,
-                            [&] { return bins.totals + u64(cell) * Bin::channels; });
-    }
+    KILN_HD void add(const Sample& sample) const { settle(begin_add(sample)); }
 
-    /// Empties a small bin into its totals. Nothing may be adding meanwhile.
+    /// Empties the small bin kept at `slot` into the cell's totals. Nothing may be adding meanwhile.
     KILN_HD void drain(u32 slot, u32 cell) const {
         KILN_UNROLL
         for (int index = 0; index < words; ++index) {

@@ -13,6 +13,8 @@ double zoom_of(const Flame& flame, Look look) {
     return look == Look::fractorium ? std::max(flame.zoom, 0.0) : flame.zoom;
 }
 
+bool tilts(const Camera3d& view) { return view.pitch != 0 || view.yaw != 0 || view.perspective != 0 || view.dof != 0; }
+
 Orbits make_orbits(const Flame& flame, Look look, const Sampling& sampling) {
     const double samples = flame.quality * std::exp2(2 * zoom_of(flame, look)) * flame.width * flame.height;
     if (!(samples < double(most_iterations)))
@@ -50,6 +52,22 @@ DepthCamera<double> make_depth_camera(const Flame& flame, Look look) {
     return camera;
 }
 
+/// What the picture will not show as the file asks, though it can be drawn.
+std::vector<std::string> doubts_about(const Flame& flame, Look look, const Grid& grid) {
+    std::vector<std::string> doubts;
+    const double reach = std::max(std::abs(flame.centre[0]), std::abs(flame.centre[1]));
+    if (reach * std::numeric_limits<float>::epsilon() * std::abs(pixels_per_unit(flame, look)) * grid.supersample >
+        0.25)
+        doubts.emplace_back("the zoom is too deep for single precision, so the picture may show stripes or blocks");
+    if (look == Look::flam3 && tilts(flame.camera3d))
+        doubts.emplace_back("the flam3 look has no 3D camera; --look apophysis or --look fractorium uses it");
+    if (std::ranges::any_of(flame.palette, [](const Rgba& colour) {
+            return std::min({colour.r, colour.g, colour.b, colour.a}) < 0;
+        }))
+        doubts.emplace_back("negative palette values count as 0");
+    return doubts;
+}
+
 HistogramFormat make_format(const Grid& grid, const ColourTable& colours, const WeightTable& weights) {
     const double visibility = weights.full_visibility;
     if (!colours.has_alpha && weights.weights.size() <= 2)
@@ -70,9 +88,10 @@ SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const Sa
                          grid.width, grid.height, grid.supersample, grid.cells());
     orbits = make_orbits(flame, look, sampling);
     const Camera3d& view = flame.camera3d;
-    has_depth_camera =
-        look != Look::flam3 && (view.pitch != 0 || view.yaw != 0 || view.perspective != 0 || view.dof != 0);
+    has_depth_camera = look != Look::flam3 && tilts(view);
     xforms = make_xform_tables(flame, look, has_depth_camera);
+    for (const std::string& doubt : doubts_about(flame, look, grid))
+        xforms.warnings.push_back(flame.location.prefix(doubt));
     choices = make_choice_table(flame.xforms);
     colours = make_colour_table(flame, look);
     weights = make_weight_table(flame, look);

@@ -1,19 +1,20 @@
 #include "engine/tile_planner.hpp"
-#include "engine/tune.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <numeric>
-#include <ranges>
 
 namespace kiln {
 namespace {
 
 /// With fewer tiles, the threads of a warp would queue for the same cursors.
 constexpr u32 fewest_tiles = 61;
-/// Room in a run beyond its expected length, in Poisson standard deviations.
-double run_slack = 2;
+/// Room in a run beyond its expected length, in standard deviations. A sample that finds none costs little.
+constexpr double run_slack = 0.6;
+/// What a tile has beyond the usual falls on hot cells, where a walker stays for many steps: about this many.
+constexpr double burst_length = 16;
+constexpr u32 quads_per_line = 128 / quad_bytes;
 
 bool is_prime(u32 number) {
     for (u32 divisor = 2; divisor * divisor <= number; ++divisor)
@@ -21,15 +22,11 @@ bool is_prime(u32 number) {
     return true;
 }
 
-u32 quads_for(double expected) {
-    return u32(std::min(expected + run_slack * std::sqrt(expected), RunCursor::longest_run - 1.0) / records_per_quad) +
+u32 quads_for(double per_step, double usual, u32 steps) {
+    const double variance = steps * (per_step + burst_length * std::max(per_step - usual, 0.0));
+    return u32(std::min(per_step * steps + run_slack * std::sqrt(variance), RunCursor::longest_run - 1.0) /
+               records_per_quad) +
            1;
-}
-
-u32 quads_for(std::span<const double> demand, u32 steps) {
-    u32 quads = 0;
-    for (const double per_step : demand) quads += quads_for(per_step * steps);
-    return quads;
 }
 
 } // namespace
@@ -42,19 +39,25 @@ TileMap make_tile_map(std::size_t cells, u32 most_tile_cells) {
 }
 
 BatchLayout plan_batch(std::span<const double> demand, u32 most_quads, u32 most_steps) {
-    run_slack = tune("T_SLACK", 0.9);
+
+    const double usual = std::accumulate(demand.begin(), demand.end(), 0.0) / double(demand.size());
+    const auto fits = [&](u32 steps) {
+        u32 quads = 0;
+        for (const double per_step : demand) quads += quads_for(per_step, usual, steps);
+        return steps <= most_steps && quads <= most_quads;
+    };
     u32 steps = 0;
     for (u32 stride = std::bit_floor(most_steps); stride > 0; stride /= 2)
-        if (steps + stride <= most_steps && quads_for(demand, steps + stride) <= most_quads) steps += stride;
+        if (fits(steps + stride)) steps += stride;
 
     // If not even one step fits, every run gets the least, one quad.
     BatchLayout layout{std::max(steps, 1U)};
     for (const double per_step : demand) {
-        const u32 quads = quads_for(per_step * steps);
+        const u32 quads = quads_for(per_step, usual, steps);
         layout.runs.push_back(RunCursor::make(layout.quads, quads));
         layout.quads += quads;
     }
-    layout.quads = std::min(round_up(layout.quads, 8U), most_quads);
+    layout.quads = std::min(round_up(layout.quads, quads_per_line), most_quads);
     return layout;
 }
 
@@ -65,7 +68,7 @@ std::vector<TileJob> plan_jobs(const BatchLayout& layout, const TileMap& map, u3
     std::ranges::stable_sort(order, std::greater{}, quads_of);
 
     // What a tile has beyond the usual lands on a few hot cells, where the threads of a warp take turns.
-    const double crowding_cost = tune("T_CROWD", 1);
+    constexpr double crowding_cost = 1;
     const u32 usual = quads_of(order[order.size() / 2]);
     const auto cost_of = [&](u32 tile) {
         return quads_of(tile) + crowding_cost * (std::max(quads_of(tile), usual) - usual);
@@ -74,7 +77,9 @@ std::vector<TileJob> plan_jobs(const BatchLayout& layout, const TileMap& map, u3
     for (const u32 tile : order) left += cost_of(tile) * batches;
 
     // Every job clears and writes out a whole tile, so a much smaller one would be mostly that.
-    const double least_job = tune("T_LEAST", 3.0) * map.tile_cells, guide = tune("T_GUIDE", 1.2);
+    const double least_job = 3.0 * map.tile_cells;
+    // A job takes a little less than one processor's share of what is left.
+    constexpr double guide = 1.1;
     std::vector<TileJob> jobs;
     for (const u32 tile : order) {
         for (u32 done = 0; done < batches;) {

@@ -211,5 +211,25 @@ TEST(Survey, FindsNoHotPixelInAnEvenSpreadAndCountsWhatMissesTheFrame) {
     EXPECT_TRUE(found.hot_cells.empty());
 }
 
+TEST(Plan, WarnsOfWhatThePictureWillNotShow) {
+    const auto warnings = [](const Flame& flame, Look look = Look::flam3) {
+        std::string all;
+        for (const std::string& warning : plan_of(flame, 1000, {}, look)->xforms.warnings) all += warning;
+        return all;
+    };
+    Flame flame = gasket();
+    EXPECT_EQ(warnings(flame), "");
+    flame.scale = 1e8;
+    EXPECT_TRUE(warnings(flame).starts_with("test.flame:1: the zoom is too deep"));
+
+    flame = gasket(R"(cam_pitch="0.5")");
+    EXPECT_NE(warnings(flame).find("no 3D camera"), std::string::npos);
+    EXPECT_EQ(warnings(flame, Look::apophysis), "");
+
+    flame = gasket();
+    flame.palette[7].g = -0.1;
+    EXPECT_NE(warnings(flame).find("negative palette"), std::string::npos);
+}
+
 } // namespace
 } // namespace kiln::test

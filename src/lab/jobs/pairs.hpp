@@ -71,7 +71,9 @@ struct PairsJob {
         } else if constexpr (how == Method::native) {
             before = add_vector<size>(floats + bin * size, value);
         } else if constexpr (how == Method::packed) {
-            PackedAccumulator<PlainBin>{{totals, memory}}.add_word(bin, bin, 0, to_fixed<how>(value) * 0x1000100010001);
+            const PackedAccumulator<PlainBin> packed{{totals, memory}};
+            const auto fixed = u32(to_fixed<how>(value));
+            packed.settle(packed.begin_add(bin, {{fixed, fixed, fixed, fixed}}));
         } else {
             for (int i = 0; i < size; i += 2) {
                 const Vec2<float> pair = add_pair<how>((bin * size + i) / 2, value);
