@@ -26,6 +26,8 @@ void end_if_interrupted() {
     if (number == 0) return;
     constexpr std::string_view message = "\nkiln: interrupted\n";
     [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());
+    // SA_RESETHAND is not enough: NVRTC borrows the handler while it compiles, and puts it back without its flags.
+    std::signal(number, SIG_DFL);
     raise(number);
 }
 
