@@ -25,7 +25,6 @@ struct SortArguments {
     u32* queue;            ///< Each block's batches, one after another.
     u32* demand;           ///< Receives each tile's claims in the batch numbered `measured_batch` of every block.
     u32 batch_steps, batch_quads, batches_per_block, measured_batch;
-
     u32 hot_cell; ///< Summed in registers and never queued.
 };
 

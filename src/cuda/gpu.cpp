@@ -25,10 +25,7 @@ Hardware describe(const cudaDeviceProp& properties, const Limits& limits) {
     const std::size_t shared = std::min(properties.sharedMemPerMultiprocessor, limits.shared_bytes);
     return {.architecture = architecture(),
             .processors = u32(properties.multiProcessorCount),
-            .shared_per_processor = shared,
             .shared_per_block = std::min(properties.sharedMemPerBlockOptin, shared - reserved),
-            .shared_reserved = reserved,
-            .l2_bytes = std::size_t(properties.l2CacheSize),
             .memory_bytes = std::min(properties.totalGlobalMem, limits.memory_bytes),
             .vector_atomics = limits.vector_atomics};
 }

@@ -10,9 +10,7 @@ namespace kiln::cuda {
 struct Hardware {
     int architecture = 0; ///< 90 for sm_90.
     u32 processors = 0;
-    std::size_t shared_per_processor = 0, shared_per_block = 0;
-    std::size_t shared_reserved = 0; ///< What the driver takes from the processor's for each block.
-    std::size_t l2_bytes = 0;
+    std::size_t shared_per_block = 0;
     std::size_t memory_bytes = 0;
     bool vector_atomics = false;
 };

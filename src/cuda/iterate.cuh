@@ -34,7 +34,6 @@ __device__ __forceinline__ void add_by_warp(u64* total, u64 value) {
 /// changed their copies and swapped them, it has to keep them.
 template <class... Values>
 __device__ __forceinline__ void hold_in_registers(const IterateArguments& arguments, Values&... values) {
-
     const u32 zero = threadIdx.x & __float_as_uint(arguments.settings.zero);
     ((values = __builtin_bit_cast(Values, __shfl_xor_sync(~0U, __builtin_bit_cast(u32, values) ^ zero, 1))), ...);
 }
@@ -68,13 +67,19 @@ private:
     typename PackedAccumulator<Bin>::Receipt pending_{};
 };
 
-/// Writes nothing, but has every sample worked out in full.
-struct DiscardAccumulator {
-    Bins bins;
+/// Writes nothing, though the compiler cannot tell, and so has every sample worked out in full.
+template <class Bin> struct DiscardSink {
+    const IterateArguments& arguments;
+    u32 checksum = 0;
 
-    __device__ void add(const Sample& sample) const { asm volatile("" ::"r"(sample.cell), "r"(sample.colour_code)); }
+    __device__ DiscardSink(const IterateArguments& given, u32*) : arguments(given) {}
+    __device__ u32 room() const { return ~0U; }
+    __device__ void add(const Sample& sample) { checksum ^= sample.cell ^ sample.colour_code; }
+    __device__ void took(u32) const {}
+    __device__ void finish() const {
+        if (arguments.settings.zero != 0) *arguments.bins.totals = checksum;
+    }
 };
-template <class Bin> using DiscardSink = DirectSink<DiscardAccumulator>;
 
 /// One thread runs one orbit at a time, and a block one slot of the schedule.
 template <class Program, class Sink> __device__ __forceinline__ void iterate(const IterateArguments& arguments) {
@@ -107,7 +112,6 @@ template <class Program, class Sink> __device__ __forceinline__ void iterate(con
             Tries tries;
             KILN_NO_UNROLL
             for (const int stop = index + int(steps); index != stop;) {
-
                 try_step(program, settings, walker, tries, u32(index) < length, [&](const Sample& sample) {
                     ++deposits;
                     sink.add(sample);

@@ -24,9 +24,7 @@ bool is_prime(u32 number) {
 
 u32 quads_for(double per_step, double usual, u32 steps) {
     const double variance = steps * (per_step + burst_length * std::max(per_step - usual, 0.0));
-    return u32(std::min(per_step * steps + run_slack * std::sqrt(variance), RunCursor::longest_run - 1.0) /
-               records_per_quad) +
-           1;
+    return u32((per_step * steps + run_slack * std::sqrt(variance)) / records_per_quad) + 1;
 }
 
 } // namespace
@@ -39,12 +37,14 @@ TileMap make_tile_map(std::size_t cells, u32 most_tile_cells) {
 }
 
 BatchLayout plan_batch(std::span<const double> demand, u32 most_quads, u32 most_steps) {
-
+    const double busiest = std::ranges::max(demand);
     const double usual = std::accumulate(demand.begin(), demand.end(), 0.0) / double(demand.size());
     const auto fits = [&](u32 steps) {
         u32 quads = 0;
         for (const double per_step : demand) quads += quads_for(per_step, usual, steps);
-        return steps <= most_steps && quads <= most_quads;
+        // Cutting a run short instead would send its hot cell's samples to one address in global memory.
+        return steps <= most_steps && quads <= most_quads &&
+               quads_for(busiest, usual, steps) * records_per_quad <= RunCursor::longest_run;
     };
     u32 steps = 0;
     for (u32 stride = std::bit_floor(most_steps); stride > 0; stride /= 2)

@@ -226,9 +226,7 @@ protected:
 cuda::Hardware card(int architecture, u32 processors, std::size_t kilobytes) {
     return {.architecture = architecture,
             .processors = processors,
-            .shared_per_processor = (kilobytes + 1) << 10,
             .shared_per_block = kilobytes << 10,
-            .l2_bytes = 4 << 20,
             .memory_bytes = 8ULL << 30};
 }
 INSTANTIATE_TEST_SUITE_P(, Card, testing::Values(card(75, 40, 64), card(86, 82, 99), card(90, 132, 227)),

@@ -211,6 +211,14 @@ TEST(Survey, FindsNoHotPixelInAnEvenSpreadAndCountsWhatMissesTheFrame) {
     EXPECT_TRUE(found.hot_cells.empty());
 }
 
+TEST(HotTile, ShortensTheBatchRatherThanItsRun) {
+    std::vector<double> demand(83, 5);
+    demand[7] = 400;
+    const BatchLayout layout = plan_batch(demand, 14'000, 256);
+    EXPECT_GE(layout.runs[7].free_places(), 400 * layout.steps);
+    EXPECT_EQ(layout.steps, 19);
+}
+
 TEST(Plan, WarnsOfWhatThePictureWillNotShow) {
     const auto warnings = [](const Flame& flame, Look look = Look::flam3) {
         std::string all;
