@@ -116,19 +116,19 @@ KILN_HD void try_step(const Program& program, const StepSettings<Real>& settings
     plotting = plotting & taken;
     if (program.has_xaos() && taken) walker.row = xform + 1;
 
+    const u32 state_after_xform = random.stream.state;
     Point<Real> seen = walker.point;
     const bool final_is_sure = !has_extras || settings.final_opacity >= 1;
-    if (program.has_final() && taken && (final_is_sure || random.uniform() < settings.final_opacity)) {
+    if (program.has_final() && (final_is_sure || random.uniform() < settings.final_opacity)) {
         program.apply_final(seen, random);
-        walker.point.memory = seen.memory;
+        if (taken) walker.point.memory = seen.memory;
         if (!is_good(seen.position, settings.bad_limit)) [[unlikely]] {
             seen.position = random.start(settings.start_range);
             if (has_extras) plotting = plotting && settings.restarts_bad_final;
         }
     }
-    if (program.has_depth_camera() && taken)
-        seen.position = settings.depth_camera(seen, random, settings.blurs_by_depth);
-    walker.stream = random.stream;
+    if (program.has_depth_camera()) seen.position = settings.depth_camera(seen, random, settings.blurs_by_depth);
+    walker.stream.state = taken ? random.stream.state : state_after_xform;
 
     Vec2<Real> position = settings.camera(seen.position);
     Real colour = program.may_blend_colours() ? colour_position(settings, seen.colour, random)

@@ -222,7 +222,8 @@ TEST(HotTile, ShortensTheBatchRatherThanItsRun) {
 TEST(Plan, WarnsOfWhatThePictureWillNotShow) {
     const auto warnings = [](const Flame& flame, Look look = Look::flam3) {
         std::string all;
-        for (const std::string& warning : plan_of(flame, 1000, {}, look)->xforms.warnings) all += warning;
+        const auto plan = plan_of(flame, 1000, {}, look);
+        for (const std::string& warning : plan->xforms.warnings) all += warning;
         return all;
     };
     Flame flame = gasket();
