@@ -1,9 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(kiln ${sources})
-target_link_libraries(kiln PRIVATE kiln_render kiln_lab CLI11::CLI11 nlohmann_json::nlohmann_json)
-set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
-# These spend no time to speak of, and their libraries are slow to optimise.
-set_source_files_properties(main.cpp json.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_link_libraries(kiln PRIVATE kiln_render kiln_lab kiln_arguments nlohmann_json::nlohmann_json)
+# It spends no time to speak of, and its library is slow to optimise.
+set_source_files_properties(json.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # `kiln view` starts the viewer, a program of its own so that `kiln` runs without GL. Its folder is read after this one.
 function(kiln_build_viewer_with_program)

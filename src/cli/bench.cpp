@@ -168,8 +168,6 @@ private:
     Benchmark found_;
 };
 
-} // namespace
-
 void bench(const BenchOptions& options) {
     OpeningDevice opening(options.device);
     const BenchFlames flames = read_bench_flames(options.sources);
@@ -177,6 +175,29 @@ void bench(const BenchOptions& options) {
     Device& device = opening.get();
     const Benchmark found = Bench(options, flames.entries, device).run();
     if (!options.json.empty()) write_benchmark(options.json, device, options.runs, found);
+}
+
+} // namespace
+
+void add_bench(Subcommand& program) {
+    Subcommand& command = program.add_subcommand("bench", "Time flames by mode and size");
+    auto& options = command.state<BenchOptions>();
+    command.add_repeated("FLAMES", options.sources, any_text(""),
+                         "FILE, FILE:INDEX or a .tsv table; the examples by default");
+    command.add_list("--mode", options.modes, mode_syntax(), "auto by default");
+    command.add_list("--size", options.sizes, size_syntax(), "1920x1080 by default");
+    command.add("--quality", options.flame.quality, positive<double>("Q"),
+                "Iterations a pixel, at any zoom; 2000 on a GPU and 20 on the CPU by default");
+    command.add_flag("--noise", options.noise, "Also compares noise with the double-precision reference's");
+    command.add_flag("--whole-command", options.whole_command,
+                     "Also times kiln render from start to exit, and flam3-render if it is installed");
+    command.add("--command-quality", options.command_quality, positive<double>("Q"),
+                "Iterations a pixel for --whole-command; 100 by default");
+    add_measuring(command, options.runs, options.json);
+    add_sampling(command, options.flame, options.device);
+    command.footer =
+        "Unless told otherwise, flames are timed at supersample 1, in the flam3 look, with specialised kernels.";
+    command.on_run([&] { bench(options); });
 }
 
 } // namespace kiln::cli

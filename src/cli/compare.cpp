@@ -43,8 +43,6 @@ void print_results(const Device& device, const Flame& flame, const CompareOption
     print_table(rows, 1);
 }
 
-} // namespace
-
 void compare(const CompareOptions& options) {
     OpeningDevice opening(options.device);
     const FlameFile file = FlameFile::open(options.file);
@@ -84,6 +82,20 @@ void compare(const CompareOptions& options) {
     }
     print_results(device, flame, options, results);
     if (!options.json.empty()) write_comparison(options.json, device, flame, options.runs, results);
+}
+
+} // namespace
+
+void add_compare(Subcommand& program) {
+    Subcommand& command = program.add_subcommand("compare", "Send the same samples through every mode");
+    auto& options = command.state<CompareOptions>();
+    command.add("--flame", options.which, any_text("INDEX|NAME"), "Counts from 0; the first by default");
+    add_picture(command, options.file, options.flame);
+    command.add("-o,--pictures", options.pictures, any_text("FOLDER"),
+                "Writes each mode's picture and loss map into this folder");
+    add_measuring(command, options.runs, options.json);
+    add_sampling(command, options.flame, options.device);
+    command.on_run([&] { compare(options); });
 }
 
 } // namespace kiln::cli

@@ -20,6 +20,6 @@ struct ModeResult {
     bool same_bits = false; ///< Whether the histogram is the exact one, bit for bit.
 };
 
-void compare(const CompareOptions& options);
+void add_compare(Subcommand& program);
 
 } // namespace kiln::cli

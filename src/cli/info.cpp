@@ -13,6 +13,11 @@
 namespace kiln::cli {
 namespace {
 
+struct InfoOptions {
+    std::vector<std::string> files;
+    bool variations = false;
+};
+
 void print_summary(const Flame& flame) {
     fmt::print("    {}x{}, quality {}, supersample {}, {}{}, look {}\n", flame.width, flame.height, flame.quality,
                flame.supersample, counted(flame.xforms.size(), "xform"), flame.final_xform ? " and a final one" : "",
@@ -42,8 +47,7 @@ void print_flame(const FlameFile& file, std::size_t index) {
     }
 }
 
-} // namespace
-
+/// Returns the exit status: 0 if every file could be read, whatever its flames are like.
 int info(const InfoOptions& options) {
     if (options.variations)
         for (const VariationType& type : variation_types()) fmt::print("{}\n", type.name);
@@ -59,6 +63,17 @@ int info(const InfoOptions& options) {
         }
     }
     return status;
+}
+
+} // namespace
+
+void add_info(Subcommand& program) {
+    Subcommand& command = program.add_subcommand("info", "List a file's flames, and what Kiln would not honour");
+    auto& options = command.state<InfoOptions>();
+    command.add_repeated("FILE", options.files, any_text(""), "Flame files, or PNGs that carry their flames");
+    command.add_flag("--variations", options.variations, "Lists the variations that Kiln has, one a line");
+    command.takes_one_option = true;
+    command.on_run([&] { return info(options); });
 }
 
 } // namespace kiln::cli

@@ -1,16 +1,9 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include "arguments/subcommand.hpp"
 
 namespace kiln::cli {
 
-struct InfoOptions {
-    std::vector<std::string> files;
-    bool variations = false;
-};
-
-/// Returns the exit status: 0 if every file could be read, whatever its flames are like.
-int info(const InfoOptions& options);
+void add_info(Subcommand& program);
 
 } // namespace kiln::cli

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "cli/console.hpp"
+#include "cli/options.hpp"
 #include "cli/process.hpp"
 #include "lab/lab.hpp"
 #include "lab/report.hpp"
@@ -11,6 +12,12 @@
 
 namespace kiln::cli {
 namespace {
+
+struct LabOptions {
+    std::vector<std::string> names; ///< Of experiments, or "all".
+    std::string json, report;
+    DeviceOptions device;
+};
 
 void list_experiments() {
     for (const lab::Experiment& experiment : lab::experiments())
@@ -23,8 +30,7 @@ bool is_chosen(const LabOptions& options, std::string_view name) {
                                [&](const std::string& given) { return given == name || given == "all"; });
 }
 
-} // namespace
-
+/// Returns the exit status: 1 if an experiment failed. One that the device cannot run is no failure.
 int run_lab(const LabOptions& options) {
     if (options.names.empty()) {
         list_experiments();
@@ -58,6 +64,23 @@ int run_lab(const LabOptions& options) {
         status = 1;
     }
     return status;
+}
+
+} // namespace
+
+void add_lab(Subcommand& program) {
+    Subcommand& command = program.add_subcommand("lab", "Answer questions about atomics by measuring this GPU");
+    auto& options = command.state<LabOptions>();
+    std::vector<std::pair<std::string_view, std::string>> names{{"all", "all"}};
+    for (const lab::Experiment& experiment : lab::experiments()) names.emplace_back(experiment.name, experiment.name);
+    command.add_list("NAME", options.names, choice(names), "The experiments to run; with none, lists them")
+        .form.clear();
+    command.add("--json", options.json, any_text("FILE"), "Saves the data, with the device, driver and settings")
+        .needs("NAME");
+    command.add("--report", options.report, any_text("FILE"), "Writes one HTML page with charts").needs("NAME");
+    command.add("--backend", options.device.backend, backend_syntax(),
+                "What to measure; auto takes the GPU if there is one. Only races runs on the CPU");
+    command.on_run([&] { return run_lab(options); });
 }
 
 } // namespace kiln::cli

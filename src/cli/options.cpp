@@ -1,56 +1,60 @@
 #include "cli/options.hpp"
 
 #include "base/files.hpp"
-#include "base/text.hpp"
 #include "cli/console.hpp"
-#include "flame/adjust.hpp"
-#include "flame/advice.hpp"
 #include "picture/looks.hpp"
 
 #include <tbb/global_control.h>
 
-#include <algorithm>
-
 namespace kiln::cli {
-namespace {
 
-std::string unsupported_names(const Flame& flame) {
-    constexpr std::size_t most_named = 50;
-    const std::size_t named = std::min(flame.unsupported.size(), most_named);
-    std::string names;
-    for (const Unsupported& item : std::span(flame.unsupported).first(named))
-        names += (names.empty() ? "" : ", ") + excerpt(item.name);
-    if (named < flame.unsupported.size()) names += fmt::format(" and {} more", flame.unsupported.size() - named);
-    return names;
+Syntax<Size> size_syntax() {
+    return {"WxH", "a size such as 1920x1080", [](const std::string& text) -> std::optional<Size> {
+                const std::size_t cross = text.find_first_of("xX");
+                if (cross == std::string::npos) return std::nullopt;
+                const auto side = positive<int>({}).read;
+                const auto width = side(text.substr(0, cross)), height = side(text.substr(cross + 1));
+                return width && height ? std::optional(Size{*width, *height}) : std::nullopt;
+            }};
 }
 
-} // namespace
-
-Job make_job(Flame flame, const FlameOptions& options) {
-    Job job;
-    if (!flame.unsupported.empty()) {
-        const Location& where = flame.unsupported.front().location;
-        const std::string names = unsupported_names(flame);
-        if (!options.ignore_unknown)
-            throw InputError(where, "Kiln does not support {}; --ignore-unknown renders the rest of the flame", names);
-        job.warnings.push_back(where.prefix(fmt::format("ignoring {}, so the picture may differ", names)));
-    }
-    if (options.size) resize(flame, options.size->width, options.size->height);
-    flame.quality = options.quality.value_or(flame.quality);
-    flame.supersample = options.supersample.value_or(flame.supersample);
-    flame.randomness = options.randomness.value_or(flame.randomness);
-    job.settings = {.look = options.look.value_or(look_of(flame)), .sampling = options.sampling};
-    apply_look_defaults(flame, job.settings.look);
-
-    const auto plan = make_plan(flame, job.settings);
-    job.warnings.insert(job.warnings.end(), plan->xforms.warnings.begin(), plan->xforms.warnings.end());
-    job.flame = std::move(flame);
-    return job;
+Syntax<Mode> mode_syntax() {
+    return named<Mode>({Mode::automatic, Mode::atomic, Mode::racy, Mode::packed, Mode::tiled});
 }
 
-void add_advice(Job& job, const FlameOptions& options) {
-    for (std::string& message : advice(job.flame, {options.size.has_value(), options.quality.has_value()}))
-        job.warnings.push_back(std::move(message));
+Syntax<std::optional<Backend>> backend_syntax() { return named<std::optional<Backend>>({Backend::cuda, Backend::cpu}); }
+
+void add_picture(Subcommand& command, std::string& file, FlameOptions& flame) {
+    command.add("FILE", file, any_text(""), "A flame file, or a PNG that carries its flame").required();
+    command.add("--size", flame.size, size_syntax(), "In pixels; keeps the horizontal field of view");
+    command.add("--quality", flame.quality, positive<double>("Q"), "Samples a pixel");
+}
+
+void add_sampling(Subcommand& command, FlameOptions& flame, DeviceOptions& device) {
+    command.add("--supersample", flame.supersample, positive<int>("N"), "Histogram cells to a pixel, each way");
+    command.add("--look", flame.look, named<std::optional<Look>>({Look::flam3, Look::apophysis, Look::fractorium}),
+                "Whose picture to draw; auto follows the program that wrote the file");
+    command.add("--backend", device.backend, backend_syntax(), "Where to render; auto takes the GPU if there is one");
+    command.add("--threads", device.threads, number("N", 0, 4096), "CPU threads; 0, the default, uses every core");
+    command.add("--seed", flame.sampling.seed, number<u64>("S", 0, ~0ULL), "Picks the samples; 0 by default");
+    command.add("--randomness", flame.randomness,
+                choice<Randomness>({{"box-muller", Randomness::box_muller}, {"flam3", Randomness::flam3}}),
+                "The source of walkers' starts and Gaussian blurs, in place of the flame's");
+    command.add("--jitter", flame.sampling.jitter, number("PIXELS", 0.0, 1e6),
+                "Moves each sample by a Box-Muller offset with this standard deviation");
+    command.add("--box-muller-rounds", flame.sampling.box_muller_rounds, number<u32>("N", 0, 100'000),
+                "Adds this many draws to each iteration, as arithmetic load");
+    command.add(
+        "--kernel", device.kernel,
+        choice<Specialise>(
+            {{"auto", Specialise::when_it_pays}, {"general", Specialise::never}, {"specialised", Specialise::always}}),
+        "Whether a GPU compiles a kernel for the flame; auto does if it pays");
+    command.add_flag("--ignore-unknown", flame.ignore_unknown, "Leaves out what Kiln does not support");
+}
+
+void add_measuring(Subcommand& command, int& runs, std::string& json) {
+    command.add("--runs", runs, number("N", 1, 10'000), "Timed runs after the warm-up; 5 by default");
+    command.add("--json", json, any_text("FILE"), "Also writes the figures to this file");
 }
 
 OpeningDevice::OpeningDevice(const DeviceOptions& options)

@@ -1,8 +1,9 @@
 #pragma once
-// The options that several subcommands share, and what they do to a flame.
+// The options that several subcommands share.
 
+#include "arguments/subcommand.hpp"
 #include "render/devices.hpp"
-#include "render/studio.hpp"
+#include "render/job.hpp"
 
 #include <filesystem>
 #include <future>
@@ -10,39 +11,24 @@
 
 namespace kiln::cli {
 
-struct Size {
-    int width = 0, height = 0;
-};
-
-/// What is unset comes from the flame.
-struct FlameOptions {
-    std::optional<Size> size;
-    std::optional<double> quality;
-    std::optional<int> supersample;
-    std::optional<Look> look;
-    std::optional<Randomness> randomness;
-    Sampling sampling;
-    bool ignore_unknown = false;
-};
-
 struct DeviceOptions {
     std::optional<Backend> backend; ///< Unset for the best there is.
     int threads = 0;
     Specialise kernel = Specialise::always;
 };
 
-/// A flame as it will be rendered.
-struct Job {
-    Flame flame;
-    RenderSettings settings;
-    std::vector<std::string> warnings;
-};
+Syntax<Size> size_syntax();
+Syntax<Mode> mode_syntax();
+Syntax<std::optional<Backend>> backend_syntax();
 
-/// Throws InputError if the flame cannot be rendered, or not faithfully and the options do not allow that.
-Job make_job(Flame flame, const FlameOptions& options);
+/// FILE, --size and --quality.
+void add_picture(Subcommand& command, std::string& file, FlameOptions& flame);
 
-/// Adds the advice on a preview's size or quality, unless the options have replaced them.
-void add_advice(Job& job, const FlameOptions& options);
+/// The look, the device, and what picks the samples.
+void add_sampling(Subcommand& command, FlameOptions& flame, DeviceOptions& device);
+
+/// --runs and --json.
+void add_measuring(Subcommand& command, int& runs, std::string& json);
 
 /// A device that opens in the background, since CUDA takes longer to start than anything else.
 class OpeningDevice {

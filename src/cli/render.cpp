@@ -134,9 +134,8 @@ private:
     std::future<RenderRecord> encoding_;
 };
 
-} // namespace
-
-void render(const RenderOptions& options) {
+/// Ends the program, unless it throws.
+[[noreturn]] void render(const RenderOptions& options) {
     const Stopwatch stopwatch;
     OpeningDevice device(options.device);
     Pipeline pipeline(options, device);
@@ -145,6 +144,23 @@ void render(const RenderOptions& options) {
         write_stats(options.stats, device.get(), written, stopwatch.seconds());
     if (options.which == "all") say(fmt::format("wrote {} of {}", written.size(), counted(pipeline.size(), "picture")));
     exit_at_once(written.size() == pipeline.size() ? 0 : 1);
+}
+
+} // namespace
+
+void add_render(Subcommand& program) {
+    Subcommand& command = program.add_subcommand("render", "Render a flame to PNG or JPEG");
+    auto& options = command.state<RenderOptions>();
+    command
+        .add("-o,--output", options.output, any_text("OUT"), "A .png or .jpg file; with --flame all, a folder will do")
+        .required();
+    command.add("--flame", options.which, any_text("INDEX|NAME|all"), "Counts from 0; the first by default");
+    add_picture(command, options.file, options.flame);
+    command.add_flag("--transparent", options.transparent, "Writes alpha in place of the background");
+    command.add("--mode", options.mode, mode_syntax(), "How samples are summed; only racy loses any");
+    command.add("--stats", options.stats, any_text("FILE"), "Writes counts and times to this JSON file");
+    add_sampling(command, options.flame, options.device);
+    command.on_run([&] { render(options); });
 }
 
 } // namespace kiln::cli

@@ -22,7 +22,6 @@ struct RenderRecord {
     double filter_seconds = 0, encode_seconds = 0;
 };
 
-/// Ends the program, unless it throws.
-[[noreturn]] void render(const RenderOptions& options);
+void add_render(Subcommand& program);
 
 } // namespace kiln::cli

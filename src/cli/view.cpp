@@ -5,8 +5,10 @@
 #include "cli/process.hpp"
 
 namespace kiln::cli {
+namespace {
 
-void view(std::vector<std::string> arguments) {
+/// Becomes kiln-view, from the folder of this program. Throws Error if it is absent or cannot be loaded.
+[[noreturn]] void view(std::vector<std::string> arguments) {
     const std::string viewer = own_program().replace_filename("kiln-view");
     // A missing library shows only after exec has succeeded, when it is too late to explain.
     constexpr int loader_failed = 127;
@@ -18,5 +20,9 @@ void view(std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), viewer);
     become(std::move(arguments));
 }
+
+} // namespace
+
+void add_view(Subcommand& program) { program.add_subcommand("view", "Open the desktop viewer").pass_on = view; }
 
 } // namespace kiln::cli

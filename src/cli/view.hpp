@@ -1,11 +1,9 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include "arguments/subcommand.hpp"
 
 namespace kiln::cli {
 
-/// Becomes kiln-view, from the folder of this program. Throws Error if it is absent or cannot be loaded.
-[[noreturn]] void view(std::vector<std::string> arguments);
+void add_view(Subcommand& program);
 
 } // namespace kiln::cli

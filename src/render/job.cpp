@@ -1,0 +1,52 @@
+#include "render/job.hpp"
+
+#include "base/text.hpp"
+#include "flame/adjust.hpp"
+#include "flame/advice.hpp"
+#include "picture/looks.hpp"
+
+#include <algorithm>
+
+namespace kiln {
+namespace {
+
+std::string unsupported_names(const Flame& flame) {
+    constexpr std::size_t most_named = 50;
+    const std::size_t named = std::min(flame.unsupported.size(), most_named);
+    std::string names;
+    for (const Unsupported& item : std::span(flame.unsupported).first(named))
+        names += (names.empty() ? "" : ", ") + excerpt(item.name);
+    if (named < flame.unsupported.size()) names += fmt::format(" and {} more", flame.unsupported.size() - named);
+    return names;
+}
+
+} // namespace
+
+Job make_job(Flame flame, const FlameOptions& options) {
+    Job job;
+    if (!flame.unsupported.empty()) {
+        const Location& where = flame.unsupported.front().location;
+        const std::string names = unsupported_names(flame);
+        if (!options.ignore_unknown)
+            throw InputError(where, "Kiln does not support {}; --ignore-unknown renders the rest of the flame", names);
+        job.warnings.push_back(where.prefix(fmt::format("ignoring {}, so the picture may differ", names)));
+    }
+    if (options.size) resize(flame, options.size->width, options.size->height);
+    flame.quality = options.quality.value_or(flame.quality);
+    flame.supersample = options.supersample.value_or(flame.supersample);
+    flame.randomness = options.randomness.value_or(flame.randomness);
+    job.settings = {.look = options.look.value_or(look_of(flame)), .sampling = options.sampling};
+    apply_look_defaults(flame, job.settings.look);
+
+    const auto plan = make_plan(flame, job.settings);
+    job.warnings.insert(job.warnings.end(), plan->xforms.warnings.begin(), plan->xforms.warnings.end());
+    job.flame = std::move(flame);
+    return job;
+}
+
+void add_advice(Job& job, const FlameOptions& options) {
+    for (std::string& message : advice(job.flame, {options.size.has_value(), options.quality.has_value()}))
+        job.warnings.push_back(std::move(message));
+}
+
+} // namespace kiln

@@ -1,0 +1,36 @@
+#pragma once
+// From a flame as it was read, and what the user asks, to a flame that is ready to render.
+
+#include "render/studio.hpp"
+
+namespace kiln {
+
+struct Size {
+    int width = 0, height = 0;
+};
+
+/// What is unset comes from the flame.
+struct FlameOptions {
+    std::optional<Size> size;
+    std::optional<double> quality;
+    std::optional<int> supersample;
+    std::optional<Look> look;
+    std::optional<Randomness> randomness;
+    Sampling sampling;
+    bool ignore_unknown = false;
+};
+
+/// A flame as it will be rendered.
+struct Job {
+    Flame flame;
+    RenderSettings settings;
+    std::vector<std::string> warnings;
+};
+
+/// Throws InputError if the flame cannot be rendered, or not faithfully and the options do not allow that.
+Job make_job(Flame flame, const FlameOptions& options);
+
+/// Adds the advice on a preview's size or quality, unless the options have replaced them.
+void add_advice(Job& job, const FlameOptions& options);
+
+} // namespace kiln
