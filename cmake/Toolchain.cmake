@@ -4,6 +4,9 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# The same objects go into the programs and into the shared library.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 set(KILN_HAS_CUDA OFF)
 if(KILN_CUDA)
@@ -28,7 +31,7 @@ set(KILN_DEVICE_MATH_OPTIONS --fmad=false --ftz=true --prec-div=false --prec-sqr
 add_library(kiln_options INTERFACE)
 target_include_directories(kiln_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(kiln_options INTERFACE
-    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Werror;-Wno-missing-field-initializers;-ffp-contract=off;-fno-math-errno>"
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Werror;-Wno-missing-field-initializers;-ffp-contract=off;-fno-math-errno;-fno-semantic-interposition>"
     "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Wall,-Wextra,-Werror,-Wno-missing-field-initializers,-ffp-contract=off;${KILN_DEVICE_MATH_OPTIONS}>")
 # fmt 9 turns constexpr off under nvcc, and then does not compile as C++20.
 target_compile_definitions(kiln_options INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:FMT_USE_CONSTEXPR=1>)
