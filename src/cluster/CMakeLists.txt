@@ -1,0 +1,13 @@
+kiln_module(cluster kiln_base ${CMAKE_DL_LIBS})
+
+include(GNUInstallDirs)
+file(RELATIVE_PATH modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/kiln)
+target_compile_definitions(kiln_cluster PRIVATE KILN_MODULES_FROM_PROGRAMS="${modules}")
+
+if(TARGET MPI::MPI_C)
+    add_library(kiln-mpi MODULE mpi/module.cpp)
+    target_link_libraries(kiln-mpi PRIVATE kiln_options MPI::MPI_C)
+    target_compile_definitions(kiln-mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+    set_target_properties(kiln-mpi PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    add_dependencies(kiln_cluster kiln-mpi)
+endif()

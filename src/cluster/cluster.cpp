@@ -1,0 +1,86 @@
+#include "cluster/cluster.hpp"
+
+#include "base/error.hpp"
+#include "cluster/mpi_calls.hpp"
+
+#include <dlfcn.h>
+
+#include <charconv>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+
+namespace kiln {
+namespace {
+
+constexpr std::string_view way_out = "KILN_MPI=off makes each process work alone";
+
+std::string_view variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value ? value : "";
+}
+
+/// How many processes an MPI launcher says that it started. Slurm's tasks count only if srun gave them MPI.
+int launched_size() {
+    if (variable("KILN_MPI") == "off") return 1;
+    std::string_view text = variable("OMPI_COMM_WORLD_SIZE");
+    if (text.empty()) text = variable("PMI_SIZE");
+    if (text.empty() && !variable("PMIX_RANK").empty()) text = variable("SLURM_STEP_NUM_TASKS");
+    int size = 1;
+    std::from_chars(text.data(), text.data() + text.size(), size);
+    return size;
+}
+
+/// The module is beside the program in a build folder, and among the libraries once installed.
+const MpiCalls& load_module() {
+    const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    for (const char* place : {".", KILN_MODULES_FROM_PROGRAMS}) {
+        const std::filesystem::path path = folder / place / "kiln-mpi.so";
+        if (!std::filesystem::exists(path)) continue;
+        // MPI's own plug-ins look for its symbols among the global ones.
+        void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL);
+        const void* calls = module ? dlsym(module, "kiln_mpi_calls_1") : nullptr;
+        if (!calls) throw Error("cannot load MPI: {}; {}", dlerror(), way_out);
+        return *static_cast<const MpiCalls*>(calls);
+    }
+    throw Error("several processes were started, but this Kiln was built without MPI (it has no kiln-mpi.so); {}",
+                way_out);
+}
+
+} // namespace
+
+const Cluster& Cluster::join() {
+    static const Cluster joined = [] {
+        Cluster cluster;
+        const int launched = launched_size();
+        if (launched <= 1) return cluster;
+        cluster.mpi_ = &load_module();
+        cluster.mpi_->start(cluster.rank_, cluster.size_, cluster.node_rank_, cluster.node_size_);
+        if (cluster.size_ != launched)
+            throw Error("{} processes were started, but MPI joined {}: use the launcher of the MPI that Kiln was "
+                        "built with; {}",
+                        launched, cluster.size_, way_out);
+        return cluster;
+    }();
+    return joined;
+}
+
+void Cluster::abort(int status) const {
+    std::fflush(nullptr);
+    if (mpi_) mpi_->abort(status);
+    std::_Exit(status);
+}
+
+void Cluster::add_up(std::span<u64> values) const {
+    if (mpi_) mpi_->add_up(values.data(), int(values.size()), leads());
+}
+
+void Cluster::gather_bytes(const void* own, int bytes, void* all) const {
+    if (mpi_) mpi_->gather(own, bytes, all);
+}
+
+void Cluster::leave() const {
+    if (mpi_) mpi_->finish();
+}
+
+} // namespace kiln
