@@ -17,6 +17,17 @@ Option& Option::required() {
     return *this;
 }
 
+std::vector<std::string> Option::spellings() const {
+    std::vector<std::string> each(1);
+    for (const char letter : names) {
+        if (letter == ',')
+            each.emplace_back();
+        else
+            each.back() += letter;
+    }
+    return each;
+}
+
 Subcommand& Subcommand::add_subcommand(std::string child_name, std::string child_summary) {
     return subcommands.emplace_back(Subcommand{std::move(child_name), std::move(child_summary)});
 }
@@ -29,6 +40,14 @@ bool Subcommand::given(std::string_view option_name) const {
     for (const Option& option : options)
         if (option.name() == option_name) return option.given;
     throw Error("{} has no option {}", name, option_name);
+}
+
+std::vector<std::pair<std::string, const Subcommand*>> every_command(const Subcommand& program) {
+    std::vector<std::pair<std::string, const Subcommand*>> commands{{program.name, &program}};
+    for (const Subcommand& child : program.subcommands)
+        for (const auto& [path, command] : every_command(child))
+            commands.emplace_back(program.name + ' ' + path, command);
+    return commands;
 }
 
 } // namespace kiln::cli

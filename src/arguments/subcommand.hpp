@@ -22,8 +22,8 @@ struct Option {
     Option& required();
 
     bool is_positional() const { return !names.starts_with('-'); }
-    /// The last of its names.
-    std::string name() const { return names.substr(names.rfind(',') + 1); }
+    std::vector<std::string> spellings() const;
+    std::string name() const { return spellings().back(); }
 
     Kind kind = Kind::flag;
     std::string names; ///< "--size", "-o,--output", or "FILE" for a positional one.
@@ -94,6 +94,9 @@ struct Subcommand {
     std::function<void(std::vector<std::string>)> pass_on;
     std::vector<std::shared_ptr<void>> states;
 };
+
+/// The program and all below it, parents first, each with the words that lead to it, such as "kiln render".
+std::vector<std::pair<std::string, const Subcommand*>> every_command(const Subcommand& program);
 
 /// Reads the arguments and runs the chosen action. Returns the exit status, which is 2 for a mistake in them.
 int parse_and_run(Subcommand& program, int count, const char* const* arguments);

@@ -2,6 +2,7 @@
 #include "cli/bench.hpp"
 #include "cli/compare.hpp"
 #include "cli/console.hpp"
+#include "cli/generate.hpp"
 #include "cli/info.hpp"
 #include "cli/lab.hpp"
 #include "cli/process.hpp"
@@ -19,6 +20,7 @@ int run(int count, char** arguments) {
     add_info(program);
     add_bench(program);
     add_lab(program);
+    add_generate(program);
 
     const int status = parse_and_run(program, count, arguments);
     if (std::fflush(stdout) != 0) throw Error("cannot write to stdout");

@@ -9,13 +9,8 @@
 namespace kiln::cli {
 
 Syntax<Size> size_syntax() {
-    return {"WxH", "a size such as 1920x1080", [](const std::string& text) -> std::optional<Size> {
-                const std::size_t cross = text.find_first_of("xX");
-                if (cross == std::string::npos) return std::nullopt;
-                const auto side = positive<int>({}).read;
-                const auto width = side(text.substr(0, cross)), height = side(text.substr(cross + 1));
-                return width && height ? std::optional(Size{*width, *height}) : std::nullopt;
-            }};
+    return {"WxH", "a size such as 1920x1080",
+            [](const std::string& text) { return read_size<Size>(text, 1, 1, std::numeric_limits<int>::max()); }};
 }
 
 Syntax<Mode> mode_syntax() {

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "cli/process.hpp"
+#include "viewer/arguments.hpp"
 
 namespace kiln::cli {
 namespace {
@@ -23,6 +24,10 @@ namespace {
 
 } // namespace
 
-void add_view(Subcommand& program) { program.add_subcommand("view", "Open the desktop viewer").pass_on = view; }
+void add_view(Subcommand& program) {
+    Subcommand& command = program.add_subcommand("view", "Open the desktop viewer");
+    viewer::add_options(command);
+    command.pass_on = view;
+}
 
 } // namespace kiln::cli

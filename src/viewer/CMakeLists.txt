@@ -1,3 +1,6 @@
+add_library(kiln_viewer_arguments STATIC arguments.cpp)
+target_link_libraries(kiln_viewer_arguments PUBLIC kiln_arguments kiln_render)
+
 if(NOT KILN_VIEWER)
     return()
 endif()
@@ -13,10 +16,9 @@ target_link_libraries(kiln_viewer_model PUBLIC kiln_render kiln_lab Threads::Thr
 
 file(GLOB window_sources CONFIGURE_DEPENDS window/*.cpp panels/*.cpp)
 add_library(kiln_viewer STATIC ${window_sources})
-target_link_libraries(kiln_viewer PUBLIC kiln_viewer_model kiln_windowing PRIVATE CLI11::CLI11)
-# These two spend their time compiling templates, not running.
-set_source_files_properties(model/settings.cpp window/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
-set_source_files_properties(window/command_line.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(kiln_viewer PUBLIC kiln_viewer_model kiln_windowing PRIVATE kiln_viewer_arguments)
+# It spends its time compiling templates, not running.
+set_source_files_properties(model/settings.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 kiln_embed(kiln_viewer viewer_shaders ${PROJECT_SOURCE_DIR}/shaders ${shaders})

@@ -1,0 +1,1 @@
+kiln_tests(arguments kiln_arguments)
