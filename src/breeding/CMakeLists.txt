@@ -1,0 +1,1 @@
+kiln_module(breeding kiln_picture)

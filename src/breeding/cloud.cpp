@@ -1,0 +1,59 @@
+#include "breeding/cloud.hpp"
+
+#include "engine/interpreter.hpp"
+#include "engine/plan.hpp"
+
+#include <algorithm>
+
+namespace kiln::breeding {
+namespace {
+
+/// Notes the point that a step is about to plot.
+struct Recorder : Interpreter<double> {
+    Point<double>& seen;
+
+    void apply(u32 xform, Point<double>& point, Random<double>& random) const {
+        Interpreter::apply(xform, point, random);
+        // Maths libraries differ in the last bit, which a chaotic orbit would magnify.
+        point.position = {float(point.position.x), float(point.position.y)};
+        seen = point;
+    }
+    void apply_final(Point<double>& point, Random<double>& random) const {
+        Interpreter::apply_final(point, random);
+        seen = point;
+    }
+    bool has_depth_camera() const { return false; }
+};
+
+} // namespace
+
+Cloud trace(const Flame& flame, Look look, int iterations) {
+    constexpr int longest_orbit = 5000, longest_warm_up = 200;
+    constexpr double farthest = 1e10;
+    const SamplePlan plan(flame, look, Grid{1, 1}, {});
+    const ProgramTables<double> tables = plan.program(plan.xforms.values.data());
+    // With no camera, every visible point falls in the one cell.
+    StepSettings<double> settings = plan.settings;
+    settings.camera = {0, 0, 0, 0, 0, 0};
+
+    Cloud cloud;
+    cloud.points.reserve(iterations);
+    Point<double> seen{};
+    const Recorder recorder{{tables}, seen};
+    Random<double> random{make_stream(scramble(1)), false};
+    const auto keep = [&](const Sample& sample) {
+        if (random.uniform() * full_weight >= plan.weights.weights[sample.weight_class]) return;
+        const Vec2<double> position =
+            plan.has_depth_camera ? settings.depth_camera(seen, random, false) : seen.position;
+        if (is_good(position, farthest))
+            cloud.points.push_back({float(position.x), float(position.y), float(seen.colour)});
+    };
+    const int warm_up = std::min(flame.warm_up, longest_warm_up), length = std::min(flame.orbit_length, longest_orbit);
+    for (u64 orbit = 0; cloud.iterations < iterations; ++orbit, cloud.iterations += length) {
+        Walker<double> walker = start_walker(settings, make_stream(derive_key(0, orbit)));
+        for (int i = 0; i < warm_up + length; ++i) step(recorder, settings, walker, i >= warm_up, keep);
+    }
+    return cloud;
+}
+
+} // namespace kiln::breeding

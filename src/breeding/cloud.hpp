@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/look.hpp"
+
+#include <vector>
+
+namespace kiln::breeding {
+
+/// A sample of a flame's points, before its camera frames them. It is the same on every machine.
+struct Cloud {
+    struct Point {
+        float x, y;
+        float colour; ///< The coordinate in the palette.
+    };
+
+    std::vector<Point> points; ///< The visible ones.
+    int iterations = 0;
+};
+
+/// Throws InputError if the flame cannot be rendered.
+Cloud trace(const Flame& flame, Look look, int iterations = 40'000);
+
+} // namespace kiln::breeding

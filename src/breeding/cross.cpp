@@ -1,0 +1,93 @@
+#include "breeding/parts.hpp"
+#include "breeding/selection.hpp"
+#include "breeding/structure.hpp"
+#include "flame/validate.hpp"
+#include "picture/looks.hpp"
+
+#include <algorithm>
+
+namespace kiln::breeding {
+namespace {
+
+double total_weight(const Flame& flame) {
+    double total = 0;
+    for (const Xform& xform : flame.xforms) total += xform.weight;
+    return total;
+}
+
+/// Weights mean something only beside those of their own flame, so each parent's are scaled to a share of the child's.
+void unite(Dice& dice, Flame& child, const Flame& other) {
+    const std::size_t before = child.xforms.size();
+    const double scale = dice.factor(5) * total_weight(child) / total_weight(other);
+    for (Xform xform : other.xforms) {
+        xform.weight = rounded(xform.weight * scale);
+        if (!xform.xaos.empty()) xform.xaos.insert(xform.xaos.begin(), before, 1);
+        child.xforms.push_back(std::move(xform));
+    }
+    for (Xform& xform : std::span(child.xforms).first(before)) xform.xaos.resize(std::min(xform.xaos.size(), before));
+}
+
+/// Some of the child's xforms give their places, and their weights, to the other parent's.
+void alternate(Dice& dice, Flame& child, const Flame& other) {
+    std::vector<std::size_t> places;
+    std::vector<const Xform*> donors;
+    for (std::size_t i = 0; i < child.xforms.size(); ++i)
+        if (child.xforms[i].weight > 0 && !is_symmetry(child.xforms[i])) places.push_back(i);
+    for (const Xform& xform : other.xforms)
+        if (xform.weight > 0 && !is_symmetry(xform)) donors.push_back(&xform);
+    if (places.size() < 2 || donors.empty()) return unite(dice, child, other);
+
+    places.erase(places.begin() + std::ptrdiff_t(dice.below(places.size())));
+    const std::size_t sure = dice.one_of(places);
+    for (const std::size_t place : places) {
+        if (place != sure && dice.chance(0.6)) continue;
+        Xform& xform = child.xforms[place];
+        const Xform& donor = place < donors.size() && dice.chance(0.5) ? *donors[place] : *dice.one_of(donors);
+        xform.affine = donor.affine;
+        xform.post = donor.post;
+        xform.variations = donor.variations;
+        xform.other_attributes = donor.other_attributes;
+        xform.other_elements = donor.other_elements;
+    }
+    if (other.final_xform && dice.chance(0.4)) child.final_xform = other.final_xform;
+}
+
+/// The first's, the second's, or the start of one and the end of the other.
+Palette mixed_palette(Dice& dice, const Palette& first, const Palette& second) {
+    const double cut = dice.one_of({0.0, 1.0, dice.within({0.3, 0.7})});
+    if (cut == 0) return second;
+    Palette palette = first;
+    for (auto i = std::size_t(cut * double(first.size())); i < first.size(); ++i)
+        palette[i] = second[i * second.size() / first.size()];
+    return palette;
+}
+
+} // namespace
+
+Offspring cross(const Flame& first, const Flame& second, u64 seed, Crossing how, const Options& options) {
+    constexpr int usual_tries = 32, enough = 5;
+    validate(second);
+    const Standard standard(first, options.look.value_or(look_of(first)));
+    Dice dice(seed);
+    using enum Crossing;
+    const Crossing kind =
+        how != any ? how : dice.one_of({unite, interpolate, alternate, alternate, alternate, alternate});
+    const Palette palette = mixed_palette(dice, first.palette, second.palette);
+    const bool swapped = dice.chance(0.5);
+
+    return select(options.tries > 0 ? options.tries : usual_tries, enough, [&] {
+        Flame child = first;
+        if (kind == unite) {
+            breeding::unite(dice, child, second);
+        } else {
+            child.xforms = (swapped ? second : first).xforms;
+            child.final_xform = (swapped ? second : first).final_xform;
+            breeding::alternate(dice, child, swapped ? first : second);
+        }
+        child.palette = palette;
+        child.unsupported.insert(child.unsupported.end(), second.unsupported.begin(), second.unsupported.end());
+        return standard.judge(std::move(child), fmt::format("cross {}", name_of(kind)), true, 0.2);
+    });
+}
+
+} // namespace kiln::breeding

@@ -1,0 +1,119 @@
+#include "breeding/framing.hpp"
+
+#include "breeding/dice.hpp"
+#include "engine/plan.hpp"
+
+#include <algorithm>
+
+namespace kiln::breeding {
+namespace {
+
+constexpr std::size_t fewest_points = 50;
+
+Affine<double> turn_by(double degrees) {
+    const double cosine = rounded(std::cos(degrees * pi / 180)), sine = rounded(std::sin(degrees * pi / 180));
+    return {cosine, -sine, 0, sine, cosine, 0};
+}
+
+double to_five_digits(double value) {
+    const double unit = std::pow(10.0, std::ceil(std::log10(value)));
+    return unit < 1e5 ? std::round(value * 1e5 / unit) / std::round(1e5 / unit) : std::round(value);
+}
+
+struct Box {
+    Vec2<double> middle, size;
+};
+
+/// Where a cloud's points lie along the axes of a turned frame.
+class Extent {
+public:
+    Extent(const Cloud& cloud, double degrees, std::size_t stride) {
+        const Affine<double> turn = turn_by(degrees);
+        for (std::size_t i = 0; i < cloud.points.size(); i += stride) {
+            const auto [x, y] = turn({cloud.points[i].x, cloud.points[i].y});
+            across_.push_back(x);
+            down_.push_back(y);
+        }
+    }
+
+    /// Leaves this share of the points outside each edge.
+    Box box(double outliers) {
+        const auto spare = std::ptrdiff_t(outliers * double(across_.size()));
+        const auto span = [&](std::vector<double>& values) {
+            std::ranges::nth_element(values, values.begin() + spare);
+            const double low = values[spare];
+            std::ranges::nth_element(values, values.end() - 1 - spare);
+            return Range(low, *(values.end() - 1 - spare));
+        };
+        const Range x = span(across_), y = span(down_);
+        return {{(x.low + x.high) / 2, (y.low + y.high) / 2}, {x.high - x.low, y.high - y.low}};
+    }
+
+private:
+    std::vector<double> across_, down_;
+};
+
+/// The height of the smallest frame of the flame's shape that holds the box.
+double height_around(const Box& box, const Flame& flame) {
+    return std::max(box.size.y, box.size.x * flame.height / flame.width);
+}
+
+bool aim(Flame& flame, Look look, Vec2<double> middle, double height) {
+    constexpr double least_height = 1e-4;
+    if (!(height > least_height * std::max({1.0, std::abs(middle.x), std::abs(middle.y)}))) return false;
+    // A symmetric flame's middle misses the origin only by the sample's noise.
+    for (double* coordinate : {&middle.x, &middle.y})
+        if (std::abs(*coordinate) < 0.025 * height) *coordinate = 0;
+    const Vec2<double> centre = turn_by(-flame.rotate)(middle);
+    flame.centre = {rounded(centre.x), rounded(centre.y)};
+    flame.scale = to_five_digits(flame.height / height * flame.scale / pixels_per_unit(flame, look));
+    return true;
+}
+
+} // namespace
+
+Flame fit_to_frame(Flame flame, Look look) {
+    constexpr double outliers = 0.01, margin = 1.12;
+    const Cloud cloud = trace(flame, look, 200'000);
+    if (cloud.points.size() >= fewest_points) {
+        const Box box = Extent(cloud, flame.rotate, 1).box(outliers);
+        if (aim(flame, look, box.middle, margin * height_around(box, flame))) return flame;
+    }
+    throw Error("this flame draws nothing that could be fitted");
+}
+
+bool compose(Flame& flame, Look look, const Cloud& cloud) {
+    if (cloud.points.size() < fewest_points) return false;
+    Extent extent(cloud, flame.rotate, cloud.points.size() > 20'000 ? 3 : 1);
+    const Box whole = extent.box(0.002), bulk = extent.box(0.02), heart = extent.box(0.08);
+    const double whole_height = height_around(whole, flame), bulk_height = height_around(bulk, flame);
+    if (whole_height < 1.35 * bulk_height) return aim(flame, look, whole.middle, 1.04 * whole_height);
+
+    const double heart_height = height_around(heart, flame);
+    if (bulk_height < 1.6 * heart_height) return aim(flame, look, bulk.middle, 1.05 * bulk_height);
+    return aim(flame, look, heart.middle, 1.3 * heart_height);
+}
+
+double level_angle(const Cloud& cloud) {
+    if (cloud.points.size() < fewest_points) return 0;
+    const auto slimness = [&](double degrees) {
+        const Box box = Extent(cloud, degrees, 7).box(0.03);
+        return box.size.y / box.size.x;
+    };
+    double best = 0, least = 0.93 * slimness(0);
+    for (const double degrees : {90, 30, 60, -30, -60}) {
+        const double found = (degrees == 90 ? 1 : 1.15) * slimness(degrees);
+        if (found < least) best = degrees, least = found;
+    }
+    return best;
+}
+
+Affine<double> frame_of(const Flame& flame, Look look) {
+    const Affine<double> turn = turn_by(flame.rotate);
+    const Vec2<double> centre = turn({flame.centre[0], flame.centre[1]});
+    const double across = pixels_per_unit(flame, look) / flame.width, down = across * flame.width / flame.height;
+    return {across * turn.a, across * turn.b, 0.5 - across * centre.x,
+            down * turn.d,   down * turn.e,   0.5 - down * centre.y};
+}
+
+} // namespace kiln::breeding

@@ -1,0 +1,234 @@
+#include "breeding/parts.hpp"
+#include "breeding/selection.hpp"
+#include "breeding/structure.hpp"
+#include "flame/palette.hpp"
+#include "flame/symmetry.hpp"
+#include "picture/looks.hpp"
+
+#include <algorithm>
+
+namespace kiln::breeding {
+namespace {
+
+/// Changes one flame, in the way that each of its functions names.
+class Mutator {
+public:
+    Mutator(Parts& parts, Flame& flame, double amount) : parts_(parts), flame_(flame), amount_(amount) {}
+
+    void apply(Mutation what) {
+        switch (what) {
+        case Mutation::variations: return variations();
+        case Mutation::weights: return weights();
+        case Mutation::colours: return colours();
+        case Mutation::xforms: return shaping().size() > 2 && parts_.chance(0.3) ? delete_xform() : add_xform();
+        case Mutation::final_xform: return final_xform();
+        case Mutation::all_vars: return all_variations();
+        case Mutation::one_xform: return one_xform();
+        case Mutation::add_symmetry: return symmetry();
+        case Mutation::post_xforms: return post_xforms();
+        case Mutation::color_palette: flame_.palette = parts_.palette(); return;
+        case Mutation::delete_xform: return delete_xform();
+        case Mutation::all_coefs: return all_coefs();
+        default: return shape();
+        }
+    }
+
+private:
+    /// The xforms that draw, without those of symmetry unless there are no others.
+    std::vector<Xform*> shaping() {
+        std::vector<Xform*> found;
+        for (Xform& xform : flame_.xforms)
+            if (xform.weight > 0 && !is_symmetry(xform)) found.push_back(&xform);
+        if (found.empty()) found.push_back(flame_.xforms.data());
+        return found;
+    }
+
+    std::vector<Xform*> shaping_and_final() {
+        std::vector<Xform*> found = shaping();
+        if (flame_.final_xform) found.push_back(&*flame_.final_xform);
+        return found;
+    }
+
+    /// At least one, and more as the amount grows.
+    std::vector<Xform*> some(std::vector<Xform*> xforms) {
+        const Xform* sure = parts_.one_of(xforms);
+        std::erase_if(xforms, [&](const Xform* xform) { return xform != sure && !parts_.chance(0.2 + 0.7 * amount_); });
+        return xforms;
+    }
+
+    /// An xform that runs many times in a row multiplies every change to it.
+    double amount_for(const Xform& xform) const {
+        double total = 0;
+        for (const Xform& other : flame_.xforms) total += other.weight;
+        return amount_ * std::clamp(2.5 * (1 - xform.weight / total), 0.08, 1.0);
+    }
+
+    void move(Xform& xform) {
+        const double amount = amount_for(xform);
+        const Affine<double> turn =
+            parts_.placing({1 / (1 + 0.4 * amount), 1 + 0.4 * amount}, 0, {-90 * amount, 90 * amount});
+        xform.affine = product(xform.affine, turn);
+        // An xform that is centred usually keeps a symmetry.
+        if (xform.affine.c != 0 || xform.affine.f != 0 || parts_.chance(amount))
+            xform.affine = product(parts_.placing(1, {0, 0.8 * amount}, 0), xform.affine);
+        if (xform.post != Affine<double>{}) xform.post = product(parts_.placing(1, {0, 0.5 * amount}, 0), xform.post);
+    }
+
+    void shape() {
+        for (Xform* xform : some(shaping_and_final())) move(*xform);
+    }
+
+    void variations() {
+        for (Xform* xform : some(shaping())) {
+            const double amount = amount_for(*xform);
+            for (Variation& variation : xform->variations) {
+                variation.weight = rounded(variation.weight * parts_.factor(1 + 0.5 * amount));
+                parts_.nudge(variation, amount);
+            }
+            if (xform->variations.empty() || parts_.chance(amount)) {
+                replace_main_variation(*xform);
+            } else if (parts_.chance(0.6) && xform->variations.size() < 4) {
+                blend_in(*xform, parts_.any_variation(shaping_variations, {0.1 * amount, 0.5 * amount}));
+            }
+        }
+    }
+
+    void replace_main_variation(Xform& xform) {
+        const auto main = std::ranges::max_element(xform.variations, {}, [](const Variation& variation) {
+            return variation.stage == Stage::regular ? std::abs(variation.weight) : -1;
+        });
+        double weight = 1;
+        if (main != xform.variations.end() && main->stage == Stage::regular) {
+            weight = main->weight;
+            xform.variations.erase(main);
+        }
+        blend_in(xform, parts_.any_variation(shaping_variations, weight));
+    }
+
+    void weights() {
+        for (Xform* xform : shaping())
+            xform->weight = std::max(rounded(xform->weight * parts_.factor(1 + 6 * amount_)), 1e-6);
+    }
+
+    void colours() {
+        for (Xform* xform : shaping()) {
+            xform->colour = std::clamp(rounded(xform->colour + parts_.about(amount_)), 0.0, 1.0);
+            xform->colour_speed = std::min(rounded(xform->colour_speed * parts_.factor(1 + amount_)), 1.0);
+        }
+        if (parts_.chance(2 * amount_)) {
+            flame_.palette = parts_.palette();
+            return;
+        }
+        const double turn = parts_.about(amount_ / 2);
+        for (Rgba& colour : flame_.palette) {
+            const auto [hue, saturation, value] = to_hsv(colour);
+            const Rgba turned = to_rgb({hue + turn, saturation, value});
+            const auto byte = [](double channel) { return std::round(255 * channel) / 255; };
+            colour = {byte(turned.r), byte(turned.g), byte(turned.b), colour.a};
+        }
+    }
+
+    void add_xform() {
+        const std::vector<Xform*> others = shaping();
+        const Xform* lightest = std::ranges::min(others, {}, &Xform::weight);
+        const double weight = std::max(lightest->weight, parts_.one_of(others)->weight / 8) * (0.3 + amount_);
+        append(flame_, {.weight = std::max(rounded(weight), 1e-6),
+                        .affine = parts_.placing({0.5, 1.3}, {0, 1}),
+                        .post = parts_.chance(0.5) ? lightest->post : Affine<double>{},
+                        .variations = {parts_.any_variation(shaping_variations, {0.2, 0.9})},
+                        .colour = parts_.within({0, 1}),
+                        .colour_speed = parts_.within({0.5, 0.9})});
+    }
+
+    void delete_xform() {
+        if (flame_.xforms.size() == 1) return flame_.final_xform.reset();
+        const std::vector<Xform*> xforms = shaping_and_final();
+        const Xform* chosen = parts_.one_of(xforms);
+        if (flame_.final_xform && chosen == &*flame_.final_xform) return flame_.final_xform.reset();
+        erase(flame_, chosen - flame_.xforms.data());
+    }
+
+    void final_xform() {
+        if (flame_.final_xform && !parts_.chance(0.3 + amount_)) return move(*flame_.final_xform);
+        flame_.final_xform = parts_.lens();
+    }
+
+    void symmetry() {
+        int kind = parts_.options().symmetry;
+        while (kind == 0 || (kind == 1 && parts_.options().symmetry == 0)) kind = random_symmetry(u32(parts_.bits()));
+        add_symmetry(flame_, kind);
+    }
+
+    void all_variations() {
+        for (Xform* xform : shaping_and_final()) {
+            xform->variations = {parts_.any_variation(shaping_variations, {0.5, 1})};
+            if (parts_.chance(0.4)) blend_in(*xform, parts_.any_variation(shaping_variations, {0.05, 0.4}));
+        }
+    }
+
+    void one_xform() {
+        const std::vector<Xform*> xforms = shaping_and_final();
+        Affine<double>& affine = parts_.one_of(xforms)->affine;
+        const Affine<double> fresh = parts_.placing({0.4, 1.2}, {0, 1.2});
+        affine = xforms.size() > 2 ? fresh : Affine<double>{affine.a, affine.b, fresh.c, affine.d, affine.e, fresh.f};
+    }
+
+    /// Moves a turn, a scale and an offset from before the variations to after them.
+    void post_xforms() {
+        const bool shared = parts_.chance(0.75);
+        Affine<double> change = parts_.placing({0.6, 1.5}, {0, 0.7});
+        for (Xform* xform : shaping()) {
+            const double area = change.a * change.a + change.d * change.d;
+            const Affine<double> back{change.a / area, change.d / area, 0, change.b / area, change.e / area, 0};
+            xform->affine = product(product(back, similarity(1, 0, {-change.c, -change.f})), xform->affine);
+            xform->post = product(xform->post, change);
+            if (!shared) change = parts_.placing({0.6, 1.5}, {0, 0.7});
+        }
+    }
+
+    void all_coefs() {
+        for (Xform* xform : shaping_and_final()) {
+            auto& [a, b, c, d, e, f] = xform->affine;
+            for (double* number : {&a, &b, &c, &d, &e, &f}) *number = rounded(*number + parts_.about(amount_));
+        }
+    }
+
+    Parts& parts_;
+    Flame& flame_;
+    double amount_;
+};
+
+Mutation choose(Dice& dice, Mutation what, double amount) {
+    using enum Mutation;
+    if (what == flam3)
+        return dice.one_of({all_vars, one_xform, one_xform, add_symmetry, add_symmetry, post_xforms, color_palette,
+                            delete_xform, all_coefs, all_coefs});
+    if (what != any) return what;
+    if (dice.chance(amount)) return dice.one_of({xforms, xforms, final_xform, final_xform, final_xform, add_symmetry});
+    return dice.one_of({shape, shape, shape, shape, variations, variations, variations, colours});
+}
+
+} // namespace
+
+Offspring mutate(const Flame& parent, u64 seed, Mutation what, double amount, const Options& options) {
+    constexpr int usual_tries = 24, enough = 4;
+    Parts parts(seed, options);
+    const Standard standard(parent, options.look.value_or(look_of(parent)));
+    const auto breed = [&](Mutation kind) {
+        const bool recolours = kind == Mutation::colours || kind == Mutation::color_palette;
+        const bool reframes = kind == Mutation::final_xform || kind == Mutation::add_symmetry;
+        return select(options.tries > 0 ? options.tries : usual_tries, recolours ? 2 : enough, [&] {
+            Flame child = parent;
+            Mutator(parts, child, amount).apply(kind);
+            return standard.judge(std::move(child), fmt::format("mutate {}", name_of(kind)), reframes,
+                                  recolours ? 0 : 0.15 + 0.3 * amount);
+        });
+    };
+    const Mutation kind = choose(parts, what, amount);
+    Offspring child = breed(kind);
+    // Some kinds can do nothing for some flames.
+    if (!child.acceptable && kind != what) child = breed(what == Mutation::any ? Mutation::shape : Mutation::all_coefs);
+    return child;
+}
+
+} // namespace kiln::breeding

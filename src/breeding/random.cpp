@@ -1,0 +1,53 @@
+#include "breeding/framing.hpp"
+#include "breeding/recipes.hpp"
+#include "breeding/selection.hpp"
+#include "breeding/structure.hpp"
+
+#include <algorithm>
+
+namespace kiln::breeding {
+namespace {
+
+Flame blank_flame() {
+    Flame flame;
+    flame.width = 1920;
+    flame.height = 1080;
+    flame.quality = 1000;
+    flame.supersample = 2;
+    flame.estimator_radius = 5;
+    flame.estimator_curve = 0.6;
+    flame.gamma = 2.5;
+    flame.gamma_threshold = 0.02;
+    flame.highlight_power = 1;
+    flame.palette_mode = PaletteMode::linear;
+    return flame;
+}
+
+} // namespace
+
+Offspring random_flame(u64 seed, const Options& options) {
+    constexpr int usual_tries = 60, enough = 16;
+    Parts parts(seed, options);
+    // Chosen once, or the recipes that score best would crowd out the others.
+    const Recipe& recipe = choose_recipe(parts);
+    Flame blank = blank_flame();
+    blank.palette = parts.palette();
+    blank.name = fmt::format("{} {}", recipe.name, seed);
+
+    return select(options.tries > 0 ? options.tries : usual_tries, enough, [&] {
+        Flame flame = blank;
+        recipe.make(parts, flame);
+        if (options.symmetry != 0 && options.symmetry != 1) {
+            flame.final_xform.reset();
+            add_symmetry(flame, options.symmetry);
+        }
+        const Cloud cloud = trace(flame, Look::flam3);
+        flame.rotate = level_angle(cloud);
+        compose(flame, Look::flam3, cloud);
+        const Sketch sketch(flame, Look::flam3, cloud);
+        flame.brightness = std::ceil(100 * std::clamp(sketch.brightness, 0.5, 200.0)) / 100;
+        return Candidate{{flame, fmt::format("random {}", recipe.name), is_presentable(sketch)}, merit(sketch)};
+    });
+}
+
+} // namespace kiln::breeding

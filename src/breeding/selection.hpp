@@ -1,0 +1,35 @@
+#pragma once
+
+#include "breeding/breeding.hpp"
+#include "breeding/sketch.hpp"
+
+#include <functional>
+
+namespace kiln::breeding {
+
+struct Candidate {
+    Offspring offspring;
+    double score = 0;
+};
+
+/// Calls `make` until `enough` candidates were acceptable, or `tries` were made, and returns the best.
+Offspring select(int tries, int enough, const std::function<Candidate()>& make);
+
+/// What a child is held against: a parent that is thin or foggy may have such children.
+class Standard {
+public:
+    /// Throws InputError if the parent cannot be rendered.
+    Standard(const Flame& parent, Look look);
+
+    /// Frames the child anew if `reframe` or if it has left the parent's frame, and exposes it like the parent.
+    /// Unless its shape differs from the parent's by `least_difference`, it scores little.
+    Candidate judge(Flame child, std::string action, bool reframe, double least_difference) const;
+
+private:
+    Look look_;
+    Sketch seen_;     ///< Through its own camera.
+    Sketch composed_; ///< Through the one that compose() gives it.
+    Flame recomposed_;
+};
+
+} // namespace kiln::breeding

@@ -1,0 +1,136 @@
+#include "breeding/sketch.hpp"
+
+#include "breeding/dice.hpp"
+#include "breeding/framing.hpp"
+#include "engine/plan.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace kiln::breeding {
+namespace {
+
+/// The frame is cut into about this many square patches, and each of those into `fine` by `fine` cells.
+constexpr double patch_count = 1300;
+constexpr int fine = 4;
+
+struct Patch {
+    double count = 0, colour = 0;
+    double pairs = 0; ///< Of points that share a cell, counted both ways.
+    std::array<int, fine * fine> cells{};
+
+    /// Pairs of points in the patch.
+    double all_pairs() const { return count * (count - 1); }
+};
+
+struct Patches {
+    int columns, rows;
+    std::vector<Patch> all;
+};
+
+Patches gather(const Flame& flame, Look look, const Cloud& cloud) {
+    const double aspect = std::clamp(double(flame.width) / flame.height, 0.1, 10.0);
+    Patches patches{int(std::sqrt(patch_count * aspect)), int(std::sqrt(patch_count / aspect))};
+    patches.all.resize(patches.columns * patches.rows);
+    const Affine<double> frame = frame_of(flame, look);
+    for (const Cloud::Point& point : cloud.points) {
+        const auto [x, y] = frame({point.x, point.y});
+        if (!(x >= 0 && x < 1 && y >= 0 && y < 1)) continue;
+        const int column = int(x * patches.columns * fine), row = int(y * patches.rows * fine);
+        Patch& patch = patches.all[row / fine * patches.columns + column / fine];
+        ++patch.count;
+        patch.colour += point.colour > 0 ? std::min(point.colour, 1.0F) : 0;
+        patch.pairs += 2 * patch.cells[row % fine * fine + column % fine]++;
+    }
+    return patches;
+}
+
+/// The gain that takes the brightest few patches to white, unless that leaves the picture too dark or too pale.
+double gain_for(std::vector<double> light, double gamma) {
+    const auto lit = std::ptrdiff_t(std::ranges::count_if(light, [](double value) { return value > 0; }));
+    std::ranges::nth_element(light, light.begin() + lit / 25, std::greater{});
+    const double white = light[lit / 25];
+    double tone = 0;
+    for (const double value : light) tone += std::pow(std::min(value / white, 1.0), 1 / gamma) / double(light.size());
+    return std::min(std::pow(std::clamp(tone, 0.27, 0.45) / tone, gamma), 2.5) / white;
+}
+
+/// 1 from `low` to `high`, and falling away on each side over about `slack`.
+double plateau(double value, double low, double high, double slack) {
+    const double outside = std::max({low - value, value - high, 0.0}) / slack;
+    return 1 / (1 + outside * outside);
+}
+
+} // namespace
+
+Sketch::Sketch(const Flame& flame, Look look, const Cloud& cloud) {
+    const Patches patches = gather(flame, look, cloud);
+    const std::size_t size = patches.all.size();
+    tones.resize(size);
+    const double per_unit = pixels_per_unit(flame, look);
+    const double density = double(size) * per_unit * per_unit / flame.width / flame.height / cloud.iterations;
+    std::vector<double> light;
+    double points = 0;
+    for (const Patch& patch : patches.all) {
+        light.push_back(std::log1p(patch.count * density));
+        points += patch.count;
+        hottest = std::max(hottest, double(std::ranges::max(patch.cells)));
+    }
+    if (points == 0) return;
+    in_frame = points / cloud.iterations;
+    hottest /= points;
+    const double gamma = std::clamp(flame.gamma, 1.0, 6.0);
+    brightness = gain_for(light, gamma);
+
+    double weight = 0, colour = 0, colour_squared = 0;
+    for (std::size_t i = 0; i < size; ++i) {
+        const Patch& patch = patches.all[i];
+        const double tone = tones[i] = float(std::pow(std::min(brightness * light[i], 1.0), 1 / gamma));
+        coverage += std::clamp(4 * tone - 0.5, 0.0, 1.0) / double(size);
+        if (patch.count < 6) continue;
+        // One pair is added to both counts, since a sparse patch may have none.
+        const double crowding = (patch.pairs + 2) / (patch.all_pairs() / (fine * fine) + 2);
+        dimension += tone * (2 - std::log(crowding) / std::log(fine));
+        colour += tone * patch.colour / patch.count;
+        colour_squared += tone * std::pow(patch.colour / patch.count, 2);
+        weight += tone;
+    }
+    if (weight == 0) return;
+    dimension /= weight;
+    colour_spread = std::sqrt(std::max(colour_squared / weight - std::pow(colour / weight, 2), 0.0));
+
+    // Counts vary by chance too, by as much as their square root.
+    double excess = 0, total = 0;
+    for (std::size_t i = 0; i + patches.columns < size; ++i) {
+        for (const std::size_t next : {i + 1, i + patches.columns}) {
+            const double a = patches.all[i].count, b = patches.all[next].count, tone = tones[i] + tones[next];
+            if (a + b < 8) continue;
+            excess += tone * ((a - b) * (a - b) - (a + b)) / ((a + b) * (a + b));
+            total += tone;
+        }
+    }
+    contrast = total > 0 ? std::sqrt(std::max(excess / total, 0.0)) : 0;
+}
+
+double merit(const Sketch& sketch) {
+    if (sketch.in_frame == 0) return 0;
+    return plateau(sketch.coverage, 0.45, 0.9, 0.15) * plateau(sketch.dimension, 1.55, 1.75, 0.12) *
+           plateau(sketch.contrast, 0.33, 0.55, 0.1) * plateau(sketch.colour_spread, 0.2, 1, 0.12) *
+           plateau(sketch.hottest, 0, 0.02, 0.06);
+}
+
+bool is_presentable(const Sketch& sketch) {
+    return sketch.in_frame > 0.05 && sketch.coverage > 0.12 && sketch.dimension > 1.15 && sketch.hottest < 0.3 &&
+           sketch.contrast > 0.17;
+}
+
+double difference(const Sketch& a, const Sketch& b) {
+    double apart = 0, sum = 0;
+    for (std::size_t i = 0; i < std::min(a.tones.size(), b.tones.size()); ++i) {
+        apart += std::abs(a.tones[i] - b.tones[i]);
+        sum += (a.tones[i] + b.tones[i]) / 2;
+    }
+    return sum > 0 ? apart / sum : 0;
+}
+
+} // namespace kiln::breeding
