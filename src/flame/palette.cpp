@@ -57,8 +57,9 @@ Hsv to_hsv(const Rgba& colour) {
 }
 
 Rgba to_rgb(const Hsv& colour) {
+    const double hue = 6 * (colour.hue - std::floor(colour.hue));
     const auto channel = [&](double offset) {
-        const double sixths = std::fmod(offset + 6 * (colour.hue - std::floor(colour.hue)), 6);
+        const double sixths = offset + hue < 6 ? offset + hue : offset + hue - 6;
         return colour.value * (1 - colour.saturation * std::clamp(std::min(sixths, 4 - sixths), 0.0, 1.0));
     };
     return {channel(5), channel(3), channel(1), 1};
