@@ -21,7 +21,8 @@ bool is_switch(const VariationType& type, const std::string& parameter) {
 bool can_fade(const Variation& variation) {
     const VariationType& type = *variation.type;
     if (variation.stage == Stage::regular) return type.name != "flatten";
-    return (type.traits & trait::displaces) != 0 || type.name == "pre_blur" || type.name.starts_with("rotate_");
+    return (type.traits & trait::displaces) != 0 || type.name.starts_with("rotate_") || type.name == "ztranslate" ||
+           type.name == "zblur";
 }
 
 Xform make_pad(std::size_t position, bool is_final) {
