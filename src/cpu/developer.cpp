@@ -129,11 +129,10 @@ public:
     explicit CpuDeveloper(int threads)
         : arena_(threads > 0 ? std::min(threads, tbb::info::default_concurrency()) : tbb::task_arena::automatic) {}
 
-    void reserve(const Flame& flame, Look look) override {
-        const Grid grid = make_grid(flame, look);
+    void reserve(const Flame& /*flame*/, Look /*look*/, const Grid& grid, Depth depth) override {
         // The system grants memory that it does not have, so what the whole render will touch is counted here.
         const std::size_t bytes = grid.cells() * (PlainBin::channels * sizeof(u64) + sizeof(u16)) +
-                                  std::size_t(grid.width) * grid.height * (sizeof(Light) + sizeof(u32));
+                                  std::size_t(grid.width) * grid.height * (sizeof(Light) + pixel_bytes(depth));
         if (bytes > counted_bytes_ && bytes - counted_bytes_ > available_memory())
             throw Error("{}x{} at supersample {} does not fit in memory: it needs at least {:.1f} GiB", grid.width,
                         grid.height, grid.supersample, double(bytes) * 0x1p-30);
@@ -164,24 +163,20 @@ public:
         seconds_ = (pass > 0 ? seconds_ : 0) + stopwatch.seconds();
     }
 
-    Image develop(const Flame& flame, Look look, bool transparent) override {
-        Image image{grid_.width, grid_.height, std::vector<u8>(std::size_t(4) * grid_.width * grid_.height)};
-        develop_into(image.rgba.data(), flame, look, transparent);
+    Image develop(const Flame& flame, Look look, bool transparent, Depth depth) override {
+        Image image = blank_image(grid_.width, grid_.height, depth);
+        if (depth == Depth::eight) {
+            develop_into(image.rgba.data(), flame, look, transparent);
+        } else {
+            const TonePlan plan(flame, look, transparent);
+            map_tone(image.rgba.data(),
+                     [tone = plan.tone, depth](const Light& light) { return tone.deep(light, depth == Depth::half); });
+        }
         return image;
     }
 
     void develop_into(u8* rgba, const Flame& flame, Look look, bool transparent) override {
-        const Stopwatch stopwatch;
-        const TonePlan plan(flame, look, transparent);
-        in_parallel(grid_.height, [&](int row) {
-            const Tone tone = plan.tone;
-            const Light* picture = picture_.data();
-            for (std::size_t at = std::size_t(row) * grid_.width, end = at + grid_.width; at < end; ++at) {
-                const u32 pixel = tone(picture[at]);
-                std::memcpy(rgba + 4 * at, &pixel, 4);
-            }
-        });
-        seconds_ += stopwatch.seconds();
+        map_tone(rgba, TonePlan(flame, look, transparent).tone);
     }
 
     double seconds() const override { return seconds_; }
@@ -191,6 +186,19 @@ private:
         if (grid != grid_) grid_ = {};
         blurs_.reserve(grid.cells());
         picture_.reserve(std::size_t(grid.width) * grid.height);
+    }
+
+    template <class Formula> void map_tone(u8* rgba, const Formula& formula) {
+        const Stopwatch stopwatch;
+        in_parallel(grid_.height, [&](int row) {
+            const Formula own = formula; // Which the compiler knows that no pixel overwrites.
+            const Light* picture = picture_.data();
+            for (std::size_t at = std::size_t(row) * grid_.width, end = at + grid_.width; at < end; ++at) {
+                const auto pixel = own(picture[at]);
+                std::memcpy(rgba + sizeof pixel * at, &pixel, sizeof pixel);
+            }
+        });
+        seconds_ += stopwatch.seconds();
     }
 
     template <class Body> void in_parallel(int count, const Body& body) {

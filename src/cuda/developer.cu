@@ -136,12 +136,18 @@ __global__ void __launch_bounds__(block_threads) filter(const FilterJob job) {
 struct ToneJob {
     Tone tone;
     const Light* picture;
-    u32* pixels;
+    void* pixels;
     u64 count;
+    Depth depth;
 };
 
 __global__ void __launch_bounds__(block_threads) map_tone(const ToneJob job) {
-    if (const u64 at = thread_index(); at < job.count) job.pixels[at] = job.tone(job.picture[at]);
+    const u64 at = thread_index();
+    if (at >= job.count) return;
+    if (job.depth == Depth::eight)
+        static_cast<u32*>(job.pixels)[at] = job.tone(job.picture[at]);
+    else
+        static_cast<u64*>(job.pixels)[at] = job.tone.deep(job.picture[at], job.depth == Depth::half);
 }
 
 u64 patches_in(int columns, int rows) { return u64(divide_up(columns, patch_width)) * divide_up(rows, patch_height); }
@@ -150,9 +156,9 @@ class GpuDeveloper final : public Developer {
 public:
     explicit GpuDeveloper(std::size_t band_cells) : band_cells_(band_cells) {}
 
-    void reserve(const Flame& flame, Look look) override {
-        make_room(ExposurePlan(flame, look, make_grid(flame, look)));
-        pixels_.reserve(std::size_t(flame.width) * flame.height, "the picture");
+    void reserve(const Flame& flame, Look look, const Grid& grid, Depth depth) override {
+        make_room(ExposurePlan(flame, look, grid));
+        pixels_.reserve(pixel_bytes(depth) * grid.width * grid.height, "the picture");
     }
 
     void expose(const HistogramView& histogram, const Flame& flame, Look look, int pass, u64 iterations) override {
@@ -179,10 +185,10 @@ public:
         grid_ = grid;
     }
 
-    Image develop(const Flame& flame, Look look, bool transparent) override {
-        Image image{grid_.width, grid_.height, std::vector<u8>(4 * pixel_count())};
+    Image develop(const Flame& flame, Look look, bool transparent, Depth depth) override {
+        Image image = blank_image(grid_.width, grid_.height, depth);
         if (image.rgba.empty()) return image;
-        develop_into(reinterpret_cast<u8*>(pixels_.reserve(pixel_count(), "the picture")), flame, look, transparent);
+        tone_into(pixels_.reserve(image.rgba.size(), "the picture"), TonePlan(flame, look, transparent), depth);
         check(cudaMemcpyAsync(image.rgba.data(), pixels_.data(), image.rgba.size(), cudaMemcpyDeviceToHost,
                               stream_.get()),
               "copying the picture");
@@ -191,17 +197,19 @@ public:
     }
 
     void develop_into(u8* rgba, const Flame& flame, Look look, bool transparent) override {
-        if (pixel_count() == 0) return;
-        const TonePlan plan(flame, look, transparent);
-        ToneJob job{plan.tone, picture_.data(), reinterpret_cast<u32*>(rgba), pixel_count()};
-        if (job.tone.curves) job.tone.curves = curves_.upload(plan.curves, stream_.get(), "the curves");
-        timed([&] { run(map_tone, job.count, job); });
+        if (pixel_count() > 0) tone_into(rgba, TonePlan(flame, look, transparent), Depth::eight);
     }
 
     double seconds() const override { return seconds_; }
 
 private:
     std::size_t pixel_count() const { return std::size_t(grid_.width) * grid_.height; }
+
+    void tone_into(u8* pixels, const TonePlan& plan, Depth depth) {
+        ToneJob job{plan.tone, picture_.data(), pixels, pixel_count(), depth};
+        if (job.tone.curves) job.tone.curves = curves_.upload(plan.curves, stream_.get(), "the curves");
+        timed([&] { run(map_tone, job.count, job); });
+    }
 
     /// In pixels. Neighbouring bands both estimate the rows that the filter shares, so a band is at least that tall.
     int band_rows(const ExposurePlan& plan) const {
@@ -278,7 +286,7 @@ private:
     DeviceBuffer<u16> blur_of_cell_;
     DeviceBuffer<short> reach_of_patch_;
     DeviceBuffer<Light> band_, picture_;
-    DeviceBuffer<u32> pixels_;
+    DeviceBuffer<u8> pixels_;
     double seconds_ = 0;
 };
 

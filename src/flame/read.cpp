@@ -34,9 +34,11 @@ Entry read_entry(const Source& source, const FlameSpan& span, double previous_ti
 }
 
 std::string text_of(std::string_view bytes, const std::string& name) {
-    if (!is_png(bytes)) return to_utf8(bytes);
-    const auto genome = embedded_genome(bytes, name);
-    if (!genome) throw InputError({name}, "this PNG carries no flame: it has no {} text", genome_keyword);
+    const bool png = is_png(bytes);
+    if (!png && !is_exr(bytes)) return to_utf8(bytes);
+    const auto genome = png ? embedded_genome(bytes, name) : exr_genome(bytes, name);
+    if (!genome)
+        throw InputError({name}, "this {} carries no flame: it has no {} text", png ? "PNG" : "EXR", genome_keyword);
     return to_utf8(*genome);
 }
 
@@ -54,6 +56,7 @@ struct FlameFile::Contents {
 };
 
 FlameFile FlameFile::open(const std::filesystem::path& path) {
+    if (const auto start = start_of_large_picture(path, limits::file_bytes)) return parse(*start, path);
     return parse(read_file(path, limits::file_bytes), path);
 }
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 namespace kiln {
 namespace {
@@ -31,15 +32,19 @@ std::string deflate_piece(std::span<const u8> piece, bool last) {
 
 } // namespace
 
-std::vector<std::string> compress_rows(std::span<const u8> rows) {
-    std::vector<std::string> pieces(rows.size() / piece_size + 1);
+std::vector<std::string> RowCompressor::take(std::span<const u8>& rows, bool last) {
+    std::vector<std::string> pieces(rows.size() / piece_size + last);
+    if (pieces.empty()) return pieces;
     tbb::parallel_for(std::size_t{0}, pieces.size(), [&](std::size_t i) {
         const auto rest = rows.subspan(i * piece_size);
-        pieces[i] = deflate_piece(rest.first(std::min(piece_size, rest.size())), i + 1 == pieces.size());
+        pieces[i] = deflate_piece(rest.first(std::min(piece_size, rest.size())), last && i + 1 == pieces.size());
     });
-    pieces.front().insert(0, "\x78\x01");
-    const u32 checksum = libdeflate_adler32(1, rows.data(), rows.size());
-    for (const int shift : {24, 16, 8, 0}) pieces.back() += char(checksum >> shift);
+    const std::size_t taken = std::min(pieces.size() * piece_size, rows.size());
+    if (taken > 0) checksum_ = libdeflate_adler32(checksum_, rows.data(), taken);
+    rows = rows.subspan(taken);
+    if (!std::exchange(has_begun_, true)) pieces.front().insert(0, "\x78\x01");
+    if (last)
+        for (const int shift : {24, 16, 8, 0}) pieces.back() += char(checksum_ >> shift);
     return pieces;
 }
 

@@ -6,6 +6,7 @@
 #include <png.h>
 
 #include <csetjmp>
+#include <fstream>
 #include <new>
 
 namespace kiln {
@@ -106,6 +107,17 @@ std::optional<std::string> embedded_genome(std::string_view png, const std::stri
     std::optional<std::string> genome = reader.text(genome_keyword);
     if (!genome && !reader.fault().empty()) throw damaged(name, reader.fault());
     return genome;
+}
+
+std::optional<std::string> start_of_large_picture(const std::filesystem::path& path, std::size_t limit) {
+    std::error_code error;
+    if (std::filesystem::file_size(path, error) <= limit || error) return std::nullopt;
+    std::ifstream file(path, std::ios::binary);
+    std::string start(4, '\0');
+    if (!file.read(start.data(), 4) || !(is_png(start) || is_exr(start))) return std::nullopt;
+    start.resize(std::min<std::size_t>(limit, 64 << 20));
+    if (!file.seekg(0).read(start.data(), start.size())) return std::nullopt;
+    return start;
 }
 
 Image read_png(const std::filesystem::path& path) { return decode_png(read_file(path, std::size_t(2) << 30), path); }

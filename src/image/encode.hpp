@@ -1,24 +1,22 @@
 #pragma once
 
-#include "image/image.hpp"
+#include "image/format.hpp"
 
-#include <filesystem>
-#include <string>
+#include <span>
 #include <string_view>
 
 namespace kiln {
 
-/// Throws unless the name ends in .png, .jpg or .jpeg, the format holds a picture of this size, and the place can be
-/// written. A device such as /dev/stdout takes a PNG.
+/// Throws unless the name gives a format, the format holds a picture of this size, and the place can be written.
 void check_image_path(const std::filesystem::path& path, int width = 1, int height = 1);
 
-/// Writes the format that the name asks for. An existing file survives a failure.
-void write_image(const std::filesystem::path& path, const Image& image, std::string_view genome = {});
+/// Writes a picture of any size, in a format that holds its depth. An existing file survives a failure.
+/// PNG and EXR keep the genome, as flam3_genome. JPEG and PPM have no alpha, so the picture is laid over black.
+void write_image(const std::filesystem::path& path, const Image& image, std::string_view genome = {},
+                 const ImageOptions& options = {});
 
-/// The genome, unless empty, goes into the text chunk flam3_genome.
-std::string encode_png(const Image& image, std::string_view genome = {});
-
-/// JPEG has no alpha, so the picture is laid over black.
-std::string encode_jpeg(const Image& image);
+/// The files' bytes, for an 8-bit picture of up to `most_pixels_at_once`.
+std::string encode_png(const Image& image, std::string_view genome = {}, std::span<const Comment> comments = {});
+std::string encode_jpeg(const Image& image, const ImageOptions& options = {});
 
 } // namespace kiln

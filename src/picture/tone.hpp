@@ -3,6 +3,7 @@
 
 #include "picture/curves.hpp"
 #include "picture/light.hpp"
+#include "picture/linear.hpp"
 
 #include <cmath>
 
@@ -19,29 +20,56 @@ struct Tone {
 
     /// Red, green, blue and alpha, from the low byte up.
     KILN_HD u32 operator()(const Light& exposed) const {
-        const Light light = brightness * exposed;
-        const float colour[3] = {light.red, light.green, light.blue};
-        const float cover = cover_of(light.density), alpha = cover < 1 ? cover : 1;
-        const float gain = light.density > 0 ? white * vibrancy * cover / light.density : 0;
-        float levels[3] = {gain * colour[0], gain * colour[1], gain * colour[2]};
-        tame_highlights(levels);
+        const Shade shade = shade_of(exposed);
+        u32 pixel = u32(top_level * shade.alpha) << 24;
+        KILN_UNROLL
+        for (int index = 0; index < 3; ++index) pixel |= u32(limited(shade.levels[index], top_level)) << (8 * index);
+        return pixel;
+    }
 
-        u32 pixel = (transparent ? u32(top_level * alpha) : 255U) << 24;
+    /// The same with 16 bits a channel: Depth::sixteen, or Depth::half if `linear`.
+    KILN_HD u64 deep(const Light& exposed, bool linear) const {
+        constexpr float top_word = 65535;
+        const Shade shade = shade_of(exposed);
+        u64 pixel = u64(linear ? half_bits(shade.alpha) : u32(top_word * shade.alpha)) << 48;
         KILN_UNROLL
         for (int index = 0; index < 3; ++index) {
-            float level = levels[index];
-            const float own = mirrors_negative_light ? fabsf(colour[index]) : colour[index];
-            if (vibrancy != 1 && own > 0) level += white * (1 - vibrancy) * powf(own, inverse_gamma);
-            if (curves && curves_before_background) level = curved(level, index);
-            level = !transparent ? level + (1 - alpha) * background[index] : alpha > 0 ? level / alpha : 0;
-            if (curves && !curves_before_background) level = curved(level, index);
-            pixel |= u32(limited(level, top_level)) << (8 * index);
+            const float level = shade.levels[index];
+            const u32 word = linear ? half_bits(light_of_srgb(level * shade.alpha / top_level))
+                                    : u32(top_word / top_level * limited(level, top_level));
+            pixel |= u64(word) << (16 * index);
         }
         return pixel;
     }
 
 private:
     static constexpr float top_level = 255;
+
+    /// A pixel before it is clamped and rounded. Alpha is straight.
+    struct Shade {
+        float levels[3], alpha;
+    };
+
+    KILN_HD Shade shade_of(const Light& exposed) const {
+        const Light light = brightness * exposed;
+        const float colour[3] = {light.red, light.green, light.blue};
+        const float cover = cover_of(light.density), alpha = cover < 1 ? cover : 1;
+        const float gain = light.density > 0 ? white * vibrancy * cover / light.density : 0;
+        Shade shade{{gain * colour[0], gain * colour[1], gain * colour[2]}, transparent ? alpha : 1};
+        tame_highlights(shade.levels);
+
+        KILN_UNROLL
+        for (int index = 0; index < 3; ++index) {
+            float level = shade.levels[index];
+            const float own = mirrors_negative_light ? fabsf(colour[index]) : colour[index];
+            if (vibrancy != 1 && own > 0) level += white * (1 - vibrancy) * powf(own, inverse_gamma);
+            if (curves && curves_before_background) level = curved(level, index);
+            level = !transparent ? level + (1 - alpha) * background[index] : alpha > 0 ? level / alpha : 0;
+            if (curves && !curves_before_background) level = curved(level, index);
+            shade.levels[index] = level;
+        }
+        return shade;
+    }
 
     /// NaN becomes 0.
     KILN_HD static float limited(float value, float top) { return value > top ? top : value > 0 ? value : 0; }

@@ -2,8 +2,10 @@
 #include "base/files.hpp"
 #include "image/decode.hpp"
 #include "image/encode.hpp"
+#include "image/writer.hpp"
 #include "support/folders.hpp"
 
+#include <ImfRgbaFile.h>
 #include <fcntl.h>
 #include <gmock/gmock.h>
 #include <stb/stb_image.h>
@@ -13,6 +15,7 @@
 
 #include <csignal>
 #include <random>
+#include <set>
 
 namespace kiln {
 namespace {
@@ -24,11 +27,141 @@ auto fails_with(const char* text) { return testing::ThrowsMessage<Error>(HasSubs
 std::string contents(const fs::path& path) { return read_file(path, 1 << 24); }
 long count_files(const fs::path& folder) { return std::distance(fs::directory_iterator(folder), {}); }
 
-Image noise(int width, int height, unsigned levels) {
+Image noise(int width, int height, unsigned levels, Depth depth = Depth::eight) {
     std::mt19937 random(1);
-    Image image{width, height, std::vector<u8>(std::size_t(4) * width * height)};
+    Image image = blank_image(width, height, depth);
     for (u8& byte : image.rgba) byte = random() % levels;
     return image;
+}
+
+/// As another library reads it.
+std::vector<u8> pixels_of(const fs::path& path, Depth depth) {
+    if (depth == Depth::half) {
+        Imf::RgbaInputFile file(path.c_str());
+        const Imath::V2i last = file.dataWindow().max;
+        Image image = blank_image(last.x + 1, last.y + 1, depth);
+        file.setFrameBuffer(reinterpret_cast<Imf::Rgba*>(image.rgba.data()), 1, image.width);
+        file.readPixels(0, last.y);
+        return image.rgba;
+    }
+    int width = 0, height = 0;
+    void* pixels = depth == Depth::eight ? static_cast<void*>(stbi_load(path.c_str(), &width, &height, nullptr, 4))
+                                         : stbi_load_16(path.c_str(), &width, &height, nullptr, 4);
+    const std::unique_ptr<u8, void (*)(void*)> bytes(static_cast<u8*>(pixels), stbi_image_free);
+    return {bytes.get(), bytes.get() + pixel_bytes(depth) * width * height};
+}
+
+/// While it lasts, no file grows past a size.
+class FullDisk {
+public:
+    explicit FullDisk(rlim_t bytes) {
+        getrlimit(RLIMIT_FSIZE, &usual_);
+        const rlimit small{bytes, usual_.rlim_max};
+        std::signal(SIGXFSZ, SIG_IGN);
+        setrlimit(RLIMIT_FSIZE, &small);
+    }
+    ~FullDisk() { setrlimit(RLIMIT_FSIZE, &usual_); }
+
+private:
+    rlimit usual_{};
+};
+
+constexpr std::array deep_and_shallow{std::pair{"a.png", Depth::eight}, std::pair{"a.png", Depth::sixteen},
+                                      std::pair{"a.exr", Depth::half}};
+
+TEST(ImageWriter, KeepsEveryBitAndTheGenomeWhateverTheBands) {
+    const test::ScratchFolder folder;
+    const std::string genome = "<flame name=\"Żółw\"/>";
+    for (const auto& [name, depth] : deep_and_shallow) {
+        const fs::path path = folder / name;
+        const Image image = noise(301, 257, 100, depth);
+        std::set<std::string> files;
+        for (const int rows : {1, 100, 257}) {
+            ImageWriter writer(path, image.width, image.height, depth, genome);
+            for (int top = 0; top < image.height; top += rows)
+                writer.append(image, top, std::min(rows, image.height - top));
+            writer.finish();
+            files.insert(contents(path));
+        }
+        ASSERT_EQ(files.size(), 1) << name;
+        EXPECT_TRUE(pixels_of(path, depth) == image.rgba) << name;
+        const auto genome_in = depth == Depth::half ? exr_genome : embedded_genome;
+        EXPECT_EQ(genome_in(*files.begin(), name), genome);
+        EXPECT_EQ(genome_in(start_of_large_picture(path, 1000).value(), name), genome);
+        if (depth != Depth::half) decode_png(*files.begin()); // Which tests the checksums.
+
+        write_image(path, image);
+        EXPECT_TRUE(pixels_of(path, depth) == image.rgba) << name;
+        EXPECT_EQ(genome_in(contents(path), name), std::nullopt);
+    }
+}
+
+TEST(ImageWriter, LeavesTheOldFileUnlessItFinishes) {
+    for (const auto& [name, depth] : deep_and_shallow) {
+        const test::ScratchFolder folder;
+        const fs::path path = folder.write(name, "old");
+        const Image band = noise(50, 20, 256, depth);
+        {
+            ImageWriter writer(path, 50, 30, depth);
+            writer.append(band);
+            EXPECT_THAT([&] { writer.append(band); }, fails_with("do not fit the picture's last 10"));
+            EXPECT_THAT([&] { writer.append(noise(49, 1, 1, band.depth)); }, fails_with("width or depth"));
+            EXPECT_THAT([&] { writer.finish(); }, fails_with("lacks its last 10 rows"));
+        }
+        {
+            const FullDisk full(2000);
+            EXPECT_THAT([&] { write_image(path, band); }, fails_with("File too large"));
+        }
+        EXPECT_EQ(contents(path), "old");
+        EXPECT_EQ(count_files(folder.path()), 1);
+    }
+}
+
+TEST(ImageWriter, WritesPpmAndJpegOverBlack) {
+    const test::ScratchFolder folder;
+    const Image image{1, 2, {'a', 'b', 'c', 255, 200, 250, 255, 51}};
+    for (const char* name : {"a.ppm", "a.jpg"}) {
+        ImageWriter writer(folder / name, 1, 2, Depth::eight);
+        for (const int row : {0, 1}) writer.append(image, row, 1);
+        writer.finish();
+    }
+    EXPECT_EQ(contents(folder / "a.ppm"), "P6\n1 2\n255\nabc(23");
+    EXPECT_EQ(contents(folder / "a.jpg"), encode_jpeg(image));
+}
+
+TEST(ImageOptions, GiveTheFormatTheCommentsAndTheQuality) {
+    using namespace std::string_literals;
+    const test::ScratchFolder folder;
+    const Image image = noise(40, 40, 256);
+    const auto file = [&](ImageFormat format, int quality) {
+        write_image(folder / "a", image, {}, {format, {{"who", "me"}, {"long", std::string(70'000, 'x')}}, quality});
+        EXPECT_EQ(pixels_of(folder / "a", Depth::eight).size(), image.rgba.size());
+        return contents(folder / "a");
+    };
+    EXPECT_THAT(file(ImageFormat::png, 1), HasSubstr("tEXtwho\0me"s));
+    EXPECT_THAT(file(ImageFormat::jpeg, 50), HasSubstr("\xFF\xFE\0\x09who: me"s));
+    EXPECT_LT(file(ImageFormat::jpeg, 50).size(), file(ImageFormat::jpeg, 80).size());
+}
+
+TEST(Depth, MustSuitTheFormat) {
+    EXPECT_EQ(depth_for("a.png"), Depth::eight);
+    EXPECT_EQ(depth_for("a.png", 16), Depth::sixteen);
+    EXPECT_EQ(depth_for("a.EXR"), Depth::half);
+    EXPECT_EQ(depth_for("a.exr", 16), Depth::half);
+    EXPECT_THAT([] { depth_for("a.exr", 8); }, fails_with("EXR does not take 8 bits"));
+    EXPECT_THAT([] { depth_for("a.jpg", 16); }, fails_with("JPEG does not take 16 bits"));
+    EXPECT_THAT([] { write_image("a.png", noise(1, 1, 1, Depth::half)); }, fails_with("PNG does not take half-float"));
+}
+
+TEST(Exr, DamageIsNamed) {
+    const test::ScratchFolder folder;
+    write_image(folder / "a.exr", noise(9, 9, 100, Depth::half), "<flame/>");
+    std::string exr = contents(folder / "a.exr");
+    const std::size_t genome = exr.find("<flame/>");
+    for (std::size_t size = 4; size < genome + 8; ++size)
+        EXPECT_THAT([&] { exr_genome(exr.substr(0, size), "a.exr"); }, fails_with("a.exr: the EXR is damaged")) << size;
+    exr[genome - 1] = 0x70; // The top byte of its length.
+    EXPECT_THAT([&] { exr_genome(exr); }, fails_with("damaged"));
 }
 
 TEST(Png, KeepsEveryPixel) {
@@ -90,10 +223,10 @@ TEST(Jpeg, LaysThePictureOverBlack) {
 
 TEST(ImagePath, IsCheckedWithoutLeavingFiles) {
     const test::ScratchFolder folder;
-    check_image_path(folder / "a.png", 7680, 4320);
-    EXPECT_THAT([&] { check_image_path(folder / "a.gif"); }, fails_with("must end in .png, .jpg or .jpeg"));
+    check_image_path(folder / "a.png", 32768, 18432);
+    EXPECT_THAT([&] { check_image_path(folder / "a.gif"); }, fails_with("must end in .png, .jpg, .jpeg, .ppm or .exr"));
     EXPECT_THAT([&] { check_image_path(folder / "none/a.png"); }, fails_with("a.png: no such folder"));
-    EXPECT_THAT([&] { check_image_path(folder / "a.png", 30000, 30000); }, fails_with("limit of 500 million"));
+    EXPECT_THAT([&] { check_image_path(folder / "a.jpg", 30000, 30000); }, fails_with("limit of 500 million"));
     EXPECT_THAT([&] { check_image_path(folder / "a.jpg", 65536, 1); }, fails_with("JPEG's limit"));
     EXPECT_THAT([&] { check_writable(folder.path()); }, fails_with("directory"));
     EXPECT_THAT([&] { write_image(folder / "a.png", {2, 2, {}}); }, fails_with("not a picture of 2x2"));
@@ -118,13 +251,10 @@ TEST(WriteFile, FollowsLinksAndKeepsPermissions) {
 TEST(WriteFile, KeepsTheOldFileWhenSpaceRunsOut) {
     const test::ScratchFolder folder;
     const fs::path path = folder.write("a", "old");
-    rlimit usual{};
-    getrlimit(RLIMIT_FSIZE, &usual);
-    const rlimit small{100, usual.rlim_max};
-    std::signal(SIGXFSZ, SIG_IGN);
-    setrlimit(RLIMIT_FSIZE, &small);
-    EXPECT_THROW(write_file(path, std::string(1000, 'x')), Error);
-    setrlimit(RLIMIT_FSIZE, &usual);
+    {
+        const FullDisk full(100);
+        EXPECT_THROW(write_file(path, std::string(1000, 'x')), Error);
+    }
     EXPECT_EQ(contents(path), "old");
     EXPECT_EQ(count_files(folder.path()), 1);
 }

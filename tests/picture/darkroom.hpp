@@ -67,8 +67,8 @@ public:
         developer_->expose(view, flame, look, pass, iterations);
     }
 
-    Image develop(const Flame& flame, Look look = Look::flam3, bool transparent = false) {
-        return developer_->develop(flame, look, transparent);
+    Image develop(const Flame& flame, Look look = Look::flam3, bool transparent = false, Depth depth = Depth::eight) {
+        return developer_->develop(flame, look, transparent, depth);
     }
 
     Image picture(const Histogram& histogram, const Flame& flame, u64 iterations, Look look = Look::flam3,

@@ -231,6 +231,56 @@ TEST_P(EveryDeveloper, ToneChangesWithoutANewExposure) {
     EXPECT_THROW(room().picture(histogram, flame, 300), Error) << "the gutter is too narrow for this filter";
 }
 
+int word_at(const Image& image, std::size_t index) {
+    return image.rgba.at(2 * index) | image.rgba.at(2 * index + 1) << 8;
+}
+
+double value_of_half(int bits) {
+    const int exponent = bits >> 10, fraction = bits & 1023;
+    return exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
+}
+
+TEST_P(EveryDeveloper, DeepPicturesResolveWhatBytesCannot) {
+    // The whole ramp lies within the first three levels of 255.
+    constexpr int steps = 200, iterations = 20'000;
+    const Flame flame = plain_flame(steps, 1);
+    Histogram histogram = empty_histogram(flame);
+    for (int x = 0; x < steps; ++x) deposit(histogram, x, 0, x);
+    room().expose(histogram, flame, Look::flam3, 0, iterations);
+    const Image words = room().develop(flame, Look::flam3, false, Depth::sixteen);
+    const Image halves = room().develop(flame, Look::flam3, false, Depth::half);
+    for (int x = 0; x < steps; ++x) {
+        const double level = 268 * std::log1p(double(x) / iterations), light = level / 255 / 12.92;
+        EXPECT_NEAR(word_at(words, 4 * x), 257 * level - 0.5, 0.51);
+        EXPECT_NEAR(value_of_half(word_at(halves, 4 * x)), light, std::max(light * 0x1.1p-11, 0x1.1p-25));
+        EXPECT_EQ(word_at(words, 4 * x + 3), 65535);
+        EXPECT_EQ(value_of_half(word_at(halves, 4 * x + 3)), 1);
+    }
+}
+
+TEST_P(EveryDeveloper, DeepPicturesShowWhatTheBytesShow) {
+    Flame flame = soft_flame(30, 20, 1);
+    room().expose(speckled(flame, Look::flam3, 4), flame, Look::flam3, 0, 300);
+    const Image over_black = room().develop(flame);
+    for (const bool transparent : {false, true}) {
+        const Image bytes = room().develop(flame, Look::flam3, transparent);
+        const Image words = room().develop(flame, Look::flam3, transparent, Depth::sixteen);
+        const Image halves = room().develop(flame, Look::flam3, transparent, Depth::half);
+        double brightest = 0;
+        for (std::size_t at = 0; at < bytes.rgba.size(); ++at) {
+            ASSERT_NEAR(word_at(words, at) / 257.0, bytes.rgba[at] + 0.5, 0.51) << at;
+            const double value = value_of_half(word_at(halves, at));
+            const double encoded = value <= 0.0031308 ? 12.92 * value : 1.055 * std::pow(value, 1 / 2.4) - 0.055;
+            if (at % 4 == 3)
+                ASSERT_NEAR(255 * value, bytes.rgba[at] + 0.5, 0.6) << at;
+            else
+                ASSERT_NEAR(255 * std::min(encoded, 1.0), over_black.rgba[at] + 0.5, 0.6) << at;
+            brightest = std::max(brightest, value);
+        }
+        EXPECT_GT(brightest, 1.1) << "highlights keep what is above white";
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(On, EveryDeveloper, testing::Values(Backend::cpu, Backend::cuda),
                          [](const auto& test) { return std::string(name_of(test.param)); });
 

@@ -1,0 +1,130 @@
+// libpng writes the chunks. It would filter and compress on one thread, so the pixels reach it ready made.
+
+#include "base/error.hpp"
+#include "image/compress.hpp"
+#include "image/decode.hpp"
+#include "image/encoders.hpp"
+
+#include <png.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <bit>
+#include <csetjmp>
+
+namespace kiln {
+namespace {
+
+class ChunkWriter {
+public:
+    ChunkWriter()
+        : png_(png_create_write_struct(PNG_LIBPNG_VER_STRING, this, fail, nullptr)),
+          info_(png_create_info_struct(png_)) {
+        if (!info_) throw std::bad_alloc();
+        png_set_write_fn(png_, this, collect, nullptr);
+    }
+    ~ChunkWriter() { png_destroy_write_struct(&png_, &info_); }
+    ChunkWriter(const ChunkWriter&) = delete;
+    ChunkWriter& operator=(const ChunkWriter&) = delete;
+
+    std::string head(const ImageHead& head) {
+        std::vector<png_text> texts;
+        texts.reserve(head.comments.size());
+        for (const auto& [key, text] : head.comments)
+            texts.push_back(
+                {.compression = key == genome_keyword ? PNG_TEXT_COMPRESSION_zTXt : PNG_TEXT_COMPRESSION_NONE,
+                 .key = const_cast<char*>(key.c_str()),
+                 .text = const_cast<char*>(text.c_str())});
+        return bytes_of([&] {
+            png_set_IHDR(png_, info_, head.width, head.height, head.depth == Depth::eight ? 8 : 16, PNG_COLOR_TYPE_RGBA,
+                         PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+            png_set_text(png_, info_, texts.data(), int(texts.size()));
+            png_write_info(png_, info_);
+        });
+    }
+
+    std::string chunk(const char* type, std::string_view body) {
+        return bytes_of([&] {
+            png_write_chunk(png_, reinterpret_cast<png_const_bytep>(type),
+                            reinterpret_cast<png_const_bytep>(body.data()), body.size());
+        });
+    }
+
+private:
+    std::string bytes_of(const auto& write) {
+        if (setjmp(png_jmpbuf(png_))) throw Error("cannot make a PNG: {}", fault_);
+        write();
+        return std::exchange(bytes_, {});
+    }
+
+    static void collect(png_structp png, png_bytep bytes, std::size_t count) {
+        static_cast<ChunkWriter*>(png_get_io_ptr(png))->bytes_.append(reinterpret_cast<const char*>(bytes), count);
+    }
+    static void fail(png_structp png, png_const_charp message) {
+        static_cast<ChunkWriter*>(png_get_error_ptr(png))->fault_ = message;
+        png_longjmp(png, 1);
+    }
+
+    std::string bytes_, fault_;
+    png_structp png_;
+    png_infop info_;
+};
+
+/// PNG's filter 3, which suits noisy pictures: each byte less the mean of those to its left and above.
+template <Depth depth> void filter_row(const u8* row, const u8* above, std::size_t size, u8* __restrict out) {
+    static_assert(std::endian::native == std::endian::little);
+    constexpr std::size_t pixel = pixel_bytes(depth);
+    *out++ = PNG_FILTER_VALUE_AVG;
+    for (std::size_t at = 0; at < pixel; ++at) out[at] = row[at] - above[at] / 2;
+    for (std::size_t at = pixel; at < size; ++at) out[at] = row[at] - (row[at - pixel] + above[at]) / 2;
+    if (depth == Depth::sixteen)
+        for (std::size_t at = 0; at < size; at += 2) std::swap(out[at], out[at + 1]);
+}
+
+class PngEncoder final : public RowEncoder {
+public:
+    PngEncoder(OutputFile& file, const ImageHead& head)
+        : file_(file), filter_(head.depth == Depth::eight ? filter_row<Depth::eight> : filter_row<Depth::sixteen>),
+          above_(head.width * pixel_bytes(head.depth)) {
+        file_.append(chunks_.head(head));
+    }
+
+    void append(std::span<const u8> rows) override {
+        const std::size_t size = above_.size(), count = rows.size() / size, waiting = filtered_.size();
+        filtered_.resize(waiting + count * (size + 1));
+        tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {
+            const u8* row = &rows[index * size];
+            filter_(row, index > 0 ? row - size : above_.data(), size, &filtered_[waiting + index * (size + 1)]);
+        });
+        std::ranges::copy(rows.last(size), above_.begin());
+        compress(false);
+    }
+
+    void finish() override {
+        compress(true);
+        file_.append(chunks_.chunk("IEND", {}));
+    }
+
+private:
+    void compress(bool last) {
+        std::span<const u8> rest = filtered_;
+        for (const std::string& piece : compressor_.take(rest, last)) file_.append(chunks_.chunk("IDAT", piece));
+        filtered_.erase(filtered_.begin(), filtered_.end() - rest.size());
+    }
+
+    OutputFile& file_;
+    decltype(&filter_row<Depth::eight>) filter_;
+    std::vector<u8> above_, filtered_;
+    RowCompressor compressor_;
+    ChunkWriter chunks_;
+};
+
+} // namespace
+
+std::string png_head(const ImageHead& head) { return ChunkWriter().head(head); }
+
+std::unique_ptr<RowEncoder> make_png_encoder(OutputFile& file, const ImageHead& head) {
+    return std::make_unique<PngEncoder>(file, head);
+}
+
+} // namespace kiln
