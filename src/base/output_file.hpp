@@ -23,6 +23,9 @@ public:
     /// Returns when the bytes would survive a power cut.
     void sync();
 
+    /// Where the bytes go until commit(), for another program to write them.
+    const std::filesystem::path& place() const { return temporary_.empty() ? path_ : temporary_; }
+
     void commit();
 
 private:

@@ -66,6 +66,8 @@ KeepRunning::~KeepRunning() {
     if (--keepers == 0) end_if_interrupted();
 }
 
+bool interrupt_is_pending() { return pending_signal != 0; }
+
 void exit_at_once(int status) {
     std::fflush(nullptr);
     std::_Exit(status);

@@ -19,6 +19,9 @@ public:
     KeepRunning& operator=(const KeepRunning&) = delete;
 };
 
+/// Whether a KeepRunning is putting one off, so that long work can wind up.
+bool interrupt_is_pending();
+
 /// Exits without taking the GPU's context and the histograms apart, which the system does faster.
 [[noreturn]] void exit_at_once(int status);
 
