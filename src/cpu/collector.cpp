@@ -99,18 +99,25 @@ u64 Collector::flush() {
     return held;
 }
 
+void Collector::add_totals(std::size_t first_total, std::span<const u64> totals) {
+    team_.share_out(totals.size(), cells_per_run * format_.channels, [&](std::size_t first, std::size_t end) {
+        for (std::size_t i = first; i < end; ++i) bins_.totals[first_total + i] += totals[i];
+    });
+}
+
 void Collector::for_cells(const std::function<void(u32, u32)>& job) {
     team_.share_out(format_.grid.cells(), cells_per_run,
                     [&](std::size_t first, std::size_t end) { job(u32(first), u32(end)); });
 }
 
-std::unique_ptr<Collector> make_collector(Mode mode, const SamplePlan& plan, Pages& pages, Team& team) {
+std::unique_ptr<Collector> make_collector(Mode mode, const SamplePlan& plan, Pages& pages, Team& team,
+                                          std::size_t working_bytes) {
     switch (mode) {
     case Mode::atomic: return make_direct<AtomicAccumulator>(plan, pages, team);
     case Mode::racy: return make_direct<RacyAccumulator>(plan, pages, team);
     case Mode::packed: return make_direct<PackedAccumulator>(plan, pages, team);
     case Mode::discard: return std::make_unique<DiscardingCollector>(plan, pages, team);
-    default: return make_tiled_collector(plan, pages, team);
+    default: return make_tiled_collector(plan, pages, team, working_bytes);
     }
 }
 

@@ -24,6 +24,7 @@ public:
     /// Empties every bin, and returns the sum of the totals' counts.
     u64 flush();
 
+    void add_totals(std::size_t first_total, std::span<const u64> totals);
     const u64* totals() const { return bins_.totals; }
 
 protected:
@@ -45,8 +46,10 @@ protected:
 };
 
 /// `mode` is not `automatic`. The other arguments must outlive the result.
-std::unique_ptr<Collector> make_collector(Mode mode, const SamplePlan& plan, Pages& pages, Team& team);
+std::unique_ptr<Collector> make_collector(Mode mode, const SamplePlan& plan, Pages& pages, Team& team,
+                                          std::size_t working_bytes);
 
-std::unique_ptr<Collector> make_tiled_collector(const SamplePlan& plan, Pages& pages, Team& team);
+std::unique_ptr<Collector> make_tiled_collector(const SamplePlan& plan, Pages& pages, Team& team,
+                                                std::size_t working_bytes);
 
 } // namespace kiln::cpu

@@ -20,8 +20,8 @@ public:
     virtual u64 run(u32 steps, Outlet* outlet) = 0;
 };
 
-/// Makes flocks for one plan, which must outlive them.
-using FlockMaker = std::function<std::unique_ptr<Flock>()>;
+/// Makes flocks for the moments of one plan, which must outlive them.
+using FlockMaker = std::function<std::unique_ptr<Flock>(const Moment&)>;
 
 /// Scalar, in double precision: step() as it stands.
 FlockMaker reference_flocks(const SamplePlan& plan);

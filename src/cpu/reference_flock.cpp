@@ -6,12 +6,12 @@ namespace {
 
 class ReferenceFlock final : public Flock {
 public:
-    explicit ReferenceFlock(const SamplePlan& plan) : plan_(plan), tables_(plan.program(plan.xforms.values.data())) {}
+    ReferenceFlock(const SamplePlan& plan, const Moment& moment)
+        : orbits_(plan.orbits), settings_(moment.settings), program_{plan.program_at(moment)} {}
 
     void start(u64 first_orbit, u32 count) override {
         walkers_.clear();
-        for (u32 i = 0; i < count; ++i)
-            walkers_.push_back(start_walker(plan_.settings, plan_.orbits.stream_of(first_orbit + i)));
+        for (u32 i = 0; i < count; ++i) walkers_.push_back(start_walker(settings_, orbits_.stream_of(first_orbit + i)));
     }
 
     u64 run(u32 steps, Outlet* outlet) override {
@@ -24,8 +24,7 @@ public:
         u64 deposits = 0;
         for (u32 taken = 0; taken < steps; ++taken) {
             samples.count = 0;
-            for (Walker<double>& walker : walkers_)
-                step(Interpreter<double>{tables_}, plan_.settings, walker, outlet != nullptr, deposit);
+            for (Walker<double>& walker : walkers_) step(program_, settings_, walker, outlet != nullptr, deposit);
             if (outlet != nullptr) outlet->add(samples);
             deposits += samples.count;
         }
@@ -33,15 +32,16 @@ public:
     }
 
 private:
-    const SamplePlan& plan_;
-    ProgramTables<double> tables_;
+    const Orbits& orbits_;
+    const StepSettings<double>& settings_;
+    Interpreter<double> program_;
     std::vector<Walker<double>> walkers_;
 };
 
 } // namespace
 
 FlockMaker reference_flocks(const SamplePlan& plan) {
-    return [&plan] { return std::make_unique<ReferenceFlock>(plan); };
+    return [&plan](const Moment& moment) { return std::make_unique<ReferenceFlock>(plan, moment); };
 }
 
 } // namespace kiln::cpu

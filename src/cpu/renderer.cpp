@@ -30,24 +30,35 @@ public:
         collector_.reset();
         runners_.clear();
         plan_ = std::move(plan);
-        step_ = last_step_ = unrelieved_ = 0;
+        accumulation_ = accumulation;
+        unrelieved_ = adopted_ = 0;
         statistics_ = {.mode = accumulation.mode == Mode::automatic ? Mode::tiled : accumulation.mode};
 
         const Stopwatch stopwatch;
-        collector_ = make_collector(statistics_.mode, *plan_, pages_, team_);
-        make_flock_ = flocks_(*plan_);
-        for (const Track& track : make_tracks(plan_->orbits, team_.size(), accumulation.walkers)) {
-            runners_.push_back({track});
-            statistics_.walkers += track.width;
-            last_step_ = std::max(last_step_, track.steps());
-        }
+        tables_ = plan_;
+        collector_ = make_collector(statistics_.mode, *tables_, pages_, team_, accumulation.working_bytes);
+        lay_tracks();
         statistics_.iterate_seconds += stopwatch.seconds();
+    }
+
+    void extend(std::shared_ptr<const SamplePlan> plan) override {
+        require_same_format(plan_->format, plan->format);
+        if (plan->colours.entries != tables_->colours.entries || plan->weights.weights != tables_->weights.weights)
+            throw Error("cannot extend a render with another palette or other opacities");
+        runners_.clear();
+        plan_ = std::move(plan);
+        lay_tracks();
+    }
+
+    void add(std::size_t first_total, std::span<const u64> on_host) override {
+        collector_->add_totals(first_total, on_host);
+        adopted_ += counts_among(on_host, first_total, plan_->format.channels);
     }
 
     void advance(u64 iterations) override {
         if (step_ == last_step_) return;
         const Stopwatch stopwatch;
-        const u64 walkers = statistics_.walkers, left = plan_->orbits.samples - statistics_.iterations;
+        const u64 walkers = walkers_, left = plan_->orbits.samples - made();
         const u64 end = iterations >= left ? last_step_ : std::min(last_step_, step_ + divide_up(iterations, walkers));
         while (step_ < end) {
             if (collector_->capacity() - unrelieved_ < walkers) {
@@ -62,13 +73,14 @@ public:
     }
 
     double progress() const override {
-        return plan_ ? double(statistics_.iterations) / double(plan_->orbits.samples) : 0;
+        if (!plan_) return 0;
+        return made() == plan_->orbits.samples ? 1 : double(made()) / double(plan_->orbits.samples);
     }
 
     Statistics flush() override {
         if (collector_) {
             const Stopwatch stopwatch;
-            statistics_.held = collector_->flush();
+            statistics_.held = collector_->flush() - adopted_;
             statistics_.iterate_seconds += stopwatch.seconds();
         }
         return statistics_;
@@ -78,12 +90,25 @@ public:
         return collector_ ? HistogramView{plan_->format, collector_->totals()} : HistogramView{};
     }
 
-    Histogram histogram() const override {
-        const auto [format, first] = totals();
-        return {format, {first, first + format.grid.cells() * format.channels}};
+    void read(std::size_t first_total, std::span<u64> to_host) const override {
+        std::copy_n(totals().totals + first_total, to_host.size(), to_host.begin());
     }
 
 private:
+    u64 made() const { return statistics_.iterations - earlier_iterations_; }
+
+    void lay_tracks() {
+        step_ = last_step_ = walkers_ = 0;
+        earlier_iterations_ = statistics_.iterations;
+        make_flock_ = flocks_(*plan_);
+        for (const Track& track : make_tracks(*plan_, team_.size(), accumulation_.walkers)) {
+            runners_.push_back({track});
+            walkers_ += track.width;
+            last_step_ = std::max(last_step_, track.steps());
+        }
+        statistics_.walkers = std::max(statistics_.walkers, walkers_);
+    }
+
     /// Brings every track to this step, or to its end.
     void run_until(u64 end) {
         const auto has_further = [end](const Runner& runner) {
@@ -113,9 +138,9 @@ private:
         const Track& track = runner.track;
         const u64 into_orbit = runner.step % track.length;
         if (into_orbit == 0) {
-            if (!runner.flock) runner.flock = make_flock_();
+            if (!runner.flock) runner.flock = make_flock_(plan_->moments[plan_->moment_of(track.first_orbit)]);
             runner.flock->start(track.first_at(runner.step), track.count_at(runner.step));
-            runner.flock->run(plan_->orbits.warm_up, nullptr);
+            runner.flock->run(plan_->orbits.warm_up + track.skipped, nullptr);
         }
         const u64 steps = std::min({steps_per_turn, track.length - into_orbit, end - runner.step});
         runner.step += steps;
@@ -126,11 +151,16 @@ private:
     Team team_;
     Pages pages_;
     std::shared_ptr<const SamplePlan> plan_;
+    std::shared_ptr<const SamplePlan> tables_; ///< The plan whose colours and weights the collector reads.
+    Accumulation accumulation_;
     std::unique_ptr<Collector> collector_;
     FlockMaker make_flock_;
     std::vector<Runner> runners_;
     u64 step_ = 0, last_step_ = 0; ///< Along every track.
     u64 unrelieved_ = 0;           ///< Deposits since the collector was last relieved.
+    u64 walkers_ = 0;
+    u64 earlier_iterations_ = 0; ///< Of the plans before this one.
+    u64 adopted_ = 0;            ///< The counts that add() brought.
     Statistics statistics_;
 };
 

@@ -9,19 +9,36 @@ namespace kiln::cpu {
 u32 Track::count_at(u64 step) const { return u32(std::min<u64>(width, first_orbit + orbit_count - first_at(step))); }
 
 std::vector<Track> make_tracks(const Orbits& orbits, int threads, u64 most_walkers) {
-    const u64 whole = orbits.samples / orbits.length;
+    std::vector<Track> tracks;
+    if (orbits.skipped != 0) tracks.push_back({0, 1, 1, orbits.length_of(0), orbits.skipped});
+    u64 dealt = tracks.size();
+    const u64 end = std::max((orbits.skipped + orbits.samples) / orbits.length, dealt), whole = end - dealt;
     const u64 walkers = most_walkers == 0 ? whole : std::min(whole, most_walkers);
     // Spare tracks let fast threads take over from slow ones, but are not worth narrower flocks.
     const u64 count = std::min(walkers, std::clamp<u64>(walkers / flock_capacity, threads, 2 * u64(threads)));
 
-    std::vector<Track> tracks;
-    u64 dealt = 0;
     for (u64 left = count; left > 0; --left) {
-        const u64 share = (whole - dealt) / left, widest = std::min<u64>(flock_capacity, divide_up(walkers, count));
+        const u64 share = (end - dealt) / left, widest = std::min<u64>(flock_capacity, divide_up(walkers, count));
         tracks.push_back({dealt, share, u32(divide_up(share, divide_up(share, widest))), orbits.length});
         dealt += share;
     }
-    if (const u32 rest = orbits.length_of(whole)) tracks.push_back({whole, 1, 1, rest});
+    if (const u32 rest = orbits.length_of(end)) tracks.push_back({end, 1, 1, rest});
+    return tracks;
+}
+
+std::vector<Track> make_tracks(const SamplePlan& plan, int threads, u64 most_walkers) {
+    const Orbits& all = plan.orbits;
+    const u64 moments = plan.moments.size(), first = all.first_orbit * all.length + all.skipped;
+    const Orbits pass{all.key, first + all.samples, all.length, all.warm_up};
+    std::vector<Track> tracks;
+    for (std::size_t index = 0; index < moments; ++index) {
+        const u64 end = index + 1 < moments ? plan.moments[index + 1].first_orbit * all.length : pass.samples;
+        const Orbits part = within(pass, {std::max(plan.moments[index].first_orbit * all.length, first), end});
+        for (Track track : make_tracks(part, int(divide_up(u64(threads), moments)), divide_up(most_walkers, moments))) {
+            track.first_orbit += part.first_orbit - all.first_orbit;
+            tracks.push_back(track);
+        }
+    }
     return tracks;
 }
 

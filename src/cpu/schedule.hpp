@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/walker.hpp"
+#include "engine/plan.hpp"
 
 #include <vector>
 
@@ -11,6 +11,7 @@ struct Track {
     u64 first_orbit, orbit_count;
     u32 width;
     u32 length; ///< Of each orbit.
+    u32 skipped = 0; ///< Steps between the warm-up and those.
 
     u64 steps() const { return divide_up(orbit_count, u64(width)) * length; }
     /// The orbits that are under way at this step of the track.
@@ -20,5 +21,8 @@ struct Track {
 
 /// Deals a pass's orbits out to tracks of nearly equal size. `most_walkers` limits the sum of their widths, unless 0.
 std::vector<Track> make_tracks(const Orbits& orbits, int threads, u64 most_walkers);
+
+/// The same, with no track reaching from one moment into the next.
+std::vector<Track> make_tracks(const SamplePlan& plan, int threads, u64 most_walkers);
 
 } // namespace kiln::cpu

@@ -26,13 +26,13 @@ private:
 /// Owns what a LaneProgram points to.
 class LaneTables {
 public:
-    LaneTables(const SamplePlan& plan, u32 lanes)
-        : values_(divide_up(plan.xforms.values.size() * lanes, std::size_t(vector_slack))),
-          choices_(with_slack(plan.choices.entries)), weight_classes_(with_slack(plan.weights.class_of_xform)) {
+    LaneTables(const SamplePlan& plan, const Moment& moment, u32 lanes)
+        : values_(divide_up(moment.values.size() * lanes, std::size_t(vector_slack))),
+          choices_(with_slack(moment.choices)), weight_classes_(with_slack(moment.weight_classes)) {
         auto* const values = reinterpret_cast<float*>(values_.data());
-        for (std::size_t i = 0; i < plan.xforms.values.size(); ++i)
-            std::fill_n(values + i * lanes, lanes, float(plan.xforms.values[i]));
-        program = {plan.program<float>(values), &plan.settings, plan.xforms.remembers};
+        for (std::size_t i = 0; i < moment.values.size(); ++i)
+            std::fill_n(values + i * lanes, lanes, float(moment.values[i]));
+        program = {plan.program<float>(values), &moment.settings, plan.xforms.remembers};
         program.tables.choices = choices_.data();
         program.tables.weight_classes = weight_classes_.data();
     }
@@ -55,14 +55,14 @@ private:
 
 class SimdFlock final : public Flock {
 public:
-    SimdFlock(const Orbits& orbits, const Kernel& kernel, const LaneProgram& program)
-        : orbits_(orbits), kernel_(kernel), program_(program),
-          lists_(std::size_t(program.tables.xform_count) * flock_stride),
+    SimdFlock(const SamplePlan& plan, const Moment& moment, const Kernel& kernel)
+        : orbits_(plan.orbits), kernel_(kernel), tables_(plan, moment, kernel.lanes),
+          lists_(std::size_t(plan.xforms.xform_count) * flock_stride),
           // The spare entries keep other flocks' ends, which other threads write, off these cache lines.
-          list_ends_(program.tables.xform_count + 2 * vector_slack) {
+          list_ends_(plan.xforms.xform_count + 2 * vector_slack) {
         state_.lists = lists_.data();
         state_.list_ends = list_ends_.data() + vector_slack;
-        for (u32 xform = 0; xform < program.tables.xform_count; ++xform)
+        for (u32 xform = 0; xform < plan.xforms.xform_count; ++xform)
             state_.list_ends[xform] = state_.lists + xform * flock_stride;
     }
 
@@ -75,19 +75,19 @@ public:
             state_.increments[i] = stream.increment;
         }
         [[maybe_unused]] const FlushToZero flushing;
-        kernel_.start(program_, state_);
+        kernel_.start(tables_.program, state_);
     }
 
     u64 run(u32 steps, Outlet* outlet) override {
         [[maybe_unused]] const FlushToZero flushing;
-        return kernel_.run(program_, state_, steps, outlet);
+        return kernel_.run(tables_.program, state_, steps, outlet);
     }
 
 private:
     FlockState state_{};
     const Orbits& orbits_;
     const Kernel& kernel_;
-    const LaneProgram& program_;
+    const LaneTables tables_;
     std::vector<u16> lists_;
     std::vector<u16*> list_ends_;
 };
@@ -108,8 +108,9 @@ std::vector<InstructionSet> instruction_sets() {
 }
 
 FlockMaker simd_flocks(const SamplePlan& plan, const InstructionSet& set) {
-    return [&plan, kernel = set.kernel, tables = std::make_shared<const LaneTables>(plan, set.kernel->lanes)] {
-        return std::make_unique<SimdFlock>(plan.orbits, *kernel, tables->program);
+    if (plan.precision == Precision::float64) return reference_flocks(plan);
+    return [&plan, kernel = set.kernel](const Moment& moment) {
+        return std::make_unique<SimdFlock>(plan, moment, *kernel);
     };
 }
 

@@ -36,12 +36,15 @@ template <class Bin> struct Tiling {
     std::size_t cells;
     u32 tile_bits = 14;
     std::size_t queue_length;
+    std::size_t copy_bytes; ///< For each thread.
 
-    Tiling(const Grid& grid, int threads) : cells(grid.cells()) {
+    Tiling(const Grid& grid, int threads, std::size_t working_bytes)
+        : cells(grid.cells()), copy_bytes(std::min(copy_bytes_per_thread, working_bytes / 2 / threads)) {
         // The ends of many more queues than this would not stay in the cache.
         constexpr std::size_t most_tiles = 512;
         while (tiles() > most_tiles && tile_bits < 32 - colour_code_bits) ++tile_bits;
-        const std::size_t bytes = std::min(queue_bytes_per_thread, queue_bytes_in_all / threads);
+        const std::size_t bytes =
+            std::min(queue_bytes_per_thread, std::min(queue_bytes_in_all, working_bytes / 2) / threads);
         // An odd number of cache lines keeps the queues' starts in different sets.
         queue_length = 16 * (std::min(bytes / sizeof(Record) / tiles(), tile_cells()) / 16 | 1);
     }
@@ -136,7 +139,8 @@ private:
             const u64 taken_to_fill = seen_ - std::exchange(history.seen_when_emptied, seen_);
             const std::size_t size = tiling_.cells_in(tile) * (Bin::channels + words);
             const bool busy = taken_to_fill < tiling_.queue_length * owner_.team_.size();
-            if (busy && owner_.team_.size() > 1 && history.copy.empty() && copy_bytes_ < copy_bytes_per_thread) {
+            if (busy && owner_.team_.size() > 1 && history.copy.empty() &&
+                copy_bytes_ + size * sizeof(u64) <= tiling_.copy_bytes) {
                 history.copy.resize(size);
                 copy_bytes_ += size * sizeof(u64);
             }
@@ -239,14 +243,18 @@ private:
     std::deque<Sorter> sorters_;
 };
 
-template <class Bin> std::unique_ptr<Collector> make_for(const SamplePlan& plan, Pages& pages, Team& team) {
-    return std::make_unique<TiledCollector<Bin>>(plan, pages, team, Tiling<Bin>(plan.format.grid, team.size()));
+template <class Bin>
+std::unique_ptr<Collector> make_for(const SamplePlan& plan, Pages& pages, Team& team, std::size_t working_bytes) {
+    return std::make_unique<TiledCollector<Bin>>(plan, pages, team,
+                                                 Tiling<Bin>(plan.format.grid, team.size(), working_bytes));
 }
 
 } // namespace
 
-std::unique_ptr<Collector> make_tiled_collector(const SamplePlan& plan, Pages& pages, Team& team) {
-    return plan.format.weighted() ? make_for<WeightedBin>(plan, pages, team) : make_for<PlainBin>(plan, pages, team);
+std::unique_ptr<Collector> make_tiled_collector(const SamplePlan& plan, Pages& pages, Team& team,
+                                                std::size_t working_bytes) {
+    return plan.format.weighted() ? make_for<WeightedBin>(plan, pages, team, working_bytes)
+                                  : make_for<PlainBin>(plan, pages, team, working_bytes);
 }
 
 } // namespace kiln::cpu

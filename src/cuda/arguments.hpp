@@ -34,16 +34,33 @@ inline constexpr u32 most_batch_steps = 256;
 /// A batch follows its cursors in shared memory.
 KILN_HD constexpr u32 cursor_quads(u32 tiles) { return divide_up(tiles, records_per_quad); }
 
+/// A plan's moments, in its precision. Their tables lie one after another, and IterateArguments::program has the first.
+struct MomentArguments {
+    const u64* first_orbits;
+    const void* settings;
+    u32 count;
+    u32 value_count, choice_count; ///< Of each.
+
+    KILN_HD u32 moment_of(u64 orbit) const {
+        u32 reached = 0;
+        for (u32 span = count; span > 1; span -= span / 2)
+            reached += orbit >= first_orbits[reached + span / 2] ? span / 2 : 0;
+        return reached;
+    }
+};
+
 /// As many xform values as fit beside the rest in 4 KB of kernel arguments.
 inline constexpr u32 argument_values = 768;
 
 struct IterateArguments {
     StepSettings<float> settings;
     ProgramTables<float> program;
+    MomentArguments moments;
+    u32 block_moments; ///< The most that one group of orbits spans.
     Orbits orbits;
     Schedule schedule;
     u64 time, end_time;
-    Walker<float>* shelves;
+    void* shelves; ///< Walkers.
     Counters* counters;
     Bins bins;
     SortArguments sort;
@@ -57,6 +74,12 @@ struct SumArguments {
     const u32* queue;
     u32 batch_quads, weight_classes;
     Bins bins;
+};
+
+struct AddArguments {
+    u64* totals;
+    const u64* added;
+    u32 count;
 };
 
 struct DrainArguments {

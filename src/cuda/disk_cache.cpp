@@ -7,8 +7,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
-#include <iterator>
 #include <vector>
 
 namespace kiln::cuda {
@@ -37,8 +35,13 @@ fs::path DiskCache::path_of(const std::string& key) const {
 std::optional<std::string> DiskCache::find(const std::string& key) const {
     std::error_code failure;
     if (folder_.empty() || !fs::is_regular_file(path_of(key), failure)) return std::nullopt;
-    std::ifstream file(path_of(key), std::ios::binary);
-    const std::string entry(std::istreambuf_iterator<char>(file), {});
+    std::string entry;
+    try {
+        entry = read_file(path_of(key), most_bytes_);
+    } catch (const Error&) {
+        // Another process may have evicted it.
+        return std::nullopt;
+    }
     if (entry.size() <= key.size() + checksum_digits) return std::nullopt;
     std::string value = entry.substr(key.size() + checksum_digits);
     if (entry != entry_of(key, value)) return std::nullopt;

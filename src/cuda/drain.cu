@@ -1,4 +1,4 @@
-// Empties each mode's small bins into the wide totals, and counts what those hold.
+// Adds to the wide totals: each mode's small bins, or totals made elsewhere.
 
 #include "cuda/iterate.cuh"
 #include "cuda/kernels.hpp"
@@ -20,11 +20,18 @@ template <class Bin, Mode mode> __global__ void drain_bins(const DrainArguments 
     if (arguments.held) add_by_warp(arguments.held, held);
 }
 
+__global__ void add_totals(const AddArguments arguments) {
+    const u32 index = blockIdx.x * blockDim.x + threadIdx.x;
+    if (index < arguments.count) arguments.totals[index] += arguments.added[index];
+}
+
 template <Mode mode> const void* kernel_for(bool weighted) {
     return reinterpret_cast<const void*>(weighted ? drain_bins<WeightedBin, mode> : drain_bins<PlainBin, mode>);
 }
 
 } // namespace
+
+const void* add_kernel() { return reinterpret_cast<const void*>(add_totals); }
 
 const void* drain_kernel(Mode mode, bool weighted) {
     if (has_float_bins(mode)) return kernel_for<Mode::atomic>(weighted);

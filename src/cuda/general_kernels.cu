@@ -5,11 +5,25 @@
 namespace kiln::cuda {
 namespace {
 
-struct GeneralProgram : Interpreter<float> {
-    static constexpr u32 shared_word_count = 0;
+class GeneralProgram : public Interpreter<float> {
+public:
+    using Real = float;
+    static __device__ u32 shared_word_count(const IterateArguments&) { return 0; }
     static __device__ void forget_unused(Point<float>&) {}
 
-    __device__ GeneralProgram(const IterateArguments& arguments, u32*) : Interpreter<float>{arguments.program} {}
+    __device__ GeneralProgram(const IterateArguments& arguments, u32*)
+        : Interpreter<float>{arguments.program}, arguments_(arguments) {}
+
+    __device__ StepSettings<float> settings_for(u64 group) {
+        const u32 moment = moment_in(arguments_, group, threadIdx.x);
+        tables.values = arguments_.program.values + u64(moment) * arguments_.moments.value_count;
+        tables.choices = arguments_.program.choices + u64(moment) * arguments_.moments.choice_count;
+        tables.weight_classes = arguments_.program.weight_classes + moment * tables.xform_count;
+        return settings_at<float>(arguments_, moment);
+    }
+
+private:
+    const IterateArguments& arguments_;
 };
 
 template <class Sink>

@@ -16,9 +16,12 @@ struct Limits {
 };
 
 /// Why no GPU can be used, as a clause such as "no GPU was found"; empty if one can.
-std::string why_no_gpu();
+std::string why_no_gpu(int index = 0);
 
-/// Throws Error if there is none.
-std::unique_ptr<Device> open_gpu(const Limits& limits = {});
+/// 0 without a driver.
+int gpu_count();
+
+/// Throws Error if there is none. A process uses one GPU, so it is also an error to open one and then another.
+std::unique_ptr<Device> open_gpu(const Limits& limits = {}, int index = 0);
 
 } // namespace kiln::cuda

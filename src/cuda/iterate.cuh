@@ -1,6 +1,8 @@
 #pragma once
 // The iteration loop, for every mode and for the general and specialised programs alike.
 //
+// A Program (see engine/walker.hpp) also has its Real, shared_word_count(arguments), and settings_for(group): the
+// calling thread's settings, with its tables made ready. The whole block calls that together.
 // A Sink takes a block's samples: add(sample) for each, took(steps) after at most room() steps, finish() at the end.
 
 #include "cuda/arguments.hpp"
@@ -81,17 +83,37 @@ template <class Bin> struct DiscardSink {
     }
 };
 
+/// The moment of a group's thread. Threads past the last orbit take its moment.
+__device__ __forceinline__ u32 moment_in(const IterateArguments& arguments, u64 group, u32 thread) {
+    const u64 orbit = group * blockDim.x + thread, count = arguments.orbits.count();
+    return arguments.moments.moment_of(arguments.orbits.first_orbit +
+                                       (orbit < count || count == 0 ? orbit : count - 1));
+}
+
+/// Only what moves is loaded, so that the rest takes no registers.
+template <class Real>
+__device__ __forceinline__ StepSettings<Real> settings_at(const IterateArguments& arguments, u32 moment) {
+    const auto& moved = static_cast<const StepSettings<Real>*>(arguments.moments.settings)[moment];
+    if constexpr (sizeof(Real) != sizeof(float)) {
+        return moved;
+    } else {
+        StepSettings<float> settings = arguments.settings;
+        settings.camera = moved.camera;
+        settings.depth_camera = moved.depth_camera;
+        settings.final_opacity = moved.final_opacity;
+        settings.colour_page = moved.colour_page;
+        return settings;
+    }
+}
+
 /// One thread runs one orbit at a time, and a block one slot of the schedule.
 template <class Program, class Sink> __device__ __forceinline__ void iterate(const IterateArguments& arguments) {
-    const Program program(arguments, shared_words());
-    Sink sink(arguments, shared_words() + Program::shared_word_count);
+    using Real = typename Program::Real;
+    Program program(arguments, shared_words());
+    Sink sink(arguments, shared_words() + Program::shared_word_count(arguments));
     __syncthreads();
 
-    StepSettings<float> settings = arguments.settings;
-    auto& [a, b, c, d, e, f] = settings.camera;
-    hold_in_registers(arguments, a, b, c, d, e, f, settings.colour_scale, settings.colour_spread, settings.colour_bias,
-                      settings.last_colour, settings.columns, settings.rows, settings.dither_mask);
-
+    auto* const shelves = static_cast<Walker<Real>*>(arguments.shelves);
     const Orbits& orbits = arguments.orbits;
     u32 iterations = 0, deposits = 0;
     for (u64 time = arguments.time; time < arguments.end_time;) {
@@ -99,12 +121,13 @@ template <class Program, class Sink> __device__ __forceinline__ void iterate(con
         if (segment.steps == 0) break;
         time += segment.steps;
 
+        const StepSettings<Real> settings = program.settings_for(segment.group);
         const u64 orbit = segment.group * blockDim.x + threadIdx.x;
         const u32 length = orbits.length_of(orbit), shelf = segment.shelf * blockDim.x + threadIdx.x;
-        Walker<float> walker = segment.first_step == 0 ? start_walker(arguments.settings, orbits.stream_of(orbit))
-                                                       : arguments.shelves[shelf];
+        Walker<Real> walker =
+            segment.first_step == 0 ? start_walker(settings, orbits.stream_of(orbit)) : shelves[shelf];
         // Negative during the warm-up, so that one unsigned comparison tells whether a step is plotted.
-        int index = int(segment.first_step - orbits.warm_up);
+        int index = int(segment.first_step - orbits.warm_up - orbits.skipped_in(orbit));
         const int end = index + int(segment.steps);
         iterations += u32(::max(::min(end, int(length)) - ::max(index, 0), 0));
         while (index != end) {
@@ -121,7 +144,7 @@ template <class Program, class Sink> __device__ __forceinline__ void iterate(con
             sink.took(steps);
         }
         Program::forget_unused(walker.point);
-        arguments.shelves[shelf] = walker;
+        shelves[shelf] = walker;
     }
     sink.finish();
     add_by_warp(&arguments.counters->iterations, iterations);

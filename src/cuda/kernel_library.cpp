@@ -19,14 +19,16 @@ FutureKernel at_hand(std::shared_ptr<const Kernel> kernel) {
 void allow_all_shared_memory(const void* kernel) {
     // The attribute is shared by all who use the kernel, so it is the device's own limit and never a lowered one.
     int bytes = 0;
-    check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0), "reading its properties");
+    check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, enter_gpu()),
+          "reading its properties");
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes), "loading a kernel");
 }
 
 std::shared_ptr<const Kernel> KernelLibrary::load(const KernelSource& source, const std::string& cubin) const {
+    enter_gpu();
     cudaLibrary_t library = nullptr;
     check(cudaLibraryLoadData(&library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0), "loading a kernel");
-    auto kernel = std::make_shared<Kernel>(Kernel{nullptr, source.table_bytes, decltype(Kernel::library)(library)});
+    auto kernel = std::make_shared<Kernel>(Kernel{nullptr, source.moment_bytes, decltype(Kernel::library)(library)});
     cudaKernel_t function = nullptr;
     check(cudaLibraryGetKernel(&function, library, specialised_kernel_name), "loading a kernel");
     kernel->function = function;

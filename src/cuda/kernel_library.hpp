@@ -13,7 +13,7 @@ namespace kiln::cuda {
 /// An iteration kernel that is ready to launch.
 struct Kernel {
     const void* function = nullptr;
-    std::size_t table_bytes = 0;
+    std::size_t moment_bytes = 0;                    ///< As in its KernelSource.
     Owned<cudaLibrary_t, cudaLibraryUnload> library; ///< Null for the general kernel.
 };
 

@@ -69,6 +69,8 @@ constexpr std::string_view outline = R"({includes}
 namespace kiln::cuda {{
 
 struct Structure {{
+    using Real = {real};
+    static constexpr bool reads_moments = {reads_moments};
     static constexpr u32 record_size = {record_size}, column_bits = {column_bits};
     static constexpr u32 shared_values = {shared_values}, shared_choices = {shared_choices};
     static constexpr bool has_final = {has_final}, has_xaos = {has_xaos};
@@ -76,11 +78,11 @@ struct Structure {{
     static constexpr bool has_extras = {has_extras}, remembers = {remembers}, blends_colours = {blends_colours};
 
     template <class Program>
-    static __device__ __forceinline__ void apply(const Program& program, u32 xform, Point<float>& point, Random<float>& random) {{
+    static __device__ __forceinline__ void apply(const Program& program, u32 xform, Point<Real>& point, Random<Real>& random) {{
 {branches}    }}
 
     template <class Program>
-    static __device__ __forceinline__ void apply_final(const Program& program, Point<float>& point, Random<float>& random) {{
+    static __device__ __forceinline__ void apply_final(const Program& program, Point<Real>& point, Random<Real>& random) {{
         {final}
     }}
 }};
@@ -97,12 +99,16 @@ extern "C" __global__ void __launch_bounds__(threads_per_processor, 1) {name}(co
 KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t most_table_bytes) {
     const XformTables& xforms = plan.xforms;
     const std::size_t most_words = most_table_bytes / sizeof(u32);
-    const std::size_t values = xforms.values.size() <= most_words ? xforms.values.size() : 0;
+    const bool in_double = plan.precision == Precision::float64;
+    const std::size_t value_words = xforms.values.size() * (in_double ? 2 : 1);
+    const std::size_t values = value_words <= most_words ? value_words : 0;
     const std::size_t choices = values + plan.choices.entries.size() <= most_words ? plan.choices.entries.size() : 0;
     const std::string final =
         xforms.has_final ? call_of({shape_of(xforms, xforms.xform_count), {xforms.xform_count}}) : "";
 
     return {fmt::format(fmt::runtime(outline), fmt::arg("includes", includes_of(xforms)),
+                        fmt::arg("real", in_double ? "double" : "float"),
+                        fmt::arg("reads_moments", in_double || plan.moments.size() > 1),
                         fmt::arg("record_size", xforms.record_size), fmt::arg("column_bits", plan.choices.column_bits),
                         fmt::arg("shared_values", values), fmt::arg("shared_choices", choices),
                         fmt::arg("has_final", xforms.has_final), fmt::arg("has_xaos", plan.choices.has_xaos),

@@ -14,6 +14,9 @@ const void* sum_kernel(bool weighted);
 /// The shared memory that it needs beside a tile's bins.
 std::size_t sum_table_bytes();
 
+/// Takes AddArguments; one thread for each total.
+const void* add_kernel();
+
 /// Takes DrainArguments.
 const void* drain_kernel(Mode mode, bool weighted);
 

@@ -15,6 +15,15 @@ namespace kiln::cuda {
 /// Throws Error unless the call succeeded. `doing` completes "the GPU failed while ...".
 void check(cudaError_t status, std::string_view doing);
 
+/// Makes this the process's GPU. Throws Error if another has been chosen.
+void choose_gpu(int index);
+
+/// CUDA's current device belongs to a thread, so whatever makes a resource or launches a kernel calls this first.
+/// Returns the GPU's index.
+int enter_gpu();
+
+std::size_t free_gpu_bytes();
+
 template <auto release> struct Release {
     template <class Handle> void operator()(Handle handle) const noexcept { release(handle); }
 };
@@ -76,6 +85,7 @@ struct LaunchShape {
 /// Launches a kernel that takes one argument, whether nvcc or NVRTC compiled it.
 template <class Argument>
 void launch(const void* kernel, const LaunchShape& shape, cudaStream_t stream, const Argument& argument) {
+    enter_gpu();
     void* arguments[] = {const_cast<Argument*>(&argument)};
     check(cudaLaunchKernel(kernel, shape.blocks, shape.threads, arguments, shape.shared_bytes, stream),
           "launching a kernel");

@@ -8,80 +8,129 @@
 namespace kiln::cuda {
 
 template <template <class> class Variation, Stage stage, u32 offset> struct FixedOperation {
-    static __device__ __forceinline__ void apply(Record<float> record, XformState<float>& state,
-                                                 Random<float>& random) {
-        apply_variation(record.read<Variation<float>>(offset), stage, state, random);
+    template <class Real>
+    static __device__ __forceinline__ void apply(Record<Real> record, XformState<Real>& state, Random<Real>& random) {
+        apply_variation(record.read<Variation<Real>>(offset), stage, state, random);
     }
 };
 
 /// The layout that some of a flame's xforms share.
 template <u32 post_offset, u32 direct_colour_offset, class... Operations> struct Shape {
-    static __device__ __forceinline__ void apply(Record<float> record, Point<float>& point, Random<float>& random) {
+    template <class Real>
+    static __device__ __forceinline__ void apply(Record<Real> record, Point<Real>& point, Random<Real>& random) {
         transform(point, record, XformLayout{0, sizeof...(Operations), post_offset, direct_colour_offset},
-                  [&]([[maybe_unused]] XformState<float>& state) { (Operations::apply(record, state, random), ...); });
+                  [&]([[maybe_unused]] XformState<Real>& state) { (Operations::apply(record, state, random), ...); });
     }
 };
 
 template <class Structure> class SpecialisedProgram {
 public:
-    static constexpr u32 values_start = round_up(Structure::shared_choices, records_per_quad);
-    static constexpr u32 shared_word_count = values_start + Structure::shared_values;
+    using Real = typename Structure::Real;
+
+    static __device__ u32 shared_word_count(const IterateArguments& arguments) {
+        return moment_words * (Structure::reads_moments ? arguments.block_moments : 1);
+    }
 
     __device__ SpecialisedProgram(const IterateArguments& arguments, u32* shared)
         : arguments_(arguments), shared_(shared) {
-        for (u32 i = threadIdx.x; i < Structure::shared_values; i += blockDim.x)
-            reinterpret_cast<float*>(shared + values_start)[i] = arguments.program.values[i];
-        for (u32 i = threadIdx.x; i < Structure::shared_choices; i += blockDim.x)
-            shared[i] = arguments.program.choices[i];
+        if constexpr (!Structure::reads_moments) copy_tables(0, 1);
     }
 
+    __device__ __forceinline__ StepSettings<Real> settings_for(u64 group) {
+        if constexpr (Structure::reads_moments) {
+            const u32 first = moment_in(arguments_, group, 0), last = moment_in(arguments_, group, blockDim.x - 1);
+            moment_ = moment_in(arguments_, group, threadIdx.x);
+            own_words_ = computed_once((moment_ - first) * moment_words);
+            __syncthreads();
+            copy_tables(first, last - first + 1);
+            __syncthreads();
+            return settings_at<Real>(arguments_, moment_);
+        } else {
+            StepSettings<float> settings = arguments_.settings;
+            auto& [a, b, c, d, e, f] = settings.camera;
+            hold_in_registers(arguments_, a, b, c, d, e, f, settings.colour_scale, settings.colour_spread,
+                              settings.colour_bias, settings.last_colour, settings.columns, settings.rows,
+                              settings.dither_mask);
+            return settings;
+        }
+    }
+
+    static __device__ constexpr bool may_move() { return Structure::reads_moments; }
     static __device__ constexpr bool has_final() { return Structure::has_final; }
     static __device__ constexpr bool has_xaos() { return Structure::has_xaos; }
     static __device__ constexpr bool has_depth_camera() { return Structure::has_depth_camera; }
     static __device__ constexpr bool may_blend_colours() { return Structure::blends_colours; }
-    static __device__ constexpr bool has_extras(const StepSettings<float>&) { return Structure::has_extras; }
+    static __device__ constexpr bool has_extras(const StepSettings<Real>&) { return Structure::has_extras; }
 
     /// Makes dead code of whatever computes the parts of a point that this flame never reads.
-    static __device__ void forget_unused(Point<float>& point) {
+    static __device__ void forget_unused(Point<Real>& point) {
         if (!Structure::has_depth) point.z = 0;
         if (!Structure::remembers) point.memory = {};
     }
 
-    __device__ u32 weight_class(u32 xform) const { return __ldg(arguments_.program.weight_classes + xform); }
+    __device__ u32 weight_class(u32 xform) const {
+        return __ldg(arguments_.program.weight_classes + moment_ * arguments_.program.xform_count + xform);
+    }
 
     __device__ u32 choose(u32 row, u32 draw) const {
-        const u32* table = Structure::shared_choices ? shared_ : arguments_.program.choices;
+        const u32* table = Structure::shared_choices ? shared_ + own_words_ : choices_at(moment_);
         return choose_xform(table, Structure::column_bits, has_xaos() ? row : 0, draw);
     }
 
-    __device__ __forceinline__ void apply(u32 xform, Point<float>& point, Random<float>& random) const {
+    __device__ __forceinline__ void apply(u32 xform, Point<Real>& point, Random<Real>& random) const {
         forget_unused(point);
         Structure::apply(*this, xform, point, random);
     }
 
-    __device__ __forceinline__ void apply_final(Point<float>& point, Random<float>& random) const {
+    __device__ __forceinline__ void apply_final(Point<Real>& point, Random<Real>& random) const {
         forget_unused(point);
         Structure::apply_final(*this, point, random);
     }
 
     /// For an xform that all the threads in a branch share.
-    template <u32 xform> __device__ Record<float> fixed_record() const {
-        if constexpr ((xform + 1) * Structure::record_size <= argument_values)
+    template <u32 xform> __device__ Record<Real> fixed_record() const {
+        if constexpr (!Structure::reads_moments && (xform + 1) * Structure::record_size <= argument_values)
             return {arguments_.values + xform * Structure::record_size};
         else
             return record(xform);
     }
 
     /// For one that differs from thread to thread.
-    __device__ Record<float> record(u32 xform) const {
-        const float* values = Structure::shared_values ? reinterpret_cast<const float*>(shared_ + values_start)
-                                                       : arguments_.program.values;
-        return {static_cast<const float*>(__builtin_assume_aligned(values + xform * Structure::record_size, 16))};
+    __device__ Record<Real> record(u32 xform) const {
+        const auto* values = reinterpret_cast<const Real*>(
+            Structure::shared_values ? shared_ + own_words_ + values_start : value_words_at(moment_));
+        return {static_cast<const Real*>(__builtin_assume_aligned(values + xform * Structure::record_size, 16))};
     }
 
 private:
+    static constexpr u32 values_start = round_up(Structure::shared_choices, records_per_quad);
+    static constexpr u32 moment_words = values_start + Structure::shared_values;
+
+    __device__ const u32* choices_at(u32 moment) const {
+        return arguments_.program.choices + u64(moment) * arguments_.moments.choice_count;
+    }
+    __device__ const u32* value_words_at(u32 moment) const {
+        return reinterpret_cast<const u32*>(reinterpret_cast<const Real*>(arguments_.program.values) +
+                                            u64(moment) * arguments_.moments.value_count);
+    }
+
+    __device__ void copy_tables(u32 first_moment, u32 count) const {
+        KILN_NO_UNROLL
+        for (u32 held = 0; held < count; ++held) {
+            u32* const tables = shared_ + held * moment_words;
+            KILN_NO_UNROLL
+            for (u32 i = threadIdx.x; i < Structure::shared_values; i += blockDim.x)
+                tables[values_start + i] = value_words_at(first_moment + held)[i];
+            KILN_NO_UNROLL
+            for (u32 i = threadIdx.x; i < Structure::shared_choices; i += blockDim.x)
+                tables[i] = choices_at(first_moment + held)[i];
+        }
+    }
+
     const IterateArguments& arguments_;
-    const u32* shared_;
+    u32* shared_;
+    u32 moment_ = 0;
+    u32 own_words_ = 0; ///< Where that moment's tables are in shared memory.
 };
 
 } // namespace kiln::cuda

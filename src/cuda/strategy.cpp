@@ -24,6 +24,16 @@ double places_per_tile(std::size_t shared_bytes, const TileMap& map) {
     return double(shared_bytes) / sizeof(u32) / map.tiles;
 }
 
+u32 moments_in_a_group(const SamplePlan& plan, u32 threads) {
+    std::size_t most = 1;
+    for (const Moment& moment : std::span(plan.moments).subspan(1)) {
+        const u64 begins = moment.first_orbit - std::min(moment.first_orbit, plan.orbits.first_orbit);
+        const u64 first = begins / threads * threads;
+        most = std::max(most, plan.moment_of(first + threads - 1) - plan.moment_of(first) + 1);
+    }
+    return u32(most);
+}
+
 bool can_tile(const SamplePlan& plan, const Strategy& strategy) {
     return plan.format.grid.cells() < 1U << 31 && plan.weights.weights.size() <= most_tiled_classes &&
            places_per_tile(strategy.block_shared_bytes - strategy.table_bytes(), strategy.map) > records_per_quad + 2;
@@ -51,12 +61,14 @@ Strategy choose_strategy(const SamplePlan& plan, const Accumulation& accumulatio
     // One block to a processor has the longest runs. A small render uses smaller blocks, to reach every processor.
     const Orbits& orbits = plan.orbits;
     const u64 full = u64(threads_per_processor) * hardware.processors;
-    const u64 walkers = std::min({orbits.count(), full, accumulation.walkers != 0 ? accumulation.walkers : full});
+    const u64 orbit_count = std::max(orbits.count(), u64(1));
+    const u64 walkers = std::min({orbit_count, full, accumulation.walkers != 0 ? accumulation.walkers : full});
     strategy.block_threads = u32(round_up(divide_up(walkers, u64(hardware.processors)), u64(warp_size)));
     strategy.block_shared_bytes = hardware.shared_per_block;
     const auto slots = u32(divide_up(walkers, u64(strategy.block_threads)));
-    strategy.schedule = Schedule::make(divide_up(orbits.count(), u64(strategy.block_threads)),
-                                       orbits.warm_up + orbits.length_of(0), slots);
+    strategy.schedule = Schedule::make(divide_up(orbit_count, u64(strategy.block_threads)),
+                                       std::max(orbits.warm_up + orbits.skipped + orbits.length_of(0), 1U), slots);
+    strategy.block_moments = moments_in_a_group(plan, strategy.block_threads);
 
     if (strategy.mode == Mode::tiled || strategy.mode == Mode::automatic) {
         strategy.survey = survey(plan);

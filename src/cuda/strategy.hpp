@@ -14,12 +14,13 @@ struct Strategy {
     u32 block_threads;
     std::size_t block_shared_bytes;
     Schedule schedule; ///< The same for every mode.
+    u32 block_moments; ///< The most moments that a group of orbits spans.
     TileMap map;
 
     Survey survey;
 
     u64 walkers() const { return u64(schedule.slots) * block_threads; }
-    /// The most that a specialised kernel may take for its tables.
+    /// The most that a specialised kernel may take for its tables, of all its moments.
     std::size_t table_bytes() const { return block_shared_bytes / 4; }
 };
 

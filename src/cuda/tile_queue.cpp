@@ -36,6 +36,7 @@ void TileQueue::start(const SamplePlan& plan, const Strategy& strategy, std::siz
     const std::size_t wanted =
         std::min({most_queue_bytes, most_bytes, plan.format.grid.cells() * bytes_per_cell + 32 * one_batch_each,
                   std::size_t(2 * plan.orbits.samples * sizeof(u32))});
+    if (bytes() > std::max(most_bytes, one_batch_each)) release();
     queue_.reserve(std::max(wanted, one_batch_each) / sizeof(u32), "the tiled mode's queue");
     device_claims_.reserve(map.tiles, "the tiles' counts");
     claims_.reserve(map.tiles, "the tiles' counts");
@@ -59,9 +60,10 @@ void TileQueue::run(const Kernel& kernel, IterateArguments& arguments) {
     collect_demand();
     const Strategy& strategy = *strategy_;
     const u32 tiles = strategy.map.tiles, blocks = strategy.schedule.slots;
-    const auto buffer_quads = u32((strategy.block_shared_bytes - kernel.table_bytes) / quad_bytes);
+    const std::size_t table_bytes = kernel.moment_bytes * strategy.block_moments;
+    const auto buffer_quads = u32((strategy.block_shared_bytes - table_bytes) / quad_bytes);
     const BatchLayout layout = plan_batch(demand_, buffer_quads - cursor_quads(tiles), most_batch_steps);
-    const std::size_t shared_bytes = kernel.table_bytes + (cursor_quads(tiles) + layout.quads) * quad_bytes;
+    const std::size_t shared_bytes = table_bytes + (cursor_quads(tiles) + layout.quads) * quad_bytes;
 
     // The warm-up deposits nothing, so it is not measured. Until something is, launches are short.
     const u64 warm_up_left = plan_->orbits.warm_up - std::min(u64(plan_->orbits.warm_up), arguments.time);

@@ -4,6 +4,8 @@
 #include "engine/bins.hpp"
 #include "engine/look.hpp"
 
+#include <optional>
+#include <span>
 #include <vector>
 
 namespace kiln {
@@ -17,11 +19,19 @@ struct ColourTable {
     u32 last_position = 0;
     double wrap_below = 0;
     u32 dither_mask = 0;
+    u32 dithers = 1;
     double full_colour = 1, full_alpha = 1; ///< What a byte of 255 stands for.
     bool has_alpha = false;                 ///< Whether alpha varies or differs from 1.
 };
 
 ColourTable make_colour_table(const Flame& flame, Look look);
+
+/// For a palette that changes: in place of its dithers, the table holds `pages`, one for each, all of the flame's
+/// palette's length.
+ColourTable make_colour_table(const Flame& flame, Look look, std::vector<Palette> pages);
+
+/// The colour at an index that need not be whole.
+Rgba colour_at(const Palette& palette, double index);
 
 /// Xforms of equal visibility share a class. Class 0 is invisible.
 struct WeightTable {
@@ -31,5 +41,10 @@ struct WeightTable {
 };
 
 WeightTable make_weight_table(const Flame& flame, Look look);
+
+/// Nothing for an xform that is never chosen, which should not cost a class.
+std::optional<double> visibility_of(const Xform& xform, Look look);
+
+WeightTable make_weight_table(std::span<const std::optional<double>> visibilities);
 
 } // namespace kiln

@@ -3,15 +3,23 @@
 #include "engine/bins.hpp"
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 namespace kiln {
 
 /// The cells that a picture is accumulated in: `supersample` to a pixel each way, and a gutter for the filters.
 struct Grid {
-    int width = 0, height = 0; ///< Of the picture, in pixels.
+    int width = 0, height = 0; ///< In pixels.
     int supersample = 1;
     int gutter = 0; ///< In cells, on every side.
+    int above = 0, below = 0; ///< The picture's rows of pixels that are left out, if this is a band of it.
+
+    /// These rows of pixels, whose cells get the same integers as they do in this grid.
+    KILN_HD Grid band(int top, int pixel_rows) const {
+        return {width, pixel_rows, supersample, gutter, above + top, below + height - top - pixel_rows};
+    }
+    KILN_HD Grid whole() const { return {width, above + height + below, supersample, gutter}; }
 
     KILN_HD int columns() const { return width * supersample + 2 * gutter; }
     KILN_HD int rows() const { return height * supersample + 2 * gutter; }
@@ -27,6 +35,7 @@ struct HistogramFormat {
     /// times palette alpha, and of visibility.
     double colour_unit = 1, density_unit = 1, weight_unit = 1;
 
+    KILN_HD std::size_t total_count() const { return grid.cells() * channels; }
     KILN_HD bool weighted() const { return channels == WeightedBin::channels; }
     KILN_HD int density_channel() const { return weighted() ? channel::density : channel::count; }
     KILN_HD int weight_channel() const { return weighted() ? channel::weight : channel::count; }
@@ -39,7 +48,16 @@ struct HistogramView {
     const u64* totals = nullptr;
 };
 
-/// The same on the host.
+/// The sum of the counts among a run of totals, which need not begin at a cell's first.
+inline u64 counts_among(std::span<const u64> totals, std::size_t first_total, int channels) {
+    u64 sum = 0;
+    for (std::size_t i = (channel::count + channels - first_total % channels) % channels; i < totals.size();
+         i += channels)
+        sum += totals[i];
+    return sum;
+}
+
+/// A whole histogram on the host.
 struct Histogram {
     HistogramFormat format;
     std::vector<u64> totals;

@@ -25,12 +25,13 @@ KILN_HD_OUTLINED void interpret_xform(const Real* values, const XformLayout& lay
 }
 
 template <class Real> struct Interpreter {
-    const ProgramTables<Real>& tables;
+    ProgramTables<Real> tables;
 
     KILN_HD bool has_final() const { return tables.has_final; }
     KILN_HD bool has_xaos() const { return tables.has_xaos; }
     KILN_HD bool has_depth_camera() const { return tables.has_depth_camera; }
     KILN_HD bool may_blend_colours() const { return true; }
+    KILN_HD bool may_move() const { return true; }
     KILN_HD bool has_extras(const StepSettings<Real>& settings) const { return settings.has_extras; }
     KILN_HD u32 weight_class(u32 xform) const { return tables.weight_classes[xform]; }
     KILN_HD u32 choose(u32 row, u32 draw) const { return choose_xform(tables.choices, tables.column_bits, row, draw); }

@@ -6,7 +6,24 @@
 #include "engine/walker.hpp"
 #include "engine/xform_tables.hpp"
 
+#include <array>
+#include <string_view>
+
 namespace kiln {
+
+/// The numbers that walkers are moved in. `automatic` takes float64 where float32 would show.
+enum class Precision { automatic, float32, float64 };
+
+constexpr std::string_view name_of(Precision precision) {
+    return std::array<std::string_view, 3>{"auto", "single", "double"}[int(precision)];
+}
+
+/// Some of a pass's samples, by number. The histograms of ranges that do not overlap add up to that of their union.
+struct SampleRange {
+    u64 first = 0, end = ~0ULL;
+
+    bool operator==(const SampleRange&) const = default;
+};
 
 /// What, besides the flame, decides the samples.
 struct Sampling {
@@ -15,10 +32,20 @@ struct Sampling {
     int pass = 0;
     double jitter = 0;         ///< The standard deviation of a splat's offset, in pixels.
     u32 box_muller_rounds = 0; ///< Draws added to each iteration as arithmetic load. They change no sample.
+    Precision precision = Precision::automatic;
+    SampleRange range{}; ///< Clipped to what the flame's quality asks for.
 };
 
 /// No total can wrap within this many iterations: 2^44 times the largest amount, 2^20.
 inline constexpr u64 most_iterations = 1ULL << 44;
+
+/// The numbers of a flame at one instant, which a run of orbits follows.
+struct Moment {
+    u64 first_orbit = 0; ///< Counted over the whole pass. The run lasts until the next moment's.
+    std::vector<double> values;
+    std::vector<u32> choices, weight_classes;
+    StepSettings<double> settings{};
+};
 
 /// Everything that decides one pass's histogram, in the form that back ends run. How it is scheduled and
 /// accumulated is not here, since that changes no sample.
@@ -34,6 +61,13 @@ struct SamplePlan {
     HistogramFormat format;
     Orbits orbits{};
     StepSettings<double> settings{};
+    Precision precision = Precision::float32; ///< Never automatic.
+    u64 pass_samples = 0;                     ///< Of the whole pass, whatever the range.
+    /// One for a still. Under motion blur all have the structure of the tables above, which hold the first's numbers.
+    std::vector<Moment> moments;
+
+    /// The index of the moment that an orbit follows, counted as in `orbits`.
+    std::size_t moment_of(u64 orbit) const;
 
     AmountTables amount_tables() const { return {colours.entries.data(), weights.weights.data()}; }
 
@@ -51,7 +85,18 @@ struct SamplePlan {
                 choices.has_xaos,
                 has_depth_camera};
     }
+
+    /// The same at one moment.
+    ProgramTables<double> program_at(const Moment& moment) const;
 };
+
+/// The part of a whole pass's orbits that is in the range.
+Orbits within(Orbits pass, const SampleRange& range);
+
+/// Throws Error unless totals of the two formats can be added.
+void require_same_format(const HistogramFormat& held, const HistogramFormat& added);
+
+HistogramFormat make_format(const Grid& grid, const ColourTable& colours, const WeightTable& weights);
 
 /// The same settings for a back end's number type, through `convert(double)`.
 template <class Real, class Convert> StepSettings<Real> convert_settings(const StepSettings<double>& from, Convert to) {
@@ -73,7 +118,9 @@ template <class Real, class Convert> StepSettings<Real> convert_settings(const S
             from.load_rounds,
             from.columns,
             from.rows,
+            from.first_row,
             from.dither_mask,
+            from.colour_page,
             from.box_muller,
             from.blurs_by_depth,
             from.restarts_bad_final,

@@ -31,6 +31,7 @@ struct Accumulation {
     Mode mode = Mode::automatic;
     u64 walkers = 0; ///< At most about this many in flight; 0 fills the device.
     Specialise specialise = Specialise::when_it_pays;
+    std::size_t working_bytes = ~std::size_t(0); ///< Caps the queues, which come on top of the totals and bins.
 };
 
 /// Figures since start().
@@ -57,11 +58,17 @@ public:
     /// not fit.
     virtual void start(std::shared_ptr<const SamplePlan> plan, const Accumulation& accumulation) = 0;
 
+    /// Takes up a plan of the same format once the last one is finished, and keeps the totals and the statistics.
+    virtual void extend(std::shared_ptr<const SamplePlan> plan) = 0;
+
+    /// Adds a run of totals that were made elsewhere in the same format. The statistics leave them out.
+    virtual void add(std::size_t first_total, std::span<const u64> on_host) = 0;
+
     /// Runs about this many more iterations, or what is left, and may return before the device has finished them.
     /// Renderers on one device with the same plan, walkers and calls have made the same samples, whatever their modes.
     virtual void advance(u64 iterations) = 0;
 
-    /// The share of the plan that advance() has covered; exactly 1 at the end.
+    /// The share of the latest plan that advance() has covered; exactly 1 at the end.
     virtual double progress() const = 0;
 
     /// Waits for the device and empties the mode's bins into the totals. The render can go on afterwards.
@@ -70,8 +77,16 @@ public:
     /// The totals as of flush(), in the device's memory; good until the next advance() or start().
     virtual HistogramView totals() const = 0;
 
-    /// A copy of them on the host.
-    virtual Histogram histogram() const = 0;
+    /// Copies a run of them.
+    virtual void read(std::size_t first_total, std::span<u64> to_host) const = 0;
+
+    /// A copy of them all on the host.
+    Histogram histogram() const {
+        const HistogramFormat format = totals().format;
+        Histogram copy{format, std::vector<u64>(format.total_count())};
+        read(0, copy.totals);
+        return copy;
+    }
 };
 
 } // namespace kiln

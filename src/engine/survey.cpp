@@ -9,12 +9,13 @@ namespace kiln {
 Survey survey(const SamplePlan& plan) {
     constexpr u32 orbits = 8, most_steps = 160, most_warm_up = 64, least_hits = 4;
     const u32 warm_up = std::min(plan.orbits.warm_up, most_warm_up), steps = std::min(plan.orbits.length, most_steps);
-    const ProgramTables<double> tables = plan.program(plan.xforms.values.data());
-    StepSettings<double> settings = plan.settings;
-    settings.load_rounds = 0;
 
     std::vector<u32> cells;
     for (u32 orbit = 0; orbit < orbits; ++orbit) {
+        const Moment& moment = plan.moments[(2 * orbit + 1) * plan.moments.size() / (2 * orbits)];
+        const ProgramTables<double> tables = plan.program_at(moment);
+        StepSettings<double> settings = moment.settings;
+        settings.load_rounds = 0;
         Walker<double> walker = start_walker(settings, plan.orbits.stream_of(orbit));
         for (u32 i = 0; i < warm_up + steps; ++i)
             step(Interpreter<double>{tables}, settings, walker, i >= warm_up,

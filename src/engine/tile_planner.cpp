@@ -67,12 +67,7 @@ std::vector<TileJob> plan_jobs(const BatchLayout& layout, const TileMap& map, u3
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater{}, quads_of);
 
-    // What a tile has beyond the usual lands on a few hot cells, where the threads of a warp take turns.
-    constexpr double crowding_cost = 1;
-    const u32 usual = quads_of(order[order.size() / 2]);
-    const auto cost_of = [&](u32 tile) {
-        return quads_of(tile) + crowding_cost * (std::max(quads_of(tile), usual) - usual);
-    };
+    const auto cost_of = [&](u32 tile) { return double(quads_of(tile)); };
     double left = 0;
     for (const u32 tile : order) left += cost_of(tile) * batches;
 

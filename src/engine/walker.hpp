@@ -3,7 +3,8 @@
 // as it stands; the SIMD back end runs its parts over lanes.
 //
 // A `Program` supplies a flame's xforms: choose(row, draw), apply(xform, point, random), apply_final(point, random),
-// weight_class(xform), has_final(), has_xaos(), has_depth_camera(), may_blend_colours() and has_extras(settings).
+// weight_class(xform), has_final(), has_xaos(), has_depth_camera(), may_blend_colours(), may_move() and
+// has_extras(settings).
 
 #include "engine/bins.hpp"
 #include "engine/camera.hpp"
@@ -24,28 +25,34 @@ template <class Real> struct StepSettings {
     Real zero;
     u32 load_rounds;
     u32 columns, rows;
+    u32 first_row; ///< Of the whole picture's cells, if the histogram is a band of them.
     u32 dither_mask;
+    u32 colour_page; ///< Takes the place of the dither bits if the palette changes while the shutter is open.
     bool box_muller, blurs_by_depth;
     bool restarts_bad_final;
     bool has_weight_classes; ///< False if all xforms are in class 1.
-    /// Whether there is jitter, load, a weight class, a final opacity, a depth camera or Fractorium's look. A plain
-    /// flame's kernel leaves out the code for them all.
+    /// Whether there is jitter, load, a weight class, a final opacity, a depth camera, a band or Fractorium's look. A
+    /// plain flame's kernel leaves out the code for them all.
     bool has_extras;
 };
 
-/// Which samples a pass consists of. Sample n is step n % length of orbit n / length, whatever runs it.
+/// Which samples a plan consists of. Sample n of a pass is step n % length of orbit n / length, whatever runs it.
+/// The functions count orbits from `first_orbit`.
 struct Orbits {
     u64 key;
     u64 samples;
     u32 length, warm_up;
+    u64 first_orbit = 0;
+    u32 skipped = 0; ///< The steps of the first orbit that belong to an earlier range.
 
-    KILN_HD u64 count() const { return divide_up(samples, u64(length)); }
-    /// The last orbit may be short, and those after it are empty.
+    KILN_HD u64 count() const { return divide_up(skipped + samples, u64(length)); }
+    KILN_HD u32 skipped_in(u64 orbit) const { return orbit == 0 ? skipped : 0; }
+    /// The plotted steps. The first and last orbits may be short, and those after them are empty.
     KILN_HD u32 length_of(u64 orbit) const {
-        const u64 first = orbit * length;
-        return first >= samples ? 0 : samples - first < length ? u32(samples - first) : length;
+        const u64 first = orbit * length, end = skipped + samples;
+        return first >= end ? 0 : (end - first < length ? u32(end - first) : length) - skipped_in(orbit);
     }
-    KILN_HD Stream<u32> stream_of(u64 orbit) const { return make_stream(derive_key(key, orbit)); }
+    KILN_HD Stream<u32> stream_of(u64 orbit) const { return make_stream(derive_key(key, first_orbit + orbit)); }
 };
 
 template <class Real> struct Walker {
@@ -143,9 +150,10 @@ KILN_HD void try_step(const Program& program, const StepSettings<Real>& settings
         plotting = plotting && weight_class != 0 && abs(position.x + position.y) >= 0;
     }
 
-    const u32 column = to_cell(position.x), row = to_cell(position.y);
+    const u32 column = to_cell(position.x), row = to_cell(position.y) - (has_extras ? settings.first_row : 0);
     if (plotting && column < settings.columns && row < settings.rows) {
-        const u32 code = to_index(colour, settings.last_colour) | (draw & settings.dither_mask);
+        const u32 page = program.may_move() ? settings.colour_page : 0;
+        const u32 code = to_index(colour, settings.last_colour) | (draw & settings.dither_mask) | page;
         deposit(Sample{row * settings.columns + column, code, weight_class, draw});
     }
 }

@@ -30,6 +30,8 @@ struct XformLayout {
     u32 first_operation, operation_count; ///< With none, the head's affine is the whole xform.
     u32 post_offset;                      ///< 0 if there is no post affine.
     u32 direct_colour_offset;             ///< 0 if no variation writes the colour.
+
+    bool operator==(const XformLayout&) const = default;
 };
 
 /// A plan's tables, wherever they have been copied to.

@@ -18,6 +18,10 @@ public:
 
     virtual Backend backend() const = 0;
     virtual std::string name() const = 0;
+    /// Devices of one kind give the same bits: the GPU's name, or the CPU's arithmetic.
+    virtual std::string kind() const = 0;
+    /// The memory that is free now, where histograms are kept.
+    virtual std::size_t free_bytes() const = 0;
     virtual std::unique_ptr<Renderer> make_renderer() = 0;
     virtual std::unique_ptr<Developer> make_developer() = 0;
 

@@ -1,6 +1,6 @@
 #include "picture/exposure.hpp"
 
-#include "engine/plan.hpp"
+#include "engine/motion_blur.hpp"
 #include "flame/validate.hpp"
 #include "picture/developer.hpp"
 #include "picture/looks.hpp"
@@ -13,21 +13,10 @@ namespace {
 
 int filter_gutter(const std::vector<float>& filter, int supersample) { return (int(filter.size()) - supersample) / 2; }
 
-/// The largest is 1 or near it, so that the sum never overflows or vanishes.
-double time_weight(const Flame& flame, int pass) {
-    const double passes = flame.passes, exponent = flame.temporal_filter_exp;
-    switch (flame.temporal_filter) {
-    case TemporalFilter::box: break;
-    case TemporalFilter::gaussian: return std::exp(-4.5 * std::pow(2 * pass / passes - 1, 2));
-    case TemporalFilter::exp: return std::pow((exponent >= 0 ? pass + 1 : passes - pass) / passes, std::abs(exponent));
-    }
-    return 1;
-}
-
 double relative_time_weight(const Flame& flame, int pass) {
     double sum = 0;
-    for (int other = 0; other < flame.passes; ++other) sum += time_weight(flame, other);
-    return time_weight(flame, pass) * flame.passes / sum;
+    for (int other = 0; other < flame.passes; ++other) sum += time_weight(flame, other, flame.passes);
+    return time_weight(flame, pass, flame.passes) * flame.passes / sum;
 }
 
 double density_per_sample(const Flame& flame, Look look, int supersample, u64 iterations) {

@@ -12,7 +12,7 @@ struct OpenedDevice {
 };
 
 /// Without a back end, the GPU if there is one and else the CPU. 0 threads means all cores.
-/// Throws Error if CUDA is asked for and there is no GPU.
-OpenedDevice open_device(std::optional<Backend> backend, int threads = 0);
+/// Throws Error if CUDA is asked for and there is no GPU, or if there are GPUs and none has that number.
+OpenedDevice open_device(std::optional<Backend> backend, int threads = 0, int gpu = 0);
 
 } // namespace kiln

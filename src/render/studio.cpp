@@ -45,12 +45,38 @@ std::shared_ptr<const SamplePlan> make_plan(const Flame& flame, const RenderSett
     return std::make_shared<const SamplePlan>(flame, settings.look, make_grid(flame, settings.look), sampling);
 }
 
+Shot plan_shot(const Flame& flame, const RenderSettings& settings, const Motion& motion) {
+    Shot shot{flame, settings};
+    const Grid grid = make_grid(flame, settings.look);
+    for (Sampling sampling = settings.sampling; std::ssize(shot.plans) < flame.passes;) {
+        sampling.pass = int(shot.plans.size());
+        shot.plans.push_back(motion ? plan_motion_blur(flame, settings.look, grid, sampling, motion)
+                                    : Plans{make_plan(flame, settings, sampling.pass)});
+    }
+    // The plans have applied the temporal filter, which the developer would apply to the passes again.
+    if (motion) shot.flame.temporal_filter = TemporalFilter::box;
+    return shot;
+}
+
 Studio::Studio(Device& device)
     : backend_(device.backend()), renderer_(device.make_renderer()), developer_(device.make_developer()) {}
 
 std::optional<RenderedPicture> Studio::render(const Flame& flame, const RenderSettings& settings,
                                               const ProgressCallback& progress, const std::stop_token& stop) {
     const std::shared_ptr<const SamplePlan> first = make_plan(flame, settings);
+    const auto plans_of = [&](int pass) { return Plans{pass == 0 ? first : make_plan(flame, settings, pass)}; };
+    return render_passes(flame, settings, plans_of, progress, stop);
+}
+
+std::optional<RenderedPicture> Studio::render(const Shot& shot, const ProgressCallback& progress,
+                                              const std::stop_token& stop) {
+    return render_passes(
+        shot.flame, shot.settings, [&](int pass) { return shot.plans[pass]; }, progress, stop);
+}
+
+std::optional<RenderedPicture> Studio::render_passes(const Flame& flame, const RenderSettings& settings,
+                                                     const std::function<Plans(int)>& plans_of,
+                                                     const ProgressCallback& progress, const std::stop_token& stop) {
     try {
         developer_->reserve(flame, settings.look);
         Statistics sum;
@@ -58,8 +84,7 @@ std::optional<RenderedPicture> Studio::render(const Flame& flame, const RenderSe
             const auto report = [&](double share) {
                 if (progress) progress((pass + share) / flame.passes);
             };
-            const auto made =
-                accumulate(pass == 0 ? first : make_plan(flame, settings, pass), settings.accumulation, report, stop);
+            const auto made = accumulate(plans_of(pass), settings.accumulation, report, stop);
             if (!made) return std::nullopt;
             developer_->expose(renderer_->totals(), flame, settings.look, pass, made->iterations);
             sum += *made;
@@ -77,11 +102,22 @@ std::optional<RenderedPicture> Studio::render(const Flame& flame, const RenderSe
 
 std::optional<Statistics> Studio::accumulate(std::shared_ptr<const SamplePlan> plan, const Accumulation& accumulation,
                                              const ProgressCallback& progress, const std::stop_token& stop) {
-    renderer_->start(std::move(plan), accumulation);
-    for (Slices slices(backend_); renderer_->progress() < 1;) {
-        if (stop.stop_requested()) return std::nullopt;
-        renderer_->advance(slices.take());
-        if (progress) progress(renderer_->progress());
+    return accumulate(Plans{std::move(plan)}, accumulation, progress, stop);
+}
+
+std::optional<Statistics> Studio::accumulate(const Plans& plans, const Accumulation& accumulation,
+                                             const ProgressCallback& progress, const std::stop_token& stop) {
+    Slices slices(backend_);
+    for (std::size_t index = 0; index < plans.size(); ++index) {
+        if (index == 0)
+            renderer_->start(plans[index], accumulation);
+        else
+            renderer_->extend(plans[index]);
+        while (renderer_->progress() < 1) {
+            if (stop.stop_requested()) return std::nullopt;
+            renderer_->advance(slices.take());
+            if (progress) progress((double(index) + renderer_->progress()) / double(plans.size()));
+        }
     }
     return renderer_->flush();
 }

@@ -1,6 +1,7 @@
 #pragma once
 // From a flame to its picture, on one device.
 
+#include "engine/motion_blur.hpp"
 #include "picture/device.hpp"
 
 #include <functional>
@@ -31,6 +32,19 @@ Statistics& operator+=(Statistics& sum, const Statistics& more);
 /// Throws InputError if the flame cannot be rendered.
 std::shared_ptr<const SamplePlan> make_plan(const Flame& flame, const RenderSettings& settings, int pass = 0);
 
+/// A picture that is ready to be sampled.
+struct Shot {
+    Flame flame; ///< To develop it with.
+    RenderSettings settings;
+    /// For each pass, the plans whose samples make its histogram: one, unless the flame's structure changes while the
+    /// shutter is open.
+    std::vector<Plans> plans;
+};
+
+/// With `motion`, the picture is blurred over the flame's time samples. Any thread may call it, and 1,000 time samples
+/// take tens of milliseconds. Throws InputError if the flame cannot be rendered.
+Shot plan_shot(const Flame& flame, const RenderSettings& settings, const Motion& motion = {});
+
 /// A renderer and a developer, whose memory serves one picture after another. Used by one thread at a time.
 /// Flames are drawn as they are given, so apply_look_defaults() comes first.
 class Studio {
@@ -40,6 +54,9 @@ public:
     /// Nothing if it was stopped. Throws before the first sample if the flame is bad or does not fit in memory.
     std::optional<RenderedPicture> render(const Flame& flame, const RenderSettings& settings,
                                           const ProgressCallback& progress = {}, const std::stop_token& stop = {});
+
+    std::optional<RenderedPicture> render(const Shot& shot, const ProgressCallback& progress = {},
+                                          const std::stop_token& stop = {});
 
     /// Fills the renderer's histogram with the whole of a plan. Nothing if it was stopped.
     std::optional<Statistics> accumulate(std::shared_ptr<const SamplePlan> plan, const Accumulation& accumulation,
@@ -51,6 +68,11 @@ public:
     Histogram histogram() const { return renderer_->histogram(); }
 
 private:
+    std::optional<RenderedPicture> render_passes(const Flame& flame, const RenderSettings& settings,
+                                                 const std::function<Plans(int)>& plans_of,
+                                                 const ProgressCallback& progress, const std::stop_token& stop);
+    std::optional<Statistics> accumulate(const Plans& plans, const Accumulation& accumulation,
+                                         const ProgressCallback& progress, const std::stop_token& stop);
     RenderedPicture finish(const Flame& flame, const RenderSettings& settings, const Statistics& statistics);
 
     Backend backend_;

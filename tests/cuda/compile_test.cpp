@@ -6,6 +6,7 @@
 #include "cuda/kernel_source.hpp"
 #include "cuda/nvrtc.hpp"
 #include "cuda/strategy.hpp"
+#include "engine/motion_blur.hpp"
 #include "picture/looks.hpp"
 #include "render/examples.hpp"
 #include "support/flames.hpp"
@@ -51,6 +52,25 @@ TEST_P(Nvrtc, CompilesEveryModeWithBothBinFormats) {
         sources.insert({source_of(busy(), mode), source_of(translucent(busy()), mode)});
     EXPECT_EQ(sources.size(), 10);
     for (const std::string& source : sources) expect_compiles(source, GetParam());
+}
+
+TEST_P(Nvrtc, CompilesAMovingFlame) {
+    const Flame flame = translucent(busy());
+    const Plans plans = plan_motion_blur(flame, Look::flam3, {64, 64}, {}, [&](double) { return flame; });
+    ASSERT_EQ(plans[0]->moments.size(), 1000);
+    for (const std::size_t table_bytes : {0, 16 << 10})
+        expect_compiles(cuda::specialise(*plans[0], Mode::tiled, table_bytes).text, GetParam());
+}
+
+TEST(NvrtcDoubles, CompileWithEveryVariation) {
+    Flame flame = gasket();
+    for (const VariationType& type : variation_types()) {
+        if (type.id % 8 == 0) flame.xforms.push_back({.weight = 1});
+        flame.xforms.back().variations.push_back({&type, Stage::regular, 1, default_parameters(type, Dialect::fractorium)});
+    }
+    flame.camera3d.pitch = 1;
+    const auto plan = plan_of(flame, 1000, {.precision = Precision::float64}, Look::fractorium);
+    expect_compiles(cuda::specialise(*plan, Mode::tiled, 16 << 10).text, 90);
 }
 
 TEST(NvrtcFailure, GivesTheCompilersLog) {

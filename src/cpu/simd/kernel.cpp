@@ -328,17 +328,21 @@ private:
                      Real colour, Bits weight_class) const {
         const auto [x, y] = position;
         const u32 chosen = plotting & occupied_lanes(flock_.count - batch.first) &
-                           lanes_in(x >= Real(0) && y >= Real(0) && x < frame_.x && y < frame_.y);
+                           lanes_in(x >= Real(0) && y >= top_ && x < frame_.x && y < frame_.y);
         const Bits draw = batch.load(flock_.draws);
-        const Bits code = to_integer(max(min(colour, settings_.last_colour), Real(0))) | (draw & dither_mask_);
-        compress(to_integer(y) * columns_ + to_integer(x), chosen).store_unaligned(samples.cells + count);
+        const Bits code =
+            to_integer(max(min(colour, settings_.last_colour), Real(0))) | (draw & dither_mask_) | colour_page_;
+        compress((to_integer(y) - first_row_) * columns_ + to_integer(x), chosen)
+            .store_unaligned(samples.cells + count);
         compress(shade_of(code, weight_class), chosen).store_unaligned(samples.shades + count);
         if (with_noise) compress(draw, chosen).store_unaligned(samples.noises + count);
         return count + u32(__builtin_popcount(chosen));
     }
 
     const StepSettings<Real> settings_;
-    const Vec2<Real> frame_{Real(settings_.columns), Real(settings_.rows)};
+    const Vec2<Real> frame_{Real(settings_.columns), Real(settings_.first_row + settings_.rows)};
+    const Real top_ = Real(settings_.first_row);
+    const Bits first_row_ = Bits(settings_.first_row), colour_page_ = Bits(settings_.colour_page);
     const Bits columns_ = Bits(settings_.columns), dither_mask_ = Bits(settings_.dither_mask);
     Passage passages_[block_batches];
     Real colours_[block_batches];

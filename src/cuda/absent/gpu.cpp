@@ -2,8 +2,10 @@
 
 namespace kiln::cuda {
 
-std::string why_no_gpu() { return "this build of Kiln has no CUDA support"; }
+std::string why_no_gpu(int) { return "this build of Kiln has no CUDA support"; }
 
-std::unique_ptr<Device> open_gpu(const Limits&) { throw Error("{}", why_no_gpu()); }
+int gpu_count() { return 0; }
+
+std::unique_ptr<Device> open_gpu(const Limits&, int) { throw Error("{}", why_no_gpu()); }
 
 } // namespace kiln::cuda

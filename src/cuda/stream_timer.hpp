@@ -7,7 +7,7 @@
 namespace kiln::cuda {
 
 /// Adds up a stream's working time on the GPU's clock. It also keeps the host at most two laps ahead of the GPU.
-class Stopwatch {
+class StreamTimer {
 public:
     template <class Work> void lap(cudaStream_t stream, const Work& enqueue) {
         Lap& lap = laps_[next_++ % laps_.size()];
