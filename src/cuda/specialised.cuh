@@ -10,7 +10,7 @@ namespace kiln::cuda {
 template <template <class> class Variation, Stage stage, u32 offset> struct FixedOperation {
     template <class Real>
     static __device__ __forceinline__ void apply(Record<Real> record, XformState<Real>& state, Random<Real>& random) {
-        apply_variation(record.read<Variation<Real>>(offset), stage, state, random);
+        apply_variation(record.template read<Variation<Real>>(offset), stage, state, random);
     }
 };
 
