@@ -53,7 +53,7 @@ void add_measuring(Subcommand& command, int& runs, std::string& json) {
 }
 
 OpeningDevice::OpeningDevice(const DeviceOptions& options)
-    : opening_(std::async(std::launch::async, open_device, options.backend, options.threads)) {
+    : opening_(std::async(std::launch::async, open_device, options.backend, options.threads, 0)) {
     if (options.threads == 0) return;
     // For the PNG encoder, which takes every thread that TBB allows it.
     static const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, options.threads);
