@@ -128,7 +128,7 @@ RenderedPicture Studio::develop(const Flame& flame, const RenderSettings& settin
 }
 
 RenderedPicture Studio::finish(const Flame& flame, const RenderSettings& settings, const Statistics& statistics) {
-    Image image = developer_->develop(flame, settings.look, settings.transparent);
+    Image image = developer_->develop(flame, settings.look, settings.transparent, settings.depth);
     return {std::move(image), statistics, developer_->seconds()};
 }
 

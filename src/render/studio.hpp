@@ -15,6 +15,7 @@ struct RenderSettings {
     Sampling sampling; ///< Its pass is set as the render goes.
     Accumulation accumulation;
     bool transparent = false;
+    Depth depth = Depth::eight;
 };
 
 struct RenderedPicture {
