@@ -1,0 +1,104 @@
+#include "movie/movie.hpp"
+
+#include "picture/looks.hpp"
+
+#include <algorithm>
+
+namespace kiln {
+namespace {
+
+Animation animate(std::vector<Flame> flames, const MovieOptions& options) {
+    switch (options.kind) {
+    case MovieKind::keyframes: return Animation::keyframes(std::move(flames), options.stagger);
+    case MovieKind::loop: return Animation::loop(flames.front(), options.length);
+    default: return Animation::sequence(std::move(flames), options.length, options.loops, {.stagger = options.stagger});
+    }
+}
+
+/// Says where the flames first differ in what a movie has only one of.
+std::vector<std::string> differences(std::span<const Flame> flames, const FlameOptions& options) {
+    std::vector<std::string> warnings;
+    const Flame& first = flames.front();
+    const auto warn_of = [&](const auto& differs, const std::string& message) {
+        if (const auto found = std::ranges::find_if(flames, differs); found != flames.end())
+            warnings.push_back(found->location.prefix(message));
+    };
+    if (!options.size)
+        warn_of([&](const Flame& flame) { return flame.width != first.width || flame.height != first.height; },
+                fmt::format("the flames differ in size, so all get the first one's, {}x{}", first.width, first.height));
+    if (!options.look)
+        warn_of([&](const Flame& flame) { return look_of(flame) != look_of(first); },
+                "the flames come from different programs, so all get the first one's look");
+    return warnings;
+}
+
+} // namespace
+
+Shot Movie::plan(i64 frame) const {
+    const Flame flame = animation.at(double(frame));
+    RenderSettings own = settings;
+    own.sampling.frame = u64(frame);
+    const bool blurs = (flame.temporal_samples > 1 || flame.passes > 1) && flame.temporal_filter_width != 0;
+    if (!blurs) return plan_shot(flame, own);
+    return plan_shot(flame, own, [&](double later) { return animation.at(double(frame) + later); });
+}
+
+void Movie::choose_kernels(std::size_t frames) {
+    Specialise& specialise = settings.accumulation.specialise;
+    if (specialise != Specialise::when_it_pays) return;
+    // The general kernel makes this many samples in less time than a compile takes.
+    constexpr double few_samples = 0x1p30;
+    const double samples =
+        double(frames) * double(make_plan(animation.at(double(animation.first_frame())), settings)->pass_samples);
+    // Each flame may need kernels of its own, or all may share one.
+    if (samples > few_samples)
+        specialise = samples > few_samples * double(flame_count) ? Specialise::always : Specialise::in_background;
+}
+
+Movie make_movie(std::vector<Flame> flames, const MovieOptions& options) {
+    if (flames.empty()) throw Error("a movie needs at least one flame");
+    std::vector<std::string> warnings = differences(flames, options.flame);
+    FlameOptions common = options.flame;
+    common.size = common.size.value_or(Size{flames.front().width, flames.front().height});
+    common.look = common.look.value_or(look_of(flames.front()));
+
+    RenderSettings settings;
+    for (Flame& flame : flames) {
+        flame.temporal_samples = options.time_samples.value_or(flame.temporal_samples);
+        flame.temporal_filter_width = options.shutter.value_or(flame.temporal_filter_width);
+        flame.temporal_filter = options.time_filter.value_or(flame.temporal_filter);
+        Job job = make_job(std::move(flame), common);
+        if (&flame == &flames.front()) add_advice(job, options.flame);
+        warnings.insert(warnings.end(), job.warnings.begin(), job.warnings.end());
+        flame = std::move(job.flame);
+        settings = job.settings;
+    }
+    const std::size_t count = flames.size();
+    Animation animation = animate(std::move(flames), options);
+    warnings.insert(warnings.end(), animation.warnings().begin(), animation.warnings().end());
+
+    // A file with a key for every frame would repeat each warning thousands of times.
+    constexpr std::size_t most_warnings = 20;
+    if (warnings.size() > most_warnings + 1) {
+        warnings[most_warnings] = fmt::format("and {} more", warnings.size() - most_warnings);
+        warnings.resize(most_warnings + 1);
+    }
+    return {std::move(animation), settings, std::move(warnings), count};
+}
+
+FrameTotals write_video(Device& device, const Movie& movie, std::span<const i64> frames,
+                        const std::filesystem::path& path, const VideoOptions& options, int threads,
+                        const ProgressCallback& progress, const std::stop_token& stop) {
+    const Flame first = movie.animation.at(double(movie.animation.first_frame()));
+    VideoWriter video(path, first.width, first.height, options);
+    const FrameWork work{.count = frames.size(),
+                         .plan = [&](std::size_t index) { return movie.plan(frames[index]); },
+                         .deliver = [&](std::size_t, const RenderedPicture& picture) { video.append(picture.image); },
+                         .in_order = true,
+                         .threads = threads};
+    FrameTotals totals = render_frames(device, work, progress, stop);
+    if (totals.frames == frames.size()) video.finish();
+    return totals;
+}
+
+} // namespace kiln
