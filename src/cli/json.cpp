@@ -132,4 +132,18 @@ void write_benchmark(const std::string& path, const Device& device, int runs, co
                   {"speed_over_flam3", or_null(benchmark.speed_over_flam3)}});
 }
 
+void write_animation_stats(const std::string& path, const Device& device, const AnimationRecord& record, int ranks,
+                           double total_seconds) {
+    const FrameTotals& totals = record.totals;
+    Json stats = json_of(RenderRecord{.statistics = totals.statistics,
+                                      .filter_seconds = totals.filter_seconds,
+                                      .encode_seconds = totals.encode_seconds});
+    stats["seconds"].update({{"plan", totals.plan_seconds}, {"total", total_seconds}});
+    stats.update({{"frames", totals.frames},
+                  {"skipped", record.skipped},
+                  {"frames_per_second", double(totals.frames) / total_seconds},
+                  {"ranks", ranks}});
+    write_report(path, device, stats);
+}
+
 } // namespace kiln::cli

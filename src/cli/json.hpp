@@ -1,6 +1,7 @@
 #pragma once
 // The reports that programs read. Their keys are listed in docs/commands.md.
 
+#include "cli/animate.hpp"
 #include "cli/bench.hpp"
 #include "cli/compare.hpp"
 #include "cli/render.hpp"
@@ -12,5 +13,7 @@ void write_stats(const std::string& path, const Device& device, std::span<const 
 void write_comparison(const std::string& path, const Device& device, const Flame& flame, int runs,
                       std::span<const ModeResult> results);
 void write_benchmark(const std::string& path, const Device& device, int runs, const Benchmark& benchmark);
+void write_animation_stats(const std::string& path, const Device& device, const AnimationRecord& record, int ranks,
+                           double total_seconds);
 
 } // namespace kiln::cli

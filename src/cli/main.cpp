@@ -1,4 +1,5 @@
 #include "arguments/subcommand.hpp"
+#include "cli/animate.hpp"
 #include "cli/bench.hpp"
 #include "cli/compare.hpp"
 #include "cli/console.hpp"
@@ -15,6 +16,7 @@ namespace {
 int run(int count, char** arguments) {
     Subcommand program{"kiln", "Kiln renders fractal flames, and loses no sample."};
     add_render(program);
+    add_animate(program);
     add_compare(program);
     add_view(program);
     add_info(program);

@@ -1,0 +1,303 @@
+#include "cli/animate.hpp"
+
+#include "cli/console.hpp"
+#include "cli/json.hpp"
+#include "cli/process.hpp"
+#include "cluster/cluster.hpp"
+#include "flame/read.hpp"
+#include "flame/settings.hpp"
+#include "flame/write.hpp"
+#include "image/encode.hpp"
+#include "movie/frame_files.hpp"
+#include "movie/movie.hpp"
+
+#include <tbb/parallel_for.h>
+
+namespace kiln::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Both ends count.
+struct FrameRange {
+    std::optional<i64> first, last;
+};
+
+struct Shard {
+    int index = 0, count = 1;
+};
+
+struct AnimateOptions {
+    std::string file, output, stats;
+    std::optional<std::string> which;
+    bool loop = false, sequence = false, skip_existing = false, transparent = false;
+    FrameRange frames;
+    Shard shard;
+    MovieOptions movie;
+    VideoOptions video;
+    DeviceOptions device{.kernel = Specialise::when_it_pays};
+    Mode mode = Mode::automatic;
+    std::optional<int> depth;
+};
+
+std::optional<FrameRange> read_range(std::string_view text) {
+    const std::size_t colon = text.find(':');
+    if (colon == std::string_view::npos) return std::nullopt;
+    const auto end = [](std::string_view number) { return read_number<i64>(number, -most_frames, most_frames); };
+    const FrameRange range{end(text.substr(0, colon)), end(text.substr(colon + 1))};
+    if ((!range.first && colon > 0) || (!range.last && colon + 1 < text.size())) return std::nullopt;
+    return range.first && range.last && *range.first > *range.last ? std::nullopt : std::optional(range);
+}
+
+std::optional<Shard> read_shard(std::string_view text) {
+    const std::size_t slash = text.find('/');
+    if (slash == std::string_view::npos) return std::nullopt;
+    const auto count = read_number(text.substr(slash + 1), 1, int(most_frames));
+    const auto index = read_number(text.substr(0, slash), 0, count.value_or(0) - 1);
+    return count && index ? std::optional(Shard{*index, *count}) : std::nullopt;
+}
+
+FrameNames frame_names(const std::string& output) {
+    const bool is_folder =
+        fs::is_directory(output) || (!fs::path(output).has_extension() && output.find('%') == std::string::npos);
+    if (output.empty() || (!is_folder && !names_picture(output)))
+        throw UsageError(
+            "--output must be a folder, pictures such as frames/%05d.png, or a video: .mp4, .mov, .mkv or .webm");
+    if (!is_folder) try {
+            return FrameNames(output);
+        } catch (const Error& error) {
+            throw UsageError("{}", error.what());
+        }
+    std::string pattern;
+    for (const char c : output) pattern.append(c == '%' ? 2 : 1, c);
+    return FrameNames(fs::path(pattern) / "%05d.png");
+}
+
+/// Refuses the options that would otherwise do nothing.
+void check_usage(const Subcommand& command, const AnimateOptions& options) {
+    const bool is_video = names_video(options.output);
+    for (const char* name : {"--shard", "--skip-existing", "--transparent", "--depth"})
+        if (is_video && command.given(name)) throw UsageError("{} is for pictures, not for a video", name);
+    for (const char* name : {"--fps", "--crf"})
+        if (!is_video && command.given(name)) throw UsageError("{} is for a video, not for pictures", name);
+}
+
+Movie read_movie(const AnimateOptions& options, bool has_length, bool speaks) {
+    const FlameFile file = FlameFile::open(options.file);
+    MovieOptions movie = options.movie;
+    std::vector<Flame> flames;
+    if (options.loop || options.which || (file.size() == 1 && !options.sequence)) {
+        if (speaks && !options.which && file.size() > 1)
+            say(fmt::format("{} holds {} flames; looping the first (see --flame)", options.file, file.size()));
+        movie.kind = MovieKind::loop;
+        flames.push_back(file.flame(options.which ? file.find(*options.which) : 0));
+        return make_movie(std::move(flames), movie);
+    }
+    if (has_length && !options.sequence)
+        throw UsageError("--length needs --loop or --sequence: keyframes have their own times");
+    movie.kind = options.sequence ? MovieKind::sequence : MovieKind::keyframes;
+    for (std::size_t index = 0; index < file.size(); ++index) flames.push_back(file.flame(index));
+    if (!options.sequence && flames[0].time == flames[1].time)
+        throw InputError(flames[1].location,
+                         "these are not keyframes: the first two flames both have time {}; use --sequence for all of "
+                         "them, or --loop for one",
+                         flames[0].time);
+    return make_movie(std::move(flames), movie);
+}
+
+/// The range is dealt out among the shards in turn, and each shard's frames among its processes.
+struct Share {
+    std::vector<i64> frames;
+    i64 range_size = 0;
+};
+
+Share share_of(const Animation& animation, const AnimateOptions& options, const Cluster& cluster) {
+    const i64 start = animation.first_frame(), end = animation.end_frame();
+    const i64 first = options.frames.first.value_or(start),
+              last = options.frames.last.value_or(std::max(first, end - 1));
+    // The frame after the last may be asked for: it shows the last keyframe itself.
+    if (first < start || last < start || last > end)
+        throw Error("--frames goes beyond the animation, whose frames are {}:{}", start, end - 1);
+    constexpr i64 most_at_once = 10'000'000;
+    if (last - first >= most_at_once)
+        throw Error("{} frames are past the limit of {} for one run; choose some with --frames", last - first + 1,
+                    most_at_once);
+    Share share{.range_size = last - first + 1};
+    const i64 shards = options.shard.count;
+    for (i64 frame = first + options.shard.index + shards * cluster.rank(); frame <= last;
+         frame += shards * cluster.size())
+        share.frames.push_back(frame);
+    return share;
+}
+
+void drop_finished(std::vector<i64>& frames, const FrameNames& names) {
+    constexpr i64 finished = std::numeric_limits<i64>::min();
+    tbb::parallel_for(std::size_t(0), frames.size(), [&](std::size_t at) {
+        if (is_whole_picture(names.of(frames[at]))) frames[at] = finished;
+    });
+    std::erase(frames, finished);
+}
+
+void make_folder_for(const fs::path& file) {
+    if (file.has_parent_path()) make_folder(file.parent_path());
+}
+
+/// Shows the progress, and turns Ctrl-C into a stop. The program ends when this does, with no temporary file left.
+class Supervisor {
+public:
+    Supervisor(std::size_t frames, bool speaks) : progress_(counted(frames, "frame")), speaks_(speaks) {}
+
+    void operator()(double share) {
+        if (interrupt_is_pending()) stop_.request_stop();
+        if (speaks_) progress_(share);
+    }
+    std::stop_token stop() const { return stop_.get_token(); }
+
+private:
+    KeepRunning keep_running_;
+    Progress progress_;
+    bool speaks_;
+    std::stop_source stop_;
+};
+
+AnimationRecord write_pictures(Movie movie, Share share, const FrameNames& names, const AnimateOptions& options,
+                               OpeningDevice& opening, bool speaks) {
+    if (share.range_size > 1 && !names.has_number())
+        throw UsageError("--output needs a place for the frame's number, as in frames/%05d.png");
+    std::vector<i64>& frames = share.frames;
+    const std::size_t asked = frames.size();
+    if (options.skip_existing) drop_finished(frames, names);
+    if (frames.empty()) return {.skipped = asked};
+
+    const fs::path first = names.of(frames.front());
+    const Flame sample = movie.animation.at(double(frames.front()));
+    movie.settings.depth = depth_for(first, options.depth);
+    make_folder_for(first);
+    check_image_path(first, sample.width, sample.height);
+    movie.choose_kernels(frames.size());
+
+    const auto write = [&](std::size_t at, const RenderedPicture& picture) {
+        const fs::path path = names.of(frames[at]);
+        make_folder_for(path);
+        write_image(path, picture.image, to_xml(movie.animation.at(double(frames[at]))));
+    };
+    const FrameWork work{.count = frames.size(),
+                         .plan = [&](std::size_t at) { return movie.plan(frames[at]); },
+                         .deliver = write,
+                         .threads = options.device.threads};
+    Device& device = opening.get();
+    Supervisor supervisor(frames.size(), speaks);
+    return {render_frames(device, work, std::ref(supervisor), supervisor.stop()), asked - frames.size()};
+}
+
+AnimationRecord write_clip(Movie movie, std::span<const i64> frames, const AnimateOptions& options,
+                           OpeningDevice& opening) {
+    make_folder_for(options.output);
+    movie.choose_kernels(frames.size());
+    Device& device = opening.get();
+    Supervisor supervisor(frames.size(), true);
+    return {write_video(device, movie, frames, options.output, options.video, options.device.threads,
+                        std::ref(supervisor), supervisor.stop())};
+}
+
+void animate(const Subcommand& command, const AnimateOptions& options, const Cluster& cluster,
+             const Stopwatch& stopwatch) {
+    const std::optional<FrameNames> names =
+        names_video(options.output) ? std::nullopt : std::optional(frame_names(options.output));
+    if (!names && cluster.size() > 1)
+        throw UsageError("several processes cannot write one video; have them write pictures, such as frames/%05d.png");
+    check_report_path(options.stats, std::array<fs::path, 2>{options.file, options.output});
+    OpeningDevice device(options.device);
+
+    Movie movie = read_movie(options, command.given("--length"), cluster.leads());
+    movie.settings.accumulation = {.mode = options.mode, .specialise = options.device.kernel};
+    movie.settings.transparent = options.transparent;
+    if (cluster.leads()) warn(movie.warnings);
+    Share share = share_of(movie.animation, options, cluster);
+    const AnimationRecord own =
+        names ? write_pictures(std::move(movie), std::move(share), *names, options, device, cluster.leads())
+              : write_clip(std::move(movie), share.frames, options, device);
+    AnimationRecord all;
+    for (const AnimationRecord& record : cluster.gather(own)) {
+        all.totals += record.totals;
+        all.skipped += record.skipped;
+    }
+    if (cluster.leads()) {
+        const double seconds = stopwatch.seconds();
+        if (!options.stats.empty()) write_animation_stats(options.stats, device.get(), all, cluster.size(), seconds);
+        say(fmt::format("wrote {} in {:.1f} s{}", counted(all.totals.frames, "frame"), seconds,
+                        all.skipped == 0 ? "" : fmt::format(", and kept {} already there", all.skipped)));
+    }
+    cluster.leave();
+    exit_at_once(0);
+}
+
+void run(const Subcommand& command, const AnimateOptions& options) {
+    const Stopwatch stopwatch;
+    check_usage(command, options);
+    const Cluster& cluster = Cluster::join();
+    try {
+        animate(command, options, cluster, stopwatch);
+    } catch (const std::exception& error) {
+        if (cluster.size() == 1) throw;
+        report(error);
+        cluster.abort(dynamic_cast<const UsageError*>(&error) ? 2 : 1);
+    }
+}
+
+void add_motion(Subcommand& command, AnimateOptions& options) {
+    MovieOptions& movie = options.movie;
+    command.add_flag("--loop", options.loop, "Spins one flame through a seamless loop; the default for a file of one");
+    command.add("--flame", options.which, any_text("INDEX|NAME"), "The flame to loop; the first by default");
+    command.add_flag("--sequence", options.sequence, "Loops each flame of the file and turns it into the next")
+        .excludes("--loop")
+        .excludes("--flame");
+    command.add("--length", movie.length, number("FRAMES", 1, int(most_frames)),
+                "Of a loop or a transition; 160 by default");
+    command.add("--loops", movie.loops, number("N", 0, 1'000'000), "Of each flame in a sequence; 1 by default")
+        .needs("--sequence");
+    command.add("--stagger", movie.stagger, number("S", 0.0, 1.0),
+                "From 0, xforms change together, to 1, one after another");
+    command.add("--time-samples", movie.time_samples, number("N", 1, most_moments),
+                "Instants that motion blur takes in a frame, in place of the flame's; 1 turns it off");
+    command.add("--shutter", movie.shutter, number("FRAMES", 0.0, 1e6),
+                "How long the blur lasts, in place of the flame's");
+    std::vector<std::pair<std::string_view, TemporalFilter>> filters;
+    for (const std::string_view name : keywords(TemporalFilter{}))
+        filters.emplace_back(name, TemporalFilter(filters.size()));
+    command.add("--time-filter", movie.time_filter, choice(filters),
+                "How the instants are weighted, in place of the flame's");
+}
+
+} // namespace
+
+void add_animate(Subcommand& program) {
+    Subcommand& command =
+        program.add_subcommand("animate", "Render keyframes, a loop or a sequence to pictures or a video");
+    auto& options = command.state<AnimateOptions>();
+    command
+        .add("-o,--output", options.output, any_text("OUT"),
+             "Pictures such as frames/%05d.png, a folder, or a video such as clip.mp4")
+        .required();
+    add_picture(command, options.file, options.movie.flame);
+    add_motion(command, options);
+    command.add("--frames", options.frames,
+                Syntax<FrameRange>{"A:B", "a first and a last frame, such as 0:99", read_range},
+                "Only frames A to B, both included; either may be left out");
+    command.add("--shard", options.shard,
+                Syntax<Shard>{"I/N", "a shard from 0 and their count, such as 0/8 to 7/8", read_shard},
+                "Only every Nth of the frames, starting with the Ith, counted from 0");
+    command.add_flag("--skip-existing", options.skip_existing, "Keeps the pictures that are there and whole");
+    command.add("--fps", options.video.frames_per_second, number("F", 0.01, 1000.0),
+                "A video's frames a second; 30 by default");
+    command.add("--crf", options.video.crf, number("N", 0, 51),
+                "A video's loss, from 0 up; 16 by default, and 24 for WebM");
+    command.add("--depth", options.depth, choice<int>({{"8", 8}, {"16", 16}}), "Bits a channel of a PNG; 8 by default");
+    command.add_flag("--transparent", options.transparent, "Writes alpha in place of the background");
+    command.add("--mode", options.mode, mode_syntax(), "How samples are summed; only racy loses any");
+    command.add("--stats", options.stats, any_text("FILE"), "Writes counts and times to this JSON file");
+    add_sampling(command, options.movie.flame, options.device);
+    command.on_run([&] { run(command, options); });
+}
+
+} // namespace kiln::cli
