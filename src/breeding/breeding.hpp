@@ -52,7 +52,7 @@ inline constexpr auto mutation_names = std::to_array<std::string_view>(
     {"any", "shape", "variations", "weights", "colours", "xforms", "final", "flam3", "all_vars", "one_xform",
      "add_symmetry", "post_xforms", "color_palette", "delete_xform", "all_coefs"});
 
-/// All but `any` are flam3's methods.
+/// flam3's methods. `any` picks one, and first turns and scales a parent at random.
 enum class Crossing { any, unite, interpolate, alternate };
 inline constexpr auto crossing_names = std::to_array<std::string_view>({"any", "union", "interpolate", "alternate"});
 

@@ -1,3 +1,4 @@
+#include "animation/animation.hpp"
 #include "breeding/parts.hpp"
 #include "breeding/selection.hpp"
 #include "breeding/structure.hpp"
@@ -13,6 +14,17 @@ double total_weight(const Flame& flame) {
     double total = 0;
     for (const Xform& xform : flame.xforms) total += xform.weight;
     return total;
+}
+
+/// The same picture, turned and at another size. Two parents' xforms combine in few ways, and this makes them many.
+Flame turned(Dice& dice, Flame flame) {
+    const double size = dice.factor(1.5), degrees = dice.about(180);
+    for (Xform& xform : flame.xforms) {
+        if (is_symmetry(xform)) continue;
+        xform.affine = product(xform.affine, similarity(1 / size, -degrees));
+        xform.post = product(similarity(size, degrees), xform.post);
+    }
+    return flame;
 }
 
 /// Weights mean something only beside those of their own flame, so each parent's are scaled to a share of the child's.
@@ -52,6 +64,23 @@ void alternate(Dice& dice, Flame& child, const Flame& other) {
     if (other.final_xform && dice.chance(0.4)) child.final_xform = other.final_xform;
 }
 
+void interpolate(Dice& dice, Flame& child, const Flame& other) {
+    Flame between = blend(child, other, dice.within({0.1, 0.9}));
+    const auto tidy = [](Xform& xform) {
+        for (double* number : {&xform.weight, &xform.colour, &xform.colour_speed}) *number = rounded(*number);
+        xform.affine = product({}, xform.affine);
+        xform.post = product({}, xform.post);
+        for (Variation& variation : xform.variations) {
+            variation.weight = rounded(variation.weight);
+            std::ranges::transform(variation.parameters, variation.parameters.begin(), rounded);
+        }
+    };
+    std::ranges::for_each(between.xforms, tidy);
+    if (between.final_xform) tidy(*between.final_xform);
+    child.xforms = std::move(between.xforms);
+    child.final_xform = std::move(between.final_xform);
+}
+
 /// The first's, the second's, or the start of one and the end of the other.
 Palette mixed_palette(Dice& dice, const Palette& first, const Palette& second) {
     const double cut = dice.one_of({0.0, 1.0, dice.within({0.3, 0.7})});
@@ -65,7 +94,7 @@ Palette mixed_palette(Dice& dice, const Palette& first, const Palette& second) {
 } // namespace
 
 Offspring cross(const Flame& first, const Flame& second, u64 seed, Crossing how, const Options& options) {
-    constexpr int usual_tries = 32, enough = 5;
+    constexpr int usual_tries = 18, enough = 6;
     validate(second);
     const Standard standard(first, options.look.value_or(look_of(first)));
     Dice dice(seed);
@@ -73,16 +102,19 @@ Offspring cross(const Flame& first, const Flame& second, u64 seed, Crossing how,
     const Crossing kind =
         how != any ? how : dice.one_of({unite, interpolate, alternate, alternate, alternate, alternate});
     const Palette palette = mixed_palette(dice, first.palette, second.palette);
-    const bool swapped = dice.chance(0.5);
+    const bool swapped = kind == alternate && dice.chance(0.5);
 
     return select(options.tries > 0 ? options.tries : usual_tries, enough, [&] {
-        Flame child = first;
+        Flame child = first, mate = swapped ? first : second;
+        if (how == any) mate = turned(dice, std::move(mate));
         if (kind == unite) {
-            breeding::unite(dice, child, second);
+            breeding::unite(dice, child, mate);
+        } else if (kind == interpolate) {
+            breeding::interpolate(dice, child, second);
         } else {
             child.xforms = (swapped ? second : first).xforms;
             child.final_xform = (swapped ? second : first).final_xform;
-            breeding::alternate(dice, child, swapped ? first : second);
+            breeding::alternate(dice, child, mate);
         }
         child.palette = palette;
         child.unsupported.insert(child.unsupported.end(), second.unsupported.begin(), second.unsupported.end());

@@ -66,11 +66,11 @@ private:
     void move(Xform& xform) {
         const double amount = amount_for(xform);
         const Affine<double> turn =
-            parts_.placing({1 / (1 + 0.4 * amount), 1 + 0.4 * amount}, 0, {-90 * amount, 90 * amount});
+            parts_.placing({1 / (1 + 0.4 * amount), 1 + 0.4 * amount}, 0, {-120 * amount, 120 * amount});
         xform.affine = product(xform.affine, turn);
         // An xform that is centred usually keeps a symmetry.
         if (xform.affine.c != 0 || xform.affine.f != 0 || parts_.chance(amount))
-            xform.affine = product(parts_.placing(1, {0, 0.8 * amount}, 0), xform.affine);
+            xform.affine = product(parts_.placing(1, {0.2 * amount, amount}, 0), xform.affine);
         if (xform.post != Affine<double>{}) xform.post = product(parts_.placing(1, {0, 0.5 * amount}, 0), xform.post);
     }
 
@@ -135,7 +135,7 @@ private:
         append(flame_, {.weight = std::max(rounded(weight), 1e-6),
                         .affine = parts_.placing({0.5, 1.3}, {0, 1}),
                         .post = parts_.chance(0.5) ? lightest->post : Affine<double>{},
-                        .variations = {parts_.any_variation(shaping_variations, {0.2, 0.9})},
+                        .variations = {parts_.any_variation(shaping_variations, {0.1, 0.6})},
                         .colour = parts_.within({0, 1}),
                         .colour_speed = parts_.within({0.5, 0.9})});
     }
@@ -211,7 +211,7 @@ Mutation choose(Dice& dice, Mutation what, double amount) {
 } // namespace
 
 Offspring mutate(const Flame& parent, u64 seed, Mutation what, double amount, const Options& options) {
-    constexpr int usual_tries = 24, enough = 4;
+    constexpr int usual_tries = 14, enough = 5;
     Parts parts(seed, options);
     const Standard standard(parent, options.look.value_or(look_of(parent)));
     const auto breed = [&](Mutation kind) {
@@ -221,7 +221,7 @@ Offspring mutate(const Flame& parent, u64 seed, Mutation what, double amount, co
             Flame child = parent;
             Mutator(parts, child, amount).apply(kind);
             return standard.judge(std::move(child), fmt::format("mutate {}", name_of(kind)), reframes,
-                                  recolours ? 0 : 0.15 + 0.3 * amount);
+                                  recolours ? 0 : 0.2 + 0.6 * amount);
         });
     };
     const Mutation kind = choose(parts, what, amount);

@@ -26,21 +26,23 @@ Flame blank_flame() {
 } // namespace
 
 Offspring random_flame(u64 seed, const Options& options) {
-    constexpr int usual_tries = 60, enough = 16;
+    constexpr int usual_tries = 60, enough = 24;
     Parts parts(seed, options);
-    // Chosen once, or the recipes that score best would crowd out the others.
+    // Chosen once, or the recipes and lenses that score best would crowd out the others.
     const Recipe& recipe = choose_recipe(parts);
+    const bool symmetric = options.symmetry != 0 && options.symmetry != 1;
+    const bool has_lens = parts.chance(recipe.lens.chance) && !symmetric, upright = parts.chance(recipe.lens.upright);
+    const std::string_view lens = parts.variation(recipe.lens.variations).type->name;
     Flame blank = blank_flame();
     blank.palette = parts.palette();
     blank.name = fmt::format("{} {}", recipe.name, seed);
 
     return select(options.tries > 0 ? options.tries : usual_tries, enough, [&] {
         Flame flame = blank;
-        recipe.make(parts, flame);
-        if (options.symmetry != 0 && options.symmetry != 1) {
-            flame.final_xform.reset();
-            add_symmetry(flame, options.symmetry);
-        }
+        recipe.add_xforms(parts, flame);
+        if (symmetric) add_symmetry(flame, options.symmetry);
+        if (has_lens) flame.final_xform = parts.lens(lens);
+        if (has_lens && upright) flame.final_xform->affine = parts.placing({0.6, 1.2}, 0, parts.one_of({0, 90}));
         const Cloud cloud = trace(flame, Look::flam3);
         flame.rotate = level_angle(cloud);
         compose(flame, Look::flam3, cloud);

@@ -20,10 +20,6 @@ void add_filler(Parts& parts, Flame& flame, Range weight, Range size, const Affi
     if (shape.type->name == "eyefish") shape.weight = rounded(shape.weight / 2);
 }
 
-void perhaps_add_lens(Parts& parts, Flame& flame, double chance, std::string_view names = lens_variations) {
-    if (parts.chance(chance)) flame.final_xform = parts.lens(names);
-}
-
 /// One xform that barely shrinks winds another's shape in to the origin.
 void spiral(Parts& parts, Flame& flame) {
     const double size = parts.within({0.86, 0.96});
@@ -44,9 +40,8 @@ void spiral(Parts& parts, Flame& flame) {
          .colour_speed = parts.within({0.7, 0.95})});
     Xform& arm = flame.xforms.back();
     if (arm.variations[0].type->name == "spherical" && parts.chance(0.5))
-        arm.variations.push_back(parts.variation("linear", {0.05, 0.2}));
+        blend_in(arm, parts.variation("linear", {0.05, 0.2}));
     if (parts.chance(0.3)) add_filler(parts, flame, {0.05, 0.15}, {0.08, 0.2}, flame.xforms.back().post);
-    perhaps_add_lens(parts, flame, 0.25, "spherical julian curl bipolar");
 }
 
 /// Rings of many copies, around a disc, which a square root folds together.
@@ -66,10 +61,6 @@ void grand_julian(Parts& parts, Flame& flame) {
                                                                {{"power", {5, ring == 1 ? 14.0 : 40.0}}})},
                                 .colour = parts.within({0, 0.4}),
                                 .colour_speed = 0.7});
-    }
-    if (parts.chance(0.5)) {
-        flame.final_xform = parts.lens("julian");
-        flame.final_xform->variations = {parts.variation("julian", 1, {{"power", {2, 4}}, {"dist", -1}})};
     }
 }
 
@@ -92,7 +83,6 @@ void gnarl(Parts& parts, Flame& flame) {
                             .variations = {parts.variation("julian", {1.2, 2.5}, {{"power", {4, 16}}, {"dist", -1}})},
                             .colour = 0,
                             .colour_speed = 0.95});
-    perhaps_add_lens(parts, flame, 0.25, "spherical julian");
 }
 
 /// `splits` opens a gap in the strip that `elliptic` makes, and a cylinder fills it.
@@ -117,8 +107,6 @@ void elliptic_splits(Parts& parts, Flame& flame) {
                                 .colour_speed = 0.9,
                                 .xaos = {1, 0, 0}});
     }
-    flame.final_xform = parts.lens("spherical julian julian juliascope bipolar curl");
-    if (parts.chance(0.7)) flame.final_xform->affine = parts.placing({0.6, 1}, 0, parts.one_of({0, 90}));
 }
 
 /// Two inversions and two shifts pack the plane with circles.
@@ -140,23 +128,22 @@ void gasket(Parts& parts, Flame& flame) {
                                 .colour_speed = 0.6});
     }
     add_filler(parts, flame, {0.15, 0.4}, {0.25, 0.4}, shift(0.5, 1));
-    perhaps_add_lens(parts, flame, 0.85, "spherical spherical julian eyefish bipolar");
 }
 
 /// A branch along one ray, which shrinks towards the middle and is then turned and mirrored.
 void snowflake(Parts& parts, Flame& flame) {
     flame.xforms.push_back({.weight = parts.within({4, 7}),
-                            .affine = parts.placing({0.6, 0.8}, 0, parts.chance(0.6) ? Range(0) : Range(-40, 40)),
+                            .affine = parts.placing({0.55, 0.78}, 0, parts.chance(0.6) ? Range(0) : Range(-30, 30)),
                             .variations = {parts.variation("linear")},
                             .colour = 1,
                             .colour_speed = parts.within({0.25, 0.4})});
-    flame.xforms.push_back({.weight = parts.within({2, 3}),
-                            .affine = similarity(parts.within({0.8, 1.3}), 0, {0, 0}),
-                            .post = shift(parts.within({1, 1.3})),
-                            .variations = {parts.variation(
-                                "curl linear eyefish spherical bubble julian elliptic sinusoidal", {0.25, 0.45})},
-                            .colour = 0,
-                            .colour_speed = parts.within({0.6, 0.9})});
+    flame.xforms.push_back(
+        {.weight = parts.within({2, 3}),
+         .affine = similarity(parts.within({0.8, 1.3}), 0),
+         .post = shift(parts.within({1, 1.3})),
+         .variations = {parts.variation("curl curl linear linear eyefish bubble elliptic sinusoidal", {0.18, 0.38})},
+         .colour = 0,
+         .colour_speed = parts.within({0.6, 0.9})});
     flame.xforms.back().affine.c = parts.about(0.5);
     if (parts.chance(0.4)) add_filler(parts, flame, {0.1, 0.2}, {0.05, 0.15}, shift(1));
     if (parts.options().symmetry == 0) add_symmetry(flame, parts.one_of({-3, -4, -5, -6, -6, -8, 5, 6, 7}));
@@ -174,7 +161,6 @@ void disc_julian(Parts& parts, Flame& flame) {
                             .variations = {parts.variation("julian", {0.5, 1.2}, {{"power", {8, 50}}})},
                             .colour = 0,
                             .colour_speed = 0.9});
-    perhaps_add_lens(parts, flame, 0.5, "spherical julian julian");
 }
 
 /// A Julia set, with a second root or a turn to fill it.
@@ -191,7 +177,6 @@ void julia_set(Parts& parts, Flame& flame) {
          .colour = 0,
          .colour_speed = parts.within({0.6, 0.9})});
     if (parts.chance(0.4)) add_filler(parts, flame, {0.1, 0.3}, {0.15, 0.3});
-    perhaps_add_lens(parts, flame, 0.3, "spherical julian");
 }
 
 /// An inversion and a turn by a part of the circle grow petals.
@@ -210,7 +195,20 @@ void flower(Parts& parts, Flame& flame) {
                             .colour = 0,
                             .colour_speed = parts.within({0.5, 0.9})});
     if (parts.chance(0.5)) add_filler(parts, flame, {0.05, 0.2}, {0.15, 0.35});
-    perhaps_add_lens(parts, flame, 0.3, "spherical julian");
+}
+
+/// Rings cut a wreath into bands, which one light turn repeats.
+void rings(Parts& parts, Flame& flame) {
+    flame.xforms.push_back({.weight = parts.within({3, 7}),
+                            .affine = parts.placing({0.9, 1.1}, {0.05, 0.5}),
+                            .variations = {parts.variation("rings2", {0.85, 1.05}, {{"val", {0.7, 1.1}}})},
+                            .colour = 1,
+                            .colour_speed = parts.within({0.1, 0.3})});
+    flame.xforms.push_back({.weight = 1,
+                            .affine = parts.placing({0.6, 1.4}, {0, 0.6}),
+                            .variations = {parts.variation("julian", {0.7, 1.3}, {{"power", {2, 12}}, {"dist", -1}})},
+                            .colour = 0,
+                            .colour_speed = 0.9});
 }
 
 /// Two or three plain contractions whose areas about add up to the whole: dragons, ferns and leaves.
@@ -220,14 +218,13 @@ void dragon(Parts& parts, Flame& flame) {
     for (int i = 0; i < count; ++i) {
         const double area = i + 1 == count ? area_left : area_left * parts.within({0.55, 0.88});
         area_left -= area;
-        flame.xforms.push_back({.weight = rounded(area),
+        flame.xforms.push_back({.weight = rounded(std::pow(area, parts.within({1.2, 1.6}))),
                                 .affine = parts.placing(std::sqrt(area), i == 0 ? 0 : 1),
                                 .variations = {parts.variation("linear")},
                                 .colour = i == 0 ? 1 : 0.4 * (i - 1),
                                 .colour_speed = rounded(std::min(1.15 * (1 - area), 0.9))});
     }
-    if (parts.chance(0.6)) flame.xforms.back().variations.push_back(parts.variation("spherical", {0.01, 0.15}));
-    perhaps_add_lens(parts, flame, 0.6, "spherical julian julian curl bipolar");
+    if (parts.chance(0.6)) blend_in(flame.xforms.back(), parts.variation("spherical", {0.01, 0.15}));
 }
 
 /// Four half-size copies of a square, around a shape, seen through a lens.
@@ -243,12 +240,12 @@ void tiles(Parts& parts, Flame& flame) {
              .colour = 1,
              .colour_speed = 0.3});
     }
+    if (parts.chance(0.5)) add_filler(parts, flame, {0.2, 0.6}, {0.15, 0.3});
     flame.xforms.push_back({.weight = parts.within({0.8, 1.6}),
                             .affine = parts.placing({0.8, 3}, 0, parts.one_of({0, 45})),
                             .variations = {parts.variation("bubble eyefish spherical julian loonie scry", {0.25, 0.7})},
                             .colour = 0,
                             .colour_speed = 0.9});
-    perhaps_add_lens(parts, flame, 0.75, "spherical spherical julian bipolar tanh polar2");
 }
 
 /// A tiling of the hyperbolic disc.
@@ -263,7 +260,6 @@ void hyperbolic_tiles(Parts& parts, Flame& flame) {
                             .variations = {parts.variation("bubble hemisphere julian eyefish", {0.25, 0.5})},
                             .colour = 0,
                             .colour_speed = 0.9});
-    perhaps_add_lens(parts, flame, 0.6, "bipolar curl spherical julian");
 }
 
 /// A few xforms that share a variation or two, one of them heavier than the rest.
@@ -280,25 +276,25 @@ void free_form(Parts& parts, Flame& flame) {
         if (parts.chance(0.2)) blend_in(xform, parts.any_variation(shaping_variations, {0.03, 0.25}));
         flame.xforms.push_back(xform);
     }
-    if (parts.options().symmetry == 0 && parts.chance(0.3))
-        add_symmetry(flame, parts.one_of({-1, -1, 2, -2, 3}));
-    else
-        perhaps_add_lens(parts, flame, 0.3);
+    if (parts.options().symmetry == 0 && parts.chance(0.3)) add_symmetry(flame, parts.one_of({-1, -1, 2, -2, 3}));
 }
 
-constexpr Recipe recipes[] = {{"spiral", 5, "linear spherical", spiral},
-                              {"grand julian", 3, "julian", grand_julian},
-                              {"gnarl", 2, "waves2 julian", gnarl},
-                              {"elliptic splits", 2, "elliptic splits", elliptic_splits},
-                              {"gasket", 1, "linear spherical", gasket},
-                              {"snowflake", 2, "linear", snowflake},
-                              {"disc julian", 2, "disc julian", disc_julian},
-                              {"julia set", 3, "julian", julia_set},
-                              {"flower", 3, "linear spherical", flower},
-                              {"dragon", 2, "linear", dragon},
-                              {"tiles", 2, "linear", tiles},
-                              {"hyperbolic tiles", 3, "hypertile1", hyperbolic_tiles},
-                              {"free form", 4, "", free_form}};
+constexpr Recipe recipes[] = {
+    {"spiral", spiral, 5, "linear spherical", {0.25, "spherical spherical julian curl bipolar"}},
+    {"grand julian", grand_julian, 3, "julian", {0.5, "julian"}},
+    {"gnarl", gnarl, 2, "waves2 julian", {0.35, "spherical julian"}},
+    {"elliptic splits", elliptic_splits, 2, "elliptic splits", {1, "spherical julian juliascope bipolar curl", 0.7}},
+    {"gasket", gasket, 1, "linear spherical", {1, "spherical spherical julian bipolar"}},
+    {"snowflake", snowflake, 2, "linear", {0.2, "spherical", 1}},
+    {"disc julian", disc_julian, 2, "disc julian", {0.6, "spherical julian julian"}},
+    {"julia set", julia_set, 3, "julian", {0.3, "spherical julian"}},
+    {"rings", rings, 2, "rings2 julian", {0.7, "spherical julian julian"}},
+    {"flower", flower, 2, "linear spherical", {0.3, "spherical julian"}},
+    {"dragon", dragon, 2, "linear", {0.75, "spherical julian julian curl bipolar"}},
+    {"tiles", tiles, 2, "linear", {0.7, "spherical julian bipolar tanh", 1}},
+    {"hyperbolic tiles", hyperbolic_tiles, 3, "hypertile1", {0.6, "bipolar curl spherical julian"}},
+    {"free form", free_form, 3, "", {0.3, lens_variations}},
+};
 
 } // namespace
 

@@ -7,10 +7,15 @@ namespace kiln::breeding {
 /// A way that artists build a flame, with room for chance.
 struct Recipe {
     std::string_view name;
+    void (*add_xforms)(Parts& parts, Flame& flame);
     int odds;
     std::string_view needs; ///< The variations that it cannot do without.
-    /// Gives the flame its xforms, and perhaps a final one.
-    void (*make)(Parts& parts, Flame& flame);
+    /// The final xforms that suit it.
+    struct {
+        double chance;
+        std::string_view variations;
+        double upright = 0; ///< The chance that one keeps the flame's mirror lines.
+    } lens;
 };
 
 /// One that the pool has the variations for.

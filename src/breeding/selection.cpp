@@ -18,8 +18,10 @@ bool is_as_presentable(const Sketch& child, const Sketch& parent) {
 } // namespace
 
 Offspring select(int tries, int enough, const std::function<Candidate()>& make) {
+    constexpr double hard_to_beat = 0.96;
     Candidate best = make();
     for (int made = 1, accepted = best.offspring.acceptable; made < tries && accepted < enough; ++made) {
+        if (best.offspring.acceptable && best.score > hard_to_beat) break;
         Candidate next = make();
         accepted += next.offspring.acceptable;
         if (std::pair(next.offspring.acceptable, next.score) > std::pair(best.offspring.acceptable, best.score))
@@ -61,7 +63,7 @@ Candidate Standard::judge(Flame child, std::string action, bool reframe, double 
     const double exposure = sketch.brightness / (reframe && zoomed ? composed_ : *standard).brightness;
     if (std::isfinite(exposure) && exposure > 0 && std::abs(std::log(exposure)) > 0.3)
         child.brightness = std::ceil(100 * child.brightness * std::clamp(exposure, 0.05, 20.0)) / 100;
-    const double novelty = change >= least_difference ? 1 : 0.1 * change / least_difference;
+    const double novelty = change >= least_difference ? 1 : std::pow(change / least_difference, 3);
     return {{std::move(child), std::move(action), is_as_presentable(sketch, *standard)}, merit(sketch) * novelty};
 }
 

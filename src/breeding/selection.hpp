@@ -12,7 +12,8 @@ struct Candidate {
     double score = 0;
 };
 
-/// Calls `make` until `enough` candidates were acceptable, or `tries` were made, and returns the best.
+/// Calls `make` until `enough` candidates were acceptable, one was excellent or `tries` were made, and returns the
+/// best.
 Offspring select(int tries, int enough, const std::function<Candidate()>& make);
 
 /// What a child is held against: a parent that is thin or foggy may have such children.

@@ -16,8 +16,10 @@ constexpr int fine = 4;
 
 struct Patch {
     double count = 0, colour = 0;
-    double pairs = 0; ///< Of points that share a cell, counted both ways.
+    double pairs = 0;  ///< Of points that share a cell, counted both ways.
+    double mixing = 0; ///< The sum, over cells, of the squared deviations of their points' colours.
     std::array<int, fine * fine> cells{};
+    std::array<float, fine * fine> mean_colours{};
 
     /// Pairs of points in the patch.
     double all_pairs() const { return count * (count - 1); }
@@ -39,8 +41,13 @@ Patches gather(const Flame& flame, Look look, const Cloud& cloud) {
         const int column = int(x * patches.columns * fine), row = int(y * patches.rows * fine);
         Patch& patch = patches.all[row / fine * patches.columns + column / fine];
         ++patch.count;
-        patch.colour += point.colour > 0 ? std::min(point.colour, 1.0F) : 0;
-        patch.pairs += 2 * patch.cells[row % fine * fine + column % fine]++;
+        const int cell = row % fine * fine + column % fine;
+        const float colour = point.colour > 0 ? std::min(point.colour, 1.0F) : 0,
+                    off = colour - patch.mean_colours[cell];
+        patch.colour += colour;
+        patch.pairs += 2 * patch.cells[cell]++;
+        patch.mean_colours[cell] += off / float(patch.cells[cell]);
+        patch.mixing += off * (colour - patch.mean_colours[cell]);
     }
     return patches;
 }
@@ -93,10 +100,13 @@ Sketch::Sketch(const Flame& flame, Look look, const Cloud& cloud) {
         dimension += tone * (2 - std::log(crowding) / std::log(fine));
         colour += tone * patch.colour / patch.count;
         colour_squared += tone * std::pow(patch.colour / patch.count, 2);
+        muddle +=
+            tone * patch.mixing / std::max(patch.count - fine * fine + double(std::ranges::count(patch.cells, 0)), 1.0);
         weight += tone;
     }
     if (weight == 0) return;
     dimension /= weight;
+    muddle = std::sqrt(muddle / weight);
     colour_spread = std::sqrt(std::max(colour_squared / weight - std::pow(colour / weight, 2), 0.0));
 
     // Counts vary by chance too, by as much as their square root.
@@ -114,9 +124,9 @@ Sketch::Sketch(const Flame& flame, Look look, const Cloud& cloud) {
 
 double merit(const Sketch& sketch) {
     if (sketch.in_frame == 0) return 0;
-    return plateau(sketch.coverage, 0.45, 0.9, 0.15) * plateau(sketch.dimension, 1.55, 1.75, 0.12) *
-           plateau(sketch.contrast, 0.33, 0.55, 0.1) * plateau(sketch.colour_spread, 0.2, 1, 0.12) *
-           plateau(sketch.hottest, 0, 0.02, 0.06);
+    return plateau(sketch.coverage, 0.45, 0.9, 0.18) * plateau(sketch.dimension, 1.48, 1.66, 0.14) *
+           plateau(sketch.contrast, 0.42, 0.6, 0.14) * plateau(sketch.colour_spread, 0.2, 1, 0.15) *
+           plateau(sketch.muddle / (sketch.colour_spread + 0.01), 0, 0.2, 0.6) * plateau(sketch.hottest, 0, 0.02, 0.06);
 }
 
 bool is_presentable(const Sketch& sketch) {

@@ -16,6 +16,8 @@ struct Sketch {
     double dimension = 0;
     double contrast = 0;      ///< How much the light differs between neighbouring parts.
     double colour_spread = 0; ///< The deviation of the palette coordinate from place to place.
+    /// The same among points that share a place. It is high where copies overlap, which blurs detail and greys colour.
+    double muddle = 0;
     double hottest = 0;       ///< The share of the frame's points that one spot takes.
     std::vector<float> tones; ///< A coarse grey picture.
 };

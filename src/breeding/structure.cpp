@@ -30,7 +30,7 @@ void add_symmetry(Flame& flame, int kind) {
     double total = 0;
     for (const Xform& xform : flame.xforms) total += xform.weight;
     for (Xform xform : symmetry_xforms(kind)) {
-        xform.weight = rounded(total * (std::abs(kind) > 3 ? 0.5 : 1));
+        xform.weight = std::max(rounded(total), 1e-6);
         xform.affine = product({}, xform.affine);
         xform.colour = rounded(xform.colour);
         append(flame, xform);
