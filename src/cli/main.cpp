@@ -4,6 +4,7 @@
 #include "cli/compare.hpp"
 #include "cli/console.hpp"
 #include "cli/generate.hpp"
+#include "cli/genome.hpp"
 #include "cli/info.hpp"
 #include "cli/lab.hpp"
 #include "cli/process.hpp"
@@ -20,6 +21,7 @@ int run(int count, char** arguments) {
     add_compare(program);
     add_view(program);
     add_info(program);
+    add_genome(program);
     add_bench(program);
     add_lab(program);
     add_generate(program);
