@@ -130,8 +130,8 @@ double merit(const Sketch& sketch) {
 }
 
 bool is_presentable(const Sketch& sketch) {
-    return sketch.in_frame > 0.05 && sketch.coverage > 0.12 && sketch.dimension > 1.15 && sketch.hottest < 0.3 &&
-           sketch.contrast > 0.17;
+    return sketch.in_frame > 0.05 && sketch.coverage > 0.12 && sketch.dimension > 1.15 && sketch.dimension < 1.92 &&
+           sketch.hottest < 0.3 && sketch.contrast > 0.17;
 }
 
 double difference(const Sketch& a, const Sketch& b) {

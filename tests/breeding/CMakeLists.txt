@@ -1,0 +1,1 @@
+kiln_tests(breeding kiln_breeding kiln_render)
