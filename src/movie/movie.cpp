@@ -32,6 +32,23 @@ std::vector<std::string> differences(std::span<const Flame> flames, const FlameO
     return warnings;
 }
 
+/// flam3 takes a blurred frame's tone from several times in its exposure, which shows in a quick zoom or fade.
+Flame as_exposed(Flame flame, const Motion& motion) {
+    const double width = flame.temporal_filter_width;
+    // A pass opens and closes at these times, on average.
+    const Flame opening = motion(-width / 2 / flame.passes), closing = motion(width / 2 / flame.passes);
+    for (const auto setting : {&Flame::estimator_radius, &Flame::estimator_minimum, &Flame::estimator_curve})
+        flame.*setting = opening.*setting;
+    for (const auto setting : {&Flame::scale, &Flame::brightness, &Flame::gamma_threshold})
+        flame.*setting = closing.*setting;
+
+    // The middles of its halves give the mean over the exposure, even with a keyframe between them.
+    const Flame early = motion(-width / 4), late = motion(width / 4);
+    for (const auto setting : {&Flame::gamma, &Flame::vibrancy}) flame.*setting = (early.*setting + late.*setting) / 2;
+    for (const int i : {0, 1, 2}) flame.background[i] = (early.background[i] + late.background[i]) / 2;
+    return flame;
+}
+
 } // namespace
 
 Shot Movie::plan(i64 frame) const {
@@ -40,7 +57,8 @@ Shot Movie::plan(i64 frame) const {
     own.sampling.frame = u64(frame);
     const bool blurs = (flame.temporal_samples > 1 || flame.passes > 1) && flame.temporal_filter_width != 0;
     if (!blurs) return plan_shot(flame, own);
-    return plan_shot(flame, own, [&](double later) { return animation.at(double(frame) + later); });
+    const Motion motion = [&](double later) { return animation.at(double(frame) + later); };
+    return plan_shot(as_exposed(flame, motion), own, motion);
 }
 
 void Movie::choose_kernels(std::size_t frames) {

@@ -1,0 +1,1 @@
+kiln_tests(movie kiln_movie)
