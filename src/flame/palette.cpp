@@ -16,20 +16,12 @@
 namespace kiln {
 namespace {
 
-std::string palette_file() {
-    if (const char* named = std::getenv("flam3_palettes")) return named;
-    const char* const built_from_source = "/usr/local/share/flam3/flam3-palettes.xml";
-    std::error_code ignored;
-    return std::filesystem::exists(built_from_source, ignored) ? built_from_source
-                                                               : "/usr/share/flam3/flam3-palettes.xml";
-}
-
 std::string palette_digits(int number, const Location& where) {
     // A pack may ask for thousands, so each file is read once.
     static std::mutex mutex;
     static std::map<std::string, std::map<int, std::string>> files;
     const std::scoped_lock lock(mutex);
-    const std::string path = palette_file();
+    const std::string path = flam3_palette_file();
     auto& palettes = files[path];
     if (palettes.empty()) {
         pugi::xml_document document;
@@ -47,6 +39,14 @@ std::string palette_digits(int number, const Location& where) {
 }
 
 } // namespace
+
+std::string flam3_palette_file() {
+    if (const char* named = std::getenv("flam3_palettes")) return named;
+    const char* const built_from_source = "/usr/local/share/flam3/flam3-palettes.xml";
+    std::error_code ignored;
+    return std::filesystem::exists(built_from_source, ignored) ? built_from_source
+                                                               : "/usr/share/flam3/flam3-palettes.xml";
+}
 
 Hsv to_hsv(const Rgba& colour) {
     const auto [r, g, b, alpha] = colour;
@@ -87,7 +87,7 @@ Palette parse_hex_palette(std::string_view text, HexLayout layout, const Locatio
 
 Palette numbered_palette(int number, double hue, const Location& where) {
     Palette palette = parse_hex_palette(palette_digits(number, where), HexLayout::padded_rgb, where);
-    if (palette.size() < 256) throw InputError(where, "palette {} in {} is too short", number, palette_file());
+    if (palette.size() < 256) throw InputError(where, "palette {} in {} is too short", number, flam3_palette_file());
     palette.resize(256);
     if (hue == 0) return palette;
     for (Rgba& colour : palette) {

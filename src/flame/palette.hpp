@@ -20,7 +20,10 @@ enum class HexLayout { rgb, rgba, padded_rgb };
 /// Colours from groups of hex digits, with any white space. Throws InputError at `where`.
 Palette parse_hex_palette(std::string_view text, HexLayout layout, const Location& where);
 
-/// One of flam3's palettes with its hue turned, from the file that $flam3_palettes names or else the installed one.
+/// The file that $flam3_palettes names, or else where flam3 installs its palettes. It need not exist.
+std::string flam3_palette_file();
+
+/// One of flam3's palettes with its hue turned.
 /// Throws InputError at `where` if the file or the number is missing.
 Palette numbered_palette(int number, double hue, const Location& where);
 

@@ -22,6 +22,11 @@ std::string unsupported_names(const Flame& flame) {
 
 } // namespace
 
+std::string unsupported_warning(const Flame& flame) {
+    return flame.unsupported.at(0).location.prefix(
+        fmt::format("ignoring {}, which Kiln does not support, so the picture may differ", unsupported_names(flame)));
+}
+
 Job make_job(Flame flame, const FlameOptions& options) {
     Job job;
     if (!flame.unsupported.empty()) {
@@ -29,7 +34,7 @@ Job make_job(Flame flame, const FlameOptions& options) {
         const std::string names = unsupported_names(flame);
         if (!options.ignore_unknown)
             throw InputError(where, "Kiln does not support {}; --ignore-unknown renders the rest of the flame", names);
-        job.warnings.push_back(where.prefix(fmt::format("ignoring {}, so the picture may differ", names)));
+        job.warnings.push_back(unsupported_warning(flame));
     }
     if (options.size) resize(flame, options.size->width, options.size->height);
     flame.quality = options.quality.value_or(flame.quality);

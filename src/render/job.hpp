@@ -27,6 +27,9 @@ struct Job {
     std::vector<std::string> warnings;
 };
 
+/// Names what Kiln leaves out of a flame that has something in `unsupported`, with the file and line.
+std::string unsupported_warning(const Flame& flame);
+
 /// Throws InputError if the flame cannot be rendered, or not faithfully and the options do not allow that.
 Job make_job(Flame flame, const FlameOptions& options);
 

@@ -7,7 +7,7 @@ namespace {
 void view(const Options& options) {
     const std::filesystem::path stored = settings_path();
     App app(options, load_settings(stored));
-    while (!app.window.closing()) app.step();
+    while (!app.session.desk.closed()) app.step();
 
     Settings settings = app.session.settings_to_keep();
     app.window.remember_geometry(settings);

@@ -138,8 +138,9 @@ void eventually(const std::string& what, const std::function<bool()>& holds) {
 }
 
 Viewer::Viewer(const ScratchFolder& home, std::vector<std::string> arguments)
-    : process_(viewer_command(std::move(arguments)),
-               {{"XDG_CONFIG_HOME", home.path()}, {"KILN_VIEW_REPORT", scratch_ / "report"}}) {
+    : process_(viewer_command(std::move(arguments)), {{"XDG_CONFIG_HOME", home.path()},
+                                                      {"XDG_STATE_HOME", home.path()},
+                                                      {"KILN_VIEW_REPORT", scratch_ / "report"}}) {
     await({{"at_rest", "true"}});
     window_ = std::stoul(xdotool({"search", "--onlyvisible", "--pid", std::to_string(process_.id())}));
     command("windowfocus");

@@ -5,6 +5,7 @@
 #include "viewer/live/fit.hpp"
 #include "viewer/live/preview.hpp"
 #include "viewer/model/document.hpp"
+#include "viewer/model/file_watch.hpp"
 #include "viewer/model/pacing.hpp"
 #include "viewer/model/settings.hpp"
 #include "viewer/model/wording.hpp"

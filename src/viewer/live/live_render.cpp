@@ -89,6 +89,7 @@ private:
         if (!preview_) preview_ = std::make_unique<Preview>(device_);
         preview_->start(status_.scene, coarseness);
         pacer_ = {device_.backend(), status_.scene.load.walkers, first_picture};
+        status_.warnings = preview_->warnings();
         status_.draft = preview_->draft();
         note_progress();
     }

@@ -29,6 +29,7 @@ struct Status {
     u64 restarts = 0;     ///< How often accumulation has started again for a change of scene.
     Figures figures;
     std::optional<PixelCounts> probed;
+    std::vector<std::string> warnings; ///< The plan's.
     std::string error;
 };
 

@@ -25,6 +25,7 @@ void Preview::start(const Scene& scene, int coarseness) {
                             .jitter = scene.load.jitter / coarseness,
                             .box_muller_rounds = u32(scene.load.box_muller_rounds)};
     const auto plan = std::make_shared<const SamplePlan>(flame_, scene.look, make_grid(flame_, scene.look), sampling);
+    warnings_ = plan->xforms.warnings;
     lanes_.resize(modes.size());
     for (std::size_t index = 0; index < modes.size(); ++index) {
         Lane& lane = lanes_[index];

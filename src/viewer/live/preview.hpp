@@ -30,6 +30,7 @@ public:
     bool draft() const { return coarseness_ > 1; }
     bool exposed() const { return exposed_.has_value(); }
     const Statistics& statistics(std::size_t side) const { return lanes_.at(side).statistics; }
+    const std::vector<std::string>& warnings() const { return warnings_; }
     double pixels() const { return double(flame_.width) * flame_.height; }
 
 private:
@@ -52,6 +53,7 @@ private:
     Scene scene_;
     int coarseness_ = 1;
     Flame flame_;
+    std::vector<std::string> warnings_;
     /// The chosen mode, its rival, and if both can lose updates, a third that knows what was deposited.
     std::vector<Lane> lanes_;
     std::size_t exact_lane_ = 0;

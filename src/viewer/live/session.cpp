@@ -1,41 +1,32 @@
 #include "viewer/live/session.hpp"
 
-#include "base/text.hpp"
+#include "picture/looks.hpp"
+#include "render/job.hpp"
 #include "viewer/live/fit.hpp"
 
 namespace kiln::viewer {
 namespace {
 
-constexpr double watch_seconds = 0.2, notice_seconds = 5, survey_seconds = 0.5;
-
-/// `which` is a name or a number, or empty for `index`.
-Document read_document(const std::filesystem::path& path, const Overrides& overrides, std::size_t index = 0,
-                       const std::string& which = {}) {
-    FlameFile file = FlameFile::open(path);
-    if (!which.empty()) index = file.find(which);
-    return {std::move(file), excerpt(path.filename().string()), path, overrides, index};
-}
-
-Document first_document(const Options& options, std::string& error) {
-    try {
-        if (!options.file.empty()) {
-            Document document = read_document(options.file, options.overrides, 0, options.flame);
-            error = document.passed_over();
-            return document;
-        }
-        return Document::examples(options.overrides, options.flame);
-    } catch (const Error& failure) {
-        error = failure.what();
-        return Document::examples(options.overrides);
-    }
-}
+constexpr double notice_seconds = 5, survey_seconds = 0.5;
+constexpr std::string_view refusal = "Not changed: ";
 
 } // namespace
 
 Session::Session(Device& device, const Options& options, Settings remembered, const std::function<void()>& wake)
-    : settings(std::move(remembered)), load(options.load), live(device, wake), thumbnails(device, wake),
-      exporter(device, wake), lab(device), device_(device), options_(options), remembered_(settings),
-      document_(first_document(options, error_)), watch_(options.file), chores_(wake) {
+    : settings(std::move(remembered)), load(options.load),
+      desk(options.file, options.flame, options.overrides,
+           {.wake = wake,
+            .opened =
+                [this] {
+                    take_new_subject();
+                    thumbnails.clear();
+                    error_ = document().passed_over();
+                },
+            .saved = [this] { thumbnails.clear(); },
+            .notice = [this](const std::string& message) { notify(message); },
+            .error = failure_handler()}),
+      live(device, wake), thumbnails(device, wake), exporter(device, wake), lab(device), device_(device),
+      options_(options), remembered_(settings), error_(desk.first_error()), chores_(wake) {
     settings.mode = options.mode.value_or(settings.mode);
     quality() = options.quality.value_or(quality());
 }
@@ -49,22 +40,22 @@ Settings Session::settings_to_keep() const {
 }
 
 void Session::update() {
+    desk.update();
     chores_.deliver();
     thumbnails.deliver();
     exporter.deliver();
     status_ = live.status();
-    watch_file();
     continue_survey();
     if (since_notice_.seconds() > notice_seconds) notice_.clear();
 }
 
 void Session::submit(const Surface& surface) {
-    scene_ = {.flame = document_.flame(),
-              .look = document_.look(),
+    scene_ = {.flame = shown(),
+              .look = document().look_of_flame(*shown()),
               .subject = subject_,
               .width = surface.width,
               .height = surface.height,
-              .stage = surface.stage,
+              .stage = framed(surface.stage),
               .mode = mode(),
               .load = load,
               .quality = quality(),
@@ -83,82 +74,86 @@ void Session::submit(const Surface& surface) {
 }
 
 bool Session::animated() const {
-    return status_.working || exporter.busy() || lab.busy() || chores_.busy() || measuring() || !notice_.empty();
-}
-
-void Session::open(const std::filesystem::path& path) {
-    watch_ = FileWatch(path);
-    open_in_background([path, overrides = options_.overrides] { return read_document(path, overrides); });
-}
-
-void Session::open_text(const std::string& text) {
-    open_in_background([text, overrides = options_.overrides] {
-        return Document(FlameFile::parse(text, "pasted text"), "Pasted", {}, overrides);
-    });
-}
-
-void Session::open_examples() {
-    open_in_background([overrides = options_.overrides] { return Document::examples(overrides); });
-}
-
-void Session::open_in_background(const std::function<Document()>& read, bool reloading) {
-    chores_.run([=, this] { return [=, this, document = read()] { adopt(document, reloading); }; }, failure_handler());
-}
-
-void Session::adopt(Document document, bool reloading) {
-    if (reloading) {
-        if (document.path() != watch_.path()) return;
-        if (document.path() == document_.path() && !document.passed_over().empty()) {
-            error_ = document.passed_over();
-            return;
-        }
-        notify("Reloaded " + document.title());
-    }
-    document_ = std::move(document);
-    ++subject_;
-    error_ = document_.passed_over();
-    thumbnails.clear();
-    if (watch_.path() != document_.path()) watch_ = FileWatch(document_.path());
-}
-
-void Session::watch_file() {
-    if (since_watch_.seconds() < watch_seconds) return;
-    since_watch_ = {};
-    if (!watch_.changed()) return;
-    const std::size_t index = watch_.path() == document_.path() ? document_.index() : 0;
-    open_in_background(
-        [path = watch_.path(), overrides = options_.overrides, index] { return read_document(path, overrides, index); },
-        true);
+    return status_.working || exporter.busy() || lab.busy() || chores_.busy() || desk.busy() || measuring() ||
+           !notice_.empty();
 }
 
 void Session::dismiss_error() {
     error_.clear();
-    // Until now, a file that failed to open was watched in case it was mended.
-    if (watch_.path() != document_.path()) watch_ = FileWatch(document_.path());
+    desk.watch_own_file();
+}
+
+void Session::take_new_subject() {
+    ++subject_;
+    instead_.reset();
 }
 
 void Session::select(std::size_t index) {
     try {
-        document_.select(index);
-        ++subject_;
+        desk.document().select(index);
+        take_new_subject();
         dismiss_error();
     } catch (const Error& error) {
         error_ = error.what();
     }
 }
 
+void Session::with_editor(const std::function<void(editing::Editor&)>& act) {
+    const auto before = document().flame();
+    try {
+        act(desk.document().editor());
+    } catch (const Error& error) {
+        error_ = fmt::format("{}{}", refusal, error.what());
+        return;
+    }
+    if (document().flame() == before) return;
+    instead_.reset();
+    if (error_.starts_with(refusal)) error_.clear();
+}
+
+void Session::edit(const std::string& what, const editing::Change& change) {
+    with_editor([&](editing::Editor& editor) { editor.edit(what, change); });
+}
+
+void Session::replace_flame(const std::string& what, Flame flame) {
+    apply_look_defaults(flame, document().look_of_flame(flame));
+    with_editor([&](editing::Editor& editor) {
+        editor.replace(what, std::move(flame));
+        take_new_subject();
+    });
+}
+
+void Session::show_instead(std::shared_ptr<const Flame> flame) { instead_ = std::move(flame); }
+
+Rect Session::framed(const Rect& stage) const {
+    if (pull_back == 1 || view_ != View::picture) return stage;
+    const double width = stage.width / pull_back, height = stage.height / pull_back;
+    return {stage.centre().x - width / 2, stage.centre().y - height / 2, width, height};
+}
+
+std::vector<std::string> Session::warnings() const {
+    std::vector<std::string> lines;
+    if (!shown()->unsupported.empty()) lines.push_back(unsupported_warning(*shown()));
+    if (status_.scene.subject != subject_) return lines;
+    lines.insert(lines.end(), status_.warnings.begin(), status_.warnings.end());
+    if (status_.statistics.iterations > 0 && status_.statistics.deposits == 0)
+        lines.emplace_back("Nothing is drawn in view. F looks for the flame, and Ctrl+Z takes an edit back.");
+    return lines;
+}
+
+void Session::in_background(Worker::Job job) { chores_.run(std::move(job), failure_handler()); }
+
 void Session::fit() {
-    chores_.run(
-        [this, flame = document_.flame(), look = document_.look(), subject = subject_] {
-            return [this, subject, fitted = fit_to_frame(device_, *flame, look)] {
-                if (subject == subject_) edit([&](Flame& shown) { copy_camera(fitted, shown); });
-            };
-        },
-        failure_handler());
+    in_background([this, flame = document().flame(), look = document().look(), subject = subject_] {
+        return [this, subject, fitted = fit_to_frame(device_, *flame, look)] {
+            if (subject == subject_) edit("Fit the flame", [&](Flame& edited) { copy_camera(fitted, edited); });
+        };
+    });
 }
 
 void Session::reset_camera() {
-    edit([&](Flame& flame) { copy_camera(document_.saved(), flame); });
+    pull_back = 1;
+    edit("Reset the camera", [&](Flame& flame) { copy_camera(editor().origin(), flame); });
 }
 
 void Session::set_mode(Mode mode) {
@@ -191,7 +186,7 @@ void Session::continue_survey() {
 
 void Session::export_picture(const Flame& flame, bool transparent, const std::filesystem::path& path) {
     // A picture to keep is always exact, whatever mode is being studied.
-    const RenderSettings how{.look = document_.look(),
+    const RenderSettings how{.look = document().look(),
                              .sampling = {.seed = options_.seed, .jitter = load.jitter},
                              .transparent = transparent};
     exporter.start(

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/stopwatch.hpp"
 #include "lab/background.hpp"
+#include "viewer/live/desk.hpp"
 #include "viewer/live/exporter.hpp"
 #include "viewer/live/live_render.hpp"
 #include "viewer/live/thumbnails.hpp"
@@ -31,7 +31,7 @@ struct Surface {
 };
 
 /// All of the viewer's state and what can be done to it, with no window in it. Panels draw it and call it, from the
-/// window's thread. Nothing here waits for a render or a file.
+/// window's thread. Nothing here waits for a render.
 class Session {
 public:
     /// Opens the options' file or, failing that, the examples. `wake` is called from other threads when update() has
@@ -43,11 +43,27 @@ public:
     /// Hands the render thread the scene as it now stands.
     void submit(const Surface& surface);
 
-    void open(const std::filesystem::path& path);
-    void open_text(const std::string& text);
-    void open_examples();
     void select(std::size_t index);
-    template <class Edit> void edit(const Edit& change) { document_.edit(change); }
+
+    /// Runs any of the editor's calls. If it refuses, the flame stays as it was, and error() says why.
+    void with_editor(const std::function<void(editing::Editor&)>& act);
+    /// These can be undone, under the name `what`. Edits of one name make one step while the mouse button is held.
+    void edit(const std::string& what, const editing::Change& change);
+    void replace_flame(const std::string& what, Flame flame);
+
+    /// Renders this flame in place of the document's, which is untouched. Null goes back to that, and so does an edit,
+    /// an undo or a change of flame.
+    void show_instead(std::shared_ptr<const Flame> flame);
+    const std::shared_ptr<const Flame>& shown_instead() const { return instead_; }
+    /// The flame that is rendered: that one, or else the document's with its solo.
+    const std::shared_ptr<const Flame>& shown() const { return instead_ ? instead_ : editor().shown(); }
+    /// Where the flame's own frame is fitted: the stage, or the middle of it when pulled back.
+    Rect framed(const Rect& stage) const;
+    /// What the picture on show leaves out or gets wrong, a line each.
+    std::vector<std::string> warnings() const;
+
+    /// What `job` returns is called on the window's thread. What it throws goes to error().
+    void in_background(Worker::Job job);
 
     void fit();
     void reset_camera();
@@ -70,7 +86,8 @@ public:
     Settings settings_to_keep() const;
 
     Device& device() const { return device_; }
-    const Document& document() const { return document_; }
+    const Document& document() const { return desk.document(); }
+    const editing::Editor& editor() const { return document().editor(); }
     const Scene& scene() const { return scene_; }
     const Status& status() const { return status_; }
     View view() const { return view_; }
@@ -88,18 +105,17 @@ public:
     Load load;
     double divider = 0.5; ///< Across the stage.
     double difference_gain = 8;
+    double pull_back = 1;            ///< Shows this many times more of the plane each way, and leaves the camera alone.
     std::optional<Position> hovered; ///< In the window's pixels.
 
+    Desk desk;
     LiveRender live;
     Thumbnails thumbnails;
     Exporter exporter;
     lab::BackgroundLab lab; ///< The picture waits while it runs, so as not to disturb its figures.
 
 private:
-    /// `reloading` if it is the same file again.
-    void open_in_background(const std::function<Document()>& read, bool reloading = false);
-    void adopt(Document document, bool reloading);
-    void watch_file();
+    void take_new_subject();
     void continue_survey();
     Worker::Failure failure_handler();
 
@@ -107,14 +123,13 @@ private:
     Options options_;
     Settings remembered_;
     std::string error_, notice_;
-    Document document_;
+    std::shared_ptr<const Flame> instead_;
     u64 subject_ = 1;
     View view_ = View::picture;
     std::optional<std::size_t> surveyed_;
     Scene scene_;
     Status status_;
-    FileWatch watch_;
-    Stopwatch since_watch_, since_notice_;
+    Stopwatch since_notice_;
     Worker chores_;
 };
 

@@ -16,9 +16,12 @@ void Thumbnails::clear() {
     stop_ = {};
 }
 
-std::shared_ptr<const Thumbnail> Thumbnails::get(const Document& document, std::size_t index, int width, int height) {
-    if (const auto found = ready_.find(index); found != ready_.end()) return found->second;
-    if (busy()) return nullptr;
+std::shared_ptr<const Thumbnail> Thumbnails::get(const Document& document, std::size_t index, int width, int height,
+                                                 bool follow_edits) {
+    const auto found = ready_.find(index);
+    auto at_hand = found == ready_.end() ? nullptr : found->second;
+    const auto edited = document.edited(index);
+    if (busy() || (at_hand && (!follow_edits || at_hand->edited == edited))) return at_hand;
 
     const std::stop_token stop = stop_.get_token();
     const auto render = [=, this] {
@@ -31,14 +34,14 @@ std::shared_ptr<const Thumbnail> Thumbnails::get(const Document& document, std::
         if (!studio_) studio_ = std::make_unique<Studio>(device_);
         auto picture =
             studio_->render(flame, {.look = look, .accumulation = {.specialise = Specialise::never}}, {}, stop);
-        return [this, index, stop, picture = std::move(picture)] {
-            if (picture && !stop.stop_requested()) keep(index, {picture->image});
+        return [this, index, stop, edited, picture = std::move(picture)] {
+            if (picture && !stop.stop_requested()) keep(index, {picture->image, {}, edited});
         };
     };
-    worker_.run(render, [this, index, stop](const std::string& error) {
-        if (!stop.stop_requested()) keep(index, {{}, error});
+    worker_.run(render, [this, index, stop, edited](const std::string& error) {
+        if (!stop.stop_requested()) keep(index, {{}, error, edited});
     });
-    return nullptr;
+    return at_hand;
 }
 
 void Thumbnails::keep(std::size_t index, Thumbnail thumbnail) {

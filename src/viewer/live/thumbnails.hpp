@@ -9,8 +9,9 @@
 namespace kiln::viewer {
 
 struct Thumbnail {
-    Image image;       ///< Empty if the flame has a fault,
-    std::string error; ///< which this names.
+    Image image;                         ///< Empty if the flame has a fault,
+    std::string error;                   ///< which this names.
+    std::shared_ptr<const Flame> edited; ///< What the document gave for it.
 };
 
 /// Small pictures of a document's flames, rendered in the background as they come into view.
@@ -23,7 +24,9 @@ public:
     void clear();
 
     /// Null until it is ready. Asking starts it if nothing else is under way, so ask every frame for those in view.
-    std::shared_ptr<const Thumbnail> get(const Document& document, std::size_t index, int width, int height);
+    /// With `follow_edits`, one whose flame has been edited is made again, and the old one serves meanwhile.
+    std::shared_ptr<const Thumbnail> get(const Document& document, std::size_t index, int width, int height,
+                                         bool follow_edits = true);
     void deliver() { worker_.deliver(); }
     bool busy() const { return worker_.busy(); }
 

@@ -1,23 +1,40 @@
 #include "viewer/model/document.hpp"
 
+#include "base/files.hpp"
 #include "base/text.hpp"
+#include "flame/limits.hpp"
 #include "flame/validate.hpp"
+#include "flame/write.hpp"
+#include "image/decode.hpp"
 #include "picture/looks.hpp"
 #include "render/examples.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <set>
 #include <utility>
 
 namespace kiln::viewer {
+namespace {
 
-Document::Document(FlameFile file, std::string title, std::filesystem::path path, const Overrides& overrides,
-                   std::size_t wanted)
+namespace fs = std::filesystem;
+
+std::size_t fingerprint_of(const std::string& bytes) { return std::hash<std::string>{}(bytes); }
+
+std::string title_of(const fs::path& path) { return excerpt(path.filename().string()); }
+
+void refuse_a_picture(const fs::path& path) {
+    const std::string extension = lower_case(path.extension().string());
+    std::error_code absent;
+    if (std::ranges::count(std::array{".png", ".jpg", ".jpeg", ".exr", ".ppm"}, extension) ||
+        (fs::is_regular_file(path, absent) && is_png(read_file(path, limits::file_bytes))))
+        throw Error("{} names a picture: save the flame as a .flame file, or use Export", title_of(path));
+}
+
+} // namespace
+
+Document::Document(FlameFile file, std::string title, fs::path path, const Overrides& overrides, std::size_t wanted)
     : file_(std::move(file)), title_(std::move(title)), path_(std::move(path)), overrides_(overrides) {
     wanted = std::min(wanted, size() - 1);
-    for (std::size_t tried = 0; !flame_; ++tried) {
+    for (std::size_t tried = 0; editors_.empty(); ++tried) {
         if (tried == size()) throw Error("{}", passed_over_);
         try {
             select((wanted + tried) % size());
@@ -27,24 +44,57 @@ Document::Document(FlameFile file, std::string title, std::filesystem::path path
     }
 }
 
+Document Document::open(const fs::path& path, const Overrides& overrides, std::size_t index, const std::string& which) {
+    const std::string bytes = read_file(path, limits::file_bytes);
+    const FlameFile file = FlameFile::parse(bytes, path);
+    Document document(file, title_of(path), path, overrides, which.empty() ? index : file.find(which));
+    std::error_code gone;
+    document.fingerprint_ = fingerprint_of(bytes);
+    document.saves_in_place_ = !is_png(bytes) && fs::is_regular_file(path, gone);
+    return document;
+}
+
 Document Document::examples(const Overrides& overrides, const std::string& which) {
-    std::string text;
+    std::string text = "<flames>\n";
     for (const EmbeddedFile& example : example_flames()) text += example.content;
-    const FlameFile file = FlameFile::parse(text, "examples");
+    const FlameFile file = FlameFile::parse(text + "</flames>\n", "examples");
     return {file, "Examples", {}, overrides, which.empty() ? 0 : file.find(which)};
 }
 
+Document Document::restore(const UnsavedWork& work, const Overrides& overrides) {
+    std::vector<Flame> flames;
+    for (const auto& [index, flame] : work.flames) flames.push_back(flame);
+    Document alone(FlameFile::parse(to_xml(flames), "recovered flames"), "Recovered", {}, overrides);
+    alone.only_copy_ = true;
+    if (std::error_code gone; !fs::is_regular_file(work.path, gone)) return alone;
+    try {
+        Document document = open(work.path, overrides);
+        if (document.fingerprint_ != work.fingerprint) return alone;
+        std::size_t place = 0;
+        for (const auto& [index, flame] : work.flames) {
+            document.select(index);
+            document.editor().replace("Restore", alone.read(place++));
+        }
+        document.passed_over_.clear();
+        return document;
+    } catch (const Error&) {
+        return alone;
+    }
+}
+
 void Document::select(std::size_t index) {
-    saved_ = flame_ = std::make_shared<const Flame>(read(index));
+    if (!editors_.contains(index)) editors_.emplace(index, read_from_file(index));
     index_ = index;
+    std::erase_if(editors_, [&](const auto& entry) { return entry.first != index && !entry.second.has_history(); });
 }
 
 std::string Document::name(std::size_t index) const {
-    const std::string& given = file_.name(index);
+    const auto flame = edited(index);
+    const std::string& given = flame ? flame->name : file_.name(index);
     return trimmed(given).empty() ? fmt::format("Flame {}", index) : excerpt(given);
 }
 
-Flame Document::read(std::size_t index) const {
+Flame Document::read_from_file(std::size_t index) const {
     Flame flame = file_.flame(index);
     flame.randomness = overrides_.randomness.value_or(flame.randomness);
     apply_look_defaults(flame, look_of_flame(flame));
@@ -52,29 +102,140 @@ Flame Document::read(std::size_t index) const {
     return flame;
 }
 
+std::optional<Flame> Document::read_if_good(std::size_t index) const {
+    try {
+        return read_from_file(index);
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+Flame Document::read(std::size_t index) const {
+    const auto flame = edited(index);
+    return flame ? *flame : read_from_file(index);
+}
+
+std::shared_ptr<const Flame> Document::edited(std::size_t index) const {
+    const auto found = editors_.find(index);
+    return found != editors_.end() && found->second.has_history() ? found->second.flame() : nullptr;
+}
+
 Look Document::look_of_flame(const Flame& flame) const { return overrides_.look.value_or(look_of(flame)); }
 
-std::string unsupported_warning(const Flame& flame) {
-    constexpr std::size_t most_named = 8;
-    std::set<std::string> names;
-    for (const Unsupported& feature : flame.unsupported) names.insert(excerpt(feature.name));
-    if (names.empty()) return {};
-    const std::size_t named = std::min(names.size(), most_named);
-    return fmt::format("This is not the picture that the file describes. Kiln does not support: {}{}.",
-                       fmt::join(names.begin(), std::next(names.begin(), long(named)), ", "),
-                       named < names.size() ? fmt::format(" and {} more", names.size() - named) : "");
+bool Document::modified(std::size_t index) const {
+    const auto found = editors_.find(index);
+    return only_copy_ || (found != editors_.end() && found->second.modified());
 }
 
-FileWatch::Stamp FileWatch::stamp() const {
-    std::error_code no_time, no_size;
-    const std::pair found{std::filesystem::last_write_time(path_, no_time), std::filesystem::file_size(path_, no_size)};
-    return no_time || no_size ? Stamp() : found;
+std::vector<std::size_t> Document::modified_flames() const {
+    std::vector<std::size_t> indices;
+    if (only_copy_) {
+        while (indices.size() < size()) indices.push_back(indices.size());
+    } else {
+        for (const auto& [index, editor] : editors_)
+            if (editor.modified()) indices.push_back(index);
+    }
+    return indices;
 }
 
-bool FileWatch::changed() {
-    const Stamp now = stamp();
-    if (std::exchange(seen_, now) != now || !now) return false;
-    return std::exchange(taken_, now) != now;
+Flame Document::without_overrides(std::size_t index) const {
+    Flame flame = read(index);
+    const Flame written = file_.flame(index), plain;
+    if (flame.randomness == overrides_.randomness) flame.randomness = written.randomness;
+    const LookValues& look = values_of(look_of_flame(flame));
+    if (!look.has_passes && flame.passes == 1) flame.passes = written.passes;
+    const auto leave_out_again = [&](auto Flame::*setting, bool stated, auto looks_default) {
+        if (!stated && flame.*setting == looks_default) flame.*setting = plain.*setting;
+    };
+    leave_out_again(&Flame::highlight_power, flame.stated.highlight_power, look.default_highlight_power);
+    leave_out_again(&Flame::gamma_threshold, flame.stated.gamma_threshold, look.default_gamma_threshold);
+    leave_out_again(&Flame::palette_mode, flame.stated.palette_mode, look.default_palette_mode);
+    return flame;
+}
+
+UnsavedWork Document::unsaved_work() const {
+    std::error_code no_folder;
+    UnsavedWork work{path_.empty() ? path_ : fs::absolute(path_, no_folder), fingerprint_};
+    for (const std::size_t index : modified_flames()) work.flames.emplace(index, without_overrides(index));
+    return work;
+}
+
+std::string Document::xml() const { return to_xml(without_overrides(index_)); }
+
+std::string Document::text_with_edits() const {
+    std::vector<std::size_t> indices = modified_flames();
+    if (indices.empty()) indices.push_back(index_);
+    std::string text;
+    for (const std::size_t index : indices)
+        text = (text.empty() ? file_ : FlameFile::parse(text, title_)).with_flame(index, without_overrides(index));
+    return text;
+}
+
+void Document::write(const fs::path& path, const std::string& text) {
+    const FlameFile file = FlameFile::parse(text, path);
+    write_file(path, text);
+    std::error_code gone;
+    file_ = file;
+    title_ = title_of(path);
+    path_ = path;
+    fingerprint_ = fingerprint_of(text);
+    saves_in_place_ = fs::is_regular_file(path, gone);
+    only_copy_ = false;
+    for (auto& [index, editor] : editors_) editor.mark_saved();
+}
+
+bool Document::save(bool overwrite) {
+    if (!saves_in_place_) throw Error("{} is not a flame file to save into", title_);
+    if (std::error_code gone; !overwrite && fs::exists(path_, gone)) {
+        std::optional<Document> fresh;
+        try {
+            fresh = open(path_, overrides_, index_);
+        } catch (const Error&) {
+            return false;
+        }
+        if (!has_bytes_of(*fresh)) {
+            if (conflicts_with(*fresh)) return false;
+            reload(std::move(*fresh));
+        }
+        if (!modified()) return true;
+    }
+    refuse_a_picture(path_);
+    write(path_, text_with_edits());
+    return true;
+}
+
+void Document::save_as(const fs::path& path, bool only_this_flame) {
+    refuse_a_picture(path);
+    if (!only_this_flame || size() == 1) return write(path, text_with_edits());
+    if (std::error_code absent; fs::equivalent(path, path_, absent))
+        throw Error("that would drop the other flames of {}: choose another name, or save them all", title_);
+    if (modified_flames().size() > (modified(index_) ? 1U : 0U)) return write_file(path, xml());
+    write(path, xml());
+    editors_ = {{0, editor()}};
+    index_ = 0;
+}
+
+bool Document::conflicts_with(const Document& fresh) const {
+    return std::ranges::any_of(editors_, [&](const auto& entry) {
+        const auto& [index, editor] = entry;
+        if (!editor.modified()) return false;
+        const std::optional<Flame> theirs = fresh.read_if_good(index);
+        return !theirs || !fresh.saves_in_place_ || !editing::same_genome(*theirs, editor.saved());
+    });
+}
+
+void Document::reload(Document fresh) {
+    for (auto& [index, editor] : editors_) {
+        const std::optional<Flame> theirs = fresh.read_if_good(index);
+        if (!theirs) continue;
+        if (!editing::same_genome(*theirs, editor.saved())) {
+            editor.replace("Reload", *theirs);
+            editor.mark_saved();
+        }
+        fresh.editors_.insert_or_assign(index, std::move(editor));
+    }
+    if (fresh.editors_.contains(index_)) fresh.index_ = index_;
+    *this = std::move(fresh);
 }
 
 } // namespace kiln::viewer

@@ -1,6 +1,6 @@
 #include "viewer/model/scene.hpp"
 
-#include "flame/write.hpp"
+#include "editing/editor.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,8 +8,7 @@
 namespace kiln::viewer {
 namespace {
 
-/// Comparing what would be saved covers every field of the genome, however many it comes to have.
-std::string genome_without_tone(Flame flame) {
+Flame without_tone(Flame flame) {
     const Flame plain;
     flame.brightness = plain.brightness;
     flame.gamma = plain.gamma;
@@ -19,7 +18,7 @@ std::string genome_without_tone(Flame flame) {
     flame.background = plain.background;
     flame.curves = plain.curves;
     flame.stated = plain.stated;
-    return to_xml(flame);
+    return flame;
 }
 
 void set_samples_per_pixel(Flame& flame, Look look, double samples) {
@@ -41,7 +40,7 @@ Change change_between(const Scene& before, const Scene& after) {
     rest.rival = before.rival;
     rest.specialise = before.specialise;
     if (rest != before) return Change::samples;
-    if (before.flame != after.flame && genome_without_tone(*before.flame) != genome_without_tone(*after.flame))
+    if (before.flame != after.flame && !editing::same_genome(without_tone(*before.flame), without_tone(*after.flame)))
         return Change::samples;
     return same_accumulation ? Change::tone : Change::accumulation;
 }

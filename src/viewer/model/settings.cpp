@@ -28,6 +28,8 @@ template <class AnySettings, class Field> void for_each_field(AnySettings& setti
     field("rival", settings.rival);
     field("gpu_quality", settings.gpu_quality, least_quality, greatest_quality);
     field("cpu_quality", settings.cpu_quality, least_quality, greatest_quality);
+    field("snap", settings.snap);
+    field("palette_packs", settings.palette_packs);
     field("folder", settings.folder);
 }
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace kiln::viewer {
 
@@ -24,7 +25,9 @@ struct Settings {
 
     Mode mode = Mode::automatic, rival = Mode::racy;
     double gpu_quality = 50'000, cpu_quality = 500;
-    std::string folder; ///< Where the file dialog was last.
+    bool snap = false;
+    std::vector<std::string> palette_packs; ///< The files that have been added to the palette browser.
+    std::string folder;                     ///< Where the file dialog was last.
 
     bool operator==(const Settings&) const = default;
 };

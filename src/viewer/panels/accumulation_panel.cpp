@@ -120,7 +120,7 @@ void draw_load_controls(Session& session) {
     constexpr std::array sources{"flam3", "Box-Muller"};
     if (const auto clicked =
             segments(sources, std::size_t(session.document().flame()->randomness), ImGui::GetContentRegionAvail().x))
-        session.edit([&](Flame& flame) { flame.randomness = Randomness(*clicked); });
+        session.edit("Randomness", [&](Flame& flame) { flame.randomness = Randomness(*clicked); });
 
     slider("Jitter", load.jitter, 0, greatest_jitter, "%.2f px", ImGuiSliderFlags_AlwaysClamp,
            "The standard deviation of a Box-Muller offset added to each splat.");

@@ -30,26 +30,27 @@ void draw_frame_corners(const Flame& flame, const Rect& stage) {
 void move_camera(Ui& ui) {
     Session& session = ui.session;
     const ImGuiIO& io = ImGui::GetIO();
-    const Camera camera = camera_of(*session.document().flame(), session.document().look(), ui.stage);
+    const Camera camera = camera_on_show(ui);
     const Position pointer = from_imgui(io.MousePos), moved = from_imgui(io.MouseDelta);
     const bool dragging = ImGui::IsItemActive();
 
     if (dragging && !ImGui::IsItemActivated() && dot(moved, moved) > 0) {
-        session.edit([&](Flame& flame) {
+        session.edit("Move the camera", [&](Flame& flame) {
             if (io.KeyShift || io.MouseDown[ImGuiMouseButton_Right])
                 turn(flame, degrees_round(camera.anchor, pointer - moved, pointer));
             else
                 pan(flame, camera, moved);
         });
     } else if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
-        session.edit([&](Flame& flame) {
+        session.edit(io.KeyShift ? "Rotate the camera" : "Zoom", [&](Flame& flame) {
             if (io.KeyShift)
                 turn(flame, degrees_per_notch * io.MouseWheel);
             else
                 zoom_about(flame, camera, pointer, std::pow(zoom_per_notch, io.MouseWheel));
         });
     }
-    if (dragging) draw_frame_corners(*session.document().flame(), ui.stage);
+    if (dragging || session.framed(ui.stage) != ui.stage)
+        draw_frame_corners(*session.document().flame(), session.framed(ui.stage));
     if (ImGui::IsItemHovered() && !dragging) session.hovered = pointer;
 }
 
@@ -74,6 +75,11 @@ void drag_divider(Ui& ui) {
 }
 
 } // namespace
+
+Camera camera_on_show(const Ui& ui) {
+    const Document& document = ui.session.document();
+    return camera_of(*document.flame(), document.look(), ui.session.framed(ui.stage));
+}
 
 void draw_canvas(Ui& ui) {
     const ImVec2 size = ImGui::GetIO().DisplaySize;

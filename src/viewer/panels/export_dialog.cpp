@@ -1,5 +1,6 @@
 #include "base/files.hpp"
 #include "flame/limits.hpp"
+#include "viewer/panels/file_browser.hpp"
 #include "viewer/panels/ui.hpp"
 
 #include <imgui_stdlib.h>
@@ -12,6 +13,14 @@ namespace {
 /// Files are often saved with a preview's quality, so the dialog offers at least this.
 constexpr double gpu_quality = 5000, cpu_quality = 200;
 
+struct ExportForm {
+    std::string path, problem;
+    std::array<int, 2> size{};
+    double quality = 0;
+    int supersample = 1;
+    bool transparent = false;
+};
+
 void fill_in(ExportForm& form, const Session& session) {
     const Document& document = session.document();
     const Flame& flame = *document.flame();
@@ -22,8 +31,8 @@ void fill_in(ExportForm& form, const Session& session) {
             .supersample = flame.supersample};
 }
 
-std::filesystem::path target_of(const Ui& ui) {
-    std::filesystem::path path = typed_path(ui.export_form.path, starting_folder(ui.session));
+std::filesystem::path target_of(Ui& ui) {
+    std::filesystem::path path = typed_path(ui.state<ExportForm>().path, starting_folder(ui.session));
     if (path.has_filename() && !path.has_extension()) path += ".png";
     return path;
 }
@@ -40,7 +49,7 @@ void draw_size(ExportForm& form, const Flame& flame) {
 }
 
 void start_export(Ui& ui) {
-    ExportForm& form = ui.export_form;
+    auto& form = ui.state<ExportForm>();
     const Document& document = ui.session.document();
     try {
         if (std::ranges::min(form.size) < 1 || std::ranges::max(form.size) > limits::picture_side)
@@ -59,7 +68,7 @@ void start_export(Ui& ui) {
 
 void draw_export_dialog(Ui& ui) {
     if (!begin_dialog("Export a picture", ui.dialog == Dialog::export_picture, 560)) return;
-    ExportForm& form = ui.export_form;
+    auto& form = ui.state<ExportForm>();
     const std::string file_id = field("File", "PNG, which also carries the flame, or JPEG.");
     if (ImGui::IsWindowAppearing()) {
         fill_in(form, ui.session);

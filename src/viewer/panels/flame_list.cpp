@@ -9,10 +9,20 @@ namespace {
 
 constexpr float tile_width = 148, picture_height = 92, row_height = 122;
 
+struct FlameList {
+    struct Tile {
+        std::shared_ptr<const Thumbnail> thumbnail;
+        std::unique_ptr<Texture> texture;
+    };
+    std::map<std::size_t, Tile> tiles; ///< Those in view.
+    u64 scrolled_to = 0;               ///< The subject that was last brought into view.
+};
+
 FlameList::Tile tile_for(Ui& ui, std::size_t index) {
     Session& session = ui.session;
-    FlameList::Tile tile = std::move(ui.flame_list.tiles[index]);
-    auto thumbnail = session.thumbnails.get(session.document(), index, int(px(tile_width)), int(px(picture_height)));
+    FlameList::Tile tile = std::move(ui.state<FlameList>().tiles[index]);
+    auto thumbnail = session.thumbnails.get(session.document(), index, int(px(tile_width)), int(px(picture_height)),
+                                            !ImGui::IsAnyItemActive());
     if (thumbnail == tile.thumbnail) return tile;
     tile = {std::move(thumbnail)};
     if (tile.thumbnail && tile.thumbnail->error.empty()) {
@@ -46,6 +56,7 @@ bool draw_tile(const Document& document, std::size_t index, const FlameList::Til
     }
     const ImU32 edge = chosen ? colour::accent : ImGui::IsItemHovered() ? colour::muted : colour::line;
     list.AddRect(corner, end, edge, px(6), 0, px(chosen ? 2 : 1));
+    if (document.modified(index)) list.AddCircleFilled(corner + px(tile_width - 10, 10), px(4), colour::accent);
     text_at(corner + px(2, picture_height + 4), document.name(index), Font::small,
             chosen ? colour::text : colour::muted, px(tile_width - 4));
     return clicked;
@@ -59,7 +70,7 @@ void draw_flame_list(Ui& ui, const Rect& place) {
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));
     begin_card("flames", place);
 
-    if (std::exchange(ui.flame_list.scrolled_to, session.scene().subject) != session.scene().subject) {
+    if (std::exchange(ui.state<FlameList>().scrolled_to, session.scene().subject) != session.scene().subject) {
         const float top = float(session.document().index()) * px(row_height);
         const float least = top + px(row_height + 18) - float(place.height);
         ImGui::SetScrollY(std::min(std::max(ImGui::GetScrollY(), least), top));
@@ -74,7 +85,7 @@ void draw_flame_list(Ui& ui, const Rect& place) {
             if (draw_tile(session.document(), index, in_view[index])) session.select(index);
         }
     }
-    ui.flame_list.tiles = std::move(in_view);
+    ui.state<FlameList>().tiles = std::move(in_view);
     ImGui::End();
     ImGui::PopStyleVar(2);
 }

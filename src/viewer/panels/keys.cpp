@@ -1,17 +1,22 @@
-// The shortcuts, and the list that shows them.
+// The commands, and the keys, menus and list that offer them.
 
+#include "editing/xforms.hpp"
 #include "flame/write.hpp"
-#include "viewer/panels/ui.hpp"
+#include "viewer/panels/editor_panels.hpp"
 
 #include <GLFW/glfw3.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace kiln::viewer {
 namespace {
 
-struct Shortcut {
-    const char *keys, *what;
+enum class Menu { none, file, edit, view };
+
+struct Command {
+    Menu menu;
+    const char *keys, *what; ///< `keys` is empty if it has none.
     /// For a row of keys, `act` is told which. Null for what the mouse does.
     void (*act)(Ui& ui, int which) = nullptr;
     int key = 0, modifiers = 0, key_count = 1;
@@ -41,14 +46,18 @@ void step_through_flames(Ui& ui, int up) {
 }
 
 void copy(Ui& ui, int) {
-    ImGui::SetClipboardText(to_xml(*ui.session.document().flame()).c_str());
+    ImGui::SetClipboardText(ui.session.document().xml().c_str());
     ui.session.notify("Copied the flame as XML");
 }
 
 void paste(Ui& ui, int) {
     const char* pasted = ImGui::GetClipboardText();
-    ui.session.open_text(pasted ? pasted : "");
+    ui.session.desk.open_text(pasted ? pasted : "");
 }
+
+void start_new(Ui& ui, int) { ui.session.desk.open_text(to_xml(editing::starting_flame()), "New"); }
+
+template <void (editing::Editor::*act)()> void call(Ui& ui, int) { ui.session.with_editor(act); }
 
 template <int direction> void scale_ui(Ui& ui, int) {
     double& scale = ui.session.settings.ui_scale;
@@ -57,62 +66,99 @@ template <int direction> void scale_ui(Ui& ui, int) {
 
 constexpr int control = GLFW_MOD_CONTROL, shift = GLFW_MOD_SHIFT, modes = int(mode_choices.size());
 
-const std::array shortcuts{
-    Shortcut{"Drag", "Pan"},
-    Shortcut{"Wheel", "Zoom about the pointer"},
-    Shortcut{"Shift+drag", "Rotate"},
-    Shortcut{"F", "Fit the flame", [](Ui& ui, int) { ui.session.fit(); }, GLFW_KEY_F},
-    Shortcut{"R", "Reset the camera", [](Ui& ui, int) { ui.session.reset_camera(); }, GLFW_KEY_R},
-    Shortcut{"↓  ↑", "Next or previous flame", step_through_flames, GLFW_KEY_DOWN, 0, 2},
-    Shortcut{"1 to 5", "Choose the mode", choose_mode, GLFW_KEY_1, 0, modes},
-    Shortcut{"Shift+1 to 5", "Choose its rival", choose_rival, GLFW_KEY_1, shift, modes},
-    Shortcut{"S", "Split view", toggle_view<View::split>, GLFW_KEY_S},
-    Shortcut{"D", "Difference view", toggle_view<View::difference>, GLFW_KEY_D},
-    Shortcut{"L", "Loss map", toggle_view<View::loss>, GLFW_KEY_L},
-    Shortcut{"M", "Measure all modes", [](Ui& ui, int) { ui.session.measure_all_modes(); }, GLFW_KEY_M},
-    Shortcut{"Ctrl+O", "Open a file", show<Dialog::open>, GLFW_KEY_O, control},
-    Shortcut{"Ctrl+E", "Export a picture", show<Dialog::export_picture>, GLFW_KEY_E, control},
-    Shortcut{"Ctrl+C", "Copy the flame as XML", copy, GLFW_KEY_C, control},
-    Shortcut{"Ctrl+V", "Open pasted XML", paste, GLFW_KEY_V, control},
-    Shortcut{"P", "Show or hide the panel", toggle<&Settings::show_sidebar>, GLFW_KEY_P},
-    Shortcut{"T", "Show or hide thumbnails", toggle<&Settings::show_flames>, GLFW_KEY_T},
-    Shortcut{"Tab", "Only the picture", [](Ui& ui, int) { ui.bare = !ui.bare; }, GLFW_KEY_TAB},
-    Shortcut{"F11", "Full screen", [](Ui& ui, int) { ui.window.toggle_full_screen(); }, GLFW_KEY_F11},
-    Shortcut{"Ctrl+=", "Larger text", scale_ui<1>, GLFW_KEY_EQUAL, control},
-    Shortcut{"Ctrl+-", "Smaller text", scale_ui<-1>, GLFW_KEY_MINUS, control},
-    Shortcut{"F1", "This list", show<Dialog::keys>, GLFW_KEY_F1},
-    Shortcut{"Ctrl+Q", "Quit", [](Ui& ui, int) { ui.window.close(); }, GLFW_KEY_Q, control},
+using editing::Editor;
+
+const std::array commands{
+    Command{Menu::file, "Ctrl+N", "New flame", start_new, GLFW_KEY_N, control},
+    Command{Menu::file, "Ctrl+O", "Open a file", show<Dialog::open>, GLFW_KEY_O, control},
+    Command{Menu::file, "", "Examples", [](Ui& ui, int) { ui.session.desk.open_examples(); }},
+    Command{Menu::file, "Ctrl+S", "Save the flame", [](Ui& ui, int) { save(ui); }, GLFW_KEY_S, control},
+    Command{Menu::file, "Ctrl+Shift+S", "Save as", show<Dialog::save_as>, GLFW_KEY_S, control | shift},
+    Command{Menu::file, "Ctrl+E", "Export a picture", show<Dialog::export_picture>, GLFW_KEY_E, control},
+    Command{Menu::file, "Ctrl+Q", "Quit", [](Ui& ui, int) { ui.session.desk.close(); }, GLFW_KEY_Q, control},
+    Command{Menu::edit, "Ctrl+Z", "Undo", call<&Editor::undo>, GLFW_KEY_Z, control},
+    Command{Menu::edit, "Ctrl+Y", "Redo", call<&Editor::redo>, GLFW_KEY_Y, control},
+    Command{Menu::none, "", "Redo", call<&Editor::redo>, GLFW_KEY_Z, control | shift},
+    Command{Menu::edit, "Ctrl+C", "Copy the flame as XML", copy, GLFW_KEY_C, control},
+    Command{Menu::edit, "Ctrl+V", "Open pasted XML", paste, GLFW_KEY_V, control},
+    Command{Menu::none, "Drag", "Pan"},
+    Command{Menu::none, "Wheel", "Zoom about the pointer"},
+    Command{Menu::none, "Shift+drag", "Rotate"},
+    Command{Menu::view, "F", "Fit the flame", [](Ui& ui, int) { ui.session.fit(); }, GLFW_KEY_F},
+    Command{Menu::view, "R", "Reset the camera", [](Ui& ui, int) { ui.session.reset_camera(); }, GLFW_KEY_R},
+    Command{Menu::none, "↓  ↑", "Next or previous flame", step_through_flames, GLFW_KEY_DOWN, 0, 2},
+    Command{Menu::none, "1 to 5", "Choose the mode", choose_mode, GLFW_KEY_1, 0, modes},
+    Command{Menu::none, "Shift+1 to 5", "Choose its rival", choose_rival, GLFW_KEY_1, shift, modes},
+    Command{Menu::none, "S", "Split view", toggle_view<View::split>, GLFW_KEY_S},
+    Command{Menu::none, "D", "Difference view", toggle_view<View::difference>, GLFW_KEY_D},
+    Command{Menu::none, "L", "Loss map", toggle_view<View::loss>, GLFW_KEY_L},
+    Command{Menu::none, "M", "Measure all modes", [](Ui& ui, int) { ui.session.measure_all_modes(); }, GLFW_KEY_M},
+    Command{Menu::view, "P", "Show or hide the panel", toggle<&Settings::show_sidebar>, GLFW_KEY_P},
+    Command{Menu::view, "T", "Show or hide thumbnails", toggle<&Settings::show_flames>, GLFW_KEY_T},
+    Command{Menu::view, "Tab", "Only the picture", [](Ui& ui, int) { ui.bare = !ui.bare; }, GLFW_KEY_TAB},
+    Command{Menu::view, "F11", "Full screen", [](Ui& ui, int) { ui.window.toggle_full_screen(); }, GLFW_KEY_F11},
+    Command{Menu::view, "Ctrl+=", "Larger text", scale_ui<1>, GLFW_KEY_EQUAL, control},
+    Command{Menu::view, "Ctrl+-", "Smaller text", scale_ui<-1>, GLFW_KEY_MINUS, control},
+    Command{Menu::none, "F1", "This list", show<Dialog::keys>, GLFW_KEY_F1},
 };
+
+void draw_menu_item(Ui& ui, const Command& command) {
+    std::optional<std::string> step;
+    if (command.act == call<&Editor::undo>) step = ui.session.editor().to_undo();
+    if (command.act == call<&Editor::redo>) step = ui.session.editor().to_redo();
+    const std::string label = step && !step->empty() ? fmt::format("{}: {}", command.what, *step) : command.what;
+    if (ImGui::MenuItem(label.c_str(), command.keys, false, step != "")) command.act(ui, 0);
+    landmark(command.what);
+}
 
 } // namespace
 
 void run_shortcut(Ui& ui, const KeyEvent& pressed) {
     if (pressed.key == GLFW_KEY_ESCAPE) {
         if (ui.dialog == Dialog::none) ui.session.dismiss_error();
+        ui.session.desk.stay();
         ui.dialog = Dialog::none;
         ui.bare = false;
     }
-    const bool typing = ui.dialog != Dialog::none || ImGui::GetIO().WantTextInput;
+    // A command could take away what is being dragged, or what a menu was opened for.
+    const bool occupied = ui.dialog != Dialog::none || ImGui::GetIO().WantTextInput || ImGui::IsAnyMouseDown() ||
+                          ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
     const int modifiers = pressed.modifiers & (control | shift | GLFW_MOD_ALT | GLFW_MOD_SUPER);
-    for (const Shortcut& shortcut : shortcuts) {
-        const int which = pressed.key - shortcut.key;
-        if (shortcut.act && modifiers == shortcut.modifiers && which >= 0 && which < shortcut.key_count &&
-            (!typing || shortcut.key == GLFW_KEY_Q))
-            shortcut.act(ui, which);
+    for (const Command& command : commands) {
+        const int which = pressed.key - command.key;
+        const bool is_urgent = modifiers == control &&
+                               (command.key == GLFW_KEY_Q || (command.key == GLFW_KEY_S && ui.dialog == Dialog::none));
+        if (command.key != 0 && modifiers == command.modifiers && which >= 0 && which < command.key_count &&
+            (!occupied || is_urgent))
+            command.act(ui, which);
+    }
+}
+
+void draw_menus(Ui& ui) {
+    for (const auto& [menu, name] : {std::pair{Menu::file, "File"}, {Menu::edit, "Edit"}, {Menu::view, "View"}}) {
+        if (menu != Menu::file) ImGui::SameLine(0, px(4));
+        if (!begin_menu(name, button(name))) continue;
+        for (const Command& command : commands)
+            if (command.menu == menu) draw_menu_item(ui, command);
+        end_menu();
     }
 }
 
 void draw_key_list(Ui& ui) {
-    if (!begin_dialog("Keys and mouse", ui.dialog == Dialog::keys, 620)) return;
-    const std::size_t rows = divide_up<std::size_t>(shortcuts.size(), 2);
-    const ImVec2 corner = ImGui::GetCursorScreenPos(), cell{ImGui::GetContentRegionAvail().x / 2, px(27)};
-    for (std::size_t index = 0; index < shortcuts.size(); ++index) {
-        const Shortcut& shortcut = shortcuts.at(index);
-        const ImVec2 at = corner + ImVec2(index < rows ? 0 : cell.x + px(16), cell.y * float(index % rows));
-        ImGui::GetWindowDrawList()->AddRectFilled(
-            at, at + ImVec2(width_of(shortcut.keys, Font::small) + px(14), px(21)), colour::line, px(5));
-        text_at(at + px(7, 3), shortcut.keys, Font::small, colour::text);
-        text_at(at + px(index < rows ? 104 : 76, 2), shortcut.what, Font::body, colour::muted);
+    if (!begin_dialog("Keys and mouse", ui.dialog == Dialog::keys, 980)) return;
+    std::vector<Command> listed;
+    std::ranges::copy_if(commands, std::back_inserter(listed), [](const Command& command) { return *command.keys; });
+    const std::size_t columns = std::max<std::size_t>(std::size_t(ImGui::GetContentRegionAvail().x / px(300)), 1);
+    const std::size_t rows = divide_up(listed.size(), columns);
+    const ImVec2 corner = ImGui::GetCursorScreenPos(), cell{ImGui::GetContentRegionAvail().x / float(columns), px(25)};
+    for (std::size_t index = 0; index < listed.size(); ++index) {
+        const Command& command = listed[index];
+        const std::size_t column = index / rows;
+        const ImVec2 at = corner + ImVec2(std::round(cell.x * float(column)), cell.y * float(index % rows));
+        ImGui::GetWindowDrawList()->AddRectFilled(at, at + ImVec2(width_of(command.keys, Font::small) + px(14), px(21)),
+                                                  colour::line, px(5));
+        text_at(at + px(7, 3), command.keys, Font::small, colour::text);
+        text_at(at + px(104, 2), command.what, Font::body, colour::muted, cell.x - px(108));
     }
     ImGui::Dummy({0, cell.y * float(rows)});
     if (button("Close", ImGui::GetContentRegionAvail().x)) ui.dialog = Dialog::none;

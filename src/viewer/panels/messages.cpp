@@ -3,6 +3,8 @@
 #include "base/text.hpp"
 #include "viewer/panels/ui.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace kiln::viewer {
@@ -31,12 +33,47 @@ public:
         ImGui::PopStyleColor();
     }
 
+    /// `answers` draws the buttons, which go below.
+    void ask(const char* id, const std::string& words, const std::function<void()>& answers) {
+        add(id, words, colour::text, [&] {
+            ImGui::NewLine();
+            answers();
+        });
+    }
+
     double bottom() const { return anchor_.y; }
 
 private:
     Position anchor_;
     float width_;
 };
+
+void add_warnings(MessageStack& stack, const std::vector<std::string>& warnings) {
+    constexpr std::size_t most_shown = 3;
+    const std::size_t shown = std::min(warnings.size(), most_shown);
+    std::string words = fmt::format("{}", fmt::join(std::span(warnings).first(shown), "\n"));
+    if (shown < warnings.size()) words += fmt::format("\nand {} more", warnings.size() - shown);
+    stack.add("warning", words, colour::warning);
+}
+
+void add_questions(MessageStack& stack, Desk& desk) {
+    if (desk.reload_is_held()) {
+        stack.ask("changed on disk", desk.document().title() + " has changed on disk, and you have unsaved edits.",
+                  [&] {
+                      if (button("Keep my edits")) desk.keep_edits();
+                      ImGui::SameLine();
+                      if (button("Reload")) desk.reload_anyway();
+                      tooltip("Undo brings your edits back.");
+                  });
+    }
+    if (!desk.offer().empty()) {
+        stack.ask("recovery", fmt::format("Kiln ended with unsaved work on {}.", desk.offer()), [&] {
+            if (primary_button("Restore")) desk.restore_offer();
+            ImGui::SameLine();
+            if (button("Discard")) desk.discard_offer();
+        });
+    }
+}
 
 } // namespace
 
@@ -47,7 +84,8 @@ double draw_messages(Ui& ui) {
         if (button("Dismiss")) session.dismiss_error();
     });
     stack.add("render error", session.status().error, colour::danger);
-    stack.add("warning", unsupported_warning(*session.document().flame()), colour::warning);
+    add_warnings(stack, session.warnings());
+    add_questions(stack, session.desk);
     if (Exporter& exporter = session.exporter; exporter.busy()) {
         stack.add("exporting", "Exporting " + excerpt(exporter.path().filename().string()), colour::text, [&] {
             ImGui::ProgressBar(float(exporter.progress()), {std::min(px(160), float(ui.stage.width) / 4), 0});

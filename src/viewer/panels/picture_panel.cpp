@@ -1,6 +1,8 @@
 #include "picture/looks.hpp"
 #include "viewer/panels/ui.hpp"
 
+#include <imgui_stdlib.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -30,9 +32,10 @@ void draw_tone(Session& session) {
         double value = *session.document().flame().*control.value;
         if (slider(control.label, value, control.least, control.greatest, "%.3f",
                    control.flags | ImGuiSliderFlags_AlwaysClamp, control.help))
-            session.edit([&](Flame& flame) {
+            session.edit(control.label, [&](Flame& flame) {
                 flame.*control.value = value;
-                flame.stated = {};
+                flame.stated.highlight_power |= control.value == &Flame::highlight_power;
+                flame.stated.gamma_threshold |= control.value == &Flame::gamma_threshold;
             });
     }
 
@@ -43,14 +46,15 @@ void draw_tone(Session& session) {
                       ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions);
     // ImGui reports a change on every frame while the text is being typed.
     if (background != before)
-        session.edit([&](Flame& flame) { std::ranges::copy(background, flame.background.begin()); });
+        session.edit("Background", [&](Flame& flame) { std::ranges::copy(background, flame.background.begin()); });
     landmark("Background");
 
     if (button("Reset tone", ImGui::GetContentRegionAvail().x)) {
-        const Flame& saved = session.document().saved();
-        session.edit([&](Flame& flame) {
+        const Flame& saved = session.editor().origin();
+        session.edit("Reset tone", [&](Flame& flame) {
             for (const ToneControl& control : tone_controls) flame.*control.value = saved.*control.value;
             flame.background = saved.background;
+            flame.stated = saved.stated;
         });
     }
 }
@@ -58,7 +62,7 @@ void draw_tone(Session& session) {
 void draw_camera(Session& session) {
     double degrees = std::remainder(session.document().flame()->rotate, 360.0);
     if (slider("Rotation", degrees, -180, 180, "%.1f°", ImGuiSliderFlags_AlwaysClamp))
-        session.edit([&](Flame& flame) { flame.rotate = degrees; });
+        session.edit("Rotate the camera", [&](Flame& flame) { flame.rotate = degrees; });
     const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
     if (button("Fit the flame", half)) session.fit();
     ImGui::SameLine();
@@ -80,6 +84,10 @@ void draw_picture_panel(Ui& ui) {
            ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp, "Samples per pixel at which rendering stops.");
 
     heading("Flame");
+    std::string name = session.document().flame()->name;
+    if (ImGui::InputText(field("Name").c_str(), &name))
+        session.edit("Rename", [&](Flame& flame) { flame.name = name; });
+    landmark("Name");
     const Flame& flame = *session.document().flame();
     paragraph(fmt::format("{} xform{}{} · saved at {} × {} · {} look", flame.xforms.size(),
                           flame.xforms.size() == 1 ? "" : "s", flame.final_xform ? " and a final one" : "", flame.width,

@@ -12,8 +12,9 @@ namespace {
 float current_scale = 1;
 
 void add_font(std::string_view file, float points) {
-    // Latin, Greek, Cyrillic, punctuation and arrows.
-    static constexpr ImWchar ranges[] = {0x20, 0x24f, 0x370, 0x52f, 0x1e00, 0x1eff, 0x2010, 0x2026, 0x2190, 0x2193, 0};
+    // Latin, Greek, Cyrillic, punctuation, arrows and minus.
+    static constexpr ImWchar ranges[] = {0x20,   0x24f,  0x370,  0x52f,  0x1e00, 0x1eff, 0x2010, 0x2026,
+                                         0x2190, 0x2195, 0x21ba, 0x21bb, 0x2212, 0x2212, 0};
     const std::string_view bytes = embedded(viewer_fonts(), file);
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;
@@ -40,7 +41,7 @@ void set_colours(ImGuiStyle& style) {
     set({ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrabHovered,
          ImGuiCol_ScrollbarGrabActive},
         faded(IM_COL32_WHITE, 46));
-    set({ImGuiCol_CheckMark, ImGuiCol_PlotHistogram, ImGuiCol_NavHighlight}, colour::accent);
+    set({ImGuiCol_CheckMark, ImGuiCol_PlotHistogram, ImGuiCol_NavHighlight, ImGuiCol_DragDropTarget}, colour::accent);
     set({ImGuiCol_Header, ImGuiCol_TextSelectedBg}, faded(colour::accent, 70));
     set({ImGuiCol_ModalWindowDimBg}, faded(IM_COL32_BLACK, 130));
 }

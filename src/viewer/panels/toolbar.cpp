@@ -25,7 +25,8 @@ void draw_title(const Document& document, float width) {
     const float used = width_of(name, Font::strong) + px(10);
     if (width > px(40)) text_at(corner, name, Font::strong, colour::text, width);
     if (width > used + px(40))
-        text_at(corner + ImVec2(used, 0), document.title(), Font::body, colour::faint, width - used);
+        text_at(corner + ImVec2(used, 0), document.title() + (document.modified() ? " · not saved" : ""), Font::body,
+                colour::faint, width - used);
 }
 
 } // namespace
@@ -37,9 +38,7 @@ void draw_toolbar(Ui& ui, const Rect& place) {
     begin_card("toolbar", place, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::PopStyleVar();
 
-    if (button("Open…")) ui.dialog = Dialog::open;
-    ImGui::SameLine();
-    if (button("Examples")) session.open_examples();
+    draw_menus(ui);
     ImGui::SameLine(0, px(14));
 
     const float spacing = ImGui::GetStyle().ItemSpacing.x;

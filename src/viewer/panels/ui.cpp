@@ -1,5 +1,7 @@
 #include "viewer/panels/ui.hpp"
 
+#include "viewer/panels/editor_panels.hpp"
+
 #include <algorithm>
 
 namespace kiln::viewer {
@@ -7,27 +9,57 @@ namespace {
 
 constexpr float gap = 10, toolbar_height = 46, sidebar_width = 348, list_width = 180, least_stage_width = 200;
 
+/// Notches of the wheel that come this close together are one step to undo.
+constexpr double wheel_seconds = 0.6;
+
 struct SidebarTab {
     const char* name;
     void (*draw)(Ui&);
+    int row; ///< 0 for those that make the flame, 1 for those that render it.
 };
 
-constexpr std::array sidebar_tabs{SidebarTab{"Accumulation", draw_accumulation_panel},
-                                  SidebarTab{"Picture", draw_picture_panel}};
+constexpr std::array sidebar_tabs{
+    SidebarTab{"Accumulation", draw_accumulation_panel, 1},
+    SidebarTab{"Picture", draw_picture_panel, 1},
+};
+
+/// A strip along the bottom of the stage. Its height is in points, and 0 while it is hidden.
+struct Dock {
+    float (*height)(Ui&);
+    void (*draw)(Ui&, const Rect& place);
+};
+
+const std::vector<Dock> docks{};
+
+/// Called on every frame, over all else. Each knows whether it is open.
+constexpr std::array windows{
+    draw_open_dialog, draw_save_dialogs, draw_export_dialog, draw_key_list, draw_lab_window,
+};
+
+void draw_tabs(std::string& chosen, int row) {
+    std::vector<const char*> names;
+    for (const SidebarTab& tab : sidebar_tabs)
+        if (tab.row == row) names.push_back(tab.name);
+    const auto lit = std::size_t(std::ranges::find(names, chosen) - names.begin());
+    if (const auto clicked = segments(names, lit, ImGui::GetContentRegionAvail().x)) chosen = names.at(*clicked);
+}
 
 void draw_sidebar(Ui& ui, const Rect& place) {
     std::string& chosen = ui.session.settings.sidebar_tab;
-    std::array<const char*, sidebar_tabs.size()> names{};
-    std::ranges::transform(sidebar_tabs, names.begin(), &SidebarTab::name);
-    const std::size_t current = std::size_t(std::ranges::find(names, chosen) - names.begin()) % names.size();
+    const auto* found = std::ranges::find(sidebar_tabs, chosen, &SidebarTab::name);
+    const SidebarTab& current = found == sidebar_tabs.end() ? sidebar_tabs.front() : *found;
+    chosen = current.name;
 
     begin_card("sidebar", place, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-    if (const auto clicked = segments(names, current, ImGui::GetContentRegionAvail().x)) chosen = names.at(*clicked);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(0, 2));
+    draw_tabs(chosen, 0);
+    ImGui::PopStyleVar();
+    draw_tabs(chosen, 1);
     // The scroll bar goes in the card's margin, so that the contents line up with the tabs.
     const float width = ImGui::GetContentRegionAvail().x;
     ImGui::SetNextWindowContentSize({width, 0});
-    ImGui::BeginChild(names.at(current), {width + px(13), 0}, false, ImGuiWindowFlags_NoNavInputs);
-    sidebar_tabs.at(current).draw(ui);
+    ImGui::BeginChild(current.name, {width + px(13), 0}, false, ImGuiWindowFlags_NoNavInputs);
+    current.draw(ui);
     ImGui::EndChild();
     ImGui::End();
 }
@@ -35,9 +67,10 @@ void draw_sidebar(Ui& ui, const Rect& place) {
 struct Layout {
     std::optional<Rect> toolbar, sidebar, list;
     Rect stage;
+    std::vector<std::pair<Dock, Rect>> docks;
 };
 
-Layout lay_out(const Ui& ui) {
+Layout lay_out(Ui& ui) {
     const ImVec2 size = ImGui::GetIO().DisplaySize;
     if (ui.bare) return {.stage = {0, 0, size.x, size.y}};
 
@@ -54,14 +87,32 @@ Layout lay_out(const Ui& ui) {
         left = layout.list->right() + px(gap);
     }
     layout.stage = {left, top, std::max(right - left, 2.0), height};
+    for (const Dock& dock : docks) {
+        const double taken = std::min(double(px(dock.height(ui))), layout.stage.height / 2);
+        if (taken == 0) continue;
+        layout.docks.push_back({dock, {left, layout.stage.bottom() - taken, layout.stage.width, taken}});
+        layout.stage.height = std::max(layout.stage.height - taken - px(gap), 2.0);
+    }
     return layout;
+}
+
+/// A drag, or a number being typed, is one step to undo.
+void finish_step_unless_held(Ui& ui) {
+    struct Wheel {
+        std::optional<Stopwatch> since_turned;
+    };
+    auto& since_turned = ui.state<Wheel>().since_turned;
+    if (since_turned && (since_turned->seconds() > wheel_seconds || ImGui::IsAnyMouseDown())) since_turned.reset();
+    if (!ImGui::IsAnyItemActive() && !since_turned) ui.session.with_editor(&editing::Editor::finish_step);
+    if (ImGui::GetIO().MouseWheel != 0) since_turned.emplace();
 }
 
 } // namespace
 
 void draw_ui(Ui& ui, const FrameInput& input) {
     landmarks().clear();
-    if (input.dropped) ui.session.open(*input.dropped);
+    finish_step_unless_held(ui);
+    if (input.dropped) open_dropped(ui, *input.dropped);
     if (input.pressed) run_shortcut(ui, *input.pressed);
 
     const Layout layout = lay_out(ui);
@@ -70,11 +121,9 @@ void draw_ui(Ui& ui, const FrameInput& input) {
     if (layout.toolbar) draw_toolbar(ui, *layout.toolbar);
     if (layout.list) draw_flame_list(ui, *layout.list);
     if (layout.sidebar) draw_sidebar(ui, *layout.sidebar);
+    for (const auto& [dock, place] : layout.docks) dock.draw(ui, place);
     draw_comparison(ui, draw_messages(ui));
-    draw_open_dialog(ui);
-    draw_export_dialog(ui);
-    draw_key_list(ui);
-    draw_lab_window(ui);
+    for (const auto draw : windows) draw(ui);
 }
 
 } // namespace kiln::viewer

@@ -6,37 +6,11 @@
 #include "viewer/window/display.hpp"
 #include "viewer/window/window.hpp"
 
+#include <typeindex>
+
 namespace kiln::viewer {
 
-enum class Dialog { none, open, export_picture, keys, lab };
-
-struct OpenForm {
-    struct Entry {
-        std::string name;
-        bool is_folder;
-    };
-    std::filesystem::path folder;
-    std::vector<Entry> entries;
-    std::string typed, problem;
-    bool all_files = false;
-};
-
-struct ExportForm {
-    std::string path, problem;
-    std::array<int, 2> size{};
-    double quality = 0;
-    int supersample = 1;
-    bool transparent = false;
-};
-
-struct FlameList {
-    struct Tile {
-        std::shared_ptr<const Thumbnail> thumbnail;
-        std::unique_ptr<Texture> texture;
-    };
-    std::map<std::size_t, Tile> tiles; ///< Those in view.
-    u64 scrolled_to = 0;               ///< The subject that was last brought into view.
-};
+enum class Dialog { none, open, open_palettes, open_picture, save_as, unsaved, overwrite, export_picture, keys, lab };
 
 struct Ui {
     Session& session;
@@ -47,16 +21,26 @@ struct Ui {
     double frame_seconds = 0;
     bool bare = false; ///< Only the picture.
     Dialog dialog = Dialog::none;
-    OpenForm open_form;
-    ExportForm export_form;
-    FlameList flame_list;
     std::size_t experiment = 0; ///< The one that the Lab window shows.
+    std::map<std::type_index, std::shared_ptr<void>> states;
+
+    /// What a panel remembers between frames, in a type of its own. It is made when first asked for.
+    template <class State> State& state() {
+        std::shared_ptr<void>& slot = states[typeid(State)];
+        if (!slot) slot = std::make_shared<State>();
+        return *static_cast<State*>(slot.get());
+    }
 };
 
 /// Lays the window out, acts on the frame's input and draws every panel.
 void draw_ui(Ui& ui, const FrameInput& input);
 
 void run_shortcut(Ui& ui, const KeyEvent& pressed);
+/// A button for each menu, in a row.
+void draw_menus(Ui& ui);
+
+/// Between the window and the plane of the document's flame.
+Camera camera_on_show(const Ui& ui);
 
 void draw_canvas(Ui& ui);
 /// `top` is where the messages end.
@@ -68,11 +52,6 @@ void draw_plots(const Figures& figures);
 void draw_picture_panel(Ui& ui);
 /// Returns where those at the top of the stage end.
 double draw_messages(Ui& ui);
-
-/// Where the file dialogs begin.
-std::filesystem::path starting_folder(const Session& session);
-/// What a path typed into one of them means.
-std::filesystem::path typed_path(const std::string& typed, const std::filesystem::path& folder);
 
 void draw_open_dialog(Ui& ui);
 void draw_export_dialog(Ui& ui);

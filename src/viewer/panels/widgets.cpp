@@ -1,5 +1,7 @@
 #include "viewer/panels/widgets.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -78,6 +80,20 @@ bool begin_dialog(const char* title, bool open, float width) {
     return true;
 }
 
+bool begin_menu(const char* id, bool clicked, std::optional<ImVec2> below) {
+    if (clicked) ImGui::OpenPopup(id);
+    ImGui::SetNextWindowPos(below.value_or(ImVec2(ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y)) + px(0, 4));
+    if (!ImGui::BeginPopup(id)) return false;
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(12, 9));
+    return true;
+}
+
+void end_menu() {
+    if (key_pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+    ImGui::PopStyleVar();
+    ImGui::EndPopup();
+}
+
 std::optional<bool> dialog_buttons(const char* action) {
     const float width = px(96);
     ImGui::SameLine(ImGui::GetContentRegionMax().x - 2 * width - ImGui::GetStyle().ItemSpacing.x);
@@ -134,6 +150,8 @@ void tooltip(std::string_view words) {
     ImGui::EndTooltip();
 }
 
+bool key_pressed(ImGuiKey key) { return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false); }
+
 bool button(const char* label, float width) {
     const bool clicked = ImGui::Button(label, {width, 0});
     landmark(label);
@@ -179,12 +197,19 @@ std::string field(const char* label, std::string_view help) {
     return std::string("##") + label;
 }
 
+void take_comma_for_point(const char* id) {
+    if (ImGui::GetActiveID() != ImGui::GetID(id)) return;
+    for (ImWchar& typed : ImGui::GetIO().InputQueueCharacters)
+        if (typed == ',') typed = '.';
+}
+
 bool slider(const char* label, double& value, double least, double greatest, const char* format, ImGuiSliderFlags flags,
             std::string_view help) {
     const std::string id = field(label, help);
     fill_slider(flags & ImGuiSliderFlags_Logarithmic
                     ? std::log(std::max(value, least) / least) / std::log(greatest / least)
                     : (value - least) / (greatest - least));
+    take_comma_for_point(id.c_str());
     const bool changed =
         ImGui::SliderScalar(id.c_str(), ImGuiDataType_Double, &value, &least, &greatest, format, flags);
     landmark(label);

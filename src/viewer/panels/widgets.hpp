@@ -19,6 +19,9 @@ void begin_card(const char* id, const Rect& place, ImGuiWindowFlags flags = 0);
 void begin_floating_card(const char* id, Position anchor, ImVec2 pivot, ImGuiWindowFlags flags = 0);
 /// Begins a modal dialog. If it returns true, end it with ImGui::EndPopup().
 bool begin_dialog(const char* title, bool open, float width);
+/// Begins a menu below a point, or the last item, opening it if `clicked`. If it returns true, end it with end_menu().
+bool begin_menu(const char* id, bool clicked, std::optional<ImVec2> below = {});
+void end_menu();
 /// Cancel and `action`, at the right of the last item. Returns whether the one clicked, if any, was the action.
 std::optional<bool> dialog_buttons(const char* action);
 
@@ -34,6 +37,8 @@ void heading(std::string_view words);
 /// For the last item.
 void tooltip(std::string_view words);
 
+bool key_pressed(ImGuiKey key);
+
 bool button(const char* label, float width = 0);
 bool primary_button(const char* label, float width = 0);
 /// A row of buttons of which one is lit. Returns the one clicked, if any. With no width, each fits its label.
@@ -42,6 +47,8 @@ std::optional<std::size_t> segments(std::span<const char* const> labels, std::op
 
 /// Starts a row with its label, leaving the rest for the next item, and returns an id for that.
 std::string field(const char* label, std::string_view help = {});
+/// Call it before a field for a number, which would otherwise drop a decimal comma and read 0,5 as 5.
+void take_comma_for_point(const char* id);
 /// A logarithmic one must start above 0.
 bool slider(const char* label, double& value, double least, double greatest, const char* format,
             ImGuiSliderFlags flags = 0, std::string_view help = {});

@@ -27,13 +27,19 @@ App::App(const Options& options, const Settings& settings)
 }
 
 void App::step() {
-    const auto animated = [this] { return session.animated() || ui.dialog != Dialog::none; };
+    const auto animated = [this] {
+        return session.animated() || ui.dialog != Dialog::none || session.desk.asking_to_save();
+    };
     const bool was_animated = animated();
     // Drawing shares the device with the render, so figures alone are redrawn only a few times a second.
     const double interval = std::clamp(8 * ui.frame_seconds, figures_seconds, 0.5);
     const bool was_visible = window.visible();
     window.wait(!was_visible ? idle_seconds : frames_owed_ > 0 ? 0 : was_animated ? interval : idle_seconds);
     session.update();
+    if (window.take_close_request()) {
+        session.desk.close();
+        if (!session.desk.closed()) window.bring_back();
+    }
 
     if (!window.visible()) {
         if (frames_drawn_ > 0) submit(false);
@@ -61,7 +67,8 @@ void App::draw(Image* capture) {
     window.present();
 
     const Document& document = session.document();
-    window.set_title(fmt::format("{} – {} – Kiln", document.name(document.index()), document.title()));
+    window.set_title(fmt::format("{}{} – {} – Kiln", document.modified() ? "*" : "", document.name(document.index()),
+                                 document.title()));
     ui.frame_seconds += (watch.seconds() - ui.frame_seconds) / double(std::min<u64>(++frames_drawn_, 8));
 }
 

@@ -38,6 +38,15 @@ void write_report(const App& app, u64 frames_drawn, bool at_rest) {
     add("flames", session.document().size());
     add("scale", scene.flame->scale);
     add("rotate", scene.flame->rotate);
+    const editing::Editor& editor = session.editor();
+    add("title", session.document().title());
+    add("modified", session.document().modified());
+    add("undo", editor.to_undo());
+    add("redo", editor.to_redo());
+    add("xforms", editor.flame()->xforms.size());
+    add("selected", editor.selected());
+    add("variations", editor.xform().variations.size());
+    add("warnings", session.warnings().size());
     add("mode", name_of(scene.mode));
     add("view", view_names.at(std::size_t(session.view())));
     add("measuring", session.measuring());

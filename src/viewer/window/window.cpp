@@ -85,6 +85,7 @@ Window::Window(const Settings& settings) {
 
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
+    ImGui::GetIO().ConfigDragClickToInputText = true;
     ImGui_ImplGlfw_InitForOpenGL(window_.get(), false);
     ImGui_ImplOpenGL3_Init("#version 330 core");
     listen();
@@ -101,8 +102,10 @@ void Window::listen() {
     GLFWwindow* own = window_.get();
     glfwSetWindowUserPointer(own, this);
     glfwSetKeyCallback(own, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
-        if (action == GLFW_REPEAT && key != GLFW_KEY_UP && key != GLFW_KEY_DOWN) return;
-        push(window, KeyEvent{as_printed(key, scancode), modifiers, action != GLFW_RELEASE});
+        constexpr std::array repeating{GLFW_KEY_UP, GLFW_KEY_DOWN, GLFW_KEY_Y, GLFW_KEY_Z};
+        key = as_printed(key, scancode);
+        if (action == GLFW_REPEAT && std::ranges::count(repeating, key) == 0) return;
+        push(window, KeyEvent{key, modifiers, action != GLFW_RELEASE});
     });
     glfwSetCharCallback(own, [](GLFWwindow* window, unsigned character) { push(window, TextEvent{character}); });
     glfwSetMouseButtonCallback(own, [](GLFWwindow* window, int button, int action, int modifiers) {
@@ -191,9 +194,16 @@ bool Window::visible() const {
     return glfwGetWindowAttrib(window_.get(), GLFW_VISIBLE) && !glfwGetWindowAttrib(window_.get(), GLFW_ICONIFIED);
 }
 
-bool Window::closing() const { return glfwWindowShouldClose(window_.get()); }
+bool Window::take_close_request() {
+    const bool asked = glfwWindowShouldClose(window_.get());
+    glfwSetWindowShouldClose(window_.get(), GLFW_FALSE);
+    return asked;
+}
 
-void Window::close() { glfwSetWindowShouldClose(window_.get(), GLFW_TRUE); }
+void Window::bring_back() {
+    if (!visible()) glfwRestoreWindow(window_.get());
+    needs_redraw = true;
+}
 
 void Window::set_title(const std::string& title) {
     if (title == title_) return;

@@ -35,8 +35,9 @@ public:
     bool visible() const;
     /// Whether it has been exposed, resized or woken since the last frame.
     bool disturbed() const;
-    bool closing() const;
-    void close();
+    /// True once for each time that the user asks the window manager to close it.
+    bool take_close_request();
+    void bring_back();
     void set_title(const std::string& title);
     void toggle_full_screen();
     /// In screen coordinates.

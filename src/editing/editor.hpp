@@ -1,0 +1,118 @@
+#pragma once
+
+#include "flame/gradient.hpp"
+
+#include <deque>
+#include <functional>
+#include <memory>
+
+namespace kiln::editing {
+
+using Change = std::function<void(Flame&)>;
+
+/// How the palette was arrived at, so that a slider can be taken back without loss.
+struct Colouring {
+    Palette base;
+    std::vector<Stop> stops; ///< Those that made the base, or else that follow it.
+    PaletteAdjustment adjustment;
+};
+
+/// Whether the two would be saved alike.
+bool same_genome(const Flame& a, const Flame& b);
+
+/// One flame, its history, and the xforms that are selected and solo. Flames are never changed in place, so any thread
+/// may keep one.
+///
+/// An edit that would leave the flame unrenderable throws Error, which says why, and changes nothing.
+class Editor {
+public:
+    static constexpr std::size_t most_steps = 1000;
+
+    explicit Editor(Flame flame);
+
+    const std::shared_ptr<const Flame>& flame() const { return now().flame; }
+    /// The same but for solo.
+    const std::shared_ptr<const Flame>& shown() const { return shown_; }
+    /// As it was when it was opened, saved or last replaced.
+    const Flame& origin() const { return *now().origin; }
+
+    /// `what` names the step. Edits of one name make one step, until finish_step().
+    void edit(const std::string& what, const Change& change);
+    void finish_step() { step_is_open_ = false; }
+    /// With another flame altogether, as a step of its own.
+    void replace(const std::string& what, Flame flame);
+
+    /// The names of the steps that these would take; empty if there is none.
+    std::string to_undo() const { return place_ > 0 ? now().what : ""; }
+    std::string to_redo() const { return place_ + 1 < steps_.size() ? steps_[place_ + 1].what : ""; }
+    void undo();
+    void redo();
+    bool has_history() const { return steps_.size() > 1; }
+
+    const Flame& saved() const { return *saved_; }
+    bool modified() const { return modified_; }
+    void mark_saved();
+
+    /// Xforms go by their places in the flame, and the final xform comes after the others.
+    std::size_t selected() const;
+    bool final_is_selected() const { return selected() == flame()->xforms.size(); }
+    const Xform& xform() const;
+    void select(std::size_t xform);
+    /// The only xform that is drawn, if any. It follows that xform about, and is neither saved nor undone.
+    std::optional<std::size_t> solo() const;
+    void set_solo(std::optional<std::size_t> xform);
+
+    /// Of the selected xform.
+    void edit_xform(const std::string& what, const std::function<void(Xform&)>& change);
+
+    /// Each of these is a step of its own, and xaos follows the xforms. One that is added is selected.
+    void add_xform();
+    /// One that always, and only, comes after the selected xform, which it hides.
+    void add_linked_xform();
+    /// Only selects it if there is one.
+    void add_final_xform();
+    void duplicate_xform();
+    void delete_xform();
+    void move_xform(std::size_t from, std::size_t to);
+    /// `kind` is as for symmetry_xforms().
+    void add_symmetry(int kind);
+
+    const Colouring& colouring() const { return *now().colouring; }
+    void set_palette(const std::string& what, Palette palette);
+    void adjust_palette(const std::string& what, const PaletteAdjustment& adjustment);
+    /// Where the palette's adjustment puts them.
+    std::vector<Stop> stops() const { return adjusted(colouring().stops, colouring().adjustment); }
+    void set_stops(const std::string& what, std::vector<Stop> stops);
+
+private:
+    /// Tells an xform from the others wherever it moves.
+    using Identity = std::uint64_t;
+    static constexpr Identity final_identity = 0;
+
+    struct Step {
+        std::string what;
+        std::shared_ptr<const Flame> flame, origin;
+        std::vector<Identity> identities;
+        std::shared_ptr<const Colouring> colouring;
+        Identity subject = final_identity; ///< What was selected just before the step, for undo to go back to.
+    };
+
+    const Step& now() const { return steps_[place_]; }
+    std::optional<std::size_t> place_of(Identity identity) const;
+    Step changed(const std::string& what, const Change& change) const;
+    /// Puts the xforms in this order, and then makes the change.
+    void restructure(const std::string& what, const std::vector<std::size_t>& order, const Change& change = {});
+    void recolour(const std::string& what, Colouring colouring);
+    void take(Step step);
+    void take_alone(Step step);
+    void refresh();
+
+    std::deque<Step> steps_;
+    std::size_t place_ = 0;
+    bool step_is_open_ = false, modified_ = false;
+    std::shared_ptr<const Flame> saved_, shown_;
+    Identity selected_ = 1, newest_ = final_identity;
+    std::optional<Identity> solo_;
+};
+
+} // namespace kiln::editing

@@ -1,0 +1,43 @@
+#pragma once
+// Making and changing palettes. Colours that these work out have 8 bits a channel, which every program reads exactly.
+
+#include "flame/flame.hpp"
+
+#include <span>
+
+namespace kiln {
+
+inline constexpr int gradient_entries = 256;
+
+struct Stop {
+    int entry = 0; ///< From 0 to gradient_entries - 1.
+    Rgba colour;
+
+    bool operator==(const Stop&) const = default;
+};
+
+/// Blends from each stop to the next, and from the last round to the first. They may come in any order; of two at one
+/// entry, the later counts. With none, it is black.
+Palette blend_stops(std::span<const Stop> stops);
+
+/// As few stops as follow the palette closely, but at most `most`, and both of its ends.
+std::vector<Stop> fit_stops(const Palette& palette, std::size_t most);
+
+/// The colour at a place from 0 to 1.
+Rgba sample_palette(const Palette& palette, double place);
+
+/// The defaults change nothing.
+struct PaletteAdjustment {
+    int rotation = 0;      ///< In 256ths of the palette, towards its end.
+    double hue = 0;        ///< In turns.
+    double saturation = 0; ///< From -1, grey, to 1, twice as saturated.
+    double brightness = 0; ///< From -1, black, to 1, twice as bright.
+    double contrast = 0;   ///< From -1, all middle grey, to 1, twice as far from it.
+
+    bool operator==(const PaletteAdjustment&) const = default;
+};
+
+Palette adjusted(Palette palette, const PaletteAdjustment& adjustment);
+std::vector<Stop> adjusted(std::vector<Stop> stops, const PaletteAdjustment& adjustment);
+
+} // namespace kiln
