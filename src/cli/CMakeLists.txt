@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(kiln ${sources})
-target_link_libraries(kiln PRIVATE kiln_render kiln_cluster kiln_lab kiln_arguments nlohmann_json::nlohmann_json)
+target_link_libraries(kiln PRIVATE kiln_render kiln_lab kiln_arguments nlohmann_json::nlohmann_json)
 target_link_libraries(kiln PRIVATE kiln_viewer_arguments)
 target_link_libraries(kiln PRIVATE kiln_movie)
 target_link_libraries(kiln PRIVATE kiln_breeding)

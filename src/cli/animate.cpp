@@ -3,7 +3,7 @@
 #include "cli/console.hpp"
 #include "cli/json.hpp"
 #include "cli/process.hpp"
-#include "cluster/cluster.hpp"
+#include "cli/ranks.hpp"
 #include "flame/read.hpp"
 #include "flame/settings.hpp"
 #include "flame/write.hpp"
@@ -218,13 +218,15 @@ void animate(const Subcommand& command, const AnimateOptions& options, const Clu
         names ? write_pictures(std::move(movie), std::move(share), *names, options, device, cluster.leads())
               : write_clip(std::move(movie), share.frames, options, device);
     AnimationRecord all;
+    std::vector<u64> rank_iterations;
     for (const AnimationRecord& record : cluster.gather(own)) {
         all.totals += record.totals;
+        rank_iterations.push_back(record.totals.statistics.iterations);
         all.skipped += record.skipped;
     }
     if (cluster.leads()) {
         const double seconds = stopwatch.seconds();
-        if (!options.stats.empty()) write_animation_stats(options.stats, device.get(), all, cluster.size(), seconds);
+        if (!options.stats.empty()) write_animation_stats(options.stats, device.get(), all, rank_iterations, seconds);
         say(fmt::format("wrote {} in {:.1f} s{}", counted(all.totals.frames, "frame"), seconds,
                         all.skipped == 0 ? "" : fmt::format(", and kept {} already there", all.skipped)));
     }
@@ -235,14 +237,7 @@ void animate(const Subcommand& command, const AnimateOptions& options, const Clu
 void run(const Subcommand& command, const AnimateOptions& options) {
     const Stopwatch stopwatch;
     check_usage(command, options);
-    const Cluster& cluster = Cluster::join();
-    try {
-        animate(command, options, cluster, stopwatch);
-    } catch (const std::exception& error) {
-        if (cluster.size() == 1) throw;
-        report(error);
-        cluster.abort(dynamic_cast<const UsageError*>(&error) ? 2 : 1);
-    }
+    run_on_every_rank([&](const Cluster& cluster) { animate(command, options, cluster, stopwatch); });
 }
 
 void add_motion(Subcommand& command, AnimateOptions& options) {

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <utility>
 
 namespace kiln::cli {
 namespace {
@@ -39,8 +40,8 @@ std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-Progress::~Progress() {
-    if (holds_line_) to_stderr(erase_line);
+void Progress::clear() {
+    if (std::exchange(holds_line_, false)) to_stderr(erase_line);
 }
 
 void Progress::operator()(double share) {

@@ -22,11 +22,14 @@ std::string counted(std::size_t count, std::string_view noun);
 class Progress {
 public:
     explicit Progress(std::string label) : label_(std::move(label)) {}
-    ~Progress();
+    ~Progress() { clear(); }
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;
 
     void operator()(double share);
+
+    /// Frees the terminal's line for a message.
+    void clear();
 
 private:
     std::string label_;

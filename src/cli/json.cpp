@@ -42,13 +42,22 @@ Json json_of(Mode asked, const Measurement& measurement) {
                    {"seconds", {{"compile", statistics.compile_seconds}, {"iterate", measurement.seconds.median}}}});
 }
 
-Json json_of(const RenderRecord& record) {
-    const Statistics& statistics = record.statistics;
+Json json_of(const Statistics& statistics, const std::vector<u64>& rank_iterations, double filter_seconds,
+             double encode_seconds) {
     Json json = joined({{"mode", name_of(statistics.mode)}}, json_of(statistics));
+    json["rank_iterations"] = rank_iterations;
     json["seconds"] = {{"compile", statistics.compile_seconds},
                        {"iterate", statistics.iterate_seconds},
-                       {"filter", record.filter_seconds},
-                       {"encode", record.encode_seconds}};
+                       {"filter", filter_seconds},
+                       {"encode", encode_seconds}};
+    return json;
+}
+
+Json json_of(const RenderRecord& record) {
+    const PressReport& report = record.report;
+    Json json = json_of(report.statistics, report.rank_iterations, report.filter_seconds, record.encode_seconds);
+    json["seconds"].update({{"reduce", report.reduce_seconds}, {"checkpoint", report.checkpoint_seconds}});
+    json["strips"] = report.strips;
     return json;
 }
 
@@ -93,16 +102,19 @@ void write_stats(const std::string& path, const Device& device, std::span<const 
     RenderRecord sum;
     bool mixed = false;
     for (const RenderRecord& picture : pictures) {
-        sum.statistics += picture.statistics;
-        sum.filter_seconds += picture.filter_seconds;
+        sum.report += picture.report;
         sum.encode_seconds += picture.encode_seconds;
-        mixed = mixed || picture.statistics.mode != pictures.front().statistics.mode;
+        mixed = mixed || picture.report.statistics.mode != pictures.front().report.statistics.mode;
     }
     Json stats = json_of(sum);
     if (mixed) stats["mode"] = name_of(Mode::automatic);
+    if (pictures.size() == 1) stats["quality"] = pictures.front().report.quality;
     stats["seconds"]["total"] = total_seconds;
     stats["pictures"] = list_of(pictures, [](const RenderRecord& picture) {
-        return joined({{"index", picture.index}, {"name", picture.name}, {"file", picture.path.native()}},
+        return joined({{"index", picture.index},
+                       {"name", picture.name},
+                       {"file", picture.path.native()},
+                       {"quality", picture.report.quality}},
                       json_of(picture));
     });
     write_report(path, device, stats);
@@ -132,17 +144,15 @@ void write_benchmark(const std::string& path, const Device& device, int runs, co
                   {"speed_over_flam3", or_null(benchmark.speed_over_flam3)}});
 }
 
-void write_animation_stats(const std::string& path, const Device& device, const AnimationRecord& record, int ranks,
-                           double total_seconds) {
+void write_animation_stats(const std::string& path, const Device& device, const AnimationRecord& record,
+                           const std::vector<u64>& rank_iterations, double total_seconds) {
     const FrameTotals& totals = record.totals;
-    Json stats = json_of(RenderRecord{.statistics = totals.statistics,
-                                      .filter_seconds = totals.filter_seconds,
-                                      .encode_seconds = totals.encode_seconds});
+    Json stats = json_of(totals.statistics, rank_iterations, totals.filter_seconds, totals.encode_seconds);
     stats["seconds"].update({{"plan", totals.plan_seconds}, {"total", total_seconds}});
     stats.update({{"frames", totals.frames},
                   {"skipped", record.skipped},
                   {"frames_per_second", double(totals.frames) / total_seconds},
-                  {"ranks", ranks}});
+                  {"ranks", rank_iterations.size()}});
     write_report(path, device, stats);
 }
 

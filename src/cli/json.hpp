@@ -13,7 +13,7 @@ void write_stats(const std::string& path, const Device& device, std::span<const 
 void write_comparison(const std::string& path, const Device& device, const Flame& flame, int runs,
                       std::span<const ModeResult> results);
 void write_benchmark(const std::string& path, const Device& device, int runs, const Benchmark& benchmark);
-void write_animation_stats(const std::string& path, const Device& device, const AnimationRecord& record, int ranks,
-                           double total_seconds);
+void write_animation_stats(const std::string& path, const Device& device, const AnimationRecord& record,
+                           const std::vector<u64>& rank_iterations, double total_seconds);
 
 } // namespace kiln::cli

@@ -7,6 +7,7 @@
 #include "cli/genome.hpp"
 #include "cli/info.hpp"
 #include "cli/lab.hpp"
+#include "cli/merge.hpp"
 #include "cli/process.hpp"
 #include "cli/render.hpp"
 #include "cli/view.hpp"
@@ -18,6 +19,7 @@ int run(int count, char** arguments) {
     Subcommand program{"kiln", "Kiln renders fractal flames, and loses no sample."};
     add_render(program);
     add_animate(program);
+    add_merge(program);
     add_compare(program);
     add_view(program);
     add_info(program);

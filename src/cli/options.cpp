@@ -2,11 +2,23 @@
 
 #include "base/files.hpp"
 #include "cli/console.hpp"
+#include "cluster/cluster.hpp"
+#include "cuda/gpu.hpp"
 #include "picture/looks.hpp"
 
 #include <tbb/global_control.h>
 
 namespace kiln::cli {
+namespace {
+
+OpenedDevice open_chosen(const DeviceOptions& options, const Cluster& cluster) {
+    if (options.backend == Backend::cpu) return open_device(options.backend, options.threads);
+    // Whoever names a GPU does not want the CPU in its place.
+    if (options.gpu) return open_device(Backend::cuda, options.threads, *options.gpu);
+    return open_device(options.backend, options.threads, cluster.gpu_among(cuda::gpu_count()));
+}
+
+} // namespace
 
 Syntax<Size> size_syntax() {
     return {"WxH", "a size such as 1920x1080",
@@ -19,10 +31,12 @@ Syntax<Mode> mode_syntax() {
 
 Syntax<std::optional<Backend>> backend_syntax() { return named<std::optional<Backend>>({Backend::cuda, Backend::cpu}); }
 
-void add_picture(Subcommand& command, std::string& file, FlameOptions& flame) {
-    command.add("FILE", file, any_text(""), "A flame file, or a PNG that carries its flame").required();
+Option& add_picture(Subcommand& command, std::string& file, FlameOptions& flame) {
+    Option& option =
+        command.add("FILE", file, any_text(""), "A flame file, or a PNG that carries its flame").required();
     command.add("--size", flame.size, size_syntax(), "In pixels; keeps the horizontal field of view");
     command.add("--quality", flame.quality, positive<double>("Q"), "Samples a pixel");
+    return option;
 }
 
 void add_sampling(Subcommand& command, FlameOptions& flame, DeviceOptions& device) {
@@ -30,7 +44,11 @@ void add_sampling(Subcommand& command, FlameOptions& flame, DeviceOptions& devic
     command.add("--look", flame.look, named<std::optional<Look>>({Look::flam3, Look::apophysis, Look::fractorium}),
                 "Whose picture to draw; auto follows the program that wrote the file");
     command.add("--backend", device.backend, backend_syntax(), "Where to render; auto takes the GPU if there is one");
+    command.add("--device", device.gpu, number("N", 0, 4095), "Which GPU, from 0; under MPI each rank has its own");
     command.add("--threads", device.threads, number("N", 0, 4096), "CPU threads; 0, the default, uses every core");
+    command.add("--precision", flame.sampling.precision,
+                named<Precision>({Precision::automatic, Precision::float32, Precision::float64}),
+                "Of the walkers' arithmetic; auto takes double for a deep zoom");
     command.add("--seed", flame.sampling.seed, number<u64>("S", 0, ~0ULL), "Picks the samples; 0 by default");
     command.add("--randomness", flame.randomness,
                 choice<Randomness>({{"box-muller", Randomness::box_muller}, {"flam3", Randomness::flam3}}),
@@ -53,7 +71,7 @@ void add_measuring(Subcommand& command, int& runs, std::string& json) {
 }
 
 OpeningDevice::OpeningDevice(const DeviceOptions& options)
-    : opening_(std::async(std::launch::async, open_device, options.backend, options.threads, 0)) {
+    : opening_(std::async(std::launch::async, open_chosen, options, Cluster::current())) {
     if (options.threads == 0) return;
     // For the PNG encoder, which takes every thread that TBB allows it.
     static const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, options.threads);
@@ -78,7 +96,7 @@ void check_report_path(const std::filesystem::path& report, std::span<const std:
     const std::filesystem::path place = resolved(report);
     for (const std::filesystem::path& other : others)
         if (!place.empty() && resolved(other) == place)
-            throw Error("cannot write {}: the report would replace {}", report.string(), other.string());
+            throw Error("cannot write {}: it would replace {}", report.string(), other.string());
 }
 
 void make_folder(const std::filesystem::path& folder) {

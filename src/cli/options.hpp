@@ -15,14 +15,15 @@ struct DeviceOptions {
     std::optional<Backend> backend; ///< Unset for the best there is.
     int threads = 0;
     Specialise kernel = Specialise::always;
+    std::optional<int> gpu; ///< Unset for the first or, in a cluster, the rank's own.
 };
 
 Syntax<Size> size_syntax();
 Syntax<Mode> mode_syntax();
 Syntax<std::optional<Backend>> backend_syntax();
 
-/// FILE, --size and --quality.
-void add_picture(Subcommand& command, std::string& file, FlameOptions& flame);
+/// FILE, which is returned, --size and --quality.
+Option& add_picture(Subcommand& command, std::string& file, FlameOptions& flame);
 
 /// The look, the device, and what picks the samples.
 void add_sampling(Subcommand& command, FlameOptions& flame, DeviceOptions& device);

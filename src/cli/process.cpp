@@ -1,6 +1,7 @@
 #include "cli/process.hpp"
 
 #include "base/error.hpp"
+#include "base/stopwatch.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -19,6 +20,8 @@ namespace kiln::cli {
 namespace {
 
 std::atomic<int> keepers = 0, pending_signal = 0;
+std::atomic<double> first_interrupt = 0;
+const Stopwatch since_start;
 
 /// Ending by the signal itself tells a calling shell to stop its loop too.
 void end_if_interrupted() {
@@ -26,14 +29,16 @@ void end_if_interrupted() {
     if (number == 0) return;
     constexpr std::string_view message = "\nkiln: interrupted\n";
     [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());
-    // SA_RESETHAND is not enough: NVRTC borrows the handler while it compiles, and puts it back without its flags.
     std::signal(number, SIG_DFL);
     raise(number);
 }
 
+/// One request to stop often arrives twice, when timeout or a launcher signals both a process and its group.
 void on_interrupt(int number) {
+    const double now = since_start.seconds();
+    if (pending_signal == 0) first_interrupt = now;
     pending_signal = number;
-    if (keepers == 0) end_if_interrupted();
+    if (keepers == 0 || now - first_interrupt >= 1) end_if_interrupted();
 }
 
 std::vector<char*> pointers_to(std::vector<std::string>& texts, char** more = nullptr) {
@@ -54,8 +59,10 @@ Error cannot_run(const std::string& program, int cause) {
 void end_on_interrupt() {
     struct sigaction action {};
     action.sa_handler = on_interrupt;
-    action.sa_flags = int(SA_RESETHAND | SA_NODEFER | SA_RESTART);
+    action.sa_flags = SA_NODEFER | SA_RESTART;
     for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
+    // A file past its size limit is then an error, which removes the temporary file.
+    std::signal(SIGXFSZ, SIG_IGN);
 }
 
 KeepRunning::KeepRunning() {

@@ -10,7 +10,8 @@ namespace kiln::cli {
 /// From here on Ctrl-C and SIGTERM end the program at once, wherever it is, unless a KeepRunning exists.
 void end_on_interrupt();
 
-/// Puts off an interrupt until it is destroyed, so that no temporary file is left behind. A second one is not put off.
+/// Puts off an interrupt until it is destroyed, so that no temporary file is left behind. Another, a second or more
+/// later, is not put off.
 class KeepRunning {
 public:
     KeepRunning();

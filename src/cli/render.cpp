@@ -5,10 +5,13 @@
 #include "cli/console.hpp"
 #include "cli/json.hpp"
 #include "cli/process.hpp"
+#include "cli/ranks.hpp"
 #include "flame/read.hpp"
 #include "flame/write.hpp"
 #include "image/encode.hpp"
+#include "render/picture_file.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <set>
 
@@ -19,9 +22,8 @@ namespace fs = std::filesystem;
 
 /// `output` is a folder for NAME.png, or a picture's name that each flame's is added to.
 std::vector<RenderRecord> name_all_pictures(const FlameFile& file, const fs::path& output) {
-    const std::string ending = lower_case(output.extension().native());
-    const bool is_folder = fs::is_directory(output) || (ending != ".png" && ending != ".jpg" && ending != ".jpeg");
-    if (is_folder) make_folder(output);
+    const bool is_folder = fs::is_directory(output) || !names_picture(output);
+    if (is_folder && Cluster::current().leads()) make_folder(output);
     const std::string before = is_folder ? (output / "").native() : fs::path(output).replace_extension().native() + '-';
     const std::string after = is_folder ? ".png" : output.extension().native();
 
@@ -38,19 +40,56 @@ std::vector<RenderRecord> name_all_pictures(const FlameFile& file, const fs::pat
 
 std::vector<RenderRecord> name_pictures(const FlameFile& file, const RenderOptions& options) {
     if (options.which == "all") return name_all_pictures(file, options.output);
-    if (!options.which && file.size() > 1)
+    if (!options.which && file.size() > 1 && Cluster::current().leads())
         say(fmt::format("{} holds {} flames; rendering the first (see --flame)", options.file, file.size()));
     const std::size_t index = options.which ? file.find(*options.which) : 0;
     return {{index, file.name(index), options.output}};
 }
 
+FlameFile open_flames(const RenderOptions& options) {
+    if (!options.file.empty()) return FlameFile::open(options.file);
+    const Checkpoint& saved = *options.press.resume;
+    return FlameFile::parse(to_xml(saved.manifest().flame), saved.name());
+}
+
+/// A picture whose rows are written in the background, while the next are rendered.
+class Encoding {
+public:
+    Encoding(RenderRecord record, const Flame& flame) : record_(std::move(record)), file_(record_.path, flame) {}
+
+    void take(PictureRows rows) {
+        if (writing_.valid()) writing_.get();
+        writing_ = std::async(std::launch::async,
+                              [this, own = std::move(rows), keep = std::make_unique<KeepRunning>()]() mutable {
+                                  const auto until_written = std::move(keep);
+                                  file_.take(own);
+                              });
+    }
+
+    RenderRecord finish(const PressReport& report) {
+        if (writing_.valid()) writing_.get();
+        record_.report = report;
+        record_.encode_seconds = file_.seconds();
+        return record_;
+    }
+
+private:
+    RenderRecord record_;
+    PictureFile file_;
+    std::future<void> writing_;
+};
+
 /// Renders pictures in turn, while the kernels of the next ones compile and the last one is encoded.
 class Pipeline {
 public:
     Pipeline(const RenderOptions& options, OpeningDevice& device)
-        : options_(options), device_(device), file_(FlameFile::open(options.file)),
-          pictures_(name_pictures(file_, options)) {
-        std::vector<fs::path> others{options.file};
+        : options_(options), device_(device), file_(open_flames(options)), pictures_(name_pictures(file_, options)) {
+        const std::vector<std::size_t> sizes = cluster_.gather(size());
+        if (sizes.front() != size()) throw Error("the flames to render are not those of rank 0");
+        if (!cluster_.leads()) return;
+        std::vector<fs::path> others{options.file, options.press.checkpoint};
+        if (options.press.resume) others.emplace_back(options.press.resume->name());
+        if (options.which != "all") check_report_path(options.output, std::span(others).subspan(1));
         for (const RenderRecord& picture : pictures_) others.push_back(picture.path);
         check_report_path(options.stats, others);
     }
@@ -62,9 +101,12 @@ public:
         for (std::size_t at = 0; at < size(); ++at) {
             constexpr std::size_t look_ahead = 8;
             while (jobs_.size() < std::min(look_ahead, size() - at)) take_up(pictures_[at + jobs_.size()]);
-            std::future<Job> job = std::move(jobs_.front());
-            jobs_.pop_front();
-            reporting_errors([&] { draw(job.get(), pictures_[at]); });
+            const std::optional<Job> job = next_job();
+            // The other ranks would wait for one that has given up on a picture.
+            if (job && cluster_.size() > 1)
+                draw(*job, pictures_[at]);
+            else if (job)
+                reporting_errors([&] { draw(*job, pictures_[at]); });
         }
         finish_encoding();
         return written_;
@@ -79,14 +121,19 @@ private:
         }
     }
 
+    Press& press() { return press_ ? *press_ : press_.emplace(device_.get(), cluster_); }
+
     /// A flame's fault waits in its future until its turn. The lack of a device ends the run.
     void take_up(const RenderRecord& picture) {
         std::promise<Job> outcome;
         jobs_.push_back(outcome.get_future());
         Job job;
         try {
-            job = make_job(file_.flame(picture.index), options_.flame);
-            check_image_path(picture.path, job.flame.width, job.flame.height);
+            job = make_job(options_.tone.applied_to(file_.flame(picture.index)), options_.flame);
+            if (!picture.path.empty()) {
+                if (cluster_.leads()) check_image_path(picture.path, job.flame.width, job.flame.height);
+                job.settings.depth = depth_for(picture.path, options_.depth);
+            }
         } catch (const Error&) {
             outcome.set_exception(std::current_exception());
             return;
@@ -94,73 +141,117 @@ private:
         add_advice(job, options_.flame);
         job.settings.accumulation = {.mode = options_.mode, .specialise = options_.device.kernel};
         job.settings.transparent = options_.transparent;
-        Device& device = device_.get();
-        if (size() > 1) device.prepare(*make_plan(job.flame, job.settings), job.settings.accumulation);
+        Press& opened = press();
+        if (size() > 1) opened.prepare(job.flame, job.settings);
         outcome.set_value(std::move(job));
     }
 
-    void draw(Job job, RenderRecord record) {
-        warn(job.warnings);
-        if (!studio_) studio_.emplace(device_.get());
-        RenderedPicture picture = [&] {
-            Progress progress(size() > 1 ? fmt::format("flame {} of {}", record.index + 1, size()) : "rendering");
-            return studio_->render(job.flame, job.settings, std::ref(progress)).value();
-        }();
-        record.statistics = picture.statistics;
-        record.filter_seconds = picture.filter_seconds;
-        finish_encoding();
-        encoding_ =
-            std::async(std::launch::async, encode, std::move(picture.image), std::move(job.flame), std::move(record));
+    /// Nothing if the flame is refused. A refusal that not every rank shares is thrown.
+    std::optional<Job> next_job() {
+        std::future<Job> outcome = std::move(jobs_.front());
+        jobs_.pop_front();
+        try {
+            Job job = outcome.get();
+            cluster_.gather(1);
+            return job;
+        } catch (const Error& error) {
+            if (std::ranges::count(cluster_.gather(0), 1) > 0) throw;
+            if (cluster_.leads()) report(error);
+            return std::nullopt;
+        }
     }
 
-    static RenderRecord encode(const Image& image, const Flame& flame, RenderRecord record) {
-        const Stopwatch stopwatch;
-        const KeepRunning keep_running;
-        write_image(record.path, image, to_xml(flame));
-        record.encode_seconds = stopwatch.seconds();
-        return record;
+    /// A JPEG is encoded in one piece, so all of its pixels and bytes come out of the cap.
+    PressOptions press_options(const Flame& flame, const fs::path& path) const {
+        PressOptions options = options_.press;
+        if (options.memory == 0 || path.empty() || format_of(path) != ImageFormat::jpeg) return options;
+        const std::size_t whole = std::size_t(6) * flame.width * flame.height;
+        if (whole >= options.memory)
+            throw Error("cannot write {} within --memory: JPEG needs the whole picture, {} MiB; PNG and EXR do not",
+                        path.string(), divide_up(whole, std::size_t(1) << 20));
+        options.memory -= whole;
+        return options;
+    }
+
+    void draw(const Job& job, const RenderRecord& record) {
+        if (cluster_.leads()) warn(job.warnings);
+        // An interrupt then stops the render, which has a checkpoint to save or a half-written picture to remove.
+        std::optional<KeepRunning> keep_running;
+        if (!options_.press.checkpoint.empty()) keep_running.emplace();
+        auto encoding = std::make_unique<Encoding>(record, job.flame);
+        const RowSink sink = [&](PictureRows rows) {
+            finish_encoding();
+            if (rows.rows < job.flame.height && !keep_running) keep_running.emplace();
+            encoding->take(std::move(rows));
+        };
+
+        Progress progress(size() > 1 ? fmt::format("flame {} of {}", record.index + 1, size()) : "rendering");
+        PressOptions options = press_options(job.flame, record.path);
+        options.notify = [&](const std::string& message) {
+            progress.clear();
+            say(message);
+        };
+        std::stop_source stop;
+        const auto watch = [&](double share) {
+            if (interrupt_is_pending()) stop.request_stop();
+            if (cluster_.leads()) progress(share);
+        };
+        const PressReport outcome = press().render(job.flame, job.settings, options,
+                                                   record.path.empty() ? RowSink() : sink, watch, stop.get_token());
+        if (outcome.stopped) {
+            encoding.reset();
+            finish_encoding();
+            keep_running.reset();
+            throw Error("another rank was interrupted");
+        }
+        finish_encoding();
+        encoding_ = std::move(encoding);
+        encoded_report_ = outcome;
+        if (outcome.strips > 1) finish_encoding();
     }
 
     void finish_encoding() {
-        if (encoding_.valid()) reporting_errors([&] { written_.push_back(encoding_.get()); });
+        if (const auto last = std::move(encoding_))
+            reporting_errors([&] { written_.push_back(last->finish(encoded_report_)); });
     }
 
+    const Cluster& cluster_ = Cluster::current();
     const RenderOptions& options_;
     OpeningDevice& device_;
     FlameFile file_;
     std::vector<RenderRecord> pictures_, written_;
     std::deque<std::future<Job>> jobs_;
-    std::optional<Studio> studio_;
-    std::future<RenderRecord> encoding_;
+    std::optional<Press> press_;
+    std::unique_ptr<Encoding> encoding_; ///< Of the last picture.
+    PressReport encoded_report_;
 };
 
 /// Ends the program, unless it throws.
-[[noreturn]] void render(const RenderOptions& options) {
-    const Stopwatch stopwatch;
+[[noreturn]] void render(const RenderOptions& options, const Cluster& cluster, const Stopwatch& stopwatch) {
     OpeningDevice device(options.device);
     Pipeline pipeline(options, device);
     const std::vector<RenderRecord> written = pipeline.run();
-    if (!written.empty() && !options.stats.empty())
+    if (cluster.leads() && !written.empty() && !options.stats.empty())
         write_stats(options.stats, device.get(), written, stopwatch.seconds());
-    if (options.which == "all") say(fmt::format("wrote {} of {}", written.size(), counted(pipeline.size(), "picture")));
-    exit_at_once(written.size() == pipeline.size() ? 0 : 1);
+    if (cluster.leads() && options.which == "all")
+        say(fmt::format("wrote {} of {}", written.size(), counted(pipeline.size(), "picture")));
+    cluster.leave();
+    exit_at_once(!cluster.leads() || written.size() == pipeline.size() ? 0 : 1);
 }
 
 } // namespace
 
 void add_render(Subcommand& program) {
-    Subcommand& command = program.add_subcommand("render", "Render a flame to PNG or JPEG");
+    Subcommand& command = program.add_subcommand("render", "Render a flame to PNG, JPEG or EXR");
     auto& options = command.state<RenderOptions>();
-    command
-        .add("-o,--output", options.output, any_text("OUT"), "A .png or .jpg file; with --flame all, a folder will do")
-        .required();
-    command.add("--flame", options.which, any_text("INDEX|NAME|all"), "Counts from 0; the first by default");
-    add_picture(command, options.file, options.flame);
-    command.add_flag("--transparent", options.transparent, "Writes alpha in place of the background");
-    command.add("--mode", options.mode, mode_syntax(), "How samples are summed; only racy loses any");
-    command.add("--stats", options.stats, any_text("FILE"), "Writes counts and times to this JSON file");
-    add_sampling(command, options.flame, options.device);
-    command.on_run([&] { render(options); });
+    add_render_options(command, options);
+    command.on_run([&] {
+        const Stopwatch stopwatch;
+        run_on_every_rank([&](const Cluster& cluster) {
+            settle_options(options, command);
+            render(options, cluster, stopwatch);
+        });
+    });
 }
 
 } // namespace kiln::cli

@@ -1,25 +1,16 @@
 #pragma once
 
-#include "cli/options.hpp"
+#include "cli/render_options.hpp"
 
 namespace kiln::cli {
-
-struct RenderOptions {
-    std::string file, output, stats;
-    std::optional<std::string> which; ///< An index, a name or "all".
-    FlameOptions flame;
-    DeviceOptions device{.kernel = Specialise::when_it_pays};
-    Mode mode = Mode::automatic;
-    bool transparent = false;
-};
 
 /// One picture that was written.
 struct RenderRecord {
     std::size_t index = 0;
     std::string name;
-    std::filesystem::path path;
-    Statistics statistics;
-    double filter_seconds = 0, encode_seconds = 0;
+    std::filesystem::path path; ///< Empty if there was only a checkpoint to write.
+    PressReport report;
+    double encode_seconds = 0;
 };
 
 void add_render(Subcommand& program);

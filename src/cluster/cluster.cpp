@@ -15,6 +15,8 @@ namespace {
 
 constexpr std::string_view way_out = "KILN_MPI=off makes each process work alone";
 
+Cluster joined;
+
 std::string_view variable(const char* name) {
     const char* value = std::getenv(name);
     return value ? value : "";
@@ -43,14 +45,17 @@ const MpiCalls& load_module() {
         if (!calls) throw Error("cannot load MPI: {}; {}", dlerror(), way_out);
         return *static_cast<const MpiCalls*>(calls);
     }
-    throw Error("several processes were started, but this Kiln was built without MPI (it has no kiln-mpi.so); {}",
+    throw Error("several processes were started, but kiln-mpi.so is missing: Kiln was built without MPI, or the "
+                "package kiln-mpi is not installed; {}",
                 way_out);
 }
 
 } // namespace
 
+const Cluster& Cluster::current() { return joined; }
+
 const Cluster& Cluster::join() {
-    static const Cluster joined = [] {
+    static const Cluster& once = joined = [] {
         Cluster cluster;
         const int launched = launched_size();
         if (launched <= 1) return cluster;
@@ -62,7 +67,7 @@ const Cluster& Cluster::join() {
                         launched, cluster.size_, way_out);
         return cluster;
     }();
-    return joined;
+    return once;
 }
 
 void Cluster::abort(int status) const {

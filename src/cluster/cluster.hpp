@@ -19,6 +19,9 @@ public:
     /// than one process, and throws Error if that fails. KILN_MPI=off in the environment keeps the process alone.
     static const Cluster& join();
 
+    /// What join() has returned; until then, this process alone.
+    static const Cluster& current();
+
     int rank() const { return rank_; }
     int size() const { return size_; }
     /// Rank 0 writes what there is only one of.

@@ -43,7 +43,7 @@ Job make_job(Flame flame, const FlameOptions& options) {
     job.settings = {.look = options.look.value_or(look_of(flame)), .sampling = options.sampling};
     apply_look_defaults(flame, job.settings.look);
 
-    const auto plan = make_plan(flame, job.settings);
+    const auto plan = probe_plan(flame, job.settings);
     job.warnings.insert(job.warnings.end(), plan->xforms.warnings.begin(), plan->xforms.warnings.end());
     job.flame = std::move(flame);
     return job;

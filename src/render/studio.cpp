@@ -1,31 +1,10 @@
 #include "render/studio.hpp"
 
-#include "base/stopwatch.hpp"
+#include "render/slices.hpp"
 
 #include <algorithm>
 
 namespace kiln {
-namespace {
-
-/// Sizes the calls to Renderer::advance(): short enough to stop promptly, and long enough to keep the device full.
-class Slices {
-public:
-    explicit Slices(Backend backend) : next_(backend == Backend::cuda ? 0x1p32 : 0x1p23) {}
-
-    u64 take() {
-        constexpr double slice_seconds = 0.08, smallest = 0x1p16;
-        // A GPU's calls return before their work is done, so only the mean since the start tells its speed.
-        if (taken_ > 0) next_ = std::max(std::min(2 * next_, taken_ * slice_seconds / stopwatch_.seconds()), smallest);
-        taken_ += next_;
-        return u64(next_);
-    }
-
-private:
-    double next_, taken_ = 0;
-    Stopwatch stopwatch_;
-};
-
-} // namespace
 
 Statistics& operator+=(Statistics& sum, const Statistics& more) {
     sum.mode = more.mode;
@@ -43,6 +22,20 @@ std::shared_ptr<const SamplePlan> make_plan(const Flame& flame, const RenderSett
     Sampling sampling = settings.sampling;
     sampling.pass = pass;
     return std::make_shared<const SamplePlan>(flame, settings.look, make_grid(flame, settings.look), sampling);
+}
+
+std::shared_ptr<const SamplePlan> probe_plan(const Flame& flame, const RenderSettings& settings) {
+    const Grid row = make_grid(flame, settings.look).band(0, 1);
+    return std::make_shared<const SamplePlan>(flame, settings.look, row, settings.sampling);
+}
+
+void blaming(const Flame& flame, const std::function<void()>& work) try { work(); } catch (const std::bad_alloc&) {
+    throw InputError(flame.location, "{}x{} at supersample {} does not fit in memory", flame.width, flame.height,
+                     flame.supersample);
+} catch (const InputError&) {
+    throw;
+} catch (const Error& error) {
+    throw Error("{}", flame.location.prefix(error.what()));
 }
 
 Shot plan_shot(const Flame& flame, const RenderSettings& settings, const Motion& motion) {
@@ -77,27 +70,22 @@ std::optional<RenderedPicture> Studio::render(const Shot& shot, const ProgressCa
 std::optional<RenderedPicture> Studio::render_passes(const Flame& flame, const RenderSettings& settings,
                                                      const std::function<Plans(int)>& plans_of,
                                                      const ProgressCallback& progress, const std::stop_token& stop) {
-    try {
-        developer_->reserve(flame, settings.look);
+    std::optional<RenderedPicture> picture;
+    blaming(flame, [&] {
+        developer_->reserve(flame, settings.look, make_grid(flame, settings.look), settings.depth);
         Statistics sum;
         for (int pass = 0; pass < flame.passes; ++pass) {
             const auto report = [&](double share) {
                 if (progress) progress((pass + share) / flame.passes);
             };
             const auto made = accumulate(plans_of(pass), settings.accumulation, report, stop);
-            if (!made) return std::nullopt;
+            if (!made) return;
             developer_->expose(renderer_->totals(), flame, settings.look, pass, made->iterations);
             sum += *made;
         }
-        return finish(flame, settings, sum);
-    } catch (const std::bad_alloc&) {
-        throw InputError(flame.location, "{}x{} at supersample {} does not fit in memory", flame.width, flame.height,
-                         flame.supersample);
-    } catch (const InputError&) {
-        throw;
-    } catch (const Error& error) {
-        throw Error("{}", flame.location.prefix(error.what()));
-    }
+        picture = finish(flame, settings, sum);
+    });
+    return picture;
 }
 
 std::optional<Statistics> Studio::accumulate(std::shared_ptr<const SamplePlan> plan, const Accumulation& accumulation,
@@ -113,11 +101,10 @@ std::optional<Statistics> Studio::accumulate(const Plans& plans, const Accumulat
             renderer_->start(plans[index], accumulation);
         else
             renderer_->extend(plans[index]);
-        while (renderer_->progress() < 1) {
-            if (stop.stop_requested()) return std::nullopt;
-            renderer_->advance(slices.take());
-            if (progress) progress((double(index) + renderer_->progress()) / double(plans.size()));
-        }
+        const auto report = [&](double share) {
+            if (progress) progress((double(index) + share) / double(plans.size()));
+        };
+        if (!slices.run(*renderer_, report, stop)) return std::nullopt;
     }
     return renderer_->flush();
 }

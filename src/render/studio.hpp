@@ -33,6 +33,12 @@ Statistics& operator+=(Statistics& sum, const Statistics& more);
 /// Throws InputError if the flame cannot be rendered.
 std::shared_ptr<const SamplePlan> make_plan(const Flame& flame, const RenderSettings& settings, int pass = 0);
 
+/// The plan of the picture's first row, which tells all about the flame's samples however large the picture is.
+std::shared_ptr<const SamplePlan> probe_plan(const Flame& flame, const RenderSettings& settings);
+
+/// Puts the flame's file and line before a device's failure, and says which picture did not fit.
+void blaming(const Flame& flame, const std::function<void()>& work);
+
 /// A picture that is ready to be sampled.
 struct Shot {
     Flame flame; ///< To develop it with.

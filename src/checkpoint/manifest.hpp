@@ -1,0 +1,46 @@
+#pragma once
+// What a checkpoint says about its totals.
+
+#include "checkpoint/coverage.hpp"
+#include "engine/plan.hpp"
+
+#include <set>
+
+namespace kiln {
+
+/// One of `count` equal and disjoint parts of a render's samples, counted from 0.
+struct Share {
+    static constexpr u32 most = 65'536;
+
+    u32 index = 0, count = 1;
+
+    SampleRange of(u64 samples) const { return {samples * index / count, samples * (index + 1) / count}; }
+    bool operator==(const Share&) const = default;
+};
+
+struct Manifest {
+    Flame flame; ///< As rendered. Its quality is the one that was asked for.
+    Look look = Look::flam3;
+    Sampling sampling; ///< The seed to go on with, the frame, the jitter, and a precision that is not automatic.
+    Share share;
+    HistogramFormat format;
+    std::set<std::string> makers; ///< A maker_of() for everything that has added samples.
+    std::vector<Coverage> passes;
+};
+
+double samples_per_quality(const Flame& flame, Look look);
+
+/// That of the samples that there are.
+double quality_held(const Manifest& manifest);
+
+/// Samples give the same bits whenever this text is the same, unless it names float bins.
+std::string maker_of(const std::string& kind_of_device, bool float_bins);
+
+/// A sentence for the user if there is more than one maker; otherwise empty.
+std::string mixed_makers(const Manifest& manifest);
+
+/// Why the totals of the two cannot be added, as a clause such as "the flames differ"; empty if they can.
+/// Tone, filters, names, qualities and seeds may differ.
+std::string mismatch(const Manifest& a, const Manifest& b);
+
+} // namespace kiln

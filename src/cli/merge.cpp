@@ -1,0 +1,37 @@
+#include "cli/merge.hpp"
+
+#include "checkpoint/merge.hpp"
+#include "cli/console.hpp"
+#include "cli/process.hpp"
+#include "image/format.hpp"
+
+namespace kiln::cli {
+namespace {
+
+struct MergeOptions {
+    std::vector<std::string> inputs;
+    std::string output;
+};
+
+void merge(const MergeOptions& options) {
+    if (names_picture(options.output))
+        throw UsageError("--output names a picture, but the sum is a checkpoint; kiln render CHECKPOINT draws one");
+    const std::vector<std::filesystem::path> inputs(options.inputs.begin(), options.inputs.end());
+    const KeepRunning keep_running;
+    const Manifest sum = merge_checkpoints(inputs, options.output);
+    if (const std::string doubt = mixed_makers(sum); !doubt.empty()) say("warning: " + doubt);
+    say(fmt::format("merged {}; {} holds quality {:.4g}", counted(inputs.size(), "checkpoint"), options.output,
+                    quality_held(sum)));
+}
+
+} // namespace
+
+void add_merge(Subcommand& program) {
+    Subcommand& command = program.add_subcommand("merge", "Add up checkpoints of one flame");
+    auto& options = command.state<MergeOptions>();
+    command.add_repeated("CHECKPOINT", options.inputs, any_text(""), "Made with different seeds or shares").required();
+    command.add("-o,--output", options.output, any_text("OUT"), "The checkpoint to write").required();
+    command.on_run([&] { merge(options); });
+}
+
+} // namespace kiln::cli

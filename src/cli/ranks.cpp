@@ -1,0 +1,19 @@
+#include "cli/ranks.hpp"
+
+#include "arguments/syntax.hpp"
+#include "cli/console.hpp"
+
+namespace kiln::cli {
+
+void run_on_every_rank(const std::function<void(const Cluster&)>& work) {
+    const Cluster& cluster = Cluster::join();
+    try {
+        work(cluster);
+    } catch (const std::exception& error) {
+        if (cluster.size() == 1) throw;
+        report(Error("rank {}: {}", cluster.rank(), error.what()));
+        cluster.abort(dynamic_cast<const UsageError*>(&error) ? 2 : 1);
+    }
+}
+
+} // namespace kiln::cli

@@ -1,0 +1,123 @@
+#include "render/order.hpp"
+
+#include "base/files.hpp"
+
+#include <algorithm>
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool includes(const Manifest& more, const Manifest& less) {
+    return std::ranges::equal(more.passes, less.passes, &Coverage::includes);
+}
+
+/// Why a render cannot go on from what was saved; empty if it can.
+std::string obstacle(const Manifest& saved, const Manifest& wanted) {
+    if (std::string reason = mismatch(saved, wanted); !reason.empty()) return reason;
+    if (saved.share != wanted.share) return "the shares differ";
+    if (saved.share.count > 1 && saved.flame.quality != wanted.flame.quality)
+        return "a share cannot change its quality, as it would overlap the others; merge the shares first";
+    return {};
+}
+
+/// The checkpoint to go on from: the one to resume, unless the place to save to holds a later one.
+std::shared_ptr<const Checkpoint> choose_saved(const Manifest& wanted, const PressOptions& options) {
+    const auto& resumed = options.resume;
+    if (resumed)
+        if (const std::string reason = obstacle(resumed->manifest(), wanted); !reason.empty())
+            throw InputError({resumed->name()}, "the checkpoint is of another render: {}", reason);
+    const fs::path& place = options.checkpoint;
+    std::error_code failure;
+    if (place.empty() || !fs::exists(place, failure) || fs::file_size(place, failure) == 0) return resumed;
+
+    auto found = std::make_shared<const Checkpoint>(place);
+    const Manifest& there = found->manifest();
+    std::string reason = obstacle(there, wanted);
+    if (reason.empty() && !resumed) {
+        if (there.sampling.seed == wanted.sampling.seed) return found;
+        reason = "the seeds differ";
+    } else if (reason.empty()) {
+        if (includes(there, resumed->manifest())) return found;
+        if (includes(resumed->manifest(), there)) return resumed;
+        reason = "it holds other samples than " + resumed->name();
+    }
+    throw InputError({place}, "this checkpoint is of another render: {}; delete it, or save to another name", reason);
+}
+
+void check_ranks_agree(const Order& order, const RenderSettings& settings, const PressOptions& options,
+                       const Cluster& cluster) {
+    if (cluster.size() == 1) return;
+    const std::string text = fmt::format("{} {} {} {} {} {} {}", contents_text(order.manifest, {}), order.goal,
+                                         order.must_save, options.seconds.value_or(0), options.checkpoint.empty(),
+                                         int(settings.depth), has_float_bins(settings.accumulation.mode));
+    const std::vector<u32> sums = cluster.gather(checksum_of(text));
+    if (const auto other = std::ranges::find_if(sums, [&](u32 sum) { return sum != sums[0]; }); other != sums.end())
+        throw Error("ranks 0 and {} have different renders: all need the same options, flame and checkpoint; "
+                    "KILN_MPI=off makes each process work alone",
+                    other - sums.begin());
+}
+
+/// Adds the ranks' devices to the makers, and says if that spoils the promise of the same bits.
+void add_makers(Manifest& manifest, const RenderSettings& settings, const PressOptions& options, const Device& device,
+                const Cluster& cluster) {
+    const bool float_bins = has_float_bins(settings.accumulation.mode);
+    std::array<char, 256> own{};
+    maker_of(device.kind(), float_bins).copy(own.data(), own.size() - 1);
+    for (const auto& maker : cluster.gather(own)) manifest.makers.emplace(maker.data());
+    if (!options.notify) return;
+    if (const std::string doubt = mixed_makers(manifest); !doubt.empty())
+        options.notify("warning: " + doubt);
+    else if (float_bins && (!options.checkpoint.empty() || cluster.size() > 1))
+        options.notify(fmt::format("warning: the mode {} has float bins, so the bits may differ from run to run",
+                                   name_of(settings.accumulation.mode)));
+}
+
+} // namespace
+
+u64 Order::missing() const {
+    u64 sum = 0;
+    for (const Coverage& pass : manifest.passes) sum += goal - std::min(goal, pass.count());
+    return sum;
+}
+
+double Order::quality() const {
+    const bool as_asked =
+        std::ranges::all_of(manifest.passes, [&](const Coverage& pass) { return pass.count() == pass_samples; });
+    return as_asked ? manifest.flame.quality : quality_held(manifest);
+}
+
+Order make_order(const Flame& flame, const RenderSettings& settings, const PressOptions& options, const Device& device,
+                 const Cluster& cluster) {
+    const auto plan = probe_plan(flame, settings);
+    Order order{.sampled = flame, .pass_samples = plan->pass_samples};
+    Manifest& manifest = order.manifest = {.flame = flame,
+                                           .look = settings.look,
+                                           .sampling = settings.sampling,
+                                           .share = options.resume ? options.resume->manifest().share : options.share,
+                                           .format = plan->format,
+                                           .passes = std::vector<Coverage>(flame.passes)};
+    manifest.sampling.precision = plan->precision;
+    manifest.format.grid = plan->format.grid.whole();
+
+    order.saved = choose_saved(manifest, options);
+    if (order.saved) {
+        manifest.passes = order.saved->manifest().passes;
+        manifest.makers = order.saved->manifest().makers;
+    }
+    order.must_save = !options.checkpoint.empty() && (!order.saved || order.saved == options.resume);
+    if (!options.checkpoint.empty() && cluster.leads()) check_writable(options.checkpoint);
+
+    if (options.time_alone && options.seconds && manifest.share.count == 1)
+        order.sampled.quality = 0.999 * double(most_iterations) / samples_per_quality(flame, settings.look);
+    const SampleRange range = manifest.share.of(probe_plan(order.sampled, settings)->pass_samples);
+    order.first_sample = range.first;
+    order.goal = options.iterates ? range.end - range.first : 0;
+
+    check_ranks_agree(order, settings, options, cluster);
+    if (order.missing() > 0) add_makers(manifest, settings, options, device, cluster);
+    return order;
+}
+
+} // namespace kiln

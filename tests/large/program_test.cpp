@@ -1,0 +1,282 @@
+#include "checkpoint/file.hpp"
+#include "cli/program.hpp"
+#include "flame/read.hpp"
+#include "image/decode.hpp"
+
+#include <spawn.h>
+
+#include <csignal>
+#include <thread>
+
+namespace kiln::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Names = std::set<std::string>;
+
+class Large : public KilnProgram {
+protected:
+    /// The shell runs `before`, and then becomes `launcher` or the program.
+    pid_t start(const std::string& arguments, const std::string& before = "", const std::string& launcher = "") const {
+        fs::remove(logs_ / "err");
+        std::string line = before + command(arguments) + fmt::format(" 2>'{}'", (logs_ / "err").string());
+        line.insert(line.find(" exec ") + 6, launcher);
+        std::array<const char*, 4> words{"sh", "-c", line.c_str(), nullptr};
+        pid_t process = 0;
+        if (posix_spawnp(&process, "sh", nullptr, nullptr, const_cast<char**>(words.data()), environ) != 0)
+            throw Error("cannot start a shell");
+        return process;
+    }
+
+    /// A signal gives 128 and its number.
+    Outcome finish(pid_t process) const {
+        int status = 0;
+        waitpid(process, &status, 0);
+        return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), "", text(logs_ / "err")};
+    }
+
+    static bool await(const std::function<bool()>& condition) {
+        for (int tries = 0; tries < 60'000; ++tries, std::this_thread::sleep_for(std::chrono::milliseconds(1)))
+            if (condition()) return true;
+        return false;
+    }
+
+    std::string text_so_far() const { return fs::exists(logs_ / "err") ? text(logs_ / "err") : ""; }
+    bool exists(const std::string& name) const { return fs::exists(folder / name); }
+    bool is_writing() const { return files_in("").begin()->starts_with(".kiln-"); }
+    double held(const std::string& name) const { return quality_held(Checkpoint(folder / name).manifest()); }
+    std::vector<u8> pixels(const std::string& name) const { return read_png(folder / name).rgba; }
+
+    /// Resumes to a little more than the checkpoint holds, and compares with one uninterrupted render.
+    void expect_resumes(const std::string& options = "") const {
+        const std::string quality = fmt::format(" --quality {}", std::ceil(held("c.kiln")) + 1);
+        succeed("render --resume c.kiln -o resumed.png" + quality);
+        succeed("render gasket.flame -o direct.png " + options + quality);
+        EXPECT_TRUE(text("resumed.png") == text("direct.png"));
+    }
+
+    const std::string endless = "render gasket.flame -o out.png --quality 1e7 --checkpoint c.kiln ";
+
+private:
+    ScratchFolder logs_;
+};
+
+TEST_F(Large, StripsAndDepthsReachTheFile) {
+    const std::string render = "render gasket.flame --size 300x400 --quality 3 ";
+    succeed(render + "-o whole.png");
+    EXPECT_TRUE(has(succeed(render + "-o cut.png --memory 4M --stats stats.json").err, " strips"));
+    EXPECT_GT(json("stats.json").at("strips"), 2);
+    EXPECT_TRUE(pixels("cut.png") == pixels("whole.png"));
+    EXPECT_EQ(FlameFile::open(folder / "cut.png").flame(0).height, 400);
+
+    for (const std::string output : {"deep.png --depth 16", "half.exr", "lossy.jpg"}) {
+        const std::string name = output.substr(0, output.find(' '));
+        succeed(render + "-o " + output);
+        const std::string whole = text(name);
+        succeed(render + "--memory 4.5MiB -o " + output);
+        EXPECT_TRUE(text(name) == whole) << name;
+    }
+    EXPECT_EQ(text("deep.png").at(24), 16) << "the header's bit depth";
+    expect_failure(render + "-o out.jpg --depth 16", 1, "out.jpg");
+    expect_failure(render + "-o out.jpg --memory 600k", 1, "JPEG needs the whole picture");
+    expect_failure(render + "-o out.png --memory 512", 1, "they need about 1 MiB");
+}
+
+TEST_F(Large, AnInterruptBetweenStripsLeavesNoFile) {
+    const pid_t process = start("render gasket.flame -o out.png --size 500x20000 --quality 1 --memory 3M");
+    EXPECT_TRUE(await([&] { return has(text_so_far(), "strips") && is_writing(); }));
+    kill(process, SIGTERM);
+    EXPECT_EQ(finish(process).status, 128 + SIGTERM);
+    EXPECT_EQ(files_in(""), Names{"gasket.flame"});
+}
+
+TEST_F(Large, TimeGoesPastTheFlamesQualityAndThePictureSaysHowFar) {
+    succeed("render gasket.flame -o timed.png --time 0.05 --stats stats.json");
+    EXPECT_GT(json("stats.json").at("quality"), 60);
+    succeed("render timed.png -o again.png");
+    EXPECT_TRUE(text("again.png") == text("timed.png"));
+    succeed("render gasket.flame -o out.png --time 1000 --quality 5 --stats stats.json");
+    EXPECT_EQ(json("stats.json").at("iterations"), 48 * 32 * 5);
+}
+
+TEST_F(Large, AnInterruptSavesEvenIfItArrivesTwice) {
+    for (const int number : {SIGINT, SIGTERM}) {
+        fs::remove(folder / "c.kiln");
+        const std::string options = "--size 60x50 --seed 5 --jitter 0.5 --look fractorium --gamma 2";
+        succeed("render gasket.flame --quality 1 --checkpoint c.kiln " + options);
+        const pid_t process = start("render --resume c.kiln -o out.png --quality 1e9");
+        EXPECT_TRUE(await([&] { return has(text_so_far(), "going on from quality 1 in c.kiln") && is_writing(); }));
+        for (int sent = 0; sent < 2; ++sent, std::this_thread::sleep_for(std::chrono::milliseconds(1)))
+            kill(process, number);
+        const Outcome outcome = finish(process);
+        EXPECT_EQ(outcome.status, 128 + number);
+        EXPECT_TRUE(has(outcome.err, "--resume goes on from there"));
+        EXPECT_GT(held("c.kiln"), 1);
+        EXPECT_FALSE(exists("out.png") || is_writing());
+        expect_resumes(options);
+    }
+}
+
+TEST_F(Large, AKillDuringASaveLeavesTheLastCheckpoint) {
+    const pid_t process = start(endless + "--checkpoint-interval 0.001 --size 1000x700");
+    // Frozen with some blocks of a later save written, and so before its end.
+    EXPECT_TRUE(await([&] {
+        kill(process, SIGCONT);
+        std::this_thread::sleep_for(std::chrono::microseconds(200));
+        kill(process, SIGSTOP);
+        waitpid(process, nullptr, WUNTRACED);
+        return exists("c.kiln") && is_writing() && fs::file_size(folder / *files_in("").begin()) > 100;
+    }));
+    kill(process, SIGKILL);
+    EXPECT_EQ(finish(process).status, 128 + SIGKILL);
+    expect_resumes("--size 1000x700");
+}
+
+TEST_F(Large, AFullDiskLeavesTheLastCheckpoint) {
+    succeed("render gasket.flame --size 200x200 --checkpoint c.kiln --quality 5");
+    const std::string good = text("c.kiln");
+    // A limit on a file's size fails a write partway, as a full disk does, and needs no privileges.
+    const Outcome outcome = finish(start("render --resume c.kiln -o out.png --quality 50", "ulimit -f 8; "));
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_TRUE(has(outcome.err, "cannot write c.kiln"));
+    EXPECT_TRUE(text("c.kiln") == good);
+    EXPECT_EQ(files_in(""), (Names{"c.kiln", "gasket.flame"}));
+}
+
+TEST_F(Large, ACheckpointIsDrawnWithOtherTonesWithoutIterating) {
+    succeed("render gasket.flame --checkpoint c.kiln --supersample 2 -o first.png");
+    const std::string saved = text("c.kiln");
+    succeed("render c.kiln -o out.png --brightness 9 --gamma 2 --gamma-threshold 0.2 --vibrancy 0.5 "
+            "--highlight-power 1 --background 0,0.5,1 --stats stats.json");
+    EXPECT_EQ(json("stats.json").at("iterations"), 0);
+    EXPECT_TRUE(text("c.kiln") == saved);
+
+    folder.write("toned.flame", gasket_xml(R"(name="toned" brightness="9" gamma="2" gamma_threshold="0.2" vibrancy="0.5"
+                                              highlight_power="1" background="0 0.5 1")"));
+    succeed("render toned.flame -o direct.png --supersample 2");
+    succeed("render toned.flame -o resumed.png --resume c.kiln");
+    EXPECT_TRUE(pixels("out.png") == pixels("direct.png") && pixels("out.png") != pixels("first.png"));
+    EXPECT_TRUE(pixels("resumed.png") == pixels("direct.png"));
+}
+
+TEST_F(Large, WhatBelongsToAnotherRenderIsRefusedAndKept) {
+    succeed("render gasket.flame --checkpoint c.kiln");
+    const std::string saved = text("c.kiln");
+    folder.write("other.flame", gasket_xml("", R"(weight="2")"));
+    folder.write("cut.kiln", saved.substr(0, saved.size() / 2));
+    succeed("render other.flame --checkpoint other.kiln --seed 1");
+    succeed("render gasket.flame --checkpoint wide.kiln --seed 1 --size 50x32");
+    const std::vector<std::pair<std::string, std::string>> refused{
+        {"render other.flame --resume c.kiln", "c.kiln: the checkpoint is of another render: the flames differ"},
+        {"render other.flame --checkpoint c.kiln", "the flames differ; delete it"},
+        {"render gasket.flame --checkpoint c.kiln --seed 1", "the seeds differ"},
+        {"render gasket.flame --checkpoint c.kiln --share 0/2", "the shares differ"},
+        {"render --resume c.kiln --jitter 1", "the jitters differ"},
+        {"render --resume c.kiln --precision double", "the precisions differ"},
+        {"render c.kiln -o out.png --look apophysis", "the looks differ"},
+        {"render gasket.flame --checkpoint other.flame", "other.flame: this is not a Kiln checkpoint"},
+        {"render gasket.flame --checkpoint absent/c.kiln --quality 1e10", "absent/c.kiln"},
+        {"render gasket.flame --checkpoint out.png -o out.png", "would replace"},
+        {"render c.kiln -o out.png --stats c.kiln", "would replace"},
+        {"render --resume absent.kiln", "absent.kiln: cannot read"},
+        {"render cut.kiln -o out.png", "cut.kiln: the checkpoint is damaged"},
+        {"merge c.kiln cut.kiln -o c.kiln", "cut.kiln: the checkpoint is damaged"},
+        {"merge c.kiln other.kiln -o c.kiln", "cannot merge c.kiln and other.kiln: the flames differ"},
+        {"merge c.kiln wide.kiln -o c.kiln", "the sizes differ (48x32 at supersample 1 and 50x32"},
+        {"merge c.kiln c.kiln -o c.kiln", "their samples overlap"}};
+    for (const auto& [arguments, message] : refused) expect_failure(arguments, 1, message);
+    for (const char* arguments :
+         {"render c.kiln -o out.png --quality 99", "render gasket.flame --flame all --checkpoint c.kiln",
+          "render gasket.flame -o out.png --share 0/2", "render gasket.flame --checkpoint x --share 2/2",
+          "render gasket.flame -o out.png --checkpoint ''", "render gasket.flame -o out.png --memory 5X",
+          "render -o out.png", "merge c.kiln -o out.png"})
+        EXPECT_EQ(kiln(arguments).status, 2) << arguments;
+    EXPECT_TRUE(text("c.kiln") == saved);
+    EXPECT_FALSE(exists("out.png"));
+}
+
+TEST_F(Large, MergedSharesDrawTheWholePicture) {
+    for (const char* share : {"0", "1"})
+        succeed(fmt::format("render gasket.flame --share {0}/2 --checkpoint {0}.kiln", share));
+    EXPECT_TRUE(has(succeed("merge 0.kiln 1.kiln -o 0.kiln").err, "holds quality 60"));
+    succeed("render 0.kiln -o merged.png");
+    succeed("render gasket.flame -o direct.png");
+    EXPECT_TRUE(text("merged.png") == text("direct.png"));
+}
+
+TEST_F(Large, SeveralProcessesWithoutMpiAreRefusedUnlessEachWorksAlone) {
+    program = folder / "kiln";
+    fs::copy_file(program_folder() / "kiln", program);
+    const std::string render = "render gasket.flame -o out.png";
+    EXPECT_TRUE(has(finish(start(render, "export PMI_SIZE=2; ")).err, "kiln-mpi.so is missing"));
+    EXPECT_FALSE(exists("out.png"));
+    EXPECT_EQ(finish(start(render, "export PMI_SIZE=2 KILN_MPI=off; ")).status, 0);
+}
+
+class Ranks : public Large {
+protected:
+    void SetUp() override {
+        if (!fs::exists(program_folder() / "kiln-mpi.so")) GTEST_SKIP() << "built without MPI";
+        if (std::system("mpirun --version 2>&1 | grep -q 'Open MPI'") != 0) GTEST_SKIP() << "no Open MPI";
+    }
+
+    /// Each rank is started by a shell, which runs `first` and knows its rank as $R.
+    pid_t launch(int ranks, const std::string& arguments, const std::string& first = "") const {
+        return start(arguments, "",
+                     fmt::format("mpirun --allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader "
+                                 "--mca pml ob1 --mca mpi_yield_when_idle 1 --mca odls_base_sigkill_timeout 0 -n {} "
+                                 "sh -c 'R=$OMPI_COMM_WORLD_RANK; {} exec \"$0\" \"$@\"' ",
+                                 ranks, first));
+    }
+};
+
+TEST_F(Ranks, AnyNumberDrawsTheSamePicture) {
+    folder.write("gasket.flame",
+                 gasket_xml(R"(passes="2" size="200 300" scale="200" quality="9")", R"(opacity="0.7")"));
+    succeed("render gasket.flame -o alone.png");
+    for (const auto& [ranks, options] : {std::pair(2, "--memory 4M --checkpoint c.kiln"), {3, ""}}) {
+        const Outcome outcome =
+            finish(launch(ranks, fmt::format("render gasket.flame -o out.png --stats stats.json {}", options)));
+        ASSERT_EQ(outcome.status, 0) << outcome.err;
+        EXPECT_TRUE(pixels("out.png") == pixels("alone.png")) << ranks;
+        const auto stats = json("stats.json");
+        const double iterations = stats.at("iterations");
+        EXPECT_EQ(iterations, 200 * 300 * 9 * stats.at("strips").get<int>());
+        ASSERT_EQ(std::ssize(stats.at("rank_iterations")), ranks);
+        for (const double share : stats.at("rank_iterations")) EXPECT_NEAR(share / iterations, 1.0 / ranks, 0.05);
+        EXPECT_EQ(stats.at("lost"), 0);
+        EXPECT_GT(stats.at("seconds").at("reduce"), 0);
+    }
+}
+
+TEST_F(Ranks, OneThatDiesEndsTheJobAndARerunGoesOn) {
+    const pid_t job = launch(2, endless + "--checkpoint-interval 0.01", "echo $$ > pid$R;");
+    EXPECT_TRUE(await([&] { return exists("c.kiln"); }));
+    kill(std::stoi(text("pid1")), SIGKILL);
+    EXPECT_NE(finish(job).status, 0);
+    EXPECT_FALSE(exists("out.png"));
+
+    const double saved = held("c.kiln"), quality = std::ceil(saved) + 100;
+    const std::string render = fmt::format("render gasket.flame --quality {} ", quality);
+    EXPECT_EQ(finish(launch(3, render + "-o out.png --checkpoint c.kiln --stats stats.json")).status, 0);
+    EXPECT_NEAR(json("stats.json").at("iterations").get<double>(), (quality - saved) * 48 * 32, 0.5);
+    succeed(render + "-o direct.png");
+    EXPECT_TRUE(text("out.png") == text("direct.png"));
+}
+
+TEST_F(Ranks, OneThatFailsOrDiffersEndsTheJobWithItsReason) {
+    fs::create_directory(folder / "0");
+    fs::create_directory(folder / "1");
+    folder.write("0/a.flame", gasket_xml());
+    for (const auto& [second, message] : {std::pair(std::string("<flame/>"), "rank 1: a.flame:1: the flame has no"),
+                                          {gasket_xml(R"(rotate="1")"), "ranks 0 and 1 have different renders"}}) {
+        folder.write("1/a.flame", second);
+        const Outcome outcome = finish(launch(2, "render a.flame -o out.png", "cd $R;"));
+        EXPECT_NE(outcome.status, 0);
+        EXPECT_TRUE(has(outcome.err, message));
+    }
+    EXPECT_EQ(files_in("0"), Names{"a.flame"});
+}
+
+} // namespace
+} // namespace kiln::test
