@@ -28,5 +28,6 @@ kiln_embed(kiln_viewer viewer_fonts ${KILN_FONT_DIR} ${KILN_FONT_DIR}/Inter-Regu
 add_executable(kiln-view main.cpp)
 target_link_libraries(kiln-view PRIVATE kiln_viewer)
 
-add_executable(kiln-view-bench bench/main.cpp)
-target_link_libraries(kiln-view-bench PRIVATE kiln_viewer)
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
+add_executable(kiln-view-bench ${bench_sources})
+target_link_libraries(kiln-view-bench PRIVATE kiln_viewer kiln_arguments)

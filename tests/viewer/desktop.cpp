@@ -260,8 +260,32 @@ void Viewer::drop(const std::filesystem::path& file) {
     x.serve("file://" + file.string() + "\r\n");
 }
 
+void Viewer::ask_to_close() {
+    const Desktop& x = desktop();
+    XEvent event{};
+    event.xclient = {ClientMessage,
+                     0,
+                     True,
+                     x.display,
+                     window_,
+                     x.atom("WM_PROTOCOLS"),
+                     32,
+                     {.l = {long(x.atom("WM_DELETE_WINDOW"))}}};
+    XSendEvent(x.display, window_, False, 0, &event);
+    XSync(x.display, False);
+}
+
 int Viewer::quit() {
     press("ctrl+q");
+    return await_exit();
+}
+
+void Viewer::crash() {
+    kill(process_.id(), SIGKILL);
+    await_exit();
+}
+
+int Viewer::await_exit() {
     eventually("the viewer exits", [&] { return process_.status().has_value(); });
     return process_.status().value_or(-1);
 }

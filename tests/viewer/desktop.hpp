@@ -67,8 +67,12 @@ public:
     /// Offers text on the clipboard and presses Ctrl+V.
     void paste(const std::string& text);
     void drop(const std::filesystem::path& file);
-    /// Returns the exit status.
+    /// As the window manager's close button does.
+    void ask_to_close();
+    /// These return the exit status.
+    int await_exit();
     int quit();
+    void crash();
 
     Image screenshot() const;
     /// Into $KILN_SCREENSHOTS, if that is set.

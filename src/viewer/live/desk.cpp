@@ -123,9 +123,15 @@ void Desk::leave_without_saving() {
 void Desk::close() {
     leave([this] {
         closed_ = true;
-        keeper_.reset();
-        if (own_recovery_) own_recovery_->discard();
+        forgo_recovery();
     });
+}
+
+void Desk::forgo_recovery() {
+    keeper_.reset();
+    if (own_recovery_) own_recovery_->discard();
+    offered_.reset();
+    offer_.clear();
 }
 
 bool Desk::save(bool overwrite) {

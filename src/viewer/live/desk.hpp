@@ -51,6 +51,8 @@ public:
     void reload_anyway();
     void keep_edits() { held_.reset(); }
 
+    /// For a run that is not the user's work: nothing is kept for recovery, and nothing is offered.
+    void forgo_recovery();
     /// Names what a viewer that crashed left behind; empty if nothing.
     const std::string& offer() const { return offer_; }
     void restore_offer();

@@ -1,6 +1,6 @@
 // The picture's own surface: the mouse on it, and the split view's divider.
 
-#include "viewer/panels/ui.hpp"
+#include "viewer/panels/editor_panels.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -49,8 +49,6 @@ void move_camera(Ui& ui) {
                 zoom_about(flame, camera, pointer, std::pow(zoom_per_notch, io.MouseWheel));
         });
     }
-    if (dragging || session.framed(ui.stage) != ui.stage)
-        draw_frame_corners(*session.document().flame(), session.framed(ui.stage));
     if (ImGui::IsItemHovered() && !dragging) session.hovered = pointer;
 }
 
@@ -94,7 +92,9 @@ void draw_canvas(Ui& ui) {
     ImGui::InvisibleButton("picture", size,
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle |
                                ImGuiButtonFlags_MouseButtonRight);
-    move_camera(ui);
+    if (!handle_triangles(ui)) move_camera(ui);
+    if (const Rect frame = ui.session.framed(ui.stage); ImGui::IsItemActive() || frame != ui.stage)
+        draw_frame_corners(*ui.session.document().flame(), frame);
     ImGui::PopClipRect();
     ImGui::End();
 }

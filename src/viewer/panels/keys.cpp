@@ -59,6 +59,27 @@ void start_new(Ui& ui, int) { ui.session.desk.open_text(to_xml(editing::starting
 
 template <void (editing::Editor::*act)()> void call(Ui& ui, int) { ui.session.with_editor(act); }
 
+void show_tab(Ui& ui, const char* name) {
+    ui.session.settings.sidebar_tab = name;
+    ui.session.settings.show_sidebar = true;
+    ui.bare = false;
+}
+
+/// The first press only shows which xform is meant.
+template <void (editing::Editor::*act)()> void call_on_xform(Ui& ui, int) {
+    if (triangles_are_shown(ui))
+        ui.session.with_editor(act);
+    else
+        show_tab(ui, "Xforms");
+}
+
+void step_through_xforms(Ui& ui, int down) {
+    ui.session.with_editor([&](editing::Editor& editor) {
+        const std::size_t count = editing::count_with_final(*editor.flame());
+        editor.select((editor.selected() + (down ? 1 : count - 1)) % count);
+    });
+}
+
 template <int direction> void scale_ui(Ui& ui, int) {
     double& scale = ui.session.settings.ui_scale;
     scale = std::clamp(scale + direction * 0.25, least_ui_scale, greatest_ui_scale);
@@ -81,6 +102,13 @@ const std::array commands{
     Command{Menu::none, "", "Redo", call<&Editor::redo>, GLFW_KEY_Z, control | shift},
     Command{Menu::edit, "Ctrl+C", "Copy the flame as XML", copy, GLFW_KEY_C, control},
     Command{Menu::edit, "Ctrl+V", "Open pasted XML", paste, GLFW_KEY_V, control},
+    Command{Menu::edit, "X", "Edit the xforms", [](Ui& ui, int) { show_tab(ui, "Xforms"); }, GLFW_KEY_X},
+    Command{Menu::edit, "C", "Edit the colours", [](Ui& ui, int) { show_tab(ui, "Colour"); }, GLFW_KEY_C},
+    Command{Menu::none, "Insert", "Add an xform", call_on_xform<&Editor::add_xform>, GLFW_KEY_INSERT},
+    Command{Menu::none, "Ctrl+D", "Duplicate the xform", call_on_xform<&Editor::duplicate_xform>, GLFW_KEY_D, control},
+    Command{Menu::none, "Delete", "Delete the xform", call_on_xform<&Editor::delete_xform>, GLFW_KEY_DELETE},
+    Command{Menu::none, "PgUp  PgDn", "Previous or next xform", step_through_xforms, GLFW_KEY_PAGE_UP, 0, 2},
+    Command{Menu::none, "Ctrl+wheel", "Step back from triangles"},
     Command{Menu::none, "Drag", "Pan"},
     Command{Menu::none, "Wheel", "Zoom about the pointer"},
     Command{Menu::none, "Shift+drag", "Rotate"},

@@ -21,6 +21,8 @@ const std::array openers{
            "Open a flame",
            {".flame", ".flam3", ".xml", ".png"},
            [](Ui& ui, const std::filesystem::path& path) { ui.session.desk.open(path); }},
+    Opener{Dialog::open_palettes, "Add a palette pack", {".ugr", ".gradient", ".xml"}, open_palette_pack},
+    Opener{Dialog::open_picture, "Take colours from a picture", {".png", ".jpg", ".jpeg"}, take_palette_from_picture},
 };
 
 } // namespace
@@ -29,7 +31,9 @@ void open_dropped(Ui& ui, const std::filesystem::path& path) {
     const auto takes_it = [extension = lower_case(path.extension().string())](const Opener& opener) {
         return std::ranges::count(opener.extensions, extension) != 0;
     };
-    const auto* found = std::ranges::find_if(openers, takes_it);
+    // A PNG may be wanted for its flame or for its colours.
+    const bool colours_first = ui.session.settings.sidebar_tab == "Colour" && takes_it(openers.back());
+    const auto* found = colours_first ? &openers.back() : std::ranges::find_if(openers, takes_it);
     (found == openers.end() ? openers.front() : *found).open(ui, path);
 }
 

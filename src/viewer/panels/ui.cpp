@@ -21,6 +21,9 @@ struct SidebarTab {
 constexpr std::array sidebar_tabs{
     SidebarTab{"Accumulation", draw_accumulation_panel, 1},
     SidebarTab{"Picture", draw_picture_panel, 1},
+    SidebarTab{"Xforms", draw_xforms_panel, 0},
+    SidebarTab{"Xaos", draw_xaos_panel, 0},
+    SidebarTab{"Colour", draw_colour_panel, 0},
 };
 
 /// A strip along the bottom of the stage. Its height is in points, and 0 while it is hidden.

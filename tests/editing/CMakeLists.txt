@@ -1,0 +1,1 @@
+kiln_tests(editing kiln_editing)
