@@ -37,9 +37,9 @@ protected:
 };
 
 TEST_F(EditorWindow, MakesEditsSavesReopensAndExportsAFlame) {
-    Viewer viewer(home, showing(gasket));
+    Viewer viewer(home, {"--size", "900x860", "--quality", "1"});
     viewer.press("n");
-    viewer.await({{"modified", "true"}});
+    viewer.await({{"undo", "Random flame"}});
     const auto save_as = [&](const std::string& name) {
         viewer.press("ctrl+shift+s");
         viewer.type(name + "\n");
