@@ -38,9 +38,10 @@ Depth depth_for(const std::filesystem::path& path, std::optional<int> bits) {
     const ImageFormat format = format_of(path);
     const bool is_exr = format == ImageFormat::exr;
     if (!bits) return is_exr ? Depth::half : Depth::eight;
-    const Depth depth = bits == 8 ? Depth::eight : is_exr ? Depth::half : Depth::sixteen;
-    if ((bits != 8 && bits != 16) || !holds(format, depth))
-        throw Error("cannot write {}: {} does not take {} bits a channel", path.string(), name_of(format), *bits);
+    const int count = *bits;
+    const Depth depth = count == 8 ? Depth::eight : is_exr ? Depth::half : Depth::sixteen;
+    if ((count != 8 && count != 16) || !holds(format, depth))
+        throw Error("cannot write {}: {} does not take {} bits a channel", path.string(), name_of(format), count);
     return depth;
 }
 

@@ -18,7 +18,7 @@ KILN_HD u32 half_bits(float value) {
     constexpr float smallest_normal = 0x1p-14F, largest = 65504;
     constexpr u32 extra_bias = 127 - 15, extra_bits = 23 - 10;
     if (!(value > 0)) return 0;
-    if (value < smallest_normal) return u32(value * 0x1p24F + 0.5F);
+    if (value < smallest_normal) return u32(rintf(value * 0x1p24F));
     value = fminf(value, largest);
     u32 bits = 0;
     memcpy(&bits, &value, sizeof bits);
