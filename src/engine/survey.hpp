@@ -17,4 +17,7 @@ struct Survey {
 
 Survey survey(const SamplePlan& plan);
 
+/// How often an xform sends a point out of range, for each step. An estimate from 16,000 steps.
+double bad_point_rate(const SamplePlan& plan);
+
 } // namespace kiln
