@@ -1,6 +1,7 @@
 #include "cli/bench_commands.hpp"
 
 #include "base/files.hpp"
+#include "base/real_flam3.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
 #include "cli/process.hpp"
@@ -58,8 +59,8 @@ CommandSeconds time_commands(const Job& job, Backend backend, int threads, int r
     for (double& run : seconds) run = seconds_of(kiln).value();
     CommandSeconds result{spread_of({seconds.begin() + 1, seconds.end()}).median};
     try {
-        result.flam3 =
-            seconds_of({{"flam3-render"}, {"in=" + flame, "out=" + picture, "nthreads=" + cores, "verbose=0"}});
+        if (const auto flam3 = find_real_flam3("flam3-render"))
+            result.flam3 = seconds_of({{*flam3}, {"in=" + flame, "out=" + picture, "nthreads=" + cores, "verbose=0"}});
     } catch (const Error& error) {
         say(job.flame.location.prefix(error.what()));
     }

@@ -2,6 +2,7 @@
 
 #include "animation/animation.hpp"
 #include "base/files.hpp"
+#include "base/real_flam3.hpp"
 #include "numbers.hpp"
 #include "support/folders.hpp"
 
@@ -121,13 +122,13 @@ private:
 class Flam3Genome : public testing::Test {
 protected:
     void SetUp() override {
-        if (std::system("flam3-genome --version >/dev/null 2>&1") != 0) GTEST_SKIP() << "flam3-genome is not installed";
+        if (!find_real_flam3("flam3-genome")) GTEST_SKIP() << "flam3-genome is not installed";
     }
 
     std::vector<Flame> print(const std::string& mode, const std::string& xml, const std::string& options) const {
         const std::string in = folder_.write("in.flame", "<flames>" + xml + "</flames>"), out = folder_ / "out.flame";
-        const std::string command =
-            fmt::format("noedits=1 {}='{}' {} flam3-genome >'{}' 2>/dev/null", mode, in, options, out);
+        const std::string command = fmt::format("noedits=1 {}='{}' {} '{}' >'{}' 2>/dev/null", mode, in, options,
+                                                find_real_flam3("flam3-genome").value().string(), out);
         EXPECT_EQ(std::system(command.c_str()), 0) << command;
         std::string text = read_file(out, 1 << 28);
         // flam3 prints the element as well as the xforms that it stands for.

@@ -1,4 +1,5 @@
 #include "base/files.hpp"
+#include "base/real_flam3.hpp"
 #include "breeding/breeding.hpp"
 #include "breeding/framing.hpp"
 #include "breeding/sketch.hpp"
@@ -159,13 +160,15 @@ TEST(RandomFlame, HasTheSymmetryAskedFor) {
 }
 
 TEST(RandomFlame, LooksTheSameInFlam3) {
-    if (std::system("command -v flam3-render >/dev/null") != 0) GTEST_SKIP() << "flam3-render is not installed";
+    const auto flam3 = find_real_flam3("flam3-render");
+    if (!flam3) GTEST_SKIP() << "flam3-render is not installed";
     const test::ScratchFolder folder;
     std::vector<Flame> flames;
     for (u64 seed = 0; seed < 16; ++seed) flames.push_back(thumbnail_of(random_flame(seed, quickly).flame));
     folder.write("in.flame", to_xml(flames));
-    const std::string command = fmt::format(
-        "cd '{}' && in=in.flame verbose=0 nthreads=1 bits=64 isaac_seed=1 flam3-render 2>log", folder.path().string());
+    const std::string command =
+        fmt::format("cd '{}' && in=in.flame verbose=0 nthreads=1 bits=64 isaac_seed=1 '{}' 2>log",
+                    folder.path().string(), flam3->string());
     ASSERT_EQ(std::system(command.c_str()), 0);
     EXPECT_EQ(read_file(folder / "log", 1 << 20), "");
     for (std::size_t index = 0; index < flames.size(); ++index) {

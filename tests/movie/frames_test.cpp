@@ -1,3 +1,4 @@
+#include "base/real_flam3.hpp"
 #include "image/decode.hpp"
 #include "movie/movie.hpp"
 #include "support/devices.hpp"
@@ -148,14 +149,16 @@ TEST_P(Frames, ColoursDoNotDriftFromTheReference) {
 }
 
 TEST_P(Frames, MatchThoseOfFlam3Animate) {
-    if (std::system("command -v flam3-animate >/dev/null") != 0) GTEST_SKIP() << "flam3-animate is not installed";
+    const auto flam3 = find_real_flam3("flam3-animate");
+    if (!flam3) GTEST_SKIP() << "flam3-animate is not installed";
     const ScratchFolder folder;
     for (const char* settings : {"", R"(temporal_filter_type="gaussian" temporal_filter_width="1.5")"}) {
         const std::string keys = changing_keys(settings), in = folder.write("keys.flame", keys),
                           out = folder / "out.png";
         const auto by_flam3 = [&](const char* seed) {
-            const std::string command = fmt::format(
-                "in='{}' out='{}' frame=1 isaac_seed={} bits=64 nthreads=1 verbose=0 flam3-animate", in, out, seed);
+            const std::string command =
+                fmt::format("in='{}' out='{}' frame=1 isaac_seed={} bits=64 nthreads=1 verbose=0 '{}'", in, out, seed,
+                            flam3->string());
             EXPECT_EQ(std::system(command.c_str()), 0) << command;
             return read_png(out);
         };
