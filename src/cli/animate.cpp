@@ -2,8 +2,8 @@
 
 #include "cli/console.hpp"
 #include "cli/json.hpp"
-#include "cli/process.hpp"
 #include "cli/ranks.hpp"
+#include "cli/supervisor.hpp"
 #include "flame/read.hpp"
 #include "flame/settings.hpp"
 #include "flame/write.hpp"
@@ -142,24 +142,6 @@ void make_folder_for(const fs::path& file) {
     if (file.has_parent_path()) make_folder(file.parent_path());
 }
 
-/// Shows the progress, and turns Ctrl-C into a stop. The program ends when this does, with no temporary file left.
-class Supervisor {
-public:
-    Supervisor(std::size_t frames, bool speaks) : progress_(counted(frames, "frame")), speaks_(speaks) {}
-
-    void operator()(double share) {
-        if (interrupt_is_pending()) stop_.request_stop();
-        if (speaks_) progress_(share);
-    }
-    std::stop_token stop() const { return stop_.get_token(); }
-
-private:
-    KeepRunning keep_running_;
-    Progress progress_;
-    bool speaks_;
-    std::stop_source stop_;
-};
-
 AnimationRecord write_pictures(Movie movie, Share share, const FrameNames& names, const AnimateOptions& options,
                                OpeningDevice& opening, bool speaks) {
     if (share.range_size > 1 && !names.has_number())
@@ -186,7 +168,7 @@ AnimationRecord write_pictures(Movie movie, Share share, const FrameNames& names
                          .deliver = write,
                          .threads = options.device.threads};
     Device& device = opening.get();
-    Supervisor supervisor(frames.size(), speaks);
+    Supervisor supervisor(counted(frames.size(), "frame"), speaks);
     return {render_frames(device, work, std::ref(supervisor), supervisor.stop()), asked - frames.size()};
 }
 
@@ -195,7 +177,7 @@ AnimationRecord write_clip(Movie movie, std::span<const i64> frames, const Anima
     make_folder_for(options.output);
     movie.choose_kernels(frames.size());
     Device& device = opening.get();
-    Supervisor supervisor(frames.size(), true);
+    Supervisor supervisor(counted(frames.size(), "frame"), true);
     return {write_video(device, movie, frames, options.output, options.video, options.device.threads,
                         std::ref(supervisor), supervisor.stop())};
 }
