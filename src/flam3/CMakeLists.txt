@@ -1,0 +1,14 @@
+# One program that answers to three names, in a folder of its own so that it hides flam3 only from those who ask.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(kiln-flam3 ${sources} ../cli/console.cpp ../cli/process.cpp)
+target_link_libraries(kiln-flam3 PRIVATE kiln_breeding kiln_movie)
+set_target_properties(kiln-flam3 PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/flam3)
+set_source_files_properties(environment.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
+
+set(destination lib/kiln/flam3)
+install(TARGETS kiln-flam3 DESTINATION ${destination} COMPONENT kiln)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/flam3)
+foreach(name flam3-render flam3-animate flam3-genome)
+    file(CREATE_LINK kiln-flam3 ${PROJECT_BINARY_DIR}/flam3/${name} SYMBOLIC)
+    install(FILES ${PROJECT_BINARY_DIR}/flam3/${name} DESTINATION ${destination} COMPONENT kiln)
+endforeach()
