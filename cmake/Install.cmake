@@ -1,0 +1,47 @@
+# What `cmake --install` copies. The programs have their shaders, fonts, examples and palettes built in, so the tree
+# can be moved.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME kiln)
+set(data ${CMAKE_INSTALL_DATADIR})
+set(manual ${CMAKE_INSTALL_DATADIR}/doc/kiln)
+
+install(TARGETS kiln)
+install(DIRECTORY flames DESTINATION ${data}/kiln)
+install(FILES assets/palettes.xml DESTINATION ${data}/kiln)
+if(TARGET kiln-mpi)
+    # The MPI that built it may be outside the system's folders, as on most clusters.
+    set_target_properties(kiln-mpi PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    install(TARGETS kiln-mpi DESTINATION ${CMAKE_INSTALL_LIBDIR}/kiln COMPONENT mpi)
+endif()
+if(TARGET kiln-view)
+    install(TARGETS kiln-view)
+    install(FILES assets/kiln.desktop DESTINATION ${data}/applications)
+    install(FILES assets/kiln.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
+    install(FILES assets/mime.xml DESTINATION ${data}/mime/packages RENAME kiln.xml)
+    file(WRITE ${PROJECT_BINARY_DIR}/generated/kiln-view.1 ".so man1/kiln.1\n")
+    install(FILES ${PROJECT_BINARY_DIR}/generated/kiln-view.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+
+# kiln_install_generated(WHAT FILE FOLDER): installs what `kiln generate WHAT` prints.
+function(kiln_install_generated what file folder)
+    set(output ${PROJECT_BINARY_DIR}/generated/${file})
+    add_custom_command(OUTPUT ${output} COMMAND kiln generate ${what} > ${output} DEPENDS kiln VERBATIM)
+    add_custom_target(kiln_generated_${what} ALL DEPENDS ${output})
+    install(FILES ${output} DESTINATION ${folder})
+endfunction()
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
+kiln_install_generated(man kiln.1 ${CMAKE_INSTALL_MANDIR}/man1)
+kiln_install_generated(bash kiln ${data}/bash-completion/completions)
+kiln_install_generated(zsh _kiln ${data}/zsh/site-functions)
+
+install(FILES README.md LICENSE DESTINATION ${manual})
+install(DIRECTORY docs examples DESTINATION ${manual})
+install(DIRECTORY assets DESTINATION ${manual} FILES_MATCHING PATTERN *.jpg)
+install(DIRECTORY third_party DESTINATION ${manual} PATTERN *.cmake EXCLUDE)
+
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Kiln)
+install(TARGETS kiln_library EXPORT Kiln FILE_SET HEADERS INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT Kiln NAMESPACE Kiln:: FILE KilnTargets.cmake DESTINATION ${package})
+write_basic_package_version_file(KilnConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/KilnConfig.cmake ${PROJECT_BINARY_DIR}/KilnConfigVersion.cmake DESTINATION ${package})

@@ -1,0 +1,136 @@
+#include <kiln/v1.hpp>
+
+#include "support/folders.hpp"
+#include "support/gasket.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+
+namespace kiln::v1 {
+namespace {
+
+template <class Work> std::string error_from(const Work& work) {
+    try {
+        work();
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return "no error";
+}
+
+std::string contents(const std::filesystem::path& path) {
+    std::ostringstream bytes;
+    bytes << std::ifstream(path, std::ios::binary).rdbuf();
+    return bytes.str();
+}
+
+Flame gasket() { return Flame::parse(test::gasket_xml()); }
+
+class Api : public testing::TestWithParam<Backend> {
+protected:
+    void SetUp() override {
+        if (GetParam() == Backend::cuda && Renderer().backend() != Backend::cuda) GTEST_SKIP() << "no GPU";
+        renderer = std::make_unique<Renderer>(DeviceOptions{.backend = GetParam(), .threads = 2});
+    }
+
+    Picture render(const Flame& flame, const RenderOptions& options = {}) {
+        return renderer->render(flame, options).value(); // NOLINT(bugprone-unchecked-optional-access)
+    }
+
+    std::unique_ptr<Renderer> renderer;
+    test::ScratchFolder folder;
+};
+
+INSTANTIATE_TEST_SUITE_P(On, Api, testing::Values(Backend::cpu, Backend::cuda),
+                         [](const auto& run) { return run.param == Backend::cpu ? "cpu" : "cuda"; });
+
+TEST_P(Api, SavesWhatTheProgramDoes) {
+    const std::string file = folder.write("gasket.flame", test::gasket_xml());
+    const auto expect_same = [&](const RenderOptions& options, const std::string& ending, const std::string& flags) {
+        const std::string ours = folder / ("library" + ending), theirs = folder / ("program" + ending);
+        render(Flame::load(file), options).save(ours);
+        const std::string command = "'" + (test::program_folder() / "kiln").string() + "' render '" + file + "' -o '" +
+                                    theirs + "' --backend " + (GetParam() == Backend::cpu ? "cpu " : "cuda ") + flags;
+        ASSERT_EQ(std::system(command.c_str()), 0);
+        EXPECT_TRUE(contents(ours) == contents(theirs)) << flags;
+    };
+    expect_same({}, ".png", "");
+    expect_same({.width = 72, .quality = 9, .supersample = 2, .seed = 5, .look = Look::fractorium, .transparent = true},
+                ".png", "--size 72x48 --quality 9 --supersample 2 --seed 5 --look fractorium --transparent");
+    expect_same({.height = 16, .look = Look::apophysis, .precision = Precision::float64}, ".jpg",
+                "--size 24x16 --look apophysis --precision double");
+    EXPECT_EQ(Flame::load(folder / "library.png").width(), 72);
+}
+
+TEST_P(Api, GivesPixelsAtEachDepth) {
+    for (const Depth depth : {Depth::eight, Depth::sixteen, Depth::half}) {
+        const Picture picture = render(gasket(), {.depth = depth});
+        EXPECT_EQ(picture.depth(), depth);
+        EXPECT_EQ(picture.bytes().size(), 48 * 32 * (depth == Depth::eight ? 4 : 8));
+    }
+    const Picture picture = render(gasket());
+    EXPECT_GT(picture.bytes()[4 * (1 * picture.width() + 9)], 150) << "the gasket's corner";
+    EXPECT_EQ(picture.bytes()[4 * (28 * picture.width() + 36)], 0) << "the corner that it leaves empty";
+}
+
+TEST_P(Api, HistogramHoldsEverySampleAndItsColour) {
+    const Statistics statistics = render(gasket(), {.supersample = 2, .mode = Mode::tiled}).statistics();
+    EXPECT_EQ(statistics.mode, Mode::tiled);
+    EXPECT_EQ(statistics.iterations, 48 * 32 * 60);
+    EXPECT_EQ(statistics.deposits, statistics.iterations);
+    EXPECT_EQ(statistics.lost, 0);
+
+    const Histogram histogram = renderer->histogram();
+    ASSERT_EQ(histogram.columns(), 48 * histogram.supersample() + 2 * histogram.gutter());
+    Histogram::Cell sum;
+    for (int row = 0; row < histogram.rows(); ++row) {
+        for (int column = 0; column < histogram.columns(); ++column) {
+            const auto [count, red, green, blue, density] = histogram.at(column, row);
+            sum = {sum.count + count, sum.red + red, sum.green + green, sum.blue + blue, sum.density + density};
+        }
+    }
+    EXPECT_EQ(sum.count, statistics.deposits);
+    EXPECT_EQ(sum.density, sum.count);
+    EXPECT_NEAR(sum.red / sum.density, 1, 1e-9);
+    EXPECT_NEAR(sum.green / sum.density, 128.0 / 255, 1e-9);
+    EXPECT_EQ(sum.blue, 0);
+    EXPECT_THROW(histogram.at(0, histogram.rows()), Error);
+}
+
+TEST_P(Api, CancelsAndThenRendersAgain) {
+    const Picture before = render(gasket());
+    std::stop_source source;
+    const auto cancel = [&](double) { source.request_stop(); };
+    EXPECT_FALSE(renderer->render(gasket(), {.quality = 1e9}, cancel, source.get_token()));
+    EXPECT_THROW(renderer->histogram(), Error);
+
+    std::vector<double> shares;
+    const auto after = renderer->render(gasket(), {}, [&](double share) { shares.push_back(share); });
+    EXPECT_TRUE(after && std::ranges::equal(after->bytes(), before.bytes()));
+    EXPECT_TRUE(std::ranges::is_sorted(shares) && !shares.empty() && shares.back() == 1);
+}
+
+TEST_P(Api, NamesWhatIsWrong) {
+    const std::string pack = folder.write("pack.flame", test::gasket_xml("name=\"good\"") +
+                                                            test::gasket_xml("name=\"odd\"", "no_such_thing=\"1\""));
+    EXPECT_EQ(Flame::names_in(pack), (std::vector<std::string>{"good", "odd"}));
+    EXPECT_EQ(error_from([&] { Flame::load(pack, 2); }), pack + ": there is no flame 2; the last is 1");
+    EXPECT_THROW(Flame::load(folder / "absent.flame"), Error);
+    EXPECT_THROW(Flame::parse("no flame"), Error);
+
+    const Flame odd = Flame::load(pack, 1);
+    EXPECT_EQ(Flame::parse(odd.xml()).name(), "odd");
+    EXPECT_TRUE(error_from([&] { render(odd); }).starts_with(pack + ":5: Kiln does not support no_such_thing"));
+    EXPECT_EQ(render(odd, {.ignore_unknown = true}).warnings().size(), 1);
+
+    EXPECT_EQ(error_from([&] { render(gasket(), {.width = -1}); }), "width must be 0 or more, got -1");
+    EXPECT_THROW(render(gasket(), {.quality = NAN}), Error);
+    EXPECT_THROW(render(gasket(), {.width = 2'000'000'000}), Error);
+    EXPECT_THROW(render(gasket()).save(folder / "picture.bmp"), Error);
+}
+
+} // namespace
+} // namespace kiln::v1
