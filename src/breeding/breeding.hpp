@@ -22,6 +22,7 @@ struct Options {
     int symmetry = 0;
     int tries = 0;            ///< The most candidates to look at; 0 for the usual number.
     std::optional<Look> look; ///< That parents are drawn in, if not their own.
+    bool turn_parent = false; ///< Whether a named way of crossing first turns and scales a parent, as `any` does.
 };
 
 struct Offspring {
@@ -60,6 +61,9 @@ constexpr std::string_view name_of(Mutation mutation) { return mutation_names[in
 constexpr std::string_view name_of(Crossing crossing) { return crossing_names[int(crossing)]; }
 
 inline constexpr double usual_amount = 0.3;
+
+/// A different one each time, and short enough to type.
+u64 fresh_seed();
 
 /// Framed and exposed, at 1920x1080.
 Offspring random_flame(u64 seed, const Options& options = {});

@@ -2,6 +2,7 @@
 #include "breeding/parts.hpp"
 #include "breeding/selection.hpp"
 #include "breeding/structure.hpp"
+#include "editing/xforms.hpp"
 #include "flame/validate.hpp"
 #include "picture/looks.hpp"
 
@@ -9,12 +10,6 @@
 
 namespace kiln::breeding {
 namespace {
-
-double total_weight(const Flame& flame) {
-    double total = 0;
-    for (const Xform& xform : flame.xforms) total += xform.weight;
-    return total;
-}
 
 /// The same picture, turned and at another size. Two parents' xforms combine in few ways, and this makes them many.
 Flame turned(Dice& dice, Flame flame) {
@@ -30,7 +25,7 @@ Flame turned(Dice& dice, Flame flame) {
 /// Weights mean something only beside those of their own flame, so each parent's are scaled to a share of the child's.
 void unite(Dice& dice, Flame& child, const Flame& other) {
     const std::size_t before = child.xforms.size();
-    const double scale = dice.factor(5) * total_weight(child) / total_weight(other);
+    const double scale = dice.factor(5) * editing::total_weight(child) / editing::total_weight(other);
     for (Xform xform : other.xforms) {
         xform.weight = rounded(xform.weight * scale);
         if (!xform.xaos.empty()) xform.xaos.insert(xform.xaos.begin(), before, 1);
@@ -106,7 +101,7 @@ Offspring cross(const Flame& first, const Flame& second, u64 seed, Crossing how,
 
     return select(options.tries > 0 ? options.tries : usual_tries, enough, [&] {
         Flame child = first, mate = swapped ? first : second;
-        if (how == any) mate = turned(dice, std::move(mate));
+        if (how == any || options.turn_parent) mate = turned(dice, std::move(mate));
         if (kind == unite) {
             breeding::unite(dice, child, mate);
         } else if (kind == interpolate) {

@@ -1,6 +1,7 @@
 #include "breeding/parts.hpp"
 #include "breeding/selection.hpp"
 #include "breeding/structure.hpp"
+#include "editing/xforms.hpp"
 #include "flame/palette.hpp"
 #include "flame/symmetry.hpp"
 #include "picture/looks.hpp"
@@ -58,9 +59,8 @@ private:
 
     /// An xform that runs many times in a row multiplies every change to it.
     double amount_for(const Xform& xform) const {
-        double total = 0;
-        for (const Xform& other : flame_.xforms) total += other.weight;
-        return amount_ * std::clamp(2.5 * (1 - xform.weight / total), 0.08, 1.0);
+
+        return amount_ * std::clamp(2.5 * (1 - xform.weight / editing::total_weight(flame_)), 0.08, 1.0);
     }
 
     void move(Xform& xform) {
@@ -150,13 +150,14 @@ private:
 
     void final_xform() {
         if (flame_.final_xform && !parts_.chance(0.3 + amount_)) return move(*flame_.final_xform);
+        editing::give_final_xform(flame_);
         flame_.final_xform = parts_.lens();
     }
 
     void symmetry() {
         int kind = parts_.options().symmetry;
         while (kind == 0 || (kind == 1 && parts_.options().symmetry == 0)) kind = random_symmetry(u32(parts_.bits()));
-        add_symmetry(flame_, kind);
+        editing::add_symmetry_xforms(flame_, kind);
     }
 
     void all_variations() {

@@ -1,9 +1,10 @@
 #include "breeding/framing.hpp"
 #include "breeding/recipes.hpp"
 #include "breeding/selection.hpp"
-#include "breeding/structure.hpp"
+#include "editing/xforms.hpp"
 
 #include <algorithm>
+#include <random>
 
 namespace kiln::breeding {
 namespace {
@@ -25,6 +26,8 @@ Flame blank_flame() {
 
 } // namespace
 
+u64 fresh_seed() { return std::random_device()() % 1'000'000'000; }
+
 Offspring random_flame(u64 seed, const Options& options) {
     constexpr int usual_tries = 60, enough = 24;
     Parts parts(seed, options);
@@ -40,7 +43,7 @@ Offspring random_flame(u64 seed, const Options& options) {
     return select(options.tries > 0 ? options.tries : usual_tries, enough, [&] {
         Flame flame = blank;
         recipe.add_xforms(parts, flame);
-        if (symmetric) add_symmetry(flame, options.symmetry);
+        if (symmetric) editing::add_symmetry_xforms(flame, options.symmetry);
         if (has_lens) flame.final_xform = parts.lens(lens);
         if (has_lens && upright) flame.final_xform->affine = parts.placing({0.6, 1.2}, 0, parts.one_of({0, 90}));
         const Cloud cloud = trace(flame, Look::flam3);

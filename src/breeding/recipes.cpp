@@ -1,6 +1,7 @@
 #include "breeding/recipes.hpp"
 
 #include "breeding/structure.hpp"
+#include "editing/xforms.hpp"
 
 namespace kiln::breeding {
 namespace {
@@ -146,7 +147,8 @@ void snowflake(Parts& parts, Flame& flame) {
          .colour_speed = parts.within({0.6, 0.9})});
     flame.xforms.back().affine.c = parts.about(0.5);
     if (parts.chance(0.4)) add_filler(parts, flame, {0.1, 0.2}, {0.05, 0.15}, shift(1));
-    if (parts.options().symmetry == 0) add_symmetry(flame, parts.one_of({-3, -4, -5, -6, -6, -8, 5, 6, 7}));
+    if (parts.options().symmetry == 0)
+        editing::add_symmetry_xforms(flame, parts.one_of({-3, -4, -5, -6, -6, -8, 5, 6, 7}));
 }
 
 /// `disc` over and over, fed with thin rings.
@@ -276,7 +278,8 @@ void free_form(Parts& parts, Flame& flame) {
         if (parts.chance(0.2)) blend_in(xform, parts.any_variation(shaping_variations, {0.03, 0.25}));
         flame.xforms.push_back(xform);
     }
-    if (parts.options().symmetry == 0 && parts.chance(0.3)) add_symmetry(flame, parts.one_of({-1, -1, 2, -2, 3}));
+    if (parts.options().symmetry == 0 && parts.chance(0.3))
+        editing::add_symmetry_xforms(flame, parts.one_of({-1, -1, 2, -2, 3}));
 }
 
 constexpr Recipe recipes[] = {

@@ -1,7 +1,7 @@
 #include "breeding/structure.hpp"
 
-#include "breeding/parts.hpp"
-#include "flame/symmetry.hpp"
+#include "breeding/dice.hpp"
+#include "editing/xforms.hpp"
 
 #include <algorithm>
 
@@ -20,21 +20,12 @@ void append(Flame& flame, Xform xform) {
 }
 
 void erase(Flame& flame, std::size_t index) {
-    flame.xforms.erase(flame.xforms.begin() + std::ptrdiff_t(index));
-    for (Xform& xform : flame.xforms)
-        if (index < xform.xaos.size()) xform.xaos.erase(xform.xaos.begin() + std::ptrdiff_t(index));
-}
-
-void add_symmetry(Flame& flame, int kind) {
-    // The copies are equally bright when each new xform weighs as much as all the others together.
-    double total = 0;
-    for (const Xform& xform : flame.xforms) total += xform.weight;
-    for (Xform xform : symmetry_xforms(kind)) {
-        xform.weight = std::max(rounded(total), 1e-6);
-        xform.affine = product({}, xform.affine);
-        xform.colour = rounded(xform.colour);
-        append(flame, xform);
-    }
+    const Xform gone = flame.xforms.at(index);
+    std::vector<std::size_t> order;
+    for (std::size_t other = 0; other < flame.xforms.size(); ++other)
+        if (other != index) order.push_back(other);
+    editing::rearrange(flame, order);
+    editing::forget_unsupported(flame, gone);
 }
 
 void blend_in(Xform& xform, const Variation& variation) {

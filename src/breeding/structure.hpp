@@ -11,7 +11,6 @@ bool is_symmetry(const Xform& xform);
 /// Every xform may lead to the new one.
 void append(Flame& flame, Xform xform);
 void erase(Flame& flame, std::size_t index);
-void add_symmetry(Flame& flame, int kind);
 
 /// Adds the variation or, if the xform has it already, its weight.
 void blend_in(Xform& xform, const Variation& variation);

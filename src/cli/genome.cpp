@@ -10,8 +10,6 @@
 
 #include <tbb/parallel_for.h>
 
-#include <random>
-
 namespace kiln::cli {
 namespace {
 
@@ -66,7 +64,7 @@ std::string name_or(const Flame& flame, const char* otherwise) { return flame.na
 void print_flames(const GenomeOptions& options, const std::string& family,
                   const std::function<breeding::Offspring(u64)>& breed) {
     if (!options.output.empty()) check_writable(options.output);
-    const u64 first = options.seed ? *options.seed : std::random_device()() % 1'000'000'000;
+    const u64 first = options.seed ? *options.seed : breeding::fresh_seed();
     if (!options.seed) say(fmt::format("seed {}", first));
 
     std::vector<Flame> flames(options.count);

@@ -13,17 +13,17 @@ namespace {
 
 Xform identity_xform() { return {.variations = {{.type = find_variation("linear")}}}; }
 
-double total_weight(const Flame& flame) {
-    double total = 0;
-    for (const Xform& xform : flame.xforms) total += xform.weight;
-    return total;
-}
-
 void drop_trailing_ones(std::vector<double>& row) {
     while (!row.empty() && row.back() == 1) row.pop_back();
 }
 
 } // namespace
+
+double total_weight(const Flame& flame) {
+    double total = 0;
+    for (const Xform& xform : flame.xforms) total += xform.weight;
+    return total;
+}
 
 double xaos(const Flame& flame, std::size_t from, std::size_t to) {
     const std::vector<double>& row = flame.xforms.at(from).xaos;

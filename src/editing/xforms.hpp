@@ -14,6 +14,8 @@ template <class AnyFlame> auto& xform_at(AnyFlame& flame, std::size_t place) {
     return place == flame.xforms.size() && flame.final_xform ? *flame.final_xform : flame.xforms.at(place);
 }
 
+double total_weight(const Flame& flame);
+
 /// What the weight of xform `to` is multiplied by when `from` has just run.
 double xaos(const Flame& flame, std::size_t from, std::size_t to);
 void set_xaos(Flame& flame, std::size_t from, std::size_t to, double factor);

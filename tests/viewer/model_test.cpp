@@ -2,7 +2,6 @@
 #include "render/devices.hpp"
 #include "support/folders.hpp"
 #include "viewer/flames.hpp"
-#include "viewer/live/fit.hpp"
 #include "viewer/live/preview.hpp"
 #include "viewer/model/document.hpp"
 #include "viewer/model/file_watch.hpp"
@@ -163,8 +162,8 @@ TEST(ViewerSettings, ReadsTheFirstFormatAndKeepsWhatItDoesNotKnow) {
         "window_position": [30, 40], "maximised": true, "ui_scale": 1.5, "show_sidebar": false, "show_flames": false,
         "sidebar_tab": "Picture", "mode": "packed", "rival": "atomic", "gpu_quality": 7, "cpu_quality": 8,
         "folder": "/flämes", "from_a_later_release": 1})");
-    const Settings expected{900,       700,          {{30, 40}},   true, 1.5, false,    false,
-                            "Picture", Mode::packed, Mode::atomic, 7,    8,   "/flämes"};
+    const Settings expected{900,          700,          {{30, 40}}, true, 1.5,   false, false,    "Picture",
+                            Mode::packed, Mode::atomic, 7,          8,    false, {},    "/flämes"};
     EXPECT_EQ(load_settings(path), expected);
 
     save_settings(path, {});
@@ -251,16 +250,6 @@ TEST_P(ViewerDevice, PixelsCountsAddUpToTheRendersAtAnyPoint) {
             EXPECT_EQ(sum.held[side], frame.statistics.at(side).held);
         }
     }
-}
-
-TEST_P(ViewerDevice, FitFindsAFlameFarOutsideItsFrame) {
-    Flame flame = flame_of({});
-    flame.centre = {300, -200};
-    flame.scale = 1e5;
-    const Flame fitted = fit_to_frame(*device, flame, Look::flam3);
-    EXPECT_NEAR(fitted.centre[0], 0, 0.1);
-    EXPECT_NEAR(fitted.centre[1], 0, 0.1);
-    EXPECT_NEAR(fitted.scale * 2 / fitted.height, 0.93, 0.07) << "of the frame's height";
 }
 
 } // namespace

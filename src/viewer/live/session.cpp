@@ -1,8 +1,8 @@
 #include "viewer/live/session.hpp"
 
+#include "breeding/framing.hpp"
 #include "picture/looks.hpp"
 #include "render/job.hpp"
-#include "viewer/live/fit.hpp"
 
 namespace kiln::viewer {
 namespace {
@@ -25,8 +25,8 @@ Session::Session(Device& device, const Options& options, Settings remembered, co
             .saved = [this] { thumbnails.clear(); },
             .notice = [this](const std::string& message) { notify(message); },
             .error = failure_handler()}),
-      live(device, wake), thumbnails(device, wake), exporter(device, wake), lab(device), device_(device),
-      options_(options), remembered_(settings), error_(desk.first_error()), chores_(wake) {
+      live(device, wake), thumbnails(device, wake), nursery(device, wake), exporter(device, wake), lab(device),
+      device_(device), options_(options), remembered_(settings), error_(desk.first_error()), chores_(wake) {
     settings.mode = options.mode.value_or(settings.mode);
     quality() = options.quality.value_or(quality());
 }
@@ -43,6 +43,7 @@ void Session::update() {
     desk.update();
     chores_.deliver();
     thumbnails.deliver();
+    nursery.deliver();
     exporter.deliver();
     status_ = live.status();
     continue_survey();
@@ -65,7 +66,7 @@ void Session::submit(const Surface& surface) {
               .through_host = surface.through_host};
     if (view_ != View::picture && !measuring()) scene_.rival = settings.rival;
 
-    Request request{scene_, !surface.visible || lab.busy()};
+    Request request{scene_, !surface.visible || lab.busy() || nursery.busy()};
     if (hovered && scene_.rival) {
         const Position point = scene_.camera().to_plane(*hovered + Position{0.5, 0.5});
         request.probe = {point.x, point.y};
@@ -74,8 +75,8 @@ void Session::submit(const Surface& surface) {
 }
 
 bool Session::animated() const {
-    return status_.working || exporter.busy() || lab.busy() || chores_.busy() || desk.busy() || measuring() ||
-           !notice_.empty();
+    return status_.working || exporter.busy() || lab.busy() || nursery.busy() || chores_.busy() || desk.busy() ||
+           measuring() || !notice_.empty();
 }
 
 void Session::dismiss_error() {
@@ -145,7 +146,7 @@ void Session::in_background(Worker::Job job) { chores_.run(std::move(job), failu
 
 void Session::fit() {
     in_background([this, flame = document().flame(), look = document().look(), subject = subject_] {
-        return [this, subject, fitted = fit_to_frame(device_, *flame, look)] {
+        return [this, subject, fitted = breeding::fit_to_frame(*flame, look)] {
             if (subject == subject_) edit("Fit the flame", [&](Flame& edited) { copy_camera(fitted, edited); });
         };
     });

@@ -4,6 +4,7 @@
 #include "viewer/live/desk.hpp"
 #include "viewer/live/exporter.hpp"
 #include "viewer/live/live_render.hpp"
+#include "viewer/live/nursery.hpp"
 #include "viewer/live/thumbnails.hpp"
 #include "viewer/model/settings.hpp"
 
@@ -111,6 +112,7 @@ public:
     Desk desk;
     LiveRender live;
     Thumbnails thumbnails;
+    Nursery nursery; ///< The picture, which its grid covers, waits while it works.
     Exporter exporter;
     lab::BackgroundLab lab; ///< The picture waits while it runs, so as not to disturb its figures.
 

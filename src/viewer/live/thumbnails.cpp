@@ -10,6 +10,13 @@ constexpr double gpu_quality = 500, cpu_quality = 60;
 
 } // namespace
 
+Flame thumbnail_flame(const Flame& flame, Look look, int width, int height, double quality) {
+    Flame small = fitted_flame(flame, look, width, height, quality);
+    small.supersample = small.passes = 1;
+    small.estimator_radius = small.estimator_minimum = 0;
+    return small;
+}
+
 void Thumbnails::clear() {
     ready_.clear();
     stop_.request_stop();
@@ -27,10 +34,8 @@ std::shared_ptr<const Thumbnail> Thumbnails::get(const Document& document, std::
     const auto render = [=, this] {
         const Flame saved = document.read(index);
         const Look look = document.look_of_flame(saved);
-        Flame flame =
-            fitted_flame(saved, look, width, height, device_.backend() == Backend::cuda ? gpu_quality : cpu_quality);
-        flame.supersample = flame.passes = 1;
-        flame.estimator_radius = flame.estimator_minimum = 0;
+        const Flame flame =
+            thumbnail_flame(saved, look, width, height, device_.backend() == Backend::cuda ? gpu_quality : cpu_quality);
         if (!studio_) studio_ = std::make_unique<Studio>(device_);
         auto picture =
             studio_->render(flame, {.look = look, .accumulation = {.specialise = Specialise::never}}, {}, stop);

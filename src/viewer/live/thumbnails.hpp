@@ -14,6 +14,9 @@ struct Thumbnail {
     std::shared_ptr<const Flame> edited; ///< What the document gave for it.
 };
 
+/// Like fitted_flame(), without what only slows a small picture.
+Flame thumbnail_flame(const Flame& flame, Look look, int width, int height, double quality);
+
 /// Small pictures of a document's flames, rendered in the background as they come into view.
 class Thumbnails {
 public:

@@ -1,7 +1,7 @@
+#include "viewer/panels/thumbnail.hpp"
 #include "viewer/panels/ui.hpp"
 
 #include <algorithm>
-#include <cstdint>
 #include <utility>
 
 namespace kiln::viewer {
@@ -25,11 +25,7 @@ FlameList::Tile tile_for(Ui& ui, std::size_t index) {
                                             !ImGui::IsAnyItemActive());
     if (thumbnail == tile.thumbnail) return tile;
     tile = {std::move(thumbnail)};
-    if (tile.thumbnail && tile.thumbnail->error.empty()) {
-        const Image& image = tile.thumbnail->image;
-        tile.texture = std::make_unique<Texture>(image.width, image.height);
-        tile.texture->upload(image.rgba.data());
-    }
+    if (tile.thumbnail && tile.thumbnail->error.empty()) tile.texture = texture_of(tile.thumbnail->image);
     return tile;
 }
 
@@ -41,21 +37,10 @@ bool draw_tile(const Document& document, std::size_t index, const FlameList::Til
     landmark(fmt::format("flame {}", index));
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    const ImVec2 corner = ImGui::GetItemRectMin(), end = corner + px(tile_width, picture_height);
+    const ImVec2 corner = ImGui::GetItemRectMin();
     const bool chosen = index == document.index();
-    if (tile.texture) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui carries a texture's number in a pointer.
-        const auto id = reinterpret_cast<ImTextureID>(std::uintptr_t(tile.texture->id()));
-        list.AddImageRounded(id, corner, end, {0, 0}, {1, 1}, IM_COL32_WHITE, px(6));
-    } else {
-        list.AddRectFilled(corner, end, colour::well, px(6));
-        if (tile.thumbnail) {
-            text_at(corner + px(10, 38), "Cannot be drawn", Font::small, colour::danger);
-            tooltip(tile.thumbnail->error);
-        }
-    }
-    const ImU32 edge = chosen ? colour::accent : ImGui::IsItemHovered() ? colour::muted : colour::line;
-    list.AddRect(corner, end, edge, px(6), 0, px(chosen ? 2 : 1));
+    draw_thumbnail(tile.texture.get(), tile.thumbnail ? tile.thumbnail->error : "", px(tile_width, picture_height),
+                   chosen);
     if (document.modified(index)) list.AddCircleFilled(corner + px(tile_width - 10, 10), px(4), colour::accent);
     text_at(corner + px(2, picture_height + 4), document.name(index), Font::small,
             chosen ? colour::text : colour::muted, px(tile_width - 4));

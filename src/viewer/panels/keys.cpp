@@ -2,6 +2,7 @@
 
 #include "editing/xforms.hpp"
 #include "flame/write.hpp"
+#include "viewer/panels/breeding.hpp"
 #include "viewer/panels/editor_panels.hpp"
 
 #include <GLFW/glfw3.h>
@@ -91,6 +92,7 @@ using editing::Editor;
 
 const std::array commands{
     Command{Menu::file, "Ctrl+N", "New flame", start_new, GLFW_KEY_N, control},
+    Command{Menu::file, "N", "Random flame", [](Ui& ui, int) { make_random_flame(ui); }, GLFW_KEY_N},
     Command{Menu::file, "Ctrl+O", "Open a file", show<Dialog::open>, GLFW_KEY_O, control},
     Command{Menu::file, "", "Examples", [](Ui& ui, int) { ui.session.desk.open_examples(); }},
     Command{Menu::file, "Ctrl+S", "Save the flame", [](Ui& ui, int) { save(ui); }, GLFW_KEY_S, control},
@@ -100,6 +102,7 @@ const std::array commands{
     Command{Menu::edit, "Ctrl+Z", "Undo", call<&Editor::undo>, GLFW_KEY_Z, control},
     Command{Menu::edit, "Ctrl+Y", "Redo", call<&Editor::redo>, GLFW_KEY_Y, control},
     Command{Menu::none, "", "Redo", call<&Editor::redo>, GLFW_KEY_Z, control | shift},
+    Command{Menu::edit, "B", "Mutate or cross", [](Ui& ui, int) { toggle_breeding_grid(ui); }, GLFW_KEY_B},
     Command{Menu::edit, "Ctrl+C", "Copy the flame as XML", copy, GLFW_KEY_C, control},
     Command{Menu::edit, "Ctrl+V", "Open pasted XML", paste, GLFW_KEY_V, control},
     Command{Menu::edit, "X", "Edit the xforms", [](Ui& ui, int) { show_tab(ui, "Xforms"); }, GLFW_KEY_X},

@@ -1,5 +1,6 @@
 #include "viewer/panels/ui.hpp"
 
+#include "viewer/panels/breeding.hpp"
 #include "viewer/panels/editor_panels.hpp"
 
 #include <algorithm>
@@ -24,6 +25,7 @@ constexpr std::array sidebar_tabs{
     SidebarTab{"Xforms", draw_xforms_panel, 0},
     SidebarTab{"Xaos", draw_xaos_panel, 0},
     SidebarTab{"Colour", draw_colour_panel, 0},
+    SidebarTab{breeding_tab, draw_breeding_panel, 0},
 };
 
 /// A strip along the bottom of the stage. Its height is in points, and 0 while it is hidden.
@@ -125,7 +127,8 @@ void draw_ui(Ui& ui, const FrameInput& input) {
     if (layout.list) draw_flame_list(ui, *layout.list);
     if (layout.sidebar) draw_sidebar(ui, *layout.sidebar);
     for (const auto& [dock, place] : layout.docks) dock.draw(ui, place);
-    draw_comparison(ui, draw_messages(ui));
+    const double below_messages = draw_messages(ui);
+    if (!draw_breeding_grid(ui, below_messages)) draw_comparison(ui, below_messages);
     for (const auto draw : windows) draw(ui);
 }
 

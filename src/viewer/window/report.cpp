@@ -54,6 +54,7 @@ void write_report(const App& app, u64 frames_drawn, bool at_rest) {
     add("iterations", status.statistics.iterations);
     add("typing", ImGui::GetIO().WantTextInput);
     add("exporting", session.exporter.busy());
+    add("breeding", session.nursery.busy());
     add("thumbnailing", session.thumbnails.busy());
     add("error", session.error() + status.error);
     add("notice", session.notice());
