@@ -40,5 +40,6 @@ public:
 /// The parts of the benchmark.
 void measure_viewing(Driver& driver);
 void measure_editing(Driver& driver);
+void measure_breeding(Driver& driver);
 
 } // namespace kiln::viewer

@@ -12,6 +12,7 @@ using Part = void (*)(Driver&);
 const std::vector<std::pair<std::string_view, Part>> parts{
     {"viewing", measure_viewing},
     {"editing", measure_editing},
+    {"breeding", measure_breeding},
 };
 
 void print_path(const Display& display) {
