@@ -43,7 +43,9 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     naming_failures(path_, [&] {
         if (const auto target = file_to_replace(path_)) {
             target_ = *target;
-            temporary_ = target_.parent_path() / fmt::format(".kiln-{}-{:x}", getpid(), std::random_device()());
+            // Up to the last dash, the name is the same for every attempt at one target.
+            temporary_ = target_.parent_path() / fmt::format(".kiln-{:x}-{}{:08x}", fs::hash_value(target_.filename()),
+                                                             getpid(), std::random_device()());
             file_.emplace(temporary_, O_WRONLY | O_CREAT | O_EXCL);
             struct stat old {};
             if (::stat(target_.c_str(), &old) == 0) ::fchmod(file_->descriptor(), old.st_mode & 0777);

@@ -37,6 +37,17 @@ InputError unreadable(const std::string& name) {
     return InputError({name}, "cannot read the checkpoint: {}", std::strerror(errno));
 }
 
+/// What a killed save leaves behind is hidden, and may be gigabytes.
+void remove_earlier_attempts(const std::filesystem::path& temporary) {
+    const std::string name = temporary.filename();
+    if (!name.starts_with(".kiln-")) return;
+    std::error_code failure;
+    for (const auto& entry : std::filesystem::directory_iterator(temporary.parent_path(), failure))
+        if (const std::string other = entry.path().filename();
+            other != name && other.starts_with(name.substr(0, name.rfind('-') + 1)))
+            std::filesystem::remove(entry.path(), failure);
+}
+
 } // namespace
 
 void in_pieces(u64 first_cell, u64 end_cell, int channels, const std::function<void(u64, std::span<u64>)>& work) {
@@ -135,6 +146,7 @@ InputError Checkpoint::damaged(std::string_view how) const {
 }
 
 CheckpointWriter::CheckpointWriter(const std::filesystem::path& path) : file_(path) {
+    remove_earlier_attempts(file_.place());
     file_.append(std::string(opening_mark) + little_endian(format_version, version_bytes));
 }
 

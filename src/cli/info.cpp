@@ -1,6 +1,7 @@
 #include "cli/info.hpp"
 
 #include "base/text.hpp"
+#include "checkpoint/file.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "flame/read.hpp"
@@ -18,10 +19,10 @@ struct InfoOptions {
     bool variations = false;
 };
 
-void print_summary(const Flame& flame) {
+void print_summary(const Flame& flame, Look look) {
     fmt::print("    {}x{}, quality {}, supersample {}, {}{}, look {}\n", flame.width, flame.height, flame.quality,
                flame.supersample, counted(flame.xforms.size(), "xform"), flame.final_xform ? " and a final one" : "",
-               name_of(look_of(flame)));
+               name_of(look));
     std::set<std::string> names;
     const auto add_names = [&](const Xform& xform) {
         for (const Variation& variation : xform.variations)
@@ -36,7 +37,7 @@ void print_flame(const FlameFile& file, std::size_t index) {
     fmt::print("{}: {}\n", index, file.name(index).empty() ? "(no name)" : excerpt(file.name(index)));
     try {
         Flame flame = file.flame(index);
-        print_summary(flame);
+        print_summary(flame, look_of(flame));
         for (const Unsupported& item : std::exchange(flame.unsupported, {}))
             fmt::print("    not supported: {} (line {})\n", excerpt(item.name), item.location.line);
         Job job = make_job(std::move(flame), {});
@@ -47,6 +48,16 @@ void print_flame(const FlameFile& file, std::size_t index) {
     }
 }
 
+void print_checkpoint(const Checkpoint& checkpoint) {
+    const Manifest& saved = checkpoint.manifest();
+    fmt::print("{}: a checkpoint that holds quality {:.6g}\n", checkpoint.name(), quality_held(saved));
+    print_summary(saved.flame, saved.look);
+    if (saved.share.count > 1) fmt::print("    share {}/{}\n", saved.share.index, saved.share.count);
+    for (const SeededRange& range : saved.passes.front().ranges())
+        fmt::print("    samples {} to {} of seed {}\n", range.first, range.end - 1, range.seed);
+    for (const std::string& maker : saved.makers) fmt::print("    made by {}\n", excerpt(maker));
+}
+
 /// Returns the exit status: 0 if every file could be read, whatever its flames are like.
 int info(const InfoOptions& options) {
     if (options.variations)
@@ -54,6 +65,10 @@ int info(const InfoOptions& options) {
     int status = 0;
     for (const std::string& path : options.files) {
         try {
+            if (is_checkpoint(path)) {
+                print_checkpoint(Checkpoint(path));
+                continue;
+            }
             const FlameFile file = FlameFile::open(path);
             fmt::print("{}: {}\n", path, counted(file.size(), "flame"));
             for (std::size_t index = 0; index < file.size(); ++index) print_flame(file, index);
@@ -70,7 +85,8 @@ int info(const InfoOptions& options) {
 void add_info(Subcommand& program) {
     Subcommand& command = program.add_subcommand("info", "List a file's flames, and what Kiln would not honour");
     auto& options = command.state<InfoOptions>();
-    command.add_repeated("FILE", options.files, any_text(""), "Flame files, or PNGs that carry their flames");
+    command.add_repeated("FILE", options.files, any_text(""),
+                         "Flame files, PNGs that carry their flames, or checkpoints");
     command.add_flag("--variations", options.variations, "Lists the variations that Kiln has, one a line");
     command.takes_one_option = true;
     command.on_run([&] { return info(options); });

@@ -60,7 +60,8 @@ void end_on_interrupt() {
     struct sigaction action {};
     action.sa_handler = on_interrupt;
     action.sa_flags = SA_NODEFER | SA_RESTART;
-    for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
+    // mpirun passes SIGUSR1 on to its ranks, whereas it follows the other two with SIGKILL.
+    for (const int number : {SIGINT, SIGTERM, SIGUSR1}) sigaction(number, &action, nullptr);
     // A file past its size limit is then an error, which removes the temporary file.
     std::signal(SIGXFSZ, SIG_IGN);
 }

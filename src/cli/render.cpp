@@ -138,7 +138,9 @@ private:
             outcome.set_exception(std::current_exception());
             return;
         }
-        add_advice(job, options_.flame);
+        FlameOptions replaced = options_.flame;
+        if (options_.press.seconds) replaced.quality = job.flame.quality;
+        add_advice(job, replaced);
         job.settings.accumulation = {.mode = options_.mode, .specialise = options_.device.kernel};
         job.settings.transparent = options_.transparent;
         Press& opened = press();

@@ -78,13 +78,16 @@ private:
         bool is_saved = order_.saved && !order_.must_save;
         for (bool last = is_saved && order_.missing() == 0; !last;) {
             const double left = leaders(seconds_left());
+            // Where a stop undoes the sweep, sweeps start short and grow, so that it undoes at most half of the work.
+            const double interval =
+                leaders(std::min(options_.checkpoint_seconds, saves_on_stop() ? forever : 1 + stopwatch_.seconds()));
             std::optional<CheckpointWriter> writer;
             if (cluster_.leads()) writer.emplace(options_.checkpoint);
-            sweep(std::min(left, options_.checkpoint_seconds), writer ? &*writer : nullptr, {});
+            sweep(std::min(left, interval), writer ? &*writer : nullptr, {});
             if (abandoned()) break;
             if (writer) commit(*writer);
             is_saved = true;
-            last = stopped_ || order_.missing() == 0 || left <= options_.checkpoint_seconds;
+            last = stopped_ || order_.missing() == 0 || left <= interval;
         }
         if (!stopped_) return;
         notify(is_saved ? fmt::format("{} holds quality {:.4g}; --resume goes on from there",
@@ -96,6 +99,8 @@ private:
         const Stopwatch stopwatch;
         writer.commit(order_.manifest);
         order_.saved = parts() > 1 ? std::make_shared<const Checkpoint>(options_.checkpoint) : nullptr;
+        if (order_.saved && order_.saved->manifest().passes != order_.manifest.passes)
+            throw Error("another render is also saving to {}", options_.checkpoint.string());
         save_seconds_ += stopwatch.seconds();
     }
 
