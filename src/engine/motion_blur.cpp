@@ -1,5 +1,6 @@
 #include "engine/motion_blur.hpp"
 
+#include "engine/sample_limit.hpp"
 #include "engine/shutter_tables.hpp"
 #include "engine/step_settings.hpp"
 #include "flame/validate.hpp"
@@ -79,6 +80,7 @@ void finish(SamplePlan& plan, const ShutterTables::Result& tables, std::size_t f
     plan.colours = tables.colours;
     plan.weights = tables.weights;
     plan.format = make_format(plan.format.grid, plan.colours, plan.weights);
+    check_samples(double(plan.pass_samples), plan.format, {});
     const bool has_classes = std::ranges::any_of(plan.weights.class_of_xform, [](u32 found) { return found != 1; });
     const bool has_extras = has_classes || std::ranges::any_of(plan.moments, [](const Moment& moment) {
                                 return moment.settings.has_extras;

@@ -1,5 +1,6 @@
 #include "engine/plan.hpp"
 
+#include "engine/sample_limit.hpp"
 #include "engine/step_settings.hpp"
 #include "flame/validate.hpp"
 
@@ -10,11 +11,9 @@
 namespace kiln {
 namespace {
 
-Orbits make_orbits(const Flame& flame, Look look, const Sampling& sampling) {
+Orbits make_orbits(const Flame& flame, Look look, const HistogramFormat& format, const Sampling& sampling) {
     const double samples = flame.quality * std::exp2(2 * zoom_of(flame, look)) * flame.width * flame.height;
-    if (!(samples < double(most_iterations)))
-        throw InputError(flame.location, "quality and zoom ask for {:.3g} iterations; the limit is {:.3g}", samples,
-                         double(most_iterations));
+    check_samples(samples, format, flame.location);
     const u64 key = derive_key(derive_key(scramble(sampling.seed), sampling.frame), u64(sampling.pass));
     return {key, std::max(u64(std::llround(samples / flame.passes)), u64(1)), u32(flame.orbit_length),
             u32(flame.warm_up)};
@@ -73,9 +72,6 @@ SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const Sa
         throw InputError(flame.location,
                          "{}x{} at supersample {} does not fit in memory: it has {} cells, and the limit is 2^32",
                          grid.width, grid.height, grid.supersample, grid.cells());
-    const Orbits pass = make_orbits(flame, look, sampling);
-    pass_samples = pass.samples;
-    orbits = within(pass, sampling.range);
     precision = sampling.precision;
     if (precision == Precision::automatic)
         precision = is_too_deep<float>(flame, look, grid) ? Precision::float64 : Precision::float32;
@@ -87,6 +83,9 @@ SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const Sa
     colours = make_colour_table(flame, look);
     weights = make_weight_table(flame, look);
     format = make_format(grid, colours, weights);
+    const Orbits pass = make_orbits(flame, look, format, sampling);
+    pass_samples = pass.samples;
+    orbits = within(pass, sampling.range);
     settings = make_step_settings(flame, look, grid, sampling, colours, weights);
     moments.push_back({0, xforms.values, choices.entries, weights.class_of_xform, settings});
 }
