@@ -1,6 +1,7 @@
 #include "checkpoint/contents.hpp"
 
 #include "base/text.hpp"
+#include "engine/sample_limit.hpp"
 #include "flame/read.hpp"
 #include "flame/write.hpp"
 #include "picture/looks.hpp"
@@ -39,7 +40,8 @@ public:
         require(format.channels == PlainBin::channels || format.channels == WeightedBin::channels, "channels");
 
         for (const Json& maker : json_.at("makers")) manifest.makers.insert(maker.get<std::string>());
-        for (const Json& ranges : json_.at("passes")) manifest.passes.push_back(coverage_of(ranges));
+        for (const Json& ranges : json_.at("passes"))
+            manifest.passes.push_back(coverage_of(ranges, most_samples(format)));
         require(std::ssize(manifest.passes) == flame.passes, "passes");
         return manifest;
     }
@@ -58,13 +60,13 @@ private:
         return *found;
     }
 
-    Coverage coverage_of(const Json& ranges) const {
+    Coverage coverage_of(const Json& ranges, u64 most) const {
         Coverage coverage;
         u64 count = 0;
         for (const Json& numbers : ranges) {
             const SeededRange range{numbers.at(0), numbers.at(1), numbers.at(2)};
-            require(range.first < range.end && range.end <= most_iterations && !coverage.overlap(range), "passes");
-            require((count += range.size()) <= most_iterations, "passes");
+            require(range.first < range.end && range.end <= most && !coverage.overlap(range), "passes");
+            require((count += range.size()) <= most, "passes");
             coverage.add(range);
         }
         return coverage;

@@ -14,7 +14,10 @@ struct Share {
 
     u32 index = 0, count = 1;
 
-    SampleRange of(u64 samples) const { return {samples * index / count, samples * (index + 1) / count}; }
+    SampleRange of(u64 samples) const {
+        const auto cut = [&](u64 part) { return samples / count * part + samples % count * part / count; };
+        return {cut(index), cut(index + 1)};
+    }
     bool operator==(const Share&) const = default;
 };
 

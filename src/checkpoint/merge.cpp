@@ -1,6 +1,7 @@
 #include "checkpoint/merge.hpp"
 
 #include "checkpoint/file.hpp"
+#include "engine/sample_limit.hpp"
 
 #include <algorithm>
 
@@ -33,9 +34,9 @@ Manifest merge_manifests(std::span<const Checkpoint> parts) {
                     for (const Checkpoint& earlier : parts) check_pair(earlier, part);
                 sum.passes[pass].add(range);
             }
-            if (sum.passes[pass].count() > most_iterations)
+            if (sum.passes[pass].count() > most_samples(sum.format))
                 throw Error("cannot merge {}: the sum would pass the limit of {:.3g} iterations", part.name(),
-                            double(most_iterations));
+                            double(most_samples(sum.format)));
         }
         sum.flame.quality = std::max(sum.flame.quality, more.flame.quality);
         sum.makers.insert(more.makers.begin(), more.makers.end());

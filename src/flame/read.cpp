@@ -34,6 +34,10 @@ Entry read_entry(const Source& source, const FlameSpan& span, double previous_ti
 }
 
 std::string text_of(std::string_view bytes, const std::string& name) {
+    // Its flame is inside JSON, and would be reported as broken XML.
+    if (bytes.starts_with("\x89KILN"))
+        throw InputError({name},
+                         "this is a checkpoint; only kiln render, merge and info read one, and not from a pipe");
     const bool png = is_png(bytes);
     if (!png && !is_exr(bytes)) return to_utf8(bytes);
     const auto genome = png ? embedded_genome(bytes, name) : exr_genome(bytes, name);

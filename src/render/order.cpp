@@ -1,6 +1,7 @@
 #include "render/order.hpp"
 
 #include "base/files.hpp"
+#include "engine/sample_limit.hpp"
 
 #include <algorithm>
 
@@ -110,7 +111,8 @@ Order make_order(const Flame& flame, const RenderSettings& settings, const Press
     if (!options.checkpoint.empty() && cluster.leads()) check_writable(options.checkpoint);
 
     if (options.time_alone && options.seconds && manifest.share.count == 1)
-        order.sampled.quality = 0.999 * double(most_iterations) / samples_per_quality(flame, settings.look);
+        order.sampled.quality =
+            0.999 * double(most_samples(manifest.format)) / samples_per_quality(flame, settings.look);
     const SampleRange range = manifest.share.of(probe_plan(order.sampled, settings)->pass_samples);
     order.first_sample = range.first;
     order.goal = options.iterates ? range.end - range.first : 0;

@@ -57,6 +57,8 @@ public:
             order_.goal = 0;
         }
         if (!stopped_ && (sink || options_.checkpoint.empty())) sweep(seconds_left(), nullptr, sink);
+        if (order_.sampled.quality != flame().quality && order_.quality() > 0.999 * order_.sampled.quality)
+            notify("the histogram is full, so the render has ended before its time");
         return report();
     }
 

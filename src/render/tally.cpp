@@ -9,12 +9,11 @@ namespace {
 
 /// Cut between orbits, since a part that starts inside one has to run it from its beginning.
 SeededRange part_of(const SeededRange& range, const Cluster& cluster, u64 orbit_length) {
-    const auto cut = [&](int rank) {
-        if (rank == cluster.size()) return range.end;
-        return std::max((range.first + range.size() * rank / cluster.size()) / orbit_length * orbit_length,
-                        range.first);
+    const SampleRange part = Share{u32(cluster.rank()), u32(cluster.size())}.of(range.size());
+    const auto cut = [&](u64 at) {
+        return at == range.size() ? range.end : std::max((range.first + at) / orbit_length * orbit_length, range.first);
     };
-    return {range.seed, cut(cluster.rank()), cut(cluster.rank() + 1)};
+    return {range.seed, cut(part.first), cut(part.end)};
 }
 
 /// The number, in the whole picture's grid, of the band's first cell.

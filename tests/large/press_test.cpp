@@ -7,6 +7,7 @@
 #include "support/folders.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <random>
 
 namespace kiln::test {
@@ -183,6 +184,16 @@ TEST_P(Pressing, SeedsAddUpAndCountTowardsAQuality) {
     EXPECT_TRUE(totals_in(folder / "sum") == expected);
 }
 
+TEST_P(Pressing, OnlyWeightedBinsStopAtTheLowerLimit) {
+    const Flame flame = at_quality(gasket(), 0x1p51 / 4096);
+    const Pressed last =
+        press(flame, {.seconds = 1e-9, .share = {Share::most - 1, Share::most}, .checkpoint = folder / "c"});
+    EXPECT_EQ(Checkpoint(folder / "c").manifest().passes.at(0).ranges().at(0).first, (1ULL << 51) - (1ULL << 35));
+    EXPECT_EQ(counts_among(totals_in(folder / "c"), 0, PlainBin::channels), last.report.statistics.iterations);
+    EXPECT_REFUSED(press(at_quality(gasket(), 0x1p52 / 4096), {}), "the limit is 4.5e+15");
+    EXPECT_REFUSED(press(at_quality(translucent(gasket()), 0x1p44 / 4096), {}), "the limit is 1.76e+13");
+}
+
 TEST_P(Pressing, WarnsWhenTheBitsWillDiffer) {
     const auto other = GetParam() == "cpu" ? cpu::open_reference(1) : cpu::open_cpu(1);
     Press(*other).render(busy(), settings, {.checkpoint = folder / "c"}, {});
@@ -257,6 +268,7 @@ TEST(CheckpointFile, TheFirstVersionStillOpens) {
     EXPECT_EQ(manifest.passes.at(1).ranges(), (std::vector<SeededRange>{{1, 0, 4800}, {2, 0, 4800}}));
     const std::vector<u64> totals = totals_in(sample);
     EXPECT_EQ(counts_among(totals, 0, manifest.format.channels), 4U * 4800);
+    EXPECT_EQ(std::reduce(totals.begin(), totals.end()), 58'082'790'144ULL);
 
     const auto device = cpu::open_cpu(1);
     Image image;

@@ -55,7 +55,7 @@ protected:
         EXPECT_TRUE(text("resumed.png") == text("direct.png"));
     }
 
-    const std::string endless = "render gasket.flame -o out.png --quality 1e7 --checkpoint c.kiln ";
+    const std::string saving = "render gasket.flame -o out.png --quality 1e9 --checkpoint c.kiln ";
 
 private:
     ScratchFolder logs_;
@@ -79,11 +79,11 @@ TEST_F(Large, StripsAndDepthsReachTheFile) {
     EXPECT_EQ(text("deep.png").at(24), 16) << "the header's bit depth";
     expect_failure(render + "-o out.jpg --depth 16", 1, "out.jpg");
     expect_failure(render + "-o out.jpg --memory 600k", 1, "JPEG needs the whole picture");
-    expect_failure(render + "-o out.png --memory 512", 1, "they need about 1 MiB");
+    expect_failure(render + "-o out.png --memory 512 --backend cpu", 1, "they need about 1 MiB");
 }
 
 TEST_F(Large, AnInterruptBetweenStripsLeavesNoFile) {
-    const pid_t process = start("render gasket.flame -o out.png --size 500x20000 --quality 1 --memory 3M");
+    const pid_t process = start("render gasket.flame -o out.png --size 500x20000 --quality 1 --memory 4M");
     EXPECT_TRUE(await([&] { return has(text_so_far(), "strips") && is_writing(); }));
     kill(process, SIGTERM);
     EXPECT_EQ(finish(process).status, 128 + SIGTERM);
@@ -118,7 +118,7 @@ TEST_F(Large, AnInterruptSavesEvenIfItArrivesTwice) {
 }
 
 TEST_F(Large, AKillDuringASaveLeavesTheLastCheckpoint) {
-    const pid_t process = start(endless + "--checkpoint-interval 0.001 --size 1000x700");
+    const pid_t process = start(saving + "--checkpoint-interval 0.001 --size 1000x700");
     // Frozen with some blocks of a later save written, and so before its end.
     EXPECT_TRUE(await([&] {
         kill(process, SIGCONT);
@@ -129,7 +129,9 @@ TEST_F(Large, AKillDuringASaveLeavesTheLastCheckpoint) {
     }));
     kill(process, SIGKILL);
     EXPECT_EQ(finish(process).status, 128 + SIGKILL);
+    folder.write(".kiln-1-1", "of another file");
     expect_resumes("--size 1000x700");
+    EXPECT_EQ(files_in(""), (Names{".kiln-1-1", "c.kiln", "direct.png", "gasket.flame", "resumed.png"}));
 }
 
 TEST_F(Large, AFullDiskLeavesTheLastCheckpoint) {
@@ -180,6 +182,7 @@ TEST_F(Large, WhatBelongsToAnotherRenderIsRefusedAndKept) {
         {"render c.kiln -o out.png --stats c.kiln", "would replace"},
         {"render --resume absent.kiln", "absent.kiln: cannot read"},
         {"render cut.kiln -o out.png", "cut.kiln: the checkpoint is damaged"},
+        {"compare c.kiln", "c.kiln: this is a checkpoint"},
         {"merge c.kiln cut.kiln -o c.kiln", "cut.kiln: the checkpoint is damaged"},
         {"merge c.kiln other.kiln -o c.kiln", "cannot merge c.kiln and other.kiln: the flames differ"},
         {"merge c.kiln wide.kiln -o c.kiln", "the sizes differ (48x32 at supersample 1 and 50x32"},
@@ -198,6 +201,7 @@ TEST_F(Large, WhatBelongsToAnotherRenderIsRefusedAndKept) {
 TEST_F(Large, MergedSharesDrawTheWholePicture) {
     for (const char* share : {"0", "1"})
         succeed(fmt::format("render gasket.flame --share {0}/2 --checkpoint {0}.kiln", share));
+    EXPECT_TRUE(has(succeed("info 1.kiln").out, "share 1/2\n    samples 46080 to 92159 of seed 0"));
     EXPECT_TRUE(has(succeed("merge 0.kiln 1.kiln -o 0.kiln").err, "holds quality 60"));
     succeed("render 0.kiln -o merged.png");
     succeed("render gasket.flame -o direct.png");
@@ -250,7 +254,7 @@ TEST_F(Ranks, AnyNumberDrawsTheSamePicture) {
 }
 
 TEST_F(Ranks, OneThatDiesEndsTheJobAndARerunGoesOn) {
-    const pid_t job = launch(2, endless + "--checkpoint-interval 0.01", "echo $$ > pid$R;");
+    const pid_t job = launch(2, saving + "--checkpoint-interval 0.01", "echo $$ > pid$R;");
     EXPECT_TRUE(await([&] { return exists("c.kiln"); }));
     kill(std::stoi(text("pid1")), SIGKILL);
     EXPECT_NE(finish(job).status, 0);
@@ -262,6 +266,16 @@ TEST_F(Ranks, OneThatDiesEndsTheJobAndARerunGoesOn) {
     EXPECT_NEAR(json("stats.json").at("iterations").get<double>(), (quality - saved) * 48 * 32, 0.5);
     succeed(render + "-o direct.png");
     EXPECT_TRUE(text("out.png") == text("direct.png"));
+}
+
+TEST_F(Ranks, ASignalToOneSavesTheSamplesOfAll) {
+    succeed("render gasket.flame --checkpoint c.kiln");
+    const pid_t job = launch(2, saving, "echo $$ > pid$R;");
+    EXPECT_TRUE(await([&] { return has(text_so_far(), "going on") && is_writing(); }));
+    kill(std::stoi(text("pid1")), SIGUSR1);
+    EXPECT_NE(finish(job).status, 0);
+    EXPECT_GT(held("c.kiln"), 60);
+    expect_resumes();
 }
 
 TEST_F(Ranks, OneThatFailsOrDiffersEndsTheJobWithItsReason) {
