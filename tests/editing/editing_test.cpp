@@ -254,7 +254,8 @@ TEST(Gradient, BlendsRoundTheEndsAndFindsItsStopsAgain) {
     const PaletteAdjustment by{.rotation = 200, .hue = 1.0 / 3};
     EXPECT_EQ(adjusted(palette, by)[8], green);
     EXPECT_EQ(adjusted(stops, by)[1], (Stop{44, blue}));
-    EXPECT_EQ(adjusted(Palette{{0.4, 0.6, 1, 0.5}}, {.contrast = 1})[0], (Rgba{77 / 255.0, 179 / 255.0, 1, 0.5}));
+    EXPECT_EQ(adjusted(Palette{{0, 1, 0.4, 0.5}}, {.contrast = -0.5})[0],
+              (Rgba{64 / 255.0, 191 / 255.0, 115 / 255.0, 0.5}));
 }
 
 TEST(PalettePack, ReadsGradientsAsProgramsWriteThem) {

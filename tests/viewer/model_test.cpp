@@ -139,6 +139,20 @@ TEST(ViewerPacing, DraftsAreAsCoarseAsTheyNeedToBe) {
     }
 }
 
+TEST(ViewerPacing, AHailOfNewStructuresStartsNoCompiles) {
+    CompileGate gate;
+    Flame flame = flame_of({});
+    const auto admits_another = [&](double now) {
+        flame.xforms.push_back(flame.xforms[0]);
+        return gate.admits(flame, now);
+    };
+    EXPECT_TRUE(admits_another(0));
+    for (int step = 1; step <= 20; ++step) EXPECT_FALSE(admits_another(0.03 * step));
+    flame.xforms[0].affine.c += 1;
+    EXPECT_TRUE(gate.admits(flame, 0.61)) << "a drag keeps its structure";
+    EXPECT_TRUE(admits_another(1));
+}
+
 TEST(ViewerWording, NeverRoundsALossToNothing) {
     EXPECT_EQ(with_commas(999), "999");
     EXPECT_EQ(with_commas(12'345'678'901), "12,345,678,901");

@@ -68,7 +68,8 @@ void measure_variations(Driver& driver) {
         driver.let_go();
         driver.await("the search field", [] { return ImGui::GetIO().WantTextInput; });
         for (const char letter : choices[trial].name) driver.app.window.input.push(TextEvent{unsigned(letter)});
-        driver.pause(0);
+        // As long as a quick typist, so that each does start a compile.
+        driver.pause(0.2);
         times.push_back(driver.time_to_screen([&] { driver.press(GLFW_KEY_ENTER); }));
         note_samples();
         take_back_edits(driver);
@@ -76,7 +77,7 @@ void measure_variations(Driver& driver) {
     print_times("New variation to screen", times);
     print_row("Its first picture", fmt::format("median {:.3g} samples/pixel", spread_of(samples).median));
 
-    // Each comes as soon as the last is on screen, while the compiles of many before it are still under way.
+    // Each comes as soon as the last is on screen.
     times.clear();
     for (int trial = trials; trial < trials + burst; ++trial) {
         times.push_back(driver.time_to_screen([&] {

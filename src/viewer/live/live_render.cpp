@@ -37,7 +37,11 @@ public:
 
 private:
     bool refining() const { return preview_ && !request_.paused && !preview_->finished(); }
-    bool draft_on_show() const { return preview_ && !request_.paused && preview_->draft() && preview_->exposed(); }
+    /// A render that was denied its own kernel is a draft too, unless it has finished regardless.
+    bool draft_on_show() const {
+        return preview_ && !request_.paused && preview_->exposed() &&
+               (preview_->draft() || (general_only_ && refining()));
+    }
 
     bool wait_for_work() {
         std::unique_lock lock(owner_.mutex_);
@@ -63,7 +67,7 @@ private:
         else if (change == Change::tone)
             retone();
         else if (draft_on_show() && since_change_.seconds() >= settling_seconds)
-            start(1, takeover_seconds);
+            settle();
         else if (refining())
             refine();
 
@@ -85,9 +89,16 @@ private:
         since_change_ = {};
     }
 
+    void settle() {
+        status_.figures.restart(true);
+        start(1, takeover_seconds);
+    }
+
     void start(int coarseness, double first_picture) {
         if (!preview_) preview_ = std::make_unique<Preview>(device_);
-        preview_->start(status_.scene, coarseness);
+        general_only_ = device_.backend() == Backend::cuda && status_.scene.specialise == Specialise::in_background &&
+                        !gate_.admits(*status_.scene.flame, clock_.seconds());
+        preview_->start(status_.scene, coarseness, general_only_);
         pacer_ = {device_.backend(), status_.scene.load.walkers, first_picture};
         status_.warnings = preview_->warnings();
         status_.draft = preview_->draft();
@@ -173,7 +184,9 @@ private:
     std::unique_ptr<Frame> frame_;
     Pacer pacer_;
     Coarseness coarseness_;
-    Stopwatch since_change_, since_flush_;
+    CompileGate gate_;
+    bool general_only_ = false;
+    Stopwatch clock_, since_change_, since_flush_;
     double flush_seconds_ = 0;
     decltype(Request::probe) answered_probe_;
     bool has_news_ = false;

@@ -8,7 +8,7 @@ namespace kiln::viewer {
 
 Preview::Preview(Device& device) : device_(device), tools_(make_device_tools(device.backend())) {}
 
-void Preview::start(const Scene& scene, int coarseness) {
+void Preview::start(const Scene& scene, int coarseness, bool general_only) {
     exposed_.reset();
     scene_ = scene;
     coarseness_ = coarseness;
@@ -31,7 +31,8 @@ void Preview::start(const Scene& scene, int coarseness) {
         Lane& lane = lanes_[index];
         if (!lane.renderer) lane = {device_.make_renderer(), device_.make_developer()};
         lane.statistics = {};
-        lane.renderer->start(plan, {modes[index], scene.load.walkers, scene.specialise});
+        lane.renderer->start(plan,
+                             {modes[index], scene.load.walkers, general_only ? Specialise::never : scene.specialise});
     }
 }
 

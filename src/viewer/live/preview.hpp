@@ -9,7 +9,8 @@ class Preview {
 public:
     explicit Preview(Device& device);
 
-    void start(const Scene& scene, int coarseness);
+    /// With `general_only`, a GPU neither looks for the flame's own kernel nor compiles it.
+    void start(const Scene& scene, int coarseness, bool general_only = false);
     /// Takes a scene that differs only in tone.
     void retone(const Scene& scene);
 

@@ -86,6 +86,7 @@ void Session::dismiss_error() {
 
 void Session::take_new_subject() {
     ++subject_;
+    pull_back = 1;
     instead_.reset();
 }
 

@@ -10,6 +10,20 @@ constexpr double work_per_overhead = 4, work_per_picture = 8;
 constexpr double longest_wait = 0.1, longest_gap = 1;
 constexpr double draft_seconds = 0.03;
 constexpr int coarsest = 8;
+constexpr double least_compile_gap = 0.2;
+
+/// Most of what a kernel is specialised on.
+std::vector<int> structure_of(const Flame& flame) {
+    std::vector<int> structure;
+    const auto add = [&](const Xform& xform) {
+        structure.push_back(xform.post == Affine<double>{} ? -1 : -2);
+        for (const Variation& variation : xform.variations)
+            if (variation.weight != 0) structure.insert(structure.end(), {variation.type->id, int(variation.stage)});
+    };
+    std::ranges::for_each(flame.xforms, add);
+    if (flame.final_xform) add(*flame.final_xform);
+    return structure;
+}
 
 } // namespace
 
@@ -43,6 +57,15 @@ void Coarseness::first_picture_took(double seconds) {
     if (value_ == 1) return;
     const double finer = double(value_) / (value_ - 1);
     if (seconds * finer * finer < draft_seconds) --value_;
+}
+
+bool CompileGate::admits(const Flame& flame, double now) {
+    std::vector<int> structure = structure_of(flame);
+    if (structure == structure_) return true;
+    const bool calm = !changed_at_ || now - *changed_at_ >= least_compile_gap;
+    structure_ = std::move(structure);
+    changed_at_ = now;
+    return calm;
 }
 
 } // namespace kiln::viewer

@@ -3,6 +3,8 @@
 
 #include "picture/device.hpp"
 
+#include <optional>
+
 namespace kiln::viewer {
 
 /// Sizes the slices of one render and says when to show it: at once, and then less and less often.
@@ -39,6 +41,18 @@ public:
 private:
     int value_;
     bool last_was_slow_ = false;
+};
+
+/// Each new structure starts a compile on a thread of its own. While one follows hard on another, as when undo is held
+/// down, those compiles would only pile up, and take the cores that the window needs.
+class CompileGate {
+public:
+    /// Whether a render of this flame, starting at this time, should ask for its own kernel.
+    bool admits(const Flame& flame, double now);
+
+private:
+    std::vector<int> structure_;
+    std::optional<double> changed_at_;
 };
 
 } // namespace kiln::viewer

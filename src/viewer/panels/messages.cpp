@@ -86,6 +86,11 @@ double draw_messages(Ui& ui) {
     stack.add("render error", session.status().error, colour::danger);
     add_warnings(stack, session.warnings());
     add_questions(stack, session.desk);
+    if (const auto solo = session.editor().solo(); solo && !ui.bare) {
+        stack.add("solo", fmt::format("Solo: only xform {} is drawn.", *solo + 1), colour::text, [&] {
+            if (button("Draw all")) session.with_editor([](editing::Editor& editor) { editor.set_solo({}); });
+        });
+    }
     if (Exporter& exporter = session.exporter; exporter.busy()) {
         stack.add("exporting", "Exporting " + excerpt(exporter.path().filename().string()), colour::text, [&] {
             ImGui::ProgressBar(float(exporter.progress()), {std::min(px(160), float(ui.stage.width) / 4), 0});

@@ -98,7 +98,8 @@ void draw_unsaved_question(Ui& ui) {
               Font::body);
     ImGui::Spacing();
     const bool discarded = button("Discard changes");
-    const std::optional<bool> answer = dialog_buttons("Save");
+    std::optional<bool> answer = dialog_buttons("Save");
+    if (key_pressed(ImGuiKey_Enter) && !ImGui::IsWindowAppearing()) answer = true;
     if (discarded || answer) ui.dialog = Dialog::none;
     if (discarded) desk.leave_without_saving();
     if (answer == false) desk.stay();

@@ -99,12 +99,12 @@ void draw_triangle(const Flame& flame, const Handle& which, const Camera& camera
     const auto corners = corners_of(affine_of(flame, which), camera);
     if (!corners) return;
     const auto [o, x, y] = *corners;
-    const ImU32 tint = colour_of_xform(flame, which.xform), line = faded(tint, active || hot ? 255 : 150);
+    const ImU32 tint = colour_of_xform(flame, which.xform), line = faded(tint, active || hot ? 255 : 220);
     const auto thickness = [&](Grip grip) { return px(hot == grip ? 3 : active ? 2 : 1); };
     if (active) ImGui::GetWindowDrawList()->AddTriangleFilled(o, x, y, faded(tint, hot == Grip::body ? 44 : 20));
     draw_side(o, x, line, thickness(Grip::arm), which.post);
     draw_side(o, y, line, thickness(Grip::arm), which.post);
-    draw_side(x, y, faded(tint, hot == Grip::base ? 255 : active ? 190 : 100), thickness(Grip::base), which.post);
+    draw_side(x, y, faded(tint, hot == Grip::base ? 255 : active ? 190 : 150), thickness(Grip::base), which.post);
     draw_corner(o, label_of_xform(flame, which.xform), tint, active, hot == Grip::body);
     draw_corner(y, active ? "Y" : "", tint, false, hot == Grip::y);
     draw_corner(x, active ? "X" : "", tint, false, hot == Grip::x);

@@ -37,12 +37,13 @@ std::string broken_at_spaces(std::string_view words, Font face, float width) {
     return lines;
 }
 
-/// Fills the slider to come up to `share` of its width, in place of a knob that would cover its number.
-void fill_slider(double share) {
+/// Fills the slider between two shares of its width, in place of a knob that would cover its number.
+void fill_slider(double share, double start = 0) {
     const ImVec2 corner = ImGui::GetCursorScreenPos(), size{ImGui::CalcItemWidth(), ImGui::GetFrameHeight()};
-    const float filled = std::round(size.x * float(std::clamp(share, 0.0, 1.0)));
+    const auto across = [&](double part) { return std::round(size.x * float(std::clamp(part, 0.0, 1.0))); };
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.PushClipRect(corner, corner + ImVec2(filled, size.y), true);
+    list.PushClipRect(corner + ImVec2(across(std::min(share, start)), 0),
+                      corner + ImVec2(across(std::max(share, start)), size.y), true);
     list.AddRectFilled(corner, corner + size, faded(colour::accent, 84), ImGui::GetStyle().FrameRounding);
     list.PopClipRect();
 }
@@ -208,7 +209,8 @@ bool slider(const char* label, double& value, double least, double greatest, con
     const std::string id = field(label, help);
     fill_slider(flags & ImGuiSliderFlags_Logarithmic
                     ? std::log(std::max(value, least) / least) / std::log(greatest / least)
-                    : (value - least) / (greatest - least));
+                    : (value - least) / (greatest - least),
+                least == -greatest ? 0.5 : 0);
     take_comma_for_point(id.c_str());
     const bool changed =
         ImGui::SliderScalar(id.c_str(), ImGuiDataType_Double, &value, &least, &greatest, format, flags);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace kiln::viewer {
 namespace {
@@ -209,10 +210,14 @@ void draw_xform_chips(Session& session) {
     ImGui::Dummy(px(0, 1));
     ImGui::BeginChild("chips", {0, float(std::min(rows, most_chip_rows)) * px(chip_height + 4) - px(4)});
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(4, 4));
+    const std::size_t selected = session.editor().selected();
+    const bool is_new =
+        std::exchange(*ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("selected")), int(selected)) != int(selected);
     const float width = std::floor((ImGui::GetContentRegionAvail().x + px(4)) / chips_in_a_row) - px(4);
     for (std::size_t xform = 0; xform < count; ++xform) {
         if (xform % chips_in_a_row != 0) ImGui::SameLine();
         draw_chip(session, xform, width);
+        if (xform == selected && is_new) ImGui::SetScrollHereY();
     }
     ImGui::PopStyleVar();
     ImGui::EndChild();
