@@ -37,7 +37,7 @@ protected:
 };
 
 TEST_F(EditorWindow, MakesEditsSavesReopensAndExportsAFlame) {
-    Viewer viewer(home, {"--size", "900x860", "--quality", "1"});
+    Viewer viewer(home, {"--size", "900x860", "--quality", "1", "--seed", "7"});
     viewer.press("n");
     viewer.await({{"undo", "Random flame"}});
     const auto save_as = [&](const std::string& name) {
