@@ -94,12 +94,12 @@ Offspring cross(const Flame& first, const Flame& second, u64 seed, Crossing how,
     const Standard standard(first, options.look.value_or(look_of(first)));
     Dice dice(seed);
     using enum Crossing;
-    const Crossing kind =
-        how != any ? how : dice.one_of({unite, interpolate, alternate, alternate, alternate, alternate});
+    Crossing kind = how != any ? how : dice.one_of({unite, interpolate, alternate, alternate, alternate, alternate});
     const Palette palette = mixed_palette(dice, first.palette, second.palette);
-    const bool swapped = kind == alternate && dice.chance(0.5);
+    bool swapped = kind == alternate && dice.chance(0.5);
 
-    return select(options.tries > 0 ? options.tries : usual_tries, enough, [&] {
+    const int tries = options.tries > 0 ? options.tries : usual_tries;
+    const auto make = [&] {
         Flame child = first, mate = swapped ? first : second;
         if (how == any || options.turn_parent) mate = turned(dice, std::move(mate));
         if (kind == unite) {
@@ -114,7 +114,13 @@ Offspring cross(const Flame& first, const Flame& second, u64 seed, Crossing how,
         child.palette = palette;
         child.unsupported.insert(child.unsupported.end(), second.unsupported.begin(), second.unsupported.end());
         return standard.judge(std::move(child), fmt::format("cross {}", name_of(kind)), true, 0.2);
-    });
+    };
+    Offspring child = select(tries, enough, make);
+    if (child.acceptable || how != any) return child;
+    // Some parents only make fog together in one way, or in one order.
+    kind = alternate;
+    swapped = !swapped;
+    return select(tries, enough, make);
 }
 
 } // namespace kiln::breeding

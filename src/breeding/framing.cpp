@@ -73,11 +73,13 @@ bool aim(Flame& flame, Look look, Vec2<double> middle, double height) {
 } // namespace
 
 Flame fit_to_frame(Flame flame, Look look) {
-    constexpr double outliers = 0.01, margin = 1.12;
     const Cloud cloud = trace(flame, look, 200'000);
     if (cloud.points.size() >= fewest_points) {
-        const Box box = Extent(cloud, flame.rotate, 1).box(outliers);
-        if (aim(flame, look, box.middle, margin * height_around(box, flame))) return flame;
+        Extent extent(cloud, flame.rotate, 1);
+        const Box whole = extent.box(0.0002), bulk = extent.box(0.01);
+        // Many flames thin out without end, but one that has an edge keeps its tips.
+        const Box& box = height_around(whole, flame) < 1.25 * height_around(bulk, flame) ? whole : bulk;
+        if (aim(flame, look, box.middle, 1.1 * height_around(box, flame))) return flame;
     }
     throw Error("this flame draws nothing that could be fitted");
 }

@@ -39,7 +39,7 @@ Syntax<const VariationType*> variation_syntax() {
     std::vector<std::pair<std::string_view, const VariationType*>> choices;
     for (const VariationType& type : variation_types()) choices.emplace_back(type.name, &type);
     Syntax<const VariationType*> syntax = choice(choices);
-    syntax.form = "NAME,...";
+    syntax.form = "NAME";
     syntax.expected = "names from kiln info --variations";
     syntax.read = [](const std::string& text) -> std::optional<const VariationType*> {
         for (const VariationType& type : variation_types())
