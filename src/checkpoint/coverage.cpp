@@ -33,7 +33,8 @@ SeededRange Coverage::first_gap(u64 seed, u64 from, u64 most) const {
 
 void Coverage::add(const SeededRange& range) {
     if (range.size() == 0) return;
-    const auto added = std::ranges::upper_bound(ranges_, range) - ranges_.begin();
+    const auto start_of = [](const SeededRange& one) { return std::pair(one.seed, one.first); };
+    const auto added = std::ranges::upper_bound(ranges_, start_of(range), {}, start_of) - ranges_.begin();
     ranges_.insert(ranges_.begin() + added, range);
     for (const auto later : {added + 1, added}) {
         if (later == 0 || later == std::ssize(ranges_)) continue;

@@ -13,7 +13,7 @@ struct SeededRange {
     u64 seed = 0, first = 0, end = 0;
 
     u64 size() const { return end - first; }
-    auto operator<=>(const SeededRange&) const = default;
+    bool operator==(const SeededRange&) const = default;
 };
 
 class Coverage {

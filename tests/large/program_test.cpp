@@ -71,9 +71,9 @@ TEST_F(Large, StripsAndDepthsReachTheFile) {
 
     for (const std::string output : {"deep.png --depth 16", "half.exr", "lossy.jpg"}) {
         const std::string name = output.substr(0, output.find(' '));
-        succeed(render + "-o " + output);
+        succeed(fmt::format("{} -o {}", render, output));
         const std::string whole = text(name);
-        succeed(render + "--memory 4.5MiB -o " + output);
+        succeed(fmt::format("{} -o {} --memory 4.5MiB", render, output));
         EXPECT_TRUE(text(name) == whole) << name;
     }
     EXPECT_EQ(text("deep.png").at(24), 16) << "the header's bit depth";
