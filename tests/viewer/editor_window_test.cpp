@@ -5,6 +5,7 @@
 #include "image/decode.hpp"
 #include "viewer/desktop.hpp"
 #include "viewer/flames.hpp"
+#include "viewer/model/settings.hpp"
 
 #include <gtest/gtest.h>
 
@@ -22,7 +23,8 @@ protected:
 
     static void enter(Viewer& viewer, const std::string& field, const std::string& text) {
         viewer.click(field);
-        viewer.type(text + "\n");
+        viewer.type(text);
+        viewer.press("Return");
         viewer.await({{"typing", "false"}});
     }
 
@@ -37,12 +39,14 @@ protected:
 };
 
 TEST_F(EditorWindow, MakesEditsSavesReopensAndExportsAFlame) {
+    save_settings(home / "kiln/viewer.json", viewer::Settings{.show_flames = false, .folder = home.path()});
     Viewer viewer(home, {"--size", "900x860", "--quality", "1", "--seed", "7"});
     viewer.press("n");
     viewer.await({{"undo", "Random flame"}});
     const auto save_as = [&](const std::string& name) {
         viewer.press("ctrl+shift+s");
-        viewer.type(name + "\n");
+        viewer.type(name);
+        viewer.press("Return");
         viewer.await({{"title", name + ".flame"}, {"modified", "false"}, {"typing", "false"}});
         return saved(name + ".flame");
     };
@@ -84,7 +88,8 @@ TEST_F(EditorWindow, MakesEditsSavesReopensAndExportsAFlame) {
 
     Viewer again(home, showing(home / "random.flame"));
     again.click("Export…");
-    again.type("picture\t160\t90\t20\n");
+    again.type("picture\t160\t90\t20");
+    again.press("Return");
     again.await({{"typing", "false"}});
     again.click("Export");
     again.await({{"notice", "Saved " + (home / "picture.png").string()}});
