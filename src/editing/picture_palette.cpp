@@ -29,6 +29,7 @@ struct Cluster {
 
     double mean(int channel) const { return sum[channel] / weight; }
     double lightness() const { return 0.3 * mean(0) + 0.59 * mean(1) + 0.11 * mean(2); }
+    double vividness() const { return (std::ranges::max(sum) - std::ranges::min(sum)) / weight; }
     void add(const Cluster& other) {
         for (int channel = 0; channel < 3; ++channel) sum[channel] += other.sum[channel];
         weight += other.weight;
@@ -115,6 +116,8 @@ std::vector<Stop> stops_from_picture(const Image& picture) {
     if (shades.empty()) throw Error("the picture is all transparent, so it has no colours to take");
     std::vector<Cluster> colours = main_colours(shades);
     put_in_order(colours);
+    // Many flames use little but the palette's start, where a dark colour would hide them.
+    std::ranges::rotate(colours, std::ranges::max_element(colours, {}, &Cluster::vividness));
     std::vector<Stop> stops;
     for (const Cluster& colour : colours) {
         const auto channel = [&](int which) { return std::round(colour.mean(which)) / 255; };

@@ -10,7 +10,7 @@ namespace kiln::editing {
 /// A PNG or a JPEG. Throws InputError.
 Image read_picture(const std::filesystem::path& path);
 
-/// The picture's main colours, each next to those most like it, from a dark one on. Transparent parts do not count.
+/// The picture's main colours, each next to those most like it, from the most vivid on. Transparent parts do not count.
 /// Throws Error if there are no others.
 std::vector<Stop> stops_from_picture(const Image& picture);
 

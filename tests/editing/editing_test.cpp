@@ -301,17 +301,18 @@ TEST(PicturePalette, FindsASmallPatchAndPassesOverWhatIsTransparent) {
     Image picture{64, 64};
     for (int pixel = 0; pixel < 64 * 64; ++pixel) {
         const bool patch = pixel % 64 < 16 && pixel / 64 < 16;
-        picture.rgba.insert(picture.rgba.end(), {u8(patch ? 255 : 0), 0, u8(patch ? 0 : 255), 255});
+        picture.rgba.insert(picture.rgba.end(), {u8(patch ? 255 : 0), 0, u8(patch ? 0 : 51), 255});
     }
     const test::ScratchFolder folder;
     write_image(folder / "picture.jpg", picture);
     const std::vector<Stop> from_jpeg = stops_from_picture(read_picture(folder / "picture.jpg"));
     ASSERT_EQ(from_jpeg.size(), 2U);
-    EXPECT_NEAR(from_jpeg[1].colour.r, 1, 0.02);
+    EXPECT_NEAR(from_jpeg[0].colour.r, 1, 0.02);
 
     std::ranges::copy(std::array<u8, 4>{0, 255, 0, 0}, picture.rgba.begin());
     write_image(folder / "picture.png", picture);
-    EXPECT_EQ(stops_from_picture(read_picture(folder / "picture.png")), (std::vector<Stop>{{0, blue}, {128, red}}));
+    EXPECT_EQ(stops_from_picture(read_picture(folder / "picture.png")),
+              (std::vector<Stop>{{0, red}, {128, {0, 0, 0.2, 1}}}));
     EXPECT_THROW(read_picture(folder.write("words.jpg", "words")), InputError);
 }
 
