@@ -118,16 +118,9 @@ Share share_of(const Animation& animation, const AnimateOptions& options, const 
     // The frame after the last may be asked for: it shows the last keyframe itself.
     if (first < start || last < start || last > end)
         throw Error("--frames goes beyond the animation, whose frames are {}:{}", start, end - 1);
-    constexpr i64 most_at_once = 10'000'000;
-    if (last - first >= most_at_once)
-        throw Error("{} frames are past the limit of {} for one run; choose some with --frames", last - first + 1,
-                    most_at_once);
-    Share share{.range_size = last - first + 1};
     const i64 shards = options.shard.count;
-    for (i64 frame = first + options.shard.index + shards * cluster.rank(); frame <= last;
-         frame += shards * cluster.size())
-        share.frames.push_back(frame);
-    return share;
+    return {frames_between(first + options.shard.index + shards * cluster.rank(), last, shards * cluster.size()),
+            last - first + 1};
 }
 
 void drop_finished(std::vector<i64>& frames, const FrameNames& names) {

@@ -1,6 +1,7 @@
 #include "image/video.hpp"
 
 #include "base/error.hpp"
+#include "base/files.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 
@@ -138,11 +139,16 @@ struct VideoWriter::Encoder {
 
 bool names_video(const std::filesystem::path& path) { return container_of(path) != nullptr; }
 
+void check_video_path(const std::filesystem::path& path) {
+    if (!names_video(path))
+        throw Error("cannot write {}: a video's name must end in .mp4, .mov, .mkv or .webm", path.string());
+    check_writable(path);
+}
+
 VideoWriter::VideoWriter(const std::filesystem::path& path, int width, int height, const VideoOptions& options) {
-    const Container* container = container_of(path);
-    if (!container) throw Error("cannot write {}: a video's name must end in .mp4, .mov, .mkv or .webm", path.string());
+    check_video_path(path);
     encoder_ = std::make_unique<Encoder>(path, width, height);
-    encoder_->start(ffmpeg_arguments(*container, width, height, options, encoder_->file.place()));
+    encoder_->start(ffmpeg_arguments(*container_of(path), width, height, options, encoder_->file.place()));
 }
 
 VideoWriter::~VideoWriter() = default;

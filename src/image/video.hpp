@@ -17,6 +17,9 @@ struct VideoOptions {
 /// Whether the name ends in .mp4, .mov, .mkv or .webm.
 bool names_video(const std::filesystem::path& path);
 
+/// Throws Error unless it does, and the place can be written.
+void check_video_path(const std::filesystem::path& path);
+
 /// The file appears when it is finished; an existing one survives a failure. An odd width or height grows by one
 /// pixel. Every failure, a missing ffmpeg included, is an Error that names the file.
 class VideoWriter {

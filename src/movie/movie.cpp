@@ -104,6 +104,15 @@ Movie make_movie(std::vector<Flame> flames, const MovieOptions& options) {
     return {std::move(animation), settings, std::move(warnings), count};
 }
 
+std::vector<i64> frames_between(i64 first, i64 last, i64 step) {
+    constexpr i64 most_at_once = 10'000'000;
+    if (const i64 count = (last - first) / step + 1; count > most_at_once)
+        throw Error("{} frames are past the limit of {} for one run", count, most_at_once);
+    std::vector<i64> frames;
+    for (i64 frame = first; frame <= last; frame += step) frames.push_back(frame);
+    return frames;
+}
+
 FrameTotals write_video(Device& device, const Movie& movie, std::span<const i64> frames,
                         const std::filesystem::path& path, const VideoOptions& options, int threads,
                         const ProgressCallback& progress, const std::stop_token& stop) {

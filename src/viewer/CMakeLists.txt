@@ -14,6 +14,7 @@ endif()
 add_library(kiln_viewer_model STATIC ${model_sources})
 target_link_libraries(kiln_viewer_model PUBLIC kiln_editing kiln_render kiln_lab Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(kiln_viewer_model PUBLIC kiln_breeding)
+target_link_libraries(kiln_viewer_model PUBLIC kiln_movie)
 
 file(GLOB window_sources CONFIGURE_DEPENDS window/*.cpp panels/*.cpp)
 add_library(kiln_viewer STATIC ${window_sources})

@@ -1,7 +1,8 @@
+#include "viewer/panels/export_dialog.hpp"
+
 #include "base/files.hpp"
 #include "flame/limits.hpp"
 #include "viewer/panels/file_browser.hpp"
-#include "viewer/panels/ui.hpp"
 
 #include <imgui_stdlib.h>
 
@@ -10,30 +11,21 @@
 namespace kiln::viewer {
 namespace {
 
-/// Files are often saved with a preview's quality, so the dialog offers at least this.
-constexpr double gpu_quality = 5000, cpu_quality = 200;
-
-struct ExportForm {
+struct ExportForm : ExportChoices {
     std::string path, problem;
-    std::array<int, 2> size{};
-    double quality = 0;
-    int supersample = 1;
-    bool transparent = false;
 };
 
-void fill_in(ExportForm& form, const Session& session) {
+void fill_in(ExportForm& form, const Session& session, const ExportKind& kind) {
     const Document& document = session.document();
     const Flame& flame = *document.flame();
-    const double least = session.device().backend() == Backend::cuda ? gpu_quality : cpu_quality;
-    form = {.path = starting_folder(session) / (safe_file_name(document.name(document.index())) + ".png"),
-            .size = {flame.width, flame.height},
-            .quality = std::max(flame.quality, least),
-            .supersample = flame.supersample};
+    const double least = session.device().backend() == Backend::cuda ? kind.gpu_quality : kind.cpu_quality;
+    form = {{{flame.width, flame.height}, std::max(flame.quality, least), flame.supersample, kind.option_at_first},
+            starting_folder(session) / (safe_file_name(document.name(document.index())) + kind.ending)};
 }
 
-std::filesystem::path target_of(Ui& ui) {
+std::filesystem::path target_of(Ui& ui, const ExportKind& kind) {
     std::filesystem::path path = typed_path(ui.state<ExportForm>().path, starting_folder(ui.session));
-    if (path.has_filename() && !path.has_extension()) path += ".png";
+    if (path.has_filename() && !path.has_extension()) path += kind.ending;
     return path;
 }
 
@@ -48,16 +40,20 @@ void draw_size(ExportForm& form, const Flame& flame) {
     if (const auto clicked = segments(names, lit, ImGui::GetContentRegionAvail().x)) form.size = sizes.at(*clicked);
 }
 
-void start_export(Ui& ui) {
-    auto& form = ui.state<ExportForm>();
+void start_picture(Ui& ui, const ExportChoices& choices, const std::filesystem::path& path) {
     const Document& document = ui.session.document();
+    Flame flame = fitted_flame(*document.flame(), document.look(), choices.size[0], choices.size[1], choices.quality);
+    flame.supersample = choices.supersample;
+    ui.session.export_picture(flame, choices.option, path);
+}
+
+void start_export(Ui& ui, const ExportKind& kind) {
+    auto& form = ui.state<ExportForm>();
     try {
         if (std::ranges::min(form.size) < 1 || std::ranges::max(form.size) > limits::picture_side)
             throw Error("each side must be from 1 to {} pixels", limits::picture_side);
         if (!(form.quality > 0)) throw Error("the quality must be above 0");
-        Flame flame = fitted_flame(*document.flame(), document.look(), form.size[0], form.size[1], form.quality);
-        flame.supersample = form.supersample;
-        ui.session.export_picture(flame, form.transparent, target_of(ui));
+        kind.start(ui, form, target_of(ui, kind));
         ui.dialog = Dialog::none;
     } catch (const Error& error) {
         form.problem = error.what();
@@ -67,11 +63,23 @@ void start_export(Ui& ui) {
 } // namespace
 
 void draw_export_dialog(Ui& ui) {
-    if (!begin_dialog("Export a picture", ui.dialog == Dialog::export_picture, 560)) return;
+    draw_export_dialog_of(ui, {.dialog = Dialog::export_picture,
+                               .title = "Export a picture",
+                               .ending = ".png",
+                               .file_help = "PNG, which also carries the flame, or JPEG.",
+                               .option = "Transparent background",
+                               .option_at_first = false,
+                               .gpu_quality = 5000,
+                               .cpu_quality = 200,
+                               .start = start_picture});
+}
+
+void draw_export_dialog_of(Ui& ui, const ExportKind& kind) {
+    if (!begin_dialog(kind.title, ui.dialog == kind.dialog, 560)) return;
     auto& form = ui.state<ExportForm>();
-    const std::string file_id = field("File", "PNG, which also carries the flame, or JPEG.");
+    const std::string file_id = field("File", kind.file_help);
     if (ImGui::IsWindowAppearing()) {
-        fill_in(form, ui.session);
+        fill_in(form, ui.session, kind);
         ImGui::SetKeyboardFocusHere();
     }
     const bool entered = ImGui::InputText(file_id.c_str(), &form.path,
@@ -84,7 +92,7 @@ void draw_export_dialog(Ui& ui) {
         form.supersample = step + 1;
 
     std::error_code unknown;
-    const bool exists = std::filesystem::is_regular_file(target_of(ui), unknown);
+    const bool exists = std::filesystem::is_regular_file(target_of(ui, kind), unknown);
     if (!form.problem.empty())
         paragraph(form.problem, Font::small, colour::danger);
     else if (exists)
@@ -93,9 +101,9 @@ void draw_export_dialog(Ui& ui) {
         paragraph("It renders in the background and loses no sample, whichever mode is on show.");
     ImGui::Spacing();
 
-    ImGui::Checkbox("Transparent background", &form.transparent);
+    ImGui::Checkbox(kind.option, &form.option);
     const std::optional<bool> answer = dialog_buttons(exists ? "Replace" : "Export");
-    if (answer == true || (entered && !exists)) start_export(ui);
+    if (answer == true || (entered && !exists)) start_export(ui, kind);
     if (answer == false) ui.dialog = Dialog::none;
     ImGui::EndPopup();
 }

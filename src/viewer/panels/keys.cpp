@@ -4,6 +4,7 @@
 #include "flame/write.hpp"
 #include "viewer/panels/breeding.hpp"
 #include "viewer/panels/editor_panels.hpp"
+#include "viewer/panels/timeline.hpp"
 
 #include <GLFW/glfw3.h>
 
@@ -98,6 +99,7 @@ const std::array commands{
     Command{Menu::file, "Ctrl+S", "Save the flame", [](Ui& ui, int) { save(ui); }, GLFW_KEY_S, control},
     Command{Menu::file, "Ctrl+Shift+S", "Save as", show<Dialog::save_as>, GLFW_KEY_S, control | shift},
     Command{Menu::file, "Ctrl+E", "Export a picture", show<Dialog::export_picture>, GLFW_KEY_E, control},
+    Command{Menu::file, "Ctrl+Shift+E", "Export a video", ask_to_export_video, GLFW_KEY_E, control | shift},
     Command{Menu::file, "Ctrl+Q", "Quit", [](Ui& ui, int) { ui.session.desk.close(); }, GLFW_KEY_Q, control},
     Command{Menu::edit, "Ctrl+Z", "Undo", call<&Editor::undo>, GLFW_KEY_Z, control},
     Command{Menu::edit, "Ctrl+Y", "Redo", call<&Editor::redo>, GLFW_KEY_Y, control},
@@ -118,6 +120,9 @@ const std::array commands{
     Command{Menu::view, "F", "Fit the flame", [](Ui& ui, int) { ui.session.fit(); }, GLFW_KEY_F},
     Command{Menu::view, "R", "Reset the camera", [](Ui& ui, int) { ui.session.reset_camera(); }, GLFW_KEY_R},
     Command{Menu::none, "↓  ↑", "Next or previous flame", step_through_flames, GLFW_KEY_DOWN, 0, 2},
+    Command{Menu::view, "Space", "Play or pause", toggle_playing, GLFW_KEY_SPACE},
+    Command{Menu::none, "→  ←", "Next or previous frame", step_frame, GLFW_KEY_RIGHT, 0, 2},
+    Command{Menu::view, "A", "Show or hide the timeline", toggle_timeline, GLFW_KEY_A},
     Command{Menu::none, "1 to 5", "Choose the mode", choose_mode, GLFW_KEY_1, 0, modes},
     Command{Menu::none, "Shift+1 to 5", "Choose its rival", choose_rival, GLFW_KEY_1, shift, modes},
     Command{Menu::none, "S", "Split view", toggle_view<View::split>, GLFW_KEY_S},

@@ -2,6 +2,7 @@
 
 #include "viewer/panels/breeding.hpp"
 #include "viewer/panels/editor_panels.hpp"
+#include "viewer/panels/timeline.hpp"
 
 #include <algorithm>
 
@@ -34,11 +35,11 @@ struct Dock {
     void (*draw)(Ui&, const Rect& place);
 };
 
-const std::vector<Dock> docks{};
+const std::vector<Dock> docks{{timeline_height, draw_timeline}};
 
 /// Called on every frame, over all else. Each knows whether it is open.
 constexpr std::array windows{
-    draw_open_dialog, draw_save_dialogs, draw_export_dialog, draw_key_list, draw_lab_window,
+    draw_open_dialog, draw_save_dialogs, draw_export_dialog, draw_key_list, draw_lab_window, run_player,
 };
 
 void draw_tabs(std::string& chosen, int row) {

@@ -10,7 +10,19 @@
 
 namespace kiln::viewer {
 
-enum class Dialog { none, open, open_palettes, open_picture, save_as, unsaved, overwrite, export_picture, keys, lab };
+enum class Dialog {
+    none,
+    open,
+    open_palettes,
+    open_picture,
+    save_as,
+    unsaved,
+    overwrite,
+    export_picture,
+    export_video,
+    keys,
+    lab
+};
 
 struct Ui {
     Session& session;

@@ -38,6 +38,7 @@ void write_report(const App& app, u64 frames_drawn, bool at_rest) {
     add("flames", session.document().size());
     add("scale", scene.flame->scale);
     add("rotate", scene.flame->rotate);
+    add("time", scene.flame->time);
     const editing::Editor& editor = session.editor();
     add("title", session.document().title());
     add("modified", session.document().modified());

@@ -102,7 +102,8 @@ void Window::listen() {
     GLFWwindow* own = window_.get();
     glfwSetWindowUserPointer(own, this);
     glfwSetKeyCallback(own, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
-        constexpr std::array repeating{GLFW_KEY_UP, GLFW_KEY_DOWN, GLFW_KEY_Y, GLFW_KEY_Z};
+        constexpr std::array repeating{GLFW_KEY_UP,   GLFW_KEY_LEFT, GLFW_KEY_RIGHT,
+                                       GLFW_KEY_DOWN, GLFW_KEY_Y,    GLFW_KEY_Z};
         key = as_printed(key, scancode);
         if (action == GLFW_REPEAT && std::ranges::count(repeating, key) == 0) return;
         push(window, KeyEvent{key, modifiers, action != GLFW_RELEASE});

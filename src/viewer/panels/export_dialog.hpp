@@ -1,0 +1,27 @@
+#pragma once
+// The dialog that exports a picture or a video.
+
+#include "viewer/panels/ui.hpp"
+
+namespace kiln::viewer {
+
+struct ExportChoices {
+    std::array<int, 2> size{};
+    double quality = 0;
+    int supersample = 1;
+    bool option = false;
+};
+
+struct ExportKind {
+    Dialog dialog;
+    const char *title, *ending, *file_help;
+    const char* option; ///< The label of its check box.
+    bool option_at_first;
+    double gpu_quality, cpu_quality; ///< Files are often saved with a preview's quality, so it offers at least this.
+    /// An Error that it throws is shown in the dialog.
+    void (*start)(Ui&, const ExportChoices&, const std::filesystem::path&);
+};
+
+void draw_export_dialog_of(Ui& ui, const ExportKind& kind);
+
+} // namespace kiln::viewer
