@@ -85,8 +85,9 @@ Movie make_movie(std::vector<Flame> flames, const MovieOptions& options) {
         flame.temporal_samples = options.time_samples.value_or(flame.temporal_samples);
         flame.temporal_filter_width = options.shutter.value_or(flame.temporal_filter_width);
         flame.temporal_filter = options.time_filter.value_or(flame.temporal_filter);
+        const bool is_first = &flame == &flames.front();
         Job job = make_job(std::move(flame), common);
-        if (&flame == &flames.front()) add_advice(job, options.flame);
+        if (is_first) add_advice(job, options.flame);
         warnings.insert(warnings.end(), job.warnings.begin(), job.warnings.end());
         flame = std::move(job.flame);
         settings = job.settings;

@@ -17,7 +17,7 @@ using Numbers = std::map<std::string, double>;
 inline void add_numbers(Numbers& numbers, const std::string& place, const Xform& xform) {
     const auto add = [&](const std::string& name, std::initializer_list<double> values) {
         int index = 0;
-        for (const double value : values) numbers[place + ' ' + name + ' ' + std::to_string(index++)] = value;
+        for (const double value : values) numbers[fmt::format("{} {} {}", place, name, index++)] = value;
     };
     add("weight, colour, speed, opacity", {xform.weight, xform.colour, xform.colour_speed, xform.opacity});
     add("animate", {xform.animate});
