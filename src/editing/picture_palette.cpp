@@ -117,7 +117,7 @@ std::vector<Stop> stops_from_picture(const Image& picture) {
     std::vector<Cluster> colours = main_colours(shades);
     put_in_order(colours);
     // Many flames use little but the palette's start, where a dark colour would hide them.
-    std::ranges::rotate(colours, std::ranges::max_element(colours, {}, &Cluster::vividness));
+    std::rotate(colours.begin(), std::ranges::max_element(colours, {}, &Cluster::vividness), colours.end());
     std::vector<Stop> stops;
     for (const Cluster& colour : colours) {
         const auto channel = [&](int which) { return std::round(colour.mean(which)) / 255; };

@@ -74,7 +74,7 @@ Rgba sample_palette(const Palette& palette, double place) {
 
 Palette adjusted(Palette palette, const PaletteAdjustment& adjustment) {
     const auto shift = long(wrapped(adjustment.rotation) * palette.size() / gradient_entries);
-    std::ranges::rotate(palette, palette.end() - shift);
+    std::rotate(palette.begin(), palette.end() - shift, palette.end());
     for (Rgba& colour : palette) colour = adjusted(colour, adjustment);
     return palette;
 }
