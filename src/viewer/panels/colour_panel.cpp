@@ -67,7 +67,7 @@ void draw_strip(Session& session, std::size_t& chosen) {
     draw_palette(session.document().flame()->palette, corner, {width, px(strip_height)});
     draw_xform_marks(*flame, corner, width);
     const auto mark = [&](const Stop& stop, ImU32 edge) {
-        draw_marker({x_of(stop), corner.y + px(strip_height)}, to_imgui(stop.colour), edge);
+        draw_marker({x_of(stop), corner.y + px(strip_height)}, opaque(stop.colour), edge);
     };
     for (const Stop& stop : stops) mark(stop, colour::faint);
     mark(stops.at(chosen), IM_COL32_WHITE);
@@ -81,7 +81,7 @@ void draw_stop(Session& session, std::size_t chosen) {
     ImGui::SetNextItemWidth(-px(22));
     ImGui::ColorEdit3(id.c_str(), channels.data(), ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions);
     landmark("Stop");
-    if (const Rgba picked{channels[0], channels[1], channels[2], colour.a}; to_imgui(picked) != to_imgui(colour)) {
+    if (const Rgba picked{channels[0], channels[1], channels[2], colour.a}; opaque(picked) != opaque(colour)) {
         colour = picked;
         set_stops(session, "Colour stop", stops);
     }

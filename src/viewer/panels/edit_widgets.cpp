@@ -19,7 +19,7 @@ std::string label_of_xform(const Flame& flame, std::size_t xform) {
     return xform == flame.xforms.size() ? "F" : std::to_string(xform + 1);
 }
 
-ImU32 to_imgui(const Rgba& colour) {
+ImU32 opaque(const Rgba& colour) {
     return ImGui::ColorConvertFloat4ToU32({float(colour.r), float(colour.g), float(colour.b), 1});
 }
 
@@ -28,8 +28,8 @@ void draw_palette(const Palette& palette, ImVec2 corner, ImVec2 size) {
     const auto edge = [&](int band) { return corner.x + std::round(size.x * float(band) / bands); };
     ImDrawList& list = *ImGui::GetWindowDrawList();
     for (int band = 0; band < bands; ++band) {
-        const ImU32 left = to_imgui(sample_palette(palette, double(band) / bands));
-        const ImU32 right = to_imgui(sample_palette(palette, (band + 0.75) / bands));
+        const ImU32 left = opaque(sample_palette(palette, double(band) / bands));
+        const ImU32 right = opaque(sample_palette(palette, (band + 0.75) / bands));
         list.AddRectFilledMultiColor({edge(band), corner.y}, {edge(band + 1), corner.y + size.y}, left, right, right,
                                      left);
     }

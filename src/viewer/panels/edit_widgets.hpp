@@ -10,7 +10,7 @@ namespace kiln::viewer {
 ImU32 colour_of_xform(const Flame& flame, std::size_t xform);
 std::string label_of_xform(const Flame& flame, std::size_t xform);
 
-ImU32 to_imgui(const Rgba& colour);
+ImU32 opaque(const Rgba& colour);
 void draw_palette(const Palette& palette, ImVec2 corner, ImVec2 size);
 
 /// A number to drag, by `speed` a pixel, or to click and type. `name` is its landmark and is not drawn.

@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr float row_height = 28, name_width = 104;
+constexpr float palette_row_height = 28, palette_name_width = 104;
 
 struct Shelf {
     std::string path; ///< Empty for Kiln's own.
@@ -68,20 +68,21 @@ void draw_row(Session& session, const NamedPalette& entry) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float width = ImGui::GetContentRegionAvail().x - px(2);
     ImGui::PushID(&entry);
-    if (ImGui::InvisibleButton("palette", {width, px(row_height)}))
+    if (ImGui::InvisibleButton("palette", {width, px(palette_row_height)}))
         session.with_editor([&](editing::Editor& editor) { editor.set_palette("Choose palette", entry.palette); });
     ImGui::PopID();
     const std::string name = excerpt(entry.name);
     landmark("palette " + name);
-    if (width_of(name, Font::small) > px(name_width - 6)) tooltip(name);
+    if (width_of(name, Font::small) > px(palette_name_width - 6)) tooltip(name);
 
     const bool chosen = entry.palette == session.editor().colouring().base, hot = ImGui::IsItemHovered();
-    const ImVec2 start = corner + px(name_width, 3), size{width - px(name_width), px(row_height - 6)};
+    const ImVec2 start = corner + px(palette_name_width, 3),
+                 size{width - px(palette_name_width), px(palette_row_height - 6)};
     text_at(corner + px(0, 6), name, Font::small,
             chosen ? colour::accent
             : hot  ? colour::text
                    : colour::muted,
-            px(name_width - 6));
+            px(palette_name_width - 6));
     draw_palette(entry.palette, start, size);
     if (chosen || hot)
         ImGui::GetWindowDrawList()->AddRect(start, start + size, chosen ? colour::accent : colour::text, 0, 0, px(2));
@@ -118,10 +119,10 @@ void draw_palette_browser(Ui& ui) {
         if (words.empty() || lower_case(entry.name).find(words) != std::string::npos) found.push_back(&entry);
 
     ImGui::PushID(shelf.path.c_str());
-    ImGui::BeginChild("palettes", {0, std::max(ImGui::GetContentRegionAvail().y, px(3 * row_height))});
+    ImGui::BeginChild("palettes", {0, std::max(ImGui::GetContentRegionAvail().y, px(3 * palette_row_height))});
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));
     ImGuiListClipper clipper;
-    clipper.Begin(int(found.size()), px(row_height));
+    clipper.Begin(int(found.size()), px(palette_row_height));
     while (clipper.Step())
         for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index)
             draw_row(ui.session, *found[std::size_t(index)]);
