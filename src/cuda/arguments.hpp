@@ -39,7 +39,7 @@ struct MomentArguments {
     const u64* first_orbits;
     const void* settings;
     u32 count;
-    u32 value_count, choice_count; ///< Of each.
+    u32 value_count, choice_count; ///< Of each. With 0 choices, all share the first's.
 
     KILN_HD u32 moment_of(u64 orbit) const {
         u32 reached = 0;
@@ -57,6 +57,7 @@ struct IterateArguments {
     ProgramTables<float> program;
     MomentArguments moments;
     u32 block_moments; ///< The most that one group of orbits spans.
+    bool shares_rare_choices;
     Orbits orbits;
     Schedule schedule;
     u64 time, end_time;

@@ -1,4 +1,5 @@
 #include "cuda/kernels.hpp"
+#include "cuda/rare_choice.hpp"
 #include "cuda/tiled_sink.cuh"
 #include "engine/interpreter.hpp"
 
@@ -19,11 +20,20 @@ public:
         tables.values = arguments_.program.values + u64(moment) * arguments_.moments.value_count;
         tables.choices = arguments_.program.choices + u64(moment) * arguments_.moments.choice_count;
         tables.weight_classes = arguments_.program.weight_classes + moment * tables.xform_count;
+        rare_ = RareChoice(arguments_.orbits, group * blockDim.x + threadIdx.x);
         return settings_at<float>(arguments_, moment);
+    }
+
+    __device__ u32 choose(u32 row, u32 draw, const Tries& tries) const {
+        const u32 xform = Interpreter::choose(row, draw, tries);
+        if (!arguments_.shares_rare_choices) return xform;
+        return rare_(xform, RareChoice::xforms(tables.choices, tables.column_bits), tables.choices, tables.column_bits,
+                     tries);
     }
 
 private:
     const IterateArguments& arguments_;
+    RareChoice rare_;
 };
 
 template <class Sink>

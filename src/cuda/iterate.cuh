@@ -121,25 +121,28 @@ template <class Program, class Sink> __device__ __forceinline__ void iterate(con
         if (segment.steps == 0) break;
         time += segment.steps;
 
-        const StepSettings<Real> settings = program.settings_for(segment.group);
+        StepSettings<Real> settings = program.settings_for(segment.group);
         const u64 orbit = segment.group * blockDim.x + threadIdx.x;
         const u32 length = orbits.length_of(orbit), shelf = segment.shelf * blockDim.x + threadIdx.x;
         Walker<Real> walker =
             segment.first_step == 0 ? start_walker(settings, orbits.stream_of(orbit)) : shelves[shelf];
         // Negative during the warm-up, so that one unsigned comparison tells whether a step is plotted.
-        int index = int(segment.first_step - orbits.warm_up - orbits.skipped_in(orbit));
-        const int end = index + int(segment.steps);
-        iterations += u32(::max(::min(end, int(length)) - ::max(index, 0), 0));
-        while (index != end) {
-            const u32 steps = ::min(u32(end - index), sink.room());
-            Tries tries;
-            KILN_NO_UNROLL
-            for (const int stop = index + int(steps); index != stop;) {
-                try_step(program, settings, walker, tries, u32(index) < length, [&](const Sample& sample) {
-                    ++deposits;
-                    sink.add(sample);
-                });
-                index += int(tries.taken);
+        Tries tries{int(segment.first_step - orbits.warm_up - orbits.skipped_in(orbit))};
+        const int end = tries.step + int(segment.steps);
+        iterations += u32(::max(::min(end, int(length)) - ::max(tries.step, 0), 0));
+        while (tries.step != end) {
+            const u32 steps = ::min(u32(end - tries.step), sink.room());
+            for (const int stop = tries.step + int(steps); tries.step != stop;) {
+                const bool plotting = u32(tries.step) < length;
+                const int change = plotting ? int(length) : tries.step < 0 ? 0 : stop, pause = ::min(change, stop);
+                settings.rows = computed_once(plotting ? arguments.settings.rows : 0);
+                KILN_NO_UNROLL
+                do {
+                    try_step(program, settings, walker, tries, [&](const Sample& sample) {
+                        ++deposits;
+                        sink.add(sample);
+                    });
+                } while (tries.step != pause);
             }
             sink.took(steps);
         }

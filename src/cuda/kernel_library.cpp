@@ -24,11 +24,11 @@ void allow_all_shared_memory(const void* kernel) {
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes), "loading a kernel");
 }
 
-std::shared_ptr<const Kernel> KernelLibrary::load(const KernelSource& source, const std::string& cubin) const {
+std::shared_ptr<const Kernel> KernelLibrary::load(const std::string& cubin) const {
     enter_gpu();
     cudaLibrary_t library = nullptr;
     check(cudaLibraryLoadData(&library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0), "loading a kernel");
-    auto kernel = std::make_shared<Kernel>(Kernel{nullptr, source.moment_bytes, decltype(Kernel::library)(library)});
+    auto kernel = std::make_shared<Kernel>(Kernel{nullptr, decltype(Kernel::library)(library)});
     cudaKernel_t function = nullptr;
     check(cudaLibraryGetKernel(&function, library, specialised_kernel_name), "loading a kernel");
     kernel->function = function;
@@ -36,20 +36,20 @@ std::shared_ptr<const Kernel> KernelLibrary::load(const KernelSource& source, co
     return kernel;
 }
 
-FutureKernel KernelLibrary::request(const KernelSource& source, bool may_compile) {
+FutureKernel KernelLibrary::request(const std::string& source, bool may_compile) {
     const std::scoped_lock lock(mutex_);
-    if (const auto found = kernels_.find(source.text); found != kernels_.end()) return found->second;
+    if (const auto found = kernels_.find(source); found != kernels_.end()) return found->second;
     if (kernels_.size() >= most_loaded)
         std::erase_if(kernels_, [](const auto& entry) { return is_ready(entry.second); });
 
-    const std::string key = compile_identity(source.text, architecture_);
-    if (const auto cubin = disk_.find(key)) return kernels_[source.text] = at_hand(load(source, *cubin));
+    const std::string key = compile_identity(source, architecture_);
+    if (const auto cubin = disk_.find(key)) return kernels_[source] = at_hand(load(*cubin));
     if (!may_compile) return at_hand(nullptr);
-    return kernels_[source.text] = std::async(std::launch::async, [this, source, key] {
+    return kernels_[source] = std::async(std::launch::async, [this, source, key] {
                if (!nvrtc_is_installed()) return std::shared_ptr<const Kernel>();
-               const std::string cubin = compile_kernel(source.text, architecture_);
+               const std::string cubin = compile_kernel(source, architecture_);
                disk_.store(key, cubin);
-               return load(source, cubin);
+               return load(cubin);
            });
 }
 

@@ -13,7 +13,6 @@ namespace kiln::cuda {
 /// An iteration kernel that is ready to launch.
 struct Kernel {
     const void* function = nullptr;
-    std::size_t moment_bytes = 0;                    ///< As in its KernelSource.
     Owned<cudaLibrary_t, cudaLibraryUnload> library; ///< Null for the general kernel.
 };
 
@@ -30,10 +29,10 @@ public:
     explicit KernelLibrary(int architecture) : architecture_(architecture), disk_(DiskCache::default_folder()) {}
 
     /// Returns at once. Without `may_compile`, or without NVRTC, only a cached kernel is found.
-    FutureKernel request(const KernelSource& source, bool may_compile);
+    FutureKernel request(const std::string& source, bool may_compile);
 
 private:
-    std::shared_ptr<const Kernel> load(const KernelSource& source, const std::string& cubin) const;
+    std::shared_ptr<const Kernel> load(const std::string& cubin) const;
 
     int architecture_;
     DiskCache disk_;

@@ -12,11 +12,18 @@ inline constexpr const char* specialised_kernel_name = "iterate_flame";
 /// a final xform, xaos, depth, weights, motion or doubles. None of the flame's numbers appear in it.
 struct KernelSource {
     std::string text;
-    std::size_t moment_bytes = 0; ///< The shared memory, ahead of its sink's, for each moment that a block holds.
+    std::size_t table_bytes = 0; ///< Of shared memory, which the kernel takes ahead of its sink's.
 };
 
-/// `mode` must not be automatic. Tables that would take more than `most_table_bytes` for one moment stay in global
-/// memory.
-KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t most_table_bytes);
+/// Whether the flame has enough kinds of xform to gain from rare_choice.hpp. It decides samples, so it is the same for
+/// the general kernel.
+bool shares_rare_choices(const SamplePlan& plan);
+
+/// Whether the moments differ in their weights or xaos. If not, they share one choice table.
+bool choices_move(const SamplePlan& plan);
+
+/// `mode` must not be automatic. A block holds the tables of `block_moments` moments, unless they would take more than
+/// `most_table_bytes`; then they stay in global memory.
+KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t most_table_bytes, u32 block_moments = 1);
 
 } // namespace kiln::cuda

@@ -1,5 +1,8 @@
 #include "cuda/plan_tables.hpp"
 
+#include "cuda/kernel_source.hpp"
+#include "cuda/rare_choice_table.hpp"
+
 #include <algorithm>
 
 namespace kiln::cuda {
@@ -12,6 +15,13 @@ template <class To, class From> std::vector<To> joined(const SamplePlan& plan, s
     std::vector<To> all;
     all.reserve(plan.moments.size() * (plan.moments[0].*table).size());
     for (const Moment& moment : plan.moments) all.insert(all.end(), (moment.*table).begin(), (moment.*table).end());
+    return all;
+}
+
+std::vector<u32> joined_choices(std::span<const Moment> moments, bool with_rare) {
+    std::vector<u32> all;
+    for (const Moment& moment : moments)
+        std::ranges::copy(with_rare ? with_rare_choices(moment.choices) : moment.choices, std::back_inserter(all));
     return all;
 }
 
@@ -36,10 +46,14 @@ void PlanTables::upload(const SamplePlan& plan, cudaStream_t stream, IterateArgu
     arguments.settings = rounded<float>(first.settings);
     std::copy_n(first.values.begin(), std::min(first.values.size(), std::size_t(argument_values)), arguments.values);
 
+    arguments.shares_rare_choices = shares_rare_choices(plan);
+    const std::size_t tables = choices_move(plan) ? plan.moments.size() : 1;
+    const std::vector<u32> choices =
+        joined_choices(std::span(plan.moments).first(tables), arguments.shares_rare_choices);
     std::vector<u64> first_orbits;
     for (const Moment& moment : plan.moments) first_orbits.push_back(moment.first_orbit);
     arguments.moments = {first_orbits_.upload(first_orbits, stream, purpose), nullptr, u32(plan.moments.size()),
-                         u32(first.values.size()), u32(first.choices.size())};
+                         u32(first.values.size()), tables > 1 ? u32(choices.size() / tables) : 0};
     if (plan.precision == Precision::float64)
         upload_numbers<double>(plan, stream, arguments);
     else
@@ -47,7 +61,7 @@ void PlanTables::upload(const SamplePlan& plan, cudaStream_t stream, IterateArgu
 
     arguments.program.layouts = layouts_.upload(plan.xforms.layouts, stream, purpose);
     arguments.program.operations = operations_.upload(plan.xforms.operations, stream, purpose);
-    arguments.program.choices = choices_.upload(joined<u32>(plan, &Moment::choices), stream, purpose);
+    arguments.program.choices = choices_.upload(choices, stream, purpose);
     arguments.program.weight_classes = classes_.upload(joined<u32>(plan, &Moment::weight_classes), stream, purpose);
     arguments.bins.tables = {colours_.upload(plan.colours.entries, stream, purpose),
                              weights_.upload(plan.weights.weights, stream, purpose)};

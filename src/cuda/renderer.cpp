@@ -11,6 +11,10 @@
 namespace kiln::cuda {
 namespace {
 
+KernelSource source_for(const SamplePlan& plan, const Strategy& strategy) {
+    return specialise(plan, strategy.mode, strategy.table_bytes(), strategy.block_moments);
+}
+
 class GpuRenderer final : public Renderer {
 public:
     GpuRenderer(const Hardware& hardware, KernelLibrary& library) : hardware_(hardware), library_(library) {}
@@ -59,11 +63,9 @@ public:
             for (; arguments_.time < end_time; arguments_.time = arguments_.end_time) {
                 arguments_.end_time = std::min(end_time, arguments_.time + longest_launch());
                 if (strategy_.mode == Mode::tiled)
-                    tile_queue_.run(*kernel_, arguments_);
+                    tile_queue_.run(*kernel_, table_bytes(), arguments_);
                 else
-                    launch(kernel_->function,
-                           {strategy_.schedule.slots, strategy_.block_threads,
-                            kernel_->moment_bytes * strategy_.block_moments},
+                    launch(kernel_->function, {strategy_.schedule.slots, strategy_.block_threads, table_bytes()},
                            stream(), arguments_);
                 if (strategy_.mode == Mode::racy) drain(Mode::racy, FloatBins<PlainBin>::exact_count, nullptr);
             }
@@ -94,6 +96,7 @@ public:
 
 private:
     cudaStream_t stream() const { return stream_.get(); }
+    std::size_t table_bytes() const { return statistics_.specialised ? table_bytes_ : 0; }
     bool in_double() const { return plan_->precision == Precision::float64; }
 
     void take_up(std::shared_ptr<const SamplePlan> plan) {
@@ -107,6 +110,7 @@ private:
 
         const Stopwatch loading;
         specialised_ = request_kernel(library_, *plan_, strategy_, accumulation_.specialise);
+        table_bytes_ = source_for(*plan_, strategy_).table_bytes;
         statistics_.compile_seconds += loading.seconds();
 
         arguments_ = {
@@ -203,6 +207,7 @@ private:
     Statistics statistics_;
     IterateArguments arguments_{};
     FutureKernel specialised_;
+    std::size_t table_bytes_ = 0; ///< What that kernel needs for this plan.
     std::shared_ptr<const Kernel> kernel_;
 
     PlanTables tables_;
@@ -222,8 +227,7 @@ FutureKernel request_kernel(KernelLibrary& library, const SamplePlan& plan, cons
     if (plan.precision == Precision::float64) specialise = Specialise::always;
     if (specialise == Specialise::never) return {};
     const bool may_compile = specialise != Specialise::when_it_pays || plan.pass_samples > short_render;
-    return library.request(cuda::specialise(plan, strategy.mode, strategy.table_bytes() / strategy.block_moments),
-                           may_compile);
+    return library.request(source_for(plan, strategy).text, may_compile);
 }
 
 std::unique_ptr<Renderer> make_renderer(const Hardware& hardware, KernelLibrary& library) {

@@ -56,11 +56,10 @@ void TileQueue::collect_demand() {
         demand_[tile] = (demand_[tile] * kept + claims_.data()[tile]) / measured_steps_;
 }
 
-void TileQueue::run(const Kernel& kernel, IterateArguments& arguments) {
+void TileQueue::run(const Kernel& kernel, std::size_t table_bytes, IterateArguments& arguments) {
     collect_demand();
     const Strategy& strategy = *strategy_;
     const u32 tiles = strategy.map.tiles, blocks = strategy.schedule.slots;
-    const std::size_t table_bytes = kernel.moment_bytes * strategy.block_moments;
     const auto buffer_quads = u32((strategy.block_shared_bytes - table_bytes) / quad_bytes);
     const BatchLayout layout = plan_batch(demand_, buffer_quads - cursor_quads(tiles), most_batch_steps);
     const std::size_t shared_bytes = table_bytes + (cursor_quads(tiles) + layout.quads) * quad_bytes;

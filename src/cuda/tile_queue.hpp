@@ -18,7 +18,7 @@ public:
     std::size_t bytes() const { return queue_.capacity() * sizeof(u32); }
 
     /// Iterates from arguments.time and sums the samples. Brings arguments.end_time forward if the queue would fill.
-    void run(const Kernel& kernel, IterateArguments& arguments);
+    void run(const Kernel& kernel, std::size_t table_bytes, IterateArguments& arguments);
 
 private:
     void collect_demand();

@@ -6,7 +6,9 @@
 
 namespace kiln::cuda {
 
-template <class Bin> class TiledSink {
+/// Under motion blur each warp has a hot cell of its own, which the host cannot foresee. With `roams`, a warp takes
+/// up the cell that its overflowing samples point to.
+template <class Bin, bool roams = false> class TiledSink {
 public:
     __device__ TiledSink(const IterateArguments& arguments, u32* shared)
         : sort_(arguments.sort), bins_(arguments.bins), writer_(sort_, shared) {
@@ -29,6 +31,7 @@ public:
         if (!store_if_free(cursor, TileRecord<Bin>::make(index, sample).bits)) [[unlikely]] {
             if (cursor.free_places() < RunCursor::least_free) shared_add(cursor_address, -RunCursor::claim);
             add_to_totals(sample);
+            if (roams && overflows_++ == 0) first_overflow_ = sample.cell;
         }
     }
 
@@ -70,6 +73,24 @@ private:
             atomicAdd(bins_.totals + u64(sample.cell) * Bin::channels + channel, u64(amounts.of[channel]));
     }
 
+    /// A hot cell overflows its run early in a batch, and the others only at its end, so each thread votes for its
+    /// first.
+    __device__ __forceinline__ u32 next_hot_cell() {
+        constexpr u32 fewest_votes = 3;
+        const u32 voters = __ballot_sync(~0U, overflows_ != 0);
+        const u32 votes = __popc(__match_any_sync(~0U, first_overflow_) & voters);
+        u32 best = votes * warp_size + lane();
+        KILN_UNROLL
+        for (u32 distance = warp_size / 2; distance > 0; distance /= 2)
+            best = ::max(best, __shfl_xor_sync(~0U, best, distance));
+        const u32 winner = __shfl_sync(~0U, first_overflow_, int(best % warp_size));
+        const u32 hits =
+            warp_sum(field_of<Bin>(hot_[channel::count / fields_in<Bin, u32>], channel::count % fields_in<Bin, u32>));
+        const u32 missed = warp_sum(overflows_) * (best / warp_size);
+        overflows_ = 0;
+        return best / warp_size >= fewest_votes && missed > hits * __popc(voters) ? winner : hot_cell_;
+    }
+
     /// Lanes 2n and 2n + 1 add the warp's sum of channel n.
     __device__ __forceinline__ void add_hot_cell() {
         u32 mine = 0;
@@ -85,13 +106,20 @@ private:
         }
 
         if (mine != 0)
-            atomicAdd(bins_.totals + u64(sort_.hot_cell) * Bin::channels + lane() / 2, u64(mine) << (lane() % 2 * 16));
+            atomicAdd(bins_.totals + u64(roams ? hot_cell_ : sort_.hot_cell) * Bin::channels + lane() / 2,
+                      u64(mine) << (lane() % 2 * 16));
         KILN_UNROLL
         for (u32& word : hot_) word = 0;
     }
 
     __device__ __forceinline__ void write_batch() {
-        if (sort_.hot_cell != no_cell) add_hot_cell();
+        if constexpr (roams) {
+            const u32 next = next_hot_cell();
+            if (hot_cell_ != no_cell) add_hot_cell();
+            hot_cell_ = next;
+        } else if (sort_.hot_cell != no_cell) {
+            add_hot_cell();
+        }
         writer_.write();
         room_ = sort_.batch_steps;
     }
@@ -103,6 +131,7 @@ private:
     u32 hot_cell_ = sort_.hot_cell, cursors_address_ = writer_.cursors_address(), room_ = sort_.batch_steps;
     int claim_ = RunCursor::claim;
     u32 hot_[words] = {};
+    u32 overflows_ = 0, first_overflow_ = no_cell;
 };
 
 } // namespace kiln::cuda

@@ -66,11 +66,16 @@ TEST(NvrtcDoubles, CompileWithEveryVariation) {
     Flame flame = gasket();
     for (const VariationType& type : variation_types()) {
         if (type.id % 8 == 0) flame.xforms.push_back({.weight = 1});
-        flame.xforms.back().variations.push_back({&type, Stage::regular, 1, default_parameters(type, Dialect::fractorium)});
+        flame.xforms.back().variations.push_back(
+            {&type, Stage::regular, 1, default_parameters(type, Dialect::fractorium)});
     }
     flame.camera3d.pitch = 1;
     const auto plan = plan_of(flame, 1000, {.precision = Precision::float64}, Look::fractorium);
-    expect_compiles(cuda::specialise(*plan, Mode::tiled, 16 << 10).text, 90);
+    // As a function that nothing calls, it is checked in full but not optimised, which would take a minute.
+    std::string source = cuda::specialise(*plan, Mode::tiled, 16 << 10).text;
+    const std::size_t head = source.find("extern \"C\""), body = source.find('{', head);
+    source.replace(head, body - head, "static __device__ void unused(const IterateArguments& arguments) ");
+    EXPECT_TRUE(cuda::compile_kernel(source, 90).starts_with("\177ELF"));
 }
 
 TEST(NvrtcFailure, GivesTheCompilersLog) {

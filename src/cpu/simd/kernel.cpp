@@ -119,7 +119,18 @@ private:
         const u32 size = (has_xaos ? tables_.xform_count + 1 : 1) << column_bits;
         for (InOrder batch{0}; batch.first < count; batch.first += lanes) {
             Stream<Bits> stream{batch.load(flock.states), batch.load(flock.increments)};
-            const Bits draw = stream.next(), column = choice_column(draw, column_bits);
+            const Bits draw = stream.next();
+            batch.store(flock.draws, draw);
+            batch.store(flock.states, stream.state);
+            const Real place = to_real(draw >> (32 - choice_bits));
+            if (column_bits == 0) {
+                Bits xform(most_compared_xforms - 1);
+                for (u32 earlier = most_compared_xforms - 1; earlier-- > 0;)
+                    xform = select(place < Real(choices[earlier]), Bits(earlier), xform);
+                batch.store(flock.xforms, xform);
+                continue;
+            }
+            const Bits column = choice_column(draw, column_bits);
             Bits index = column;
             if (has_xaos) {
                 const Bits row = batch.load(flock.xforms) + Bits(1U);
@@ -127,10 +138,8 @@ private:
                 index += row << int(column_bits);
             }
             const Bits entry = look_up(choices, size, index);
-            const Mask own = to_real(draw >> (32 - choice_bits)) < to_real(entry >> (32 - choice_bits));
+            const Mask own = place < to_real(entry >> (32 - choice_bits));
             batch.store(flock.xforms, select(own, column, entry & Bits(alias_mask)));
-            batch.store(flock.draws, draw);
-            batch.store(flock.states, stream.state);
         }
     }
 
@@ -314,7 +323,7 @@ private:
         if (settings_.has_extras) {
             if (scalars_.jitter != 0 || settings_.load_rounds != 0)
                 position = shake(position, random, settings_.jitter, settings_.load_rounds, settings_.zero);
-            colour = select(colour <= settings_.wrap_colour_below, settings_.last_colour, colour);
+            colour = select(colour <= settings_.wrap_colour_below, last_colour_, colour);
             if (settings_.has_weight_classes) {
                 weight_class = look_up(tables_.weight_classes, tables_.xform_count, batch.load(flock_.xforms));
                 plotting &= lanes_in(to_real(weight_class) > Real(0));
@@ -330,8 +339,7 @@ private:
         const u32 chosen = plotting & occupied_lanes(flock_.count - batch.first) &
                            lanes_in(x >= Real(0) && y >= top_ && x < frame_.x && y < frame_.y);
         const Bits draw = batch.load(flock_.draws);
-        const Bits code =
-            to_integer(max(min(colour, settings_.last_colour), Real(0))) | (draw & dither_mask_) | colour_page_;
+        const Bits code = to_integer(max(min(colour, last_colour_), Real(0))) | (draw & dither_mask_) | colour_page_;
         compress((to_integer(y) - first_row_) * columns_ + to_integer(x), chosen)
             .store_unaligned(samples.cells + count);
         compress(shade_of(code, weight_class), chosen).store_unaligned(samples.shades + count);
@@ -341,7 +349,7 @@ private:
 
     const StepSettings<Real> settings_;
     const Vec2<Real> frame_{Real(settings_.columns), Real(settings_.first_row + settings_.rows)};
-    const Real top_ = Real(settings_.first_row);
+    const Real top_ = Real(settings_.first_row), last_colour_ = Real(settings_.last_colour);
     const Bits first_row_ = Bits(settings_.first_row), colour_page_ = Bits(settings_.colour_page);
     const Bits columns_ = Bits(settings_.columns), dither_mask_ = Bits(settings_.dither_mask);
     Passage passages_[block_batches];
