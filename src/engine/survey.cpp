@@ -19,9 +19,10 @@ u32 walk(const SamplePlan& plan, u32 orbits, u32 warm_up, u32 steps, std::vector
         for (u32 i = 0; i < warm_up + steps; ++i) {
             Tries tries;
             do {
-                try_step(Interpreter<double>{tables}, settings, walker, tries, i >= warm_up,
-                         [&](const Sample& sample) { cells.push_back(sample.cell); });
-            } while (tries.taken == 0);
+                try_step(Interpreter<double>{tables}, settings, walker, tries, [&](const Sample& sample) {
+                    if (i >= warm_up) cells.push_back(sample.cell);
+                });
+            } while (tries.step == 0);
             bad_points += tries.bad_run;
         }
     }

@@ -6,6 +6,7 @@
 #include "support/devices.hpp"
 #include "support/flames.hpp"
 
+#include <algorithm>
 #include <thread>
 
 namespace kiln::test {
