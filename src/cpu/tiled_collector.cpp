@@ -44,9 +44,7 @@ template <class Bin> struct Tiling {
         constexpr std::size_t most_tiles = 512;
         while (tiles() > most_tiles && tile_bits < 32 - colour_code_bits) ++tile_bits;
         const std::size_t bytes =
-            getenv("T_QB")
-                ? atoi(getenv("T_QB")) << 10
-                : /*TUNE*/ std::min(queue_bytes_per_thread, std::min(queue_bytes_in_all, working_bytes / 2) / threads);
+            std::min(queue_bytes_per_thread, std::min(queue_bytes_in_all, working_bytes / 2) / threads);
         // An odd number of cache lines keeps the queues' starts in different sets.
         queue_length = 16 * (std::min(bytes / sizeof(Record) / tiles(), tile_cells()) / 16 | 1);
     }

@@ -31,6 +31,12 @@ struct SortArguments {
 /// A thread's hot-cell sums are packed fields, which hold this many samples without a carry.
 inline constexpr u32 most_batch_steps = 256;
 
+/// Under motion blur, a block sums this many of the cells that overflow their runs in shared memory.
+inline constexpr u32 spill_cells = 256;
+/// Their numbers, then each channel. Weighted sums would outgrow a word, so only plain bins have them.
+template <class Bin>
+inline constexpr u32 spill_words = Bin::channels == PlainBin::channels ? spill_cells*(1 + Bin::channels) : 0;
+
 /// A batch follows its cursors in shared memory.
 KILN_HD constexpr u32 cursor_quads(u32 tiles) { return divide_up(tiles, records_per_quad); }
 

@@ -22,8 +22,8 @@ public:
     __device__ u32 cursors_address() const { return address_of(cursors_); }
     __device__ bool has_written_all() const { return batch_ == sort_.batches_per_block; }
 
-    /// Every thread of the block must call it.
-    __device__ __forceinline__ void write() {
+    /// Every thread of the block must call it. `meanwhile()` runs while none is adding samples.
+    template <class Work> __device__ __forceinline__ void write(const Work& meanwhile) {
         uint4* queued = reinterpret_cast<uint4*>(sort_.queue) +
                         u64(blockIdx.x * sort_.batches_per_block + batch_) * sort_.batch_quads;
         __syncthreads();
@@ -34,6 +34,7 @@ public:
             runs()[quad] = empty_quad();
         }
         reset_cursors(batch_ == sort_.measured_batch);
+        meanwhile();
         __syncthreads();
         ++batch_;
     }

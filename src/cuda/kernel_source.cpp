@@ -110,7 +110,9 @@ bool choices_move(const SamplePlan& plan) {
 
 KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t most_table_bytes, u32 block_moments) {
     const XformTables& xforms = plan.xforms;
-    const std::size_t most_words = most_table_bytes / sizeof(u32);
+    const bool roams = mode == Mode::tiled && plan.moments.size() > 1;
+    const std::size_t spill = roams && !plan.format.weighted() ? spill_words<PlainBin> : 0;
+    const std::size_t most_words = std::max(most_table_bytes / sizeof(u32), spill) - spill;
     const bool in_double = plan.precision == Precision::float64;
     const std::size_t value_words = xforms.values.size() * (in_double ? 2 : 1);
     const std::size_t values = value_words * block_moments <= most_words ? value_words : 0;
@@ -136,9 +138,9 @@ KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t most_tabl
                         fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("final", final),
 
                         fmt::arg("name", specialised_kernel_name), fmt::arg("sink", sink_of(mode)),
-                        fmt::arg("roams", mode == Mode::tiled && plan.moments.size() > 1 ? ", true" : ""),
+                        fmt::arg("roams", roams ? ", true" : ""),
                         fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
-            (values * block_moments + (choices != 0 ? all_choice_words : 0)) * sizeof(u32)};
+            (values * block_moments + (choices != 0 ? all_choice_words : 0) + spill) * sizeof(u32)};
 }
 
 } // namespace kiln::cuda

@@ -12,7 +12,7 @@ inline constexpr const char* specialised_kernel_name = "iterate_flame";
 /// a final xform, xaos, depth, weights, motion or doubles. None of the flame's numbers appear in it.
 struct KernelSource {
     std::string text;
-    std::size_t table_bytes = 0; ///< Of shared memory, which the kernel takes ahead of its sink's.
+    std::size_t table_bytes = 0; ///< Of shared memory, which the kernel takes ahead of a batch.
 };
 
 /// Whether the flame has enough kinds of xform to gain from rare_choice.hpp. It decides samples, so it is the same for

@@ -3,15 +3,18 @@
 // and one store each, and writes whole batches to the queue.
 
 #include "cuda/batch_writer.cuh"
+#include "cuda/spill.cuh"
 
 namespace kiln::cuda {
 
 /// Under motion blur each warp has a hot cell of its own, which the host cannot foresee. With `roams`, a warp takes
-/// up the cell that its overflowing samples point to.
+/// up the cell that its overflowing samples point to, and the block's other busy cells are summed in a Spill.
 template <class Bin, bool roams = false> class TiledSink {
 public:
     __device__ TiledSink(const IterateArguments& arguments, u32* shared)
-        : sort_(arguments.sort), bins_(arguments.bins), writer_(sort_, shared) {
+        : sort_(arguments.sort), bins_(arguments.bins), spill_(shared),
+          writer_(sort_, shared + (spills ? spill_words<Bin> : 0)) {
+        if constexpr (spills) spill_.clear();
         hold_in_registers(arguments, map_.negated_tiles, map_.multiplier, map_.shift, hot_cell_, cursors_address_,
                           claim_);
     }
@@ -30,7 +33,7 @@ public:
         const RunCursor cursor{shared_add(cursor_address, claim_)};
         if (!store_if_free(cursor, TileRecord<Bin>::make(index, sample).bits)) [[unlikely]] {
             if (cursor.free_places() < RunCursor::least_free) shared_add(cursor_address, -RunCursor::claim);
-            add_to_totals(sample);
+            if (!spills || !spill_.add(sample, bins_.tables)) add_to_totals(sample);
             if (roams && overflows_++ == 0) first_overflow_ = sample.cell;
         }
     }
@@ -46,6 +49,7 @@ public:
     }
 
 private:
+    static constexpr bool spills = roams && spill_words<Bin> != 0;
     static constexpr int words = words_in<Bin, u32>;
 
     // C++ cannot use a 32-bit address as it is, and would branch around the store.
@@ -120,12 +124,15 @@ private:
         } else if (sort_.hot_cell != no_cell) {
             add_hot_cell();
         }
-        writer_.write();
+        writer_.write([&] {
+            if constexpr (spills) spill_.empty_into(bins_.totals);
+        });
         room_ = sort_.batch_steps;
     }
 
     const SortArguments& sort_;
     const Bins& bins_;
+    Spill spill_;
     BatchWriter writer_;
     TileMap map_ = sort_.map;
     u32 hot_cell_ = sort_.hot_cell, cursors_address_ = writer_.cursors_address(), room_ = sort_.batch_steps;

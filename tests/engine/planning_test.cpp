@@ -229,7 +229,9 @@ TEST(Plan, WarnsOfWhatThePictureWillNotShow) {
     Flame flame = gasket();
     EXPECT_EQ(warnings(flame), "");
     flame.scale = 1e8;
-    EXPECT_TRUE(warnings(flame).starts_with("test.flame:1: the zoom is too deep"));
+    EXPECT_EQ(warnings(flame), "");
+    flame.scale = 1e16;
+    EXPECT_TRUE(warnings(flame).starts_with("test.flame:1: the zoom is too deep for double"));
 
     flame = gasket(R"(cam_pitch="0.5")");
     EXPECT_NE(warnings(flame).find("no 3D camera"), std::string::npos);

@@ -54,13 +54,18 @@ struct Undo {
 
 using Bytes = std::vector<std::uint8_t>;
 
-CUpti_Profiler_Host_Object* make_host(CUcontext context) {
-    const auto chip = KILN_CUPTI(cuptiDeviceGetChipName, CUpti_Device_GetChipName_Params, .deviceIndex = 0);
+Bytes available_counters(CUcontext context) {
     Bytes available(
         KILN_CUPTI(cuptiProfilerGetCounterAvailability, CUpti_Profiler_GetCounterAvailability_Params, .ctx = context)
             .counterAvailabilityImageSize);
     KILN_CUPTI(cuptiProfilerGetCounterAvailability, CUpti_Profiler_GetCounterAvailability_Params, .ctx = context,
                .counterAvailabilityImageSize = available.size(), .pCounterAvailabilityImage = available.data());
+    return available;
+}
+
+/// The host object goes on reading `available`, which must outlive it.
+CUpti_Profiler_Host_Object* make_host(Bytes& available) {
+    const auto chip = KILN_CUPTI(cuptiDeviceGetChipName, CUpti_Device_GetChipName_Params, .deviceIndex = 0);
     return KILN_CUPTI(cuptiProfilerHostInitialize, CUpti_Profiler_Host_Initialize_Params,
                       .profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER, .pChipName = chip.pChipName,
                       .pCounterAvailabilityImage = available.data())
@@ -113,7 +118,8 @@ std::vector<std::vector<double>> read_counters(std::vector<const char*> metrics,
     CUcontext context = current_context();
     KILN_CUPTI(cuptiProfilerInitialize, CUpti_Profiler_Initialize_Params);
     const Undo unhook{[] { KILN_CUPTI(cuptiProfilerDeInitialize, CUpti_Profiler_DeInitialize_Params); }};
-    auto* host = make_host(context);
+    Bytes available = available_counters(context);
+    auto* host = make_host(available);
     const Undo release{[&] {
         KILN_CUPTI(cuptiProfilerHostDeinitialize, CUpti_Profiler_Host_Deinitialize_Params, .pHostObject = host);
     }};

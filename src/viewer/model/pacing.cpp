@@ -7,7 +7,7 @@ namespace {
 
 constexpr double greatest_growth = 8;
 constexpr double work_per_overhead = 4, work_per_picture = 8;
-constexpr double longest_wait = 0.1, longest_gap = 1;
+constexpr double longest_gap = 1;
 constexpr double draft_seconds = 0.03;
 constexpr int coarsest = 8;
 constexpr double least_compile_gap = 0.2;
@@ -28,7 +28,8 @@ std::vector<int> structure_of(const Flame& flame) {
 } // namespace
 
 Pacer::Pacer(Backend backend, u64 walkers, double first_picture)
-    : longest_slice_(backend == Backend::cuda ? 0.008 : 0.015), next_picture_(first_picture) {
+    : longest_slice_(backend == Backend::cuda ? 0.008 : 0.015), longest_wait_(backend == Backend::cuda ? 0.008 : 0.1),
+      next_picture_(first_picture) {
     // Speeds differ a hundredfold between flames and modes, so every render starts with a slice that is safe for all.
     slice_ = backend == Backend::cuda ? 4'000'000 : 20'000;
     if (walkers) slice_ = std::min(slice_, 64 * walkers);
@@ -38,7 +39,7 @@ void Pacer::slice_took(double seconds) {
     elapsed_ += seconds;
     quickest_slice_ = std::min(quickest_slice_, seconds);
     // The quickest slice bounds the fixed cost of one, which would otherwise shrink slices to nothing.
-    const double worthwhile = std::min(work_per_overhead * quickest_slice_, longest_wait);
+    const double worthwhile = std::min(work_per_overhead * quickest_slice_, longest_wait_);
     const double until_picture = picture_due() ? longest_slice_ : next_picture_ - elapsed_;
     const double wanted = std::max(std::clamp(until_picture, longest_slice_ / 2, longest_slice_), worthwhile);
     const double growth = std::clamp(wanted / std::max(seconds, 1e-9), 1 / greatest_growth, greatest_growth);

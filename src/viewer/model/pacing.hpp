@@ -24,7 +24,7 @@ public:
 
 private:
     u64 slice_ = 1;
-    double longest_slice_ = 0, quickest_slice_ = 1;
+    double longest_slice_ = 0, longest_wait_ = 0, quickest_slice_ = 1;
     double elapsed_ = 0, next_picture_ = 0;
 };
 

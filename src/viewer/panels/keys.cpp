@@ -186,6 +186,8 @@ void draw_key_list(Ui& ui) {
     std::ranges::copy_if(commands, std::back_inserter(listed), [](const Command& command) { return *command.keys; });
     const std::size_t columns = std::max<std::size_t>(std::size_t(ImGui::GetContentRegionAvail().x / px(300)), 1);
     const std::size_t rows = divide_up(listed.size(), columns);
+    // In a small window the list scrolls, and the button stays.
+    ImGui::BeginChild("list", {0, std::min(px(25) * float(rows), ImGui::GetIO().DisplaySize.y - px(160))});
     const ImVec2 corner = ImGui::GetCursorScreenPos(), cell{ImGui::GetContentRegionAvail().x / float(columns), px(25)};
     for (std::size_t index = 0; index < listed.size(); ++index) {
         const Command& command = listed[index];
@@ -197,6 +199,7 @@ void draw_key_list(Ui& ui) {
         text_at(at + px(104, 2), command.what, Font::body, colour::muted, cell.x - px(108));
     }
     ImGui::Dummy({0, cell.y * float(rows)});
+    ImGui::EndChild();
     if (button("Close", ImGui::GetContentRegionAvail().x)) ui.dialog = Dialog::none;
     ImGui::EndPopup();
 }
