@@ -31,7 +31,7 @@ struct SortArguments {
 /// A thread's hot-cell sums are packed fields, which hold this many samples without a carry.
 inline constexpr u32 most_batch_steps = 256;
 
-/// Under motion blur, a block sums this many of the cells that overflow their runs in shared memory.
+/// A block whose sink roams sums this many of the cells that overflow their runs in shared memory.
 inline constexpr u32 spill_cells = 256;
 /// Their numbers, then each channel. Weighted sums would outgrow a word, so only plain bins have them.
 template <class Bin>

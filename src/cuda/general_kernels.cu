@@ -36,6 +36,9 @@ private:
     RareChoice rare_;
 };
 
+/// This kernel runs a flame's first slices in the viewer, which may meet hot cells that no launch has measured yet.
+template <class Bin> using RoamingSink = TiledSink<Bin, true>;
+
 template <class Sink>
 __global__ void __launch_bounds__(threads_per_processor, 1)
     iterate_any_flame(const __grid_constant__ IterateArguments arguments) {
@@ -54,7 +57,7 @@ const void* general_kernel(Mode mode, bool weighted) {
     case Mode::atomic: return kernel_for<AtomicSink>(weighted);
     case Mode::racy: return kernel_for<RacySink>(weighted);
     case Mode::packed: return kernel_for<PackedSink>(weighted);
-    case Mode::tiled: return kernel_for<TiledSink>(weighted);
+    case Mode::tiled: return kernel_for<RoamingSink>(weighted);
     default: return kernel_for<DiscardSink>(weighted);
     }
 }

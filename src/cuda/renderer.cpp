@@ -96,7 +96,10 @@ public:
 
 private:
     cudaStream_t stream() const { return stream_.get(); }
-    std::size_t table_bytes() const { return statistics_.specialised ? table_bytes_ : 0; }
+    std::size_t table_bytes() const {
+        if (statistics_.specialised) return table_bytes_;
+        return strategy_.mode == Mode::tiled && !plan_->format.weighted() ? spill_words<PlainBin> * sizeof(u32) : 0;
+    }
     bool in_double() const { return plan_->precision == Precision::float64; }
 
     void take_up(std::shared_ptr<const SamplePlan> plan) {

@@ -6,6 +6,7 @@
 #include "render/devices.hpp"
 
 #include <gtest/gtest.h>
+#include <malloc.h>
 
 #include <algorithm>
 
@@ -260,6 +261,8 @@ TEST(Lab, ReportsAStopAndAFailureInTheResult) {
 
 TEST(Lab, OnAGpuEveryExperimentPassesItsChecks) {
     if (const std::string reason = cuda::why_no_gpu(); !reason.empty()) GTEST_SKIP() << reason;
+    // Freed memory is overwritten, so that the profiler cannot get away with reading any.
+    mallopt(M_PERTURB, 0xa5);
     const auto device = open_device(Backend::cuda).device;
     Lab lab(*device);
     for (const Experiment& experiment : experiments()) {

@@ -75,6 +75,7 @@ void measure_variations(Driver& driver) {
         take_back_edits(driver);
     }
     print_times("New variation to screen", times);
+    print_row("The slowest was", choices[std::ranges::max_element(times) - times.begin()].name);
     print_row("Its first picture", fmt::format("median {:.3g} samples/pixel", spread_of(samples).median));
 
     // Each comes as soon as the last is on screen.
@@ -87,6 +88,7 @@ void measure_variations(Driver& driver) {
         }));
     }
     print_times("New variations without a pause", times);
+    print_row("The slowest was", choices[trials + (std::ranges::max_element(times) - times.begin())].name);
     take_back_edits(driver);
 }
 
