@@ -10,7 +10,7 @@ namespace kiln::cpu {
 struct Track {
     u64 first_orbit, orbit_count;
     u32 width;
-    u32 length; ///< Of each orbit.
+    u32 length;      ///< Of each orbit.
     u32 skipped = 0; ///< Steps between the warm-up and those.
 
     u64 steps() const { return divide_up(orbit_count, u64(width)) * length; }

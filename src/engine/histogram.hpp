@@ -12,7 +12,7 @@ namespace kiln {
 struct Grid {
     int width = 0, height = 0; ///< In pixels.
     int supersample = 1;
-    int gutter = 0; ///< In cells, on every side.
+    int gutter = 0;           ///< In cells, on every side.
     int above = 0, below = 0; ///< The picture's rows of pixels that are left out, if this is a band of it.
 
     /// These rows of pixels, whose cells get the same integers as they do in this grid.

@@ -46,7 +46,8 @@ TEST_P(Pieces, RangesAddUpToTheWholeWhereverTheyAreCut) {
 
 TEST_P(Pieces, TotalsMadeElsewhereCanBeAddedInAnyRuns) {
     const Flame flame = translucent(busy());
-    const std::vector<u64> first = accumulate(device(), plan_of(flame, 90'000, {.range = {0, 40'000}})).histogram.totals;
+    const std::vector<u64> first =
+        accumulate(device(), plan_of(flame, 90'000, {.range = {0, 40'000}})).histogram.totals;
     const auto renderer = device().make_renderer();
     renderer->start(plan_of(flame, 90'000, {.range = {40'000}}), {});
     constexpr std::size_t cut = 12'347;
@@ -73,7 +74,9 @@ TEST_P(Pieces, ABandHoldsTheSameIntegersAsItsRowsOfTheWhole) {
         for (const auto& [top, rows] : {std::pair{0, 20}, {20, 1}, {21, 43}}) {
             const std::vector<u64> band = totals_of(grid.band(top, rows));
             EXPECT_GT(std::ranges::max(band), 0);
-            EXPECT_TRUE(std::equal(band.begin(), band.end(), whole.begin() + 2 * top * grid.columns() * PlainBin::channels)) << top;
+            EXPECT_TRUE(
+                std::equal(band.begin(), band.end(), whole.begin() + 2 * top * grid.columns() * PlainBin::channels))
+                << top;
         }
     }
 }
@@ -131,7 +134,8 @@ TEST(Precision, IsSingleUnlessThatWouldShowAndWarnsIfItIsForced) {
 
 /// Every sample lands on one point, in row 32, which crosses the frame's 64 columns while the shutter is open.
 Flame dot_at(double time) {
-    static const Flame dot = flame_of(R"(<xform weight="1" color="0" color_speed="1" linear="1" coefs="0 0 0 0 0 0.51"/>)");
+    static const Flame dot =
+        flame_of(R"(<xform weight="1" color="0" color_speed="1" linear="1" coefs="0 0 0 0 0 0.51"/>)");
     Flame flame = dot;
     flame.xforms[0].affine.c = 0.5 + time * 63 / 64;
     return flame;
@@ -146,7 +150,9 @@ protected:
     Rendered blur(const Flame& flame, const Motion& motion) {
         return accumulate_all(device(), plans_of(flame, 128'000, motion), {.specialise = Specialise::always});
     }
-    static double column(const Rendered& rendered, int channel, int x) { return rendered.sum(channel, x, 0, x + 1, 64); }
+    static double column(const Rendered& rendered, int channel, int x) {
+        return rendered.sum(channel, x, 0, x + 1, 64);
+    }
 };
 ON_EVERY_BACKEND(MotionBlur);
 
@@ -202,7 +208,8 @@ TEST_P(MotionBlur, TheStructureMayChangeWhileTheShutterIsOpen) {
     flame.temporal_samples = 64;
     const Motion motion = [](double time) {
         Flame moved = dot_at(time);
-        if (time > 0) moved.final_xform = flame_of(R"(<xform weight="1" linear="1" coefs="1 0 0 1 0 0.25"/>)").xforms[0];
+        if (time > 0)
+            moved.final_xform = flame_of(R"(<xform weight="1" linear="1" coefs="1 0 0 1 0 0.25"/>)").xforms[0];
         return moved;
     };
     EXPECT_EQ(plans_of(flame, 1000, motion).size(), 2);
@@ -219,7 +226,8 @@ TEST_P(MotionBlur, ModesKernelsAndSchedulesGiveTheSameBits) {
             moved.rotate = 20 * time;
             return moved;
         };
-        const Plans plans = plans_of(flame, on_gpu() ? (flame.width > 64 ? 1'700'000'000 : 100'000'000) : 100'000, motion);
+        const Plans plans =
+            plans_of(flame, on_gpu() ? (flame.width > 64 ? 1'700'000'000 : 100'000'000) : 100'000, motion);
         const Rendered packed = accumulate_all(device(), plans, {Mode::packed, 0, Specialise::never});
         EXPECT_EQ(packed.statistics.iterations, plans[0]->pass_samples);
         for (const u64 walkers : {0, on_gpu() ? 20'000 : 100}) {

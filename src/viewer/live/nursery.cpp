@@ -53,20 +53,13 @@ void Nursery::request(const Brood& brood) {
 }
 
 Image Nursery::draw(const Flame& flame, const Brood& brood, const std::stop_token& stop) {
-    constexpr int widest_on_cpu = 360, gpu_orbit_length = 2000, gpu_warm_up = 60;
+    constexpr int widest_on_cpu = 360;
     constexpr double gpu_quality = 400, cpu_quality = 40;
     const bool on_gpu = device_.backend() == Backend::cuda;
     const int width = on_gpu ? brood.width : std::min(brood.width, widest_on_cpu);
     Flame small = thumbnail_flame(flame, brood.look, width, std::max(brood.height * width / brood.width, 1),
                                   on_gpu ? gpu_quality : cpu_quality);
-    RenderSettings settings{.look = brood.look, .accumulation = {.specialise = Specialise::never}};
-    if (on_gpu) {
-        // A few long orbits would leave the GPU idle. Short ones start more often, so they are given longer to settle.
-        small.orbit_length = std::min(small.orbit_length, gpu_orbit_length);
-        small.warm_up = std::max(small.warm_up, gpu_warm_up);
-        // The tiled mode's queue takes longer to allocate than these take to render.
-        settings.accumulation.mode = Mode::packed;
-    }
+    const RenderSettings settings = hurry_thumbnail(small, brood.look, device_.backend());
 
     const std::lock_guard lock(drawing_);
     if (stop.stop_requested()) return {};

@@ -17,6 +17,19 @@ Flame thumbnail_flame(const Flame& flame, Look look, int width, int height, doub
     return small;
 }
 
+RenderSettings hurry_thumbnail(Flame& small, Look look, Backend backend) {
+    constexpr int gpu_orbit_length = 1000, gpu_warm_up = 60;
+    RenderSettings settings{.look = look, .accumulation = {.specialise = Specialise::never}};
+    if (backend != Backend::cuda) return settings;
+    // A few long orbits would hold the GPU for tens of milliseconds. Short ones start more often, so they are given
+    // longer to settle.
+    small.orbit_length = std::min(small.orbit_length, gpu_orbit_length);
+    small.warm_up = std::max(small.warm_up, gpu_warm_up);
+    // The tiled mode's queue takes longer to allocate than these take to render.
+    settings.accumulation.mode = Mode::packed;
+    return settings;
+}
+
 void Thumbnails::clear() {
     ready_.clear();
     stop_.request_stop();
@@ -34,11 +47,11 @@ std::shared_ptr<const Thumbnail> Thumbnails::get(const Document& document, std::
     const auto render = [=, this] {
         const Flame saved = document.read(index);
         const Look look = document.look_of_flame(saved);
-        const Flame flame =
+        Flame flame =
             thumbnail_flame(saved, look, width, height, device_.backend() == Backend::cuda ? gpu_quality : cpu_quality);
         if (!studio_) studio_ = std::make_unique<Studio>(device_);
-        auto picture =
-            studio_->render(flame, {.look = look, .accumulation = {.specialise = Specialise::never}}, {}, stop);
+        const RenderSettings settings = hurry_thumbnail(flame, look, device_.backend());
+        auto picture = studio_->render(flame, settings, {}, stop);
         return [this, index, stop, edited, picture = std::move(picture)] {
             if (picture && !stop.stop_requested()) keep(index, {picture->image, {}, edited});
         };

@@ -17,6 +17,9 @@ struct Thumbnail {
 /// Like fitted_flame(), without what only slows a small picture.
 Flame thumbnail_flame(const Flame& flame, Look look, int width, int height, double quality);
 
+/// Fits a thumbnail's orbits to the device, so that it never holds up the main picture, and says how to render it.
+RenderSettings hurry_thumbnail(Flame& small, Look look, Backend backend);
+
 /// Small pictures of a document's flames, rendered in the background as they come into view.
 class Thumbnails {
 public:
