@@ -29,9 +29,9 @@ struct Shutter {
 Shutter open_shutter(const Flame& flame, int pass, Orbits orbits) {
     const int count = std::clamp(flame.temporal_samples, 1, most_moments);
     const double steps = double(count) * flame.passes;
-    std::vector<double> weights;
+    std::vector<double> weights(count);
     for (int index = 0; index < count; ++index)
-        weights.push_back(time_weight(flame, double(pass) * count + index, steps));
+        weights[index] = time_weight(flame, double(pass) * count + index, steps);
     const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
     double all_passes = 0;
     for (int other = 0; other < flame.passes; ++other)

@@ -55,7 +55,7 @@ TEST_P(Nvrtc, CompilesEveryModeWithBothBinFormats) {
 }
 
 TEST_P(Nvrtc, CompilesAMovingFlame) {
-    const Flame flame = translucent(busy());
+    Flame flame = translucent(busy());
     const Plans plans = plan_motion_blur(flame, Look::flam3, {64, 64}, {}, [&](double) { return flame; });
     ASSERT_EQ(plans[0]->moments.size(), 1000);
     for (const std::size_t table_bytes : {0, 16 << 10})

@@ -9,7 +9,7 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr float row_height = 32, margins = 22, least_width_for_one_row = 480;
+constexpr float timeline_row_height = 32, margins = 22, least_width_for_one_row = 480;
 
 bool is_narrow(const Ui& ui) { return ui.stage.width < px(least_width_for_one_row); }
 
@@ -127,7 +127,7 @@ constexpr ExportKind video_export{.dialog = Dialog::export_video,
 } // namespace
 
 float timeline_height(Ui& ui) {
-    return ui.state<Player>().is_open() ? margins + row_height * (is_narrow(ui) ? 3 : 2) : 0;
+    return ui.state<Player>().is_open() ? margins + timeline_row_height * (is_narrow(ui) ? 3 : 2) : 0;
 }
 
 void draw_timeline(Ui& ui, const Rect& place) {
