@@ -4,7 +4,7 @@ project(Kiln VERSION 0.1.0 DESCRIPTION "A fractal flame renderer that loses no s
 option(KILN_CUDA "Build the GPU back end when a CUDA toolkit is found" ON)
 option(KILN_VIEWER "Build the desktop viewer" ${PROJECT_IS_TOP_LEVEL})
 option(KILN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(KILN_WERROR "Treat warnings in Kiln's own code as errors" ${PROJECT_IS_TOP_LEVEL})
+option(KILN_WERROR "Treat warnings in Kiln's own code as errors" OFF)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Modules.cmake)

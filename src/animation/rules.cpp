@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "flame/element.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

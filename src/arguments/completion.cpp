@@ -1,6 +1,6 @@
 #include "arguments/documents.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

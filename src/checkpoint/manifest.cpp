@@ -4,7 +4,7 @@
 #include "flame/write.hpp"
 #include "picture/looks.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

@@ -3,7 +3,7 @@
 
 #include "engine/renderer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kiln::cli {
 

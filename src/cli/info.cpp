@@ -7,7 +7,7 @@
 #include "flame/read.hpp"
 #include "picture/looks.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -3,7 +3,7 @@
 #include "cuda/arguments.hpp"
 #include "cuda/rare_choice_table.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

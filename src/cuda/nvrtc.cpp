@@ -7,7 +7,7 @@
 #include <dlfcn.h>
 #include <nvrtc.h>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <memory>
 #include <vector>

@@ -5,7 +5,7 @@
 #include "flame/settings.hpp"
 #include "flame/variation_names.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <map>

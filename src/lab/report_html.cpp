@@ -1,7 +1,7 @@
 #include "lab/plot.hpp"
 #include "lab/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pugixml.hpp>
 
 #include <sstream>

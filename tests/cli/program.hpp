@@ -5,7 +5,7 @@
 #include "support/folders.hpp"
 #include "support/gasket.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 #include <sys/wait.h>

@@ -4,7 +4,7 @@
 #include "flame/read.hpp"
 #include "picture/device.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace kiln::test {
 

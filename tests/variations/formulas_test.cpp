@@ -4,7 +4,7 @@
 #include "variations/flam3_oracle.hpp"
 #include "variations/trial.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

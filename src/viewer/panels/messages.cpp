@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "viewer/panels/ui.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
