@@ -33,4 +33,10 @@ public:
         : Error("{}", where.prefix(fmt::format(format, std::forward<Args>(args)...))) {}
 };
 
+/// The GPU has failed or has been lost. The input is not at fault, so the same work may succeed on the CPU.
+class DeviceError : public Error {
+public:
+    using Error::Error;
+};
+
 } // namespace kiln

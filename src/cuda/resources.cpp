@@ -13,7 +13,7 @@ std::atomic<int> chosen_gpu = not_chosen;
 void check(cudaError_t status, std::string_view doing) {
     if (status == cudaSuccess) return;
     cudaGetLastError();
-    throw Error("the GPU failed while {}: {}", doing, cudaGetErrorString(status));
+    throw DeviceError("the GPU failed while {}: {}", doing, cudaGetErrorString(status));
 }
 
 void choose_gpu(int index) {

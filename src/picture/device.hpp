@@ -3,6 +3,7 @@
 #include "engine/renderer.hpp"
 #include "picture/developer.hpp"
 
+#include <functional>
 #include <string>
 
 namespace kiln {
@@ -27,6 +28,10 @@ public:
 
     /// Starts compiling what a later Renderer::start() with these arguments will need, and returns at once.
     virtual void prepare(const SamplePlan&, const Accumulation&) {}
+
+    /// Sets who hears that renders have become slower, for instance because a kernel did not compile. Each cause is
+    /// reported once, on any thread. Call it before the first render.
+    virtual void on_warning(const std::function<void(const std::string&)>&) {}
 };
 
 } // namespace kiln

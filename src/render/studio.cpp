@@ -34,6 +34,8 @@ void blaming(const Flame& flame, const std::function<void()>& work) try { work()
                      flame.supersample);
 } catch (const InputError&) {
     throw;
+} catch (const DeviceError&) {
+    throw;
 } catch (const Error& error) {
     throw Error("{}", flame.location.prefix(error.what()));
 }
