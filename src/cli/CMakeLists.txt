@@ -6,11 +6,3 @@ target_link_libraries(kiln PRIVATE kiln_movie)
 target_link_libraries(kiln PRIVATE kiln_breeding)
 # It spends no time to speak of, and its library is slow to optimise.
 set_source_files_properties(json.cpp PROPERTIES COMPILE_OPTIONS -O0)
-
-# `kiln view` starts the viewer, a program of its own so that `kiln` runs without GL. Its folder is read after this one.
-function(kiln_build_viewer_with_program)
-    if(TARGET kiln-view)
-        add_dependencies(kiln kiln-view)
-    endif()
-endfunction()
-cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL kiln_build_viewer_with_program)
