@@ -7,7 +7,7 @@ namespace kiln {
 
 inline constexpr std::string_view white_space = " \t\r\n";
 
-/// The text of a file that is in UTF-8, UTF-16 or Windows' Western code page, without its byte-order mark.
+/// A file's text without its byte-order mark. base/encoding.hpp says which encodings are read.
 std::string to_utf8(std::string_view bytes);
 
 /// Only A to Z change, whatever the locale.
@@ -18,7 +18,14 @@ std::string_view trimmed(std::string_view text, std::string_view unwanted = whit
 /// At most `bytes` of UTF-8 text, not ending inside a character.
 std::string_view truncated(std::string_view text, std::size_t bytes);
 
-/// The user's text made fit for a message: one short line with no control characters.
+/// The number of bytes in the UTF-8 character that `text` starts with; 0 if it starts with none.
+std::size_t character_size(std::string_view text);
+
+/// Any bytes as UTF-8 that is safe in a terminal, in a file name's letters and in XML. U+FFFD takes the place of each
+/// stray byte, control code and direction control. Tabs and line feeds stay.
+std::string printable(std::string_view text);
+
+/// The user's text made fit for a message: one short, printable line.
 std::string excerpt(std::string_view text);
 
 } // namespace kiln

@@ -44,7 +44,8 @@ struct Attribute {
 /// Something in the file that would change the picture and that Kiln cannot honour.
 struct Unsupported {
     Location location;
-    std::string name; ///< A variation, attribute or element, as the file spells it.
+    /// A variation, attribute or element, as the file spells it. A remark in brackets may follow, after a space.
+    std::string name;
 };
 
 struct Xform {
@@ -54,8 +55,9 @@ struct Xform {
     double colour = 0, colour_speed = 0.5;
     double opacity = 1;
     double animate = 1;
-    double direct_colour = 1; ///< The share of a colour written by a variation that is used: var_color.
-    std::vector<double> xaos; ///< Entry j scales xform j's weight for the next step; missing entries are 1.
+    double animate_origin = 0; ///< Unless this is 0, Fractorium's loops turn the offset about the origin.
+    double direct_colour = 1;  ///< The share of a colour written by a variation that is used: var_color.
+    std::vector<double> xaos;  ///< Entry j scales xform j's weight for the next step; missing entries are 1.
     std::vector<Attribute> other_attributes;
     std::vector<std::string> other_elements; ///< Children such as <motion>, each as XML.
     Location location;
@@ -136,7 +138,10 @@ struct Flame {
 
     std::vector<Attribute> other_attributes;
     std::vector<std::string> other_elements; ///< Children such as <edit>, each as XML.
+    /// The attributes of the JWildfire <layer> that the xforms and the palette stand in, if they stand in one.
+    std::optional<std::vector<Attribute>> layer;
     std::vector<Unsupported> unsupported;
+    std::vector<std::string> warnings; ///< What the reader has to tell the user, each with its file and line.
     Location location;
 };
 

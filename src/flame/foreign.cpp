@@ -43,7 +43,6 @@ const NeutralValues layer_settings = {{"density", "1"}, {"gradient_map", ""}, {"
 const NeutralValues xform_attributes = {
     // Editors' notes, animation, and parameters that no program acts on.
     {"amw_amp", "*"},
-    {"animate_origin", "*"},
     {"auger_half_scale", "*"},
     {"enabled", "*"},
     {"name", "*"},

@@ -79,7 +79,7 @@ std::size_t FlameFile::size() const { return contents_->entries.size(); }
 
 const std::string& FlameFile::name(std::size_t index) const { return contents_->at(index).name; }
 
-Flame FlameFile::flame(std::size_t index) const {
+Flame FlameFile::flame(std::size_t index, ReadAs /*reading*/) const {
     const auto& [span, name, time] = contents_->at(index);
     if (!span.closed)
         throw InputError(contents_->source.locate(span.begin), "broken XML: this <flame> has no </flame>{}",

@@ -3,30 +3,53 @@
 #include "flame/flame.hpp"
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
 
 namespace kiln {
 
+/// Whose picture a flame's text stands for.
+enum class ReadAs {
+    /// That of the program which wrote it.
+    written,
+    /// One that is already drawn, as in a picture or a checkpoint. What the text holds unread played no part in it.
+    drawn,
+    /// flam3's, which ignores cam_zoom, flam3h_hsv and a final xform's `enabled`.
+    flam3
+};
+
+enum class FileForm {
+    text,
+    repaired_text, ///< Text that a forum, a mail or a word processor had damaged.
+    container      ///< An archive or a picture, which saving flames over it would ruin.
+};
+
 /// The flames of one file. Opening only finds them, so a fault in one does not hide the others.
 /// Copies are cheap, and any thread may use one.
 class FlameFile {
 public:
-    /// Takes XML, or a PNG that carries its flame. Throws InputError if there is no flame in it.
+    /// Takes XML, an archive of it, or a picture that carries its flame. Throws InputError if there is no flame in it.
     static FlameFile open(const std::filesystem::path& path);
     /// The same for a file's bytes; `name` is for messages.
-    static FlameFile parse(std::string_view text, const std::string& name);
+    static FlameFile parse(std::string_view bytes, const std::string& name);
 
     /// At least 1.
     std::size_t size() const;
+    FileForm form() const;
     /// Empty if the flame has none.
     const std::string& name(std::size_t index) const;
-    /// Throws InputError with the file, line and cause.
-    Flame flame(std::size_t index) const;
+    /// A picture's flame is read as drawn, not as written. Throws InputError with the file, line and cause.
+    Flame flame(std::size_t index, ReadAs reading = ReadAs::written) const;
     /// The index that a number from 0 or a name stands for. Throws InputError unless it means exactly one flame.
     std::size_t find(std::string_view index_or_name) const;
 
+    /// One flame's element as the file spells it, in UTF-8.
+    std::string_view xml(std::size_t index) const;
+    /// The bytes of a flame file in which the flames at these indices read as given. Only the attributes and elements
+    /// that must change do. For FileForm::text, every other byte is this file's.
+    std::string with_flames(const std::map<std::size_t, Flame>& flames) const;
     /// The file's text in UTF-8, with one flame replaced and all else as it was.
     std::string with_flame(std::size_t index, const Flame& flame) const;
 

@@ -32,6 +32,7 @@ public:
     Xform read(const Element& element) && {
         xform_.location = element.location();
         xform_.colour = double((flame_.xforms.size() + (flame_.final_xform ? 1 : 0)) % 2);
+        if (flame_.program == Program::fractorium && element.key() == "finalxform") xform_.animate = 0;
         // Parameters may come before their variation, so they wait until all weights are read.
         std::vector<Field> rest, foreign;
         for (Field& field : element.fields())
@@ -57,6 +58,7 @@ private:
                                                                             {"color_speed", &Xform::colour_speed},
                                                                             {"opacity", &Xform::opacity},
                                                                             {"animate", &Xform::animate},
+                                                                            {"animate_origin", &Xform::animate_origin},
                                                                             {"var_color", &Xform::direct_colour}};
         const std::string& key = field.key;
         if (const auto found = numbers.find(key); found != numbers.end()) {

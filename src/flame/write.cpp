@@ -99,6 +99,7 @@ std::string xform_xml(const Xform& xform, bool is_final, Program program) {
     tag.add("color", xform.colour);
     tag.add("color_speed", xform.colour_speed);
     tag.add("animate", xform.animate);
+    if (xform.animate_origin != 0) tag.add("animate_origin", xform.animate_origin);
     if (xform.direct_colour != 1) tag.add("var_color", xform.direct_colour);
     add_variations(tag, xform, program);
     tag.add("coefs", xform.affine);
@@ -193,7 +194,7 @@ std::string_view version_of(const Flame& flame) {
 
 } // namespace
 
-std::string to_xml(const Flame& flame) {
+std::string to_xml(const Flame& flame, Spellings /*spellings*/) {
     StartTag tag("flame");
     if (!flame.name.empty()) tag.add("name", flame.name);
     if (const std::string_view version = version_of(flame); !version.empty()) tag.add("version", version);

@@ -7,10 +7,17 @@
 
 namespace kiln {
 
+/// Where programs name a setting differently, such as `symmetry` and `color_speed`: whose names to write.
+enum class Spellings { all, flam3 };
+
 /// One <flame> element that reads back with the same numbers, the same look and all that Kiln kept unread.
-std::string to_xml(const Flame& flame);
+/// Flames that are the same give the same text.
+std::string to_xml(const Flame& flame, Spellings spellings = Spellings::all);
 
 /// A pack: the flames inside <flames>.
 std::string to_xml(std::span<const Flame> flames);
+
+/// The flame as a shared picture may carry it: with its credit, but without notes, edit history or file paths.
+Flame without_private_text(Flame flame);
 
 } // namespace kiln
