@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 #include "base/real_flam3.hpp"
+#include "base/subprocess.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
 #include "cli/process.hpp"

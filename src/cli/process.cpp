@@ -4,8 +4,6 @@
 #include "base/stopwatch.hpp"
 
 #include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -41,19 +39,6 @@ void on_interrupt(int number) {
     if (keepers == 0 || now - first_interrupt >= 1) end_if_interrupted();
 }
 
-std::vector<char*> pointers_to(std::vector<std::string>& texts, char** more = nullptr) {
-    std::vector<char*> pointers;
-    pointers.reserve(texts.size() + 1);
-    for (std::string& text : texts) pointers.push_back(text.data());
-    while (more && *more) pointers.push_back(*more++);
-    pointers.push_back(nullptr);
-    return pointers;
-}
-
-Error cannot_run(const std::string& program, int cause) {
-    return Error("cannot run {}: {}", program, std::strerror(cause));
-}
-
 } // namespace
 
 void end_on_interrupt() {
@@ -82,38 +67,5 @@ void exit_at_once(int status) {
 }
 
 std::filesystem::path own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
-
-Outcome run_command(Command command) {
-    const std::string& program = command.arguments.front();
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw cannot_run(program, errno);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
-    pid_t child = 0;
-    const int failure = posix_spawnp(&child, program.c_str(), &actions, nullptr, pointers_to(command.arguments).data(),
-                                     pointers_to(command.environment, environ).data());
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-
-    Outcome outcome;
-    std::array<char, 4096> block{};
-    for (ssize_t count = 0; (count = read(ends[0], block.data(), block.size())) > 0;)
-        outcome.output.append(block.data(), count);
-    close(ends[0]);
-    if (failure == ENOENT) return outcome;
-    if (failure != 0) throw cannot_run(program, failure);
-
-    int status = 0;
-    if (waitpid(child, &status, 0) < 0) throw cannot_run(program, errno);
-    outcome.found = true;
-    outcome.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-    return outcome;
-}
-
-void become(std::vector<std::string> arguments) {
-    execv(arguments.front().c_str(), pointers_to(arguments).data());
-    throw cannot_run(arguments.front(), errno);
-}
 
 } // namespace kiln::cli

@@ -1,9 +1,7 @@
 #pragma once
-// Ending this program, and running others.
+// Signals, the standard streams, and ending this program.
 
 #include <filesystem>
-#include <string>
-#include <vector>
 
 namespace kiln::cli {
 
@@ -28,22 +26,5 @@ bool interrupt_is_pending();
 
 /// The file that this program was started from.
 std::filesystem::path own_program();
-
-struct Command {
-    std::vector<std::string> arguments;   ///< The first is the program, which is looked for on PATH.
-    std::vector<std::string> environment; ///< NAME=VALUE, ahead of this program's own.
-};
-
-struct Outcome {
-    bool found = false;
-    int status = 0;     ///< 128 and the signal's number, if one ended it.
-    std::string output; ///< Both stdout and stderr.
-};
-
-/// Waits for it to end. No shell is involved.
-Outcome run_command(Command command);
-
-/// Replaces this program. Throws Error if it cannot.
-[[noreturn]] void become(std::vector<std::string> arguments);
 
 } // namespace kiln::cli

@@ -163,13 +163,13 @@ private:
         }
     }
 
-    /// A JPEG is encoded in one piece, so all of its pixels and bytes come out of the cap.
+    /// A BMP or a TGA is encoded in one piece, so all of its pixels come out of the cap.
     PressOptions press_options(const Flame& flame, const fs::path& path) const {
         PressOptions options = options_.press;
-        if (options.memory == 0 || path.empty() || format_of(path) != ImageFormat::jpeg) return options;
-        const std::size_t whole = std::size_t(6) * flame.width * flame.height;
+        if (options.memory == 0 || path.empty() || !needs_whole_picture(format_of(path))) return options;
+        const std::size_t whole = std::size_t(4) * flame.width * flame.height;
         if (whole >= options.memory)
-            throw Error("cannot write {} within --memory: JPEG needs the whole picture, {} MiB; PNG and EXR do not",
+            throw Error("cannot write {} within --memory: BMP and TGA need the whole picture, {} MiB; PNG does not",
                         path.string(), divide_up(whole, std::size_t(1) << 20));
         options.memory -= whole;
         return options;

@@ -1,6 +1,7 @@
 #include "cli/view.hpp"
 
 #include "base/error.hpp"
+#include "base/subprocess.hpp"
 #include "base/text.hpp"
 #include "cli/process.hpp"
 #include "viewer/arguments.hpp"
@@ -19,7 +20,7 @@ namespace {
     if (trial.status == loader_failed)
         throw Error("the viewer cannot start without its libraries, OpenGL and GLFW: {}", trimmed(trial.output));
     arguments.insert(arguments.begin(), viewer);
-    become(std::move(arguments));
+    exec(std::move(arguments));
 }
 
 } // namespace

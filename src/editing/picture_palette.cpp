@@ -4,16 +4,8 @@
 #include "flame/limits.hpp"
 #include "image/decode.hpp"
 
-#define STB_IMAGE_IMPLEMENTATION
-#define STB_IMAGE_STATIC
-#define STBI_ONLY_JPEG
-#define STBI_NO_STDIO
-#define STBI_NO_LINEAR
-#include <stb/stb_image.h>
-
 #include <algorithm>
 #include <cmath>
-#include <memory>
 #include <utility>
 
 namespace kiln::editing {
@@ -101,14 +93,8 @@ void put_in_order(std::vector<Cluster>& trip) {
 Image read_picture(const std::filesystem::path& path) {
     const std::string bytes = read_file(path, limits::file_bytes);
     if (is_png(bytes)) return decode_png(bytes, path);
-    Image image;
-    const std::unique_ptr<u8, decltype(&stbi_image_free)> pixels(
-        stbi_load_from_memory(reinterpret_cast<const u8*>(bytes.data()), int(bytes.size()), &image.width, &image.height,
-                              nullptr, 4),
-        stbi_image_free);
-    if (!pixels) throw InputError({path}, "not a PNG or a JPEG that can be read ({})", stbi_failure_reason());
-    image.rgba.assign(pixels.get(), pixels.get() + 4 * std::size_t(image.width) * image.height);
-    return image;
+    if (is_jpeg(bytes)) return decode_jpeg(bytes, path);
+    throw InputError({path}, "not a PNG or a JPEG");
 }
 
 std::vector<Stop> stops_from_picture(const Image& picture) {

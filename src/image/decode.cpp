@@ -3,97 +3,110 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 
+#include <libdeflate.h>
 #include <png.h>
 
-#include <csetjmp>
 #include <fstream>
+#include <memory>
 #include <new>
 
 namespace kiln {
 namespace {
 
-/// Reads a PNG's chunks and passes over its pixels.
-class ChunkReader {
-public:
-    explicit ChunkReader(std::string_view bytes)
-        : unread_(bytes), png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, fail, ignore_warning)),
-          info_(png_create_info_struct(png_)) {
-        if (!info_) throw std::bad_alloc();
-        png_set_read_fn(png_, this, supply);
-        png_set_chunk_cache_max(png_, 100);
-    }
-    ~ChunkReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
-    ChunkReader(const ChunkReader&) = delete;
-    ChunkReader& operator=(const ChunkReader&) = delete;
+constexpr std::size_t signature_bytes = 8;
 
-    /// Stops early at a fault.
-    void read_up_to(std::string_view keyword) {
-        if (setjmp(png_jmpbuf(png_))) return;
-        png_read_info(png_, info_);
-        if (text(keyword)) return;
-        // Programs that shrink PNGs may move text behind the pixels.
-        png_start_read_image(png_);
-        png_read_end(png_, info_);
+/// libpng would inflate every text chunk, and first clear as much memory as a chunk claims, so a small file could take
+/// gigabytes. Chunks are therefore picked out here.
+struct Chunk {
+    static constexpr std::size_t frame_bytes = 12;
+
+    std::string_view bytes; ///< With the length, the type and the checksum.
+
+    static u32 number_at(const char* at) { return png_get_uint_32(reinterpret_cast<png_const_bytep>(at)); }
+
+    /// Removes the first chunk from `rest`. Nothing if it is not whole.
+    static std::optional<Chunk> take(std::string_view& rest) {
+        if (rest.size() < frame_bytes || number_at(rest.data()) > rest.size() - frame_bytes) return std::nullopt;
+        const Chunk chunk{rest.substr(0, frame_bytes + number_at(rest.data()))};
+        rest.remove_prefix(chunk.bytes.size());
+        return chunk;
     }
 
-    std::optional<std::string> text(std::string_view keyword) const {
-        png_textp texts = nullptr;
-        const int count = png_get_text(png_, info_, &texts, nullptr);
-        for (int i = 0; i < count; ++i)
-            if (texts[i].key == keyword) return texts[i].text;
-        return std::nullopt;
-    }
-
-    const std::string& fault() const { return fault_; }
-
-private:
-    static void supply(png_structp png, png_bytep bytes, std::size_t count) {
-        std::string_view& unread = static_cast<ChunkReader*>(png_get_io_ptr(png))->unread_;
-        if (count > unread.size()) png_error(png, "it ends too early");
-        unread.remove_prefix(unread.copy(reinterpret_cast<char*>(bytes), count));
-    }
-    static void fail(png_structp png, png_const_charp message) {
-        static_cast<ChunkReader*>(png_get_error_ptr(png))->fault_ = message;
-        png_longjmp(png, 1);
-    }
-    static void ignore_warning(png_structp /*png*/, png_const_charp /*message*/) {}
-
-    std::string_view unread_;
-    std::string fault_;
-    png_structp png_;
-    png_infop info_;
+    std::string_view type() const { return bytes.substr(4, 4); }
+    std::string_view body() const { return bytes.substr(8, bytes.size() - frame_bytes); }
+    bool is_text() const { return type() == "tEXt" || type() == "zTXt" || type() == "iTXt"; }
+    bool is_intact() const { return libdeflate_crc32(0, &bytes[4], bytes.size() - 8) == number_at(&bytes.back() - 3); }
 };
 
-/// Leaves off a chunk that runs past the end, because libpng would first clear as much memory as it claims.
-std::string_view whole_chunks(std::string_view png) {
-    constexpr std::size_t signature = 8, chunk_frame = 12;
-    std::size_t end = signature;
-    while (end + chunk_frame <= png.size()) {
-        const std::size_t next = end + chunk_frame + png_get_uint_32(reinterpret_cast<png_const_bytep>(&png[end]));
-        if (next > png.size()) break;
-        end = next;
-    }
-    return png.substr(0, end);
-}
+std::string_view after_signature(std::string_view png) { return png.substr(std::min(signature_bytes, png.size())); }
 
 InputError damaged(const std::string& name, std::string_view fault) {
     return InputError({name}, "the PNG is damaged: {}", fault);
 }
 
+std::string inflate_text(std::string_view packed, const std::string& name) {
+    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
+        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    if (!inflater) throw std::bad_alloc();
+    for (std::size_t room = max_png_text_bytes >> 10; room <= max_png_text_bytes; room *= 4) {
+        std::string text(room, '\0');
+        std::size_t size = 0;
+        const libdeflate_result result =
+            libdeflate_zlib_decompress(inflater.get(), packed.data(), packed.size(), text.data(), room, &size);
+        if (result == LIBDEFLATE_INSUFFICIENT_SPACE) continue;
+        if (result != LIBDEFLATE_SUCCESS) throw damaged(name, "its text cannot be inflated");
+        text.resize(size);
+        return text;
+    }
+    throw InputError({name}, "the PNG's text is larger than the limit of {} MiB", max_png_text_bytes >> 20);
+}
+
+std::string text_of(const Chunk& chunk, const std::string& name) {
+    if (!chunk.is_intact()) throw damaged(name, "its text fails its checksum");
+    std::string_view rest = chunk.body();
+    const auto skip_past = [&](std::size_t last) {
+        if (last >= rest.size()) throw damaged(name, "its text is cut short");
+        rest.remove_prefix(last + 1);
+    };
+    skip_past(rest.find('\0'));
+    bool is_packed = chunk.type() == "zTXt";
+    if (is_packed) skip_past(0);
+    if (chunk.type() == "iTXt") {
+        // A flag and a method come before the language and the translated keyword.
+        is_packed = rest.starts_with('\1');
+        skip_past(1);
+        for (int field = 0; field < 2; ++field) skip_past(rest.find('\0'));
+    }
+    return is_packed ? inflate_text(rest, name) : std::string(rest);
+}
+
+std::string without_text(std::string_view png) {
+    std::string plain(png.substr(0, signature_bytes));
+    plain.reserve(png.size());
+    for (std::string_view rest = after_signature(png); const auto chunk = Chunk::take(rest);)
+        if (!chunk->is_text()) plain += chunk->bytes;
+    return plain;
+}
+
 } // namespace
+
+void check_decoded_size(u64 width, u64 height, const std::string& name) {
+    if (width * height > max_decoded_pixels)
+        throw InputError({name}, "a picture of {}x{} is past the limit of {} million pixels for reading", width, height,
+                         max_decoded_pixels / 1'000'000);
+}
 
 bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }
 
 Image decode_png(std::string_view bytes, const std::string& name) {
-    bytes = whole_chunks(bytes);
+    const std::string plain = without_text(bytes);
     png_image png{.version = PNG_IMAGE_VERSION};
-    if (!png_image_begin_read_from_memory(&png, bytes.data(), bytes.size())) throw damaged(name, png.message);
+    if (!png_image_begin_read_from_memory(&png, plain.data(), plain.size())) throw damaged(name, png.message);
     constexpr u64 best_compression = 1032 * 8; // Pixels a byte: one bit each, deflated as far as can be.
     const u64 pixels = u64(png.width) * png.height;
-    if (pixels > best_compression * bytes.size()) {
-        png_image_free(&png);
-        throw damaged(name, "it is too short for its size");
-    }
+    const std::unique_ptr<png_image, decltype(&png_image_free)> owner(&png, png_image_free);
+    if (pixels > best_compression * plain.size()) throw damaged(name, "it is too short for its size");
+    check_decoded_size(png.width, png.height, name);
     png.format = PNG_FORMAT_RGBA;
     png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
     Image image{int(png.width), int(png.height), std::vector<u8>(4 * pixels)};
@@ -101,12 +114,19 @@ Image decode_png(std::string_view bytes, const std::string& name) {
     return image;
 }
 
-std::optional<std::string> embedded_genome(std::string_view png, const std::string& name) {
-    ChunkReader reader(whole_chunks(png));
-    reader.read_up_to(genome_keyword);
-    std::optional<std::string> genome = reader.text(genome_keyword);
-    if (!genome && !reader.fault().empty()) throw damaged(name, reader.fault());
-    return genome;
+std::optional<std::string> png_comment(std::string_view png, std::string_view key, const std::string& name) {
+    // Programs that shrink PNGs may move text behind the pixels.
+    for (std::string_view rest = after_signature(png); const auto chunk = Chunk::take(rest);) {
+        if (chunk->type() == "IEND") return std::nullopt;
+        if (chunk->is_text() && chunk->body().substr(0, chunk->body().find('\0')) == key) return text_of(*chunk, name);
+    }
+    throw damaged(name, "it ends too early");
+}
+
+std::optional<std::string> picture_comment(std::string_view file, std::string_view key, const std::string& name) {
+    if (is_png(file)) return png_comment(file, key, name);
+    if (is_jpeg(file)) return jpeg_comment(file, key, name);
+    return is_exr(file) ? exr_attribute(file, key, name) : std::nullopt;
 }
 
 std::optional<std::string> start_of_large_picture(const std::filesystem::path& path, std::size_t limit) {

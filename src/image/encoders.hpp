@@ -1,19 +1,21 @@
 #pragma once
 // What stands behind ImageWriter for each format.
 
-#include "base/output_file.hpp"
 #include "image/format.hpp"
 
+#include <functional>
 #include <memory>
 #include <span>
 
 namespace kiln {
 
-/// What a file says before its pixels.
+class OutputFile;
+
+/// What an encoder must know before the pixels. The genome is one of the comments.
 struct ImageHead {
     int width, height;
     Depth depth;
-    std::vector<Comment> comments;
+    ImageOptions options;
 };
 
 class RowEncoder {
@@ -25,16 +27,19 @@ public:
     virtual void finish() = 0;
 };
 
-/// The file must outlive its encoder.
-std::unique_ptr<RowEncoder> make_png_encoder(OutputFile& file, const ImageHead& head);
+/// Takes a file's bytes in order.
+using ByteSink = std::function<void(std::string_view)>;
+
+std::unique_ptr<RowEncoder> make_png_encoder(ByteSink sink, const ImageHead& head);
+std::unique_ptr<RowEncoder> make_jpeg_encoder(ByteSink sink, const ImageHead& head);
+/// For BMP and TGA.
+std::unique_ptr<RowEncoder> make_stb_encoder(ByteSink sink, const ImageHead& head, ImageFormat format);
+/// OpenEXR seeks, so it needs the file itself, which must outlive the encoder.
 std::unique_ptr<RowEncoder> make_exr_encoder(OutputFile& file, const ImageHead& head);
 
-/// A PNG up to its pixels.
-std::string png_head(const ImageHead& head);
-
-std::vector<Comment> with_genome(std::span<const Comment> comments, std::string_view genome);
+ImageHead make_head(int width, int height, Depth depth, std::string_view genome, ImageOptions options);
 
 /// From 8-bit RGBA to RGB.
-std::string over_black(std::span<const u8> rgba);
+std::string over_background(std::span<const u8> rgba, const std::array<u8, 3>& background);
 
 } // namespace kiln

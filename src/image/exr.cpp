@@ -1,4 +1,5 @@
 #include "base/error.hpp"
+#include "base/output_file.hpp"
 #include "image/decode.hpp"
 #include "image/encoders.hpp"
 
@@ -56,7 +57,7 @@ public:
         header.compression() = Imf::ZIP_COMPRESSION;
         header.zipCompressionLevel() = 1; // Sampling noise leaves little for a longer search to find.
         for (const char* name : channel_names) header.channels().insert(name, Imf::Channel(Imf::HALF));
-        for (const auto& [key, text] : head.comments) header.insert(key, Imf::StringAttribute(text));
+        for (const auto& [key, text] : head.options.comments) header.insert(key, Imf::StringAttribute(text));
         exr_.emplace(stream_, header);
         stream_.check();
     }
@@ -94,7 +95,7 @@ std::unique_ptr<RowEncoder> make_exr_encoder(OutputFile& file, const ImageHead& 
 bool is_exr(std::string_view bytes) { return bytes.starts_with("\x76\x2F\x31\x01"); }
 
 // The C interface checks each attribute's length against the file's before it takes memory.
-std::optional<std::string> exr_genome(std::string_view exr, const std::string& name) {
+std::optional<std::string> exr_attribute(std::string_view exr, std::string_view key, const std::string& name) {
     exr_context_initializer_t source = EXR_DEFAULT_CONTEXT_INITIALIZER;
     source.user_data = &exr;
     // A bad attribute is passed over, and told only to this handler.
@@ -114,10 +115,9 @@ std::optional<std::string> exr_genome(std::string_view exr, const std::string& n
     if (exr_start_read(&context, "picture", &source) != EXR_ERR_SUCCESS || has_fault)
         throw InputError({name}, "the EXR is damaged: its header cannot be read");
     std::int32_t size = 0;
-    const char* genome = nullptr;
-    if (exr_attr_get_string(context, 0, std::string(genome_keyword).c_str(), &size, &genome) != EXR_ERR_SUCCESS)
-        return std::nullopt;
-    return std::string(genome, size);
+    const char* text = nullptr;
+    if (exr_attr_get_string(context, 0, std::string(key).c_str(), &size, &text) != EXR_ERR_SUCCESS) return std::nullopt;
+    return std::string(text, size);
 }
 
 } // namespace kiln

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "image/decode.hpp"
 
 #include <array>
 
@@ -14,10 +15,14 @@ std::optional<ImageFormat> format_by_ending(const std::filesystem::path& path) {
     if (ending == ".jpg" || ending == ".jpeg") return ImageFormat::jpeg;
     if (ending == ".ppm") return ImageFormat::ppm;
     if (ending == ".exr") return ImageFormat::exr;
+    if (ending == ".bmp") return ImageFormat::bmp;
+    if (ending == ".tga") return ImageFormat::tga;
     return std::nullopt;
 }
 
-std::string_view name_of(ImageFormat format) { return std::array{"PNG", "JPEG", "PPM", "EXR"}[int(format)]; }
+std::string_view name_of(ImageFormat format) {
+    return std::array{"PNG", "JPEG", "PPM", "EXR", "BMP", "TGA"}[int(format)];
+}
 
 bool holds(ImageFormat format, Depth depth) {
     if (format == ImageFormat::exr) return depth == Depth::half;
@@ -31,7 +36,8 @@ bool names_picture(const std::filesystem::path& path) { return format_by_ending(
 ImageFormat format_of(const std::filesystem::path& path) {
     if (const auto format = format_by_ending(path)) return *format;
     if (!path.has_extension() && path.native().starts_with("/dev/")) return ImageFormat::png;
-    throw Error("cannot write {}: a picture's name must end in .png, .jpg, .jpeg, .ppm or .exr", path.string());
+    throw Error("cannot write {}: a picture's name must end in .png, .jpg, .jpeg, .ppm, .exr, .bmp or .tga",
+                path.string());
 }
 
 Depth depth_for(const std::filesystem::path& path, std::optional<int> bits) {
@@ -46,17 +52,29 @@ Depth depth_for(const std::filesystem::path& path, std::optional<int> bits) {
 }
 
 void check_format(ImageFormat format, int width, int height, std::optional<Depth> depth) {
-    constexpr int max_jpeg_side = 65'500; // The most that libjpeg opens.
     if (width < 1 || height < 1) throw Error("a picture of {}x{} has no pixels", width, height);
     if (depth && !holds(format, *depth))
         throw Error("{} does not take {} channels", name_of(format),
                     std::array{"8-bit", "16-bit", "half-float"}[int(*depth)]);
-    if (format != ImageFormat::jpeg) return;
-    if (i64(width) * height > most_pixels_at_once)
-        throw Error("a picture of {}x{} is past the limit of {} million pixels for JPEG", width, height,
-                    most_pixels_at_once / 1'000'000);
-    if (std::max(width, height) > max_jpeg_side)
-        throw Error("a picture of {}x{} is past JPEG's limit of {} pixels a side", width, height, max_jpeg_side);
+    if (needs_whole_picture(format)) {
+        if (!writes_bmp_and_tga())
+            throw Error("this Kiln cannot write {}, since it was built without stb_image_write; write a PNG",
+                        name_of(format));
+        constexpr i64 max_pixels = 500'000'000; // stb_image_write counts bytes in an int.
+        if (i64(width) * height > max_pixels)
+            throw Error("a picture of {}x{} is past the limit of {} million pixels for {}", width, height,
+                        max_pixels / 1'000'000, name_of(format));
+    }
+    const int max_side = format == ImageFormat::jpeg ? 65'500 : 65'535;
+    if ((format == ImageFormat::jpeg || format == ImageFormat::tga) && std::max(width, height) > max_side)
+        throw Error("a picture of {}x{} is past {}'s limit of {} pixels a side", width, height, name_of(format),
+                    max_side);
+}
+
+void check_comments(ImageFormat format, std::span<const Comment> comments) {
+    for (const Comment& comment : comments)
+        if (format == ImageFormat::png && comment.text.size() > max_png_text_bytes)
+            throw Error("the flame is larger than the limit of {} MiB for a PNG's text", max_png_text_bytes >> 20);
 }
 
 void check_pixels(const Image& image) {

@@ -3,15 +3,17 @@
 
 #include "image/image.hpp"
 
+#include <array>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 
 namespace kiln {
 
-enum class ImageFormat { png, jpeg, ppm, exr };
+enum class ImageFormat { png, jpeg, ppm, exr, bmp, tga };
 
-/// A PNG's text chunk, a JPEG's comment "key: text" or an EXR's attribute. PPM keeps none.
+/// A PNG's text chunk, a JPEG's comment "key: text" or an EXR's attribute. The other formats keep none.
 struct Comment {
     std::string key, text;
 };
@@ -20,9 +22,21 @@ struct ImageOptions {
     std::optional<ImageFormat> format; ///< By the file's name if unset.
     std::vector<Comment> comments;
     int jpeg_quality = 95; ///< From 1 to 100. Above 90, colour keeps its full resolution, which thin lines need.
+    std::array<u8, 3> background{}; ///< Shows through a transparent picture in a format without alpha.
 };
 
-/// Whether the name ends in .png, .jpg, .jpeg, .ppm or .exr.
+constexpr bool holds_genome(ImageFormat format) { return format == ImageFormat::png || format == ImageFormat::exr; }
+constexpr bool holds_comments(ImageFormat format) { return holds_genome(format) || format == ImageFormat::jpeg; }
+constexpr bool holds_alpha(ImageFormat format) { return holds_genome(format) || format == ImageFormat::tga; }
+/// Whether the encoder keeps all the pixels until the last row.
+constexpr bool needs_whole_picture(ImageFormat format) {
+    return format == ImageFormat::bmp || format == ImageFormat::tga;
+}
+
+/// False in a build without stb_image_write.
+bool writes_bmp_and_tga();
+
+/// Whether the name ends in .png, .jpg, .jpeg, .ppm, .exr, .bmp or .tga.
 bool names_picture(const std::filesystem::path& path);
 
 /// Throws Error for any other name, except that a device such as /dev/stdout takes a PNG.
@@ -37,7 +51,7 @@ void check_format(ImageFormat format, int width, int height, std::optional<Depth
 /// Throws Error unless there are as many bytes as the size needs.
 void check_pixels(const Image& image);
 
-/// stb_image_write counts bytes in an int.
-inline constexpr i64 most_pixels_at_once = 500'000'000;
+/// Throws Error if a comment is too long to be read back.
+void check_comments(ImageFormat format, std::span<const Comment> comments);
 
 } // namespace kiln

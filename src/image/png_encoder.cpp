@@ -15,6 +15,14 @@
 namespace kiln {
 namespace {
 
+/// tEXt and zTXt, which more programs read, are Latin-1. Only iTXt is UTF-8.
+int chunk_kind(const Comment& comment) {
+    const bool is_packed = comment.key == genome_keyword;
+    if (std::ranges::all_of(comment.text, [](unsigned char c) { return c < 0x80; }))
+        return is_packed ? PNG_TEXT_COMPRESSION_zTXt : PNG_TEXT_COMPRESSION_NONE;
+    return is_packed ? PNG_ITXT_COMPRESSION_zTXt : PNG_ITXT_COMPRESSION_NONE;
+}
+
 class ChunkWriter {
 public:
     ChunkWriter()
@@ -29,15 +37,15 @@ public:
 
     std::string head(const ImageHead& head) {
         std::vector<png_text> texts;
-        texts.reserve(head.comments.size());
-        for (const auto& [key, text] : head.comments)
-            texts.push_back(
-                {.compression = key == genome_keyword ? PNG_TEXT_COMPRESSION_zTXt : PNG_TEXT_COMPRESSION_NONE,
-                 .key = const_cast<char*>(key.c_str()),
-                 .text = const_cast<char*>(text.c_str())});
+        texts.reserve(head.options.comments.size());
+        for (const Comment& comment : head.options.comments)
+            texts.push_back({.compression = chunk_kind(comment),
+                             .key = const_cast<char*>(comment.key.c_str()),
+                             .text = const_cast<char*>(comment.text.c_str())});
         return bytes_of([&] {
             png_set_IHDR(png_, info_, head.width, head.height, head.depth == Depth::eight ? 8 : 16, PNG_COLOR_TYPE_RGBA,
                          PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+            png_set_sRGB(png_, info_, PNG_sRGB_INTENT_PERCEPTUAL);
             png_set_text(png_, info_, texts.data(), int(texts.size()));
             png_write_info(png_, info_);
         });
@@ -83,10 +91,12 @@ template <Depth depth> void filter_row(const u8* row, const u8* above, std::size
 
 class PngEncoder final : public RowEncoder {
 public:
-    PngEncoder(OutputFile& file, const ImageHead& head)
-        : file_(file), filter_(head.depth == Depth::eight ? filter_row<Depth::eight> : filter_row<Depth::sixteen>),
+    PngEncoder(ByteSink sink, const ImageHead& head)
+        : sink_(std::move(sink)),
+          filter_(head.depth == Depth::eight ? filter_row<Depth::eight> : filter_row<Depth::sixteen>),
           above_(head.width * pixel_bytes(head.depth)) {
-        file_.append(chunks_.head(head));
+        check_comments(ImageFormat::png, head.options.comments);
+        sink_(chunks_.head(head));
     }
 
     void append(std::span<const u8> rows) override {
@@ -102,17 +112,17 @@ public:
 
     void finish() override {
         compress(true);
-        file_.append(chunks_.chunk("IEND", {}));
+        sink_(chunks_.chunk("IEND", {}));
     }
 
 private:
     void compress(bool last) {
         std::span<const u8> rest = filtered_;
-        for (const std::string& piece : compressor_.take(rest, last)) file_.append(chunks_.chunk("IDAT", piece));
+        for (const std::string& piece : compressor_.take(rest, last)) sink_(chunks_.chunk("IDAT", piece));
         filtered_.erase(filtered_.begin(), filtered_.end() - rest.size());
     }
 
-    OutputFile& file_;
+    ByteSink sink_;
     decltype(&filter_row<Depth::eight>) filter_;
     std::vector<u8> above_, filtered_;
     RowCompressor compressor_;
@@ -121,10 +131,8 @@ private:
 
 } // namespace
 
-std::string png_head(const ImageHead& head) { return ChunkWriter().head(head); }
-
-std::unique_ptr<RowEncoder> make_png_encoder(OutputFile& file, const ImageHead& head) {
-    return std::make_unique<PngEncoder>(file, head);
+std::unique_ptr<RowEncoder> make_png_encoder(ByteSink sink, const ImageHead& head) {
+    return std::make_unique<PngEncoder>(std::move(sink), head);
 }
 
 } // namespace kiln

@@ -3,16 +3,16 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/output_file.hpp"
+#include "base/subprocess.hpp"
 #include "base/text.hpp"
 
-#include <spawn.h>
-#include <sys/mman.h>
+#include <poll.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
-#include <csignal>
+#include <cmath>
 #include <cstring>
 
 namespace kiln {
@@ -30,8 +30,47 @@ const Container* container_of(const std::filesystem::path& path) {
     return found == containers.end() ? nullptr : &*found;
 }
 
-std::vector<std::string> ffmpeg_arguments(const Container& container, int width, int height,
-                                          const VideoOptions& options, const std::filesystem::path& output) {
+/// The best first. Builds of ffmpeg that avoid patents or the GPL lack libx264.
+std::vector<std::string_view> codecs_for(const Container& container) {
+    if (container.muxer == "webm") return {"libvpx-vp9"};
+    return {"libx264", "libopenh264", "mpeg4"};
+}
+
+std::string_view choose_codec(const std::filesystem::path& path, const std::stop_token& stop) {
+    const Container* container = container_of(path);
+    if (!container) throw Error("cannot write {}: a video's name must end in .mp4, .mov, .mkv or .webm", path.string());
+    const Outcome listing = run_command({{"ffmpeg", "-hide_banner", "-encoders"}}, stop);
+    if (!listing.found)
+        throw Error(
+            "cannot write {}: video needs the program ffmpeg, which is not on PATH; install it, or write pictures",
+            path.string());
+    const auto lists = [&](std::string_view word) {
+        return listing.output.find(fmt::format(" {} ", word)) != std::string::npos;
+    };
+    const std::vector<std::string_view> codecs = codecs_for(*container);
+    if (const auto found = std::ranges::find_if(codecs, lists); found != codecs.end()) return *found;
+    // An ffmpeg that prints no list gets to report its own fault.
+    if (!listing.output.starts_with("Encoders:")) return codecs.front();
+    throw Error(
+        "cannot write {}: this ffmpeg was built without the encoder {}; choose another ending, or write pictures",
+        path.string(), codecs.front());
+}
+
+/// The encoders that have no constant rate factor get the nearest thing. Six steps of it halve the size.
+std::vector<std::string> quality_arguments(std::string_view codec, int width, int height, const VideoOptions& options) {
+    constexpr int vp9_crf = 24, h264_crf = 16;
+    if (codec == "libvpx-vp9")
+        return {"-crf", std::to_string(options.crf.value_or(vp9_crf)), "-b:v", "0", "-row-mt", "1", "-cpu-used", "4"};
+    const int crf = options.crf.value_or(h264_crf);
+    if (codec == "libx264") return {"-crf", std::to_string(crf)};
+    const double loss = std::exp2((crf - h264_crf) / 6.0);
+    if (codec == "mpeg4") return {"-q:v", fmt::format("{:.1f}", std::clamp(2 * loss, 1.0, 31.0))};
+    const double bits_a_second = 0.8 / loss * width * height * options.frames_per_second;
+    return {"-b:v", std::to_string(i64(std::clamp(bits_a_second, 1e5, 2e8)))};
+}
+
+std::vector<std::string> ffmpeg_arguments(const Container& container, std::string_view codec, int width, int height,
+                                          const VideoOptions& options) {
     std::vector<std::string> arguments;
     const auto add = [&](std::initializer_list<std::string_view> more) {
         arguments.insert(arguments.end(), more.begin(), more.end());
@@ -47,48 +86,30 @@ std::vector<std::string> ffmpeg_arguments(const Container& container, int width,
             ? ""
             : fmt::format("pad=iw+{0}:ih+{1},fillborders=right={0}:bottom={1}:mode=smear,", right, bottom);
     // Left alone, ffmpeg converts by the matrix for old television and does not say so, and players guess the other.
-    add({"-vf", even + "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p"});
+    // From version 7.1 on it takes the tags from the frames, and before that from the options.
+    add({"-vf", even + "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p,"
+                       "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"});
     add({"-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-color_range", "tv"});
 
-    constexpr int vp9_crf = 24, h264_crf = 16;
-    const bool is_webm = container.muxer == "webm";
-    add({"-c:v", is_webm ? "libvpx-vp9" : "libx264"});
-    add({"-crf", std::to_string(options.crf.value_or(is_webm ? vp9_crf : h264_crf))});
-    if (is_webm) add({"-b:v", "0", "-row-mt", "1", "-cpu-used", "4"});
+    add({"-c:v", codec});
+    for (const std::string& argument : quality_arguments(codec, width, height, options)) add({argument});
     if (container.muxer == "mp4" || container.muxer == "mov") add({"-movflags", "+faststart"});
-    // With the prefix, no name can be taken for an option or a protocol.
-    add({"-f", container.muxer, "file:" + output.native()});
+    add({"-f", container.muxer, "file:/dev/fd/3"});
     return arguments;
 }
-
-/// Closes a file descriptor.
-struct Descriptor {
-    int number = -1;
-
-    Descriptor() = default;
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor() { close(); }
-    void close() {
-        if (number >= 0) ::close(std::exchange(number, -1));
-    }
-};
 
 } // namespace
 
 struct VideoWriter::Encoder {
     std::filesystem::path path;
     int width, height;
+    std::stop_token stop;
     OutputFile file{path};
-    Descriptor frames, messages;
-    pid_t process = 0;
+    std::optional<OpenFile> frames;
+    std::optional<Subprocess> ffmpeg;
 
-    Encoder(std::filesystem::path name, int columns, int rows) : path(std::move(name)), width(columns), height(rows) {}
-    ~Encoder() {
-        if (process == 0) return;
-        ::kill(process, SIGKILL);
-        wait();
-    }
+    Encoder(std::filesystem::path name, int columns, int rows, std::stop_token token)
+        : path(std::move(name)), width(columns), height(rows), stop(std::move(token)) {}
 
     [[noreturn]] void fail(std::string_view cause) const { throw Error("cannot write {}: {}", path.string(), cause); }
 
@@ -96,80 +117,67 @@ struct VideoWriter::Encoder {
         // Unlike a pipe, a socket can be written without a SIGPIPE if the reader has gone.
         std::array<int, 2> ends{};
         if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail(std::strerror(errno));
-        Descriptor its_end;
-        frames.number = ends[0];
-        its_end.number = ends[1];
-        // A file never fills up, so ffmpeg cannot stall on what it has to say.
-        if ((messages.number = ::memfd_create("ffmpeg", MFD_CLOEXEC)) < 0) fail(std::strerror(errno));
-
-        posix_spawn_file_actions_t streams;
-        posix_spawn_file_actions_init(&streams);
-        posix_spawn_file_actions_adddup2(&streams, its_end.number, STDIN_FILENO);
-        posix_spawn_file_actions_adddup2(&streams, messages.number, STDOUT_FILENO);
-        posix_spawn_file_actions_adddup2(&streams, messages.number, STDERR_FILENO);
-        std::vector<char*> pointers(arguments.size() + 1);
-        std::ranges::transform(arguments, pointers.begin(), [](std::string& argument) { return argument.data(); });
-        pid_t started = 0;
-        const int failure = ::posix_spawnp(&started, pointers[0], &streams, nullptr, pointers.data(), environ);
-        posix_spawn_file_actions_destroy(&streams);
-        if (failure == ENOENT)
-            fail("video needs the program ffmpeg, which is not on PATH; install it, or write pictures");
-        if (failure != 0) fail(fmt::format("cannot run ffmpeg: {}", std::strerror(failure)));
-        process = started;
+        frames.emplace(ends[0]);
+        const OpenFile its_end(ends[1]);
+        ffmpeg.emplace(Command{
+            .arguments = std::move(arguments), .input = its_end.descriptor(), .third_output = file.descriptor()});
     }
 
-    int wait() {
-        frames.close();
-        int status = 0;
-        if (process != 0) TEMP_FAILURE_RETRY(::waitpid(process, &status, 0));
-        process = 0;
-        return status;
-    }
-
-    [[noreturn]] void report_failure(int status) const {
-        std::array<char, 1000> first{};
-        const ssize_t length = ::pread(messages.number, first.data(), first.size(), 0);
-        const std::string_view said = trimmed({first.data(), std::size_t(std::max(length, ssize_t(0)))});
-        const std::string how = WIFSIGNALED(status) ? fmt::format("was ended by signal {}", WTERMSIG(status))
-                                : status != 0       ? fmt::format("failed with status {}", WEXITSTATUS(status))
-                                                    : "ended without making the whole video";
-        fail(fmt::format("ffmpeg {}{}{}", how, said.empty() ? "" : ": ", said));
+    /// Ends ffmpeg's input and waits for it. Throws unless it was stopped, or has taken every frame and made a file.
+    void end(bool took_every_frame) {
+        frames.reset();
+        const Outcome outcome = ffmpeg->wait(stop);
+        struct stat made {};
+        const bool is_empty = ::fstat(file.descriptor(), &made) == 0 && S_ISREG(made.st_mode) && made.st_size == 0;
+        if (stop.stop_requested() || (took_every_frame && outcome.status == 0 && !is_empty)) return;
+        const std::string_view said = trimmed(truncated(outcome.output, 1000));
+        fail(fmt::format("ffmpeg {}{}{}",
+                         outcome.status != 0 ? fmt::format("failed with status {}", outcome.status)
+                                             : "ended without making the whole video",
+                         said.empty() ? "" : ": ", said));
     }
 };
 
 bool names_video(const std::filesystem::path& path) { return container_of(path) != nullptr; }
 
-void check_video_path(const std::filesystem::path& path) {
-    if (!names_video(path))
-        throw Error("cannot write {}: a video's name must end in .mp4, .mov, .mkv or .webm", path.string());
+std::string check_video_path(const std::filesystem::path& path) {
+    const std::string_view codec = choose_codec(path, {}), usual = codecs_for(*container_of(path)).front();
     check_writable(path);
+    return codec == usual ? "" : fmt::format("this ffmpeg lacks {}, so the video is encoded with {}", usual, codec);
 }
 
-VideoWriter::VideoWriter(const std::filesystem::path& path, int width, int height, const VideoOptions& options) {
-    check_video_path(path);
-    encoder_ = std::make_unique<Encoder>(path, width, height);
-    encoder_->start(ffmpeg_arguments(*container_of(path), width, height, options, encoder_->file.place()));
+VideoWriter::VideoWriter(const std::filesystem::path& path, int width, int height, const VideoOptions& options,
+                         std::stop_token stop) {
+    const std::string_view codec = choose_codec(path, stop);
+    encoder_ = std::make_unique<Encoder>(path, width, height, std::move(stop));
+    encoder_->start(ffmpeg_arguments(*container_of(path), codec, width, height, options));
 }
 
 VideoWriter::~VideoWriter() = default;
 
 void VideoWriter::append(const Image& frame) {
-    if (frame.width != encoder_->width || frame.height != encoder_->height || frame.depth != Depth::eight)
-        encoder_->fail(fmt::format("its frames must all be {}x{}, at 8 bits", encoder_->width, encoder_->height));
-    for (std::size_t done = 0; done < frame.rgba.size();) {
-        const ssize_t sent = TEMP_FAILURE_RETRY(
-            ::send(encoder_->frames.number, &frame.rgba[done], frame.rgba.size() - done, MSG_NOSIGNAL));
-        if (sent < 0) encoder_->report_failure(encoder_->wait());
-        done += std::size_t(sent);
+    Encoder& encoder = *encoder_;
+    if (frame.width != encoder.width || frame.height != encoder.height || frame.depth != Depth::eight)
+        encoder.fail(fmt::format("its frames must all be {}x{}, at 8 bits", encoder.width, encoder.height));
+    if (!encoder.frames && !encoder.stop.stop_requested()) encoder.fail("ffmpeg has ended");
+    for (std::size_t done = 0; done < frame.rgba.size() && !encoder.stop.stop_requested();) {
+        constexpr int stop_check_ms = 100;
+        pollfd ready{encoder.frames->descriptor(), POLLOUT, 0};
+        const ssize_t sent = ::send(ready.fd, &frame.rgba[done], frame.rgba.size() - done, MSG_NOSIGNAL | MSG_DONTWAIT);
+        if (sent >= 0)
+            done += std::size_t(sent);
+        else if (errno == EAGAIN || errno == EINTR)
+            ::poll(&ready, 1, stop_check_ms);
+        else
+            encoder.end(false);
     }
 }
 
-void VideoWriter::finish() {
-    const int status = encoder_->wait();
-    std::error_code not_a_file;
-    if (status != 0 || std::filesystem::file_size(encoder_->file.place(), not_a_file) == 0)
-        encoder_->report_failure(status);
+bool VideoWriter::finish() {
+    encoder_->end(true);
+    if (encoder_->stop.stop_requested()) return false;
     encoder_->file.commit();
+    return true;
 }
 
 } // namespace kiln

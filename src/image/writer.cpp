@@ -1,8 +1,8 @@
 #include "image/writer.hpp"
 
 #include "base/error.hpp"
+#include "base/output_file.hpp"
 #include "image/decode.hpp"
-#include "image/encode.hpp"
 #include "image/encoders.hpp"
 
 namespace kiln {
@@ -10,47 +10,33 @@ namespace {
 
 class PpmEncoder final : public RowEncoder {
 public:
-    PpmEncoder(OutputFile& file, const ImageHead& head) : file_(file) {
-        file_.append(fmt::format("P6\n{} {}\n255\n", head.width, head.height));
+    PpmEncoder(ByteSink sink, const ImageHead& head) : sink_(std::move(sink)), background_(head.options.background) {
+        sink_(fmt::format("P6\n{} {}\n255\n", head.width, head.height));
     }
 
-    void append(std::span<const u8> rows) override { file_.append(over_black(rows)); }
+    void append(std::span<const u8> rows) override { sink_(over_background(rows, background_)); }
     void finish() override {}
 
 private:
-    OutputFile& file_;
-};
-
-/// stb_image_write takes only whole pictures.
-class JpegEncoder final : public RowEncoder {
-public:
-    JpegEncoder(OutputFile& file, const ImageHead& head, ImageOptions options)
-        : file_(file), image_{head.width, head.height}, options_(std::move(options)) {
-        image_.rgba.reserve(image_.row_bytes() * image_.height);
-    }
-
-    void append(std::span<const u8> rows) override { image_.rgba.insert(image_.rgba.end(), rows.begin(), rows.end()); }
-    void finish() override { file_.append(encode_jpeg(image_, options_)); }
-
-private:
-    OutputFile& file_;
-    Image image_;
-    ImageOptions options_;
+    ByteSink sink_;
+    std::array<u8, 3> background_;
 };
 
 } // namespace
 
-std::vector<Comment> with_genome(std::span<const Comment> comments, std::string_view genome) {
-    std::vector<Comment> all(comments.begin(), comments.end());
-    if (!genome.empty()) all.push_back({std::string(genome_keyword), std::string(genome)});
-    return all;
+ImageHead make_head(int width, int height, Depth depth, std::string_view genome, ImageOptions options) {
+    if (!genome.empty()) options.comments.push_back({std::string(genome_keyword), std::string(genome)});
+    return {width, height, depth, std::move(options)};
 }
 
-std::string over_black(std::span<const u8> rgba) {
+std::string over_background(std::span<const u8> rgba, const std::array<u8, 3>& background) {
     std::string rgb(rgba.size() / 4 * 3, '\0');
-    for (std::size_t pixel = 0; pixel < rgba.size() / 4; ++pixel)
+    for (std::size_t pixel = 0; pixel < rgba.size() / 4; ++pixel) {
+        const int alpha = rgba[4 * pixel + 3];
         for (int channel = 0; channel < 3; ++channel)
-            rgb[3 * pixel + channel] = char((rgba[4 * pixel + channel] * rgba[4 * pixel + 3] + 127) / 255);
+            rgb[3 * pixel + channel] =
+                char((rgba[4 * pixel + channel] * alpha + background[channel] * (255 - alpha) + 127) / 255);
+    }
     return rgb;
 }
 
@@ -60,11 +46,14 @@ ImageWriter::ImageWriter(const std::filesystem::path& path, int width, int heigh
     const ImageFormat format = options.format ? *options.format : format_of(path);
     check_format(format, width, height, depth);
     file_ = std::make_unique<OutputFile>(path);
-    const ImageHead head{width, height, depth, with_genome(options.comments, genome)};
+    const ImageHead head = make_head(width, height, depth, holds_genome(format) ? genome : "", options);
+    const ByteSink sink = [file = file_.get()](std::string_view bytes) { file->append(bytes); };
     switch (format) {
-    case ImageFormat::png: encoder_ = make_png_encoder(*file_, head); break;
-    case ImageFormat::jpeg: encoder_ = std::make_unique<JpegEncoder>(*file_, head, options); break;
-    case ImageFormat::ppm: encoder_ = std::make_unique<PpmEncoder>(*file_, head); break;
+    case ImageFormat::png: encoder_ = make_png_encoder(sink, head); break;
+    case ImageFormat::jpeg: encoder_ = make_jpeg_encoder(sink, head); break;
+    case ImageFormat::ppm: encoder_ = std::make_unique<PpmEncoder>(sink, head); break;
+    case ImageFormat::bmp:
+    case ImageFormat::tga: encoder_ = make_stb_encoder(sink, head, format); break;
     case ImageFormat::exr: encoder_ = make_exr_encoder(*file_, head); break;
     }
 }

@@ -10,8 +10,8 @@ namespace kiln {
 class OutputFile;
 class RowEncoder;
 
-/// Writes a picture band by band, from the top. Except for JPEG, its memory does not grow with the height. The file
-/// appears when it is finished, and its bytes do not depend on the bands. Failures are thrown as Error.
+/// Writes a picture band by band, from the top. Except for BMP and TGA, its memory does not grow with the height. The
+/// file appears when it is finished, and its bytes do not depend on the bands. Failures are thrown as Error.
 class ImageWriter {
 public:
     /// See write_image() for the formats.

@@ -57,7 +57,7 @@ Shot Movie::plan(i64 frame) const {
     own.sampling.frame = u64(frame);
     const bool blurs = (flame.temporal_samples > 1 || flame.passes > 1) && flame.temporal_filter_width != 0;
     if (!blurs) return plan_shot(flame, own);
-    const Motion motion = [&](double later) { return animation.at(double(frame) + later); };
+    const Motion motion = [this, frame](double later) { return animation.at(double(frame) + later); };
     return plan_shot(as_exposed(flame, motion), own, motion);
 }
 
@@ -118,14 +118,14 @@ FrameTotals write_video(Device& device, const Movie& movie, std::span<const i64>
                         const std::filesystem::path& path, const VideoOptions& options, int threads,
                         const ProgressCallback& progress, const std::stop_token& stop) {
     const Flame first = movie.animation.at(double(movie.animation.first_frame()));
-    VideoWriter video(path, first.width, first.height, options);
+    VideoWriter video(path, first.width, first.height, options, stop);
     const FrameWork work{.count = frames.size(),
                          .plan = [&](std::size_t index) { return movie.plan(frames[index]); },
                          .deliver = [&](std::size_t, const RenderedPicture& picture) { video.append(picture.image); },
                          .in_order = true,
                          .threads = threads};
     FrameTotals totals = render_frames(device, work, progress, stop);
-    if (totals.frames == frames.size()) video.finish();
+    if (totals.frames != frames.size() || !video.finish()) return {};
     return totals;
 }
 

@@ -41,7 +41,8 @@ Movie make_movie(std::vector<Flame> flames, const MovieOptions& options);
 /// The numbers from `first` up to `last`, in steps. Throws Error if they are too many for one run.
 std::vector<i64> frames_between(i64 first, i64 last, i64 step = 1);
 
-/// Renders the frames into a video, which appears only if it is finished. Throws as VideoWriter does.
+/// Renders the frames into a video, which appears only if it is finished: after a stop, the totals count no frames.
+/// Throws as VideoWriter does.
 FrameTotals write_video(Device& device, const Movie& movie, std::span<const i64> frames,
                         const std::filesystem::path& path, const VideoOptions& options, int threads = 0,
                         const ProgressCallback& progress = {}, const std::stop_token& stop = {});

@@ -8,10 +8,11 @@
 #include <ImfRgbaFile.h>
 #include <fcntl.h>
 #include <gmock/gmock.h>
-#include <stb/stb_image.h>
+#include <png.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <csignal>
 #include <random>
@@ -44,11 +45,41 @@ std::vector<u8> pixels_of(const fs::path& path, Depth depth) {
         file.readPixels(0, last.y);
         return image.rgba;
     }
-    int width = 0, height = 0;
-    void* pixels = depth == Depth::eight ? static_cast<void*>(stbi_load(path.c_str(), &width, &height, nullptr, 4))
-                                         : stbi_load_16(path.c_str(), &width, &height, nullptr, 4);
-    const std::unique_ptr<u8, void (*)(void*)> bytes(static_cast<u8*>(pixels), stbi_image_free);
-    return {bytes.get(), bytes.get() + pixel_bytes(depth) * width * height};
+    const std::string bytes = contents(path);
+    if (depth == Depth::eight) return (is_jpeg(bytes) ? decode_jpeg(bytes) : decode_png(bytes)).rgba;
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
+    png_infop info = png_create_info_struct(png);
+    png_init_io(png, file.get());
+    png_read_png(png, info, PNG_TRANSFORM_SWAP_ENDIAN, nullptr);
+    std::vector<u8> pixels;
+    for (const u8* row : std::span(png_get_rows(png, info), png_get_image_height(png, info)))
+        pixels.insert(pixels.end(), row, row + png_get_rowbytes(png, info));
+    png_destroy_read_struct(&png, &info, nullptr);
+    return pixels;
+}
+
+constexpr std::size_t end_of_png_header = 33 + 13; // With the sRGB chunk.
+
+std::string big_endian(u32 value) { return {char(value >> 24), char(value >> 16), char(value >> 8), char(value)}; }
+
+std::string ztxt_chunk(const std::string& key, const std::string& text) {
+    std::string packed(compressBound(text.size()), '\0');
+    uLongf size = packed.size();
+    compress2(reinterpret_cast<u8*>(packed.data()), &size, reinterpret_cast<const u8*>(text.data()), text.size(), 1);
+    const std::string typed = "zTXt" + key + std::string(2, '\0') + packed.substr(0, size);
+    return big_endian(typed.size() - 4) + typed +
+           big_endian(crc32(0, reinterpret_cast<const u8*>(typed.data()), typed.size()));
+}
+
+std::string png_with(const std::string& chunks) {
+    return encode_png(noise(9, 9, 256)).insert(end_of_png_header, chunks);
+}
+
+long peak_kilobytes() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss;
 }
 
 /// While it lasts, no file grows past a size.
@@ -181,7 +212,7 @@ TEST(Png, CarriesItsGenomeBeforeOrAfterThePixels) {
     EXPECT_EQ(embedded_genome(plain), std::nullopt);
 
     std::string rearranged = plain;
-    rearranged.insert(plain.size() - 12, carrying.substr(33, carrying.size() - plain.size()));
+    rearranged.insert(plain.size() - 12, carrying.substr(end_of_png_header, carrying.size() - plain.size()));
     EXPECT_EQ(embedded_genome(rearranged), genome);
 }
 
@@ -192,41 +223,86 @@ TEST(Png, DamageIsNamed) {
 }
 
 TEST(Png, AFalseChunkLengthTakesNoMemory) {
-    const auto peak_kilobytes = [] {
-        rusage usage{};
-        getrusage(RUSAGE_SELF, &usage);
-        return usage.ru_maxrss;
-    };
     std::string png = encode_png(noise(9, 9, 256), "<flame/>");
-    png[33] = 0x20; // The genome now claims 512 MiB.
+    png[end_of_png_header] = 0x20; // The genome now claims 512 MiB.
     const long before = peak_kilobytes();
     EXPECT_THAT([&] { embedded_genome(png); }, fails_with("ends too early"));
     EXPECT_THAT([&] { decode_png(png); }, fails_with("damaged"));
     EXPECT_LT(peak_kilobytes() - before, 100'000);
 }
 
-TEST(Jpeg, LaysThePictureOverBlack) {
+TEST(Png, InflatesOnlyTheTextThatIsWantedAndOnlyUpToALimit) {
+    const std::string bulk = ztxt_chunk("Comment", std::string(7 << 20, ' '));
+    std::string chunks;
+    for (int count = 0; count < 100; ++count) chunks += bulk;
+    const std::string png = png_with(chunks + ztxt_chunk("flam3_genome", "<flame/>"));
+    const long before = peak_kilobytes();
+    EXPECT_EQ(embedded_genome(png), "<flame/>");
+    EXPECT_EQ(decode_png(png).width, 9);
+    EXPECT_LT(peak_kilobytes() - before, 100'000);
+
+    const std::string large(9 << 20, ' '), too_large(max_png_text_bytes + 1, ' ');
+    EXPECT_TRUE(embedded_genome(encode_png(noise(1, 1, 1), large)) == large);
+    EXPECT_THAT([&] { encode_png(noise(1, 1, 1), too_large); }, fails_with("limit of 64 MiB"));
+    EXPECT_THAT([&] { embedded_genome(png_with(ztxt_chunk("flam3_genome", too_large))); },
+                fails_with("limit of 64 MiB"));
+}
+
+TEST(Png, DeclaresItsColoursAndKeepsUtf8OutOfLatin1Chunks) {
+    const std::string polish = "<flame name=\"Żółw\"/>";
+    const std::array<Comment, 1> comments{{{"who", "Żółw"}}};
+    const std::string ascii = encode_png(noise(1, 1, 1), "<flame/>"),
+                      wide = encode_png(noise(1, 1, 1), polish, comments);
+    EXPECT_THAT(ascii, testing::AllOf(HasSubstr("sRGB"), HasSubstr("zTXtflam3_genome")));
+    EXPECT_THAT(wide, testing::AllOf(HasSubstr("iTXtflam3_genome"), HasSubstr("iTXtwho")));
+    EXPECT_EQ(png_comment(wide, "who"), "Żółw");
+    EXPECT_EQ(embedded_genome(png_with(ztxt_chunk("flam3_genome", polish))), polish);
+}
+
+TEST(Jpeg, LaysThePictureOverItsBackground) {
     Image image{16, 8, {}};
     for (int i = 0; i < 16 * 8; ++i) image.rgba.insert(image.rgba.end(), {200, 100, 50, u8(i % 16 < 8 ? 255 : 51)});
     const test::ScratchFolder folder;
-    write_image(folder / "a.JPG", image);
-    ASSERT_TRUE(contents(folder / "a.JPG").starts_with("\xFF\xD8"));
-    int width = 0, height = 0;
-    const std::unique_ptr<u8, void (*)(void*)> rgb(stbi_load((folder / "a.JPG").c_str(), &width, &height, nullptr, 3),
-                                                   stbi_image_free);
-    ASSERT_EQ(width, 16);
+    write_image(folder / "a.JPG", image, {}, {.comments = {{"who", "me"}}, .background = {100, 100, 100}});
+    const Image back = decode_jpeg(contents(folder / "a.JPG"));
+    ASSERT_EQ(back.width, 16);
     for (int channel = 0; channel < 3; ++channel) {
-        EXPECT_NEAR(rgb.get()[channel], 200 >> channel, 2);
-        EXPECT_NEAR(rgb.get()[3 * 15 + channel], 40 >> channel, 2);
+        EXPECT_NEAR(back.rgba[channel], 200 >> channel, 2);
+        EXPECT_NEAR(back.rgba[4 * 15 + channel], 80 + (40 >> channel), 2);
     }
+    EXPECT_EQ(picture_comment(contents(folder / "a.JPG"), "who"), "me");
+    EXPECT_THAT([&] { decode_jpeg(encode_jpeg(image).substr(0, 50), "a.jpg"); },
+                fails_with("a.jpg: the JPEG is damaged"));
+}
+
+TEST(Jpeg, KeepsANoisyPictureThatFillsManyBuffers) {
+    Image image = noise(300, 200, 256);
+    for (std::size_t at = 3; at < image.rgba.size(); at += 4) image.rgba[at] = 255;
+    const Image back = decode_jpeg(encode_jpeg(image, {.jpeg_quality = 100}));
+    EXPECT_TRUE(std::ranges::equal(image.rgba, back.rgba, [](int a, int b) { return std::abs(a - b) <= 5; }));
+}
+
+TEST(BmpAndTga, HoldThePixelsOrAreRefusedByName) {
+    const test::ScratchFolder folder;
+    if (!writes_bmp_and_tga()) {
+        EXPECT_THAT([&] { check_image_path(folder / "a.bmp"); }, fails_with("built without stb_image_write"));
+        GTEST_SKIP() << "built without stb_image_write";
+    }
+    const Image image{1, 2, {'a', 'b', 'c', 255, 200, 250, 255, 51}};
+    write_image(folder / "a.bmp", image);
+    write_image(folder / "a.tga", image);
+    // Both formats store blue first, and the bottom row first.
+    EXPECT_EQ(contents(folder / "a.bmp").substr(54), std::string("32(\0cba\0", 8));
+    EXPECT_EQ(contents(folder / "a.tga").substr(18), "\xFF\xFA\xC8"
+                                                     "3cba\xFF");
+    EXPECT_THAT([&] { check_image_path(folder / "a.tga", 30000, 30000); }, fails_with("limit of 500 million"));
 }
 
 TEST(ImagePath, IsCheckedWithoutLeavingFiles) {
     const test::ScratchFolder folder;
     check_image_path(folder / "a.png", 32768, 18432);
-    EXPECT_THAT([&] { check_image_path(folder / "a.gif"); }, fails_with("must end in .png, .jpg, .jpeg, .ppm or .exr"));
+    EXPECT_THAT([&] { check_image_path(folder / "a.gif"); }, fails_with("must end in .png, .jpg, .jpeg, .ppm, .exr"));
     EXPECT_THAT([&] { check_image_path(folder / "none/a.png"); }, fails_with("a.png: no such folder"));
-    EXPECT_THAT([&] { check_image_path(folder / "a.jpg", 30000, 30000); }, fails_with("limit of 500 million"));
     EXPECT_THAT([&] { check_image_path(folder / "a.jpg", 65536, 1); }, fails_with("JPEG's limit"));
     EXPECT_THAT([&] { check_writable(folder.path()); }, fails_with("directory"));
     EXPECT_THAT([&] { write_image(folder / "a.png", {2, 2, {}}); }, fails_with("not a picture of 2x2"));

@@ -2,6 +2,7 @@
 #include "cli/program.hpp"
 #include "flame/read.hpp"
 #include "image/decode.hpp"
+#include "image/format.hpp"
 
 #include <spawn.h>
 
@@ -43,7 +44,21 @@ protected:
 
     std::string text_so_far() const { return fs::exists(logs_ / "err") ? text(logs_ / "err") : ""; }
     bool exists(const std::string& name) const { return fs::exists(folder / name); }
-    bool is_writing() const { return files_in("").begin()->starts_with(".kiln-"); }
+    /// The size of the temporary file that the process is writing, which may have no name.
+    std::optional<u64> temporary_bytes(pid_t process) const {
+        std::error_code gone;
+        for (fs::directory_iterator open(fmt::format("/proc/{}/fd", process), gone); open != fs::directory_iterator();
+             open.increment(gone)) {
+            const fs::path file = fs::read_symlink(open->path(), gone);
+            const std::string name = file.filename();
+            if (file.parent_path() != fs::canonical(folder.path())) continue;
+            if (!name.starts_with(".kiln-") && !name.starts_with('#')) continue;
+            if (const u64 size = fs::file_size(open->path(), gone); !gone) return size;
+        }
+        return std::nullopt;
+    }
+    /// An empty file is only a trial of whether the folder can be written.
+    bool is_writing(pid_t process) const { return temporary_bytes(process) > 0U; }
     double held(const std::string& name) const { return quality_held(Checkpoint(folder / name).manifest()); }
     std::vector<u8> pixels(const std::string& name) const { return read_png(folder / name).rgba; }
 
@@ -78,13 +93,14 @@ TEST_F(Large, StripsAndDepthsReachTheFile) {
     }
     EXPECT_EQ(text("deep.png").at(24), 16) << "the header's bit depth";
     expect_failure(render + "-o out.jpg --depth 16", 1, "out.jpg");
-    expect_failure(render + "-o out.jpg --memory 600k", 1, "JPEG needs the whole picture");
+    expect_failure(render + "-o out.tga --memory 400k", 1,
+                   writes_bmp_and_tga() ? "need the whole picture" : "built without stb_image_write");
     expect_failure(render + "-o out.png --memory 512 --backend cpu", 1, "they need about 1 MiB");
 }
 
 TEST_F(Large, AnInterruptBetweenStripsLeavesNoFile) {
     const pid_t process = start("render gasket.flame -o out.png --size 500x20000 --quality 1 --memory 4M");
-    EXPECT_TRUE(await([&] { return has(text_so_far(), "strips") && is_writing(); }));
+    EXPECT_TRUE(await([&] { return has(text_so_far(), "strips") && is_writing(process); }));
     kill(process, SIGTERM);
     EXPECT_EQ(finish(process).status, 128 + SIGTERM);
     EXPECT_EQ(files_in(""), Names{"gasket.flame"});
@@ -105,14 +121,15 @@ TEST_F(Large, AnInterruptSavesEvenIfItArrivesTwice) {
         const std::string options = "--size 60x50 --seed 5 --jitter 0.5 --look fractorium --gamma 2";
         succeed("render gasket.flame --quality 1 --checkpoint c.kiln " + options);
         const pid_t process = start("render --resume c.kiln -o out.png --quality 1e9");
-        EXPECT_TRUE(await([&] { return has(text_so_far(), "going on from quality 1 in c.kiln") && is_writing(); }));
+        EXPECT_TRUE(
+            await([&] { return has(text_so_far(), "going on from quality 1 in c.kiln") && is_writing(process); }));
         for (int sent = 0; sent < 2; ++sent, std::this_thread::sleep_for(std::chrono::milliseconds(1)))
             kill(process, number);
         const Outcome outcome = finish(process);
         EXPECT_EQ(outcome.status, 128 + number);
         EXPECT_TRUE(has(outcome.err, "--resume goes on from there"));
         EXPECT_GT(held("c.kiln"), 1);
-        EXPECT_FALSE(exists("out.png") || is_writing());
+        EXPECT_FALSE(exists("out.png"));
         expect_resumes(options);
     }
 }
@@ -125,7 +142,7 @@ TEST_F(Large, AKillDuringASaveLeavesTheLastCheckpoint) {
         std::this_thread::sleep_for(std::chrono::microseconds(200));
         kill(process, SIGSTOP);
         waitpid(process, nullptr, WUNTRACED);
-        return exists("c.kiln") && is_writing() && fs::file_size(folder / *files_in("").begin()) > 100;
+        return exists("c.kiln") && temporary_bytes(process) > 100U;
     }));
     kill(process, SIGKILL);
     EXPECT_EQ(finish(process).status, 128 + SIGKILL);
@@ -271,7 +288,7 @@ TEST_F(Ranks, OneThatDiesEndsTheJobAndARerunGoesOn) {
 TEST_F(Ranks, ASignalToOneSavesTheSamplesOfAll) {
     succeed("render gasket.flame --checkpoint c.kiln");
     const pid_t job = launch(2, saving, "echo $$ > pid$R;");
-    EXPECT_TRUE(await([&] { return has(text_so_far(), "going on") && is_writing(); }));
+    EXPECT_TRUE(await([&] { return has(text_so_far(), "going on") && is_writing(std::stoi(text("pid0"))); }));
     kill(std::stoi(text("pid1")), SIGUSR1);
     EXPECT_NE(finish(job).status, 0);
     EXPECT_GT(held("c.kiln"), 60);
