@@ -43,6 +43,7 @@ __global__ void __launch_bounds__(block_threads) choose_blurs(const BlurMap map)
 }
 
 struct EstimateJob {
+    u64 first_thread;
     BlurMap map;
     int reach;
     Window cells;
@@ -86,7 +87,8 @@ __device__ void gather(const BlurMap& map, int across, int down, int left, int t
 __global__ void __launch_bounds__(block_threads) estimate(const EstimateJob job) {
     __shared__ Source sources[block_threads];
     const Window& cells = job.cells;
-    const auto patch = u32(thread_index() / lanes), patches_across = u32(divide_up(cells.width(), patch_width));
+    const auto patch = u32((job.first_thread + thread_index()) / lanes);
+    const auto patches_across = u32(divide_up(cells.width(), patch_width));
     const int lane = int(threadIdx.x % lanes);
     const int left = cells.left + int(patch % patches_across) * patch_width;
     const int top = cells.top + int(patch / patches_across) * patch_height;
@@ -116,6 +118,7 @@ __global__ void __launch_bounds__(block_threads) estimate(const EstimateJob job)
 
 /// One direction of the filter. Strides are in the input, and the output has no gaps.
 struct FilterJob {
+    u64 first_thread;
     const Light* in;
     Light* out;
     u32 width, count;
@@ -126,8 +129,8 @@ struct FilterJob {
 };
 
 __global__ void __launch_bounds__(block_threads) filter(const FilterJob job) {
-    if (thread_index() >= job.count) return;
-    const auto at = u32(thread_index());
+    if (job.first_thread + thread_index() >= job.count) return;
+    const auto at = u32(job.first_thread + thread_index());
     const Light* first = job.in + u64(at / job.width) * job.row_stride + at % job.width * job.column_stride;
     const Light light = weighted_sum(first, job.tap_stride, job.weights, job.taps);
     job.out[at] = job.adds ? job.out[at] + light : light;
@@ -232,8 +235,10 @@ private:
     void expose_band(const ExposurePlan& plan, const BlurMap& map, const Window& pixels, bool adds) {
         const Window cells = plan.cells_under(pixels);
         Light *estimated = band_.data(), *lines = estimated + cells.area();
-        run(estimate, patches_in(cells.width(), cells.height()) * lanes,
-            EstimateJob{map, plan.estimator.reach(), cells, estimated});
+        const int reach = plan.estimator.reach();
+        run_in_parts(estimate, patches_in(cells.width(), cells.height()) * lanes,
+                     u64(2 * reach + patch_width) * (2 * reach + patch_height),
+                     EstimateJob{0, map, reach, cells, estimated});
 
         const auto columns = u32(cells.width()), side = u32(plan.grid.supersample);
         const FilterJob down{.in = estimated,
@@ -246,7 +251,7 @@ private:
                              .weights = weights_.data(),
                              .taps = int(plan.filter.size()),
                              .adds = false};
-        run(filter, down.count, down);
+        run_in_parts(filter, down.count, down.taps, down);
         const FilterJob across{.in = lines,
                                .out = picture_.data() + std::size_t(pixels.top) * pixels.width(),
                                .width = u32(pixels.width()),
@@ -257,11 +262,21 @@ private:
                                .weights = down.weights,
                                .taps = down.taps,
                                .adds = adds};
-        run(filter, across.count, across);
+        run_in_parts(filter, across.count, across.taps, across);
     }
 
     template <class Job> void run(void (*kernel)(Job), u64 threads, const Job& job) {
         launch(kernel, {dim3(u32(divide_up(threads, u64(block_threads)))), dim3(block_threads)}, stream_.get(), job);
+    }
+
+    /// Splits work that grows with a radius, so that no launch nears a desktop's watchdog. Dark regions cost nothing,
+    /// so a launch's time says nothing of the next one's, and the parts are sized for the worst case.
+    template <class Job> void run_in_parts(void (*kernel)(Job), u64 threads, u64 most_reads_per_thread, Job job) {
+        // A multiprocessor makes this many reads in about a tenth of a second.
+        constexpr u64 reads_per_processor = u64(1) << 29;
+        const u64 blocks = std::max(reads_per_processor / most_reads_per_thread / block_threads, u64(1)) * processors_;
+        for (; job.first_thread < threads; job.first_thread += blocks * block_threads)
+            run(kernel, std::min(blocks * block_threads, threads - job.first_thread), job);
     }
 
     /// Returns when the GPU has done the work.
@@ -277,6 +292,7 @@ private:
     }
 
     std::size_t band_cells_;
+    u32 processors_ = u32(gpu_attribute(cudaDevAttrMultiProcessorCount, enter_gpu()));
     OwnedStream stream_ = make_stream();
     OwnedEvent started_ = make_event(), finished_ = make_event();
     Grid grid_; ///< Of what has been exposed.

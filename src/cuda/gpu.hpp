@@ -13,15 +13,17 @@ struct Limits {
     std::size_t shared_bytes = std::numeric_limits<std::size_t>::max(); ///< Per multiprocessor.
     std::size_t memory_bytes = std::numeric_limits<std::size_t>::max(); ///< For one renderer.
     bool vector_atomics = true;
+    int architecture = 0; ///< Compiles kernels for this one, such as 90 for sm_90, in place of the card's own.
 };
 
-/// Why no GPU can be used, as a clause such as "no GPU was found"; empty if one can.
+/// Why the driver offers no such GPU that Kiln runs on, and what to do about it; empty if it offers one.
 std::string why_no_gpu(int index = 0);
 
 /// 0 without a driver.
 int gpu_count();
 
-/// Throws Error if there is none. A process uses one GPU, so it is also an error to open one and then another.
+/// Throws DeviceError if the GPU is absent, full, taken or broken. A process uses one GPU, so opening one and then
+/// another is an Error.
 std::unique_ptr<Device> open_gpu(const Limits& limits = {}, int index = 0);
 
 } // namespace kiln::cuda

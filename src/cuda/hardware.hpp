@@ -13,6 +13,7 @@ struct Hardware {
     std::size_t shared_per_block = 0;
     std::size_t memory_bytes = 0;
     bool vector_atomics = false;
+    bool has_machine_code = true; ///< False if the driver must compile the precompiled kernels from their PTX.
 };
 
 } // namespace kiln::cuda

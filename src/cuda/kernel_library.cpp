@@ -1,5 +1,6 @@
 #include "cuda/kernel_library.hpp"
 
+#include "cuda/driver.hpp"
 #include "cuda/nvrtc.hpp"
 
 namespace kiln::cuda {
@@ -16,23 +17,24 @@ FutureKernel at_hand(std::shared_ptr<const Kernel> kernel) {
 
 } // namespace
 
-void allow_all_shared_memory(const void* kernel) {
+void allow_all_shared_memory(cudaFunction_t function) {
     // The attribute is shared by all who use the kernel, so it is the device's own limit and never a lowered one.
-    int bytes = 0;
-    check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, enter_gpu()),
-          "reading its properties");
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes), "loading a kernel");
+    const int bytes = gpu_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, enter_gpu());
+    check(KILN_DRIVER(cuFuncSetAttribute)(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, bytes),
+          "loading a kernel");
 }
 
+// The runtime has these calls only from CUDA 12.8 on; the driver has had them since 12.0.
 std::shared_ptr<const Kernel> KernelLibrary::load(const std::string& cubin) const {
+    constexpr std::string_view doing = "loading a kernel";
     enter_gpu();
-    cudaLibrary_t library = nullptr;
-    check(cudaLibraryLoadData(&library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0), "loading a kernel");
-    auto kernel = std::make_shared<Kernel>(Kernel{nullptr, decltype(Kernel::library)(library)});
-    cudaKernel_t function = nullptr;
-    check(cudaLibraryGetKernel(&function, library, specialised_kernel_name), "loading a kernel");
-    kernel->function = function;
-    allow_all_shared_memory(function);
+    CUlibrary library = nullptr;
+    check(KILN_DRIVER(cuLibraryLoadData)(&library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0), doing);
+    auto kernel = std::make_shared<Kernel>(Kernel{nullptr, {library, KILN_DRIVER(cuLibraryUnload)}});
+    CUkernel found = nullptr;
+    check(KILN_DRIVER(cuLibraryGetKernel)(&found, library, specialised_kernel_name), doing);
+    check(KILN_DRIVER(cuKernelGetFunction)(&kernel->function, found), doing);
+    allow_all_shared_memory(kernel->function);
     return kernel;
 }
 
@@ -46,10 +48,11 @@ FutureKernel KernelLibrary::request(const std::string& source, bool may_compile)
     if (const auto cubin = disk_.find(key)) return kernels_[source] = at_hand(load(*cubin));
     if (!may_compile) return at_hand(nullptr);
     return kernels_[source] = std::async(std::launch::async, [this, source, key] {
-               if (!nvrtc_is_installed()) return std::shared_ptr<const Kernel>();
                const std::string cubin = compile_kernel(source, architecture_);
+               // A kernel that this driver cannot load must not reach the cache.
+               auto kernel = load(cubin);
                disk_.store(key, cubin);
-               return load(cubin);
+               return kernel;
            });
 }
 

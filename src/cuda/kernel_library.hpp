@@ -12,11 +12,11 @@ namespace kiln::cuda {
 
 /// An iteration kernel that is ready to launch.
 struct Kernel {
-    const void* function = nullptr;
-    Owned<cudaLibrary_t, cudaLibraryUnload> library; ///< Null for the general kernel.
+    cudaFunction_t function = nullptr;
+    std::shared_ptr<void> library; ///< Keeps a specialised kernel loaded; null for the general kernel.
 };
 
-/// Null if there is to be none. Rethrows a failed compile.
+/// Holds null if no compile was allowed, and the Error if compiling or loading failed.
 using FutureKernel = std::shared_future<std::shared_ptr<const Kernel>>;
 
 inline bool is_ready(const FutureKernel& kernel) {
@@ -28,7 +28,7 @@ class KernelLibrary {
 public:
     explicit KernelLibrary(int architecture) : architecture_(architecture), disk_(DiskCache::default_folder()) {}
 
-    /// Returns at once. Without `may_compile`, or without NVRTC, only a cached kernel is found.
+    /// Returns at once. Without `may_compile`, only a cached kernel is found.
     FutureKernel request(const std::string& source, bool may_compile);
 
 private:
@@ -41,6 +41,6 @@ private:
 };
 
 /// Lets a kernel have as much shared memory as the hardware gives a block.
-void allow_all_shared_memory(const void* kernel);
+void allow_all_shared_memory(cudaFunction_t function);
 
 } // namespace kiln::cuda

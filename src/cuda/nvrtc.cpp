@@ -9,6 +9,8 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <climits>
 #include <memory>
 #include <vector>
 
@@ -19,12 +21,29 @@ std::span<const EmbeddedFile> kernel_headers();
 namespace kiln::cuda {
 namespace {
 
-void* library() {
-    static void* const handle = dlopen(fmt::format("libnvrtc.so.{}", CUDART_VERSION / 1000).c_str(), RTLD_LAZY);
-    return handle;
+#define KILN_FUNCTION_IN(library, function) reinterpret_cast<decltype(&(function))>(dlsym(library, #function))
+#define KILN_NVRTC(function) KILN_FUNCTION_IN(library(), function)
+
+std::string file_name() { return fmt::format("libnvrtc.so.{}", CUDART_VERSION / 1000); }
+
+/// NVRTC asks for its built-ins by bare name, and Kiln's own search path does not apply to that request. Once they are
+/// loaded from NVRTC's folder, the name finds them.
+void load_builtins(void* nvrtc) {
+    int major = 0, minor = 0;
+    KILN_FUNCTION_IN(nvrtc, nvrtcVersion)(&major, &minor);
+    char folder[PATH_MAX] = "";
+    dlinfo(nvrtc, RTLD_DI_ORIGIN, folder);
+    dlopen(fmt::format("{}/libnvrtc-builtins.so.{}.{}", folder, major, minor).c_str(), RTLD_LAZY);
 }
 
-#define KILN_NVRTC(function) reinterpret_cast<decltype(&(function))>(dlsym(library(), #function))
+void* library() {
+    static void* const handle = [] {
+        void* const nvrtc = dlopen(file_name().c_str(), RTLD_LAZY);
+        if (nvrtc != nullptr) load_builtins(nvrtc);
+        return nvrtc;
+    }();
+    return handle;
+}
 
 std::vector<std::string> options_for(int architecture) {
     return {KILN_DEVICE_MATH_OPTIONS, "--std=c++20", "--device-as-default-execution-space",
@@ -41,10 +60,18 @@ std::string fetch(nvrtcProgram program, decltype(&nvrtcGetCUBINSize) get_size, d
 
 } // namespace
 
-bool nvrtc_is_installed() { return library() != nullptr; }
+std::string why_no_nvrtc(int architecture) {
+    if (library() == nullptr) return fmt::format("NVRTC, CUDA's run-time compiler ({}), is not installed", file_name());
+    int count = 0;
+    KILN_NVRTC(nvrtcGetNumSupportedArchs)(&count);
+    std::vector<int> known(count);
+    KILN_NVRTC(nvrtcGetSupportedArchs)(known.data());
+    if (std::ranges::count(known, architecture) > 0) return {};
+    return fmt::format("the installed NVRTC, CUDA's run-time compiler, is too old for this card (sm_{})", architecture);
+}
 
 std::string compile_kernel(const std::string& source, int architecture) {
-    if (!nvrtc_is_installed()) throw Error("NVRTC, CUDA's run-time compiler, is not installed");
+    if (const std::string reason = why_no_nvrtc(architecture); !reason.empty()) throw Error("{}", reason);
     std::vector<const char*> names, headers, options;
     for (const EmbeddedFile& header : kernel_headers()) {
         names.push_back(header.name.data());

@@ -5,7 +5,8 @@
 
 namespace kiln::cuda {
 
-bool nvrtc_is_installed();
+/// Why NVRTC cannot compile for the architecture, as a clause; empty if it can.
+std::string why_no_nvrtc(int architecture);
 
 /// The cubin for `source`, which may include Kiln's own headers. Needs no GPU. Throws Error with the compiler's log.
 std::string compile_kernel(const std::string& source, int architecture);

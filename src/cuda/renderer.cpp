@@ -2,6 +2,7 @@
 
 #include "base/stopwatch.hpp"
 #include "cuda/kernels.hpp"
+#include "cuda/launch_sizer.hpp"
 #include "cuda/plan_tables.hpp"
 #include "cuda/stream_timer.hpp"
 #include "cuda/tile_queue.hpp"
@@ -17,7 +18,8 @@ KernelSource source_for(const SamplePlan& plan, const Strategy& strategy) {
 
 class GpuRenderer final : public Renderer {
 public:
-    GpuRenderer(const Hardware& hardware, KernelLibrary& library) : hardware_(hardware), library_(library) {}
+    GpuRenderer(const Hardware& hardware, KernelLibrary& library, Warnings& warnings)
+        : hardware_(hardware), library_(library), warnings_(warnings) {}
     ~GpuRenderer() override { cudaStreamSynchronize(stream()); }
 
     void start(std::shared_ptr<const SamplePlan> plan, const Accumulation& accumulation) override {
@@ -60,15 +62,7 @@ public:
             arguments_.time + std::min(left, std::max(iterations / std::max(walkers_, u64(1)), u64(1)));
         choose_kernel();
         timer_.lap(stream(), [&] {
-            for (; arguments_.time < end_time; arguments_.time = arguments_.end_time) {
-                arguments_.end_time = std::min(end_time, arguments_.time + longest_launch());
-                if (strategy_.mode == Mode::tiled)
-                    tile_queue_.run(*kernel_, table_bytes(), arguments_);
-                else
-                    launch(kernel_->function, {strategy_.schedule.slots, strategy_.block_threads, table_bytes()},
-                           stream(), arguments_);
-                if (strategy_.mode == Mode::racy) drain(Mode::racy, FloatBins<PlainBin>::exact_count, nullptr);
-            }
+            for (; arguments_.time < end_time; arguments_.time = arguments_.end_time) launch_until(end_time);
         });
     }
 
@@ -113,11 +107,16 @@ private:
 
         const Stopwatch loading;
         specialised_ = request_kernel(library_, *plan_, strategy_, accumulation_.specialise);
-        table_bytes_ = source_for(*plan_, strategy_).table_bytes;
+        const KernelSource source = source_for(*plan_, strategy_);
+        table_bytes_ = source.table_bytes;
         statistics_.compile_seconds += loading.seconds();
 
-        arguments_ = {
-            .block_moments = strategy_.block_moments, .orbits = plan_->orbits, .schedule = strategy_.schedule};
+        prepare_sizer(fmt::format("{} {}", plan_->settings.load_rounds, source.text));
+
+        arguments_ = {.block_moments = strategy_.block_moments,
+                      .general_sink = general_sink(strategy_.mode, plan_->format.weighted()),
+                      .orbits = plan_->orbits,
+                      .schedule = strategy_.schedule};
         allocate();
         tables_.upload(*plan_, stream(), arguments_);
 
@@ -127,6 +126,16 @@ private:
         kernel_ = nullptr;
         choose_kernel();
         statistics_.compile_seconds += compiling.seconds();
+    }
+
+    /// What was measured of earlier launches holds only for plans of the same structure.
+    void prepare_sizer(std::string structure) {
+        launch_timer_.take_seconds();
+        if (structure == sized_structure_)
+            sizer_.step_back();
+        else
+            sizer_ = {};
+        sized_structure_ = std::move(structure);
     }
 
     void clear(void* memory, std::size_t bytes) const {
@@ -164,26 +173,52 @@ private:
     }
 
     void choose_kernel() {
-        if (specialised_.valid() && is_ready(specialised_)) {
-            if (auto kernel = std::exchange(specialised_, {}).get()) kernel_ = std::move(kernel);
-        }
-        if (!kernel_ && in_double())
-            throw Error(
-                "double precision on a GPU needs NVRTC, which is not installed; use the CPU or single precision");
+        if (specialised_.valid() && is_ready(specialised_)) take_specialised_kernel();
         if (!kernel_) {
-            kernel_ = std::make_shared<Kernel>(Kernel{general_kernel(strategy_.mode, plan_->format.weighted())});
+            if (!hardware_.has_machine_code)
+                warnings_.report("this build has no machine code for the card, so the driver must compile some, which "
+                                 "can take a minute the first time");
+            kernel_ = std::make_shared<Kernel>(Kernel{function_of(general_kernel())});
             allow_all_shared_memory(kernel_->function);
         }
         statistics_.specialised = kernel_->library != nullptr;
     }
 
-    /// In steps. A GPU that drives a desktop has a watchdog, so launches last milliseconds.
+    void take_specialised_kernel() {
+        try {
+            if (auto kernel = std::exchange(specialised_, {}).get()) kernel_ = std::move(kernel);
+        } catch (const Error& failure) {
+            const std::string_view message = failure.what();
+            if (in_double())
+                throw Error("double precision on a GPU needs a kernel compiled for the flame, but {}", message);
+            // A compiler's log runs over many lines, of which the first names the fault.
+            warnings_.report(fmt::format("{}; using the general kernel, which is about ten times slower",
+                                         message.substr(0, message.find('\n'))));
+        }
+    }
+
+    /// Makes one launch from arguments_.time, and leaves the time that it reaches in arguments_.end_time.
+    void launch_until(u64 latest) {
+        // The tiled mode may shorten the launch, so its steps are known only once it is queued.
+        const auto steps = std::make_shared<u64>();
+        const auto enqueue = [&] {
+            arguments_.end_time = std::min(latest, arguments_.time + longest_launch());
+            if (strategy_.mode == Mode::tiled)
+                tile_queue_.run(*kernel_, table_bytes(), arguments_);
+            else
+                launch_function(kernel_->function, {strategy_.schedule.slots, strategy_.block_threads, table_bytes()},
+                                stream(), &arguments_);
+            *steps = arguments_.end_time - arguments_.time;
+        };
+        launch_timer_.lap(stream(), enqueue, [this, steps](double seconds) { sizer_.note(*steps, seconds); });
+        if (strategy_.mode == Mode::racy) drain(Mode::racy, FloatBins<PlainBin>::exact_count, nullptr);
+    }
+
+    /// In steps.
     u64 longest_launch() const {
-        constexpr u64 rounds_per_step = 8;
-        u64 steps = strategy_.mode == Mode::tiled ? 8192 : 1024;
-        // Most cards are far slower in double precision.
-        if (in_double()) steps /= 32;
-        steps = divide_up(steps, 1 + plan_->settings.load_rounds / rounds_per_step);
+        // A hot cell can make global atomics hundreds of times slower than the warm-up that was timed before them.
+        constexpr u64 most_direct_steps = 1024;
+        u64 steps = strategy_.mode == Mode::tiled ? sizer_.steps() : std::min(sizer_.steps(), most_direct_steps);
         if (strategy_.mode == Mode::racy)
             steps = std::min(steps, FloatBins<PlainBin>::samples_between_drains / strategy_.walkers());
         return std::min(steps, strategy_.schedule.longest_launch());
@@ -199,8 +234,12 @@ private:
 
     Hardware hardware_;
     KernelLibrary& library_;
+    Warnings& warnings_;
     OwnedStream stream_ = make_stream();
-    StreamTimer timer_;
+    StreamTimer timer_;        ///< Times whole calls, with the gaps between their launches, for the statistics.
+    StreamTimer launch_timer_; ///< Times single launches, for the sizer.
+    LaunchSizer sizer_;
+    std::string sized_structure_;
 
     std::shared_ptr<const SamplePlan> plan_;
     Accumulation accumulation_;
@@ -233,8 +272,8 @@ FutureKernel request_kernel(KernelLibrary& library, const SamplePlan& plan, cons
     return library.request(source_for(plan, strategy).text, may_compile);
 }
 
-std::unique_ptr<Renderer> make_renderer(const Hardware& hardware, KernelLibrary& library) {
-    return std::make_unique<GpuRenderer>(hardware, library);
+std::unique_ptr<Renderer> make_renderer(const Hardware& hardware, KernelLibrary& library, Warnings& warnings) {
+    return std::make_unique<GpuRenderer>(hardware, library, warnings);
 }
 
 } // namespace kiln::cuda

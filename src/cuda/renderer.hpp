@@ -2,10 +2,11 @@
 
 #include "cuda/kernel_library.hpp"
 #include "cuda/strategy.hpp"
+#include "cuda/warnings.hpp"
 
 namespace kiln::cuda {
 
-std::unique_ptr<Renderer> make_renderer(const Hardware& hardware, KernelLibrary& library);
+std::unique_ptr<Renderer> make_renderer(const Hardware& hardware, KernelLibrary& library, Warnings& warnings);
 
 /// The specialised kernel that a render would use, as `specialise` allows.
 FutureKernel request_kernel(KernelLibrary& library, const SamplePlan& plan, const Strategy& strategy,

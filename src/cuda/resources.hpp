@@ -1,9 +1,7 @@
 #pragma once
-// CUDA errors as exceptions, and resources that release themselves.
+// CUDA resources that release themselves, and launching kernels.
 
-#include "base/error.hpp"
-
-#include <cuda_runtime_api.h>
+#include "cuda/faults.hpp"
 
 #include <memory>
 #include <span>
@@ -12,16 +10,15 @@
 
 namespace kiln::cuda {
 
-/// Throws Error unless the call succeeded. `doing` completes "the GPU failed while ...".
-void check(cudaError_t status, std::string_view doing);
-
-/// Makes this the process's GPU. Throws Error if another has been chosen.
+/// Makes this the process's GPU, and starts it. Throws Error if another has been chosen, and DeviceError if it does not
+/// start.
 void choose_gpu(int index);
 
 /// CUDA's current device belongs to a thread, so whatever makes a resource or launches a kernel calls this first.
 /// Returns the GPU's index.
 int enter_gpu();
 
+int gpu_attribute(cudaDeviceAttr which, int index);
 std::size_t free_gpu_bytes();
 
 template <auto release> struct Release {
@@ -82,13 +79,15 @@ struct LaunchShape {
     std::size_t shared_bytes = 0;
 };
 
+/// The driver's handle for a kernel that nvcc compiled, which this loads if need be.
+cudaFunction_t function_of(const void* kernel);
+
 /// Launches a kernel that takes one argument, whether nvcc or NVRTC compiled it.
+void launch_function(cudaFunction_t function, const LaunchShape& shape, cudaStream_t stream, const void* argument);
+
 template <class Argument>
 void launch(const void* kernel, const LaunchShape& shape, cudaStream_t stream, const Argument& argument) {
-    enter_gpu();
-    void* arguments[] = {const_cast<Argument*>(&argument)};
-    check(cudaLaunchKernel(kernel, shape.blocks, shape.threads, arguments, shape.shared_bytes, stream),
-          "launching a kernel");
+    launch_function(function_of(kernel), shape, stream, &argument);
 }
 
 template <class Argument>

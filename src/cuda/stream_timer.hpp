@@ -3,19 +3,24 @@
 #include "cuda/resources.hpp"
 
 #include <array>
+#include <functional>
+#include <utility>
 
 namespace kiln::cuda {
 
 /// Adds up a stream's working time on the GPU's clock. It also keeps the host at most two laps ahead of the GPU.
 class StreamTimer {
 public:
-    template <class Work> void lap(cudaStream_t stream, const Work& enqueue) {
+    /// `on_timed` gets this lap's seconds, during a later call of lap() or take_seconds().
+    template <class Work>
+    void lap(cudaStream_t stream, const Work& enqueue, std::function<void(double)> on_timed = {}) {
         Lap& lap = laps_[next_++ % laps_.size()];
         collect(lap);
         check(cudaEventRecord(lap.begin.get(), stream), "timing");
         enqueue();
         check(cudaEventRecord(lap.end.get(), stream), "timing");
         lap.is_running = true;
+        lap.on_timed = std::move(on_timed);
     }
 
     /// Waits for all laps, and returns their time since the last call.
@@ -28,6 +33,7 @@ private:
     struct Lap {
         OwnedEvent begin = make_event(), end = make_event();
         bool is_running = false;
+        std::function<void(double)> on_timed;
     };
 
     void collect(Lap& lap) {
@@ -36,6 +42,7 @@ private:
         check(cudaEventSynchronize(lap.end.get()), "rendering");
         check(cudaEventElapsedTime(&milliseconds, lap.begin.get(), lap.end.get()), "timing");
         seconds_ += milliseconds / 1000;
+        if (lap.on_timed) lap.on_timed(milliseconds / 1000.0);
     }
 
     std::array<Lap, 2> laps_;

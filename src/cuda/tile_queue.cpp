@@ -43,7 +43,7 @@ void TileQueue::start(const SamplePlan& plan, const Strategy& strategy, std::siz
     runs_.reserve(map.tiles, "the tiles' runs");
     // Ample, because growing a buffer between launches would wait for the GPU.
     jobs_.reserve(map.tiles + 16 * hardware_.processors, "the tiles' jobs");
-    allow_all_shared_memory(sum_kernel(plan.format.weighted()));
+    allow_all_shared_memory(function_of(sum_kernel(plan.format.weighted())));
 }
 
 void TileQueue::collect_demand() {
@@ -84,7 +84,7 @@ void TileQueue::run(const Kernel& kernel, std::size_t table_bytes, IterateArgume
                       .measured_batch = measures ? full_batches - 1 : batches,
                       .hot_cell = hot_cell_};
     if (measures) check(cudaMemsetAsync(device_claims_.data(), 0, tiles * sizeof(u32), stream_), "clearing");
-    launch(kernel.function, {blocks, strategy.block_threads, shared_bytes}, stream_, arguments);
+    launch_function(kernel.function, {blocks, strategy.block_threads, shared_bytes}, stream_, &arguments);
     if (measures) {
         check(cudaMemcpyAsync(claims_.data(), device_claims_.data(), tiles * sizeof(u32), cudaMemcpyDefault, stream_),
               "rendering");

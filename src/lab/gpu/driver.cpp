@@ -1,29 +1,12 @@
 #include "lab/gpu/driver.hpp"
 
 #include "base/portable.hpp"
-#include "cuda/resources.hpp"
+#include "cuda/driver.hpp"
 
 namespace kiln::lab {
 namespace {
 
-void* entry_point(const char* name) {
-    void* function = nullptr;
-#if CUDART_VERSION >= 12050
-    const cudaError_t status = cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault, nullptr);
-#else
-    const cudaError_t status = cudaGetDriverEntryPoint(name, &function, cudaEnableDefault, nullptr);
-#endif
-    cuda::check(status, fmt::format("looking for {}", name));
-    if (function == nullptr) throw Error("the GPU's driver has no {}", name);
-    return function;
-}
-
-void check(CUresult status, const char* call) {
-    if (status != CUDA_SUCCESS) throw Error("{} failed with the driver's error {}", call, int(status));
-}
-
-#define KILN_DRIVER(function) reinterpret_cast<decltype(&(function))>(entry_point(#function))
-#define KILN_CALL_DRIVER(function, ...) check(KILN_DRIVER(function)(__VA_ARGS__), #function)
+#define KILN_CALL_DRIVER(function, ...) cuda::check(KILN_DRIVER(function)(__VA_ARGS__), "calling " #function)
 
 /// Undoes as much of an allocation as was done.
 struct Mapping {

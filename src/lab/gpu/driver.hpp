@@ -1,5 +1,5 @@
 #pragma once
-// What only CUDA's driver can do. It is reached through the runtime, so that Kiln starts on machines without one.
+// What the experiments need and only CUDA's driver, not its runtime, can do.
 
 #include <cuda.h>
 
