@@ -6,8 +6,8 @@ option(KILN_VIEWER "Build the desktop viewer" ${PROJECT_IS_TOP_LEVEL})
 option(KILN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(KILN_WERROR "Treat warnings in Kiln's own code as errors" OFF)
 
-include(cmake/Toolchain.cmake)
 include(cmake/Modules.cmake)
+include(cmake/Toolchain.cmake)
 include(cmake/Embed.cmake)
 include(third_party/Dependencies.cmake)
 

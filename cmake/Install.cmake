@@ -21,6 +21,16 @@ if(TARGET kiln-view)
     install(FILES assets/mime.xml DESTINATION ${data}/mime/packages RENAME kiln.xml)
     file(WRITE ${PROJECT_BINARY_DIR}/generated/kiln-view.1 ".so man1/kiln.1\n")
     install(FILES ${PROJECT_BINARY_DIR}/generated/kiln-view.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+    # Desktops read these files only through indexes. A package, or a tree staged for one, leaves those to its manager.
+    install(CODE "set(data \"${data}\")" CODE [[
+        if("$ENV{DESTDIR}" STREQUAL "")
+            cmake_path(ABSOLUTE_PATH data BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
+            execute_process(COMMAND update-mime-database "${data}/mime" RESULT_VARIABLE no_type ERROR_QUIET)
+            execute_process(COMMAND update-desktop-database "${data}/applications" RESULT_VARIABLE no_program ERROR_QUIET)
+            if(no_type OR no_program)
+                message(NOTICE "Flame files are not registered: that needs shared-mime-info and desktop-file-utils")
+            endif()
+        endif()]] COMPONENT desktop_index)
 endif()
 
 # kiln_install_generated(WHAT FILE FOLDER): installs what `kiln generate WHAT` prints.

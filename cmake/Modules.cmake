@@ -1,3 +1,8 @@
+# kiln_leave_out(PART REASON): the one line that an optional part gets when it cannot be built.
+function(kiln_leave_out part reason)
+    message(NOTICE "Building without ${part}: ${reason}")
+endfunction()
+
 # kiln_module(NAME LIBRARIES...): the library kiln_NAME, from the sources in the calling folder.
 function(kiln_module name)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)

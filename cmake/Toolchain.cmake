@@ -2,6 +2,8 @@
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+# Kiln has no C++ modules, and looking for them would read every source twice.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     string(APPEND CMAKE_CXX_FLAGS " ${CMAKE_CXX_FLAGS_RELEASE}")
@@ -15,36 +17,7 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 # The same objects go into the programs and into the shared library.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-set(KILN_HAS_CUDA OFF)
-if(KILN_CUDA)
-    include(CheckLanguage)
-    check_language(CUDA)
-    if(CMAKE_CUDA_COMPILER)
-        # Asked before the language is enabled, which an old toolkit might not survive.
-        execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE banner)
-        if(banner MATCHES "release ([0-9.]+)" AND CMAKE_MATCH_1 VERSION_GREATER_EQUAL 12.8)
-            set(KILN_HAS_CUDA ON)
-        endif()
-    endif()
-    if(NOT KILN_HAS_CUDA)
-        message(STATUS "There is no CUDA toolkit of 12.8 or later, so Kiln will render on the CPU")
-    endif()
-endif()
-if(KILN_HAS_CUDA)
-    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-        # sm_80 code also runs on sm_86 and sm_89; cards after sm_90 compile its PTX.
-        set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
-    endif()
-    set(CMAKE_CUDA_STANDARD 20)
-    set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
-    enable_language(CUDA)
-    # CMake learns this flag only in 3.25.2, and Debian 12 has 3.25.1.
-    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-        string(APPEND CMAKE_CUDA_FLAGS " ${CMAKE_CUDA_FLAGS_RELEASE}")
-    endif()
-endif()
+include(${CMAKE_CURRENT_LIST_DIR}/Cuda.cmake)
 
 # Contraction is off and fusions are written out, so that every kernel rounds alike. NVRTC is given the same list.
 set(KILN_DEVICE_MATH_OPTIONS --fmad=false --ftz=true --prec-div=false --prec-sqrt=false)

@@ -1,30 +1,49 @@
 # Sourced by scripts/run, scripts/test and .ci/run. Everything here reports on stderr, so stdout stays kiln's own.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/kiln
 
-# install_packages LIST...: installs those of the Debian packages named in the files that are missing.
-install_packages() {
-    local package missing=() as_root=()
-    if ! command -v dpkg-query >/dev/null; then
-        echo "Not a Debian system: install your equivalents of the packages in $*" >&2
-        return
-    fi
-    for package in $(cat "$@"); do
-        [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
-    done
-    ((${#missing[@]})) || return 0
-    echo "Installing ${missing[*]}" >&2
-    ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+say() { echo "$*" >&2; }
+fail() {
+    say "$*"
+    exit 1
 }
 
-# build TARGET CMAKE_OPTION...: configures if there are options or no build yet, then builds.
-build() {
-    local target=$1
-    shift
-    [[ -d /usr/local/cuda/bin ]] && PATH=$PATH:/usr/local/cuda/bin
-    if (($#)) || [[ ! -f $root/build/build.ninja ]]; then
-        cmake -S "$root" --preset release -DKILN_TESTS=OFF "$@" >&2
+source "$root/scripts/packages.sh"
+source "$root/scripts/cuda.sh"
+choose_packages
+
+# recorded KEY: what the build folder was configured for; nothing if it is new, or was configured by hand.
+recorded() { [[ ! -f $root/build/setup.txt ]] || sed -n "s/^$1 //p" "$root/build/setup.txt"; }
+
+# configure CMAKE_OPTION...: does nothing unless there are options, or the machine or the user's wishes have changed.
+configure() {
+    # KILN_FETCH_CUDA need be given only once.
+    local fetch=${KILN_FETCH_CUDA:-$(recorded fetch)} driver toolkit preset=release options
+    driver=$(driver_file)
+    toolkit=$(recorded toolkit)
+    if [[ ! -f $root/build/build.ninja || $packages != "$(recorded packages)" || $driver != "$(recorded driver)" ||
+        $fetch != "$(recorded fetch)" || ($toolkit && ! -d $toolkit) ]]; then
+        choose_toolkit "$fetch"
+    elif (($# == 0)); then
+        return
     fi
-    cmake --build "$root/build" --target "$target" --parallel "$(nproc)" | sed -u '/^ninja: no work/d;/Re-checking glob/d' >&2
+
+    read -ra options <<<"${KILN_CMAKE_OPTIONS-}"
+    [[ $packages != conda ]] || preset=conda
+    # CMake cannot change the compilers of a build folder.
+    if [[ ! -f $root/build/build.ninja || $toolkit != "$(recorded toolkit)" ||
+        ($(recorded packages) && $packages != "$(recorded packages)") ]]; then
+        options=(--fresh -DKILN_TESTS=OFF "${options[@]}")
+    fi
+    # A fetched toolkit's GCC has a C library of its own, and must be told where the system keeps fmt.
+    [[ -z $toolkit ]] || options+=(-DCMAKE_CUDA_COMPILER="$toolkit/bin/nvcc" -DCMAKE_CUDA_FLAGS=-Xcompiler=-idirafter,/usr/include
+        -DCMAKE_CUDA_HOST_COMPILER="$toolkit/bin/x86_64-conda-linux-gnu-g++")
+    say "Configuring Kiln"
+    cmake -S "$root" --preset "$preset" "${options[@]}" "$@" >/dev/null
+    printf '%s\n' "packages $packages" "driver $driver" "fetch $fetch" "toolkit $toolkit" >"$root/build/setup.txt"
+}
+
+# build TARGET...: shows a numbered line for each step, and nothing if the targets are up to date.
+build() {
+    cmake --build "$root/build" --parallel "$(nproc)" --target "$@" | sed -u '/^ninja: no work/d;/Re-checking glob/d' >&2
 }
