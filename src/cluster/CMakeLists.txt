@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 file(RELATIVE_PATH modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/kiln)
 target_compile_definitions(kiln_cluster PRIVATE KILN_MODULES_FROM_PROGRAMS="${modules}")
 
-if(TARGET MPI::MPI_C)
+if(KILN_MPI AND MPI_C_FOUND)
     add_library(kiln-mpi MODULE mpi/module.cpp)
     target_link_libraries(kiln-mpi PRIVATE kiln_options MPI::MPI_C)
     target_compile_definitions(kiln-mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
