@@ -1,6 +1,7 @@
 #include "checkpoint/contents.hpp"
 
 #include "base/text.hpp"
+#include "checkpoint/blocks.hpp"
 #include "engine/sample_limit.hpp"
 #include "flame/read.hpp"
 #include "flame/write.hpp"
@@ -15,12 +16,42 @@ namespace {
 
 using Json = nlohmann::json;
 
+constexpr std::array<std::string_view, 3> depth_names{"8", "16", "half"};
+
+InputError too_many_ranges(const std::string& file) {
+    return InputError({file}, "the checkpoint is past the limit of {} ranges of samples", checkpoint_limits::ranges);
+}
+
+/// Ends the parsing as soon as a description holds more than any checkpoint within the limits does, since a parsed
+/// value takes many times the memory of its text.
+class ParsingGuard {
+public:
+    explicit ParsingGuard(const std::string& file) : file_(file) {}
+
+    bool operator()(int depth, Json::parse_event_t event, const Json& /*parsed*/) {
+        // A strip or a piece may end with a short block, so there is room for twice as many as the cells need.
+        constexpr u64 max_blocks = 2 * checkpoint_limits::cells / most_block_cells, values_in_block = 7;
+        constexpr int range_depth = 3;
+        if (event == Json::parse_event_t::array_start && depth == range_depth && ++ranges_ > checkpoint_limits::ranges)
+            throw too_many_ranges(file_);
+        const bool nests = depth > range_depth + 1 || (depth > 0 && event == Json::parse_event_t::object_start);
+        if (nests || ++events_ > (max_blocks + checkpoint_limits::ranges) * values_in_block)
+            throw InputError({file_}, "the checkpoint is damaged: its description holds more than one can");
+        return true;
+    }
+
+private:
+    const std::string& file_;
+    u64 ranges_ = 0, events_ = 0;
+};
+
 class ManifestReader {
 public:
     ManifestReader(const Json& json, const std::string& file) : json_(json), file_(file) {}
 
     Manifest read() const {
-        Manifest manifest{.flame = FlameFile::parse(json_.at("flame").get<std::string>(), file_).flame(0),
+        Manifest manifest{.flame =
+                              FlameFile::parse(json_.at("flame").get<std::string>(), file_).flame(0, ReadAs::drawn),
                           .look = one_of("look", {Look::flam3, Look::apophysis, Look::fractorium})};
         apply_look_defaults(manifest.flame, manifest.look);
         const Flame& flame = manifest.flame;
@@ -43,6 +74,15 @@ public:
         for (const Json& ranges : json_.at("passes"))
             manifest.passes.push_back(coverage_of(ranges, most_samples(format)));
         require(std::ssize(manifest.passes) == flame.passes, "passes");
+
+        // The first release wrote none of these three.
+        manifest.transparent = json_.value("transparent", false);
+        const auto* depth = std::ranges::find(depth_names, json_.value("depth", std::string(depth_names[0])));
+        require(depth != depth_names.end(), "depth");
+        manifest.depth = Depth(depth - depth_names.begin());
+        manifest.seconds_left = json_.value("seconds_left", 0.0);
+        require(manifest.seconds_left >= 0, "seconds_left");
+        check_limits(manifest, file_);
         return manifest;
     }
 
@@ -61,15 +101,15 @@ private:
     }
 
     Coverage coverage_of(const Json& ranges, u64 most) const {
-        Coverage coverage;
+        std::vector<SeededRange> all;
         u64 count = 0;
         for (const Json& numbers : ranges) {
-            const SeededRange range{numbers.at(0), numbers.at(1), numbers.at(2)};
-            require(range.first < range.end && range.end <= most && !coverage.overlap(range), "passes");
-            require((count += range.size()) <= most, "passes");
-            coverage.add(range);
+            const SeededRange& range = all.emplace_back(SeededRange{numbers.at(0), numbers.at(1), numbers.at(2)});
+            require(range.first < range.end && range.end <= most && (count += range.size()) <= most, "passes");
         }
-        return coverage;
+        std::optional<Coverage> coverage = Coverage::of(std::move(all));
+        require(coverage.has_value(), "passes");
+        return std::move(coverage).value_or(Coverage{});
     }
 
     const Json& json_;
@@ -77,6 +117,21 @@ private:
 };
 
 } // namespace
+
+void check_limits(const Manifest& manifest, const std::string& file) {
+    u64 ranges = 0;
+    for (const Coverage& pass : manifest.passes) ranges += pass.ranges().size();
+    if (ranges > checkpoint_limits::ranges) throw too_many_ranges(file);
+    if (const u64 cells = manifest.format.grid.cells() * manifest.passes.size(); cells > checkpoint_limits::cells)
+        throw InputError({file}, "the checkpoint's {:.3g} cells, over all passes, are past the limit of {:.3g}",
+                         double(cells), double(checkpoint_limits::cells));
+}
+
+void check_description_bytes(u64 bytes, const std::string& file) {
+    if (bytes > checkpoint_limits::description_bytes)
+        throw InputError({file}, "the checkpoint's description is past the limit of {} MiB",
+                         checkpoint_limits::description_bytes >> 20);
+}
 
 std::string contents_text(const Manifest& manifest, std::span<const StoredBlock> blocks) {
     const HistogramFormat& format = manifest.format;
@@ -90,7 +145,10 @@ std::string contents_text(const Manifest& manifest, std::span<const StoredBlock>
               {"gutter", format.grid.gutter},
               {"channels", format.channels},
               {"units", {format.colour_unit, format.density_unit, format.weight_unit}},
-              {"makers", manifest.makers}};
+              {"makers", manifest.makers},
+              {"transparent", manifest.transparent},
+              {"depth", depth_names.at(int(manifest.depth))},
+              {"seconds_left", manifest.seconds_left}};
     for (const Coverage& pass : manifest.passes) {
         Json& ranges = json["passes"].emplace_back(Json::array());
         for (const SeededRange& range : pass.ranges()) ranges.push_back({range.seed, range.first, range.end});
@@ -101,7 +159,7 @@ std::string contents_text(const Manifest& manifest, std::span<const StoredBlock>
 }
 
 Contents parse_contents(std::string_view text, const std::string& file) try {
-    const Json json = Json::parse(text);
+    const Json json = Json::parse(text, ParsingGuard(file));
     Contents contents{ManifestReader(json, file).read(), {}};
     for (const Json& numbers : json.at("blocks"))
         contents.blocks.push_back({numbers.at(0), numbers.at(1), numbers.at(2), numbers.at(3), numbers.at(4)});

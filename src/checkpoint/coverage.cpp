@@ -3,19 +3,28 @@
 #include <algorithm>
 
 namespace kiln {
+namespace {
 
-u64 Coverage::count() const {
-    u64 sum = 0;
-    for (const SeededRange& range : ranges_) sum += range.size();
-    return sum;
+std::pair<u64, u64> start_of(const SeededRange& range) { return {range.seed, range.first}; }
+std::pair<u64, u64> end_of(const SeededRange& range) { return {range.seed, range.end}; }
+
+} // namespace
+
+std::optional<Coverage> Coverage::of(std::vector<SeededRange> ranges) {
+    std::ranges::sort(ranges, {}, start_of);
+    Coverage coverage;
+    for (const SeededRange& range : ranges) {
+        if (coverage.overlap(range)) return std::nullopt;
+        coverage.add(range);
+    }
+    return coverage;
 }
 
 std::optional<SeededRange> Coverage::overlap(const SeededRange& range) const {
-    for (const SeededRange& held : ranges_) {
-        const SeededRange both{range.seed, std::max(held.first, range.first), std::min(held.end, range.end)};
-        if (held.seed == range.seed && both.first < both.end) return both;
-    }
-    return std::nullopt;
+    const auto held = std::ranges::upper_bound(ranges_, start_of(range), {}, end_of);
+    if (held == ranges_.end() || held->seed != range.seed) return std::nullopt;
+    const SeededRange both{range.seed, std::max(held->first, range.first), std::min(held->end, range.end)};
+    return both.first < both.end ? std::optional(both) : std::nullopt;
 }
 
 bool Coverage::includes(const Coverage& other) const {
@@ -23,25 +32,27 @@ bool Coverage::includes(const Coverage& other) const {
 }
 
 SeededRange Coverage::first_gap(u64 seed, u64 from, u64 most) const {
-    for (const SeededRange& held : ranges_) {
-        if (held.seed != seed || held.end <= from) continue;
-        if (held.first > from) return {seed, from, std::min(held.first, from + most)};
-        from = held.end;
+    for (auto held = std::ranges::upper_bound(ranges_, std::pair(seed, from), {}, end_of);
+         held != ranges_.end() && held->seed == seed; ++held) {
+        if (held->first > from) return {seed, from, std::min(held->first, from + most)};
+        from = held->end;
     }
     return {seed, from, from + most};
 }
 
 void Coverage::add(const SeededRange& range) {
     if (range.size() == 0) return;
-    const auto start_of = [](const SeededRange& one) { return std::pair(one.seed, one.first); };
-    const auto added = std::ranges::upper_bound(ranges_, start_of(range), {}, start_of) - ranges_.begin();
-    ranges_.insert(ranges_.begin() + added, range);
-    for (const auto later : {added + 1, added}) {
-        if (later == 0 || later == std::ssize(ranges_)) continue;
-        SeededRange& earlier = ranges_[later - 1];
-        if (earlier.seed != ranges_[later].seed || earlier.end != ranges_[later].first) continue;
-        earlier.end = ranges_[later].end;
-        ranges_.erase(ranges_.begin() + later);
+    count_ += range.size();
+    const auto later = std::ranges::upper_bound(ranges_, start_of(range), {}, start_of);
+    const bool joins_earlier = later != ranges_.begin() && end_of(later[-1]) == start_of(range);
+    const bool joins_later = later != ranges_.end() && start_of(*later) == end_of(range);
+    if (joins_earlier) {
+        later[-1].end = joins_later ? later->end : range.end;
+        if (joins_later) ranges_.erase(later);
+    } else if (joins_later) {
+        later->first = range.first;
+    } else {
+        ranges_.insert(later, range);
     }
 }
 

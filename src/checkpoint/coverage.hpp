@@ -18,9 +18,12 @@ struct SeededRange {
 
 class Coverage {
 public:
+    /// The union of ranges that come in any order; nothing if two of them overlap.
+    static std::optional<Coverage> of(std::vector<SeededRange> ranges);
+
     /// In order; no two touch.
     const std::vector<SeededRange>& ranges() const { return ranges_; }
-    u64 count() const;
+    u64 count() const { return count_; }
 
     /// Some of the range's samples that are here already, if any are.
     std::optional<SeededRange> overlap(const SeededRange& range) const;
@@ -36,6 +39,7 @@ public:
 
 private:
     std::vector<SeededRange> ranges_;
+    u64 count_ = 0;
 };
 
 } // namespace kiln

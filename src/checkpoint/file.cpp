@@ -17,7 +17,7 @@ constexpr u64 format_version = 1;
 constexpr u64 version_bytes = 4, length_bytes = 8, checksum_bytes = 4;
 constexpr u64 head_bytes = opening_mark.size() + version_bytes;
 constexpr u64 tail_bytes = length_bytes + checksum_bytes + closing_mark.size();
-constexpr u64 most_contents_bytes = u64(1) << 30, most_block_bytes = u64(1) << 20;
+constexpr u64 most_block_bytes = u64(1) << 20;
 
 std::string little_endian(u64 number, u64 bytes) {
     std::string text;
@@ -35,17 +35,6 @@ std::pair<u64, u64> start_of(const StoredBlock& block) { return {block.pass, blo
 
 InputError unreadable(const std::string& name) {
     return InputError({name}, "cannot read the checkpoint: {}", std::strerror(errno));
-}
-
-/// What a killed save leaves behind is hidden, and may be gigabytes.
-void remove_earlier_attempts(const std::filesystem::path& temporary) {
-    const std::string name = temporary.filename();
-    if (!name.starts_with(".kiln-")) return;
-    std::error_code failure;
-    for (const auto& entry : std::filesystem::directory_iterator(temporary.parent_path(), failure))
-        if (const std::string other = entry.path().filename();
-            other != name && other.starts_with(name.substr(0, name.rfind('-') + 1)))
-            std::filesystem::remove(entry.path(), failure);
 }
 
 } // namespace
@@ -82,7 +71,8 @@ Checkpoint::Checkpoint(const std::filesystem::path& path)
     const std::string tail = bytes_at(size - tail_bytes, tail_bytes);
     if (!tail.ends_with(closing_mark)) throw damaged("its end is missing, so it may have been cut short");
     const u64 length = number_in(tail.substr(0, length_bytes));
-    if (length > std::min(size - head_bytes - tail_bytes, most_contents_bytes)) throw damaged("its length is wrong");
+    if (length > size - head_bytes - tail_bytes) throw damaged("its length is wrong");
+    check_description_bytes(length, name_);
     const u64 blocks_end = size - tail_bytes - length;
     const std::string text = bytes_at(blocks_end, length);
     if (checksum_of(text) != number_in(tail.substr(length_bytes, checksum_bytes)))
@@ -129,6 +119,13 @@ void Checkpoint::read(int pass, u64 first_cell, std::span<u64> totals) const {
     });
 }
 
+void Checkpoint::verify() const {
+    const HistogramFormat& format = manifest().format;
+    for (int pass = 0; pass < std::ssize(manifest().passes); ++pass)
+        in_pieces(0, format.grid.cells(), format.channels,
+                  [&](u64 first, std::span<u64> totals) { read(pass, first, totals); });
+}
+
 std::string Checkpoint::bytes_at(u64 offset, u64 count) const {
     std::string bytes(count, '\0');
     for (u64 done = 0; done < count;) {
@@ -145,8 +142,7 @@ InputError Checkpoint::damaged(std::string_view how) const {
     return InputError({name_}, "the checkpoint is damaged: {}", how);
 }
 
-CheckpointWriter::CheckpointWriter(const std::filesystem::path& path) : file_(path) {
-    remove_earlier_attempts(file_.place());
+CheckpointWriter::CheckpointWriter(const std::filesystem::path& path) : name_(path), file_(path) {
     file_.append(std::string(opening_mark) + little_endian(format_version, version_bytes));
 }
 
@@ -168,7 +164,9 @@ void CheckpointWriter::write(int pass, u64 first_cell, std::span<const u64> tota
 }
 
 void CheckpointWriter::commit(const Manifest& manifest) {
+    check_limits(manifest, name_);
     const std::string text = contents_text(manifest, blocks_);
+    check_description_bytes(text.size(), name_);
     file_.append(text);
     file_.append(little_endian(text.size(), length_bytes) + little_endian(checksum_of(text), checksum_bytes) +
                  std::string(closing_mark));

@@ -31,6 +31,9 @@ public:
     /// Fills `totals` with those of whole cells, from `first_cell` on.
     void read(int pass, u64 first_cell, std::span<u64> totals) const;
 
+    /// Reads every block, to find any that is damaged.
+    void verify() const;
+
 private:
     std::string bytes_at(u64 offset, u64 count) const;
     void place_blocks(u64 end_offset);
@@ -41,7 +44,7 @@ private:
     Contents contents_; ///< Its blocks are in the order of their passes and cells.
 };
 
-/// What was at the path stays as it is until commit() has succeeded.
+/// What was at the path stays as it is until commit() has succeeded. The caller holds the path's CheckpointLock.
 class CheckpointWriter {
 public:
     explicit CheckpointWriter(const std::filesystem::path& path);
@@ -52,6 +55,7 @@ public:
     void commit(const Manifest& manifest);
 
 private:
+    std::string name_;
     OutputFile file_;
     std::vector<StoredBlock> blocks_;
 };

@@ -1,37 +1,39 @@
 #include "checkpoint/manifest.hpp"
 
 #include "engine/step_settings.hpp"
-#include "flame/write.hpp"
 #include "picture/looks.hpp"
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace kiln {
 namespace {
 
-void forget_unread(auto& element) {
-    element.other_attributes.clear();
-    element.other_elements.clear();
+/// The bits of all the real numbers that a step reads, among which there may be NaNs.
+std::vector<u64> numbers_of(const SamplePlan& plan) {
+    std::vector<u64> bits;
+    // Adding 0 turns -0 into 0.
+    const auto take = [&](double value) { return bits.emplace_back(std::bit_cast<u64>(value + 0.0)), value; };
+    std::ranges::for_each(plan.xforms.values, take);
+    convert_settings<double>(plan.settings, take);
+    return bits;
 }
 
-/// The flame without what plays no part in its histogram.
-std::string essence_of(Flame flame) {
-    const Flame plain;
-    for (const auto member : {&Flame::time, &Flame::quality, &Flame::filter_radius, &Flame::estimator_radius,
-                              &Flame::estimator_minimum, &Flame::estimator_curve, &Flame::brightness, &Flame::gamma,
-                              &Flame::gamma_threshold, &Flame::vibrancy, &Flame::highlight_power, &Flame::logscale_k2})
-        flame.*member = plain.*member;
-    flame.name = flame.version = {};
-    flame.filter_shape = plain.filter_shape;
-    flame.background = plain.background;
-    flame.curves = plain.curves;
-    flame.stated = plain.stated;
-    forget_unread(flame);
-    for (Xform& xform : flame.xforms) forget_unread(xform);
-    if (flame.final_xform) forget_unread(*flame.final_xform);
-    return to_xml(flame);
+/// Flames are compared by the tables that they are run from, so that nothing counts which plays no part in a histogram,
+/// such as a name, a tone or a spelling.
+bool have_same_samples(const Manifest& a, const Manifest& b) {
+    const Grid row = a.format.grid.band(0, 1);
+    const SamplePlan one(a.flame, a.look, row, {}), other(b.flame, b.look, row, {});
+    const auto integers_of = [](const SamplePlan& plan) {
+        return std::tie(plan.xforms.layouts, plan.xforms.operations, plan.xforms.has_final, plan.choices.entries,
+                        plan.colours.entries, plan.weights.weights, plan.weights.class_of_xform, plan.orbits.length,
+                        plan.orbits.warm_up, plan.settings.box_muller);
+    };
+    return a.flame.passes == b.flame.passes && integers_of(one) == integers_of(other) &&
+           numbers_of(one) == numbers_of(other);
 }
 
 std::string size_of(const Grid& grid) {
@@ -48,6 +50,10 @@ double quality_held(const Manifest& manifest) {
     double held = 0;
     for (const Coverage& pass : manifest.passes) held += double(pass.count());
     return held / samples_per_quality(manifest.flame, manifest.look);
+}
+
+bool includes(const Manifest& more, const Manifest& less) {
+    return std::ranges::equal(more.passes, less.passes, &Coverage::includes);
 }
 
 std::string maker_of(const std::string& kind_of_device, bool float_bins) {
@@ -67,7 +73,7 @@ std::string mismatch(const Manifest& a, const Manifest& b) {
     const Grid &grid = a.format.grid, &other_grid = b.format.grid;
     if (size_of(grid) != size_of(other_grid)) return differ("sizes", size_of(grid), size_of(other_grid));
     if (a.look != b.look) return differ("looks", name_of(a.look), name_of(b.look));
-    if (essence_of(a.flame) != essence_of(b.flame)) return "the flames differ";
+    if (!have_same_samples(a, b)) return "the flames differ";
     if (a.sampling.jitter != b.sampling.jitter) return differ("jitters", a.sampling.jitter, b.sampling.jitter);
     if (a.sampling.frame != b.sampling.frame) return differ("frames", a.sampling.frame, b.sampling.frame);
     if (a.sampling.precision != b.sampling.precision)

@@ -3,6 +3,7 @@
 
 #include "checkpoint/coverage.hpp"
 #include "engine/plan.hpp"
+#include "image/image.hpp"
 
 #include <set>
 
@@ -29,12 +30,18 @@ struct Manifest {
     HistogramFormat format;
     std::set<std::string> makers; ///< A maker_of() for everything that has added samples.
     std::vector<Coverage> passes;
+    bool transparent = false; ///< How the picture was asked for, like `depth`.
+    Depth depth = Depth::eight;
+    double seconds_left = 0; ///< The time that a render by time alone still had when it was saved.
 };
 
 double samples_per_quality(const Flame& flame, Look look);
 
 /// That of the samples that there are.
 double quality_held(const Manifest& manifest);
+
+/// Whether the first manifest lists every sample that the second does.
+bool includes(const Manifest& more, const Manifest& less);
 
 /// Samples give the same bits whenever this text is the same, unless it names float bins.
 std::string maker_of(const std::string& kind_of_device, bool float_bins);

@@ -4,7 +4,7 @@
 #include "cpu/developer.hpp"
 
 #include "base/stopwatch.hpp"
-#include "cpu/pages.hpp"
+#include "cpu/memory_limits.hpp"
 #include "picture/exposure.hpp"
 #include "picture/tone.hpp"
 
@@ -57,9 +57,9 @@ private:
 /// One pass of one picture.
 class Exposure {
 public:
-    Exposure(const ExposurePlan& plan, const CellReader& reader, u16* blurs)
+    Exposure(const ExposurePlan& plan, const CellReader& reader, u16* blurs, std::stop_token stop)
         : plan_(plan), reader_(reader), profiles_(plan.estimator.blurs.begin(), plan.estimator.blurs.end()),
-          blurs_(blurs) {}
+          blurs_(blurs), stop_(std::move(stop)) {}
 
     void choose_blurs(int row) const {
         const int columns = plan_.grid.columns();
@@ -90,7 +90,7 @@ private:
         const int reach = plan_.estimator.reach(), columns = plan_.grid.columns();
         const Window sources{std::max(cells.left - reach, 0), std::max(cells.top - reach, 0),
                              std::min(cells.right + reach, columns), std::min(cells.bottom + reach, plan_.grid.rows())};
-        for (int row = sources.top; row < sources.bottom; ++row) {
+        for (int row = sources.top; row < sources.bottom && !stop_.stop_requested(); ++row) {
             const u16* blurs = blurs_ + std::size_t(row) * columns;
             const int rows_away = std::max({cells.top - row, row - cells.bottom + 1, 0});
             for (int column = sources.left; column < sources.right; ++column) {
@@ -121,6 +121,7 @@ private:
     CellReader reader_;
     std::vector<BlurProfile> profiles_;
     u16* blurs_;
+    std::stop_token stop_;
 };
 
 class CpuDeveloper final : public Developer {
@@ -146,8 +147,10 @@ public:
         const Grid& grid = plan.grid;
         if (pass > 0 && grid != grid_) throw Error("the passes of one picture differ in size");
         make_room(grid);
-        const Exposure exposure(plan, plan.reader(histogram, flame, look, pass, iterations), blurs_.data());
-        in_parallel(grid.rows(), [&](int row) { exposure.choose_blurs(row); });
+        const Exposure exposure(plan, plan.reader(histogram, flame, look, pass, iterations), blurs_.data(), stop_);
+        in_parallel(grid.rows(), [&](int row) {
+            if (!stop_.stop_requested()) exposure.choose_blurs(row);
+        });
 
         // Neighbouring tiles both work on the cells between them, so tiles grow with what reaches across.
         const int side = divide_up(std::max({96, 2 * int(plan.filter.size()), 2 * plan.estimator.reach()}), //
@@ -155,6 +158,7 @@ public:
         const int across = divide_up(grid.width, side);
         tbb::enumerable_thread_specific<std::vector<Light>> scratch;
         in_parallel(across * divide_up(grid.height, side), [&](int tile) {
+            if (stop_.stop_requested()) return;
             const int left = tile % across * side, top = tile / across * side;
             exposure.expose({left, top, std::min(left + side, grid.width), std::min(top + side, grid.height)},
                             scratch.local(), picture_.data(), pass > 0);
@@ -181,6 +185,8 @@ public:
 
     double seconds() const override { return seconds_; }
 
+    void heed(const std::stop_token& stop) override { stop_ = stop; }
+
 private:
     void make_room(const Grid& grid) {
         if (grid != grid_) grid_ = {};
@@ -206,6 +212,7 @@ private:
     }
 
     tbb::task_arena arena_;
+    std::stop_token stop_;
     Grid grid_; ///< Of what has been exposed.
     Buffer<u16> blurs_;
     Buffer<Light> picture_;

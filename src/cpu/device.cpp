@@ -1,7 +1,7 @@
 #include "cpu/device.hpp"
 
 #include "cpu/developer.hpp"
-#include "cpu/pages.hpp"
+#include "cpu/memory_limits.hpp"
 #include "cpu/renderer.hpp"
 #include "cpu/team.hpp"
 
@@ -34,7 +34,7 @@ public:
         return fmt::format("{} ({} thread{}, {})", processor_name(), threads_, threads_ == 1 ? "" : "s", arithmetic_);
     }
     std::string kind() const override { return "CPU, " + arithmetic_; }
-    std::size_t free_bytes() const override { return available_memory(); }
+    std::size_t free_bytes() const override { return plannable_memory(); }
     std::unique_ptr<Renderer> make_renderer() override { return cpu::make_renderer(threads_, flocks_); }
     std::unique_ptr<Developer> make_developer() override {
         return cpu::make_developer(std::min(threads_, usable_cores()));

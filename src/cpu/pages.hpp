@@ -7,9 +7,6 @@ namespace kiln::cpu {
 
 inline constexpr std::size_t huge_page_bytes = std::size_t(2) << 20;
 
-/// What this process could still take without swapping or meeting its container's limit.
-std::size_t available_memory();
-
 /// Memory straight from the system, in huge pages where it has them. The first thread to touch a page pays for it.
 class Pages {
 public:

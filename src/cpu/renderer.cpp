@@ -21,6 +21,11 @@ struct Runner {
     u64 step = 0;
 };
 
+/// What a runner did in one turn. The iterations are the plotted ones.
+struct Turn {
+    u64 iterations, deposits;
+};
+
 class CpuRenderer final : public Renderer {
 public:
     CpuRenderer(int threads, std::function<FlockMaker(const SamplePlan&)> flocks)
@@ -56,18 +61,18 @@ public:
     }
 
     void advance(u64 iterations) override {
-        if (step_ == last_step_) return;
         const Stopwatch stopwatch;
-        const u64 walkers = walkers_, left = plan_->orbits.samples - made();
-        const u64 end = iterations >= left ? last_step_ : std::min(last_step_, step_ + divide_up(iterations, walkers));
-        while (step_ < end) {
-            if (collector_->capacity() - unrelieved_ < walkers) {
+        while (iterations > 0 && (step_ < last_step_ || start_next_tracks())) {
+            if (collector_->capacity() - unrelieved_ < walkers_) {
                 collector_->relieve();
                 unrelieved_ = 0;
             }
+            const u64 steps = std::min({last_step_ - step_, (iterations - 1) / walkers_ + 1,
+                                        (collector_->capacity() - unrelieved_) / walkers_});
             const u64 before = statistics_.deposits;
-            run_until(std::min(end, step_ + (collector_->capacity() - unrelieved_) / walkers));
+            run_until(step_ + steps);
             unrelieved_ += statistics_.deposits - before;
+            iterations -= std::min(iterations, steps * walkers_);
         }
         statistics_.iterate_seconds += stopwatch.seconds();
     }
@@ -98,18 +103,29 @@ private:
     u64 made() const { return statistics_.iterations - earlier_iterations_; }
 
     void lay_tracks() {
-        step_ = last_step_ = walkers_ = 0;
         earlier_iterations_ = statistics_.iterations;
         make_flock_ = flocks_(*plan_);
-        for (const Track& track : make_tracks(*plan_, team_.size(), accumulation_.walkers)) {
+        tracks_ = make_tracks(*plan_, team_.size(), accumulation_.walkers);
+        started_tracks_ = 0;
+        start_next_tracks();
+    }
+
+    /// A flock holds its own copy of a moment's tables, so only as many exist at once as a still picture has.
+    /// Returns false if no track is left.
+    bool start_next_tracks() {
+        runners_.clear();
+        step_ = last_step_ = walkers_ = 0;
+        while (started_tracks_ < tracks_.size() && runners_.size() < max_tracks(team_.size())) {
+            const Track& track = tracks_[started_tracks_++];
             runners_.push_back({track});
             walkers_ += track.width;
             last_step_ = std::max(last_step_, track.steps());
         }
         statistics_.walkers = std::max(statistics_.walkers, walkers_);
+        return !runners_.empty();
     }
 
-    /// Brings every track to this step, or to its end.
+    /// Brings every runner to this step, or to its end.
     void run_until(u64 end) {
         const auto has_further = [end](const Runner& runner) {
             return runner.step < std::min(end, runner.track.steps());
@@ -124,27 +140,30 @@ private:
                 Runner& runner = *waiting.front();
                 waiting.pop_front();
                 lock.unlock();
-                const u64 first = runner.step, deposits = take_turn(runner, end, collector_->outlet(worker));
+                const Turn turn = take_turn(runner, end, collector_->outlet(worker));
                 lock.lock();
-                statistics_.deposits += deposits;
-                statistics_.iterations += (runner.step - first) * runner.track.count_at(first);
+                statistics_.deposits += turn.deposits;
+                statistics_.iterations += turn.iterations;
                 if (has_further(runner)) waiting.push_back(&runner);
             }
         });
         step_ = end;
     }
 
-    u64 take_turn(Runner& runner, u64 end, Outlet& outlet) const {
+    Turn take_turn(Runner& runner, u64 end, Outlet& outlet) const {
         const Track& track = runner.track;
-        const u64 into_orbit = runner.step % track.length;
+        const u64 into_orbit = runner.step % track.orbit_steps();
+        const u32 walkers = track.count_at(runner.step);
         if (into_orbit == 0) {
             if (!runner.flock) runner.flock = make_flock_(plan_->moments[plan_->moment_of(track.first_orbit)]);
-            runner.flock->start(track.first_at(runner.step), track.count_at(runner.step));
-            runner.flock->run(plan_->orbits.warm_up + track.skipped, nullptr);
+            runner.flock->start(track.first_at(runner.step), walkers);
         }
-        const u64 steps = std::min({steps_per_turn, track.length - into_orbit, end - runner.step});
-        runner.step += steps;
-        return runner.flock->run(u32(steps), &outlet);
+        const u64 allowed = std::min(steps_per_turn, end - runner.step);
+        const u64 lead = std::min(allowed, track.lead - std::min<u64>(track.lead, into_orbit));
+        const u64 plotted = std::min(allowed - lead, track.orbit_steps() - into_orbit - lead);
+        runner.step += lead + plotted;
+        if (lead > 0) runner.flock->run(u32(lead), nullptr);
+        return {plotted * walkers, runner.flock->run(u32(plotted), &outlet)};
     }
 
     std::function<FlockMaker(const SamplePlan&)> flocks_;
@@ -155,8 +174,10 @@ private:
     Accumulation accumulation_;
     std::unique_ptr<Collector> collector_;
     FlockMaker make_flock_;
+    std::vector<Track> tracks_;
+    std::size_t started_tracks_ = 0;
     std::vector<Runner> runners_;
-    u64 step_ = 0, last_step_ = 0; ///< Along every track.
+    u64 step_ = 0, last_step_ = 0; ///< Along every runner's track.
     u64 unrelieved_ = 0;           ///< Deposits since the collector was last relieved.
     u64 walkers_ = 0;
     u64 earlier_iterations_ = 0; ///< Of the plans before this one.

@@ -10,7 +10,7 @@ u32 Track::count_at(u64 step) const { return u32(std::min<u64>(width, first_orbi
 
 std::vector<Track> make_tracks(const Orbits& orbits, int threads, u64 most_walkers) {
     std::vector<Track> tracks;
-    if (orbits.skipped != 0) tracks.push_back({0, 1, 1, orbits.length_of(0), orbits.skipped});
+    if (orbits.skipped != 0) tracks.push_back({0, 1, 1, orbits.length_of(0), orbits.warm_up + orbits.skipped});
     u64 dealt = tracks.size();
     const u64 end = std::max((orbits.skipped + orbits.samples) / orbits.length, dealt), whole = end - dealt;
     const u64 walkers = most_walkers == 0 ? whole : std::min(whole, most_walkers);
@@ -19,10 +19,11 @@ std::vector<Track> make_tracks(const Orbits& orbits, int threads, u64 most_walke
 
     for (u64 left = count; left > 0; --left) {
         const u64 share = (end - dealt) / left, widest = std::min<u64>(flock_capacity, divide_up(walkers, count));
-        tracks.push_back({dealt, share, u32(divide_up(share, divide_up(share, widest))), orbits.length});
+        tracks.push_back(
+            {dealt, share, u32(divide_up(share, divide_up(share, widest))), orbits.length, orbits.warm_up});
         dealt += share;
     }
-    if (const u32 rest = orbits.length_of(end)) tracks.push_back({end, 1, 1, rest});
+    if (const u32 rest = orbits.length_of(end)) tracks.push_back({end, 1, 1, rest, orbits.warm_up});
     return tracks;
 }
 

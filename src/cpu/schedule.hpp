@@ -10,14 +10,18 @@ namespace kiln::cpu {
 struct Track {
     u64 first_orbit, orbit_count;
     u32 width;
-    u32 length;      ///< Of each orbit.
-    u32 skipped = 0; ///< Steps between the warm-up and those.
+    u32 length; ///< The plotted steps of each orbit.
+    u32 lead;   ///< The steps before those: the warm-up, and any that belong to an earlier range.
 
-    u64 steps() const { return divide_up(orbit_count, u64(width)) * length; }
+    u64 orbit_steps() const { return u64(lead) + length; }
+    u64 steps() const { return divide_up(orbit_count, u64(width)) * orbit_steps(); }
     /// The orbits that are under way at this step of the track.
-    u64 first_at(u64 step) const { return first_orbit + step / length * width; }
+    u64 first_at(u64 step) const { return first_orbit + step / orbit_steps() * width; }
     u32 count_at(u64 step) const;
 };
+
+/// The most tracks that one moment is dealt out to.
+constexpr std::size_t max_tracks(int threads) { return 2 * std::size_t(threads) + 2; }
 
 /// Deals a pass's orbits out to tracks of nearly equal size. `most_walkers` limits the sum of their widths, unless 0.
 std::vector<Track> make_tracks(const Orbits& orbits, int threads, u64 most_walkers);

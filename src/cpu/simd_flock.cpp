@@ -1,39 +1,26 @@
 #include "cpu/simd_flock.hpp"
 
 #include "cpu/simd/kernel.hpp"
-
-#ifdef __x86_64__
-#include <pmmintrin.h>
-#endif
+#include "engine/flush_to_zero.hpp"
 
 #include <algorithm>
 
 namespace kiln::cpu {
 namespace {
 
-/// Counts subnormal numbers as 0 while it lives, as the GPU does: on x86 each can cost a hundred cycles.
-class FlushToZero {
-#ifdef __x86_64__
-public:
-    FlushToZero() { _mm_setcsr(before_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }
-    ~FlushToZero() { _mm_setcsr(before_); }
-
-private:
-    unsigned before_ = _mm_getcsr();
-#endif
-};
-
 /// Owns what a LaneProgram points to.
 class LaneTables {
 public:
     LaneTables(const SamplePlan& plan, const Moment& moment, u32 lanes)
         : values_(divide_up(moment.values.size() * lanes, std::size_t(vector_slack))),
-          choices_(with_slack(moment.choices)), weight_classes_(with_slack(moment.weight_classes)) {
+          weight_classes_(with_slack(moment.weight_classes)) {
         auto* const values = reinterpret_cast<float*>(values_.data());
         for (std::size_t i = 0; i < moment.values.size(); ++i)
             std::fill_n(values + i * lanes, lanes, float(moment.values[i]));
         program = {plan.program<float>(values), &moment.settings, plan.xforms.remembers};
-        program.tables.choices = choices_.data();
+        // Only a table that fits in one vector is loaded whole, and so needs the slack.
+        if (moment.choices.size() < vector_slack) choices_ = with_slack(moment.choices);
+        program.tables.choices = choices_.empty() ? moment.choices.data() : choices_.data();
         program.tables.weight_classes = weight_classes_.data();
     }
 

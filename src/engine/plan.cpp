@@ -57,6 +57,12 @@ void require_same_format(const HistogramFormat& held, const HistogramFormat& add
     if (held != added) throw Error("cannot add histograms of different sizes or units");
 }
 
+std::size_t plan_bytes(const SamplePlan& plan) {
+    const auto bytes = [](const auto& table) { return std::span(table).size_bytes(); };
+    return sizeof plan + bytes(plan.xforms.values) + bytes(plan.xforms.layouts) + bytes(plan.xforms.operations) +
+           bytes(plan.choices.entries) + bytes(plan.colours.entries);
+}
+
 Orbits within(Orbits pass, const SampleRange& range) {
     const u64 end = std::min(range.end, pass.samples);
     if (range.first >= end) return {pass.key, 0, pass.length, pass.warm_up};
@@ -87,7 +93,7 @@ SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const Sa
     pass_samples = pass.samples;
     orbits = within(pass, sampling.range);
     settings = make_step_settings(flame, look, grid, sampling, colours, weights);
-    moments.push_back({0, xforms.values, choices.entries, weights.class_of_xform, settings});
+    moments.push_back({0, xforms.values, SharedChoices(choices.entries), weights.class_of_xform, settings});
 }
 
 std::size_t SamplePlan::moment_of(u64 orbit) const {

@@ -11,7 +11,8 @@
 
 namespace kiln {
 
-/// The numbers that walkers are moved in. `automatic` takes float64 where float32 would show.
+/// The numbers that walkers are moved in. A plan takes `automatic` for float64 if the zoom is too deep for float32, and
+/// otherwise for float32. settle_precision() also looks at how the flame behaves.
 enum class Precision { automatic, float32, float64 };
 
 constexpr std::string_view name_of(Precision precision) {
@@ -43,7 +44,8 @@ inline constexpr u64 most_iterations = 1ULL << 44;
 struct Moment {
     u64 first_orbit = 0; ///< Counted over the whole pass. The run lasts until the next moment's.
     std::vector<double> values;
-    std::vector<u32> choices, weight_classes;
+    SharedChoices choices;
+    std::vector<u32> weight_classes;
     StepSettings<double> settings{};
 };
 
@@ -89,6 +91,9 @@ struct SamplePlan {
     /// The same at one moment.
     ProgramTables<double> program_at(const Moment& moment) const;
 };
+
+/// About the memory that a plan takes, without its moments.
+std::size_t plan_bytes(const SamplePlan& plan);
 
 /// The part of a whole pass's orbits that is in the range.
 Orbits within(Orbits pass, const SampleRange& range);

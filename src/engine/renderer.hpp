@@ -58,13 +58,14 @@ public:
     /// not fit.
     virtual void start(std::shared_ptr<const SamplePlan> plan, const Accumulation& accumulation) = 0;
 
-    /// Takes up a plan of the same format once the last one is finished, and keeps the totals and the statistics.
+    /// Takes up a plan of the same format in place of the last one, and keeps the totals and the statistics.
     virtual void extend(std::shared_ptr<const SamplePlan> plan) = 0;
 
     /// Adds a run of totals that were made elsewhere in the same format. The statistics leave them out.
     virtual void add(std::size_t first_total, std::span<const u64> on_host) = 0;
 
     /// Runs about this many more iterations, or what is left, and may return before the device has finished them.
+    /// Warm-up counts among them, so that a call's time depends only on its size.
     /// Renderers on one device with the same plan, walkers and calls have made the same samples, whatever their modes.
     virtual void advance(u64 iterations) = 0;
 

@@ -11,19 +11,28 @@ std::size_t slice_at(double place, std::size_t slices) { return std::size_t(plac
 
 } // namespace
 
-ShutterTables::ShutterTables(const Flame& flame, Look look, u64 orbit_count)
-    : flame_(flame), look_(look), orbit_count_(double(orbit_count)),
-      page_sums_(make_colour_table(flame, look).dithers, Palette(flame.palette.size())),
+ShutterTables::ShutterTables(const Flame& flame, Look look)
+    : flame_(flame), look_(look), page_sums_(make_colour_table(flame, look).dithers, Palette(flame.palette.size())),
       page_shares_(page_sums_.size()) {}
 
-void ShutterTables::add(const Flame& moved, u64 first_orbit, u64 orbit_count) {
-    const double share = double(orbit_count) / orbit_count_;
-    Seen& seen = seen_.emplace_back(Seen{double(first_orbit) / orbit_count_ + share / 2, share});
-    for (const Xform& xform : moved.xforms) seen.visibilities.push_back(visibility_of(xform, look_));
-    most_xforms_ = std::max(most_xforms_, moved.xforms.size());
+void ShutterTables::add(const Flame& moved, const ShutterSpan& span) {
+    const double share = span.share;
+    max_xforms_ = std::max(max_xforms_, moved.xforms.size());
+    for (std::size_t xform = 0; xform < moved.xforms.size(); ++xform) {
+        const std::optional<double> visibility = visibility_of(moved.xforms[xform], look_);
+        if (!visibility) continue;
+        for (Slicing& slicing : slicings_) {
+            std::vector<MeanVisibility>& slice = slicing[slice_at(span.middle, slicing.size())];
+            slice.resize(max_xforms_);
+            MeanVisibility& held = slice[xform];
+            held.share += share;
+            const double mean = held.mean.value_or(*visibility);
+            held.mean = mean + (*visibility - mean) * share / held.share;
+        }
+    }
 
     palette_changes_ = palette_changes_ || moved.palette != flame_.palette;
-    const std::size_t page = slice_at(seen.place, page_sums_.size());
+    const std::size_t page = slice_at(span.middle, page_sums_.size());
     Palette& sums = page_sums_[page];
     const double stride = double(moved.palette.size() - 1) / double(std::max(sums.size() - 1, std::size_t(1)));
     for (std::size_t i = 0; i < sums.size(); ++i) {
@@ -43,36 +52,26 @@ ShutterTables::Result ShutterTables::finish() const {
                 return Rgba{sum.r / share, sum.g / share, sum.b / share, 1 - sum.a / share};
             });
 
-    Result result{make_colour_table(flame_, look_, pages)};
-    for (const Seen& seen : seen_)
-        result.colour_pages.push_back(u32(slice_at(seen.place, pages.size()) * colour_code_count / pages.size()));
-    // Fewer slices are better than losing the tiled mode, up to a point.
-    for (const u32 slices : {16, 8, 4}) {
-        sort_into_classes(result, slices);
+    Result result{make_colour_table(flame_, look_, pages), {}, pages.size(), 0};
+    for (const Slicing& slicing : slicings_) {
+        std::vector<std::optional<double>> means(slicing.size() * max_xforms_);
+        for (std::size_t slice = 0; slice < slicing.size(); ++slice)
+            std::ranges::transform(slicing[slice], means.data() + slice * max_xforms_, &MeanVisibility::mean);
+        result.weights = make_weight_table(means);
+        result.slices = slicing.size();
         if (result.weights.weights.size() <= most_tiled_classes) break;
     }
     return result;
 }
 
-void ShutterTables::sort_into_classes(Result& result, u32 slices) const {
-    std::vector<std::optional<double>> means(slices * most_xforms_);
-    std::vector<double> shares(means.size());
-    for (const Seen& seen : seen_) {
-        for (std::size_t at = slice_at(seen.place, slices) * most_xforms_; const auto& visibility : seen.visibilities) {
-            if (visibility) {
-                shares[at] += seen.share;
-                const double mean = means[at].value_or(*visibility);
-                means[at] = mean + (*visibility - mean) * seen.share / shares[at];
-            }
-            ++at;
-        }
-    }
-    result.weights = make_weight_table(means);
-    result.classes.clear();
-    for (const Seen& seen : seen_) {
-        const u32* first = result.weights.class_of_xform.data() + slice_at(seen.place, slices) * most_xforms_;
-        result.classes.emplace_back(first, first + seen.visibilities.size());
-    }
+u32 ShutterTables::Result::colour_page(const ShutterSpan& span) const {
+    return u32(slice_at(span.middle, pages) * colour_code_count / pages);
+}
+
+std::vector<u32> ShutterTables::Result::weight_classes(const ShutterSpan& span, std::size_t xform_count) const {
+    const std::vector<u32>& all = weights.class_of_xform;
+    const u32* first = all.data() + slice_at(span.middle, slices) * (all.size() / slices);
+    return {first, first + xform_count};
 }
 
 } // namespace kiln

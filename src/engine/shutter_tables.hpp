@@ -6,35 +6,42 @@
 
 namespace kiln {
 
+/// The orbits that follow one time sample, as shares of the shutter's.
+struct ShutterSpan {
+    double middle, share;
+};
+
 class ShutterTables {
 public:
     /// `flame` is the picture's own, and must outlive this.
-    ShutterTables(const Flame& flame, Look look, u64 orbit_count);
+    ShutterTables(const Flame& flame, Look look);
 
-    /// Takes in the next instant.
-    void add(const Flame& moved, u64 first_orbit, u64 orbit_count);
+    /// Takes in the next time sample.
+    void add(const Flame& moved, const ShutterSpan& span);
 
     struct Result {
         ColourTable colours;
-        WeightTable weights;
-        std::vector<u32> colour_pages;         ///< By instant.
-        std::vector<std::vector<u32>> classes; ///< By instant and xform.
+        WeightTable weights; ///< Has a class for each xform in each slice.
+        std::size_t pages, slices;
+
+        u32 colour_page(const ShutterSpan& span) const;
+        std::vector<u32> weight_classes(const ShutterSpan& span, std::size_t xform_count) const;
     };
     Result finish() const;
 
 private:
-    struct Seen {
-        double place, share; ///< Of the shutter's orbits: where its middle is, and how many it has.
-        std::vector<std::optional<double>> visibilities;
+    struct MeanVisibility {
+        std::optional<double> mean;
+        double share = 0;
     };
-
-    void sort_into_classes(Result& result, u32 slices) const;
+    /// By slice and xform.
+    using Slicing = std::vector<std::vector<MeanVisibility>>;
 
     const Flame& flame_;
     Look look_;
-    double orbit_count_;
-    std::vector<Seen> seen_;
-    std::size_t most_xforms_ = 0;
+    /// Fewer slices are better than losing the tiled mode, up to a point, so three ways to cut are kept.
+    std::array<Slicing, 3> slicings_{Slicing(16), Slicing(8), Slicing(4)};
+    std::size_t max_xforms_ = 0;
     bool palette_changes_ = false;
     std::vector<Palette> page_sums_;
     std::vector<double> page_shares_;

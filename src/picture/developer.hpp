@@ -4,6 +4,8 @@
 #include "engine/look.hpp"
 #include "image/image.hpp"
 
+#include <stop_token>
+
 namespace kiln {
 
 /// The cells that a flame's picture needs, gutter included. Throws InputError if its filter covers no cell.
@@ -35,6 +37,9 @@ public:
 
     /// On the device's clock: what exposing and developing have taken since pass 0, without copies to the host.
     virtual double seconds() const = 0;
+
+    /// Lets a slow expose() give up once a stop is requested. What it has exposed by then is of no use.
+    virtual void heed(const std::stop_token&) {}
 };
 
 } // namespace kiln

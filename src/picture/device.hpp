@@ -23,6 +23,8 @@ public:
     virtual std::string kind() const = 0;
     /// The memory that is free now, where histograms are kept.
     virtual std::size_t free_bytes() const = 0;
+    /// Whether the device's renderers can run plans of this precision.
+    virtual bool supports(Precision) const { return true; }
     virtual std::unique_ptr<Renderer> make_renderer() = 0;
     virtual std::unique_ptr<Developer> make_developer() = 0;
 

@@ -35,7 +35,7 @@ struct Tone {
         KILN_UNROLL
         for (int index = 0; index < 3; ++index) {
             const float level = shade.levels[index];
-            const u32 word = linear ? half_bits(light_of_srgb(level * shade.alpha / top_level))
+            const u32 word = linear ? half_bits(shade.alpha * light_of_srgb(level / top_level))
                                     : u32(top_word / top_level * limited(level, top_level));
             pixel |= u64(word) << (16 * index);
         }

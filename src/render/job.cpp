@@ -1,6 +1,7 @@
 #include "render/job.hpp"
 
 #include "base/text.hpp"
+#include "engine/blank.hpp"
 #include "flame/adjust.hpp"
 #include "flame/advice.hpp"
 #include "picture/looks.hpp"
@@ -28,7 +29,7 @@ std::string unsupported_warning(const Flame& flame) {
 }
 
 Job make_job(Flame flame, const FlameOptions& options) {
-    Job job;
+    Job job{.warnings = flame.warnings};
     if (!flame.unsupported.empty()) {
         const Location& where = flame.unsupported.front().location;
         const std::string names = unsupported_names(flame);
@@ -45,6 +46,9 @@ Job make_job(Flame flame, const FlameOptions& options) {
 
     const auto plan = probe_plan(flame, job.settings);
     job.warnings.insert(job.warnings.end(), plan->xforms.warnings.begin(), plan->xforms.warnings.end());
+    if (auto blank = foresee_blank(flame, *plan)) job.warnings.push_back(std::move(*blank));
+    if (options.settles_precision)
+        if (auto choice = settle_precision(flame, job.settings)) job.warnings.push_back(std::move(*choice));
     job.flame = std::move(flame);
     return job;
 }

@@ -18,6 +18,7 @@ struct FlameOptions {
     std::optional<Randomness> randomness;
     Sampling sampling;
     bool ignore_unknown = false;
+    bool settles_precision = true; ///< False leaves an automatic precision as it is, for each frame to settle.
 };
 
 /// A flame as it will be rendered.

@@ -1,6 +1,5 @@
 #include "render/order.hpp"
 
-#include "base/files.hpp"
 #include "engine/sample_limit.hpp"
 
 #include <algorithm>
@@ -9,10 +8,6 @@ namespace kiln {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool includes(const Manifest& more, const Manifest& less) {
-    return std::ranges::equal(more.passes, less.passes, &Coverage::includes);
-}
 
 /// Why a render cannot go on from what was saved; empty if it can.
 std::string obstacle(const Manifest& saved, const Manifest& wanted) {
@@ -23,17 +18,31 @@ std::string obstacle(const Manifest& saved, const Manifest& wanted) {
     return {};
 }
 
-/// The checkpoint to go on from: the one to resume, unless the place to save to holds a later one.
-std::shared_ptr<const Checkpoint> choose_saved(const Manifest& wanted, const PressOptions& options) {
+/// What is at the place to save to; null if nothing is.
+std::shared_ptr<const Checkpoint> open_place(const fs::path& place) {
+    std::error_code failure;
+    if (place.empty() || !fs::exists(place, failure) || fs::file_size(place, failure) == 0) return nullptr;
+    return std::make_shared<const Checkpoint>(place);
+}
+
+/// A precision that the user has left to Kiln is the checkpoint's if there is one, and otherwise the leading rank's.
+Precision agree_on_precision(Precision own, const Checkpoint* saved, const PressOptions& options,
+                             const Cluster& cluster) {
+    const Precision agreed = cluster.gather(saved ? saved->manifest().sampling.precision : own).front();
+    if (saved && agreed != own && options.notify)
+        options.notify(fmt::format("keeping the {} precision of {}", name_of(agreed), saved->name()));
+    return agreed;
+}
+
+/// The checkpoint to go on from: the one to resume, unless the one `found` at the place to save to is later.
+std::shared_ptr<const Checkpoint> choose_saved(const Manifest& wanted, const PressOptions& options,
+                                               const std::shared_ptr<const Checkpoint>& found) {
     const auto& resumed = options.resume;
     if (resumed)
         if (const std::string reason = obstacle(resumed->manifest(), wanted); !reason.empty())
             throw InputError({resumed->name()}, "the checkpoint is of another render: {}", reason);
-    const fs::path& place = options.checkpoint;
-    std::error_code failure;
-    if (place.empty() || !fs::exists(place, failure) || fs::file_size(place, failure) == 0) return resumed;
+    if (!found) return resumed;
 
-    auto found = std::make_shared<const Checkpoint>(place);
     const Manifest& there = found->manifest();
     std::string reason = obstacle(there, wanted);
     if (reason.empty() && !resumed) {
@@ -44,14 +53,15 @@ std::shared_ptr<const Checkpoint> choose_saved(const Manifest& wanted, const Pre
         if (includes(resumed->manifest(), there)) return resumed;
         reason = "it holds other samples than " + resumed->name();
     }
-    throw InputError({place}, "this checkpoint is of another render: {}; delete it, or save to another name", reason);
+    throw InputError({found->name()}, "this checkpoint is of another render: {}; delete it, or save to another name",
+                     reason);
 }
 
 void check_ranks_agree(const Order& order, const RenderSettings& settings, const PressOptions& options,
                        const Cluster& cluster) {
     if (cluster.size() == 1) return;
     const std::string text = fmt::format("{} {} {} {} {} {} {}", contents_text(order.manifest, {}), order.goal,
-                                         order.must_save, options.seconds.value_or(0), options.checkpoint.empty(),
+                                         order.must_save, order.seconds.value_or(0), options.checkpoint.empty(),
                                          int(settings.depth), has_float_bins(settings.accumulation.mode));
     const std::vector<u32> sums = cluster.gather(checksum_of(text));
     if (const auto other = std::ranges::find_if(sums, [&](u32 sum) { return sum != sums[0]; }); other != sums.end())
@@ -98,19 +108,30 @@ Order make_order(const Flame& flame, const RenderSettings& settings, const Press
                                            .sampling = settings.sampling,
                                            .share = options.resume ? options.resume->manifest().share : options.share,
                                            .format = plan->format,
-                                           .passes = std::vector<Coverage>(flame.passes)};
+                                           .passes = std::vector<Coverage>(flame.passes),
+                                           .transparent = settings.transparent,
+                                           .depth = settings.depth};
     manifest.sampling.precision = plan->precision;
     manifest.format.grid = plan->format.grid.whole();
 
-    order.saved = choose_saved(manifest, options);
+    if (!options.checkpoint.empty()) check_limits(manifest, options.checkpoint);
+    const auto found = open_place(options.checkpoint);
+    if (settings.chose_precision || settings.sampling.precision == Precision::automatic)
+        manifest.sampling.precision =
+            agree_on_precision(plan->precision, (options.resume ? options.resume : found).get(), options, cluster);
+    order.saved = choose_saved(manifest, options, found);
     if (order.saved) {
         manifest.passes = order.saved->manifest().passes;
         manifest.makers = order.saved->manifest().makers;
     }
     order.must_save = !options.checkpoint.empty() && (!order.saved || order.saved == options.resume);
-    if (!options.checkpoint.empty() && cluster.leads()) check_writable(options.checkpoint);
 
-    if (options.time_alone && options.seconds && manifest.share.count == 1)
+    order.seconds = options.seconds;
+    if (const double left = options.resume && options.iterates ? order.saved->manifest().seconds_left : 0;
+        options.time_alone && !order.seconds && left > 0)
+        order.seconds = left;
+    order.by_time_alone = options.time_alone && order.seconds && manifest.share.count == 1;
+    if (order.by_time_alone)
         order.sampled.quality =
             0.999 * double(most_samples(manifest.format)) / samples_per_quality(flame, settings.look);
     const SampleRange range = manifest.share.of(probe_plan(order.sampled, settings)->pass_samples);

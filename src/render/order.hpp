@@ -13,6 +13,8 @@ struct Order {
     u64 first_sample = 0;                    ///< New samples are the lowest numbers from here on that are missing,
     u64 goal = 0;                            ///< until each pass holds this many.
     u64 pass_samples = 0;                    ///< What the flame's own quality asks for.
+    std::optional<double> seconds; ///< The time to sample for, as asked or as left by a render that was stopped.
+    bool by_time_alone = false;    ///< Only that time, or a full histogram, ends the render.
 
     /// Over all passes.
     u64 missing() const;

@@ -10,13 +10,14 @@ namespace kiln {
 struct PressOptions {
     std::size_t memory = 0;        ///< Caps the bytes used on the GPU, and likewise on the host; 0 for what is free.
     std::optional<double> seconds; ///< Ends the sampling early.
-    bool time_alone = false;       ///< The flame's quality does not end it.
+    /// The flame's quality does not end the sampling if a time does: `seconds`, or else what `resume` has left.
+    bool time_alone = false;
     Share share;
 
     std::shared_ptr<const Checkpoint> resume; ///< Holds samples to start with. Its share applies.
     bool iterates = true;                     ///< False to draw just those.
     /// Where the totals are saved: at intervals, on a stop and at the end. If it holds an earlier state of the same
-    /// render, that is resumed; if it holds anything else, the render is refused.
+    /// render, that is resumed; if it holds anything else, or another render is saving to it, the render is refused.
     std::filesystem::path checkpoint;
     double checkpoint_seconds = 300;
 
@@ -55,7 +56,8 @@ public:
     void prepare(const Flame& flame, const RenderSettings& settings);
 
     /// Every rank must make the same call, and end the job if it throws. Only the leader's sink is called; without
-    /// one, nothing is drawn. A stop on any rank stops all.
+    /// one, nothing is drawn. A stop on any rank stops all. If the last save fails, the sink still gets the whole
+    /// picture, and the save's Error is thrown afterwards.
     PressReport render(const Flame& flame, const RenderSettings& settings, const PressOptions& options,
                        const RowSink& sink, const ProgressCallback& progress = {}, const std::stop_token& stop = {});
 

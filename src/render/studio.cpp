@@ -1,10 +1,21 @@
 #include "render/studio.hpp"
 
-#include "render/slices.hpp"
+#include "base/stopwatch.hpp"
+#include "engine/precision_trial.hpp"
+#include "render/step_sizer.hpp"
 
 #include <algorithm>
 
 namespace kiln {
+namespace {
+
+PlanBatch plan_still(const Flame& flame, const RenderSettings& settings, int pass) {
+    const auto plan = make_plan(flame, settings, pass);
+    // The plan's one moment holds most of its tables a second time.
+    return {{plan}, 2 * plan_bytes(*plan)};
+}
+
+} // namespace
 
 Statistics& operator+=(Statistics& sum, const Statistics& more) {
     sum.mode = more.mode;
@@ -29,6 +40,19 @@ std::shared_ptr<const SamplePlan> probe_plan(const Flame& flame, const RenderSet
     return std::make_shared<const SamplePlan>(flame, settings.look, row, settings.sampling);
 }
 
+std::optional<std::string> settle_precision(const Flame& flame, RenderSettings& settings) {
+    Precision& precision = settings.sampling.precision;
+    if (precision != Precision::automatic) return std::nullopt;
+    const auto plan = probe_plan(flame, settings);
+    const bool is_deep = plan->precision == Precision::float64;
+    precision = is_deep || single_precision_shows(*plan) ? Precision::float64 : Precision::float32;
+    settings.chose_precision = true;
+    if (precision == Precision::float32) return std::nullopt;
+    return flame.location.prefix(
+        fmt::format("rendering in double precision, because {}; that is slower, and far slower on a GeForce",
+                    is_deep ? "the zoom is too deep for single" : "single would change this flame's picture"));
+}
+
 void blaming(const Flame& flame, const std::function<void()>& work) try { work(); } catch (const std::bad_alloc&) {
     throw InputError(flame.location, "{}x{} at supersample {} does not fit in memory", flame.width, flame.height,
                      flame.supersample);
@@ -42,12 +66,22 @@ void blaming(const Flame& flame, const std::function<void()>& work) try { work()
 
 Shot plan_shot(const Flame& flame, const RenderSettings& settings, const Motion& motion) {
     Shot shot{flame, settings};
-    const Grid grid = make_grid(flame, settings.look);
-    for (Sampling sampling = settings.sampling; std::ssize(shot.plans) < flame.passes;) {
-        sampling.pass = int(shot.plans.size());
-        shot.plans.push_back(motion ? plan_motion_blur(flame, settings.look, grid, sampling, motion)
-                                    : Plans{make_plan(flame, settings, sampling.pass)});
+    if (auto warning = settle_precision(flame, shot.settings)) shot.warnings.push_back(std::move(*warning));
+    const auto plan_pass = [settings = shot.settings, motion](const Flame& planned, int pass) {
+        if (!motion) return plan_still(planned, settings, pass);
+        Sampling sampling = settings.sampling;
+        sampling.pass = pass;
+        return plan_blur_batch(planned, settings.look, make_grid(planned, settings.look), sampling, motion);
+    };
+    const Stopwatch stopwatch;
+    for (std::size_t bytes = 0; std::ssize(shot.plans) < flame.passes;) {
+        PlanBatch batch = plan_pass(flame, int(shot.plans.size()));
+        shot.plans.push_back(std::move(batch.plans));
+        shot.rest_of_pass = std::move(batch.next);
+        bytes += batch.bytes;
+        if (shot.rest_of_pass || bytes >= max_batch_bytes || stopwatch.seconds() > max_batch_seconds) break;
     }
+    if (std::ssize(shot.plans) < flame.passes) shot.plan_pass = std::bind_front(plan_pass, flame);
     // The plans have applied the temporal filter, which the developer would apply to the passes again.
     if (motion) shot.flame.temporal_filter = TemporalFilter::box;
     return shot;
@@ -58,31 +92,37 @@ Studio::Studio(Device& device)
 
 std::optional<RenderedPicture> Studio::render(const Flame& flame, const RenderSettings& settings,
                                               const ProgressCallback& progress, const std::stop_token& stop) {
-    const std::shared_ptr<const SamplePlan> first = make_plan(flame, settings);
-    const auto plans_of = [&](int pass) { return Plans{pass == 0 ? first : make_plan(flame, settings, pass)}; };
-    return render_passes(flame, settings, plans_of, progress, stop);
+    const PlanBatch first = plan_still(flame, settings, 0);
+    const auto plan_pass = [&](int pass) { return pass == 0 ? first : plan_still(flame, settings, pass); };
+    return render_passes(flame, settings, plan_pass, progress, stop);
 }
 
 std::optional<RenderedPicture> Studio::render(const Shot& shot, const ProgressCallback& progress,
                                               const std::stop_token& stop) {
-    return render_passes(
-        shot.flame, shot.settings, [&](int pass) { return shot.plans[pass]; }, progress, stop);
+    const auto plan_pass = [&](int pass) {
+        const auto planned = int(shot.plans.size());
+        if (pass >= planned) return shot.plan_pass(pass);
+        return PlanBatch{.plans = shot.plans[pass], .next = pass + 1 == planned ? shot.rest_of_pass : nullptr};
+    };
+    return render_passes(shot.flame, shot.settings, plan_pass, progress, stop);
 }
 
 std::optional<RenderedPicture> Studio::render_passes(const Flame& flame, const RenderSettings& settings,
-                                                     const std::function<Plans(int)>& plans_of,
+                                                     const std::function<PlanBatch(int)>& plan_pass,
                                                      const ProgressCallback& progress, const std::stop_token& stop) {
     std::optional<RenderedPicture> picture;
     blaming(flame, [&] {
+        developer_->heed(stop);
         developer_->reserve(flame, settings.look, make_grid(flame, settings.look), settings.depth);
         Statistics sum;
         for (int pass = 0; pass < flame.passes; ++pass) {
             const auto report = [&](double share) {
                 if (progress) progress((pass + share) / flame.passes);
             };
-            const auto made = accumulate(plans_of(pass), settings.accumulation, report, stop);
+            const auto made = accumulate(plan_pass(pass), settings.accumulation, report, stop);
             if (!made) return;
             developer_->expose(renderer_->totals(), flame, settings.look, pass, made->iterations);
+            if (stop.stop_requested()) return;
             sum += *made;
         }
         picture = finish(flame, settings, sum);
@@ -92,26 +132,37 @@ std::optional<RenderedPicture> Studio::render_passes(const Flame& flame, const R
 
 std::optional<Statistics> Studio::accumulate(std::shared_ptr<const SamplePlan> plan, const Accumulation& accumulation,
                                              const ProgressCallback& progress, const std::stop_token& stop) {
-    return accumulate(Plans{std::move(plan)}, accumulation, progress, stop);
+    return accumulate(PlanBatch{{std::move(plan)}}, accumulation, progress, stop);
 }
 
-std::optional<Statistics> Studio::accumulate(const Plans& plans, const Accumulation& accumulation,
+std::optional<Statistics> Studio::accumulate(PlanBatch batch, const Accumulation& accumulation,
                                              const ProgressCallback& progress, const std::stop_token& stop) {
-    Slices slices(backend_);
-    for (std::size_t index = 0; index < plans.size(); ++index) {
-        if (index == 0)
-            renderer_->start(plans[index], accumulation);
-        else
-            renderer_->extend(plans[index]);
-        const auto report = [&](double share) {
-            if (progress) progress((double(index) + share) / double(plans.size()));
-        };
-        if (!slices.run(*renderer_, report, stop)) return std::nullopt;
+    const auto stopped = [&] { return stop.stop_requested(); };
+    double done = 0; // As a share of the pass, or of the range if the pass has one plan.
+    for (bool started = false;; batch = batch.next()) {
+        const bool is_whole = !started && batch.plans.size() == 1 && !batch.next;
+        for (const auto& plan : std::exchange(batch.plans, {})) {
+            if (std::exchange(started, true))
+                renderer_->extend(plan);
+            else
+                renderer_->start(plan, accumulation);
+            const double part = is_whole ? 1 : double(plan->orbits.samples) / double(plan->pass_samples);
+            const auto report = [&](double share) {
+                if (progress) progress(std::min(done + share * part, 1.0));
+            };
+            if (!run_in_slices(*renderer_, first_slice(*plan, accumulation, backend_), report, stopped))
+                return std::nullopt;
+            done += part;
+        }
+        if (!batch.next) return renderer_->flush();
+        // Callers look for interrupts when they hear of progress.
+        if (progress) progress(std::min(done, 1.0));
+        if (stopped()) return std::nullopt;
     }
-    return renderer_->flush();
 }
 
 RenderedPicture Studio::develop(const Flame& flame, const RenderSettings& settings, const Statistics& statistics) {
+    developer_->heed({});
     developer_->expose(renderer_->totals(), flame, settings.look, 0, statistics.iterations);
     return finish(flame, settings, statistics);
 }

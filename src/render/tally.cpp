@@ -1,49 +1,72 @@
 #include "render/tally.hpp"
 
-#include "render/slices.hpp"
+#include "base/stopwatch.hpp"
+#include "render/range_steps.hpp"
 
 #include <algorithm>
 
 namespace kiln {
 namespace {
 
-/// Cut between orbits, since a part that starts inside one has to run it from its beginning.
-SeededRange part_of(const SeededRange& range, const Cluster& cluster, u64 orbit_length) {
-    const SampleRange part = Share{u32(cluster.rank()), u32(cluster.size())}.of(range.size());
-    const auto cut = [&](u64 at) {
-        return at == range.size() ? range.end : std::max((range.first + at) / orbit_length * orbit_length, range.first);
-    };
-    return {range.seed, cut(part.first), cut(part.end)};
-}
-
 /// The number, in the whole picture's grid, of the band's first cell.
 u64 origin_of(const Grid& band) { return u64(band.above) * band.supersample * band.columns(); }
 
 } // namespace
 
-void Tally::begin(Planner planner, int pass, std::shared_ptr<const Checkpoint> saved) {
+Tally::Tally(Renderer& renderer, const Device& device, const Cluster& cluster, const Accumulation& accumulation)
+    : renderer_(renderer), backend_(device.backend()), cluster_(cluster), accumulation_(accumulation) {
+    if (cluster.size() == 1) return;
+    const std::vector<u32> names = cluster.gather(checksum_of(device.name()));
+    // A guess that the first range corrects.
+    if (std::ranges::count(names, names.front()) < cluster.size())
+        speeds_ = cluster.gather(backend_ == Backend::cuda ? 1e10 : 1e7);
+}
+
+void Tally::begin(std::shared_ptr<const SamplePlan> plan, int pass, std::shared_ptr<const Checkpoint> saved) {
     put_aside();
-    planner_ = std::move(planner);
+    plan_ = std::move(plan);
     pass_ = pass;
     saved_ = std::move(saved);
 }
 
-void Tally::run(const SeededRange& range, const ProgressCallback& progress, const std::stop_token& stop) {
-    take_up(part_of(range, cluster_, orbit_length_));
+Tally::Outcome Tally::run(const SampleRange& range, const ProgressCallback& progress,
+                          const std::function<bool()>& gives_up) {
+    const auto plan = take_up(part_of(range, cluster_.rank(), cluster_.size(), speeds_, plan_->orbits.length));
     uncollected_ = true;
-    Slices(backend_).run(renderer_, progress, stop);
+    const Stopwatch stopwatch;
+    const bool finished = run_in_slices(renderer_, first_slice(*plan, accumulation_, backend_), progress, gives_up);
     // A GPU runs behind its calls, and flushing is the way to wait for it.
     if (backend_ == Backend::cuda) latest_ = renderer_.flush();
+
+    struct Part {
+        bool finished;
+        double seconds, samples;
+    };
+    Outcome all;
+    for (std::size_t rank = 0;
+         const Part& part : cluster_.gather(Part{finished, stopwatch.seconds(), double(plan->orbits.samples)})) {
+        all = {all.finished && part.finished, std::max(all.seconds, part.seconds)};
+        if (shares_by_speed() && part.samples > 0) speeds_[rank] = part.samples / part.seconds;
+        ++rank;
+    }
+    return all;
 }
 
-void Tally::take_up(const SeededRange& range) {
-    if (std::exchange(started_, true)) return renderer_.extend(planner_(range));
-    const auto plan = planner_(range);
-    renderer_.start(plan, accumulation_);
-    if (!saved_ || !cluster_.leads()) return;
+std::shared_ptr<const SamplePlan> Tally::take_up(const SampleRange& range) {
+    auto plan = std::make_shared<SamplePlan>(*plan_);
+    plan->orbits = within(plan_->orbits, range);
+    if (std::exchange(started_, true)) {
+        renderer_.extend(plan);
+    } else {
+        renderer_.start(plan, accumulation_);
+        if (saved_ && cluster_.leads()) load();
+    }
+    return plan;
+}
 
+void Tally::load() {
     const Stopwatch stopwatch;
-    const HistogramFormat& format = plan->format;
+    const HistogramFormat& format = plan_->format;
     in_pieces(0, format.grid.cells(), format.channels, [&](u64 first, std::span<u64> totals) {
         saved_->read(pass_, origin_of(format.grid) + first, totals);
         renderer_.add(first * format.channels, totals);
@@ -53,7 +76,7 @@ void Tally::take_up(const SeededRange& range) {
 }
 
 void Tally::collect() {
-    if (!started_ && cluster_.leads()) take_up({});
+    if (!started_ && cluster_.leads()) take_up({0, 0});
     if (!std::exchange(uncollected_, false)) return;
     if (backend_ != Backend::cuda) latest_ = renderer_.flush();
     if (cluster_.size() == 1) return;

@@ -10,19 +10,25 @@ namespace kiln {
 /// Every rank makes the same calls, except that only the leader has totals to save or to look at.
 class Tally {
 public:
-    /// The plan of some samples of one pass, in one band.
-    using Planner = std::function<std::shared_ptr<const SamplePlan>(const SeededRange&)>;
+    /// How a range went, over all ranks.
+    struct Outcome {
+        bool finished = true;
+        double seconds = 0; ///< The slowest rank's, without allocating and compiling.
+    };
 
-    Tally(Renderer& renderer, Backend backend, const Cluster& cluster, const Accumulation& accumulation,
-          u64 orbit_length)
-        : renderer_(renderer), backend_(backend), cluster_(cluster), accumulation_(accumulation),
-          orbit_length_(orbit_length) {}
+    Tally(Renderer& renderer, const Device& device, const Cluster& cluster, const Accumulation& accumulation);
 
-    /// Turns to another histogram, which starts with what the checkpoint holds of it, if there is one.
-    void begin(Planner planner, int pass, std::shared_ptr<const Checkpoint> saved);
+    /// Turns to the histogram of one whole pass's plan, which starts with what the checkpoint holds of it, if there is
+    /// one.
+    void begin(std::shared_ptr<const SamplePlan> plan, int pass, std::shared_ptr<const Checkpoint> saved);
 
-    /// Runs this rank's part of the samples, and returns when the device has. A stop leaves the histogram useless.
-    void run(const SeededRange& range, const ProgressCallback& progress, const std::stop_token& stop);
+    /// Runs this rank's part of the samples, and returns when all devices have. If `gives_up` says so on any rank, the
+    /// histogram is left with some of the samples, which are no range.
+    Outcome run(const SampleRange& range, const ProgressCallback& progress, const std::function<bool()>& gives_up);
+
+    /// Whether the ranks' devices differ. Their parts then follow the speeds of the last run(), so that should be
+    /// short.
+    bool shares_by_speed() const { return !speeds_.empty(); }
 
     /// Brings all that has been run into the leader's totals.
     void collect();
@@ -37,16 +43,17 @@ public:
     double load_seconds() const { return load_seconds_; }
 
 private:
-    void take_up(const SeededRange& range);
+    std::shared_ptr<const SamplePlan> take_up(const SampleRange& range);
+    void load();
     void put_aside();
 
     Renderer& renderer_;
     Backend backend_;
     Cluster cluster_;
     Accumulation accumulation_;
-    u64 orbit_length_;
+    std::vector<double> speeds_; ///< By rank, in iterations a second.
 
-    Planner planner_;
+    std::shared_ptr<const SamplePlan> plan_;
     int pass_ = 0;
     std::shared_ptr<const Checkpoint> saved_;
     bool started_ = false, uncollected_ = false;

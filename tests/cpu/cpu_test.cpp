@@ -1,6 +1,7 @@
 // What is particular to the CPU: its vector kernels against the reference, and its threads, tiles and memory.
 
 #include "cpu/device.hpp"
+#include "cpu/memory_limits.hpp"
 #include "cpu/pages.hpp"
 #include "cpu/schedule.hpp"
 #include "cpu/team.hpp"
@@ -213,7 +214,7 @@ TEST(CpuTracks, HoldEveryOrbitOnceAndGiveEveryThreadWork) {
         u64 next = 0, samples = 0, walkers = 0;
         for (const Track& track : tracks) {
             walkers += track.width;
-            for (u64 step = 0; step < track.steps(); step += track.length) {
+            for (u64 step = 0; step < track.steps(); step += track.orbit_steps()) {
                 ASSERT_EQ(track.first_at(step), next);
                 ASSERT_LE(track.count_at(step), flock_capacity);
                 next += track.count_at(step);

@@ -1,0 +1,54 @@
+#pragma once
+// Following a few orbits on the host, to learn how a flame behaves before it is rendered.
+
+#include "engine/plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kiln {
+
+/// A trace ends at whichever limit comes first.
+struct TraceLimits {
+    u32 steps;
+    /// One for each xform applied and for each of its variations. It stands for time, but is the same on any machine.
+    u64 work;
+};
+
+struct Trace {
+    /// Where each plotted step lands in the flame's plane, as the camera sees it. A step of an xform with opacity 0 is
+    /// NaN, and a point that is no number is infinite.
+    std::vector<Vec2<double>> points;
+    u32 steps = 0; ///< With the warm-up.
+    u32 bad_points = 0;
+};
+
+/// No more of a warm-up than this is traced.
+inline constexpr u32 max_traced_warm_up = 1000;
+
+/// Runs orbits of the plan's first moment, one after another. Their random numbers depend only on `number`, and not on
+/// the plan's seed, pass or range.
+Trace trace_orbits(const SamplePlan& plan, Precision precision, u32 number, const TraceLimits& limits);
+
+inline bool is_visible(Vec2<double> point) { return !std::isnan(point.x); }
+
+/// Maps the flame's plane to the whole picture of a plan, even if the plan is of a band.
+class PictureFrame {
+public:
+    explicit PictureFrame(const SamplePlan& plan);
+
+    /// In pixels from the picture's middle.
+    Vec2<double> pixel_of(Vec2<double> point) const { return to_pixel_(point); }
+    /// How many times larger the picture would have to be to hold a pixel: below 1 if it is in the picture.
+    double reach_of(Vec2<double> pixel) const {
+        return std::max(std::abs(pixel.x) / half_size.x, std::abs(pixel.y) / half_size.y);
+    }
+    double pixels_per_unit() const { return std::hypot(to_pixel_.a, to_pixel_.b); }
+
+    Vec2<double> half_size; ///< In pixels.
+
+private:
+    Affine<double> to_pixel_;
+};
+
+} // namespace kiln

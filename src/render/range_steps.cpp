@@ -1,0 +1,54 @@
+#include "render/range_steps.hpp"
+
+#include "checkpoint/manifest.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace kiln {
+namespace {
+
+constexpr double usual_seconds = 0.4, long_seconds = 2 * usual_seconds;
+
+/// Small enough that a single walker makes it in a moment.
+u64 first_size(std::span<const Backend> ranks) {
+    return std::ranges::count(ranks, Backend::cpu) == 0 ? 1 << 19 : 1 << 13;
+}
+
+} // namespace
+
+RangeSteps::RangeSteps(std::span<const Backend> ranks, u64 orbit_length) : sizer_(first_size(ranks)) {
+    for (const Backend backend : ranks) filling_size_ += orbit_length * (backend == Backend::cuda ? 1 << 17 : 1 << 9);
+}
+
+u64 RangeSteps::next(double seconds_left) const {
+    if (last_size_ == 0) return sizer_.size(usual_seconds);
+    // A long step spends its time on the length of an orbit, so one with fewer samples would be no quicker.
+    const double min_seconds = sizer_.last_seconds() > usual_seconds ? sizer_.last_seconds() - usual_seconds : 0;
+    if (seconds_left <= min_seconds) return 0;
+    const u64 towards_filling = std::min(filling_size_, u64(StepSizer::max_growth) * last_size_);
+    return std::min(std::max(sizer_.size(usual_seconds), towards_filling), sizer_.size(seconds_left));
+}
+
+bool RangeSteps::is_long(u64 samples) const {
+    return std::max(sizer_.seconds_for(samples), sizer_.last_seconds()) > long_seconds;
+}
+
+void RangeSteps::record(u64 samples, double seconds) {
+    sizer_.record(samples, seconds);
+    last_size_ = samples;
+}
+
+SampleRange part_of(const SampleRange& range, int rank, int ranks, std::span<const double> speeds, u64 orbit_length) {
+    const u64 size = range.end - range.first;
+    const auto cut_before = [&](int later) {
+        if (later == ranks) return range.end;
+        const auto sum = [&](int count) { return std::accumulate(speeds.begin(), speeds.begin() + count, 0.0); };
+        const u64 at = speeds.empty() ? Share{u32(later), u32(ranks)}.of(size).first
+                                      : std::min(u64(double(size) * (sum(later) / sum(ranks))), size);
+        return std::max((range.first + at) / orbit_length * orbit_length, range.first);
+    };
+    return {cut_before(rank), cut_before(rank + 1)};
+}
+
+} // namespace kiln

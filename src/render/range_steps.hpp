@@ -1,0 +1,36 @@
+#pragma once
+// A render can be saved, or ended by the clock, only when its histogram holds whole ranges of samples. So such a render
+// runs one range after another, each a step.
+
+#include "render/step_sizer.hpp"
+
+#include <span>
+
+namespace kiln {
+
+/// Sizes the steps. They last a fraction of a second, unless the orbits are so long that such a step would leave the
+/// devices nearly idle.
+class RangeSteps {
+public:
+    /// `ranks` has the back end of each rank.
+    RangeSteps(std::span<const Backend> ranks, u64 orbit_length);
+
+    /// The samples of the next step; 0 if none fits in the time that is left. The first step always fits.
+    u64 next(double seconds_left) const;
+
+    /// Whether a step of this size is too long to finish after a stop.
+    bool is_long(u64 samples) const;
+
+    void record(u64 samples, double seconds);
+
+private:
+    StepSizer sizer_;
+    u64 filling_size_ = 0; ///< Has enough orbits to fill the devices.
+    u64 last_size_ = 0;
+};
+
+/// One rank's part of a range, in proportion to its speed; equal parts if `speeds` is empty. Parts are cut between
+/// orbits, since one that starts inside an orbit has to run it from its beginning.
+SampleRange part_of(const SampleRange& range, int rank, int ranks, std::span<const double> speeds, u64 orbit_length);
+
+} // namespace kiln
