@@ -9,9 +9,9 @@ namespace {
 enum Way : std::size_t { direct, warp_aggregated, shared_then_atomic, two_pass, mix };
 constexpr std::array way_names{"direct", "warp-aggregated", "shared, then atomic", "two-pass", "half of each"};
 
-class Runner {
+class MergeRunner {
 public:
-    Runner(Trial& trial, u32 most_bins, u32 most_blocks)
+    MergeRunner(Trial& trial, u32 most_bins, u32 most_blocks)
         : trial_(trial), samples_(trial.card.threads() * 64), histogram_(trial.allocate(most_bins * sizeof(u32))),
           partials_(trial.allocate(sizeof(u32) * most_bins * most_blocks)) {
         trial.result.settings.push_back({"samples", double(samples_)});
@@ -85,7 +85,7 @@ void run_merge(Trial& trial) {
                bins * sizeof(u32) * block_counts.back() > trial.memory_limit();
     });
     const u32 usual_bins = std::min(bin_counts.back(), 4096U), usual_blocks = trial.full_launch().blocks;
-    Runner runner(trial, bin_counts.back(), block_counts.back());
+    MergeRunner runner(trial, bin_counts.back(), block_counts.back());
 
     Table& by_bins = add_timing_table(
         trial, "bins",

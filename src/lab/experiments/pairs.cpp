@@ -20,9 +20,9 @@ std::vector<Method> methods_for(const Card& card, u32 components) {
     return methods;
 }
 
-class Runner {
+class PairsRunner {
 public:
-    Runner(Trial& trial, u32 most_bins)
+    PairsRunner(Trial& trial, u32 most_bins)
         : trial_(trial), bins_(trial.allocate(most_bins * sizeof(Float4))),
           totals_(trial.allocate(most_bins * sizeof(u64) * PlainBin::channels)) {}
 
@@ -77,7 +77,7 @@ private:
 constexpr Shape same_address_shape{4, 256};
 enum SpeedColumn : std::size_t { coalesced, strided, at_random };
 
-const Table& measure_speeds(Trial& trial, Runner& runner, u32 components, u32 bins) {
+const Table& measure_speeds(Trial& trial, PairsRunner& runner, u32 components, u32 bins) {
     Table& table = trial.table({fmt::format("speed-float{}", components),
                                 fmt::format("Adding a float{} to {} bins", components, number_text(bins)),
                                 "method",
@@ -97,7 +97,7 @@ const Table& measure_speeds(Trial& trial, Runner& runner, u32 components, u32 bi
 }
 
 /// Returns the clause of the finding.
-std::string measure_errors(Trial& trial, Runner& runner) {
+std::string measure_errors(Trial& trial, PairsRunner& runner) {
     constexpr Shape shape{1, 64};
     constexpr std::array methods{Method::interleaved, Method::fixed64, Method::fixed32, Method::packed};
     Table& table = trial.table({"error",
@@ -135,7 +135,7 @@ std::string measure_errors(Trial& trial, Runner& runner) {
 }
 
 /// Returns the clause of the finding.
-std::string compare_returned(Trial& trial, Runner& runner) {
+std::string compare_returned(Trial& trial, PairsRunner& runner) {
     const Shape shape{std::min(trial.full_launch().blocks, 128U), 256};
     const u32 bins = u32(shape.all_threads()) / 32, steps = 256;
     const auto adds = double(shape.all_threads() * steps);
@@ -172,7 +172,7 @@ void run_pairs(Trial& trial) {
                                   {"same_address_threads", double(same_address_shape.all_threads())}});
     if (!trial.card.has_vector_atomics())
         trial.result.notes.emplace_back("Native vector atomics need sm_90, so they were left out.");
-    Runner runner(trial, bins);
+    PairsRunner runner(trial, bins);
     measure_speeds(trial, runner, 2, bins);
     trial.reach(0.35);
     const Table& speeds = measure_speeds(trial, runner, 4, bins);

@@ -12,7 +12,7 @@ constexpr std::size_t first_fitted = 4;
 constexpr std::array variants{Add::racy, Add::atomic, Add::atomic_awaited, Add::racy_loaded_late, Add::none};
 constexpr std::size_t racy = std::size_t(Add::racy), atomic = std::size_t(Add::atomic);
 
-std::vector<Column> columns_in(const std::string& unit) {
+std::vector<Column> round_columns(const std::string& unit) {
     return {{"+=", unit},
             {"atomicAdd", unit},
             {"atomicAdd, result awaited", unit},
@@ -20,9 +20,9 @@ std::vector<Column> columns_in(const std::string& unit) {
             {"arithmetic alone", unit}};
 }
 
-class Runner {
+class RoundsRunner {
 public:
-    explicit Runner(Trial& trial) : trial_(trial), words_(trial.allocate(RoundsJob::word_count * sizeof(u32))) {}
+    explicit RoundsRunner(Trial& trial) : trial_(trial), words_(trial.allocate(RoundsJob::word_count * sizeof(u32))) {}
 
     Figure milliseconds(Add add, u32 rounds, u32 blocks) {
         const Figure seconds = trial_.repeat([&] { return run(add, rounds, blocks); });
@@ -93,11 +93,11 @@ void run_rounds(Trial& trial) {
     for (u32 blocks = trial.card.processors; blocks < full_blocks; blocks *= 2) launches.push_back(blocks);
     launches.push_back(full_blocks);
 
-    Runner runner(trial);
+    RoundsRunner runner(trial);
     Table slopes{
         "slopes",
         fmt::format("Cost of a round, fitted from {} rounds up, with its standard error", round_counts[first_fitted]),
-        "blocks", Chart::bars, columns_in("µs")};
+        "blocks", Chart::bars, round_columns("µs")};
     Table conflicts{"conflicts",
                     "Is the pattern free of conflicts?",
                     "blocks",
@@ -112,7 +112,7 @@ void run_rounds(Trial& trial) {
         Table& table = trial.table({fmt::format("{}-blocks", blocks),
                                     fmt::format("Time with {} blocks, {}% of the threads that the card holds",
                                                 number_text(blocks), number_text(occupancy)),
-                                    "Box-Muller rounds", Chart::lines, columns_in("ms")});
+                                    "Box-Muller rounds", Chart::lines, round_columns("ms")});
         for (const u32 rounds : round_counts) {
             std::vector<Figure> times(variants.size());
             for (const Add add : variants) times[std::size_t(add)] = runner.milliseconds(add, rounds, blocks);

@@ -25,17 +25,17 @@ constexpr std::array<WarpPattern, 9> patterns{{
 }};
 
 /// The first six are the columns of the measured tables.
-const std::vector<const char*> metrics{"l1tex__t_requests_pipe_lsu_mem_global_op_red.sum",
-                                       "l1tex__t_sectors_pipe_lsu_mem_global_op_red.sum",
-                                       "lts__t_requests_srcunit_tex_op_red.sum",
-                                       "lts__t_sectors_srcunit_tex_op_red.sum",
-                                       "lts__t_requests_op_red.sum",
-                                       "lts__t_sectors_op_red.sum",
-                                       "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum",
-                                       "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum",
-                                       "lts__cycles_elapsed.sum",
-                                       "lts__cycles_elapsed.avg",
-                                       "lts__cycles_elapsed.avg.per_second"};
+const std::vector<const char*> sector_metrics{"l1tex__t_requests_pipe_lsu_mem_global_op_red.sum",
+                                              "l1tex__t_sectors_pipe_lsu_mem_global_op_red.sum",
+                                              "lts__t_requests_srcunit_tex_op_red.sum",
+                                              "lts__t_sectors_srcunit_tex_op_red.sum",
+                                              "lts__t_requests_op_red.sum",
+                                              "lts__t_sectors_op_red.sum",
+                                              "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum",
+                                              "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum",
+                                              "lts__cycles_elapsed.sum",
+                                              "lts__cycles_elapsed.avg",
+                                              "lts__cycles_elapsed.avg.per_second"};
 enum Metric : std::size_t {
     all_l2_requests = 4,
     all_l2_sectors,
@@ -125,7 +125,7 @@ void run_sectors(Trial& trial) {
 
     std::vector<std::vector<double>> counts;
     try {
-        counts = trial.bench.count(launches, metrics);
+        counts = trial.bench.count(launches, sector_metrics);
     } catch (const Error& error) {
         trial.result.notes.push_back(fmt::format("The hardware counters could not be read: {}.", error.what()));
         trial.result.finding = fmt::format("Nothing was measured; the prediction for {} is {}.",

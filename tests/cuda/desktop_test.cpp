@@ -1,0 +1,113 @@
+// The GPU as a desktop has it: shared with a display and other programs, and perhaps newer than the toolkit.
+
+#include "base/stopwatch.hpp"
+#include "cuda/launch_sizer.hpp"
+#include "cuda/nvrtc.hpp"
+#include "cuda/resources.hpp"
+#include "render/devices.hpp"
+#include "support/devices.hpp"
+#include "support/flames.hpp"
+
+#include <gmock/gmock.h>
+
+#include <ctime>
+#include <future>
+
+namespace kiln::test {
+namespace {
+using testing::HasSubstr;
+
+/// The seconds of each of 30 launches on a card whose launches take `fixed` seconds and `per_step` for each step.
+std::vector<double> launch_times(double fixed, double per_step) {
+    cuda::LaunchSizer sizer;
+    std::vector<double> times;
+    for (int launch = 0; launch < 30; ++launch)
+        sizer.note(sizer.steps(), times.emplace_back(fixed + per_step * double(sizer.steps())));
+    return times;
+}
+
+TEST(LaunchSizer, KeepsLaunchesShortOnAnyCardAndFillsThem) {
+    for (const double per_step : {1e-5, 1e-4, 1e-3, 1e-2, 0.1}) {
+        const std::vector<double> times = launch_times(2e-5, per_step);
+        EXPECT_THAT(times, testing::Each(testing::Lt(0.41))) << per_step;
+        EXPECT_GT(times[5], 0.03) << per_step;
+    }
+}
+
+TEST(LaunchSizer, DoesNotShrinkToNothingOnABusyGpu) {
+    const double waiting = 0.1;
+    EXPECT_GT(launch_times(waiting, 1e-4).back(), 2 * waiting);
+}
+
+TEST(LaunchSizer, TrustsAShortLaunchOnlySoFarAndShrinksAtOnce) {
+    cuda::LaunchSizer sizer;
+    sizer.note(1, 1e-6);
+    EXPECT_EQ(sizer.steps(), 16);
+    sizer.note(16, 0.2);
+    EXPECT_EQ(sizer.steps(), 4);
+}
+
+TEST(NvrtcAge, IsNamedWhenTheCardIsNewer) {
+    EXPECT_EQ(cuda::why_no_nvrtc(86), "");
+    EXPECT_THAT(cuda::why_no_nvrtc(990), HasSubstr("too old for this card (sm_990)"));
+}
+
+class DesktopGpu : public testing::Test {
+    void SetUp() override { SKIP_WITHOUT_GPU(); }
+};
+
+TEST_F(DesktopGpu, AFailedCompileGivesTheGeneralKernelsPictureAndOneWarning) {
+    const auto newer = cuda::open_gpu({.architecture = 990});
+    std::vector<std::string> warnings;
+    newer->on_warning([&](const std::string& message) { warnings.push_back(message); });
+    for (const Flame& flame : {gasket(), busy()}) {
+        const auto plan = plan_of(flame, 1'000'000);
+        const Rendered general = accumulate(*newer, plan, {.specialise = Specialise::always});
+        EXPECT_FALSE(general.statistics.specialised);
+        EXPECT_TRUE(general.histogram == accumulate(*cuda::open_gpu(), plan).histogram);
+    }
+    EXPECT_THAT(warnings, testing::ElementsAre(testing::AllOf(HasSubstr("sm_990"), HasSubstr("slower"))));
+    EXPECT_FALSE(newer->supports(Precision::float64));
+    EXPECT_TRUE(cuda::open_gpu()->supports(Precision::float64));
+}
+
+TEST_F(DesktopGpu, AFullCardLeavesTheRenderToTheCpu) {
+    ASSERT_EQ(open_device(std::nullopt).device->backend(), Backend::cuda);
+    const auto taken = cuda::allocate_device(cuda::free_gpu_bytes() - (100 << 20), "another program's memory");
+    const OpenedDevice opened = open_device(std::nullopt);
+    EXPECT_EQ(opened.device->backend(), Backend::cpu);
+    EXPECT_THAT(opened.notice, testing::AllOf(HasSubstr("MiB free"), HasSubstr("close other programs")));
+    EXPECT_THROW(open_device(Backend::cuda), Error);
+}
+
+TEST_F(DesktopGpu, ASlowFlameLetsOtherWorkInAndLeavesTheCoreIdle) {
+    const auto gpu = cuda::open_gpu();
+    Flame flame = gasket();
+    flame.orbit_length = 1000;
+    for (Xform& xform : flame.xforms)
+        xform.variations.resize(1000, {find_variation("spherical"), Stage::regular, 1e-6});
+    const auto slow = plan_of(flame, 400'000'000);
+    const auto other = gpu->make_renderer();
+    other->start(plan_of(gasket(), 1), {.specialise = Specialise::never});
+
+    const Stopwatch wall;
+    const std::clock_t cpu_before = std::clock();
+    auto render = std::async(std::launch::async, [&] { accumulate(*gpu, slow, {.specialise = Specialise::never}); });
+    // A launch fills every multiprocessor, so other work waits for its end, as the desktop's would.
+    double longest_wait = 0;
+    while (render.wait_for(std::chrono::milliseconds(5)) != std::future_status::ready) {
+        const Stopwatch waiting;
+        other->flush();
+        longest_wait = std::max(longest_wait, waiting.seconds());
+    }
+    render.get();
+    const double cpu_seconds = double(std::clock() - cpu_before) / CLOCKS_PER_SEC;
+    RecordProperty("figures",
+                   fmt::format("{} s, CPU {} s, longest wait {} s", wall.seconds(), cpu_seconds, longest_wait));
+    ASSERT_GT(wall.seconds(), 2) << "the flame is too quick to show anything";
+    EXPECT_LT(longest_wait, 1);
+    EXPECT_LT(cpu_seconds, wall.seconds() / 2);
+}
+
+} // namespace
+} // namespace kiln::test
