@@ -36,7 +36,8 @@ conda_install() (
     installer=$(mktemp -d "$cache/installer.XXXXXX") || exit
     trap 'rm -rf "$installer"' EXIT
     python3 -m venv "$installer" >&2 || fail "Packages from conda-forge need Python 3.10 or later, with its venv module"
-    "$installer/bin/python" -m pip install --quiet --disable-pip-version-check --only-binary :all: 'py-rattler==0.30.*' PyYAML >&2 &&
+    "$installer/bin/python" -m pip install --quiet --disable-pip-version-check --only-binary :all: \
+        --requirement "$root/scripts/installer-requirements.txt" >&2 &&
         "$installer/bin/python" "$root/scripts/conda_install.py" "$@" >&2 &&
         cp "$2" "$1/installed.yml"
 )
@@ -46,7 +47,7 @@ enter_conda() {
     [[ ${CONDA_DEFAULT_ENV-} != kiln ]] || return 0
     local script prefix=$cache/environment
     if ! conda_has "$prefix" "$root/environment.yml"; then
-        say "Installing a compiler and Kiln's libraries from conda-forge into $prefix (about 700 MB to download)"
+        say "Installing a compiler and Kiln's libraries from conda-forge into $prefix (about 450 MB to download)"
         conda_install "$prefix" "$root/environment.yml" || fail "KILN_PACKAGES=none builds with the system's own packages"
     fi
     export CONDA_PREFIX=$prefix CONDA_DEFAULT_ENV=kiln PATH=$prefix/bin:$PATH
