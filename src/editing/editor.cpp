@@ -68,16 +68,20 @@ void Editor::take(Step step) {
     while (step.identities.size() < count) step.identities.push_back(++newest_);
     step.identities.resize(count);
 
-    const bool same_means = step.identities == now().identities && step.colouring->stops == colouring().stops &&
-                            step.colouring->adjustment == colouring().adjustment;
-    if (same_means && same_genome(*step.flame, *flame())) return;
+    const auto changes_nothing = [&] {
+        return step.identities == now().identities && step.colouring->stops == colouring().stops &&
+               step.colouring->adjustment == colouring().adjustment && same_genome(*step.flame, *flame());
+    };
+    if (changes_nothing()) return;
 
-    if (step_is_open_ && step.what == now().what) --place_;
+    const bool continues = step_is_open_ && step.what == now().what;
+    if (continues) --place_;
     steps_.resize(place_ + 1);
-    steps_.push_back(std::move(step));
+    // A step that has come back to where it started, as when typing is cancelled, leaves nothing to undo.
+    step_is_open_ = !(continues && changes_nothing());
+    if (step_is_open_) steps_.push_back(std::move(step));
     if (steps_.size() > most_steps + 1) steps_.pop_front();
     place_ = steps_.size() - 1;
-    step_is_open_ = true;
     refresh();
 }
 

@@ -54,8 +54,9 @@ void await_grid(Viewer& viewer, Report values) {
     viewer.await(values);
 }
 
-TEST(BreedingWindow, MakesMutatesCrossesAndUndoes) {
-    const ScratchFolder home;
+using BreedingWindow = WindowTest;
+
+TEST_F(BreedingWindow, MakesMutatesCrossesAndUndoes) {
     const std::string pack = Gasket{}.xml() + Gasket{.name = "blue", .colour = "2040FF"}.xml();
     const auto file = home.write("pack.flame", pack);
     Viewer viewer(home, {file, "--size", "900x540", "--quality", "2", "--seed", "3"});

@@ -39,7 +39,7 @@ public:
                                                      "-nolisten", "tcp", "-noreset"},
                             Report{}, number);
             eventually("Xvfb starts", [&] {
-                if (server_->status()) throw Error("Xvfb did not start; is it installed?");
+                if (server_->status()) throw Error("Xvfb did not start");
                 return contents_of(number).ends_with('\n');
             });
             setenv("DISPLAY", fmt::format(":{}", std::stoi(contents_of(number))).c_str(), 1);
@@ -137,6 +137,15 @@ void eventually(const std::string& what, const std::function<bool()>& holds) {
         if (watch.seconds() > patience_seconds) throw Error("gave up waiting until {}", what);
 }
 
+bool is_installed(const std::string& program) {
+    return std::system(fmt::format("command -v {} >/dev/null", program).c_str()) == 0;
+}
+
+void WindowTest::SetUp() {
+    if (!is_installed("xdotool")) GTEST_SKIP() << "xdotool is not installed";
+    if (!std::getenv("KILN_TEST_DISPLAY") && !is_installed("Xvfb")) GTEST_SKIP() << "Xvfb is not installed";
+}
+
 Viewer::Viewer(const ScratchFolder& home, std::vector<std::string> arguments)
     : process_(viewer_command(std::move(arguments)), {{"XDG_CONFIG_HOME", home.path()},
                                                       {"XDG_STATE_HOME", home.path()},
@@ -203,7 +212,7 @@ std::string Viewer::xdotool(std::vector<std::string> arguments) const {
     arguments.insert(arguments.begin(), "xdotool");
     Process process(arguments, {}, scratch_ / "output");
     eventually("xdotool ends", [&] { return process.status().has_value(); });
-    if (process.status() != 0) throw Error("xdotool {} failed; is it installed?", arguments[1]);
+    if (process.status() != 0) throw Error("xdotool {} failed", arguments[1]);
     return contents_of(scratch_ / "output");
 }
 

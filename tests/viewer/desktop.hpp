@@ -4,6 +4,8 @@
 #include "image/image.hpp"
 #include "support/folders.hpp"
 
+#include <gtest/gtest.h>
+
 #include <array>
 #include <functional>
 #include <map>
@@ -32,6 +34,16 @@ private:
 
 /// Polls. Throws, naming `what`, if it takes far longer than the slowest machine needs.
 void eventually(const std::string& what, const std::function<bool()>& holds);
+
+bool is_installed(const std::string& program);
+
+/// The base of the tests that drive a window. They are skipped without Xvfb or xdotool.
+class WindowTest : public testing::Test {
+protected:
+    void SetUp() override;
+
+    ScratchFolder home;
+};
 
 using Pixel = std::array<int, 2>;
 using Report = std::map<std::string, std::string>;

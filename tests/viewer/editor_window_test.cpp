@@ -14,7 +14,7 @@
 namespace kiln::test {
 namespace {
 
-class EditorWindow : public testing::Test {
+class EditorWindow : public WindowTest {
 protected:
     static std::vector<std::string> showing(const std::string& path) {
         return {path, "--size", "900x860", "--quality", "1"};
@@ -34,7 +34,6 @@ protected:
                                   [](const auto& entry) { return entry.path().extension(); });
     }
 
-    ScratchFolder home;
     std::string gasket = home.write("test.flame", Gasket{}.xml());
 };
 
@@ -127,6 +126,36 @@ TEST_F(EditorWindow, TypedNumbersXaosAndDroppedPalettesReachTheFile) {
     EXPECT_EQ(flame.xforms[1].xaos, std::vector<double>{7});
     EXPECT_EQ(flame.xforms[0].opacity, 1);
     EXPECT_EQ(flame.palette, Palette(256, {0, 1, 0, 1}));
+}
+
+TEST_F(EditorWindow, FieldsTakeArithmeticTabBackspaceEnterAndEscape) {
+    Viewer viewer(home, showing(gasket));
+    viewer.press("x");
+    enter(viewer, "Weight", "2*");
+    viewer.await({{"modified", "false"}});
+    viewer.click("Weight");
+    viewer.type("5");
+    viewer.await({{"modified", "true"}});
+    viewer.press("Escape");
+    viewer.await({{"modified", "false"}, {"typing", "false"}, {"undo", ""}});
+
+    enter(viewer, "X across", "1\t0,25\t-1/3\tsqrt(4)");
+    viewer.click("O across");
+    viewer.type("0.759");
+    viewer.save_screenshot("typing");
+    viewer.press("BackSpace");
+    viewer.press("Return");
+    viewer.await({{"typing", "false"}});
+    const Pixel opacity = viewer.find("Opacity");
+    viewer.drag(opacity, opacity, "ctrl");
+    viewer.type("1/8");
+    viewer.press("ctrl+s");
+    viewer.await({{"modified", "false"}, {"undo", "Opacity"}, {"mode", "auto"}});
+
+    const Xform xform = saved().xforms[0];
+    EXPECT_EQ(xform.weight, 1);
+    EXPECT_EQ(xform.opacity, 0.125);
+    EXPECT_EQ(xform.affine, (Affine<double>{1, 1.0 / 3, 0.75, -0.25, 2, 0.5}));
 }
 
 TEST_F(EditorWindow, EditsOutliveAChangeOnDiskAndACrash) {

@@ -3,6 +3,7 @@
 #include "support/folders.hpp"
 #include "viewer/flames.hpp"
 #include "viewer/live/preview.hpp"
+#include "viewer/model/arithmetic.hpp"
 #include "viewer/model/document.hpp"
 #include "viewer/model/file_watch.hpp"
 #include "viewer/model/pacing.hpp"
@@ -167,6 +168,16 @@ TEST(ViewerWording, NeverRoundsALossToNothing) {
     const std::string found = verdict(Mode::tiled, tiled, Mode::racy, racy);
     EXPECT_NE(found.find("racy has lost 58.0%"), std::string::npos) << found;
     EXPECT_NE(found.find("5.0× slower than tiled"), std::string::npos) << found;
+}
+
+TEST(ViewerArithmetic, TakesOneFiniteNumberAndNothingElse) {
+    EXPECT_EQ(evaluate("1/3"), 1.0 / 3);
+    EXPECT_EQ(evaluate(" -0,25 "), -0.25);
+    EXPECT_EQ(evaluate("1e-3"), 0.001);
+    EXPECT_EQ(evaluate("sqrt(2)/2"), std::sqrt(2.0) / 2);
+    EXPECT_EQ(evaluate("max(1; 2,5) * pi"), 2.5 * pi);
+    for (const char* text : {"", " ", "1/", "1/0", "sqrt(-1)", "1 2", "1;2", "1.2.3", "3x", "(1", "\"1\"", "é"})
+        EXPECT_EQ(evaluate(text), std::nullopt) << text;
 }
 
 TEST(ViewerSettings, ReadsTheFirstFormatAndKeepsWhatItDoesNotKnow) {

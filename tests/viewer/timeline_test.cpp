@@ -17,13 +17,11 @@ long light_of(const Image& image, int channel) {
     return sum;
 }
 
-class Timeline : public testing::Test {
+class Timeline : public WindowTest {
 protected:
     std::vector<std::string> open(const std::string& xml) const {
         return {home.write("test.flame", xml), "--size", "800x600", "--quality", "2", "--threads", "2"};
     }
-
-    ScratchFolder home;
 };
 
 TEST_F(Timeline, PlaysAndStepsThroughALoopWithoutEditing) {
@@ -66,7 +64,7 @@ TEST_F(Timeline, ScrubsKeyframesAndExportsThem) {
     viewer.press("Down");
     viewer.await_finished({{"time", "8"}});
 
-    if (std::system("command -v ffmpeg >/dev/null") != 0) GTEST_SKIP() << "ffmpeg is not installed";
+    if (!is_installed("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
     viewer.click("Export video");
     viewer.await({{"typing", "true"}});
     viewer.type(home / "clip");

@@ -76,13 +76,11 @@ void await_colour(Viewer& viewer, int channel, const Box& box = gasket_box) {
     });
 }
 
-class Window : public testing::Test {
+class Window : public WindowTest {
 protected:
     std::vector<std::string> open(const std::string& xml, const std::string& quality = "4") const {
         return {home.write("test.flame", xml), "--size", "800x600", "--quality", quality, "--threads", "2"};
     }
-
-    ScratchFolder home;
 };
 
 TEST_F(Window, PansZoomsRotatesFitsAndResizes) {

@@ -44,7 +44,7 @@ void Driver::await(std::string_view what, const std::function<bool()>& done) {
 
 void Driver::pause(double seconds) {
     const Stopwatch watch;
-    await("a pause", [&] { return app.window.input.empty() && watch.seconds() > seconds; });
+    await("a pause", [&] { return !app.window.has_input() && watch.seconds() > seconds; });
 }
 
 double Driver::time_to_screen(const std::function<void()>& cause) {
@@ -55,19 +55,19 @@ double Driver::time_to_screen(const std::function<void()>& cause) {
     return watch.seconds();
 }
 
-void Driver::press(int key, int modifiers) {
-    app.window.input.push(KeyEvent{key, modifiers});
-    app.window.input.push(KeyEvent{.key = key, .down = false});
+void Driver::press(int key) {
+    app.window.on_key(key, 0, GLFW_PRESS, 0);
+    app.window.on_key(key, 0, GLFW_RELEASE, 0);
 }
 
 void Driver::take_hold(Position pixel) {
-    app.window.input.push(MoveEvent{pixel});
-    app.window.input.push(ButtonEvent{GLFW_MOUSE_BUTTON_LEFT});
+    app.window.on_pointer(pixel);
+    app.window.on_button(GLFW_MOUSE_BUTTON_LEFT, true);
     pause(0);
 }
 
 void Driver::let_go() {
-    app.window.input.push(ButtonEvent{.button = GLFW_MOUSE_BUTTON_LEFT, .down = false});
+    app.window.on_button(GLFW_MOUSE_BUTTON_LEFT, false);
     pause(0);
 }
 
@@ -84,7 +84,7 @@ void Driver::measure_dragging(std::string_view what, Position from) {
     while (watch.seconds() < dragging_seconds) {
         const Stopwatch frame;
         const double along = double(std::abs(int(frames.size() + 25) % 100 - 50) - 25);
-        app.window.input.push(MoveEvent{from + Position{2 * along, along}});
+        app.window.on_pointer(from + Position{2 * along, along});
         app.step();
         frames.push_back(frame.seconds());
         if (const Frame* shown = app.display.frame())
@@ -95,7 +95,7 @@ void Driver::measure_dragging(std::string_view what, Position from) {
               fmt::format("{:.0f} frames/s (slowest {:.1f} ms), {:.0f} new renders/s, median {:.3g} samples/pixel",
                           double(frames.size()) / seconds, 1000 * spread_of(frames).highest,
                           double(session.status().restarts - restarts_before) / seconds, spread_of(samples).median));
-    app.window.input.push(MoveEvent{from});
+    app.window.on_pointer(from);
     let_go();
 }
 

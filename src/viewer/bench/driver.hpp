@@ -1,5 +1,5 @@
 #pragma once
-// Runs the real viewer for the measurements, which put events into its input queue.
+// Runs the real viewer for the measurements, which hand its window their own events.
 
 #include "viewer/window/app.hpp"
 
@@ -21,7 +21,7 @@ public:
     /// The seconds from an input to a picture rendered for it being on screen.
     double time_to_screen(const std::function<void()>& cause);
 
-    void press(int key, int modifiers = 0);
+    void press(int key);
     /// With the left button.
     void take_hold(Position pixel);
     void let_go();

@@ -34,7 +34,7 @@ void measure_drag(Driver& driver) {
     for (int trial = 1; trial <= trials; ++trial) {
         driver.pause();
         times.push_back(driver.time_to_screen([&] {
-            driver.app.window.input.push(MoveEvent{corner + Position{0, 4.0 + trial}});
+            driver.app.window.on_pointer(corner + Position{0, 4.0 + trial});
         }));
     }
     driver.let_go();
@@ -67,7 +67,7 @@ void measure_variations(Driver& driver) {
         driver.take_hold(driver.find("Add a variation…"));
         driver.let_go();
         driver.await("the search field", [] { return ImGui::GetIO().WantTextInput; });
-        for (const char letter : choices[trial].name) driver.app.window.input.push(TextEvent{unsigned(letter)});
+        for (const char letter : choices[trial].name) driver.app.window.on_text(unsigned(letter));
         // As long as a quick typist, so that each does start a compile.
         driver.pause(0.2);
         times.push_back(driver.time_to_screen([&] { driver.press(GLFW_KEY_ENTER); }));

@@ -54,8 +54,7 @@ public:
         // It starts from the first of the modes, which auto is not.
         measure_latency("Mode switch to screen",
                         [&](int trial) { driver_.press(GLFW_KEY_1 + trial % int(mode_choices.size())); });
-        measure_latency("Camera move to screen",
-                        [&](int trial) { app_.window.input.push(WheelEvent{trial % 2 ? -1.0 : 1.0}); });
+        measure_latency("Camera move to screen", [&](int trial) { app_.window.on_wheel(trial % 2 ? -1.0 : 1.0); });
         measure_memory();
     }
 
@@ -105,7 +104,7 @@ private:
         session_.set_view(View::difference);
         driver_.save_screenshot("viewer-difference");
         session_.set_view(View::loss);
-        app_.window.input.push(MoveEvent{app_.ui.stage.centre()});
+        app_.window.on_pointer(app_.ui.stage.centre());
         driver_.await("a pixel's counts", [&] { return session_.status().probed.has_value(); });
         driver_.save_screenshot("viewer-loss");
         session_.set_view(View::picture);

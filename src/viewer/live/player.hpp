@@ -8,7 +8,7 @@ namespace kiln::viewer {
 
 struct Timing {
     MovieKind kind = MovieKind::loop;
-    int length = MovieOptions().length;
+    int length = 160;
     double stagger = 0;
     double frames_per_second = VideoOptions().frames_per_second;
 

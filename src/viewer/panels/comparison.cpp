@@ -9,15 +9,15 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr float label_width = 160, legend_width = 520;
+constexpr float mode_label_width = 160, legend_width = 520;
 
 void draw_mode_label(Ui& ui, int side, Position anchor) {
     Session& session = ui.session;
     const Mode mode = side ? session.settings.rival : session.settings.mode;
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(10, 10));
     begin_floating_card(side ? "rival" : "chosen", anchor, {side ? 0.0F : 1.0F, 0});
-    ImGui::SetNextItemWidth(px(label_width));
-    ImGui::PushFont(font(Font::strong));
+    ImGui::SetNextItemWidth(px(mode_label_width));
+    push_font(font(Font::strong));
     ImGui::PushStyleColor(ImGuiCol_Text, colour_of(mode));
     const bool listing = ImGui::BeginCombo("##mode", can_lose(mode) ? "racy  (+=)" : name_of(mode).data());
     ImGui::PopStyleColor();
@@ -107,7 +107,7 @@ void draw_comparison(Ui& ui, double top) {
     const Session& session = ui.session;
     if (session.view() == View::picture || session.measuring()) return;
 
-    const double reach = std::min(double(px(label_width + 28)), ui.stage.width / 2);
+    const double reach = std::min(double(px(mode_label_width + 28)), ui.stage.width / 2);
     const double across = session.view() == View::split ? session.divider : 0.5;
     const double middle = ui.stage.left + std::clamp(across * ui.stage.width, reach, ui.stage.width - reach);
     draw_mode_label(ui, 0, {middle - px(8), top});

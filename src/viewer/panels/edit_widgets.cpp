@@ -36,20 +36,6 @@ void draw_palette(const Palette& palette, ImVec2 corner, ImVec2 size) {
     list.AddRect(corner, corner + size, colour::line);
 }
 
-bool number(const std::string& name, double& value, double speed, double least, const char* format) {
-    const std::string id = "##" + name;
-    const double greatest = DBL_MAX, before = value;
-    take_comma_for_point(id.c_str());
-    ImGui::DragScalar(id.c_str(), ImGuiDataType_Double, &value, float(speed), &least, &greatest, format,
-                      ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
-    landmark(name);
-    if (ImGui::IsItemHovered() && !ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
-    if (value == before) return false;
-    // A drag adds up floats, whose error would show in the last digits.
-    if (ImGui::IsMouseDown(ImGuiMouseButton_Left)) value = std::round(value * 1e6) / 1e6 + 0;
-    return true;
-}
-
 std::optional<std::size_t> button_row(std::initializer_list<RowButton> buttons) {
     const float between = px(4), count = float(buttons.size());
     float spare = ImGui::GetContentRegionAvail().x - between * (count - 1);

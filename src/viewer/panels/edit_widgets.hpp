@@ -13,9 +13,6 @@ std::string label_of_xform(const Flame& flame, std::size_t xform);
 ImU32 opaque(const Rgba& colour);
 void draw_palette(const Palette& palette, ImVec2 corner, ImVec2 size);
 
-/// A number to drag, by `speed` a pixel, or to click and type. `name` is its landmark and is not drawn.
-bool number(const std::string& name, double& value, double speed, double least = -DBL_MAX, const char* format = "%.6g");
-
 struct RowButton {
     const char *label, *help;
     bool enabled = true, lit = false;

@@ -30,8 +30,15 @@ std::filesystem::path target_of(Ui& ui, const ExportKind& kind) {
 }
 
 void draw_size(ExportForm& form, const Flame& flame) {
-    ImGui::InputInt2(field("Size").c_str(), form.size.data());
-    landmark("Size");
+    const auto draw_side = [](const char* name, int& side) {
+        if (double pixels = side; number(name, pixels, 2, 0, "%.0f")) side = int(std::min(std::round(pixels), 1e9));
+    };
+    field("Size");
+    ImGui::SetNextItemWidth((ImGui::GetContentRegionAvail().x - px(4)) / 2);
+    draw_side("Width", form.size[0]);
+    ImGui::SameLine(0, px(4));
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    draw_side("Height", form.size[1]);
     const std::array<std::array<int, 2>, 4> sizes{
         {{flame.width, flame.height}, {1920, 1080}, {3840, 2160}, {7680, 4320}}};
     constexpr std::array names{"As saved", "1080p", "4K", "8K"};
@@ -85,8 +92,8 @@ void draw_export_dialog_of(Ui& ui, const ExportKind& kind) {
     const bool entered = ImGui::InputText(file_id.c_str(), &form.path,
                                           ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     draw_size(form, *ui.session.document().flame());
-    ImGui::InputDouble(field("Quality", "Samples per pixel.").c_str(), &form.quality, 0, 0, "%g");
-    landmark("Quality");
+    field("Quality", "Samples per pixel.");
+    number("Quality", form.quality, std::max(0.005 * form.quality, 0.1), 0);
     int step = form.supersample - 1;
     if (step_slider("Supersample", step, std::max(form.supersample, 4), fmt::format("{}×", form.supersample), {}))
         form.supersample = step + 1;

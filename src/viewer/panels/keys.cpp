@@ -149,7 +149,7 @@ void draw_menu_item(Ui& ui, const Command& command) {
 
 } // namespace
 
-void run_shortcut(Ui& ui, const KeyEvent& pressed) {
+void run_shortcut(Ui& ui, const KeyPress& pressed) {
     if (pressed.key == GLFW_KEY_ESCAPE) {
         if (ui.dialog == Dialog::none) ui.session.dismiss_error();
         ui.session.desk.stay();
@@ -157,7 +157,7 @@ void run_shortcut(Ui& ui, const KeyEvent& pressed) {
         ui.bare = false;
     }
     // A command could take away what is being dragged, or what a menu was opened for.
-    const bool occupied = ui.dialog != Dialog::none || ImGui::GetIO().WantTextInput || ImGui::IsAnyMouseDown() ||
+    const bool occupied = ui.dialog != Dialog::none || is_typing() || ImGui::IsAnyMouseDown() ||
                           ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
     const int modifiers = pressed.modifiers & (control | shift | GLFW_MOD_ALT | GLFW_MOD_SUPER);
     for (const Command& command : commands) {

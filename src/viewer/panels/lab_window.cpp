@@ -8,7 +8,7 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr float window_width = 1040, list_width = 150, widest_chart = 820;
+constexpr float window_width = 1040, experiments_width = 150, widest_chart = 820;
 
 ImU32 colour_of_ink(int ink) {
     if (ink == lab::Plot::grid) return colour::line;
@@ -44,7 +44,7 @@ void draw_chart(const lab::Table& table) {
         }
     for (const auto& [from, to, ink] : plot.boxes) canvas.AddRectFilled(place(from), place(to), colour_of_ink(ink));
     for (const auto& [at, align, words] : plot.labels)
-        text_at(place(at) - ImVec2(float(align) * width_of(words, Font::small), font(Font::small)->FontSize / 2), words,
+        text_at(place(at) - ImVec2(float(align) * width_of(words, Font::small), size_of(*font(Font::small)) / 2), words,
                 Font::small, colour::muted);
 }
 
@@ -121,7 +121,7 @@ void draw_lab_window(Ui& ui) {
     if (!begin_dialog("Atomics lab", ui.dialog == Dialog::lab, window_width)) return;
     const lab::BackgroundLab::State state = ui.session.lab.state();
     const float height = std::max(ImGui::GetIO().DisplaySize.y - px(170), px(60));
-    ImGui::BeginChild("experiments", {px(list_width), height});
+    ImGui::BeginChild("experiments", {px(experiments_width), height});
     draw_list(ui, state);
     ImGui::EndChild();
     ImGui::SameLine(0, px(18));

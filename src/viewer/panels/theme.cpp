@@ -2,26 +2,12 @@
 
 #include "viewer/window/resources.hpp"
 
-#include <imgui_freetype.h>
-
 #include <cmath>
 
 namespace kiln::viewer {
 namespace {
 
 float current_scale = 1;
-
-void add_font(std::string_view file, float points) {
-    // Latin, Greek, Cyrillic, punctuation, arrows and minus.
-    static constexpr ImWchar ranges[] = {0x20,   0x24f,  0x370,  0x52f,  0x1e00, 0x1eff, 0x2010, 0x2026,
-                                         0x2190, 0x2195, 0x21ba, 0x21bb, 0x2212, 0x2212, 0};
-    const std::string_view bytes = embedded(viewer_fonts(), file);
-    ImFontConfig config;
-    config.FontDataOwnedByAtlas = false;
-    config.FontBuilderFlags = ImGuiFreeTypeBuilderFlags_LightHinting;
-    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(bytes.data()), int(bytes.size()), px(points), &config,
-                                               ranges);
-}
 
 void set_colours(ImGuiStyle& style) {
     const auto set = [&](std::initializer_list<ImGuiCol> uses, ImU32 value) {
@@ -64,14 +50,6 @@ float px(float points) { return std::round(points * current_scale); }
 
 void apply_theme(float scale) {
     current_scale = scale;
-    ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-    atlas.Clear();
-    atlas.FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
-    add_font("Inter-Regular.otf", 16);
-    add_font("Inter-Regular.otf", 15);
-    add_font("Inter-SemiBold.otf", 16);
-    add_font("Inter-SemiBold.otf", 21);
-
     ImGuiStyle style;
     style.WindowPadding = {14, 12};
     style.FramePadding = {10, 5};
@@ -86,6 +64,10 @@ void apply_theme(float scale) {
     set_colours(style);
     style.ScaleAllSizes(scale);
     ImGui::GetStyle() = style;
+
+    const std::string_view regular = embedded(viewer_fonts(), "Inter-Regular.otf"),
+                           bold = embedded(viewer_fonts(), "Inter-SemiBold.otf");
+    load_fonts(std::array<FontSource, 4>{{{regular, px(16)}, {regular, px(15)}, {bold, px(16)}, {bold, px(21)}}});
 }
 
 } // namespace kiln::viewer

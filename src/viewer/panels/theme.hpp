@@ -1,8 +1,7 @@
 #pragma once
 
 #include "engine/renderer.hpp"
-
-#include <imgui.h>
+#include "viewer/window/imgui_compat.hpp"
 
 namespace kiln::viewer {
 

@@ -1,7 +1,5 @@
 #include "viewer/panels/thumbnail.hpp"
 
-#include <cstdint>
-
 namespace kiln::viewer {
 
 std::unique_ptr<Texture> texture_of(const Image& image) {
@@ -14,9 +12,7 @@ void draw_thumbnail(const Texture* texture, const std::string& error, ImVec2 siz
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const ImVec2 corner = ImGui::GetItemRectMin(), end = corner + size;
     if (texture) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui carries a texture's number in a pointer.
-        const auto id = reinterpret_cast<ImTextureID>(std::uintptr_t(texture->id()));
-        list.AddImageRounded(id, corner, end, {0, 0}, {1, 1}, IM_COL32_WHITE, px(6));
+        list.AddImageRounded(imgui_texture(texture->id()), corner, end, {0, 0}, {1, 1}, IM_COL32_WHITE, px(6));
     } else {
         list.AddRectFilled(corner, end, colour::well, px(6));
         if (!error.empty()) {

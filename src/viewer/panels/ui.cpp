@@ -64,7 +64,7 @@ void draw_sidebar(Ui& ui, const Rect& place) {
     // The scroll bar goes in the card's margin, so that the contents line up with the tabs.
     const float width = ImGui::GetContentRegionAvail().x;
     ImGui::SetNextWindowContentSize({width, 0});
-    ImGui::BeginChild(current.name, {width + px(13), 0}, false, ImGuiWindowFlags_NoNavInputs);
+    ImGui::BeginChild(current.name, {width + px(13), 0}, false, tab_key_flags());
     current.draw(ui);
     ImGui::EndChild();
     ImGui::End();

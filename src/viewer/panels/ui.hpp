@@ -47,7 +47,7 @@ struct Ui {
 /// Lays the window out, acts on the frame's input and draws every panel.
 void draw_ui(Ui& ui, const FrameInput& input);
 
-void run_shortcut(Ui& ui, const KeyEvent& pressed);
+void run_shortcut(Ui& ui, const KeyPress& pressed);
 /// A button for each menu, in a row.
 void draw_menus(Ui& ui);
 

@@ -1,7 +1,5 @@
 #include "viewer/panels/widgets.hpp"
 
-#include <imgui_internal.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -9,9 +7,9 @@ namespace kiln::viewer {
 namespace {
 
 constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove;
-/// Outside dialogs, Tab is a shortcut and does not step through fields.
-constexpr ImGuiWindowFlags card = fixed | ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoNavInputs;
 constexpr float label_width = 142;
+
+ImGuiWindowFlags card_flags() { return fixed | ImGuiWindowFlags_NoFocusOnAppearing | tab_key_flags(); }
 
 const char* end_of(std::string_view words) { return words.data() + words.size(); }
 
@@ -37,28 +35,21 @@ std::string broken_at_spaces(std::string_view words, Font face, float width) {
     return lines;
 }
 
-/// Fills the slider between two shares of its width, in place of a knob that would cover its number.
-void fill_slider(double share, double start = 0) {
-    const ImVec2 corner = ImGui::GetCursorScreenPos(), size{ImGui::CalcItemWidth(), ImGui::GetFrameHeight()};
-    const auto across = [&](double part) { return std::round(size.x * float(std::clamp(part, 0.0, 1.0))); };
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.PushClipRect(corner + ImVec2(across(std::min(share, start)), 0),
-                      corner + ImVec2(across(std::max(share, start)), size.y), true);
-    list.AddRectFilled(corner, corner + size, faded(colour::accent, 84), ImGui::GetStyle().FrameRounding);
-    list.PopClipRect();
-}
-
 } // namespace
+
+ImGuiWindowFlags tab_key_flags() {
+    return is_typing() || ImGui::IsAnyItemActive() ? ImGuiWindowFlags_None : ImGuiWindowFlags_NoNavInputs;
+}
 
 void begin_card(const char* id, const Rect& place, ImGuiWindowFlags flags) {
     ImGui::SetNextWindowPos(to_imgui({place.left, place.top}));
     ImGui::SetNextWindowSize(to_imgui({place.width, place.height}));
-    ImGui::Begin(id, nullptr, card | flags);
+    ImGui::Begin(id, nullptr, card_flags() | flags);
 }
 
 void begin_floating_card(const char* id, Position anchor, ImVec2 pivot, ImGuiWindowFlags flags) {
     ImGui::SetNextWindowPos(to_imgui(anchor), ImGuiCond_Always, pivot);
-    ImGui::Begin(id, nullptr, card | ImGuiWindowFlags_AlwaysAutoResize | flags);
+    ImGui::Begin(id, nullptr, card_flags() | ImGuiWindowFlags_AlwaysAutoResize | flags);
 }
 
 bool begin_dialog(const char* title, bool open, float width) {
@@ -105,7 +96,7 @@ std::optional<bool> dialog_buttons(const char* action) {
 }
 
 void text(std::string_view words, Font face, ImU32 tint) {
-    ImGui::PushFont(font(face));
+    push_font(font(face));
     ImGui::PushStyleColor(ImGuiCol_Text, tint);
     ImGui::TextUnformatted(words.empty() ? "" : words.data(), words.empty() ? nullptr : end_of(words));
     ImGui::PopStyleColor();
@@ -128,15 +119,15 @@ void text_at(ImVec2 corner, std::string_view words, Font face, ImU32 tint, float
     std::string shown(words);
     if (width_of(words, face) > width) {
         const char* cut = words.data();
-        font(face)->CalcTextSizeA(font(face)->FontSize, width - width_of("…", face), 0, cut, end_of(words), &cut);
+        font(face)->CalcTextSizeA(size_of(*font(face)), width - width_of("…", face), 0, cut, end_of(words), &cut);
         shown = std::string(words.data(), cut) + "…";
     }
-    ImGui::GetWindowDrawList()->AddText(font(face), font(face)->FontSize, corner, tint, shown.c_str());
+    ImGui::GetWindowDrawList()->AddText(font(face), size_of(*font(face)), corner, tint, shown.c_str());
 }
 
 float width_of(std::string_view words, Font face) {
     if (words.empty()) return 0;
-    return font(face)->CalcTextSizeA(font(face)->FontSize, FLT_MAX, 0, words.data(), end_of(words)).x;
+    return font(face)->CalcTextSizeA(size_of(*font(face)), FLT_MAX, 0, words.data(), end_of(words)).x;
 }
 
 void heading(std::string_view words) {
@@ -151,8 +142,6 @@ void tooltip(std::string_view words) {
     ImGui::EndTooltip();
 }
 
-bool key_pressed(ImGuiKey key) { return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false); }
-
 bool button(const char* label, float width) {
     const bool clicked = ImGui::Button(label, {width, 0});
     landmark(label);
@@ -160,7 +149,7 @@ bool button(const char* label, float width) {
 }
 
 bool primary_button(const char* label, float width) {
-    ImGui::PushFont(font(Font::strong));
+    push_font(font(Font::strong));
     const bool clicked =
         tinted_button(label, width, colour::accent, IM_COL32(255, 172, 104, 255), IM_COL32(32, 16, 4, 255));
     ImGui::PopFont();
@@ -196,37 +185,6 @@ std::string field(const char* label, std::string_view help) {
     ImGui::SameLine(left + px(label_width));
     ImGui::SetNextItemWidth(-FLT_MIN);
     return std::string("##") + label;
-}
-
-void take_comma_for_point(const char* id) {
-    if (ImGui::GetActiveID() != ImGui::GetID(id)) return;
-    for (ImWchar& typed : ImGui::GetIO().InputQueueCharacters)
-        if (typed == ',') typed = '.';
-}
-
-bool slider(const char* label, double& value, double least, double greatest, const char* format, ImGuiSliderFlags flags,
-            std::string_view help) {
-    const std::string id = field(label, help);
-    fill_slider(flags & ImGuiSliderFlags_Logarithmic
-                    ? std::log(std::max(value, least) / least) / std::log(greatest / least)
-                    : (value - least) / (greatest - least),
-                least == -greatest ? 0.5 : 0);
-    take_comma_for_point(id.c_str());
-    const bool changed =
-        ImGui::SliderScalar(id.c_str(), ImGuiDataType_Double, &value, &least, &greatest, format, flags);
-    landmark(label);
-    return changed;
-}
-
-bool step_slider(const char* label, int& step, int count, const std::string& shown, std::string_view help) {
-    const std::string id = field(label, help);
-    fill_slider(double(step) / (count - 1));
-    const bool changed = ImGui::SliderInt(id.c_str(), &step, 0, count - 1, "", ImGuiSliderFlags_NoInput);
-    landmark(label);
-    const float middle = (ImGui::GetItemRectMin().x + ImGui::GetItemRectMax().x) / 2;
-    text_at({middle - width_of(shown) / 2, ImGui::GetItemRectMin().y + ImGui::GetStyle().FramePadding.y}, shown,
-            Font::body, colour::text);
-    return changed;
 }
 
 std::map<std::string, Position>& landmarks() {

@@ -2,6 +2,7 @@
 // The pieces that panels are made of. Text given to these is drawn as it is, so it may be the user's.
 
 #include "viewer/model/camera.hpp"
+#include "viewer/panels/number_fields.hpp"
 #include "viewer/panels/theme.hpp"
 
 #include <map>
@@ -13,6 +14,8 @@ namespace kiln::viewer {
 inline ImVec2 to_imgui(Position position) { return {float(position.x), float(position.y)}; }
 inline Position from_imgui(ImVec2 position) { return {position.x, position.y}; }
 
+/// The flags for a panel in which Tab steps through the fields while one is being typed, and is otherwise a shortcut.
+ImGuiWindowFlags tab_key_flags();
 /// Begins a fixed panel; end it with ImGui::End().
 void begin_card(const char* id, const Rect& place, ImGuiWindowFlags flags = 0);
 /// The same for one that takes the size of its contents, with the point `pivot` of it (0 to 1 each way) at `anchor`.
@@ -37,8 +40,6 @@ void heading(std::string_view words);
 /// For the last item.
 void tooltip(std::string_view words);
 
-bool key_pressed(ImGuiKey key);
-
 bool button(const char* label, float width = 0);
 bool primary_button(const char* label, float width = 0);
 /// A row of buttons of which one is lit. Returns the one clicked, if any. With no width, each fits its label.
@@ -47,13 +48,6 @@ std::optional<std::size_t> segments(std::span<const char* const> labels, std::op
 
 /// Starts a row with its label, leaving the rest for the next item, and returns an id for that.
 std::string field(const char* label, std::string_view help = {});
-/// Call it before a field for a number, which would otherwise drop a decimal comma and read 0,5 as 5.
-void take_comma_for_point(const char* id);
-/// A logarithmic one must start above 0.
-bool slider(const char* label, double& value, double least, double greatest, const char* format,
-            ImGuiSliderFlags flags = 0, std::string_view help = {});
-/// A slider over `count` steps, that shows `shown` in place of a number.
-bool step_slider(const char* label, int& step, int count, const std::string& shown, std::string_view help);
 
 /// The middles of the named items in view this frame, so that tests can click on them.
 std::map<std::string, Position>& landmarks();

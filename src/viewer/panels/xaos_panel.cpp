@@ -44,7 +44,7 @@ void draw_matrix(Session& session, const Flame& flame) {
 
     ImGui::SetCursorScreenPos(corner + header);
     ImGui::SetNextWindowContentSize(whole);
-    ImGui::BeginChild("matrix", {room, height}, false, ImGuiWindowFlags_HorizontalScrollbar);
+    ImGui::BeginChild("matrix", {room, height}, false, ImGuiWindowFlags_HorizontalScrollbar | tab_key_flags());
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, px(2, 6));
     const ImVec2 scroll{ImGui::GetScrollX(), ImGui::GetScrollY()};
     const auto in_view = [&](float start, float length, float step) {

@@ -44,11 +44,11 @@ void App::step() {
     if (!window.visible()) {
         if (frames_drawn_ > 0) submit(false);
     } else if (window.disturbed() || frames_owed_ > 0 || was_animated || animated() || !was_visible) {
-        const bool unsettled = !window.input.empty() || was_animated != animated();
+        const bool unsettled = window.has_input() || was_animated != animated();
         frames_owed_ = unsettled ? frames_to_settle : std::max(frames_owed_ - 1, 0);
         draw();
     }
-    write_report(*this, frames_drawn_, frames_owed_ == 0 && window.input.empty());
+    write_report(*this, frames_drawn_, frames_owed_ == 0 && !window.has_input());
 }
 
 void App::draw(Image* capture) {

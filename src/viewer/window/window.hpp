@@ -1,14 +1,27 @@
 #pragma once
 
 #include "image/image.hpp"
+#include "viewer/model/camera.hpp"
 #include "viewer/model/settings.hpp"
-#include "viewer/window/input.hpp"
 
+#include <deque>
+#include <functional>
 #include <memory>
 
 struct GLFWwindow;
 
 namespace kiln::viewer {
+
+/// The key and the modifiers are GLFW's.
+struct KeyPress {
+    int key = 0, modifiers = 0;
+};
+
+/// The input of one frame that the viewer handles itself, besides handing it to ImGui.
+struct FrameInput {
+    std::optional<KeyPress> pressed;
+    std::optional<std::filesystem::path> dropped;
+};
 
 /// The window, its GL context and ImGui. Positions and sizes are in the framebuffer's pixels unless they say not.
 class Window {
@@ -47,7 +60,15 @@ public:
     /// The name of what draws OpenGL.
     std::string gl_renderer() const;
 
-    InputQueue input;
+    /// These take GLFW's events, and the benchmark's.
+    void on_key(int key, int scancode, int action, int modifiers);
+    void on_text(unsigned character);
+    void on_button(int button, bool down);
+    /// `pixel` is empty when the pointer leaves the window.
+    void on_pointer(std::optional<Position> pixel);
+    void on_wheel(double notches);
+    /// Whether any event is still waiting for its frame.
+    bool has_input() const;
 
 private:
     struct Library {
@@ -58,10 +79,19 @@ private:
         void operator()(GLFWwindow* window) const;
     };
 
+    enum class EventKind { key, text, button, pointer, wheel };
+    struct Event {
+        EventKind kind;
+        std::function<void()> send;
+    };
+
+    void send_next_events();
     void listen();
 
     Library library_;
     std::unique_ptr<GLFWwindow, Destroy> window_;
+    std::deque<Event> events_;
+    FrameInput input_;
     float scale_ = 0;
     std::string title_;
     Settings windowed_; ///< The geometry from before going full screen.
