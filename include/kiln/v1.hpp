@@ -56,13 +56,17 @@ enum class Precision { automatic, float32, float64 };
 /// Of each channel. `half` is linear light in 16-bit floats, for OpenEXR files.
 enum class Depth { eight, sixteen, half };
 
+/// `none` leaves the flame and the settings out of a saved picture.
+enum class Metadata { flame, none };
+
 struct DeviceOptions {
     Backend backend = Backend::automatic; ///< The GPU if there is one, and else the CPU.
     int threads = 0;                      ///< On the CPU; 0 uses every core.
-    int gpu = 0;                          ///< Counts from 0.
+    int gpu = 0;                          ///< Counts from 0. A process can use only one GPU.
 };
 
-/// Where a size, quality or supersample is 0, the flame's own holds.
+/// Where a size, quality or supersample is 0, the flame's own holds. For a flame that came from one of Kiln's pictures,
+/// a seed of 0 and an automatic look or precision stand for the picture's.
 struct RenderOptions {
     int width = 0, height = 0; ///< The horizontal field of view is kept. With only one of them, so is the shape.
     double quality = 0;        ///< Samples a pixel.
@@ -95,8 +99,10 @@ public:
     const Statistics& statistics() const;
     const std::vector<std::string>& warnings() const;
 
-    /// Writes the format that the name's ending asks for, with the flame in it. An existing file survives a failure.
+    /// Writes the format that the name's ending asks for, with the flame and the settings in it, but not the flame's
+    /// notes or history. An existing file survives a failure.
     void save(const std::filesystem::path& file) const;
+    void save(const std::filesystem::path& file, Metadata metadata) const;
 
 private:
     friend class Renderer;
@@ -138,6 +144,8 @@ public:
 
     Backend backend() const;
     std::string device_name() const;
+    /// Why the CPU renders although the back end was automatic; otherwise empty.
+    std::string notice() const;
 
     /// Nothing if `stop` cancelled it. `progress` is called on this thread about ten times a second, with the share
     /// done.

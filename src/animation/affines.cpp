@@ -62,6 +62,27 @@ Affine<double> spun(const Affine<double>& affine, double turns) {
     return from_axes(axis_of(affine, 0) * factor, axis_of(affine, 1) * factor, affine.c, affine.f);
 }
 
+Spinning::Spinning(const Xform& xform, bool is_final, Program program)
+    : axes(xform.animate != 0 && (!is_final || program == Program::fractorium)),
+      offset(xform.animate_origin != 0 && program == Program::fractorium) {}
+
+Affine<double> Spinning::applied_to(Affine<double> affine, double turns) const {
+    if (axes) affine = spun(affine, turns);
+    if (!offset) return affine;
+    const Axis moved = Axis(affine.c, affine.f) * std::polar(1.0, turn * (turns - std::floor(turns)));
+    affine.c = moved.real();
+    affine.f = moved.imag();
+    return affine;
+}
+
+void spin_xforms(Flame& flame, double turns) {
+    const auto spin = [&](Xform& xform, bool is_final) {
+        xform.affine = Spinning(xform, is_final, flame.program).applied_to(xform.affine, turns);
+    };
+    for (Xform& xform : flame.xforms) spin(xform, false);
+    if (flame.final_xform) spin(*flame.final_xform, true);
+}
+
 TurnStarts turn_starts(const Affines& before_spinning, std::size_t spinning) {
     TurnStarts starts{};
     for (const int which : {0, 1}) {

@@ -72,24 +72,35 @@ private:
 
 class Sequence {
 public:
-    Sequence(std::vector<Key> keys, int frames, int loops, const Transition& transition)
-        : flames_(std::make_move_iterator(keys.begin()), std::make_move_iterator(keys.end())), frames_(frames),
-          loops_(loops), transition_(transition) {}
+    Sequence(std::vector<Key> keys, std::vector<Leg> legs, std::vector<double> starts)
+        : flames_(std::make_move_iterator(keys.begin()), std::make_move_iterator(keys.end())), legs_(std::move(legs)),
+          starts_(std::move(starts)) {}
 
     Flame at(double time) {
-        const double turn = std::floor(time / frames_), phase = (time - turn * frames_) / frames_;
-        const double last = double(flames_.size() - 1), place = std::clamp(std::floor(turn / (loops_ + 1)), 0.0, last);
-        const auto index = std::size_t(place);
-        if (place == last || turn - place * (loops_ + 1) < loops_) return flames_[index].at(phase);
-        if (phase == 0) return flames_[index].key().moved(0);
-        const auto make_edge = [&] { return Edge(flames_[index].key(), flames_[index + 1].key(), transition_); };
-        return edges_.get(index, make_edge)->at(phase);
+        const auto index =
+            std::size_t(std::upper_bound(starts_.begin() + 1, starts_.end(), time) - starts_.begin()) - 1;
+        const Leg& leg = legs_[index];
+        const double since_start = time - starts_[index], into_edge = since_start - leg.loop_frames;
+        if (into_edge < 0 || index + 1 == flames_.size()) {
+            const double whole_turns = std::floor(since_start / leg.frames_per_turn);
+            return flames_[index].at((since_start - whole_turns * leg.frames_per_turn) / leg.frames_per_turn);
+        }
+        // The edge takes up where the loop has left the xforms, and arrives with the next flame's unturned.
+        const auto from = [&] {
+            const Key& key = flames_[index].key();
+            return key.turned(key.loop_rules().direction * leg.loop_frames / leg.frames_per_turn);
+        };
+        if (into_edge == 0) return from().moved(0);
+        const auto make_edge = [&] {
+            return Edge(from(), flames_[index + 1].key().turned(-leg.transition.turns), leg.transition);
+        };
+        return edges_.get(index, make_edge)->at(into_edge / leg.edge_frames);
     }
 
 private:
     std::vector<Loop> flames_;
-    double frames_, loops_;
-    Transition transition_;
+    std::vector<Leg> legs_;
+    std::vector<double> starts_;
     RecentParts<Edge> edges_;
 };
 
@@ -117,8 +128,7 @@ Flame blend(const Flame& from, const Flame& to, double x, double stagger) {
 
 Flame Loop::at(double phase) const {
     Flame flame = key_.moved(phase);
-    for (Xform& xform : flame.xforms)
-        if (xform.animate != 0) xform.affine = spun(xform.affine, phase);
+    spin_xforms(flame, key_.loop_rules().direction * phase);
     if (const BlendRules plain{.affines = key_.rules().affines}; plain != key_.rules()) set_blend_rules(flame, plain);
     return flame;
 }
@@ -135,8 +145,9 @@ Edge::Edge(std::vector<Key> keys, const Transition& transition) : keys_(std::mov
 
 Flame Edge::at(double phase) const {
     const double x = transition_.eased ? smooth_step(phase) : phase;
-    if (segment_) return segment_->at(x, transition_.stagger, phase);
-    return Segment(std::array{&keys_[0], &keys_[1]}, phase).at(x, transition_.stagger, phase);
+    const auto spin = transition_.turns != 0 ? std::optional(phase * transition_.turns) : std::nullopt;
+    if (segment_) return segment_->at(x, transition_.stagger, spin);
+    return Segment(std::array{&keys_[0], &keys_[1]}, phase).at(x, transition_.stagger, spin);
 }
 
 Animation Animation::keyframes(std::vector<Flame> keys, double stagger) {
@@ -157,6 +168,7 @@ Animation Animation::keyframes(std::vector<Flame> keys, double stagger) {
         if (made[i].rules().interpolation == Interpolation::smooth && !track->is_smooth(i))
             animation.warnings_.push_back(made[i].flame().location.prefix(
                 "smooth interpolation needs one keyframe before this and two after it, so linear is used"));
+    for (const Key& key : made) animation.marks_.push_back(key.flame().time);
     animation.first_frame_ = std::int64_t(made.front().flame().time);
     animation.end_frame_ = std::max(std::int64_t(made.back().flame().time), animation.first_frame_ + 1);
     animation.at_ = [track](double time) { return track->at(time); };
@@ -166,14 +178,23 @@ Animation Animation::keyframes(std::vector<Flame> keys, double stagger) {
 Animation Animation::loop(const Flame& flame, int frames) { return sequence({flame}, frames); }
 
 Animation Animation::sequence(std::vector<Flame> flames, int frames, int loops, const Transition& transition) {
-    check_stagger(transition.stagger);
     if (frames < 1 || loops < 0) throw Error("a sequence cannot have {} loops of {} frames", loops, frames);
-    const double length = (double(flames.size()) * (loops + 1.0) - 1) * frames;
+    std::vector<Leg> legs(flames.size(), {double(frames), double(loops) * frames, double(frames), transition});
+    return sequence(std::move(flames), std::move(legs));
+}
+
+Animation Animation::sequence(std::vector<Flame> flames, std::vector<Leg> legs) {
+    Animation animation;
+    double length = 0;
+    for (const Leg& leg : legs) {
+        check_stagger(leg.transition.stagger);
+        animation.marks_.push_back(length);
+        length += leg.loop_frames + (&leg == &legs.back() ? 0 : leg.edge_frames);
+    }
     if (length > double(most_frames))
         throw Error("the sequence has {} frames, past the limit of {}", length, most_frames);
-    Animation animation;
     const auto track =
-        std::make_shared<Sequence>(keys_of(std::move(flames), &animation.warnings_), frames, loops, transition);
+        std::make_shared<Sequence>(keys_of(std::move(flames), &animation.warnings_), std::move(legs), animation.marks_);
     animation.end_frame_ = std::int64_t(length);
     animation.at_ = [track](double time) { return track->at(time); };
     return animation;

@@ -18,6 +18,13 @@ inline constexpr std::int64_t most_frames = 1'000'000'000;
 struct Transition {
     double stagger = 0; ///< From 0 to 1: how far the xforms move one after another instead of together.
     bool eased = true;  ///< An edge starts and ends slowly.
+    double turns = 1;   ///< Of the xforms on the way; negative for clockwise.
+};
+
+/// One flame's part of a sequence, in frames: its loop, and then the edge to the next flame.
+struct Leg {
+    double frames_per_turn, loop_frames, edge_frames;
+    Transition transition;
 };
 
 /// Moves each flame's rotate, pitch and yaw by whole turns to within half a turn of the flame before.
@@ -26,7 +33,8 @@ void shorten_turns(std::span<Flame> flames);
 /// The linear segment between two flames: `from` at 0 and `to` at 1.
 Flame blend(const Flame& from, const Flame& to, double x, double stagger = 0);
 
-/// One flame with its <motion> elements applied and its xforms spun. Whole phases give the flame itself.
+/// One flame with its <motion> elements applied and its xforms spun, in the direction that it asks for. Whole phases
+/// give the flame itself.
 class Loop {
 public:
     explicit Loop(Key key) : key_(std::move(key)) {}
@@ -65,6 +73,8 @@ public:
     static Animation loop(const Flame& flame, int frames);
     /// Each flame loops `loops` times and then turns into the next. Each loop and each edge takes `frames` frames.
     static Animation sequence(std::vector<Flame> flames, int frames, int loops = 1, const Transition& transition = {});
+    /// The same with a leg for each flame. A loop may end part of the way through a turn.
+    static Animation sequence(std::vector<Flame> flames, std::vector<Leg> legs);
 
     /// The result's `time` is the one given.
     Flame at(double time) const;
@@ -72,6 +82,8 @@ public:
     std::int64_t first_frame() const { return first_frame_; }
     /// One past the last.
     std::int64_t end_frame() const { return end_frame_; }
+    /// The frame at which each flame stands as it is.
+    const std::vector<double>& marks() const { return marks_; }
     /// What the flames ask for and will not get, each with its file and line.
     const std::vector<std::string>& warnings() const { return warnings_; }
 
@@ -80,6 +92,7 @@ private:
 
     std::function<Flame(double)> at_;
     std::int64_t first_frame_ = 0, end_frame_ = 0;
+    std::vector<double> marks_;
     std::vector<std::string> warnings_;
 };
 

@@ -1,5 +1,6 @@
 #include "animation/key.hpp"
 
+#include "animation/affines.hpp"
 #include "base/text.hpp"
 #include "flame/element.hpp"
 #include "flame/variation_names.hpp"
@@ -103,7 +104,7 @@ void state_implied_linear(Xform& xform) {
 } // namespace
 
 Key::Key(Flame flame, std::vector<std::string>* warnings)
-    : flame_(std::move(flame)), rules_(blend_rules(flame_, warnings)) {
+    : flame_(std::move(flame)), rules_(blend_rules(flame_, warnings)), loop_rules_(kiln::loop_rules(flame_)) {
     for_each_xform(flame_, [&](Xform& xform) { read_extras(xform, warnings); });
     if (warnings && std::ranges::any_of(flame_.other_elements,
                                         [](const std::string& xml) { return is_element(xml, "flame_motion"); }))
@@ -154,6 +155,12 @@ Oscillation::Term Key::variation_term(Xform& xform, const VariationAttribute& at
                 return parameter < 0 ? variation.weight : variation.parameters[parameter];
             },
             amplitude};
+}
+
+Key Key::turned(double turns) const {
+    Key key = *this;
+    spin_xforms(key.flame_, turns);
+    return key;
 }
 
 bool Key::has_motion() const {

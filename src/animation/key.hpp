@@ -1,6 +1,7 @@
 #pragma once
 // A flame made ready for blending: its text is parsed once, and what cannot be blended is left behind.
 
+#include "animation/loop_rules.hpp"
 #include "animation/rules.hpp"
 
 #include <functional>
@@ -28,6 +29,10 @@ public:
     /// Without the attributes and elements that Kiln keeps only as text, but for its blending rules.
     const Flame& flame() const { return flame_; }
     const BlendRules& rules() const { return rules_; }
+    const LoopRules& loop_rules() const { return loop_rules_; }
+
+    /// The same key with its xforms spun.
+    Key turned(double turns) const;
 
     bool has_motion() const;
     /// The flame with its <motion> elements applied, that far through a loop.
@@ -48,6 +53,7 @@ private:
 
     Flame flame_;
     BlendRules rules_;
+    LoopRules loop_rules_;
     std::vector<Extras> extras_;
 };
 

@@ -52,7 +52,8 @@ Segment::Segment(std::span<const Key* const> keys, std::optional<double> motion_
     }
 }
 
-Xform Segment::blend_xform(const AlignedXform& aligned, const Weights& weights, std::optional<double> spin) const {
+Xform Segment::blend_xform(const AlignedXform& aligned, const Weights& weights, std::optional<double> spin,
+                           bool is_final) const {
     const auto mix = [&](double Xform::*member) {
         return weights.mix([&](std::size_t key) { return aligned.keys[key].*member; });
     };
@@ -78,11 +79,12 @@ Xform Segment::blend_xform(const AlignedXform& aligned, const Weights& weights, 
     Affines affines = affines_of(aligned, &Xform::affine);
     std::optional<TurnStarts> starts;
     if (spin) {
-        const std::array spins = {aligned.keys[0].animate != 0, aligned.keys[1].animate != 0};
-        if (spins[0] != spins[1]) starts = turn_starts(affines, spins[0] ? 0 : 1);
+        const std::array spins = {Spinning(aligned.keys[0], is_final, settings_[0].program),
+                                  Spinning(aligned.keys[1], is_final, settings_[1].program)};
+        if (spins[0].axes != spins[1].axes) starts = turn_starts(affines, spins[0].axes ? 0 : 1);
         for (const std::size_t key : {0, 1})
-            if (spins[key] && (!aligned.is_pad[key] || rules_.affines == AffineBlend::log))
-                affines[key] = spun(affines[key], *spin);
+            if (!aligned.is_pad[key] || rules_.affines == AffineBlend::log)
+                affines[key] = spins[key].applied_to(affines[key], *spin);
     }
     xform.affine = blend_affines(affines, weights, rules_.affines, starts);
     xform.post = blend_affines(affines_of(aligned, &Xform::post), weights, rules_.affines);
@@ -99,12 +101,12 @@ Flame Segment::at(double x, double stagger, std::optional<double> spin) const {
     for (std::size_t position = 0; position < count; ++position) {
         const AlignedXform& aligned = xforms_.xforms[position];
         const Weights own = is_linear && stagger > 0 ? staggered(x, stagger, position, count) : weights;
-        std::vector<double>& xaos = flame.xforms.emplace_back(blend_xform(aligned, own, spin)).xaos;
+        std::vector<double>& xaos = flame.xforms.emplace_back(blend_xform(aligned, own, spin, false)).xaos;
         for (std::size_t next = 0; next < xaos.size(); ++next)
             xaos[next] = std::max(weights.mix([&](std::size_t key) { return aligned.keys[key].xaos[next]; }), 0.0);
     }
     if (xforms_.final_xform) {
-        flame.final_xform = blend_xform(*xforms_.final_xform, weights, {});
+        flame.final_xform = blend_xform(*xforms_.final_xform, weights, spin, true);
         flame.final_xform->weight = 0;
     }
     return flame;

@@ -16,7 +16,8 @@ public:
     Flame at(double x, double stagger, std::optional<double> spin = {}) const;
 
 private:
-    Xform blend_xform(const AlignedXform& aligned, const Weights& weights, std::optional<double> spin) const;
+    Xform blend_xform(const AlignedXform& aligned, const Weights& weights, std::optional<double> spin,
+                      bool is_final) const;
 
     BlendRules rules_;
     std::vector<Flame> settings_; ///< The keys without xforms and palettes.

@@ -4,13 +4,15 @@
 
 #include "flame/read.hpp"
 #include "flame/write.hpp"
-#include "image/encode.hpp"
 #include "render/devices.hpp"
 #include "render/job.hpp"
+#include "render/picture_file.hpp"
+#include "render/recipe.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <mutex>
 
 namespace kiln::v1 {
 namespace {
@@ -53,13 +55,25 @@ std::optional<Size> size_for(const kiln::Flame& flame, const RenderOptions& opti
     return Size{width.value_or(side(options.height * shape)), height.value_or(side(options.width / shape))};
 }
 
-Job job_for(const kiln::Flame& flame, const RenderOptions& options) {
-    const FlameOptions asked{.size = size_for(flame, options),
-                             .quality = unless_zero(options.quality, "quality"),
-                             .supersample = unless_zero(options.supersample, "supersample"),
-                             .look = looks.at(int(options.look)),
-                             .sampling = {.seed = options.seed, .precision = precisions.at(int(options.precision))},
-                             .ignore_unknown = options.ignore_unknown};
+/// The pixels' depth and transparency stay the caller's choice, since the caller reads them.
+void adopt(FlameOptions& asked, const Recipe& recipe) {
+    const Sampling given = std::exchange(asked.sampling, recipe.sampling);
+    asked.look = asked.look.value_or(recipe.look);
+    asked.ignore_unknown |= recipe.ignore_unknown;
+    if (given.seed != 0) asked.sampling.seed = given.seed;
+    // Single precision, which sufficed at the picture's own size, may not at another.
+    const bool may_need_double = asked.size && recipe.sampling.precision == kiln::Precision::float32;
+    if (given.precision != kiln::Precision::automatic || may_need_double) asked.sampling.precision = given.precision;
+}
+
+Job job_for(const kiln::Flame& flame, const std::optional<Recipe>& recipe, const RenderOptions& options) {
+    FlameOptions asked{.size = size_for(flame, options),
+                       .quality = unless_zero(options.quality, "quality"),
+                       .supersample = unless_zero(options.supersample, "supersample"),
+                       .look = looks.at(int(options.look)),
+                       .sampling = {.seed = options.seed, .precision = precisions.at(int(options.precision))},
+                       .ignore_unknown = options.ignore_unknown};
+    if (recipe) adopt(asked, *recipe);
     Job job = make_job(flame, asked);
     job.settings.accumulation.mode = modes.at(int(options.mode));
     job.settings.depth = depths.at(int(options.depth));
@@ -89,19 +103,23 @@ std::string_view version() { return KILN_VERSION; }
 
 struct Flame::Data {
     kiln::Flame flame;
+    std::optional<Recipe> recipe;
 };
 
 Flame::Flame(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
 
 Flame Flame::load(const std::filesystem::path& file, std::size_t index) {
-    return with_public_errors(
-        [&] { return Flame(std::make_shared<Data>(Data{flame_at(FlameFile::open(file), index, file)})); });
+    return with_public_errors([&] {
+        return Flame(std::make_shared<Data>(Data{flame_at(FlameFile::open(file), index, file), recipe_of_file(file)}));
+    });
 }
 
 Flame Flame::parse(std::string_view text, std::size_t index) {
     const std::string name = "text";
-    return with_public_errors(
-        [&] { return Flame(std::make_shared<Data>(Data{flame_at(FlameFile::parse(text, name), index, name)})); });
+    return with_public_errors([&] {
+        return Flame(
+            std::make_shared<Data>(Data{flame_at(FlameFile::parse(text, name), index, name), recipe_in(text, name)}));
+    });
 }
 
 std::vector<std::string> Flame::names_in(const std::filesystem::path& file) {
@@ -131,8 +149,13 @@ std::span<const std::uint8_t> Picture::bytes() const { return data_->image.rgba;
 const Statistics& Picture::statistics() const { return data_->statistics; }
 const std::vector<std::string>& Picture::warnings() const { return data_->job.warnings; }
 
-void Picture::save(const std::filesystem::path& file) const {
-    with_public_errors([&] { write_image(file, data_->image, to_xml(data_->job.flame)); });
+void Picture::save(const std::filesystem::path& file) const { save(file, Metadata::flame); }
+
+void Picture::save(const std::filesystem::path& file, Metadata metadata) const {
+    with_public_errors([&] {
+        write_picture(file, data_->image, data_->job.flame, data_->job.settings,
+                      metadata == Metadata::none ? kiln::Metadata::none : kiln::Metadata::flame);
+    });
 }
 
 struct Histogram::Data {
@@ -158,12 +181,18 @@ Histogram::Cell Histogram::at(int column, int row) const {
 
 struct Renderer::Data {
     explicit Data(const DeviceOptions& options)
-        : device(open_device(backends.at(int(options.backend)), unless_zero(options.threads, "threads").value_or(0),
-                             options.gpu)
-                     .device),
-          studio(*device) {}
+        : opened(open_device(backends.at(int(options.backend)), unless_zero(options.threads, "threads").value_or(0),
+                             options.gpu)),
+          studio(*opened.device) {
+        opened.device->on_warning([this](const std::string& message) {
+            const std::scoped_lock lock(mutex);
+            device_warnings.push_back(message);
+        });
+    }
 
-    std::unique_ptr<Device> device;
+    std::mutex mutex;
+    std::vector<std::string> device_warnings; ///< They go to the next picture that is finished.
+    OpenedDevice opened;
     Studio studio;
     bool finished = false;
 };
@@ -174,17 +203,21 @@ Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
-Backend Renderer::backend() const { return public_value<Backend>(backends, data_->device->backend()); }
-std::string Renderer::device_name() const { return data_->device->name(); }
+Backend Renderer::backend() const { return public_value<Backend>(backends, data_->opened.device->backend()); }
+std::string Renderer::device_name() const { return data_->opened.device->name(); }
+std::string Renderer::notice() const { return data_->opened.notice; }
 
 std::optional<Picture> Renderer::render(const Flame& flame, const RenderOptions& options,
                                         const std::function<void(double)>& progress, const std::stop_token& stop) {
     data_->finished = false;
     return with_public_errors([&]() -> std::optional<Picture> {
-        Job job = job_for(flame.data_->flame, options);
+        Job job = job_for(flame.data_->flame, flame.data_->recipe, options);
         std::optional<RenderedPicture> made = data_->studio.render(job.flame, job.settings, progress, stop);
         if (!made) return std::nullopt;
         data_->finished = true;
+        const std::scoped_lock lock(data_->mutex);
+        for (std::string& message : std::exchange(data_->device_warnings, {}))
+            job.warnings.push_back(std::move(message));
         const Statistics statistics = statistics_of(*made);
         return Picture(
             std::make_shared<Picture::Data>(Picture::Data{std::move(made->image), std::move(job), statistics}));

@@ -1,1 +1,1 @@
-kiln_module(base fmt::fmt)
+kiln_module(base fmt::fmt Iconv::Iconv)

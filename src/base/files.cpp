@@ -51,7 +51,11 @@ void write_file(const fs::path& path, std::string_view bytes) {
 
 std::string safe_file_name(std::string_view text) {
     std::string name;
-    for (const char c : text) {
+    std::string visible = printable(text);
+    constexpr std::string_view replacement = "\uFFFD";
+    for (std::size_t at = 0; (at = visible.find(replacement, at)) != std::string::npos;)
+        visible.replace(at, replacement.size(), replacement.size(), '_');
+    for (const char c : visible) {
         const bool letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c & 0x80);
         if (letter || (c >= '0' && c <= '9') || c == '-' || c == '.')
             name += c;

@@ -88,6 +88,11 @@ void OutputGuard::claim(const fs::path& path, FileKind kind) {
     if (path.empty()) return;
     check(path, kind);
     check_writable(path);
+    reserve(path);
+}
+
+void OutputGuard::reserve(const fs::path& path) {
+    if (path.empty()) return;
     if (fs::path place = place_of(path); !place.empty()) claimed_.emplace(std::move(place), path);
 }
 

@@ -34,6 +34,9 @@ public:
     /// ignored.
     void claim(const std::filesystem::path& path, FileKind kind);
 
+    /// Keeps later outputs off a file that other code decides about.
+    void reserve(const std::filesystem::path& path);
+
 private:
     bool force_;
     std::vector<std::filesystem::path> inputs_;

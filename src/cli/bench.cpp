@@ -32,8 +32,8 @@ public:
         // Every flame is checked before any is timed.
         for (const Size size : options_.sizes)
             for (const Entry& entry : flames_) warn(job_for(entry, size, found_.iterations_per_pixel).warnings);
-        fmt::print("{}\n{} iterations a pixel, median of {}\n", device_.name(), found_.iterations_per_pixel,
-                   counted(options_.runs, "run"));
+        print_result("{}\n{} iterations a pixel, median of {}\n", device_.name(), found_.iterations_per_pixel,
+                     counted(options_.runs, "run"));
         for (const Size size : options_.sizes) time_size(size);
         if (options_.noise) compare_noise();
         if (options_.whole_command) time_whole_commands();
@@ -112,7 +112,7 @@ private:
         if (!rates_without_xaos.empty()) mean.rate_without_xaos = geometric_mean(rates_without_xaos);
         if (mean.rate_without_xaos && rates_without_xaos.size() < rates.size())
             rows.push_back({"mean without xaos", size, mode, billions(*mean.rate_without_xaos)});
-        fmt::print("\n");
+        print_result("\n");
         print_table(rows, 3);
         found_.results.insert(found_.results.end(), results.begin(), results.end());
         found_.means.push_back(mean);
@@ -133,7 +133,7 @@ private:
             rows.push_back({excerpt(entry.label), fmt::format("{:.3f}", noise.error),
                             fmt::format("{:.3f}", noise.reference_error), fmt::format("{:.3f}", noise.ratio())});
         }
-        fmt::print("\nNoise at {}, {} iterations a pixel\n", spell(size), iterations_per_pixel);
+        print_result("\nNoise at {}, {} iterations a pixel\n", spell(size), iterations_per_pixel);
         print_table(rows, 1);
     }
 
@@ -158,7 +158,7 @@ private:
             found_.speed_over_flam3 = geometric_mean(ratios);
             rows.push_back({"geometric mean", "", "", "", fmt::format("{:.1f}", *found_.speed_over_flam3)});
         }
-        fmt::print("\nWhole commands at {} iterations a pixel\n", options_.command_quality);
+        print_result("\nWhole commands at {} iterations a pixel\n", options_.command_quality);
         print_table(rows, 2);
     }
 
@@ -171,7 +171,9 @@ private:
 void bench(const BenchOptions& options) {
     OpeningDevice opening(options.device);
     const BenchFlames flames = read_bench_flames(options.sources);
-    check_report_path(options.json, flames.files);
+    OutputGuard guard(options.force);
+    for (const std::filesystem::path& file : flames.files) guard.add_input(file);
+    guard.claim(options.json, FileKind::report);
     Device& device = opening.get();
     const Benchmark found = Bench(options, flames.entries, device).run();
     if (!options.json.empty()) write_benchmark(options.json, device, options.runs, found);
@@ -194,6 +196,7 @@ void add_bench(Subcommand& program) {
     command.add("--command-quality", options.command_quality, positive<double>("Q"),
                 "Iterations a pixel for --whole-command; 100 by default");
     add_measuring(command, options.runs, options.json);
+    add_force(command, options.force);
     add_sampling(command, options.flame, options.device);
     command.footer =
         "Unless told otherwise, flames are timed at supersample 1, in the flam3 look, with specialised kernels.";

@@ -14,7 +14,7 @@ struct BenchOptions {
     FlameOptions flame{.supersample = 1, .look = Look::flam3}; ///< Its quality is iterations a pixel, at any zoom.
     DeviceOptions device;
     int runs = 5;
-    bool noise = false, whole_command = false;
+    bool noise = false, whole_command = false, force = false;
     double command_quality = 100;
 };
 

@@ -5,8 +5,8 @@
 #include "cli/json.hpp"
 #include "cli/process.hpp"
 #include "flame/read.hpp"
-#include "flame/write.hpp"
 #include "image/encode.hpp"
+#include "render/picture_file.hpp"
 
 namespace kiln::cli {
 namespace {
@@ -17,23 +17,22 @@ std::filesystem::path picture_path(const CompareOptions& options, Mode mode, std
     return std::filesystem::path(options.pictures) / fmt::format("{}{}.png", name_of(mode), kind);
 }
 
-void check_outputs(const CompareOptions& options, const Flame& flame) {
-    std::vector<std::filesystem::path> paths;
+void claim_outputs(const CompareOptions& options) {
+    OutputGuard guard(options.force);
+    guard.add_input(options.file);
     if (!options.pictures.empty()) {
         make_folder(options.pictures);
         for (const Mode mode : modes)
-            paths.insert(paths.end(), {picture_path(options, mode), picture_path(options, mode, "-loss")});
+            for (const char* kind : {"", "-loss"}) guard.claim(picture_path(options, mode, kind), FileKind::picture);
     }
-    for (const std::filesystem::path& path : paths) check_image_path(path, flame.width, flame.height);
-    paths.emplace_back(options.file);
-    check_report_path(options.json, paths);
+    guard.claim(options.json, FileKind::report);
 }
 
 void print_results(const Device& device, const Flame& flame, const CompareOptions& options,
                    std::span<const ModeResult> results) {
     const Statistics& first = results.front().measurement.statistics;
-    fmt::print("{}\n{}x{}, {} iterations, {} deposits, median of {}\n\n", device.name(), flame.width, flame.height,
-               first.iterations, first.deposits, counted(options.runs, "run"));
+    print_result("{}\n{}x{}, {} iterations, {} deposits, median of {}\n\n", device.name(), flame.width, flame.height,
+                 first.iterations, first.deposits, counted(options.runs, "run"));
     std::vector<Row> rows{{"mode", "G it/s", "spread", "lost", "lost share", "RMS error", "largest", "histogram"}};
     for (const auto& [mode, measurement, error, same_bits] : results)
         rows.push_back({mode_label(mode, measurement.statistics.mode), billions(measurement.rate().median),
@@ -46,12 +45,14 @@ void print_results(const Device& device, const Flame& flame, const CompareOption
 void compare(const CompareOptions& options) {
     OpeningDevice opening(options.device);
     const FlameFile file = FlameFile::open(options.file);
-    Flame chosen = file.flame(file.find(options.which));
+    Flame chosen = file.flame(file.find(options.which), reading_for(options.flame));
     chosen.passes = 1; // Losses are found by comparing one histogram with another.
     Job job = make_job(std::move(chosen), options.flame);
     add_advice(job, options.flame);
     const Flame& flame = job.flame;
-    check_outputs(options, flame);
+    const Metadata metadata = options.no_metadata ? Metadata::none : Metadata::flame;
+    claim_outputs(options);
+    if (!options.pictures.empty()) fit_to_file(job.settings, picture_path(options, modes[0]), flame, {}, metadata);
     warn(job.warnings);
 
     Device& device = opening.get();
@@ -77,11 +78,12 @@ void compare(const CompareOptions& options) {
         results.push_back({mode, measurement, picture_error(image, exact_image), histogram == exact});
         if (options.pictures.empty()) continue;
         const KeepRunning keep_running;
-        write_image(picture_path(options, mode), image, to_xml(flame));
+        write_picture(picture_path(options, mode), image, flame, job.settings, metadata);
         write_image(picture_path(options, mode, "-loss"), loss_map(exact, histogram));
     }
-    print_results(device, flame, options, results);
+    // The report comes first, so that a full stdout does not lose the figures.
     if (!options.json.empty()) write_comparison(options.json, device, flame, options.runs, results);
+    print_results(device, flame, options, results);
 }
 
 } // namespace
@@ -94,6 +96,8 @@ void add_compare(Subcommand& program) {
     command.add("-o,--pictures", options.pictures, any_text("FOLDER"),
                 "Writes each mode's picture and loss map into this folder");
     add_measuring(command, options.runs, options.json);
+    add_no_metadata(command, options.no_metadata);
+    add_force(command, options.force);
     add_sampling(command, options.flame, options.device);
     command.on_run([&] { compare(options); });
 }

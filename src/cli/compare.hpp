@@ -11,6 +11,7 @@ struct CompareOptions {
     FlameOptions flame;
     DeviceOptions device;
     int runs = 5;
+    bool force = false, no_metadata = false;
 };
 
 struct ModeResult {

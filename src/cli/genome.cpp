@@ -4,7 +4,6 @@
 #include "breeding/breeding.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
-#include "cli/process.hpp"
 #include "flame/read.hpp"
 #include "flame/write.hpp"
 
@@ -19,6 +18,7 @@ struct GenomeOptions {
     std::optional<u64> seed;
     int count = 1;
     std::string output;
+    bool force = false;
     breeding::Options breeding;
 
     std::string file, flame = "0";
@@ -49,12 +49,10 @@ Syntax<const VariationType*> variation_syntax() {
     return syntax;
 }
 
-Flame read_parent(const std::string& path, const std::string& which, const GenomeOptions& options) {
-    if (std::error_code absent; std::filesystem::equivalent(path, options.output, absent))
-        throw Error("cannot write {}: the children would replace their parent's file", options.output);
+Flame read_parent(const std::string& path, const std::string& which) {
     const FlameFile file = FlameFile::open(path);
     Flame flame = file.flame(file.find(which));
-    warn(make_job(flame, {.ignore_unknown = true}).warnings);
+    warn(make_job(flame, {.ignore_unknown = true, .settles_precision = false}).warnings);
     return flame;
 }
 
@@ -63,7 +61,12 @@ std::string name_or(const Flame& flame, const char* otherwise) { return flame.na
 /// Each flame has a seed of its own, so that it can be made again alone. With a `family`, that and the seed name it.
 void print_flames(const GenomeOptions& options, const std::string& family,
                   const std::function<breeding::Offspring(u64)>& breed) {
-    if (!options.output.empty()) check_writable(options.output);
+    const std::string output = options.output.empty() ? "/dev/stdout" : options.output;
+    OutputGuard guard(options.force);
+    guard.add_input(options.file);
+    guard.add_input(options.other_file);
+    // A redirection is the user's own doing, even one that appends to the parent's file.
+    options.output.empty() ? check_writable(output) : guard.claim(output, FileKind::flames);
     const u64 first = options.seed ? *options.seed : breeding::fresh_seed();
     if (!options.seed) say(fmt::format("seed {}", first));
 
@@ -81,8 +84,7 @@ void print_flames(const GenomeOptions& options, const std::string& family,
     warn(warnings);
 
     const std::string xml = flames.size() == 1 ? to_xml(flames[0]) : to_xml(flames);
-    const KeepRunning until_written;
-    write_file(options.output.empty() ? "/dev/stdout" : options.output, xml);
+    write_file(output, xml);
 }
 
 GenomeOptions& add_common(Subcommand& command) {
@@ -91,6 +93,7 @@ GenomeOptions& add_common(Subcommand& command) {
                 "One seed gives one flame on every machine; a new one by default");
     command.add("--count", options.count, number("N", 1, most_flames), "Makes a pack, from the seeds S, S+1, ...");
     command.add("-o,--output", options.output, any_text("OUT"), "Writes a flame file instead of printing");
+    add_force(command, options.force);
     command.add("--tries", options.breeding.tries, number("N", 1, breeding::most_tries),
                 "The most candidates to look at for each flame");
     return options;
@@ -123,7 +126,7 @@ void add_mutate(Subcommand& command) {
     command.add("--amount", options.amount, number("A", 0.0, 1.0), "How much, from 0 to 1; 0.3 by default");
     add_pool(command, options.breeding);
     command.on_run([&] {
-        const Flame parent = read_parent(options.file, options.flame, options);
+        const Flame parent = read_parent(options.file, options.flame);
         print_flames(options, name_or(parent, "mutation"), [&](u64 seed) {
             return breeding::mutate(parent, seed, options.mutation, options.amount, options.breeding);
         });
@@ -143,8 +146,8 @@ void add_cross(Subcommand& command) {
         if (one_file && FlameFile::open(options.file).size() == 1)
             throw InputError({options.file}, "there is only one flame here, so give its partner's file too");
         const std::string which = !options.other_flame.empty() ? options.other_flame : one_file ? "1" : "0";
-        const Flame first = read_parent(options.file, options.flame, options);
-        const Flame second = read_parent(one_file ? options.file : options.other_file, which, options);
+        const Flame first = read_parent(options.file, options.flame);
+        const Flame second = read_parent(one_file ? options.file : options.other_file, which);
         print_flames(options, name_or(first, "flame") + " x " + name_or(second, "flame"), [&](u64 seed) {
             return breeding::cross(first, second, seed, options.crossing, options.breeding);
         });

@@ -20,9 +20,9 @@ struct InfoOptions {
 };
 
 void print_summary(const Flame& flame, Look look) {
-    fmt::print("    {}x{}, quality {}, supersample {}, {}{}, look {}\n", flame.width, flame.height, flame.quality,
-               flame.supersample, counted(flame.xforms.size(), "xform"), flame.final_xform ? " and a final one" : "",
-               name_of(look));
+    print_result("    {}x{}, quality {}, supersample {}, {}{}, look {}\n", flame.width, flame.height, flame.quality,
+                 flame.supersample, counted(flame.xforms.size(), "xform"), flame.final_xform ? " and a final one" : "",
+                 name_of(look));
     std::set<std::string> names;
     const auto add_names = [&](const Xform& xform) {
         for (const Variation& variation : xform.variations)
@@ -30,38 +30,42 @@ void print_summary(const Flame& flame, Look look) {
     };
     for (const Xform& xform : flame.xforms) add_names(xform);
     if (flame.final_xform) add_names(*flame.final_xform);
-    if (!names.empty()) fmt::print("    variations: {}\n", fmt::join(names, ", "));
+    if (!names.empty()) print_result("    variations: {}\n", fmt::join(names, ", "));
 }
 
 void print_flame(const FlameFile& file, std::size_t index) {
-    fmt::print("{}: {}\n", index, file.name(index).empty() ? "(no name)" : excerpt(file.name(index)));
+    print_result("{}: {}\n", index, file.name(index).empty() ? "(no name)" : excerpt(file.name(index)));
     try {
         Flame flame = file.flame(index);
         print_summary(flame, look_of(flame));
         for (const Unsupported& item : std::exchange(flame.unsupported, {}))
-            fmt::print("    not supported: {} (line {})\n", excerpt(item.name), item.location.line);
+            print_result("    not supported: {} (line {})\n", excerpt(item.name), item.location.line);
         Job job = make_job(std::move(flame), {});
         add_advice(job, {});
-        for (const std::string& warning : job.warnings) fmt::print("    note: {}\n", warning);
+        for (const std::string& warning : job.warnings) print_result("    note: {}\n", warning);
     } catch (const InputError& error) {
-        fmt::print("    cannot be rendered: {}\n", error.what());
+        print_result("    cannot be rendered: {}\n", error.what());
     }
 }
 
 void print_checkpoint(const Checkpoint& checkpoint) {
     const Manifest& saved = checkpoint.manifest();
-    fmt::print("{}: a checkpoint that holds quality {:.6g}\n", checkpoint.name(), quality_held(saved));
+    checkpoint.verify();
+    print_result("{}: a checkpoint that holds quality {:.6g}\n", checkpoint.name(), quality_held(saved));
     print_summary(saved.flame, saved.look);
-    if (saved.share.count > 1) fmt::print("    share {}/{}\n", saved.share.index, saved.share.count);
-    for (const SeededRange& range : saved.passes.front().ranges())
-        fmt::print("    samples {} to {} of seed {}\n", range.first, range.end - 1, range.seed);
-    for (const std::string& maker : saved.makers) fmt::print("    made by {}\n", excerpt(maker));
+    if (saved.share.count > 1) print_result("    share {}/{}\n", saved.share.index, saved.share.count);
+    constexpr std::size_t max_listed = 20;
+    const std::span<const SeededRange> ranges = saved.passes.front().ranges();
+    for (const SeededRange& range : ranges.first(std::min(ranges.size(), max_listed)))
+        print_result("    samples {} to {} of seed {}\n", range.first, range.end - 1, range.seed);
+    if (ranges.size() > max_listed) print_result("    and {} more\n", counted(ranges.size() - max_listed, "range"));
+    for (const std::string& maker : saved.makers) print_result("    made by {}\n", excerpt(maker));
 }
 
 /// Returns the exit status: 0 if every file could be read, whatever its flames are like.
 int info(const InfoOptions& options) {
     if (options.variations)
-        for (const VariationType& type : variation_types()) fmt::print("{}\n", type.name);
+        for (const VariationType& type : variation_types()) print_result("{}\n", type.name);
     int status = 0;
     for (const std::string& path : options.files) {
         try {
@@ -70,9 +74,10 @@ int info(const InfoOptions& options) {
                 continue;
             }
             const FlameFile file = FlameFile::open(path);
-            fmt::print("{}: {}\n", path, counted(file.size(), "flame"));
+            print_result("{}: {}\n", path, counted(file.size(), "flame"));
             for (std::size_t index = 0; index < file.size(); ++index) print_flame(file, index);
         } catch (const Error& error) {
+            if (std::ferror(stdout)) throw;
             report(error);
             status = 1;
         }

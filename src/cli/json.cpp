@@ -91,8 +91,8 @@ Json json_of(const CommandResult& result) {
 void write_report(const std::string& path, const Device& device, const Json& findings) {
     const Json report = joined({{"backend", name_of(device.backend())}, {"device", device.name()}}, findings);
     const KeepRunning keep_running;
-    // A file's name need not be UTF-8.
-    write_file(path, report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+    // A file's name need not be UTF-8. Escaping all but ASCII keeps a name's control codes from a terminal.
+    write_file(path, report.dump(2, ' ', true, Json::error_handler_t::replace) + '\n');
 }
 
 } // namespace

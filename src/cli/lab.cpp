@@ -17,11 +17,12 @@ struct LabOptions {
     std::vector<std::string> names; ///< Of experiments, or "all".
     std::string json, report;
     DeviceOptions device;
+    bool force = false;
 };
 
 void list_experiments() {
     for (const lab::Experiment& experiment : lab::experiments())
-        fmt::print("{:<14}{}\n", experiment.name, experiment.question);
+        print_result("{:<14}{}\n", experiment.name, experiment.question);
     say("Run some with kiln lab NAME, or all with kiln lab all.");
 }
 
@@ -36,13 +37,12 @@ int run_lab(const LabOptions& options) {
         list_experiments();
         return 0;
     }
-    const std::filesystem::path json_path = options.json;
-    check_report_path(json_path, {});
-    check_report_path(options.report, {&json_path, 1});
+    OutputGuard guard(options.force);
+    for (const std::string& path : {options.json, options.report}) guard.claim(path, FileKind::report);
 
-    const OpenedDevice opened = open_device(options.device.backend);
-    lab::Lab lab(*opened.device);
-    fmt::print("{}\n", lab::card_text(lab.card()));
+    OpeningDevice device(options.device);
+    lab::Lab lab(device.get());
+    print_result("{}\n", lab::card_text(lab.card()));
     std::vector<lab::Result> results;
     for (const lab::Experiment& experiment : lab::experiments()) {
         if (!is_chosen(options, experiment.name)) continue;
@@ -50,8 +50,7 @@ int run_lab(const LabOptions& options) {
             Progress progress{std::string(experiment.name)};
             results.push_back(lab.run(experiment, {}, std::ref(progress)));
         }
-        fmt::print("\n{}", lab::to_text(results.back()));
-        std::fflush(stdout);
+        print_result("\n{}", lab::to_text(results.back()));
     }
 
     const KeepRunning until_written;
@@ -80,6 +79,7 @@ void add_lab(Subcommand& program) {
     command.add("--report", options.report, any_text("FILE"), "Writes one HTML page with charts").needs("NAME");
     command.add("--backend", options.device.backend, backend_syntax(),
                 "What to measure; auto takes the GPU if there is one. Only races runs on the CPU");
+    add_force(command, options.force);
     command.on_run([&] { return run_lab(options); });
 }
 

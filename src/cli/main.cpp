@@ -29,7 +29,7 @@ int run(int count, char** arguments) {
     add_generate(program);
 
     const int status = parse_and_run(program, count, arguments);
-    if (std::fflush(stdout) != 0) throw Error("cannot write to stdout");
+    if (status == 0 && (std::fflush(stdout) != 0 || std::ferror(stdout))) throw Error("cannot write to stdout");
     return status;
 }
 
@@ -37,7 +37,7 @@ int run(int count, char** arguments) {
 } // namespace kiln::cli
 
 int main(int count, char** arguments) try {
-    kiln::cli::end_on_interrupt();
+    kiln::cli::start_process();
     return kiln::cli::run(count, arguments);
 } catch (const std::exception& error) {
     kiln::cli::report(error);

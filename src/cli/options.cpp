@@ -1,6 +1,5 @@
 #include "cli/options.hpp"
 
-#include "base/files.hpp"
 #include "cli/console.hpp"
 #include "cluster/cluster.hpp"
 #include "cuda/gpu.hpp"
@@ -48,7 +47,7 @@ void add_sampling(Subcommand& command, FlameOptions& flame, DeviceOptions& devic
     command.add("--threads", device.threads, number("N", 0, 4096), "CPU threads; 0, the default, uses every core");
     command.add("--precision", flame.sampling.precision,
                 named<Precision>({Precision::automatic, Precision::float32, Precision::float64}),
-                "Of the walkers' arithmetic; auto takes double for a deep zoom");
+                "Of the walkers' arithmetic; auto takes double where single would spoil the picture");
     command.add("--seed", flame.sampling.seed, number<u64>("S", 0, ~0ULL), "Picks the samples; 0 by default");
     command.add("--randomness", flame.randomness,
                 choice<Randomness>({{"box-muller", Randomness::box_muller}, {"flam3", Randomness::flam3}}),
@@ -82,27 +81,9 @@ Device& OpeningDevice::get() {
         OpenedDevice opened = opening_.get();
         if (!opened.notice.empty()) say(opened.notice);
         device_ = std::move(opened.device);
+        device_->on_warning([](const std::string& message) { say("warning: " + message); });
     }
     return *device_;
-}
-
-void check_report_path(const std::filesystem::path& report, std::span<const std::filesystem::path> others) {
-    if (report.empty()) return;
-    check_writable(report);
-    const auto resolved = [](const std::filesystem::path& path) {
-        std::error_code failure;
-        return std::filesystem::weakly_canonical(std::filesystem::absolute(path, failure), failure);
-    };
-    const std::filesystem::path place = resolved(report);
-    for (const std::filesystem::path& other : others)
-        if (!place.empty() && resolved(other) == place)
-            throw Error("cannot write {}: it would replace {}", report.string(), other.string());
-}
-
-void make_folder(const std::filesystem::path& folder) {
-    std::error_code failure;
-    std::filesystem::create_directories(folder, failure);
-    if (failure) throw Error("cannot make the folder {}: {}", folder.string(), failure.message());
 }
 
 } // namespace kiln::cli

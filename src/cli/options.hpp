@@ -2,12 +2,13 @@
 // The options that several subcommands share.
 
 #include "arguments/subcommand.hpp"
+#include "cli/outputs.hpp"
+#include "flame/read.hpp"
 #include "render/devices.hpp"
 #include "render/job.hpp"
 
 #include <filesystem>
 #include <future>
-#include <span>
 
 namespace kiln::cli {
 
@@ -28,6 +29,11 @@ Option& add_picture(Subcommand& command, std::string& file, FlameOptions& flame)
 /// The look, the device, and what picks the samples.
 void add_sampling(Subcommand& command, FlameOptions& flame, DeviceOptions& device);
 
+/// For the options as they were typed. Whoever asks for flam3's look gets the colours that flam3 would read.
+inline ReadAs reading_for(const FlameOptions& typed) {
+    return typed.look == Look::flam3 ? ReadAs::drawn : ReadAs::written;
+}
+
 /// --runs and --json.
 void add_measuring(Subcommand& command, int& runs, std::string& json);
 
@@ -36,18 +42,13 @@ class OpeningDevice {
 public:
     explicit OpeningDevice(const DeviceOptions& options);
 
-    /// The first call waits, and tells the user if the CPU has to stand in for a GPU.
+    /// The first call waits, and tells the user if the CPU has to stand in for a GPU. The device's later
+    /// warnings are shown too.
     Device& get();
 
 private:
     std::future<OpenedDevice> opening_;
     std::unique_ptr<Device> device_;
 };
-
-/// Throws unless a report can be written there without replacing one of the other files. Empty means no report.
-void check_report_path(const std::filesystem::path& report, std::span<const std::filesystem::path> others);
-
-/// Makes the folder, and those above it, if it is not there.
-void make_folder(const std::filesystem::path& folder);
 
 } // namespace kiln::cli

@@ -1,13 +1,12 @@
 #include "cli/render.hpp"
 
 #include "base/files.hpp"
+#include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
 #include "cli/json.hpp"
 #include "cli/process.hpp"
 #include "cli/ranks.hpp"
-#include "flame/read.hpp"
-#include "flame/write.hpp"
 #include "image/encode.hpp"
 #include "render/picture_file.hpp"
 
@@ -21,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// `output` is a folder for NAME.png, or a picture's name that each flame's is added to.
-std::vector<RenderRecord> name_all_pictures(const FlameFile& file, const fs::path& output) {
+std::vector<RenderRecord> name_all_pictures(const FlameFile& file, const fs::path& input, const fs::path& output) {
     const bool is_folder = fs::is_directory(output) || !names_picture(output);
     if (is_folder && Cluster::current().leads()) make_folder(output);
     const std::string before = is_folder ? (output / "").native() : fs::path(output).replace_extension().native() + '-';
@@ -31,7 +30,8 @@ std::vector<RenderRecord> name_all_pictures(const FlameFile& file, const fs::pat
     std::set<std::string> taken; // In lower case, as some file systems ignore it.
     for (std::size_t index = 0; index < file.size(); ++index) {
         const std::string& name = file.name(index);
-        std::string stem = name.empty() ? std::to_string(index) : safe_file_name(name);
+        std::string stem = safe_file_name(name);
+        if (stem == safe_file_name("")) stem = fmt::format("{}-{}", safe_file_name(input.stem().native()), index);
         while (!taken.insert(lower_case(stem)).second) stem += fmt::format("-{}", index);
         pictures.push_back({index, name, fmt::format("{}{}{}", before, stem, after)});
     }
@@ -39,31 +39,44 @@ std::vector<RenderRecord> name_all_pictures(const FlameFile& file, const fs::pat
 }
 
 std::vector<RenderRecord> name_pictures(const FlameFile& file, const RenderOptions& options) {
-    if (options.which == "all") return name_all_pictures(file, options.output);
+    if (options.which == "all")
+        return name_all_pictures(file, options.file.empty() ? options.resume : options.file, options.output);
     if (!options.which && file.size() > 1 && Cluster::current().leads())
         say(fmt::format("{} holds {} flames; rendering the first (see --flame)", options.file, file.size()));
     const std::size_t index = options.which ? file.find(*options.which) : 0;
     return {{index, file.name(index), options.output}};
 }
 
-FlameFile open_flames(const RenderOptions& options) {
-    if (!options.file.empty()) return FlameFile::open(options.file);
-    const Checkpoint& saved = *options.press.resume;
-    return FlameFile::parse(to_xml(saved.manifest().flame), saved.name());
+void claim_outputs(const RenderOptions& options, std::span<const RenderRecord> pictures) {
+    OutputGuard guard(options.force);
+    guard.add_input(options.file);
+    guard.add_input(options.resume);
+    // Press goes on from a checkpoint that is there, or refuses it.
+    guard.reserve(options.press.checkpoint);
+    for (const RenderRecord& picture : pictures) {
+        if (picture.path.empty()) continue;
+        claim_output(guard, picture.path, FileKind::picture);
+        check_image_path(picture.path);
+    }
+    claim_output(guard, options.stats, FileKind::report);
 }
+
+Metadata metadata_for(const RenderOptions& options) { return options.no_metadata ? Metadata::none : Metadata::flame; }
 
 /// A picture whose rows are written in the background, while the next are rendered.
 class Encoding {
 public:
-    Encoding(RenderRecord record, const Flame& flame) : record_(std::move(record)), file_(record_.path, flame) {}
+    Encoding(RenderRecord record, const Job& job, Metadata metadata)
+        : record_(std::move(record)), file_(record_.path, job.flame, job.settings, metadata) {}
 
     void take(PictureRows rows) {
         if (writing_.valid()) writing_.get();
-        writing_ = std::async(std::launch::async,
-                              [this, own = std::move(rows), keep = std::make_unique<KeepRunning>()]() mutable {
-                                  const auto until_written = std::move(keep);
-                                  file_.take(own);
-                              });
+        // A stream leaves no file to finish, and its reader may never come back.
+        auto keep = file_to_replace(record_.path) ? std::make_unique<KeepRunning>() : nullptr;
+        writing_ = std::async(std::launch::async, [this, own = std::move(rows), keep = std::move(keep)]() mutable {
+            const auto until_written = std::move(keep);
+            file_.take(own);
+        });
     }
 
     RenderRecord finish(const PressReport& report) {
@@ -82,16 +95,11 @@ private:
 /// Renders pictures in turn, while the kernels of the next ones compile and the last one is encoded.
 class Pipeline {
 public:
-    Pipeline(const RenderOptions& options, OpeningDevice& device)
-        : options_(options), device_(device), file_(open_flames(options)), pictures_(name_pictures(file_, options)) {
+    Pipeline(const RenderOptions& options, FlameFile file, OpeningDevice& device)
+        : options_(options), device_(device), file_(std::move(file)), pictures_(name_pictures(file_, options)) {
         const std::vector<std::size_t> sizes = cluster_.gather(size());
         if (sizes.front() != size()) throw Error("the flames to render are not those of rank 0");
-        if (!cluster_.leads()) return;
-        std::vector<fs::path> others{options.file, options.press.checkpoint};
-        if (options.press.resume) others.emplace_back(options.press.resume->name());
-        if (options.which != "all") check_report_path(options.output, std::span(others).subspan(1));
-        for (const RenderRecord& picture : pictures_) others.push_back(picture.path);
-        check_report_path(options.stats, others);
+        if (cluster_.leads()) claim_outputs(options, pictures_);
     }
 
     std::size_t size() const { return pictures_.size(); }
@@ -129,11 +137,8 @@ private:
         jobs_.push_back(outcome.get_future());
         Job job;
         try {
-            job = make_job(options_.tone.applied_to(file_.flame(picture.index)), options_.flame);
-            if (!picture.path.empty()) {
-                if (cluster_.leads()) check_image_path(picture.path, job.flame.width, job.flame.height);
-                job.settings.depth = depth_for(picture.path, options_.depth);
-            }
+            job = make_job(options_.tone.applied_to(file_.flame(picture.index, options_.reading)), options_.flame);
+            choose_pixels(job, picture.path);
         } catch (const Error&) {
             outcome.set_exception(std::current_exception());
             return;
@@ -142,10 +147,20 @@ private:
         if (options_.press.seconds) replaced.quality = job.flame.quality;
         add_advice(job, replaced);
         job.settings.accumulation = {.mode = options_.mode, .specialise = options_.device.kernel};
-        job.settings.transparent = options_.transparent;
         Press& opened = press();
         if (size() > 1) opened.prepare(job.flame, job.settings);
         outcome.set_value(std::move(job));
+    }
+
+    void choose_pixels(Job& job, const fs::path& path) const {
+        RenderSettings& settings = job.settings;
+        settings.transparent = options_.transparent;
+        settings.depth = !options_.depth        ? options_.remembered_depth
+                         : options_.depth == 16 ? Depth::sixteen
+                                                : Depth::eight;
+        if (path.empty()) return;
+        fit_to_file(settings, path, job.flame, options_.depth, metadata_for(options_));
+        if (settings.transparent != options_.transparent) job.warnings.push_back(no_alpha_warning(path));
     }
 
     /// Nothing if the flame is refused. A refusal that not every rank shares is thrown.
@@ -180,7 +195,7 @@ private:
         // An interrupt then stops the render, which has a checkpoint to save or a half-written picture to remove.
         std::optional<KeepRunning> keep_running;
         if (!options_.press.checkpoint.empty()) keep_running.emplace();
-        auto encoding = std::make_unique<Encoding>(record, job.flame);
+        auto encoding = std::make_unique<Encoding>(record, job, metadata_for(options_));
         const RowSink sink = [&](PictureRows rows) {
             finish_encoding();
             if (rows.rows < job.flame.height && !keep_running) keep_running.emplace();
@@ -189,17 +204,20 @@ private:
 
         Progress progress(size() > 1 ? fmt::format("flame {} of {}", record.index + 1, size()) : "rendering");
         PressOptions options = press_options(job.flame, record.path);
-        options.notify = [&](const std::string& message) {
-            progress.clear();
-            say(message);
-        };
-        std::stop_source stop;
+        options.notify = say;
+        const StopOnInterrupt stop;
         const auto watch = [&](double share) {
-            if (interrupt_is_pending()) stop.request_stop();
             if (cluster_.leads()) progress(share);
         };
-        const PressReport outcome = press().render(job.flame, job.settings, options,
-                                                   record.path.empty() ? RowSink() : sink, watch, stop.get_token());
+        PressReport outcome;
+        try {
+            outcome = press().render(job.flame, job.settings, options, record.path.empty() ? RowSink() : sink, watch,
+                                     stop.token());
+        } catch (const Error&) {
+            // When only the last save has failed, every row has arrived, and the picture is still written.
+            reporting_errors([&] { encoding->finish({}); });
+            throw;
+        }
         if (outcome.stopped) {
             encoding.reset();
             finish_encoding();
@@ -229,9 +247,11 @@ private:
 };
 
 /// Ends the program, unless it throws.
-[[noreturn]] void render(const RenderOptions& options, const Cluster& cluster, const Stopwatch& stopwatch) {
+[[noreturn]] void render(RenderOptions& options, const Subcommand& command, const Cluster& cluster,
+                         const Stopwatch& stopwatch) {
+    for (const std::string& output : {options.output, options.stats}) keep_messages_out_of(output);
     OpeningDevice device(options.device);
-    Pipeline pipeline(options, device);
+    Pipeline pipeline(options, open_flames(options, command), device);
     const std::vector<RenderRecord> written = pipeline.run();
     if (cluster.leads() && !written.empty() && !options.stats.empty())
         write_stats(options.stats, device.get(), written, stopwatch.seconds());
@@ -249,9 +269,9 @@ void add_render(Subcommand& program) {
     add_render_options(command, options);
     command.on_run([&] {
         const Stopwatch stopwatch;
-        run_on_every_rank([&](const Cluster& cluster) {
+        run_on_every_rank(command.given("--share"), [&](const Cluster& cluster) {
             settle_options(options, command);
-            render(options, cluster, stopwatch);
+            render(options, command, cluster, stopwatch);
         });
     });
 }

@@ -1,5 +1,10 @@
 #include "cli/render_options.hpp"
 
+#include "base/files.hpp"
+#include "flame/limits.hpp"
+#include "flame/write.hpp"
+#include "render/recipe.hpp"
+
 #include <algorithm>
 
 namespace kiln::cli {
@@ -71,19 +76,29 @@ void add_long_renders(Subcommand& command, RenderOptions& options) {
         .excludes("--resume");
 }
 
-void adopt(FlameOptions& options, const Manifest& saved, const Subcommand& command) {
+/// What the user has typed wins.
+void adopt(RenderOptions& options, const Recipe& recipe, const Subcommand& command) {
+    FlameOptions& flame = options.flame;
+    if (!command.given("--look")) flame.look = recipe.look;
+    flame.ignore_unknown |= recipe.ignore_unknown;
+    flame.sampling.frame = recipe.sampling.frame;
+    if (!command.given("--seed")) flame.sampling.seed = recipe.sampling.seed;
+    if (!command.given("--jitter")) flame.sampling.jitter = recipe.sampling.jitter;
+    if (!command.given("--precision")) flame.sampling.precision = recipe.sampling.precision;
+    options.transparent |= recipe.transparent && !options.opaque;
+    options.remembered_depth = recipe.depth;
+}
+
+void adopt(RenderOptions& options, const Manifest& saved, const Subcommand& command) {
     const Flame& flame = saved.flame;
-    options.size = options.size.value_or(Size{flame.width, flame.height});
-    options.quality = options.quality.value_or(flame.quality);
-    options.supersample = options.supersample.value_or(flame.supersample);
-    options.look = options.look.value_or(saved.look);
-    options.randomness = options.randomness.value_or(flame.randomness);
-    options.ignore_unknown = options.ignore_unknown || !flame.unsupported.empty();
-    Sampling& sampling = options.sampling;
-    sampling.frame = saved.sampling.frame;
-    if (!command.given("--seed")) sampling.seed = saved.sampling.seed;
-    if (!command.given("--jitter")) sampling.jitter = saved.sampling.jitter;
-    if (sampling.precision == Precision::automatic) sampling.precision = saved.sampling.precision;
+    adopt(options, {saved.look, saved.sampling, saved.transparent, saved.depth, !flame.unsupported.empty()}, command);
+    FlameOptions& asked = options.flame;
+    asked.size = asked.size.value_or(Size{flame.width, flame.height});
+    asked.quality = asked.quality.value_or(flame.quality);
+    asked.supersample = asked.supersample.value_or(flame.supersample);
+    asked.look = asked.look.value_or(saved.look);
+    asked.randomness = asked.randomness.value_or(flame.randomness);
+    if (asked.sampling.precision == Precision::automatic) asked.sampling.precision = saved.sampling.precision;
 }
 
 } // namespace
@@ -102,15 +117,19 @@ Flame ToneOptions::applied_to(Flame flame) const {
 
 void add_render_options(Subcommand& command, RenderOptions& options) {
     command.add("-o,--output", options.output, any_text("OUT"),
-                "A .png, .jpg, .exr or .ppm file; with --flame all, a folder will do");
+                "A .png, .jpg, .exr, .ppm, .bmp or .tga file; with --flame all, a folder will do");
     command.add("--flame", options.which, any_text("INDEX|NAME|all"), "Counts from 0; the first by default");
     Option& file = add_picture(command, options.file, options.flame);
     file.help = "A flame file, a PNG that carries its flame, or a checkpoint to draw as it is";
     file.is_required = false;
     command.add_flag("--transparent", options.transparent, "Writes alpha in place of the background");
+    command.add_flag("--opaque", options.opaque, "Draws the background of a picture or checkpoint that was transparent")
+        .excludes("--transparent");
     command.add("--depth", options.depth, choice<int>({{"8", 8}, {"16", 16}}), "Bits a channel of a PNG; 8 by default");
     command.add("--mode", options.mode, mode_syntax(), "How samples are summed; only racy loses any");
     command.add("--stats", options.stats, any_text("FILE"), "Writes counts and times to this JSON file");
+    add_no_metadata(command, options.no_metadata);
+    add_force(command, options.force);
     add_sampling(command, options.flame, options.device);
     add_tone(command, options.tone);
     add_long_renders(command, options);
@@ -138,9 +157,26 @@ void settle_options(RenderOptions& options, const Subcommand& command) {
     }
     if (options.which == "all" && !press.checkpoint.empty())
         throw UsageError("a checkpoint holds one flame, so it does not go with --flame all");
+    options.reading = options.file.empty() ? ReadAs::drawn : reading_for(options.flame);
     if (options.resume.empty()) return;
     press.resume = std::make_shared<const Checkpoint>(options.resume);
-    adopt(options.flame, press.resume->manifest(), command);
+    adopt(options, press.resume->manifest(), command);
+}
+
+FlameFile open_flames(RenderOptions& options, const Subcommand& command) {
+    const auto& saved = options.press.resume;
+    if (options.file.empty()) return FlameFile::parse(to_xml(saved->manifest().flame), saved->name());
+    std::optional<std::string> piped;
+    if (std::error_code absent; !std::filesystem::is_regular_file(options.file, absent))
+        piped = read_file(options.file, limits::file_bytes);
+    FlameFile file = piped ? FlameFile::parse(*piped, options.file) : FlameFile::open(options.file);
+    if (auto recipe = piped ? recipe_in(*piped, options.file) : recipe_of_file(options.file); recipe && !saved) {
+        // Single precision, which sufficed at the picture's own size, may not at another.
+        if (options.flame.size && recipe->sampling.precision == Precision::float32)
+            recipe->sampling.precision = Precision::automatic;
+        adopt(options, *recipe, command);
+    }
+    return file;
 }
 
 } // namespace kiln::cli

@@ -19,12 +19,14 @@ struct RenderOptions {
     std::string output, stats, resume;
     std::optional<std::string> which; ///< An index, a name or "all".
     FlameOptions flame;
+    ReadAs reading = ReadAs::written;
     ToneOptions tone;
     DeviceOptions device{.kernel = Specialise::when_it_pays};
     PressOptions press;
     Mode mode = Mode::automatic;
     std::optional<int> depth;
-    bool transparent = false;
+    Depth remembered_depth = Depth::eight; ///< That of the picture or checkpoint that is rendered again.
+    bool transparent = false, opaque = false, force = false, no_metadata = false;
 };
 
 void add_render_options(Subcommand& command, RenderOptions& options);
@@ -32,5 +34,8 @@ void add_render_options(Subcommand& command, RenderOptions& options);
 /// Opens the checkpoint to resume or to draw, and takes from it what was not given. Throws UsageError for options that
 /// do not go together.
 void settle_options(RenderOptions& options, const Subcommand& command);
+
+/// The flames to render. From a picture's recipe, it also takes the options that were not given.
+FlameFile open_flames(RenderOptions& options, const Subcommand& command);
 
 } // namespace kiln::cli

@@ -22,15 +22,25 @@ std::string_view variable(const char* name) {
     return value ? value : "";
 }
 
+int count_in(std::string_view text) {
+    int count = 1;
+    std::from_chars(text.data(), text.data() + text.size(), count);
+    return count;
+}
+
 /// How many processes an MPI launcher says that it started. Slurm's tasks count only if srun gave them MPI.
-int launched_size() {
+int launched_size(bool has_own_part) {
     if (variable("KILN_MPI") == "off") return 1;
-    std::string_view text = variable("OMPI_COMM_WORLD_SIZE");
-    if (text.empty()) text = variable("PMI_SIZE");
-    if (text.empty() && !variable("PMIX_RANK").empty()) text = variable("SLURM_STEP_NUM_TASKS");
-    int size = 1;
-    std::from_chars(text.data(), text.data() + text.size(), size);
-    return size;
+    for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"})
+        if (!variable(name).empty()) return count_in(variable(name));
+    const int tasks = count_in(variable("SLURM_STEP_NUM_TASKS"));
+    if (!variable("PMIX_RANK").empty()) return tasks;
+    // Under srun --pty, the one task that has the terminal is all that the user runs.
+    if (tasks > 1 && !has_own_part && variable("SLURM_PTY_PORT").empty())
+        throw Error("srun started {} tasks without MPI, so each would render the same pictures to the same files: use "
+                    "srun --mpi=pmix, or give each task its own --share or --shard; {}",
+                    tasks, way_out);
+    return 1;
 }
 
 /// The module is beside the program in a build folder, and among the libraries once installed.
@@ -54,10 +64,10 @@ const MpiCalls& load_module() {
 
 const Cluster& Cluster::current() { return joined; }
 
-const Cluster& Cluster::join() {
-    static const Cluster& once = joined = [] {
+const Cluster& Cluster::join(bool has_own_part) {
+    static const Cluster& once = joined = [&] {
         Cluster cluster;
-        const int launched = launched_size();
+        const int launched = launched_size(has_own_part);
         if (launched <= 1) return cluster;
         cluster.mpi_ = &load_module();
         cluster.mpi_->start(cluster.rank_, cluster.size_, cluster.node_rank_, cluster.node_size_);

@@ -17,7 +17,8 @@ class Cluster {
 public:
     /// The job that this process belongs to. The first call loads MPI, but only under a launcher that started more
     /// than one process, and throws Error if that fails. KILN_MPI=off in the environment keeps the process alone.
-    static const Cluster& join();
+    /// Slurm tasks that were started without MPI are an Error too, unless each `has_own_part` of the work.
+    static const Cluster& join(bool has_own_part = false);
 
     /// What join() has returned; until then, this process alone.
     static const Cluster& current();

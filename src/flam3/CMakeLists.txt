@@ -7,8 +7,10 @@ set_source_files_properties(environment.cpp PROPERTIES COMPILE_DEFINITIONS KILN_
 
 set(destination lib/kiln/flam3)
 install(TARGETS kiln-flam3 DESTINATION ${destination} COMPONENT kiln)
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/flam3)
 foreach(name flam3-render flam3-animate flam3-genome)
-    file(CREATE_LINK kiln-flam3 ${PROJECT_BINARY_DIR}/flam3/${name} SYMBOLIC)
-    install(FILES ${PROJECT_BINARY_DIR}/flam3/${name} DESTINATION ${destination} COMPONENT kiln)
+    # The links are made with the program, so that a build without it has no dead ones.
+    set(link ${PROJECT_BINARY_DIR}/flam3/${name})
+    add_custom_command(TARGET kiln-flam3 POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink kiln-flam3 ${link}
+                       BYPRODUCTS ${link})
+    install(FILES ${link} DESTINATION ${destination} COMPONENT kiln)
 endforeach()

@@ -5,6 +5,7 @@
 #include "flam3/pictures.hpp"
 #include "flam3/programs.hpp"
 #include "flame/advice.hpp"
+#include "flame/limits.hpp"
 #include "movie/movie.hpp"
 
 namespace kiln::flam3 {
@@ -44,6 +45,23 @@ void give_first_size(std::vector<Flame>& keys) {
     }
 }
 
+/// A frame's flame file may replace only a copy of itself.
+void check_outputs(const Pictures& pictures, const Animation& animation, const Frames& frames, bool writes_genomes) {
+    OutputGuard guard = Pictures::make_guard();
+    pictures.check(animation.at(double(frames[0])));
+    for (std::size_t index = 0; index < frames.count(); ++index) {
+        const std::string path = pictures.numbered_path(frames[index]), genome = path + ".flam3";
+        std::error_code absent;
+        if (index == 0)
+            Pictures::claim(guard, path);
+        else if (pictures.share_one_path() || std::filesystem::exists(path, absent))
+            guard.check(path, FileKind::picture);
+        if (writes_genomes && std::filesystem::is_regular_file(genome, absent) &&
+            read_file(genome, limits::file_bytes) != pictures.printer()(animation.at(double(frames[index]))))
+            guard.check(genome, FileKind::flames);
+    }
+}
+
 } // namespace
 
 int animate() {
@@ -61,7 +79,7 @@ int animate() {
     cli::warn(movie.warnings);
     const Frames frames = frames_of(movie.animation);
     if (frames.count() == 0) return 0;
-    pictures.check(pictures.numbered_path(frames[0]), movie.animation.at(double(frames[0])));
+    check_outputs(pictures, movie.animation, frames, writes_genomes);
     pictures.complete(movie.settings);
     movie.choose_kernels(frames.count());
 
@@ -77,7 +95,8 @@ int animate() {
                          .plan = [&](std::size_t index) { return movie.plan(frames[index]); },
                          .deliver = write,
                          .in_order = pictures.share_one_path(),
-                         .threads = pictures.threads()};
+                         .threads = pictures.threads(),
+                         .warn = cli::warn};
     const std::unique_ptr<Device> device = pictures.open_device();
     cli::Supervisor supervisor(cli::counted(frames.count(), "frame"), pictures.verbose());
     render_frames(*device, work, std::ref(supervisor), supervisor.stop());

@@ -36,7 +36,8 @@ Flame adopted(Flame flame) {
 std::vector<Flame> flames_of(const FlameFile& file) {
     std::vector<Flame> flames;
     flames.reserve(file.size());
-    for (std::size_t index = 0; index < file.size(); ++index) flames.push_back(adopted(file.flame(index)));
+    for (std::size_t index = 0; index < file.size(); ++index)
+        flames.push_back(adopted(file.flame(index, ReadAs::flam3)));
     shorten_turns(flames);
     return flames;
 }

@@ -15,7 +15,7 @@ Options are environment variables, as in flam3:
   in=keys.flame begin=0 end=99 flam3-animate    the frames between keyframes
   sequence=pack.flame nframes=160 flam3-genome  flames, as XML on standard output
 
-Pictures: in, out, prefix, format (png, jpg, ppm), bpc, jpeg, transparency, qs, ss, nthreads, isaac_seed, verbose
+Pictures: in, out, prefix, format (png, jpg, ppm), bpc, jpeg, transparency, qs, ss, nthreads, isaac_seed, verbose, force
 Frames:   begin, end, dtime, time, frame, write_genome
 Flames:   repeat, seed, template, clone, clone_all, mutate, cross0, cross1, method, sequence, rotate, inter, animate
 
@@ -39,7 +39,8 @@ int run(std::string_view name, const char* argument) {
 } // namespace kiln::flam3
 
 int main(int count, char** arguments) try {
-    kiln::cli::end_on_interrupt();
+    kiln::cli::start_process();
+    kiln::cli::set_force_option("force=1");
     const std::filesystem::path program = count > 0 ? arguments[0] : "";
     return kiln::flam3::run(program.filename().native(), count > 1 ? arguments[1] : nullptr);
 } catch (const std::exception& error) {

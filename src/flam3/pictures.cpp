@@ -1,11 +1,13 @@
 #include "flam3/pictures.hpp"
 
 #include "base/files.hpp"
+#include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
 #include "engine/survey.hpp"
 #include "flam3/environment.hpp"
 #include "flame/limits.hpp"
+#include "flame/write.hpp"
 #include "image/decode.hpp"
 #include "render/devices.hpp"
 
@@ -27,6 +29,10 @@ Depth depth_of(int bits, ImageFormat format) {
     return bits == 8 ? Depth::eight : Depth::sixteen;
 }
 
+Comment genome_comment(const Flame& flame, const Printer& printer) {
+    return {std::string(genome_keyword), printer(without_private_text(flame))};
+}
+
 std::vector<Comment> comments_on(const Flame& flame, double seconds, ImageFormat format, const Printer& printer) {
     std::vector<Comment> comments{{"flam3_version", version()}};
     for (const auto& [key, name] : {std::pair{"flam3_nickname", "nick"}, {"flam3_url", "url"}, {"flam3_id", "id"}})
@@ -36,7 +42,7 @@ std::vector<Comment> comments_on(const Flame& flame, double seconds, ImageFormat
     comments.push_back({"flam3_error_rate", fmt::format("{:g}", bad_point_rate(*probe_plan(flame, {})))});
     comments.push_back({"flam3_samples", fmt::format("{:g}", samples)});
     comments.push_back({"flam3_time", std::to_string(i64(seconds))});
-    comments.push_back({std::string(genome_keyword), printer(flame)});
+    comments.push_back(genome_comment(flame, printer));
     return comments;
 }
 
@@ -51,6 +57,7 @@ Pictures::Pictures()
       has_comments_(format_ != ImageFormat::ppm &&
                     integer(format_ == ImageFormat::png ? "enable_png_comments" : "enable_jpeg_comments", 1) == 1),
       verbose_(integer("verbose", 1) != 0) {
+    if (out_) cli::keep_messages_out_of(*out_);
     constexpr int most_threads = 1024;
     if (bits_ != 32 && bits_ != 33 && bits_ != 64) throw Error("bits must be 32, 33 or 64, got {}", bits_);
     if (threads_ < 0 || threads_ > most_threads)
@@ -74,7 +81,12 @@ Flame Pictures::adjusted(Flame flame) const {
     flame.height = scaled(flame.height);
     flame.scale *= size_scale_;
     flame.quality *= quality_scale_;
-    flame.orbit_length = orbit_length_.value_or(flame.orbit_length);
+    const Flame plain;
+    flame.orbit_length = orbit_length_.value_or(plain.orbit_length);
+    flame.warm_up = plain.warm_up;
+    flame.rand_range = plain.rand_range;
+    flame.randomness = plain.randomness;
+    flame.camera3d = plain.camera3d;
     if (bits_ == 32) flame.estimator_radius = flame.estimator_minimum = 0;
     return flame;
 }
@@ -93,9 +105,22 @@ std::string Pictures::path(const std::string& stem) const { return out_.value_or
 
 std::string Pictures::numbered_path(i64 number) const { return path(fmt::format("{}{:05}", prefix_, number)); }
 
-void Pictures::check(const std::string& path, const Flame& flame) const {
-    check_format(format_, flame.width, flame.height);
+OutputGuard Pictures::make_guard() {
+    OutputGuard guard(integer("force", 0) != 0);
+    guard.add_input(variable("in").value_or("/dev/stdin"));
+    return guard;
+}
+
+void Pictures::claim(OutputGuard& guard, const std::string& path) {
+    // A stream takes one picture after another, and loses none.
+    if (file_to_replace(path)) return guard.claim(path, FileKind::picture);
+    guard.check(path, FileKind::picture);
     check_writable(path);
+}
+
+void Pictures::check(const Flame& flame) const {
+    check_format(format_, flame.width, flame.height);
+    if (has_comments_) check_comments(format_, std::array{genome_comment(flame, printer_)});
 }
 
 std::unique_ptr<ImageWriter> Pictures::open(const std::string& path, const Flame& flame, double seconds) const {
@@ -107,6 +132,7 @@ std::unique_ptr<ImageWriter> Pictures::open(const std::string& path, const Flame
 std::unique_ptr<Device> Pictures::open_device() const {
     OpenedDevice opened = kiln::open_device(std::nullopt, threads_);
     if (verbose_ && !opened.notice.empty()) cli::say(opened.notice);
+    opened.device->on_warning(warn);
     return std::move(opened.device);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 // What flam3-render and flam3-animate have in common.
 
+#include "base/output_guard.hpp"
 #include "flam3/printer.hpp"
 #include "image/writer.hpp"
 #include "render/job.hpp"
@@ -13,7 +14,7 @@ public:
     /// Throws Error for a bad value, and warns of what is not honoured.
     Pictures();
 
-    /// With qs, ss, bits and sub_batch_size applied.
+    /// With qs, ss, bits and sub_batch_size applied, and without the settings that flam3 does not read.
     Flame adjusted(Flame flame) const;
     FlameOptions flame_options() const;
     void complete(RenderSettings& settings) const;
@@ -23,8 +24,12 @@ public:
     std::string numbered_path(i64 number) const;
     bool share_one_path() const { return out_.has_value(); }
 
-    /// Throws Error if the flame's picture could not be written there.
-    void check(const std::string& path, const Flame& flame) const;
+    /// Knows of `in` and `force`.
+    static OutputGuard make_guard();
+    /// Throws WouldReplace for a picture that may not be written there, and Error for a place that cannot be.
+    static void claim(OutputGuard& guard, const std::string& path);
+    /// Throws Error if the format cannot hold the flame's picture or its comments.
+    void check(const Flame& flame) const;
     /// The file, with flam3's comments about a render that has taken so long.
     std::unique_ptr<ImageWriter> open(const std::string& path, const Flame& flame, double seconds) const;
 

@@ -74,7 +74,7 @@ std::string Printer::operator()(Flame flame, pugi::xml_node edit) const {
         remove_later_variations(flame);
     }
     pugi::xml_document document;
-    if (!document.load_string(with_legal_names(to_xml(flame)).c_str()))
+    if (!document.load_string(with_legal_names(to_xml(flame, Spellings::flam3)).c_str()))
         throw InputError(flame.location, "the flame cannot be written as XML");
     pugi::xml_node node = document.document_element();
     name_defaults(node, flame);

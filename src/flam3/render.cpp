@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <future>
-#include <set>
 
 namespace kiln::flam3 {
 namespace {
@@ -16,7 +15,7 @@ namespace {
 /// As flam3 spells it, except that it cannot lead to another folder.
 std::string stem_for(std::string_view name) {
     constexpr std::size_t longest = 64;
-    std::string stem(truncated(name, longest));
+    std::string stem = printable(truncated(name, longest));
     std::ranges::replace_if(
         stem, [](unsigned char c) { return c <= ' ' || c == '/'; }, '_');
     return stem;
@@ -25,7 +24,11 @@ std::string stem_for(std::string_view name) {
 PressOptions press_options() {
     // flam3 counts only its histogram, so scripts may give less than any render needs.
     constexpr double least = 0x1p27, most = 0x1p60;
-    return {.memory = variable("use_mem") ? std::size_t(std::clamp(real("use_mem", 0), least, most)) : 0};
+    const auto notify = [](const std::string& message) {
+        if (message.starts_with("warning: ")) cli::say(message);
+    };
+    return {.memory = variable("use_mem") ? std::size_t(std::clamp(real("use_mem", 0), least, most)) : 0,
+            .notify = notify};
 }
 
 /// Renders flames in turn, each while the one before is written.
@@ -33,6 +36,8 @@ class Stills {
 public:
     /// False if a flame failed.
     bool render_all() {
+        OutputGuard guard = Pictures::make_guard();
+        for (std::size_t index = 0; index < file_.size(); ++index) Pictures::claim(guard, path_of(index));
         for (std::size_t index = 0; index < file_.size(); ++index) {
             if (const auto job = prepare(index)) {
                 if (!press_) press_.emplace(*(device_ = pictures_.open_device()));
@@ -56,7 +61,7 @@ private:
     std::optional<Job> prepare(std::size_t index) {
         std::optional<Job> job;
         reporting([&] {
-            Flame flame = pictures_.adjusted(adopted(file_.flame(index)));
+            Flame flame = pictures_.adjusted(adopted(file_.flame(index, ReadAs::flam3)));
             flame.temporal_samples = 1;
             job = make_job(std::move(flame), flame_options_);
             pictures_.complete(job->settings);
@@ -65,17 +70,14 @@ private:
         return job;
     }
 
-    std::string path_of(std::size_t index, const Flame& flame) {
-        if (!uses_names_ || flame.name.empty() || pictures_.share_one_path())
-            return pictures_.numbered_path(i64(index));
-        std::string path = pictures_.path(stem_for(flame.name));
-        if (!named_.insert(path).second) warn(flame.location.prefix(path + " replaces an earlier flame's picture"));
-        return path;
+    std::string path_of(std::size_t index) const {
+        const std::string& name = file_.name(index);
+        return uses_names_ && !name.empty() ? pictures_.path(stem_for(name)) : pictures_.numbered_path(i64(index));
     }
 
     void draw(std::size_t index, const Job& job) {
-        const std::string path = path_of(index, job.flame);
-        pictures_.check(path, job.flame);
+        const std::string path = path_of(index);
+        pictures_.check(job.flame);
         const Stopwatch stopwatch;
         cli::Supervisor supervisor(fmt::format("flame {} of {}", index + 1, file_.size()), pictures_.verbose());
         std::unique_ptr<ImageWriter> writer;
@@ -112,7 +114,6 @@ private:
     const PressOptions press_options_ = press_options();
     const bool uses_names_ = integer("name_enable", 0) != 0;
     const FlameFile file_ = open_input();
-    std::set<std::string> named_;
     std::unique_ptr<Device> device_;
     std::optional<Press> press_;
     std::future<void> writing_;

@@ -4,6 +4,7 @@
 #include "base/portable.hpp"
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 namespace kiln {
@@ -16,6 +17,10 @@ public:
 
     bool has_number() const { return has_number_; }
     std::filesystem::path of(i64 frame) const;
+    /// Whether `path` is spelt as one of the frames is, give or take dots and a working folder.
+    bool includes(const std::filesystem::path& path) const;
+    /// The one that holds every frame. Nothing if the number is in a folder's name.
+    std::optional<std::filesystem::path> folder() const;
 
 private:
     std::string before_, after_;
@@ -23,7 +28,12 @@ private:
     bool has_number_ = false;
 };
 
-/// False for a picture that is missing, cut short or unreadable, as one may be after a crash or a full disk.
-bool is_whole_picture(const std::filesystem::path& path);
+struct WholePicture {
+    int width = 0, height = 0;
+    std::string bytes;
+};
+
+/// Nothing for a picture that is missing, cut short or unreadable, as one may be after a crash or a full disk.
+std::optional<WholePicture> whole_picture(const std::filesystem::path& path);
 
 } // namespace kiln

@@ -1,18 +1,57 @@
 #include "movie/movie.hpp"
 
+#include "base/text.hpp"
+#include "flame/write.hpp"
 #include "picture/looks.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace kiln {
 namespace {
 
+Leg leg_of(const Flame& flame, const MovieOptions& options) {
+    constexpr double usual_frames = 160;
+    const LoopRules rules = loop_rules(flame);
+    const auto frames_in = [&](std::optional<double> seconds) -> double {
+        if (options.length) return *options.length;
+        return seconds ? std::round(*seconds * options.frames_per_second) : usual_frames;
+    };
+    const double frames_per_turn = frames_in(rules.seconds_per_rotation);
+    double turns = options.loops ? *options.loops : rules.rotations.value_or(1);
+    if (options.kind == MovieKind::loop && (options.length || turns == 0)) turns = 1;
+    const double loop_frames = std::round(turns * frames_per_turn);
+    return {std::max(frames_per_turn, 1.0),
+            std::max(loop_frames, options.kind == MovieKind::loop ? 1.0 : 0.0),
+            frames_in(rules.blend_seconds),
+            {options.stagger.value_or(rules.stagger.value_or(0)), rules.eased, rules.blend_turns}};
+}
+
 Animation animate(std::vector<Flame> flames, const MovieOptions& options) {
-    switch (options.kind) {
-    case MovieKind::keyframes: return Animation::keyframes(std::move(flames), options.stagger);
-    case MovieKind::loop: return Animation::loop(flames.front(), options.length);
-    default: return Animation::sequence(std::move(flames), options.length, options.loops, {.stagger = options.stagger});
-    }
+    if (options.kind == MovieKind::keyframes)
+        return Animation::keyframes(std::move(flames), options.stagger.value_or(0));
+    if (options.kind == MovieKind::loop) flames.resize(1);
+    std::vector<Leg> legs;
+    legs.reserve(flames.size());
+    for (const Flame& flame : flames) legs.push_back(leg_of(flame, options));
+    return Animation::sequence(std::move(flames), std::move(legs));
+}
+
+/// Whether the second flame could be the frame after the first: the same xforms, which have moved only a little.
+bool is_next_frame(const Flame& first, const Flame& second) {
+    return std::ranges::equal(first.xforms, second.xforms, [](const Xform& one, const Xform& other) {
+        const Affine<double>&p = one.affine, &q = other.affine;
+        const auto length = [](double a, double b, double c, double d) { return std::hypot(a, b, std::hypot(c, d)); };
+        return length(p.a - q.a, p.b - q.b, p.d - q.d, p.e - q.e) <= length(p.a, p.b, p.d, p.e) / 2;
+    });
+}
+
+std::vector<Attribute> credit_of(const Flame& flame) {
+    constexpr std::string_view names[] = {"nick",   "url",       "author",  "artist",  "creator",
+                                          "credit", "copyright", "license", "licence", "meta_info_author"};
+    std::vector<Attribute> credit = without_private_text(flame).other_attributes;
+    std::erase_if(credit, [&](const Attribute& one) { return std::ranges::count(names, lower_case(one.name)) == 0; });
+    return credit;
 }
 
 /// Says where the flames first differ in what a movie has only one of.
@@ -51,10 +90,24 @@ Flame as_exposed(Flame flame, const Motion& motion) {
 
 } // namespace
 
-Shot Movie::plan(i64 frame) const {
-    const Flame flame = animation.at(double(frame));
+Flame Movie::flame_of(i64 frame) const {
+    Flame flame = animation.at(double(frame));
+    const std::vector<double>& marks = animation.marks();
+    const auto& credit =
+        credits.at(std::upper_bound(marks.begin() + 1, marks.end(), double(frame)) - marks.begin() - 1);
+    flame.other_attributes.insert(flame.other_attributes.end(), credit.begin(), credit.end());
+    return flame;
+}
+
+RenderSettings Movie::settings_of(i64 frame) const {
     RenderSettings own = settings;
     own.sampling.frame = u64(frame);
+    return own;
+}
+
+Shot Movie::plan(i64 frame) const {
+    const Flame flame = animation.at(double(frame));
+    const RenderSettings own = settings_of(frame);
     const bool blurs = (flame.temporal_samples > 1 || flame.passes > 1) && flame.temporal_filter_width != 0;
     if (!blurs) return plan_shot(flame, own);
     const Motion motion = [this, frame](double later) { return animation.at(double(frame) + later); };
@@ -73,12 +126,24 @@ void Movie::choose_kernels(std::size_t frames) {
         specialise = samples > few_samples * double(flame_count) ? Specialise::always : Specialise::in_background;
 }
 
+bool is_fractorium_pack(std::span<const Flame> flames) {
+    // The sequences that Fractorium generates have the same times, but their flames are frames, named by number.
+    std::size_t frames = 0;
+    for (std::size_t index = 1; index < flames.size(); ++index) {
+        const Flame &before = flames[index - 1], &flame = flames[index];
+        if (flame.program != Program::fractorium || flame.time > before.time + 1) return false;
+        frames += flame.name.find_first_not_of("0123456789.") == std::string::npos && is_next_frame(before, flame);
+    }
+    return 2 * frames + 1 < flames.size();
+}
+
 Movie make_movie(std::vector<Flame> flames, const MovieOptions& options) {
     if (flames.empty()) throw Error("a movie needs at least one flame");
     std::vector<std::string> warnings = differences(flames, options.flame);
     FlameOptions common = options.flame;
     common.size = common.size.value_or(Size{flames.front().width, flames.front().height});
     common.look = common.look.value_or(look_of(flames.front()));
+    common.settles_precision = false;
 
     RenderSettings settings;
     for (Flame& flame : flames) {
@@ -93,6 +158,8 @@ Movie make_movie(std::vector<Flame> flames, const MovieOptions& options) {
         settings = job.settings;
     }
     const std::size_t count = flames.size();
+    std::vector<std::vector<Attribute>> credits(count);
+    std::ranges::transform(flames, credits.begin(), credit_of);
     Animation animation = animate(std::move(flames), options);
     warnings.insert(warnings.end(), animation.warnings().begin(), animation.warnings().end());
 
@@ -102,7 +169,7 @@ Movie make_movie(std::vector<Flame> flames, const MovieOptions& options) {
         warnings[most_warnings] = fmt::format("and {} more", warnings.size() - most_warnings);
         warnings.resize(most_warnings + 1);
     }
-    return {std::move(animation), settings, std::move(warnings), count};
+    return {std::move(animation), settings, std::move(warnings), count, options.kind, std::move(credits)};
 }
 
 std::vector<i64> frames_between(i64 first, i64 last, i64 step) {
@@ -116,14 +183,15 @@ std::vector<i64> frames_between(i64 first, i64 last, i64 step) {
 
 FrameTotals write_video(Device& device, const Movie& movie, std::span<const i64> frames,
                         const std::filesystem::path& path, const VideoOptions& options, int threads,
-                        const ProgressCallback& progress, const std::stop_token& stop) {
+                        const ProgressCallback& progress, const std::stop_token& stop, const WarningCallback& warn) {
     const Flame first = movie.animation.at(double(movie.animation.first_frame()));
     VideoWriter video(path, first.width, first.height, options, stop);
     const FrameWork work{.count = frames.size(),
                          .plan = [&](std::size_t index) { return movie.plan(frames[index]); },
                          .deliver = [&](std::size_t, const RenderedPicture& picture) { video.append(picture.image); },
                          .in_order = true,
-                         .threads = threads};
+                         .threads = threads,
+                         .warn = warn};
     FrameTotals totals = render_frames(device, work, progress, stop);
     if (totals.frames != frames.size() || !video.finish()) return {};
     return totals;

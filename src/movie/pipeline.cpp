@@ -29,6 +29,8 @@ public:
         Studio studio(device_);
         for (std::size_t index = 0; index < work_.count && !stop.stop_requested(); ++index) {
             const PlannedShot planned = take_shot(index);
+            if (work_.warn && !planned.shot.warnings.empty() && !std::exchange(has_warned_, true))
+                work_.warn(planned.shot.warnings);
             const auto report = [&](double share) {
                 if (progress) progress((double(index) + share) / double(work_.count));
             };
@@ -85,6 +87,7 @@ private:
     const FrameWork& work_;
     std::size_t threads_;
     FrameTotals totals_;
+    bool has_warned_ = false;
     // A future's destructor waits for its thread.
     std::deque<std::future<PlannedShot>> planning_;
     std::deque<std::future<FrameTotals>> writing_;

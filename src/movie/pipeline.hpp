@@ -5,6 +5,8 @@
 
 namespace kiln {
 
+using WarningCallback = std::function<void(std::span<const std::string>)>;
+
 struct FrameWork {
     std::size_t count = 0;
     /// Takes an index from 0. Called on several threads at once.
@@ -13,6 +15,8 @@ struct FrameWork {
     std::function<void(std::size_t, const RenderedPicture&)> deliver;
     bool in_order = false;
     int threads = 0; ///< 0 for every core.
+    /// Hears the warnings of the first frame that has any, on the rendering thread. Later frames would repeat them.
+    WarningCallback warn;
 };
 
 /// Sums over the frames that were delivered. The times overlap.
