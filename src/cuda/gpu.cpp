@@ -37,6 +37,11 @@ public:
     std::unique_ptr<Renderer> make_renderer() override { return cuda::make_renderer(hardware_, library_, warnings_); }
     std::unique_ptr<Developer> make_developer() override { return cuda::make_developer(); }
 
+    /// The general kernel has only single precision.
+    bool supports(Precision precision) const override {
+        return precision != Precision::float64 || why_no_nvrtc(hardware_.architecture).empty();
+    }
+
     void prepare(const SamplePlan& plan, const Accumulation& accumulation) override {
         request_kernel(library_, plan, choose_strategy(plan, accumulation, hardware_), accumulation.specialise);
     }

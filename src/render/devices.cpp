@@ -3,6 +3,7 @@
 #include "cpu/device.hpp"
 #include "cpu/team.hpp"
 #include "cuda/gpu.hpp"
+#include "render/cpu_fallback.hpp"
 
 namespace kiln {
 
@@ -10,7 +11,7 @@ OpenedDevice open_device(std::optional<Backend> backend, int threads, int gpu) {
     if (backend == Backend::cpu) return {cpu::open_cpu(threads)};
     std::string no_gpu;
     try {
-        return {cuda::open_gpu({}, gpu)};
+        return {with_cpu_fallback(cuda::open_gpu({}, gpu), threads)};
     } catch (const DeviceError& failure) {
         no_gpu = failure.what();
     }

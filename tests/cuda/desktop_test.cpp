@@ -1,10 +1,13 @@
 // The GPU as a desktop has it: shared with a display and other programs, and perhaps newer than the toolkit.
 
 #include "base/stopwatch.hpp"
+#include "cuda/developer.hpp"
 #include "cuda/launch_sizer.hpp"
 #include "cuda/nvrtc.hpp"
 #include "cuda/resources.hpp"
+#include "render/cpu_fallback.hpp"
 #include "render/devices.hpp"
+#include "render/studio.hpp"
 #include "support/devices.hpp"
 #include "support/flames.hpp"
 
@@ -69,6 +72,31 @@ TEST_F(DesktopGpu, AFailedCompileGivesTheGeneralKernelsPictureAndOneWarning) {
     EXPECT_THAT(warnings, testing::ElementsAre(testing::AllOf(HasSubstr("sm_990"), HasSubstr("slower"))));
     EXPECT_FALSE(newer->supports(Precision::float64));
     EXPECT_TRUE(cuda::open_gpu()->supports(Precision::float64));
+}
+
+TEST_F(DesktopGpu, DoublePrecisionGoesToTheCpuWithoutACompiler) {
+    const auto plan = plan_of(busy(), 1'000'000, {.precision = Precision::float64});
+    const auto device = with_cpu_fallback(cuda::open_gpu({.architecture = 990}));
+    EXPECT_TRUE(accumulate(*device, plan).histogram == accumulate(*cpu::open_cpu(0), plan).histogram);
+}
+
+TEST_F(DesktopGpu, WideFiltersInManyLaunchesGiveTheSamePixels) {
+    Flame flame = enlarged(gasket(R"(estimator_radius="100" filter="60" supersample="2")"), 1600, 1200);
+    flame.quality = 0.01;
+    const auto gpu = cuda::open_gpu();
+    const auto renderer = gpu->make_renderer();
+    renderer->start(make_plan(flame, {}), {});
+    renderer->advance(~0ULL >> 8);
+    const u64 iterations = renderer->flush().iterations;
+    const auto picture = [&](std::size_t band_cells) {
+        const auto developer = cuda::make_developer(band_cells);
+        developer->expose(renderer->totals(), flame, Look::flam3, 0, iterations);
+        return developer->develop(flame, Look::flam3, false, Depth::eight).rgba;
+    };
+    // Launches start anew in each band, so bands of another size cut the work elsewhere.
+    const auto whole = picture(std::size_t(1) << 26);
+    EXPECT_TRUE(whole == picture(std::size_t(1) << 20));
+    EXPECT_GT(whole[4 * (1100 * 1600 + 50) + 1], 0);
 }
 
 TEST_F(DesktopGpu, AFullCardLeavesTheRenderToTheCpu) {
