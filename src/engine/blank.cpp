@@ -67,7 +67,7 @@ private:
     u64 steps_ = 0, bad_points_ = 0, in_frame_ = 0;
 };
 
-constexpr TraceLimits whole_orbit{.steps = 12'000, .work = 80'000};
+constexpr TraceLimits whole_orbit{.steps = 12'000, .work = 150'000};
 
 /// The plan with short orbits and even weights, which reach the parts of a flame that its own weights make rare.
 SamplePlan evened_out(const Flame& flame, SamplePlan plan) {
@@ -103,7 +103,7 @@ std::optional<std::string> foresee_blank(const Flame& flame, const SamplePlan& p
 
     // Diverging walkers start again near the origin, so a few points of such a flame are usually in the frame.
     constexpr double faint_share = 0.02;
-    const u32 warm_up = std::min(plan.orbits.warm_up, max_traced_warm_up);
+    const u32 warm_up = std::min(plan.orbits.warm_up, whole_orbit.warm_up);
     Whereabouts points(plan);
     points.add(trace_orbits(plan, Precision::float64, 0, {warm_up + 256, whole_orbit.work}));
     if (points.share_in_frame() > 4 * faint_share) return std::nullopt;

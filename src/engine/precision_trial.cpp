@@ -1,33 +1,34 @@
-// Each of a few orbits is run in both precisions with the same random numbers. Most flames contract, so that the two
-// runs stay together, and that settles it. A chaotic flame parts them however small the rounding, and its picture is
-// right all the same. So parting counts only if independent orbits agree on where single precision has too many
-// samples and where too few.
+// Orbits are run in both precisions with the same random numbers. Most flames contract, so that the two runs of a pair
+// stay together. A chaotic flame parts them however small the rounding, and its picture is right all the same. So the
+// trial looks for the two ways in which rounding does change a picture:
+// - It misplaces samples at every step. Then independent pairs agree on where single precision has too many.
+// - Once in thousands of steps it puts a walker exactly on a point or line that the xforms never leave.
 
 #include "engine/precision_trial.hpp"
 
 #include "engine/trace.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace kiln {
 namespace {
 
 constexpr u32 pair_count = 12;
-/// Long enough for an orbit of the usual length, since one may take thousands of steps to be trapped by rounding.
-constexpr TraceLimits pair_limits{.steps = 10'500, .work = 30'000};
 
 /// The differences between the two precisions' histograms, for each pair of orbits.
 class Differences {
 public:
     void add(u32 bin, u32 pair, bool in_single) { entries_.push_back((u64(bin) * pair_count + pair) * 2 + in_single); }
 
-    /// Whether the pairs agree beyond chance, on a visible share of the samples that were looked at.
-    bool are_systematic(double samples) {
+    /// Whether the pairs agree beyond chance, on a visible share of the samples.
+    bool are_systematic() {
         // The share is a triangular discrimination. Losing a fifth of the light, or moving a fiftieth, gives this.
         constexpr double visible_share = 0.01;
         // In standard deviations. Five pairs that differ alike are just enough.
         constexpr double significant = 3;
 
+        if (entries_.empty()) return false;
         std::ranges::sort(entries_);
         std::array<std::array<double, pair_count>, pair_count> products{};
         for (auto entry = entries_.begin(); entry != entries_.end();) {
@@ -50,7 +51,7 @@ public:
                 variance += product * product;
             }
         }
-        const double share = 2 * sum / samples * pair_count / (pair_count - 1);
+        const double share = 2 * sum / double(entries_.size()) * pair_count / (pair_count - 1);
         return share > visible_share && sum > significant * std::sqrt(variance);
     }
 
@@ -67,30 +68,34 @@ public:
 
     void add(u32 pair, const Trace& singles, const Trace& doubles) {
         for (std::size_t step = 0; step < std::min(singles.points.size(), doubles.points.size()); ++step) {
-            const Vec2<double> single = pixel_of(singles.points[step]), exact = pixel_of(doubles.points[step]);
-            const bool together = std::abs(single.x - exact.x) < 0.5 && std::abs(single.y - exact.y) < 0.5;
-            for (const bool in_single : {true, false}) {
-                const Vec2<double> pixel = in_single ? single : exact;
-                if (!(frame_.reach_of(pixel) < 1)) continue;
+            const bool parted = are_apart(singles.points[step], doubles.points[step]);
+            for (const Trace* trace : {&singles, &doubles}) {
+                // A pair that is together counts in one bin, even where a border runs between its two points.
+                const Vec2<double> pixel = pixel_of((parted ? *trace : doubles).points[step]);
+                if (!is_in_frame(pixel)) continue;
                 ++samples_;
-                if (together) continue;
-                ++parted_;
-                if (step % thinning == 0) patches_.add(bin_of((1 / patch_) * pixel), pair, in_single);
-                // Stripes show in how often samples meet, so the pixels are thinned and not their samples.
-                if (const u32 bin = bin_of(pixel); bin % thinning == 0) pixels_.add(bin, pair, in_single);
+                parted_ += parted;
+                if (step % 2 == 0) patches_.add(bin_of((1 / patch_) * pixel), pair, trace == &singles);
+                pixels_.add(bin_of(pixel), pair, trace == &singles);
             }
         }
     }
 
-    bool have_parted() const { return double(parted_) > 0.005 * double(samples_); }
-
-    bool differ() {
-        const double samples = double(samples_) / thinning;
-        return have_parted() && (patches_.are_systematic(samples) || pixels_.are_systematic(samples));
+    /// Whether the picture tells two points apart.
+    bool are_apart(Vec2<double> one, Vec2<double> other) const {
+        const Vec2<double> a = pixel_of(one), b = pixel_of(other);
+        return (is_in_frame(a) || is_in_frame(b)) && !(std::abs(a.x - b.x) < 0.5 && std::abs(a.y - b.y) < 0.5);
     }
 
+    bool have_parted() const { return double(parted_) > 0.005 * double(samples_); }
+    bool differ() { return have_parted() && (patches_.are_systematic() || pixels_.are_systematic()); }
+
 private:
-    static constexpr int patches_across = 24, thinning = 16;
+    static constexpr int patches_across = 24;
+
+    bool is_in_frame(Vec2<double> pixel) const {
+        return std::abs(pixel.x) < frame_.half_size.x && std::abs(pixel.y) < frame_.half_size.y;
+    }
 
     /// Too few of a trial's samples fall in a close-up, which is therefore judged with its surroundings.
     static double widening_for(const PictureFrame& frame, const Trace& trace) {
@@ -119,18 +124,60 @@ private:
     Differences patches_, pixels_;
 };
 
+/// Whether the walker keeps to a few values of x, or of y, over some steps from `first` on.
+bool is_stuck(const Trace& trace, std::size_t first) {
+    constexpr std::size_t steps = 32, max_values = steps / 4;
+    if (first + steps > trace.walker_points.size()) return false;
+    return std::ranges::any_of(std::array{&Vec2<double>::x, &Vec2<double>::y}, [&](auto coordinate) {
+        std::array<u64, steps> values{};
+        for (std::size_t step = 0; step < steps; ++step)
+            values[step] = std::bit_cast<u64>(trace.walker_points[first + step].*coordinate);
+        std::ranges::sort(values);
+        return std::size_t(std::ranges::unique(values).begin() - values.begin()) <= max_values;
+    });
+}
+
+/// Whether a walker is stuck for much of an orbit in single precision, while in double it goes on drawing elsewhere.
+/// Only orbits that get stuck are run in double, which leaves time for more of them.
+bool rounding_traps(const SamplePlan& plan, const Comparison& comparison) {
+    constexpr TraceLimits whole_orbit{.steps = 10'500, .work = 110'000};
+    constexpr u64 max_work = 300'000;
+    constexpr u32 max_orbits = 8;
+    constexpr std::size_t stride = 128, looked_at = 16;
+    u64 work = 0, orbit_work = 0;
+    // An orbit starts only if there is time for it in both precisions.
+    for (u32 number = pair_count; number < pair_count + max_orbits && work + 2 * orbit_work <= max_work; ++number) {
+        const Trace singles = trace_orbits(plan, Precision::float32, number, whole_orbit);
+        work += orbit_work = singles.work;
+        std::vector<std::size_t> stuck_steps;
+        for (std::size_t step = 0; step < singles.points.size(); step += stride)
+            if (is_stuck(singles, step)) stuck_steps.push_back(step);
+        const std::size_t tenth = singles.points.size() / stride / 10;
+        if (stuck_steps.size() <= tenth) continue;
+
+        const Trace doubles = trace_orbits(plan, Precision::float64, number, whole_orbit);
+        work += doubles.work;
+        const auto shows = [&](std::size_t first) {
+            if (first + looked_at > doubles.points.size() || is_stuck(doubles, first)) return false;
+            for (std::size_t step = first; step < first + looked_at; ++step)
+                if (comparison.are_apart(singles.points[step], doubles.points[step])) return true;
+            return false;
+        };
+        if (std::size_t(std::ranges::count_if(stuck_steps, shows)) > tenth / 2) return true;
+    }
+    return false;
+}
+
 } // namespace
 
 bool single_precision_shows(const SamplePlan& plan) {
-    constexpr u32 first_look = 4;
-    std::optional<Comparison> comparison;
-    for (u32 pair = 0; pair < pair_count; ++pair) {
-        const Trace doubles = trace_orbits(plan, Precision::float64, pair, pair_limits);
-        if (!comparison) comparison.emplace(PictureFrame(plan), doubles);
-        comparison->add(pair, trace_orbits(plan, Precision::float32, pair, pair_limits), doubles);
-        if (pair + 1 == first_look && !comparison->have_parted()) return false;
-    }
-    return comparison->differ();
+    constexpr TraceLimits short_orbit{.steps = 800, .work = 4'000, .warm_up = 20};
+    constexpr u32 first_look = 3;
+    Comparison comparison(PictureFrame(plan), trace_orbits(plan, Precision::float64, pair_count, short_orbit));
+    for (u32 pair = 0; pair < pair_count && (pair != first_look || comparison.have_parted()); ++pair)
+        comparison.add(pair, trace_orbits(plan, Precision::float32, pair, short_orbit),
+                       trace_orbits(plan, Precision::float64, pair, short_orbit));
+    return comparison.differ() || rounding_traps(plan, comparison);
 }
 
 } // namespace kiln

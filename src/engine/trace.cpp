@@ -16,6 +16,7 @@ template <class Real> struct StepLog {
 };
 
 template <class Real> struct LoggingProgram : Interpreter<Real> {
+    std::span<const u32> work_of_xform;
     StepLog<Real>& log;
 
     void apply(u32 xform, Point<Real>& point, Random<Real>& random) const {
@@ -27,15 +28,28 @@ template <class Real> struct LoggingProgram : Interpreter<Real> {
     void run(u32 xform, Point<Real>& point, Random<Real>& random) const {
         Interpreter<Real>::apply(xform, point, random);
         log.point = point;
-        log.work += 1 + this->tables.layouts[xform].operation_count;
+        log.work += work_of_xform[xform];
     }
 };
+
+/// A variation takes about three times as long as the rest of a step, and one with many parameters longer still.
+std::vector<u32> work_of(const XformTables& xforms) {
+    std::vector<u32> work;
+    for (const XformLayout& layout : xforms.layouts) {
+        work.push_back(1);
+        for (const Operation& operation :
+             std::span(xforms.operations).subspan(layout.first_operation, layout.operation_count))
+            work.back() += 3 + u32(variation_types()[operation.type].parameters.size()) / 3;
+    }
+    return work;
+}
 
 template <class Real> Trace trace_in(const SamplePlan& plan, u32 number, const TraceLimits& limits) {
     const Moment& moment = plan.moments.front();
     const std::vector<Real> values(moment.values.begin(), moment.values.end());
+    const std::vector<u32> work_of_xform = work_of(plan.xforms);
     StepLog<Real> log;
-    const LoggingProgram<Real> program{{plan.program(values.data())}, log};
+    const LoggingProgram<Real> program{{plan.program(values.data())}, work_of_xform, log};
     auto settings = convert_settings<Real>(moment.settings, [](double value) { return Real(value); });
     settings.jitter = 0;
     settings.load_rounds = settings.rows = 0;
@@ -49,8 +63,9 @@ template <class Real> Trace trace_in(const SamplePlan& plan, u32 number, const T
 
     Trace trace;
     trace.points.reserve(limits.steps);
+    trace.walker_points.reserve(limits.steps);
     const auto goes_on = [&] { return trace.steps < limits.steps && log.work < limits.work; };
-    const u32 warm_up = std::min(plan.orbits.warm_up, max_traced_warm_up);
+    const u32 warm_up = std::min(plan.orbits.warm_up, limits.warm_up);
     for (u64 orbit = 0; goes_on(); ++orbit) {
         Walker<Real> walker = start_walker(settings, make_stream(derive_key(scramble(number), orbit)));
         for (u32 step = 0; step < warm_up + plan.orbits.length && goes_on(); ++step, ++trace.steps) {
@@ -59,9 +74,12 @@ template <class Real> Trace trace_in(const SamplePlan& plan, u32 number, const T
             trace.bad_points += tries.bad_run;
             // A walker that has run out of tries is plotted where it starts again.
             if (tries.bad_run == attempts_per_step && !program.has_final()) log.point = walker.point;
-            if (step >= warm_up) trace.points.push_back(seen({walker.stream, settings.box_muller}));
+            if (step < warm_up) continue;
+            trace.points.push_back(seen({walker.stream, settings.box_muller}));
+            trace.walker_points.push_back({walker.point.position.x, walker.point.position.y});
         }
     }
+    trace.work = log.work;
     return trace;
 }
 

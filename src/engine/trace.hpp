@@ -8,23 +8,22 @@
 
 namespace kiln {
 
-/// A trace ends at whichever limit comes first.
+/// A trace ends at whichever of `steps` and `work` it reaches first.
 struct TraceLimits {
     u32 steps;
-    /// One for each xform applied and for each of its variations. It stands for time, but is the same on any machine.
-    u64 work;
+    u64 work;           ///< See Trace::work.
+    u32 warm_up = 1000; ///< A longer warm-up is cut to this.
 };
 
 struct Trace {
     /// Where each plotted step lands in the flame's plane, as the camera sees it. A step of an xform with opacity 0 is
     /// NaN, and a point that is no number is infinite.
     std::vector<Vec2<double>> points;
-    u32 steps = 0; ///< With the warm-up.
+    std::vector<Vec2<double>> walker_points; ///< The same steps, before the final xform and the camera.
+    u32 steps = 0;                           ///< With the warm-up.
+    u64 work = 0; ///< Stands for time, at up to about 40 ns a unit, but is the same on every machine.
     u32 bad_points = 0;
 };
-
-/// No more of a warm-up than this is traced.
-inline constexpr u32 max_traced_warm_up = 1000;
 
 /// Runs orbits of the plan's first moment, one after another. Their random numbers depend only on `number`, and not on
 /// the plan's seed, pass or range.

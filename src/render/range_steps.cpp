@@ -3,6 +3,7 @@
 #include "checkpoint/manifest.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace kiln {
@@ -17,17 +18,17 @@ u64 first_size(std::span<const Backend> ranks) {
 
 } // namespace
 
-RangeSteps::RangeSteps(std::span<const Backend> ranks, u64 orbit_length) : sizer_(first_size(ranks)) {
+RangeSteps::RangeSteps(std::span<const Backend> ranks, u64 orbit_length)
+    : sizer_(first_size(ranks)), orbit_length_(orbit_length) {
     for (const Backend backend : ranks) filling_size_ += orbit_length * (backend == Backend::cuda ? 1 << 17 : 1 << 9);
 }
 
 u64 RangeSteps::next(double seconds_left) const {
-    if (last_size_ == 0) return sizer_.size(usual_seconds);
-    // A long step spends its time on the length of an orbit, so one with fewer samples would be no quicker.
-    const double min_seconds = sizer_.last_seconds() > usual_seconds ? sizer_.last_seconds() - usual_seconds : 0;
-    if (seconds_left <= min_seconds) return 0;
-    const u64 towards_filling = std::min(filling_size_, u64(StepSizer::max_growth) * last_size_);
-    return std::min(std::max(sizer_.size(usual_seconds), towards_filling), sizer_.size(seconds_left));
+    if (sizer_.last_seconds() == 0) return sizer_.size(usual_seconds);
+    if (seconds_left <= std::max(orbit_seconds_ - usual_seconds, 0.0)) return 0;
+    // Orbits run side by side, so a step of few takes no less time than one that fills the devices.
+    const u64 worthwhile = std::min(filling_size_, sizer_.size(StepSizer::max_growth * orbit_seconds_));
+    return std::min(std::max(sizer_.size(usual_seconds), worthwhile), sizer_.size(seconds_left));
 }
 
 bool RangeSteps::is_long(u64 samples) const {
@@ -36,7 +37,9 @@ bool RangeSteps::is_long(u64 samples) const {
 
 void RangeSteps::record(u64 samples, double seconds) {
     sizer_.record(samples, seconds);
-    last_size_ = samples;
+    orbit_seconds_ =
+        has_run_an_orbit_ ? std::min(orbit_seconds_, samples >= orbit_length_ ? seconds : HUGE_VAL) : seconds;
+    has_run_an_orbit_ = has_run_an_orbit_ || samples >= orbit_length_;
 }
 
 SampleRange part_of(const SampleRange& range, int rank, int ranks, std::span<const double> speeds, u64 orbit_length) {

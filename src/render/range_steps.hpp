@@ -25,8 +25,11 @@ public:
 
 private:
     StepSizer sizer_;
+    u64 orbit_length_;
     u64 filling_size_ = 0; ///< Has enough orbits to fill the devices.
-    u64 last_size_ = 0;
+    /// The least that a step can take: the quickest with a whole orbit, or until there has been one, the last.
+    double orbit_seconds_ = 0;
+    bool has_run_an_orbit_ = false;
 };
 
 /// One rank's part of a range, in proportion to its speed; equal parts if `speeds` is empty. Parts are cut between

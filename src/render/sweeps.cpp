@@ -180,7 +180,7 @@ private:
             held.add(range);
             has_unsaved_ = true;
             // A range that a gap or the goal has made small says little about the speed.
-            if (range.size() >= size / 2) steps_.record(range.size(), outcome.seconds);
+            if (in_steps && range.size() >= size / 2) steps_.record(range.size(), outcome.seconds);
             // Allocating and compiling happen once, so they say nothing of the other parts' time.
             if (done_ == 0 && parts() > 1) stopwatch = {};
             done_ += double(range.size());

@@ -1,10 +1,6 @@
 #include "base/files.hpp"
 #include "checkpoint/merge.hpp"
-#include "render/press.hpp"
-#include "render/strips.hpp"
-#include "support/devices.hpp"
-#include "support/flames.hpp"
-#include "support/folders.hpp"
+#include "pressing.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -12,81 +8,6 @@
 
 namespace kiln::test {
 namespace {
-
-namespace fs = std::filesystem;
-
-testing::AssertionResult is_refused(const std::function<void()>& work, const std::string& part) {
-    try {
-        work();
-    } catch (const Error& error) {
-        return testing::AssertionResult(std::string(error.what()).find(part) != std::string::npos) << error.what();
-    }
-    return testing::AssertionFailure() << "nothing was refused";
-}
-
-#define EXPECT_REFUSED(work, part) EXPECT_TRUE(is_refused([&] { work; }, part))
-
-std::vector<u64> totals_in(const fs::path& path) {
-    const Checkpoint saved(path);
-    const std::size_t count = saved.manifest().format.total_count();
-    std::vector<u64> totals(count * saved.manifest().passes.size());
-    for (int pass = 0; pass < saved.manifest().flame.passes; ++pass)
-        saved.read(pass, 0, std::span(totals).subspan(pass * count, count));
-    return totals;
-}
-
-Flame at_quality(Flame flame, double quality) {
-    flame.quality = quality;
-    return flame;
-}
-
-class Pressing : public BackendTest {
-protected:
-    struct Pressed {
-        std::vector<u8> pixels;
-        PressReport report;
-    };
-
-    /// Stops once the progress is past `stop_at`.
-    Pressed press(const Flame& flame, PressOptions options, double stop_at = 2) {
-        Pressed pressed;
-        options.notify = [&](const std::string& message) { notices += message + '\n'; };
-        const auto join = [&](const PictureRows& rows) {
-            const u8* first = rows.image.rgba.data() + rows.first_row * rows.image.row_bytes();
-            pressed.pixels.insert(pressed.pixels.end(), first, first + rows.rows * rows.image.row_bytes());
-        };
-        std::stop_source stop;
-        const auto watch = [&](double share) {
-            if (share > stop_at) stop.request_stop();
-        };
-        pressed.report = Press(device()).render(flame, settings, options, join, watch, stop.get_token());
-        return pressed;
-    }
-
-    std::vector<u8> plain(const Flame& flame) { return render_picture(device(), flame, settings).value().image.rgba; }
-
-    /// A cap that cuts the picture into at least this many strips.
-    std::size_t cap_for(const Flame& flame, std::size_t strips) {
-        const int channels = probe_plan(flame, settings)->format.channels;
-        std::size_t cap = 1 << 26;
-        while (lay_out_strips(flame, settings, channels, {device().backend(), cap, cap}).strips.size() < strips)
-            cap -= cap / 64;
-        return cap;
-    }
-
-    PressOptions resuming(const std::string& name) const {
-        return {.resume = std::make_shared<Checkpoint>(folder / name), .checkpoint = folder / name};
-    }
-
-    /// Short orbits make short steps, so that a small render has several.
-    Flame stepped(const std::string& attributes = "") const {
-        return at_quality(busy("sub_batch_size=\"20\" " + attributes), on_gpu() ? 6000 : 24);
-    }
-
-    RenderSettings settings{.accumulation = {.specialise = Specialise::never}, .depth = Depth::sixteen};
-    ScratchFolder folder;
-    std::string notices;
-};
 
 TEST_P(Pressing, StripsJoinToTheWholePicture) {
     // Few samples keep the estimator's blurs at their widest.
@@ -161,7 +82,7 @@ TEST_P(Pressing, MergedSharesAreTheWholeAndResumingFillsTheirGaps) {
     merge_checkpoints(std::vector{folder / "2", folder / "0", folder / "1"}, folder / "sum");
     EXPECT_TRUE(totals_in(folder / "sum") == totals_in(folder / "whole"));
 
-    merge_checkpoints(std::vector{folder / "0", folder / "2"}, folder / "sum");
+    merge_checkpoints(std::vector{folder / "0", folder / "2"}, folder / "sum", {.force = true});
     EXPECT_NEAR(double(press(flame, resuming("sum")).report.statistics.iterations), 20 * 4096 / 3.0, 2);
     EXPECT_TRUE(totals_in(folder / "sum") == totals_in(folder / "whole"));
     EXPECT_REFUSED(press(at_quality(flame, 30), resuming("1")), "a share cannot change its quality");

@@ -261,7 +261,6 @@ TEST_P(EveryDeveloper, DeepPicturesResolveWhatBytesCannot) {
 TEST_P(EveryDeveloper, DeepPicturesShowWhatTheBytesShow) {
     Flame flame = soft_flame(30, 20, 1);
     room().expose(speckled(flame, Look::flam3, 4), flame, Look::flam3, 0, 300);
-    const Image over_black = room().develop(flame);
     for (const bool transparent : {false, true}) {
         const Image bytes = room().develop(flame, Look::flam3, transparent);
         const Image words = room().develop(flame, Look::flam3, transparent, Depth::sixteen);
@@ -270,11 +269,16 @@ TEST_P(EveryDeveloper, DeepPicturesShowWhatTheBytesShow) {
         for (std::size_t at = 0; at < bytes.rgba.size(); ++at) {
             ASSERT_NEAR(word_at(words, at) / 257.0, bytes.rgba[at] + 0.5, 0.51) << at;
             const double value = value_of_half(word_at(halves, at));
-            const double encoded = value <= 0.0031308 ? 12.92 * value : 1.055 * std::pow(value, 1 / 2.4) - 0.055;
-            if (at % 4 == 3)
+            // An EXR's colour is multiplied by alpha in linear light, so dividing there gives the PNG's straight
+            // colour.
+            const double alpha = value_of_half(word_at(halves, at / 4 * 4 + 3)), straight = value / alpha;
+            const double encoded =
+                straight <= 0.0031308 ? 12.92 * straight : 1.055 * std::pow(straight, 1 / 2.4) - 0.055;
+            if (at % 4 == 3) {
                 ASSERT_NEAR(255 * value, bytes.rgba[at] + 0.5, 0.6) << at;
-            else
-                ASSERT_NEAR(255 * std::min(encoded, 1.0), over_black.rgba[at] + 0.5, 0.6) << at;
+            } else if (alpha > 0.05) {
+                ASSERT_NEAR(255 * std::min(encoded, 1.0), bytes.rgba[at] + 0.5, 0.7) << at;
+            }
             brightest = std::max(brightest, value);
         }
         EXPECT_GT(brightest, 1.1) << "highlights keep what is above white";

@@ -1,0 +1,228 @@
+// What Kiln works out about a flame before rendering it, and how a job's plans reach a device.
+
+#include "cpu/device.hpp"
+#include "render/cpu_fallback.hpp"
+#include "render/job.hpp"
+#include "render/press.hpp"
+#include "support/flames.hpp"
+#include "support/folders.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <set>
+
+namespace kiln::test {
+namespace {
+
+/// A 400x400 view around the origin.
+Flame centred(std::string_view xforms, double scale = 160) {
+    Flame flame = enlarged(flame_of(xforms), 400, 400);
+    flame.centre = {0, 0};
+    flame.scale = scale;
+    return flame;
+}
+
+/// All three xforms keep the origin where it is, and floats underflow to it.
+Flame shared_fixed_point(double weight = 4) {
+    return centred(fmt::format(R"(<xform weight="{}" disc="1" coefs="1 0 0 1 0 0"/>
+                                  <xform weight="1" linear="1" coefs="0.5 0 0 0.5 0 0"/>
+                                  <xform weight="1" linear="1" coefs="0.002 0.15 0 0.25 0 0"/>)",
+                               weight));
+}
+
+Flame offset_by(double offset) {
+    return centred(fmt::format(R"(<xform weight="1" sinusoidal="1" coefs="3 1 -1 3 {} {}"/>
+                                  <xform weight="1" linear="1" coefs="0.6 0.3 -0.3 0.6 0.2 0"/>)",
+                               offset, -offset));
+}
+
+/// The post affine takes the offset away again, and leaves stripes.
+Flame there_and_back(double offset) {
+    return centred(fmt::format(
+        R"(<xform weight="1" linear="1" cylinder="1e-9" coefs="0.5 0 0 0.5 {0} {0}" post="1 0 0 1 -{0} -{0}"/>
+           <xform weight="1" spherical="0.3" linear="0.5" coefs="0.6 0.3 -0.3 0.6 0.2 0"/>)",
+        offset));
+}
+
+Precision precision_of(const Flame& flame) { return make_job(flame, {}).settings.sampling.precision; }
+
+std::string warnings_of(const Flame& flame, const FlameOptions& options = {}) {
+    std::string all;
+    for (const std::string& warning : make_job(flame, options).warnings) all += warning + '\n';
+    return all;
+}
+
+testing::AssertionResult has(const std::string& text, std::string_view part) {
+    return testing::AssertionResult(text.find(part) != std::string::npos) << text;
+}
+
+TEST(AutomaticPrecision, IsDoubleWhereSingleChangesThePicture) {
+    for (const Flame& flame : {shared_fixed_point(), shared_fixed_point(1), shared_fixed_point(10), offset_by(1e9),
+                               offset_by(1e7), there_and_back(1e5)}) {
+        EXPECT_EQ(precision_of(flame), Precision::float64);
+        EXPECT_TRUE(has(warnings_of(flame), "test.flame:1: rendering in double precision"));
+        EXPECT_TRUE(has(warnings_of(flame), "GeForce"));
+    }
+}
+
+TEST(AutomaticPrecision, IsSingleWhereOrbitsPartButThePictureIsTheSame) {
+    const Flame one_point = centred(R"(<xform weight="1" linear="1" coefs="0.5 0 0 0.5 0.1 0"/>)");
+    for (const Flame& flame : {gasket(), busy(), hot_pixel(), one_point, offset_by(1), offset_by(1e3)}) {
+        EXPECT_EQ(precision_of(flame), Precision::float32);
+        EXPECT_EQ(warnings_of(flame), "");
+    }
+}
+
+TEST(AutomaticPrecision, YieldsToTheUserAndIsSettledForEachFrame) {
+    const Flame flame = shared_fixed_point();
+    EXPECT_EQ(warnings_of(flame, {.sampling = {.precision = Precision::float32}}), "");
+    const RenderSettings unsettled = make_job(flame, {.settles_precision = false}).settings;
+    for (const u64 frame : {0, 1, 2}) {
+        RenderSettings settings = unsettled;
+        settings.sampling.frame = settings.sampling.seed = frame;
+        const Shot shot = plan_shot(flame, settings);
+        EXPECT_EQ(shot.plans.at(0).at(0)->precision, Precision::float64);
+        EXPECT_EQ(shot.warnings.size(), 1U);
+    }
+    EXPECT_EQ(plan_shot(gasket(), unsettled).plans.at(0).at(0)->precision, Precision::float32);
+}
+
+TEST(AutomaticPrecision, IsRarelyDoubleForRealFlames) {
+    if (!shared_folder()) GTEST_SKIP() << "KILN_SHARED is not set";
+    int flames = 0, doubles = 0;
+    for (const char* program : {"electricsheep", "apophysis", "fractorium"}) {
+        for (const auto& entry : std::filesystem::directory_iterator(shared_folder().value() / "corpus" / program)) {
+            try {
+                const FlameFile file = FlameFile::open(entry.path());
+                for (std::size_t index = 0; index < file.size(); ++index, ++flames)
+                    doubles += make_job(file.flame(index), {.ignore_unknown = true}).settings.sampling.precision ==
+                               Precision::float64;
+            } catch (const InputError&) {
+                continue;
+            }
+        }
+    }
+    EXPECT_GT(flames, 100);
+    EXPECT_LE(doubles, flames / 50);
+}
+
+/// The CPU, posing as a GPU that has no double precision.
+class SingleOnly final : public Device {
+public:
+    Backend backend() const override { return Backend::cpu; }
+    std::string name() const override { return "single only"; }
+    std::string kind() const override { return name(); }
+    std::size_t free_bytes() const override { return cpu_->free_bytes(); }
+    bool supports(Precision precision) const override { return precision == Precision::float32; }
+    std::unique_ptr<Renderer> make_renderer() override { return cpu_->make_renderer(); }
+    std::unique_ptr<Developer> make_developer() override { return cpu_->make_developer(); }
+
+private:
+    std::unique_ptr<Device> cpu_ = cpu::open_cpu(1);
+};
+
+TEST(CpuFallback, DrawsWhatTheDeviceCannotAndSaysSoOnce) {
+    const auto device = with_cpu_fallback(std::make_unique<SingleOnly>(), 1);
+    std::vector<std::string> warnings;
+    device->on_warning([&](const std::string& warning) { warnings.push_back(warning); });
+    Studio studio(*device);
+    const auto cpu = cpu::open_cpu(1);
+    for (const Flame& flame : {gasket(), offset_by(1e9), busy(), shared_fixed_point()}) {
+        const Job job = make_job(flame, {.quality = 0.5});
+        EXPECT_TRUE(studio.render(job.flame, job.settings).value().image.rgba ==
+                    render_picture(*cpu, job.flame, job.settings).value().image.rgba);
+    }
+    ASSERT_EQ(warnings.size(), 1U);
+    EXPECT_TRUE(has(warnings[0], "on the CPU"));
+}
+
+Flame looking_at(Flame flame, double x, double y, double scale) {
+    flame.centre = {x, y};
+    flame.scale = scale;
+    return flame;
+}
+
+TEST(BlankPicture, GetsItsCause) {
+    EXPECT_TRUE(has(warnings_of(looking_at(gasket(), 100, 100, 64)),
+                    "test.flame:1: the picture is blank: the flame is off camera"));
+    Flame clear = gasket();
+    for (Xform& xform : clear.xforms) xform.opacity = 0;
+    EXPECT_TRUE(has(warnings_of(clear), "opacity 0"));
+    for (const double growth : {5.0, 1e3, 1e6}) {
+        Flame exploding = gasket();
+        for (Xform& xform : exploding.xforms) xform.affine.a = xform.affine.e = growth;
+        for (const Look look : {Look::flam3, Look::fractorium})
+            EXPECT_TRUE(has(warnings_of(exploding, {.look = look}), "the xforms diverge")) << growth << name_of(look);
+    }
+}
+
+TEST(BlankPicture, IsNotForeseenWhereFewPointsDoReachTheFrame) {
+    const FlameOptions in_single{.sampling = {.precision = Precision::float32}};
+    EXPECT_EQ(warnings_of(looking_at(gasket(), 0, 1, 1e5), in_single), "") << "a deep zoom into a corner";
+    EXPECT_EQ(warnings_of(looking_at(busy(), 0.5, 0.5, 1e5), in_single), "") << "a flame with bad points";
+    const Flame rare = flame_of(R"(<xform weight="1" linear="1" coefs="0.5 0 0 0.5 0 0"/>
+                                   <xform weight="1e-4" linear="1" coefs="0.5 0 0 0.5 50 50"/>)");
+    EXPECT_EQ(warnings_of(looking_at(rare, 50, 50, 64), in_single), "") << "a rare xform";
+    const Flame slow = flame_of(R"(<xform weight="1" linear="1" coefs="0.9999 0 0 0.9999 0.01 0.01"/>)");
+    EXPECT_EQ(warnings_of(looking_at(slow, 60, 60, 16), in_single), "") << "orbits that arrive late";
+}
+
+TEST(BlankPicture, ThatCouldNotBeForeseenIsExplainedOnceAfterTheRender) {
+    const auto device = cpu::open_cpu(1);
+    const auto all_warnings = [&](const Flame& flame) {
+        Job job = make_job(flame, {});
+        const auto hear = [&](const std::string& message) { job.warnings.push_back(message); };
+        Press(*device).render(job.flame, job.settings, {.notify = hear}, [](const PictureRows&) {});
+        return job.warnings;
+    };
+    const Flame in_a_hole = looking_at(gasket(), 0.35, 0.35, 1000);
+    EXPECT_EQ(warnings_of(in_a_hole), "");
+    EXPECT_TRUE(has(all_warnings(in_a_hole).at(0), "off camera"));
+    EXPECT_EQ(all_warnings(looking_at(gasket(), 100, 100, 64)).size(), 1U);
+    EXPECT_EQ(all_warnings(gasket()).size(), 0U);
+}
+
+/// Every sample lands on one point, which crosses the 64 columns while the shutter is open. The xforms have xaos, so
+/// their choice table takes half a megabyte.
+Flame crowded_dot(double time, bool weights_move) {
+    Flame flame = flame_of(R"(<xform weight="1" linear="1" coefs="0 0 0 0 0 0.51" chaos="2"/>)",
+                           R"(temporal_samples="64" quality="2" estimator_radius="0" filter="0")");
+    flame.xforms[0].affine.c = 0.5 + time * 63 / 64;
+    flame.xforms.resize(260, Xform(flame.xforms[0]));
+    if (weights_move) flame.xforms[1].weight = 50 + 80 * time;
+    return flame;
+}
+
+TEST(BlurredShot, HoldsBoundedTablesAndStillGivesEveryTimeSampleItsShare) {
+    const auto device = cpu::open_cpu(2);
+    for (const bool weights_move : {false, true}) {
+        const Motion motion = [=](double time) { return crowded_dot(time, weights_move); };
+        const Shot shot = plan_shot(motion(0), {.sampling = {.precision = Precision::float32}}, motion);
+        for (PlanBatch batch{shot.plans.at(0), 0, shot.rest_of_pass};; batch = batch.next()) {
+            std::set<const u32*> tables;
+            for (const auto& plan : batch.plans)
+                for (const Moment& moment : plan->moments) tables.insert(moment.choices.data());
+            EXPECT_LE(tables.size(), weights_move ? max_batch_bytes / (sizeof(u32) * 261 * 512) + 1 : 1);
+            if (!batch.next) break;
+        }
+        Studio studio(*device);
+        ASSERT_TRUE(studio.render(shot));
+        const Histogram trail = studio.histogram();
+        const int gutter = trail.format.grid.gutter;
+        for (int x = 0; x < 64; ++x) EXPECT_EQ(trail.at(gutter + x, gutter + 32, channel::count), 128U) << x;
+    }
+}
+
+TEST(BlurredShot, PlansOnlyItsFirstPassesAhead) {
+    Flame flame = crowded_dot(0, false);
+    flame.passes = 32;
+    const Shot shot = plan_shot(flame, {.sampling = {.precision = Precision::float32}});
+    EXPECT_LT(shot.plans.size(), 20U);
+    const auto device = cpu::open_cpu(1);
+    EXPECT_TRUE(Studio(*device).render(shot).value().image.rgba ==
+                render_picture(*device, flame, {}).value().image.rgba);
+}
+
+} // namespace
+} // namespace kiln::test
