@@ -11,17 +11,20 @@ namespace {
 
 constexpr double usual_seconds = 0.4, long_seconds = 2 * usual_seconds;
 
-/// Small enough that a single walker makes it in a moment.
-u64 first_size(std::span<const Backend> ranks) {
-    return std::ranges::count(ranks, Backend::cpu) == 0 ? 1 << 19 : 1 << 13;
+/// Small enough that even a single walker makes it in a moment.
+constexpr u64 max_first_size = 1 << 17;
+
+u64 filling_size(std::span<const Backend> ranks, u64 orbit_length) {
+    u64 orbits = 0;
+    for (const Backend backend : ranks) orbits += backend == Backend::cuda ? 1 << 17 : 1 << 9;
+    return orbits * orbit_length;
 }
 
 } // namespace
 
 RangeSteps::RangeSteps(std::span<const Backend> ranks, u64 orbit_length)
-    : sizer_(first_size(ranks)), orbit_length_(orbit_length) {
-    for (const Backend backend : ranks) filling_size_ += orbit_length * (backend == Backend::cuda ? 1 << 17 : 1 << 9);
-}
+    : orbit_length_(orbit_length), filling_size_(filling_size(ranks, orbit_length)),
+      sizer_(std::min(filling_size_, max_first_size)) {}
 
 u64 RangeSteps::next(double seconds_left) const {
     if (sizer_.last_seconds() == 0) return sizer_.size(usual_seconds);

@@ -24,9 +24,9 @@ public:
     void record(u64 samples, double seconds);
 
 private:
-    StepSizer sizer_;
     u64 orbit_length_;
-    u64 filling_size_ = 0; ///< Has enough orbits to fill the devices.
+    u64 filling_size_; ///< Has enough orbits to fill the devices.
+    StepSizer sizer_;
     /// The least that a step can take: the quickest with a whole orbit, or until there has been one, the last.
     double orbit_seconds_ = 0;
     bool has_run_an_orbit_ = false;

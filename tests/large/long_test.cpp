@@ -221,7 +221,7 @@ TEST_P(Checkpoints, ThoseOfTheFirstReleaseMergeAndResume) {
 TEST(CheckpointFile, VerifyingFindsAFlippedBit) {
     const ScratchFolder folder;
     std::string bytes = read_file(first_release / "plain.kiln", 1 << 20);
-    bytes[bytes.size() / 2] ^= 4;
+    bytes[1000] ^= 4;
     const Checkpoint damaged(folder.write("c", bytes));
     EXPECT_REFUSED(damaged.verify(), "fails its checksum");
 }

@@ -153,7 +153,7 @@ TEST(BlankPicture, GetsItsCause) {
         Flame exploding = gasket();
         for (Xform& xform : exploding.xforms) xform.affine.a = xform.affine.e = growth;
         for (const Look look : {Look::flam3, Look::fractorium})
-            EXPECT_TRUE(has(warnings_of(exploding, {.look = look}), "the xforms diverge")) << growth << name_of(look);
+            EXPECT_TRUE(has(warnings_of(exploding, {.look = look}), "the xforms diverge")) << growth << int(look);
     }
 }
 
