@@ -124,6 +124,9 @@ private:
             begun_ = cut_short_ = false;
             return false;
         };
+        // This sweep may turn out to be the last, which draws even if it cannot save.
+        if (saves && cluster_.leads())
+            saving_.make(bool(sink_), [&] { writer_ = std::make_unique<CheckpointWriter>(options_.checkpoint); });
         u64 goal = order_.goal;
         bool is_last = !saves;
         for (const Strip& strip : strips_) {
@@ -240,7 +243,6 @@ private:
         order_.manifest.seconds_left = order_.by_time_alone && !is_last ? std::max(seconds_left(), 0.0) : 0;
         if (cluster_.leads())
             saving_.make(is_last && sink_ && !drawing_.failed(), [&] {
-                if (!writer_) writer_.emplace(options_.checkpoint);
                 tally_.save(*writer_, strip);
                 if (is_final) commit(*writer_);
             });
@@ -319,7 +321,7 @@ private:
 
     Tally tally_;
     RangeSteps steps_;
-    std::optional<CheckpointWriter> writer_;
+    std::unique_ptr<CheckpointWriter> writer_;
     Attempts saving_, drawing_;
     Stopwatch stopwatch_;
     double work_, done_ = 0; ///< In samples, counted once for each strip.
