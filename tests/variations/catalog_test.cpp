@@ -36,6 +36,7 @@ std::string order_of(const std::string& attributes, const SequenceOptions& optio
 }
 
 TEST(Catalog, NumbersVariationsAsFlam3Does) {
+    if (flam3_names().empty()) GTEST_SKIP() << "there is no libflam3";
     std::vector<std::string> names(99);
     for (const VariationType& type : variation_types())
         if (type.flam3_number >= 0) names.at(type.flam3_number) += type.name;

@@ -6,6 +6,8 @@
 #include <memory>
 #include <sstream>
 
+#ifdef KILN_HAS_FLAM3
+
 extern "C" {
 #include <flam3.h>
 // The library exports these, but its public header leaves them out.
@@ -52,3 +54,18 @@ std::vector<Flam3Answer> ask_flam3(const std::string& attributes, const Affine<d
 std::vector<std::string> flam3_names() { return {flam3_variation_names, flam3_variation_names + flam3_nvariations}; }
 
 } // namespace kiln::test
+
+#else
+
+namespace kiln::test {
+
+std::vector<Flam3Answer> ask_flam3(const std::string& /*attributes*/, const Affine<double>& /*affine*/,
+                                   std::span<const Vec2<double>> /*points*/) {
+    throw Error("these tests were built without libflam3");
+}
+
+std::vector<std::string> flam3_names() { return {}; }
+
+} // namespace kiln::test
+
+#endif

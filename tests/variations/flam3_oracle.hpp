@@ -19,7 +19,7 @@ struct Flam3Answer {
 std::vector<Flam3Answer> ask_flam3(const std::string& attributes, const Affine<double>& affine,
                                    std::span<const Vec2<double>> points);
 
-/// In order of number.
+/// In order of number. Empty where there is no libflam3.
 std::vector<std::string> flam3_names();
 
 } // namespace kiln::test

@@ -76,6 +76,7 @@ protected:
 
     static void expect_like_flam3(const std::string& attributes, const Points& points,
                                   const Affine<double>& affine = {}) {
+        if (flam3_names().empty()) GTEST_SKIP() << "there is no libflam3";
         for (const std::string& difference : differences(attributes, points, affine)) ADD_FAILURE() << difference;
     }
 
@@ -95,6 +96,7 @@ std::string alone(const std::string& name, double weight) {
 }
 
 TEST_P(Formulas, AllOfFlam3sAgreeWithIt) {
+    if (flam3_names().empty()) GTEST_SKIP() << "there is no libflam3";
     const std::set<std::string> later_additions = {"log_base", "split_shift", "waves2_scalez", "waves2_freqz"};
     for (const std::string& name : flam3_names()) {
         std::vector<std::string> found;
@@ -120,6 +122,7 @@ TEST_P(Formulas, AllOfFlam3sAgreeWithIt) {
 }
 
 TEST_P(Formulas, TheOriginIsBadExactlyWhereFlam3SaysSo) {
+    if (flam3_names().empty()) GTEST_SKIP() << "there is no libflam3";
     for (const std::string& name : flam3_names()) expect_like_flam3(alone(name, 0.75), {{0, 0}});
 }
 
