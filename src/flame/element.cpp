@@ -51,6 +51,12 @@ std::vector<double> Field::numbers() const {
     return list;
 }
 
+std::pair<std::size_t, std::size_t> Field::quotes() const {
+    const std::string_view text = source->text();
+    const std::size_t opening = text.find_first_of("\"'", offset + name.size());
+    return {opening, text.find(text[opening], opening + 1)};
+}
+
 void Field::refuse(std::string_view expected) const {
     const std::size_t comma = value.find(',');
     const bool decimal_comma = comma < value.size() - 1 && value[comma + 1] >= '0' && value[comma + 1] <= '9';
@@ -62,12 +68,9 @@ std::string Element::key() const { return lower_case(node_.name()); }
 
 std::vector<Field> Element::fields() const {
     std::vector<Field> fields;
-    for (const pugi::xml_attribute attribute : node_.attributes()) {
-        // The source has the name as it was before it was made legal.
-        const std::size_t offset = document_->offset_of(attribute.name());
-        const std::string_view name = document_->source_.text().substr(offset, std::strlen(attribute.name()));
-        fields.push_back({name, attribute.value(), lower_case(name), &document_->source_, offset});
-    }
+    for (const pugi::xml_attribute attribute : node_.attributes())
+        fields.push_back({attribute.name(), attribute.value(), lower_case(attribute.name()), &document_->source_,
+                          document_->offset_of(attribute.name())});
     return fields;
 }
 
@@ -93,6 +96,8 @@ std::string Element::text() const {
 
 std::string Element::xml() const { return print_xml(node_); }
 
+Extent Element::extent() const { return element_at(document_->source_.text(), document_->offset_of(node_.name()) - 1); }
+
 Location Element::location() const { return document_->source_.locate(document_->offset_of(node_.name())); }
 
 Document::Document(const Source& source, std::size_t begin, std::size_t end, std::string_view closing)
@@ -102,6 +107,14 @@ Document::Document(const Source& source, std::size_t begin, std::size_t end, std
         xml_.load_buffer_inplace(buffer_.data(), buffer_.size(), pugi::parse_default, pugi::encoding_utf8);
     if (!result)
         throw InputError(source.locate(begin + result.offset), "broken XML: {}", lower_case(result.description()));
+    // The parser leaves names where they stand in the buffer, so they can be put back as the file spells them.
+    xml_.find_node([&](pugi::xml_node node) {
+        for (const pugi::xml_attribute attribute : node.attributes()) {
+            const std::size_t offset = offset_of(attribute.name());
+            source.text().copy(&buffer_[offset - begin], std::strlen(attribute.name()), offset);
+        }
+        return false;
+    });
 }
 
 std::string print_xml(pugi::xml_node node, unsigned options) {
@@ -110,7 +123,17 @@ std::string print_xml(pugi::xml_node node, unsigned options) {
         void write(const void* data, std::size_t size) override { text.append(static_cast<const char*>(data), size); }
     } writer;
     node.print(writer, "", pugi::format_raw | options, pugi::encoding_utf8);
-    return std::move(writer.text);
+    // pugixml writes a control code as a reference of two digits, which XML allows only for white space.
+    std::string xml;
+    std::string_view rest = writer.text;
+    for (std::size_t at = 0; (at = rest.find("&#")) != std::string_view::npos;) {
+        const std::string_view code = rest.substr(at + 2, 3);
+        const bool forbidden = code.find(';') == 2 && code < "32" && code != "09;" && code != "10;" && code != "13;";
+        xml.append(rest.substr(0, at)).append(forbidden ? "\uFFFD" : "&#");
+        rest.remove_prefix(at + (forbidden ? 5 : 2));
+    }
+    xml += rest;
+    return printable(xml);
 }
 
 } // namespace kiln

@@ -39,6 +39,9 @@ struct Field {
     }
     int whole(double number) const;
 
+    /// The offsets in the source of the quotation marks around the value.
+    std::pair<std::size_t, std::size_t> quotes() const;
+
     [[noreturn]] void refuse(std::string_view expected) const;
     Location location() const { return source->locate(offset); }
     Attribute kept() const { return {std::string(name), std::string(value)}; }
@@ -57,7 +60,9 @@ public:
     std::vector<Element> children() const;
     std::string text() const;
     std::string xml() const;
+    Extent extent() const;
     Location location() const;
+    bool operator==(const Element&) const = default;
 
 private:
     const Document* document_;
@@ -84,7 +89,7 @@ private:
     pugi::xml_document xml_;
 };
 
-/// The node on one line, but for line breaks in its text.
+/// The node on one line, but for line breaks in its text, and printable.
 std::string print_xml(pugi::xml_node node, unsigned options = 0);
 
 } // namespace kiln

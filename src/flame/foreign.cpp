@@ -1,15 +1,14 @@
 #include "flame/foreign.hpp"
 
 #include "base/text.hpp"
+#include "flame/jwildfire.hpp"
+#include "flame/misspelling.hpp"
+#include "flame/settings.hpp"
 
 #include <cmath>
-#include <map>
 
 namespace kiln {
 namespace {
-
-/// Each attribute with the values, separated by `|`, at which it does nothing. `*` is any value.
-using NeutralValues = std::map<std::string_view, std::string_view, std::less<>>;
 
 const NeutralValues flame_settings = {
     {"background_image", ""},
@@ -40,51 +39,9 @@ const NeutralValues flame_settings = {
 
 const NeutralValues layer_settings = {{"density", "1"}, {"gradient_map", ""}, {"weight", "1"}};
 
-const NeutralValues xform_attributes = {
-    // Editors' notes, animation, and parameters that no program acts on.
-    {"amw_amp", "*"},
-    {"auger_half_scale", "*"},
-    {"enabled", "*"},
-    {"name", "*"},
-    {"post_auger_half_scale", "*"},
-    {"pre_auger_half_scale", "*"},
-    {"var_order", "*"},
-    // JWildfire. A speed or a material acts only through another attribute, which is reported.
-    {"antialias_amount", "*"},
-    {"antialias_radius", "*"},
-    {"color_type", "diffusion|none|unset"},
-    {"material", "*"},
-    {"material_speed", "*"},
-    {"mirror_pre_post_translations", "*"},
-    {"mod_contrast_speed", "*"},
-    {"mod_gamma_speed", "*"},
-    {"mod_hue_speed", "*"},
-    {"mod_saturation_speed", "*"},
-    {"wfield_type", "none"},
-    {"yzcoefs", "1 0 0 1 0 0"},
-    {"yzpost", "1 0 0 1 0 0"},
-    {"zxcoefs", "1 0 0 1 0 0"},
-    {"zxpost", "1 0 0 1 0 0"},
-};
-
 bool same_word(std::string_view a, std::string_view b) {
     const auto x = parse_number(a), y = parse_number(b);
     return x && y ? std::abs(*x - *y) < 1e-6 : lower_case(a) == b;
-}
-
-bool is_one_of(std::string_view value, std::string_view choices) {
-    if (choices == "*") return true;
-    const std::size_t bar = choices.find('|');
-    return std::ranges::equal(split_words(value), split_words(choices.substr(0, bar)), same_word) ||
-           (bar != std::string_view::npos && is_one_of(value, choices.substr(bar + 1)));
-}
-
-/// False if the table does not have the field.
-bool check_against(const NeutralValues& table, const Field& field, Flame& flame) {
-    const auto found = table.find(field.key);
-    if (found == table.end()) return false;
-    if (!is_one_of(field.value, found->second)) flame.unsupported.push_back(field.unsupported());
-    return true;
 }
 
 void read_background(std::span<const Field> fields, Flame& flame) {
@@ -106,49 +63,96 @@ void read_background(std::span<const Field> fields, Flame& flame) {
     });
 }
 
-/// A variation's weight is a number; other text is somebody's note.
-bool could_be_a_weight(std::string_view value) {
-    value = trimmed(value);
-    const bool numeric = value.find_first_of("0123456789+-.") == 0 || is_one_of(value, "nan|inf|infinity");
-    return numeric && parse_number(value) != 0;
+/// The attributes of a flame that change its picture and that Kiln reads.
+const std::vector<std::string_view>& setting_names() {
+    static const auto names = [] {
+        std::vector<std::string_view> all = {"version", "size",     "oversample", "palette",   "soloxform",
+                                             "curves",  "cam_zoom", "cam_persp",  "flam3h_hsv"};
+        const Flame plain;
+        visit_settings(plain, [&](std::string_view name, const auto& /*member*/, bool) { all.push_back(name); });
+        for (const auto& [name, member] : curve_attributes) all.push_back(name);
+        all.insert(all.end(), {"interpolation", "interpolation_type", "palette_interpolation"});
+        return all;
+    }();
+    return names;
 }
 
 } // namespace
 
-void read_foreign_settings(std::span<const Field> fields, Flame& flame) {
+bool is_one_of(std::string_view value, std::string_view choices) {
+    if (choices == "*") return true;
+    const std::size_t bar = choices.find('|');
+    return std::ranges::equal(split_words(value), split_words(choices.substr(0, bar)), same_word) ||
+           (bar != std::string_view::npos && is_one_of(value, choices.substr(bar + 1)));
+}
+
+bool check_against(const NeutralValues& table, const Field& field, Flame& flame) {
+    const auto found = table.find(field.key);
+    if (found == table.end()) return false;
+    if (!is_one_of(field.value, found->second)) flame.unsupported.push_back(field.unsupported());
+    return true;
+}
+
+void refuse_unless_drawn(Unsupported item, Flame& flame, ReadAs reading) {
+    constexpr std::size_t max_warnings = 20;
+    if (reading == ReadAs::written)
+        flame.unsupported.push_back(std::move(item));
+    else if (flame.warnings.size() < max_warnings)
+        flame.warnings.push_back(item.location.prefix(fmt::format("ignoring {}", excerpt(item.name))));
+}
+
+double number_of(const Field& field, Flame& flame) {
+    if (field.value.empty())
+        flame.unsupported.push_back(
+            {field.location(), fmt::format("{}=\"\" (line {}; it needs a number)", field.name, field.location().line)});
+    return field.number();
+}
+
+void check_spelling(const Field& field, Flame& flame, ReadAs reading) {
+    const std::vector<std::string_view>& names = setting_names();
+    if (flame_settings.contains(field.key) || std::ranges::count(names, field.key) != 0) return;
+    if (const std::string_view name = nearest_name(field.key, names); !name.empty())
+        refuse_unless_drawn({field.location(), with_nearest_name(field.name, field.location(), name)}, flame, reading);
+}
+
+void check_loose_text(const Element& element, Flame& flame, ReadAs reading) {
+    const std::string text = element.text();
+    if (text.find("=\"") == std::string::npos) return;
+    const std::string name = fmt::format("\"{}\" (a tag that has lost its <)", excerpt(truncated(trimmed(text), 40)));
+    refuse_unless_drawn({element.location(), name}, flame, reading);
+}
+
+void read_foreign_element(const Element& element, Flame& flame, ReadAs reading) {
+    constexpr std::string_view names[] = {"xform",  "finalxform", "symmetry", "palette",
+                                          "colors", "color",      "layer",    "motion"};
+    const std::string key = element.key(), tag = '<' + key + '>';
+    if (key == "motion" || key == "flame_motion") return;
+    const Location where = element.location();
+    if (const std::string_view name = nearest_name(key, names); !name.empty() && key != "bgxform")
+        refuse_unless_drawn({where, with_nearest_name(tag, where, fmt::format("<{}>", name))}, flame, reading);
+    else if (element.field("coefs"))
+        refuse_unless_drawn({where, tag}, flame, reading);
+}
+
+void read_foreign_settings(std::span<const Field> fields, Flame& flame, ReadAs reading) {
     read_background(fields, flame);
     const bool reads_contrast = flame.program == Program::jwildfire;
     for (const Field& field : fields)
         if (reads_contrast || field.key != "contrast") check_against(flame_settings, field, flame);
+    check_motion_curves(fields, flame, reading);
 }
 
-void read_foreign_layer(std::span<const Field> fields, Flame& flame) {
+void read_foreign_layer(std::span<const Field> fields, Flame& flame, ReadAs reading) {
+    std::vector<Attribute>& kept = flame.layer.emplace();
     for (Field field : fields) {
+        kept.push_back(field.kept());
         const std::string name = "layer " + field.key;
         field.name = name;
         check_against(layer_settings, field, flame);
     }
+    check_motion_curves(fields, flame, reading);
 }
 
-void read_foreign_xform(std::span<const Field> fields, Flame& flame) {
-    std::map<std::string_view, const Field*> by_key;
-    for (const Field& field : fields) by_key[field.key] = &field;
-    // No variation has a longer name, and the search stays linear for an attribute that does.
-    constexpr std::size_t longest_name = 64;
-    const auto is_parameter = [&](std::string_view key) {
-        // JWildfire gives every variation a priority, and nothing else.
-        if (by_key.contains(std::string(key) + "_fx_priority")) return false;
-        for (std::size_t end = key.find('_'); end < longest_name; end = key.find('_', end + 1))
-            if (by_key.contains(key.substr(0, end))) return true;
-        return false;
-    };
-    for (const Field& field : fields) {
-        if (check_against(xform_attributes, field, flame)) continue;
-        const bool is_motion_curve = field.name.find("Curve_") != std::string_view::npos;
-        if (is_motion_curve || field.key.starts_with("wfield_") || field.key.ends_with("_fx_priority")) continue;
-        if (could_be_a_weight(field.value) && !is_parameter(field.key))
-            flame.unsupported.push_back(field.unsupported());
-    }
-}
+bool belongs_in_layer(const std::string& xml) { return lower_case(xml.substr(0, 11)) == "<finalxform"; }
 
 } // namespace kiln

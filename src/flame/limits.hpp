@@ -6,6 +6,8 @@
 namespace kiln::limits {
 
 inline constexpr std::size_t file_bytes = std::size_t(1) << 30;
+inline constexpr std::size_t inflated_bytes = std::size_t(256) << 20; ///< Of all the files in one archive.
+inline constexpr std::size_t archive_files = 100'000;
 inline constexpr std::size_t flames = 1'000'000;
 inline constexpr std::size_t nesting = 10'000;
 inline constexpr std::size_t xforms = 2048;

@@ -38,6 +38,24 @@ std::string palette_digits(int number, const Location& where) {
     return found->second;
 }
 
+/// flam3 writes lines of 24 bytes, and pads a byte below 16 with a space where others put a 0.
+/// The result is empty if the text is not of that form.
+std::string digits_of_padded_lines(std::string_view text) {
+    constexpr std::size_t line_length = 48;
+    std::string digits;
+    while (!(text = trimmed(text)).empty()) {
+        const std::string_view line = trimmed(text.substr(0, text.find_first_of("\r\n")));
+        if (line.size() != line_length && line.size() != line_length - 1) return {};
+        digits.append(line_length - line.size(), ' ').append(line);
+        text.remove_prefix(line.size());
+    }
+    for (std::size_t at = 0; at < digits.size(); at += 2) {
+        if (digits[at] == '0' || digits[at + 1] == ' ') return {};
+        if (digits[at] == ' ') digits[at] = '0';
+    }
+    return digits;
+}
+
 } // namespace
 
 std::string flam3_palette_file() {
@@ -65,8 +83,20 @@ Rgba to_rgb(const Hsv& colour) {
     return {channel(5), channel(3), channel(1), 1};
 }
 
+void correct_colours(Palette& palette, const Hsv& correction) {
+    if (correction.hue == std::floor(correction.hue) && correction.saturation == 1 && correction.value == 1) return;
+    for (Rgba& colour : palette) {
+        const auto [hue, saturation, value] = to_hsv(colour);
+        const double alpha = colour.a;
+        colour = to_rgb(
+            {hue + correction.hue, std::clamp(saturation * correction.saturation, 0.0, 1.0), value * correction.value});
+        colour.a = alpha;
+    }
+}
+
 Palette parse_hex_palette(std::string_view text, HexLayout layout, const Location& where) {
-    std::string digits(text);
+    std::string digits = layout == HexLayout::rgb ? digits_of_padded_lines(text) : "";
+    if (digits.empty()) digits = text;
     std::erase_if(digits, [](unsigned char c) { return c <= ' '; });
     const std::size_t group = layout == HexLayout::rgb ? 6 : 8;
     if (digits.size() / group > limits::palette_entries)

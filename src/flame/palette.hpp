@@ -15,9 +15,13 @@ Hsv to_hsv(const Rgba& colour);
 /// Any hue will do. The result is opaque.
 Rgba to_rgb(const Hsv& colour);
 
+/// FLAM3H's correction: adds to each hue, and multiplies each saturation and value. Saturation stops at 1.
+void correct_colours(Palette& palette, const Hsv& correction);
+
 enum class HexLayout { rgb, rgba, padded_rgb };
 
-/// Colours from groups of hex digits, with any white space. Throws InputError at `where`.
+/// Colours from groups of hex digits, with any white space, or padded with spaces as flam3 writes them.
+/// Throws InputError at `where`.
 Palette parse_hex_palette(std::string_view text, HexLayout layout, const Location& where);
 
 /// The file that $flam3_palettes names, or else where flam3 installs its palettes. It need not exist.

@@ -3,7 +3,9 @@
 #include "base/embedded.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "flame/archive.hpp"
 #include "flame/element.hpp"
+#include "flame/file_kinds.hpp"
 #include "flame/gradient.hpp"
 #include "flame/palette.hpp"
 
@@ -138,13 +140,33 @@ private:
     PalettePack pack_;
 };
 
+PalettePack read_text(std::string_view bytes, const std::string& name) {
+    if (is_binary(bytes)) return {};
+    const Source source(to_utf8(bytes), name);
+    return trimmed(source.text()).starts_with('<') ? read_xml(source) : GradientReader(source).read();
+}
+
+/// Archives of gradients come with a few words from the artist, and often with flames.
+bool is_a_pack(const ArchivedFile& file) {
+    const std::string text = lower_case(to_utf8(file.bytes));
+    return text.find("gradient:") != std::string::npos || text.find("<palettes") != std::string::npos;
+}
+
 } // namespace
 
 PalettePack parse_palette_pack(std::string_view bytes, const std::string& name) {
-    const Source source(to_utf8(bytes), name);
-    PalettePack pack = trimmed(source.text()).starts_with('<') ? read_xml(source) : GradientReader(source).read();
-    if (pack.empty()) throw InputError({name}, "not a palette pack: it has no gradient and no <palette data=...>");
-    return pack;
+    PalettePack pack;
+    if (is_archive(bytes)) {
+        for (const ArchivedFile& file : unpack(bytes, name))
+            if (is_a_pack(file))
+                for (NamedPalette& palette : read_text(file.bytes, file.name)) add(pack, std::move(palette), {name});
+    } else {
+        pack = read_text(bytes, name);
+    }
+    if (!pack.empty()) return pack;
+    const std::string_view kind = kind_of_file(bytes);
+    throw InputError({name}, "not a palette pack: {}",
+                     is_binary(bytes) ? fmt::format("it is {}", kind) : "it has no gradient and no <palette data=...>");
 }
 
 PalettePack read_palette_pack(const std::filesystem::path& path) {

@@ -1,10 +1,13 @@
 #include "flame/read.hpp"
 
+#include "base/encoding.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "flame/file_texts.hpp"
 #include "flame/limits.hpp"
+#include "flame/misspelling.hpp"
 #include "flame/readers.hpp"
-#include "flame/write.hpp"
+#include "flame/revise.hpp"
 #include "image/decode.hpp"
 
 #include <charconv>
@@ -13,16 +16,19 @@ namespace kiln {
 namespace {
 
 struct Entry {
+    const FileText* text;
     FlameSpan span;
     std::string name;
     double time; ///< A flame without one keeps that of the flame before it.
+
+    std::string_view xml() const { return text->source.text().substr(span.begin, span.end - span.begin); }
 };
 
-Entry read_entry(const Source& source, const FlameSpan& span, double previous_time) {
-    Entry entry{span, {}, previous_time};
-    const std::string_view tag = source.text().substr(span.begin, span.start_tag_end - span.begin);
+Entry read_entry(const FileText& text, const FlameSpan& span, double previous_time) {
+    Entry entry{&text, span, {}, previous_time};
+    const std::string_view tag = entry.xml().substr(0, span.start_tag_end - span.begin);
     try {
-        const Document start_tag(source, span.begin, span.start_tag_end - (tag.ends_with("/>") ? 2 : 1), "/>");
+        const Document start_tag(text.source, span.begin, span.start_tag_end - (tag.ends_with("/>") ? 2 : 1), "/>");
         for (const Field& field : start_tag.root().fields()) {
             if (field.key == "name") entry.name = field.value;
             if (field.key == "time") entry.time = parse_number(field.value).value_or(0);
@@ -33,29 +39,27 @@ Entry read_entry(const Source& source, const FlameSpan& span, double previous_ti
     return entry;
 }
 
-std::string text_of(std::string_view bytes, const std::string& name) {
-    // Its flame is inside JSON, and would be reported as broken XML.
-    if (bytes.starts_with("\x89KILN"))
-        throw InputError({name},
-                         "this is a checkpoint; only kiln render, merge and info read one, and not from a pipe");
-    const bool png = is_png(bytes);
-    if (!png && !is_exr(bytes)) return to_utf8(bytes);
-    const auto genome = png ? embedded_genome(bytes, name) : exr_genome(bytes, name);
-    if (!genome)
-        throw InputError({name}, "this {} carries no flame: it has no {} text", png ? "PNG" : "EXR", genome_keyword);
-    return to_utf8(*genome);
+void check_element(const Entry& entry) {
+    const Source& source = entry.text->source;
+    const std::string_view tag = entry.xml().substr(1, entry.xml().find_first_of(" \t\r\n/>") - 1);
+    if (is_misspelling(lower_case(tag), "flame"))
+        throw InputError(source.locate(entry.span.begin), "<{}> has xforms in it; the nearest known name is <flame>",
+                         excerpt(tag));
+    if (!entry.span.closed)
+        throw InputError(source.locate(entry.span.begin), "broken XML: this <flame> has no </flame>{}",
+                         entry.span.end == source.text().size() ? "; the file may have been cut short" : "");
 }
 
 } // namespace
 
 struct FlameFile::Contents {
-    Source source;
+    std::string name;
+    FileTexts file;
     std::vector<Entry> entries;
 
     const Entry& at(std::size_t index) const {
         if (index < entries.size()) return entries[index];
-        throw InputError({source.name()}, "there is no flame {}: the file has {}, counted from 0", index,
-                         entries.size());
+        throw InputError({name}, "there is no flame {}: the file has {}, counted from 0", index, entries.size());
     }
 };
 
@@ -64,29 +68,34 @@ FlameFile FlameFile::open(const std::filesystem::path& path) {
     return parse(read_file(path, limits::file_bytes), path);
 }
 
-FlameFile FlameFile::parse(std::string_view text, const std::string& name) {
-    Contents contents{Source(text_of(text, name), name), {}};
-    double time = 0;
-    for (const FlameSpan& span : find_flames(contents.source))
-        time = contents.entries.emplace_back(read_entry(contents.source, span, time)).time;
-    if (contents.entries.empty())
-        throw InputError({name}, "{}",
-                         text.empty() ? "the file is empty" : "not a flame file: it has no <flame> element");
-    return FlameFile(std::make_shared<const Contents>(std::move(contents)));
+FlameFile FlameFile::parse(std::string_view bytes, const std::string& name) {
+    auto contents = std::make_shared<Contents>(Contents{name, read_texts(bytes, name), {}});
+    for (const FileText& text : contents->file.texts) {
+        double time = 0;
+        for (const FlameSpan& span : find_flames(text.source))
+            time = contents->entries.emplace_back(read_entry(text, span, time)).time;
+        if (contents->entries.size() > limits::flames)
+            throw InputError({name}, "more flames than the limit of {}", limits::flames);
+    }
+    if (contents->entries.empty()) refuse_without_flames(bytes, contents->file, name);
+    return FlameFile(std::move(contents));
 }
 
 std::size_t FlameFile::size() const { return contents_->entries.size(); }
 
+FileForm FlameFile::form() const { return contents_->file.form; }
+
 const std::string& FlameFile::name(std::size_t index) const { return contents_->at(index).name; }
 
-Flame FlameFile::flame(std::size_t index, ReadAs /*reading*/) const {
-    const auto& [span, name, time] = contents_->at(index);
-    if (!span.closed)
-        throw InputError(contents_->source.locate(span.begin), "broken XML: this <flame> has no </flame>{}",
-                         index + 1 == size() ? "; the file may have been cut short" : "");
-    const Document document(contents_->source, span.begin, span.end);
-    Flame flame = read_flame(document.root());
-    flame.time = time;
+std::string_view FlameFile::xml(std::size_t index) const { return contents_->at(index).xml(); }
+
+Flame FlameFile::flame(std::size_t index, ReadAs reading) const {
+    const Entry& entry = contents_->at(index);
+    check_element(entry);
+    if (reading == ReadAs::written && contents_->file.is_picture) reading = ReadAs::drawn;
+    const Document document(entry.text->source, entry.span.begin, entry.span.end);
+    Flame flame = read_flame(document.root(), reading);
+    flame.time = entry.time;
     return flame;
 }
 
@@ -96,7 +105,7 @@ std::size_t FlameFile::find(std::string_view index_or_name) const {
     const bool is_number = error == std::errc() && end == index_or_name.end();
     if (is_number && index < size()) return index;
 
-    const Location file{contents_->source.name()};
+    const Location file{contents_->name};
     const std::string lower = lower_case(trimmed(index_or_name));
     for (const bool exactly : {true, false}) {
         std::vector<std::size_t> matches;
@@ -111,15 +120,30 @@ std::size_t FlameFile::find(std::string_view index_or_name) const {
     throw InputError(file, "no flame is named \"{}\"", excerpt(index_or_name));
 }
 
-std::string FlameFile::with_flame(std::size_t index, const Flame& flame) const {
-    const FlameSpan& span = contents_->at(index).span;
-    const std::string_view old = contents_->source.text();
-    std::string text = fmt::format("{}{}{}", old.substr(0, span.begin), trimmed(to_xml(flame)), old.substr(span.end));
-    // The declaration may name an encoding that the text no longer has.
-    const std::size_t declaration_end = old.substr(0, span.begin).find("?>");
-    if (old.starts_with("<?xml") && declaration_end != std::string::npos)
-        text.replace(0, declaration_end, R"(<?xml version="1.0" encoding="UTF-8")");
-    return text;
+std::string FlameFile::with_flames(const std::map<std::size_t, Flame>& flames) const {
+    const std::vector<Entry>& entries = contents_->entries;
+    if (entries.front().text != entries.back().text) {
+        // An archive's files may differ in encoding, so their flames make a new pack in UTF-8.
+        std::string pack = "<flames>\n";
+        for (const Entry& entry : entries) pack.append(entry.xml()) += '\n';
+        return parse(pack + "</flames>\n", contents_->name).with_flames(flames);
+    }
+    const FileText& text = *entries.front().text;
+    std::vector<std::size_t> ends;
+    for (const auto& [index, flame] : flames)
+        ends.insert(ends.end(), {contents_->at(index).span.begin, contents_->at(index).span.end});
+    ends = byte_offsets(text.bytes(), text.encoding, ends);
+
+    std::string bytes;
+    std::size_t copied = 0;
+    auto next = ends.begin();
+    for (const auto& [index, flame] : flames) {
+        const std::size_t begin = *next++, end = *next++;
+        bytes += text.bytes().substr(copied, begin - copied);
+        bytes += revised(text.bytes().substr(begin, end - begin), text.encoding, entries[index].time, flame);
+        copied = end;
+    }
+    return bytes.append(text.bytes().substr(copied));
 }
 
 } // namespace kiln

@@ -14,7 +14,8 @@ namespace kiln {
 enum class ReadAs {
     /// That of the program which wrote it.
     written,
-    /// One that is already drawn, as in a picture or a checkpoint. What the text holds unread played no part in it.
+    /// One that is drawn from the plain attributes alone, as a stored picture or checkpoint was: flam3h_hsv is not
+    /// applied, no program is inferred, and what was passed over gets a warning where it would get a refusal.
     drawn,
     /// flam3's, which ignores cam_zoom, flam3h_hsv and a final xform's `enabled`.
     flam3
@@ -50,8 +51,6 @@ public:
     /// The bytes of a flame file in which the flames at these indices read as given. Only the attributes and elements
     /// that must change do. For FileForm::text, every other byte is this file's.
     std::string with_flames(const std::map<std::size_t, Flame>& flames) const;
-    /// The file's text in UTF-8, with one flame replaced and all else as it was.
-    std::string with_flame(std::size_t index, const Flame& flame) const;
 
 private:
     struct Contents;

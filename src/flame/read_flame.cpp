@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "flame/foreign.hpp"
+#include "flame/jwildfire.hpp"
 #include "flame/limits.hpp"
 #include "flame/palette.hpp"
 #include "flame/readers.hpp"
@@ -14,27 +15,47 @@
 namespace kiln {
 namespace {
 
+bool has_tilted_camera(std::span<const Field> fields) {
+    constexpr std::array keys = {"cam_pitch", "cam_yaw", "cam_perspective", "cam_persp", "cam_dist", "cam_dof"};
+    return std::ranges::any_of(fields, [&](const Field& field) {
+        return std::ranges::count(keys, field.key) != 0 && parse_number(field.value).value_or(0) != 0;
+    });
+}
+
 class FlameReader {
 public:
+    FlameReader(ReadAs reading, FlameElements& elements) : reading_(reading), elements_(elements) {}
+
     Flame read(const Element& element) && {
         flame_.location = element.location();
         flame_.stated = {false, false, false};
         if (const auto version = element.field("version")) flame_.version = version->value;
-        flame_.program = element.key() == "jwf-flame" ? Program::jwildfire : program_of(flame_.version);
-
         const std::vector<Field> fields = element.fields();
-        for (const Field& field : fields)
-            if (!read_setting(field) && !read_curves(field) && !read_other(field)) keep(field);
+        flame_.program = element.key() == "jwf-flame" ? Program::jwildfire : program_of(flame_.version);
+        // flam3 never writes a 3D camera, and the programs that do have taken theirs from Apophysis.
+        const bool is_unsigned = flame_.version.empty() && flame_.program == Program::flam3;
+        if (is_unsigned && reading_ == ReadAs::written && has_tilted_camera(fields))
+            flame_.program = Program::apophysis;
+
+        for (const Field& field : fields) {
+            if (read_setting(field) || read_curves(field) || read_other(field)) continue;
+            keep(field);
+            check_spelling(field, flame_, reading_);
+        }
         if (angle_ && !element.field("rotate")) flame_.rotate = -*angle_ * 180 / std::numbers::pi;
-        flame_.scale *= magnification_;
-        read_foreign_settings(fields, flame_);
+        if (cam_zoom_) read_cam_zoom(*cam_zoom_);
+        read_foreign_settings(fields, flame_, reading_);
 
         PaletteReader palette(flame_.program);
         read_children(element, palette);
         flame_.palette =
             palette_number_ == -1 ? palette.finish() : numbered_palette(palette_number_, hue_, flame_.location);
+        correct_colours(flame_.palette, correction_);
         finish_xforms();
         check_derived_values();
+        if (flame_.program == Program::jwildfire && reading_ != ReadAs::flam3)
+            check_jwildfire(fields, flame_, reading_);
+        if (flame_.layer) std::ranges::stable_partition(flame_.other_elements, belongs_in_layer);
 
         std::set<std::string> named;
         std::erase_if(flame_.unsupported, [&](const Unsupported& item) { return !named.insert(item.name).second; });
@@ -44,9 +65,9 @@ public:
 private:
     void keep(const Field& field) { flame_.other_attributes.push_back(field.kept()); }
 
-    static void assign(const Field& field, double& value) { value = field.number(); }
-    static void assign(const Field& field, int& value) { value = field.integer(); }
-    static void assign(const Field& field, bool& value) { value = field.number() != 0; }
+    void assign(const Field& field, double& value) { value = number_of(field, flame_); }
+    void assign(const Field& field, int& value) { value = field.whole(number_of(field, flame_)); }
+    void assign(const Field& field, bool& value) { value = number_of(field, flame_) != 0; }
     template <std::size_t count> static void assign(const Field& field, std::array<double, count>& value) {
         value = field.numbers<count>();
     }
@@ -68,7 +89,7 @@ private:
         std::string_view key = field.key;
         if (key == "oversample") key = "supersample";
         if (key == "cam_persp") key = "cam_perspective";
-        if (key == "cam_zoom" && flame_.program == Program::fractorium) key = "zoom";
+        if (key == "cam_zoom" && flame_.program == Program::fractorium && reading_ != ReadAs::flam3) key = "zoom";
         flame_.stated.highlight_power |= key == "highlight_power";
         flame_.stated.palette_mode |= key == "palette_mode";
         flame_.stated.gamma_threshold |= key == "gamma_threshold";
@@ -116,15 +137,19 @@ private:
             flame_.width = field.whole(width);
             flame_.height = field.whole(height);
         } else if (key == "palette") {
-            palette_number_ = field.integer();
+            assign(field, palette_number_);
         } else if (key == "hue") {
-            hue_ = field.number();
+            assign(field, hue_);
         } else if (key == "soloxform") {
-            solo_ = std::trunc(field.number());
+            solo_ = std::trunc(number_of(field, flame_));
         } else if (key == "angle") {
             if (flame_.program == Program::apophysis) angle_ = field.number();
         } else if (key == "cam_zoom") {
-            magnification_ = field.number();
+            cam_zoom_ = field;
+        } else if (key == "flam3h_hsv") {
+            if (reading_ != ReadAs::written) return true;
+            const auto [hue, saturation, value] = field.numbers<3>();
+            correction_ = {hue, saturation, value};
         } else if (key == "cam_dist") {
             const double distance = field.number();
             flame_.camera3d.perspective = std::isnormal(distance) ? 1 / distance : 0;
@@ -134,21 +159,42 @@ private:
         return true;
     }
 
+    /// Only JWildfire magnifies by cam_zoom. For JWildfire's sake, Kiln writes `zoom` that way too.
+    void read_cam_zoom(const Field& field) {
+        if (reading_ == ReadAs::flam3) return;
+        const double factor = number_of(field, flame_);
+        if (flame_.program == Program::jwildfire)
+            flame_.scale *= factor;
+        else if (factor != 1 && std::abs(factor / std::exp2(flame_.zoom) - 1) > 1e-9)
+            flame_.warnings.push_back(field.location().prefix("cam_zoom is ignored, as it is by this flame's program; "
+                                                              "add version=\"JWildfire\" if it is JWildfire's"));
+    }
+
+    void keep(const Element& element) {
+        flame_.other_elements.push_back(element.xml());
+        elements_.others.push_back(element);
+    }
+
     void read_children(const Element& parent, PaletteReader& palette) {
+        check_loose_text(parent, flame_, reading_);
         for (const Element& child : parent.children()) {
             const std::string key = child.key();
             if (key == "xform") {
                 make_room(child, 1);
-                flame_.xforms.push_back(read_xform(child, flame_));
+                flame_.xforms.push_back(read_xform(child, flame_, reading_));
             } else if (key == "finalxform") {
                 read_final_xform(child);
             } else if (key == "symmetry") {
                 if (flame_.program != Program::fractorium) read_symmetry(child);
             } else if (key == "layer") {
                 read_layer(child, palette);
-            } else if (!palette.read(child)) {
-                flame_.other_elements.push_back(child.xml());
+            } else if (palette.read(child)) {
+                elements_.palette.push_back(child);
+            } else {
+                keep(child);
+                read_foreign_element(child, flame_, reading_);
             }
+            elements_.xforms.resize(flame_.xforms.size(), child);
         }
     }
 
@@ -163,28 +209,29 @@ private:
     }
 
     void read_final_xform(const Element& element) {
-        const bool enabled = !switched_off(element, "enabled");
+        const bool enabled = reading_ == ReadAs::flam3 || !switched_off(element, "enabled");
         if (enabled && !flame_.final_xform) {
-            Xform xform = read_xform(element, flame_);
+            Xform xform = read_xform(element, flame_, reading_);
+            elements_.final_xform = element;
             xform.weight = 0;
             xform.xaos.clear();
             flame_.final_xform = std::move(xform);
             return;
         }
-        flame_.other_elements.push_back(element.xml());
+        keep(element);
         if (enabled) flame_.unsupported.push_back({element.location(), "several final xforms"});
     }
 
     /// JWildfire's first visible layer stands for the flame.
     void read_layer(const Element& element, PaletteReader& palette) {
         const bool visible = !switched_off(element, "visible");
-        if (visible && flame_.xforms.empty() && !has_layer_) {
-            has_layer_ = true;
-            read_foreign_layer(element.fields(), flame_);
+        if (visible && flame_.xforms.empty() && !flame_.layer) {
+            elements_.layer = element;
+            read_foreign_layer(element.fields(), flame_, reading_);
             read_children(element, palette);
             return;
         }
-        flame_.other_elements.push_back(element.xml());
+        keep(element);
         if (visible) flame_.unsupported.push_back({element.location(), "several layers"});
     }
 
@@ -223,16 +270,21 @@ private:
         for (const Rgba& colour : flame_.palette) check(255 * (colour.r + colour.g + colour.b), "a palette colour");
     }
 
+    ReadAs reading_;
+    FlameElements& elements_;
     Flame flame_;
     int palette_number_ = -1;
     double hue_ = 0, solo_ = -1;
-    double magnification_ = 1;    ///< JWildfire's cam_zoom.
+    Hsv correction_{0, 1, 1};
+    std::optional<Field> cam_zoom_;
     std::optional<double> angle_; ///< Apophysis's form of rotate.
-    bool has_layer_ = false;
 };
 
 } // namespace
 
-Flame read_flame(const Element& element) { return FlameReader().read(element); }
+Flame read_flame(const Element& element, ReadAs reading, FlameElements* elements) {
+    FlameElements unused;
+    return FlameReader(reading, elements ? *elements : unused).read(element);
+}
 
 } // namespace kiln

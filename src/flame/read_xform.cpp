@@ -18,16 +18,9 @@ Affine<double> read_affine(const Field& field) {
     return {a, b, c, d, e, f};
 }
 
-/// JWildfire numbers the further uses of a variation in one xform: "julian#1#_power" is "julian_power" of use "#1#".
-std::pair<std::string, std::string> split_use(const std::string& key) {
-    const std::size_t begin = key.find('#'), end = key.rfind('#') + 1;
-    if (begin == std::string::npos) return {key, {}};
-    return {key.substr(0, begin) + key.substr(end), key.substr(begin, end - begin)};
-}
-
 class XformReader {
 public:
-    explicit XformReader(Flame& flame) : flame_(flame) {}
+    XformReader(Flame& flame, ReadAs reading) : flame_(flame), reading_(reading) {}
 
     Xform read(const Element& element) && {
         xform_.location = element.location();
@@ -45,8 +38,11 @@ public:
             xform_.other_attributes.push_back(field.kept());
             if (field.key == "color_type" && lower_case(field.value) == "none") xform_.colour_speed = 0;
         }
-        read_foreign_xform(foreign, flame_);
-        for (const Element& child : element.children()) xform_.other_elements.push_back(child.xml());
+        read_foreign_xform(foreign, xform_, flame_, reading_);
+        for (const Element& child : element.children()) {
+            xform_.other_elements.push_back(child.xml());
+            read_foreign_element(child, flame_, reading_);
+        }
         return std::move(xform_);
     }
 
@@ -62,7 +58,7 @@ private:
                                                                             {"var_color", &Xform::direct_colour}};
         const std::string& key = field.key;
         if (const auto found = numbers.find(key); found != numbers.end()) {
-            xform_.*found->second = field.number();
+            xform_.*found->second = number_of(field, flame_);
             has_colour_speed_ |= key == "color_speed";
         } else if (key == "color") {
             const std::vector<double> values = field.numbers();
@@ -75,11 +71,15 @@ private:
         } else if (key == "chaos") {
             xform_.xaos = field.numbers();
         } else if (key == "symmetry") {
-            const double symmetry = field.number();
+            const double symmetry = number_of(field, flame_);
             // Fractorium writes it beside color_speed, not always to match, and never reads it.
             if (flame_.program == Program::fractorium && has_colour_speed_) return true;
             xform_.colour_speed = (1 - symmetry) / 2;
             xform_.animate = symmetry > 0 ? 0 : 1;
+        } else if (key == "color_type") {
+            // Outside JWildfire this is the only way of colouring, and the writer says so again where JWildfire must
+            // know.
+            return flame_.program != Program::jwildfire && lower_case(field.value) == "diffusion";
         } else if (key == "plotmode") {
             if (lower_case(field.value) == "off") xform_.opacity = 0;
         } else {
@@ -96,14 +96,17 @@ private:
         const auto [key, use] = split_use(field.key);
         const auto attribute = variation_attribute(key, flame_.program);
         if (!attribute || attribute->parameter >= 0) return false;
-        set_weight({attribute->type, attribute->stage, use}, field.number());
+        set_weight({attribute->type, attribute->stage, use}, number_of(field, flame_));
         return true;
     }
 
     void read_numbered_weights(const Field& field) {
         std::array<double, flam3_variations> weights{};
         if (field.key == "var") {
-            weights = field.numbers<flam3_variations>();
+            // Apophysis 2 lists only the variations that it had.
+            const std::vector<double> listed = field.numbers();
+            if (listed.empty() || listed.size() > weights.size()) field.refuse("from 1 to 99 numbers");
+            std::ranges::copy(listed, weights.begin());
         } else {
             const int number = field.integer();
             if (number < 0 || number >= flam3_variations) field.refuse("from 0 to 98");
@@ -139,7 +142,7 @@ private:
             xform_.other_attributes.push_back(field.kept());
             return true;
         }
-        set_parameter(place->second, attribute->parameter, field.number());
+        set_parameter(place->second, attribute->parameter, number_of(field, flame_));
         named_parameters_.emplace(place->second, attribute->parameter);
         return true;
     }
@@ -182,6 +185,7 @@ private:
     }
 
     Flame& flame_;
+    ReadAs reading_;
     Xform xform_;
     std::map<Use, std::size_t> places_;                      ///< In xform_.variations.
     std::set<std::pair<std::size_t, int>> named_parameters_; ///< Place and index.
@@ -190,6 +194,8 @@ private:
 
 } // namespace
 
-Xform read_xform(const Element& element, Flame& flame) { return XformReader(flame).read(element); }
+Xform read_xform(const Element& element, Flame& flame, ReadAs reading) {
+    return XformReader(flame, reading).read(element);
+}
 
 } // namespace kiln

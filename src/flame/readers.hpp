@@ -2,14 +2,21 @@
 // The parts of FlameFile::flame.
 
 #include "flame/element.hpp"
-#include "flame/flame.hpp"
+#include "flame/read.hpp"
 
 namespace kiln {
 
-Flame read_flame(const Element& element);
+/// The elements that a flame's parts were read from.
+struct FlameElements {
+    std::vector<Element> xforms; ///< One for each of the flame's xforms, so a <symmetry> may be here several times.
+    std::optional<Element> final_xform, layer;
+    std::vector<Element> palette, others;
+};
+
+Flame read_flame(const Element& element, ReadAs reading = ReadAs::written, FlameElements* elements = nullptr);
 
 /// Adds what it cannot honour to the flame's list, but does not add the xform.
-Xform read_xform(const Element& element, Flame& flame);
+Xform read_xform(const Element& element, Flame& flame, ReadAs reading);
 
 /// Gathers a palette from <color>, <colors> and <palette> elements, in file order.
 class PaletteReader {

@@ -2,8 +2,10 @@
 
 #include "base/text.hpp"
 #include "flame/limits.hpp"
+#include "flame/misspelling.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace kiln {
 namespace {
@@ -23,7 +25,7 @@ struct Tag {
 /// Goes from tag to tag, and never fails.
 class TagScanner {
 public:
-    explicit TagScanner(std::string_view text) : text_(text) {}
+    explicit TagScanner(std::string_view text, std::size_t start = 0) : text_(text), at_(start) {}
 
     /// Null at the end. The tag lasts until the next call.
     const Tag* next() {
@@ -72,7 +74,7 @@ private:
     }
 
     std::string_view text_;
-    std::size_t at_ = 0;
+    std::size_t at_;
     Tag tag_{};
 };
 
@@ -81,6 +83,14 @@ bool can_be_mended(std::string_view name) {
     const std::size_t space = name.find(' ');
     const auto is_stray = [](unsigned char c) { return c < ' ' || c == '"' || c == '\'' || c == '&'; };
     return std::ranges::none_of(name, is_stray) && (space == nowhere || name.find('_') < space);
+}
+
+/// Forum posts say things like "paste from <flame> to </flame>".
+bool is_a_mention(const Tag& tag, std::string_view text) {
+    if (!tag.attribute_names.empty() || tag.closes) return false;
+    const std::size_t next_tag = std::min(text.find('<', tag.end), text.size());
+    const std::string_view words = trimmed(text.substr(tag.end, next_tag - tag.end));
+    return !words.empty() && words.find("=\"") == nowhere && !text.substr(next_tag).starts_with("<xform");
 }
 
 } // namespace
@@ -97,19 +107,28 @@ Location Source::locate(std::size_t offset) const {
 std::vector<FlameSpan> find_flames(const Source& source) {
     std::vector<FlameSpan> spans;
     std::size_t depth = 0, depth_outside = 0;
+    std::optional<Tag> nearly_a_flame;
+    const auto inside = [&] { return !spans.empty() && !spans.back().closed; };
+    const auto start_span = [&](const Tag& tag) {
+        if (spans.size() == limits::flames)
+            throw InputError(source.locate(tag.begin), "more flames than the limit of {}", limits::flames);
+        if (inside()) {
+            spans.back().end = tag.begin;
+            depth = depth_outside;
+        }
+        depth_outside = depth;
+        spans.push_back({tag.begin, tag.end, source.text().size(), false});
+        nearly_a_flame.reset();
+    };
     TagScanner scanner(source.text());
     while (const Tag* tag = scanner.next()) {
         const bool is_flame = tag->name == "flame" || tag->name == "jwf-flame";
-        const auto inside = [&] { return !spans.empty() && !spans.back().closed; };
         if (is_flame && tag->opens) {
-            if (spans.size() == limits::flames)
-                throw InputError(source.locate(tag->begin), "more flames than the limit of {}", limits::flames);
-            if (inside()) {
-                spans.back().end = tag->begin;
-                depth = depth_outside;
-            }
-            depth_outside = depth;
-            spans.push_back({tag->begin, tag->end, source.text().size(), false});
+            if (is_a_mention(*tag, source.text())) continue;
+            start_span(*tag);
+        } else if (tag->opens && !inside()) {
+            if (tag->name == "xform" && nearly_a_flame) start_span(*nearly_a_flame);
+            if (is_misspelling(tag->name, "flame")) nearly_a_flame = *tag;
         }
         if (tag->opens && ++depth > limits::nesting)
             throw InputError(source.locate(tag->begin), "elements are nested deeper than the limit of {}",
@@ -122,6 +141,19 @@ std::vector<FlameSpan> find_flames(const Source& source) {
         }
     }
     return spans;
+}
+
+Extent element_at(std::string_view text, std::size_t begin) {
+    Extent extent{begin, text.size(), text.size(), text.size()};
+    TagScanner scanner(text, begin);
+    std::size_t depth = 0;
+    while (const Tag* tag = scanner.next()) {
+        if (depth == 0) extent.start_tag_end = tag->end;
+        if (tag->opens) ++depth;
+        if (tag->closes && --depth == 0)
+            return {begin, extent.start_tag_end, tag->opens ? tag->end : tag->begin, tag->end};
+    }
+    return extent;
 }
 
 std::string with_legal_names(std::string_view xml) {

@@ -31,7 +31,16 @@ struct FlameSpan {
     bool closed; ///< Otherwise it runs up to the next flame or the end of the file.
 };
 
+/// An element with a name such as `flmae` and with xforms in it gets a span too, so that its fault is reported.
 std::vector<FlameSpan> find_flames(const Source& source);
+
+/// Offsets into a text. An element such as `<a/>` has all three of its ends at one place.
+struct Extent {
+    std::size_t begin, start_tag_end, content_end, end;
+};
+
+/// The element, which must be well-formed, whose `<` is at `begin`.
+Extent element_at(std::string_view text, std::size_t begin);
 
 /// JWildfire writes attribute names such as `bubble#1#` and `sunvoroni_color mode`. The result has `_` for each
 /// character that XML forbids in them, so offsets stay as they were.

@@ -15,6 +15,12 @@ std::optional<VariationAttribute> variation_attribute(std::string_view key, Prog
     return resolve_attribute(key);
 }
 
+std::pair<std::string, std::string> split_use(const std::string& key) {
+    const std::size_t begin = key.find('#'), end = key.rfind('#') + 1;
+    if (begin == std::string::npos) return {key, {}};
+    return {key.substr(0, begin) + key.substr(end), key.substr(begin, end - begin)};
+}
+
 std::string variation_name(const Variation& variation, Program program) {
     const std::string& name = variation.type->name;
     if (program == Program::fractorium && name == "pre_blur") return "pre_gaussian_blur";

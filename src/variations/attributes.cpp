@@ -17,9 +17,16 @@ struct Spelling {
 
 /// Other names for a variation, which its parameters may carry too.
 constexpr Spelling other_names[] = {
-    {"bwraps2", "bwraps"},       {"bwraps7", "bwraps"},  {"cross2", "cross"},
-    {"dcztransl", "dc_ztransl"}, {"logn", "log"},        {"radial_gaussian", "radial_blur"},
-    {"scrop", "smartcrop"},      {"spin_z", "rotate_z"}, {"sshape", "smartshape"},
+    {"bwraps2", "bwraps"},
+    {"bwraps7", "bwraps"},
+    {"cross2", "cross"},
+    {"dcztransl", "dc_ztransl"},
+    {"logn", "log"},
+    {"log_", "log"},
+    {"radial_gaussian", "radial_blur"},
+    {"scrop", "smartcrop"},
+    {"spin_z", "rotate_z"},
+    {"sshape", "smartshape"},
 };
 
 /// What may stand before a parameter's own name, in place of the variation's name and an underscore.

@@ -1,2 +1,5 @@
-pkg_check_modules(flam3 REQUIRED IMPORTED_TARGET flam3)
-kiln_tests(flame kiln_flame PkgConfig::flam3)
+kiln_tests(flame kiln_flame)
+if(TARGET PkgConfig::flam3)
+    target_link_libraries(flame_tests PRIVATE PkgConfig::flam3)
+    target_compile_definitions(flame_tests PRIVATE KILN_HAS_FLAM3)
+endif()

@@ -139,7 +139,7 @@ TEST(Values, BadOnesAreNamedWithTheirLine) {
         EXPECT_THAT(refusal([&] { flame_with(attribute); }),
                     StartsWith("a.flame:1: " + attribute.substr(0, attribute.find('=')) + " must be"));
     for (const char* child :
-         {"<xform coefs='1 0 0 1 0'/>", "<xform chaos='1,1'/>", "<xform var1='99'/>", "<xform var='1 0'/>",
+         {"<xform coefs='1 0 0 1 0'/>", "<xform chaos='1,1'/>", "<xform var1='99'/>", "<xform var=''/>",
           "<xform linear='NaN'/>", "<symmetry/>", "<color index='256' rgb='0 0 0'/>", "<color rgb='0 0 0'/>",
           "<color index='0' rgb='0 0'/>", "<palette count='2' format='RGB'>FFFFFF</palette>", "<colors count='1'/>",
           "<palette count='1' format='RGB'>FFFFFG</palette>", "<palette count='1' format='RGB'>FFFFF</palette>",
@@ -148,7 +148,8 @@ TEST(Values, BadOnesAreNamedWithTheirLine) {
 }
 
 TEST(Values, MayNotOverflowTogether) {
-    EXPECT_THAT(refusal([] { flame_with("scale='1e200' cam_zoom='1e200'"); }), HasSubstr("cam_zoom is too large"));
+    EXPECT_THAT(refusal([] { flame_with(jwildfire + "scale='1e200' cam_zoom='1e200'"); }),
+                HasSubstr("cam_zoom is too large"));
     EXPECT_THAT(refusal([] { flame_with("", "<color index='0' rgba='1e200 0 0 1e200'/>"); }), HasSubstr("too large"));
 }
 

@@ -1,8 +1,11 @@
 #pragma once
 
 #include "flame/read.hpp"
+#include "support/folders.hpp"
 
 #include <gmock/gmock.h>
+
+#include <fstream>
 
 namespace kiln::test {
 
@@ -27,6 +30,27 @@ inline std::string refusal(const std::function<void()>& action) {
         return error.what();
     }
     return "accepted";
+}
+
+struct CorpusFile {
+    std::filesystem::path path;
+    std::string row; ///< Its line of index.tsv.
+    bool flam3_renders_it;
+};
+
+/// Empty unless KILN_SHARED is set.
+inline std::vector<CorpusFile> corpus_files() {
+    const auto shared = shared_folder();
+    if (!shared) return {};
+    std::vector<CorpusFile> files;
+    std::ifstream index(*shared / "corpus/index.tsv");
+    std::string row;
+    for (std::getline(index, row); std::getline(index, row);)
+        if (!row.starts_with("palettes/"))
+            files.push_back(
+                {*shared / "corpus" / row.substr(0, row.find('\t')), row, row.find("\tflam3\t") != std::string::npos});
+    EXPECT_FALSE(files.empty());
+    return files;
 }
 
 } // namespace kiln::test

@@ -1,26 +1,17 @@
-// Writing, and both directions against flam3's own reader.
-
-#include "base/files.hpp"
-#include "flame/limits.hpp"
+#include "base/text.hpp"
 #include "flame/samples.hpp"
 #include "flame/settings.hpp"
 #include "flame/validate.hpp"
 #include "flame/write.hpp"
-#include "support/folders.hpp"
-
-#include <libxml/parser.h>
-extern "C" {
-#include <flam3.h>
-}
 
 #include <cmath>
-#include <fstream>
 #include <random>
 
 namespace kiln::test {
 namespace {
 
 using testing::HasSubstr;
+using testing::Not;
 
 std::vector<double> settings_of(const Flame& flame) {
     std::vector<double> values = {double(flame.width), double(flame.height), double(flame.program)};
@@ -125,127 +116,85 @@ TEST(Write, EditsWinOverWhatWasKept) {
     expect_same(flame.xforms[0], back.xforms.at(0));
 }
 
-TEST(Write, ReplacesOneFlameOfAPack) {
-    const std::string before = "<pack>\r\n<flame  name='Caf\xE9'/><!-- note -->", after = "<flame scale='x'/></pack>";
-    const FlameFile file = parse("<?xml version='1.0' encoding='ISO-8859-1'?>" + before + "<flame/>" + after);
-    const std::string text = file.with_flame(1, flame_with("name='new'"));
-    EXPECT_THAT(text,
-                testing::StartsWith("<?xml version=\"1.0\" encoding=\"UTF-8\"?><pack>\r\n<flame  name='Café'/><!--"));
-    EXPECT_THAT(text, testing::EndsWith("</flame>" + after));
-    EXPECT_EQ(parse(text).name(1), "new");
+TEST(Write, NamesEachSettingAsEveryProgramDoes) {
+    Flame flame = flame_with("supersample='2' zoom='1' cam_perspective='0.5' version='Kiln'",
+                             "<xform color_speed='0.1' mobius='1' mobius_re_a='3' oscilloscope='1' linearT='1' "
+                             "linearT_powX='4'/><finalxform color_speed='0.25'/>");
+    expect_round_trip(flame);
+    EXPECT_THAT(parse(to_xml(flame)).flame(0).warnings, testing::IsEmpty());
+    for (const char* pair :
+         {R"(oversample="2" supersample="2")", R"(cam_zoom="2" zoom="1")", R"(cam_persp="0.5" cam_perspective="0.5")",
+          R"(symmetry="0.8" color_speed="0.1" animate="1")", R"(Re_A="3" mobius_re_a="3")", R"(color_type="DIFFUSION")",
+          R"(oscope_damping="0" oscilloscope_damping="0")", R"(lT_powX="4" linearT_powX="4")"}) {
+        EXPECT_THAT(to_xml(flame), HasSubstr(pair));
+        EXPECT_THAT(to_xml(flame, Spellings::flam3), Not(HasSubstr(pair)));
+    }
     EXPECT_EQ(parse(to_xml(std::vector<Flame>(3))).size(), 3);
 }
 
-void expect_as_in_flam3(const Xform& ours, const flam3_xform& theirs) {
-    const auto six = [](const auto& m) { return Affine<double>{m[0][0], m[1][0], m[2][0], m[0][1], m[1][1], m[2][1]}; };
-    EXPECT_TRUE(ours.affine == six(theirs.c));
-    EXPECT_TRUE(ours.post == six(theirs.post));
-    EXPECT_THAT((std::array{ours.weight, ours.colour, ours.colour_speed, ours.opacity}),
-                testing::Pointwise(testing::DoubleNear(1e-15),
-                                   {theirs.density, theirs.color, theirs.color_speed, theirs.opacity}));
-    std::vector<double> weights(flam3_nvariations);
-    for (const Variation& variation : ours.variations)
-        if (variation.type->flam3_number >= 0) weights.at(variation.type->flam3_number) = variation.weight;
-    EXPECT_THAT(weights, testing::ElementsAreArray(theirs.var));
+TEST(Write, KeepsLayersAndTheirWeights) {
+    const Flame flame = parse("<jwf-flame><layer visible='0'/><layer weight='0.25' layer_name='front'>" + plain_xform +
+                              "<finalxform/><finalxform disc='1'/></layer>"
+                              "<layer><xform bubble='1' bubble#1#='2'/></layer></jwf-flame>")
+                            .flame(0);
+    expect_round_trip(flame);
+    for (const std::string& xml : {to_xml(flame), to_xml(without_private_text(flame))}) {
+        EXPECT_THAT(xml, AllOf(testing::StartsWith("<jwf-flame"), HasSubstr(R"(bubble#1#="2")"),
+                               HasSubstr(R"(<layer weight="0.25" layer_name="front">)")));
+        EXPECT_EQ(parse(xml).flame(0).unsupported.size(), 3);
+    }
 }
 
-void expect_as_in_flam3(const Flame& ours, const flam3_genome& g) {
-    EXPECT_EQ(std::tie(ours.width, ours.height, ours.supersample, ours.passes, ours.temporal_samples),
-              std::tie(g.width, g.height, g.spatial_oversample, g.nbatches, g.ntemporal_samples));
-    EXPECT_EQ(
-        (std::vector{ours.centre[0], ours.centre[1], ours.scale, ours.zoom, ours.quality, ours.filter_radius,
-                     ours.estimator_radius, ours.estimator_minimum, ours.estimator_curve, ours.brightness, ours.gamma,
-                     ours.gamma_threshold, ours.vibrancy, ours.highlight_power, ours.background[2],
-                     double(ours.palette_mode)}),
-        (std::vector{g.center[0], g.center[1], g.pixels_per_unit, g.zoom, g.sample_density, g.spatial_filter_radius,
-                     g.estimator, g.estimator_minimum, g.estimator_curve, g.brightness, g.gamma, g.gam_lin_thresh,
-                     g.vibrancy, g.highlight_power, g.background[2], double(g.palette_mode)}));
-    EXPECT_NEAR(std::remainder(ours.rotate - g.rotate, 360), 0, 1e-9);
-    ASSERT_EQ(ours.xforms.size() + (ours.final_xform ? 1 : 0), g.num_xforms);
-    for (std::size_t i = 0; i < ours.xforms.size(); ++i) {
-        expect_as_in_flam3(ours.xforms[i], g.xform[i]);
-        std::vector<double> row = ours.xforms[i].xaos;
-        row.resize(ours.xforms.size(), 1);
-        EXPECT_EQ(row, std::vector(g.chaos[i], g.chaos[i] + row.size()));
-    }
-    if (ours.final_xform) expect_as_in_flam3(*ours.final_xform, g.xform[g.final_xform_index]);
-    double worst = 0;
-    for (int i = 0; i < 256; ++i) {
-        const auto [red, green, blue, alpha] = ours.palette.at(i);
-        const double* colour = g.palette[i].color;
-        worst = std::max({worst, std::abs(red - colour[0]), std::abs(green - colour[1]), std::abs(blue - colour[2]),
-                          std::abs(alpha - colour[3])});
-    }
-    EXPECT_LT(worst, 1e-6);
+TEST(Write, LeavesOutControlCodes) {
+    const std::string codes = "a&#27;[31m&#x9B;&#x202E;&#xFFFF;&#xD800;\x01z", safe = "a\uFFFD[31m\uFFFD\uFFFD";
+    const std::string xml = to_xml(flame_with(
+        fmt::format("name='{0}' nick='{0}'", codes),
+        fmt::format("<xform name='{0}'><motion note='{0}'/></xform><edit nick='{0}'>{0}&amp;#27;</edit>", codes)));
+    EXPECT_EQ(xml, printable(xml));
+    EXPECT_THAT(xml, AllOf(HasSubstr("name=\"" + safe), HasSubstr("z&amp;#27;</edit>"), Not(HasSubstr("&#"))));
 }
 
-void expect_flam3_reads(std::string xml, const std::vector<Flame>& ours) {
-    int count = 0;
-    std::string name = "test";
-    flam3_genome* genomes = flam3_parse_xml2(xml.data(), name.data(), flam3_defaults_on, &count);
-    ASSERT_TRUE(genomes != nullptr && count == int(ours.size()));
-    for (int i = 0; i < count; ++i) expect_as_in_flam3(ours[i], genomes[i]);
-    // Flames of one file may share their <edit>, which flam3 would free twice.
-    for (int i = count - 1; i >= 0; --i) {
-        if (i > 0 && genomes[i].edits == genomes[i - 1].edits) genomes[i].edits = nullptr;
-        clear_cp(&genomes[i], flam3_defaults_on);
-    }
-    flam3_free(genomes);
+TEST(Printable, ReplacesWhatATerminalWouldActOn) {
+    EXPECT_EQ(printable("Żółw 炎 🔥\tש\n"), "Żółw 炎 🔥\tש\n");
+    for (const char* bad : {"\x1B", "\r", "\x7F", "\xC2\x9B", "\x9B", "\xE2\x80\x8F", "\xFF"})
+        EXPECT_EQ(printable(fmt::format("a{}z", bad)), "a\uFFFDz");
+    EXPECT_EQ(excerpt(std::string("a\n\xE2\x80") + "\xAEz"), "a \uFFFDz");
 }
 
-TEST(Flam3, ReadsEveryFormAsKilnDoes) {
-    const std::vector<std::pair<std::string, std::string>> cases = {
-        {"", ""},
-        {"size='30 20' center='1 -2' zoom='1' rotate='9' oversample='3' background='0 0 .5' palette_mode='linear'", ""},
-        {"", "<xform weight='2' coefs='1 2 3 4 5 6' post='6 5 4 3 2 1' color='.3 1' chaos='0 2' disc='' swirl='2'/>"},
-        {"", "<xform symmetry='.5' plotmode='off' disc='1' var1='67'/><xform symmetry='1' color_speed='.1'/>"},
-        {"soloxform='1.9'", "<finalxform disc='1' opacity='.5'/><xform weight='1' opacity='.5'/><xform weight='3'/>"},
-        {"", "<symmetry kind='5'/><xform weight='1'/><symmetry kind='-7'/><symmetry kind='1'/><symmetry kind='2'/>"},
-        {"", "<symmetry kind='-1'/><symmetry kind='43'/>"},
-        {"", "<color index='10' rgb='255 0.5 300'/><color index='99' rgba='9 99 199 51'/>"
-             "<color index='200' rgb='1 2 3' a='9'/>"},
-        {"", "<colors count='2' data='00ff8000 00102030'/><color index='1' rgb='4 5 6'/>"},
-        {"", "<palette count='3' format='RGB'>\n ff8000 10A0f0\n000001</palette>"},
-        {"", "<palette count='2' format='RGBA'>ff800040 102030ff</palette>"},
-        {"palette='15' hue='0.22851'", "<color index='1' rgb='4 5 6'/>"},
-        {"hue='0.5'", "<palette index0='3' hue0='.1' index1='200' hue1='.7' blend='.25'/>"},
-    };
-    for (const auto& [attributes, children] : cases) {
-        const std::string xml = flame_xml("time='0' " + attributes, plain_xform + children);
-        SCOPED_TRACE(xml);
-        const Flame flame = parse(xml).flame(0);
-        expect_flam3_reads(xml, {flame});
-        expect_flam3_reads(to_xml(flame), {flame});
-        expect_round_trip(flame);
-    }
+TEST(Sharing, KeepsCreditAndPictureButNothingPrivate) {
+    const Flame flame = flame_with(
+        R"(name='C:\SECRET\sun' nick='Ann' notes='SECRET' client='SECRET' notes2='1234567' url='' stagger='0.5' )"
+        R"(interpolation_type='linear' background_image='/home/SECRET/a.png' meta_info_author='Ann Lee')",
+        R"(<xform weight='1' odd='2' odd_filename='433A5C' comment='SECRET' name='arm'>)"
+        R"(<motion motion_function='hill' linear='1' note='SECRET'/></xform><!-- SECRET -->)"
+        R"(<finalxform enabled='0' path='SECRET'><edit>SECRET</edit></finalxform><history>SECRET</history>)"
+        R"(<edit nick='Bob' filename='C:\SECRET\a.flame'><comm>SECRET</comm></edit>)");
+    const std::string xml = to_xml(without_private_text(flame));
+    for (const char* secret : {"SECRET", "1234567", "433A5C", "<edit", "Bob"}) EXPECT_THAT(xml, Not(HasSubstr(secret)));
+    for (const char* kept : {R"(name="sun")", R"(nick="Ann")", "Ann Lee", R"(stagger="0.5")", R"(odd="2")", "arm",
+                             R"(interpolation_type="linear")", R"(<motion motion_function="hill" linear="1"/>)"})
+        EXPECT_THAT(xml, HasSubstr(kept));
+    EXPECT_THAT(to_xml(without_private_text(flame_with("", "<edit nick='Bob' url='http://b.example/x'/>"))),
+                HasSubstr(R"(nick="Bob" url="http://b.example/x")"));
 }
 
 TEST(Corpus, EveryFlameIsReadAndWrittenBack) {
-    const auto shared = shared_folder();
-    if (!shared) GTEST_SKIP() << "KILN_SHARED is not set";
-    std::ifstream index(*shared / "corpus/index.tsv");
-    std::string row;
-    std::getline(index, row);
-    int flames = 0;
-    while (std::getline(index, row)) {
-        const std::string name = row.substr(0, row.find('\t'));
-        if (name.starts_with("palettes/")) continue;
-        SCOPED_TRACE(name);
-        const FlameFile file = FlameFile::open(*shared / "corpus" / name);
+    const std::vector<CorpusFile> files = corpus_files();
+    if (files.empty()) GTEST_SKIP() << "KILN_SHARED is not set";
+    for (const auto& [path, row, flam3_renders_it] : files) {
+        SCOPED_TRACE(path);
+        const FlameFile file = FlameFile::open(path);
+        EXPECT_EQ(file.form(), FileForm::text);
         EXPECT_THAT(row, HasSubstr(fmt::format("\t{}\t", file.size())));
-        const bool flam3_renders_it = row.find("\tflam3\t") != std::string::npos;
-        std::vector<Flame> pack;
-        for (std::size_t i = 0; i < file.size(); ++i, ++flames) {
-            const Flame& flame = pack.emplace_back(file.flame(i));
+        for (std::size_t i = 0; i < file.size(); ++i) {
+            const Flame flame = file.flame(i);
             expect_round_trip(flame);
             if (!flame.xforms.empty()) validate(flame);
             EXPECT_TRUE(flame.unsupported.empty() || !flam3_renders_it);
+            for (const Unsupported& item : flame.unsupported) EXPECT_THAT(item.name, Not(HasSubstr("nearest known")));
+            EXPECT_EQ(parse(to_xml(without_private_text(flame))).flame(0).unsupported.size(), flame.unsupported.size());
         }
-        if (!flam3_renders_it) continue;
-        expect_flam3_reads(read_file(*shared / "corpus" / name, limits::file_bytes), pack);
-        expect_flam3_reads(to_xml(pack), pack);
     }
-    EXPECT_GT(flames, 0);
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 // Any bytes give a flame or an InputError, and a flame that was read can be written and read again unchanged.
+// Saving it without edits changes no byte.
 
 #include "flame/advice.hpp"
 #include "flame/read.hpp"
@@ -30,6 +31,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     for (std::size_t i = 0; i < file.size(); ++i) try {
             const kiln::Flame flame = file.flame(i);
             check_round_trip(flame);
+            if (file.with_flames({{i, flame}}) != file.with_flames({}) && file.form() != kiln::FileForm::container)
+                std::abort();
+            kiln::without_private_text(flame);
             kiln::advice(flame);
             kiln::validate(flame);
         } catch (const kiln::InputError&) {

@@ -109,6 +109,54 @@ TEST_F(Saving, NeverTurnsAPictureIntoXml) {
     EXPECT_EQ(contents_of(disguised), png);
 }
 
+TEST_F(Saving, KeepsThePreviousFile) {
+    const std::filesystem::path link = folder / "link.flame";
+    std::filesystem::create_symlink(path, link);
+    Document linked = Document::open(link, {});
+    for (const double brightness : {1, 2}) {
+        const std::string previous = contents_of(path);
+        set_brightness(linked, 0, brightness);
+        ASSERT_TRUE(linked.save());
+        EXPECT_EQ(contents_of(folder / "pack.flame~"), previous);
+        EXPECT_EQ(brightnesses().front(), brightness);
+    }
+}
+
+TEST_F(Saving, NeverTurnsAnArchiveIntoXml) {
+    // A gzip file of one uncompressed block.
+    using namespace std::string_literals;
+    const std::string gzip = "\x1F\x8B\x08\x00\x00\x00\x00\x00\x00\x03\x01\x22\x00\xDD\xFF"
+                             "<flame><xform weight='1'/></flame>"
+                             "\x52\x9D\x2B\x61\x22\x00\x00\x00"s;
+    Document packed = Document::open(folder.write("packed.flame", gzip), {});
+    set_brightness(packed, 0, 2);
+    EXPECT_FALSE(packed.saves_in_place());
+    EXPECT_THROW(packed.save(true), Error);
+    EXPECT_THROW(packed.save_as(folder / "packed.flame", false), Error);
+    EXPECT_EQ(contents_of(folder / "packed.flame"), gzip);
+    packed.save_as(folder / "plain.flame", false);
+    EXPECT_EQ(contents_of(folder / "plain.flame"), "<flame brightness=\"2\"><xform weight='1'/></flame>");
+}
+
+TEST_F(Saving, ChangesOneNumberEvenAfterACrashAndUnderOverrides) {
+    const auto text = [](std::string_view symmetry) {
+        return fmt::format("<?xml version='1.0' encoding='windows-1251'?>\r\n<flame name='\xCE\xE3\xEE\xED\xFC' "
+                           "version='Apophysis 7x' passes='3'><!-- mine --><xform weight='1' symmetry='{}' /></flame>",
+                           symmetry);
+    };
+    const Overrides overrides{Look::fractorium, Randomness::box_muller};
+    Document edited = Document::open(folder.write("old.flame", text("0.50")), overrides);
+    edited.editor().edit("Speed", [](Flame& flame) { flame.xforms[0].colour_speed = 0.1; });
+    const auto recovery = RecoveryFile::create(folder / "state");
+    recovery->store(edited.unsaved_work());
+    ASSERT_TRUE(Document::restore(recovery->load(), overrides).save());
+    EXPECT_EQ(contents_of(folder / "old.flame"), text("0.8"));
+
+    std::filesystem::remove(folder / "old.flame");
+    EXPECT_NE(Document::restore(recovery->load(), {}).xml().find("<!-- mine --><xform weight='1' symmetry='0.8' />"),
+              std::string::npos);
+}
+
 TEST_F(Saving, WorkIsOfferedOnlyOnceItsViewerHasGoneAndOnlyToOne) {
     const std::filesystem::path state = folder / "state";
     set_brightness(document, 2, 3);

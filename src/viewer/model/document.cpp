@@ -1,15 +1,18 @@
 #include "viewer/model/document.hpp"
 
 #include "base/files.hpp"
+#include "base/output_file.hpp"
 #include "base/text.hpp"
+#include "flame/archive.hpp"
+#include "flame/file_kinds.hpp"
 #include "flame/limits.hpp"
+#include "flame/revise.hpp"
 #include "flame/validate.hpp"
-#include "flame/write.hpp"
-#include "image/decode.hpp"
 #include "picture/looks.hpp"
 #include "render/examples.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace kiln::viewer {
@@ -21,15 +24,51 @@ std::size_t fingerprint_of(const std::string& bytes) { return std::hash<std::str
 
 std::string title_of(const fs::path& path) { return excerpt(path.filename().string()); }
 
-void refuse_a_picture(const fs::path& path) {
+/// Flames are saved as text, which would ruin a picture, an archive or a checkpoint.
+void refuse_other_kinds(const fs::path& path) {
     const std::string extension = lower_case(path.extension().string());
-    std::error_code absent;
-    if (std::ranges::count(std::array{".png", ".jpg", ".jpeg", ".exr", ".ppm"}, extension) ||
-        (fs::is_regular_file(path, absent) && is_png(read_file(path, limits::file_bytes))))
+    if (std::ranges::count(std::array{".png", ".jpg", ".jpeg", ".exr", ".ppm"}, extension))
         throw Error("{} names a picture: save the flame as a .flame file, or use Export", title_of(path));
+    std::error_code absent;
+    const std::string bytes = fs::is_regular_file(path, absent) ? read_file(path, limits::file_bytes) : "";
+    if (std::ranges::count(std::array{".zip", ".gz", ".tar", ".tgz", ".kiln"}, extension) || is_archive(bytes) ||
+        is_binary(bytes))
+        throw Error("{} is not the name of a text file: save the flame as a .flame file", title_of(path));
+}
+
+void keep_backup(const fs::path& path) {
+    if (std::error_code absent; !fs::is_regular_file(path, absent)) return;
+    try {
+        const fs::path file = fs::canonical(path), backup = file.string() + '~';
+        fs::remove(backup);
+        // A second link to the old file needs no space and no sync, but not every file system has links.
+        std::error_code no_links;
+        fs::create_hard_link(file, backup, no_links);
+        if (no_links) fs::copy_file(file, backup);
+    } catch (const fs::filesystem_error& error) {
+        throw Error("cannot keep the previous {0} as {0}~: {1}", title_of(path), error.code().message());
+    }
+}
+
+void save_file(const fs::path& path, std::string_view bytes) {
+    OutputFile file(path);
+    file.append(bytes);
+    file.sync();
+    keep_backup(path);
+    file.commit();
 }
 
 } // namespace
+
+std::string UnsavedWork::xml() const {
+    std::string xml;
+    double time = 0;
+    for (const auto& [index, flame] : flames) {
+        const auto text = texts.find(index);
+        xml += revised(text == texts.end() ? "" : text->second, "UTF-8", std::exchange(time, flame.time), flame) + '\n';
+    }
+    return xml;
+}
 
 Document::Document(FlameFile file, std::string title, fs::path path, const Overrides& overrides, std::size_t wanted)
     : file_(std::move(file)), title_(std::move(title)), path_(std::move(path)), overrides_(overrides) {
@@ -50,7 +89,7 @@ Document Document::open(const fs::path& path, const Overrides& overrides, std::s
     Document document(file, title_of(path), path, overrides, which.empty() ? index : file.find(which));
     std::error_code gone;
     document.fingerprint_ = fingerprint_of(bytes);
-    document.saves_in_place_ = !is_png(bytes) && fs::is_regular_file(path, gone);
+    document.saves_in_place_ = file.form() == FileForm::text && fs::is_regular_file(path, gone);
     return document;
 }
 
@@ -62,9 +101,8 @@ Document Document::examples(const Overrides& overrides, const std::string& which
 }
 
 Document Document::restore(const UnsavedWork& work, const Overrides& overrides) {
-    std::vector<Flame> flames;
-    for (const auto& [index, flame] : work.flames) flames.push_back(flame);
-    Document alone(FlameFile::parse(to_xml(flames), "recovered flames"), "Recovered", {}, overrides);
+    const std::string pack = "<flames>\n" + work.xml() + "</flames>\n";
+    Document alone(FlameFile::parse(pack, "recovered flames"), "Recovered", {}, overrides);
     alone.only_copy_ = true;
     if (std::error_code gone; !fs::is_regular_file(work.path, gone)) return alone;
     try {
@@ -144,8 +182,9 @@ Flame Document::without_overrides(std::size_t index) const {
     if (flame.randomness == overrides_.randomness) flame.randomness = written.randomness;
     const LookValues& look = values_of(look_of_flame(flame));
     if (!look.has_passes && flame.passes == 1) flame.passes = written.passes;
-    const auto leave_out_again = [&](auto Flame::*setting, bool stated, auto looks_default) {
-        if (!stated && flame.*setting == looks_default) flame.*setting = plain.*setting;
+    const auto leave_out_again = [&](auto Flame::*setting, bool& stated, auto looks_default) {
+        stated = stated || flame.*setting != looks_default;
+        if (!stated) flame.*setting = plain.*setting;
     };
     leave_out_again(&Flame::highlight_power, flame.stated.highlight_power, look.default_highlight_power);
     leave_out_again(&Flame::gamma_threshold, flame.stated.gamma_threshold, look.default_gamma_threshold);
@@ -156,24 +195,26 @@ Flame Document::without_overrides(std::size_t index) const {
 UnsavedWork Document::unsaved_work() const {
     std::error_code no_folder;
     UnsavedWork work{path_.empty() ? path_ : fs::absolute(path_, no_folder), fingerprint_};
-    for (const std::size_t index : modified_flames()) work.flames.emplace(index, without_overrides(index));
+    for (const std::size_t index : modified_flames()) {
+        work.flames.emplace(index, without_overrides(index));
+        work.texts.emplace(index, file_.xml(index));
+    }
     return work;
 }
 
-std::string Document::xml() const { return to_xml(without_overrides(index_)); }
+std::string Document::xml() const { return revised(file_.xml(index_), "UTF-8", 0, without_overrides(index_)) + '\n'; }
 
 std::string Document::text_with_edits() const {
-    std::vector<std::size_t> indices = modified_flames();
-    if (indices.empty()) indices.push_back(index_);
-    std::string text;
-    for (const std::size_t index : indices)
-        text = (text.empty() ? file_ : FlameFile::parse(text, title_)).with_flame(index, without_overrides(index));
-    return text;
+    std::map<std::size_t, Flame> flames;
+    // A picture's flame may need changes to read the same from a flame file, even if it is not edited.
+    if (file_.form() == FileForm::container) flames.emplace(index_, without_overrides(index_));
+    for (const std::size_t index : modified_flames()) flames.emplace(index, without_overrides(index));
+    return file_.with_flames(flames);
 }
 
 void Document::write(const fs::path& path, const std::string& text) {
     const FlameFile file = FlameFile::parse(text, path);
-    write_file(path, text);
+    save_file(path, text);
     std::error_code gone;
     file_ = file;
     title_ = title_of(path);
@@ -199,28 +240,32 @@ bool Document::save(bool overwrite) {
         }
         if (!modified()) return true;
     }
-    refuse_a_picture(path_);
+    refuse_other_kinds(path_);
     write(path_, text_with_edits());
     return true;
 }
 
 void Document::save_as(const fs::path& path, bool only_this_flame) {
-    refuse_a_picture(path);
+    refuse_other_kinds(path);
     if (!only_this_flame || size() == 1) return write(path, text_with_edits());
     if (std::error_code absent; fs::equivalent(path, path_, absent))
         throw Error("that would drop the other flames of {}: choose another name, or save them all", title_);
-    if (modified_flames().size() > (modified(index_) ? 1U : 0U)) return write_file(path, xml());
+    if (modified_flames().size() > (modified(index_) ? 1U : 0U)) return save_file(path, xml());
     write(path, xml());
     editors_ = {{0, editor()}};
     index_ = 0;
 }
 
+bool Document::is_changed_in(const Document& fresh, std::size_t index) const {
+    // The editor's saved flame will not do for this: a file may hold a number a rounding away from it.
+    const std::optional<Flame> ours = read_if_good(index), theirs = fresh.read_if_good(index);
+    return !ours || !theirs || !editing::same_genome(*ours, *theirs);
+}
+
 bool Document::conflicts_with(const Document& fresh) const {
     return std::ranges::any_of(editors_, [&](const auto& entry) {
         const auto& [index, editor] = entry;
-        if (!editor.modified()) return false;
-        const std::optional<Flame> theirs = fresh.read_if_good(index);
-        return !theirs || !fresh.saves_in_place_ || !editing::same_genome(*theirs, editor.saved());
+        return editor.modified() && (fresh.saves_in_place_ != saves_in_place_ || is_changed_in(fresh, index));
     });
 }
 
@@ -228,7 +273,7 @@ void Document::reload(Document fresh) {
     for (auto& [index, editor] : editors_) {
         const std::optional<Flame> theirs = fresh.read_if_good(index);
         if (!theirs) continue;
-        if (!editing::same_genome(*theirs, editor.saved())) {
+        if (is_changed_in(fresh, index)) {
             editor.replace("Reload", *theirs);
             editor.mark_saved();
         }

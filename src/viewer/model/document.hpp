@@ -17,8 +17,12 @@ struct Overrides {
 /// What a file lacks of its document.
 struct UnsavedWork {
     std::filesystem::path path;
-    std::size_t fingerprint = 0;         ///< Of the bytes that the file had.
-    std::map<std::size_t, Flame> flames; ///< By their places in it.
+    std::size_t fingerprint = 0;              ///< Of the bytes that the file had.
+    std::map<std::size_t, Flame> flames;      ///< By their places in it.
+    std::map<std::size_t, std::string> texts; ///< The XML that each of those flames was read from.
+
+    /// The flames as a save would write them, one after the other, in UTF-8.
+    std::string xml() const;
 };
 
 /// A file of flames, the edits made to any of them, and the one that is on show. Flames are never changed in place, so
@@ -68,9 +72,10 @@ public:
     /// The flame on show, as it would be saved.
     std::string xml() const;
 
-    /// False without a file, and for a picture or a pipe.
+    /// False without a file, and for a picture, an archive, a pipe or text that had to be repaired.
     bool saves_in_place() const { return saves_in_place_; }
-    /// Writes every edited flame into the file. If another program has changed the file, and `overwrite` is false, its
+    /// Writes the edits into the file, and keeps the previous file under its name followed by `~`.
+    /// If another program has changed the file, and `overwrite` is false, its
     /// changes are taken in, unless they are to those same flames: then nothing is written, and this returns false.
     /// Throws Error.
     bool save(bool overwrite = false);
@@ -88,6 +93,7 @@ private:
     Flame read_from_file(std::size_t index) const;
     std::optional<Flame> read_if_good(std::size_t index) const;
     Flame without_overrides(std::size_t index) const;
+    bool is_changed_in(const Document& fresh, std::size_t index) const;
     std::string text_with_edits() const;
     void write(const std::filesystem::path& path, const std::string& text);
 

@@ -1,8 +1,8 @@
 #include "viewer/model/recovery.hpp"
 
 #include "base/files.hpp"
+#include "base/output_file.hpp"
 #include "flame/limits.hpp"
-#include "flame/write.hpp"
 
 #include <fcntl.h>
 #include <pugixml.hpp>
@@ -63,11 +63,8 @@ std::unique_ptr<RecoveryFile> RecoveryFile::claim(const fs::path& folder) {
 
 void RecoveryFile::store(const UnsavedWork& work) const {
     if (work.flames.empty()) return discard();
-    std::string places, flames;
-    for (const auto& [index, flame] : work.flames) {
-        places += fmt::format("{} ", index);
-        flames += to_xml(flame);
-    }
+    std::string places;
+    for (const auto& [index, flame] : work.flames) places += fmt::format("{} ", index);
     pugi::xml_document header;
     pugi::xml_node origin = header.append_child("origin");
     origin.append_attribute("path") = work.path.c_str();
@@ -75,7 +72,10 @@ void RecoveryFile::store(const UnsavedWork& work) const {
     origin.append_attribute("places") = places.c_str();
     std::ostringstream text;
     origin.print(text << "<flames>\n");
-    write_file(path_, text.str() + flames + "</flames>\n");
+    OutputFile file(path_);
+    file.append(text.str() + work.xml() + "</flames>\n");
+    file.sync();
+    file.commit();
 }
 
 UnsavedWork RecoveryFile::load() const {
@@ -90,6 +90,7 @@ UnsavedWork RecoveryFile::load() const {
     for (std::size_t place = 0, index = 0; place < file.size(); ++place) {
         if (!(places >> index)) throw InputError({path_}, "it does not say where its flames came from");
         work.flames.emplace(index, file.flame(place));
+        work.texts.emplace(index, file.xml(place));
     }
     return work;
 }
