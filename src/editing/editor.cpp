@@ -1,10 +1,12 @@
 #include "editing/editor.hpp"
 
+#include "editing/links.hpp"
 #include "editing/xforms.hpp"
 #include "flame/validate.hpp"
 #include "flame/write.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 namespace kiln::editing {
@@ -161,8 +163,8 @@ void Editor::set_solo(std::optional<std::size_t> xform) {
 
 void Editor::restructure(const std::string& what, const std::vector<std::size_t>& order, const Change& change) {
     Step step = changed(what, [&](Flame& next) {
-        rearrange(next, order);
         if (change) change(next);
+        rearrange(next, order);
     });
     step.identities.clear();
     for (const std::size_t from : order) {
@@ -173,7 +175,7 @@ void Editor::restructure(const std::string& what, const std::vector<std::size_t>
 }
 
 void Editor::add_xform() {
-    take_alone(changed("Add xform", [](Flame& next) { next.xforms.push_back(new_xform(next)); }));
+    take_alone(changed("Add xform", [](Flame& next) { append_xforms(next, std::array{new_xform(next)}); }));
     select(flame()->xforms.size() - 1);
 }
 
@@ -189,11 +191,15 @@ void Editor::add_final_xform() {
 }
 
 void Editor::duplicate_xform() {
-    std::vector<std::size_t> order = present_order(*flame());
-    if (!final_is_selected()) order.push_back(selected());
-    restructure("Duplicate xform", order, [&](Flame& next) {
-        if (final_is_selected()) next.xforms.emplace_back(xform()).weight = new_xform(*flame()).weight;
-    });
+    if (final_is_selected()) {
+        Xform copy = xform();
+        copy.weight = new_xform(*flame()).weight;
+        take_alone(changed("Duplicate xform", [&](Flame& next) { append_xforms(next, std::array{copy}); }));
+    } else {
+        std::vector<std::size_t> order = present_order(*flame());
+        order.push_back(selected());
+        restructure("Duplicate xform", order);
+    }
     select(flame()->xforms.size() - 1);
 }
 
@@ -203,7 +209,12 @@ void Editor::delete_xform() {
     std::erase(order, gone);
     if (order.empty()) throw Error("a flame needs at least one xform");
     restructure("Delete xform", order, [&](Flame& next) {
-        if (final_is_selected()) next.final_xform.reset();
+        if (final_is_selected()) {
+            next.final_xform.reset();
+        } else {
+            bypass_in_links(next, gone);
+            next.xforms[gone].other_attributes.clear();
+        }
         forget_unsupported(next, xform());
     });
     select(std::min(gone, order.size() - 1));

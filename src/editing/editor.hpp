@@ -100,7 +100,7 @@ private:
     const Step& now() const { return steps_[place_]; }
     std::optional<std::size_t> place_of(Identity identity) const;
     Step changed(const std::string& what, const Change& change) const;
-    /// Puts the xforms in this order, and then makes the change.
+    /// Makes the change, and then puts the xforms in this order.
     void restructure(const std::string& what, const std::vector<std::size_t>& order, const Change& change = {});
     void recolour(const std::string& what, Colouring colouring);
     void take(Step step);

@@ -1,12 +1,12 @@
 #include "editing/xforms.hpp"
 
+#include "editing/links.hpp"
 #include "flame/palette_pack.hpp"
 #include "flame/symmetry.hpp"
 
 #include <pugixml.hpp>
 
 #include <algorithm>
-#include <utility>
 
 namespace kiln::editing {
 namespace {
@@ -56,20 +56,6 @@ Xform new_xform(const Flame& flame) {
     return xform;
 }
 
-void link_new_xform(Flame& flame, std::size_t after) {
-    Xform linked = new_xform(flame);
-    linked.colour_speed = 0;
-    linked.xaos = flame.xforms.at(after).xaos;
-    linked.opacity = std::exchange(flame.xforms[after].opacity, 0);
-    const std::size_t place = flame.xforms.size();
-    flame.xforms.push_back(std::move(linked));
-    for (std::size_t other = 0; other <= place; ++other) {
-        set_xaos(flame, after, other, 0);
-        set_xaos(flame, other, place, 0);
-    }
-    set_xaos(flame, after, place, 1);
-}
-
 void give_final_xform(Flame& flame) {
     flame.final_xform = identity_xform();
     flame.final_xform->colour_speed = flame.final_xform->animate = 0;
@@ -84,13 +70,17 @@ void give_final_xform(Flame& flame) {
 void add_symmetry_xforms(Flame& flame, int kind) {
     // Each copy is about as bright as the original only if it is as likely as all the other xforms together.
     const double weight = total_weight(flame);
-    for (Xform& xform : symmetry_xforms(kind)) flame.xforms.emplace_back(std::move(xform)).weight = weight;
+    std::vector<Xform> copies = symmetry_xforms(kind);
+    for (Xform& xform : copies) xform.weight = weight;
+    append_xforms(flame, copies);
 }
 
 void forget_unsupported(Flame& flame, const Xform& gone) {
     std::erase_if(flame.unsupported, [&](const Unsupported& feature) {
+        // A remark in brackets may follow the name.
+        const std::string name = feature.name.substr(0, feature.name.find(" ("));
         const auto uses = [&](const Xform& xform) {
-            return std::ranges::count(xform.other_attributes, feature.name, &Attribute::name) != 0;
+            return std::ranges::count(xform.other_attributes, name, &Attribute::name) != 0;
         };
         return uses(gone) && std::ranges::none_of(flame.xforms, uses) &&
                !(flame.final_xform && uses(*flame.final_xform));

@@ -25,7 +25,6 @@ void rearrange(Flame& flame, std::span<const std::size_t> order);
 
 /// A linear one that changes nothing, as likely as the flame's average xform.
 Xform new_xform(const Flame& flame);
-void link_new_xform(Flame& flame, std::size_t after);
 void give_final_xform(Flame& flame);
 void add_symmetry_xforms(Flame& flame, int kind);
 

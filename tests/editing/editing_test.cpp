@@ -170,6 +170,47 @@ TEST(Editor, XaosFollowsItsXforms) {
     EXPECT_EQ(editor.xform().opacity, 0.5);
 }
 
+TEST(Editor, LinksSurviveOtherEdits) {
+    Editor editor(parsed(R"(<flame size="9 9"><xform weight="1" linear="1"/><xform weight="1" swirl="1"/></flame>)"));
+    editor.add_linked_xform();
+    editor.add_xform();
+    EXPECT_EQ(xaos_of(editor), (Matrix{{0, 0, 1, 0}, {1, 1, 0, 1}, {1, 1, 0, 1}, {1, 1, 0, 1}}));
+
+    editor.add_symmetry(3);
+    editor.add_final_xform();
+    editor.duplicate_xform();
+    editor.add_linked_xform();
+    editor.add_xform();
+    const Matrix matrix = xaos_of(editor);
+    for (const auto& [source, target] : {std::pair<std::size_t, std::size_t>{0, 2}, {6, 7}}) {
+        for (std::size_t other = 0; other < matrix.size(); ++other) {
+            EXPECT_EQ(matrix[source][other], other == target);
+            EXPECT_EQ(matrix[other][target], other == source);
+        }
+    }
+}
+
+TEST(Editor, ALinkThatIsTheWholeFlameLeavesAWayToANewXform) {
+    Editor editor(parsed(R"(<flame size="9 9"><xform weight="1" linear="1"/></flame>)"));
+    editor.add_linked_xform();
+    editor.duplicate_xform();
+    editor.add_xform();
+    EXPECT_EQ(xaos_of(editor), (Matrix{{0, 1, 1, 0}, {1, 0, 0, 1}, {1, 0, 0, 1}, {1, 0, 0, 1}}));
+}
+
+TEST(Editor, DeletingOneEndOfALinkLeavesTheOtherInItsPlace) {
+    Editor editor(three_xforms());
+    const Flame before = *editor.flame();
+    editor.add_linked_xform();
+    editor.delete_xform();
+    EXPECT_TRUE(same_genome(*editor.flame(), before));
+
+    editor.undo();
+    editor.select(0);
+    editor.delete_xform();
+    EXPECT_EQ(xaos_of(editor), (Matrix{{22, 23, 21}, {32, 1, 31}, {12, 13, 11}}));
+}
+
 TEST(Editor, SoloFollowsItsXformAndIsNoEdit) {
     Editor editor(three_xforms());
     const auto opacities = [&] {
