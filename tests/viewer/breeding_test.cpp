@@ -33,7 +33,8 @@ using Breeding = BackendTest;
 ON_EVERY_BACKEND(Breeding);
 
 TEST_P(Breeding, ANewRequestDropsTheLastAndAnOldOneComesBackTheSame) {
-    Nursery nursery(device(), [] {});
+    viewer::RenderDevice render_device(device(), 1, [] {});
+    Nursery nursery(render_device, [] {});
     const Brood brood{.parent = std::make_shared<const Flame>(gasket()), .width = 24, .height = 24};
     Brood other = brood;
     other.seed = 100;

@@ -299,6 +299,11 @@ int Viewer::await_exit() {
     return process_.status().value_or(-1);
 }
 
+std::string Viewer::title() const {
+    const std::string line = xdotool({"getwindowname", std::to_string(window_)});
+    return line.substr(0, line.size() - 1);
+}
+
 Image Viewer::screenshot() const {
     XWindowAttributes size{};
     XGetWindowAttributes(desktop().display, window_, &size);

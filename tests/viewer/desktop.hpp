@@ -86,6 +86,7 @@ public:
     int quit();
     void crash();
 
+    std::string title() const;
     Image screenshot() const;
     /// Into $KILN_SCREENSHOTS, if that is set.
     void save_screenshot(const std::string& name) const;

@@ -44,11 +44,12 @@ TEST(ViewerCamera, FollowsThePointerAndAgreesWithTheRenderer) {
     std::mt19937 random(1);
     const auto any = [&](double reach) { return std::uniform_real_distribution(-reach, reach)(random); };
     for (int trial = 0; trial < 20; ++trial) {
-        const Scene scene = edited(scene_of(flame_of({})), [&](Flame& flame) {
+        Scene scene = edited(scene_of(flame_of({})), [&](Flame& flame) {
             flame.centre = {any(3), any(3)};
             flame.zoom = any(2);
             flame.rotate = any(180);
         });
+        scene.viewpoint = {{any(2), any(2)}, std::exp(any(2)), any(180)};
         const Camera camera = scene.camera();
         const Position pointer{any(90), any(60)}, moved{any(50), any(50)}, point = camera.to_plane(pointer);
 
@@ -57,12 +58,26 @@ TEST(ViewerCamera, FollowsThePointerAndAgreesWithTheRenderer) {
         expect_near(plan.settings.camera(point), pointer);
         EXPECT_EQ(plan.orbits.samples, 40U * 97 * 61);
 
-        const Camera panned = edited(scene, [&](Flame& flame) { pan(flame, camera, moved); }).camera();
+        const auto after = [&](const std::function<void(Viewpoint&)>& move) {
+            Scene other = scene;
+            move(other.viewpoint);
+            return other.camera();
+        };
+        const Camera panned = after([&](Viewpoint& view) { pan(view, *scene.flame, scene.stage, moved); });
         expect_near(panned.to_pixel(point), pointer + moved);
-        const Camera zoomed = edited(scene, [&](Flame& flame) { zoom_about(flame, camera, pointer, 3); }).camera();
+        const Camera zoomed = after([&](Viewpoint& view) { zoom_about(view, *scene.flame, scene.stage, pointer, 3); });
         expect_near(zoomed.to_pixel(point), pointer);
         EXPECT_NEAR(zoomed.pixels_per_unit / camera.pixels_per_unit, 3, 1e-9);
-        const Camera turned = edited(scene, [&](Flame& flame) { turn(flame, any(400)); }).camera();
+
+        Flame framed = *scene.flame;
+        set_frame(framed, scene.look, scene.viewpoint);
+        expect_near(camera_of(framed, scene.look, scene.stage).to_pixel(point), pointer);
+        const Camera found = after([&](Viewpoint& view) { view = viewpoint_of(*scene.flame, scene.look, framed); });
+        expect_near(found.to_pixel(point), pointer);
+        const Position corner = camera_of(*scene.flame, scene.look, {0, 0, 400, 300}).to_plane({400, 0});
+        expect_near(frame_corners(*scene.flame, scene.stage, scene.viewpoint)[1], camera.to_pixel(corner));
+
+        const Camera turned = after([&](Viewpoint& view) { turn(view, any(400)); });
         expect_near(reprojection(zoomed, turned)(pointer), turned.to_pixel(point));
     }
 }
@@ -113,7 +128,7 @@ TEST(ViewerFigures, PlotsEachStretchAndKeepsEachModesLast) {
 TEST(ViewerPacing, ShowsAtOnceAndThenSpendsItsTimeIterating) {
     for (const double rate : {2e9, 2e11}) {
         constexpr double overhead = 3e-4, picture = 3e-3;
-        Pacer pacer(Backend::cuda, 0, 0.005);
+        Pacer pacer(Backend::cuda, 1 << 28, 0.005);
         double clock = 0, iterating = 0, first_picture = 0;
         while (clock < 3) {
             const double work = double(pacer.slice()) / rate;

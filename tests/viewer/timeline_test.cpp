@@ -1,3 +1,4 @@
+#include "flame/read.hpp"
 #include "image/decode.hpp"
 #include "viewer/desktop.hpp"
 #include "viewer/flames.hpp"
@@ -44,7 +45,7 @@ TEST_F(Timeline, PlaysAndStepsThroughALoopWithoutEditing) {
     viewer.save_screenshot("timeline");
 
     viewer.scroll({220, 250}, 1);
-    viewer.await_finished({{"scale", "72"}, {"time", "159"}});
+    viewer.await_finished({{"view.magnification", "1.2"}, {"time", "159"}, {"modified", "false"}});
     viewer.press("a");
     viewer.await_finished({{"time", "0"}});
 }
@@ -61,6 +62,12 @@ TEST_F(Timeline, ScrubsKeyframesAndExportsThem) {
     viewer.await_pixels("red has become yellow", [](const Image& image) {
         return light_of(image, 1) > light_of(image, 0) / 2 && light_of(image, 0) > 100'000 + 2 * light_of(image, 2);
     });
+    viewer.press("ctrl+e");
+    viewer.type("between\t40\t30\t5");
+    viewer.click("Export");
+    viewer.await({{"notice", "Saved " + (home / "between.png").string()}});
+    const Rgba between = FlameFile::open(home / "between.png").flame(0).palette.at(0);
+    EXPECT_GT(std::min(between.r, between.g), 0.4) << "the export takes the frame on screen";
     viewer.press("Down");
     viewer.await_finished({{"time", "8"}});
 

@@ -105,7 +105,7 @@ TEST_F(Window, PansZoomsRotatesFitsAndResizes) {
     viewer.press("r");
     EXPECT_TRUE(same_in(whole_window, await_box(viewer, gasket_box), upright));
     viewer.drag({600, 300}, {400, 500}, "shift");
-    viewer.await_finished({{"rotate", "90"}});
+    viewer.await_finished({{"view.degrees", "90"}});
     viewer.await_pixels("the gasket points right", [](const Image& image) {
         const auto lit = [&](Pixel at) { return pixel_at(image, at) != Rgb{}; };
         return count_in({470, 180, 520, 230}, lit) + count_in({470, 370, 520, 420}, lit) == 0 &&
@@ -139,7 +139,8 @@ TEST_F(Window, EveryModeGetsTheSameSamples) {
         const std::string mode = modes.at(index);
         viewer.press(std::to_string(index + 1));
         Report report = viewer.await_finished({{"mode", mode}, {"stage.x", "400"}});
-        pictures[mode] = await_box(viewer, gasket_box);
+        EXPECT_EQ(report.contains("@lossy mode"), mode == "racy") << "a lossy mode shows even without the panels";
+        if (mode != "racy") pictures[mode] = await_box(viewer, gasket_box);
         EXPECT_EQ(report[mode + ".deposits"], std::to_string(4 * 800 * 600));
         EXPECT_TRUE(mode == "racy" || report[mode + ".lost"] == "0") << mode;
     }
@@ -247,13 +248,78 @@ TEST_F(Window, ExportsInTheBackgroundAndCancels) {
     viewer.await({{"notice", "Saved " + (home / "wide.png").string()}});
     const Image exported = read_png(home / "wide.png");
     EXPECT_EQ(Pixel({exported.width, exported.height}), Pixel({640, 240}));
-    EXPECT_TRUE(near(lit_box(exported), Box{272, 72, 368, 168}, 2)) << testing::PrintToString(lit_box(exported));
+    EXPECT_TRUE(near(lit_box(exported), Box{224, 24, 416, 216}, 2)) << testing::PrintToString(lit_box(exported));
     EXPECT_EQ(FlameFile::open(home / "wide.png").flame(0).quality, 30);
 
     start_export("long", "1e8");
+    viewer.await({{"exporting", "true"}});
+    viewer.press("ctrl+q");
+    viewer.find("Quit");
+    viewer.save_screenshot("quit-while-exporting");
+    viewer.click("Cancel");
     viewer.click("Cancel export");
     viewer.await({{"notice", "Export cancelled"}, {"exporting", "false"}});
+    start_export("long", "1e8");
+    viewer.await({{"exporting", "true"}});
+    viewer.ask_to_close();
+    viewer.click("Quit");
+    EXPECT_EQ(viewer.await_exit(), 0);
     EXPECT_FALSE(std::filesystem::exists(home / "long.png"));
+}
+
+TEST_F(Window, LookingAroundIsNoEditUntilTheFrameIsSet) {
+    Viewer viewer(home, open(Gasket{}.xml()));
+    viewer.scroll({220, 330}, -2);
+    viewer.drag({220, 330}, {240, 360});
+    viewer.find("Back to the frame");
+    viewer.await_finished({{"modified", "false"}, {"undo", ""}, {"scale", "60"}});
+    viewer.save_screenshot("looking");
+
+    const auto exported_scale = [&](const std::string& name, const std::string& choice) {
+        viewer.press("ctrl+e");
+        viewer.type(name + "\t400\t300\t1");
+        if (!choice.empty()) viewer.click(choice);
+        viewer.save_screenshot("export-view");
+        viewer.click("Export");
+        viewer.await({{"notice", "Saved " + (home / name).string()}});
+        return FlameFile::open(home / name).flame(0).scale;
+    };
+    EXPECT_EQ(exported_scale("frame.png", ""), 60);
+    EXPECT_NEAR(exported_scale("view.png", "The present view"), 60 / 1.44, 1e-4);
+
+    viewer.click("Set the frame here");
+    Report set = viewer.await({{"undo", "Set the frame"}, {"view.magnification", "1"}, {"modified", "true"}});
+    EXPECT_NEAR(std::stod(set["scale"]), 60 / 1.44, 1e-9);
+    viewer.press("ctrl+z");
+    EXPECT_FALSE(viewer.await_finished({{"scale", "60"}, {"modified", "false"}}).contains("@Back to the frame"));
+}
+
+TEST_F(Window, ModeKeysAreDeadInTheEditingTabsWhereALossyModeStillShows) {
+    Viewer viewer(home, open(Gasket{}.xml()));
+    viewer.press("x");
+    viewer.press("2");
+    eventually("the viewer says where the key works", [&] { return !viewer["notice"].empty(); });
+    EXPECT_EQ(viewer["mode"], "auto");
+    viewer.click("Accumulation");
+    viewer.click("racy");
+    viewer.click("Xforms");
+    viewer.find("corner O");
+    viewer.save_screenshot("lossy");
+    viewer.click("Turn it off");
+    viewer.await({{"mode", "auto"}});
+}
+
+TEST_F(Window, KeepsControlCodesOutOfTheTitleAndOfFileNames) {
+    Viewer viewer(home, open(Gasket{.name = "a&#27;[2J&#x9b;&#x202e;&#10;z"}.xml()));
+    viewer.press("ctrl+shift+s");
+    viewer.await({{"typing", "true"}});
+    viewer.press("Return");
+    eventually("the flame is saved", [&] { return viewer["notice"].starts_with("Saved "); });
+    for (const std::string& text : {viewer["notice"], viewer.title()}) {
+        EXPECT_NE(text.find("2J"), std::string::npos) << text;
+        for (const char* code : {"\x1b", "\xc2\x9b", "\xe2\x80\xae", "\n"})
+            EXPECT_EQ(text.find(code), std::string::npos) << text;
+    }
 }
 
 TEST_F(Window, ABadFileLeavesTheLastGoodFlame) {

@@ -1,6 +1,7 @@
 #include "viewer/live/desk.hpp"
 
 #include "base/text.hpp"
+#include "render/recipe.hpp"
 
 #include <utility>
 
@@ -9,11 +10,17 @@ namespace {
 
 constexpr double watch_seconds = 0.2, keep_seconds = 1;
 
+/// A picture opens in the look that it was drawn in, unless the command line names another.
+Document open_file(const std::filesystem::path& path, Overrides overrides, std::size_t index = 0,
+                   const std::string& which = {}) {
+    if (const auto recipe = recipe_of_file(path); recipe && !overrides.look) overrides.look = recipe->look;
+    return Document::open(path, overrides, index, which);
+}
+
 Document first_document(const std::string& file, const std::string& flame, const Overrides& overrides,
                         std::string& error) {
     try {
-        Document document =
-            file.empty() ? Document::examples(overrides, flame) : Document::open(file, overrides, 0, flame);
+        Document document = file.empty() ? Document::examples(overrides, flame) : open_file(file, overrides, 0, flame);
         error = document.passed_over();
         return document;
     } catch (const Error& failure) {
@@ -39,7 +46,7 @@ void Desk::update() {
 
 void Desk::open(const std::filesystem::path& path) {
     watch_ = FileWatch(path);
-    read_in_background([path, overrides = overrides_] { return Document::open(path, overrides); });
+    read_in_background([path, overrides = overrides_] { return open_file(path, overrides); });
 }
 
 void Desk::open_text(const std::string& text, const std::string& title) {
@@ -91,7 +98,7 @@ void Desk::watch_file() {
     if (!watch_.changed()) return;
     const std::size_t index = watch_.path() == document_.path() ? document_.index() : 0;
     read_in_background(
-        [path = watch_.path(), overrides = overrides_, index] { return Document::open(path, overrides, index); }, true);
+        [path = watch_.path(), overrides = overrides_, index] { return open_file(path, overrides, index); }, true);
 }
 
 void Desk::take_reload(Document fresh) {

@@ -1,27 +1,46 @@
 #pragma once
 
-#include "render/studio.hpp"
+#include "base/output_guard.hpp"
+#include "render/job.hpp"
+#include "viewer/live/render_device.hpp"
 #include "viewer/live/worker.hpp"
+#include "viewer/model/camera.hpp"
 
 #include <atomic>
-#include <filesystem>
 
 namespace kiln::viewer {
+
+/// What the user chooses for a picture or a video. The size and quality mean what `--size` and `--quality` do.
+struct ExportRequest {
+    std::filesystem::path path;
+    Size size;
+    double quality = 1;
+    int supersample = 1;
+    Viewpoint viewpoint; ///< The default takes the flame's own frame.
+};
 
 /// Renders one picture or video at a time to a file, in the background.
 class Exporter {
 public:
-    Exporter(Device& device, std::function<void()> wake) : device_(device), worker_(std::move(wake)) {}
+    /// `wake` is called from the export's thread, and the others by deliver().
+    struct Listener {
+        std::function<void()> wake;
+        std::function<void(const std::string&)> notice, warning, error;
+    };
+    struct Result {
+        bool saved = false; ///< False if the work was stopped.
+        std::vector<std::string> warnings;
+    };
+    /// If the device is lost, the work starts again on the CPU.
+    using Work = std::function<Result(Device&, const ProgressCallback&, const std::stop_token&)>;
+
+    Exporter(RenderDevice& device, Listener listener)
+        : device_(device), listener_(std::move(listener)), worker_(listener_.wake) {}
     ~Exporter() { cancel(); }
 
-    using Report = std::function<void(const std::string& message)>;
-
-    /// Throws Error at once if the file cannot be written. Otherwise a later deliver() calls `ended` or `failed`.
-    void start(Flame flame, const RenderSettings& settings, const std::filesystem::path& path, Report ended,
-               Report failed);
-    /// The same for any work that writes `path`. It returns false if it was stopped.
-    using Work = std::function<bool(const ProgressCallback&, const std::stop_token&)>;
-    void start(const std::filesystem::path& path, Work work, Report ended, Report failed);
+    /// Starts work that writes `path`. Throws Error at once if that cannot be written, or if it would replace
+    /// `open_file` or a file of another kind.
+    void start(const std::filesystem::path& path, FileKind kind, const std::filesystem::path& open_file, Work work);
     /// Leaves any file of that name as it was.
     void cancel() { stop_.request_stop(); }
     void deliver() { worker_.deliver(); }
@@ -31,7 +50,8 @@ public:
     const std::filesystem::path& path() const { return path_; }
 
 private:
-    Device& device_;
+    RenderDevice& device_;
+    Listener listener_;
     std::filesystem::path path_;
     std::atomic<double> progress_ = 0;
     std::stop_source stop_;

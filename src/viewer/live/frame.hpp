@@ -11,7 +11,7 @@ namespace kiln::viewer {
 struct Layer {
     DeviceArray<u32> on_device;
     std::vector<u32> copy;       ///< Of a GPU's pixels, for a window that cannot reach them.
-    const u32* pixels = nullptr; ///< On the host if the frame's scene says `through_host`, else on the GPU.
+    const u32* pixels = nullptr; ///< On the host or on the GPU, as the frame's `on_host` says.
 };
 
 namespace layer {
@@ -20,6 +20,7 @@ enum : std::size_t { chosen, rival, loss, count };
 
 /// A developed picture, on its way from the render thread to the window.
 struct Frame {
+    const Device* device = nullptr; ///< The device whose memory the layers hold.
     Scene scene;
     int width = 0, height = 0;
     Camera camera; ///< For these pixels, which may be coarser than the window's.
@@ -28,6 +29,7 @@ struct Frame {
     bool draft = false;
     bool finished = false;
 
+    bool on_host() const { return scene.through_host || device->backend() == Backend::cpu; }
     std::size_t layers_used() const { return scene.rival ? layers.size() : 1; }
 };
 

@@ -1,6 +1,8 @@
 #include "viewer/live/live_render.hpp"
 
 #include "base/stopwatch.hpp"
+#include "engine/blank.hpp"
+#include "render/step_sizer.hpp"
 #include "viewer/live/preview.hpp"
 #include "viewer/live/worker.hpp"
 #include "viewer/model/pacing.hpp"
@@ -10,23 +12,35 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr double first_picture_seconds = 0.005;
+constexpr double first_picture_seconds = 0.005, max_first_picture_seconds = 0.2;
 /// A draft gives way to the full picture once the scene has been still for this long,
 constexpr double settling_seconds = 0.2;
 /// and stays on screen until that has had this long.
 constexpr double takeover_seconds = 0.25;
+
+constexpr const char* no_double_warning =
+    "This flame needs double precision, which this GPU lacks without NVRTC, so the picture may be wrong. "
+    "Start Kiln with --backend cpu to see it as it is.";
 
 } // namespace
 
 /// The state that only the render thread touches.
 class LiveRender::Loop {
 public:
-    Loop(LiveRender& owner, Device& device) : owner_(owner), device_(device), coarseness_(device.backend()) {}
+    Loop(LiveRender& owner, Device& device) : owner_(owner), device_(device), coarseness_(device.backend()) {
+        // A loop that replaces one on a lost device takes up the last request.
+        const std::lock_guard lock(owner_.mutex_);
+        owner_.request_is_new_ = true;
+        status_.restarts = owner_.status_.restarts;
+    }
 
+    /// Throws DeviceError if the device is lost. Any other failure goes into the status.
     void run() {
         while (wait_for_work()) {
             try {
                 step();
+            } catch (const DeviceError&) {
+                throw;
             } catch (const std::exception& error) {
                 status_.error = message_of(error);
                 preview_.reset();
@@ -38,16 +52,17 @@ public:
 private:
     bool refining() const { return preview_ && !request_.paused && !preview_->finished(); }
     /// A render that was denied its own kernel is a draft too, unless it has finished regardless.
-    bool draft_on_show() const {
-        return preview_ && !request_.paused && preview_->exposed() &&
-               (preview_->draft() || (general_only_ && refining()));
+    bool is_draft() const { return preview_->draft() || (general_only_ && refining()); }
+    /// Whether there is more to do once the scene has been still for a moment.
+    bool awaits_rest() const {
+        return preview_ && !request_.paused && preview_->exposed() && (is_draft() || precision_is_stale_);
     }
 
     bool wait_for_work() {
         std::unique_lock lock(owner_.mutex_);
-        const auto called = [this] { return owner_.request_is_new_ || owner_.stopping_; };
+        const auto called = [this] { return owner_.request_is_new_ || owner_.stop_.stop_requested(); };
         if (!refining()) {
-            if (draft_on_show())
+            if (awaits_rest())
                 owner_.requested_.wait_for(
                     lock, std::chrono::duration<double>(settling_seconds - since_change_.seconds()), called);
             else
@@ -55,18 +70,22 @@ private:
         }
         request_ = owner_.request_;
         owner_.request_is_new_ = false;
-        return !owner_.stopping_;
+        return !owner_.stop_.stop_requested();
     }
 
     void step() {
         if (request_.paused || !request_.scene.flame) return;
         const Change change = change_between(status_.scene, request_.scene);
+        const bool is_another_flame = status_.scene.subject != request_.scene.subject;
         status_.scene = request_.scene;
+        // The trial would slow a drag, so an edited flame keeps its precision until the scene is still.
+        precision_is_stale_ |= change == Change::samples;
+        if (is_another_flame) choose_precision();
         if (change > Change::tone || (change == Change::tone && !preview_))
             restart(change);
         else if (change == Change::tone)
             retone();
-        else if (draft_on_show() && since_change_.seconds() >= settling_seconds)
+        else if (awaits_rest() && since_change_.seconds() >= settling_seconds)
             settle();
         else if (refining())
             refine();
@@ -76,32 +95,53 @@ private:
             status_.probed = preview_->counts_at({(*request_.probe)[0], (*request_.probe)[1]});
     }
 
-    /// Goes all the way to a first picture, so that a scene that changes every frame is still seen.
+    /// Goes on to a first picture, so that a scene that changes every frame is still seen. A long warm-up is left to
+    /// the main loop, which heeds new requests.
     void restart(Change change) {
         ++status_.restarts;
         status_.error.clear();
         status_.figures.restart(change != Change::samples);
         const Stopwatch watch;
         start(coarseness_.value(), first_picture_seconds);
-        while (!preview_->exposed()) refine();
-        if (status_.scene.specialise == Specialise::in_background)
+        while (!preview_->exposed() && pacer_.elapsed() < max_first_picture_seconds) refine();
+        if (preview_->exposed() && status_.scene.specialise == Specialise::in_background)
             coarseness_.first_picture_took(watch.seconds() - pacer_.elapsed());
         since_change_ = {};
     }
 
+    /// Returns whether the precision has changed.
+    bool choose_precision() {
+        const Scene& scene = status_.scene;
+        precision_is_stale_ = false;
+        RenderSettings settings{.look = scene.look, .sampling = {.seed = scene.seed}};
+        const bool was_double = std::exchange(precision_warning_, std::nullopt).has_value();
+        precision_warning_ = settle_precision(preview_flame(scene), settings);
+        return was_double != precision_warning_.has_value();
+    }
+
     void settle() {
-        status_.figures.restart(true);
+        const bool other_precision = precision_is_stale_ && choose_precision();
+        if (!other_precision && !is_draft()) return;
+        status_.figures.restart(!other_precision);
         start(1, takeover_seconds);
     }
 
     void start(int coarseness, double first_picture) {
-        if (!preview_) preview_ = std::make_unique<Preview>(device_);
+        if (!preview_) preview_ = std::make_unique<Preview>(device_, owner_.stop_.get_token());
         general_only_ = device_.backend() == Backend::cuda && status_.scene.specialise == Specialise::in_background &&
                         !gate_.admits(*status_.scene.flame, clock_.seconds());
-        preview_->start(status_.scene, coarseness, general_only_);
-        pacer_ = {device_.backend(), status_.scene.load.walkers, first_picture};
-        status_.warnings = preview_->warnings();
+        const bool has_double = device_.supports(Precision::float64);
+        const Precision precision = !has_double          ? Precision::float32
+                                    : precision_warning_ ? Precision::float64
+                                                         : Precision::automatic;
+        preview_->start(status_.scene, coarseness, general_only_, precision);
+        pacer_ = {device_.backend(),
+                  first_slice(preview_->plan(), {.walkers = status_.scene.load.walkers}, device_.backend()),
+                  first_picture};
+        status_.warnings = preview_->plan().xforms.warnings;
+        if (precision_warning_) status_.warnings.push_back(has_double ? *precision_warning_ : no_double_warning);
         status_.draft = preview_->draft();
+        status_.why_blank.clear();
         note_progress();
     }
 
@@ -111,7 +151,7 @@ private:
             publish_frame();
         } else {
             flush();
-            show();
+            if (status_.statistics.iterations > 0) show();
         }
     }
 
@@ -150,6 +190,8 @@ private:
     }
 
     void show() {
+        if (status_.statistics.deposits == 0 && status_.why_blank.empty())
+            status_.why_blank = explain_blank(preview_->flame(), preview_->plan());
         const Stopwatch watch;
         preview_->expose();
         publish_frame();
@@ -157,7 +199,7 @@ private:
     }
 
     void publish_frame() {
-        if (!frame_) frame_ = std::make_unique<Frame>();
+        if (!frame_ || frame_->device != &device_) frame_ = std::make_unique<Frame>(Frame{.device = &device_});
         preview_->develop(*frame_);
         const std::lock_guard lock(owner_.mutex_);
         std::swap(frame_, owner_.ready_);
@@ -165,7 +207,7 @@ private:
     }
 
     void publish_status() {
-        status_.working = refining() || draft_on_show();
+        status_.working = refining() || awaits_rest();
         {
             const std::lock_guard lock(owner_.mutex_);
             // While it refines, the window redraws the figures at its own pace.
@@ -186,22 +228,33 @@ private:
     Coarseness coarseness_;
     CompileGate gate_;
     bool general_only_ = false;
+    std::optional<std::string> precision_warning_; ///< Set if the flame needs double precision.
+    bool precision_is_stale_ = false;
     Stopwatch clock_, since_change_, since_flush_;
     double flush_seconds_ = 0;
     decltype(Request::probe) answered_probe_;
     bool has_news_ = false;
 };
 
-LiveRender::LiveRender(Device& device, std::function<void()> wake)
+LiveRender::LiveRender(RenderDevice& device, std::function<void()> wake)
     : wake_(std::move(wake)), thread_([this, &device] {
-          if (device.backend() == Backend::cpu) yield_to_window();
-          Loop(*this, device).run();
+          try {
+              device.run([this](Device& current) {
+                  if (current.backend() == Backend::cpu) yield_to_window();
+                  Loop(*this, current).run();
+              });
+          } catch (const std::exception& error) {
+              // Not even the CPU can render. The window stays, so that the work can still be saved.
+              const std::lock_guard lock(mutex_);
+              status_ = {.error = message_of(error)};
+              wake_();
+          }
       }) {}
 
 LiveRender::~LiveRender() {
     {
         const std::lock_guard lock(mutex_);
-        stopping_ = true;
+        stop_.request_stop();
     }
     requested_.notify_one();
     thread_.join();

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "viewer/live/frame.hpp"
+#include "viewer/live/render_device.hpp"
 #include "viewer/model/figures.hpp"
 
 #include <condition_variable>
 #include <functional>
 #include <mutex>
+#include <stop_token>
 #include <thread>
 
 namespace kiln::viewer {
@@ -29,7 +31,8 @@ struct Status {
     u64 restarts = 0;     ///< How often accumulation has started again for a change of scene.
     Figures figures;
     std::optional<PixelCounts> probed;
-    std::vector<std::string> warnings; ///< The plan's.
+    std::vector<std::string> warnings; ///< About the flame's xforms and its precision.
+    std::string why_blank;             ///< The likeliest cause, if no sample has fallen in view.
     std::string error;
 };
 
@@ -37,7 +40,7 @@ struct Status {
 class LiveRender {
 public:
     /// `wake` is called, from that thread, when there is something new to show.
-    LiveRender(Device& device, std::function<void()> wake);
+    LiveRender(RenderDevice& device, std::function<void()> wake);
     ~LiveRender();
 
     void request(const Request& request);
@@ -52,7 +55,8 @@ private:
     mutable std::mutex mutex_;
     std::condition_variable requested_;
     Request request_;
-    bool request_is_new_ = false, stopping_ = false;
+    bool request_is_new_ = false;
+    std::stop_source stop_;
     Status status_;
     std::unique_ptr<Frame> ready_;
     bool ready_is_new_ = false;

@@ -1,7 +1,6 @@
 #include "viewer/live/nursery.hpp"
 
 #include "flame/write.hpp"
-#include "viewer/live/thumbnails.hpp"
 
 #include <algorithm>
 
@@ -55,17 +54,9 @@ void Nursery::request(const Brood& brood) {
 Image Nursery::draw(const Flame& flame, const Brood& brood, const std::stop_token& stop) {
     constexpr int widest_on_cpu = 360;
     constexpr double gpu_quality = 400, cpu_quality = 40;
-    const bool on_gpu = device_.backend() == Backend::cuda;
-    const int width = on_gpu ? brood.width : std::min(brood.width, widest_on_cpu);
-    Flame small = thumbnail_flame(flame, brood.look, width, std::max(brood.height * width / brood.width, 1),
-                                  on_gpu ? gpu_quality : cpu_quality);
-    const RenderSettings settings = hurry_thumbnail(small, brood.look, device_.backend());
-
-    const std::lock_guard lock(drawing_);
-    if (stop.stop_requested()) return {};
-    if (!studio_) studio_ = std::make_unique<Studio>(device_);
-    auto picture = studio_->render(small, settings, {}, stop);
-    return picture ? std::move(picture->image) : Image{};
+    const int cpu_width = std::min(brood.width, widest_on_cpu);
+    const Size on_cpu{cpu_width, std::max(brood.height * cpu_width / brood.width, 1)};
+    return renderer_.render(flame, brood.look, {{brood.width, brood.height}, gpu_quality}, {on_cpu, cpu_quality}, stop);
 }
 
 void Nursery::deliver() {

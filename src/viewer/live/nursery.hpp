@@ -1,8 +1,7 @@
 #pragma once
 
 #include "breeding/breeding.hpp"
-#include "render/studio.hpp"
-#include "viewer/live/worker.hpp"
+#include "viewer/live/thumbnails.hpp"
 
 #include <list>
 
@@ -37,7 +36,7 @@ public:
         std::string error; ///< which this names.
     };
 
-    Nursery(Device& device, std::function<void()> wake) : device_(device), wake_(std::move(wake)) {}
+    Nursery(RenderDevice& device, std::function<void()> wake) : renderer_(device), wake_(std::move(wake)) {}
     ~Nursery() { stop_.request_stop(); }
 
     /// Drops the last brood, unless this is the same.
@@ -51,13 +50,11 @@ public:
 private:
     Image draw(const Flame& flame, const Brood& brood, const std::stop_token& stop);
 
-    Device& device_;
+    ThumbnailRenderer renderer_;
     std::function<void()> wake_;
     std::optional<Brood> brood_;
     std::array<std::shared_ptr<const Child>, children + 1> ready_;
     std::stop_source stop_;
-    std::mutex drawing_;
-    std::unique_ptr<Studio> studio_; ///< Under `drawing_`.
     std::list<Worker> workers_;
 };
 

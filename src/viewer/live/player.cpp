@@ -1,7 +1,5 @@
 #include "viewer/live/player.hpp"
 
-#include "flame/adjust.hpp"
-
 #include <algorithm>
 #include <cmath>
 
@@ -20,11 +18,14 @@ MovieOptions options_of(const Timing& timing, Look look) {
     return {.kind = timing.kind,
             .length = timing.length,
             .stagger = timing.stagger,
-            .flame = {.look = look, .ignore_unknown = true}};
+            .flame = {.look = look, .ignore_unknown = true},
+            .frames_per_second = timing.frames_per_second};
 }
 
 bool has_keyframes(const Document& document) try {
-    return document.size() > 1 && document.read(1).time > document.read(0).time;
+    if (document.size() == 1) return false;
+    const std::array first{document.read(0), document.read(1)};
+    return first[1].time > first[0].time && !is_fractorium_pack(first);
 } catch (const InputError&) {
     return false;
 }
@@ -33,14 +34,12 @@ bool has_keyframes(const Document& document) try {
 
 Player::Reel Player::make_reel(const Document& document, const Timing& timing) {
     std::vector<Flame> flames = flames_of(document, timing.kind);
-    std::vector<double> marks;
     std::vector<Unsupported> unsupported;
-    for (const Flame& flame : flames) {
-        marks.push_back(timing.kind == MovieKind::keyframes ? flame.time : 2.0 * timing.length * double(marks.size()));
+    for (const Flame& flame : flames)
         if (unsupported.empty()) unsupported = flame.unsupported;
-    }
     const MovieOptions options = options_of(timing, document.look_of_flame(flames.front()));
     Movie movie = make_movie(std::move(flames), options);
+    std::vector<double> marks = movie.animation.marks();
     const i64 last_frame = std::max<i64>(movie.animation.end_frame() - 1, i64(marks.back()));
     return {std::move(movie), last_frame, std::move(marks), std::move(unsupported)};
 }
@@ -141,33 +140,33 @@ void Player::show(Session& session) {
     session.show_instead(shown_);
 }
 
-void Player::export_video(Session& session, const VideoRequest& request) const {
-    check_video_path(request.path);
-    const Scene& scene = session.scene();
-    const auto render = [&device = session.device(), document = session.document(), asked = timing, request,
-                         sampling = Sampling{.seed = scene.seed, .jitter = scene.load.jitter}](
-                            const ProgressCallback& progress, const std::stop_token& stop) {
+void Player::export_video(Session& session, const ExportRequest& request, bool motion_blur) const {
+    const std::string about_encoder = check_video_path(request.path);
+    const auto work = [request, motion_blur, about_encoder, document = session.document(), asked = timing,
+                       flame_options = session.export_options(request, session.scene().look)](
+                          Device& device, const ProgressCallback& progress, const std::stop_token& stop) {
         std::vector<Flame> flames = flames_of(document, asked.kind);
         const Look look = document.look_of_flame(flames.front());
-        const Size saved{flames.front().width, flames.front().height};
-        for (Flame& flame : flames) {
-            resize(flame, saved.width, saved.height);
-            flame = fitted_flame(flame, look, request.size.width, request.size.height, request.quality);
-        }
+        for (Flame& flame : flames) set_frame(flame, look, request.viewpoint);
         MovieOptions options = options_of(asked, look);
-        options.flame.supersample = request.supersample;
-        options.flame.sampling = sampling;
-        if (!request.motion_blur) options.shutter = 0;
+        options.flame = flame_options;
+        options.flame.look = look;
+        if (!motion_blur) options.shutter = 0;
 
         Movie movie = make_movie(std::move(flames), options);
         const std::vector<i64> frames = frames_between(movie.animation.first_frame(), movie.animation.end_frame() - 1);
         movie.choose_kernels(frames.size());
         const VideoOptions video{.frames_per_second = asked.frames_per_second};
-        return write_video(device, movie, frames, request.path, video, 0, progress, stop).frames == frames.size();
+        Exporter::Result result{.warnings = movie.warnings};
+        if (!about_encoder.empty()) result.warnings.push_back(about_encoder);
+        const auto warn = [&](std::span<const std::string> more) {
+            result.warnings.insert(result.warnings.end(), more.begin(), more.end());
+        };
+        result.saved =
+            write_video(device, movie, frames, request.path, video, 0, progress, stop, warn).frames == frames.size();
+        return result;
     };
-    session.exporter.start(
-        request.path, render, [&session](const std::string& message) { session.notify(message); },
-        [&session](const std::string& message) { session.report_error(message); });
+    session.exporter.start(request.path, FileKind::video, session.document().path(), work);
 }
 
 } // namespace kiln::viewer

@@ -8,20 +8,11 @@ namespace kiln::viewer {
 
 struct Timing {
     MovieKind kind = MovieKind::loop;
-    int length = 160;
-    double stagger = 0;
+    std::optional<int> length; ///< Unset, this and the stagger come from the flames.
+    std::optional<double> stagger;
     double frames_per_second = VideoOptions().frames_per_second;
 
     bool operator==(const Timing&) const = default;
-};
-
-/// What a video needs beyond the timing.
-struct VideoRequest {
-    std::filesystem::path path;
-    Size size;
-    double quality = 1;
-    int supersample = 1;
-    bool motion_blur = true;
 };
 
 /// Shows the document in motion, through Session::show_instead(). It follows edits, and never changes the document.
@@ -47,7 +38,7 @@ public:
     std::span<const double> marks() const { return reel_ ? std::span(reel_->marks) : std::span<const double>(); }
 
     /// Starts the session's exporter. Throws Error if it cannot.
-    void export_video(Session& session, const VideoRequest& request) const;
+    void export_video(Session& session, const ExportRequest& request, bool motion_blur) const;
 
     Timing timing;
 

@@ -6,9 +6,10 @@
 
 namespace kiln::viewer {
 
-Preview::Preview(Device& device) : device_(device), tools_(make_device_tools(device.backend())) {}
+Preview::Preview(Device& device, std::stop_token stop)
+    : device_(device), stop_(std::move(stop)), tools_(make_device_tools(device.backend())) {}
 
-void Preview::start(const Scene& scene, int coarseness, bool general_only) {
+void Preview::start(const Scene& scene, int coarseness, bool general_only, Precision precision) {
     exposed_.reset();
     scene_ = scene;
     coarseness_ = coarseness;
@@ -23,15 +24,16 @@ void Preview::start(const Scene& scene, int coarseness, bool general_only) {
 
     const Sampling sampling{.seed = scene.seed,
                             .jitter = scene.load.jitter / coarseness,
-                            .box_muller_rounds = u32(scene.load.box_muller_rounds)};
-    const auto plan = std::make_shared<const SamplePlan>(flame_, scene.look, make_grid(flame_, scene.look), sampling);
-    warnings_ = plan->xforms.warnings;
+                            .box_muller_rounds = u32(scene.load.box_muller_rounds),
+                            .precision = precision};
+    plan_ = std::make_shared<const SamplePlan>(flame_, scene.look, make_grid(flame_, scene.look), sampling);
     lanes_.resize(modes.size());
     for (std::size_t index = 0; index < modes.size(); ++index) {
         Lane& lane = lanes_[index];
         if (!lane.renderer) lane = {device_.make_renderer(), device_.make_developer()};
+        lane.developer->heed(stop_);
         lane.statistics = {};
-        lane.renderer->start(plan,
+        lane.renderer->start(plan_,
                              {modes[index], scene.load.walkers, general_only ? Specialise::never : scene.specialise});
     }
 }

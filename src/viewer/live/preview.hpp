@@ -7,10 +7,12 @@ namespace kiln::viewer {
 /// One scene's samples, fed to one mode or to two in step, and the frames made from them. Used by one thread.
 class Preview {
 public:
-    explicit Preview(Device& device);
+    /// A stop cuts a slow expose() short, and leaves a picture that is of no use.
+    explicit Preview(Device& device, std::stop_token stop = {});
 
     /// With `general_only`, a GPU neither looks for the flame's own kernel nor compiles it.
-    void start(const Scene& scene, int coarseness, bool general_only = false);
+    void start(const Scene& scene, int coarseness, bool general_only = false,
+               Precision precision = Precision::automatic);
     /// Takes a scene that differs only in tone.
     void retone(const Scene& scene);
 
@@ -31,7 +33,8 @@ public:
     bool draft() const { return coarseness_ > 1; }
     bool exposed() const { return exposed_.has_value(); }
     const Statistics& statistics(std::size_t side) const { return lanes_.at(side).statistics; }
-    const std::vector<std::string>& warnings() const { return warnings_; }
+    const Flame& flame() const { return flame_; }
+    const SamplePlan& plan() const { return *plan_; }
     double pixels() const { return double(flame_.width) * flame_.height; }
 
 private:
@@ -50,11 +53,12 @@ private:
     void hand_over(Layer& layer);
 
     Device& device_;
+    std::stop_token stop_;
     std::unique_ptr<DeviceTools> tools_;
     Scene scene_;
     int coarseness_ = 1;
     Flame flame_;
-    std::vector<std::string> warnings_;
+    std::shared_ptr<const SamplePlan> plan_;
     /// The chosen mode, its rival, and if both can lose updates, a third that knows what was deposited.
     std::vector<Lane> lanes_;
     std::size_t exact_lane_ = 0;

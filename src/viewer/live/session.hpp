@@ -58,35 +58,53 @@ public:
     const std::shared_ptr<const Flame>& shown_instead() const { return instead_; }
     /// The flame that is rendered: that one, or else the document's with its solo.
     const std::shared_ptr<const Flame>& shown() const { return instead_ ? instead_ : editor().shown(); }
-    /// Where the flame's own frame is fitted: the stage, or the middle of it when pulled back.
-    Rect framed(const Rect& stage) const;
     /// What the picture on show leaves out or gets wrong, a line each.
     std::vector<std::string> warnings() const;
 
     /// What `job` returns is called on the window's thread. What it throws goes to error().
     void in_background(Worker::Job job);
 
+    /// Moves the viewpoint so that the whole of the flame is in view.
     void fit();
-    void reset_camera();
+    bool views_frame() const { return viewpoint == Viewpoint{}; }
+    /// Makes what is in view the flame's frame. Of all that moves the view, only this is an edit.
+    void set_frame_to_view();
 
     void set_mode(Mode mode);
+    /// Goes back to the last mode that lost nothing.
+    void leave_lossy_mode() { set_mode(lossless_mode_); }
+    /// Leaving a comparison also leaves a lossy mode.
     void set_view(View view);
     /// Splits the picture between plain += and an exact mode.
     void show_race();
     /// Runs each mode in turn, and then goes back to the chosen one.
     void measure_all_modes();
 
-    /// Throws Error if it cannot start.
-    void export_picture(const Flame& flame, bool transparent, const std::filesystem::path& path);
+    /// Exports the flame on show, with all of its xforms. Throws Error if it cannot start.
+    void export_picture(const ExportRequest& request, bool transparent);
+    FlameOptions export_options(const ExportRequest& request, Look look) const;
+
+    /// Runs the lab's experiments from `first` to before `end`. The picture waits, so as not to disturb their figures.
+    void run_lab(std::size_t first, std::size_t end);
+    lab::BackgroundLab& lab() const { return *lab_; }
+
+    /// Waits for an answer if an export is running, and then if there are unsaved edits.
+    void quit();
+    bool asking_to_stop_export() const { return asking_to_stop_export_; }
+    /// The export goes on until the viewer really closes.
+    void answer_about_export(bool quit_anyway);
 
     void notify(const std::string& message);
     void report_error(const std::string& message) { error_ = message; }
     void dismiss_error();
+    /// Warnings that are not about the flame on show, but about the device or an export. They stay until dismissed.
+    const std::vector<std::string>& alerts() const { return alerts_; }
+    void dismiss_alerts() { alerts_.clear(); }
 
-    /// The settings, less what the command line set for this run alone.
+    /// The settings, less what the command line set for this run alone, and less a lossy mode.
     Settings settings_to_keep() const;
 
-    Device& device() const { return device_; }
+    Device& device() const { return render_device.current(); }
     const Document& document() const { return desk.document(); }
     const editing::Editor& editor() const { return document().editor(); }
     const Scene& scene() const { return scene_; }
@@ -95,7 +113,7 @@ public:
     /// The one that is running, which is not the chosen one while all are being measured.
     Mode mode() const { return surveyed_ ? mode_choices.at(*surveyed_).mode : settings.mode; }
     bool measuring() const { return surveyed_.has_value(); }
-    double& quality() { return device_.backend() == Backend::cuda ? settings.gpu_quality : settings.cpu_quality; }
+    double& quality() { return device().backend() == Backend::cuda ? settings.gpu_quality : settings.cpu_quality; }
     const std::string& error() const { return error_; }
     /// Empty once it has been up for a few seconds.
     const std::string& notice() const { return notice_; }
@@ -106,25 +124,32 @@ public:
     Load load;
     double divider = 0.5; ///< Across the stage.
     double difference_gain = 8;
-    double pull_back = 1;            ///< Shows this many times more of the plane each way, and leaves the camera alone.
+    Viewpoint viewpoint;
     std::optional<Position> hovered; ///< In the window's pixels.
 
+    RenderDevice render_device;
     Desk desk;
     LiveRender live;
     Thumbnails thumbnails;
     Nursery nursery; ///< The picture, which its grid covers, waits while it works.
     Exporter exporter;
-    lab::BackgroundLab lab; ///< The picture waits while it runs, so as not to disturb its figures.
 
 private:
+    const std::shared_ptr<const Flame>& without_solo() const { return instead_ ? instead_ : document().flame(); }
+    void alert(const std::string& message);
+    void alert_about_export(const std::string& warning);
     void take_new_subject();
     void continue_survey();
     Worker::Failure failure_handler();
 
-    Device& device_;
+    std::unique_ptr<lab::BackgroundLab> lab_;
+    const Device* lab_device_;
     Options options_;
     Settings remembered_;
+    Mode lossless_mode_ = Mode::automatic;
     std::string error_, notice_;
+    std::vector<std::string> alerts_;
+    bool asking_to_stop_export_ = false;
     std::shared_ptr<const Flame> instead_;
     u64 subject_ = 1;
     View view_ = View::picture;

@@ -8,17 +8,13 @@ namespace {
 constexpr std::size_t most_kept = 256;
 constexpr double gpu_quality = 500, cpu_quality = 60;
 
-} // namespace
-
-Flame thumbnail_flame(const Flame& flame, Look look, int width, int height, double quality) {
-    Flame small = fitted_flame(flame, look, width, height, quality);
+/// Leaves out of a small flame what would only slow it, and returns how to render it.
+RenderSettings hurry(Flame& small, Look look, Backend backend) {
+    constexpr int gpu_orbit_length = 1000, gpu_warm_up = 60, max_warm_up = 1000;
     small.supersample = small.passes = 1;
     small.estimator_radius = small.estimator_minimum = 0;
-    return small;
-}
-
-RenderSettings hurry_thumbnail(Flame& small, Look look, Backend backend) {
-    constexpr int gpu_orbit_length = 1000, gpu_warm_up = 60;
+    // One flame with an endless warm-up would keep every later thumbnail waiting.
+    small.warm_up = std::min(small.warm_up, max_warm_up);
     RenderSettings settings{.look = look, .accumulation = {.specialise = Specialise::never}};
     if (backend != Backend::cuda) return settings;
     // A few long orbits would hold the GPU for tens of milliseconds. Short ones start more often, so they are given
@@ -28,6 +24,23 @@ RenderSettings hurry_thumbnail(Flame& small, Look look, Backend backend) {
     // The tiled mode's queue takes longer to allocate than these take to render.
     settings.accumulation.mode = Mode::packed;
     return settings;
+}
+
+} // namespace
+
+Image ThumbnailRenderer::render(const Flame& flame, Look look, const Detail& on_gpu, const Detail& on_cpu,
+                                const std::stop_token& stop) {
+    const std::lock_guard lock(mutex_);
+    if (stop.stop_requested()) return {};
+    return device_.run([&](Device& device) {
+        const auto [size, quality] = device.backend() == Backend::cuda ? on_gpu : on_cpu;
+        Flame small = fitted_flame(flame, look, size.width, size.height, quality);
+        const RenderSettings settings = hurry(small, look, device.backend());
+        if (studio_device_ != &device) studio_ = std::make_unique<Studio>(device);
+        studio_device_ = &device;
+        auto picture = studio_->render(small, settings, {}, stop);
+        return picture ? std::move(picture->image) : Image{};
+    });
 }
 
 void Thumbnails::clear() {
@@ -46,14 +59,11 @@ std::shared_ptr<const Thumbnail> Thumbnails::get(const Document& document, std::
     const std::stop_token stop = stop_.get_token();
     const auto render = [=, this] {
         const Flame saved = document.read(index);
-        const Look look = document.look_of_flame(saved);
-        Flame flame =
-            thumbnail_flame(saved, look, width, height, device_.backend() == Backend::cuda ? gpu_quality : cpu_quality);
-        if (!studio_) studio_ = std::make_unique<Studio>(device_);
-        const RenderSettings settings = hurry_thumbnail(flame, look, device_.backend());
-        auto picture = studio_->render(flame, settings, {}, stop);
-        return [this, index, stop, edited, picture = std::move(picture)] {
-            if (picture && !stop.stop_requested()) keep(index, {picture->image, {}, edited});
+        const Size size{width, height};
+        Image image =
+            renderer_.render(saved, document.look_of_flame(saved), {size, gpu_quality}, {size, cpu_quality}, stop);
+        return [this, index, stop, edited, image = std::move(image)] {
+            if (!stop.stop_requested()) keep(index, {image, {}, edited});
         };
     };
     worker_.run(render, [this, index, stop, edited](const std::string& error) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "render/studio.hpp"
+#include "render/job.hpp"
+#include "viewer/live/render_device.hpp"
 #include "viewer/live/worker.hpp"
 #include "viewer/model/document.hpp"
 
@@ -14,16 +15,31 @@ struct Thumbnail {
     std::shared_ptr<const Flame> edited; ///< What the document gave for it.
 };
 
-/// Like fitted_flame(), without what only slows a small picture.
-Flame thumbnail_flame(const Flame& flame, Look look, int width, int height, double quality);
+/// Renders small pictures one at a time, in a way that never holds up the main picture. Any thread may call it.
+class ThumbnailRenderer {
+public:
+    struct Detail {
+        Size size;
+        double quality = 1;
+    };
 
-/// Fits a thumbnail's orbits to the device, so that it never holds up the main picture, and says how to render it.
-RenderSettings hurry_thumbnail(Flame& small, Look look, Backend backend);
+    explicit ThumbnailRenderer(RenderDevice& device) : device_(device) {}
+
+    /// The whole of the flame's frame, in the detail for the device that renders. Empty if it was stopped.
+    Image render(const Flame& flame, Look look, const Detail& on_gpu, const Detail& on_cpu,
+                 const std::stop_token& stop);
+
+private:
+    RenderDevice& device_;
+    std::mutex mutex_;
+    std::unique_ptr<Studio> studio_;
+    const Device* studio_device_ = nullptr;
+};
 
 /// Small pictures of a document's flames, rendered in the background as they come into view.
 class Thumbnails {
 public:
-    Thumbnails(Device& device, std::function<void()> wake) : device_(device), worker_(std::move(wake)) {}
+    Thumbnails(RenderDevice& device, std::function<void()> wake) : renderer_(device), worker_(std::move(wake)) {}
     ~Thumbnails() { stop_.request_stop(); }
 
     /// Forgets them all, for another document.
@@ -39,8 +55,7 @@ public:
 private:
     void keep(std::size_t index, Thumbnail thumbnail);
 
-    Device& device_;
-    std::unique_ptr<Studio> studio_; ///< The worker's.
+    ThumbnailRenderer renderer_;
     std::map<std::size_t, std::shared_ptr<const Thumbnail>> ready_;
     std::stop_source stop_;
     Worker worker_;

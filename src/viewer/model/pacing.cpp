@@ -5,8 +5,9 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr double greatest_growth = 8;
 constexpr double work_per_overhead = 4, work_per_picture = 8;
+// Speeds differ a hundredfold between flames and modes. These are short enough for the slowest to follow the mouse.
+constexpr u64 gpu_first_slice = 4'000'000, cpu_first_slice = 20'000;
 constexpr double longest_gap = 1;
 constexpr double draft_seconds = 0.03;
 constexpr int coarsest = 8;
@@ -27,13 +28,10 @@ std::vector<int> structure_of(const Flame& flame) {
 
 } // namespace
 
-Pacer::Pacer(Backend backend, u64 walkers, double first_picture)
-    : longest_slice_(backend == Backend::cuda ? 0.008 : 0.015), longest_wait_(backend == Backend::cuda ? 0.008 : 0.1),
-      next_picture_(first_picture) {
-    // Speeds differ a hundredfold between flames and modes, so every render starts with a slice that is safe for all.
-    slice_ = backend == Backend::cuda ? 4'000'000 : 20'000;
-    if (walkers) slice_ = std::min(slice_, 64 * walkers);
-}
+Pacer::Pacer(Backend backend, u64 first_slice, double first_picture)
+    : slice_(std::min(first_slice, backend == Backend::cuda ? gpu_first_slice : cpu_first_slice)),
+      longest_slice_(backend == Backend::cuda ? 0.008 : 0.015), longest_wait_(backend == Backend::cuda ? 0.008 : 0.1),
+      next_picture_(first_picture) {}
 
 void Pacer::slice_took(double seconds) {
     elapsed_ += seconds;
@@ -42,8 +40,8 @@ void Pacer::slice_took(double seconds) {
     const double worthwhile = std::min(work_per_overhead * quickest_slice_, longest_wait_);
     const double until_picture = picture_due() ? longest_slice_ : next_picture_ - elapsed_;
     const double wanted = std::max(std::clamp(until_picture, longest_slice_ / 2, longest_slice_), worthwhile);
-    const double growth = std::clamp(wanted / std::max(seconds, 1e-9), 1 / greatest_growth, greatest_growth);
-    slice_ = u64(std::clamp(double(slice_) * growth, 1e3, 1e12));
+    sizer_.record(slice_, seconds);
+    slice_ = sizer_.size(wanted);
 }
 
 void Pacer::picture_took(double seconds) {

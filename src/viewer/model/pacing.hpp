@@ -1,7 +1,7 @@
 #pragma once
 // How the render thread divides its time. All times are in seconds, and are given, so that none of this reads a clock.
 
-#include "picture/device.hpp"
+#include "render/step_sizer.hpp"
 
 #include <optional>
 
@@ -11,8 +11,9 @@ namespace kiln::viewer {
 class Pacer {
 public:
     Pacer() = default;
-    /// `first_picture` is how long to iterate before showing anything.
-    Pacer(Backend backend, u64 walkers, double first_picture);
+    /// `first_slice` is an upper limit, from the function of that name. `first_picture` is how long to iterate before
+    /// showing anything.
+    Pacer(Backend backend, u64 first_slice, double first_picture);
 
     u64 slice() const { return slice_; }
     void slice_took(double seconds);
@@ -23,6 +24,7 @@ public:
     void picture_took(double seconds);
 
 private:
+    StepSizer sizer_{1};
     u64 slice_ = 1;
     double longest_slice_ = 0, longest_wait_ = 0, quickest_slice_ = 1;
     double elapsed_ = 0, next_picture_ = 0;

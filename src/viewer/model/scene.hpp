@@ -29,6 +29,7 @@ struct Scene {
     u64 subject = 0; ///< Changes when another flame is opened, not when this one is edited.
     int width = 0, height = 0;
     Rect stage; ///< The part of the window that no panel covers.
+    Viewpoint viewpoint;
     Mode mode = Mode::automatic;
     std::optional<Mode> rival; ///< A second mode to feed the same samples.
     Load load;
@@ -37,7 +38,7 @@ struct Scene {
     Specialise specialise = Specialise::in_background;
     bool through_host = true; ///< Whether the window needs its pictures in the host's memory.
 
-    Camera camera() const { return camera_of(*flame, look, stage); }
+    Camera camera() const { return camera_of(*flame, look, stage, viewpoint); }
     bool operator==(const Scene&) const = default;
 };
 

@@ -136,7 +136,8 @@ void draw_device(const Ui& ui) {
         activity += fmt::format(" · auto chose {}", name_of(status.statistics.mode));
     const std::string path = ui.display.through_host() ? "Copied through the host: " + ui.display.why_through_host()
                                                        : "CUDA to OpenGL by interop, never through the host";
-    paragraph(fmt::format("{}\n{}\nFrame time {:.1f} ms · {}", device.name(), path, 1000 * ui.frame_seconds, activity));
+    paragraph(fmt::format("{}\n{}\nFrame time {:.1f} ms · {}", device.name(),
+                          ui.why_no_gpu.empty() ? path : ui.why_no_gpu, 1000 * ui.frame_seconds, activity));
 }
 
 } // namespace

@@ -15,39 +15,36 @@ double degrees_round(Position centre, Position from, Position to) {
     return std::atan2(a.x * b.y - a.y * b.x, dot(a, b)) * 180 / pi;
 }
 
-/// Marks the corners of the flame's own frame, which is what an export shows.
-void draw_frame_corners(const Flame& flame, const Rect& stage) {
-    const double fit = std::min(stage.width / flame.width, stage.height / flame.height);
-    for (const float x : {-1.0F, 1.0F}) {
-        for (const float y : {-1.0F, 1.0F}) {
-            const ImVec2 corner = to_imgui(stage.centre() + 0.5 * fit * Position{x * flame.width, y * flame.height});
-            const std::array points{corner - px(18 * x, 0), corner, corner - px(0, 18 * y)};
-            ImGui::GetWindowDrawList()->AddPolyline(points.data(), 3, faded(IM_COL32_WHITE, 150), 0, px(1.5F));
-        }
-    }
+/// The flame's own frame, which is what is saved and what `kiln render` draws.
+void draw_frame(const Ui& ui) {
+    std::array<ImVec2, 4> corners;
+    std::ranges::transform(frame_corners(*ui.session.shown(), ui.stage, ui.session.viewpoint), corners.begin(),
+                           to_imgui);
+    // Zoomed far in, the corners are beyond what a float places to a pixel.
+    if (!std::ranges::all_of(corners, [](ImVec2 corner) { return std::hypot(corner.x, corner.y) < 1e6; })) return;
+    // The dark edge keeps the line clear of a bright flame.
+    for (const auto& [tint, thickness] :
+         {std::pair{faded(IM_COL32_BLACK, 120), px(3)}, {faded(IM_COL32_WHITE, 190), px(1)}})
+        ImGui::GetWindowDrawList()->AddQuad(corners[0], corners[1], corners[2], corners[3], tint, thickness);
 }
 
-void move_camera(Ui& ui) {
+void move_viewpoint(Ui& ui) {
     Session& session = ui.session;
     const ImGuiIO& io = ImGui::GetIO();
-    const Camera camera = camera_on_show(ui);
+    const Flame& flame = *session.shown();
     const Position pointer = from_imgui(io.MousePos), moved = from_imgui(io.MouseDelta);
     const bool dragging = ImGui::IsItemActive();
 
     if (dragging && !ImGui::IsItemActivated() && dot(moved, moved) > 0) {
-        session.edit("Move the camera", [&](Flame& flame) {
-            if (io.KeyShift || io.MouseDown[ImGuiMouseButton_Right])
-                turn(flame, degrees_round(camera.anchor, pointer - moved, pointer));
-            else
-                pan(flame, camera, moved);
-        });
+        if (io.KeyShift || io.MouseDown[ImGuiMouseButton_Right])
+            turn(session.viewpoint, degrees_round(ui.stage.centre(), pointer - moved, pointer));
+        else
+            pan(session.viewpoint, flame, ui.stage, moved);
     } else if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
-        session.edit(io.KeyShift ? "Rotate the camera" : "Zoom", [&](Flame& flame) {
-            if (io.KeyShift)
-                turn(flame, degrees_per_notch * io.MouseWheel);
-            else
-                zoom_about(flame, camera, pointer, std::pow(zoom_per_notch, io.MouseWheel));
-        });
+        if (io.KeyShift)
+            turn(session.viewpoint, degrees_per_notch * io.MouseWheel);
+        else
+            zoom_about(session.viewpoint, flame, ui.stage, pointer, std::pow(zoom_per_notch, io.MouseWheel));
     }
     if (ImGui::IsItemHovered() && !dragging) session.hovered = pointer;
 }
@@ -76,7 +73,7 @@ void drag_divider(Ui& ui) {
 
 Camera camera_on_show(const Ui& ui) {
     const Document& document = ui.session.document();
-    return camera_of(*document.flame(), document.look(), ui.session.framed(ui.stage));
+    return camera_of(*document.flame(), document.look(), ui.stage, ui.session.viewpoint);
 }
 
 void draw_canvas(Ui& ui) {
@@ -92,9 +89,8 @@ void draw_canvas(Ui& ui) {
     ImGui::InvisibleButton("picture", size,
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle |
                                ImGuiButtonFlags_MouseButtonRight);
-    if (!handle_triangles(ui)) move_camera(ui);
-    if (const Rect frame = ui.session.framed(ui.stage); ImGui::IsItemActive() || frame != ui.stage)
-        draw_frame_corners(*ui.session.document().flame(), frame);
+    if (!handle_triangles(ui)) move_viewpoint(ui);
+    if (ImGui::IsItemActive() || (!ui.session.views_frame() && !ui.bare)) draw_frame(ui);
     ImGui::PopClipRect();
     ImGui::End();
 }

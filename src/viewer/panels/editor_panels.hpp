@@ -21,7 +21,7 @@ void set_affine(Ui& ui, const std::string& what, const Affine<double>& affine);
 bool triangles_are_shown(const Ui& ui);
 /// Draws them over the last item, which is the picture. Returns whether they have taken the mouse.
 bool handle_triangles(Ui& ui);
-/// Pulls back as far as that needs.
+/// Zooms the view out from the frame until every triangle is in it.
 void show_whole_triangles(Ui& ui);
 
 void draw_colour_panel(Ui& ui);

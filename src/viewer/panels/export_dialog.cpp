@@ -7,19 +7,28 @@
 #include <imgui_stdlib.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace kiln::viewer {
 namespace {
 
-struct ExportForm : ExportChoices {
+struct ExportForm {
+    std::array<int, 2> size{};
+    double quality = 0;
+    int supersample = 1;
+    bool option = false;
     std::string path, problem;
+    bool takes_view = false;
 };
 
 void fill_in(ExportForm& form, const Session& session, const ExportKind& kind) {
     const Document& document = session.document();
     const Flame& flame = *document.flame();
     const double least = session.device().backend() == Backend::cuda ? kind.gpu_quality : kind.cpu_quality;
-    form = {{{flame.width, flame.height}, std::max(flame.quality, least), flame.supersample, kind.option_at_first},
+    form = {{flame.width, flame.height},
+            std::max(flame.quality, least),
+            flame.supersample,
+            kind.option_at_first,
             starting_folder(session) / (safe_file_name(document.name(document.index())) + kind.ending)};
 }
 
@@ -33,7 +42,7 @@ void draw_size(ExportForm& form, const Flame& flame) {
     const auto draw_side = [](const char* name, int& side) {
         if (double pixels = side; number(name, pixels, 2, 0, "%.0f")) side = int(std::min(std::round(pixels), 1e9));
     };
-    field("Size");
+    field("Size", "The frame keeps its width. Another shape shows more or less above and below.");
     ImGui::SetNextItemWidth((ImGui::GetContentRegionAvail().x - px(4)) / 2);
     draw_side("Width", form.size[0]);
     ImGui::SameLine(0, px(4));
@@ -47,11 +56,16 @@ void draw_size(ExportForm& form, const Flame& flame) {
     if (const auto clicked = segments(names, lit, ImGui::GetContentRegionAvail().x)) form.size = sizes.at(*clicked);
 }
 
-void start_picture(Ui& ui, const ExportChoices& choices, const std::filesystem::path& path) {
-    const Document& document = ui.session.document();
-    Flame flame = fitted_flame(*document.flame(), document.look(), choices.size[0], choices.size[1], choices.quality);
-    flame.supersample = choices.supersample;
-    ui.session.export_picture(flame, choices.option, path);
+void draw_framing(ExportForm& form, const Session& session) {
+    field("Takes", "The flame's frame is what is saved, and what kiln render draws.");
+    if (session.views_frame()) return text("The flame's frame, which is in view");
+    constexpr std::array names{"The flame's frame", "The present view"};
+    if (const auto clicked = segments(names, form.takes_view, ImGui::GetContentRegionAvail().x))
+        form.takes_view = *clicked == 1;
+}
+
+void start_picture(Ui& ui, const ExportRequest& request, bool transparent) {
+    ui.session.export_picture(request, transparent);
 }
 
 void start_export(Ui& ui, const ExportKind& kind) {
@@ -60,7 +74,13 @@ void start_export(Ui& ui, const ExportKind& kind) {
         if (std::ranges::min(form.size) < 1 || std::ranges::max(form.size) > limits::picture_side)
             throw Error("each side must be from 1 to {} pixels", limits::picture_side);
         if (!(form.quality > 0)) throw Error("the quality must be above 0");
-        kind.start(ui, form, target_of(ui, kind));
+        kind.start(ui,
+                   {target_of(ui, kind),
+                    {form.size[0], form.size[1]},
+                    form.quality,
+                    form.supersample,
+                    form.takes_view ? ui.session.viewpoint : Viewpoint{}},
+                   form.option);
         ui.dialog = Dialog::none;
     } catch (const Error& error) {
         form.problem = error.what();
@@ -73,7 +93,7 @@ void draw_export_dialog(Ui& ui) {
     draw_export_dialog_of(ui, {.dialog = Dialog::export_picture,
                                .title = "Export a picture",
                                .ending = ".png",
-                               .file_help = "PNG, which also carries the flame, or JPEG.",
+                               .file_help = "PNG or EXR, which also carry the flame, or JPEG.",
                                .option = "Transparent background",
                                .option_at_first = false,
                                .gpu_quality = 5000,
@@ -91,6 +111,7 @@ void draw_export_dialog_of(Ui& ui, const ExportKind& kind) {
     }
     const bool entered = ImGui::InputText(file_id.c_str(), &form.path,
                                           ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+    draw_framing(form, ui.session);
     draw_size(form, *ui.session.document().flame());
     field("Quality", "Samples per pixel.");
     number("Quality", form.quality, std::max(0.005 * form.quality, 0.1), 0);
@@ -105,7 +126,10 @@ void draw_export_dialog_of(Ui& ui, const ExportKind& kind) {
     else if (exists)
         paragraph("There is a file of that name already.", Font::small, colour::warning);
     else
-        paragraph("It renders in the background and loses no sample, whichever mode is on show.");
+        paragraph(fmt::format("{}It renders in the background and loses no sample, whichever mode is on show.",
+                              kind.dialog == Dialog::export_picture && ui.session.shown_instead()
+                                  ? "It takes the animation where it has stopped. "
+                                  : ""));
     ImGui::Spacing();
 
     ImGui::Checkbox(kind.option, &form.option);

@@ -5,13 +5,6 @@
 
 namespace kiln::viewer {
 
-struct ExportChoices {
-    std::array<int, 2> size{};
-    double quality = 0;
-    int supersample = 1;
-    bool option = false;
-};
-
 struct ExportKind {
     Dialog dialog;
     const char *title, *ending, *file_help;
@@ -19,7 +12,7 @@ struct ExportKind {
     bool option_at_first;
     double gpu_quality, cpu_quality; ///< Files are often saved with a preview's quality, so it offers at least this.
     /// An Error that it throws is shown in the dialog.
-    void (*start)(Ui&, const ExportChoices&, const std::filesystem::path&);
+    void (*start)(Ui&, const ExportRequest&, bool option);
 };
 
 void draw_export_dialog_of(Ui& ui, const ExportKind& kind);

@@ -32,9 +32,19 @@ template <Dialog dialog> void show(Ui& ui, int) { ui.dialog = dialog; }
 
 template <bool Settings::*shown> void toggle(Ui& ui, int) { ui.session.settings.*shown ^= true; }
 
-void choose_mode(Ui& ui, int which) { ui.session.set_mode(mode_choices.at(std::size_t(which)).mode); }
+/// In the other tabs, a digit was most likely meant for a field.
+bool takes_mode_keys(Session& session) {
+    if (session.settings.sidebar_tab == "Accumulation" || session.view() != View::picture) return true;
+    session.notify("The keys 1 to 5 choose a mode in the Accumulation tab.");
+    return false;
+}
+
+void choose_mode(Ui& ui, int which) {
+    if (takes_mode_keys(ui.session)) ui.session.set_mode(mode_choices.at(std::size_t(which)).mode);
+}
 
 void choose_rival(Ui& ui, int which) {
+    if (!takes_mode_keys(ui.session)) return;
     if (ui.session.view() == View::picture) ui.session.set_view(View::split);
     ui.session.settings.rival = mode_choices.at(std::size_t(which)).mode;
 }
@@ -98,9 +108,9 @@ const std::array commands{
     Command{Menu::file, "", "Examples", [](Ui& ui, int) { ui.session.desk.open_examples(); }},
     Command{Menu::file, "Ctrl+S", "Save the flame", [](Ui& ui, int) { save(ui); }, GLFW_KEY_S, control},
     Command{Menu::file, "Ctrl+Shift+S", "Save as", show<Dialog::save_as>, GLFW_KEY_S, control | shift},
-    Command{Menu::file, "Ctrl+E", "Export a picture", show<Dialog::export_picture>, GLFW_KEY_E, control},
+    Command{Menu::file, "Ctrl+E", "Export a picture", ask_to_export_picture, GLFW_KEY_E, control},
     Command{Menu::file, "Ctrl+Shift+E", "Export a video", ask_to_export_video, GLFW_KEY_E, control | shift},
-    Command{Menu::file, "Ctrl+Q", "Quit", [](Ui& ui, int) { ui.session.desk.close(); }, GLFW_KEY_Q, control},
+    Command{Menu::file, "Ctrl+Q", "Quit", [](Ui& ui, int) { ui.session.quit(); }, GLFW_KEY_Q, control},
     Command{Menu::edit, "Ctrl+Z", "Undo", call<&Editor::undo>, GLFW_KEY_Z, control},
     Command{Menu::edit, "Ctrl+Y", "Redo", call<&Editor::redo>, GLFW_KEY_Y, control},
     Command{Menu::none, "", "Redo", call<&Editor::redo>, GLFW_KEY_Z, control | shift},
@@ -113,12 +123,13 @@ const std::array commands{
     Command{Menu::none, "Ctrl+D", "Duplicate the xform", call_on_xform<&Editor::duplicate_xform>, GLFW_KEY_D, control},
     Command{Menu::none, "Delete", "Delete the xform", call_on_xform<&Editor::delete_xform>, GLFW_KEY_DELETE},
     Command{Menu::none, "PgUp  PgDn", "Previous or next xform", step_through_xforms, GLFW_KEY_PAGE_UP, 0, 2},
-    Command{Menu::none, "Ctrl+wheel", "Step back from triangles"},
     Command{Menu::none, "Drag", "Pan"},
     Command{Menu::none, "Wheel", "Zoom about the pointer"},
     Command{Menu::none, "Shift+drag", "Rotate"},
     Command{Menu::view, "F", "Fit the flame", [](Ui& ui, int) { ui.session.fit(); }, GLFW_KEY_F},
-    Command{Menu::view, "R", "Reset the camera", [](Ui& ui, int) { ui.session.reset_camera(); }, GLFW_KEY_R},
+    Command{Menu::view, "R", "Back to the frame", [](Ui& ui, int) { ui.session.viewpoint = {}; }, GLFW_KEY_R},
+    Command{Menu::view, "Shift+F", "Set the frame to the view", [](Ui& ui, int) { ui.session.set_frame_to_view(); },
+            GLFW_KEY_F, shift},
     Command{Menu::none, "↓  ↑", "Next or previous flame", step_through_flames, GLFW_KEY_DOWN, 0, 2},
     Command{Menu::view, "Space", "Play or pause", toggle_playing, GLFW_KEY_SPACE},
     Command{Menu::none, "→  ←", "Next or previous frame", step_frame, GLFW_KEY_RIGHT, 0, 2},
@@ -153,6 +164,7 @@ void run_shortcut(Ui& ui, const KeyPress& pressed) {
     if (pressed.key == GLFW_KEY_ESCAPE) {
         if (ui.dialog == Dialog::none) ui.session.dismiss_error();
         ui.session.desk.stay();
+        ui.session.answer_about_export(false);
         ui.dialog = Dialog::none;
         ui.bare = false;
     }

@@ -95,17 +95,16 @@ void draw_list(Ui& ui, const lab::BackgroundLab::State& state) {
 }
 
 void draw_actions(Ui& ui, const lab::BackgroundLab::State& state) {
-    lab::BackgroundLab& runner = ui.session.lab;
     if (state.running) {
-        if (button("Stop")) runner.stop();
+        if (button("Stop")) ui.session.lab().stop();
         ImGui::SameLine();
         text(fmt::format("Running {}: {:.0f}%. The picture waits meanwhile.", lab::experiments()[*state.running].name,
                          100 * state.progress),
              Font::body, colour::muted);
     } else {
-        if (primary_button("Run")) runner.start(ui.experiment, ui.experiment + 1);
+        if (primary_button("Run")) ui.session.run_lab(ui.experiment, ui.experiment + 1);
         ImGui::SameLine();
-        if (button("Run all")) runner.start(0, state.results.size());
+        if (button("Run all")) ui.session.run_lab(0, state.results.size());
         if (const auto& result = state.results[ui.experiment]) {
             ImGui::SameLine();
             if (button("Copy as text")) ImGui::SetClipboardText((state.card + "\n\n" + to_text(*result)).c_str());
@@ -119,7 +118,7 @@ void draw_actions(Ui& ui, const lab::BackgroundLab::State& state) {
 
 void draw_lab_window(Ui& ui) {
     if (!begin_dialog("Atomics lab", ui.dialog == Dialog::lab, window_width)) return;
-    const lab::BackgroundLab::State state = ui.session.lab.state();
+    const lab::BackgroundLab::State state = ui.session.lab().state();
     const float height = std::max(ImGui::GetIO().DisplaySize.y - px(170), px(60));
     ImGui::BeginChild("experiments", {px(experiments_width), height});
     draw_list(ui, state);

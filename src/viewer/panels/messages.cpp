@@ -41,6 +41,15 @@ public:
         });
     }
 
+    void add_buttons(const char* id, const std::function<void()>& draw) {
+        ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(6, 6));
+        begin_floating_card(id, anchor_, {0.5F, 0});
+        ImGui::PopStyleVar();
+        draw();
+        anchor_.y += ImGui::GetWindowHeight() + px(8);
+        ImGui::End();
+    }
+
     double bottom() const { return anchor_.y; }
 
 private:
@@ -75,6 +84,33 @@ void add_questions(MessageStack& stack, Desk& desk) {
     }
 }
 
+/// These stay up for as long as the picture on show is not the flame as it would be saved and rendered.
+void add_reminders(MessageStack& stack, const Ui& ui) {
+    Session& session = ui.session;
+    // A comparison labels each of its modes itself.
+    if (can_lose(session.mode()) && (session.view() == View::picture || session.measuring())) {
+        stack.add("lossy mode", fmt::format("The {} mode loses samples.", name_of(session.mode())), colour::danger,
+                  [&] {
+                      if (button("Turn it off")) session.leave_lossy_mode();
+                  });
+    }
+    if (ui.bare) return;
+    if (const auto solo = session.editor().solo()) {
+        stack.add("solo", fmt::format("Solo: only xform {} is drawn.", *solo + 1), colour::text, [&] {
+            if (button("Draw all")) session.with_editor([](editing::Editor& editor) { editor.set_solo({}); });
+        });
+    }
+    if (!session.views_frame()) {
+        stack.add_buttons("view", [&] {
+            if (button("Back to the frame")) session.viewpoint = {};
+            tooltip("R. Looking around does not change the flame, whose frame is the white outline.");
+            ImGui::SameLine();
+            if (button("Set the frame here")) session.set_frame_to_view();
+            tooltip("Shift+F. Makes what is in view the flame's frame, which is saved and exported.");
+        });
+    }
+}
+
 } // namespace
 
 double draw_messages(Ui& ui) {
@@ -84,13 +120,12 @@ double draw_messages(Ui& ui) {
         if (button("Dismiss")) session.dismiss_error();
     });
     stack.add("render error", session.status().error, colour::danger);
+    stack.add("alert", fmt::format("{}", fmt::join(session.alerts(), "\n")), colour::warning, [&] {
+        if (button("OK")) session.dismiss_alerts();
+    });
     add_warnings(stack, session.warnings());
     add_questions(stack, session.desk);
-    if (const auto solo = session.editor().solo(); solo && !ui.bare) {
-        stack.add("solo", fmt::format("Solo: only xform {} is drawn.", *solo + 1), colour::text, [&] {
-            if (button("Draw all")) session.with_editor([](editing::Editor& editor) { editor.set_solo({}); });
-        });
-    }
+    add_reminders(stack, ui);
     if (Exporter& exporter = session.exporter; exporter.busy()) {
         stack.add("exporting", "Exporting " + excerpt(exporter.path().filename().string()), colour::text, [&] {
             ImGui::ProgressBar(float(exporter.progress()), {std::min(px(160), float(ui.stage.width) / 4), 0});

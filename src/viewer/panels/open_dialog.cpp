@@ -19,7 +19,7 @@ struct Opener {
 const std::array openers{
     Opener{Dialog::open,
            "Open a flame",
-           {".flame", ".flam3", ".xml", ".png"},
+           {".flame", ".flam3", ".xml", ".png", ".exr", ".zip", ".gz"},
            [](Ui& ui, const std::filesystem::path& path) { ui.session.desk.open(path); }},
     Opener{Dialog::open_palettes, "Add a palette pack", {".ugr", ".gradient", ".xml"}, open_palette_pack},
     Opener{Dialog::open_picture, "Take colours from a picture", {".png", ".jpg", ".jpeg"}, take_palette_from_picture},

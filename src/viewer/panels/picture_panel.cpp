@@ -1,4 +1,5 @@
 #include "picture/looks.hpp"
+#include "viewer/panels/edit_widgets.hpp"
 #include "viewer/panels/ui.hpp"
 
 #include <imgui_stdlib.h>
@@ -59,14 +60,15 @@ void draw_tone(Session& session) {
     }
 }
 
-void draw_camera(Session& session) {
+void draw_frame_controls(Session& session) {
     double degrees = std::remainder(session.document().flame()->rotate, 360.0);
     if (slider("Rotation", degrees, -180, 180, "%.1f°", ImGuiSliderFlags_AlwaysClamp))
-        session.edit("Rotate the camera", [&](Flame& flame) { flame.rotate = degrees; });
-    const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
-    if (button("Fit the flame", half)) session.fit();
-    ImGui::SameLine();
-    if (button("Reset camera", half)) session.reset_camera();
+        session.edit("Rotate the frame", [&](Flame& flame) { flame.rotate = degrees; });
+    const auto clicked =
+        button_row({{"Fit the flame", "Brings the whole of the flame into view."},
+                    {"Set the frame", "Makes what is in view the flame's frame.", !session.views_frame()}});
+    if (clicked == 0) session.fit();
+    if (clicked == 1) session.set_frame_to_view();
 }
 
 } // namespace
@@ -76,8 +78,8 @@ void draw_picture_panel(Ui& ui) {
     heading("Tone");
     draw_tone(session);
 
-    heading("Camera");
-    draw_camera(session);
+    heading("Frame");
+    draw_frame_controls(session);
 
     heading("Refining");
     slider("Quality", session.quality(), least_quality, greatest_quality, "%.0f",

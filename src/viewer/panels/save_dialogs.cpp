@@ -1,6 +1,9 @@
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "viewer/panels/editor_panels.hpp"
 #include "viewer/panels/file_browser.hpp"
+
+#include <cmath>
 
 namespace kiln::viewer {
 namespace {
@@ -88,7 +91,8 @@ void draw_overwrite_question(Ui& ui) {
 
 void draw_unsaved_question(Ui& ui) {
     Desk& desk = ui.session.desk;
-    if (desk.asking_to_save() && ui.dialog != Dialog::save_as && ui.dialog != Dialog::overwrite)
+    if (desk.asking_to_save() && ui.dialog != Dialog::save_as && ui.dialog != Dialog::overwrite &&
+        ui.dialog != Dialog::stop_export)
         ui.dialog = Dialog::unsaved;
     if (!begin_dialog("Save your changes?", ui.dialog == Dialog::unsaved, 480)) return;
     const Document& document = desk.document();
@@ -107,6 +111,23 @@ void draw_unsaved_question(Ui& ui) {
     ImGui::EndPopup();
 }
 
+void draw_export_question(Ui& ui) {
+    Session& session = ui.session;
+    if (session.asking_to_stop_export())
+        ui.dialog = Dialog::stop_export;
+    else if (ui.dialog == Dialog::stop_export)
+        ui.dialog = Dialog::none;
+    if (!begin_dialog("Stop the export?", ui.dialog == Dialog::stop_export, 480)) return;
+    paragraph(fmt::format("{} is {:.0f}% done. If you quit now, it is not written.",
+                          excerpt(session.exporter.path().filename().string()),
+                          std::floor(100 * session.exporter.progress())),
+              Font::body);
+    ImGui::Spacing();
+    ImGui::Dummy({0, ImGui::GetFrameHeight()});
+    if (const std::optional<bool> answer = dialog_buttons("Quit")) session.answer_about_export(*answer);
+    ImGui::EndPopup();
+}
+
 } // namespace
 
 void save(Ui& ui) {
@@ -117,6 +138,7 @@ void save(Ui& ui) {
 }
 
 void draw_save_dialogs(Ui& ui) {
+    draw_export_question(ui);
     draw_unsaved_question(ui);
     draw_overwrite_question(ui);
     draw_save_as(ui);

@@ -10,6 +10,7 @@ namespace kiln::viewer {
 namespace {
 
 constexpr float timeline_row_height = 32, margins = 22, least_width_for_one_row = 480;
+constexpr int usual_length = 160;
 
 bool is_narrow(const Ui& ui) { return ui.stage.width < px(least_width_for_one_row); }
 
@@ -75,14 +76,15 @@ void draw_timing_menu(Timing& timing) {
         slider("Frames a second", timing.frames_per_second, 1, 120, "%.4g", ImGuiSliderFlags_AlwaysClamp);
         if (ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left))
             timing.frames_per_second = std::round(timing.frames_per_second);
-        double length = timing.length;
+        double length = timing.length.value_or(usual_length), stagger = timing.stagger.value_or(0);
         if (timing.kind != MovieKind::keyframes &&
             slider("Length", length, 2, 10'000, "%.0f frames",
-                   ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp, "Of a loop, and of a transition."))
+                   ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp,
+                   "Of a loop, and of a transition. Until this is set, a flame from Fractorium keeps its own timing."))
             timing.length = int(std::lround(length));
-        if (timing.kind != MovieKind::loop)
-            slider("Stagger", timing.stagger, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp,
-                   "At 0 the xforms change together, and at 1 one after another.");
+        if (timing.kind != MovieKind::loop && slider("Stagger", stagger, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp,
+                                                     "At 0 the xforms change together, and at 1 one after another."))
+            timing.stagger = stagger;
         if (key_pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
         ImGui::EndPopup();
     }
@@ -109,9 +111,8 @@ void draw_choices(Ui& ui, Timing& timing) {
     if (button(label)) ask_to_export_video(ui, 0);
 }
 
-void start_video(Ui& ui, const ExportChoices& choices, const std::filesystem::path& path) {
-    ui.state<Player>().export_video(
-        ui.session, {path, {choices.size[0], choices.size[1]}, choices.quality, choices.supersample, choices.option});
+void start_video(Ui& ui, const ExportRequest& request, bool motion_blur) {
+    ui.state<Player>().export_video(ui.session, request, motion_blur);
 }
 
 constexpr ExportKind video_export{.dialog = Dialog::export_video,
@@ -155,8 +156,12 @@ void step_frame(Ui& ui, int which) {
     player.go_to(player.frame() + (which == 0 ? 1 : -1));
 }
 
+void ask_to_export_picture(Ui& ui, int) {
+    if (auto& player = ui.state<Player>(); player.playing()) player.set_playing(false);
+    ui.dialog = Dialog::export_picture;
+}
+
 void ask_to_export_video(Ui& ui, int) {
-    // Playing would take half of the device from the export.
     ui.state<Player>().set_playing(false);
     ui.dialog = Dialog::export_video;
 }

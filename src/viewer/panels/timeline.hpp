@@ -15,6 +15,8 @@ void toggle_timeline(Ui& ui, int /*which*/);
 void toggle_playing(Ui& ui, int /*which*/);
 /// 0 steps on and 1 back.
 void step_frame(Ui& ui, int which);
+/// These pause the animation, so that the picture to export stands still and the export has the device to itself.
+void ask_to_export_picture(Ui& ui, int /*which*/);
 void ask_to_export_video(Ui& ui, int /*which*/);
 
 } // namespace kiln::viewer

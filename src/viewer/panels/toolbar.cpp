@@ -1,4 +1,4 @@
-#include "viewer/panels/ui.hpp"
+#include "viewer/panels/timeline.hpp"
 
 #include <algorithm>
 
@@ -58,7 +58,7 @@ void draw_toolbar(Ui& ui, const Rect& place) {
     ImGui::SameLine();
     if (button("Keys")) ui.dialog = Dialog::keys;
     ImGui::SameLine();
-    if (primary_button("Export…")) ui.dialog = Dialog::export_picture;
+    if (primary_button("Export…")) ask_to_export_picture(ui, 0);
 
     draw_progress(session.status(), place);
     ImGui::End();

@@ -14,7 +14,7 @@ namespace {
 using editing::Grip;
 
 constexpr float reach = 6;
-constexpr double greatest_pull_back = 1000;
+constexpr double max_step_back = 1000;
 
 struct Handle {
     std::size_t xform;
@@ -152,10 +152,7 @@ bool handle_triangles(Ui& ui) {
     Session& session = ui.session;
     auto& held = ui.state<Drag>().held;
     if (!ImGui::IsItemActive() || !triangles_are_shown(ui)) held.reset();
-    if (!triangles_are_shown(ui)) {
-        session.pull_back = 1;
-        return false;
-    }
+    if (!triangles_are_shown(ui)) return false;
     const ImGuiIO& io = ImGui::GetIO();
     const Camera camera = camera_on_show(ui);
     const Position pointer = camera.to_plane(from_imgui(io.MousePos));
@@ -174,12 +171,9 @@ bool handle_triangles(Ui& ui) {
     }
     if (held) hot = held->handle;
 
-    const bool pulls_back = ImGui::IsItemHovered() && io.KeyCtrl && io.MouseWheel != 0;
-    if (pulls_back)
-        session.pull_back = std::clamp(session.pull_back * std::pow(1.2, -io.MouseWheel), 1.0, greatest_pull_back);
-    draw_all(ui, camera_on_show(ui), hot);
+    draw_all(ui, camera, hot);
     if (hot) draw_hint(ui, hot->grip);
-    return held || pulls_back;
+    return held.has_value();
 }
 
 void set_affine(Ui& ui, const std::string& what, const Affine<double>& affine) {
@@ -199,7 +193,7 @@ void show_whole_triangles(Ui& ui) {
                 std::max({farthest, 2 * std::abs(out.x) / ui.stage.width, 2 * std::abs(out.y) / ui.stage.height});
         }
     }
-    ui.session.pull_back = std::clamp(1.12 * farthest, 1.0, greatest_pull_back);
+    ui.session.viewpoint = {.magnification = 1 / std::clamp(1.25 * farthest, 1.0, max_step_back)};
 }
 
 } // namespace kiln::viewer

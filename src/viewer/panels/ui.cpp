@@ -11,9 +11,6 @@ namespace {
 
 constexpr float gap = 10, toolbar_height = 46, sidebar_width = 348, list_width = 180, least_stage_width = 200;
 
-/// Notches of the wheel that come this close together are one step to undo.
-constexpr double wheel_seconds = 0.6;
-
 struct SidebarTab {
     const char* name;
     void (*draw)(Ui&);
@@ -102,22 +99,12 @@ Layout lay_out(Ui& ui) {
     return layout;
 }
 
-/// A drag, or a number being typed, is one step to undo.
-void finish_step_unless_held(Ui& ui) {
-    struct Wheel {
-        std::optional<Stopwatch> since_turned;
-    };
-    auto& since_turned = ui.state<Wheel>().since_turned;
-    if (since_turned && (since_turned->seconds() > wheel_seconds || ImGui::IsAnyMouseDown())) since_turned.reset();
-    if (!ImGui::IsAnyItemActive() && !since_turned) ui.session.with_editor(&editing::Editor::finish_step);
-    if (ImGui::GetIO().MouseWheel != 0) since_turned.emplace();
-}
-
 } // namespace
 
 void draw_ui(Ui& ui, const FrameInput& input) {
     landmarks().clear();
-    finish_step_unless_held(ui);
+    // A drag, or a number being typed, is one step to undo.
+    if (!ImGui::IsAnyItemActive()) ui.session.with_editor(&editing::Editor::finish_step);
     if (input.dropped) open_dropped(ui, *input.dropped);
     if (input.pressed) run_shortcut(ui, *input.pressed);
 

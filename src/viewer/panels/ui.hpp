@@ -18,6 +18,7 @@ enum class Dialog {
     save_as,
     unsaved,
     overwrite,
+    stop_export,
     export_picture,
     export_video,
     keys,
@@ -29,7 +30,8 @@ struct Ui {
     Window& window;
     const Display& display;
 
-    Rect stage; ///< What the panels leave of the window.
+    Rect stage;             ///< What the panels leave of the window.
+    std::string why_no_gpu; ///< Empty unless a GPU was hoped for and the viewer started on the CPU.
     double frame_seconds = 0;
     bool bare = false; ///< Only the picture.
     Dialog dialog = Dialog::none;

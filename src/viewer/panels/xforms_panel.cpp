@@ -172,17 +172,14 @@ void draw_transform(Ui& ui) {
         set_affine(ui, results.at(*clicked).first, results.at(*clicked).second);
     }
 
-    const bool pulled_back = ui.session.pull_back != 1;
-    const auto clicked = button_row(
-        {{"Snap", "Drags go in steps of 0.05 and 15°. Ctrl does the opposite for one drag.", true,
-          ui.session.settings.snap},
-         {"Hide others", "Shows only this xform's triangles.", true, !options.others},
-         {"Step back", "Brings the triangles into view, and leaves the flame's camera alone. So does Ctrl+wheel.", true,
-          pulled_back}});
+    const auto clicked =
+        button_row({{"Snap", "Drags go in steps of 0.05 and 15°. Ctrl does the opposite for one drag.", true,
+                     ui.session.settings.snap},
+                    {"Hide others", "Shows only this xform's triangles.", true, !options.others},
+                    {"Step back", "Brings the triangles into view. The flame's frame stays where it is."}});
     if (clicked == 0) ui.session.settings.snap ^= true;
     if (clicked == 1) options.others ^= true;
-    if (clicked == 2 && pulled_back) ui.session.pull_back = 1;
-    if (clicked == 2 && !pulled_back) show_whole_triangles(ui);
+    if (clicked == 2) show_whole_triangles(ui);
 }
 
 void draw_symmetry(Ui& ui) {

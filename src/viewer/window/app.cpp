@@ -23,12 +23,14 @@ App::App(const Options& options, const Settings& settings)
     : window(with_size(settings, options)), opened(open_device(options.backend, options.threads)),
       session(*opened.device, options, settings, Window::wake),
       display(opened.device->backend()), ui{session, window, display} {
+    ui.why_no_gpu = opened.notice;
     if (!opened.notice.empty()) fmt::print(stderr, "kiln view: {}\n", opened.notice);
 }
 
 void App::step() {
     const auto animated = [this] {
-        return session.animated() || ui.dialog != Dialog::none || session.desk.asking_to_save();
+        return session.animated() || ui.dialog != Dialog::none || session.desk.asking_to_save() ||
+               session.asking_to_stop_export();
     };
     const bool was_animated = animated();
     // Drawing shares the device with the render, so figures alone are redrawn only a few times a second.
@@ -37,7 +39,7 @@ void App::step() {
     window.wait(!was_visible ? idle_seconds : frames_owed_ > 0 ? 0 : was_animated ? interval : idle_seconds);
     session.update();
     if (window.take_close_request()) {
-        session.desk.close();
+        session.quit();
         if (!session.desk.closed()) window.bring_back();
     }
 
@@ -60,7 +62,7 @@ void App::draw(Image* capture) {
     submit(true);
     if (session.scene() != before) frames_owed_ = frames_to_settle;
 
-    display.refresh(session.live);
+    display.refresh(session);
     display.draw(session);
     window.draw_panels();
     if (capture) *capture = window.capture();

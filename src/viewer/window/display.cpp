@@ -62,10 +62,11 @@ void Display::drop_textures() {
     textures_ = {};
 }
 
-void Display::refresh(LiveRender& live) {
+void Display::refresh(Session& session) {
     try {
+        if (interop_ && session.device().backend() == Backend::cpu) throw Error("the CPU renders");
         if (interop_) interop_->finish();
-        if (live.take_frame(frame_)) upload();
+        if (session.live.take_frame(frame_)) upload();
     } catch (const Error& error) {
         drop_textures();
         interop_.reset();
@@ -75,7 +76,7 @@ void Display::refresh(LiveRender& live) {
 
 void Display::upload() {
     const auto& first = textures_[layer::chosen];
-    const bool reachable = frame_->scene.through_host || interop_;
+    const bool reachable = frame_->on_host() || interop_;
     if (!reachable || (first && first->size() != std::array{frame_->width, frame_->height})) drop_textures();
     if (!reachable) return;
 
@@ -84,7 +85,7 @@ void Display::upload() {
         auto& texture = textures_.at(index);
         if (!texture) texture = std::make_unique<Texture>(frame_->width, frame_->height);
         const u32* pixels = frame_->layers.at(index).pixels;
-        if (frame_->scene.through_host)
+        if (frame_->on_host())
             texture->upload(pixels);
         else
             copies.push_back({pixels, texture.get()});

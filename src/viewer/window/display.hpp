@@ -14,7 +14,7 @@ public:
     Display& operator=(const Display&) = delete;
 
     /// Takes the newest frame, if there is one.
-    void refresh(LiveRender& live);
+    void refresh(Session& session);
     /// Draws it where the session's camera now puts it, however old it is.
     void draw(const Session& session) const;
 

@@ -37,7 +37,8 @@ void write_report(const App& app, u64 frames_drawn, bool at_rest) {
     add("flame", session.document().name(session.document().index()));
     add("flames", session.document().size());
     add("scale", scene.flame->scale);
-    add("rotate", scene.flame->rotate);
+    add("view.magnification", scene.viewpoint.magnification);
+    add("view.degrees", scene.viewpoint.degrees);
     add("time", scene.flame->time);
     const editing::Editor& editor = session.editor();
     add("title", session.document().title());
