@@ -102,6 +102,8 @@ Location Element::location() const { return document_->source_.locate(document_-
 
 Document::Document(const Source& source, std::size_t begin, std::size_t end, std::string_view closing)
     : source_(source), begin_(begin), buffer_(with_legal_names(source.text().substr(begin, end - begin))) {
+    if (const std::size_t zero = buffer_.find('\0'); zero != std::string::npos)
+        throw InputError(source.locate(begin + zero), "broken XML: there is a NUL byte, so the file may be damaged");
     buffer_ += closing;
     const pugi::xml_parse_result result =
         xml_.load_buffer_inplace(buffer_.data(), buffer_.size(), pugi::parse_default, pugi::encoding_utf8);

@@ -43,7 +43,7 @@ constexpr Sign first_bytes[] = {
 };
 
 /// Words, in lower case, near the start of a text that has no flame. The first that is found counts.
-constexpr Sign words[] = {
+constexpr Sign telling_words[] = {
     {"<ifs", "a Chaotica world, which Kiln does not read"},
     {"git-lfs.github.com/spec", "a Git LFS pointer; fetch the file itself with git lfs pull"},
     {"<html", "a web page; download the flame file itself"},
@@ -71,7 +71,7 @@ bool is_binary(std::string_view bytes) { return !kind_by_first_bytes(bytes).empt
 std::string_view kind_of_file(std::string_view bytes) {
     if (const std::string_view kind = kind_by_first_bytes(bytes); !kind.empty()) return kind;
     const std::string start = lower_case(to_utf8(bytes.substr(0, 1 << 16)));
-    for (const Sign& sign : words)
+    for (const Sign& sign : telling_words)
         if (start.find(sign.mark) != std::string::npos) return sign.kind;
     return trimmed(start).starts_with('{') ? "JSON" : "";
 }

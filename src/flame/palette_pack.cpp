@@ -155,6 +155,7 @@ bool is_a_pack(const ArchivedFile& file) {
 } // namespace
 
 PalettePack parse_palette_pack(std::string_view bytes, const std::string& name) {
+    if (bytes.empty()) throw InputError({name}, "the file is empty");
     PalettePack pack;
     if (is_archive(bytes)) {
         for (const ArchivedFile& file : unpack(bytes, name))

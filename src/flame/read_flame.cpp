@@ -55,7 +55,8 @@ public:
         check_derived_values();
         if (flame_.program == Program::jwildfire && reading_ != ReadAs::flam3)
             check_jwildfire(fields, flame_, reading_);
-        if (flame_.layer) std::ranges::stable_partition(flame_.other_elements, belongs_in_layer);
+        std::vector<std::string>& others = flame_.other_elements;
+        if (flame_.layer) std::stable_partition(others.begin(), others.end(), belongs_in_layer);
 
         std::set<std::string> named;
         std::erase_if(flame_.unsupported, [&](const Unsupported& item) { return !named.insert(item.name).second; });

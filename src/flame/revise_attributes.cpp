@@ -22,7 +22,7 @@ bool same_value(std::string_view key, const std::string& a, const std::string& b
 }
 
 /// Keys are usual names in lower case.
-struct Tag {
+struct StartTag {
     Element element;
     std::map<std::string, std::string> values; ///< What the tag reads as.
     std::multimap<std::string, Field> fields;  ///< Under the key of the setting that each gives.
@@ -31,7 +31,7 @@ struct Tag {
     /// What to add for a setting that has no field.
     std::function<std::vector<Attribute>(const Attribute&)> spell;
 
-    Tag(const Element& of, const std::vector<Attribute>& present) : element(of) {
+    StartTag(const Element& of, const std::vector<Attribute>& present) : element(of) {
         for (const auto& [name, value] : present) values.emplace(lower_case(name), value);
     }
 
@@ -134,7 +134,7 @@ private:
 
 /// Variations act in the order of their weights in the tag. This removes those that are gone or out of order, and puts
 /// the weight of each new one in its place; its parameters follow at the end of the tag.
-void arrange_variations(Tag& tag, const Xform& present, const Xform& wanted, Program program, Splices& splices) {
+void arrange_variations(StartTag& tag, const Xform& present, const Xform& wanted, Program program, Splices& splices) {
     const std::vector<std::string> names = variation_names(present, program), order = variation_names(wanted, program);
     std::vector<std::pair<std::size_t, std::string>> kept; // Each one's place in `order`, and its key.
     for (std::size_t place = 0, next = 0; place < names.size(); ++place) {
@@ -166,7 +166,7 @@ void arrange_variations(Tag& tag, const Xform& present, const Xform& wanted, Pro
 
 void revise_settings(const Revision& revision) {
     const Program program = revision.present.program;
-    Tag tag(revision.root, attributes_of(revision.present));
+    StartTag tag(revision.root, attributes_of(revision.present));
     std::vector<Attribute> wanted = attributes_of(revision.wanted);
     const std::set<std::string> unread = keys_of(revision.present.other_attributes), stated = keys_of(wanted);
     double magnification = 1;
@@ -209,7 +209,7 @@ void revise_xform(const Revision& revision, const Element& element, const Xform&
             if (is_numbered(field)) splices.remove(field);
         return;
     }
-    Tag tag(element, before);
+    StartTag tag(element, before);
     const VariationKeys variations(fields, program);
     const std::set<std::string> unread = keys_of(present.other_attributes), to_keep = keys_of(wanted.other_attributes);
     for (const Field& field : fields) {

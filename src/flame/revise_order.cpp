@@ -4,7 +4,7 @@
 #include "flame/revisers.hpp"
 #include "flame/writers.hpp"
 
-#include <compare>
+#include <array>
 
 namespace kiln {
 namespace {
@@ -53,21 +53,18 @@ std::vector<std::optional<std::size_t>> match_xforms(const Flame& present, const
         taken[i] = before[i] == after[i];
         if (taken[i]) origins[i] = i;
     }
-    struct Pair {
-        std::uint32_t differences, move, from, to;
-        auto operator<=>(const Pair&) const = default;
-    };
-    std::vector<Pair> pairs;
+    // The most alike sort first, and among those the ones that move least.
+    std::vector<std::array<std::uint32_t, 4>> pairs;
     for (std::uint32_t to = 0; to < after.size(); ++to)
         for (std::uint32_t from = 0; from < before.size() && !origins[to]; ++from)
             if (!taken[from])
                 pairs.push_back({std::uint32_t(count_differences(before[from], after[to])),
                                  std::max(from, to) - std::min(from, to), from, to});
     std::ranges::sort(pairs);
-    for (const Pair& pair : pairs) {
-        if (taken[pair.from] || origins[pair.to]) continue;
-        taken[pair.from] = true;
-        origins[pair.to] = pair.from;
+    for (const auto& [differences, move, from, to] : pairs) {
+        if (taken[from] || origins[to]) continue;
+        taken[from] = true;
+        origins[to] = from;
     }
     return origins;
 }

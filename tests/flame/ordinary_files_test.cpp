@@ -129,6 +129,10 @@ TEST(OtherFiles, AreToldWhatTheyAre) {
     for (const auto& sample : cases) EXPECT_THAT(refusal([&] { parse(sample.first); }), HasSubstr(sample.second));
 }
 
+TEST(OtherFiles, ANulByteIsNamed) {
+    EXPECT_THAT(refusal([] { flame_with("", "<!-- \0 -->"s); }), HasSubstr("a.flame:2: broken XML: there is a NUL"));
+}
+
 TEST(OtherFiles, AJpegFromFlam3GivesItsFlame) {
     const std::string comment = "flam3_genome: " + flame_xml("name='a'");
     const FlameFile file = parse("\xFF\xD8\xFF\xFE\0"s + char(comment.size() + 2) + comment + "\xFF\xD9");
