@@ -110,12 +110,11 @@ private:
         start_next_tracks();
     }
 
-    /// A flock holds its own copy of a moment's tables, so only as many exist at once as a still picture has.
-    /// Returns false if no track is left.
+    /// Gives runners to the next tracks, in place of those that have finished. Returns false if no track is left.
     bool start_next_tracks() {
         runners_.clear();
         step_ = last_step_ = walkers_ = 0;
-        while (started_tracks_ < tracks_.size() && runners_.size() < max_tracks(team_.size())) {
+        while (started_tracks_ < tracks_.size() && runners_.size() < max_running_tracks(*plan_, team_.size())) {
             const Track& track = tracks_[started_tracks_++];
             runners_.push_back({track});
             walkers_ += track.width;

@@ -43,4 +43,14 @@ std::vector<Track> make_tracks(const SamplePlan& plan, int threads, u64 most_wal
     return tracks;
 }
 
+std::size_t max_running_tracks(const SamplePlan& plan, int threads) {
+    const std::size_t of_a_still = 2 * std::size_t(threads) + 2;
+    if (plan.moments.size() == 1) return of_a_still;
+    // A still of few samples has few orbits, and so few flocks. Blurring it may take only this much more.
+    constexpr std::size_t spare_bytes = std::size_t(16) << 20, usual_orbit = 10'000;
+    const std::size_t flock_bytes = plan.xforms.values.size() * vector_slack * sizeof(float) +
+                                    std::size_t(plan.xforms.xform_count) * flock_capacity * sizeof(u16);
+    return std::min(of_a_still, 1 + std::size_t(plan.pass_samples / usual_orbit) + spare_bytes / flock_bytes);
+}
+
 } // namespace kiln::cpu

@@ -11,8 +11,12 @@ namespace {
 
 constexpr double usual_seconds = 0.4, long_seconds = 2 * usual_seconds;
 
-/// Small enough that even a single walker makes it in a moment.
-constexpr u64 max_first_size = 1 << 17;
+/// A single walker makes the smaller size in a moment. GPUs with ordinary orbits start higher, since they would run a
+/// small step in another mode and compile a second kernel for it.
+u64 max_first_size(std::span<const Backend> ranks, u64 orbit_length) {
+    constexpr u64 ordinary_orbit = 1 << 14;
+    return orbit_length <= ordinary_orbit && std::ranges::count(ranks, Backend::cpu) == 0 ? 1 << 27 : 1 << 17;
+}
 
 u64 filling_size(std::span<const Backend> ranks, u64 orbit_length) {
     u64 orbits = 0;
@@ -24,7 +28,7 @@ u64 filling_size(std::span<const Backend> ranks, u64 orbit_length) {
 
 RangeSteps::RangeSteps(std::span<const Backend> ranks, u64 orbit_length)
     : orbit_length_(orbit_length), filling_size_(filling_size(ranks, orbit_length)),
-      sizer_(std::min(filling_size_, max_first_size)) {}
+      sizer_(std::min(filling_size_, max_first_size(ranks, orbit_length))) {}
 
 u64 RangeSteps::next(double seconds_left) const {
     if (sizer_.last_seconds() == 0) return sizer_.size(usual_seconds);

@@ -218,6 +218,31 @@ TEST_P(Checkpoints, ThoseOfTheFirstReleaseMergeAndResume) {
     }
 }
 
+TEST(CheckpointFile, RealFlamesAreTheSameRenderOnceStored) {
+    if (!shared_folder()) GTEST_SKIP() << "KILN_SHARED is not set";
+    const std::vector<StoredBlock> blocks(1);
+    int compared = 0;
+    for (const auto& entry : fs::recursive_directory_iterator(shared_folder().value() / "corpus")) {
+        if (!entry.path().extension().string().starts_with(".flam")) continue;
+        std::optional<Job> job;
+        try {
+            job =
+                make_job(FlameFile::open(entry.path()).flame(0), {.ignore_unknown = true, .settles_precision = false});
+        } catch (const InputError&) {
+            continue;
+        }
+        Manifest made{.flame = job->flame,
+                      .look = job->settings.look,
+                      .sampling = {.precision = Precision::float32},
+                      .format = probe_plan(job->flame, job->settings)->format,
+                      .passes = std::vector<Coverage>(job->flame.passes)};
+        made.format.grid = made.format.grid.whole();
+        EXPECT_EQ(mismatch(made, parse_contents(contents_text(made, blocks), "c").manifest), "") << entry.path();
+        ++compared;
+    }
+    EXPECT_GT(compared, 50);
+}
+
 TEST(CheckpointFile, VerifyingFindsAFlippedBit) {
     const ScratchFolder folder;
     std::string bytes = read_file(first_release / "plain.kiln", 1 << 20);
