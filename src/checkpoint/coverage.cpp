@@ -5,13 +5,13 @@
 namespace kiln {
 namespace {
 
-std::pair<u64, u64> start_of(const SeededRange& range) { return {range.seed, range.first}; }
-std::pair<u64, u64> end_of(const SeededRange& range) { return {range.seed, range.end}; }
+std::pair<u64, u64> seed_and_first(const SeededRange& range) { return {range.seed, range.first}; }
+std::pair<u64, u64> seed_and_end(const SeededRange& range) { return {range.seed, range.end}; }
 
 } // namespace
 
 std::optional<Coverage> Coverage::of(std::vector<SeededRange> ranges) {
-    std::ranges::sort(ranges, {}, start_of);
+    std::ranges::sort(ranges, {}, seed_and_first);
     Coverage coverage;
     for (const SeededRange& range : ranges) {
         if (coverage.overlap(range)) return std::nullopt;
@@ -21,7 +21,7 @@ std::optional<Coverage> Coverage::of(std::vector<SeededRange> ranges) {
 }
 
 std::optional<SeededRange> Coverage::overlap(const SeededRange& range) const {
-    const auto held = std::ranges::upper_bound(ranges_, start_of(range), {}, end_of);
+    const auto held = std::ranges::upper_bound(ranges_, seed_and_first(range), {}, seed_and_end);
     if (held == ranges_.end() || held->seed != range.seed) return std::nullopt;
     const SeededRange both{range.seed, std::max(held->first, range.first), std::min(held->end, range.end)};
     return both.first < both.end ? std::optional(both) : std::nullopt;
@@ -32,7 +32,7 @@ bool Coverage::includes(const Coverage& other) const {
 }
 
 SeededRange Coverage::first_gap(u64 seed, u64 from, u64 most) const {
-    for (auto held = std::ranges::upper_bound(ranges_, std::pair(seed, from), {}, end_of);
+    for (auto held = std::ranges::upper_bound(ranges_, std::pair(seed, from), {}, seed_and_end);
          held != ranges_.end() && held->seed == seed; ++held) {
         if (held->first > from) return {seed, from, std::min(held->first, from + most)};
         from = held->end;
@@ -43,9 +43,9 @@ SeededRange Coverage::first_gap(u64 seed, u64 from, u64 most) const {
 void Coverage::add(const SeededRange& range) {
     if (range.size() == 0) return;
     count_ += range.size();
-    const auto later = std::ranges::upper_bound(ranges_, start_of(range), {}, start_of);
-    const bool joins_earlier = later != ranges_.begin() && end_of(later[-1]) == start_of(range);
-    const bool joins_later = later != ranges_.end() && start_of(*later) == end_of(range);
+    const auto later = std::ranges::upper_bound(ranges_, seed_and_first(range), {}, seed_and_first);
+    const bool joins_earlier = later != ranges_.begin() && seed_and_end(later[-1]) == seed_and_first(range);
+    const bool joins_later = later != ranges_.end() && seed_and_first(*later) == seed_and_end(range);
     if (joins_earlier) {
         later[-1].end = joins_later ? later->end : range.end;
         if (joins_later) ranges_.erase(later);

@@ -102,6 +102,10 @@ public:
 private:
     u64 made() const { return statistics_.iterations - earlier_iterations_; }
 
+    std::unique_ptr<Flock> make_flock(const Track& track) const {
+        return make_flock_(plan_->moments[plan_->moment_of(track.first_orbit)]);
+    }
+
     void lay_tracks() {
         earlier_iterations_ = statistics_.iterations;
         make_flock_ = flocks_(*plan_);
@@ -116,7 +120,8 @@ private:
         step_ = last_step_ = walkers_ = 0;
         while (started_tracks_ < tracks_.size() && runners_.size() < max_running_tracks(*plan_, team_.size())) {
             const Track& track = tracks_[started_tracks_++];
-            runners_.push_back({track});
+            // Malloc keeps what is freed apart for each thread, so one thread makes the many flocks of a blurred plan.
+            runners_.push_back({track, plan_->moments.size() > 1 ? make_flock(track) : nullptr});
             walkers_ += track.width;
             last_step_ = std::max(last_step_, track.steps());
         }
@@ -154,7 +159,7 @@ private:
         const u64 into_orbit = runner.step % track.orbit_steps();
         const u32 walkers = track.count_at(runner.step);
         if (into_orbit == 0) {
-            if (!runner.flock) runner.flock = make_flock_(plan_->moments[plan_->moment_of(track.first_orbit)]);
+            if (!runner.flock) runner.flock = make_flock(track);
             runner.flock->start(track.first_at(runner.step), walkers);
         }
         const u64 allowed = std::min(steps_per_turn, end - runner.step);

@@ -133,7 +133,7 @@ bool is_stuck(const Trace& trace, std::size_t first) {
         for (std::size_t step = 0; step < steps; ++step)
             values[step] = std::bit_cast<u64>(trace.walker_points[first + step].*coordinate);
         std::ranges::sort(values);
-        return std::size_t(std::ranges::unique(values).begin() - values.begin()) <= max_values;
+        return std::size_t(std::unique(values.begin(), values.end()) - values.begin()) <= max_values;
     });
 }
 
