@@ -2,6 +2,7 @@
 
 #include "flame/gradient.hpp"
 
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <memory>

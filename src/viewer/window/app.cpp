@@ -36,7 +36,10 @@ void App::step() {
     // Drawing shares the device with the render, so figures alone are redrawn only a few times a second.
     const double interval = std::clamp(8 * ui.frame_seconds, figures_seconds, 0.5);
     const bool was_visible = window.visible();
-    window.wait(!was_visible ? idle_seconds : frames_owed_ > 0 ? 0 : was_animated ? interval : idle_seconds);
+    window.wait(!was_visible || !window.can_draw() ? idle_seconds
+                : frames_owed_ > 0                 ? 0
+                : was_animated                     ? interval
+                                                   : idle_seconds);
     session.update();
     if (window.take_close_request()) {
         session.quit();
@@ -45,6 +48,8 @@ void App::step() {
 
     if (!window.visible()) {
         if (frames_drawn_ > 0) submit(false);
+    } else if (!window.can_draw()) {
+        frames_owed_ = std::max(frames_owed_, int(was_animated));
     } else if (window.disturbed() || frames_owed_ > 0 || was_animated || animated() || !was_visible) {
         const bool unsettled = window.has_input() || was_animated != animated();
         frames_owed_ = unsettled ? frames_to_settle : std::max(frames_owed_ - 1, 0);

@@ -193,7 +193,7 @@ void Window::send_next_events() {
 }
 
 void Window::wait(double seconds) {
-    if (seconds > 0 && !(disturbed() && visible()))
+    if (seconds > 0 && !(disturbed() && visible() && can_draw()))
         glfwWaitEventsTimeout(seconds);
     else
         glfwPollEvents();
@@ -244,6 +244,7 @@ Image Window::capture() const {
 }
 
 void Window::present() {
+    if (is_paced_) frame_requests_.await_next(window_.get());
     glfwSwapBuffers(window_.get());
     // Frames that the driver queued would each add to the lag behind the mouse.
     glFinish();
@@ -256,7 +257,8 @@ std::array<int, 2> Window::size() const {
 }
 
 bool Window::visible() const {
-    return glfwGetWindowAttrib(window_.get(), GLFW_VISIBLE) && !glfwGetWindowAttrib(window_.get(), GLFW_ICONIFIED);
+    return glfwGetWindowAttrib(window_.get(), GLFW_VISIBLE) && !glfwGetWindowAttrib(window_.get(), GLFW_ICONIFIED) &&
+           !frame_requests_.have_stopped();
 }
 
 bool Window::take_close_request() {
@@ -289,7 +291,11 @@ void Window::toggle_full_screen() {
 
 void Window::resize(int width, int height) { glfwSetWindowSize(window_.get(), width, height); }
 
-void Window::wait_for_vertical_blank(bool wait) { glfwSwapInterval(wait); }
+void Window::wait_for_vertical_blank(bool wait) {
+    is_paced_ = wait;
+    // On Wayland, a swap that waited would not return while the window is hidden.
+    glfwSwapInterval(wait && !FrameRequests::are_available());
+}
 
 void Window::remember_geometry(Settings& settings) const {
     if (glfwGetWindowMonitor(window_.get())) return;

@@ -3,6 +3,7 @@
 #include "image/image.hpp"
 #include "viewer/model/camera.hpp"
 #include "viewer/model/settings.hpp"
+#include "viewer/window/frame_requests.hpp"
 
 #include <deque>
 #include <functional>
@@ -46,6 +47,8 @@ public:
 
     std::array<int, 2> size() const;
     bool visible() const;
+    /// False while a Wayland compositor has yet to show the last frame.
+    bool can_draw() const { return frame_requests_.frame_is_wanted(); }
     /// Whether it has been exposed, resized or woken since the last frame.
     bool disturbed() const;
     /// True once for each time that the user asks the window manager to close it.
@@ -90,6 +93,8 @@ private:
 
     Library library_;
     std::unique_ptr<GLFWwindow, Destroy> window_;
+    FrameRequests frame_requests_;
+    bool is_paced_ = false;
     std::deque<Event> events_;
     FrameInput input_;
     float scale_ = 0;
