@@ -65,6 +65,20 @@ TEST_P(Api, SavesWhatTheProgramDoes) {
     EXPECT_EQ(Flame::load(folder / "library.png").width(), 72);
 }
 
+TEST_P(Api, ASavedPictureRendersAgainAsItselfUnlessItHasNoMetadata) {
+    const Picture first = render(gasket(), {.seed = 5, .look = Look::fractorium});
+    first.save(folder / "a.png");
+    for (const Flame& flame : {Flame::load(folder / "a.png"), Flame::parse(contents(folder / "a.png"))})
+        EXPECT_TRUE(std::ranges::equal(render(flame).bytes(), first.bytes()));
+    first.save(folder / "a.png", Metadata::none);
+    EXPECT_NE(error_from([&] { Flame::load(folder / "a.png"); }).find("carries no flame"), std::string::npos);
+}
+
+TEST_P(Api, ATransparentPictureGetsItsBackgroundInAFormatWithoutAlpha) {
+    render(Flame::parse(test::gasket_xml(R"(background="1 1 0")")), {.transparent = true}).save(folder / "a.ppm");
+    EXPECT_TRUE(contents(folder / "a.ppm").ends_with(std::string("\xFF\xFF\0", 3)));
+}
+
 TEST_P(Api, GivesPixelsAtEachDepth) {
     for (const Depth depth : {Depth::eight, Depth::sixteen, Depth::half}) {
         const Picture picture = render(gasket(), {.depth = depth});

@@ -87,13 +87,17 @@ TEST_F(Arguments, BashCompletesSubcommandsOptionsAndValues) {
     EXPECT_EQ(offers("tree grow --dry o"), "default") << "file names";
 }
 
-TEST_F(Arguments, HelpStaysTextInTheManPageAndInZsh) {
+TEST_F(Arguments, HelpStaysTextInTheManPage) {
+    if (std::system("groff -man </dev/null >/dev/null 2>&1") != 0) GTEST_SKIP() << "groff is not installed";
     const std::string page = shell(R"(groff -man -Tascii -ww -P-cbou "$1")", manual_page(program, ""));
     for (const char* part : {"garden tree grow [OPTIONS] FILE", ".hidden files [too]: it's a \\ test.",
                              "-s, --shape round|rough|flat", "Not with --rings."})
         EXPECT_NE(page.find(part), std::string::npos) << part << " is not in\n" << page;
     EXPECT_EQ(page.find("warning"), std::string::npos) << page;
+}
 
+TEST_F(Arguments, HelpStaysTextInZsh) {
+    if (std::system("command -v zsh >/dev/null") != 0) GTEST_SKIP() << "zsh is not installed";
     grow.options.back().help = "it's [a]: $test";
     const std::string entries =
         shell(R"(zsh -fc 'compdef() { }; _arguments() { print -rl -- "$@" }; source $1; _garden_tree_grow' zsh "$1")",

@@ -1,5 +1,7 @@
+#include "base/stopwatch.hpp"
 #include "flame/read.hpp"
 #include "image/decode.hpp"
+#include "image/format.hpp"
 #include "program.hpp"
 
 #include <csignal>
@@ -20,9 +22,6 @@ protected:
 
     static bool installed(const std::string& name) {
         return std::system(("command -v " + name + " >/dev/null").c_str()) == 0;
-    }
-    int shell(const std::string& line) const {
-        return std::system(fmt::format("cd '{}' && {}", folder.path().string(), line).c_str());
     }
 
     const std::string quick = " --quality 5 --time-samples 4 --threads 2";
@@ -58,7 +57,8 @@ TEST_F(Animate, RangesShardsAndRanksGiveTheFramesOfOneRun) {
     for (const std::string& name : files_in("whole"))
         EXPECT_TRUE(text("parts/" + name) == text("whole/" + name)) << name;
 
-    if (!installed("mpirun") || !fs::exists(program_folder() / "kiln-mpi.so")) GTEST_SKIP() << "MPI is not installed";
+    if (shell("mpirun --version 2>&1 | grep -q 'Open MPI'") != 0 || !fs::exists(program_folder() / "kiln-mpi.so"))
+        GTEST_SKIP() << "Open MPI is not installed";
     ASSERT_EQ(
         shell(fmt::format("mpirun --allow-run-as-root --oversubscribe -n 2 '{}' {} -o ranks/%d.png --stats ranks.json",
                           program.string(), loop)),
@@ -69,7 +69,8 @@ TEST_F(Animate, RangesShardsAndRanksGiveTheFramesOfOneRun) {
 }
 
 TEST_F(Animate, SkipsOnlyWholePictures) {
-    for (const std::string ending : {".png", ".jpg", ".ppm", ".exr"}) {
+    for (const std::string ending : {".png", ".jpg", ".ppm", ".exr", ".bmp", ".tga"}) {
+        if (!writes_bmp_and_tga() && (ending == ".bmp" || ending == ".tga")) continue;
         const std::string loop =
             fmt::format("animate gasket.flame --length 4 --skip-existing --stats stats.json -o %d{}{}", ending, quick);
         succeed(loop);
@@ -85,6 +86,39 @@ TEST_F(Animate, SkipsOnlyWholePictures) {
     folder.write("3.png", holed.replace(holed.size() - 80, 40, 40, '\0'));
     EXPECT_TRUE(
         has(succeed("animate gasket.flame --length 4 --skip-existing -o %d.png" + quick).err, "wrote 1 frame "));
+}
+
+TEST_F(Animate, NeverMixesTheFramesOfTwoAnimations) {
+    folder.write("other.flame", gasket_xml("", R"(swirl="0.3")"));
+    for (const std::string ending : {".png", ".jpg"}) {
+        const std::string out = fmt::format("{} --skip-existing --length 3 -o %d{} ", quick, ending);
+        succeed("animate gasket.flame --frames :1" + out);
+        for (const char* other : {"other.flame", "gasket.flame --size 24x16", "gasket.flame --seed 1"})
+            expect_failure(fmt::format("animate {}{}", other, out), 1, "it shows another flame, size or setting");
+        EXPECT_FALSE(fs::exists(folder / ("2" + ending)));
+        EXPECT_TRUE(has(succeed("animate other.flame --force" + out).err, "wrote 3 frames"));
+    }
+    const std::string shorter = "animate other.flame --length 2 -o %d.png" + quick, first = text("1.png");
+    expect_failure(shorter, 1, "2.png is left from another animation");
+    EXPECT_TRUE(text("1.png") == first);
+    EXPECT_TRUE(has(succeed(shorter + " --force").err, "warning: 2.png is left"));
+}
+
+TEST_F(Animate, PlaysAFractoriumPackAsASequenceAtItsOwnPace) {
+    const std::string settings = R"(version="EMBER-LNX-24.24.12.1" seconds_per_rotation="1" blend_seconds="0.5" )";
+    folder.write("pack.flame",
+                 gasket_xml(settings + R"(name="a" time="0")") + gasket_xml(settings + R"(name="b" time="1")"));
+    EXPECT_TRUE(has(succeed("animate pack.flame -o all --fps 2" + quick).err, "playing them as a sequence"));
+    EXPECT_EQ(files_in("all").size(), 5U);
+    succeed("animate pack.flame -o keys --keyframes" + quick);
+    EXPECT_EQ(files_in("keys").size(), 1U);
+}
+
+TEST_F(Animate, SaysOnceThatItTakesDoublePrecision) {
+    folder.write("deep.flame", gasket_xml(R"(scale="3e9")"));
+    const std::string said = succeed("animate deep.flame --length 3 -o out" + quick).err;
+    ASSERT_TRUE(has(said, "double precision"));
+    EXPECT_EQ(said.find("double precision"), said.rfind("double precision"));
 }
 
 TEST_F(Animate, ExplainsMistakesAndWritesNothing) {
@@ -119,6 +153,8 @@ TEST_F(Animate, AVideoHasTheFramesColoursWhateverItsNameAndSize) {
         EXPECT_EQ(stream["nb_read_frames"], "3");
         EXPECT_EQ(stream["r_frame_rate"], "25/2");
         EXPECT_EQ(stream["color_space"], "bt709");
+        EXPECT_EQ(stream["color_primaries"], "bt709");
+        EXPECT_EQ(stream["color_transfer"], "iec61966-2-1");
         EXPECT_EQ(stream["pix_fmt"], "yuv420p");
         ASSERT_EQ(shell("ffmpeg -v error -y -i clip -frames:v 1 -sws_flags accurate_rnd+full_chroma_int first.png"), 0);
         const std::vector<u8> pixels = read_png(folder / "first.png").rgba;
@@ -134,7 +170,7 @@ TEST_F(Animate, AMissingOrFailingFfmpegIsAnErrorAndLosesNothing) {
         const int status = shell(fmt::format(
             "PATH=bin '{}' animate gasket.flame -o clip.mp4 --length 2 --size {} --quality 0.01 --time-samples 1 2>err",
             program.string(), size));
-        EXPECT_TRUE(WIFEXITED(status) && WEXITSTATUS(status) == 1) << status;
+        EXPECT_EQ(status, 1);
         return text("err");
     };
     EXPECT_TRUE(has(failure("8x8"), "cannot write clip.mp4: video needs the program ffmpeg"));
@@ -145,6 +181,42 @@ TEST_F(Animate, AMissingOrFailingFfmpegIsAnErrorAndLosesNothing) {
     EXPECT_TRUE(has(failure("8x8"), "ffmpeg ended without making the whole video"));
     EXPECT_EQ(text("clip.mp4"), "precious");
     EXPECT_EQ(files_in(""), (Names{"bin", "clip.mp4", "err", "gasket.flame", "keys.flame"}));
+}
+
+TEST_F(Animate, AnFfmpegWithoutLibx264StillMakesAVideo) {
+    if (!installed("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
+    fs::create_directory(folder / "bin");
+    const std::string hides_encoders = "#!/bin/sh\nPATH=${PATH#bin:}\n"
+                                       "[ \"$2\" = -encoders ] || exec ffmpeg \"$@\"\n"
+                                       "ffmpeg \"$@\" | grep -v -e 264 -e vpx\n";
+    fs::permissions(folder.write("bin/ffmpeg", hides_encoders), fs::perms::owner_all);
+    const auto animate = [&](const char* name) {
+        return shell(fmt::format("PATH=bin:$PATH '{}' animate gasket.flame --length 2 -o {}{} 2>err", program.string(),
+                                 name, quick));
+    };
+    EXPECT_EQ(animate("clip.mp4"), 0);
+    EXPECT_TRUE(has(text("err"), "lacks libx264, so the video is encoded with mpeg4"));
+    EXPECT_TRUE(has(text("clip.mp4"), "mp4v"));
+    EXPECT_EQ(animate("clip.webm"), 1);
+    EXPECT_TRUE(has(text("err"), "built without the encoder libvpx-vp9"));
+}
+
+TEST_F(Animate, OneCtrlCEndsItWhileFfmpegStalls) {
+    fs::create_directory(folder / "bin");
+    const std::string stalls =
+        "#!/bin/sh\n[ \"$2\" = -encoders ] && exit\nsleep 0.3\nkill -INT $PPID\nexec sleep 100\n";
+    fs::permissions(folder.write("bin/ffmpeg", stalls), fs::perms::owner_all);
+    // Small frames all fit in the pipe, so that the wait comes at the end; large ones wait to be sent.
+    for (const char* size : {"8x8", "400x400"}) {
+        const Stopwatch stopwatch;
+        shell(
+            fmt::format("PATH=bin:$PATH exec '{}' animate gasket.flame -o clip.mp4 --length 3 --size {} --quality 0.01 "
+                        "--time-samples 1 2>err",
+                        program.string(), size));
+        EXPECT_LT(stopwatch.seconds(), 50) << size;
+        EXPECT_TRUE(has(text("err"), "kiln: interrupted"));
+        EXPECT_EQ(files_in(""), (Names{"bin", "err", "gasket.flame", "keys.flame"}));
+    }
 }
 
 TEST_F(Animate, CtrlCLeavesOnlyWholeFrames) {

@@ -41,6 +41,12 @@ protected:
         return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, text(out), text(err)};
     }
 
+    /// The exit status of a shell command that runs in the folder.
+    int shell(const std::string& line) const {
+        const int status = std::system(fmt::format("cd '{}' && {}", folder.path().string(), line).c_str());
+        return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    }
+
     /// Fails the test unless the program exits with 0.
     Outcome succeed(const std::string& arguments) const {
         Outcome outcome = kiln(arguments);

@@ -132,7 +132,7 @@ TEST_F(BesideFlam3, PicturesAgreeWithinNoise) {
     for (const auto& [name, variables] : {std::pair<std::string, std::string>{"render", "in=../first ss=1.5"},
                                           {"render", "transparency=1 bpc=16"},
                                           {"animate", "frame=0"}}) {
-        const std::string common = variables + " out=a bits=64 isaac_seed=";
+        const std::string common = variables + " out=a force=1 bits=64 isaac_seed=";
         const Outcome real = theirs(name, common + "1");
         const double noise = distance(real, theirs(name, common + "2"));
         EXPECT_LT(distance(real, ours(name, common + "1")), 1.3 * noise + 0.15) << variables;
@@ -291,6 +291,48 @@ TEST_F(DropIn, ABadFlameFailsTheRunButNotTheOthers) {
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr("mixed:4: scale"));
     EXPECT_EQ(outcome.names(), ".._up.png 00002.png ");
+}
+
+TEST_F(DropIn, ReplacesNoWorkUnlessForced) {
+    folder.write("twins", gasket_xml(R"(name="a")") + gasket_xml(R"(name="a")"));
+    folder.write("frame00000.png.flam3", "<flame name=\"edited\"/>");
+    const std::string first = read_file(folder / "first", 1 << 20);
+    for (const auto& [name, variables] :
+         std::initializer_list<std::pair<const char*, const char*>>{{"render", "in=../first out=../first"},
+                                                                    {"render", "in=../second out=../first"},
+                                                                    {"render", "out=all.png"},
+                                                                    {"render", "in=../twins name_enable=1"},
+                                                                    {"animate", "out=all.png"},
+                                                                    {"animate", "frame=0 out=../both"},
+                                                                    {"animate", "prefix=../frame write_genome=1"}}) {
+        const Outcome outcome = ours(name, fmt::format("qs=1e8 {}", variables));
+        EXPECT_EQ(outcome.status, 1) << variables;
+        EXPECT_THAT(outcome.err, HasSubstr("force=1 allows that")) << variables;
+    }
+    EXPECT_EQ(read_file(folder / "first", 1 << 20), first);
+    EXPECT_EQ(ours("render", "out=all.png force=1").names(), "all.png ");
+    EXPECT_EQ(ours("render", "out=/dev/stdout format=ppm").out.size(), 2 * (13 + 3 * 48 * 32));
+    for (int run = 0; run < 2; ++run) EXPECT_EQ(ours("animate", "frame=0 prefix=../again write_genome=1").status, 0);
+}
+
+TEST_F(DropIn, IgnoresWhatFlam3Ignores) {
+    const auto picture = [&](const std::string& settings, const std::string& enabled) {
+        std::string xml = gasket_xml(settings);
+        folder.write("a", xml.insert(xml.rfind("</flame>"), "<finalxform swirl=\"1\" " + enabled + "/>"));
+        return ours("render", "in=../a format=ppm isaac_seed=1 qs=0.1").files.at("00000.ppm");
+    };
+    const std::string plain = picture("", "");
+    for (const char* settings : {R"(cam_zoom="2")", R"(fuse="1" sub_batch_size="3" rand_range="9")",
+                                 R"(version="Apophysis 7x" new_linear="1" cam_pitch="1")", R"(flam3h_hsv="0.3 1 1")"})
+        EXPECT_TRUE(picture(settings, "") == plain) << settings;
+    EXPECT_TRUE(picture("", R"(enabled="0")") == plain);
+}
+
+TEST_F(DropIn, PicturesLeakNoNotesAndNamesNoControlCodes) {
+    folder.write("a", gasket_xml(R"(name="a&#x9b;&#x202e;b" nick="Ada" notes="secret")"));
+    const Outcome outcome = ours("render", "in=../a format=jpg name_enable=1");
+    ASSERT_EQ(outcome.names(), "a\uFFFD\uFFFDb.jpg ");
+    EXPECT_THAT(outcome.files.begin()->second, testing::AllOf(HasSubstr("Ada"), testing::Not(HasSubstr("secret"))));
 }
 
 TEST_F(DropIn, ASeedGivesTheSameFrameAloneAndInABatch) {

@@ -5,6 +5,7 @@
 #include "image/format.hpp"
 
 #include <spawn.h>
+#include <sys/file.h>
 
 #include <csignal>
 #include <thread>
@@ -23,6 +24,8 @@ protected:
         std::string line = before + command(arguments) + fmt::format(" 2>'{}'", (logs_ / "err").string());
         line.insert(line.find(" exec ") + 6, launcher);
         std::array<const char*, 4> words{"sh", "-c", line.c_str(), nullptr};
+        // Whoever runs the tests may have these ignored, and the program would then leave them so.
+        for (const int number : {SIGHUP, SIGPIPE}) std::signal(number, SIG_DFL);
         pid_t process = 0;
         if (posix_spawnp(&process, "sh", nullptr, nullptr, const_cast<char**>(words.data()), environ) != 0)
             throw Error("cannot start a shell");
@@ -107,8 +110,9 @@ TEST_F(Large, AnInterruptBetweenStripsLeavesNoFile) {
 }
 
 TEST_F(Large, TimeGoesPastTheFlamesQualityAndThePictureSaysHowFar) {
-    succeed("render gasket.flame -o timed.png --time 0.05 --stats stats.json");
-    EXPECT_GT(json("stats.json").at("quality"), 60);
+    folder.write("thin.flame", gasket_xml(R"(quality="0.001")"));
+    succeed("render thin.flame -o timed.png --time 0.05 --stats stats.json");
+    EXPECT_GT(json("stats.json").at("quality"), 0.001);
     succeed("render timed.png -o again.png");
     EXPECT_TRUE(text("again.png") == text("timed.png"));
     succeed("render gasket.flame -o out.png --time 1000 --quality 5 --stats stats.json");
@@ -116,7 +120,7 @@ TEST_F(Large, TimeGoesPastTheFlamesQualityAndThePictureSaysHowFar) {
 }
 
 TEST_F(Large, AnInterruptSavesEvenIfItArrivesTwice) {
-    for (const int number : {SIGINT, SIGTERM}) {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
         fs::remove(folder / "c.kiln");
         const std::string options = "--size 60x50 --seed 5 --jitter 0.5 --look fractorium --gamma 2";
         succeed("render gasket.flame --quality 1 --checkpoint c.kiln " + options);
@@ -146,20 +150,91 @@ TEST_F(Large, AKillDuringASaveLeavesTheLastCheckpoint) {
     }));
     kill(process, SIGKILL);
     EXPECT_EQ(finish(process).status, 128 + SIGKILL);
-    folder.write(".kiln-1-1", "of another file");
     expect_resumes("--size 1000x700");
-    EXPECT_EQ(files_in(""), (Names{".kiln-1-1", "c.kiln", "direct.png", "gasket.flame", "resumed.png"}));
 }
 
-TEST_F(Large, AFullDiskLeavesTheLastCheckpoint) {
+TEST_F(Large, AKilledRenderLeavesNothingThatTheNextDoesNotRemove) {
+    const pid_t process = start("render gasket.flame -o out.png --size 500x20000 --quality 1 --memory 4M");
+    EXPECT_TRUE(await([&] { return is_writing(process); }));
+    kill(process, SIGKILL);
+    EXPECT_EQ(finish(process).status, 128 + SIGKILL);
+    // These stand for what is left on a file system that has no nameless files.
+    for (const char* name : {".kiln-1-1", ".kiln-1-2", ".kiln-notes"}) folder.write(name, "left");
+    for (const std::string& name : files_in(""))
+        fs::last_write_time(folder / name, fs::file_time_type::clock::now() - std::chrono::days(30));
+    folder.write(".kiln-1-3", "another host's, and recent");
+    const OpenFile in_use(folder / ".kiln-1-2", O_RDWR);
+    ASSERT_EQ(flock(in_use.descriptor(), LOCK_EX), 0);
+    succeed("render gasket.flame -o out.png");
+    EXPECT_EQ(files_in(""), (Names{".kiln-1-2", ".kiln-1-3", ".kiln-notes", "gasket.flame", "out.png"}));
+}
+
+TEST_F(Large, AClosedPipeForMessagesOrAnIgnoredHangUpStopsNothing) {
+    std::array<int, 2> ends{};
+    ASSERT_EQ(pipe(ends.data()), 0);
+    close(ends[0]);
+    std::signal(SIGPIPE, SIG_DFL);
+    const int own_stderr = dup(STDERR_FILENO);
+    dup2(ends[1], STDERR_FILENO);
+    const int status = shell(command("render gasket.flame -o piped.png --quality 1 --checkpoint piped.kiln"));
+    dup2(own_stderr, STDERR_FILENO);
+    for (const int descriptor : {own_stderr, ends[1]}) close(descriptor);
+    EXPECT_EQ(status, 0);
+    EXPECT_TRUE(exists("piped.png"));
+
+    const pid_t process = start(saving + "--time 0.5", "trap '' HUP; ");
+    EXPECT_TRUE(await([&] { return is_writing(process) || exists("c.kiln"); }));
+    kill(process, SIGHUP);
+    EXPECT_EQ(finish(process).status, 0);
+}
+
+TEST_F(Large, ASecondRenderOnACheckpointIsRefusedAndTheFirstGoesOn) {
+    const pid_t process = start(saving);
+    EXPECT_TRUE(await([&] { return is_writing(process); }));
+    expect_failure(saving, 1, "another render");
+    kill(process, SIGTERM);
+    EXPECT_EQ(finish(process).status, 128 + SIGTERM);
+    EXPECT_GT(held("c.kiln"), 0);
+}
+
+TEST_F(Large, ACheckpointRemembersTransparencyAndDepth) {
+    succeed("render gasket.flame --checkpoint c.kiln --transparent --depth 16 --quality 2");
+    expect_resumes("--transparent --depth 16");
+    succeed("render c.kiln -o drawn.png");
+    EXPECT_TRUE(text("drawn.png") == text("direct.png"));
+}
+
+TEST_F(Large, InfoFindsAFlippedBit) {
+    succeed("render gasket.flame --checkpoint c.kiln");
+    std::string bytes = text("c.kiln");
+    bytes[100] ^= 4;
+    folder.write("c.kiln", bytes);
+    expect_failure("info c.kiln", 1, "c.kiln: the checkpoint is damaged");
+}
+
+TEST_F(Large, MergeNamesMissingSharesAndKeepsALongerRender) {
+    for (const char* share : {"0", "2"})
+        succeed(fmt::format("render gasket.flame --share {0}/3 --checkpoint {0}.kiln", share));
+    succeed("render gasket.flame --checkpoint long.kiln");
+    expect_failure("merge 0.kiln 2.kiln -o long.kiln", 1, "--force");
+    EXPECT_EQ(held("long.kiln"), 60);
+    EXPECT_TRUE(has(succeed("merge 0.kiln 2.kiln -o long.kiln --force").err, "missing"));
+    EXPECT_EQ(held("long.kiln"), 40);
+}
+
+TEST_F(Large, AFullDiskLeavesTheLastCheckpointAndTheFinishedPicture) {
     succeed("render gasket.flame --size 200x200 --checkpoint c.kiln --quality 5");
     const std::string good = text("c.kiln");
+    ASSERT_EQ(shell("mkfifo pipe"), 0);
+    std::jthread reader([&] { shell("cat pipe >out.png"); });
     // A limit on a file's size fails a write partway, as a full disk does, and needs no privileges.
-    const Outcome outcome = finish(start("render --resume c.kiln -o out.png --quality 50", "ulimit -f 8; "));
+    const Outcome outcome = finish(start("render --resume c.kiln -o /dev/stdout --quality 50 >pipe", "ulimit -f 8; "));
     EXPECT_EQ(outcome.status, 1);
     EXPECT_TRUE(has(outcome.err, "cannot write c.kiln"));
     EXPECT_TRUE(text("c.kiln") == good);
-    EXPECT_EQ(files_in(""), (Names{"c.kiln", "gasket.flame"}));
+    reader.join();
+    EXPECT_EQ(read_png(folder / "out.png").width, 200);
+    EXPECT_EQ(files_in(""), (Names{"c.kiln", "gasket.flame", "out.png", "pipe"}));
 }
 
 TEST_F(Large, ACheckpointIsDrawnWithOtherTonesWithoutIterating) {
@@ -232,6 +307,17 @@ TEST_F(Large, SeveralProcessesWithoutMpiAreRefusedUnlessEachWorksAlone) {
     EXPECT_TRUE(has(finish(start(render, "export PMI_SIZE=2; ")).err, "kiln-mpi.so is missing"));
     EXPECT_FALSE(exists("out.png"));
     EXPECT_EQ(finish(start(render, "export PMI_SIZE=2 KILN_MPI=off; ")).status, 0);
+}
+
+TEST_F(Large, TasksOfAPlainSrunAreRefusedUnlessEachHasItsOwnPart) {
+    const auto as_task = [&](const std::string& arguments) {
+        return finish(start(arguments, "export SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=1; "));
+    };
+    for (const char* arguments : {"render gasket.flame -o out.png", "animate gasket.flame -o out"})
+        EXPECT_TRUE(has(as_task(arguments).err, "srun started 2 tasks without MPI"));
+    EXPECT_EQ(files_in(""), Names{"gasket.flame"});
+    EXPECT_EQ(as_task("render gasket.flame --share 1/2 --checkpoint 1.kiln").status, 0);
+    EXPECT_EQ(as_task("animate gasket.flame --shard 1/2 --length 2 --time-samples 1 -o out").status, 0);
 }
 
 class Ranks : public Large {

@@ -195,7 +195,7 @@ TEST_F(Pipeline, DeliversInOrderAndPlansOnlyALittleAhead) {
 
 TEST_F(Pipeline, StopsAfterDeliveringWhatWasRendered) {
     const auto stop_at_a_quarter = [&](double share) {
-        if (share >= 0.25) stop.request_stop();
+        if (share > 0.25) stop.request_stop();
     };
     EXPECT_EQ(render_frames(*device, work, stop_at_a_quarter, stop.get_token()).frames, 10U);
     EXPECT_EQ(delivered, 10);
