@@ -143,7 +143,7 @@ TEST_P(Api, NamesWhatIsWrong) {
     EXPECT_EQ(error_from([&] { render(gasket(), {.width = -1}); }), "width must be 0 or more, got -1");
     EXPECT_THROW(render(gasket(), {.quality = NAN}), Error);
     EXPECT_THROW(render(gasket(), {.width = 2'000'000'000}), Error);
-    EXPECT_THROW(render(gasket()).save(folder / "picture.bmp"), Error);
+    EXPECT_THROW(render(gasket()).save(folder / "picture.gif"), Error);
 }
 
 } // namespace

@@ -274,7 +274,7 @@ TEST_F(Large, WhatBelongsToAnotherRenderIsRefusedAndKept) {
         {"render c.kiln -o out.png --stats c.kiln", "would replace"},
         {"render --resume absent.kiln", "absent.kiln: cannot read"},
         {"render cut.kiln -o out.png", "cut.kiln: the checkpoint is damaged"},
-        {"compare c.kiln", "c.kiln: this is a checkpoint"},
+        {"compare c.kiln", "c.kiln: not a flame file: it is a checkpoint"},
         {"merge c.kiln cut.kiln -o c.kiln", "cut.kiln: the checkpoint is damaged"},
         {"merge c.kiln other.kiln -o c.kiln", "cannot merge c.kiln and other.kiln: the flames differ"},
         {"merge c.kiln wide.kiln -o c.kiln", "the sizes differ (48x32 at supersample 1 and 50x32"},
