@@ -38,8 +38,11 @@ void print_flame(const FlameFile& file, std::size_t index) {
     try {
         Flame flame = file.flame(index);
         print_summary(flame, look_of(flame));
-        for (const Unsupported& item : std::exchange(flame.unsupported, {}))
-            print_result("    not supported: {} (line {})\n", excerpt(item.name), item.location.line);
+        for (const auto& [where, name] : std::exchange(flame.unsupported, {})) {
+            const std::string line = fmt::format("(line {}", where.line);
+            const bool names_line = name.find(line) != std::string::npos;
+            print_result("    not supported: {}{}\n", excerpt(name), names_line ? "" : ' ' + line + ')');
+        }
         Job job = make_job(std::move(flame), {});
         add_advice(job, {});
         for (const std::string& warning : job.warnings) print_result("    note: {}\n", warning);

@@ -33,7 +33,7 @@ using ByteSink = std::function<void(std::string_view)>;
 std::unique_ptr<RowEncoder> make_png_encoder(ByteSink sink, const ImageHead& head);
 std::unique_ptr<RowEncoder> make_jpeg_encoder(ByteSink sink, const ImageHead& head);
 /// For BMP and TGA.
-std::unique_ptr<RowEncoder> make_stb_encoder(ByteSink sink, const ImageHead& head, ImageFormat format);
+std::unique_ptr<RowEncoder> make_stb_encoder(const ByteSink& sink, const ImageHead& head, ImageFormat format);
 /// OpenEXR seeks, so it needs the file itself, which must outlive the encoder.
 std::unique_ptr<RowEncoder> make_exr_encoder(OutputFile& file, const ImageHead& head);
 
