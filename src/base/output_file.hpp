@@ -27,7 +27,6 @@ public:
 
     /// Where the bytes go until commit(), for another program to write them.
     int descriptor() const { return temporary_ ? temporary_->descriptor() : stream_->descriptor(); }
-    const std::filesystem::path& place() const { return path_; }
 
     void commit();
 
