@@ -194,9 +194,38 @@ TEST_F(EditorWindow, EditsOutliveAChangeOnDiskAndACrash) {
     EXPECT_EQ(recovery_files(), 0U);
 }
 
+TEST_F(EditorWindow, ModeKeysAreDeadInTheEditingTabsWhereALossyModeStillShows) {
+    Viewer viewer(home, showing(gasket));
+    viewer.press("x");
+    viewer.press("2");
+    eventually("the viewer says where the key works", [&] { return !viewer["notice"].empty(); });
+    EXPECT_EQ(viewer["mode"], "auto");
+    viewer.click("Accumulation");
+    viewer.click("racy");
+    viewer.click("Xforms");
+    viewer.find("corner O");
+    viewer.save_screenshot("lossy");
+    viewer.click("Turn it off");
+    viewer.await({{"mode", "auto"}});
+}
+
+TEST_F(EditorWindow, KeepsControlCodesOutOfTheTitleAndOfFileNames) {
+    Viewer viewer(home, showing(home.write("odd.flame", Gasket{.name = "a&#27;[2J&#x9b;&#x202e;&#10;z"}.xml())));
+    viewer.press("ctrl+shift+s");
+    viewer.await({{"typing", "true"}});
+    viewer.press("Return");
+    eventually("the flame is saved", [&] { return viewer["notice"].starts_with("Saved "); });
+    for (const std::string& text : {viewer["notice"], viewer.title()}) {
+        EXPECT_NE(text.find("2J"), std::string::npos) << text;
+        for (const char* code : {"\x1b", "\xc2\x9b", "\xe2\x80\xae", "\n"})
+            EXPECT_EQ(text.find(code), std::string::npos) << text;
+    }
+}
+
 TEST_F(EditorWindow, SaysWhatIsWrongWithThePicture) {
-    Viewer viewer(home, showing(home.write(
-                            "odd.flame", R"(<flame size="90 90" cam_pitch="1"><xform weight="1" blur="1"/></flame>)")));
+    Viewer viewer(
+        home,
+        showing(home.write("odd.flame", R"(<flame size="90 90" brigthness="9"><xform weight="1" blur="1"/></flame>)")));
     viewer.await_finished({{"warnings", "1"}});
     viewer.press("x");
     enter(viewer, "Weight", "0");

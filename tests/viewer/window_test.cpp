@@ -294,34 +294,6 @@ TEST_F(Window, LookingAroundIsNoEditUntilTheFrameIsSet) {
     EXPECT_FALSE(viewer.await_finished({{"scale", "60"}, {"modified", "false"}}).contains("@Back to the frame"));
 }
 
-TEST_F(Window, ModeKeysAreDeadInTheEditingTabsWhereALossyModeStillShows) {
-    Viewer viewer(home, open(Gasket{}.xml()));
-    viewer.press("x");
-    viewer.press("2");
-    eventually("the viewer says where the key works", [&] { return !viewer["notice"].empty(); });
-    EXPECT_EQ(viewer["mode"], "auto");
-    viewer.click("Accumulation");
-    viewer.click("racy");
-    viewer.click("Xforms");
-    viewer.find("corner O");
-    viewer.save_screenshot("lossy");
-    viewer.click("Turn it off");
-    viewer.await({{"mode", "auto"}});
-}
-
-TEST_F(Window, KeepsControlCodesOutOfTheTitleAndOfFileNames) {
-    Viewer viewer(home, open(Gasket{.name = "a&#27;[2J&#x9b;&#x202e;&#10;z"}.xml()));
-    viewer.press("ctrl+shift+s");
-    viewer.await({{"typing", "true"}});
-    viewer.press("Return");
-    eventually("the flame is saved", [&] { return viewer["notice"].starts_with("Saved "); });
-    for (const std::string& text : {viewer["notice"], viewer.title()}) {
-        EXPECT_NE(text.find("2J"), std::string::npos) << text;
-        for (const char* code : {"\x1b", "\xc2\x9b", "\xe2\x80\xae", "\n"})
-            EXPECT_EQ(text.find(code), std::string::npos) << text;
-    }
-}
-
 TEST_F(Window, ABadFileLeavesTheLastGoodFlame) {
     Viewer viewer(home, open(Gasket{}.xml()));
     viewer.press("Tab");

@@ -12,7 +12,7 @@ namespace kiln::viewer {
 class FrameRequests {
 public:
     FrameRequests() = default;
-    ~FrameRequests();
+    ~FrameRequests(); // NOLINT(performance-trivially-destructible): it is trivial only without Wayland.
     FrameRequests(const FrameRequests&) = delete;
     FrameRequests& operator=(const FrameRequests&) = delete;
 
