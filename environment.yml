@@ -28,7 +28,6 @@ dependencies:
   - ffmpeg
   # The viewer
   - font-inter
-  - freetype
   - glfw
   - imgui
   - muparser

@@ -10,6 +10,8 @@ function(kiln_module name)
         file(GLOB device_sources CONFIGURE_DEPENDS *.cu)
     endif()
     add_library(kiln_${name} STATIC ${sources} ${device_sources})
+    # Kernels take long enough to be worth compiling side by side.
+    set_property(SOURCE ${device_sources} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
     target_link_libraries(kiln_${name} PUBLIC kiln_options ${ARGN})
 endfunction()
 

@@ -1,3 +1,5 @@
+# GCC inlines less in a larger unit, and the loops here depend on inlining.
+set(CMAKE_UNITY_BUILD OFF)
 kiln_module(cpu kiln_picture TBB::tbb Threads::Threads)
 
 # Compiles simd/ into the namespace kiln::cpu::SET. instruction_sets() checks for what the options allow.

@@ -140,14 +140,14 @@ bool is_stuck(const Trace& trace, std::size_t first) {
 /// Whether a walker is stuck for much of an orbit in single precision, while in double it goes on drawing elsewhere.
 /// Only orbits that get stuck are run in double, which leaves time for more of them.
 bool rounding_traps(const SamplePlan& plan, const Comparison& comparison) {
-    constexpr TraceLimits whole_orbit{.steps = 10'500, .work = 110'000};
+    constexpr TraceLimits trap_limits{.steps = 10'500, .work = 110'000};
     constexpr u64 max_work = 300'000;
     constexpr u32 max_orbits = 8;
     constexpr std::size_t stride = 128, looked_at = 16;
     u64 work = 0, orbit_work = 0;
     // An orbit starts only if there is time for it in both precisions.
     for (u32 number = pair_count; number < pair_count + max_orbits && work + 2 * orbit_work <= max_work; ++number) {
-        const Trace singles = trace_orbits(plan, Precision::float32, number, whole_orbit);
+        const Trace singles = trace_orbits(plan, Precision::float32, number, trap_limits);
         work += orbit_work = singles.work;
         std::vector<std::size_t> stuck_steps;
         for (std::size_t step = 0; step < singles.points.size(); step += stride)
@@ -155,7 +155,7 @@ bool rounding_traps(const SamplePlan& plan, const Comparison& comparison) {
         const std::size_t tenth = singles.points.size() / stride / 10;
         if (stuck_steps.size() <= tenth) continue;
 
-        const Trace doubles = trace_orbits(plan, Precision::float64, number, whole_orbit);
+        const Trace doubles = trace_orbits(plan, Precision::float64, number, trap_limits);
         work += doubles.work;
         const auto shows = [&](std::size_t first) {
             if (first + looked_at > doubles.points.size() || is_stuck(doubles, first)) return false;

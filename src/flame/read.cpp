@@ -13,9 +13,9 @@
 #include <charconv>
 
 namespace kiln {
-namespace {
 
-struct Entry {
+/// One flame of a file, as found when the file is opened.
+struct FlameEntry {
     const FileText* text;
     FlameSpan span;
     std::string name;
@@ -24,8 +24,10 @@ struct Entry {
     std::string_view xml() const { return text->source.text().substr(span.begin, span.end - span.begin); }
 };
 
-Entry read_entry(const FileText& text, const FlameSpan& span, double previous_time) {
-    Entry entry{&text, span, {}, previous_time};
+namespace {
+
+FlameEntry read_entry(const FileText& text, const FlameSpan& span, double previous_time) {
+    FlameEntry entry{&text, span, {}, previous_time};
     const std::string_view tag = entry.xml().substr(0, span.start_tag_end - span.begin);
     try {
         const Document start_tag(text.source, span.begin, span.start_tag_end - (tag.ends_with("/>") ? 2 : 1), "/>");
@@ -39,7 +41,7 @@ Entry read_entry(const FileText& text, const FlameSpan& span, double previous_ti
     return entry;
 }
 
-void check_element(const Entry& entry) {
+void check_element(const FlameEntry& entry) {
     const Source& source = entry.text->source;
     const std::string_view tag = entry.xml().substr(1, entry.xml().find_first_of(" \t\r\n/>") - 1);
     if (is_misspelling(lower_case(tag), "flame"))
@@ -55,9 +57,9 @@ void check_element(const Entry& entry) {
 struct FlameFile::Contents {
     std::string name;
     FileTexts file;
-    std::vector<Entry> entries;
+    std::vector<FlameEntry> entries;
 
-    const Entry& at(std::size_t index) const {
+    const FlameEntry& at(std::size_t index) const {
         if (index < entries.size()) return entries[index];
         throw InputError({name}, "there is no flame {}: the file has {}, counted from 0", index, entries.size());
     }
@@ -90,7 +92,7 @@ const std::string& FlameFile::name(std::size_t index) const { return contents_->
 std::string_view FlameFile::xml(std::size_t index) const { return contents_->at(index).xml(); }
 
 Flame FlameFile::flame(std::size_t index, ReadAs reading) const {
-    const Entry& entry = contents_->at(index);
+    const FlameEntry& entry = contents_->at(index);
     check_element(entry);
     if (reading == ReadAs::written && contents_->file.is_picture) reading = ReadAs::drawn;
     const Document document(entry.text->source, entry.span.begin, entry.span.end);
@@ -121,11 +123,11 @@ std::size_t FlameFile::find(std::string_view index_or_name) const {
 }
 
 std::string FlameFile::with_flames(const std::map<std::size_t, Flame>& flames) const {
-    const std::vector<Entry>& entries = contents_->entries;
+    const std::vector<FlameEntry>& entries = contents_->entries;
     if (entries.front().text != entries.back().text) {
         // An archive's files may differ in encoding, so their flames make a new pack in UTF-8.
         std::string pack = "<flames>\n";
-        for (const Entry& entry : entries) pack.append(entry.xml()) += '\n';
+        for (const FlameEntry& entry : entries) pack.append(entry.xml()) += '\n';
         return parse(pack + "</flames>\n", contents_->name).with_flames(flames);
     }
     const FileText& text = *entries.front().text;
