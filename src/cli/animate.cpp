@@ -131,12 +131,12 @@ std::optional<Shard> place_among_ranks(const Cluster& cluster, OpeningDevice& de
 }
 
 /// The range is dealt out among the shards in turn, and each shard's frames among its processes.
-struct Share {
+struct OwnFrames {
     std::vector<i64> frames;
     i64 range_size = 0;
 };
 
-Share share_of(const Animation& animation, const AnimateOptions& options, std::optional<Shard> rank) {
+OwnFrames own_frames_of(const Animation& animation, const AnimateOptions& options, std::optional<Shard> rank) {
     const i64 start = animation.first_frame(), end = animation.end_frame();
     const i64 first = options.frames.first.value_or(start),
               last = options.frames.last.value_or(std::max(first, end - 1));
@@ -153,7 +153,7 @@ void make_folder_for(const fs::path& file) {
     if (file.has_parent_path()) make_folder(file.parent_path());
 }
 
-AnimationRecord write_pictures(Movie movie, Share share, const FrameNames& names, const AnimateOptions& options,
+AnimationRecord write_pictures(Movie movie, OwnFrames share, const FrameNames& names, const AnimateOptions& options,
                                const OutputGuard& guard, OpeningDevice& opening, const Cluster& cluster) {
     if (share.range_size > 1 && !names.has_number())
         throw UsageError("--output needs a place for the frame's number, as in frames/%05d.png");
@@ -222,7 +222,7 @@ void animate(const Subcommand& command, const AnimateOptions& options, const Clu
     movie.settings.accumulation = {.mode = options.mode, .specialise = options.device.kernel};
     movie.settings.transparent = options.transparent;
     if (cluster.leads()) warn(movie.warnings);
-    Share share = share_of(movie.animation, options, place_among_ranks(cluster, device));
+    OwnFrames share = own_frames_of(movie.animation, options, place_among_ranks(cluster, device));
     const AnimationRecord own =
         names ? write_pictures(std::move(movie), std::move(share), *names, options, guard, device, cluster)
               : write_clip(std::move(movie), share.frames, options, guard, device);
