@@ -30,6 +30,10 @@ set(KILN_DEVICE_MATH_OPTIONS --fmad=false --ftz=true --prec-div=false --prec-sqr
 
 set(cxx_options -Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers
                 -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    # It suspects every function that takes a temporary and returns a reference, whatever that refers to.
+    list(APPEND cxx_options -Wno-dangling-reference)
+endif()
 set(cuda_options -Werror=all-warnings -Xcompiler=-Wall,-Wextra,-Werror,-Wno-missing-field-initializers,-ffp-contract=off
                  ${KILN_DEVICE_MATH_OPTIONS})
 if(NOT KILN_WERROR)

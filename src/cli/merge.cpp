@@ -19,8 +19,9 @@ void merge(const MergeOptions& options) {
     if (names_picture(options.output))
         throw UsageError("--output names a picture, but the sum is a checkpoint; kiln render CHECKPOINT draws one");
     const std::vector<std::filesystem::path> inputs(options.inputs.begin(), options.inputs.end());
-    // The merge itself refuses a checkpoint whose samples the sum lacks. An input loses none, so it may be replaced.
+    // The merge itself refuses a checkpoint whose samples the sum lacks.
     OutputGuard guard(options.force);
+    for (const std::filesystem::path& input : inputs) guard.add_input(input);
     claim_output(guard, options.output, FileKind::checkpoint);
     const KeepRunning keep_running;
     const Manifest sum = merge_checkpoints(inputs, options.output,

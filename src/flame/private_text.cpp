@@ -92,4 +92,11 @@ Flame without_private_text(Flame flame) {
     return flame;
 }
 
+std::vector<Attribute> credit_of(const Flame& flame) {
+    std::vector<Attribute> credit = without_private_text(flame).other_attributes;
+    std::erase_if(credit,
+                  [](const Attribute& one) { return std::ranges::count(credit_keys, lower_case(one.name)) == 0; });
+    return credit;
+}
+
 } // namespace kiln

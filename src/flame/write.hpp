@@ -20,4 +20,7 @@ std::string to_xml(std::span<const Flame> flames);
 /// The flame as a shared picture may carry it: with its credit, but without notes, edit history or file paths.
 Flame without_private_text(Flame flame);
 
+/// The attributes that name the flame's artist and licence.
+std::vector<Attribute> credit_of(const Flame& flame);
+
 } // namespace kiln

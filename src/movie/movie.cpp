@@ -46,14 +46,6 @@ bool is_next_frame(const Flame& first, const Flame& second) {
     });
 }
 
-std::vector<Attribute> credit_of(const Flame& flame) {
-    constexpr std::string_view names[] = {"nick",   "url",       "author",  "artist",  "creator",
-                                          "credit", "copyright", "license", "licence", "meta_info_author"};
-    std::vector<Attribute> credit = without_private_text(flame).other_attributes;
-    std::erase_if(credit, [&](const Attribute& one) { return std::ranges::count(names, lower_case(one.name)) == 0; });
-    return credit;
-}
-
 /// Says where the flames first differ in what a movie has only one of.
 std::vector<std::string> differences(std::span<const Flame> flames, const FlameOptions& options) {
     std::vector<std::string> warnings;

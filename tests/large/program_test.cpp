@@ -218,6 +218,7 @@ TEST_F(Large, MergeNamesMissingSharesAndKeepsALongerRender) {
     succeed("render gasket.flame --checkpoint long.kiln");
     expect_failure("merge 0.kiln 2.kiln -o long.kiln", 1, "--force");
     EXPECT_EQ(held("long.kiln"), 60);
+    expect_failure("merge 0.kiln 2.kiln -o 0.kiln", 1, "which is an input");
     EXPECT_TRUE(has(succeed("merge 0.kiln 2.kiln -o long.kiln --force").err, "missing"));
     EXPECT_EQ(held("long.kiln"), 40);
 }

@@ -11,7 +11,7 @@ namespace {
 
 using editing::Editor;
 
-constexpr float inset = 7, strip_height = 40, marker_height = 20;
+constexpr float strip_inset = 7, strip_height = 40, marker_height = 20;
 
 struct ChosenStop {
     std::size_t index = 0;
@@ -41,8 +41,8 @@ void draw_strip(Session& session, std::size_t& chosen) {
     const auto flame = session.document().flame();
     std::vector<Stop> stops = session.editor().stops();
     ImGui::Dummy(px(0, 5));
-    const ImVec2 corner = ImGui::GetCursorScreenPos() + px(inset, 0);
-    const float width = ImGui::GetContentRegionAvail().x - 2 * px(inset), step = width / (gradient_entries - 1);
+    const ImVec2 corner = ImGui::GetCursorScreenPos() + px(strip_inset, 0);
+    const float width = ImGui::GetContentRegionAvail().x - 2 * px(strip_inset), step = width / (gradient_entries - 1);
     const auto x_of = [&](const Stop& stop) { return corner.x + std::round(step * float(stop.entry)); };
     const float pointer = ImGui::GetMousePos().x;
     const auto entry = int(std::clamp(std::round((pointer - corner.x) / step), 0.0F, gradient_entries - 1.0F));
@@ -53,7 +53,7 @@ void draw_strip(Session& session, std::size_t& chosen) {
             "stops. The marks above are the xforms' colours.");
     const auto nearest =
         std::ranges::min_element(stops, {}, [&](const Stop& stop) { return std::abs(x_of(stop) - pointer); });
-    const bool on_stop = std::abs(x_of(*nearest) - pointer) <= px(inset);
+    const bool on_stop = std::abs(x_of(*nearest) - pointer) <= px(strip_inset);
     if (ImGui::IsItemActivated()) chosen = std::size_t(nearest - stops.begin());
     if (ImGui::IsItemActivated() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && !on_stop) {
         chosen = stops.size();

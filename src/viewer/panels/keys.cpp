@@ -97,30 +97,30 @@ template <int direction> void scale_ui(Ui& ui, int) {
     scale = std::clamp(scale + direction * 0.25, least_ui_scale, greatest_ui_scale);
 }
 
-constexpr int control = GLFW_MOD_CONTROL, shift = GLFW_MOD_SHIFT, modes = int(mode_choices.size());
+constexpr int ctrl = GLFW_MOD_CONTROL, shift = GLFW_MOD_SHIFT, modes = int(mode_choices.size());
 
 using editing::Editor;
 
 const std::array commands{
-    Command{Menu::file, "Ctrl+N", "New flame", start_new, GLFW_KEY_N, control},
+    Command{Menu::file, "Ctrl+N", "New flame", start_new, GLFW_KEY_N, ctrl},
     Command{Menu::file, "N", "Random flame", [](Ui& ui, int) { make_random_flame(ui); }, GLFW_KEY_N},
-    Command{Menu::file, "Ctrl+O", "Open a file", show<Dialog::open>, GLFW_KEY_O, control},
+    Command{Menu::file, "Ctrl+O", "Open a file", show<Dialog::open>, GLFW_KEY_O, ctrl},
     Command{Menu::file, "", "Examples", [](Ui& ui, int) { ui.session.desk.open_examples(); }},
-    Command{Menu::file, "Ctrl+S", "Save the flame", [](Ui& ui, int) { save(ui); }, GLFW_KEY_S, control},
-    Command{Menu::file, "Ctrl+Shift+S", "Save as", show<Dialog::save_as>, GLFW_KEY_S, control | shift},
-    Command{Menu::file, "Ctrl+E", "Export a picture", ask_to_export_picture, GLFW_KEY_E, control},
-    Command{Menu::file, "Ctrl+Shift+E", "Export a video", ask_to_export_video, GLFW_KEY_E, control | shift},
-    Command{Menu::file, "Ctrl+Q", "Quit", [](Ui& ui, int) { ui.session.quit(); }, GLFW_KEY_Q, control},
-    Command{Menu::edit, "Ctrl+Z", "Undo", call<&Editor::undo>, GLFW_KEY_Z, control},
-    Command{Menu::edit, "Ctrl+Y", "Redo", call<&Editor::redo>, GLFW_KEY_Y, control},
-    Command{Menu::none, "", "Redo", call<&Editor::redo>, GLFW_KEY_Z, control | shift},
+    Command{Menu::file, "Ctrl+S", "Save the flame", [](Ui& ui, int) { save(ui); }, GLFW_KEY_S, ctrl},
+    Command{Menu::file, "Ctrl+Shift+S", "Save as", show<Dialog::save_as>, GLFW_KEY_S, ctrl | shift},
+    Command{Menu::file, "Ctrl+E", "Export a picture", ask_to_export_picture, GLFW_KEY_E, ctrl},
+    Command{Menu::file, "Ctrl+Shift+E", "Export a video", ask_to_export_video, GLFW_KEY_E, ctrl | shift},
+    Command{Menu::file, "Ctrl+Q", "Quit", [](Ui& ui, int) { ui.session.quit(); }, GLFW_KEY_Q, ctrl},
+    Command{Menu::edit, "Ctrl+Z", "Undo", call<&Editor::undo>, GLFW_KEY_Z, ctrl},
+    Command{Menu::edit, "Ctrl+Y", "Redo", call<&Editor::redo>, GLFW_KEY_Y, ctrl},
+    Command{Menu::none, "", "Redo", call<&Editor::redo>, GLFW_KEY_Z, ctrl | shift},
     Command{Menu::edit, "B", "Mutate or cross", [](Ui& ui, int) { toggle_breeding_grid(ui); }, GLFW_KEY_B},
-    Command{Menu::edit, "Ctrl+C", "Copy the flame as XML", copy, GLFW_KEY_C, control},
-    Command{Menu::edit, "Ctrl+V", "Open pasted XML", paste, GLFW_KEY_V, control},
+    Command{Menu::edit, "Ctrl+C", "Copy the flame as XML", copy, GLFW_KEY_C, ctrl},
+    Command{Menu::edit, "Ctrl+V", "Open pasted XML", paste, GLFW_KEY_V, ctrl},
     Command{Menu::edit, "X", "Edit the xforms", [](Ui& ui, int) { show_tab(ui, "Xforms"); }, GLFW_KEY_X},
     Command{Menu::edit, "C", "Edit the colours", [](Ui& ui, int) { show_tab(ui, "Colour"); }, GLFW_KEY_C},
     Command{Menu::none, "Insert", "Add an xform", call_on_xform<&Editor::add_xform>, GLFW_KEY_INSERT},
-    Command{Menu::none, "Ctrl+D", "Duplicate the xform", call_on_xform<&Editor::duplicate_xform>, GLFW_KEY_D, control},
+    Command{Menu::none, "Ctrl+D", "Duplicate the xform", call_on_xform<&Editor::duplicate_xform>, GLFW_KEY_D, ctrl},
     Command{Menu::none, "Delete", "Delete the xform", call_on_xform<&Editor::delete_xform>, GLFW_KEY_DELETE},
     Command{Menu::none, "PgUp  PgDn", "Previous or next xform", step_through_xforms, GLFW_KEY_PAGE_UP, 0, 2},
     Command{Menu::none, "Drag", "Pan"},
@@ -144,8 +144,8 @@ const std::array commands{
     Command{Menu::view, "T", "Show or hide thumbnails", toggle<&Settings::show_flames>, GLFW_KEY_T},
     Command{Menu::view, "Tab", "Only the picture", [](Ui& ui, int) { ui.bare = !ui.bare; }, GLFW_KEY_TAB},
     Command{Menu::view, "F11", "Full screen", [](Ui& ui, int) { ui.window.toggle_full_screen(); }, GLFW_KEY_F11},
-    Command{Menu::view, "Ctrl+=", "Larger text", scale_ui<1>, GLFW_KEY_EQUAL, control},
-    Command{Menu::view, "Ctrl+-", "Smaller text", scale_ui<-1>, GLFW_KEY_MINUS, control},
+    Command{Menu::view, "Ctrl+=", "Larger text", scale_ui<1>, GLFW_KEY_EQUAL, ctrl},
+    Command{Menu::view, "Ctrl+-", "Smaller text", scale_ui<-1>, GLFW_KEY_MINUS, ctrl},
     Command{Menu::none, "F1", "This list", show<Dialog::keys>, GLFW_KEY_F1},
 };
 
@@ -171,10 +171,10 @@ void run_shortcut(Ui& ui, const KeyPress& pressed) {
     // A command could take away what is being dragged, or what a menu was opened for.
     const bool occupied = ui.dialog != Dialog::none || is_typing() || ImGui::IsAnyMouseDown() ||
                           ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
-    const int modifiers = pressed.modifiers & (control | shift | GLFW_MOD_ALT | GLFW_MOD_SUPER);
+    const int modifiers = pressed.modifiers & (ctrl | shift | GLFW_MOD_ALT | GLFW_MOD_SUPER);
     for (const Command& command : commands) {
         const int which = pressed.key - command.key;
-        const bool is_urgent = modifiers == control &&
+        const bool is_urgent = modifiers == ctrl &&
                                (command.key == GLFW_KEY_Q || (command.key == GLFW_KEY_S && ui.dialog == Dialog::none));
         if (command.key != 0 && modifiers == command.modifiers && which >= 0 && which < command.key_count &&
             (!occupied || is_urgent))
