@@ -45,7 +45,7 @@ kiln_install_generated(man kiln.1 ${CMAKE_INSTALL_MANDIR}/man1)
 kiln_install_generated(bash kiln ${data}/bash-completion/completions)
 kiln_install_generated(zsh _kiln ${data}/zsh/site-functions)
 
-install(FILES README.md LICENSE DESTINATION ${manual})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${manual})
 install(DIRECTORY docs examples DESTINATION ${manual})
 install(DIRECTORY assets DESTINATION ${manual} FILES_MATCHING PATTERN *.jpg)
 install(DIRECTORY third_party DESTINATION ${manual} PATTERN *.cmake EXCLUDE)
