@@ -276,10 +276,10 @@ TEST_F(Large, WhatBelongsToAnotherRenderIsRefusedAndKept) {
         {"render --resume absent.kiln", "absent.kiln: cannot read"},
         {"render cut.kiln -o out.png", "cut.kiln: the checkpoint is damaged"},
         {"compare c.kiln", "c.kiln: not a flame file: it is a checkpoint"},
-        {"merge c.kiln cut.kiln -o c.kiln", "cut.kiln: the checkpoint is damaged"},
-        {"merge c.kiln other.kiln -o c.kiln", "cannot merge c.kiln and other.kiln: the flames differ"},
-        {"merge c.kiln wide.kiln -o c.kiln", "the sizes differ (48x32 at supersample 1 and 50x32"},
-        {"merge c.kiln c.kiln -o c.kiln", "their samples overlap"}};
+        {"merge c.kiln cut.kiln -o c.kiln --force", "cut.kiln: the checkpoint is damaged"},
+        {"merge c.kiln other.kiln -o c.kiln --force", "cannot merge c.kiln and other.kiln: the flames differ"},
+        {"merge c.kiln wide.kiln -o c.kiln --force", "the sizes differ (48x32 at supersample 1 and 50x32"},
+        {"merge c.kiln c.kiln -o c.kiln --force", "their samples overlap"}};
     for (const auto& [arguments, message] : refused) expect_failure(arguments, 1, message);
     for (const char* arguments :
          {"render c.kiln -o out.png --quality 99", "render gasket.flame --flame all --checkpoint c.kiln",
@@ -295,7 +295,7 @@ TEST_F(Large, MergedSharesDrawTheWholePicture) {
     for (const char* share : {"0", "1"})
         succeed(fmt::format("render gasket.flame --share {0}/2 --checkpoint {0}.kiln", share));
     EXPECT_TRUE(has(succeed("info 1.kiln").out, "share 1/2\n    samples 46080 to 92159 of seed 0"));
-    EXPECT_TRUE(has(succeed("merge 0.kiln 1.kiln -o 0.kiln").err, "holds quality 60"));
+    EXPECT_TRUE(has(succeed("merge 0.kiln 1.kiln -o 0.kiln --force").err, "holds quality 60"));
     succeed("render 0.kiln -o merged.png");
     succeed("render gasket.flame -o direct.png");
     EXPECT_TRUE(text("merged.png") == text("direct.png"));

@@ -189,7 +189,7 @@ TEST_P(Checkpoints, AMergeNamesMissingSharesAndReplacesNoWork) {
 }
 
 /// Never replace these files: they are what the first release wrote.
-const fs::path first_release = source_folder() / "tests/large/first_release";
+const fs::path first_release = source_folder() / "tests/checkpoint/first_release";
 
 TEST_P(Checkpoints, ThoseOfTheFirstReleaseMergeAndResume) {
     std::string warnings;

@@ -151,7 +151,7 @@ TEST(Coverage, AgreesWithAListOfSamples) {
     }
 }
 
-const fs::path sample = source_folder() / "tests/large/version1.kiln";
+const fs::path sample = source_folder() / "tests/checkpoint/version1.kiln";
 
 TEST(CheckpointFile, KeepsTotalsOfAnySizeAndReadsAnyRunOfThem) {
     const ScratchFolder folder;
