@@ -168,11 +168,29 @@ bool rounding_traps(const SamplePlan& plan, const Comparison& comparison) {
     return false;
 }
 
+/// Whether one step's rounding moves many samples by a fair part of a pixel. They then lie on a lattice, which shows as
+/// stripes. A chaotic flame magnifies its errors only over many steps, so it passes.
+bool rounding_makes_stripes(const SamplePlan& plan) {
+    constexpr double visible_pixels = 1.0 / 16, visible_share = 0.1;
+    constexpr std::size_t min_samples = 20;
+    const PictureFrame frame(plan);
+    const auto [rounded, exact] = trace_rounding(plan, {.steps = 2'000, .work = 10'000, .warm_up = 20});
+    std::size_t in_frame = 0, moved = 0;
+    for (std::size_t step = 0; step < exact.size(); ++step) {
+        const Vec2<double> pixel = frame.pixel_of(exact[step]), error = frame.pixel_of(rounded[step]) - pixel;
+        if (!(frame.reach_of(pixel) < 1)) continue;
+        ++in_frame;
+        moved += std::max(std::abs(error.x), std::abs(error.y)) > visible_pixels;
+    }
+    return moved >= min_samples && double(moved) > visible_share * double(in_frame);
+}
+
 } // namespace
 
 bool single_precision_shows(const SamplePlan& plan) {
     constexpr TraceLimits short_orbit{.steps = 800, .work = 4'000, .warm_up = 20};
     constexpr u32 first_look = 3;
+    if (rounding_makes_stripes(plan)) return true;
     Comparison comparison(PictureFrame(plan), trace_orbits(plan, Precision::float64, pair_count, short_orbit));
     for (u32 pair = 0; pair < pair_count && (pair != first_look || comparison.have_parted()); ++pair)
         comparison.add(pair, trace_orbits(plan, Precision::float32, pair, short_orbit),

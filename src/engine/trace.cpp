@@ -44,43 +44,74 @@ std::vector<u32> work_of(const XformTables& xforms) {
     return work;
 }
 
-template <class Real> Trace trace_in(const SamplePlan& plan, u32 number, const TraceLimits& limits) {
-    const Moment& moment = plan.moments.front();
-    const std::vector<Real> values(moment.values.begin(), moment.values.end());
-    const std::vector<u32> work_of_xform = work_of(plan.xforms);
-    StepLog<Real> log;
-    const LoggingProgram<Real> program{{plan.program(values.data())}, work_of_xform, log};
-    auto settings = convert_settings<Real>(moment.settings, [](double value) { return Real(value); });
-    settings.jitter = 0;
-    settings.load_rounds = settings.rows = 0;
+/// Takes single steps of a plan's first moment in one precision, and records them.
+template <class Real> class Tracer {
+public:
+    explicit Tracer(const SamplePlan& plan)
+        : plan_(plan), values_(plan.moments.front().values.begin(), plan.moments.front().values.end()),
+          work_of_xform_(work_of(plan.xforms)), program_{{plan.program(values_.data())}, work_of_xform_, log_},
+          settings_(convert_settings<Real>(plan.moments.front().settings, [](double value) { return Real(value); })) {
+        settings_.jitter = 0;
+        settings_.load_rounds = settings_.rows = 0;
+    }
 
-    const auto seen = [&](Random<Real> random) -> Vec2<double> {
-        if (program.weight_class(log.xform) == 0) return {NAN, NAN};
-        const auto [x, y] = plan.has_depth_camera ? settings.depth_camera(log.point, random, settings.blurs_by_depth)
-                                                  : log.point.position;
-        return std::isfinite(x) && std::isfinite(y) ? Vec2<double>{x, y} : Vec2<double>{HUGE_VAL, HUGE_VAL};
-    };
-
-    Trace trace;
-    trace.points.reserve(limits.steps);
-    trace.walker_points.reserve(limits.steps);
-    const auto goes_on = [&] { return trace.steps < limits.steps && log.work < limits.work; };
-    const u32 warm_up = std::min(plan.orbits.warm_up, limits.warm_up);
-    for (u64 orbit = 0; goes_on(); ++orbit) {
-        Walker<Real> walker = start_walker(settings, make_stream(derive_key(scramble(number), orbit)));
-        for (u32 step = 0; step < warm_up + plan.orbits.length && goes_on(); ++step, ++trace.steps) {
-            Tries tries;
-            while (tries.step == 0) try_step(program, settings, walker, tries, [](const Sample&) {});
-            trace.bad_points += tries.bad_run;
-            // A walker that has run out of tries is plotted where it starts again.
-            if (tries.bad_run == attempts_per_step && !program.has_final()) log.point = walker.point;
-            if (step < warm_up) continue;
-            trace.points.push_back(seen({walker.stream, settings.box_muller}));
-            trace.walker_points.push_back({walker.point.position.x, walker.point.position.y});
+    /// Runs orbits up to the limits. `before_step(walker, is_plotted)` sees each walker before it moves.
+    void run(u32 number, const TraceLimits& limits, const auto& before_step) {
+        trace.points.reserve(limits.steps);
+        trace.walker_points.reserve(limits.steps);
+        const auto goes_on = [&] { return trace.steps < limits.steps && trace.work < limits.work; };
+        const u32 warm_up = std::min(plan_.orbits.warm_up, limits.warm_up);
+        for (u64 orbit = 0; goes_on(); ++orbit) {
+            Walker<Real> walker = start_walker(settings_, make_stream(derive_key(scramble(number), orbit)));
+            for (u32 step = 0; step < warm_up + plan_.orbits.length && goes_on(); ++step) {
+                before_step(walker, step >= warm_up);
+                take_step(walker, step >= warm_up);
+            }
         }
     }
-    trace.work = log.work;
-    return trace;
+
+    void take_step(Walker<Real>& walker, bool is_plotted) {
+        Tries tries;
+        while (tries.step == 0) try_step(program_, settings_, walker, tries, [](const Sample&) {});
+        ++trace.steps;
+        trace.work = log_.work;
+        trace.bad_points += tries.bad_run;
+        if (!is_plotted) return;
+        // A walker that has run out of tries is plotted where it starts again.
+        if (tries.bad_run == attempts_per_step && !program_.has_final()) log_.point = walker.point;
+        trace.points.push_back(seen({walker.stream, settings_.box_muller}));
+        trace.walker_points.push_back({walker.point.position.x, walker.point.position.y});
+    }
+
+    Trace trace;
+
+private:
+    Vec2<double> seen(Random<Real> random) const {
+        if (program_.weight_class(log_.xform) == 0) return {NAN, NAN};
+        const auto [x, y] = plan_.has_depth_camera
+                                ? settings_.depth_camera(log_.point, random, settings_.blurs_by_depth)
+                                : log_.point.position;
+        return std::isfinite(x) && std::isfinite(y) ? Vec2<double>{x, y} : Vec2<double>{HUGE_VAL, HUGE_VAL};
+    }
+
+    const SamplePlan& plan_;
+    std::vector<Real> values_;
+    std::vector<u32> work_of_xform_;
+    StepLog<Real> log_;
+    LoggingProgram<Real> program_;
+    StepSettings<Real> settings_;
+};
+
+template <class Real> Trace trace_in(const SamplePlan& plan, u32 number, const TraceLimits& limits) {
+    Tracer<Real> tracer(plan);
+    tracer.run(number, limits, [](const Walker<Real>&, bool) {});
+    return std::move(tracer.trace);
+}
+
+Walker<double> widened(const Walker<float>& walker) {
+    const auto& [position, z, colour, memory] = walker.point;
+    const XformMemory<double> wide_memory{{{memory.point.xy.x, memory.point.xy.y}, memory.point.z}, memory.colour};
+    return {{{position.x, position.y}, z, colour, wide_memory}, walker.stream, walker.row};
 }
 
 } // namespace
@@ -89,6 +120,17 @@ Trace trace_orbits(const SamplePlan& plan, Precision precision, u32 number, cons
     if (precision == Precision::float64) return trace_in<double>(plan, number, limits);
     [[maybe_unused]] const FlushToZero flushing;
     return trace_in<float>(plan, number, limits);
+}
+
+RoundingTrace trace_rounding(const SamplePlan& plan, const TraceLimits& limits) {
+    [[maybe_unused]] const FlushToZero flushing;
+    Tracer<float> singles(plan);
+    Tracer<double> doubles(plan);
+    singles.run(0, limits, [&](const Walker<float>& walker, bool is_plotted) {
+        Walker<double> exact = widened(walker);
+        if (is_plotted) doubles.take_step(exact, true);
+    });
+    return {std::move(singles.trace.points), std::move(doubles.trace.points)};
 }
 
 PictureFrame::PictureFrame(const SamplePlan& plan) {

@@ -29,6 +29,13 @@ struct Trace {
 /// the plan's seed, pass or range.
 Trace trace_orbits(const SamplePlan& plan, Precision precision, u32 number, const TraceLimits& limits);
 
+/// Where each step of an orbit in single precision lands, and where the same step from the same point lands in double.
+struct RoundingTrace {
+    std::vector<Vec2<double>> rounded, exact;
+};
+
+RoundingTrace trace_rounding(const SamplePlan& plan, const TraceLimits& limits);
+
 inline bool is_visible(Vec2<double> point) { return !std::isnan(point.x); }
 
 /// Maps the flame's plane to the whole picture of a plan, even if the plan is of a band.

@@ -59,7 +59,7 @@ testing::AssertionResult has(const std::string& text, std::string_view part) {
 
 TEST(AutomaticPrecision, IsDoubleWhereSingleChangesThePicture) {
     for (const Flame& flame : {shared_fixed_point(), shared_fixed_point(1), shared_fixed_point(10), offset_by(1e9),
-                               offset_by(1e7), there_and_back(1e5)}) {
+                               offset_by(1e7), offset_by(1e5), there_and_back(1e5)}) {
         EXPECT_EQ(precision_of(flame), Precision::float64);
         EXPECT_TRUE(has(warnings_of(flame), "test.flame:1: rendering in double precision"));
         EXPECT_TRUE(has(warnings_of(flame), "GeForce"));
