@@ -1,7 +1,8 @@
 // Orbits are run in both precisions with the same random numbers. Most flames contract, so that the two runs of a pair
 // stay together. A chaotic flame parts them however small the rounding, and its picture is right all the same. So the
-// trial looks for the two ways in which rounding does change a picture:
-// - It misplaces samples at every step. Then independent pairs agree on where single precision has too many.
+// trial looks for the three ways in which rounding does change a picture:
+// - One step puts samples on a lattice that is not much finer than the pixels.
+// - Several steps misplace samples. Then independent pairs agree on where single precision has too many.
 // - Once in thousands of steps it puts a walker exactly on a point or line that the xforms never leave.
 
 #include "engine/precision_trial.hpp"
