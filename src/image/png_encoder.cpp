@@ -1,10 +1,12 @@
-// libpng writes the chunks. It would filter and compress on one thread, so the pixels reach it ready made.
+// libpng writes the chunks before the pixels. It would filter, compress and checksum those on one thread, so they are
+// done here.
 
 #include "base/error.hpp"
 #include "image/compress.hpp"
 #include "image/decode.hpp"
 #include "image/encoders.hpp"
 
+#include <libdeflate.h>
 #include <png.h>
 #include <tbb/parallel_for.h>
 
@@ -23,17 +25,17 @@ int chunk_kind(const Comment& comment) {
     return is_packed ? PNG_ITXT_COMPRESSION_zTXt : PNG_ITXT_COMPRESSION_NONE;
 }
 
-class ChunkWriter {
+class HeadWriter {
 public:
-    ChunkWriter()
+    HeadWriter()
         : png_(png_create_write_struct(PNG_LIBPNG_VER_STRING, this, fail, nullptr)),
           info_(png_create_info_struct(png_)) {
         if (!info_) throw std::bad_alloc();
         png_set_write_fn(png_, this, collect, nullptr);
     }
-    ~ChunkWriter() { png_destroy_write_struct(&png_, &info_); }
-    ChunkWriter(const ChunkWriter&) = delete;
-    ChunkWriter& operator=(const ChunkWriter&) = delete;
+    ~HeadWriter() { png_destroy_write_struct(&png_, &info_); }
+    HeadWriter(const HeadWriter&) = delete;
+    HeadWriter& operator=(const HeadWriter&) = delete;
 
     std::string head(const ImageHead& head) {
         std::vector<png_text> texts;
@@ -51,13 +53,6 @@ public:
         });
     }
 
-    std::string chunk(const char* type, std::string_view body) {
-        return bytes_of([&] {
-            png_write_chunk(png_, reinterpret_cast<png_const_bytep>(type),
-                            reinterpret_cast<png_const_bytep>(body.data()), body.size());
-        });
-    }
-
 private:
     std::string bytes_of(const auto& write) {
         if (setjmp(png_jmpbuf(png_))) throw Error("cannot make a PNG: {}", fault_);
@@ -66,10 +61,10 @@ private:
     }
 
     static void collect(png_structp png, png_bytep bytes, std::size_t count) {
-        static_cast<ChunkWriter*>(png_get_io_ptr(png))->bytes_.append(reinterpret_cast<const char*>(bytes), count);
+        static_cast<HeadWriter*>(png_get_io_ptr(png))->bytes_.append(reinterpret_cast<const char*>(bytes), count);
     }
     static void fail(png_structp png, png_const_charp message) {
-        static_cast<ChunkWriter*>(png_get_error_ptr(png))->fault_ = message;
+        static_cast<HeadWriter*>(png_get_error_ptr(png))->fault_ = message;
         png_longjmp(png, 1);
     }
 
@@ -96,7 +91,7 @@ public:
           filter_(head.depth == Depth::eight ? filter_row<Depth::eight> : filter_row<Depth::sixteen>),
           above_(head.width * pixel_bytes(head.depth)) {
         check_comments(ImageFormat::png, head.options.comments);
-        sink_(chunks_.head(head));
+        sink_(HeadWriter().head(head));
     }
 
     void append(std::span<const u8> rows) override {
@@ -112,13 +107,23 @@ public:
 
     void finish() override {
         compress(true);
-        sink_(chunks_.chunk("IEND", {}));
+        write_chunk("IEND", {});
     }
 
 private:
+    void write_chunk(std::string_view type, std::string_view body) {
+        std::string chunk(12 + body.size(), '\0');
+        type.copy(&chunk[4], type.size());
+        body.copy(&chunk[8], body.size());
+        auto* const bytes = reinterpret_cast<png_bytep>(chunk.data());
+        png_save_uint_32(bytes, png_uint_32(body.size()));
+        png_save_uint_32(bytes + chunk.size() - 4, libdeflate_crc32(0, bytes + 4, type.size() + body.size()));
+        sink_(chunk);
+    }
+
     void compress(bool last) {
         std::span<const u8> rest = filtered_;
-        for (const std::string& piece : compressor_.take(rest, last)) sink_(chunks_.chunk("IDAT", piece));
+        for (const std::string& piece : compressor_.take(rest, last)) write_chunk("IDAT", piece);
         filtered_.erase(filtered_.begin(), filtered_.end() - rest.size());
     }
 
@@ -126,7 +131,6 @@ private:
     decltype(&filter_row<Depth::eight>) filter_;
     std::vector<u8> above_, filtered_;
     RowCompressor compressor_;
-    ChunkWriter chunks_;
 };
 
 } // namespace
