@@ -33,7 +33,7 @@ struct Field {
     template <std::size_t count> std::array<double, count> numbers() const {
         const std::vector<double> list = numbers();
         if (list.size() != count) refuse(fmt::format("{} numbers", count));
-        std::array<double, count> result;
+        std::array<double, count> result{};
         std::ranges::copy(list, result.begin());
         return result;
     }
