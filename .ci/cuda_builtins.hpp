@@ -9,6 +9,7 @@
 #include <memory>
 
 // After the libraries' headers, which must take their host paths.
+#define __CUDA_ARCH_LIST__ 750
 #define __CUDA_ARCH__ 900
 #undef __grid_constant__
 #define __grid_constant__
