@@ -15,6 +15,11 @@ function(kiln_instruction_set set lanes)
     target_sources(kiln_cpu PRIVATE $<TARGET_OBJECTS:kiln_cpu_${set}>)
 endfunction()
 
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
+    # Instrumenting this file takes minutes, and the scalar reference runs the same formulas under the sanitizers.
+    set_source_files_properties(simd/variations.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-g0")
+endif()
+
 kiln_instruction_set(portable 4)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     kiln_instruction_set(avx2 8 -mavx2 -mfma -mbmi -mbmi2)

@@ -30,11 +30,10 @@ std::pair<u64, u64> hold_contests(Trial& trial) {
     };
     const u32 cores = std::min(trial.card.processors, warp_lanes);
     const Shape grid{256, 1024};
-    const auto layouts = trial.card.is_gpu
-                             ? std::vector<Layout>{{"32 lanes of a warp", grid, 32, 1, 1},
-                                                   {"32 warps of a block", grid, 32, 32, 1},
-                                                   {"32 blocks", grid, 32, 1024, 1}}
-                             : std::vector<Layout>{{fmt::format("{} threads", cores), {cores, 1}, cores, 1, 1 << 16}};
+    std::vector<Layout> layouts{{"32 lanes of a warp", grid, 32, 1, 1},
+                                {"32 warps of a block", grid, 32, 32, 1},
+                                {"32 blocks", grid, 32, 1024, 1}};
+    if (!trial.card.is_gpu) layouts.assign(1, {fmt::format("{} threads", cores), {cores, 1}, cores, 1, 1 << 16});
     Table& table = trial.table({"survivors",
                                 "What is left when racers each += a tag into one word",
                                 "racers",
