@@ -39,7 +39,6 @@ private:
 /// This kernel runs a flame's first slices in the viewer, which may meet hot cells that no launch has measured yet.
 template <class Bin> using RoamingSink = TiledSink<Bin, true>;
 
-/// One kernel for all modes would compile in half the time, but run a third slower.
 template <class Sink>
 __global__ void __launch_bounds__(threads_per_processor, 1)
     iterate_any_flame(const __grid_constant__ IterateArguments arguments) {
