@@ -25,7 +25,7 @@ dependencies:
   - xsimd
   - zlib
   # Video
-  - ffmpeg
+  - ffmpeg >=7.1
   # The viewer
   - font-inter
   - glfw

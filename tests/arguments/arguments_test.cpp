@@ -69,7 +69,7 @@ TEST_F(Arguments, ReachTheirTargetsAndTheNestedAction) {
 }
 
 TEST_F(Arguments, MistakesAreNamedAndExitWithTwo) {
-    expect_mistake({"tree"}, "Usage: garden tree");
+    expect_mistake({"tree"}, "garden tree [OPTIONS]");
     expect_mistake({"tree", "grow"}, "FILE is required");
     expect_mistake({"tree", "grow", "weed"}, "no weeds");
     expect_mistake({"tree", "grow", "oak", "-s", "tall"}, "--shape must be one of round|rough|flat, got \"tall\"");

@@ -14,6 +14,9 @@ extern "C" {
 
 #include <cmath>
 
+// libflam3 never frees the XML documents that it parses, and Kiln itself does not use that XML library.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libxml2.so"; }
+
 namespace kiln::test {
 namespace {
 
