@@ -64,6 +64,7 @@ struct IterateArguments {
     MomentArguments moments;
     u32 block_moments; ///< The most that one group of orbits spans.
     bool shares_rare_choices;
+    u8 general_sink; ///< Which mode and bin format the general kernel runs; see general_sink().
     Orbits orbits;
     Schedule schedule;
     u64 time, end_time;

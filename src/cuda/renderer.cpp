@@ -113,8 +113,10 @@ private:
 
         prepare_sizer(fmt::format("{} {}", plan_->settings.load_rounds, source.text));
 
-        arguments_ = {
-            .block_moments = strategy_.block_moments, .orbits = plan_->orbits, .schedule = strategy_.schedule};
+        arguments_ = {.block_moments = strategy_.block_moments,
+                      .general_sink = general_sink(strategy_.mode, plan_->format.weighted()),
+                      .orbits = plan_->orbits,
+                      .schedule = strategy_.schedule};
         allocate();
         tables_.upload(*plan_, stream(), arguments_);
 
@@ -176,8 +178,7 @@ private:
             if (!hardware_.has_machine_code)
                 warnings_.report("this build has no machine code for the card, so the driver must compile some, which "
                                  "can take a minute the first time");
-            kernel_ =
-                std::make_shared<Kernel>(Kernel{function_of(general_kernel(strategy_.mode, plan_->format.weighted()))});
+            kernel_ = std::make_shared<Kernel>(Kernel{function_of(general_kernel())});
             allow_all_shared_memory(kernel_->function);
         }
         statistics_.specialised = kernel_->library != nullptr;

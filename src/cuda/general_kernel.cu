@@ -39,28 +39,28 @@ private:
 /// This kernel runs a flame's first slices in the viewer, which may meet hot cells that no launch has measured yet.
 template <class Bin> using RoamingSink = TiledSink<Bin, true>;
 
-template <class Sink>
-__global__ void __launch_bounds__(threads_per_processor, 1)
-    iterate_any_flame(const __grid_constant__ IterateArguments arguments) {
-    iterate<GeneralProgram, Sink>(arguments);
+template <template <class> class Sink> __device__ void iterate_into(const IterateArguments& arguments) {
+    if (arguments.general_sink % 2 == 1)
+        iterate<GeneralProgram, Sink<WeightedBin>>(arguments);
+    else
+        iterate<GeneralProgram, Sink<PlainBin>>(arguments);
 }
 
-template <template <class> class Sink> const void* kernel_for(bool weighted) {
-    return reinterpret_cast<const void*>(weighted ? iterate_any_flame<Sink<WeightedBin>>
-                                                  : iterate_any_flame<Sink<PlainBin>>);
+/// All modes share one kernel, because the variations are compiled again for each kernel that calls them.
+__global__ void __launch_bounds__(threads_per_processor, 1)
+    iterate_any_flame(const __grid_constant__ IterateArguments arguments) {
+    switch (Mode(arguments.general_sink / 2)) {
+    case Mode::atomic: return iterate_into<AtomicSink>(arguments);
+    case Mode::racy: return iterate_into<RacySink>(arguments);
+    case Mode::packed: return iterate_into<PackedSink>(arguments);
+    case Mode::tiled: return iterate_into<RoamingSink>(arguments);
+    default: return iterate_into<DiscardSink>(arguments);
+    }
 }
 
 } // namespace
 
-const void* general_kernel(Mode mode, bool weighted) {
-    switch (mode) {
-    case Mode::atomic: return kernel_for<AtomicSink>(weighted);
-    case Mode::racy: return kernel_for<RacySink>(weighted);
-    case Mode::packed: return kernel_for<PackedSink>(weighted);
-    case Mode::tiled: return kernel_for<RoamingSink>(weighted);
-    default: return kernel_for<DiscardSink>(weighted);
-    }
-}
+const void* general_kernel() { return reinterpret_cast<const void*>(iterate_any_flame); }
 
 bool has_machine_code_for(int architecture) {
     // nvcc lists sm_86 as 860. Machine code also runs on later cards of the same major version.
