@@ -10,7 +10,7 @@ namespace kiln::cuda {
 /// launch after about two seconds, and the time of a step varies ten-thousandfold between flames and cards.
 class LaunchSizer {
 public:
-    u64 steps() const { return u64(steps_); }
+    u64 steps() const { return u64(std::min(steps_, most_steps)); }
 
     /// Takes the measured time of a launch, which may have had fewer steps than steps() allowed.
     void note(u64 steps, double seconds) {
@@ -18,7 +18,7 @@ public:
         // Every launch also waits for other programs on the GPU. That must not shrink launches to nothing.
         const double aim = std::min(usual_seconds + 2 * quickest_, longest_seconds);
         const double trusted = std::max(steps_, growth * double(steps));
-        steps_ = std::clamp(std::min(double(steps) * aim / seconds, trusted), 1.0, most_steps);
+        steps_ = std::max(std::min(double(steps) * aim / seconds, trusted), 1.0);
     }
 
     /// For a flame of the same structure and other numbers, whose steps may be slower.

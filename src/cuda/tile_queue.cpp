@@ -48,6 +48,8 @@ void TileQueue::start(const SamplePlan& plan, const Strategy& strategy, std::siz
 
 void TileQueue::collect_demand() {
     if (pending_steps_ == 0) return;
+    // A thread that sleeps wakes too late to keep the GPU busy, so only the first measurement is waited for.
+    if (measured_steps_ > 0 && cudaEventQuery(demand_arrived_.get()) == cudaErrorNotReady) return;
     check(cudaEventSynchronize(demand_arrived_.get()), "rendering");
     // Older measurements fade, since some flames drift as their orbits go on.
     const double kept = measured_steps_ / 2;
@@ -71,7 +73,7 @@ void TileQueue::run(const Kernel& kernel, std::size_t table_bytes, IterateArgume
     if (measured_steps_ == 0) most_batches = std::min(most_batches, warm_up_batches + 1);
     const u64 steps = std::min(arguments.end_time - arguments.time, most_batches * layout.steps);
     const auto batches = u32(divide_up(steps, u64(layout.steps))), full_batches = u32(steps / layout.steps);
-    const bool measures = full_batches > warm_up_batches;
+    const bool measures = pending_steps_ == 0 && full_batches > warm_up_batches;
 
     arguments.end_time = arguments.time + steps;
     arguments.sort = {.map = strategy.map,

@@ -18,13 +18,18 @@ void StepSizer::record(u64 size, double seconds) {
     last_seconds_ = std::max(seconds, clock_tick);
 }
 
-u64 first_slice(const SamplePlan& plan, const Accumulation& accumulation, Backend backend) {
+u64 first_slice(const SamplePlan& plan, const Accumulation& accumulation, Backend backend, const Statistics& earlier) {
     // One walker's steps cannot run side by side, so few walkers make a slice of a given size slow.
     constexpr u64 max_steps = 1 << 13, gpu_iterations = 1 << 28, cpu_iterations = 1 << 16;
     const u64 walkers = std::clamp(plan.orbits.count(), u64(1), accumulation.walkers ? accumulation.walkers : ~u64(0));
     if (backend == Backend::cpu) return std::min(cpu_iterations / max_steps, walkers) * max_steps;
     const u64 slowdown = plan.precision == Precision::float64 ? 32 : 1;
-    return std::min(gpu_iterations / max_steps, walkers) * max_steps / slowdown;
+    const u64 cautious = std::min(gpu_iterations / max_steps, walkers) * max_steps / slowdown;
+    if (earlier.iterate_seconds <= 0) return cautious;
+    // A flame that is fifty times slower than the last still heeds a stop within a second.
+    constexpr double seconds = 0.02;
+    const double size = double(earlier.iterations) / earlier.iterate_seconds * seconds;
+    return std::max(cautious, std::min(u64(size), 4 * walkers * max_steps) / slowdown);
 }
 
 bool run_in_slices(Renderer& renderer, u64 first_size, const ProgressCallback& progress,

@@ -27,7 +27,9 @@ private:
 };
 
 /// A size for the first Renderer::advance() on a plan, which is short even on a slow device or with few walkers.
-u64 first_slice(const SamplePlan& plan, const Accumulation& accumulation, Backend backend);
+/// `earlier` is the device's last picture, if any: a GPU that was fast on it starts with more.
+u64 first_slice(const SamplePlan& plan, const Accumulation& accumulation, Backend backend,
+                const Statistics& earlier = {});
 
 /// Takes the renderer to the end of its plan, in slices that are short enough to stop promptly and long enough to keep
 /// the device full. `stopped` is asked before each slice. Returns whether the end was reached.

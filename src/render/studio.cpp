@@ -150,11 +150,11 @@ std::optional<Statistics> Studio::accumulate(PlanBatch batch, const Accumulation
             const auto report = [&](double share) {
                 if (progress) progress(std::min(done + share * part, 1.0));
             };
-            if (!run_in_slices(*renderer_, first_slice(*plan, accumulation, backend_), report, stopped))
+            if (!run_in_slices(*renderer_, first_slice(*plan, accumulation, backend_, latest_), report, stopped))
                 return std::nullopt;
             done += part;
         }
-        if (!batch.next) return renderer_->flush();
+        if (!batch.next) return latest_ = renderer_->flush();
         // Callers look for interrupts when they hear of progress.
         if (progress) progress(std::min(done, 1.0));
         if (stopped()) return std::nullopt;

@@ -93,6 +93,7 @@ private:
     RenderedPicture finish(const Flame& flame, const RenderSettings& settings, const Statistics& statistics);
 
     Backend backend_;
+    Statistics latest_; ///< Of the last pass that was finished, which tells how fast the device is.
     std::unique_ptr<Renderer> renderer_;
     std::unique_ptr<Developer> developer_;
 };
