@@ -18,10 +18,14 @@ recorded() { [[ ! -f $root/build/setup.txt ]] || sed -n "s/^$1 //p" "$root/build
 # configure CMAKE_OPTION...: does nothing unless there are options, or the machine or the user's wishes have changed.
 configure() {
     # KILN_FETCH_CUDA need be given only once.
-    local fetch=${KILN_FETCH_CUDA:-$(recorded fetch)} driver toolkit preset=release options
+    local fetch=${KILN_FETCH_CUDA:-$(recorded fetch)} libraries=system driver toolkit preset=release options
+    if [[ $packages == conda ]]; then
+        preset=conda
+        libraries="$CONDA_PREFIX $(cksum <"$root/environment.yml")"
+    fi
     driver=$(driver_file)
     toolkit=$(recorded toolkit)
-    if [[ ! -f $root/build/build.ninja || $packages != "$(recorded packages)" || $driver != "$(recorded driver)" ||
+    if [[ ! -f $root/build/build.ninja || $libraries != "$(recorded libraries)" || $driver != "$(recorded driver)" ||
         $fetch != "$(recorded fetch)" || ($toolkit && ! -d $toolkit) ]]; then
         choose_toolkit "$fetch"
     elif (($# == 0)); then
@@ -29,10 +33,10 @@ configure() {
     fi
 
     read -ra options <<<"${KILN_CMAKE_OPTIONS-}"
-    [[ $packages != conda ]] || preset=conda
+    # Packages give their headers old dates, so the build cannot tell that they have changed.
+    [[ -z $(recorded libraries) || $libraries == "$(recorded libraries)" ]] || rm -f "$root"/build/{build.ninja,.ninja_log}
     # CMake cannot change the compilers of a build folder.
-    if [[ ! -f $root/build/build.ninja || $toolkit != "$(recorded toolkit)" ||
-        ($(recorded packages) && $packages != "$(recorded packages)") ]]; then
+    if [[ ! -f $root/build/build.ninja || $toolkit != "$(recorded toolkit)" ]]; then
         options=(--fresh -DKILN_TESTS=OFF "${options[@]}")
     fi
     # A fetched toolkit's GCC has a C library of its own, and must be told where the system keeps fmt.
@@ -40,7 +44,7 @@ configure() {
         -DCMAKE_CUDA_HOST_COMPILER="$toolkit/bin/x86_64-conda-linux-gnu-g++")
     say "Configuring Kiln"
     cmake -S "$root" --preset "$preset" "${options[@]}" "$@" >/dev/null
-    printf '%s\n' "packages $packages" "driver $driver" "fetch $fetch" "toolkit $toolkit" >"$root/build/setup.txt"
+    printf '%s\n' "libraries $libraries" "driver $driver" "fetch $fetch" "toolkit $toolkit" >"$root/build/setup.txt"
 }
 
 # build TARGET...: shows a numbered line for each step, and nothing if the targets are up to date.

@@ -114,7 +114,7 @@ TEST_F(DesktopGpu, ASlowFlameLetsOtherWorkInAndLeavesTheCoreIdle) {
     flame.orbit_length = 1000;
     for (Xform& xform : flame.xforms)
         xform.variations.resize(1000, {find_variation("spherical"), Stage::regular, 1e-6});
-    const auto slow = plan_of(flame, 400'000'000);
+    const auto slow = plan_of(flame, 800'000'000);
     const auto other = gpu->make_renderer();
     other->start(plan_of(gasket(), 1), {.specialise = Specialise::never});
 
