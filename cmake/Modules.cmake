@@ -31,7 +31,7 @@ endfunction()
 
 # Adds every folder below the calling one that has a CMakeLists.txt.
 function(kiln_add_subfolders)
-    file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+    file(GLOB_RECURSE lists CONFIGURE_DEPENDS */CMakeLists.txt)
     foreach(list IN LISTS lists)
         cmake_path(GET list PARENT_PATH folder)
         add_subdirectory(${folder})

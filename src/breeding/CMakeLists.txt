@@ -1,1 +1,1 @@
-kiln_module(breeding kiln_animation kiln_editing kiln_picture)
+kiln_module(breeding kiln_animation kiln_editing kiln_postprocess)

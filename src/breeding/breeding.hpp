@@ -2,7 +2,7 @@
 // New flames: at random, from one parent and from two. Each function tries several candidates and keeps the best.
 // Any thread may call them, and one seed gives one flame whatever the machine.
 
-#include "engine/look.hpp"
+#include "flame/look.hpp"
 
 #include <array>
 #include <optional>

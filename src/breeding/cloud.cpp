@@ -1,7 +1,7 @@
 #include "breeding/cloud.hpp"
 
-#include "engine/interpreter.hpp"
-#include "engine/plan.hpp"
+#include "sampling/interpreter.hpp"
+#include "sampling/plan.hpp"
 
 #include <algorithm>
 

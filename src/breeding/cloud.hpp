@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/look.hpp"
+#include "flame/look.hpp"
 
 #include <vector>
 

@@ -1,10 +1,10 @@
-#include "animation/animation.hpp"
 #include "breeding/parts.hpp"
 #include "breeding/selection.hpp"
 #include "breeding/structure.hpp"
-#include "editing/xforms.hpp"
+#include "flame/animation/animation.hpp"
+#include "flame/editing/xforms.hpp"
+#include "flame/looks.hpp"
 #include "flame/validate.hpp"
-#include "picture/looks.hpp"
 
 #include <algorithm>
 

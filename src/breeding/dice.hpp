@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/random.hpp"
+#include "sampling/kernel/random.hpp"
 
 #include <cmath>
 #include <initializer_list>

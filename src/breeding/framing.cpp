@@ -1,7 +1,7 @@
 #include "breeding/framing.hpp"
 
 #include "breeding/dice.hpp"
-#include "engine/plan.hpp"
+#include "sampling/plan.hpp"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
 #include "breeding/parts.hpp"
 #include "breeding/selection.hpp"
 #include "breeding/structure.hpp"
-#include "editing/xforms.hpp"
+#include "flame/editing/xforms.hpp"
+#include "flame/looks.hpp"
 #include "flame/palette.hpp"
 #include "flame/symmetry.hpp"
-#include "picture/looks.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "breeding/framing.hpp"
 #include "breeding/recipes.hpp"
 #include "breeding/selection.hpp"
-#include "editing/xforms.hpp"
+#include "flame/editing/xforms.hpp"
 
 #include <algorithm>
 #include <random>

@@ -1,7 +1,7 @@
 #include "breeding/recipes.hpp"
 
 #include "breeding/structure.hpp"
-#include "editing/xforms.hpp"
+#include "flame/editing/xforms.hpp"
 
 namespace kiln::breeding {
 namespace {

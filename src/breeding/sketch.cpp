@@ -2,7 +2,7 @@
 
 #include "breeding/dice.hpp"
 #include "breeding/framing.hpp"
-#include "engine/plan.hpp"
+#include "sampling/plan.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,7 +1,7 @@
 #include "breeding/structure.hpp"
 
 #include "breeding/dice.hpp"
-#include "editing/xforms.hpp"
+#include "flame/editing/xforms.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 // The genome. Defaults are flam3's.
 
-#include "base/error.hpp"
+#include "util/error.hpp"
 #include "variations/sequence.hpp"
 
 #include <array>

@@ -1,7 +1,7 @@
 #include "flame/palette.hpp"
 
-#include "base/text.hpp"
 #include "flame/limits.hpp"
+#include "util/text.hpp"
 
 #include <pugixml.hpp>
 

@@ -1,6 +1,6 @@
 #include "flame/settings.hpp"
 
-#include "base/text.hpp"
+#include "util/text.hpp"
 
 namespace kiln {
 

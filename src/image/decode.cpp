@@ -1,7 +1,7 @@
 #include "image/decode.hpp"
 
-#include "base/error.hpp"
-#include "base/files.hpp"
+#include "util/error.hpp"
+#include "util/platform/files.hpp"
 
 #include <libdeflate.h>
 #include <png.h>

@@ -1,10 +1,10 @@
 #include "image/encode.hpp"
 
-#include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/output_file.hpp"
 #include "image/encoders.hpp"
 #include "image/writer.hpp"
+#include "util/error.hpp"
+#include "util/platform/files.hpp"
+#include "util/platform/output_file.hpp"
 
 namespace kiln {
 namespace {

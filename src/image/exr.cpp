@@ -1,7 +1,7 @@
-#include "base/error.hpp"
-#include "base/output_file.hpp"
 #include "image/decode.hpp"
 #include "image/encoders.hpp"
+#include "util/error.hpp"
+#include "util/platform/output_file.hpp"
 
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>

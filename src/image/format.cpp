@@ -1,8 +1,8 @@
 #include "image/format.hpp"
 
-#include "base/error.hpp"
-#include "base/text.hpp"
 #include "image/decode.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 
 #include <array>
 

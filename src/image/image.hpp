@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/portable.hpp"
+#include "util/kernel/portable.hpp"
 
 #include <vector>
 

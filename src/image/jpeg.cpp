@@ -1,8 +1,8 @@
 // Writing and reading JPEG, through libjpeg.
 
-#include "base/error.hpp"
 #include "image/decode.hpp"
 #include "image/encoders.hpp"
+#include "util/error.hpp"
 
 #include <csetjmp>
 #include <cstdio>

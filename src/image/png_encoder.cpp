@@ -1,10 +1,10 @@
 // libpng writes the chunks before the pixels. It would filter, compress and checksum those on one thread, so they are
 // done here.
 
-#include "base/error.hpp"
 #include "image/compress.hpp"
 #include "image/decode.hpp"
 #include "image/encoders.hpp"
+#include "util/error.hpp"
 
 #include <libdeflate.h>
 #include <png.h>

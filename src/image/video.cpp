@@ -1,10 +1,10 @@
 #include "image/video.hpp"
 
-#include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/output_file.hpp"
-#include "base/subprocess.hpp"
-#include "base/text.hpp"
+#include "util/error.hpp"
+#include "util/platform/files.hpp"
+#include "util/platform/output_file.hpp"
+#include "util/platform/subprocess.hpp"
+#include "util/text.hpp"
 
 #include <poll.h>
 #include <sys/socket.h>

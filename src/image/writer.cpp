@@ -1,9 +1,9 @@
 #include "image/writer.hpp"
 
-#include "base/error.hpp"
-#include "base/output_file.hpp"
 #include "image/decode.hpp"
 #include "image/encoders.hpp"
+#include "util/error.hpp"
+#include "util/platform/output_file.hpp"
 
 namespace kiln {
 namespace {

@@ -1,6 +1,6 @@
-#include "base/error.hpp"
-#include "base/stopwatch.hpp"
 #include "lab/bench.hpp"
+#include "util/error.hpp"
+#include "util/stopwatch.hpp"
 
 #include <thread>
 

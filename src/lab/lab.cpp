@@ -1,8 +1,8 @@
 #include "lab/lab.hpp"
 
-#include "base/stopwatch.hpp"
-#include "cuda/gpu.hpp"
+#include "backends/cuda/gpu.hpp"
 #include "lab/experiments/experiments.hpp"
+#include "util/stopwatch.hpp"
 
 #include <sched.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/error.hpp"
 #include "lab/bench.hpp"
 #include "lab/statistics.hpp"
+#include "util/error.hpp"
 
 #include <array>
 #include <functional>

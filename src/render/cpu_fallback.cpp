@@ -1,6 +1,6 @@
 #include "render/cpu_fallback.hpp"
 
-#include "cpu/device.hpp"
+#include "backends/cpu/device.hpp"
 
 #include <mutex>
 

@@ -1,8 +1,8 @@
 #include "render/devices.hpp"
 
-#include "cpu/device.hpp"
-#include "cpu/team.hpp"
-#include "cuda/gpu.hpp"
+#include "backends/cpu/device.hpp"
+#include "backends/cpu/team.hpp"
+#include "backends/cuda/gpu.hpp"
 #include "render/cpu_fallback.hpp"
 
 namespace kiln {
@@ -17,7 +17,7 @@ OpenedDevice open_device(std::optional<Backend> backend, int threads, int gpu) {
     }
     const int gpus = cuda::gpu_count();
     if (backend || (gpus > 0 && (gpu < 0 || gpu >= gpus))) throw Error("cannot render with CUDA: {}", no_gpu);
-    const int count = threads > 0 ? threads : cpu::usable_cores();
+    const int count = threads > 0 ? threads : usable_cores();
     return {cpu::open_cpu(threads),
             fmt::format("{}; rendering on {} CPU thread{}", no_gpu, count, count == 1 ? "" : "s")};
 }

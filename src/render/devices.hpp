@@ -1,6 +1,6 @@
 #pragma once
 
-#include "picture/device.hpp"
+#include "backends/device.hpp"
 
 #include <optional>
 

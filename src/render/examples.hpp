@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/embedded.hpp"
+#include "util/embedded.hpp"
 
 namespace kiln {
 

@@ -1,10 +1,10 @@
 #include "render/job.hpp"
 
-#include "base/text.hpp"
-#include "engine/blank.hpp"
 #include "flame/adjust.hpp"
 #include "flame/advice.hpp"
-#include "picture/looks.hpp"
+#include "flame/looks.hpp"
+#include "sampling/blank.hpp"
+#include "util/text.hpp"
 
 #include <algorithm>
 

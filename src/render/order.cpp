@@ -1,6 +1,6 @@
 #include "render/order.hpp"
 
-#include "engine/sample_limit.hpp"
+#include "sampling/sample_limit.hpp"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
 #include "render/picture_file.hpp"
 
-#include "base/stopwatch.hpp"
-#include "flame/read.hpp"
-#include "flame/write.hpp"
+#include "flame/io/read.hpp"
+#include "flame/io/write.hpp"
 #include "image/decode.hpp"
 #include "image/encode.hpp"
 #include "render/recipe.hpp"
+#include "util/stopwatch.hpp"
 
 #include <algorithm>
 #include <cmath>

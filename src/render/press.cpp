@@ -1,9 +1,9 @@
 #include "render/press.hpp"
 
-#include "checkpoint/lock.hpp"
-#include "cpu/memory_limits.hpp"
-#include "engine/blank.hpp"
+#include "render/checkpoint/lock.hpp"
 #include "render/sweeps.hpp"
+#include "sampling/blank.hpp"
+#include "util/platform/memory_limits.hpp"
 
 #include <algorithm>
 
@@ -34,7 +34,7 @@ PressReport& operator+=(PressReport& sum, const PressReport& more) {
 
 Press::Press(Device& device, const Cluster& cluster)
     : device_(device), cluster_(cluster), free_on_device_(usable(device.free_bytes())),
-      free_on_host_(usable(cpu::plannable_memory())) {
+      free_on_host_(usable(plannable_memory())) {
     if (device.backend() == Backend::cpu) free_on_device_ /= cluster.node_size();
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 // Renders that may be too large for memory, too long for one sitting, or shared among machines.
 
-#include "checkpoint/file.hpp"
-#include "cluster/cluster.hpp"
+#include "render/checkpoint/file.hpp"
+#include "render/mpi/cluster.hpp"
 #include "render/studio.hpp"
 
 namespace kiln {

@@ -1,6 +1,6 @@
 #include "render/range_steps.hpp"
 
-#include "checkpoint/manifest.hpp"
+#include "render/checkpoint/manifest.hpp"
 
 #include <algorithm>
 #include <cmath>

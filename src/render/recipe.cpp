@@ -1,10 +1,10 @@
 #include "render/recipe.hpp"
 
-#include "base/files.hpp"
-#include "base/text.hpp"
 #include "flame/limits.hpp"
+#include "flame/looks.hpp"
 #include "image/decode.hpp"
-#include "picture/looks.hpp"
+#include "util/platform/files.hpp"
+#include "util/text.hpp"
 
 #include <libdeflate.h>
 

@@ -1,6 +1,6 @@
 #include "render/step_sizer.hpp"
 
-#include "base/stopwatch.hpp"
+#include "util/stopwatch.hpp"
 
 #include <algorithm>
 

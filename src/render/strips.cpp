@@ -1,6 +1,6 @@
 #include "render/strips.hpp"
 
-#include "picture/exposure.hpp"
+#include "postprocess/exposure.hpp"
 
 #include <algorithm>
 

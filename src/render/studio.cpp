@@ -1,8 +1,8 @@
 #include "render/studio.hpp"
 
-#include "base/stopwatch.hpp"
-#include "engine/precision_trial.hpp"
 #include "render/step_sizer.hpp"
+#include "sampling/precision_trial.hpp"
+#include "util/stopwatch.hpp"
 
 #include <algorithm>
 

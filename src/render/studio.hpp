@@ -1,8 +1,8 @@
 #pragma once
 // From a flame to its picture, on one device.
 
-#include "engine/motion_blur.hpp"
-#include "picture/device.hpp"
+#include "backends/device.hpp"
+#include "sampling/motion_blur.hpp"
 
 #include <functional>
 #include <optional>

@@ -4,9 +4,9 @@
 
 #include "render/sweeps.hpp"
 
-#include "base/stopwatch.hpp"
 #include "render/range_steps.hpp"
 #include "render/tally.hpp"
+#include "util/stopwatch.hpp"
 
 #include <algorithm>
 #include <cmath>

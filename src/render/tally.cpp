@@ -1,7 +1,7 @@
 #include "render/tally.hpp"
 
-#include "base/stopwatch.hpp"
 #include "render/range_steps.hpp"
+#include "util/stopwatch.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #pragma once
 // One histogram that all the ranks of a cluster fill together.
 
-#include "checkpoint/file.hpp"
-#include "cluster/cluster.hpp"
+#include "render/checkpoint/file.hpp"
+#include "render/mpi/cluster.hpp"
 #include "render/strips.hpp"
 
 namespace kiln {

@@ -1,1 +1,1 @@
-kiln_module(variations kiln_base)
+kiln_module(variations kiln_util)

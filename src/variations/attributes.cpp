@@ -1,6 +1,6 @@
 // How files spell variations and their parameters.
 
-#include "base/text.hpp"
+#include "util/text.hpp"
 #include "variations/catalog.hpp"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "variations/catalog.hpp"
 
-#include "base/error.hpp"
+#include "util/error.hpp"
 #include "variations/all.hpp"
 
 #include <cxxabi.h>
@@ -104,7 +104,7 @@ VariationType describe(const Declaration& declared, int id) {
                        .name = declared.name,
                        .cpp_name = template_name(*declared.type),
                        .flam3_number = declared.flam3_number,
-                       .header = "variations/" + path.substr(path.rfind('/') + 1),
+                       .header = "variations/formulas/" + path.substr(path.rfind('/') + 1),
                        .traits = declared.traits,
                        .construct = declared.construct,
                        .notes = declared.notes};

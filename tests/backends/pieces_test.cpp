@@ -1,6 +1,6 @@
 // A histogram made in pieces (ranges of samples, bands of rows, instants of a shutter), on every back end.
 
-#include "engine/motion_blur.hpp"
+#include "sampling/motion_blur.hpp"
 #include "support/devices.hpp"
 #include "support/flames.hpp"
 

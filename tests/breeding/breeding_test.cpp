@@ -1,16 +1,16 @@
-#include "base/files.hpp"
-#include "base/real_flam3.hpp"
+#include "backends/cpu/device.hpp"
 #include "breeding/breeding.hpp"
 #include "breeding/framing.hpp"
 #include "breeding/sketch.hpp"
 #include "breeding/structure.hpp"
-#include "cpu/device.hpp"
 #include "flame/adjust.hpp"
-#include "flame/write.hpp"
+#include "flame/io/write.hpp"
 #include "image/decode.hpp"
 #include "render/studio.hpp"
 #include "support/flames.hpp"
 #include "support/folders.hpp"
+#include "util/platform/files.hpp"
+#include "util/platform/real_flam3.hpp"
 
 #include <gtest/gtest.h>
 

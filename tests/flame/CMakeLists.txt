@@ -1,4 +1,4 @@
-kiln_tests(flame kiln_flame)
+kiln_tests(flame kiln_flame_io)
 if(TARGET PkgConfig::flam3)
     target_link_libraries(flame_tests PRIVATE PkgConfig::flam3)
     target_compile_definitions(flame_tests PRIVATE KILN_HAS_FLAM3)

@@ -1,9 +1,9 @@
 // Reading and writing, against flam3's own reader.
 
-#include "base/files.hpp"
+#include "flame/io/write.hpp"
 #include "flame/limits.hpp"
 #include "flame/samples.hpp"
-#include "flame/write.hpp"
+#include "util/platform/files.hpp"
 
 #ifdef KILN_HAS_FLAM3
 

@@ -1,7 +1,7 @@
 // What changes the picture in the file's own program is honoured, or the flame is refused by name.
 
+#include "flame/io/write.hpp"
 #include "flame/samples.hpp"
-#include "flame/write.hpp"
 #include "image/encode.hpp"
 
 #include <fmt/ranges.h>

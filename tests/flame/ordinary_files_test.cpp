@@ -1,9 +1,9 @@
 // Files as people really have them: packed, pasted, in old encodings, or of another kind.
 
+#include "flame/io/palette_pack.hpp"
+#include "flame/io/write.hpp"
 #include "flame/limits.hpp"
-#include "flame/palette_pack.hpp"
 #include "flame/samples.hpp"
-#include "flame/write.hpp"
 
 #include <archive.h>
 #include <archive_entry.h>

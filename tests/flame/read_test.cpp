@@ -1,10 +1,10 @@
 #include "flame/adjust.hpp"
 #include "flame/advice.hpp"
+#include "flame/io/write.hpp"
 #include "flame/limits.hpp"
 #include "flame/samples.hpp"
 #include "flame/validate.hpp"
 #include "flame/variation_names.hpp"
-#include "flame/write.hpp"
 #include "image/encode.hpp"
 #include "support/folders.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "flame/read.hpp"
+#include "flame/io/read.hpp"
 #include "support/folders.hpp"
 
 #include <gmock/gmock.h>

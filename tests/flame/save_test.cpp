@@ -1,10 +1,10 @@
 // A save changes only what the user changed.
 
-#include "base/encoding.hpp"
-#include "base/files.hpp"
+#include "flame/io/write.hpp"
 #include "flame/limits.hpp"
 #include "flame/samples.hpp"
-#include "flame/write.hpp"
+#include "util/encoding.hpp"
+#include "util/platform/files.hpp"
 
 #include <random>
 

@@ -1,8 +1,8 @@
-#include "base/text.hpp"
+#include "flame/io/write.hpp"
 #include "flame/samples.hpp"
 #include "flame/settings.hpp"
 #include "flame/validate.hpp"
-#include "flame/write.hpp"
+#include "util/text.hpp"
 
 #include <cmath>
 #include <random>

@@ -2,9 +2,9 @@
 // Saving it without edits changes no byte.
 
 #include "flame/advice.hpp"
-#include "flame/read.hpp"
+#include "flame/io/read.hpp"
+#include "flame/io/write.hpp"
 #include "flame/validate.hpp"
-#include "flame/write.hpp"
 
 #include <cstdint>
 #include <cstdlib>

@@ -1,7 +1,7 @@
 // Any bytes give a genome, none, or an InputError.
 
-#include "base/error.hpp"
 #include "image/decode.hpp"
+#include "util/error.hpp"
 
 #include <cstdint>
 

@@ -1,9 +1,9 @@
-#include "base/error.hpp"
-#include "base/files.hpp"
 #include "image/decode.hpp"
 #include "image/encode.hpp"
 #include "image/writer.hpp"
 #include "support/folders.hpp"
+#include "util/error.hpp"
+#include "util/platform/files.hpp"
 
 #include <ImfRgbaFile.h>
 #include <fcntl.h>

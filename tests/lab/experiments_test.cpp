@@ -1,6 +1,6 @@
 // The experiments' kernels are shared with the CPU, so here they run on a small imaginary GPU.
 
-#include "cuda/gpu.hpp"
+#include "backends/cuda/gpu.hpp"
 #include "lab/experiments/experiments.hpp"
 #include "lab/lab.hpp"
 #include "render/devices.hpp"

@@ -1,4 +1,4 @@
-#include "cli/program.hpp"
+#include "apps/cli/program.hpp"
 #include "lab/plot.hpp"
 #include "lab/report.hpp"
 #include "lab/statistics.hpp"

@@ -1,6 +1,6 @@
 // What Kiln works out about a flame before rendering it, and how a job's plans reach a device.
 
-#include "cpu/device.hpp"
+#include "backends/cpu/device.hpp"
 #include "render/cpu_fallback.hpp"
 #include "render/job.hpp"
 #include "render/press.hpp"

@@ -1,6 +1,6 @@
 // Other people's machines: which toolkit the scripts choose, and what kiln says of a driver that does not work.
 
-#include "cli/program.hpp"
+#include "apps/cli/program.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 // One test body for every back end.
 
-#include "cpu/device.hpp"
-#include "cuda/gpu.hpp"
+#include "backends/cpu/device.hpp"
+#include "backends/cuda/gpu.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 // Small flames whose pictures can be worked out, and the shortest way from one to its histogram.
 
-#include "flame/read.hpp"
-#include "picture/device.hpp"
+#include "backends/device.hpp"
+#include "flame/io/read.hpp"
 
 #include <fmt/format.h>
 

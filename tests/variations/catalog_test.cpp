@@ -1,8 +1,8 @@
 // The catalog, the spellings, the order of operations and the manual's list.
 
-#include "base/error.hpp"
-#include "base/text.hpp"
 #include "support/folders.hpp"
+#include "util/error.hpp"
+#include "util/text.hpp"
 #include "variations/flam3_oracle.hpp"
 #include "variations/trial.hpp"
 

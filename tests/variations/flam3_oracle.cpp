@@ -1,6 +1,6 @@
 #include "variations/flam3_oracle.hpp"
 
-#include "base/error.hpp"
+#include "util/error.hpp"
 
 #include <cstdlib>
 #include <memory>

@@ -1,7 +1,7 @@
 #pragma once
 // libflam3's own evaluation of an xform.
 
-#include "variations/geometry.hpp"
+#include "variations/kernel/geometry.hpp"
 
 #include <span>
 #include <string>

@@ -1,6 +1,6 @@
 #include "variations/trial.hpp"
 
-#include "base/error.hpp"
+#include "util/error.hpp"
 #include "variations/job.hpp"
 
 #include <algorithm>

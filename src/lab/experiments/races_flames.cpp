@@ -1,7 +1,7 @@
+#include "backends/device.hpp"
 #include "flame/adjust.hpp"
-#include "flame/read.hpp"
+#include "flame/io/read.hpp"
 #include "lab/experiments/experiments.hpp"
-#include "picture/device.hpp"
 #include "render/examples.hpp"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "lab/gpu/counters.hpp"
 
-#include "base/error.hpp"
+#include "util/error.hpp"
 
 #if __has_include(<cupti_range_profiler.h>)
 

@@ -1,7 +1,7 @@
 #include "lab/gpu/driver.hpp"
 
-#include "base/portable.hpp"
-#include "cuda/driver.hpp"
+#include "backends/cuda/driver.hpp"
+#include "util/kernel/portable.hpp"
 
 namespace kiln::lab {
 namespace {

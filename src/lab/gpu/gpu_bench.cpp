@@ -1,4 +1,4 @@
-#include "cuda/resources.hpp"
+#include "backends/cuda/resources.hpp"
 #include "lab/gpu/counters.hpp"
 #include "lab/gpu/driver.hpp"
 #include "lab/gpu/kernels.hpp"

@@ -2,8 +2,8 @@
 // What the lab's kernels are built from. A job is a kernel's arguments and its body, which the GPU and the CPU share:
 // it has either run(Thread) or run_block(Block).
 
-#include "engine/memory_ops.hpp"
-#include "engine/random.hpp"
+#include "accumulation/memory_ops.hpp"
+#include "sampling/kernel/random.hpp"
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/accumulators.hpp"
+#include "accumulation/accumulators.hpp"
 #include "lab/jobs/scatter.hpp"
 
 #include <cmath>

@@ -1,0 +1,92 @@
+#pragma once
+// The integers that a sample adds to its cell, and how they are packed into words without ever losing a carry.
+
+#include "util/kernel/portable.hpp"
+
+namespace kiln {
+
+inline constexpr u32 colour_code_bits = 12;
+inline constexpr u32 colour_code_count = 1U << colour_code_bits;
+/// The amount that the heaviest weight class adds.
+inline constexpr u32 full_weight = 1U << 20;
+
+/// A point that fell in the frame.
+struct Sample {
+    u32 cell;
+    u32 colour_code;  ///< A position in the palette and, above it, random bits that dither its rounding.
+    u32 weight_class; ///< From 1; class 0 is invisible and never deposited.
+    u32 noise;        ///< Random bits, of which `spare_noise` have served no other purpose.
+};
+inline constexpr u32 spare_noise = 0x3f00fU;
+
+namespace channel {
+enum : int { red, green, blue, count, density, weight };
+}
+
+/// Every visible sample weighs the same, so its count is also its density and weight. Colours add 0 to 255.
+struct PlainBin {
+    static constexpr int channels = 4, field_bits = 16;
+};
+/// Under opacity or palette alpha. Every channel but the count adds up to `full_weight`.
+struct WeightedBin {
+    static constexpr int channels = 6, field_bits = 32;
+};
+
+/// How many Words a packed bin takes.
+template <class Bin, class Word> inline constexpr int words_in = Bin::channels* Bin::field_bits / int(8 * sizeof(Word));
+template <class Bin, class Word> inline constexpr int fields_in = int(8 * sizeof(Word)) / Bin::field_bits;
+
+template <class Bin> struct Amounts {
+    u32 of[Bin::channels];
+
+    template <class Word> KILN_HD Word word(int index) const {
+        Word packed = 0;
+        KILN_UNROLL
+        for (int field = 0; field < fields_in<Bin, Word>; ++field)
+            packed |= Word(of[index * fields_in<Bin, Word> + field]) << (field * Bin::field_bits);
+        return packed;
+    }
+};
+
+struct AmountTables {
+    const u32* colours; ///< By colour code: red, blue, green and alpha bytes, so that one mask gives a word.
+    const u32* weights; ///< By weight class.
+};
+
+/// The one definition of what a sample adds, in every mode and on every back end.
+template <class Bin> KILN_HD Amounts<Bin> amounts_of(const AmountTables& tables, u32 colour_code, u32 weight_class) {
+    const u32 rgba = tables.colours[colour_code];
+    const u32 red = rgba & 255, green = rgba >> 16 & 255, blue = rgba >> 8 & 255;
+    if constexpr (Bin::channels == PlainBin::channels) {
+        return {{red, green, blue, 1}};
+    } else {
+        const u32 weight = tables.weights[weight_class];
+        const auto weigh = [weight](u32 byte) { return (weight * byte + 128) >> 8; };
+        return {{weigh(red), weigh(green), weigh(blue), 1, weigh(rgba >> 24), weight}};
+    }
+}
+
+template <class Bin, class Word> KILN_HD Word field_of(Word word, int field) {
+    return word >> (field * Bin::field_bits) & Word(~0ULL >> (64 - Bin::field_bits));
+}
+
+/// The top bit of each field that overflowed when `added` was added to `before`.
+template <class Bin, class Word> KILN_HD Word carries_out(Word before, Word added) {
+    constexpr Word top_bits = Word(Bin::field_bits == 16 ? 0x8000800080008000ULL : 0x8000000080000000ULL);
+    return ((before & added) | ((before | added) & ~(before + added))) & top_bits;
+}
+
+/// Makes up for overflows in a cell's wide totals, which start at the word's first channel: a field that carried is
+/// 2^field_bits short, and the next field of the word is 1 over. Exactly one adder sees each carry, so totals plus
+/// fields stay exact however many threads are in flight.
+template <class Bin, class Word, class Add> KILN_HD void credit_carries(Word carries, u64* totals, const Add& add) {
+    u64 spilt = 0;
+    KILN_UNROLL
+    for (int field = 0; field < fields_in<Bin, Word>; ++field) {
+        const u64 carried = field_of<Bin>(carries, field) >> (Bin::field_bits - 1);
+        if (carried | spilt) add(totals + field, (carried << Bin::field_bits) - spilt);
+        spilt = carried;
+    }
+}
+
+} // namespace kiln

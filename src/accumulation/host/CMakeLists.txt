@@ -1,0 +1,1 @@
+kiln_module(accumulation kiln_util)

@@ -1,0 +1,31 @@
+#pragma once
+// Sizes the tiled mode's tiles, runs and jobs. A poor estimate costs only speed: a sample whose run is full goes
+// straight to the totals.
+
+#include "accumulation/tiled.hpp"
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace kiln {
+
+/// The fewest tiles of at most `most_tile_cells` that cover `cells`, which must be below 2^31.
+TileMap make_tile_map(std::size_t cells, u32 most_tile_cells);
+
+/// How a block's batch is divided among the tiles.
+struct BatchLayout {
+    u32 steps = 0;               ///< That each thread takes to fill it.
+    u32 quads = 0;               ///< Its size.
+    std::vector<RunCursor> runs; ///< One for each tile.
+};
+
+/// The layout that takes the most steps within `most_quads`, which must be at least the number of tiles. `demand`
+/// is each tile's expected records per step of the whole block.
+BatchLayout plan_batch(std::span<const double> demand, u32 most_quads, u32 most_steps);
+
+/// Covers every run of `batches` batches once, in jobs that shrink towards the end so that `processors` finish
+/// together.
+std::vector<TileJob> plan_jobs(const BatchLayout& layout, const TileMap& map, u32 batches, u32 processors);
+
+} // namespace kiln

@@ -1,0 +1,81 @@
+#pragma once
+// The GPU's tiled mode, as far as host and device must agree on it. docs/accumulation.md describes the whole.
+
+#include "accumulation/bins.hpp"
+
+namespace kiln {
+
+/// Deals cells out to tiles like cards, so that a tile is a lattice over the whole picture rather than a patch of
+/// it. Whatever the flame's shape, tiles then get nearly equal shares of the samples.
+struct TileMap {
+    u32 tiles;             ///< A prime, so that no column or row of the picture falls in one tile.
+    u32 tile_cells;        ///< Cells in each.
+    u32 negated_tiles;     ///< So that a remainder takes one multiply-add.
+    u32 multiplier, shift; ///< To divide any cell below 2^31 by `tiles`.
+
+    KILN_HD u32 index_of(u32 cell) const {
+#ifdef __CUDA_ARCH__
+        return __umulhi(cell, multiplier) >> shift;
+#else
+        return u32(u64(cell) * multiplier >> 32) >> shift;
+#endif
+    }
+    KILN_HD u32 tile_of(u32 cell) const { return index_of(cell) * negated_tiles + cell; }
+    KILN_HD u32 cell_at(u32 tile, u32 index) const { return index * tiles + tile; }
+    /// Packed bins are stored tile by tile.
+    KILN_HD u32 slot_at(u32 tile, u32 index) const { return tile * tile_cells + index; }
+    KILN_HD u32 slot_of(u32 cell) const { return slot_at(tile_of(cell), index_of(cell)); }
+};
+
+/// A sample within its tile, in four bytes.
+template <class Bin> struct TileRecord {
+    static constexpr u32 class_bits = Bin::channels == PlainBin::channels ? 0 : 7;
+    static constexpr u32 index_shift = colour_code_bits + class_bits;
+    static constexpr u32 most_cells = 1U << (32 - index_shift);
+
+    u32 bits;
+
+    static KILN_HD TileRecord make(u32 index, const Sample& sample) {
+        return {(index << index_shift) + (class_bits ? sample.weight_class << colour_code_bits : 0) +
+                sample.colour_code};
+    }
+    KILN_HD u32 index() const { return bits >> index_shift; }
+    KILN_HD u32 colour_code() const { return bits & (colour_code_count - 1); }
+    KILN_HD u32 weight_class() const { return bits >> colour_code_bits & ((1U << class_bits) - 1); }
+};
+inline constexpr u32 most_tiled_classes = 1U << TileRecord<WeightedBin>::class_bits;
+/// Marks an unused place in a batch.
+inline constexpr u32 no_record = ~0U;
+/// While a tile is summed, each lane of a warp has two cells of its own past the tile's end. One takes unused places,
+/// which spares a branch; the other stands in for the tile's hottest cell, for which lanes would take turns.
+inline constexpr u32 spare_cells = 64;
+
+/// Batches are laid out, copied and read in quads: four records, 16 bytes.
+inline constexpr u32 records_per_quad = 4, quad_bytes = 16;
+
+/// A tile's run in a batch, in one word, so that one atomic claims a place and says whether there was one: the byte
+/// offset of the next place, and above it the signed number of free ones.
+struct RunCursor {
+    static constexpr int offset_bits = 18;
+    static constexpr int claim = int(sizeof(u32)) - (1 << offset_bits);
+    /// Claims beyond this are handed back, so that neither field can wrap.
+    static constexpr int least_free = -(1 << 12);
+    static constexpr u32 longest_run = (1 << (31 - offset_bits)) - records_per_quad;
+
+    int bits;
+
+    static KILN_HD RunCursor make(u32 first_quad, u32 quads) {
+        return {int(quads * records_per_quad << offset_bits | first_quad * quad_bytes)};
+    }
+    KILN_HD u32 byte_offset() const { return u32(bits) & ((1U << offset_bits) - 1); }
+    KILN_HD int free_places() const { return bits >> offset_bits; }
+};
+
+/// Part of the summing: one tile's runs in a range of batches.
+struct TileJob {
+    u32 tile;
+    u32 first_quad, quads;
+    u32 first_batch, batches;
+};
+
+} // namespace kiln

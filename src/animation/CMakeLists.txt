@@ -1,1 +1,0 @@
-kiln_module(animation kiln_flame)

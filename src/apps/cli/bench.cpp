@@ -1,0 +1,206 @@
+#include "apps/cli/bench.hpp"
+
+#include "apps/cli/bench_flames.hpp"
+#include "apps/cli/figures.hpp"
+#include "apps/cli/json.hpp"
+#include "apps/common/console.hpp"
+#include "backends/cpu/device.hpp"
+#include "flame/looks.hpp"
+#include "image/encode.hpp"
+#include "util/text.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kiln::cli {
+namespace {
+
+using Entry = BenchFlames::Entry;
+
+std::string spell(Size size) { return fmt::format("{}x{}", size.width, size.height); }
+
+class Bench {
+public:
+    Bench(const BenchOptions& options, std::span<const Entry> flames, Device& device)
+        : options_(options), flames_(flames), device_(device) {
+        constexpr double on_gpu = 2000, on_cpu = 20;
+        found_.iterations_per_pixel =
+            options.flame.quality.value_or(device.backend() == Backend::cuda ? on_gpu : on_cpu);
+    }
+
+    const Benchmark& run() {
+        // Every flame is checked before any is timed.
+        for (const Size size : options_.sizes)
+            for (const Entry& entry : flames_) warn(job_for(entry, size, found_.iterations_per_pixel).warnings);
+        print_result("{}\n{} iterations a pixel, median of {}\n", device_.name(), found_.iterations_per_pixel,
+                     counted(options_.runs, "run"));
+        for (const Size size : options_.sizes) time_size(size);
+        if (options_.noise) compare_noise();
+        if (options_.whole_command) time_whole_commands();
+        return found_;
+    }
+
+private:
+    Accumulation accumulation(Mode mode) const { return {.mode = mode, .specialise = options_.device.kernel}; }
+
+    /// Zoom would multiply the samples, so it goes into the scale.
+    Job job_for(const Entry& entry, Size size, double iterations_per_pixel) const {
+        FlameOptions chosen = options_.flame;
+        chosen.size = size;
+        chosen.quality = iterations_per_pixel;
+        Flame flame = entry.flame;
+        flame.scale = pixels_per_unit(flame, chosen.look.value_or(look_of(flame)));
+        flame.zoom = 0;
+        flame.passes = 1;
+        return make_job(std::move(flame), chosen);
+    }
+
+    void time_size(Size size) {
+        Studio studio(device_);
+        std::vector<std::vector<BenchResult>> by_mode(options_.modes.size());
+        for (const Entry& entry : flames_) {
+            const Job job = job_for(entry, size, found_.iterations_per_pixel);
+            const auto plan = make_plan(job.flame, job.settings);
+            const auto time = [&](Mode mode) {
+                Progress progress(fmt::format("{} at {}, {}", excerpt(entry.label), spell(size), name_of(mode)));
+                return measure(studio, plan, accumulation(mode), options_.runs, std::ref(progress));
+            };
+            const double ceiling = time(Mode::discard).rate().median;
+            for (std::size_t index = 0; index < by_mode.size(); ++index) {
+                const Mode mode = options_.modes[index];
+                BenchResult result{entry.label, plan->choices.has_xaos, size, mode, time(mode), ceiling};
+                time_picture(studio, job, result);
+                by_mode[index].push_back(std::move(result));
+            }
+        }
+        for (const std::vector<BenchResult>& results : by_mode) add_table(results);
+    }
+
+    void time_picture(Studio& studio, const Job& job, BenchResult& result) const {
+        std::vector<double> filter, encode;
+        for (int run = 0; run <= options_.runs; ++run) {
+            const RenderedPicture picture = studio.develop(job.flame, job.settings, result.measurement.statistics);
+            const Stopwatch stopwatch;
+            encode_png(picture.image);
+            if (run == 0) continue;
+            encode.push_back(stopwatch.seconds());
+            filter.push_back(picture.filter_seconds);
+        }
+        result.filter_seconds = spread_of(filter).median;
+        result.encode_seconds = spread_of(encode).median;
+    }
+
+    /// For one size and mode.
+    void add_table(std::span<const BenchResult> results) {
+        std::vector<double> rates, rates_without_xaos, ceilings;
+        std::vector<Row> rows{
+            {"flame", "size", "mode", "G it/s", "spread", "lost", "no write", "filter ms", "encode ms"}};
+        for (const BenchResult& result : results) {
+            const Statistics& statistics = result.measurement.statistics;
+            const Spread rate = result.measurement.rate();
+            rates.push_back(rate.median);
+            if (!result.has_xaos) rates_without_xaos.push_back(rate.median);
+            ceilings.push_back(result.ceiling);
+            rows.push_back({excerpt(result.flame), spell(result.size), mode_label(result.mode, statistics.mode),
+                            billions(rate.median), percent(rate.relative()), std::to_string(statistics.lost()),
+                            billions(result.ceiling), milliseconds(result.filter_seconds),
+                            milliseconds(result.encode_seconds)});
+        }
+        BenchMean mean{results.front().size, results.front().mode, geometric_mean(rates), geometric_mean(ceilings)};
+        const std::string size = spell(mean.size), mode(name_of(mean.mode));
+        rows.push_back({"geometric mean", size, mode, billions(mean.rate), "", "", billions(mean.ceiling)});
+        if (!rates_without_xaos.empty()) mean.rate_without_xaos = geometric_mean(rates_without_xaos);
+        if (mean.rate_without_xaos && rates_without_xaos.size() < rates.size())
+            rows.push_back({"mean without xaos", size, mode, billions(*mean.rate_without_xaos)});
+        print_result("\n");
+        print_table(rows, 3);
+        found_.results.insert(found_.results.end(), results.begin(), results.end());
+        found_.means.push_back(mean);
+    }
+
+    void compare_noise() {
+        // Small, as the reference is slow, but enough samples for a GPU to fill a whole group of orbits.
+        constexpr Size size{192, 108};
+        const double iterations_per_pixel = std::min(options_.flame.quality.value_or(HUGE_VAL), 500.0);
+        const std::unique_ptr<Device> reference_device = cpu::open_reference(options_.device.threads);
+        Studio studio(device_), reference(*reference_device);
+        std::vector<Row> rows{{"flame", "RMS error", "reference's", "ratio"}};
+        for (const Entry& entry : flames_) {
+            Job job = job_for(entry, size, iterations_per_pixel);
+            job.settings.accumulation = accumulation(Mode::automatic);
+            const Noise noise = measure_noise(studio, reference, job.flame, job.settings);
+            found_.noise.push_back({entry.label, noise});
+            rows.push_back({excerpt(entry.label), fmt::format("{:.3f}", noise.error),
+                            fmt::format("{:.3f}", noise.reference_error), fmt::format("{:.3f}", noise.ratio())});
+        }
+        print_result("\nNoise at {}, {} iterations a pixel\n", spell(size), iterations_per_pixel);
+        print_table(rows, 1);
+    }
+
+    void time_whole_commands() {
+        std::vector<double> ratios;
+        std::vector<Row> rows{{"flame", "size", "kiln s", "flam3 s", "ratio"}};
+        for (const Size size : options_.sizes) {
+            for (const Entry& entry : flames_) {
+                const CommandSeconds seconds = time_commands(job_for(entry, size, options_.command_quality),
+                                                             device_.backend(), options_.device.threads, options_.runs);
+                found_.commands.push_back({entry.label, size, seconds});
+                Row& row =
+                    rows.emplace_back(Row{excerpt(entry.label), spell(size), fmt::format("{:.3f}", seconds.kiln)});
+                if (!seconds.flam3) continue;
+                ratios.push_back(*seconds.flam3 / seconds.kiln);
+                row.insert(row.end(), {fmt::format("{:.3f}", *seconds.flam3), fmt::format("{:.1f}", ratios.back())});
+            }
+        }
+        if (ratios.empty()) {
+            say("flam3-render is not installed, or rendered none of the flames");
+        } else {
+            found_.speed_over_flam3 = geometric_mean(ratios);
+            rows.push_back({"geometric mean", "", "", "", fmt::format("{:.1f}", *found_.speed_over_flam3)});
+        }
+        print_result("\nWhole commands at {} iterations a pixel\n", options_.command_quality);
+        print_table(rows, 2);
+    }
+
+    const BenchOptions& options_;
+    std::span<const Entry> flames_;
+    Device& device_;
+    Benchmark found_;
+};
+
+void bench(const BenchOptions& options) {
+    OpeningDevice opening(options.device);
+    const BenchFlames flames = read_bench_flames(options.sources);
+    OutputGuard guard(options.force);
+    for (const std::filesystem::path& file : flames.files) guard.add_input(file);
+    guard.claim(options.json, FileKind::report);
+    Device& device = opening.get();
+    const Benchmark found = Bench(options, flames.entries, device).run();
+    if (!options.json.empty()) write_benchmark(options.json, device, options.runs, found);
+}
+
+} // namespace
+
+void add_bench(Subcommand& program) {
+    Subcommand& command = program.add_subcommand("bench", "Time flames by mode and size");
+    auto& options = command.state<BenchOptions>();
+    command.add_repeated("FLAMES", options.sources, any_text(""),
+                         "FILE, FILE:INDEX or a .tsv table; the examples by default");
+    command.add_list("--mode", options.modes, mode_syntax(), "auto by default");
+    command.add_list("--size", options.sizes, size_syntax(), "1920x1080 by default");
+    command.add("--quality", options.flame.quality, positive<double>("Q"),
+                "Iterations a pixel, at any zoom; 2000 on a GPU and 20 on the CPU by default");
+    command.add_flag("--noise", options.noise, "Also compares noise with the double-precision reference's");
+    command.add_flag("--whole-command", options.whole_command,
+                     "Also times kiln render from start to exit, and flam3-render if it is installed");
+    command.add("--command-quality", options.command_quality, positive<double>("Q"),
+                "Iterations a pixel for --whole-command; 100 by default");
+    add_measuring(command, options.runs, options.json);
+    add_force(command, options.force);
+    add_sampling(command, options.flame, options.device);
+    command.footer =
+        "Unless told otherwise, flames are timed at supersample 1, in the flam3 look, with specialised kernels.";
+    command.on_run([&] { bench(options); });
+}
+
+} // namespace kiln::cli

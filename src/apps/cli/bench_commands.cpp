@@ -1,0 +1,71 @@
+#include "apps/cli/bench_commands.hpp"
+
+#include "apps/common/console.hpp"
+#include "apps/common/process.hpp"
+#include "backends/cpu/team.hpp"
+#include "flame/io/write.hpp"
+#include "flame/looks.hpp"
+#include "render/measure.hpp"
+#include "util/platform/files.hpp"
+#include "util/platform/real_flam3.hpp"
+#include "util/platform/subprocess.hpp"
+#include "util/text.hpp"
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+namespace kiln::cli {
+namespace {
+
+class TemporaryFolder {
+public:
+    TemporaryFolder() {
+        if (!mkdtemp(path_.data())) throw Error("cannot make the folder {}: {}", path_, std::strerror(errno));
+    }
+    ~TemporaryFolder() {
+        std::error_code ignored;
+        std::filesystem::remove_all(path_, ignored);
+    }
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+    std::string file(std::string_view name) const { return fmt::format("{}/{}", path_, name); }
+
+private:
+    KeepRunning keep_running_;
+    std::string path_ = std::filesystem::temp_directory_path() / "kiln-bench-XXXXXX";
+};
+
+/// Unset if there is no such program. Throws Error if it fails.
+std::optional<double> seconds_of(const Command& command) {
+    const Stopwatch stopwatch;
+    const Outcome outcome = run_command(command);
+    if (outcome.status != 0)
+        throw Error("{} ended with status {}: {}", command.arguments.front(), outcome.status, trimmed(outcome.output));
+    return outcome.found ? std::optional(stopwatch.seconds()) : std::nullopt;
+}
+
+} // namespace
+
+CommandSeconds time_commands(const Job& job, Backend backend, int threads, int runs) {
+    const TemporaryFolder folder;
+    const std::string flame = folder.file("bench.flame"), picture = folder.file("bench.png");
+    const std::string cores = std::to_string(threads > 0 ? threads : usable_cores());
+    write_file(flame, to_xml(job.flame));
+
+    const Command kiln{{own_program(), "render", flame, "-o", picture, "--ignore-unknown", "--threads", cores, "--look",
+                        std::string(name_of(job.settings.look)), "--backend", std::string(name_of(backend))}};
+    std::vector<double> seconds(runs + 1);
+    for (double& run : seconds) run = seconds_of(kiln).value();
+    CommandSeconds result{spread_of({seconds.begin() + 1, seconds.end()}).median};
+    try {
+        if (const auto flam3 = find_real_flam3("flam3-render"))
+            result.flam3 = seconds_of({{*flam3}, {"in=" + flame, "out=" + picture, "nthreads=" + cores, "verbose=0"}});
+    } catch (const Error& error) {
+        say(job.flame.location.prefix(error.what()));
+    }
+    return result;
+}
+
+} // namespace kiln::cli

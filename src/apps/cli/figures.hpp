@@ -1,0 +1,23 @@
+#pragma once
+// How the tables of `compare` and `bench` spell their figures.
+
+#include "backends/histogram_builder.hpp"
+
+#include <fmt/format.h>
+
+namespace kiln::cli {
+
+inline std::string billions(double rate) { return fmt::format("{:#.4g}", rate / 1e9); }
+inline std::string milliseconds(double seconds) { return fmt::format("{:.2f}", seconds * 1e3); }
+
+/// A small share keeps two digits, so that it never reads as none.
+inline std::string percent(double share) {
+    return share < 0.01 ? fmt::format("{:.2g}%", 100 * share) : fmt::format("{:.1f}%", 100 * share);
+}
+
+/// "auto (tiled)", or just "tiled".
+inline std::string mode_label(Mode asked, Mode ran) {
+    return asked == ran ? std::string(name_of(ran)) : fmt::format("{} ({})", name_of(asked), name_of(ran));
+}
+
+} // namespace kiln::cli

@@ -1,0 +1,65 @@
+#include "apps/cli/frame_outputs.hpp"
+
+#include "apps/common/console.hpp"
+#include "render/picture_file.hpp"
+
+#include <tbb/parallel_for.h>
+
+namespace kiln::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_frame_of(const WholePicture& picture, const Movie& movie, i64 frame) try {
+    const Flame flame = movie.flame_of(frame);
+    return picture.width == flame.width && picture.height == flame.height &&
+           may_show(picture.bytes, flame, movie.settings_of(frame));
+} catch (const InputError&) {
+    return false;
+}
+
+} // namespace
+
+void FrameOutputs::check(std::vector<i64>& frames) const {
+    constexpr i64 finished = std::numeric_limits<i64>::min();
+    const std::optional<fs::path> folder = names.folder();
+    // This spares a new animation a look for each of its frames.
+    if (std::error_code absent; folder && fs::is_empty(*folder, absent)) return;
+    tbb::parallel_for(std::size_t(0), frames.size(), [&](std::size_t at) {
+        const fs::path path = names.of(frames[at]);
+        if (std::error_code absent; !fs::exists(path, absent)) return;
+        if (const auto picture = skips_existing ? whole_picture(path) : std::nullopt) {
+            if (is_frame_of(*picture, movie, frames[at])) {
+                frames[at] = finished;
+                return;
+            }
+            if (!force)
+                throw WouldReplace("cannot keep {}: it shows another flame, size or setting, and should be replaced",
+                                   path.string());
+        }
+        guard.check(path, FileKind::picture);
+    });
+    std::erase(frames, finished);
+}
+
+void FrameOutputs::check_past_end() const {
+    if (!names.has_number()) return;
+    // The frame right after the last may be this animation's own, since --frames can ask for it.
+    const i64 end = movie.animation.end_frame();
+    for (const i64 frame : {end, end + 1}) {
+        const fs::path path = names.of(frame);
+        const auto picture = whole_picture(path);
+        if (!picture) return;
+        if (frame == end && is_frame_of(*picture, movie, frame)) {
+            // A clip that starts with this one's last key joins it.
+            if (movie.kind == MovieKind::keyframes) return;
+            continue;
+        }
+        const std::string fault =
+            fmt::format("{} is left from another animation, and would play after this one's last frame", path.string());
+        if (force) return say("warning: " + fault);
+        throw Error("{}; remove the old frames, write elsewhere, or leave them there with --force", fault);
+    }
+}
+
+} // namespace kiln::cli

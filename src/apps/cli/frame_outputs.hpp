@@ -1,0 +1,25 @@
+#pragma once
+// Checks the files that an animation's frames will go to, before any frame is rendered.
+
+#include "render/movie/frame_files.hpp"
+#include "render/movie/movie.hpp"
+#include "util/platform/output_guard.hpp"
+
+namespace kiln::cli {
+
+struct FrameOutputs {
+    const Movie& movie;
+    const FrameNames& names;
+    const OutputGuard& guard;
+    bool skips_existing, force;
+
+    /// Throws WouldReplace if a frame may not be written. When skipping, it drops the frames that are there and whole,
+    /// and takes a whole picture of another animation for a mistake.
+    void check(std::vector<i64>& frames) const;
+
+    /// Throws Error if a picture of another animation follows the last frame, where a player would take it for more.
+    /// With `force`, this is a warning.
+    void check_past_end() const;
+};
+
+} // namespace kiln::cli

@@ -1,0 +1,103 @@
+#include "apps/cli/info.hpp"
+
+#include "apps/cli/options.hpp"
+#include "apps/common/console.hpp"
+#include "flame/io/read.hpp"
+#include "flame/looks.hpp"
+#include "render/checkpoint/file.hpp"
+#include "util/text.hpp"
+
+#include <fmt/ranges.h>
+
+#include <set>
+
+namespace kiln::cli {
+namespace {
+
+struct InfoOptions {
+    std::vector<std::string> files;
+    bool variations = false;
+};
+
+void print_summary(const Flame& flame, Look look) {
+    print_result("    {}x{}, quality {}, supersample {}, {}{}, look {}\n", flame.width, flame.height, flame.quality,
+                 flame.supersample, counted(flame.xforms.size(), "xform"), flame.final_xform ? " and a final one" : "",
+                 name_of(look));
+    std::set<std::string> names;
+    const auto add_names = [&](const Xform& xform) {
+        for (const Variation& variation : xform.variations)
+            if (variation.weight != 0) names.insert(attribute_name({variation.type, variation.stage, -1}));
+    };
+    for (const Xform& xform : flame.xforms) add_names(xform);
+    if (flame.final_xform) add_names(*flame.final_xform);
+    if (!names.empty()) print_result("    variations: {}\n", fmt::join(names, ", "));
+}
+
+void print_flame(const FlameFile& file, std::size_t index) {
+    print_result("{}: {}\n", index, file.name(index).empty() ? "(no name)" : excerpt(file.name(index)));
+    try {
+        Flame flame = file.flame(index);
+        print_summary(flame, look_of(flame));
+        for (const auto& [where, name] : std::exchange(flame.unsupported, {})) {
+            const std::string line = fmt::format("(line {}", where.line);
+            const bool names_line = name.find(line) != std::string::npos;
+            print_result("    not supported: {}{}\n", excerpt(name), names_line ? "" : ' ' + line + ')');
+        }
+        Job job = make_job(std::move(flame), {});
+        add_advice(job, {});
+        for (const std::string& warning : job.warnings) print_result("    note: {}\n", warning);
+    } catch (const InputError& error) {
+        print_result("    cannot be rendered: {}\n", error.what());
+    }
+}
+
+void print_checkpoint(const Checkpoint& checkpoint) {
+    const Manifest& saved = checkpoint.manifest();
+    checkpoint.verify();
+    print_result("{}: a checkpoint that holds quality {:.6g}\n", checkpoint.name(), quality_held(saved));
+    print_summary(saved.flame, saved.look);
+    if (saved.share.count > 1) print_result("    share {}/{}\n", saved.share.index, saved.share.count);
+    constexpr std::size_t max_listed = 20;
+    const std::span<const SeededRange> ranges = saved.passes.front().ranges();
+    for (const SeededRange& range : ranges.first(std::min(ranges.size(), max_listed)))
+        print_result("    samples {} to {} of seed {}\n", range.first, range.end - 1, range.seed);
+    if (ranges.size() > max_listed) print_result("    and {} more\n", counted(ranges.size() - max_listed, "range"));
+    for (const std::string& maker : saved.makers) print_result("    made by {}\n", excerpt(maker));
+}
+
+/// Returns the exit status: 0 if every file could be read, whatever its flames are like.
+int info(const InfoOptions& options) {
+    if (options.variations)
+        for (const VariationType& type : variation_types()) print_result("{}\n", type.name);
+    int status = 0;
+    for (const std::string& path : options.files) {
+        try {
+            if (is_checkpoint(path)) {
+                print_checkpoint(Checkpoint(path));
+                continue;
+            }
+            const FlameFile file = FlameFile::open(path);
+            print_result("{}: {}\n", path, counted(file.size(), "flame"));
+            for (std::size_t index = 0; index < file.size(); ++index) print_flame(file, index);
+        } catch (const Error& error) {
+            if (std::ferror(stdout)) throw;
+            report(error);
+            status = 1;
+        }
+    }
+    return status;
+}
+
+} // namespace
+
+void add_info(Subcommand& program) {
+    Subcommand& command = program.add_subcommand("info", "List a file's flames, and what Kiln would not honour");
+    auto& options = command.state<InfoOptions>();
+    command.add_repeated("FILE", options.files, any_text(""),
+                         "Flame files, PNGs that carry their flames, or checkpoints");
+    command.add_flag("--variations", options.variations, "Lists the variations that Kiln has, one a line");
+    command.takes_one_option = true;
+    command.on_run([&] { return info(options); });
+}
+
+} // namespace kiln::cli

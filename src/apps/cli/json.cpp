@@ -1,0 +1,159 @@
+#include "apps/cli/json.hpp"
+
+#include "apps/common/process.hpp"
+#include "util/platform/files.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace kiln::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json joined(Json first, const Json& second) {
+    first.update(second);
+    return first;
+}
+
+template <class Range, class Describe> Json list_of(const Range& items, const Describe& describe) {
+    Json list = Json::array();
+    for (const auto& item : items) list.push_back(describe(item));
+    return list;
+}
+
+Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
+Json json_of(Size size) { return {{"width", size.width}, {"height", size.height}}; }
+Json json_of(const Spread& spread) {
+    return {{"median", spread.median}, {"lowest", spread.lowest}, {"highest", spread.highest}};
+}
+
+Json json_of(const Statistics& statistics) {
+    return {{"iterations", statistics.iterations},
+            {"deposits", statistics.deposits},
+            {"lost", statistics.lost()},
+            {"specialised", statistics.specialised}};
+}
+
+Json json_of(Mode asked, const Measurement& measurement) {
+    const Statistics& statistics = measurement.statistics;
+    return joined(joined({{"mode", name_of(asked)}, {"ran", name_of(statistics.mode)}}, json_of(statistics)),
+                  {{"lost_share", measurement.lost_share()},
+                   {"iterations_per_second", json_of(measurement.rate())},
+                   {"seconds", {{"compile", statistics.compile_seconds}, {"iterate", measurement.seconds.median}}}});
+}
+
+Json json_of(const Statistics& statistics, const std::vector<u64>& rank_iterations, double filter_seconds,
+             double encode_seconds) {
+    Json json = joined({{"mode", name_of(statistics.mode)}}, json_of(statistics));
+    json["rank_iterations"] = rank_iterations;
+    json["seconds"] = {{"compile", statistics.compile_seconds},
+                       {"iterate", statistics.iterate_seconds},
+                       {"filter", filter_seconds},
+                       {"encode", encode_seconds}};
+    return json;
+}
+
+Json json_of(const RenderRecord& record) {
+    const PressReport& report = record.report;
+    Json json = json_of(report.statistics, report.rank_iterations, report.filter_seconds, record.encode_seconds);
+    json["seconds"].update({{"reduce", report.reduce_seconds}, {"checkpoint", report.checkpoint_seconds}});
+    json["strips"] = report.strips;
+    return json;
+}
+
+Json json_of(const BenchResult& result) {
+    Json json =
+        joined(joined({{"flame", result.flame}}, json_of(result.size)), json_of(result.mode, result.measurement));
+    json["seconds"].update({{"filter", result.filter_seconds}, {"encode", result.encode_seconds}});
+    json["no_write_iterations_per_second"] = result.ceiling;
+    return json;
+}
+
+Json json_of(const BenchMean& mean) {
+    return joined(json_of(mean.size), {{"mode", name_of(mean.mode)},
+                                       {"iterations_per_second", mean.rate},
+                                       {"without_xaos", or_null(mean.rate_without_xaos)},
+                                       {"no_write_iterations_per_second", mean.ceiling}});
+}
+
+Json json_of(const NoiseResult& result) {
+    return {{"flame", result.flame},
+            {"error", result.noise.error},
+            {"reference_error", result.noise.reference_error},
+            {"ratio", result.noise.ratio()}};
+}
+
+Json json_of(const CommandResult& result) {
+    return joined(joined({{"flame", result.flame}}, json_of(result.size)),
+                  {{"kiln_seconds", result.seconds.kiln}, {"flam3_seconds", or_null(result.seconds.flam3)}});
+}
+
+void write_report(const std::string& path, const Device& device, const Json& findings) {
+    const Json report = joined({{"backend", name_of(device.backend())}, {"device", device.name()}}, findings);
+    const KeepRunning keep_running;
+    // A file's name need not be UTF-8. Escaping all but ASCII keeps a name's control codes from a terminal.
+    write_file(path, report.dump(2, ' ', true, Json::error_handler_t::replace) + '\n');
+}
+
+} // namespace
+
+void write_stats(const std::string& path, const Device& device, std::span<const RenderRecord> pictures,
+                 double total_seconds) {
+    RenderRecord sum;
+    bool mixed = false;
+    for (const RenderRecord& picture : pictures) {
+        sum.report += picture.report;
+        sum.encode_seconds += picture.encode_seconds;
+        mixed = mixed || picture.report.statistics.mode != pictures.front().report.statistics.mode;
+    }
+    Json stats = json_of(sum);
+    if (mixed) stats["mode"] = name_of(Mode::automatic);
+    if (pictures.size() == 1) stats["quality"] = pictures.front().report.quality;
+    stats["seconds"]["total"] = total_seconds;
+    stats["pictures"] = list_of(pictures, [](const RenderRecord& picture) {
+        return joined({{"index", picture.index},
+                       {"name", picture.name},
+                       {"file", picture.path.native()},
+                       {"quality", picture.report.quality}},
+                      json_of(picture));
+    });
+    write_report(path, device, stats);
+}
+
+void write_comparison(const std::string& path, const Device& device, const Flame& flame, int runs,
+                      std::span<const ModeResult> results) {
+    const Json modes = list_of(results, [](const ModeResult& result) {
+        return joined(json_of(result.mode, result.measurement),
+                      {{"picture_error", {{"rms", result.error.rms}, {"largest", result.error.largest}}},
+                       {"exact_histogram", result.same_bits}});
+    });
+    write_report(
+        path, device,
+        {{"flame", flame.name}, {"width", flame.width}, {"height", flame.height}, {"runs", runs}, {"modes", modes}});
+}
+
+void write_benchmark(const std::string& path, const Device& device, int runs, const Benchmark& benchmark) {
+    const auto describe = [](const auto& item) { return json_of(item); };
+    write_report(path, device,
+                 {{"iterations_per_pixel", benchmark.iterations_per_pixel},
+                  {"runs", runs},
+                  {"results", list_of(benchmark.results, describe)},
+                  {"geometric_means", list_of(benchmark.means, describe)},
+                  {"noise", list_of(benchmark.noise, describe)},
+                  {"commands", list_of(benchmark.commands, describe)},
+                  {"speed_over_flam3", or_null(benchmark.speed_over_flam3)}});
+}
+
+void write_animation_stats(const std::string& path, const Device& device, const AnimationRecord& record,
+                           const std::vector<u64>& rank_iterations, double total_seconds) {
+    const FrameTotals& totals = record.totals;
+    Json stats = json_of(totals.statistics, rank_iterations, totals.filter_seconds, totals.encode_seconds);
+    stats["seconds"].update({{"plan", totals.plan_seconds}, {"total", total_seconds}});
+    stats.update({{"frames", totals.frames},
+                  {"skipped", record.skipped},
+                  {"frames_per_second", double(totals.frames) / total_seconds},
+                  {"ranks", rank_iterations.size()}});
+    write_report(path, device, stats);
+}
+
+} // namespace kiln::cli

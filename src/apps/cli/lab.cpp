@@ -1,0 +1,86 @@
+#include "apps/cli/lab.hpp"
+
+#include "apps/cli/options.hpp"
+#include "apps/common/console.hpp"
+#include "apps/common/process.hpp"
+#include "lab/lab.hpp"
+#include "lab/report.hpp"
+#include "util/error.hpp"
+#include "util/platform/files.hpp"
+
+#include <algorithm>
+
+namespace kiln::cli {
+namespace {
+
+struct LabOptions {
+    std::vector<std::string> names; ///< Of experiments, or "all".
+    std::string json, report;
+    DeviceOptions device;
+    bool force = false;
+};
+
+void list_experiments() {
+    for (const lab::Experiment& experiment : lab::experiments())
+        print_result("{:<14}{}\n", experiment.name, experiment.question);
+    say("Run some with kiln lab NAME, or all with kiln lab all.");
+}
+
+bool is_chosen(const LabOptions& options, std::string_view name) {
+    return std::ranges::any_of(options.names,
+                               [&](const std::string& given) { return given == name || given == "all"; });
+}
+
+/// Returns the exit status: 1 if an experiment failed. One that the device cannot run is no failure.
+int run_lab(const LabOptions& options) {
+    if (options.names.empty()) {
+        list_experiments();
+        return 0;
+    }
+    OutputGuard guard(options.force);
+    for (const std::string& path : {options.json, options.report}) guard.claim(path, FileKind::report);
+
+    OpeningDevice device(options.device);
+    lab::Lab lab(device.get());
+    print_result("{}\n", lab::card_text(lab.card()));
+    std::vector<lab::Result> results;
+    for (const lab::Experiment& experiment : lab::experiments()) {
+        if (!is_chosen(options, experiment.name)) continue;
+        {
+            Progress progress{std::string(experiment.name)};
+            results.push_back(lab.run(experiment, {}, std::ref(progress)));
+        }
+        print_result("\n{}", lab::to_text(results.back()));
+    }
+
+    const KeepRunning until_written;
+    if (!options.json.empty()) write_file(options.json, lab::to_json(lab.card(), results));
+    if (!options.report.empty()) write_file(options.report, lab::to_html(lab.card(), results));
+    int status = 0;
+    for (const lab::Result& result : results) {
+        if (result.status != lab::Status::failed) continue;
+        report(Error("{} failed: {}", result.name, result.finding));
+        status = 1;
+    }
+    return status;
+}
+
+} // namespace
+
+void add_lab(Subcommand& program) {
+    Subcommand& command = program.add_subcommand("lab", "Answer questions about atomics by measuring this GPU");
+    auto& options = command.state<LabOptions>();
+    std::vector<std::pair<std::string_view, std::string>> names{{"all", "all"}};
+    for (const lab::Experiment& experiment : lab::experiments()) names.emplace_back(experiment.name, experiment.name);
+    command.add_list("NAME", options.names, choice(names), "The experiments to run; with none, lists them")
+        .form.clear();
+    command.add("--json", options.json, any_text("FILE"), "Saves the data, with the device, driver and settings")
+        .needs("NAME");
+    command.add("--report", options.report, any_text("FILE"), "Writes one HTML page with charts").needs("NAME");
+    command.add("--backend", options.device.backend, backend_syntax(),
+                "What to measure; auto takes the GPU if there is one. Only races runs on the CPU");
+    add_force(command, options.force);
+    command.on_run([&] { return run_lab(options); });
+}
+
+} // namespace kiln::cli

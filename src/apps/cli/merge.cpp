@@ -1,0 +1,47 @@
+#include "apps/cli/merge.hpp"
+
+#include "apps/cli/outputs.hpp"
+#include "apps/common/console.hpp"
+#include "apps/common/process.hpp"
+#include "image/format.hpp"
+#include "render/checkpoint/merge.hpp"
+
+namespace kiln::cli {
+namespace {
+
+struct MergeOptions {
+    std::vector<std::string> inputs;
+    std::string output;
+    bool force = false;
+};
+
+void merge(const MergeOptions& options) {
+    if (names_picture(options.output))
+        throw UsageError("--output names a picture, but the sum is a checkpoint; kiln render CHECKPOINT draws one");
+    const std::vector<std::filesystem::path> inputs(options.inputs.begin(), options.inputs.end());
+    // The merge itself refuses a checkpoint whose samples the sum lacks.
+    OutputGuard guard(options.force);
+    for (const std::filesystem::path& input : inputs) guard.add_input(input);
+    claim_output(guard, options.output, FileKind::checkpoint);
+    const KeepRunning keep_running;
+    const Manifest sum = merge_checkpoints(inputs, options.output,
+                                           {.force = options.force,
+                                            .warn = [](const std::string& text) { say("warning: " + text); },
+                                            .stopped = interrupt_is_pending});
+    if (const std::string doubt = mixed_makers(sum); !doubt.empty()) say("warning: " + doubt);
+    say(fmt::format("merged {}; {} holds quality {:.4g}", counted(inputs.size(), "checkpoint"), options.output,
+                    quality_held(sum)));
+}
+
+} // namespace
+
+void add_merge(Subcommand& program) {
+    Subcommand& command = program.add_subcommand("merge", "Add up checkpoints of one flame");
+    auto& options = command.state<MergeOptions>();
+    command.add_repeated("CHECKPOINT", options.inputs, any_text(""), "Made with different seeds or shares").required();
+    command.add("-o,--output", options.output, any_text("OUT"), "The checkpoint to write").required();
+    add_force(command, options.force);
+    command.on_run([&] { merge(options); });
+}
+
+} // namespace kiln::cli

@@ -1,0 +1,31 @@
+#include "apps/cli/outputs.hpp"
+
+#include "apps/common/console.hpp"
+
+namespace kiln::cli {
+
+void add_force(Subcommand& command, bool& force) {
+    command.add_flag("--force", force, "Lets an output replace any file, even an input or a flame file");
+}
+
+void add_no_metadata(Subcommand& command, bool& no_metadata) {
+    command.add_flag("--no-metadata", no_metadata, "Leaves the flame and the settings out of pictures");
+}
+
+void claim_output(OutputGuard& guard, const std::filesystem::path& path, FileKind kind) {
+    guard.claim(path, kind);
+    keep_messages_out_of(path);
+}
+
+std::string no_alpha_warning(const std::filesystem::path& path) {
+    return fmt::format("a {} file cannot be transparent, so the flame's background is drawn",
+                       path.extension().string());
+}
+
+void make_folder(const std::filesystem::path& folder) {
+    std::error_code failure;
+    std::filesystem::create_directories(folder, failure);
+    if (failure) throw Error("cannot make the folder {}: {}", folder.string(), failure.message());
+}
+
+} // namespace kiln::cli

@@ -1,0 +1,21 @@
+#pragma once
+// The options and checks that every subcommand's outputs share.
+
+#include "apps/common/subcommand.hpp"
+#include "util/platform/output_guard.hpp"
+
+namespace kiln::cli {
+
+void add_force(Subcommand& command, bool& force);
+void add_no_metadata(Subcommand& command, bool& no_metadata);
+
+/// OutputGuard::claim() and keep_messages_out_of().
+void claim_output(OutputGuard& guard, const std::filesystem::path& path, FileKind kind);
+
+/// For a transparent render into a format without alpha.
+std::string no_alpha_warning(const std::filesystem::path& path);
+
+/// Makes the folder, and those above it, if it is not there.
+void make_folder(const std::filesystem::path& folder);
+
+} // namespace kiln::cli

@@ -1,0 +1,154 @@
+#include "apps/common/console.hpp"
+#include "apps/flam3/edits.hpp"
+#include "apps/flam3/environment.hpp"
+#include "apps/flam3/input.hpp"
+#include "apps/flam3/listing.hpp"
+#include "apps/flam3/programs.hpp"
+#include "breeding/breeding.hpp"
+#include "breeding/structure.hpp"
+#include "flame/io/element.hpp"
+#include "util/text.hpp"
+
+#include <random>
+
+namespace kiln::flam3 {
+namespace {
+
+using namespace breeding;
+
+std::vector<const VariationType*> variation_pool() {
+    const bool lists_wanted = variable("use_vars").has_value();
+    const char* name = lists_wanted ? "use_vars" : "dont_use_vars";
+    std::optional<std::string> list = variable(name);
+    if (!list) return {};
+    std::ranges::replace(*list, ',', ' ');
+    const std::span<const VariationType> types = variation_types();
+    std::set<int> listed;
+    for (const std::string_view word : split_words(*list)) {
+        const double number = parse_number(word).value_or(-1);
+        if (number < 0 || std::ranges::count(types, number, &VariationType::flam3_number) == 0)
+            throw Error("{} must list variations' numbers from 0 to 98, got \"{}\"", name, excerpt(word));
+        listed.insert(int(number));
+    }
+    std::vector<const VariationType*> pool;
+    for (const VariationType& type : types)
+        if (type.flam3_number >= 0 && listed.contains(type.flam3_number) == lists_wanted) pool.push_back(&type);
+    if (pool.empty()) throw Error("{} leaves no variation", name);
+    return pool;
+}
+
+/// flam3's methods follow `by_chance` in the enumeration.
+template <class Method> Method method_of(std::span<const std::string_view> names, Method by_chance) {
+    const auto name = variable("method");
+    if (!name) return by_chance;
+    const auto found = std::find(names.begin() + int(by_chance) + 1, names.end(), *name);
+    if (found != names.end()) return Method(found - names.begin());
+    warn(fmt::format("there is no method \"{}\", so one is drawn at random", excerpt(*name)));
+    return by_chance;
+}
+
+void prune(Flame& flame) {
+    constexpr double least_weight = 0.001;
+    constexpr std::size_t most_variations = 5;
+    for (std::size_t index = flame.xforms.size(); index-- > 0;)
+        if (flame.xforms[index].weight < least_weight && flame.xforms.size() > 1) erase(flame, index);
+    const auto thin = [](std::vector<Variation>& variations) {
+        const auto strength = [](const Variation& variation) { return std::abs(variation.weight); };
+        while (variations.size() > most_variations)
+            variations.erase(std::ranges::min_element(variations, {}, strength));
+    };
+    for (Xform& xform : flame.xforms) thin(xform.variations);
+    if (flame.final_xform) thin(flame.final_xform->variations);
+}
+
+void limit_xforms(Flame& flame, std::size_t most) {
+    if (flame.xforms.size() >= most) flame.final_xform.reset();
+    while (flame.xforms.size() > most) erase(flame, flame.xforms.size() - 1);
+}
+
+/// Scripts count on flam3's small, quick defaults, and bring a template for more. The tone suits the flame and stays.
+void use_default_settings(Flame& flame) {
+    const Flame plain;
+    flame.name.clear();
+    flame.scale *= double(plain.height) / flame.height;
+    flame.width = plain.width;
+    flame.height = plain.height;
+    flame.quality = plain.quality;
+    flame.supersample = plain.supersample;
+    flame.estimator_radius = plain.estimator_radius;
+    flame.estimator_curve = plain.estimator_curve;
+}
+
+class Breeder {
+public:
+    Breeder() {
+        for (const char* name : {"clone", "mutate", "cross0", "cross1"})
+            if (const auto path = variable(name)) stocks_.emplace_back(*path);
+        if (variable("mutate")) mutation_ = method_of(mutation_names, Mutation::flam3);
+        if (variable("cross0")) crossing_ = method_of(crossing_names, Crossing::any);
+    }
+
+    /// The flame with that number in the output. Its edit is put in `edit`.
+    Offspring make(int number, pugi::xml_document& edit) {
+        if (stocks_.empty()) {
+            Offspring child = random_flame(random_(), options_);
+            use_default_settings(child.flame);
+            edit = new_edit(child.action, {});
+            return child;
+        }
+        const Parent first = pick(stocks_[0]);
+        const std::string& name = first.flame().name;
+        if (crossing_) {
+            const Parent second = pick(stocks_[1]);
+            Offspring child = cross(first.flame(), second.flame(), random_(), *crossing_, options_);
+            if (!name.empty() || !second.flame().name.empty())
+                child.flame.name = fmt::format("{} of {} x {}", number, name, second.flame().name);
+            edit = new_edit(child.action, {first, second});
+            return child;
+        }
+        Offspring child{first.flame(), "clone"};
+        if (mutation_) {
+            child = mutate(first.flame(), random_(), *mutation_, speed_, options_);
+            if (!name.empty()) child.flame.name = fmt::format("mutation {} of {}", number, name);
+        } else {
+            prune(child.flame);
+            if (const auto more = variable("clone_action")) child.action += ' ' + *more;
+        }
+        edit = new_edit(child.action, {first});
+        return child;
+    }
+
+private:
+    Parent pick(const Stock& stock) { return {stock, random_() % stock.flames.size()}; }
+
+    std::mt19937_64 random_{seed_from("seed")};
+    Options options_{.pool = variation_pool(),
+                     .symmetry = integer("symmetry", 0),
+                     .tries = std::clamp(integer("tries", 0), 0, most_tries)};
+    double speed_ = std::abs(real("speed", 0.1));
+    std::vector<Stock> stocks_;
+    std::optional<Mutation> mutation_;
+    std::optional<Crossing> crossing_;
+};
+
+} // namespace
+
+void breed(Listing& listing) {
+    for (const char* name : {"avg", "black", "white"}) warn_if_set(name, {}, "Kiln judges flames by its own measures");
+    const int count = integer("repeat", 1), most_xforms = integer("maxforms", 0);
+    const bool verbose = integer("verbose", 0) != 0;
+    Breeder breeder;
+    for (int number = 0; number < count; ++number) {
+        pugi::xml_document edit;
+        Offspring child = breeder.make(number, edit);
+        if (verbose) cli::say(fmt::format("flame {} of {}: {}", number + 1, count, child.action));
+        if (!child.acceptable) warn("no try gave a good flame, so the least bad is printed");
+        Flame flame = adopted(std::move(child.flame));
+        flame.time = number;
+        listing.apply_template(flame);
+        if (most_xforms > 0) limit_xforms(flame, most_xforms);
+        listing.print(std::move(flame), edit);
+    }
+}
+
+} // namespace kiln::flam3

@@ -1,0 +1,176 @@
+#include "apps/common/console.hpp"
+#include "apps/flam3/edits.hpp"
+#include "apps/flam3/environment.hpp"
+#include "apps/flam3/listing.hpp"
+#include "apps/flam3/programs.hpp"
+#include "flame/animation/animation.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kiln::flam3 {
+namespace {
+
+int frame_count() {
+    const int frames = integer("nframes", 100);
+    if (frames < 1) throw Error("nframes must be at least 1, got {}", frames);
+    return frames;
+}
+
+double stagger() { return std::max(real("stagger", 0), 0.0); }
+Transition transition() { return {stagger(), integer("unsmoother", 0) == 0}; }
+
+void expect_flames(const Stock& stock, std::size_t count, std::string_view mode) {
+    if (stock.flames.size() != count)
+        throw InputError({stock.path}, "{} needs {}, and the file has {}", mode, cli::counted(count, "flame"),
+                         stock.flames.size());
+}
+
+/// A place in a flame's loop, or in the edge from it to the next.
+struct Place {
+    std::size_t index;
+    bool is_loop;
+    double phase;
+};
+
+void print_frame(Listing& listing, const Stock& stock, Flame flame, i64 frame, const Place& place) {
+    flame.time = double(frame);
+    flame.name = fmt::format("{:f}", flame.time);
+    listing.place(flame);
+    // A loop takes no rule for palettes, not even the template's.
+    if (place.is_loop) set_blend_rules(flame, {.affines = blend_rules(flame).affines});
+    const std::string action = fmt::format("{} {:g}", place.is_loop ? "rotate" : "interpolate", 360 * place.phase);
+    const Parent from{stock, place.index}, to{stock, place.index + 1};
+    listing.print(std::move(flame), place.is_loop ? new_edit(action, {from}) : new_edit(action, {from, to}));
+}
+
+void clone_all(Listing& listing, const Stock& stock) {
+    for (Flame flame : stock.flames) {
+        listing.place(flame);
+        listing.print(flame, edit_of(flame));
+    }
+}
+
+void every_frame(Listing& listing, const Stock& stock) {
+    const std::vector<Flame>& keys = stock.flames;
+    const Animation animation = Animation::keyframes(keys, stagger());
+    cli::warn(animation.warnings());
+    const auto key_at = [&](i64 time) {
+        const auto key = std::ranges::lower_bound(keys, double(time), {}, &Flame::time);
+        return key != keys.end() && key->time == double(time) ? &*key : nullptr;
+    };
+    const i64 last = integer("end", int(keys.back().time));
+    for (i64 time = integer("begin", int(keys.front().time)); time <= last; ++time) {
+        Flame flame = key_at(time) ? *key_at(time) : animation.at(double(time));
+        remove_motion(flame);
+        if (!key_at(time) && !key_at(time + 1)) {
+            BlendRules rules = blend_rules(flame);
+            rules.affines = AffineBlend::linear;
+            set_blend_rules(flame, rules);
+        }
+        if (!key_at(time)) flame.name.clear();
+        listing.apply_template(flame);
+        listing.print(flame, edit_of(flame));
+    }
+}
+
+void sequence(Listing& listing, const Stock& stock) {
+    const int frames = frame_count(), loops = integer("loops", 1) != 0;
+    const Animation animation = Animation::sequence(stock.flames, frames, loops, transition());
+    cli::warn(animation.warnings());
+    for (i64 frame = 0; frame <= animation.end_frame(); ++frame) {
+        const i64 turn = frame / frames;
+        const bool is_last = frame == animation.end_frame(), is_loop = is_last || turn % (loops + 1) < loops;
+        print_frame(listing, stock, animation.at(double(frame)), frame,
+                    {std::size_t(turn / (loops + 1)), is_loop, double(frame % frames) / frames});
+    }
+}
+
+/// One frame, between the two that its motion blur needs.
+template <class Motion> void around_frame(Listing& listing, const Stock& stock, const Motion& motion) {
+    const i64 middle = integer("frame", 0);
+    const double frames = frame_count();
+    for (const i64 frame : {middle - 1, middle, middle + 1}) {
+        const double phase = double(frame) / frames;
+        print_frame(listing, stock, motion.at(phase), frame, {0, std::is_same_v<Motion, Loop>, phase});
+    }
+}
+
+void rotate(Listing& listing, const Stock& stock) {
+    expect_flames(stock, 1, "rotate");
+    around_frame(listing, stock, Loop(stock.flames[0]));
+}
+
+void inter(Listing& listing, const Stock& stock) {
+    expect_flames(stock, 2, "inter");
+    around_frame(listing, stock, Edge(stock.flames[0], stock.flames[1], transition()));
+}
+
+void strip(Listing& listing, const Stock& stock) {
+    const int strips = frame_count(), index = integer("frame", 0);
+    for (Flame flame : stock.flames) {
+        remove_motion(flame);
+        flame.height /= strips;
+        if (flame.height < 1) throw InputError(flame.location, "the flame has fewer rows than {} strips", strips);
+        const double down = flame.height * (index - (strips - 1) / 2.0) / (flame.scale * std::exp2(flame.zoom));
+        flame.centre[0] += down * std::sin(flame.rotate * pi / 180);
+        flame.centre[1] += down * std::cos(flame.rotate * pi / 180);
+        listing.place(flame);
+        listing.print(flame, edit_of(flame));
+    }
+}
+
+void check_modes() {
+    std::string chosen;
+    for (const char* mode : {"rotate", "inter", "strip", "clone", "mutate", "cross0"}) {
+        if (!variable(mode)) continue;
+        if (!chosen.empty()) throw Error("{} and {} cannot be set together", chosen, mode);
+        chosen = mode;
+    }
+    if (variable("cross0").has_value() != variable("cross1").has_value())
+        throw Error("a cross needs both cross0 and cross1");
+    if (variable("method") && chosen != "mutate" && chosen != "cross0") throw Error("method needs mutate or a cross");
+}
+
+} // namespace
+
+int genome() {
+    if (variable("use_vars") && variable("dont_use_vars")) {
+        cli::report(Error("use_vars and dont_use_vars cannot be set together"));
+        return usage_status;
+    }
+    check_modes();
+    warn_if_set("apo_palette", 0, "all 256 colours are used");
+
+    struct Mode {
+        const char *name, *root;
+        void (*run)(Listing&, const Stock&);
+    };
+    const bool enclosed = integer("enclosed", 1) != 0;
+    const char* const pick = enclosed ? "pick" : "";
+    for (const Mode& mode : {Mode{"clone_all", "clone_all", clone_all},
+                             {"animate", "animate", every_frame},
+                             {"sequence", enclosed ? "sequence" : "", sequence},
+                             {"rotate", pick, rotate},
+                             {"inter", pick, inter},
+                             {"strip", pick, strip}}) {
+        const auto path = variable(mode.name);
+        if (!path) continue;
+        Listing listing(mode.root);
+        mode.run(listing, Stock(*path));
+        listing.close();
+        return 0;
+    }
+    if (const auto path = variable("find_parents")) {
+        const Stock stock(*path);
+        expect_flames(stock, 1, "find_parents");
+        print_out(parents_of(stock.flames[0]));
+        return 0;
+    }
+    Listing listing(pick);
+    breed(listing);
+    listing.close();
+    return 0;
+}
+
+} // namespace kiln::flam3

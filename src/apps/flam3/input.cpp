@@ -1,0 +1,45 @@
+#include "apps/flam3/input.hpp"
+
+#include "apps/flam3/environment.hpp"
+#include "flame/animation/animation.hpp"
+#include "flame/limits.hpp"
+
+#include <cstdio>
+
+namespace kiln::flam3 {
+
+FlameFile open_input() {
+    if (const auto path = variable("in")) return FlameFile::open(*path);
+    // Not through /dev/stdin, which cannot be opened when a front end passes a socket.
+    const std::string name = "standard input";
+    std::string bytes;
+    std::array<char, 1 << 16> block{};
+    while (const std::size_t count = std::fread(block.data(), 1, block.size(), stdin)) {
+        bytes.append(block.data(), count);
+        if (bytes.size() > limits::file_bytes)
+            throw InputError({name}, "it is larger than the limit of {} MiB", limits::file_bytes >> 20);
+    }
+    return FlameFile::parse(bytes, name);
+}
+
+Flame adopted(Flame flame) {
+    flame.new_linear |= flame.program == Program::fractorium;
+    flame.program = Program::flam3;
+    flame.version = "FLAM3-" + version();
+    flame.stated = {};
+    const Palette given = std::exchange(flame.palette, Flame().palette);
+    for (std::size_t i = 0; i < flame.palette.size(); ++i)
+        flame.palette[i] = given.at(i * given.size() / flame.palette.size());
+    return flame;
+}
+
+std::vector<Flame> flames_of(const FlameFile& file) {
+    std::vector<Flame> flames;
+    flames.reserve(file.size());
+    for (std::size_t index = 0; index < file.size(); ++index)
+        flames.push_back(adopted(file.flame(index, ReadAs::flam3)));
+    shorten_turns(flames);
+    return flames;
+}
+
+} // namespace kiln::flam3

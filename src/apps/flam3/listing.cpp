@@ -1,0 +1,53 @@
+#include "apps/flam3/listing.hpp"
+
+#include "apps/flam3/environment.hpp"
+#include "flame/io/element.hpp"
+#include "util/text.hpp"
+
+#include <cstdio>
+#include <cstring>
+
+namespace kiln::flam3 {
+
+Listing::Listing(std::string root)
+    : root_(std::move(root)), has_edits_(!variable("noedits")), printer_(variable("extras").value_or("")) {
+    if (const auto path = variable("template")) template_.emplace(*path);
+    if (const auto offset = variable("offset")) {
+        const std::size_t colon = offset->find(':');
+        const auto x = parse_number(offset->substr(0, colon)), y = parse_number(offset->substr(colon + 1));
+        if (colon == std::string::npos || !x || !y) throw Error("offset must be X:Y, got \"{}\"", excerpt(*offset));
+        offset_ = {*x, *y};
+    }
+}
+
+void Listing::apply_template(Flame& flame) const {
+    if (template_) template_->apply(flame);
+}
+
+void Listing::place(Flame& flame) const {
+    apply_template(flame);
+    for (const int axis : {0, 1})
+        if (offset_[axis] != 0) flame.centre[axis] += offset_[axis] / (flame.scale * flame.supersample);
+}
+
+void Listing::print(Flame flame, const pugi::xml_document& edit) {
+    open();
+    print_out(printer_(std::move(flame), has_edits_ ? edit.document_element() : pugi::xml_node()));
+}
+
+void Listing::close() {
+    open();
+    if (!root_.empty()) print_out(fmt::format("</{}>\n", root_));
+}
+
+void Listing::open() {
+    if (!std::exchange(is_open_, true) && !root_.empty())
+        print_out(fmt::format("<{} version=\"FLAM3-{}\">\n", root_, version()));
+}
+
+void print_out(std::string_view text) {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
+        throw Error("cannot write to standard output: {}", std::strerror(errno));
+}
+
+} // namespace kiln::flam3

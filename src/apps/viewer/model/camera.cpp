@@ -1,0 +1,104 @@
+#include "apps/viewer/model/camera.hpp"
+
+#include "sampling/plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kiln::viewer {
+namespace {
+
+// These limit the scale that is seen. They are far past what single precision resolves, and far from overflowing it.
+constexpr double least_scale = 1e-6, greatest_scale = 1e12;
+
+Position rotated(Position vector, double degrees) {
+    const double cosine = std::cos(degrees * pi / 180), sine = std::sin(degrees * pi / 180);
+    return {cosine * vector.x - sine * vector.y, sine * vector.x + cosine * vector.y};
+}
+
+void set_centre(Flame& flame, Position centre) { flame.centre = {centre.x, centre.y}; }
+
+Position position_of(const std::array<double, 2>& point) { return {point[0], point[1]}; }
+
+double fit_of(const Flame& flame, const Rect& stage) {
+    return std::min(stage.width / flame.width, stage.height / flame.height);
+}
+
+/// The camera for the coordinates of Viewpoint::offset.
+Camera frame_camera(const Flame& flame, const Rect& stage, const Viewpoint& viewpoint) {
+    return {position_of(viewpoint.offset), stage.centre(), viewpoint.magnification * fit_of(flame, stage) * flame.width,
+            viewpoint.degrees};
+}
+
+/// The point of the plane in the middle of the view.
+Position centre_of(const Flame& flame, Look look, const Viewpoint& viewpoint) {
+    const double frame_width = flame.width / pixels_per_unit(flame, look);
+    return position_of(flame.centre) + frame_width * rotated(position_of(viewpoint.offset), -flame.rotate);
+}
+
+} // namespace
+
+Position Camera::to_pixel(Position point) const { return anchor + pixels_per_unit * rotated(point - centre, degrees); }
+
+Position Camera::to_plane(Position pixel) const {
+    return centre + (1 / pixels_per_unit) * rotated(pixel - anchor, -degrees);
+}
+
+Camera camera_of(const Flame& flame, Look look, const Rect& stage, const Viewpoint& viewpoint) {
+    return {centre_of(flame, look, viewpoint), stage.centre(),
+            viewpoint.magnification * fit_of(flame, stage) * pixels_per_unit(flame, look),
+            flame.rotate + viewpoint.degrees};
+}
+
+std::array<Position, 4> frame_corners(const Flame& flame, const Rect& stage, const Viewpoint& viewpoint) {
+    const Camera camera = frame_camera(flame, stage, viewpoint);
+    const double x = 0.5, y = 0.5 * flame.height / flame.width;
+    return {camera.to_pixel({-x, -y}), camera.to_pixel({x, -y}), camera.to_pixel({x, y}), camera.to_pixel({-x, y})};
+}
+
+void reframe(Flame& flame, Look look, const Camera& camera, int width, int height) {
+    set_centre(flame, camera.to_plane({width / 2.0, height / 2.0}));
+    flame.scale *= camera.pixels_per_unit / pixels_per_unit(flame, look);
+    flame.rotate = camera.degrees;
+    flame.width = width;
+    flame.height = height;
+}
+
+void pan(Viewpoint& viewpoint, const Flame& flame, const Rect& stage, Position pixels) {
+    const Position middle = frame_camera(flame, stage, viewpoint).to_plane(stage.centre() - pixels);
+    viewpoint.offset = {middle.x, middle.y};
+}
+
+void zoom_about(Viewpoint& viewpoint, const Flame& flame, const Rect& stage, Position pixel, double factor) {
+    const double before = viewpoint.magnification;
+    const Position fixed = frame_camera(flame, stage, viewpoint).to_plane(pixel);
+    viewpoint.magnification =
+        std::clamp(before * factor, least_scale / std::abs(flame.scale), greatest_scale / std::abs(flame.scale));
+    const Position middle = fixed + (before / viewpoint.magnification) * (position_of(viewpoint.offset) - fixed);
+    viewpoint.offset = {middle.x, middle.y};
+}
+
+void turn(Viewpoint& viewpoint, double degrees) {
+    viewpoint.degrees = std::remainder(viewpoint.degrees + degrees, 360.0);
+}
+
+void set_frame(Flame& flame, Look look, const Viewpoint& viewpoint) {
+    set_centre(flame, centre_of(flame, look, viewpoint));
+    flame.scale *= viewpoint.magnification;
+    if (viewpoint.degrees != 0) flame.rotate = std::remainder(flame.rotate + viewpoint.degrees, 360.0);
+}
+
+Viewpoint viewpoint_of(const Flame& flame, Look look, const Flame& other) {
+    const double scale = pixels_per_unit(flame, look);
+    const Position offset =
+        (scale / flame.width) * rotated(position_of(other.centre) - position_of(flame.centre), flame.rotate);
+    return {{offset.x, offset.y}, pixels_per_unit(other, look) / scale, other.rotate - flame.rotate};
+}
+
+Affine<double> reprojection(const Camera& from, const Camera& to) {
+    const Position origin = to.to_pixel(from.to_plane({0, 0}));
+    const Position across = (to.pixels_per_unit / from.pixels_per_unit) * rotated({1, 0}, to.degrees - from.degrees);
+    return {across.x, -across.y, origin.x, across.y, across.x, origin.y};
+}
+
+} // namespace kiln::viewer

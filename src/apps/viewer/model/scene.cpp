@@ -1,0 +1,72 @@
+#include "apps/viewer/model/scene.hpp"
+
+#include "flame/editing/editor.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kiln::viewer {
+namespace {
+
+Flame without_tone(Flame flame) {
+    const Flame plain;
+    flame.brightness = plain.brightness;
+    flame.gamma = plain.gamma;
+    flame.gamma_threshold = plain.gamma_threshold;
+    flame.vibrancy = plain.vibrancy;
+    flame.highlight_power = plain.highlight_power;
+    flame.background = plain.background;
+    flame.curves = plain.curves;
+    flame.stated = plain.stated;
+    return flame;
+}
+
+void set_samples_per_pixel(Flame& flame, Look look, double samples) {
+    const double zoom = pixels_per_unit(flame, look) / flame.scale;
+    flame.quality = samples / (zoom * zoom);
+}
+
+} // namespace
+
+Change change_between(const Scene& before, const Scene& after) {
+    if (before == after) return Change::nothing;
+    if (!before.flame) return Change::samples;
+
+    Scene rest = after;
+    rest.flame = before.flame;
+    rest.through_host = before.through_host;
+    const bool same_accumulation = rest == before;
+    rest.mode = before.mode;
+    rest.rival = before.rival;
+    rest.specialise = before.specialise;
+    if (rest != before) return Change::samples;
+    if (before.flame != after.flame && !editing::same_genome(without_tone(*before.flame), without_tone(*after.flame)))
+        return Change::samples;
+    return same_accumulation ? Change::tone : Change::accumulation;
+}
+
+Flame preview_flame(const Scene& scene, int coarseness) {
+    const double shrink = std::min(scene.load.resolution, 1.0) / coarseness;
+    Camera camera = scene.camera();
+    camera.anchor = shrink * camera.anchor;
+    camera.pixels_per_unit *= shrink;
+
+    Flame flame = *scene.flame;
+    reframe(flame, scene.look, camera, int(std::ceil(scene.width * shrink)), int(std::ceil(scene.height * shrink)));
+    flame.supersample = coarseness == 1 ? std::max(int(scene.load.resolution), 1) : 1;
+    flame.passes = 1;
+    flame.estimator_radius *= shrink;
+    flame.estimator_minimum *= shrink;
+    const double most = 0.99 * double(most_iterations) / flame.width / flame.height;
+    set_samples_per_pixel(flame, scene.look, std::min(scene.quality, most));
+    return flame;
+}
+
+Flame fitted_flame(const Flame& flame, Look look, int width, int height, double quality) {
+    Flame fitted = flame;
+    reframe(fitted, look, camera_of(flame, look, {0, 0, double(width), double(height)}), width, height);
+    set_samples_per_pixel(fitted, look, quality);
+    return fitted;
+}
+
+} // namespace kiln::viewer

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "apps/viewer/model/camera.hpp"
+#include "backends/histogram_builder.hpp"
+
+#include <memory>
+#include <optional>
+
+namespace kiln::viewer {
+
+inline constexpr double greatest_jitter = 16;
+inline constexpr int most_box_muller_rounds = 64;
+
+/// The controls that change contention and load.
+struct Load {
+    u64 walkers = 0; ///< 0 fills the device.
+    int box_muller_rounds = 0;
+    double resolution = 1; ///< Histogram cells along a pixel of the window: a fraction, or a whole number.
+    double jitter = 0;
+
+    bool operator==(const Load&) const = default;
+};
+
+/// All that decides the live picture. The window makes one each frame, and what has to be redone follows from how it
+/// differs from the last.
+struct Scene {
+    std::shared_ptr<const Flame> flame;
+    Look look = Look::flam3;
+    u64 subject = 0; ///< Changes when another flame is opened, not when this one is edited.
+    int width = 0, height = 0;
+    Rect stage; ///< The part of the window that no panel covers.
+    Viewpoint viewpoint;
+    Mode mode = Mode::automatic;
+    std::optional<Mode> rival; ///< A second mode to feed the same samples.
+    Load load;
+    double quality = 1;
+    u64 seed = 0;
+    Specialise specialise = Specialise::in_background;
+    bool through_host = true; ///< Whether the window needs its pictures in the host's memory.
+
+    Camera camera() const { return camera_of(*flame, look, stage, viewpoint); }
+    bool operator==(const Scene&) const = default;
+};
+
+/// Each includes those before it.
+enum class Change {
+    nothing,
+    tone,         ///< Develop the same exposure again.
+    accumulation, ///< Make the same samples again, in other modes.
+    samples,
+};
+
+Change change_between(const Scene& before, const Scene& after);
+
+/// The flame that is rendered to fill the window, with `coarseness` times fewer pixels each way than the scene asks.
+Flame preview_flame(const Scene& scene, int coarseness = 1);
+
+/// The flame at another size, with the whole of its frame in view, at `quality` samples a pixel whatever its zoom.
+Flame fitted_flame(const Flame& flame, Look look, int width, int height, double quality);
+
+} // namespace kiln::viewer

@@ -1,0 +1,98 @@
+// The picture's own surface: the mouse on it, and the split view's divider.
+
+#include "apps/viewer/panels/editor_panels.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kiln::viewer {
+namespace {
+
+constexpr double zoom_per_notch = 1.2, degrees_per_notch = 5;
+
+double degrees_round(Position centre, Position from, Position to) {
+    const Position a = from - centre, b = to - centre;
+    return std::atan2(a.x * b.y - a.y * b.x, dot(a, b)) * 180 / pi;
+}
+
+/// The flame's own frame, which is what is saved and what `kiln render` draws.
+void draw_frame(const Ui& ui) {
+    std::array<ImVec2, 4> corners;
+    std::ranges::transform(frame_corners(*ui.session.shown(), ui.stage, ui.session.viewpoint), corners.begin(),
+                           to_imgui);
+    // Zoomed far in, the corners are beyond what a float places to a pixel.
+    if (!std::ranges::all_of(corners, [](ImVec2 corner) { return std::hypot(corner.x, corner.y) < 1e6; })) return;
+    // The dark edge keeps the line clear of a bright flame.
+    for (const auto& [tint, thickness] :
+         {std::pair{faded(IM_COL32_BLACK, 120), px(3)}, {faded(IM_COL32_WHITE, 190), px(1)}})
+        ImGui::GetWindowDrawList()->AddQuad(corners[0], corners[1], corners[2], corners[3], tint, thickness);
+}
+
+void move_viewpoint(Ui& ui) {
+    Session& session = ui.session;
+    const ImGuiIO& io = ImGui::GetIO();
+    const Flame& flame = *session.shown();
+    const Position pointer = from_imgui(io.MousePos), moved = from_imgui(io.MouseDelta);
+    const bool dragging = ImGui::IsItemActive();
+
+    if (dragging && !ImGui::IsItemActivated() && dot(moved, moved) > 0) {
+        if (io.KeyShift || io.MouseDown[ImGuiMouseButton_Right])
+            turn(session.viewpoint, degrees_round(ui.stage.centre(), pointer - moved, pointer));
+        else
+            pan(session.viewpoint, flame, ui.stage, moved);
+    } else if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
+        if (io.KeyShift)
+            turn(session.viewpoint, degrees_per_notch * io.MouseWheel);
+        else
+            zoom_about(session.viewpoint, flame, ui.stage, pointer, std::pow(zoom_per_notch, io.MouseWheel));
+    }
+    if (ImGui::IsItemHovered() && !dragging) session.hovered = pointer;
+}
+
+void drag_divider(Ui& ui) {
+    double& divider = ui.session.divider;
+    const auto place = [&] { return float(std::round(ui.stage.left + divider * ui.stage.width)); };
+    const float height = ImGui::GetIO().DisplaySize.y;
+    ImGui::SetCursorScreenPos({place() - px(12), 0});
+    ImGui::InvisibleButton("divider", {px(24), height});
+    landmark("divider");
+    if (ImGui::IsItemActive())
+        divider = std::clamp((ImGui::GetMousePos().x - ui.stage.left) / ui.stage.width, 0.0, 1.0);
+    if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const ImVec2 knob{place(), float(ui.stage.centre().y)};
+    list.AddRectFilled({knob.x - px(1), 0}, {knob.x + px(1), height}, faded(IM_COL32_WHITE, 200));
+    list.AddCircleFilled(knob, px(15), colour::text);
+    for (const float side : {-1.0F, 1.0F})
+        list.AddTriangleFilled(knob + px(3 * side, -5 * side), knob + px(9 * side, 0), knob + px(3 * side, 5 * side),
+                               colour::card);
+}
+
+} // namespace
+
+Camera camera_on_show(const Ui& ui) {
+    const Document& document = ui.session.document();
+    return camera_of(*document.flame(), document.look(), ui.stage, ui.session.viewpoint);
+}
+
+void draw_canvas(Ui& ui) {
+    const ImVec2 size = ImGui::GetIO().DisplaySize;
+    begin_card("canvas", {0, 0, size.x, size.y},
+               ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse |
+                   ImGuiWindowFlags_NoBringToFrontOnFocus);
+    ImGui::PushClipRect({0, 0}, size, false);
+    ui.session.hovered.reset();
+    // The first item under the pointer gets it, so handles come before the picture.
+    if (ui.session.view() == View::split && !ui.session.measuring()) drag_divider(ui);
+    ImGui::SetCursorScreenPos({0, 0});
+    ImGui::InvisibleButton("picture", size,
+                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle |
+                               ImGuiButtonFlags_MouseButtonRight);
+    if (!handle_triangles(ui)) move_viewpoint(ui);
+    if (ImGui::IsItemActive() || (!ui.session.views_frame() && !ui.bare)) draw_frame(ui);
+    ImGui::PopClipRect();
+    ImGui::End();
+}
+
+} // namespace kiln::viewer

@@ -1,0 +1,136 @@
+// The flame's palette: its stops, and the sliders that adjust it.
+
+#include "apps/viewer/panels/edit_widgets.hpp"
+#include "apps/viewer/panels/editor_panels.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kiln::viewer {
+namespace {
+
+using editing::Editor;
+
+constexpr float strip_inset = 7, strip_height = 40, marker_height = 20;
+
+struct ChosenStop {
+    std::size_t index = 0;
+};
+
+void set_stops(Session& session, const char* what, const std::vector<Stop>& stops) {
+    session.with_editor([&](Editor& editor) { editor.set_stops(what, stops); });
+}
+
+void draw_marker(ImVec2 tip, ImU32 fill, ImU32 edge) {
+    const std::array outline{tip, tip + px(6, 6), tip + px(6, 18), tip + px(-6, 18), tip + px(-6, 6)};
+    ImGui::GetWindowDrawList()->AddConvexPolyFilled(outline.data(), int(outline.size()), fill);
+    ImGui::GetWindowDrawList()->AddPolyline(outline.data(), int(outline.size()), edge, ImDrawFlags_Closed, px(1.5F));
+}
+
+/// Where each xform draws its points towards.
+void draw_xform_marks(const Flame& flame, ImVec2 corner, float width) {
+    for (std::size_t xform = 0; xform < flame.xforms.size(); ++xform) {
+        if (flame.xforms[xform].colour_speed == 0) continue;
+        const ImVec2 tip = corner + ImVec2(width * float(std::clamp(flame.xforms[xform].colour, 0.0, 1.0)), -px(1));
+        ImGui::GetWindowDrawList()->AddTriangleFilled(tip, tip + px(-4, -6), tip + px(4, -6),
+                                                      colour_of_xform(flame, xform));
+    }
+}
+
+void draw_strip(Session& session, std::size_t& chosen) {
+    const auto flame = session.document().flame();
+    std::vector<Stop> stops = session.editor().stops();
+    ImGui::Dummy(px(0, 5));
+    const ImVec2 corner = ImGui::GetCursorScreenPos() + px(strip_inset, 0);
+    const float width = ImGui::GetContentRegionAvail().x - 2 * px(strip_inset), step = width / (gradient_entries - 1);
+    const auto x_of = [&](const Stop& stop) { return corner.x + std::round(step * float(stop.entry)); };
+    const float pointer = ImGui::GetMousePos().x;
+    const auto entry = int(std::clamp(std::round((pointer - corner.x) / step), 0.0F, gradient_entries - 1.0F));
+
+    ImGui::InvisibleButton("stops", {-FLT_MIN, px(strip_height + marker_height)});
+    landmark("palette");
+    tooltip("Drag a stop to move it, and double-click to add one. The first change makes the palette a blend of these "
+            "stops. The marks above are the xforms' colours.");
+    const auto nearest =
+        std::ranges::min_element(stops, {}, [&](const Stop& stop) { return std::abs(x_of(stop) - pointer); });
+    const bool on_stop = std::abs(x_of(*nearest) - pointer) <= px(strip_inset);
+    if (ImGui::IsItemActivated()) chosen = std::size_t(nearest - stops.begin());
+    if (ImGui::IsItemActivated() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && !on_stop) {
+        chosen = stops.size();
+        stops.push_back({entry, sample_palette(flame->palette, (entry + 0.5) / gradient_entries)});
+        set_stops(session, "Add stop", stops);
+    } else if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(2))) {
+        stops.at(chosen).entry = entry;
+        set_stops(session, "Move stop", stops);
+    }
+
+    draw_palette(session.document().flame()->palette, corner, {width, px(strip_height)});
+    draw_xform_marks(*flame, corner, width);
+    const auto mark = [&](const Stop& stop, ImU32 edge) {
+        draw_marker({x_of(stop), corner.y + px(strip_height)}, opaque(stop.colour), edge);
+    };
+    for (const Stop& stop : stops) mark(stop, colour::faint);
+    mark(stops.at(chosen), IM_COL32_WHITE);
+}
+
+void draw_stop(Session& session, std::size_t chosen) {
+    std::vector<Stop> stops = session.editor().stops();
+    Rgba& colour = stops.at(chosen).colour;
+    std::array channels{float(colour.r), float(colour.g), float(colour.b)};
+    const std::string id = field("Stop");
+    ImGui::SetNextItemWidth(-px(22));
+    ImGui::ColorEdit3(id.c_str(), channels.data(), ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions);
+    landmark("Stop");
+    if (const Rgba picked{channels[0], channels[1], channels[2], colour.a}; opaque(picked) != opaque(colour)) {
+        colour = picked;
+        set_stops(session, "Colour stop", stops);
+    }
+    ImGui::SameLine(0, 0);
+    if (quiet_button("×", "Remove this stop.")) {
+        stops.erase(stops.begin() + long(chosen));
+        set_stops(session, "Remove stop", stops);
+    }
+}
+
+void draw_adjustment(Session& session) {
+    PaletteAdjustment by = session.editor().colouring().adjustment;
+    const auto apply = [&](const char* what) {
+        session.with_editor([&](Editor& editor) { editor.adjust_palette(what, by); });
+    };
+    const auto control = [&](const char* label, double& value, double scale, double reach, const char* format) {
+        double shown = value * scale;
+        if (!slider(label, shown, -reach, reach, format, ImGuiSliderFlags_AlwaysClamp)) return false;
+        value = shown / scale;
+        return true;
+    };
+    if (double rotation = by.rotation; control("Rotate", rotation, 1, gradient_entries / 2.0, "%.0f")) {
+        by.rotation = int(std::lround(rotation));
+        apply("Rotate palette");
+    }
+    if (control("Hue", by.hue, 360, 180, "%.0f°")) apply("Hue");
+    if (control("Saturation", by.saturation, 100, 100, "%.0f%%")) apply("Saturation");
+    if (control("Lightness", by.brightness, 100, 100, "%.0f%%")) apply("Lightness");
+    if (control("Contrast", by.contrast, 100, 100, "%.0f%%")) apply("Contrast");
+}
+
+} // namespace
+
+void draw_colour_panel(Ui& ui) {
+    Session& session = ui.session;
+    std::size_t& chosen = ui.state<ChosenStop>().index;
+    chosen = std::min(chosen, session.editor().colouring().stops.size() - 1);
+    draw_strip(session, chosen);
+    draw_stop(session, std::min(chosen, session.editor().colouring().stops.size() - 1));
+    draw_adjustment(session);
+
+    const bool is_adjusted = session.editor().colouring().adjustment != PaletteAdjustment{};
+    const auto clicked = button_row({{"Reset sliders", "", is_adjusted},
+                                     {"Reverse", ""},
+                                     {"From a picture…", "Takes the main colours of a PNG or a JPEG."}});
+    if (clicked == 0) session.with_editor([](Editor& editor) { editor.adjust_palette("Reset sliders", {}); });
+    if (clicked == 1) session.edit("Reverse palette", [](Flame& flame) { std::ranges::reverse(flame.palette); });
+    if (clicked == 2) ui.dialog = Dialog::open_picture;
+    draw_palette_browser(ui);
+}
+
+} // namespace kiln::viewer

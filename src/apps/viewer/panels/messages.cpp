@@ -1,0 +1,140 @@
+// Errors, warnings, notices and an export's progress, stacked at the top of the stage.
+
+#include "apps/viewer/panels/ui.hpp"
+#include "util/text.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace kiln::viewer {
+namespace {
+
+class MessageStack {
+public:
+    explicit MessageStack(const Ui& ui)
+        : anchor_{ui.stage.centre().x, ui.stage.top + px(ui.bare ? 10 : 0)},
+          width_(std::clamp(float(ui.stage.width) - px(130), px(120), px(560))) {}
+
+    /// `beside` draws what goes to the right of the words.
+    void add(const char* id, const std::string& words, ImU32 tint, const std::function<void()>& beside = {}) {
+        if (words.empty()) return;
+        ImGui::PushStyleColor(ImGuiCol_Border, faded(tint, 150));
+        begin_floating_card(id, anchor_, {0.5F, 0});
+        if (beside) ImGui::AlignTextToFramePadding();
+        paragraph(words, Font::body, tint, width_);
+        landmark(id);
+        if (beside) {
+            ImGui::SameLine(0, px(14));
+            beside();
+        }
+        anchor_.y += ImGui::GetWindowHeight() + px(8);
+        ImGui::End();
+        ImGui::PopStyleColor();
+    }
+
+    /// `answers` draws the buttons, which go below.
+    void ask(const char* id, const std::string& words, const std::function<void()>& answers) {
+        add(id, words, colour::text, [&] {
+            ImGui::NewLine();
+            answers();
+        });
+    }
+
+    void add_buttons(const char* id, const std::function<void()>& draw) {
+        ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(6, 6));
+        begin_floating_card(id, anchor_, {0.5F, 0});
+        ImGui::PopStyleVar();
+        draw();
+        anchor_.y += ImGui::GetWindowHeight() + px(8);
+        ImGui::End();
+    }
+
+    double bottom() const { return anchor_.y; }
+
+private:
+    Position anchor_;
+    float width_;
+};
+
+void add_warnings(MessageStack& stack, const std::vector<std::string>& warnings) {
+    constexpr std::size_t most_shown = 3;
+    const std::size_t shown = std::min(warnings.size(), most_shown);
+    std::string words = fmt::format("{}", fmt::join(std::span(warnings).first(shown), "\n"));
+    if (shown < warnings.size()) words += fmt::format("\nand {} more", warnings.size() - shown);
+    stack.add("warning", words, colour::warning);
+}
+
+void add_questions(MessageStack& stack, Desk& desk) {
+    if (desk.reload_is_held()) {
+        stack.ask("changed on disk", desk.document().title() + " has changed on disk, and you have unsaved edits.",
+                  [&] {
+                      if (button("Keep my edits")) desk.keep_edits();
+                      ImGui::SameLine();
+                      if (button("Reload")) desk.reload_anyway();
+                      tooltip("Undo brings your edits back.");
+                  });
+    }
+    if (!desk.offer().empty()) {
+        stack.ask("recovery", fmt::format("Kiln ended with unsaved work on {}.", desk.offer()), [&] {
+            if (primary_button("Restore")) desk.restore_offer();
+            ImGui::SameLine();
+            if (button("Discard")) desk.discard_offer();
+        });
+    }
+}
+
+/// These stay up for as long as the picture on show is not the flame as it would be saved and rendered.
+void add_reminders(MessageStack& stack, const Ui& ui) {
+    Session& session = ui.session;
+    // A comparison labels each of its modes itself.
+    if (can_lose(session.mode()) && (session.view() == View::picture || session.measuring())) {
+        stack.add("lossy mode", fmt::format("The {} mode loses samples.", name_of(session.mode())), colour::danger,
+                  [&] {
+                      if (button("Turn it off")) session.leave_lossy_mode();
+                  });
+    }
+    if (ui.bare) return;
+    if (const auto solo = session.editor().solo()) {
+        stack.add("solo", fmt::format("Solo: only xform {} is drawn.", *solo + 1), colour::text, [&] {
+            if (button("Draw all")) session.with_editor([](editing::Editor& editor) { editor.set_solo({}); });
+        });
+    }
+    if (!session.views_frame()) {
+        stack.add_buttons("view", [&] {
+            if (button("Back to the frame")) session.viewpoint = {};
+            tooltip("R. Looking around does not change the flame, whose frame is the white outline.");
+            ImGui::SameLine();
+            if (button("Set the frame here")) session.set_frame_to_view();
+            tooltip("Shift+F. Makes what is in view the flame's frame, which is saved and exported.");
+        });
+    }
+}
+
+} // namespace
+
+double draw_messages(Ui& ui) {
+    Session& session = ui.session;
+    MessageStack stack(ui);
+    stack.add("error", session.error(), colour::danger, [&] {
+        if (button("Dismiss")) session.dismiss_error();
+    });
+    stack.add("render error", session.status().error, colour::danger);
+    stack.add("alert", fmt::format("{}", fmt::join(session.alerts(), "\n")), colour::warning, [&] {
+        if (button("OK")) session.dismiss_alerts();
+    });
+    add_warnings(stack, session.warnings());
+    add_questions(stack, session.desk);
+    add_reminders(stack, ui);
+    if (Exporter& exporter = session.exporter; exporter.busy()) {
+        stack.add("exporting", "Exporting " + excerpt(exporter.path().filename().string()), colour::text, [&] {
+            ImGui::ProgressBar(float(exporter.progress()), {std::min(px(160), float(ui.stage.width) / 4), 0});
+            ImGui::SameLine();
+            if (button("Cancel export")) exporter.cancel();
+        });
+    }
+    stack.add("notice", session.notice(), colour::good);
+    return stack.bottom();
+}
+
+} // namespace kiln::viewer

@@ -1,0 +1,147 @@
+#include "apps/viewer/panels/editor_panels.hpp"
+#include "apps/viewer/panels/file_browser.hpp"
+#include "util/platform/files.hpp"
+#include "util/text.hpp"
+
+#include <cmath>
+
+namespace kiln::viewer {
+namespace {
+
+struct SaveForm {
+    FileBrowser browser;
+    bool only_this_flame = false;
+    std::string problem;
+};
+
+void save_in_place(Ui& ui, bool overwrite) {
+    ui.dialog = Dialog::none;
+    try {
+        if (!ui.session.desk.save(overwrite)) ui.dialog = Dialog::overwrite;
+    } catch (const Error& error) {
+        ui.session.desk.stay();
+        ui.session.report_error(fmt::format("Not saved: {}", error.what()));
+    }
+}
+
+void fill_in(SaveForm& form, const Session& session) {
+    const Document& document = session.document();
+    const std::size_t others_modified =
+        document.modified_flames().size() - (document.modified(document.index()) ? 1 : 0);
+    form.only_this_flame = !document.saves_in_place() && others_modified == 0;
+    form.problem.clear();
+    form.browser.start(starting_folder(session), {".flame", ".flam3", ".xml"},
+                       safe_file_name(document.name(document.index())) + ".flame");
+}
+
+std::filesystem::path with_extension(std::filesystem::path path) {
+    if (path.has_filename() && !path.has_extension()) path += ".flame";
+    return path;
+}
+
+void draw_save_as(Ui& ui) {
+    if (!begin_dialog("Save as", ui.dialog == Dialog::save_as, 620)) return;
+    Session& session = ui.session;
+    auto& form = ui.state<SaveForm>();
+    if (ImGui::IsWindowAppearing()) fill_in(form, session);
+    std::optional<std::filesystem::path> chosen = form.browser.draw();
+
+    std::error_code unknown;
+    const bool exists = std::filesystem::is_regular_file(with_extension(form.browser.named()), unknown);
+    if (exists) chosen.reset();
+    if (!form.problem.empty())
+        paragraph(form.problem, Font::small, colour::danger);
+    else if (exists)
+        paragraph("There is a file of that name already. Replacing it drops every flame that it holds.", Font::small,
+                  colour::warning);
+    else
+        paragraph("A flame file, which flam3, Apophysis and Fractorium open too. Export makes the picture.");
+    ImGui::Spacing();
+
+    const std::string all = fmt::format("All {} flames", session.document().size());
+    if (session.document().size() == 1)
+        ImGui::Dummy({0, ImGui::GetFrameHeight()});
+    else if (const auto clicked = segments(std::array{all.c_str(), "Only this flame"}, form.only_this_flame))
+        form.only_this_flame = *clicked == 1;
+    const std::optional<bool> answer = dialog_buttons(exists ? "Replace" : "Save");
+    if (answer == true) chosen = form.browser.accept();
+    if (answer == false) ui.dialog = Dialog::none;
+    try {
+        if (chosen) {
+            session.desk.save_as(with_extension(*chosen), form.only_this_flame);
+            session.settings.folder = chosen->parent_path();
+            ui.dialog = Dialog::none;
+        }
+    } catch (const Error& error) {
+        form.problem = error.what();
+    }
+    ImGui::EndPopup();
+}
+
+void draw_overwrite_question(Ui& ui) {
+    if (!begin_dialog("The file has changed", ui.dialog == Dialog::overwrite, 480)) return;
+    paragraph(fmt::format("Another program has changed {} since it was read. Overwriting it drops those changes.",
+                          ui.session.document().title()),
+              Font::body);
+    ImGui::Spacing();
+    if (button("Overwrite")) save_in_place(ui, true);
+    if (const auto answer = dialog_buttons("Save as…")) ui.dialog = *answer ? Dialog::save_as : Dialog::none;
+    ImGui::EndPopup();
+}
+
+void draw_unsaved_question(Ui& ui) {
+    Desk& desk = ui.session.desk;
+    if (desk.asking_to_save() && ui.dialog != Dialog::save_as && ui.dialog != Dialog::overwrite &&
+        ui.dialog != Dialog::stop_export)
+        ui.dialog = Dialog::unsaved;
+    if (!begin_dialog("Save your changes?", ui.dialog == Dialog::unsaved, 480)) return;
+    const Document& document = desk.document();
+    const std::vector<std::size_t> modified = document.modified_flames();
+    paragraph(modified.size() == 1 ? fmt::format("{} has changes that are not saved.", document.name(modified[0]))
+                                   : fmt::format("{} flames have changes that are not saved.", modified.size()),
+              Font::body);
+    ImGui::Spacing();
+    const bool discarded = button("Discard changes");
+    std::optional<bool> answer = dialog_buttons("Save");
+    if (key_pressed(ImGuiKey_Enter) && !ImGui::IsWindowAppearing()) answer = true;
+    if (discarded || answer) ui.dialog = Dialog::none;
+    if (discarded) desk.leave_without_saving();
+    if (answer == false) desk.stay();
+    if (answer == true) save(ui);
+    ImGui::EndPopup();
+}
+
+void draw_export_question(Ui& ui) {
+    Session& session = ui.session;
+    if (session.asking_to_stop_export())
+        ui.dialog = Dialog::stop_export;
+    else if (ui.dialog == Dialog::stop_export)
+        ui.dialog = Dialog::none;
+    if (!begin_dialog("Stop the export?", ui.dialog == Dialog::stop_export, 480)) return;
+    paragraph(fmt::format("{} is {:.0f}% done. If you quit now, it is not written.",
+                          excerpt(session.exporter.path().filename().string()),
+                          std::floor(100 * session.exporter.progress())),
+              Font::body);
+    ImGui::Spacing();
+    ImGui::Dummy({0, ImGui::GetFrameHeight()});
+    if (const std::optional<bool> answer = dialog_buttons("Quit")) session.answer_about_export(*answer);
+    ImGui::EndPopup();
+}
+
+} // namespace
+
+void save(Ui& ui) {
+    if (ui.session.document().saves_in_place())
+        save_in_place(ui, false);
+    else
+        ui.dialog = Dialog::save_as;
+}
+
+void draw_save_dialogs(Ui& ui) {
+    draw_export_question(ui);
+    draw_unsaved_question(ui);
+    draw_overwrite_question(ui);
+    draw_save_as(ui);
+}
+
+} // namespace kiln::viewer

@@ -1,0 +1,169 @@
+#include "apps/viewer/panels/timeline.hpp"
+
+#include "apps/viewer/live/player.hpp"
+#include "apps/viewer/panels/export_dialog.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kiln::viewer {
+namespace {
+
+constexpr float timeline_row_height = 32, margins = 22, least_width_for_one_row = 480;
+constexpr int usual_length = 160;
+
+bool is_narrow(const Ui& ui) { return ui.stage.width < px(least_width_for_one_row); }
+
+void draw_play_button(Player& player) {
+    const float side = ImGui::GetFrameHeight();
+    if (ImGui::Button("##play", {px(44), side})) player.set_playing(!player.playing());
+    landmark(player.playing() ? "Pause" : "Play");
+    tooltip(player.playing() ? "Pause (Space)" : "Play (Space)");
+    const ImVec2 middle = ImGui::GetItemRectMin() + ImVec2(px(22), side / 2);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    if (!player.playing())
+        return list.AddTriangleFilled(middle + px(-4, -7), middle + px(7, 0), middle + px(-4, 7), colour::text);
+    for (const float left : {-5.0F, 2.0F})
+        list.AddRectFilled(middle + px(left, -6), middle + px(left + 3, 6), colour::text);
+}
+
+void draw_track(Player& player, float width) {
+    ImGui::InvisibleButton("track", {width, ImGui::GetFrameHeight()});
+    landmark("Timeline");
+    const float inset = px(7), span = std::max(width - 2 * inset, 1.0F);
+    const ImVec2 start = ImGui::GetItemRectMin() + ImVec2(inset, ImGui::GetFrameHeight() / 2);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const auto bar = [&](float length, ImU32 tint) {
+        list.AddRectFilled(start - px(0, 2), start + ImVec2(length, px(2)), tint, px(2));
+    };
+    bar(span, colour::line);
+    if (!player.animation()) return;
+
+    const i64 first = player.animation()->first_frame();
+    const double steps = double(player.last_frame() - first);
+    if (ImGui::IsItemActive()) {
+        player.set_playing(false);
+        player.go_to(first + std::llround(steps * std::clamp((ImGui::GetMousePos().x - start.x) / span, 0.0F, 1.0F)));
+    }
+    const auto offset_of = [&](double frame) {
+        return std::round(span * float(std::clamp((frame - double(first)) / std::max(steps, 1.0), 0.0, 1.0)));
+    };
+    const float now = offset_of(double(player.frame()));
+    bar(now, colour::accent);
+    // Marks that crowd the track would only hide it.
+    if (float(player.marks().size()) * px(4) < span)
+        for (const double mark : player.marks())
+            list.AddRectFilled(start + ImVec2(offset_of(mark) - px(1), -px(8)),
+                               start + ImVec2(offset_of(mark) + px(1), px(8)), colour::muted);
+    list.AddCircleFilled(start + ImVec2(now, 0), inset, colour::text);
+}
+
+void draw_transport(Player& player) {
+    draw_play_button(player);
+    const i64 last = player.last_frame();
+    // Room for the widest digits, so that the track keeps its length as the frames go by.
+    const float counter = width_of(std::string(2 * std::to_string(last).size() + 1, '0') + "  ");
+    ImGui::SameLine();
+    draw_track(player, std::max(ImGui::GetContentRegionAvail().x - counter - ImGui::GetStyle().ItemSpacing.x, px(20)));
+    ImGui::SameLine();
+    ImGui::AlignTextToFramePadding();
+    text_at_right(player.animation() ? fmt::format("{} / {}", player.frame(), last) : "", Font::body, colour::muted);
+}
+
+void draw_timing_menu(Timing& timing) {
+    ImGui::SetNextWindowSize({px(340), 0});
+    if (ImGui::BeginPopup("timing")) {
+        slider("Frames a second", timing.frames_per_second, 1, 120, "%.4g", ImGuiSliderFlags_AlwaysClamp);
+        if (ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left))
+            timing.frames_per_second = std::round(timing.frames_per_second);
+        double length = timing.length.value_or(usual_length), stagger = timing.stagger.value_or(0);
+        if (timing.kind != MovieKind::keyframes &&
+            slider("Length", length, 2, 10'000, "%.0f frames",
+                   ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp,
+                   "Of a loop, and of a transition. Until this is set, a flame from Fractorium keeps its own timing."))
+            timing.length = int(std::lround(length));
+        if (timing.kind != MovieKind::loop && slider("Stagger", stagger, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp,
+                                                     "At 0 the xforms change together, and at 1 one after another."))
+            timing.stagger = stagger;
+        if (key_pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+        ImGui::EndPopup();
+    }
+}
+
+void draw_choices(Ui& ui, Timing& timing) {
+    constexpr std::array kinds{MovieKind::loop, MovieKind::keyframes, MovieKind::sequence};
+    constexpr std::array names{"Loop", "Keyframes", "Sequence"};
+    const auto lit = std::size_t(std::ranges::find(kinds, timing.kind) - kinds.begin());
+    ImGui::BeginDisabled(ui.session.document().size() == 1);
+    if (const auto clicked = segments(names, lit, is_narrow(ui) ? ImGui::GetContentRegionAvail().x : 0))
+        timing.kind = kinds.at(*clicked);
+    ImGui::EndDisabled();
+    if (!is_narrow(ui)) ImGui::SameLine();
+
+    if (button("Timing")) ImGui::OpenPopup("timing");
+    // It opens upwards, as the timeline is at the bottom of the window.
+    if (ImGui::IsPopupOpen("timing")) {
+        ImGui::SetNextWindowPos(ImGui::GetItemRectMin() - px(0, 4), ImGuiCond_Always, {0, 1});
+        draw_timing_menu(timing);
+    }
+    constexpr const char* label = "Export video";
+    ImGui::SameLine(ImGui::GetContentRegionMax().x - width_of(label) - 2 * ImGui::GetStyle().FramePadding.x);
+    if (button(label)) ask_to_export_video(ui, 0);
+}
+
+void start_video(Ui& ui, const ExportRequest& request, bool motion_blur) {
+    ui.state<Player>().export_video(ui.session, request, motion_blur);
+}
+
+constexpr ExportKind video_export{.dialog = Dialog::export_video,
+                                  .title = "Export a video",
+                                  .ending = ".mp4",
+                                  .file_help = "MP4, MOV, MKV or WebM. It needs the program ffmpeg.",
+                                  .option = "Motion blur",
+                                  .option_at_first = true,
+                                  .gpu_quality = 1000,
+                                  .cpu_quality = 50,
+                                  .start = start_video};
+
+} // namespace
+
+float timeline_height(Ui& ui) {
+    return ui.state<Player>().is_open() ? margins + timeline_row_height * (is_narrow(ui) ? 3 : 2) : 0;
+}
+
+void draw_timeline(Ui& ui, const Rect& place) {
+    auto& player = ui.state<Player>();
+    begin_card("timeline", place, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    draw_transport(player);
+    draw_choices(ui, player.timing);
+    ImGui::End();
+}
+
+void run_player(Ui& ui) {
+    auto& player = ui.state<Player>();
+    player.update(ui.session);
+    if (player.playing()) Window::wake();
+    draw_export_dialog_of(ui, video_export);
+}
+
+void toggle_timeline(Ui& ui, int) { ui.state<Player>().set_open(!ui.state<Player>().is_open()); }
+
+void toggle_playing(Ui& ui, int) { ui.state<Player>().set_playing(!ui.state<Player>().playing()); }
+
+void step_frame(Ui& ui, int which) {
+    auto& player = ui.state<Player>();
+    player.set_playing(false);
+    player.go_to(player.frame() + (which == 0 ? 1 : -1));
+}
+
+void ask_to_export_picture(Ui& ui, int) {
+    if (auto& player = ui.state<Player>(); player.playing()) player.set_playing(false);
+    ui.dialog = Dialog::export_picture;
+}
+
+void ask_to_export_video(Ui& ui, int) {
+    ui.state<Player>().set_playing(false);
+    ui.dialog = Dialog::export_video;
+}
+
+} // namespace kiln::viewer

@@ -1,0 +1,199 @@
+// The xforms' triangles over the picture, and dragging them.
+
+#include "apps/viewer/panels/edit_widgets.hpp"
+#include "apps/viewer/panels/editor_panels.hpp"
+#include "flame/editing/triangle.hpp"
+#include "flame/editing/xforms.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kiln::viewer {
+namespace {
+
+using editing::Grip;
+
+constexpr float reach = 6;
+constexpr double max_step_back = 1000;
+
+struct Handle {
+    std::size_t xform;
+    bool post;
+    Grip grip = Grip::body;
+};
+
+struct Drag {
+    struct Held {
+        Handle handle;
+        Affine<double> before;
+        Position from; ///< In the plane.
+    };
+    std::optional<Held> held;
+};
+
+const Affine<double>& affine_of(const Flame& flame, const Handle& handle) {
+    const Xform& xform = editing::xform_at(flame, handle.xform);
+    return handle.post ? xform.post : xform.affine;
+}
+
+/// The first is the one that the panel edits.
+std::vector<Handle> triangles_on_show(Ui& ui) {
+    const editing::Editor& editor = ui.session.editor();
+    const auto& options = ui.state<TriangleOptions>();
+    std::vector<Handle> shown{{editor.selected(), options.post}};
+    if (options.post || editor.xform().post != Affine<double>{}) shown.push_back({editor.selected(), !options.post});
+    for (std::size_t xform = 0; options.others && xform < editing::count_with_final(*editor.flame()); ++xform)
+        if (xform != editor.selected()) shown.push_back({xform, false});
+    return shown;
+}
+
+std::optional<Handle> handle_at(Ui& ui, const Camera& camera, Position point) {
+    std::optional<Handle> found;
+    int best = 3;
+    for (Handle handle : triangles_on_show(ui)) {
+        const auto triangle = editing::triangle_of(affine_of(*ui.session.document().flame(), handle));
+        const auto hit = editing::hit(triangle, point, px(reach) / std::abs(camera.pixels_per_unit));
+        if (hit && hit->rank < best) {
+            handle.grip = hit->grip;
+            found = handle;
+            best = hit->rank;
+        }
+        // Only the first is taken by its inside, or there would be nowhere left to pan by.
+        best = std::min(best, 2);
+    }
+    return found;
+}
+
+void draw_side(ImVec2 from, ImVec2 to, ImU32 tint, float thickness, bool dashed) {
+    const ImVec2 along = to - from;
+    const int pieces = dashed ? std::min(int(std::hypot(along.x, along.y) / px(6)), 400) | 1 : 1;
+    const auto at = [&](int piece) { return from + ImVec2(along.x * piece / pieces, along.y * piece / pieces); };
+    const int alpha = int(tint >> IM_COL32_A_SHIFT);
+    for (int piece = 0; piece < pieces; piece += 2) {
+        // The dark edge keeps it clear of a flame of its own colour.
+        ImGui::GetWindowDrawList()->AddLine(at(piece), at(piece + 1), faded(IM_COL32_BLACK, alpha / 2),
+                                            thickness + px(2));
+        ImGui::GetWindowDrawList()->AddLine(at(piece), at(piece + 1), tint, thickness);
+    }
+}
+
+void draw_corner(ImVec2 at, const std::string& label, ImU32 tint, bool filled, bool hot) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const float radius = label.empty() ? px(hot ? 6 : 4) : px(hot ? 12 : 10);
+    list.AddCircleFilled(at, radius + px(1), faded(IM_COL32_BLACK, 200));
+    filled ? list.AddCircleFilled(at, radius, tint) : list.AddCircle(at, radius - px(1), tint, 0, px(1));
+    const ImVec2 corner = at - ImVec2(width_of(label, Font::small) / 2, px(8));
+    text_at({std::round(corner.x), std::round(corner.y)}, label, Font::small, filled ? IM_COL32_BLACK : tint);
+}
+
+/// Empty if it is so far off that it cannot be drawn.
+std::optional<std::array<ImVec2, 3>> corners_of(const Affine<double>& affine, const Camera& camera) {
+    const auto [o, x, y] = editing::triangle_of(affine);
+    const std::array corners{to_imgui(camera.to_pixel(o)), to_imgui(camera.to_pixel(x)), to_imgui(camera.to_pixel(y))};
+    const auto is_near = [](ImVec2 corner) { return std::hypot(corner.x, corner.y) < 1e6; };
+    return std::ranges::all_of(corners, is_near) ? std::optional(corners) : std::nullopt;
+}
+
+void draw_triangle(const Flame& flame, const Handle& which, const Camera& camera, bool active,
+                   std::optional<Grip> hot) {
+    const auto corners = corners_of(affine_of(flame, which), camera);
+    if (!corners) return;
+    const auto [o, x, y] = *corners;
+    const ImU32 tint = colour_of_xform(flame, which.xform), line = faded(tint, active || hot ? 255 : 220);
+    const auto thickness = [&](Grip grip) { return px(hot == grip ? 3 : active ? 2 : 1); };
+    if (active) ImGui::GetWindowDrawList()->AddTriangleFilled(o, x, y, faded(tint, hot == Grip::body ? 44 : 20));
+    draw_side(o, x, line, thickness(Grip::arm), which.post);
+    draw_side(o, y, line, thickness(Grip::arm), which.post);
+    draw_side(x, y, faded(tint, hot == Grip::base ? 255 : active ? 190 : 150), thickness(Grip::base), which.post);
+    draw_corner(o, label_of_xform(flame, which.xform), tint, active, hot == Grip::body);
+    draw_corner(y, active ? "Y" : "", tint, false, hot == Grip::y);
+    draw_corner(x, active ? "X" : "", tint, false, hot == Grip::x);
+    if (!active) return;
+    landmarks()["corner O"] = from_imgui(o);
+    landmarks()["corner X"] = from_imgui(x);
+    landmarks()["corner Y"] = from_imgui(y);
+}
+
+void draw_all(Ui& ui, const Camera& camera, const std::optional<Handle>& hot) {
+    if (const auto unit = corners_of({}, camera))
+        for (std::size_t side = 0; side < 3; ++side)
+            draw_side(unit->at(side), unit->at((side + 1) % 3), faded(IM_COL32_WHITE, 70), px(1), true);
+    const std::vector<Handle> shown = triangles_on_show(ui);
+    for (std::size_t index = shown.size(); index-- > 0;) {
+        const Handle& which = shown[index];
+        const bool is_hot = hot && hot->xform == which.xform && hot->post == which.post;
+        draw_triangle(*ui.session.document().flame(), which, camera, index == 0,
+                      is_hot ? std::optional(hot->grip) : std::nullopt);
+    }
+}
+
+constexpr std::array step_names{"Move triangle",   "Move corner",    "Move corner",
+                                "Rotate triangle", "Scale triangle", "Rotate and scale triangle"};
+
+void draw_hint(const Ui& ui, Grip grip) {
+    begin_floating_card("hint", {ui.stage.centre().x, ui.stage.bottom()}, {0.5F, 1}, ImGuiWindowFlags_NoInputs);
+    text(step_names.at(std::size_t(grip)), Font::small);
+    ImGui::SameLine();
+    text(grip == Grip::x || grip == Grip::y ? "Ctrl snaps · Shift keeps the shape" : "Ctrl snaps", Font::small,
+         colour::muted);
+    ImGui::End();
+}
+
+} // namespace
+
+bool triangles_are_shown(const Ui& ui) {
+    const Session& session = ui.session;
+    const std::string& tab = session.settings.sidebar_tab;
+    return !ui.bare && session.settings.show_sidebar && (tab == "Xforms" || tab == "Xaos") &&
+           session.view() == View::picture && !session.shown_instead();
+}
+
+bool handle_triangles(Ui& ui) {
+    Session& session = ui.session;
+    auto& held = ui.state<Drag>().held;
+    if (!ImGui::IsItemActive() || !triangles_are_shown(ui)) held.reset();
+    if (!triangles_are_shown(ui)) return false;
+    const ImGuiIO& io = ImGui::GetIO();
+    const Camera camera = camera_on_show(ui);
+    const Position pointer = camera.to_plane(from_imgui(io.MousePos));
+    const bool is_free = ImGui::IsItemHovered() && (!ImGui::IsItemActive() || ImGui::IsItemActivated());
+    std::optional<Handle> hot = is_free ? handle_at(ui, camera, pointer) : std::nullopt;
+
+    if (hot && ImGui::IsItemActivated() && io.MouseDown[ImGuiMouseButton_Left]) {
+        held = {*hot, affine_of(*session.document().flame(), *hot), pointer};
+        ui.state<TriangleOptions>().post = hot->post;
+        session.with_editor([&](editing::Editor& editor) { editor.select(hot->xform); });
+        if (io.KeyShift && (hot->grip == Grip::x || hot->grip == Grip::y)) held->handle.grip = Grip::whole;
+    } else if (held && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(2))) {
+        const auto [handle, before, from] = *held;
+        set_affine(ui, step_names.at(std::size_t(handle.grip)),
+                   editing::dragged(before, handle.grip, from, pointer, session.settings.snap != io.KeyCtrl));
+    }
+    if (held) hot = held->handle;
+
+    draw_all(ui, camera, hot);
+    if (hot) draw_hint(ui, hot->grip);
+    return held.has_value();
+}
+
+void set_affine(Ui& ui, const std::string& what, const Affine<double>& affine) {
+    const bool post = ui.state<TriangleOptions>().post;
+    edit_xform(ui, what, [&](Xform& xform) { (post ? xform.post : xform.affine) = affine; });
+}
+
+void show_whole_triangles(Ui& ui) {
+    const Document& document = ui.session.document();
+    const Camera camera = camera_of(*document.flame(), document.look(), ui.stage);
+    double farthest = 0;
+    for (const Handle& which : triangles_on_show(ui)) {
+        const auto [o, x, y] = editing::triangle_of(affine_of(*document.flame(), which));
+        for (const Position corner : {o, x, y}) {
+            const Position out = camera.to_pixel(corner) - ui.stage.centre();
+            farthest =
+                std::max({farthest, 2 * std::abs(out.x) / ui.stage.width, 2 * std::abs(out.y) / ui.stage.height});
+        }
+    }
+    ui.session.viewpoint = {.magnification = 1 / std::clamp(1.25 * farthest, 1.0, max_step_back)};
+}
+
+} // namespace kiln::viewer

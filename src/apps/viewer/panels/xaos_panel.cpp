@@ -1,0 +1,123 @@
+#include "apps/viewer/panels/edit_widgets.hpp"
+#include "apps/viewer/panels/editor_panels.hpp"
+#include "flame/editing/xforms.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kiln::viewer {
+namespace {
+
+constexpr float header_width = 30, header_height = 24, least_cell_width = 38, greatest_cell_width = 72,
+                cell_height = 30;
+
+void draw_cell(Session& session, const Flame& flame, std::size_t from, std::size_t to, float width) {
+    double factor = editing::xaos(flame, from, to);
+    const bool is_selected = from == session.editor().selected() || to == session.editor().selected();
+    const ImU32 plain = faded(IM_COL32_WHITE, is_selected ? 30 : 14);
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, factor == 0   ? faded(IM_COL32_BLACK, 110)
+                                            : factor == 1 ? plain
+                                                          : faded(colour::accent, 84));
+    ImGui::PushStyleColor(ImGuiCol_Text, factor == 0 ? colour::faint : colour::text);
+    ImGui::SetNextItemWidth(width);
+    bool changed = number(fmt::format("xaos {} to {}", from + 1, to + 1), factor, 0.01, 0, "%.3g");
+    ImGui::PopStyleColor(2);
+    if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) {
+        factor = factor == 0 ? 1 : 0;
+        changed = true;
+    }
+    if (changed)
+        session.edit(fmt::format("Xaos from {} to {}", from + 1, to + 1),
+                     [&](Flame& edited) { editing::set_xaos(edited, from, to, factor); });
+}
+
+/// Only the cells in view are made, as there may be millions.
+void draw_matrix(Session& session, const Flame& flame) {
+    const std::size_t count = flame.xforms.size();
+    const ImVec2 header = px(header_width, header_height), corner = ImGui::GetCursorScreenPos();
+    const float room = ImGui::GetContentRegionAvail().x - header.x;
+    const ImVec2 cell{std::clamp(std::floor(room / float(count)), px(least_cell_width), px(greatest_cell_width)),
+                      px(cell_height)};
+    const ImVec2 whole{cell.x * float(count), cell.y * float(count)};
+    const float bar = whole.x > room ? ImGui::GetStyle().ScrollbarSize : 0;
+    const float height = std::min(whole.y + bar, std::max(ImGui::GetContentRegionAvail().y - px(230), px(120)));
+
+    ImGui::SetCursorScreenPos(corner + header);
+    ImGui::SetNextWindowContentSize(whole);
+    ImGui::BeginChild("matrix", {room, height}, false, ImGuiWindowFlags_HorizontalScrollbar | tab_key_flags());
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, px(2, 6));
+    const ImVec2 scroll{ImGui::GetScrollX(), ImGui::GetScrollY()};
+    const auto in_view = [&](float start, float length, float step) {
+        return std::pair(std::size_t(start / step), std::min(std::size_t((start + length) / step) + 1, count));
+    };
+    const auto [left, right] = in_view(scroll.x, room, cell.x);
+    const auto [top, bottom] = in_view(scroll.y, height, cell.y);
+    for (std::size_t from = top; from < bottom; ++from) {
+        for (std::size_t to = left; to < right; ++to) {
+            ImGui::SetCursorPos({cell.x * float(to), cell.y * float(from)});
+            draw_cell(session, flame, from, to, cell.x - px(2));
+        }
+    }
+    ImGui::PopStyleVar();
+    ImGui::EndChild();
+
+    const auto label = [&](std::size_t xform, ImVec2 middle) {
+        const std::string words = label_of_xform(flame, xform);
+        const ImVec2 at = corner + header + middle - ImVec2(std::round(width_of(words, Font::strong) / 2), px(9));
+        if (middle.y < height) text_at(at, words, Font::strong, colour_of_xform(flame, xform));
+    };
+    for (std::size_t to = left; to < right; ++to)
+        if (const float x = cell.x * (float(to) + 0.5F) - scroll.x; x > 0) label(to, {std::round(x), -header.y / 2});
+    for (std::size_t from = top; from < bottom; ++from)
+        if (const float y = cell.y * (float(from) + 0.5F) - scroll.y; y > 0)
+            label(from, {-header.x / 2, std::round(y)});
+}
+
+void draw_shortcuts(Session& session) {
+    const std::size_t selected = session.editor().selected(), count = session.document().flame()->xforms.size();
+    for (const bool is_row : {true, false}) {
+        ImGui::PushID(is_row);
+        field(fmt::format("{} xform {}", is_row ? "From" : "To", label_of_xform(*session.document().flame(), selected))
+                  .c_str());
+        if (const auto clicked = button_row({{"All 1", "", selected < count}, {"All 0", "", selected < count}})) {
+            session.edit("Set xaos", [&](Flame& flame) {
+                for (std::size_t other = 0; other < count; ++other)
+                    editing::set_xaos(flame, is_row ? selected : other, is_row ? other : selected,
+                                      *clicked == 0 ? 1 : 0);
+            });
+        }
+        ImGui::PopID();
+    }
+    if (button("Clear all xaos", -FLT_MIN))
+        session.edit("Clear xaos", [](Flame& flame) {
+            for (Xform& xform : flame.xforms) xform.xaos.clear();
+        });
+}
+
+void warn_of_dead_end(const Flame& flame) {
+    for (std::size_t from = 0; from < flame.xforms.size(); ++from) {
+        std::size_t to = 0;
+        while (to < flame.xforms.size() && flame.xforms[to].weight * editing::xaos(flame, from, to) == 0) ++to;
+        if (to < flame.xforms.size()) continue;
+        return paragraph(
+            fmt::format("Nothing may follow xform {}. Kiln goes on to xform 1, but flam3 refuses such a flame.",
+                        from + 1),
+            Font::small, colour::warning);
+    }
+}
+
+} // namespace
+
+void draw_xaos_panel(Ui& ui) {
+    const auto flame = ui.session.document().flame();
+    draw_xform_chips(ui.session);
+    heading("From each row to each column");
+    draw_matrix(ui.session, *flame);
+    paragraph("After a row's xform has run, its numbers multiply the weights of those that may come next. Drag or type "
+              "one; a right click sets it to 0 or 1.");
+    ImGui::Spacing();
+    draw_shortcuts(ui.session);
+    warn_of_dead_end(*flame);
+}
+
+} // namespace kiln::viewer

@@ -1,0 +1,238 @@
+#include "apps/viewer/panels/edit_widgets.hpp"
+#include "apps/viewer/panels/editor_panels.hpp"
+#include "flame/editing/triangle.hpp"
+#include "flame/editing/xforms.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace kiln::viewer {
+namespace {
+
+using editing::Editor;
+
+constexpr float chip_height = 28;
+constexpr std::size_t chips_in_a_row = 8, most_chip_rows = 3;
+
+std::string summary_of(const Xform& xform) {
+    std::string names;
+    for (const Variation& variation : xform.variations)
+        if (variation.weight != 0)
+            names += (names.empty() ? "" : ", ") + attribute_name({variation.type, variation.stage, -1});
+    return names.empty() ? "No variations" : names;
+}
+
+void draw_chip(Session& session, std::size_t xform, float width) {
+    const Editor& editor = session.editor();
+    const auto flame = editor.flame();
+    const std::string label = label_of_xform(*flame, xform);
+    if (ImGui::InvisibleButton(label.c_str(), {width, px(chip_height)}))
+        session.with_editor([&](Editor& edited) { edited.select(xform); });
+    landmark("xform " + label);
+    if (!ImGui::IsItemVisible()) return;
+
+    const bool chosen = xform == editor.selected(), hidden = editing::xform_at(*editor.shown(), xform).opacity == 0;
+    const ImU32 tint = colour_of_xform(*flame, xform);
+    const ImVec2 corner = ImGui::GetItemRectMin(), end = ImGui::GetItemRectMax();
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled(corner, end, faded(tint, chosen ? 255 : ImGui::IsItemHovered() ? 80 : hidden ? 0 : 40), px(6));
+    if (hidden) list.AddRect(corner, end, faded(tint, 90), px(6));
+    text_at(corner + ImVec2(std::round((width - width_of(label, Font::strong)) / 2), px(6)), label, Font::strong,
+            chosen ? IM_COL32(16, 16, 20, 255) : tint);
+    if (ImGui::IsItemHovered()) tooltip(summary_of(editing::xform_at(*flame, xform)));
+
+    if (xform == flame->xforms.size()) return;
+    if (ImGui::BeginDragDropSource()) {
+        ImGui::SetDragDropPayload("xform", &xform, sizeof xform);
+        text("Move xform " + label);
+        ImGui::EndDragDropSource();
+    }
+    if (ImGui::BeginDragDropTarget()) {
+        if (const ImGuiPayload* from = ImGui::AcceptDragDropPayload("xform"))
+            session.with_editor(
+                [&](Editor& edited) { edited.move_xform(*static_cast<const std::size_t*>(from->Data), xform); });
+        ImGui::EndDragDropTarget();
+    }
+}
+
+void draw_add_menu(Session& session, bool clicked, ImVec2 below) {
+    if (!begin_menu("add", clicked, below)) return;
+    const auto item = [&](const char* label, const char* keys, bool enabled, const char* help, void (Editor::*add)()) {
+        if (ImGui::MenuItem(label, keys, false, enabled)) session.with_editor(add);
+        landmark(label);
+        tooltip(help);
+    };
+    item("Xform", "Insert", true, "", &Editor::add_xform);
+    item("Linked xform", "", !session.editor().final_is_selected(),
+         "One that always, and only, comes after the selected xform, and is drawn in its place.",
+         &Editor::add_linked_xform);
+    item("Final xform", "", !session.document().flame()->final_xform, "Bends the whole picture, like a lens.",
+         &Editor::add_final_xform);
+    end_menu();
+}
+
+void draw_actions(Session& session) {
+    const Editor& editor = session.editor();
+    const std::size_t place = editor.selected(), count = editor.flame()->xforms.size();
+    const bool is_final = editor.final_is_selected(), is_solo = editor.solo() == place;
+    const ImVec2 below = ImGui::GetCursorScreenPos() + ImVec2(0, ImGui::GetFrameHeight());
+    const auto clicked =
+        button_row({{"Add", ""},
+                    {"Duplicate", "With its xaos."},
+                    {"Delete", "", is_final || count > 1},
+                    {"Solo", "Draws only this xform's points. It is not saved or exported.", !is_final, is_solo},
+                    {"←", "Move it earlier, or drag its number.", !is_final && place > 0},
+                    {"→", "Move it later, or drag its number.", place + 1 < count}});
+    draw_add_menu(session, clicked == 0, below);
+    if (clicked == 1) session.with_editor(&Editor::duplicate_xform);
+    if (clicked == 2) session.with_editor(&Editor::delete_xform);
+    if (clicked == 3)
+        session.with_editor([&](Editor& edited) { edited.set_solo(is_solo ? std::nullopt : std::optional(place)); });
+    if (clicked >= 4)
+        session.with_editor([&](Editor& edited) { edited.move_xform(place, clicked == 4 ? place - 1 : place + 1); });
+}
+
+void draw_settings(Ui& ui) {
+    const Editor& editor = ui.session.editor();
+    const auto set = [&](const char* what, double Xform::*member, double value) {
+        edit_xform(ui, what, [&](Xform& xform) { xform.*member = value; });
+    };
+    const auto share = [&](const char* label, double Xform::*member, const char* help) {
+        if (double value = editor.xform().*member; slider(label, value, 0, 1, "%.3f", 0, help))
+            set(label, member, value);
+    };
+    if (double weight = editor.xform().weight; !editor.final_is_selected()) {
+        field("Weight", "How often it is chosen, against the others' weights.");
+        if (number("Weight", weight, std::max(0.005 * weight, 0.001), 0)) set("Weight", &Xform::weight, weight);
+    }
+
+    share("Colour index", &Xform::colour, "The place in the palette that it draws points towards.");
+    const ImVec2 corner = ImGui::GetItemRectMin(), size = ImGui::GetItemRectSize();
+    draw_palette(editor.flame()->palette, corner + ImVec2(0, size.y), {size.x, px(8)});
+    const ImVec2 tip = corner + ImVec2(size.x * float(std::clamp(editor.xform().colour, 0.0, 1.0)), size.y + px(3));
+    ImGui::GetWindowDrawList()->AddTriangleFilled(tip, tip + px(-5, -7), tip + px(5, -7), colour::text);
+    ImGui::Dummy(px(0, 2));
+
+    share("Colour speed", &Xform::colour_speed, "How far it draws them: 0 leaves their colour, and 1 replaces it.");
+    share("Opacity", &Xform::opacity, "At 0 it still moves points, but they leave no mark.");
+    const auto writes_colour = [](const Variation& variation) {
+        return (variation.type->traits & trait::writes_colour) != 0;
+    };
+    if (std::ranges::any_of(editor.xform().variations, writes_colour))
+        share("Direct colour", &Xform::direct_colour, "How much of the colour comes from its variations.");
+}
+
+void draw_numbers(Ui& ui, const Affine<double>& affine) {
+    Affine<double> shown = editing::with_y_up(affine);
+    const std::array<std::tuple<std::string, double*, double*>, 3> rows{
+        {{"X", &shown.a, &shown.d}, {"Y", &shown.b, &shown.e}, {"O", &shown.c, &shown.f}}};
+    for (const auto& [name, across, up] : rows) {
+        ImGui::AlignTextToFramePadding();
+        text(name, Font::body, colour::muted);
+        tooltip(name == "O" ? "The triangle's corner: across, and up." : "An arm of the triangle: across, and up.");
+        ImGui::SameLine(px(24));
+        ImGui::SetNextItemWidth((ImGui::GetContentRegionAvail().x - px(4)) / 2);
+        bool changed = number(name + " across", *across, 0.002);
+        ImGui::SameLine(0, px(4));
+        ImGui::SetNextItemWidth(-FLT_MIN);
+        changed |= number(name + " up", *up, 0.002);
+        if (changed) set_affine(ui, "Set " + name, editing::with_y_up(shown));
+    }
+}
+
+void draw_transform(Ui& ui) {
+    auto& options = ui.state<TriangleOptions>();
+    const auto flame = ui.session.document().flame();
+    const Xform& xform = ui.session.editor().xform();
+    ImGui::Dummy(px(0, 3));
+    const std::array names{"Affine", xform.post == Affine<double>{} ? "Post-affine" : "Post-affine •"};
+    if (const auto clicked = segments(names, options.post, ImGui::GetContentRegionAvail().x))
+        options.post = *clicked == 1;
+    const Affine<double>& affine = options.post ? xform.post : xform.affine;
+    draw_numbers(ui, affine);
+
+    constexpr double growth = 1.25;
+    const double degrees = ImGui::GetIO().KeyShift ? 90 : editing::snap_degrees;
+    if (const auto clicked = button_row({{"↺", "Rotate by 15° to the left, or by 90° with Shift."},
+                                         {"↻", "Rotate by 15° to the right, or by 90° with Shift."},
+                                         {"−", "Make it smaller."},
+                                         {"+", "Make it larger."},
+                                         {"↔", "Flip it left to right."},
+                                         {"↕", "Flip it upside down."},
+                                         {"Reset", "Back to the dotted triangle, which changes nothing."}})) {
+        const std::array<std::pair<const char*, Affine<double>>, 7> results{
+            {{"Rotate triangle", editing::rotated(affine, -degrees)},
+             {"Rotate triangle", editing::rotated(affine, degrees)},
+             {"Scale triangle", editing::scaled(affine, 1 / growth, 1 / growth)},
+             {"Scale triangle", editing::scaled(affine, growth, growth)},
+             {"Flip triangle", editing::scaled(affine, -1, 1)},
+             {"Flip triangle", editing::scaled(affine, 1, -1)},
+             {"Reset triangle", {}}}};
+        set_affine(ui, results.at(*clicked).first, results.at(*clicked).second);
+    }
+
+    const auto clicked =
+        button_row({{"Snap", "Drags go in steps of 0.05 and 15°. Ctrl does the opposite for one drag.", true,
+                     ui.session.settings.snap},
+                    {"Hide others", "Shows only this xform's triangles.", true, !options.others},
+                    {"Step back", "Brings the triangles into view. The flame's frame stays where it is."}});
+    if (clicked == 0) ui.session.settings.snap ^= true;
+    if (clicked == 1) options.others ^= true;
+    if (clicked == 2) show_whole_triangles(ui);
+}
+
+void draw_symmetry(Ui& ui) {
+    struct Form {
+        int step = 3;
+    };
+    constexpr int greatest_order = 24;
+    int& step = ui.state<Form>().step;
+    heading("Symmetry");
+    step_slider("Copies", step, greatest_order, std::to_string(step + 1), "Round the origin.");
+    if (const auto clicked = button_row({{"Add rotation", "Adds an xform for each further copy.", step > 0},
+                                         {"Add with mirror", "The same, and one that mirrors left and right."}}))
+        ui.session.with_editor([&](Editor& editor) { editor.add_symmetry(*clicked == 0 ? step + 1 : -step - 1); });
+}
+
+} // namespace
+
+void edit_xform(Ui& ui, const std::string& what, const std::function<void(Xform&)>& change) {
+    ui.session.with_editor([&](Editor& editor) { editor.edit_xform(what, change); });
+}
+
+void draw_xform_chips(Session& session) {
+    const std::size_t count = editing::count_with_final(*session.document().flame());
+    const std::size_t rows = divide_up(count, chips_in_a_row);
+    ImGui::Dummy(px(0, 1));
+    ImGui::BeginChild("chips", {0, float(std::min(rows, most_chip_rows)) * px(chip_height + 4) - px(4)});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(4, 4));
+    const std::size_t selected = session.editor().selected();
+    const bool is_new =
+        std::exchange(*ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("selected")), int(selected)) != int(selected);
+    const float width = std::floor((ImGui::GetContentRegionAvail().x + px(4)) / chips_in_a_row) - px(4);
+    for (std::size_t xform = 0; xform < count; ++xform) {
+        if (xform % chips_in_a_row != 0) ImGui::SameLine();
+        draw_chip(session, xform, width);
+        if (xform == selected && is_new) ImGui::SetScrollHereY();
+    }
+    ImGui::PopStyleVar();
+    ImGui::EndChild();
+}
+
+void draw_xforms_panel(Ui& ui) {
+    draw_xform_chips(ui.session);
+    draw_actions(ui.session);
+    ImGui::Dummy(px(0, 1));
+    // A number that is being typed must not carry over to another xform.
+    ImGui::PushID(int(ui.session.editor().selected()));
+    ImGui::PushID(int(ui.session.document().index()));
+    draw_settings(ui);
+    draw_transform(ui);
+    draw_variations(ui);
+    ImGui::PopID();
+    ImGui::PopID();
+    draw_symmetry(ui);
+}
+
+} // namespace kiln::viewer

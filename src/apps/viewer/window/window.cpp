@@ -1,0 +1,310 @@
+#include "apps/viewer/window/window.hpp"
+
+#include "apps/viewer/panels/theme.hpp"
+
+#include <glad/gl.h>
+
+#include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+namespace kiln::viewer {
+namespace {
+
+std::atomic<bool> needs_redraw = true;
+
+std::string last_glfw_error() {
+    const char* description = nullptr;
+    glfwGetError(&description);
+    return description ? description : "no reason was given";
+}
+
+Window& owner_of(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
+
+/// GLFW names keys by their places on a US keyboard, but shortcuts go by the letters printed on them.
+int as_printed(int key, int scancode) {
+    const char* name = key == GLFW_KEY_UNKNOWN ? nullptr : glfwGetKeyName(key, scancode);
+    return name && name[0] >= 'a' && name[0] <= 'z' && !name[1] ? GLFW_KEY_A + (name[0] - 'a') : key;
+}
+
+/// The framebuffer's pixels to one screen coordinate.
+double pixel_ratio(GLFWwindow* window) {
+    int width = 0, pixels = 0;
+    glfwGetWindowSize(window, &width, nullptr);
+    glfwGetFramebufferSize(window, &pixels, nullptr);
+    return width > 0 ? double(pixels) / width : 1;
+}
+
+/// Null if no monitor shows that point of the screen.
+GLFWmonitor* monitor_at(const std::array<int, 2>& position) {
+    int count = 0;
+    GLFWmonitor** monitors = glfwGetMonitors(&count);
+    for (int index = 0; index < count; ++index) {
+        int x = 0, y = 0, width = 0, height = 0;
+        glfwGetMonitorWorkarea(monitors[index], &x, &y, &width, &height);
+        if (position[0] >= x && position[0] < x + width && position[1] >= y && position[1] < y + height)
+            return monitors[index];
+    }
+    return nullptr;
+}
+
+/// Empty on Wayland, which does not tell a window where it is.
+std::optional<std::array<int, 2>> position_of(GLFWwindow* window) {
+    int x = 0, y = 0;
+    glfwGetError(nullptr);
+    glfwGetWindowPos(window, &x, &y);
+    return glfwGetError(nullptr) == GLFW_NO_ERROR ? std::optional(std::array{x, y}) : std::nullopt;
+}
+
+/// The monitor under the middle of the window or, if that is not known, the primary one.
+GLFWmonitor* monitor_of(GLFWwindow* window) {
+    int width = 0, height = 0;
+    glfwGetWindowSize(window, &width, &height);
+    const auto corner = position_of(window);
+    GLFWmonitor* monitor = corner ? monitor_at({(*corner)[0] + width / 2, (*corner)[1] + height / 2}) : nullptr;
+    return monitor ? monitor : glfwGetPrimaryMonitor();
+}
+
+} // namespace
+
+Window::Library::Library() {
+    if (!glfwInit()) throw Error("cannot open a window ({}); kiln render needs no display", last_glfw_error());
+}
+
+Window::Library::~Library() { glfwTerminate(); }
+
+void Window::Destroy::operator()(GLFWwindow* window) const { glfwDestroyWindow(window); }
+
+Window::Window(const Settings& settings) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    glfwWindowHint(GLFW_MAXIMIZED, settings.maximised);
+    // A remembered size has been scaled already.
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, !settings.window_position);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "Kiln");
+    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "kiln");
+#ifdef GLFW_WAYLAND_APP_ID
+    // The desktop finds the window's icon and name in kiln.desktop by this.
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "kiln");
+#endif
+    window_.reset(glfwCreateWindow(settings.window_width, settings.window_height, "Kiln", nullptr, nullptr));
+    if (!window_) throw Error("cannot open a window with OpenGL 3.3 ({})", last_glfw_error());
+    glfwMakeContextCurrent(window_.get());
+    if (!gladLoadGL(glfwGetProcAddress)) throw Error("cannot load OpenGL");
+    wait_for_vertical_blank(true);
+
+    glfwSetWindowSizeLimits(window_.get(), least_window_width, least_window_height, GLFW_DONT_CARE, GLFW_DONT_CARE);
+    if (const auto& position = settings.window_position; position && monitor_at(*position))
+        glfwSetWindowPos(window_.get(), (*position)[0], (*position)[1]);
+
+    ImGui::CreateContext();
+    ImGui::GetIO().IniFilename = nullptr;
+    start_glfw_back_end(window_.get());
+    on_pointer({});
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+    listen();
+    glfwShowWindow(window_.get());
+}
+
+Window::~Window() {
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+}
+
+void Window::listen() {
+    GLFWwindow* own = window_.get();
+    glfwSetWindowUserPointer(own, this);
+    glfwSetKeyCallback(own, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+        owner_of(window).on_key(key, scancode, action, modifiers);
+    });
+    glfwSetCharCallback(own, [](GLFWwindow* window, unsigned character) { owner_of(window).on_text(character); });
+    glfwSetMouseButtonCallback(own, [](GLFWwindow* window, int button, int action, int) {
+        owner_of(window).on_button(button, action == GLFW_PRESS);
+    });
+    glfwSetCursorPosCallback(own, [](GLFWwindow* window, double x, double y) {
+        owner_of(window).on_pointer(pixel_ratio(window) * Position{x, y});
+    });
+    glfwSetCursorEnterCallback(own, [](GLFWwindow* window, int entered) {
+        if (!entered && !ImGui::IsAnyMouseDown()) owner_of(window).on_pointer({});
+    });
+    glfwSetScrollCallback(own, [](GLFWwindow* window, double, double notches) { owner_of(window).on_wheel(notches); });
+    glfwSetWindowFocusCallback(own, ImGui_ImplGlfw_WindowFocusCallback);
+    glfwSetDropCallback(own, [](GLFWwindow* window, int count, const char** paths) {
+        if (count > 0) owner_of(window).input_.dropped = paths[0];
+    });
+    glfwSetWindowRefreshCallback(own, [](GLFWwindow*) { needs_redraw = true; });
+    glfwSetFramebufferSizeCallback(own, [](GLFWwindow*, int, int) { needs_redraw = true; });
+    glfwSetWindowContentScaleCallback(own, [](GLFWwindow*, float, float) { needs_redraw = true; });
+}
+
+void Window::on_key(int key, int scancode, int action, int modifiers) {
+    constexpr std::array repeating{GLFW_KEY_UP, GLFW_KEY_LEFT, GLFW_KEY_RIGHT, GLFW_KEY_DOWN, GLFW_KEY_Y, GLFW_KEY_Z};
+    const int printed = as_printed(key, scancode);
+    const bool down = action != GLFW_RELEASE;
+    const bool is_shortcut = action == GLFW_PRESS || (down && std::ranges::count(repeating, printed) != 0);
+    const auto send = [=, this] {
+        send_key(window_.get(), key, printed, scancode, down);
+        if (is_shortcut) input_.pressed = {printed, modifiers};
+    };
+    // ImGui repeats a held key by its own clock, for which it needs only frames.
+    if (action == GLFW_REPEAT && !is_shortcut)
+        needs_redraw = true;
+    else
+        events_.push_back({EventKind::key, send});
+}
+
+void Window::on_text(unsigned character) {
+    events_.push_back({EventKind::text, [=, this] { ImGui_ImplGlfw_CharCallback(window_.get(), character); }});
+}
+
+void Window::on_button(int button, bool down) {
+    events_.push_back({EventKind::button, [=, this] { send_button(window_.get(), button, down); }});
+}
+
+void Window::on_pointer(std::optional<Position> pixel) {
+    const ImVec2 position = pixel ? ImVec2(float(pixel->x), float(pixel->y)) : ImVec2(-FLT_MAX, -FLT_MAX);
+    events_.push_back({EventKind::pointer, [=, this] { send_pointer(window_.get(), position); }});
+}
+
+void Window::on_wheel(double notches) {
+    events_.push_back({EventKind::wheel, [=, this] { ImGui_ImplGlfw_ScrollCallback(window_.get(), 0, notches); }});
+}
+
+bool Window::has_input() const { return !events_.empty() || input_.dropped; }
+
+/// ImGui loses input that piles up during a slow frame: 1.86 a quick key or click, and later versions the character
+/// that follows a Tab. So a key or a button gets a frame to itself, and only moves, notches or characters add up.
+void Window::send_next_events() {
+    for (bool more = !events_.empty(); more;) {
+        const EventKind kind = events_.front().kind;
+        events_.front().send();
+        events_.pop_front();
+        more = kind != EventKind::key && kind != EventKind::button && !events_.empty() && events_.front().kind == kind;
+    }
+}
+
+void Window::wait(double seconds) {
+    if (seconds > 0 && !(disturbed() && visible() && can_draw()))
+        glfwWaitEventsTimeout(seconds);
+    else
+        glfwPollEvents();
+}
+
+void Window::wake() {
+    if (!needs_redraw.exchange(true)) glfwPostEmptyEvent();
+}
+
+bool Window::disturbed() const { return needs_redraw || has_input(); }
+
+FrameInput Window::begin_frame(double ui_scale) {
+    needs_redraw = false;
+    float monitor_scale = 1;
+    glfwGetWindowContentScale(window_.get(), &monitor_scale, nullptr);
+    if (const float scale = monitor_scale * float(ui_scale); scale != scale_) {
+        scale_ = scale;
+        apply_theme(scale);
+    }
+    ImGui_ImplOpenGL3_NewFrame();
+    send_next_events();
+    begin_glfw_frame();
+
+    ImGuiIO& io = ImGui::GetIO();
+    const auto [width, height] = size();
+    io.DisplaySize = {float(width), float(height)};
+    io.DisplayFramebufferScale = {1, 1};
+    ImGui::NewFrame();
+    return std::exchange(input_, {});
+}
+
+void Window::draw_panels() {
+    ImGui::Render();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+Image Window::capture() const {
+    const auto [width, height] = size();
+    const std::size_t row_bytes = 4 * std::size_t(width);
+    Image image{width, height, std::vector<u8>(row_bytes * height)};
+    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, image.rgba.data());
+    for (int row = 0; row < height / 2; ++row) {
+        u8* upper = &image.rgba[row * row_bytes];
+        std::swap_ranges(upper, upper + row_bytes, &image.rgba[(height - 1 - row) * row_bytes]);
+    }
+    for (std::size_t alpha = 3; alpha < image.rgba.size(); alpha += 4) image.rgba[alpha] = 255;
+    return image;
+}
+
+void Window::present() {
+    if (is_paced_) frame_requests_.await_next(window_.get());
+    glfwSwapBuffers(window_.get());
+    // Frames that the driver queued would each add to the lag behind the mouse.
+    glFinish();
+}
+
+std::array<int, 2> Window::size() const {
+    int width = 0, height = 0;
+    glfwGetFramebufferSize(window_.get(), &width, &height);
+    return {std::max(width, 1), std::max(height, 1)};
+}
+
+bool Window::visible() const {
+    return glfwGetWindowAttrib(window_.get(), GLFW_VISIBLE) && !glfwGetWindowAttrib(window_.get(), GLFW_ICONIFIED) &&
+           !frame_requests_.have_stopped();
+}
+
+bool Window::take_close_request() {
+    const bool asked = glfwWindowShouldClose(window_.get());
+    glfwSetWindowShouldClose(window_.get(), GLFW_FALSE);
+    return asked;
+}
+
+void Window::bring_back() {
+    if (!visible()) glfwRestoreWindow(window_.get());
+    needs_redraw = true;
+}
+
+void Window::set_title(const std::string& title) {
+    if (title == title_) return;
+    title_ = title;
+    glfwSetWindowTitle(window_.get(), title.c_str());
+}
+
+void Window::toggle_full_screen() {
+    if (glfwGetWindowMonitor(window_.get())) {
+        const auto [x, y] = windowed_.window_position.value_or(std::array{0, 0});
+        glfwSetWindowMonitor(window_.get(), nullptr, x, y, windowed_.window_width, windowed_.window_height, 0);
+    } else if (GLFWmonitor* monitor = monitor_of(window_.get())) {
+        remember_geometry(windowed_);
+        const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+        glfwSetWindowMonitor(window_.get(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+    }
+}
+
+void Window::resize(int width, int height) { glfwSetWindowSize(window_.get(), width, height); }
+
+void Window::wait_for_vertical_blank(bool wait) {
+    is_paced_ = wait;
+    // On Wayland, a swap that waited would not return while the window is hidden.
+    glfwSwapInterval(wait && !FrameRequests::are_available());
+}
+
+void Window::remember_geometry(Settings& settings) const {
+    if (glfwGetWindowMonitor(window_.get())) return;
+    settings.maximised = glfwGetWindowAttrib(window_.get(), GLFW_MAXIMIZED);
+    if (settings.maximised) return;
+    if (const auto position = position_of(window_.get())) settings.window_position = position;
+    glfwGetWindowSize(window_.get(), &settings.window_width, &settings.window_height);
+}
+
+std::string Window::gl_renderer() const { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
+
+} // namespace kiln::viewer

@@ -1,0 +1,55 @@
+#pragma once
+// The accumulation modes on the CPU.
+
+#include "accumulation/accumulators.hpp"
+#include "backends/cpu/samples.hpp"
+#include "backends/cpu/team.hpp"
+#include "backends/histogram_builder.hpp"
+#include "util/platform/pages.hpp"
+
+namespace kiln::cpu {
+
+/// One mode's bins, and the totals that they empty into.
+class Collector {
+public:
+    virtual ~Collector() = default;
+
+    virtual Outlet& outlet(int worker) = 0;
+
+    /// The most samples that may be added between two calls of relieve().
+    virtual u64 capacity() const { return most_iterations; }
+    /// Empties the bins that are filling up. As for flush(), nothing may be adding meanwhile.
+    virtual void relieve() {}
+
+    /// Empties every bin, and returns the sum of the totals' counts.
+    u64 flush();
+
+    void add_totals(std::size_t first_total, std::span<const u64> totals);
+    const u64* totals() const { return bins_.totals; }
+
+protected:
+    /// Lays out and clears the totals and small bins. `spare_bytes` follow them, and are not cleared.
+    Collector(const SamplePlan& plan, Pages& pages, Team& team, std::size_t small_bin_bytes,
+              std::size_t spare_bytes = 0);
+
+    /// Brings what threads hold back into the bins.
+    virtual void gather() {}
+    virtual void drain(u32 first_cell, u32 end_cell) = 0;
+
+    /// Shares the cells out among the threads.
+    void for_cells(const std::function<void(u32, u32)>& job);
+
+    Team& team_;
+    HistogramFormat format_;
+    Bins bins_{};
+    std::byte* spare_ = nullptr;
+};
+
+/// `mode` is not `automatic`. The other arguments must outlive the result.
+std::unique_ptr<Collector> make_collector(Mode mode, const SamplePlan& plan, Pages& pages, Team& team,
+                                          std::size_t working_bytes);
+
+std::unique_ptr<Collector> make_tiled_collector(const SamplePlan& plan, Pages& pages, Team& team,
+                                                std::size_t working_bytes);
+
+} // namespace kiln::cpu

@@ -1,0 +1,60 @@
+#include "backends/cpu/device.hpp"
+
+#include "backends/cpu/histogram_builder.hpp"
+#include "backends/cpu/post_processor.hpp"
+#include "backends/cpu/team.hpp"
+#include "util/platform/memory_limits.hpp"
+
+#include <algorithm>
+#include <fstream>
+
+namespace kiln::cpu {
+namespace {
+
+constexpr int most_threads = 4096;
+
+std::string processor_name() {
+    std::ifstream processors("/proc/cpuinfo");
+    for (std::string line; std::getline(processors, line);)
+        if (const std::size_t colon = line.find(": "); line.starts_with("model name") && colon != std::string::npos)
+            return line.substr(colon + 2);
+    return "CPU";
+}
+
+class CpuDevice final : public Device {
+public:
+    CpuDevice(int threads, std::string_view arithmetic, std::function<FlockMaker(const SamplePlan&)> flocks)
+        : threads_(threads == 0 ? usable_cores() : threads), arithmetic_(arithmetic), flocks_(std::move(flocks)) {
+        if (threads < 0 || threads > most_threads)
+            throw Error("the number of threads must be from 1 to {}, got {}", most_threads, threads);
+    }
+
+    Backend backend() const override { return Backend::cpu; }
+    std::string name() const override {
+        return fmt::format("{} ({} thread{}, {})", processor_name(), threads_, threads_ == 1 ? "" : "s", arithmetic_);
+    }
+    std::string kind() const override { return "CPU, " + arithmetic_; }
+    std::size_t free_bytes() const override { return plannable_memory(); }
+    std::unique_ptr<Renderer> make_renderer() override { return cpu::make_renderer(threads_, flocks_); }
+    std::unique_ptr<Developer> make_developer() override {
+        return cpu::make_developer(std::min(threads_, usable_cores()));
+    }
+
+private:
+    int threads_;
+    std::string arithmetic_;
+    std::function<FlockMaker(const SamplePlan&)> flocks_;
+};
+
+} // namespace
+
+std::unique_ptr<Device> open_cpu(int threads, const InstructionSet& set) {
+    return std::make_unique<CpuDevice>(threads, set.name,
+                                       [set](const SamplePlan& plan) { return simd_flocks(plan, set); });
+}
+
+std::unique_ptr<Device> open_reference(int threads) {
+    return std::make_unique<CpuDevice>(threads, "double precision", reference_flocks);
+}
+
+} // namespace kiln::cpu

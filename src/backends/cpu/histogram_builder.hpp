@@ -1,0 +1,11 @@
+#pragma once
+
+#include "backends/cpu/walker_batch.hpp"
+#include "backends/histogram_builder.hpp"
+
+namespace kiln::cpu {
+
+/// A renderer on exactly this many threads, whose walkers come from `flocks`.
+std::unique_ptr<Renderer> make_renderer(int threads, std::function<FlockMaker(const SamplePlan&)> flocks);
+
+} // namespace kiln::cpu

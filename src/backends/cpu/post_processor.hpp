@@ -1,0 +1,12 @@
+#pragma once
+
+#include "postprocess/post_processor.hpp"
+
+#include <memory>
+
+namespace kiln::cpu {
+
+/// 0 threads means all cores. The picture does not depend on their number.
+std::unique_ptr<Developer> make_developer(int threads);
+
+} // namespace kiln::cpu

@@ -1,0 +1,56 @@
+#pragma once
+// What the rest of the program sees of the SIMD code, which is compiled once for each instruction set.
+//
+// The linker keeps one copy of an inline function, and might keep the one with AVX-512 in it. So that code is handed
+// plain pointers, uses no containers, and keeps all that it defines in its set's own namespace.
+
+#include "backends/cpu/samples.hpp"
+#include "sampling/kernel/walker.hpp"
+
+namespace kiln::cpu {
+
+inline constexpr u32 flock_stride = flock_capacity + vector_slack;
+
+/// Four numbers that one instruction moves.
+struct alignas(16) Quad {
+    float of[4];
+};
+
+/// A flock's walkers. Each stays at its index, and only lists of indices are sorted by xform.
+struct FlockState {
+    alignas(64) Quad points[flock_stride];   ///< x, y, z and colour.
+    alignas(64) Quad memories[flock_stride]; ///< The same of Point::memory.
+    alignas(64) u32 states[flock_stride], increments[flock_stride];
+    alignas(64) u32 rows[flock_stride], draws[flock_stride], xforms[flock_stride]; ///< Of the latest choice.
+    u32 count;
+    u16* lists;      ///< Room for flock_stride indices for each xform,
+    u16** list_ends; ///< and where each list ends.
+};
+
+/// A plan in the form that a kernel reads.
+struct LaneProgram {
+    /// Each value fills a whole vector, aligned as one. The integer tables are followed by `vector_slack` entries.
+    ProgramTables<float> tables;
+    const StepSettings<double>* settings;
+    bool remembers;
+};
+
+struct Kernel {
+    u32 lanes;
+    /// Draws the walkers' starting points from their streams.
+    void (*start)(const LaneProgram& program, FlockState& flock);
+    /// As Flock::run().
+    u64 (*run)(const LaneProgram& program, FlockState& flock, u32 steps, Outlet* outlet);
+};
+
+namespace portable {
+extern const Kernel kernel;
+}
+namespace avx2 {
+extern const Kernel kernel;
+}
+namespace avx512 {
+extern const Kernel kernel;
+}
+
+} // namespace kiln::cpu

@@ -1,0 +1,104 @@
+#include "backends/cpu/simd_batch.hpp"
+
+#include "backends/cpu/simd/kernel.hpp"
+#include "sampling/flush_to_zero.hpp"
+
+#include <algorithm>
+
+namespace kiln::cpu {
+namespace {
+
+/// Owns what a LaneProgram points to.
+class LaneTables {
+public:
+    LaneTables(const SamplePlan& plan, const Moment& moment, u32 lanes)
+        : values_(divide_up(moment.values.size() * lanes, std::size_t(vector_slack))),
+          weight_classes_(with_slack(moment.weight_classes)) {
+        auto* const values = reinterpret_cast<float*>(values_.data());
+        for (std::size_t i = 0; i < moment.values.size(); ++i)
+            std::fill_n(values + i * lanes, lanes, float(moment.values[i]));
+        program = {plan.program<float>(values), &moment.settings, plan.xforms.remembers};
+        // Only a table that fits in one vector is loaded whole, and so needs the slack.
+        if (moment.choices.size() < vector_slack) choices_ = with_slack(moment.choices);
+        program.tables.choices = choices_.empty() ? moment.choices.data() : choices_.data();
+        program.tables.weight_classes = weight_classes_.data();
+    }
+
+    LaneProgram program{};
+
+private:
+    struct alignas(64) WidestVector {
+        float of[vector_slack];
+    };
+
+    static std::vector<u32> with_slack(std::vector<u32> table) {
+        table.resize(table.size() + vector_slack);
+        return table;
+    }
+
+    std::vector<WidestVector> values_;
+    std::vector<u32> choices_, weight_classes_;
+};
+
+class SimdFlock final : public Flock {
+public:
+    SimdFlock(const SamplePlan& plan, const Moment& moment, const Kernel& kernel)
+        : orbits_(plan.orbits), kernel_(kernel), tables_(plan, moment, kernel.lanes),
+          lists_(std::size_t(plan.xforms.xform_count) * flock_stride),
+          // The spare entries keep other flocks' ends, which other threads write, off these cache lines.
+          list_ends_(plan.xforms.xform_count + 2 * vector_slack) {
+        state_.lists = lists_.data();
+        state_.list_ends = list_ends_.data() + vector_slack;
+        for (u32 xform = 0; xform < plan.xforms.xform_count; ++xform)
+            state_.list_ends[xform] = state_.lists + xform * flock_stride;
+    }
+
+    void start(u64 first_orbit, u32 count) override {
+        state_.count = count;
+        std::fill_n(state_.memories, count, Quad{});
+        for (u32 i = 0; i < count; ++i) {
+            const Stream<u32> stream = orbits_.stream_of(first_orbit + i);
+            state_.states[i] = stream.state;
+            state_.increments[i] = stream.increment;
+        }
+        [[maybe_unused]] const FlushToZero flushing;
+        kernel_.start(tables_.program, state_);
+    }
+
+    u64 run(u32 steps, Outlet* outlet) override {
+        [[maybe_unused]] const FlushToZero flushing;
+        return kernel_.run(tables_.program, state_, steps, outlet);
+    }
+
+private:
+    FlockState state_{};
+    const Orbits& orbits_;
+    const Kernel& kernel_;
+    const LaneTables tables_;
+    std::vector<u16> lists_;
+    std::vector<u16*> list_ends_;
+};
+
+} // namespace
+
+std::vector<InstructionSet> instruction_sets() {
+    std::vector<InstructionSet> sets;
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512cd") &&
+        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
+        sets.push_back({"AVX-512", &avx512::kernel});
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"))
+        sets.push_back({"AVX2", &avx2::kernel});
+#endif
+    sets.push_back({"portable", &portable::kernel});
+    return sets;
+}
+
+FlockMaker simd_flocks(const SamplePlan& plan, const InstructionSet& set) {
+    if (plan.precision == Precision::float64) return reference_flocks(plan);
+    return [&plan, kernel = set.kernel](const Moment& moment) {
+        return std::make_unique<SimdFlock>(plan, moment, *kernel);
+    };
+}
+
+} // namespace kiln::cpu

@@ -1,0 +1,61 @@
+#include "backends/cpu/team.hpp"
+
+#include "util/error.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <system_error>
+
+namespace kiln::cpu {
+
+Team::Team(int size) {
+    try {
+        for (int worker = 1; worker < size; ++worker)
+            threads_.emplace_back([this, worker](const std::stop_token& stop) { serve(stop, worker); });
+    } catch (const std::system_error& error) {
+        throw Error("cannot start {} threads: {}", size, error.what());
+    }
+}
+
+void Team::run(const std::function<void(int)>& job) {
+    std::unique_lock lock(mutex_);
+    job_ = &job;
+    busy_ = size();
+    ++round_;
+    lock.unlock();
+    started_.notify_all();
+    take_part(0);
+    lock.lock();
+    finished_.wait(lock, [this] { return busy_ == 0; });
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+}
+
+void Team::share_out(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& job) {
+    if (count <= grain) return job(0, count);
+    std::atomic<std::size_t> next = 0;
+    run([&](int) {
+        for (std::size_t first = next.fetch_add(grain); first < count; first = next.fetch_add(grain))
+            job(first, std::min(first + grain, count));
+    });
+}
+
+void Team::serve(const std::stop_token& stop, int worker) {
+    for (std::size_t served = 0;; ++served) {
+        if (std::unique_lock lock(mutex_); !started_.wait(lock, stop, [&] { return round_ != served; })) return;
+        take_part(worker);
+    }
+}
+
+void Team::take_part(int worker) {
+    std::exception_ptr failure;
+    try {
+        (*job_)(worker);
+    } catch (...) {
+        failure = std::current_exception();
+    }
+    const std::lock_guard lock(mutex_);
+    if (failure) failure_ = failure;
+    if (--busy_ == 0) finished_.notify_one();
+}
+
+} // namespace kiln::cpu

@@ -1,0 +1,260 @@
+// `tiled` on the CPU. Each thread sorts its samples into a queue for each tile, and sums a full queue with plain adds
+// while it holds that tile's lock. A tile is a run of cells whose packed bins fit in a core's own cache.
+
+#include "backends/cpu/collector.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <mutex>
+#include <type_traits>
+
+namespace kiln::cpu {
+namespace {
+
+constexpr std::size_t queue_bytes_per_thread = std::size_t(16) << 20, queue_bytes_in_all = std::size_t(512) << 20;
+constexpr std::size_t copy_bytes_per_thread = std::size_t(12) << 20;
+
+/// How many records ahead a bin is fetched.
+constexpr std::size_t lookahead = 32;
+constexpr std::size_t words_per_line = 8;
+
+/// A load may have to wait until the addresses of all earlier stores are known. So samples go in groups, and a group's
+/// loads come before its stores.
+constexpr u32 group = 4;
+
+template <u32 Count> KILN_HD void repeat(const auto& body) {
+#pragma GCC unroll 8
+    for (u32 i = 0; i < Count; ++i) body(i);
+}
+
+template <class Bin> struct Tiling {
+    /// The cell within its tile and, below it, as much of the shade as the bin depends on.
+    using Record = std::conditional_t<std::is_same_v<Bin, PlainBin>, u32, u64>;
+    static constexpr u32 shade_bits = sizeof(Record) == sizeof(u32) ? colour_code_bits : 32;
+    static constexpr int words = PackedAccumulator<Bin>::words;
+
+    std::size_t cells;
+    u32 tile_bits = 14;
+    std::size_t queue_length;
+    std::size_t copy_bytes; ///< For each thread.
+
+    Tiling(const Grid& grid, int threads, std::size_t working_bytes)
+        : cells(grid.cells()), copy_bytes(std::min(copy_bytes_per_thread, working_bytes / 2 / threads)) {
+        // The ends of many more queues than this would not stay in the cache.
+        constexpr std::size_t most_tiles = 512;
+        while (tiles() > most_tiles && tile_bits < 32 - colour_code_bits) ++tile_bits;
+        const std::size_t bytes =
+            std::min(queue_bytes_per_thread, std::min(queue_bytes_in_all, working_bytes / 2) / threads);
+        // An odd number of cache lines keeps the queues' starts in different sets.
+        queue_length = 16 * (std::min(bytes / sizeof(Record) / tiles(), tile_cells()) / 16 | 1);
+    }
+
+    std::size_t tile_cells() const { return std::size_t(1) << tile_bits; }
+    std::size_t tiles() const { return divide_up(cells, tile_cells()); }
+    std::size_t cells_in(std::size_t tile) const { return std::min(tile_cells(), cells - (tile << tile_bits)); }
+    std::size_t records_per_thread() const { return tiles() * queue_length + lookahead; }
+};
+
+template <class Bin> class TiledCollector final : public Collector {
+    using Record = typename Tiling<Bin>::Record;
+    static constexpr int words = Tiling<Bin>::words;
+    static constexpr u32 shade_bits = Tiling<Bin>::shade_bits;
+    static constexpr Record shade_mask = (Record(1) << shade_bits) - 1;
+
+public:
+    TiledCollector(const SamplePlan& plan, Pages& pages, Team& team, const Tiling<Bin>& tiling)
+        : Collector(plan, pages, team, words * sizeof(u64), team.size() * tiling.records_per_thread() * sizeof(Record)),
+          tiling_(tiling), locks_(tiling.tiles()) {
+        if constexpr (words == 1)
+            for (u32 code = 0; code < colour_code_count; ++code)
+                word_of_code_.push_back(amounts_of<Bin>(bins_.tables, code, 1).template word<u64>(0));
+        for (int worker = 0; worker < team.size(); ++worker)
+            sorters_.emplace_back(*this, reinterpret_cast<Record*>(spare_) + worker * tiling.records_per_thread());
+    }
+
+    Outlet& outlet(int worker) override { return sorters_[worker]; }
+
+private:
+    class alignas(64) Sorter final : public Outlet {
+    public:
+        Sorter(TiledCollector& owner, Record* records)
+            : owner_(owner), tiling_(owner.tiling_), queues_(tiling_.tiles()), histories_(tiling_.tiles()) {
+            for (Queue& queue : queues_) {
+                queue = {records, records + tiling_.queue_length - group};
+                records += tiling_.queue_length;
+            }
+        }
+
+        void add(const SampleRun& run) override {
+            seen_ += run.count;
+            u32 i = 0;
+            for (; i + group <= run.count; i += group) enqueue<group>(run.cells + i, run.shades + i);
+            for (; i < run.count; ++i) enqueue<1>(run.cells + i, run.shades + i);
+        }
+
+        /// Leaves nothing with this thread.
+        void hand_in(std::size_t tile) {
+            empty(tile);
+            if (histories_[tile].copy.empty()) return;
+            const Bins copy = copy_of(tile), shared = owner_.tile_bins(tile);
+            for (u32 cell = 0; cell < tiling_.cells_in(tile); ++cell) PackedAccumulator<Bin>{copy}.drain(cell, cell);
+            const std::lock_guard lock(owner_.locks_[tile].mutex);
+            for (std::size_t i = 0; i < tiling_.cells_in(tile) * Bin::channels; ++i)
+                if (copy.totals[i] != 0) shared.totals[i] += std::exchange(copy.totals[i], 0);
+        }
+
+    private:
+        struct Queue {
+            Record *next, *limit; ///< A group may run past the limit.
+        };
+        struct History {
+            u64 seen_when_emptied = 0;
+            std::vector<u64> copy; ///< This thread's own totals and packed bins, if the tile is busy.
+        };
+
+        template <u32 Count> KILN_HD void enqueue(const u32* cells, const u32* shades) {
+            Queue* queues[Count];
+            Record *places[Count], records[Count];
+            repeat<Count>([&](u32 i) {
+                queues[i] = &queues_[cells[i] >> tiling_.tile_bits];
+                records[i] = Record(cells[i]) << shade_bits | (shades[i] & shade_mask);
+            });
+            bool full = false;
+            repeat<Count>([&](u32 i) {
+                places[i] = queues[i]->next++;
+                full |= places[i] == queues[i]->limit;
+            });
+            repeat<Count>([&](u32 i) {
+                *places[i] = records[i];
+                __builtin_prefetch(places[i] + 32, 1);
+            });
+            if (full) [[unlikely]]
+                for (u32 i = 0; i < Count; ++i) overflow(cells[i] >> tiling_.tile_bits);
+        }
+
+        /// Threads would wait in line for a tile that draws much of the flame, so each sums it in a copy of its own.
+        __attribute__((noinline)) void overflow(std::size_t tile) {
+            if (queues_[tile].next <= queues_[tile].limit) return;
+            History& history = histories_[tile];
+            const u64 taken_to_fill = seen_ - std::exchange(history.seen_when_emptied, seen_);
+            const std::size_t size = tiling_.cells_in(tile) * (Bin::channels + words);
+            const bool busy = taken_to_fill < tiling_.queue_length * owner_.team_.size();
+            if (busy && owner_.team_.size() > 1 && history.copy.empty() &&
+                copy_bytes_ + size * sizeof(u64) <= tiling_.copy_bytes) {
+                history.copy.resize(size);
+                copy_bytes_ += size * sizeof(u64);
+            }
+            empty(tile);
+        }
+
+        Bins copy_of(std::size_t tile) {
+            u64* const totals = histories_[tile].copy.data();
+            return {totals, totals + tiling_.cells_in(tile) * Bin::channels};
+        }
+
+        void empty(std::size_t tile) {
+            Queue& queue = queues_[tile];
+            Record* const first = queue.limit + group - tiling_.queue_length;
+            const Record* const end = std::exchange(queue.next, first);
+            if (first == end) return;
+            if (!histories_[tile].copy.empty()) return owner_.sum(first, end, copy_of(tile));
+            const std::lock_guard lock(owner_.locks_[tile].mutex);
+            owner_.sum(first, end, owner_.tile_bins(tile));
+        }
+
+        TiledCollector& owner_;
+        const Tiling<Bin> tiling_;
+        std::vector<Queue> queues_;
+        std::vector<History> histories_;
+        u64 seen_ = 0;
+        std::size_t copy_bytes_ = 0;
+    };
+
+    struct alignas(64) Lock {
+        std::mutex mutex;
+    };
+
+    Bins tile_bins(std::size_t tile) const {
+        const std::size_t first = tile << tiling_.tile_bits;
+        return {bins_.totals + first * Bin::channels, static_cast<u64*>(bins_.small) + first * words};
+    }
+
+    /// The caller has `tile` to itself.
+    void sum(const Record* record, const Record* end, const Bins tile) const {
+        const Record cell_mask = tiling_.tile_cells() - 1;
+        const u64* const word_of_code = word_of_code_.data();
+        const AmountTables tables = bins_.tables;
+        u64* const bins = static_cast<u64*>(tile.small);
+        // Memory is read fastest in order, so a tile is fetched whole if most of its cache lines will be needed.
+        const std::size_t lines = tiling_.tile_cells() * words / words_per_line;
+        const bool dense = std::size_t(end - record) > 2 * lines;
+        if (dense)
+            for (std::size_t line = 0; line < lines; ++line) __builtin_prefetch(bins + line * words_per_line, 0, 2);
+
+        const auto add = [&](Record one) __attribute__((always_inline)) {
+            const std::size_t cell = one >> shade_bits & cell_mask;
+            const auto shade = u32(one & shade_mask);
+            if constexpr (words == 1) {
+                add_word(tile, cell, 0, word_of_code[shade]);
+            } else {
+                const auto amounts = amounts_of<Bin>(tables, colour_code_of(shade), weight_class_of(shade));
+                repeat<words>([&](int index) { add_word(tile, cell, index, amounts.template word<u64>(index)); });
+            }
+        };
+
+        for (; end - record >= group; record += group) {
+            Record records[group];
+            if (!dense)
+                repeat<group>([&](u32 i) {
+                    __builtin_prefetch(bins + (record[lookahead + i] >> shade_bits & cell_mask) * words, 1);
+                });
+            repeat<group>([&](u32 i) { records[i] = record[i]; });
+            repeat<group>([&](u32 i) { add(records[i]); });
+        }
+        for (; record != end; ++record) add(*record);
+    }
+
+    static KILN_HD void add_word(const Bins& tile, std::size_t cell, int index, u64 added) {
+        u64& word = static_cast<u64*>(tile.small)[cell * words + index];
+        const u64 before = std::exchange(word, word + added);
+        // No amount reaches a field's top bit, so only a carry can clear it.
+        if ((before & ~(before + added) & carries_out<Bin>(~u64(0), ~u64(0))) != 0) [[unlikely]]
+            credit_carries<Bin>(carries_out<Bin>(before, added),
+                                tile.totals + cell * Bin::channels + index * fields_in<Bin, u64>,
+                                [](u64* total, u64 amount) { *total += amount; });
+    }
+
+    void gather() override {
+        team_.run([this](int worker) {
+            // Threads start at different tiles, so that they seldom meet.
+            const std::size_t tiles = tiling_.tiles(), first = tiles * worker / team_.size();
+            for (std::size_t i = 0; i < tiles; ++i) sorters_[worker].hand_in((first + i) % tiles);
+        });
+    }
+
+    void drain(u32 first_cell, u32 end_cell) override {
+        const PackedAccumulator<Bin> packed{bins_};
+        for (u32 cell = first_cell; cell < end_cell; ++cell) packed.drain(cell, cell);
+    }
+
+    Tiling<Bin> tiling_;
+    std::vector<Lock> locks_;
+    std::vector<u64> word_of_code_;
+    std::deque<Sorter> sorters_;
+};
+
+template <class Bin>
+std::unique_ptr<Collector> make_for(const SamplePlan& plan, Pages& pages, Team& team, std::size_t working_bytes) {
+    return std::make_unique<TiledCollector<Bin>>(plan, pages, team,
+                                                 Tiling<Bin>(plan.format.grid, team.size(), working_bytes));
+}
+
+} // namespace
+
+std::unique_ptr<Collector> make_tiled_collector(const SamplePlan& plan, Pages& pages, Team& team,
+                                                std::size_t working_bytes) {
+    return plan.format.weighted() ? make_for<WeightedBin>(plan, pages, team, working_bytes)
+                                  : make_for<PlainBin>(plan, pages, team, working_bytes);
+}
+
+} // namespace kiln::cpu

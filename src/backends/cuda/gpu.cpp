@@ -1,0 +1,112 @@
+#include "backends/cuda/gpu.hpp"
+
+#include "backends/cuda/driver.hpp"
+#include "backends/cuda/histogram_builder.hpp"
+#include "backends/cuda/kernels.hpp"
+#include "backends/cuda/nvrtc.hpp"
+#include "backends/cuda/post_processor.hpp"
+
+#include <algorithm>
+
+namespace kiln::cuda {
+namespace {
+
+constexpr int oldest_architecture = 75;
+
+Hardware describe(const cudaDeviceProp& properties, const Limits& limits) {
+    const std::size_t reserved = properties.reservedSharedMemPerBlock;
+    const std::size_t shared = std::min(properties.sharedMemPerMultiprocessor, limits.shared_bytes);
+    const int architecture = 10 * properties.major + properties.minor;
+    return {.architecture = limits.architecture != 0 ? limits.architecture : architecture,
+            .processors = u32(properties.multiProcessorCount),
+            .shared_per_block = std::min(properties.sharedMemPerBlockOptin, shared - reserved),
+            .memory_bytes = std::min(properties.totalGlobalMem, limits.memory_bytes),
+            .vector_atomics = limits.vector_atomics,
+            .has_machine_code = has_machine_code_for(architecture)};
+}
+
+class Gpu final : public Device {
+public:
+    Gpu(const cudaDeviceProp& properties, const Limits& limits)
+        : name_(properties.name), hardware_(describe(properties, limits)) {}
+
+    Backend backend() const override { return Backend::cuda; }
+    std::string name() const override { return name_; }
+    std::string kind() const override { return name_; }
+    std::size_t free_bytes() const override { return std::min(free_gpu_bytes(), hardware_.memory_bytes); }
+    std::unique_ptr<Renderer> make_renderer() override { return cuda::make_renderer(hardware_, library_, warnings_); }
+    std::unique_ptr<Developer> make_developer() override { return cuda::make_developer(); }
+
+    /// The general kernel has only single precision.
+    bool supports(Precision precision) const override {
+        return precision != Precision::float64 || why_no_nvrtc(hardware_.architecture).empty();
+    }
+
+    void prepare(const SamplePlan& plan, const Accumulation& accumulation) override {
+        request_kernel(library_, plan, choose_strategy(plan, accumulation, hardware_), accumulation.specialise);
+    }
+
+    void on_warning(const Warnings::Listener& listener) override { warnings_.set_listener(listener); }
+
+private:
+    std::string name_;
+    Hardware hardware_;
+    Warnings warnings_;
+    KernelLibrary library_{hardware_.architecture};
+};
+
+std::string why_no_driver() {
+    if (!driver_is_installed()) return "no GPU was found, as NVIDIA's driver is not installed";
+    auto status = cudaError_t(KILN_DRIVER(cuInit)(0));
+    int version = 0, count = 0;
+    if (status == cudaSuccess && KILN_DRIVER(cuDriverGetVersion)(&version) == CUDA_SUCCESS &&
+        version / 1000 < CUDART_VERSION / 1000)
+        return fmt::format("the GPU's driver runs CUDA {}.{}, and Kiln was built with CUDA {}: {}", version / 1000,
+                           version % 1000 / 10, CUDART_VERSION / 1000, describe_fault(cudaErrorInsufficientDriver));
+    if (status == cudaSuccess) status = cudaGetDeviceCount(&count);
+    if (status == cudaSuccess) return {};
+    cudaGetLastError();
+    return fmt::format("{}: {}", status == cudaErrorNoDevice ? "no GPU was found" : "the GPU's driver did not start",
+                       describe_fault(status));
+}
+
+/// Finds the faults that would otherwise end the first render.
+void require_usable_gpu() {
+    // A 1080p picture and its queue fit in this; larger ones are cut into strips.
+    constexpr std::size_t least_free_bytes = std::size_t(256) << 20;
+    function_of(add_kernel());
+    if (const std::size_t free_bytes = free_gpu_bytes(); free_bytes < least_free_bytes)
+        throw DeviceError("the GPU has only {} MiB free: {}", free_bytes >> 20,
+                          describe_fault(cudaErrorMemoryAllocation));
+}
+
+} // namespace
+
+int gpu_count() {
+    int count = 0;
+    if (!why_no_driver().empty()) return 0;
+    check(cudaGetDeviceCount(&count), "being counted");
+    return count;
+}
+
+std::string why_no_gpu(int index) {
+    if (std::string reason = why_no_driver(); !reason.empty()) return reason;
+    const int count = gpu_count();
+    if (index < 0 || index >= count) return fmt::format("there is no GPU {}; the last is {}", index, count - 1);
+    const int architecture = 10 * gpu_attribute(cudaDevAttrComputeCapabilityMajor, index) +
+                             gpu_attribute(cudaDevAttrComputeCapabilityMinor, index);
+    if (architecture < oldest_architecture)
+        return fmt::format("the GPU is sm_{}, and Kiln needs sm_{} or later", architecture, oldest_architecture);
+    return {};
+}
+
+std::unique_ptr<Device> open_gpu(const Limits& limits, int index) {
+    if (const std::string reason = why_no_gpu(index); !reason.empty()) throw DeviceError("{}", reason);
+    choose_gpu(index);
+    require_usable_gpu();
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, index), "reading its properties");
+    return std::make_unique<Gpu>(properties, limits);
+}
+
+} // namespace kiln::cuda

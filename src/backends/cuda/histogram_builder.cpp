@@ -1,0 +1,279 @@
+#include "backends/cuda/histogram_builder.hpp"
+
+#include "backends/cuda/kernels.hpp"
+#include "backends/cuda/launch_sizer.hpp"
+#include "backends/cuda/plan_tables.hpp"
+#include "backends/cuda/stream_timer.hpp"
+#include "backends/cuda/tile_queue.hpp"
+#include "util/stopwatch.hpp"
+
+#include <algorithm>
+
+namespace kiln::cuda {
+namespace {
+
+KernelSource source_for(const SamplePlan& plan, const Strategy& strategy) {
+    return specialise(plan, strategy.mode, strategy.table_bytes(), strategy.block_moments);
+}
+
+class GpuRenderer final : public Renderer {
+public:
+    GpuRenderer(const Hardware& hardware, KernelLibrary& library, Warnings& warnings)
+        : hardware_(hardware), library_(library), warnings_(warnings) {}
+    ~GpuRenderer() override { cudaStreamSynchronize(stream()); }
+
+    void start(std::shared_ptr<const SamplePlan> plan, const Accumulation& accumulation) override {
+        timer_.take_seconds();
+        accumulation_ = accumulation;
+        statistics_ = {};
+        adopted_ = 0;
+        take_up(std::move(plan));
+        timer_.lap(stream(), [&] {
+            clear(totals_.data(), plan_->format.total_count() * sizeof(u64));
+            clear(small_.data(), small_bin_bytes(strategy_, plan_->format));
+            clear(counters_.data(), sizeof(Counters));
+        });
+    }
+
+    void extend(std::shared_ptr<const SamplePlan> plan) override {
+        require_same_format(plan_->format, plan->format);
+        const Strategy earlier = strategy_;
+        take_up(std::move(plan));
+        // `packed` and `tiled` keep their bins in different orders.
+        if (strategy_.mode != earlier.mode) timer_.lap(stream(), [&] { drain(earlier.mode, 0, nullptr); });
+    }
+
+    void add(std::size_t first_total, std::span<const u64> on_host) override {
+        constexpr std::size_t piece = std::size_t(1) << 20;
+        constexpr u32 threads = 256;
+        for (std::size_t done = 0; done < on_host.size(); done += piece) {
+            const auto count = u32(std::min(piece, on_host.size() - done));
+            const u64* added = added_.upload(on_host.subspan(done, count), stream(), "a part of a histogram");
+            launch(add_kernel(), {divide_up(count, threads), threads}, stream(),
+                   AddArguments{totals_.data() + first_total + done, added, count});
+        }
+        adopted_ += counts_among(on_host, first_total, plan_->format.channels);
+        check(cudaStreamSynchronize(stream()), "adding histograms");
+    }
+
+    void advance(u64 iterations) override {
+        const u64 left = strategy_.schedule.span - arguments_.time;
+        const u64 end_time =
+            arguments_.time + std::min(left, std::max(iterations / std::max(walkers_, u64(1)), u64(1)));
+        choose_kernel();
+        timer_.lap(stream(), [&] {
+            for (; arguments_.time < end_time; arguments_.time = arguments_.end_time) launch_until(end_time);
+        });
+    }
+
+    double progress() const override { return double(arguments_.time) / double(strategy_.schedule.span); }
+
+    Statistics flush() override {
+        timer_.lap(stream(), [&] {
+            clear(&counters_.data()->held, sizeof(u64));
+            drain(strategy_.mode, 0, &counters_.data()->held);
+        });
+        Counters counters{};
+        download(&counters, counters_.data(), sizeof(Counters));
+        statistics_.iterate_seconds += timer_.take_seconds();
+        statistics_.iterations = counters.iterations;
+        statistics_.deposits = counters.deposits;
+        statistics_.held = counters.held - adopted_;
+        return statistics_;
+    }
+
+    HistogramView totals() const override { return {plan_->format, totals_.data()}; }
+
+    void read(std::size_t first_total, std::span<u64> to_host) const override {
+        download(to_host.data(), totals_.data() + first_total, to_host.size_bytes());
+    }
+
+private:
+    cudaStream_t stream() const { return stream_.get(); }
+    std::size_t table_bytes() const {
+        if (statistics_.specialised) return table_bytes_;
+        return strategy_.mode == Mode::tiled && !plan_->format.weighted() ? spill_words<PlainBin> * sizeof(u32) : 0;
+    }
+    bool in_double() const { return plan_->precision == Precision::float64; }
+
+    void take_up(std::shared_ptr<const SamplePlan> plan) {
+        plan_ = std::move(plan);
+        const Stopwatch planning;
+        strategy_ = choose_strategy(*plan_, accumulation_, hardware_);
+        walkers_ = std::min(strategy_.walkers(), plan_->orbits.count());
+        statistics_.mode = strategy_.mode;
+        statistics_.walkers = std::max(statistics_.walkers, walkers_);
+        statistics_.iterate_seconds += planning.seconds();
+
+        const Stopwatch loading;
+        specialised_ = request_kernel(library_, *plan_, strategy_, accumulation_.specialise);
+        const KernelSource source = source_for(*plan_, strategy_);
+        table_bytes_ = source.table_bytes;
+        statistics_.compile_seconds += loading.seconds();
+
+        prepare_sizer(fmt::format("{} {}", plan_->settings.load_rounds, source.text));
+
+        arguments_ = {.block_moments = strategy_.block_moments,
+                      .general_sink = general_sink(strategy_.mode, plan_->format.weighted()),
+                      .orbits = plan_->orbits,
+                      .schedule = strategy_.schedule};
+        allocate();
+        tables_.upload(*plan_, stream(), arguments_);
+
+        const Stopwatch compiling;
+        if (specialised_.valid() && (in_double() || accumulation_.specialise != Specialise::in_background))
+            specialised_.wait();
+        kernel_ = nullptr;
+        choose_kernel();
+        statistics_.compile_seconds += compiling.seconds();
+    }
+
+    /// What was measured of earlier launches holds only for plans of the same structure.
+    void prepare_sizer(std::string structure) {
+        launch_timer_.take_seconds();
+        if (structure == sized_structure_)
+            sizer_.step_back();
+        else
+            sizer_ = {};
+        sized_structure_ = std::move(structure);
+    }
+
+    void clear(void* memory, std::size_t bytes) const {
+        check(cudaMemsetAsync(memory, 0, bytes, stream()), "clearing");
+    }
+
+    void download(void* to, const void* from, std::size_t bytes) const {
+        check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream()), "rendering");
+        check(cudaStreamSynchronize(stream()), "rendering");
+    }
+
+    void allocate() {
+        const std::size_t small_bytes = small_bin_bytes(strategy_, plan_->format);
+        const std::size_t histogram_bytes = plan_->format.total_count() * sizeof(u64) + small_bytes;
+        if (histogram_bytes > hardware_.memory_bytes)
+            throw Error(
+                "the histogram ({} MiB) does not fit in the GPU's memory ({} MiB); lower the size or the supersampling",
+                histogram_bytes >> 20, hardware_.memory_bytes >> 20);
+        // The queue gives way to a growing histogram.
+        const bool grows = plan_->format.total_count() > totals_.capacity() || small_bytes > small_.capacity();
+        if (grows) tile_queue_.release();
+        arguments_.bins.totals = totals_.reserve(plan_->format.total_count(), "the histogram");
+        arguments_.bins.small = small_.reserve(small_bytes, "the histogram");
+        arguments_.bins.vector_atomics = hardware_.vector_atomics;
+        const std::size_t walker_bytes = in_double() ? sizeof(Walker<double>) : sizeof(Walker<float>);
+        arguments_.shelves =
+            shelves_.reserve(walker_bytes * strategy_.schedule.shelves() * strategy_.block_threads, "the walkers");
+        arguments_.counters = counters_.reserve(1, "the counters");
+        if (strategy_.mode != Mode::tiled) return;
+
+        // Half is left for the filters and for other programs.
+        const std::size_t spare =
+            std::min(free_gpu_bytes() + tile_queue_.bytes(), hardware_.memory_bytes - histogram_bytes) / 2;
+        tile_queue_.start(*plan_, strategy_, std::min(spare, accumulation_.working_bytes));
+    }
+
+    void choose_kernel() {
+        if (specialised_.valid() && is_ready(specialised_)) take_specialised_kernel();
+        if (!kernel_) {
+            if (!hardware_.has_machine_code)
+                warnings_.report("this build has no machine code for the card, so the driver must compile some, which "
+                                 "can take a minute the first time");
+            kernel_ = std::make_shared<Kernel>(Kernel{function_of(general_kernel())});
+            allow_all_shared_memory(kernel_->function);
+        }
+        statistics_.specialised = kernel_->library != nullptr;
+    }
+
+    void take_specialised_kernel() {
+        try {
+            if (auto kernel = std::exchange(specialised_, {}).get()) kernel_ = std::move(kernel);
+        } catch (const Error& failure) {
+            const std::string_view message = failure.what();
+            if (in_double())
+                throw Error("double precision on a GPU needs a kernel compiled for the flame, but {}", message);
+            // A compiler's log runs over many lines, of which the first names the fault.
+            warnings_.report(fmt::format("{}; using the general kernel, which is about ten times slower",
+                                         message.substr(0, message.find('\n'))));
+        }
+    }
+
+    /// Makes one launch from arguments_.time, and leaves the time that it reaches in arguments_.end_time.
+    void launch_until(u64 latest) {
+        // The tiled mode may shorten the launch, so its steps are known only once it is queued.
+        const auto steps = std::make_shared<u64>();
+        const auto enqueue = [&] {
+            arguments_.end_time = std::min(latest, arguments_.time + longest_launch());
+            if (strategy_.mode == Mode::tiled)
+                tile_queue_.run(*kernel_, table_bytes(), arguments_);
+            else
+                launch_function(kernel_->function, {strategy_.schedule.slots, strategy_.block_threads, table_bytes()},
+                                stream(), &arguments_);
+            *steps = arguments_.end_time - arguments_.time;
+        };
+        launch_timer_.lap(stream(), enqueue, [this, steps](double seconds) { sizer_.note(*steps, seconds); });
+        if (strategy_.mode == Mode::racy) drain(Mode::racy, FloatBins<PlainBin>::exact_count, nullptr);
+    }
+
+    /// In steps.
+    u64 longest_launch() const {
+        // A hot cell can make global atomics hundreds of times slower than the warm-up that was timed before them.
+        constexpr u64 most_direct_steps = 1024;
+        u64 steps = strategy_.mode == Mode::tiled ? sizer_.steps() : std::min(sizer_.steps(), most_direct_steps);
+        if (strategy_.mode == Mode::racy)
+            steps = std::min(steps, FloatBins<PlainBin>::samples_between_drains / strategy_.walkers());
+        return std::min(steps, strategy_.schedule.longest_launch());
+    }
+
+    void drain(Mode mode, float least_count, u64* held) const {
+        constexpr u32 threads = 256, blocks_per_processor = 32;
+        const auto cells = u32(plan_->format.grid.cells());
+        const u32 blocks = std::min(cells / threads + 1, blocks_per_processor * hardware_.processors);
+        launch(drain_kernel(mode, plan_->format.weighted()), {blocks, threads}, stream(),
+               DrainArguments{arguments_.bins, strategy_.map, cells, least_count, held});
+    }
+
+    Hardware hardware_;
+    KernelLibrary& library_;
+    Warnings& warnings_;
+    OwnedStream stream_ = make_stream();
+    StreamTimer timer_;        ///< Times whole calls, with the gaps between their launches, for the statistics.
+    StreamTimer launch_timer_; ///< Times single launches, for the sizer.
+    LaunchSizer sizer_;
+    std::string sized_structure_;
+
+    std::shared_ptr<const SamplePlan> plan_;
+    Accumulation accumulation_;
+    Strategy strategy_{};
+    u64 walkers_ = 0;
+    u64 adopted_ = 0; ///< The counts that add() brought.
+    Statistics statistics_;
+    IterateArguments arguments_{};
+    FutureKernel specialised_;
+    std::size_t table_bytes_ = 0; ///< What that kernel needs for this plan.
+    std::shared_ptr<const Kernel> kernel_;
+
+    PlanTables tables_;
+    DeviceBuffer<u64> totals_, added_;
+    DeviceBuffer<std::byte> small_, shelves_;
+    DeviceBuffer<Counters> counters_;
+    TileQueue tile_queue_{hardware_, stream()};
+};
+
+} // namespace
+
+FutureKernel request_kernel(KernelLibrary& library, const SamplePlan& plan, const Strategy& strategy,
+                            Specialise specialise) {
+    // The general kernel makes this many samples in less time than a compile takes.
+    constexpr u64 short_render = 1ULL << 30;
+    // The general kernel has only single precision.
+    if (plan.precision == Precision::float64) specialise = Specialise::always;
+    if (specialise == Specialise::never) return {};
+    const bool may_compile = specialise != Specialise::when_it_pays || plan.pass_samples > short_render;
+    return library.request(source_for(plan, strategy).text, may_compile);
+}
+
+std::unique_ptr<Renderer> make_renderer(const Hardware& hardware, KernelLibrary& library, Warnings& warnings) {
+    return std::make_unique<GpuRenderer>(hardware, library, warnings);
+}
+
+} // namespace kiln::cuda

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "backends/cuda/kernel_library.hpp"
+#include "backends/cuda/strategy.hpp"
+#include "backends/cuda/warnings.hpp"
+
+namespace kiln::cuda {
+
+std::unique_ptr<Renderer> make_renderer(const Hardware& hardware, KernelLibrary& library, Warnings& warnings);
+
+/// The specialised kernel that a render would use, as `specialise` allows.
+FutureKernel request_kernel(KernelLibrary& library, const SamplePlan& plan, const Strategy& strategy,
+                            Specialise specialise);
+
+} // namespace kiln::cuda

@@ -1,0 +1,101 @@
+#pragma once
+// What the host passes to the kernels.
+
+#include "accumulation/accumulators.hpp"
+#include "accumulation/tiled.hpp"
+#include "sampling/kernel/schedule.hpp"
+#include "sampling/kernel/walker.hpp"
+
+namespace kiln::cuda {
+
+inline constexpr u32 warp_size = 32;
+/// Kernels are compiled to keep this many threads on a multiprocessor, which every card can.
+inline constexpr u32 threads_per_processor = 1024;
+
+struct Counters {
+    u64 iterations, deposits, held;
+};
+
+inline constexpr u32 no_cell = ~0U;
+
+/// For sorting samples into batches.
+struct SortArguments {
+    TileMap map;
+    const RunCursor* runs; ///< As in an empty batch.
+    u32* queue;            ///< Each block's batches, one after another.
+    u32* demand;           ///< Receives each tile's claims in the batch numbered `measured_batch` of every block.
+    u32 batch_steps, batch_quads, batches_per_block, measured_batch;
+    u32 hot_cell; ///< Summed in registers and never queued.
+};
+
+/// A thread's hot-cell sums are packed fields, which hold this many samples without a carry.
+inline constexpr u32 most_batch_steps = 256;
+
+/// A block whose sink roams sums this many of the cells that overflow their runs in shared memory.
+inline constexpr u32 spill_cells = 256;
+/// Their numbers, then each channel. Weighted sums would outgrow a word, so only plain bins have them.
+template <class Bin>
+inline constexpr u32 spill_words = Bin::channels == PlainBin::channels ? spill_cells*(1 + Bin::channels) : 0;
+
+/// A batch follows its cursors in shared memory.
+KILN_HD constexpr u32 cursor_quads(u32 tiles) { return divide_up(tiles, records_per_quad); }
+
+/// A plan's moments, in its precision. Their tables lie one after another, and IterateArguments::program has the first.
+struct MomentArguments {
+    const u64* first_orbits;
+    const void* settings;
+    u32 count;
+    u32 value_count, choice_count; ///< Of each. With 0 choices, all share the first's.
+
+    KILN_HD u32 moment_of(u64 orbit) const {
+        u32 reached = 0;
+        for (u32 span = count; span > 1; span -= span / 2)
+            reached += orbit >= first_orbits[reached + span / 2] ? span / 2 : 0;
+        return reached;
+    }
+};
+
+/// As many xform values as fit beside the rest in 4 KB of kernel arguments.
+inline constexpr u32 argument_values = 768;
+
+struct IterateArguments {
+    StepSettings<float> settings;
+    ProgramTables<float> program;
+    MomentArguments moments;
+    u32 block_moments; ///< The most that one group of orbits spans.
+    bool shares_rare_choices;
+    u8 general_sink; ///< Which mode and bin format the general kernel runs; see general_sink().
+    Orbits orbits;
+    Schedule schedule;
+    u64 time, end_time;
+    void* shelves; ///< Walkers.
+    Counters* counters;
+    Bins bins;
+    SortArguments sort;
+    /// The start of program.values. An instruction takes an operand from here without loading it.
+    alignas(16) float values[argument_values];
+};
+
+struct SumArguments {
+    TileMap map;
+    const TileJob* jobs;
+    const u32* queue;
+    u32 batch_quads, weight_classes;
+    Bins bins;
+};
+
+struct AddArguments {
+    u64* totals;
+    const u64* added;
+    u32 count;
+};
+
+struct DrainArguments {
+    Bins bins;
+    TileMap map; ///< For the tiled mode.
+    u32 cells;
+    float least_count; ///< For the float modes: bins below it are left.
+    u64* held;         ///< If not null, receives the sum of the totals' counts.
+};
+
+} // namespace kiln::cuda

@@ -1,0 +1,166 @@
+#pragma once
+// The Program (see sampling/kernel/walker.hpp) of a kernel compiled for one flame structure. kernel_source.cpp writes
+// the Structure; the flame's numbers still arrive as data.
+
+#include "backends/cuda/kernel/iterate.cuh"
+#include "backends/cuda/kernel/rare_choice.hpp"
+
+namespace kiln::cuda {
+
+template <template <class> class Variation, Stage stage, u32 offset> struct FixedOperation {
+    template <class Real>
+    static __device__ __forceinline__ void apply(Record<Real> record, XformState<Real>& state, Random<Real>& random) {
+        apply_variation(record.template read<Variation<Real>>(offset), stage, state, random);
+    }
+};
+
+/// The layout that some of a flame's xforms share.
+template <u32 post_offset, u32 direct_colour_offset, class... Operations> struct Shape {
+    template <class Real>
+    static __device__ __forceinline__ void apply(Record<Real> record, Point<Real>& point, Random<Real>& random) {
+        transform(point, record, XformLayout{0, sizeof...(Operations), post_offset, direct_colour_offset},
+                  [&]([[maybe_unused]] XformState<Real>& state) { (Operations::apply(record, state, random), ...); });
+    }
+};
+
+template <class Structure> class SpecialisedProgram {
+public:
+    using Real = typename Structure::Real;
+
+    static __device__ u32 shared_word_count(const IterateArguments& arguments) {
+        return values_start(arguments) +
+               Structure::shared_values * (Structure::reads_moments ? arguments.block_moments : 1);
+    }
+
+    __device__ SpecialisedProgram(const IterateArguments& arguments, u32* shared)
+        : arguments_(arguments), shared_(shared) {
+        if constexpr (!Structure::reads_moments) copy_tables(0, 1);
+    }
+
+    __device__ __forceinline__ StepSettings<Real> settings_for(u64 group) {
+        if constexpr (Structure::shares_rare_choices)
+            rare_ = RareChoice(arguments_.orbits, group * blockDim.x + threadIdx.x);
+        if constexpr (Structure::reads_moments) {
+            const u32 first = moment_in(arguments_, group, 0), last = moment_in(arguments_, group, blockDim.x - 1);
+            moment_ = moment_in(arguments_, group, threadIdx.x);
+            own_choices_ = computed_once(choices_move(arguments_) ? (moment_ - first) * choice_words : 0);
+            own_values_ = computed_once(values_start(arguments_) + (moment_ - first) * Structure::shared_values);
+            __syncthreads();
+            copy_tables(first, last - first + 1);
+            __syncthreads();
+            load_choices();
+            return settings_at<Real>(arguments_, moment_);
+        } else {
+            load_choices();
+            StepSettings<float> settings = arguments_.settings;
+            auto& [a, b, c, d, e, f] = settings.camera;
+            hold_in_registers(arguments_, a, b, c, d, e, f, settings.colour_scale, settings.colour_spread,
+                              settings.colour_bias, settings.last_colour, settings.columns, settings.dither_mask);
+            return settings;
+        }
+    }
+
+    static __device__ constexpr bool may_move() { return Structure::reads_moments; }
+    static __device__ constexpr bool has_final() { return Structure::has_final; }
+    static __device__ constexpr bool has_xaos() { return Structure::has_xaos; }
+    static __device__ constexpr bool has_depth_camera() { return Structure::has_depth_camera; }
+    static __device__ constexpr bool may_blend_colours() { return Structure::blends_colours; }
+    static __device__ constexpr bool has_extras(const StepSettings<Real>&) { return Structure::has_extras; }
+
+    /// Makes dead code of whatever computes the parts of a point that this flame never reads.
+    static __device__ void forget_unused(Point<Real>& point) {
+        if (!Structure::has_depth) point.z = 0;
+        if (!Structure::remembers) point.memory = {};
+    }
+
+    __device__ u32 weight_class(u32 xform) const {
+        return __ldg(arguments_.program.weight_classes + moment_ * arguments_.program.xform_count + xform);
+    }
+
+    __device__ __forceinline__ u32 choose(u32 row, u32 draw, const Tries& tries) const {
+        if constexpr (Structure::column_bits == 0) return choose_by_ends(ends_, Structure::xform_count, draw);
+        const u32 xform = choose_xform(choices(), Structure::column_bits, has_xaos() ? row : 0, draw);
+        return Structure::shares_rare_choices ? rare_(xform, rare_xforms_, choices(), Structure::column_bits, tries)
+                                              : xform;
+    }
+
+    __device__ __forceinline__ void apply(u32 xform, Point<Real>& point, Random<Real>& random) const {
+        forget_unused(point);
+        Structure::apply(*this, xform, point, random);
+    }
+
+    __device__ __forceinline__ void apply_final(Point<Real>& point, Random<Real>& random) const {
+        forget_unused(point);
+        Structure::apply_final(*this, point, random);
+    }
+
+    /// For an xform that all the threads in a branch share.
+    template <u32 xform> __device__ Record<Real> fixed_record() const {
+        if constexpr (!Structure::reads_moments && (xform + 1) * Structure::record_size <= argument_values)
+            return {arguments_.values + xform * Structure::record_size};
+        else
+            return record(xform);
+    }
+
+    /// For one that differs from thread to thread.
+    __device__ Record<Real> record(u32 xform) const {
+        const auto* values =
+            reinterpret_cast<const Real*>(Structure::shared_values ? shared_ + own_values_ : value_words_at(moment_));
+        return {static_cast<const Real*>(__builtin_assume_aligned(values + xform * Structure::record_size, 16))};
+    }
+
+private:
+    static constexpr u32 choice_words = round_up(Structure::shared_choices, records_per_quad);
+
+    static __device__ bool choices_move(const IterateArguments& arguments) {
+        return Structure::reads_moments && arguments.moments.choice_count != 0;
+    }
+    /// In shared memory, the moments' values follow their choices.
+    static __device__ u32 values_start(const IterateArguments& arguments) {
+        return choice_words * (choices_move(arguments) ? arguments.block_moments : 1);
+    }
+
+    __device__ const u32* choices() const {
+        return Structure::shared_choices ? shared_ + own_choices_ : choices_at(moment_);
+    }
+
+    __device__ __forceinline__ void load_choices() {
+        if constexpr (Structure::shares_rare_choices)
+            rare_xforms_ = RareChoice::xforms(choices(), Structure::column_bits);
+        if constexpr (Structure::column_bits == 0) {
+            KILN_UNROLL
+            for (u32 xform = 0; xform + 1 < Structure::xform_count; ++xform) ends_[xform] = choices()[xform];
+        }
+    }
+
+    __device__ const u32* choices_at(u32 moment) const {
+        return arguments_.program.choices + u64(moment) * arguments_.moments.choice_count;
+    }
+    __device__ const u32* value_words_at(u32 moment) const {
+        return reinterpret_cast<const u32*>(reinterpret_cast<const Real*>(arguments_.program.values) +
+                                            u64(moment) * arguments_.moments.value_count);
+    }
+
+    __device__ void copy_tables(u32 first_moment, u32 count) const {
+        KILN_NO_UNROLL
+        for (u32 held = 0; held < count; ++held) {
+            u32* const values = shared_ + values_start(arguments_) + held * Structure::shared_values;
+            KILN_NO_UNROLL
+            for (u32 i = threadIdx.x; i < Structure::shared_values; i += blockDim.x)
+                values[i] = value_words_at(first_moment + held)[i];
+            if (held != 0 && !choices_move(arguments_)) continue;
+            KILN_NO_UNROLL
+            for (u32 i = threadIdx.x; i < Structure::shared_choices; i += blockDim.x)
+                shared_[held * choice_words + i] = choices_at(first_moment + held)[i];
+        }
+    }
+
+    const IterateArguments& arguments_;
+    u32* shared_;
+    RareChoice rare_;
+    u32 ends_[most_compared_xforms] = {}, rare_xforms_ = 0;
+    u32 moment_ = 0;
+    u32 own_choices_ = 0, own_values_ = choice_words; ///< Where that moment's tables are in shared memory.
+};
+
+} // namespace kiln::cuda

@@ -1,0 +1,146 @@
+#include "backends/cuda/kernel_source.hpp"
+
+#include "backends/cuda/kernel/arguments.hpp"
+#include "backends/cuda/rare_choice_table.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+namespace kiln::cuda {
+namespace {
+
+/// The xforms that have one layout, and so can run as one branch on different numbers.
+struct ShapeGroup {
+    std::string shape;
+    std::vector<u32> xforms;
+};
+
+std::string shape_of(const XformTables& tables, u32 xform) {
+    const XformLayout& layout = tables.layouts[xform];
+    std::string shape = fmt::format("Shape<{}, {}", layout.post_offset, layout.direct_colour_offset);
+    for (const Operation& operation :
+         std::span(tables.operations).subspan(layout.first_operation, layout.operation_count)) {
+        constexpr std::array stages{"pre", "regular", "post"};
+        shape += fmt::format(", FixedOperation<{}, Stage::{}, {}>", variation_types()[operation.type].cpp_name,
+                             stages[int(operation.stage)], operation.offset);
+    }
+    return shape + ">";
+}
+
+/// Smallest first.
+std::vector<ShapeGroup> group_by_shape(const XformTables& tables) {
+    std::vector<ShapeGroup> groups;
+    for (u32 xform = 0; xform < tables.xform_count; ++xform) {
+        const std::string shape = shape_of(tables, xform);
+        auto group = std::ranges::find(groups, shape, &ShapeGroup::shape);
+        if (group == groups.end()) group = groups.insert(group, {shape});
+        group->xforms.push_back(xform);
+    }
+    std::ranges::stable_sort(groups, {}, [](const ShapeGroup& group) { return group.xforms.size(); });
+    return groups;
+}
+
+std::string call_of(const ShapeGroup& group) {
+    const std::string record =
+        group.xforms.size() == 1 ? fmt::format("template fixed_record<{}>()", group.xforms[0]) : "record(xform)";
+    return fmt::format("{}::apply(program.{}, point, random);", group.shape, record);
+}
+
+std::string branches_of(const std::vector<ShapeGroup>& groups) {
+    std::string text;
+    for (const ShapeGroup& group : std::span(groups).first(groups.size() - 1))
+        text += fmt::format("        if (xform == {}) return {}\n", fmt::join(group.xforms, " || xform == "),
+                            call_of(group));
+    return text + fmt::format("        {}\n", call_of(groups.back()));
+}
+
+std::string includes_of(const XformTables& tables) {
+    std::set<std::string> headers{"backends/cuda/kernel/specialised.cuh", "backends/cuda/kernel/tiled_accumulator.cuh"};
+    for (const Operation& operation : tables.operations) headers.insert(variation_types()[operation.type].header);
+    return fmt::format("#include \"{}\"\n", fmt::join(headers, "\"\n#include \""));
+}
+
+std::string_view sink_of(Mode mode) {
+    return std::array{"AtomicSink", "RacySink", "PackedSink", "TiledSink", "", "DiscardSink"}[int(mode)];
+}
+
+constexpr std::string_view outline = R"({includes}
+namespace kiln::cuda {{
+
+struct Structure {{
+    using Real = {real};
+    static constexpr bool reads_moments = {reads_moments}, shares_rare_choices = {shares_rare};
+    static constexpr u32 xform_count = {xform_count}, record_size = {record_size}, column_bits = {column_bits};
+    static constexpr u32 shared_values = {shared_values}, shared_choices = {shared_choices};
+    static constexpr bool has_final = {has_final}, has_xaos = {has_xaos};
+    static constexpr bool has_depth = {has_depth}, has_depth_camera = {has_depth_camera};
+    static constexpr bool has_extras = {has_extras}, remembers = {remembers}, blends_colours = {blends_colours};
+
+    template <class Program>
+    static __device__ __forceinline__ void apply(const Program& program, u32 xform, Point<Real>& point, Random<Real>& random) {{
+{branches}    }}
+
+    template <class Program>
+    static __device__ __forceinline__ void apply_final(const Program& program, Point<Real>& point, Random<Real>& random) {{
+        {final}
+    }}
+}};
+
+extern "C" __global__ void __launch_bounds__(threads_per_processor, 1) {name}(const __grid_constant__ IterateArguments arguments) {{
+    iterate<SpecialisedProgram<Structure>, {sink}<{bin}{roams}>>(arguments);
+}}
+
+}}
+)";
+
+} // namespace
+
+bool shares_rare_choices(const SamplePlan& plan) {
+    constexpr std::size_t fewest_shapes = 4;
+    return !plan.choices.has_xaos && plan.choices.column_bits != 0 && plan.xforms.xform_count <= warp_size &&
+           plan.precision == Precision::float32 && group_by_shape(plan.xforms).size() >= fewest_shapes;
+}
+
+bool choices_move(const SamplePlan& plan) {
+    return std::ranges::any_of(plan.moments,
+                               [&](const Moment& moment) { return moment.choices != plan.moments[0].choices; });
+}
+
+KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t most_table_bytes, u32 block_moments) {
+    const XformTables& xforms = plan.xforms;
+    const bool roams = mode == Mode::tiled && plan.moments.size() > 1;
+    const std::size_t spill = roams && !plan.format.weighted() ? spill_words<PlainBin> : 0;
+    const std::size_t most_words = std::max(most_table_bytes / sizeof(u32), spill) - spill;
+    const bool in_double = plan.precision == Precision::float64;
+    const std::size_t value_words = xforms.values.size() * (in_double ? 2 : 1);
+    const std::size_t values = value_words * block_moments <= most_words ? value_words : 0;
+    const bool shares_rare = shares_rare_choices(plan);
+    const std::size_t choice_words =
+        (shares_rare ? with_rare_choices(plan.choices.entries) : plan.choices.entries).size();
+    const std::size_t all_choice_words =
+        round_up(choice_words, std::size_t(records_per_quad)) * (choices_move(plan) ? block_moments : 1);
+    const std::size_t choices = values * block_moments + all_choice_words <= most_words ? choice_words : 0;
+    const std::string final =
+        xforms.has_final ? call_of({shape_of(xforms, xforms.xform_count), {xforms.xform_count}}) : "";
+
+    return {fmt::format(fmt::runtime(outline), fmt::arg("includes", includes_of(xforms)),
+                        fmt::arg("real", in_double ? "double" : "float"),
+                        fmt::arg("reads_moments", in_double || plan.moments.size() > 1),
+                        fmt::arg("shares_rare", shares_rare), fmt::arg("xform_count", xforms.xform_count),
+                        fmt::arg("record_size", xforms.record_size), fmt::arg("column_bits", plan.choices.column_bits),
+                        fmt::arg("shared_values", values), fmt::arg("shared_choices", choices),
+                        fmt::arg("has_final", xforms.has_final), fmt::arg("has_xaos", plan.choices.has_xaos),
+                        fmt::arg("has_depth", xforms.has_depth), fmt::arg("has_depth_camera", plan.has_depth_camera),
+                        fmt::arg("has_extras", plan.settings.has_extras), fmt::arg("remembers", xforms.remembers),
+                        fmt::arg("blends_colours", plan.colours.spread != 0),
+                        fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("final", final),
+
+                        fmt::arg("name", specialised_kernel_name), fmt::arg("sink", sink_of(mode)),
+                        fmt::arg("roams", roams ? ", true" : ""),
+                        fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
+            (values * block_moments + (choices != 0 ? all_choice_words : 0) + spill) * sizeof(u32)};
+}
+
+} // namespace kiln::cuda

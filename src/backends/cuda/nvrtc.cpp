@@ -1,0 +1,107 @@
+#include "backends/cuda/nvrtc.hpp"
+
+#include "util/embedded.hpp"
+#include "util/error.hpp"
+
+#include <cuda_runtime_api.h>
+#include <dlfcn.h>
+#include <nvrtc.h>
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <climits>
+#include <memory>
+#include <vector>
+
+namespace kiln {
+std::span<const EmbeddedFile> kernel_headers();
+}
+
+namespace kiln::cuda {
+namespace {
+
+#define KILN_FUNCTION_IN(library, function) reinterpret_cast<decltype(&(function))>(dlsym(library, #function))
+#define KILN_NVRTC(function) KILN_FUNCTION_IN(library(), function)
+
+std::string file_name() { return fmt::format("libnvrtc.so.{}", CUDART_VERSION / 1000); }
+
+/// NVRTC asks for its built-ins by bare name, and Kiln's own search path does not apply to that request. Once they are
+/// loaded from NVRTC's folder, the name finds them.
+void load_builtins(void* nvrtc) {
+    int major = 0, minor = 0;
+    KILN_FUNCTION_IN(nvrtc, nvrtcVersion)(&major, &minor);
+    char folder[PATH_MAX] = "";
+    dlinfo(nvrtc, RTLD_DI_ORIGIN, folder);
+    dlopen(fmt::format("{}/libnvrtc-builtins.so.{}.{}", folder, major, minor).c_str(), RTLD_LAZY);
+}
+
+void* library() {
+    static void* const handle = [] {
+        void* const nvrtc = dlopen(file_name().c_str(), RTLD_LAZY);
+        if (nvrtc != nullptr) load_builtins(nvrtc);
+        return nvrtc;
+    }();
+    return handle;
+}
+
+std::vector<std::string> options_for(int architecture) {
+    return {KILN_DEVICE_MATH_OPTIONS, "--std=c++20", "--device-as-default-execution-space",
+            fmt::format("--gpu-architecture=sm_{}", architecture)};
+}
+
+std::string fetch(nvrtcProgram program, decltype(&nvrtcGetCUBINSize) get_size, decltype(&nvrtcGetCUBIN) get) {
+    std::size_t size = 0;
+    get_size(program, &size);
+    std::string bytes(size, '\0');
+    get(program, bytes.data());
+    return bytes;
+}
+
+} // namespace
+
+std::string why_no_nvrtc(int architecture) {
+    if (library() == nullptr) return fmt::format("NVRTC, CUDA's run-time compiler ({}), is not installed", file_name());
+    int count = 0;
+    KILN_NVRTC(nvrtcGetNumSupportedArchs)(&count);
+    std::vector<int> known(count);
+    KILN_NVRTC(nvrtcGetSupportedArchs)(known.data());
+    if (std::ranges::count(known, architecture) > 0) return {};
+    return fmt::format("the installed NVRTC, CUDA's run-time compiler, is too old for this card (sm_{})", architecture);
+}
+
+std::string compile_kernel(const std::string& source, int architecture) {
+    if (const std::string reason = why_no_nvrtc(architecture); !reason.empty()) throw Error("{}", reason);
+    std::vector<const char*> names, headers, options;
+    for (const EmbeddedFile& header : kernel_headers()) {
+        names.push_back(header.name.data());
+        headers.push_back(header.content.data());
+    }
+    const std::vector<std::string> option_texts = options_for(architecture);
+    for (const std::string& option : option_texts) options.push_back(option.c_str());
+
+    nvrtcProgram program = nullptr;
+    nvrtcResult result = KILN_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "flame.cu", int(names.size()),
+                                                        headers.data(), names.data());
+    if (result != NVRTC_SUCCESS) throw Error("NVRTC failed: {}", KILN_NVRTC(nvrtcGetErrorString)(result));
+    const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
+                                                                              KILN_NVRTC(nvrtcDestroyProgram));
+
+    result = KILN_NVRTC(nvrtcCompileProgram)(program, int(options.size()), options.data());
+    if (result != NVRTC_SUCCESS)
+        throw Error("compiling the flame's kernel failed: {}",
+                    fetch(program, KILN_NVRTC(nvrtcGetProgramLogSize), KILN_NVRTC(nvrtcGetProgramLog)).c_str());
+    return fetch(program, KILN_NVRTC(nvrtcGetCUBINSize), KILN_NVRTC(nvrtcGetCUBIN));
+}
+
+std::string compile_identity(const std::string& source, int architecture) {
+    static const std::size_t headers = [] {
+        std::string all;
+        for (const EmbeddedFile& header : kernel_headers()) all += header.content;
+        return std::hash<std::string>{}(all);
+    }();
+    return fmt::format("// CUDA {}, headers {:x}, {}\n{}", CUDART_VERSION, headers,
+                       fmt::join(options_for(architecture), " "), source);
+}
+
+} // namespace kiln::cuda

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "postprocess/post_processor.hpp"
+
+#include <memory>
+
+namespace kiln::cuda {
+
+/// Works on the current GPU, through the picture in bands of about `band_cells` cells, whose size changes no pixel.
+std::unique_ptr<Developer> make_developer(std::size_t band_cells = std::size_t(1) << 22);
+
+} // namespace kiln::cuda

@@ -1,0 +1,35 @@
+#pragma once
+// How a plan is run on a given GPU: launch shape, tiles, and what `auto` stands for.
+
+#include "accumulation/tiled.hpp"
+#include "backends/cuda/hardware.hpp"
+#include "backends/histogram_builder.hpp"
+#include "sampling/kernel/schedule.hpp"
+#include "sampling/survey.hpp"
+
+namespace kiln::cuda {
+
+struct Strategy {
+    Mode mode; ///< Never automatic; packed if tiled was asked for and the tiles do not fit.
+    u32 block_threads;
+    std::size_t block_shared_bytes;
+    Schedule schedule; ///< The same for every mode.
+    u32 block_moments; ///< The most moments that a group of orbits spans.
+    TileMap map;
+
+    Survey survey;
+
+    u64 walkers() const { return u64(schedule.slots) * block_threads; }
+    /// The most that a specialised kernel may take for its tables, of all its moments.
+    std::size_t table_bytes() const { return block_shared_bytes / 4; }
+};
+
+Strategy choose_strategy(const SamplePlan& plan, const Accumulation& accumulation, const Hardware& hardware);
+
+/// The size of the mode's small bins.
+std::size_t small_bin_bytes(const Strategy& strategy, const HistogramFormat& format);
+
+/// The shared memory that summing a tile takes.
+std::size_t sum_shared_bytes(const TileMap& map, bool weighted);
+
+} // namespace kiln::cuda

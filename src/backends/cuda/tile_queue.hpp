@@ -1,0 +1,43 @@
+#pragma once
+
+#include "backends/cuda/kernel/arguments.hpp"
+#include "backends/cuda/kernel_library.hpp"
+#include "backends/cuda/strategy.hpp"
+
+namespace kiln::cuda {
+
+/// The host's side of the tiled mode: it owns the queue, and sizes each launch's runs by the demand that the
+/// launches before it measured.
+class TileQueue {
+public:
+    TileQueue(const Hardware& hardware, cudaStream_t stream) : hardware_(hardware), stream_(stream) {}
+
+    /// Makes ready for a plan, taking no more than `most_bytes` of memory.
+    void start(const SamplePlan& plan, const Strategy& strategy, std::size_t most_bytes);
+    void release() { queue_.release(); }
+    std::size_t bytes() const { return queue_.capacity() * sizeof(u32); }
+
+    /// Iterates from arguments.time and sums the samples. Brings arguments.end_time forward if the queue would fill.
+    void run(const Kernel& kernel, std::size_t table_bytes, IterateArguments& arguments);
+
+private:
+    void collect_demand();
+
+    Hardware hardware_;
+    cudaStream_t stream_;
+    const SamplePlan* plan_ = nullptr;
+    const Strategy* strategy_ = nullptr;
+    u32 hot_cell_ = no_cell;
+
+    std::vector<double> demand_; ///< By tile: records per step of a block.
+    double measured_steps_ = 0;  ///< The block steps that demand_ averages; 0 while it is the survey's guess.
+    double pending_steps_ = 0;   ///< Those of a measurement on its way to the host.
+    OwnedEvent demand_arrived_ = make_event();
+    PinnedBuffer<u32> claims_;
+
+    DeviceBuffer<u32> queue_, device_claims_;
+    DeviceBuffer<RunCursor> runs_;
+    DeviceBuffer<TileJob> jobs_;
+};
+
+} // namespace kiln::cuda

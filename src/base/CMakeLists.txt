@@ -1,1 +1,0 @@
-kiln_module(base fmt::fmt Iconv::Iconv)

@@ -1,1 +1,0 @@
-kiln_module(editing kiln_flame)

@@ -1,1 +1,0 @@
-kiln_module(engine kiln_flame kiln_variations)

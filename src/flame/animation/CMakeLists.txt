@@ -1,0 +1,1 @@
+kiln_module(animation kiln_flame_io)

@@ -1,0 +1,109 @@
+#include "flame/animation/affines.hpp"
+
+#include <cmath>
+#include <complex>
+#include <numbers>
+
+namespace kiln {
+namespace {
+
+using Axis = std::complex<double>;
+constexpr double half_turn = std::numbers::pi, turn = 2 * half_turn;
+
+Axis axis_of(const Affine<double>& affine, int which) {
+    return which == 0 ? Axis(affine.a, affine.d) : Axis(affine.b, affine.e);
+}
+
+Affine<double> from_axes(Axis u, Axis v, double x, double y) { return {u.real(), v.real(), x, u.imag(), v.imag(), y}; }
+
+/// An exact half turn goes towards increasing angles, whichever way it was rounded.
+double unwrapped(double angle, double previous) {
+    constexpr double margin = 1e-10;
+    const double step = angle - previous;
+    return step > half_turn + margin ? angle - turn : step < margin - half_turn ? angle + turn : angle;
+}
+
+double within_turn(double angle, double start) {
+    while (angle < start) angle += turn;
+    while (angle > start + turn) angle -= turn;
+    return angle;
+}
+
+Axis blend_by_angle(const Affines& affines, int which, const Weights& weights,
+                    const std::optional<TurnStarts>& starts) {
+    const Axis nearest = axis_of(affines[weights.nearest()], which);
+    bool moves = false;
+    for (std::size_t key = 0; key < weights.size(); ++key)
+        moves |= weights[key] != 0 && axis_of(affines[key], which) != nearest;
+    if (!moves) return nearest;
+
+    std::array<double, most_blended_keys> lengths{}, angles{};
+    bool vanishes = false;
+    for (std::size_t key = 0; key < weights.size(); ++key) {
+        const Axis axis = axis_of(affines[key], which), other = axis_of(affines[key], 1 - which);
+        lengths[key] = std::abs(axis);
+        vanishes |= lengths[key] < std::exp(-10.0);
+        const double angle = std::arg(axis == 0.0 && other != 0.0 ? other : axis);
+        angles[key] = starts    ? within_turn(angle, (*starts)[which])
+                      : key > 0 ? unwrapped(angle, angles[key - 1])
+                                : angle;
+    }
+    const double length = vanishes ? weights.mix([&](std::size_t key) { return lengths[key]; })
+                                   : std::exp(weights.mix([&](std::size_t key) { return std::log(lengths[key]); }));
+    return length * std::polar(1.0, weights.mix([&](std::size_t key) { return angles[key]; }));
+}
+
+} // namespace
+
+Affine<double> spun(const Affine<double>& affine, double turns) {
+    const double part = turns - std::floor(turns);
+    if (part == 0) return affine;
+    const Axis factor = std::polar(1.0, turn * part);
+    return from_axes(axis_of(affine, 0) * factor, axis_of(affine, 1) * factor, affine.c, affine.f);
+}
+
+Spinning::Spinning(const Xform& xform, bool is_final, Program program)
+    : axes(xform.animate != 0 && (!is_final || program == Program::fractorium)),
+      offset(xform.animate_origin != 0 && program == Program::fractorium) {}
+
+Affine<double> Spinning::applied_to(Affine<double> affine, double turns) const {
+    if (axes) affine = spun(affine, turns);
+    if (!offset) return affine;
+    const Axis moved = Axis(affine.c, affine.f) * std::polar(1.0, turn * (turns - std::floor(turns)));
+    affine.c = moved.real();
+    affine.f = moved.imag();
+    return affine;
+}
+
+void spin_xforms(Flame& flame, double turns) {
+    const auto spin = [&](Xform& xform, bool is_final) {
+        xform.affine = Spinning(xform, is_final, flame.program).applied_to(xform.affine, turns);
+    };
+    for (Xform& xform : flame.xforms) spin(xform, false);
+    if (flame.final_xform) spin(*flame.final_xform, true);
+}
+
+TurnStarts turn_starts(const Affines& before_spinning, std::size_t spinning) {
+    TurnStarts starts{};
+    for (const int which : {0, 1}) {
+        const double first = std::arg(axis_of(before_spinning[0], which));
+        const double start = spinning == 0 ? first : unwrapped(std::arg(axis_of(before_spinning[1], which)), first);
+        // flam3 rounds like this, which decides the way round for two keys that start at the same angle.
+        starts[which] = (start + turn) - turn;
+    }
+    return starts;
+}
+
+Affine<double> blend_affines(const Affines& affines, const Weights& weights, AffineBlend rule,
+                             const std::optional<TurnStarts>& starts) {
+    using Map = Affine<double>;
+    const auto mix = [&](double Map::*member) {
+        return weights.mix([&](std::size_t key) { return affines[key].*member; });
+    };
+    if (rule != AffineBlend::log)
+        return {mix(&Map::a), mix(&Map::b), mix(&Map::c), mix(&Map::d), mix(&Map::e), mix(&Map::f)};
+    return from_axes(blend_by_angle(affines, 0, weights, starts), blend_by_angle(affines, 1, weights, starts),
+                     mix(&Map::c), mix(&Map::f));
+}
+
+} // namespace kiln

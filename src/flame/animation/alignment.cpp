@@ -1,0 +1,197 @@
+#include "flame/animation/alignment.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+namespace kiln {
+namespace {
+
+/// Parameters that choose a mode or seed a hash, so that the values between two keys' mean something else.
+bool is_switch(const VariationType& type, const std::string& parameter) {
+    constexpr std::string_view names[] = {
+        "adjustToLinear", "blur_shape", "circumCircle", "clamp",           "cropmode", "equalBlur", "exactCalc",
+        "extended",       "invert",     "mode",         "invert_distance", "seed",     "overwrite", "smooth",
+        "static",         "type",       "XSeed",        "YSeed",           "zero"};
+    return std::ranges::count(names, parameter) != 0 || parameter.ends_with("_type") || parameter.ends_with("_layer") ||
+           (type.name == "crackle" && parameter == "z");
+}
+
+/// Most pre_ and post_ variations replace the point, so a weight near 0 would shrink the xform to a dot.
+bool can_fade(const Variation& variation) {
+    const VariationType& type = *variation.type;
+    if (variation.stage == Stage::regular) return type.name != "flatten";
+    return (type.traits & trait::displaces) != 0 || type.name.starts_with("rotate_") || type.name == "ztranslate" ||
+           type.name == "zblur";
+}
+
+Xform make_pad(std::size_t position, bool is_final) {
+    return {.variations = {{find_variation("linear")}},
+            .colour = double(position % 2),
+            .colour_speed = is_final ? 0 : 0.5,
+            .animate = is_final ? 0.0 : 1.0};
+}
+
+/// `absent(key, variation)` gives what a key has in place of a variation that it lacks.
+void list_same_variations(std::vector<Xform>& xforms, const auto& absent) {
+    // The third part counts the earlier uses of that variation in the xform.
+    std::map<std::tuple<int, Stage, int>, std::size_t> rows;
+    std::vector<std::vector<const Variation*>> uses;
+    for (std::size_t key = 0; key < xforms.size(); ++key) {
+        std::map<std::pair<int, Stage>, int> counts;
+        for (const Variation& variation : xforms[key].variations) {
+            const int id = variation.type->id, earlier = counts[{id, variation.stage}]++;
+            const auto [row, is_new] = rows.try_emplace({id, variation.stage, earlier}, uses.size());
+            if (is_new) uses.emplace_back(xforms.size());
+            uses[row->second][key] = &variation;
+        }
+    }
+    std::vector<std::vector<Variation>> lists(xforms.size());
+    for (const std::vector<const Variation*>& row : uses) {
+        const auto used = std::ranges::find_if(row, [](const Variation* use) { return use && use->weight != 0; });
+        if (used == row.end()) continue;
+        for (std::size_t key = 0; key < row.size(); ++key)
+            lists[key].push_back(row[key] ? *row[key] : absent(key, **used));
+    }
+    for (std::size_t key = 0; key < xforms.size(); ++key) xforms[key].variations = std::move(lists[key]);
+}
+
+/// A variation that fades in or out keeps its shape meanwhile. flam3 leaves flower_holes out of this.
+void borrow_parameters(Xform& xform, const Xform& donor) {
+    for (std::size_t i = 0; i < xform.variations.size(); ++i) {
+        Variation& own = xform.variations[i];
+        if (own.weight != 0 || donor.variations[i].weight == 0) continue;
+        for (std::size_t p = 0; p < own.parameters.size(); ++p)
+            if (own.type->name != "flower" || own.type->parameters[p].name != "holes")
+                own.parameters[p] = donor.variations[i].parameters[p];
+    }
+}
+
+struct Setting {
+    std::string_view variation, parameter;
+    double value;
+};
+
+/// With these values each of the variations does nothing, or nearly.
+constexpr Setting neutral_settings[] = {
+    {"rectangles", "x", 0},     {"rectangles", "y", 0},   {"rings2", "val", 0},
+    {"fan2", "x", 0},           {"fan2", "y", 0},         {"blob", "low", 1},
+    {"blob", "high", 1},        {"blob", "waves", 1},     {"perspective", "angle", 0},
+    {"curl", "c1", 0},          {"curl", "c2", 0},        {"super_shape", "n1", 2},
+    {"super_shape", "n2", 2},   {"super_shape", "n3", 2}, {"super_shape", "rnd", 0},
+    {"super_shape", "holes", 0}};
+
+/// Makes a pad a map that blends well into its neighbours: a plain `linear` would cancel some variations half way.
+void reshape_pad(AlignedXform& aligned, std::size_t key, bool may_turn_over) {
+    Xform& pad = aligned.keys[key];
+    const auto present = [&](const auto& is_wanted) {
+        std::vector<Variation*> found;
+        for (std::size_t i = 0; i < pad.variations.size(); ++i) {
+            const auto has_it = [&](std::size_t partner) {
+                return partner < aligned.keys.size() && !aligned.is_pad[partner] &&
+                       aligned.keys[partner].variations[i].weight > 0;
+            };
+            Variation& own = pad.variations[i];
+            if (own.stage == Stage::regular && is_wanted(own.type->name) && (has_it(key - 1) || has_it(key + 1)))
+                found.push_back(&own);
+        }
+        return found;
+    };
+    Variation& linear = *std::ranges::find(pad.variations, 1.0, &Variation::weight);
+
+    constexpr std::string_view inverting[] = {"spherical", "polar",       "julian",   "juliascope",
+                                              "ngon",      "wedge_julia", "wedge_sph"};
+    if (may_turn_over &&
+        !present([&](std::string_view name) { return std::ranges::count(inverting, name) != 0; }).empty()) {
+        linear.weight = -1;
+        pad.affine = {.a = -1, .e = -1};
+        return;
+    }
+    std::vector<Variation*> shared = present(
+        [](std::string_view name) { return std::ranges::count(neutral_settings, name, &Setting::variation) != 0; });
+    if (shared.empty()) {
+        shared = present([](std::string_view name) { return name == "fan" || name == "rings"; });
+        if (shared.empty()) return;
+        pad.affine = {.a = 0, .b = 1, .d = 1, .e = 0};
+    }
+    linear.weight = 0;
+    for (Variation* variation : shared) {
+        variation->weight = 1 / double(shared.size());
+        for (const auto& [name, parameter, value] : neutral_settings)
+            if (name == variation->type->name)
+                variation->parameters.at(find_parameter(*variation->type, parameter).value_or(0)) = value;
+    }
+}
+
+/// For what flam3 lacks there is no rule to follow, so each key that lacks it borrows from the nearest that has it.
+void settle_other_variations(AlignedXform& aligned) {
+    const std::vector<Xform> before = aligned.keys;
+    for (std::size_t i = 0; i < before[0].variations.size(); ++i) {
+        const Variation& kind = before[0].variations[i];
+        std::vector<bool>& switches = aligned.switches.emplace_back(1, false);
+        for (const VariationParameter& parameter : kind.type->parameters)
+            switches.push_back(is_switch(*kind.type, parameter.name));
+        if (kind.type->flam3_number >= 0 && kind.stage == Stage::regular) continue;
+
+        for (std::size_t key = 0; key < before.size(); ++key) {
+            Variation& own = aligned.keys[key].variations[i];
+            if (own.weight != 0) continue;
+            for (std::size_t reach = before.size() - 1; reach > 0; --reach) {
+                for (const std::size_t donor : {key + reach, key - reach}) {
+                    if (donor >= before.size() || before[donor].variations[i].weight == 0) continue;
+                    own.parameters = before[donor].variations[i].parameters;
+                    // An xform that fades out as a whole can keep such a variation to the end.
+                    if (!can_fade(own) && aligned.is_pad[key] && before[donor].weight > 0)
+                        own.weight = before[donor].variations[i].weight;
+                }
+            }
+            if (!can_fade(own) && own.weight == 0) switches[0] = true;
+        }
+    }
+}
+
+AlignedXform align_position(std::span<const Key* const> keys, std::span<const Flame> flames, std::size_t position,
+                            bool is_final, bool legacy) {
+    AlignedXform aligned;
+    for (const Flame& flame : flames) {
+        const bool is_pad = is_final ? !flame.final_xform : position >= flame.xforms.size();
+        aligned.is_pad.push_back(is_pad);
+        aligned.keys.push_back(is_pad     ? make_pad(position, is_final)
+                               : is_final ? *flame.final_xform
+                                          : flame.xforms[position]);
+    }
+    list_same_variations(aligned.keys, [&](std::size_t key, const Variation& kind) {
+        const std::size_t place = aligned.is_pad[key] ? ~std::size_t(0) : std::min(position, flames[key].xforms.size());
+        return keys[key]->absent_variation(place, *kind.type, kind.stage);
+    });
+    for (std::size_t key = 0; key < keys.size() && !legacy; ++key) {
+        borrow_parameters(aligned.keys[key], aligned.keys[key == 0 ? 1 : key - 1]);
+        if (aligned.is_pad[key])
+            reshape_pad(aligned, key, keys[key == 0 ? 0 : key - 1]->rules().affines == AffineBlend::log);
+    }
+    settle_other_variations(aligned);
+
+    std::size_t row_length = 0;
+    for (const Xform& xform : aligned.keys) row_length = std::max(row_length, xform.xaos.size());
+    const Location where = aligned.keys[std::ranges::find(aligned.is_pad, false) - aligned.is_pad.begin()].location;
+    for (std::size_t key = 0; key < keys.size(); ++key) {
+        aligned.keys[key].xaos.resize(row_length, 1);
+        if (aligned.is_pad[key]) aligned.keys[key].location = where;
+    }
+    return aligned;
+}
+
+} // namespace
+
+AlignedXforms align_xforms(std::span<const Key* const> keys, std::span<const Flame> flames, bool legacy) {
+    std::size_t count = 0;
+    for (const Flame& flame : flames) count = std::max(count, flame.xforms.size());
+    AlignedXforms aligned;
+    for (std::size_t position = 0; position < count; ++position)
+        aligned.xforms.push_back(align_position(keys, flames, position, false, legacy));
+    if (std::ranges::any_of(flames, [](const Flame& flame) { return flame.final_xform.has_value(); }))
+        aligned.final_xform = align_position(keys, flames, count, true, legacy);
+    return aligned;
+}
+
+} // namespace kiln

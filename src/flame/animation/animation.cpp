@@ -1,0 +1,209 @@
+#include "flame/animation/animation.hpp"
+
+#include "flame/animation/affines.hpp"
+#include "flame/animation/segment.hpp"
+
+#include <cmath>
+#include <mutex>
+#include <numbers>
+
+namespace kiln {
+namespace {
+
+/// The parts of an animation that were used lately. A file may have a key for every frame, too many to align them all.
+template <class Part> class RecentParts {
+public:
+    std::shared_ptr<const Part> get(std::size_t index, const auto& make) {
+        const std::scoped_lock lock(mutex_);
+        auto& [held_index, part] = slots_[index % slots_.size()];
+        if (!part || held_index != index) {
+            part = std::make_shared<const Part>(make());
+            held_index = index;
+        }
+        return part;
+    }
+
+private:
+    std::mutex mutex_;
+    std::array<std::pair<std::size_t, std::shared_ptr<const Part>>, 64> slots_;
+};
+
+void check_stagger(double stagger) {
+    if (!(stagger >= 0 && stagger <= 1)) throw Error("stagger must be from 0 to 1, got {}", stagger);
+}
+
+std::vector<Key> keys_of(std::vector<Flame> flames, std::vector<std::string>* warnings = nullptr) {
+    if (flames.empty()) throw Error("an animation needs at least one flame");
+    shorten_turns(flames);
+    std::vector<Key> keys;
+    keys.reserve(flames.size());
+    for (Flame& flame : flames) keys.emplace_back(std::move(flame), warnings);
+    return keys;
+}
+
+class Keyframes {
+public:
+    Keyframes(std::vector<Key> keys, double stagger) : keys_(std::move(keys)), stagger_(stagger) {}
+
+    Flame at(double time) {
+        if (keys_.size() == 1) return keys_[0].flame();
+        const auto time_of = [](const Key& key) { return key.flame().time; };
+        // A time on a key belongs to the segment that ends there.
+        const auto next = std::ranges::lower_bound(keys_.begin() + 1, keys_.end() - 1, time, {}, time_of);
+        const auto index = std::size_t(next - keys_.begin()) - 1;
+        const auto segment = segments_.get(index, [&] {
+            const Key* start = &keys_[index];
+            return is_smooth(index) ? Segment(std::array{start - 1, start, start + 1, start + 2})
+                                    : Segment(std::array{start, start + 1});
+        });
+        return segment->at(1 - (time_of(*next) - time) / (time_of(*next) - time_of(keys_[index])), stagger_);
+    }
+
+    bool is_smooth(std::size_t index) const {
+        return keys_[index].rules().interpolation == Interpolation::smooth && index > 0 && index + 2 < keys_.size();
+    }
+    const std::vector<Key>& keys() const { return keys_; }
+
+private:
+    std::vector<Key> keys_;
+    double stagger_;
+    RecentParts<Segment> segments_;
+};
+
+class Sequence {
+public:
+    Sequence(std::vector<Key> keys, std::vector<Leg> legs, std::vector<double> starts)
+        : flames_(std::make_move_iterator(keys.begin()), std::make_move_iterator(keys.end())), legs_(std::move(legs)),
+          starts_(std::move(starts)) {}
+
+    Flame at(double time) {
+        const auto index =
+            std::size_t(std::upper_bound(starts_.begin() + 1, starts_.end(), time) - starts_.begin()) - 1;
+        const Leg& leg = legs_[index];
+        const double since_start = time - starts_[index], into_edge = since_start - leg.loop_frames;
+        if (into_edge < 0 || index + 1 == flames_.size()) {
+            const double whole_turns = std::floor(since_start / leg.frames_per_turn);
+            return flames_[index].at((since_start - whole_turns * leg.frames_per_turn) / leg.frames_per_turn);
+        }
+        // The edge takes up where the loop has left the xforms, and arrives with the next flame's unturned.
+        const auto from = [&] {
+            const Key& key = flames_[index].key();
+            return key.turned(key.loop_rules().direction * leg.loop_frames / leg.frames_per_turn);
+        };
+        if (into_edge == 0) return from().moved(0);
+        const auto make_edge = [&] {
+            return Edge(from(), flames_[index + 1].key().turned(-leg.transition.turns), leg.transition);
+        };
+        return edges_.get(index, make_edge)->at(into_edge / leg.edge_frames);
+    }
+
+private:
+    std::vector<Loop> flames_;
+    std::vector<Leg> legs_;
+    std::vector<double> starts_;
+    RecentParts<Edge> edges_;
+};
+
+} // namespace
+
+void shorten_turns(std::span<Flame> flames) {
+    const auto shorten = [](double& angle, double previous, double turn) {
+        const double excess = std::abs(angle - previous) - turn / 2;
+        if (excess > 0) angle -= std::copysign(turn * std::ceil(excess / turn), angle - previous);
+    };
+    for (std::size_t i = 1; i < flames.size(); ++i) {
+        const Flame& previous = flames[i - 1];
+        if (blend_rules(previous).is_legacy()) continue;
+        shorten(flames[i].rotate, previous.rotate, 360);
+        for (const auto angle : {&Camera3d::pitch, &Camera3d::yaw})
+            shorten(flames[i].camera3d.*angle, previous.camera3d.*angle, 2 * std::numbers::pi);
+    }
+}
+
+Flame blend(const Flame& from, const Flame& to, double x, double stagger) {
+    check_stagger(stagger);
+    const std::vector<Key> keys = keys_of({from, to});
+    return Segment(std::array{&keys[0], &keys[1]}).at(x, stagger);
+}
+
+Flame Loop::at(double phase) const {
+    Flame flame = key_.moved(phase);
+    spin_xforms(flame, key_.loop_rules().direction * phase);
+    if (const BlendRules plain{.affines = key_.rules().affines}; plain != key_.rules()) set_blend_rules(flame, plain);
+    return flame;
+}
+
+Edge::Edge(Key from, Key to, const Transition& transition) : Edge({std::move(from), std::move(to)}, transition) {}
+
+Edge::Edge(const Flame& from, const Flame& to, const Transition& transition) : Edge(keys_of({from, to}), transition) {}
+
+Edge::Edge(std::vector<Key> keys, const Transition& transition) : keys_(std::move(keys)), transition_(transition) {
+    check_stagger(transition.stagger);
+    if (std::ranges::none_of(keys_, &Key::has_motion))
+        segment_ = std::make_shared<const Segment>(std::array<const Key*, 2>{&keys_[0], &keys_[1]});
+}
+
+Flame Edge::at(double phase) const {
+    const double x = transition_.eased ? smooth_step(phase) : phase;
+    const auto spin = transition_.turns != 0 ? std::optional(phase * transition_.turns) : std::nullopt;
+    if (segment_) return segment_->at(x, transition_.stagger, spin);
+    return Segment(std::array{&keys_[0], &keys_[1]}, phase).at(x, transition_.stagger, spin);
+}
+
+Animation Animation::keyframes(std::vector<Flame> keys, double stagger) {
+    check_stagger(stagger);
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        const Flame& key = keys[i];
+        if (!(std::abs(key.time) <= double(most_frames)))
+            throw InputError(key.location, "time is {}, past the limit of {}", key.time, most_frames);
+        if (i > 0 && !(key.time > keys[i - 1].time))
+            throw InputError(key.location,
+                             "keyframes' times must increase, but this flame's is {} and the one before has {}",
+                             key.time, keys[i - 1].time);
+    }
+    Animation animation;
+    const auto track = std::make_shared<Keyframes>(keys_of(std::move(keys), &animation.warnings_), stagger);
+    const std::vector<Key>& made = track->keys();
+    for (std::size_t i = 0; i + 1 < made.size(); ++i)
+        if (made[i].rules().interpolation == Interpolation::smooth && !track->is_smooth(i))
+            animation.warnings_.push_back(made[i].flame().location.prefix(
+                "smooth interpolation needs one keyframe before this and two after it, so linear is used"));
+    for (const Key& key : made) animation.marks_.push_back(key.flame().time);
+    animation.first_frame_ = std::int64_t(made.front().flame().time);
+    animation.end_frame_ = std::max(std::int64_t(made.back().flame().time), animation.first_frame_ + 1);
+    animation.at_ = [track](double time) { return track->at(time); };
+    return animation;
+}
+
+Animation Animation::loop(const Flame& flame, int frames) { return sequence({flame}, frames); }
+
+Animation Animation::sequence(std::vector<Flame> flames, int frames, int loops, const Transition& transition) {
+    if (frames < 1 || loops < 0) throw Error("a sequence cannot have {} loops of {} frames", loops, frames);
+    std::vector<Leg> legs(flames.size(), {double(frames), double(loops) * frames, double(frames), transition});
+    return sequence(std::move(flames), std::move(legs));
+}
+
+Animation Animation::sequence(std::vector<Flame> flames, std::vector<Leg> legs) {
+    Animation animation;
+    double length = 0;
+    for (const Leg& leg : legs) {
+        check_stagger(leg.transition.stagger);
+        animation.marks_.push_back(length);
+        length += leg.loop_frames + (&leg == &legs.back() ? 0 : leg.edge_frames);
+    }
+    if (length > double(most_frames))
+        throw Error("the sequence has {} frames, past the limit of {}", length, most_frames);
+    const auto track =
+        std::make_shared<Sequence>(keys_of(std::move(flames), &animation.warnings_), std::move(legs), animation.marks_);
+    animation.end_frame_ = std::int64_t(length);
+    animation.at_ = [track](double time) { return track->at(time); };
+    return animation;
+}
+
+Flame Animation::at(double time) const {
+    Flame flame = at_(time);
+    flame.time = time;
+    return flame;
+}
+
+} // namespace kiln

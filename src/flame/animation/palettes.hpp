@@ -1,0 +1,25 @@
+#pragma once
+
+#include "flame/animation/rules.hpp"
+#include "flame/animation/weights.hpp"
+#include "flame/palette.hpp"
+
+#include <span>
+
+namespace kiln {
+
+/// The palettes of a few keys, converted once so that each blend of them is quick.
+class PaletteBlender {
+public:
+    /// Shorter palettes are stretched to the longest.
+    PaletteBlender(std::span<const Flame> keys, const BlendRules& rules);
+
+    Palette blend(const Weights& weights) const;
+
+private:
+    BlendRules rules_;
+    std::vector<Palette> palettes_; ///< Just one if they are all the same.
+    std::vector<std::vector<Hsv>> hsv_;
+};
+
+} // namespace kiln

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "flame/animation/alignment.hpp"
+#include "flame/animation/palettes.hpp"
+
+namespace kiln {
+
+/// The way from one key to the next. All that does not depend on the time is worked out once.
+class Segment {
+public:
+    /// Two keys blend linearly, and four smoothly from the second to the third.
+    /// With a `motion_phase`, their <motion> elements are applied first.
+    explicit Segment(std::span<const Key* const> keys, std::optional<double> motion_phase = {});
+
+    /// `x` runs from 0 to 1. Two keys may stagger their xforms, and spin them by `spin` turns before blending.
+    Flame at(double x, double stagger, std::optional<double> spin = {}) const;
+
+private:
+    Xform blend_xform(const AlignedXform& aligned, const Weights& weights, std::optional<double> spin,
+                      bool is_final) const;
+
+    BlendRules rules_;
+    std::vector<Flame> settings_; ///< The keys without xforms and palettes.
+    AlignedXforms xforms_;
+    PaletteBlender palettes_;
+};
+
+} // namespace kiln

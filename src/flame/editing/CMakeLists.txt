@@ -1,0 +1,1 @@
+kiln_module(editing kiln_flame_io)

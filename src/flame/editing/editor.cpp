@@ -1,0 +1,255 @@
+#include "flame/editing/editor.hpp"
+
+#include "flame/editing/links.hpp"
+#include "flame/editing/xforms.hpp"
+#include "flame/io/write.hpp"
+#include "flame/validate.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+namespace kiln::editing {
+namespace {
+
+constexpr std::size_t most_fitted_stops = 12;
+
+Colouring colouring_of(const Palette& palette) { return {palette, fit_stops(palette, most_fitted_stops)}; }
+
+std::vector<std::size_t> present_order(const Flame& flame) {
+    std::vector<std::size_t> order(flame.xforms.size());
+    std::iota(order.begin(), order.end(), 0);
+    return order;
+}
+
+/// The fault is the edit's, so the message names no line of the file.
+void check(Flame flame) {
+    flame.location = {};
+    for (Xform& xform : flame.xforms) xform.location = {};
+    if (flame.final_xform) flame.final_xform->location = {};
+    validate(flame);
+}
+
+} // namespace
+
+bool same_genome(const Flame& a, const Flame& b) {
+    // What is dragged is told apart without writing it out.
+    const auto alike = [](const Xform& x, const Xform& y) {
+        return x.affine == y.affine && x.post == y.post && x.xaos == y.xaos;
+    };
+    if (a.centre != b.centre || a.palette != b.palette || !std::ranges::equal(a.xforms, b.xforms, alike)) return false;
+    // The rest is written, which covers every field of the genome, however many it comes to have.
+    const auto rest = [](Flame flame) {
+        flame.palette.clear();
+        return to_xml(flame);
+    };
+    return rest(a) == rest(b);
+}
+
+Editor::Editor(Flame flame) : saved_(std::make_shared<const Flame>(std::move(flame))), shown_(saved_) {
+    Step& first = steps_.emplace_back(Step{.flame = saved_, .origin = saved_});
+    while (first.identities.size() < saved_->xforms.size()) first.identities.push_back(++newest_);
+    first.colouring = std::make_shared<const Colouring>(colouring_of(saved_->palette));
+}
+
+Editor::Step Editor::changed(const std::string& what, const Change& change) const {
+    Flame next = *flame();
+    change(next);
+    check(next);
+    Step step = now();
+    step.what = what;
+    step.subject = selected_;
+    step.flame = std::make_shared<const Flame>(std::move(next));
+    return step;
+}
+
+void Editor::take(Step step) {
+    if (step.flame->palette != flame()->palette && step.colouring == now().colouring)
+        step.colouring = std::make_shared<const Colouring>(colouring_of(step.flame->palette));
+    const std::size_t count = step.flame->xforms.size();
+    while (step.identities.size() < count) step.identities.push_back(++newest_);
+    step.identities.resize(count);
+
+    const auto changes_nothing = [&] {
+        return step.identities == now().identities && step.colouring->stops == colouring().stops &&
+               step.colouring->adjustment == colouring().adjustment && same_genome(*step.flame, *flame());
+    };
+    if (changes_nothing()) return;
+
+    const bool continues = step_is_open_ && step.what == now().what;
+    if (continues) --place_;
+    steps_.resize(place_ + 1);
+    // A step that has come back to where it started, as when typing is cancelled, leaves nothing to undo.
+    step_is_open_ = !(continues && changes_nothing());
+    if (step_is_open_) steps_.push_back(std::move(step));
+    if (steps_.size() > most_steps + 1) steps_.pop_front();
+    place_ = steps_.size() - 1;
+    refresh();
+}
+
+void Editor::take_alone(Step step) {
+    finish_step();
+    take(std::move(step));
+    finish_step();
+}
+
+void Editor::refresh() {
+    modified_ = flame() != saved_ && !same_genome(*flame(), *saved_);
+    if (!place_of(selected_)) selected_ = now().identities.back();
+    shown_ = flame();
+    if (const auto alone = solo()) shown_ = std::make_shared<const Flame>(with_solo(*flame(), *alone));
+}
+
+void Editor::edit(const std::string& what, const Change& change) { take(changed(what, change)); }
+
+void Editor::edit_xform(const std::string& what, const std::function<void(Xform&)>& change) {
+    edit(what, [&](Flame& next) { change(xform_at(next, selected())); });
+}
+
+void Editor::replace(const std::string& what, Flame flame) {
+    Step step = changed(what, [&](Flame& next) { next = std::move(flame); });
+    step.origin = step.flame;
+    step.identities.clear();
+    take_alone(std::move(step));
+    select(0);
+}
+
+void Editor::undo() {
+    finish_step();
+    if (place_ == 0) return;
+    selected_ = now().subject;
+    --place_;
+    refresh();
+}
+
+void Editor::redo() {
+    finish_step();
+    if (place_ + 1 == steps_.size()) return;
+    ++place_;
+    selected_ = now().subject;
+    refresh();
+}
+
+void Editor::mark_saved() {
+    finish_step();
+    saved_ = steps_[place_].origin = flame();
+    modified_ = false;
+}
+
+std::optional<std::size_t> Editor::place_of(Identity identity) const {
+    const std::vector<Identity>& all = now().identities;
+    const auto found = std::ranges::find(all, identity);
+    if (found == all.end() && !(identity == final_identity && flame()->final_xform)) return std::nullopt;
+    return found - all.begin();
+}
+
+std::size_t Editor::selected() const { return place_of(selected_).value_or(0); }
+
+const Xform& Editor::xform() const { return xform_at(*flame(), selected()); }
+
+void Editor::select(std::size_t xform) {
+    if (xform >= count_with_final(*flame()) || xform == selected()) return;
+    finish_step();
+    selected_ = xform < flame()->xforms.size() ? now().identities[xform] : final_identity;
+}
+
+std::optional<std::size_t> Editor::solo() const { return solo_ ? place_of(*solo_) : std::nullopt; }
+
+void Editor::set_solo(std::optional<std::size_t> xform) {
+    solo_.reset();
+    if (xform && *xform < flame()->xforms.size()) solo_ = now().identities[*xform];
+    refresh();
+}
+
+void Editor::restructure(const std::string& what, const std::vector<std::size_t>& order, const Change& change) {
+    Step step = changed(what, [&](Flame& next) {
+        if (change) change(next);
+        rearrange(next, order);
+    });
+    step.identities.clear();
+    for (const std::size_t from : order) {
+        const Identity identity = now().identities[from];
+        step.identities.push_back(std::ranges::count(step.identities, identity) ? ++newest_ : identity);
+    }
+    take_alone(std::move(step));
+}
+
+void Editor::add_xform() {
+    take_alone(changed("Add xform", [](Flame& next) { append_xforms(next, std::array{new_xform(next)}); }));
+    select(flame()->xforms.size() - 1);
+}
+
+void Editor::add_linked_xform() {
+    if (final_is_selected()) throw Error("no xform comes after the final one");
+    take_alone(changed("Add linked xform", [&](Flame& next) { link_new_xform(next, selected()); }));
+    select(flame()->xforms.size() - 1);
+}
+
+void Editor::add_final_xform() {
+    if (!flame()->final_xform) take_alone(changed("Add final xform", give_final_xform));
+    select(flame()->xforms.size());
+}
+
+void Editor::duplicate_xform() {
+    if (final_is_selected()) {
+        Xform copy = xform();
+        copy.weight = new_xform(*flame()).weight;
+        take_alone(changed("Duplicate xform", [&](Flame& next) { append_xforms(next, std::array{copy}); }));
+    } else {
+        std::vector<std::size_t> order = present_order(*flame());
+        order.push_back(selected());
+        restructure("Duplicate xform", order);
+    }
+    select(flame()->xforms.size() - 1);
+}
+
+void Editor::delete_xform() {
+    const std::size_t gone = selected();
+    std::vector<std::size_t> order = present_order(*flame());
+    std::erase(order, gone);
+    if (order.empty()) throw Error("a flame needs at least one xform");
+    restructure("Delete xform", order, [&](Flame& next) {
+        if (final_is_selected()) {
+            next.final_xform.reset();
+        } else {
+            bypass_in_links(next, gone);
+            next.xforms[gone].other_attributes.clear();
+        }
+        forget_unsupported(next, xform());
+    });
+    select(std::min(gone, order.size() - 1));
+}
+
+void Editor::move_xform(std::size_t from, std::size_t to) {
+    std::vector<std::size_t> order = present_order(*flame());
+    if (from == to || std::max(from, to) >= order.size()) return;
+    std::erase(order, from);
+    order.insert(order.begin() + long(to), from);
+    restructure("Move xform", order);
+}
+
+void Editor::add_symmetry(int kind) {
+    take_alone(changed("Add symmetry", [&](Flame& next) { add_symmetry_xforms(next, kind); }));
+}
+
+void Editor::recolour(const std::string& what, Colouring colouring) {
+    Step step = changed(what, [&](Flame& next) { next.palette = adjusted(colouring.base, colouring.adjustment); });
+    step.colouring = std::make_shared<const Colouring>(std::move(colouring));
+    take(std::move(step));
+}
+
+void Editor::set_palette(const std::string& what, Palette palette) {
+    take_alone(changed(what, [&](Flame& next) { next.palette = std::move(palette); }));
+}
+
+void Editor::adjust_palette(const std::string& what, const PaletteAdjustment& adjustment) {
+    recolour(what, {colouring().base, colouring().stops, adjustment});
+}
+
+void Editor::set_stops(const std::string& what, std::vector<Stop> stops) {
+    if (stops.empty()) throw Error("a gradient needs at least one stop");
+    Palette blend = blend_stops(stops);
+    recolour(what, {std::move(blend), std::move(stops)});
+}
+
+} // namespace kiln::editing

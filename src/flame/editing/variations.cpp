@@ -1,0 +1,67 @@
+#include "flame/editing/variations.hpp"
+
+#include "flame/variation_names.hpp"
+#include "util/text.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace kiln::editing {
+namespace {
+
+auto find_like(Xform& xform, const Variation& variation) {
+    return std::ranges::find_if(xform.variations, [&](const Variation& other) {
+        return other.type == variation.type && other.stage == variation.stage;
+    });
+}
+
+} // namespace
+
+std::vector<VariationChoice> search_variations(std::string_view wanted, Program program) {
+    const std::string words = lower_case(trimmed(wanted));
+    std::vector<VariationChoice> found;
+    for (const VariationType& type : variation_types()) {
+        const Stage usual = type.name == "pre_blur" ? Stage::pre : Stage::regular;
+        for (const Stage stage : {Stage::pre, Stage::regular, Stage::post}) {
+            const std::string name = variation_name({&type, stage}, program), key = lower_case(name);
+            if (key.find(words) == std::string::npos) continue;
+            if (variation_attribute(key, program) != VariationAttribute{&type, stage, -1}) continue;
+            // Several of flam3's defaults draw nothing. Every parameter is saved, so any program agrees on these.
+            found.push_back({name,
+                             {&type, stage, 1, default_parameters(type, Dialect::fractorium)},
+                             type.flam3_number >= 0 && stage == usual});
+        }
+    }
+    std::ranges::sort(found, {}, [&](const VariationChoice& choice) {
+        const std::string key = lower_case(choice.name);
+        const bool is_form = choice.variation.stage != Stage::regular && !choice.in_flam3;
+        return std::tuple(key != words, !key.starts_with(words), is_form, key);
+    });
+    return found;
+}
+
+void add_variation(Xform& xform, const Variation& variation) {
+    const auto present = find_like(xform, variation);
+    if (present == xform.variations.end())
+        xform.variations.push_back(variation);
+    else if (present->weight == 0)
+        present->weight = variation.weight;
+}
+
+void replace_variation(Xform& xform, std::size_t place, const Variation& variation) {
+    Variation& old = xform.variations.at(place);
+    const auto present = find_like(xform, variation);
+    if (present == xform.variations.end()) {
+        old = {variation.type, variation.stage, old.weight, variation.parameters};
+    } else if (&*present != &old) {
+        present->weight += old.weight;
+        xform.variations.erase(xform.variations.begin() + long(place));
+    }
+}
+
+void set_parameter(Variation& variation, std::size_t parameter, double value) {
+    const bool is_a_share = attribute_name({variation.type, Stage::regular, int(parameter)}) == "super_shape_rnd";
+    variation.parameters.at(parameter) = is_a_share ? std::clamp(value, 0.0, 1.0) : value;
+}
+
+} // namespace kiln::editing

@@ -1,0 +1,168 @@
+#include "flame/io/attributes.hpp"
+
+#include "flame/settings.hpp"
+#include "flame/variation_names.hpp"
+#include "util/text.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace kiln {
+namespace {
+
+template <class Value> std::string spell(const Value& value) {
+    if constexpr (std::is_enum_v<Value>)
+        return std::string(keyword(value));
+    else if constexpr (std::is_convertible_v<Value, std::string_view>)
+        return std::string(value);
+    else if constexpr (std::is_arithmetic_v<Value>)
+        return fmt::format("{}", +value);
+    else if constexpr (std::is_same_v<Value, Affine<double>>)
+        return spell(std::array{value.a, value.d, value.b, value.e, value.c, value.f});
+    else
+        return fmt::format("{}", fmt::join(value, " "));
+}
+
+class AttributeList {
+public:
+    /// XML allows a name once, so a second one is dropped.
+    void add(std::string_view name, const auto& value) {
+        if (names_.insert(lower_case(name)).second) attributes_.push_back({printable(name), printable(spell(value))});
+    }
+
+    /// Where a file repeated a name, the later value counted.
+    void add_kept(const std::vector<Attribute>& attributes) {
+        std::map<std::string, const std::string*> last;
+        for (const auto& [name, value] : attributes) last[lower_case(name)] = &value;
+        for (const Attribute& attribute : attributes) add(attribute.name, *last[lower_case(attribute.name)]);
+    }
+
+    std::vector<Attribute> take() && { return std::move(attributes_); }
+
+private:
+    std::vector<Attribute> attributes_;
+    std::set<std::string> names_;
+};
+
+/// Parameters that other programs added to flam3's variations. flam3 warns about each that it meets.
+bool is_unknown_to_flam3(std::string_view attribute) {
+    return attribute == "log_base" || attribute == "split_shift" || attribute == "waves2_freqz" ||
+           attribute == "waves2_scalez";
+}
+
+void add_variations(AttributeList& list, const Xform& xform, Program program) {
+    const std::vector<std::string> names = variation_names(xform, program);
+    for (std::size_t place = 0; place < names.size(); ++place) {
+        const Variation& variation = xform.variations[place];
+        const std::string& name = names[place];
+        list.add(name, variation.weight);
+        for (std::size_t i = 0; i < variation.parameters.size(); ++i) {
+            const VariationParameter& parameter = variation.type->parameters.at(i);
+            const std::string attribute = name + '_' + parameter.name;
+            if (variation.parameters[i] != parameter.default_value || !is_unknown_to_flam3(attribute))
+                list.add(attribute, variation.parameters[i]);
+        }
+    }
+}
+
+/// A parameter kept from before its variation was added must not win over the variation's own, under any spelling.
+std::vector<Attribute> still_unread(const Xform& xform, Program program) {
+    std::vector<Attribute> kept = xform.other_attributes;
+    std::erase_if(kept, [&](const Attribute& attribute) {
+        if (attribute.name == "color_type" && lower_case(attribute.value) == "none") return xform.colour_speed != 0;
+        const auto meaning = variation_attribute(lower_case(attribute.name), program);
+        return meaning && std::ranges::any_of(xform.variations, [&](const Variation& variation) {
+                   return variation.type == meaning->type && variation.stage == meaning->stage;
+               });
+    });
+    return kept;
+}
+
+/// Apophysis reads only `curves`, and only the other four attributes can hold more than four points.
+void add_curves(AttributeList& list, const Curves& curves) {
+    if (curves == Curves{}) return;
+    std::vector<double> first_points;
+    bool all_have_four = true;
+    for (const auto& [name, member] : curve_attributes) {
+        Curve curve = curves.*member;
+        all_have_four &= curve.size() == 4;
+        if (curve.empty()) curve = {{0, 0}, {0, 0}, {1, 1}, {1, 1}};
+        curve.resize(4);
+        for (const auto [x, y, weight] : curve) first_points.insert(first_points.end(), {x, y, weight});
+    }
+    list.add("curves", first_points);
+    if (all_have_four) return;
+    for (const auto& [name, member] : curve_attributes) {
+        std::vector<double> points;
+        for (const CurvePoint& point : curves.*member) points.insert(points.end(), {point.x, point.y});
+        list.add(name, points);
+    }
+}
+
+void add_settings(AttributeList& list, const Flame& flame) {
+    static const auto defaults = [] {
+        std::map<std::string_view, std::string> texts;
+        const Flame plain;
+        visit_settings(plain, [&](std::string_view name, const auto& value, bool) { texts[name] = spell(value); });
+        return texts;
+    }();
+    visit_settings(flame, [&](std::string_view name, const auto& value, bool always) {
+        const bool keyword_was_unknown =
+            std::ranges::find(flame.other_attributes, name, &Attribute::name) != flame.other_attributes.end();
+        if (spell(value) != defaults.at(name) || (always && !keyword_was_unknown)) list.add(name, value);
+    });
+}
+
+/// The version decides the look.
+std::string_view version_of(const Flame& flame) {
+    const Camera3d& camera = flame.camera3d;
+    const bool tilts = camera.pitch != 0 || camera.yaw != 0 || camera.perspective != 0 || camera.dof != 0;
+    // A flame with a 3D camera and no version would be read as Apophysis's.
+    if (program_of(flame.version) == flame.program && !(tilts && flame.version.empty())) return flame.version;
+    return flame.program == Program::fractorium ? "EMBER" : keyword(flame.program);
+}
+
+} // namespace
+
+std::vector<std::string> variation_names(const Xform& xform, Program program) {
+    std::vector<std::string> names;
+    std::map<std::string, int> uses;
+    for (const Variation& variation : xform.variations) {
+        std::string& name = names.emplace_back(variation_name(variation, program));
+        if (const int use = uses[name]++) name += fmt::format("#{}#", use);
+    }
+    return names;
+}
+
+std::vector<Attribute> attributes_of(const Flame& flame) {
+    AttributeList list;
+    if (!flame.name.empty()) list.add("name", flame.name);
+    if (const std::string_view version = version_of(flame); !version.empty()) list.add("version", version);
+    list.add("size", std::array{flame.width, flame.height});
+    add_settings(list, flame);
+    add_curves(list, flame.curves);
+    list.add_kept(flame.other_attributes);
+    return std::move(list).take();
+}
+
+std::vector<Attribute> attributes_of(const Xform& xform, bool is_final, Program program) {
+    AttributeList list;
+    if (!is_final) list.add("weight", xform.weight);
+    list.add("color", xform.colour);
+    list.add("color_speed", xform.colour_speed);
+    list.add("animate", xform.animate);
+    if (xform.animate_origin != 0) list.add("animate_origin", xform.animate_origin);
+    if (xform.direct_colour != 1) list.add("var_color", xform.direct_colour);
+    add_variations(list, xform, program);
+    list.add("coefs", xform.affine);
+    if (xform.post != Affine<double>{}) list.add("post", xform.post);
+    if (!is_final && !xform.xaos.empty()) list.add("chaos", xform.xaos);
+    list.add("opacity", xform.opacity);
+    list.add_kept(still_unread(xform, program));
+    return std::move(list).take();
+}
+
+} // namespace kiln

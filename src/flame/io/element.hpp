@@ -1,0 +1,95 @@
+#pragma once
+// Parsed XML that knows where it came from, and the numbers in it.
+
+#include "flame/flame.hpp"
+#include "flame/io/scan.hpp"
+
+#include <pugixml.hpp>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kiln {
+
+/// The finite number that all of `text` spells, whatever the locale.
+std::optional<double> parse_number(std::string_view text);
+
+std::vector<std::string_view> split_words(std::string_view text);
+
+/// An attribute. Its readers throw InputError, naming it.
+struct Field {
+    std::string_view name, value;
+    std::string key; ///< The name in lower case.
+    const Source* source;
+    std::size_t offset;
+
+    double number() const; ///< An empty value is 0, as in flam3.
+    int integer() const;   ///< 2.0 counts.
+    std::vector<double> numbers() const;
+    template <std::size_t count> std::array<double, count> numbers() const {
+        const std::vector<double> list = numbers();
+        if (list.size() != count) refuse(fmt::format("{} numbers", count));
+        std::array<double, count> result{};
+        std::ranges::copy(list, result.begin());
+        return result;
+    }
+    int whole(double number) const;
+
+    /// The offsets in the source of the quotation marks around the value.
+    std::pair<std::size_t, std::size_t> quotes() const;
+
+    [[noreturn]] void refuse(std::string_view expected) const;
+    Location location() const { return source->locate(offset); }
+    Attribute kept() const { return {std::string(name), std::string(value)}; }
+    Unsupported unsupported() const { return {location(), std::string(name)}; }
+};
+
+class Document;
+
+class Element {
+public:
+    Element(const Document& document, pugi::xml_node node) : document_(&document), node_(node) {}
+
+    std::string key() const; ///< The name in lower case.
+    std::vector<Field> fields() const;
+    std::optional<Field> field(std::string_view key) const; ///< The last of that name.
+    std::vector<Element> children() const;
+    std::string text() const;
+    std::string xml() const;
+    Extent extent() const;
+    Location location() const;
+    bool operator==(const Element&) const = default;
+
+private:
+    const Document* document_;
+    pugi::xml_node node_;
+};
+
+/// The XML between two offsets of a Source. Elements and fields last as long as it does.
+class Document {
+public:
+    /// `closing` is appended. Throws InputError if the result is broken.
+    Document(const Source& source, std::size_t begin, std::size_t end, std::string_view closing = {});
+    Document(const Document&) = delete;
+    Document& operator=(const Document&) = delete;
+
+    Element root() const { return {*this, xml_.document_element()}; }
+
+private:
+    friend Element;
+    std::size_t offset_of(const char* parsed) const { return begin_ + (parsed - buffer_.data()); }
+
+    const Source& source_;
+    std::size_t begin_;
+    std::string buffer_;
+    pugi::xml_document xml_;
+};
+
+/// The node on one line, but for line breaks in its text, and printable.
+std::string print_xml(pugi::xml_node node, unsigned options = 0);
+
+} // namespace kiln

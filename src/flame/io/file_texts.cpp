@@ -1,0 +1,87 @@
+#include "flame/io/file_texts.hpp"
+
+#include "flame/io/archive.hpp"
+#include "flame/io/file_kinds.hpp"
+#include "flame/io/pasted.hpp"
+#include "image/decode.hpp"
+#include "util/encoding.hpp"
+#include "util/text.hpp"
+
+namespace kiln {
+namespace {
+
+/// Returns whether the text had to be repaired.
+bool add_text(FileTexts& file, std::string_view bytes, const std::string& name) {
+    const std::string encoding = encoding_of(bytes);
+    std::string text = decode(bytes, encoding);
+    if (const std::size_t flame = text.find("<flame ");
+        flame != std::string::npos && std::string_view(text).substr(flame, 40).find("=3D\"") != std::string_view::npos)
+        throw InputError({name},
+                         "this is a mail's raw source (quoted-printable); copy the flame from the mail program");
+    const bool repaired = repair_pasted_text(text);
+    std::string other_bytes = repaired ? encode(text, encoding) : std::string(bytes == text ? "" : bytes);
+    // A character that the encoding lacks has become a reference.
+    if (repaired) text = decode(other_bytes, encoding);
+    file.texts.push_back({Source(std::move(text), name), encoding, std::move(other_bytes)});
+    return repaired;
+}
+
+/// flam3 puts the flame in a comment segment: FF FE, a length of two bytes that counts itself, and "keyword: text".
+std::optional<std::string> jpeg_genome(std::string_view jpeg) {
+    const std::string start = fmt::format("{}: ", genome_keyword);
+    const std::size_t at = jpeg.find(start);
+    if (at == std::string_view::npos || at < 4 || jpeg.substr(at - 4, 2) != "\xFF\xFE") return std::nullopt;
+    const std::size_t length = static_cast<unsigned char>(jpeg[at - 2]) << 8 | static_cast<unsigned char>(jpeg[at - 1]);
+    if (length < 2 + start.size()) return std::nullopt;
+    return std::string(jpeg.substr(at + start.size(), length - 2 - start.size()));
+}
+
+std::optional<std::string> picture_genome(std::string_view bytes, const std::string& name) {
+    if (bytes.starts_with("\xFF\xD8\xFF")) return jpeg_genome(bytes);
+    const bool png = is_png(bytes);
+    if (!png && !is_exr(bytes)) return std::nullopt;
+    auto genome = png ? embedded_genome(bytes, name) : exr_genome(bytes, name);
+    if (!genome)
+        throw InputError({name}, "this {} carries no flame: it has no {} text", png ? "PNG" : "EXR", genome_keyword);
+    return genome;
+}
+
+} // namespace
+
+FileTexts read_texts(std::string_view bytes, const std::string& name) {
+    FileTexts file{.form = FileForm::container};
+    if (is_archive(bytes)) {
+        for (ArchivedFile& archived : unpack(bytes, name)) {
+            const std::string content = std::move(archived.bytes);
+            if (!content.empty() && !is_binary(content) && !is_archive(content)) add_text(file, content, archived.name);
+        }
+    } else if (const auto genome = picture_genome(bytes, name)) {
+        file.is_picture = true;
+        add_text(file, *genome, name);
+    } else if (is_binary(bytes)) {
+        refuse_without_flames(bytes, file, name);
+    } else {
+        file.form = add_text(file, bytes, name) ? FileForm::repaired_text : FileForm::text;
+    }
+    return file;
+}
+
+void refuse_without_flames(std::string_view bytes, const FileTexts& file, const std::string& name) {
+    if (bytes.empty()) throw InputError({name}, "the file is empty");
+    if (is_archive(bytes)) {
+        for (const FileText& text : file.texts) {
+            const std::string_view kind = kind_of_file(text.bytes());
+            if (!kind.empty())
+                throw InputError({name}, "the archive holds no flame file; {} is {}", text.source.name(), kind);
+        }
+        throw InputError({name}, "the archive holds no flame file; pictures and archives inside it are not searched");
+    }
+    const std::string_view kind = kind_of_file(file.texts.empty() ? bytes : file.texts.front().bytes());
+    if (!kind.empty()) throw InputError({name}, "not a flame file: it is {}", kind);
+    const std::string_view text = trimmed(file.texts.front().source.text());
+    if (text.find('\0') != std::string_view::npos) throw InputError({name}, "not a flame file: it is not text");
+    throw InputError({name}, "not a flame file: it has no <flame> element, and starts \"{}\"",
+                     excerpt(truncated(text, 40)));
+}
+
+} // namespace kiln

@@ -1,0 +1,158 @@
+#include "flame/io/foreign.hpp"
+
+#include "flame/io/jwildfire.hpp"
+#include "flame/io/misspelling.hpp"
+#include "flame/settings.hpp"
+#include "util/text.hpp"
+
+#include <cmath>
+
+namespace kiln {
+namespace {
+
+const NeutralValues flame_settings = {
+    {"background_image", ""},
+    {"balancing_blue", "1"},
+    {"balancing_green", "1"},
+    {"balancing_red", "1"},
+    {"cam_dof_shape", "bubble"},
+    {"cam_pos_x", "0"},
+    {"cam_pos_y", "0"},
+    {"cam_pos_z", "0"},
+    {"cam_roll", "0"},
+    {"cam_zdimish", "0"},
+    {"contrast", "1"},
+    {"fg_opacity", "1"},
+    {"gradient_map", ""},
+    {"low_density_brightness", "0|0.2|0.24"},
+    {"mixer_mode", "off"},
+    {"motion_blur_length", "0"},
+    {"new_dof", "0"},
+    {"post_blur_radius", "0"},
+    {"post_symmetry_type", "none"},
+    {"saturation", "1"},
+    {"shading_shading", "flat"},
+    {"sld_render_enabled", "0"},
+    {"stereo3d_mode", "none"},
+    {"white_level", "200|220"},
+};
+
+const NeutralValues layer_settings = {{"density", "1"}, {"gradient_map", ""}, {"weight", "1"}};
+
+bool same_word(std::string_view a, std::string_view b) {
+    const auto x = parse_number(a), y = parse_number(b);
+    return x && y ? std::abs(*x - *y) < 1e-6 : lower_case(a) == b;
+}
+
+void read_background(std::span<const Field> fields, Flame& flame) {
+    const Field* first = nullptr;
+    for (const Field& field : fields) {
+        if (field.key == "background_type" && is_one_of(field.value, "single_color")) return;
+        if (!field.key.starts_with("background_") || !is_one_of(field.key.substr(11), "ul|ur|ll|lr|cc")) continue;
+        if (!first) first = &field;
+        if (field.numbers<3>() != first->numbers<3>()) {
+            flame.unsupported.push_back({field.location(), "background gradient"});
+            return;
+        }
+    }
+    if (!first || std::ranges::find(fields, "background", &Field::key) != fields.end()) return;
+    flame.background = first->numbers<3>();
+    // From here on the colour is `background`, and a copy of it could go stale.
+    std::erase_if(flame.other_attributes, [](const Attribute& kept) {
+        return kept.name.starts_with("background_") && kept.name != "background_image";
+    });
+}
+
+/// The attributes of a flame that change its picture and that Kiln reads.
+const std::vector<std::string_view>& setting_names() {
+    static const auto names = [] {
+        std::vector<std::string_view> all = {"version", "size",     "oversample", "palette",   "soloxform",
+                                             "curves",  "cam_zoom", "cam_persp",  "flam3h_hsv"};
+        const Flame plain;
+        visit_settings(plain, [&](std::string_view name, const auto& /*member*/, bool) { all.push_back(name); });
+        for (const auto& [name, member] : curve_attributes) all.push_back(name);
+        all.insert(all.end(), {"interpolation", "interpolation_type", "palette_interpolation"});
+        return all;
+    }();
+    return names;
+}
+
+} // namespace
+
+bool is_one_of(std::string_view value, std::string_view choices) {
+    if (choices == "*") return true;
+    const std::size_t bar = choices.find('|');
+    return std::ranges::equal(split_words(value), split_words(choices.substr(0, bar)), same_word) ||
+           (bar != std::string_view::npos && is_one_of(value, choices.substr(bar + 1)));
+}
+
+bool check_against(const NeutralValues& table, const Field& field, Flame& flame) {
+    const auto found = table.find(field.key);
+    if (found == table.end()) return false;
+    if (!is_one_of(field.value, found->second)) flame.unsupported.push_back(field.unsupported());
+    return true;
+}
+
+void refuse_unless_drawn(Unsupported item, Flame& flame, ReadAs reading) {
+    constexpr std::size_t max_warnings = 20;
+    if (reading == ReadAs::written)
+        flame.unsupported.push_back(std::move(item));
+    else if (flame.warnings.size() < max_warnings)
+        flame.warnings.push_back(item.location.prefix(fmt::format("ignoring {}", excerpt(item.name))));
+}
+
+double number_of(const Field& field, Flame& flame) {
+    if (field.value.empty())
+        flame.unsupported.push_back(
+            {field.location(), fmt::format("{}=\"\" (line {}; it needs a number)", field.name, field.location().line)});
+    return field.number();
+}
+
+void check_spelling(const Field& field, Flame& flame, ReadAs reading) {
+    const std::vector<std::string_view>& names = setting_names();
+    if (flame_settings.contains(field.key) || std::ranges::count(names, field.key) != 0) return;
+    if (const std::string_view name = nearest_name(field.key, names); !name.empty())
+        refuse_unless_drawn({field.location(), with_nearest_name(field.name, field.location(), name)}, flame, reading);
+}
+
+void check_loose_text(const Element& element, Flame& flame, ReadAs reading) {
+    const std::string text = element.text();
+    if (text.find("=\"") == std::string::npos) return;
+    const std::string name = fmt::format("\"{}\" (a tag that has lost its <)", excerpt(truncated(trimmed(text), 40)));
+    refuse_unless_drawn({element.location(), name}, flame, reading);
+}
+
+void read_foreign_element(const Element& element, Flame& flame, ReadAs reading) {
+    constexpr std::string_view names[] = {"xform",  "finalxform", "symmetry", "palette",
+                                          "colors", "color",      "layer",    "motion"};
+    const std::string key = element.key(), tag = '<' + key + '>';
+    if (key == "motion" || key == "flame_motion") return;
+    const Location where = element.location();
+    if (const std::string_view name = nearest_name(key, names); !name.empty() && key != "bgxform")
+        refuse_unless_drawn({where, with_nearest_name(tag, where, fmt::format("<{}>", name))}, flame, reading);
+    else if (element.field("coefs"))
+        refuse_unless_drawn({where, tag}, flame, reading);
+}
+
+void read_foreign_settings(std::span<const Field> fields, Flame& flame, ReadAs reading) {
+    read_background(fields, flame);
+    const bool reads_contrast = flame.program == Program::jwildfire;
+    for (const Field& field : fields)
+        if (reads_contrast || field.key != "contrast") check_against(flame_settings, field, flame);
+    check_motion_curves(fields, flame, reading);
+}
+
+void read_foreign_layer(std::span<const Field> fields, Flame& flame, ReadAs reading) {
+    std::vector<Attribute>& kept = flame.layer.emplace();
+    for (Field field : fields) {
+        kept.push_back(field.kept());
+        const std::string name = "layer " + field.key;
+        field.name = name;
+        check_against(layer_settings, field, flame);
+    }
+    check_motion_curves(fields, flame, reading);
+}
+
+bool belongs_in_layer(const std::string& xml) { return lower_case(xml.substr(0, 11)) == "<finalxform"; }
+
+} // namespace kiln

@@ -1,0 +1,177 @@
+#include "flame/io/foreign.hpp"
+#include "flame/io/jwildfire.hpp"
+#include "flame/io/misspelling.hpp"
+#include "flame/variation_names.hpp"
+#include "util/text.hpp"
+
+#include <set>
+
+namespace kiln {
+namespace {
+
+const NeutralValues xform_attributes = {
+    // Editors' notes, animation, and parameters that no program acts on.
+    {"amw_amp", "*"},
+    {"auger_half_scale", "*"},
+    {"enabled", "*"},
+    {"name", "*"},
+    {"note_modded_for_jwildfire_workflow", "*"},
+    {"post_auger_half_scale", "*"},
+    {"pre_auger_half_scale", "*"},
+    {"var_order", "*"},
+    // JWildfire. A speed or a material acts only through another attribute, which is reported.
+    {"antialias_amount", "*"},
+    {"antialias_radius", "*"},
+    {"color_type", "diffusion|none|unset"},
+    {"material", "*"},
+    {"material_speed", "*"},
+    {"mirror_pre_post_translations", "*"},
+    {"mod_contrast_speed", "*"},
+    {"mod_gamma_speed", "*"},
+    {"mod_hue_speed", "*"},
+    {"mod_saturation_speed", "*"},
+    {"wfield_type", "none"},
+    {"yzcoefs", "1 0 0 1 0 0"},
+    {"yzpost", "1 0 0 1 0 0"},
+    {"zxcoefs", "1 0 0 1 0 0"},
+    {"zxpost", "1 0 0 1 0 0"},
+};
+
+/// Variations that Kiln lacks and whose parameters do not start with their name and an underscore.
+constexpr std::pair<std::string_view, std::string_view> owners_of_prefixes[] = {{"cpow_", "cpow2"},
+                                                                                {"cs_", "circlesplit"},
+                                                                                {"cubic3d_", "cubiclattice_3d"},
+                                                                                {"d_spher_", "d_spherical"},
+                                                                                {"db_", "depth_blur"},
+                                                                                {"hexa3d_", "hexaplay3d"},
+                                                                                {"intrfr2_", "interference2"},
+                                                                                {"mobiusnim_", "mobiusn"},
+                                                                                {"mobiusnre_", "mobiusn"},
+                                                                                {"octa_", "octagon"},
+                                                                                {"osco2_", "oscilloscope2"},
+                                                                                {"phoenix_", "phoenix_julia"},
+                                                                                {"phoenixjulia_", "phoenix_julia"},
+                                                                                {"poincare_", "poincare2"},
+                                                                                {"pr_", "projective"},
+                                                                                {"q_ode", "q_ode"},
+                                                                                {"splitb_", "splitbrdr"},
+                                                                                {"tf_", "truchet_fill"},
+                                                                                {"w2r_", "waves2_radial"}};
+
+/// A variation's weight is a number; other text is somebody's note.
+bool could_be_a_weight(std::string_view value) {
+    value = trimmed(value);
+    const bool numeric = value.find_first_of("0123456789+-.") == 0 || is_one_of(value, "nan|inf|infinity");
+    return numeric && parse_number(value) != 0;
+}
+
+/// Tells the variations among an xform's unknown attributes from their parameters.
+class UnknownAttributes {
+public:
+    UnknownAttributes(std::span<const Field> fields, const Flame& flame) {
+        for (const Field& field : fields) keys_.insert(field.key);
+        // Apophysis and Fractorium list a flame's variations in `plugins`, and JWildfire gives each a priority.
+        std::set<std::string> plugins;
+        const auto list = std::ranges::find(flame.other_attributes, "plugins", &Attribute::name);
+        if (list != flame.other_attributes.end() && !fields.empty())
+            for (const std::string_view word : split_words(truncated(list->value, 4096)))
+                plugins.insert(lower_case(word));
+        for (const Field& field : fields) {
+            if (!plugins.contains(field.key) && !keys_.contains(field.key + "_fx_priority")) continue;
+            declared_.insert(field.key);
+            uses_a_declared_one_ |= could_be_a_weight(field.value);
+        }
+    }
+
+    /// Whether the file itself calls it a variation.
+    bool is_declared(std::string_view key) const { return declared_.contains(key); }
+
+    bool is_parameter(std::string_view key) const {
+        if (is_declared(key)) return false;
+        // No variation has a longer name, and the search stays linear for an attribute that does.
+        constexpr std::size_t longest_name = 64;
+        for (std::size_t end = key.find('_'); end < longest_name; end = key.find('_', end + 1))
+            if (keys_.contains(key.substr(0, end))) return true;
+        const std::size_t stage_size = key.starts_with("pre_") ? 4 : key.starts_with("post_") ? 5 : 0;
+        return std::ranges::any_of(owners_of_prefixes, [&](const auto& entry) {
+            if (!key.substr(stage_size).starts_with(entry.first)) return false;
+            const std::string owner = std::string(key.substr(0, stage_size)).append(entry.second);
+            return key != owner && keys_.contains(owner);
+        });
+    }
+
+    /// True only where a variation is reported anyway, so a wrong guess here lets no flame through.
+    bool is_probably_a_parameter(std::string_view key) const {
+        return uses_a_declared_one_ && !declared_.contains(key);
+    }
+
+private:
+    std::set<std::string_view> keys_, declared_;
+    bool uses_a_declared_one_ = false;
+};
+
+/// Such as elliptic_mode, which JWildfire added to flam3's elliptic.
+bool extends_a_known_variation(std::string_view key) {
+    const std::size_t end = key.rfind('_');
+    return end != std::string_view::npos && resolve_attribute(key.substr(0, end));
+}
+
+/// Families such as waves2, waves3 and waves22, or splits_x and splits_z, differ in how they end.
+bool differs_in_ending(std::string_view a, std::string_view b) {
+    const std::size_t common = std::ranges::mismatch(a, b).in1 - a.begin();
+    return common == b.size() || (a.size() == b.size() && common + 1 == a.size());
+}
+
+/// The setting, or parameter of one of the xform's variations, that `key` is a misspelling of; or nothing.
+std::string nearest_setting(std::string_view key, const Xform& xform, Program program) {
+    constexpr std::string_view settings[] = {"weight", "color", "color_speed", "symmetry", "opacity",  "animate",
+                                             "coefs",  "post",  "chaos",       "plotmode", "var_color"};
+    if (const std::string_view name = nearest_name(key, settings); !name.empty()) return std::string(name);
+    for (const Variation& variation : xform.variations) {
+        const std::string start = variation_name(variation, program) + '_';
+        if (!key.starts_with(lower_case(start))) continue;
+        const std::string_view word = key.substr(start.size());
+        for (const VariationParameter& parameter : variation.type->parameters) {
+            const std::string name = lower_case(parameter.name);
+            if (name.size() >= 4 && is_misspelling(word, name) && !differs_in_ending(word, name))
+                return start + parameter.name;
+        }
+    }
+    return {};
+}
+
+std::string nearest_variation(std::string_view key) {
+    if (key.size() < 5) return {};
+    for (const VariationType& type : variation_types()) {
+        const std::string name = lower_case(type.name);
+        if (is_misspelling(key, name) && edit_distance(key, name) == 1 && !differs_in_ending(key, name))
+            return type.name;
+    }
+    return {};
+}
+
+} // namespace
+
+void read_foreign_xform(std::span<const Field> fields, const Xform& xform, Flame& flame, ReadAs reading) {
+    // Nobody reads more remarks than these, and each takes a search.
+    constexpr std::size_t max_remarks = 100;
+    const UnknownAttributes unknown(fields, flame);
+    const MotionCurves curves(fields);
+    for (const Field& field : fields) {
+        if (check_against(xform_attributes, field, flame) || curves.has(field)) continue;
+        if (field.key.starts_with("wfield_") || field.key.ends_with("_fx_priority") || unknown.is_parameter(field.key))
+            continue;
+        const bool is_number = could_be_a_weight(field.value),
+                   remarks = flame.unsupported.size() < max_remarks && !unknown.is_declared(field.key);
+        std::string nearest = remarks ? nearest_setting(field.key, xform, flame.program) : "";
+        const bool is_implied = unknown.is_probably_a_parameter(field.key) && !extends_a_known_variation(field.key);
+        if (nearest.empty() && (!is_number || is_implied)) continue;
+        if (nearest.empty() && remarks) nearest = nearest_variation(field.key);
+        Unsupported item = field.unsupported();
+        if (!nearest.empty()) item.name = with_nearest_name(item.name, item.location, nearest);
+        refuse_unless_drawn(std::move(item), flame, is_number ? ReadAs::written : reading);
+    }
+    check_motion_curves(fields, flame, reading);
+}
+
+} // namespace kiln

@@ -1,0 +1,201 @@
+#include "flame/io/foreign.hpp"
+#include "flame/io/readers.hpp"
+#include "flame/limits.hpp"
+#include "flame/variation_names.hpp"
+#include "util/text.hpp"
+
+#include <map>
+#include <set>
+#include <tuple>
+
+namespace kiln {
+namespace {
+
+constexpr int flam3_variations = 99;
+
+Affine<double> read_affine(const Field& field) {
+    const auto [a, d, b, e, c, f] = field.numbers<6>();
+    return {a, b, c, d, e, f};
+}
+
+class XformReader {
+public:
+    XformReader(Flame& flame, ReadAs reading) : flame_(flame), reading_(reading) {}
+
+    Xform read(const Element& element) && {
+        xform_.location = element.location();
+        xform_.colour = double((flame_.xforms.size() + (flame_.final_xform ? 1 : 0)) % 2);
+        if (flame_.program == Program::fractorium && element.key() == "finalxform") xform_.animate = 0;
+        // Parameters may come before their variation, so they wait until all weights are read.
+        std::vector<Field> rest, foreign;
+        for (Field& field : element.fields())
+            if (!read_setting(field) && !read_weight(field)) rest.push_back(std::move(field));
+        for (Field& field : rest)
+            if (!read_parameter(field) && !read_priority(field)) foreign.push_back(std::move(field));
+        std::erase_if(foreign, [&](const Field& field) { return read_bare_parameter(field); });
+
+        for (const Field& field : foreign) {
+            xform_.other_attributes.push_back(field.kept());
+            if (field.key == "color_type" && lower_case(field.value) == "none") xform_.colour_speed = 0;
+        }
+        read_foreign_xform(foreign, xform_, flame_, reading_);
+        for (const Element& child : element.children()) {
+            xform_.other_elements.push_back(child.xml());
+            read_foreign_element(child, flame_, reading_);
+        }
+        return std::move(xform_);
+    }
+
+private:
+    using Use = std::tuple<const VariationType*, Stage, std::string>;
+
+    bool read_setting(const Field& field) {
+        static const std::map<std::string_view, double Xform::*> numbers = {{"weight", &Xform::weight},
+                                                                            {"color_speed", &Xform::colour_speed},
+                                                                            {"opacity", &Xform::opacity},
+                                                                            {"animate", &Xform::animate},
+                                                                            {"animate_origin", &Xform::animate_origin},
+                                                                            {"var_color", &Xform::direct_colour}};
+        const std::string& key = field.key;
+        if (const auto found = numbers.find(key); found != numbers.end()) {
+            xform_.*found->second = number_of(field, flame_);
+            has_colour_speed_ |= key == "color_speed";
+        } else if (key == "color") {
+            const std::vector<double> values = field.numbers();
+            if (values.empty() || values.size() > 2) field.refuse("a number");
+            xform_.colour = values[0];
+        } else if (key == "coefs") {
+            xform_.affine = read_affine(field);
+        } else if (key == "post") {
+            xform_.post = read_affine(field);
+        } else if (key == "chaos") {
+            xform_.xaos = field.numbers();
+        } else if (key == "symmetry") {
+            const double symmetry = number_of(field, flame_);
+            // Fractorium writes it beside color_speed, not always to match, and never reads it.
+            if (flame_.program == Program::fractorium && has_colour_speed_) return true;
+            xform_.colour_speed = (1 - symmetry) / 2;
+            xform_.animate = symmetry > 0 ? 0 : 1;
+        } else if (key == "color_type") {
+            // Outside JWildfire this is the only way of colouring, and the writer says so again where JWildfire must
+            // know.
+            return flame_.program != Program::jwildfire && lower_case(field.value) == "diffusion";
+        } else if (key == "plotmode") {
+            if (lower_case(field.value) == "off") xform_.opacity = 0;
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    bool read_weight(const Field& field) {
+        if (field.key == "var" || field.key == "var1") {
+            read_numbered_weights(field);
+            return true;
+        }
+        const auto [key, use] = split_use(field.key);
+        const auto attribute = variation_attribute(key, flame_.program);
+        if (!attribute || attribute->parameter >= 0) return false;
+        set_weight({attribute->type, attribute->stage, use}, number_of(field, flame_));
+        return true;
+    }
+
+    void read_numbered_weights(const Field& field) {
+        std::array<double, flam3_variations> weights{};
+        if (field.key == "var") {
+            // Apophysis 2 lists only the variations that it had.
+            const std::vector<double> listed = field.numbers();
+            if (listed.empty() || listed.size() > weights.size()) field.refuse("from 1 to 99 numbers");
+            std::ranges::copy(listed, weights.begin());
+        } else {
+            const int number = field.integer();
+            if (number < 0 || number >= flam3_variations) field.refuse("from 0 to 98");
+            weights[number] = 1;
+        }
+        xform_.variations.clear();
+        places_.clear();
+        for (const VariationType& type : variation_types())
+            if (type.flam3_number >= 0 && weights.at(type.flam3_number) != 0)
+                set_weight({&type, type.name == "pre_blur" ? Stage::pre : Stage::regular, ""},
+                           weights[type.flam3_number]);
+    }
+
+    void set_weight(const Use& use, double weight) {
+        const auto [place, is_new] = places_.try_emplace(use, xform_.variations.size());
+        if (is_new) {
+            if (places_.size() > limits::variations)
+                throw InputError(xform_.location, "more variations in one xform than the limit of {}",
+                                 limits::variations);
+            Variation& added = xform_.variations.emplace_back(Variation{std::get<0>(use), std::get<1>(use)});
+            const bool is_fractorium = flame_.program == Program::fractorium;
+            added.parameters = default_parameters(*added.type, is_fractorium ? Dialect::fractorium : Dialect::flam3);
+        }
+        xform_.variations[place->second].weight = weight;
+    }
+
+    bool read_parameter(const Field& field) {
+        const auto [key, use] = split_use(field.key);
+        const auto attribute = variation_attribute(key, flame_.program);
+        if (!attribute) return false;
+        const auto place = places_.find({attribute->type, attribute->stage, use});
+        if (place == places_.end()) {
+            xform_.other_attributes.push_back(field.kept());
+            return true;
+        }
+        set_parameter(place->second, attribute->parameter, number_of(field, flame_));
+        named_parameters_.emplace(place->second, attribute->parameter);
+        return true;
+    }
+
+    /// `dist` stands for julian_dist, unless that is given too: then it may be a variation that Kiln lacks.
+    bool read_bare_parameter(const Field& field) {
+        if (flame_.program == Program::fractorium || flame_.program == Program::jwildfire) return false;
+        bool found = false;
+        for (std::size_t place = 0; place < xform_.variations.size(); ++place) {
+            const auto parameter = find_parameter(*xform_.variations[place].type, field.key);
+            if (!parameter || named_parameters_.contains({place, *parameter})) continue;
+            set_parameter(place, *parameter, field.number());
+            found = true;
+        }
+        return found;
+    }
+
+    void set_parameter(std::size_t place, int parameter, double value) {
+        Variation& variation = xform_.variations[place];
+        const bool clamped =
+            variation.type->name == "super_shape" && variation.type->parameters[parameter].name == "rnd";
+        variation.parameters.at(parameter) = clamped ? std::clamp(value, 0.0, 1.0) : value;
+    }
+
+    /// JWildfire can move a variation to another stage, by rules of its own.
+    bool read_priority(const Field& field) {
+        constexpr std::string_view suffix = "_fx_priority";
+        const auto [key, use] = split_use(field.key);
+        if (!key.ends_with(suffix)) return false;
+        const std::string name = key.substr(0, key.size() - suffix.size());
+        const auto attribute = variation_attribute(name, flame_.program);
+        if (!attribute) return false;
+        const auto place = places_.find({attribute->type, attribute->stage, use});
+        const int usual = attribute->stage == Stage::pre ? -1 : attribute->stage == Stage::post || name == "flatten";
+        if (place != places_.end() && xform_.variations[place->second].weight != 0 && field.number() != usual) {
+            xform_.other_attributes.push_back(field.kept());
+            flame_.unsupported.push_back(field.unsupported());
+        }
+        return true;
+    }
+
+    Flame& flame_;
+    ReadAs reading_;
+    Xform xform_;
+    std::map<Use, std::size_t> places_;                      ///< In xform_.variations.
+    std::set<std::pair<std::size_t, int>> named_parameters_; ///< Place and index.
+    bool has_colour_speed_ = false;
+};
+
+} // namespace
+
+Xform read_xform(const Element& element, Flame& flame, ReadAs reading) {
+    return XformReader(flame, reading).read(element);
+}
+
+} // namespace kiln

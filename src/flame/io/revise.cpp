@@ -1,0 +1,171 @@
+// The text is read, compared with the wanted flame and changed, again and again until they agree. So whatever a change
+// sets off, such as the `animate` that `symmetry` implies, is put right by the next round, and the reader alone says
+// what a text means.
+
+#include "flame/io/revise.hpp"
+
+#include "flame/io/foreign.hpp"
+#include "flame/io/revisers.hpp"
+#include "flame/io/write.hpp"
+#include "flame/io/writers.hpp"
+#include "util/encoding.hpp"
+#include "util/text.hpp"
+
+#include <cmath>
+#include <set>
+#include <utility>
+
+namespace kiln {
+namespace {
+
+void insert_after_xforms(const Revision& revision, std::span<const std::string> xml) {
+    const FlameElements& elements = revision.elements;
+    if (elements.final_xform)
+        revision.splices.insert_after(*elements.final_xform, xml);
+    else if (!elements.xforms.empty())
+        revision.splices.insert_after(elements.xforms.back(), xml);
+    else
+        revision.splices.insert_first(revision.parent(), xml);
+}
+
+void revise_final_xform(const Revision& revision) {
+    const auto &present = revision.present.final_xform, &wanted = revision.wanted.final_xform;
+    const auto& element = revision.elements.final_xform;
+    if (element && present && wanted)
+        revise_xform(revision, *element, *present, *wanted);
+    else if (element)
+        revision.splices.remove(*element);
+    else if (wanted)
+        insert_after_xforms(revision, std::array{xform_xml(*wanted, true, revision.wanted.program, Names::own)});
+}
+
+void revise_other_elements(const Revision& revision) {
+    std::multiset<std::string> missing(revision.wanted.other_elements.begin(), revision.wanted.other_elements.end());
+    for (const Element& element : revision.elements.others) {
+        if (const auto found = missing.find(element.xml()); found != missing.end())
+            missing.erase(found);
+        else
+            revision.splices.remove(element);
+    }
+    if (!revision.splices.empty()) return;
+    for (const std::string& xml : revision.wanted.other_elements) {
+        if (missing.erase(xml) == 0) continue;
+        const Element& parent = belongs_in_layer(xml) ? revision.parent() : revision.root;
+        if (const std::vector<Element> children = parent.children(); !children.empty())
+            revision.splices.insert_after(children.back(), {&xml, 1});
+        else
+            revision.splices.insert_first(parent, {&xml, 1});
+    }
+}
+
+bool has_a_row_for_each_colour(std::span<const Element> elements, const Palette& palette) {
+    if (elements.size() != palette.size()) return false;
+    for (std::size_t i = 0; i < elements.size(); ++i) {
+        const auto index = elements[i].field("index");
+        if (!index || parse_number(index->value) != double(i)) return false;
+    }
+    return true;
+}
+
+void revise_palette(const Revision& revision) {
+    const Palette &present = revision.present.palette, &wanted = revision.wanted.palette;
+    if (present == wanted) return;
+    Splices& splices = revision.splices;
+    // These act on whatever colours the elements give.
+    for (const Field& field : revision.root.fields()) {
+        const bool numbers_palette = field.key == "palette" && parse_number(field.value) != -1;
+        if (numbers_palette || field.key == "flam3h_hsv") splices.remove(field);
+    }
+    if (!splices.empty()) return;
+
+    const std::span<const Element> elements = revision.elements.palette;
+    if (elements.empty()) {
+        insert_after_xforms(revision, palette_xml(wanted));
+    } else if (present.size() == wanted.size() && has_a_row_for_each_colour(elements, wanted)) {
+        for (std::size_t i = 0; i < wanted.size(); ++i)
+            if (present[i] != wanted[i]) splices.replace(elements[i], std::array{colour_xml(i, wanted[i])});
+    } else {
+        splices.replace(elements.front(), palette_xml(wanted));
+        for (const Element& element : elements.subspan(1)) splices.remove(element);
+    }
+}
+
+/// `soloxform` overrules the opacities, so it has to go before one of them can change.
+void release_solo(const Revision& revision) {
+    const auto field = revision.root.field("soloxform");
+    if (!field || field->number() <= -1) return;
+    for (std::size_t i = 0; i < revision.wanted.xforms.size(); ++i) {
+        const bool has_own_opacity =
+            double(i) == std::trunc(field->number()) && revision.present.program != Program::fractorium;
+        if (!has_own_opacity && revision.present.xforms[i].opacity != revision.wanted.xforms[i].opacity)
+            return revision.splices.remove(*field);
+    }
+}
+
+/// Takes the first step that finds anything to change, so that no two splices overlap. `arranged` says whether the
+/// xforms are known to be in their places.
+void revise_once(const Revision& revision, bool& arranged) {
+    const Flame &present = revision.present, &wanted = revision.wanted;
+    const Splices& splices = revision.splices;
+    revise_settings(revision);
+    if (!splices.empty()) return;
+
+    arranged &= present.xforms.size() == wanted.xforms.size();
+    std::vector<std::optional<std::size_t>> origins;
+    if (arranged)
+        while (origins.size() < wanted.xforms.size()) origins.emplace_back(origins.size());
+    else
+        origins = match_xforms(present, wanted);
+    expand_symmetries(revision, origins);
+    if (!splices.empty()) return;
+    if (!std::exchange(arranged, true)) arrange_xforms(revision, origins);
+
+    if (splices.empty()) release_solo(revision);
+    if (!splices.empty()) return;
+    for (std::size_t i = 0; i < wanted.xforms.size(); ++i)
+        revise_xform(revision, revision.elements.xforms[i], present.xforms[i], wanted.xforms[i]);
+    if (splices.empty()) revise_other_elements(revision);
+    if (splices.empty()) revise_final_xform(revision);
+    if (splices.empty()) revise_palette(revision);
+}
+
+std::optional<std::string> revised_in_rounds(std::string bytes, const std::string& encoding, double time,
+                                             const Flame& wanted) {
+    constexpr int max_rounds = 24;
+    bool arranged = false;
+    for (int round = 0; round < max_rounds; ++round) {
+        const Source source(decode(bytes, encoding), {});
+        const Document document(source, 0, source.text().size());
+        FlameElements elements;
+        Flame present = read_flame(document.root(), ReadAs::written, &elements);
+        if (!document.root().field("time")) present.time = time;
+        Splices splices(source);
+        const Revision revision{document.root(), elements, present, wanted, splices};
+        const Extent parent = revision.parent().extent();
+        if (parent.start_tag_end == parent.end || present.layer.has_value() != wanted.layer.has_value()) break;
+        revise_once(revision, arranged);
+        if (!splices.empty())
+            bytes = splices.apply(bytes, encoding);
+        else if (attributes_xml(present.layer.value_or(std::vector<Attribute>())) ==
+                 attributes_xml(wanted.layer.value_or(std::vector<Attribute>())))
+            return bytes;
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::string revised(std::string_view bytes, const std::string& encoding, double time, const Flame& flame) {
+    // The aim is the flame as it would read back, since a file cannot hold all that a Flame can, such as a final
+    // xform's weight.
+    const Source anew(to_xml(flame), {});
+    const Flame wanted = read_flame(Document(anew, 0, anew.text().size()).root());
+    try {
+        if (auto result = revised_in_rounds(std::string(bytes), encoding, time, wanted)) return std::move(*result);
+    } catch (const InputError&) {
+        // The old text has a fault, or would have one under the new flame's program.
+    }
+    return encode(trimmed(anew.text()), encoding);
+}
+
+} // namespace kiln

@@ -1,0 +1,239 @@
+// Changes the attributes of one tag, under the names that the file has for them.
+
+#include "flame/io/revisers.hpp"
+#include "flame/io/writers.hpp"
+#include "flame/variation_names.hpp"
+#include "util/text.hpp"
+
+#include <cmath>
+#include <functional>
+#include <map>
+#include <set>
+
+namespace kiln {
+namespace {
+
+/// A number that a file holds under another name, as `symmetry` or `angle`, is rounded on its way there and back.
+bool same_value(std::string_view key, const std::string& a, const std::string& b) {
+    if (a == b) return true;
+    if (key != "color_speed" && key != "rotate" && key != "scale" && key != "cam_perspective") return false;
+    const double x = parse_number(a).value_or(0), y = parse_number(b).value_or(0);
+    return std::abs(x - y) <= 1e-14 * std::max(std::abs(x), key == "color_speed" ? 1.0 : 0.0);
+}
+
+/// Keys are usual names in lower case.
+struct StartTag {
+    Element element;
+    std::map<std::string, std::string> values; ///< What the tag reads as.
+    std::multimap<std::string, Field> fields;  ///< Under the key of the setting that each gives.
+    /// What to write in a field for the setting's new value; nothing if the field cannot say it.
+    std::function<std::optional<std::string>(const Field&, const std::string&)> value_for;
+    /// What to add for a setting that has no field.
+    std::function<std::vector<Attribute>(const Attribute&)> spell;
+
+    StartTag(const Element& of, const std::vector<Attribute>& present) : element(of) {
+        for (const auto& [name, value] : present) values.emplace(lower_case(name), value);
+    }
+
+    void remove(const std::string& key, Splices& splices) {
+        const auto [first, last] = fields.equal_range(key);
+        for (auto field = first; field != last; ++field) splices.remove(field->second);
+        fields.erase(first, last);
+        values.erase(key);
+    }
+
+    /// Returns false if the setting has to be added at the end of the tag.
+    bool change(const std::string& key, const std::string& value, Splices& splices) {
+        const auto [first, last] = fields.equal_range(key);
+        std::vector<std::optional<std::string>> texts;
+        bool is_new = false;
+        for (auto field = first; field != last; ++field) {
+            const auto& text = texts.emplace_back(value_for(field->second, value));
+            is_new |= text && *text != field->second.value;
+        }
+        // Fields that say the right thing already are being overruled by a later one.
+        auto text = texts.begin();
+        for (auto field = first; field != last; ++field, ++text) {
+            if (const auto& wanted = *text; is_new && wanted)
+                splices.set(field->second, *wanted);
+            else
+                splices.remove(field->second);
+        }
+        return is_new;
+    }
+
+    void revise(const std::vector<Attribute>& wanted, Splices& splices) {
+        std::vector<Attribute> added;
+        for (const Attribute& attribute : wanted) {
+            const std::string key = lower_case(attribute.name);
+            const auto present = values.extract(key);
+            if (present && same_value(key, present.mapped(), attribute.value)) continue;
+            if (!change(key, attribute.value, splices)) std::ranges::move(spell(attribute), std::back_inserter(added));
+        }
+        while (!values.empty()) remove(std::string(values.begin()->first), splices);
+        splices.add(element, added);
+    }
+};
+
+std::set<std::string> keys_of(const std::vector<Attribute>& attributes) {
+    std::set<std::string> keys;
+    for (const Attribute& attribute : attributes) keys.insert(lower_case(printable(attribute.name)));
+    return keys;
+}
+
+bool is_curve(std::string_view key) {
+    return key == "overall_curve" || key == "red_curve" || key == "green_curve" || key == "blue_curve";
+}
+
+/// Gives an xform's fields the names that attributes_of() has for them, such as bwraps_space for bwraps7_space.
+class VariationKeys {
+public:
+    VariationKeys(std::span<const Field> fields, Program program) : program_(program) {
+        std::map<std::string, int> counts;
+        for (const Field& field : fields) {
+            const auto [key, use] = split_use(field.key);
+            const auto meaning = variation_attribute(key, program);
+            if (!meaning || meaning->parameter >= 0) continue;
+            const std::string plain = lower_case(variation_name({meaning->type, meaning->stage}, program));
+            if (uses_.contains({plain, use})) continue;
+            const int number = counts[plain]++;
+            const std::string name = number == 0 ? plain : fmt::format("{}#{}#", plain, number);
+            uses_[{plain, use}] = name;
+            file_names_[name] = field.name;
+        }
+    }
+
+    /// Empty for a field that is no variation's weight or parameter.
+    std::string key_of(const Field& field) const {
+        const auto [key, use] = split_use(field.key);
+        const auto meaning = variation_attribute(key, program_);
+        if (!meaning) return {};
+        const std::string plain = lower_case(variation_name({meaning->type, meaning->stage}, program_));
+        const auto found = uses_.find({plain, use});
+        const std::string name = found == uses_.end() ? plain + use : found->second;
+        return meaning->parameter < 0 ? name
+                                      : name + '_' + lower_case(meaning->type->parameters[meaning->parameter].name);
+    }
+
+    /// A parameter's name, starting as the file spells its variation.
+    std::string in_file(const std::string& name) const {
+        const auto [key, use] = split_use(lower_case(name));
+        const auto meaning = variation_attribute(key, program_);
+        if (!meaning || meaning->parameter < 0) return name;
+        const std::string variation = lower_case(variation_name({meaning->type, meaning->stage}, program_)) + use;
+        const auto found = file_names_.find(variation);
+        if (found == file_names_.end() || lower_case(found->second) == variation) return name;
+        return found->second + name.substr(variation.size());
+    }
+
+private:
+    Program program_;
+    std::map<std::pair<std::string, std::string>, std::string> uses_;
+    std::map<std::string, std::string> file_names_;
+};
+
+/// Variations act in the order of their weights in the tag. This removes those that are gone or out of order, and puts
+/// the weight of each new one in its place; its parameters follow at the end of the tag.
+void arrange_variations(StartTag& tag, const Xform& present, const Xform& wanted, Program program, Splices& splices) {
+    const std::vector<std::string> names = variation_names(present, program), order = variation_names(wanted, program);
+    std::vector<std::pair<std::size_t, std::string>> kept; // Each one's place in `order`, and its key.
+    for (std::size_t place = 0, next = 0; place < names.size(); ++place) {
+        const std::string key = lower_case(names[place]);
+        const std::size_t found = std::find(order.begin() + long(next), order.end(), names[place]) - order.begin();
+        if (found < order.size()) {
+            kept.emplace_back(found, key);
+            next = found + 1;
+            continue;
+        }
+        tag.remove(key, splices);
+        tag.remove(key + "_fx_priority", splices);
+        for (const VariationParameter& parameter : present.variations[place].type->parameters)
+            tag.remove(key + '_' + lower_case(parameter.name), splices);
+    }
+    std::size_t next = 0;
+    for (const auto& [place, key] : kept) {
+        const auto field = tag.fields.lower_bound(key);
+        for (; next < place && field != tag.fields.end() && field->first == key; ++next) {
+            const Attribute weight{order[next], fmt::format("{}", wanted.variations[next].weight)};
+            splices.insert_before(field->second, weight);
+            tag.values[lower_case(weight.name)] = weight.value;
+        }
+        next = place + 1;
+    }
+}
+
+} // namespace
+
+void revise_settings(const Revision& revision) {
+    const Program program = revision.present.program;
+    StartTag tag(revision.root, attributes_of(revision.present));
+    std::vector<Attribute> wanted = attributes_of(revision.wanted);
+    const std::set<std::string> unread = keys_of(revision.present.other_attributes), stated = keys_of(wanted);
+    double magnification = 1;
+    for (const Field& field : revision.root.fields()) {
+        std::string key(usual_name(field.key, program));
+        // A plain background may be a gradient with five equal colours.
+        if (key.starts_with("background_") && key.size() == 13 && !unread.contains(key)) key = "background";
+        if (is_curve(key) && !tag.values.contains(key) && !stated.contains(key)) key = "curves";
+        if (key == "cam_zoom" && field.number() != 0) magnification = field.number();
+        tag.fields.emplace(printable(key), field);
+    }
+    tag.value_for = [&](const Field& field, const std::string& value) -> std::optional<std::string> {
+        if (is_curve(field.key) && !stated.contains(field.key)) return std::nullopt;
+        if (field.key == "scale" && magnification != 1) return fmt::format("{}", revision.wanted.scale / magnification);
+        return value_under(field.key, value, program);
+    };
+    tag.spell = [&](const Attribute& usual) {
+        if (usual.name == "scale")
+            return std::vector<Attribute>{{"scale", fmt::format("{}", revision.wanted.scale / magnification)}};
+        return spelt(usual, revision.wanted.program, Names::own);
+    };
+    tag.revise(wanted, revision.splices);
+}
+
+void revise_xform(const Revision& revision, const Element& element, const Xform& present, const Xform& wanted) {
+    const Program program = revision.present.program;
+    const bool is_final = element.key() == "finalxform";
+    Splices& splices = revision.splices;
+    if (present.other_elements != wanted.other_elements)
+        return splices.replace(element, std::array{xform_xml(wanted, is_final, program, Names::own)});
+    const std::vector<Attribute> before = attributes_of(present, is_final, program),
+                                 after = attributes_of(wanted, is_final, program);
+    if (before == after) return;
+
+    const std::vector<Field> fields = element.fields();
+    const auto is_numbered = [](const Field& field) { return field.key == "var" || field.key == "var1"; };
+    if (present.variations != wanted.variations && std::ranges::any_of(fields, is_numbered)) {
+        // The next round adds the variations by name.
+        for (const Field& field : fields)
+            if (is_numbered(field)) splices.remove(field);
+        return;
+    }
+    StartTag tag(element, before);
+    const VariationKeys variations(fields, program);
+    const std::set<std::string> unread = keys_of(present.other_attributes), to_keep = keys_of(wanted.other_attributes);
+    for (const Field& field : fields) {
+        std::string key = printable(field.key);
+        if (!unread.contains(key)) {
+            const std::string parameter = variations.key_of(field);
+            key = !parameter.empty()  ? parameter
+                  : key == "plotmode" ? "opacity"
+                                      : std::string(usual_name(key, program));
+        }
+        tag.fields.emplace(key, field);
+    }
+    tag.value_for = [&](const Field& field, const std::string& value) -> std::optional<std::string> {
+        if (field.key == "plotmode") return std::nullopt;
+        return field.key == "symmetry" ? value_under(field.key, value, program) : value;
+    };
+    tag.spell = [&](const Attribute& usual) {
+        if (to_keep.contains(lower_case(usual.name))) return std::vector{usual};
+        return spelt({variations.in_file(usual.name), usual.value}, program, Names::own);
+    };
+    arrange_variations(tag, present, wanted, program, splices);
+    tag.revise(after, splices);
+    if (is_final && present.colour_speed == 0 && !element.field("color_type"))
+        splices.add(element, final_colour_type(wanted, program, Names::own));
+}
+
+} // namespace kiln

@@ -1,0 +1,86 @@
+// The names that programs have for one setting.
+
+#include "flame/io/attributes.hpp"
+#include "flame/io/element.hpp"
+#include "flame/variation_names.hpp"
+#include "util/text.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace kiln {
+namespace {
+
+constexpr std::pair<std::string_view, std::string_view> usual_names[] = {
+    {"symmetry", "color_speed"},     {"oversample", "supersample"}, {"cam_persp", "cam_perspective"},
+    {"cam_dist", "cam_perspective"}, {"angle", "rotate"},           {"cam_zoom", "zoom"}};
+
+/// How parameters' usual names start, and how they start in Apophysis and its plugins.
+constexpr std::pair<std::string_view, std::string_view> apophysis_prefixes[] = {
+    {"mobius_re_a", "Re_A"},      {"mobius_re_b", "Re_B"},    {"mobius_re_c", "Re_C"},
+    {"mobius_re_d", "Re_D"},      {"mobius_im_a", "Im_A"},    {"mobius_im_b", "Im_B"},
+    {"mobius_im_c", "Im_C"},      {"mobius_im_d", "Im_D"},    {"bubble2_", "bubble_"},
+    {"dc_cylinder_x", "cyl_x"},   {"dc_cylinder_y", "cyl_y"}, {"dc_cylinder_blur", "cyl_blur"},
+    {"dc_cylinder_", "dc_cyl_"},  {"linearT_", "lT_"},        {"nBlur_", "nb_"},
+    {"oscilloscope_", "oscope_"}, {"pow_block_", "pow_"},     {"stwin_", "swtin_"}};
+
+struct OtherName {
+    std::string name;             ///< Empty if the setting has only its usual name.
+    bool is_programs_own = false; ///< The flame's program needs it in place of the usual one.
+};
+
+OtherName other_name(const std::string& usual, Program program) {
+    const bool reads_old_names = program == Program::apophysis || program == Program::jwildfire;
+    if (usual == "color_speed") return {"symmetry", reads_old_names};
+    if (usual == "supersample") return {"oversample", reads_old_names};
+    if (usual == "cam_perspective") return {"cam_persp", program == Program::fractorium};
+    // JWildfire ignores `zoom`. In its own flames and in Fractorium's, cam_zoom already has a meaning.
+    if (usual == "zoom" && program != Program::jwildfire && program != Program::fractorium) return {"cam_zoom"};
+    for (const auto& [start, other_start] : apophysis_prefixes) {
+        if (!usual.starts_with(start)) continue;
+        std::string name = std::string(other_start) + usual.substr(start.size());
+        const auto meaning = variation_attribute(lower_case(usual), program);
+        if (!meaning || variation_attribute(lower_case(name), program) != meaning) break;
+        return {std::move(name), program == Program::apophysis};
+    }
+    return {};
+}
+
+bool serves_all_programs(Program program, Names names) {
+    return names == Names::all || (names == Names::own && (program == Program::flam3 || program == Program::kiln));
+}
+
+} // namespace
+
+std::vector<Attribute> spelt(const Attribute& usual, Program program, Names names) {
+    const auto [name, is_programs_own] = other_name(usual.name, program);
+    if (name.empty() || names == Names::usual) return {usual};
+    const Attribute other{name, value_under(lower_case(name), usual.value, program)};
+    if (!parse_number(other.value)) return {usual};
+    // The usual name comes last, where it wins: `symmetry` cannot hold every color_speed exactly.
+    if (serves_all_programs(program, names)) return {other, usual};
+    return {is_programs_own ? other : usual};
+}
+
+std::vector<Attribute> final_colour_type(const Xform& final_xform, Program program, Names names) {
+    if (final_xform.colour_speed == 0 || program == Program::jwildfire || !serves_all_programs(program, names))
+        return {};
+    return {{"color_type", "DIFFUSION"}};
+}
+
+std::string_view usual_name(std::string_view key, Program program) {
+    if (key == "cam_zoom" && program == Program::jwildfire) return key;
+    const auto* found = std::ranges::find(usual_names, key, [](const auto& entry) { return entry.first; });
+    return found == std::end(usual_names) ? key : found->second;
+}
+
+std::string value_under(std::string_view key, const std::string& value, Program program) {
+    const double number = parse_number(value).value_or(0);
+    if (key == "symmetry") return fmt::format("{:.15g}", 1 - 2 * number);
+    if (key == "angle") return fmt::format("{}", (0 - number) * std::numbers::pi / 180);
+    if (key == "cam_dist") return fmt::format("{}", number == 0 ? 0 : 1 / number);
+    if (key == "cam_zoom" && program != Program::fractorium) return fmt::format("{}", std::exp2(number));
+    return value;
+}
+
+} // namespace kiln

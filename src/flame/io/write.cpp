@@ -1,0 +1,119 @@
+#include "flame/io/write.hpp"
+
+#include "flame/io/foreign.hpp"
+#include "flame/io/readers.hpp"
+#include "flame/io/writers.hpp"
+#include "util/text.hpp"
+
+#include <cmath>
+#include <set>
+
+namespace kiln {
+namespace {
+
+/// What was kept unread, such as a parameter of an absent variation, is written as it was.
+std::vector<Attribute> all_spelt(const std::vector<Attribute>& attributes, const std::vector<Attribute>& kept,
+                                 Program program, Names names) {
+    std::set<std::pair<std::string_view, std::string_view>> unread;
+    for (const auto& [name, value] : kept) unread.emplace(name, value);
+    std::vector<Attribute> result;
+    for (const Attribute& attribute : attributes) {
+        const bool is_unread = unread.contains({attribute.name, attribute.value});
+        std::ranges::move(spelt(attribute, program, is_unread ? Names::usual : names), std::back_inserter(result));
+    }
+    return result;
+}
+
+/// Files give a channel from 0 to 255, before it is multiplied by alpha.
+std::string spell_channel(double value, double alpha) {
+    const long double scaled = alpha == 0 ? 0 : value * 255.0L / alpha;
+    std::string text;
+    for (const int digits : {6, 15, 17, 21}) {
+        text = fmt::format("{:.{}g}", scaled, digits);
+        if (read_channel(text, alpha) == value) break;
+    }
+    return text;
+}
+
+} // namespace
+
+std::string attributes_xml(std::span<const Attribute> attributes) {
+    pugi::xml_document document;
+    pugi::xml_node node = document.append_child("a");
+    std::set<std::string> names;
+    for (const auto& [name, value] : attributes)
+        if (names.insert(lower_case(name)).second) node.append_attribute(name.c_str()).set_value(value.c_str());
+    const std::string xml = print_xml(node);
+    return xml.substr(2, xml.size() - 4);
+}
+
+std::string element_xml(std::string_view name, std::span<const Attribute> attributes,
+                        std::span<const std::string> children, std::string_view indent) {
+    std::string xml = fmt::format("<{}{}{}", name, attributes_xml(attributes), children.empty() ? "/>" : ">");
+    if (children.empty()) return xml;
+    for (const std::string& child : children) xml += fmt::format("\n{}  {}", indent, child);
+    return xml + fmt::format("\n{}</{}>", indent, name);
+}
+
+std::string xform_xml(const Xform& xform, bool is_final, Program program, Names names) {
+    std::vector<Attribute> attributes =
+        all_spelt(attributes_of(xform, is_final, program), xform.other_attributes, program, names);
+    if (is_final) std::ranges::move(final_colour_type(xform, program, names), std::back_inserter(attributes));
+    return element_xml(is_final ? "finalxform" : "xform", attributes, xform.other_elements, "  ");
+}
+
+std::string colour_xml(std::size_t index, const Rgba& colour) {
+    const auto [r, g, b, a] = colour;
+    return fmt::format(R"(<color index="{}" {}="{} {} {}{}"/>)", index, a == 1 ? "rgb" : "rgba", spell_channel(r, a),
+                       spell_channel(g, a), spell_channel(b, a), a == 1 ? "" : ' ' + spell_channel(a, 1));
+}
+
+std::vector<std::string> palette_xml(const Palette& palette) {
+    if (std::ranges::all_of(palette, [](const Rgba& colour) { return colour == Rgba{}; })) return {};
+    const bool opaque = std::ranges::all_of(palette, [](const Rgba& colour) { return colour.a == 1; });
+    std::vector<std::string> elements(1);
+    std::string hex;
+    for (std::size_t i = 0; i < palette.size(); ++i) {
+        if (i % 8 == 0) hex += "\n    ";
+        const auto [r, g, b, a] = palette[i];
+        const std::array channels = {r, g, b, a};
+        bool exact = true;
+        for (const double channel : std::span(channels).first(opaque ? 3 : 4)) {
+            const long byte = std::lround(255 * std::clamp(channel, 0.0, 1.0));
+            fmt::format_to(std::back_inserter(hex), "{:02X}", byte);
+            exact &= double(byte) / 255 == channel;
+        }
+        if (!exact) elements.push_back(colour_xml(i, palette[i]));
+    }
+    elements.front() = fmt::format("<palette count=\"{}\" format=\"{}\">{}\n  </palette>", palette.size(),
+                                   opaque ? "RGB" : "RGBA", hex);
+    return elements;
+}
+
+std::string to_xml(const Flame& flame, Spellings spellings) {
+    const Names names = spellings == Spellings::all ? Names::all : Names::usual;
+    std::vector<std::string> children;
+    children.reserve(flame.xforms.size());
+    for (const Xform& xform : flame.xforms) children.push_back(xform_xml(xform, false, flame.program, names));
+    if (flame.final_xform) children.push_back(xform_xml(*flame.final_xform, true, flame.program, names));
+    std::ranges::move(palette_xml(flame.palette), std::back_inserter(children));
+
+    const bool has_layer = flame.layer && spellings == Spellings::all;
+    if (has_layer) {
+        std::ranges::copy_if(flame.other_elements, std::back_inserter(children), belongs_in_layer);
+        children = {element_xml("layer", *flame.layer, children, "  ")};
+    }
+    std::ranges::copy_if(flame.other_elements, std::back_inserter(children),
+                         [&](const std::string& xml) { return !has_layer || !belongs_in_layer(xml); });
+    const char* root = has_layer && flame.program == Program::jwildfire ? "jwf-flame" : "flame";
+    return element_xml(root, all_spelt(attributes_of(flame), flame.other_attributes, flame.program, names), children) +
+           '\n';
+}
+
+std::string to_xml(std::span<const Flame> flames) {
+    std::string xml = "<flames>\n";
+    for (const Flame& flame : flames) xml += to_xml(flame);
+    return xml + "</flames>\n";
+}
+
+} // namespace kiln

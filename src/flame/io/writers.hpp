@@ -1,0 +1,25 @@
+#pragma once
+// The parts of to_xml.
+
+#include "flame/io/attributes.hpp"
+
+#include <span>
+
+namespace kiln {
+
+/// The attributes as they stand in a tag, each after a space. Of several with one name, the first is written.
+std::string attributes_xml(std::span<const Attribute> attributes);
+
+/// The whole element, with each child on a line of its own, two spaces further in than the element.
+std::string element_xml(std::string_view name, std::span<const Attribute> attributes,
+                        std::span<const std::string> children = {}, std::string_view indent = {});
+
+std::string xform_xml(const Xform& xform, bool is_final, Program program, Names names);
+
+/// A <color> element that holds the colour exactly.
+std::string colour_xml(std::size_t index, const Rgba& colour);
+
+/// Hex text, which every program reads, then a <color> for each entry that 8 bits do not hold exactly.
+std::vector<std::string> palette_xml(const Palette& palette);
+
+} // namespace kiln

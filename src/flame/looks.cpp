@@ -1,0 +1,49 @@
+#include "flame/looks.hpp"
+
+namespace kiln {
+
+const LookValues& values_of(Look look) {
+    static constexpr LookValues flam3{};
+    static constexpr LookValues apophysis{
+        .default_gamma_threshold = 0,
+        .estimation = Estimation::never,
+        .filter_names = FilterNames::all_gaussian,
+        .has_highlight_power = false,
+        .curves = CurveKind::bezier_before_background,
+    };
+    static constexpr LookValues fractorium{
+        .default_highlight_power = 1,
+        .default_palette_mode = PaletteMode::linear,
+        .has_passes = false,
+        .has_fixed_density_scale = true,
+        .estimation = Estimation::if_radius_is_positive,
+        .fixed_gutter = 10,
+        .filter_names = FilterNames::literal,
+        .zero_filter_takes_first_cell = true,
+        .gain = 1,
+        .white = 255,
+        .mirrors_negative_light = true,
+        .curves = CurveKind::spline_after_background,
+    };
+    return look == Look::flam3 ? flam3 : look == Look::apophysis ? apophysis : fractorium;
+}
+
+Look look_of(const Flame& flame) {
+    switch (flame.program) {
+    case Program::fractorium: return Look::fractorium;
+    // JWildfire takes its camera and its linear opacity from Apophysis.
+    case Program::jwildfire:
+    case Program::apophysis: return Look::apophysis;
+    default: return Look::flam3;
+    }
+}
+
+void apply_look_defaults(Flame& flame, Look look) {
+    const LookValues& values = values_of(look);
+    if (!flame.stated.highlight_power) flame.highlight_power = values.default_highlight_power;
+    if (!flame.stated.gamma_threshold) flame.gamma_threshold = values.default_gamma_threshold;
+    if (!flame.stated.palette_mode) flame.palette_mode = values.default_palette_mode;
+    if (!values.has_passes) flame.passes = 1;
+}
+
+} // namespace kiln

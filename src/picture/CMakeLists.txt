@@ -1,1 +1,0 @@
-kiln_module(picture kiln_engine)

@@ -1,0 +1,1 @@
+kiln_module(postprocess kiln_sampling kiln_image)

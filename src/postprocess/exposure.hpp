@@ -1,0 +1,93 @@
+#pragma once
+// From a histogram's totals to light, in the form that both developers run.
+
+#include "accumulation/host/histogram.hpp"
+#include "postprocess/estimator.hpp"
+#include "postprocess/light.hpp"
+
+#include <cmath>
+
+namespace kiln {
+
+/// Reads one pass's cells, in the memory of the device that runs it.
+struct CellReader {
+    HistogramView histogram;
+    const double* thresholds; ///< Estimator::thresholds.
+    int last_blur;
+    int border;
+    double hit_unit;     ///< From the summed weights around a cell to the number of samples that selects its blur.
+    float density_scale; ///< From a total to probability per unit area of the flame's plane.
+    float colour_scale;  ///< From the ratio of a colour's total and the density's to that colour.
+    float pass_share;
+
+    /// The cell's entry in Estimator::blurs.
+    KILN_HD int blur_at(int column, int row) const {
+        const HistogramFormat& format = histogram.format;
+        if (column < border || column >= format.grid.columns() - border) return 0;
+        if (row < border || row >= format.grid.rows() - border) return 0;
+        if (totals_at(column, row)[format.density_channel()] == 0) return 0;
+        return last_blur == 1 ? 1 : blur_for(double(weight_around(column, row)) * hit_unit);
+    }
+
+    /// The log density of a cell that has some.
+    KILN_HD Light light_at(int column, int row) const {
+        const u64* totals = totals_at(column, row);
+        const auto total = float(totals[histogram.format.density_channel()]);
+        const float density = pass_share * log1pf(density_scale * total), per_total = density * colour_scale / total;
+        return {per_total * float(totals[channel::red]), per_total * float(totals[channel::green]),
+                per_total * float(totals[channel::blue]), density};
+    }
+
+private:
+    KILN_HD const u64* totals_at(int column, int row) const {
+        const HistogramFormat& format = histogram.format;
+        return histogram.totals + (std::size_t(row) * format.grid.columns() + column) * format.channels;
+    }
+
+    KILN_HD u64 weight_around(int column, int row) const {
+        const HistogramFormat& format = histogram.format;
+        const int half = format.grid.supersample / 2;
+        u64 sum = 0;
+        for (int y = row - half; y <= row + half; ++y) {
+            const u64* weights = totals_at(column - half, y) + format.weight_channel();
+            for (int x = 0; x <= 2 * half; ++x) sum += weights[x * format.channels];
+        }
+        return sum;
+    }
+
+    KILN_HD int blur_for(double hits) const {
+        if (hits <= counted_hits || last_blur <= counted_hits)
+            return hits >= last_blur ? last_blur : hits <= 1 ? 1 : int(ceil(hits));
+        int reached = 0;
+        for (int span = last_blur - counted_hits; span > 1; span -= span / 2)
+            reached += hits >= thresholds[reached + span / 2] ? span / 2 : 0;
+        return counted_hits + 1 + reached;
+    }
+};
+
+/// Cells from (left, top) up to, but without, (right, bottom); or pixels likewise.
+struct Window {
+    int left, top, right, bottom;
+
+    KILN_HD int width() const { return right - left; }
+    KILN_HD int height() const { return bottom - top; }
+    KILN_HD std::size_t area() const { return std::size_t(width()) * std::size_t(height()); }
+};
+
+/// What it takes to expose a flame's histograms.
+struct ExposurePlan {
+    /// Throws Error if the grid's gutter is too narrow for the flame's filter.
+    ExposurePlan(const Flame& flame, Look look, const Grid& cells);
+
+    Grid grid;
+    Estimator estimator;
+    std::vector<float> filter;
+
+    /// Its thresholds are the host's.
+    CellReader reader(const HistogramView& histogram, const Flame& flame, Look look, int pass, u64 iterations) const;
+
+    /// The cells that the filter reads for these pixels.
+    Window cells_under(const Window& pixels) const;
+};
+
+} // namespace kiln

@@ -1,0 +1,98 @@
+#include "postprocess/spatial_filter.hpp"
+
+#include "flame/looks.hpp"
+
+#include <cmath>
+#include <numeric>
+
+namespace kiln {
+namespace {
+
+struct Shape {
+    double support;
+    double (*at)(double);
+};
+
+double gaussian(double x) { return std::exp(-2 * x * x); }
+double box(double x) { return x > -0.5 && x <= 0.5 ? 1 : 0; }
+double triangle(double x) { return std::max(1 - std::abs(x), 0.0); }
+
+double bell(double x) {
+    const double t = std::abs(x);
+    return t < 0.5 ? 0.75 - t * t : t < 1.5 ? (t - 1.5) * (t - 1.5) / 2 : 0;
+}
+
+/// The cubics of Mitchell and Netravali.
+double cubic(double x, double b, double c) {
+    const double t = std::abs(x);
+    if (t < 1) return (((12 - 9 * b - 6 * c) * t + 12 * b + 6 * c - 18) * t * t + 6 - 2 * b) / 6;
+    if (t < 2) return ((((-b - 6 * c) * t + 6 * b + 30 * c) * t - 12 * b - 48 * c) * t + 8 * b + 24 * c) / 6;
+    return 0;
+}
+double hermite(double x) { return cubic(x, 0, 0); }
+double b_spline(double x) { return cubic(x, 1, 0); }
+double mitchell(double x) { return cubic(x, 1.0 / 3, 1.0 / 3); }
+double catmull_rom(double x) { return cubic(x, 0, 0.5); }
+double half_catmull_rom(double x) { return x < 0 ? 0 : catmull_rom(x); }
+
+double sinc(double x) { return x == 0 ? 1 : std::sin(pi * x) / (pi * x); }
+double blackman(double x) { return 0.42 + 0.5 * std::cos(pi * x) + 0.08 * std::cos(2 * pi * x); }
+double hann(double x) { return 0.5 + 0.5 * std::cos(pi * x); }
+double hamming(double x) { return 0.54 + 0.46 * std::cos(pi * x); }
+template <double (*window)(double)> double windowed_sinc(double x) { return sinc(x) * window(x); }
+
+template <int lobes, int windows> double lanczos(double x) {
+    return std::abs(x) < lobes ? sinc(x) * std::pow(sinc(x / lobes), windows) : 0;
+}
+
+Shape shape_of(FilterShape name, FilterNames names) {
+    if (names == FilterNames::all_gaussian) return {1.8, gaussian};
+    // In flam3 seven names select another filter than the one they name, and artists chose by what they saw.
+    const auto either = [names](Shape shifted, Shape literal) {
+        return names == FilterNames::shifted ? shifted : literal;
+    };
+    switch (name) {
+    case FilterShape::gaussian: break;
+    case FilterShape::hermite: return {1, hermite};
+    case FilterShape::box: return {0.5, box};
+    case FilterShape::triangle: return {1, triangle};
+    case FilterShape::bell:
+    case FilterShape::quadratic: return {1.5, bell};
+    case FilterShape::bspline: return {2, b_spline};
+    case FilterShape::lanczos3: return either({2, mitchell}, {3, lanczos<3, 1>});
+    case FilterShape::lanczos2: return either({1, windowed_sinc<blackman>}, {2, lanczos<2, 1>});
+    case FilterShape::mitchell: return either({2, catmull_rom}, {2, mitchell});
+    case FilterShape::blackman: return either({1, windowed_sinc<hann>}, {1, blackman});
+    case FilterShape::catrom: return either({1, windowed_sinc<hamming>}, {2, half_catmull_rom});
+    case FilterShape::hamming: return either({3, lanczos<3, 2>}, {1, hamming});
+    case FilterShape::hanning: return either({2, lanczos<2, 2>}, {1, hann});
+    }
+    return {1.5, gaussian};
+}
+
+} // namespace
+
+std::vector<float> filter_weights(const Flame& flame, Look look) {
+    const LookValues& values = values_of(look);
+    if (flame.filter_radius == 0 && values.zero_filter_takes_first_cell) {
+        std::vector<float> first_cell(flame.supersample);
+        first_cell.front() = 1;
+        return first_cell;
+    }
+
+    const Shape shape = shape_of(flame.filter_shape, values.filter_names);
+    int taps = int(2 * shape.support * flame.supersample * flame.filter_radius) + 1;
+    taps += (taps ^ flame.supersample) & 1;
+    const double radius = flame.filter_radius > 0 ? flame.supersample * flame.filter_radius : taps / 2.0;
+    std::vector<double> weights(taps);
+    for (int tap = 0; tap < taps; ++tap) weights[tap] = shape.at((tap - (taps - 1) / 2.0) / radius);
+
+    const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+    if (!std::isnormal(sum))
+        throw InputError(flame.location, "filter is {}, too narrow to cover any cell at supersample {}; try 0 or 0.5",
+                         flame.filter_radius, flame.supersample);
+    for (double& weight : weights) weight /= sum;
+    return {weights.begin(), weights.end()};
+}
+
+} // namespace kiln

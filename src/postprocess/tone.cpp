@@ -1,0 +1,24 @@
+#include "postprocess/tone.hpp"
+
+namespace kiln {
+
+TonePlan::TonePlan(const Flame& flame, Look look, bool transparent) {
+    const LookValues& values = values_of(look);
+    const double inverse_gamma = 1 / flame.gamma, threshold = flame.gamma_threshold, white = values.white;
+    const auto& [red, green, blue] = flame.background;
+    curves = tabulate_curves(flame.curves, values.curves);
+    tone = {.brightness = float(flame.brightness * values.gain),
+            .inverse_gamma = float(inverse_gamma),
+            .threshold = float(threshold),
+            .threshold_slope = threshold > 0 ? float(std::pow(threshold, inverse_gamma - 1)) : 0,
+            .vibrancy = float(flame.vibrancy),
+            .highlight_power = values.has_highlight_power ? float(flame.highlight_power) : -1,
+            .white = float(white),
+            .background = {float(white * red), float(white * green), float(white * blue)},
+            .transparent = transparent,
+            .mirrors_negative_light = values.mirrors_negative_light,
+            .curves_before_background = values.curves == CurveKind::bezier_before_background,
+            .curves = curves.empty() ? nullptr : curves.data()};
+}
+
+} // namespace kiln

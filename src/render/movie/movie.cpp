@@ -1,0 +1,192 @@
+#include "render/movie/movie.hpp"
+
+#include "flame/io/write.hpp"
+#include "flame/looks.hpp"
+#include "util/text.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kiln {
+namespace {
+
+Leg leg_of(const Flame& flame, const MovieOptions& options) {
+    constexpr double usual_frames = 160;
+    const LoopRules rules = loop_rules(flame);
+    const auto frames_in = [&](std::optional<double> seconds) -> double {
+        if (options.length) return *options.length;
+        return seconds ? std::round(*seconds * options.frames_per_second) : usual_frames;
+    };
+    const double frames_per_turn = frames_in(rules.seconds_per_rotation);
+    double turns = options.loops ? *options.loops : rules.rotations.value_or(1);
+    if (options.kind == MovieKind::loop && (options.length || turns == 0)) turns = 1;
+    const double loop_frames = std::round(turns * frames_per_turn);
+    return {std::max(frames_per_turn, 1.0),
+            std::max(loop_frames, options.kind == MovieKind::loop ? 1.0 : 0.0),
+            frames_in(rules.blend_seconds),
+            {options.stagger.value_or(rules.stagger.value_or(0)), rules.eased, rules.blend_turns}};
+}
+
+Animation animate(std::vector<Flame> flames, const MovieOptions& options) {
+    if (options.kind == MovieKind::keyframes)
+        return Animation::keyframes(std::move(flames), options.stagger.value_or(0));
+    if (options.kind == MovieKind::loop) flames.resize(1);
+    std::vector<Leg> legs;
+    legs.reserve(flames.size());
+    for (const Flame& flame : flames) legs.push_back(leg_of(flame, options));
+    return Animation::sequence(std::move(flames), std::move(legs));
+}
+
+/// Whether the second flame could be the frame after the first: the same xforms, which have moved only a little.
+bool is_next_frame(const Flame& first, const Flame& second) {
+    return std::ranges::equal(first.xforms, second.xforms, [](const Xform& one, const Xform& other) {
+        const Affine<double>&p = one.affine, &q = other.affine;
+        const auto length = [](double a, double b, double c, double d) { return std::hypot(a, b, std::hypot(c, d)); };
+        return length(p.a - q.a, p.b - q.b, p.d - q.d, p.e - q.e) <= length(p.a, p.b, p.d, p.e) / 2;
+    });
+}
+
+/// Says where the flames first differ in what a movie has only one of.
+std::vector<std::string> differences(std::span<const Flame> flames, const FlameOptions& options) {
+    std::vector<std::string> warnings;
+    const Flame& first = flames.front();
+    const auto warn_of = [&](const auto& differs, const std::string& message) {
+        if (const auto found = std::ranges::find_if(flames, differs); found != flames.end())
+            warnings.push_back(found->location.prefix(message));
+    };
+    if (!options.size)
+        warn_of([&](const Flame& flame) { return flame.width != first.width || flame.height != first.height; },
+                fmt::format("the flames differ in size, so all get the first one's, {}x{}", first.width, first.height));
+    if (!options.look)
+        warn_of([&](const Flame& flame) { return look_of(flame) != look_of(first); },
+                "the flames come from different programs, so all get the first one's look");
+    return warnings;
+}
+
+/// flam3 takes a blurred frame's tone from several times in its exposure, which shows in a quick zoom or fade.
+Flame as_exposed(Flame flame, const Motion& motion) {
+    const double width = flame.temporal_filter_width;
+    // A pass opens and closes at these times, on average.
+    const Flame opening = motion(-width / 2 / flame.passes), closing = motion(width / 2 / flame.passes);
+    for (const auto setting : {&Flame::estimator_radius, &Flame::estimator_minimum, &Flame::estimator_curve})
+        flame.*setting = opening.*setting;
+    for (const auto setting : {&Flame::scale, &Flame::brightness, &Flame::gamma_threshold})
+        flame.*setting = closing.*setting;
+
+    // The middles of its halves give the mean over the exposure, even with a keyframe between them.
+    const Flame early = motion(-width / 4), late = motion(width / 4);
+    for (const auto setting : {&Flame::gamma, &Flame::vibrancy}) flame.*setting = (early.*setting + late.*setting) / 2;
+    for (const int i : {0, 1, 2}) flame.background[i] = (early.background[i] + late.background[i]) / 2;
+    return flame;
+}
+
+} // namespace
+
+Flame Movie::flame_of(i64 frame) const {
+    Flame flame = animation.at(double(frame));
+    const std::vector<double>& marks = animation.marks();
+    const auto& credit =
+        credits.at(std::upper_bound(marks.begin() + 1, marks.end(), double(frame)) - marks.begin() - 1);
+    flame.other_attributes.insert(flame.other_attributes.end(), credit.begin(), credit.end());
+    return flame;
+}
+
+RenderSettings Movie::settings_of(i64 frame) const {
+    RenderSettings own = settings;
+    own.sampling.frame = u64(frame);
+    return own;
+}
+
+Shot Movie::plan(i64 frame) const {
+    const Flame flame = animation.at(double(frame));
+    const RenderSettings own = settings_of(frame);
+    const bool blurs = (flame.temporal_samples > 1 || flame.passes > 1) && flame.temporal_filter_width != 0;
+    if (!blurs) return plan_shot(flame, own);
+    const Motion motion = [this, frame](double later) { return animation.at(double(frame) + later); };
+    return plan_shot(as_exposed(flame, motion), own, motion);
+}
+
+void Movie::choose_kernels(std::size_t frames) {
+    Specialise& specialise = settings.accumulation.specialise;
+    if (specialise != Specialise::when_it_pays) return;
+    // The general kernel makes this many samples in less time than a compile takes.
+    constexpr double few_samples = 0x1p30;
+    const double samples =
+        double(frames) * double(make_plan(animation.at(double(animation.first_frame())), settings)->pass_samples);
+    // Each flame may need kernels of its own, or all may share one.
+    if (samples > few_samples)
+        specialise = samples > few_samples * double(flame_count) ? Specialise::always : Specialise::in_background;
+}
+
+bool is_fractorium_pack(std::span<const Flame> flames) {
+    // The sequences that Fractorium generates have the same times, but their flames are frames, named by number.
+    std::size_t frames = 0;
+    for (std::size_t index = 1; index < flames.size(); ++index) {
+        const Flame &before = flames[index - 1], &flame = flames[index];
+        if (flame.program != Program::fractorium || flame.time > before.time + 1) return false;
+        frames += flame.name.find_first_not_of("0123456789.") == std::string::npos && is_next_frame(before, flame);
+    }
+    return 2 * frames + 1 < flames.size();
+}
+
+Movie make_movie(std::vector<Flame> flames, const MovieOptions& options) {
+    if (flames.empty()) throw Error("a movie needs at least one flame");
+    std::vector<std::string> warnings = differences(flames, options.flame);
+    FlameOptions common = options.flame;
+    common.size = common.size.value_or(Size{flames.front().width, flames.front().height});
+    common.look = common.look.value_or(look_of(flames.front()));
+    common.settles_precision = false;
+
+    RenderSettings settings;
+    for (Flame& flame : flames) {
+        flame.temporal_samples = options.time_samples.value_or(flame.temporal_samples);
+        flame.temporal_filter_width = options.shutter.value_or(flame.temporal_filter_width);
+        flame.temporal_filter = options.time_filter.value_or(flame.temporal_filter);
+        const bool is_first = &flame == &flames.front();
+        Job job = make_job(std::move(flame), common);
+        if (is_first) add_advice(job, options.flame);
+        warnings.insert(warnings.end(), job.warnings.begin(), job.warnings.end());
+        flame = std::move(job.flame);
+        settings = job.settings;
+    }
+    const std::size_t count = flames.size();
+    std::vector<std::vector<Attribute>> credits(count);
+    std::ranges::transform(flames, credits.begin(), credit_of);
+    Animation animation = animate(std::move(flames), options);
+    warnings.insert(warnings.end(), animation.warnings().begin(), animation.warnings().end());
+
+    // A file with a key for every frame would repeat each warning thousands of times.
+    constexpr std::size_t most_warnings = 20;
+    if (warnings.size() > most_warnings + 1) {
+        warnings[most_warnings] = fmt::format("and {} more", warnings.size() - most_warnings);
+        warnings.resize(most_warnings + 1);
+    }
+    return {std::move(animation), settings, std::move(warnings), count, options.kind, std::move(credits)};
+}
+
+std::vector<i64> frames_between(i64 first, i64 last, i64 step) {
+    constexpr i64 most_at_once = 10'000'000;
+    if (const i64 count = (last - first) / step + 1; count > most_at_once)
+        throw Error("{} frames are past the limit of {} for one run", count, most_at_once);
+    std::vector<i64> frames;
+    for (i64 frame = first; frame <= last; frame += step) frames.push_back(frame);
+    return frames;
+}
+
+FrameTotals write_video(Device& device, const Movie& movie, std::span<const i64> frames,
+                        const std::filesystem::path& path, const VideoOptions& options, int threads,
+                        const ProgressCallback& progress, const std::stop_token& stop, const WarningCallback& warn) {
+    const Flame first = movie.animation.at(double(movie.animation.first_frame()));
+    VideoWriter video(path, first.width, first.height, options, stop);
+    const FrameWork work{.count = frames.size(),
+                         .plan = [&](std::size_t index) { return movie.plan(frames[index]); },
+                         .deliver = [&](std::size_t, const RenderedPicture& picture) { video.append(picture.image); },
+                         .in_order = true,
+                         .threads = threads,
+                         .warn = warn};
+    FrameTotals totals = render_frames(device, work, progress, stop);
+    if (totals.frames != frames.size() || !video.finish()) return {};
+    return totals;
+}
+
+} // namespace kiln

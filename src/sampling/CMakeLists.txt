@@ -1,0 +1,1 @@
+kiln_module(sampling kiln_flame kiln_accumulation)

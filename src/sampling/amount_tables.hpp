@@ -1,0 +1,50 @@
+#pragma once
+// Builds the tables that amounts_of() reads.
+
+#include "accumulation/bins.hpp"
+#include "flame/look.hpp"
+
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace kiln {
+
+/// The palette as bytes. Each position is stored several times, rounded at evenly spaced thresholds, and a sample
+/// picks one at random: so sums have 2 to 4 more bits of precision than a byte.
+struct ColourTable {
+    std::vector<u32> entries; ///< colour_code_count of them.
+    /// The position is the colour coordinate times `scale`, plus `bias`, plus a uniform variate up to `spread`.
+    double scale = 0, bias = 0, spread = 0;
+    u32 last_position = 0;
+    double wrap_below = 0;
+    u32 dither_mask = 0;
+    u32 dithers = 1;
+    double full_colour = 1, full_alpha = 1; ///< What a byte of 255 stands for.
+    bool has_alpha = false;                 ///< Whether alpha varies or differs from 1.
+};
+
+ColourTable make_colour_table(const Flame& flame, Look look);
+
+/// For a palette that changes: in place of its dithers, the table holds `pages`, one for each, all of the flame's
+/// palette's length.
+ColourTable make_colour_table(const Flame& flame, Look look, std::vector<Palette> pages);
+
+/// The colour at an index that need not be whole.
+Rgba colour_at(const Palette& palette, double index);
+
+/// Xforms of equal visibility share a class. Class 0 is invisible.
+struct WeightTable {
+    std::vector<u32> class_of_xform;
+    std::vector<u32> weights;   ///< By class, up to full_weight.
+    double full_visibility = 1; ///< What full_weight stands for.
+};
+
+WeightTable make_weight_table(const Flame& flame, Look look);
+
+/// Nothing for an xform that is never chosen, which should not cost a class.
+std::optional<double> visibility_of(const Xform& xform, Look look);
+
+WeightTable make_weight_table(std::span<const std::optional<double>> visibilities);
+
+} // namespace kiln

@@ -1,0 +1,50 @@
+#pragma once
+// The Program (see walker.hpp) that runs any flame, by reading its layout as data.
+
+#include "sampling/kernel/choice.hpp"
+#include "sampling/kernel/walker.hpp"
+#include "variations/all.hpp"
+
+namespace kiln {
+
+/// Not inlined: every kernel would otherwise hold two copies of all the variations.
+template <class Real>
+KILN_HD_OUTLINED void interpret_xform(const Real* values, const XformLayout& layout, const Operation* operations,
+                                      Point<Real>& point, Random<Real>& random) {
+    const Record<Real> record{values};
+    Random<Real> local = random;
+    transform(point, record, layout, [&](XformState<Real>& state) {
+        for (u32 i = 0; i < layout.operation_count; ++i) {
+            const Operation operation = operations[layout.first_operation + i];
+            visit_variation<Real>(int(operation.type), [&]<class Variation>(const Variation*) {
+                apply_variation(record.template read<Variation>(operation.offset), operation.stage, state, local);
+            });
+        }
+    });
+    random = local;
+}
+
+template <class Real> struct Interpreter {
+    ProgramTables<Real> tables;
+
+    KILN_HD bool has_final() const { return tables.has_final; }
+    KILN_HD bool has_xaos() const { return tables.has_xaos; }
+    KILN_HD bool has_depth_camera() const { return tables.has_depth_camera; }
+    KILN_HD bool may_blend_colours() const { return true; }
+    KILN_HD bool may_move() const { return true; }
+    KILN_HD bool has_extras(const StepSettings<Real>& settings) const { return settings.has_extras; }
+    KILN_HD u32 weight_class(u32 xform) const { return tables.weight_classes[xform]; }
+    KILN_HD u32 choose(u32 row, u32 draw, const Tries&) const {
+        return choose_xform(tables.choices, tables.column_bits, row, draw);
+    }
+
+    KILN_HD void apply(u32 xform, Point<Real>& point, Random<Real>& random) const {
+        interpret_xform(tables.values + xform * tables.record_size, tables.layouts[xform], tables.operations, point,
+                        random);
+    }
+    KILN_HD void apply_final(Point<Real>& point, Random<Real>& random) const {
+        apply(tables.xform_count, point, random);
+    }
+};
+
+} // namespace kiln

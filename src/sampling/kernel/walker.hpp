@@ -1,0 +1,212 @@
+#pragma once
+// The iterated function system: one orbit, one step at a time. The GPU and the double-precision reference run this
+// as it stands; the SIMD back end runs its parts over lanes.
+//
+// A `Program` supplies a flame's xforms: choose(row, draw, tries), apply(xform, point, random), apply_final(point,
+// random), weight_class(xform), has_final(), has_xaos(), has_depth_camera(), may_blend_colours(), may_move() and
+// has_extras(settings).
+
+#include "accumulation/bins.hpp"
+#include "sampling/kernel/camera.hpp"
+
+namespace kiln {
+
+/// What a step needs to know besides the xforms.
+template <class Real> struct StepSettings {
+    Affine<Real> camera; ///< To cells.
+    DepthCamera<Real> depth_camera;
+    Real colour_scale, colour_spread, colour_bias; ///< From the colour coordinate to a position in the colour table.
+    Real wrap_colour_below;                        ///< Positions up to this take the last colour, as in Fractorium.
+    Real bad_limit;                                ///< A coordinate beyond this, or NaN, restarts the walker.
+    Real start_range;
+    Real final_opacity;
+    Real jitter; ///< In cells.
+    Real zero;
+    u32 last_colour;
+    u32 load_rounds;
+    u32 columns, rows;
+    u32 first_row; ///< Of the whole picture's cells, if the histogram is a band of them.
+    u32 dither_mask;
+    u32 colour_page; ///< Takes the place of the dither bits if the palette changes while the shutter is open.
+    bool box_muller, blurs_by_depth;
+    bool restarts_bad_final;
+    bool has_weight_classes; ///< False if all xforms are in class 1.
+    /// Whether there is jitter, load, a weight class, a final opacity, a depth camera, a band or Fractorium's look. A
+    /// plain flame's kernel leaves out the code for them all.
+    bool has_extras;
+};
+
+/// Which samples a plan consists of. Sample n of a pass is step n % length of orbit n / length, whatever runs it.
+/// The functions count orbits from `first_orbit`.
+struct Orbits {
+    u64 key;
+    u64 samples;
+    u32 length, warm_up;
+    u64 first_orbit = 0;
+    u32 skipped = 0; ///< The steps of the first orbit that belong to an earlier range.
+
+    KILN_HD u64 count() const { return divide_up(skipped + samples, u64(length)); }
+    KILN_HD u32 skipped_in(u64 orbit) const { return orbit == 0 ? skipped : 0; }
+    /// The plotted steps. The first and last orbits may be short, and those after them are empty.
+    KILN_HD u32 length_of(u64 orbit) const {
+        const u64 first = orbit * length, end = skipped + samples;
+        return first >= end ? 0 : (end - first < length ? u32(end - first) : length) - skipped_in(orbit);
+    }
+    KILN_HD Stream<u32> stream_of(u64 orbit) const { return make_stream(derive_key(key, first_orbit + orbit)); }
+};
+
+template <class Real> struct Walker {
+    Point<Real> point;
+    Stream<u32> stream;
+    u32 row; ///< Of the choice table.
+};
+
+template <class Real> KILN_HD Point<Real> starting_point(Random<Real>& random, Real range) {
+    const Vec2<Real> position = random.start(range);
+    return {position, Real(0), random.uniform()};
+}
+
+template <class Real> KILN_HD Walker<Real> start_walker(const StepSettings<Real>& settings, Stream<u32> stream) {
+    Random<Real> random{stream, settings.box_muller};
+    const Point<Real> point = starting_point(random, settings.start_range);
+    return {point, random.stream, 0};
+}
+
+template <class Real> KILN_HD auto is_good(Vec2<Real> position, Real limit) {
+    const auto across = abs(position.x) <= limit, down = abs(position.y) <= limit;
+    return across && down;
+}
+
+/// A blended palette rounds to one of its two nearest positions at random, so that flat colours come out unshifted.
+template <class Real>
+KILN_HD Real colour_position(const StepSettings<Real>& settings, Real colour, const Random<Real>& random) {
+    const Real offset = fma(Lanes<Real>::one_to_two(random.stream.state), settings.colour_spread, settings.colour_bias);
+    return fma(colour, settings.colour_scale, offset);
+}
+
+/// The fifth bad point in a row is accepted.
+inline constexpr int attempts_per_step = 5;
+inline constexpr double flam3_bad_limit = 1e10;
+
+#ifdef __CUDA_ARCH__
+/// The bits of a number below 2^-125 count its multiples of 2^-149, so this rounds down to an integer without the
+/// conversion unit, which the variations' sines and roots keep busy. It holds up to 2^24; more gives more, NaN gives
+/// 2^31 - 1, and a negative number gives one.
+KILN_HD int floor_by_underflow(float x) {
+    float bits = 0;
+    asm("mul.rm.f32 %0, %1, 0f00000001;" : "=f"(bits) : "f"(x));
+    return __builtin_bit_cast(int, bits);
+}
+#endif
+
+/// Rounds down; anything outside [0, 2^24) gives 2^24 or more.
+KILN_HD u32 to_cell(double x) { return x >= 0 && x < 0x1p24 ? u32(x) : ~0U; }
+KILN_HD u32 to_cell(float x) { return KILN_DEVICE_OR_HOST(u32(floor_by_underflow(x)), to_cell(double(x))); }
+
+/// Rounds down, into [0, last].
+KILN_HD u32 to_index(double x, u32 last) { return u32(max(min(x, double(last)), 0.0)); }
+KILN_HD u32 to_index(float x, u32 last) {
+    return KILN_DEVICE_OR_HOST(u32(::max(::min(floor_by_underflow(x), int(last)), 0)), to_index(double(x), last));
+}
+
+/// Counts an orbit's steps, and the bad points that hold one up.
+struct Tries {
+    int step = 0;
+    int failed_step = step - 1;
+    int bad_run = 0; ///< Bad points in a row at that step.
+
+    KILN_HD int failures() const { return failed_step == step ? bad_run : 0; }
+};
+
+/// The point as the picture sees it, after the final xform. Returns whether it is good.
+template <class Real, class Program>
+KILN_HD bool apply_any_final(const Program& program, const StepSettings<Real>& settings, Real bad_limit,
+                             Point<Real>& seen, Random<Real>& random) {
+    if (!program.has_final()) return true;
+    if (program.has_extras(settings) && settings.final_opacity < 1 && random.uniform() >= settings.final_opacity)
+        return true;
+    program.apply_final(seen, random);
+    return is_good(seen.position, bad_limit);
+}
+
+/// Calls deposit(Sample) if the point is visible and in the frame.
+template <class Real, class Program, class Deposit>
+KILN_HD void plot(const Program& program, const StepSettings<Real>& settings, Point<Real> seen, Random<Real>& random,
+                  u32 xform, u32 draw, const Deposit& deposit) {
+    const bool has_extras = program.has_extras(settings);
+    if (program.has_depth_camera()) seen.position = settings.depth_camera(seen, random, settings.blurs_by_depth);
+    Vec2<Real> position = settings.camera(seen.position);
+    Real colour = program.may_blend_colours() ? colour_position(settings, seen.colour, random)
+                                              : fma(seen.colour, settings.colour_scale, settings.colour_bias);
+    u32 weight_class = 1;
+    if (has_extras) {
+        if (settings.jitter != 0 || settings.load_rounds != 0)
+            position = shake(position, random, settings.jitter, settings.load_rounds, settings.zero);
+        if (colour <= settings.wrap_colour_below) colour = Real(settings.last_colour);
+        if (settings.has_weight_classes) weight_class = program.weight_class(xform);
+    }
+
+    const u32 column = to_cell(position.x), row = to_cell(position.y) - (has_extras ? settings.first_row : 0);
+    if (weight_class != 0 && column < settings.columns && row < settings.rows) {
+        const u32 page = program.may_move() ? settings.colour_page : 0;
+        const u32 code = to_index(colour, settings.last_colour) | (draw & settings.dither_mask) | page;
+        deposit(Sample{row * settings.columns + column, code, weight_class, draw});
+    }
+}
+
+/// Tries one step, and counts it if it is taken. With 0 for settings.rows, nothing is plotted.
+template <class Real, class Program, class Deposit>
+KILN_HD void try_step(const Program& program, const StepSettings<Real>& settings, Walker<Real>& walker, Tries& tries,
+                      const Deposit& deposit) {
+    const Real bad_limit = program.has_extras(settings) ? settings.bad_limit : Real(flam3_bad_limit);
+    Random<Real> random{walker.stream, settings.box_muller};
+    const u32 draw = computed_once(random.stream.next()), xform = program.choose(walker.row, draw, tries);
+    program.apply(xform, walker.point, random);
+
+    // The final xform goes ahead as if the point were good, so that a step has one branch for all that can go wrong.
+    const u32 state_after_xform = random.stream.state;
+    Point<Real> seen = walker.point;
+    bool seen_is_good = apply_any_final(program, settings, bad_limit, seen, random);
+    const bool point_is_good = is_good(walker.point.position, bad_limit);
+    const auto take_step = [&](const auto& take_sample) {
+        if (program.has_xaos()) walker.row = xform + 1;
+        walker.point.memory = seen.memory;
+        plot(program, settings, seen, random, xform, draw, take_sample);
+    };
+    if (point_is_good & seen_is_good) [[likely]] {
+        take_step(deposit);
+    } else {
+        bool accepted = true;
+        if (!point_is_good) {
+            random.stream.state = state_after_xform;
+            walker.point.position = random.start(settings.start_range);
+            walker.point.z = 0;
+            tries.bad_run = tries.failures() + 1;
+            tries.failed_step = tries.step;
+            accepted = tries.bad_run == attempts_per_step;
+            seen = walker.point;
+            seen_is_good = !accepted || apply_any_final(program, settings, bad_limit, seen, random);
+        }
+        if (!seen_is_good) seen.position = random.start(settings.start_range);
+        if (accepted)
+            take_step([&](const Sample& sample) {
+                if (seen_is_good || settings.restarts_bad_final) deposit(sample);
+            });
+        else
+            --tries.step;
+    }
+    walker.stream.state = random.stream.state;
+    ++tries.step;
+}
+
+/// Tries until the step is taken.
+template <class Real, class Program, class Deposit>
+KILN_HD void step(const Program& program, const StepSettings<Real>& settings, Walker<Real>& walker, bool plotting,
+                  const Deposit& deposit) {
+    for (Tries tries; tries.step == 0;)
+        try_step(program, settings, walker, tries, [&](const Sample& sample) {
+            if (plotting) deposit(sample);
+        });
+}
+
+} // namespace kiln

@@ -1,0 +1,59 @@
+#include "sampling/survey.hpp"
+
+#include "sampling/interpreter.hpp"
+
+#include <algorithm>
+
+namespace kiln {
+namespace {
+
+/// Returns the number of bad points.
+u32 walk(const SamplePlan& plan, u32 orbits, u32 warm_up, u32 steps, std::vector<u32>& cells) {
+    u32 bad_points = 0;
+    for (u32 orbit = 0; orbit < orbits; ++orbit) {
+        const Moment& moment = plan.moments[(2 * orbit + 1) * plan.moments.size() / (2 * orbits)];
+        const ProgramTables<double> tables = plan.program_at(moment);
+        StepSettings<double> settings = moment.settings;
+        settings.load_rounds = 0;
+        Walker<double> walker = start_walker(settings, plan.orbits.stream_of(orbit));
+        for (u32 i = 0; i < warm_up + steps; ++i) {
+            Tries tries;
+            do {
+                try_step(Interpreter<double>{tables}, settings, walker, tries, [&](const Sample& sample) {
+                    if (i >= warm_up) cells.push_back(sample.cell);
+                });
+            } while (tries.step == 0);
+            bad_points += tries.bad_run;
+        }
+    }
+    return bad_points;
+}
+
+} // namespace
+
+double bad_point_rate(const SamplePlan& plan) {
+    constexpr u32 orbits = 8, steps = 2000;
+    std::vector<u32> cells;
+    return walk(plan, orbits, 0, steps, cells) / double(orbits * steps);
+}
+
+Survey survey(const SamplePlan& plan) {
+    constexpr u32 orbits = 8, most_steps = 160, most_warm_up = 64, least_hits = 4;
+    const u32 warm_up = std::min(plan.orbits.warm_up, most_warm_up), steps = std::min(plan.orbits.length, most_steps);
+
+    std::vector<u32> cells;
+    walk(plan, orbits, warm_up, steps, cells);
+
+    const double iterations = orbits * steps;
+    Survey found{double(cells.size()) / iterations};
+    std::ranges::sort(cells);
+    for (auto run = cells.begin(); run != cells.end();) {
+        const auto next = std::find_if(run, cells.end(), [&](u32 cell) { return cell != *run; });
+        if (next - run >= least_hits) found.hot_cells.push_back({*run, double(next - run) / iterations});
+        run = next;
+    }
+    std::ranges::sort(found.hot_cells, std::greater{}, &Survey::HotCell::share);
+    return found;
+}
+
+} // namespace kiln

@@ -1,0 +1,91 @@
+#include "sampling/xform_tables.hpp"
+
+#include <algorithm>
+
+namespace kiln {
+namespace {
+
+constexpr u32 head_size = sizeof(XformHead<double>) / sizeof(double);
+
+std::vector<const Xform*> xforms_of(const Flame& flame) {
+    std::vector<const Xform*> xforms;
+    for (const Xform& xform : flame.xforms) xforms.push_back(&xform);
+    if (flame.final_xform) xforms.push_back(&*flame.final_xform);
+    return xforms;
+}
+
+SequenceOptions options_of(const Flame& flame, Look look) {
+    constexpr std::array dialects{Dialect::flam3, Dialect::apophysis, Dialect::fractorium};
+    return {dialects[int(look)], flame.program != Program::fractorium && !flame.new_linear};
+}
+
+/// outer(weight * inner(p))
+Affine<double> compose(const Affine<double>& outer, double weight, const Affine<double>& inner) {
+    const Affine<double> linear{outer.a * weight, outer.b * weight, 0, outer.d * weight, outer.e * weight, 0};
+    const auto across = linear({inner.a, inner.d}), down = linear({inner.b, inner.e}),
+               origin = linear({inner.c, inner.f});
+    return {across.x, down.x, origin.x + outer.c, across.y, down.y, origin.y + outer.f};
+}
+
+void append(std::vector<double>& record, const Affine<double>& affine) {
+    record.insert(record.end(), {affine.a, affine.b, affine.c, affine.d, affine.e, affine.f});
+}
+
+std::vector<double> make_record(const Xform& xform, const VariationSequence& sequence, XformTables& tables) {
+    const std::vector<PreparedVariation>& steps = sequence.operations;
+    const bool only_linear = steps.size() == 1 && steps[0].type->name == "linear" && steps[0].stage == Stage::regular;
+    const bool is_affine = steps.empty() || (only_linear && !tables.has_depth);
+    std::vector<double> record;
+    append(record, is_affine ? compose(xform.post, only_linear ? steps[0].values[0] : 0, xform.affine) : xform.affine);
+    record.insert(record.end(), {1 - xform.colour_speed, xform.colour * xform.colour_speed});
+
+    XformLayout& layout = tables.layouts.emplace_back(XformLayout{u32(tables.operations.size()), 0, 0, 0});
+    if (is_affine) return record;
+    layout.operation_count = u32(steps.size());
+    for (const PreparedVariation& step : steps) {
+        tables.operations.push_back({u32(step.type->id), step.stage, u32(record.size())});
+        record.insert(record.end(), step.values.begin(), step.values.end());
+    }
+    if (xform.post != Affine<double>{}) {
+        layout.post_offset = u32(record.size());
+        append(record, xform.post);
+    }
+    if (sequence.writes_colour) {
+        layout.direct_colour_offset = u32(record.size());
+        record.push_back(xform.direct_colour);
+    }
+    return record;
+}
+
+} // namespace
+
+XformTables make_xform_tables(const Flame& flame, Look look, bool has_depth_camera) {
+    const std::vector<const Xform*> xforms = xforms_of(flame);
+    SequenceOptions options = options_of(flame, look);
+    options.keeps_depth = has_depth_camera || std::ranges::any_of(xforms, [&](const Xform* xform) {
+                              return make_sequence(xform->variations, xform->affine, options).reads_z;
+                          });
+
+    XformTables tables{u32(flame.xforms.size()), flame.final_xform.has_value(), options.keeps_depth};
+    std::vector<std::vector<double>> records;
+    for (const Xform* xform : xforms) {
+        VariationSequence sequence = make_sequence(xform->variations, xform->affine, options);
+        if (sequence.remembers && std::exchange(tables.remembers, true))
+            sequence.warnings.emplace_back("xforms with post_smartcrop_cropmode 2 share one remembered point, so what "
+                                           "they crop may land elsewhere");
+        for (const std::string& warning : sequence.warnings) tables.warnings.push_back(xform->location.prefix(warning));
+        records.push_back(make_record(*xform, sequence, tables));
+    }
+
+    u32 longest = head_size;
+    for (const auto& record : records) longest = std::max(longest, u32(record.size()));
+    // An odd number of 16-byte units spreads neighbouring records over the banks of GPU shared memory.
+    tables.record_size = 4 * (divide_up(longest, 4U) | 1U);
+    for (auto& record : records) {
+        record.resize(tables.record_size);
+        tables.values.insert(tables.values.end(), record.begin(), record.end());
+    }
+    return tables;
+}
+
+} // namespace kiln

@@ -1,0 +1,1 @@
+kiln_module(util fmt::fmt Iconv::Iconv)

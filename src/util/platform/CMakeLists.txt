@@ -1,0 +1,1 @@
+kiln_module(platform kiln_util)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+namespace kiln {
+
+inline constexpr std::size_t huge_page_bytes = std::size_t(2) << 20;
+
+/// Memory straight from the system, in huge pages where it has them. The first thread to touch a page pays for it.
+class Pages {
+public:
+    Pages() = default;
+    ~Pages() { release(); }
+    Pages(const Pages&) = delete;
+    Pages& operator=(const Pages&) = delete;
+
+    /// Makes room for `bytes`, keeping the present pages if they suffice. The system grants more than it has and kills
+    /// whoever touches it, so this checks first, and throws an Error that names `purpose`.
+    void reserve(std::size_t bytes, std::string_view purpose);
+
+    /// Zeroes a range that has not been written since reserve(), and takes its page faults.
+    void clear(std::size_t first, std::size_t end) const;
+
+    std::byte* data() const { return data_; }
+
+private:
+    void release() noexcept;
+
+    void* mapping_ = nullptr;
+    std::byte* data_ = nullptr;
+    std::size_t size_ = 0;
+    bool fresh_ = false;
+};
+
+} // namespace kiln

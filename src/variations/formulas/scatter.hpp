@@ -1,0 +1,211 @@
+#pragma once
+// The blurs and random figures that flam3 lacks.
+
+#include "variations/kernel/setting.hpp"
+
+namespace kiln::variations {
+
+template <class Real> KILN_HD Vec2<Real> point_in_disc(Real radius, auto& random) {
+    const Real distance = radius * sqrt(random.uniform());
+    return from_polar(distance, Real(tau) * random.uniform());
+}
+
+/// acos(2 u^power - 1) / pi for a uniform u.
+template <class Real> KILN_HD Real arccosine_variate(Real power, auto& random) {
+    const Real t = min(pow(random.uniform(), power), Real(1));
+    return Real(2 / pi) * atan2(sqrt(Real(1) - t), sqrt(t));
+}
+
+/// Draws points inside a star whose notches reach in to `range`.
+template <class Real> struct Star {
+    Real points, range;
+    Real edges = 2 * points, step = tau / nonzero(points);
+    Vec2<Real> notch{abs(1 - range * cos(step / 2)), range* sin(step / 2)};
+
+    KILN_HD Vec2<Real> operator()(Real size, auto& random) const {
+        const Real along = edges * random.uniform(), edge = trunc(along), f = along - edge;
+        const Vec2<Real> rim{abs(fma(-f, notch.x, Real(1))), negate_if(!is_odd(edge), f * notch.y)};
+        return times(rim, from_polar(size * sqrt(random.uniform()), fma(step, trunc(Real(0.5) * edge), Real(-pi / 2))));
+    }
+};
+
+template <class Real> struct Blur3D {
+    KILN_VARIATION("blur3D", -1);
+    KILN_TRAITS(trait::displaces);
+
+    KILN_HD Vec3<Real> operator()(Vec3<Real>, auto& random) const {
+        const Real radius = weight * random.bell();
+        const Vec2<Real> tilt = from_polar(radius, Real(pi) * random.uniform());
+        return {from_polar(tilt.y, Real(tau) * random.uniform()), tilt.x};
+    }
+};
+
+template <class Real> struct BlurCircle {
+    KILN_VARIATION("blur_circle", -1);
+    KILN_TRAITS(trait::weights_z | trait::displaces);
+
+    KILN_HD Vec2<Real> operator()(Vec2<Real>, auto& random) const { return point_in_disc(weight, random); }
+};
+
+template <class Real> struct Circleblur {
+    KILN_VARIATION("circleblur", -1);
+    KILN_TRAITS(trait::displaces);
+
+    KILN_HD Vec2<Real> operator()(Vec2<Real>, auto& random) const { return point_in_disc(weight, random); }
+};
+
+template <class Real> struct Sineblur {
+    KILN_VARIATION("sineblur", -1, power);
+    KILN_TRAITS(trait::displaces);
+    Real power = 1;
+    Real exponent = limited(power, 0);
+
+    KILN_HD Vec2<Real> operator()(Vec2<Real>, auto& random) const {
+        const Real radius = weight * arccosine_variate(exponent, random);
+        return from_polar(radius, Real(tau) * random.uniform());
+    }
+};
+
+template <class Real> struct Sphereblur {
+    KILN_VARIATION("sphereblur", -1, power);
+    KILN_TRAITS(trait::displaces);
+    Real power = 1;
+    Real exponent = limited(power, 0);
+
+    KILN_HD Vec3<Real> operator()(Vec3<Real>, auto& random) const {
+        const Real radius = weight * pow(arccosine_variate(exponent, random), Real(2.0 / 3)),
+                   height = fma(Real(2), random.uniform(), Real(-1));
+        return radius *
+               Vec3<Real>{from_polar(sqrt(fma(-height, height, Real(1))), Real(tau) * random.uniform()), height};
+    }
+};
+
+template <class Real> struct Starblur {
+    KILN_VARIATION("starblur", -1, power, range);
+    KILN_TRAITS(trait::displaces);
+    Real power = 5, range = 0.4016228317;
+    Star<Real> star{power, range};
+
+    KILN_HD Vec2<Real> operator()(Vec2<Real>, auto& random) const { return star(weight, random); }
+};
+
+template <class Real> struct Gaussian {
+    KILN_VARIATION("gaussian", -1);
+
+    KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
+        const Real radius = weight * random.bell();
+        return scale_add(radius, cis(Real(tau) * random.uniform()), p);
+    }
+};
+
+template <class Real> struct BlurLinear {
+    KILN_VARIATION("blur_linear", -1, length, angle);
+    Real reach = 0, angle = 0;
+    Vec2<Real> stroke = from_polar(reach, angle);
+
+    KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
+        return weight * scale_add(random.uniform(), stroke, p);
+    }
+};
+
+template <class Real> struct BlurZoom {
+    KILN_VARIATION("blur_zoom", -1, length, x, y);
+    KILN_TRAITS(trait::weights_z);
+    Setting<Real> setting;
+    Real reach = 0, x = 0, y = 0;
+    Vec2<Real> from{x, setting.apophysis() ? y : -y}, to{x, -y};
+
+    KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
+        return weight * scale_add(fma(reach, random.uniform(), Real(1)), p - from, to);
+    }
+};
+
+template <class Real> struct BlurPixelize {
+    KILN_VARIATION("blur_pixelize", -1, size, scale);
+    KILN_TRAITS(trait::weights_z);
+    Real size = 0.1, scale = 1;
+    Real side = nonzero(limited(size, 0)), inverse = 1 / side, gain = weight * side, inset = (1 - scale) / 2;
+
+    KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
+        return gain * Vec2<Real>{floor(p.x * inverse) + fma(scale, random.uniform(), inset),
+                                 floor(p.y * inverse) + fma(scale, random.uniform(), inset)};
+    }
+};
+
+template <class Real> struct Rblur {
+    KILN_VARIATION("rblur", -1, strength, offset, center_x, center_y);
+    Real strength = 1, offset = 1, center_x = 0, center_y = 0;
+
+    KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
+        const Real reach = (strength + strength) * max(length(p - Vec2<Real>{center_x, center_y}) - offset, Real(0));
+        return weight * scale_add(reach, {random.uniform() - Real(0.5), random.uniform() - Real(0.5)}, p);
+    }
+};
+
+template <class Real> struct DepthBlur2 {
+    KILN_VARIATION("depth_blur2", -1, power, range, blur, radius, x0, y0, mulx, muly, exp);
+    Real power = 5, range = 0.401623, blur = 1, radius = 1, x0 = 0, y0 = 0, mulx = 1, muly = 1, exponent = 1;
+    Star<Real> star{power, range};
+    Real inverse_x = 1 / nonzero(mulx), inverse_y = 1 / nonzero(muly), gain = blur / 10;
+
+    KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
+        const Real beyond = length(Vec2<Real>{(p.x - x0) * inverse_x, (p.y - y0) * inverse_y}) - radius;
+        return weight * (p + star(select(beyond > Real(0), gain * pow(abs(beyond), exponent), Real(0)), random));
+    }
+};
+
+template <class Real> struct Waffle {
+    KILN_VARIATION("waffle", -1, slices, xthickness, ythickness, rotation);
+    KILN_TRAITS(trait::displaces);
+    Real slices = 6, xthickness = 0.5, ythickness = 0.5, rotation = 0;
+    Real count = trunc(slices), inverse = 1 / nonzero(slices);
+    Vec2<Real> turn = from_polar(weight, -rotation);
+
+    /// One coordinate. Part 0 fills the bar; parts `across`, `edge` and `everywhere` are as named; the rest fill the
+    /// gap.
+    KILN_HD Real coordinate(Real part, Real across, Real edge, Real everywhere, Real thickness, auto& random) const {
+        const Real slice = trunc(count * random.uniform()), u = random.uniform();
+        Real within = select(part == Real(0), u * thickness, fma(u, Real(1) - thickness, thickness));
+        within = select(part == across, u, select(part == edge, thickness, within));
+        return select(part == everywhere, u, (slice + within) * inverse);
+    }
+    KILN_HD Vec2<Real> operator()(Vec2<Real>, auto& random) const {
+        const Real part = trunc(Real(5) * random.uniform());
+        return times({coordinate(part, Real(1), Real(2), Real(3), xthickness, random),
+                      coordinate(part, Real(2), Real(1), Real(4), ythickness, random)},
+                     turn);
+    }
+};
+
+template <class Real> struct Spirograph {
+    KILN_VARIATION("Spirograph", -1, a, b, d, tmin, ymin, tmax, ymax, c1, c2);
+    KILN_TRAITS(trait::displaces);
+    Real a = 3, b = 2, d = 1, tmin = -1, ymin = -1, tmax = 1, ymax = 1, c1 = 0, c2 = 0;
+    Real ratio = (a + b) / nonzero(b), radius = a + b + d;
+
+    KILN_HD Vec2<Real> operator()(Vec2<Real>, auto& random) const {
+        const Real t = fma(tmax - tmin, random.uniform(), tmin), shift = fma(ymax - ymin, random.uniform(), ymin);
+        const Vec2<Real> pen = cis(t * ratio);
+        return weight * scale_add(radius, cis(t), {fma(-c1, pen.x, shift), fma(-c2, pen.y, shift)});
+    }
+};
+
+template <class Real> struct Epispiral {
+    KILN_VARIATION("epispiral", -1, n, thickness, holes);
+    Setting<Real> setting;
+    Real n = 6, thickness = 0, holes = 1;
+    Real line = thickness == 0 && !setting.apophysis() ? 1 : 0;
+
+    KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
+        const Real angle = argument(p);
+        return from_polar(
+            weight * fma(fma(thickness, random.uniform(), line), reciprocal(cos(n * angle) + Real(tiny)), -holes),
+            angle);
+    }
+};
+
+using ScatterFamily =
+    VariationList<Blur3D, BlurCircle, Circleblur, Sineblur, Sphereblur, Starblur, Gaussian, BlurLinear, BlurZoom,
+                  BlurPixelize, Rblur, DepthBlur2, Waffle, Spirograph, Epispiral>;
+
+} // namespace kiln::variations

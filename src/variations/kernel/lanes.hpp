@@ -1,0 +1,49 @@
+#pragma once
+// Ways out of lockstep, for the few formulas that need integers, tables or a switch on a parameter.
+
+#include "variations/kernel/functions.hpp"
+
+#ifdef __CUDA_ARCH__
+#define KILN_KEEP_LOOP _Pragma("unroll 1")
+#else
+#define KILN_KEEP_LOOP
+#endif
+
+namespace kiln::variations {
+
+/// A parameter's value, which is the same in every lane.
+KILN_HD float shared_value(float x) { return x; }
+KILN_HD double shared_value(double x) { return x; }
+
+/// Applies a scalar function from Vec2 to Vec2 to each lane.
+template <class Function> KILN_HD Vec2<float> lane_by_lane(Vec2<float> p, Function function) { return function(p); }
+template <class Function> KILN_HD Vec2<double> lane_by_lane(Vec2<double> p, Function function) { return function(p); }
+
+/// Takes back what lanes drew in a loop that they had finished, so that a point's draws never depend on its neighbours.
+template <class Random> KILN_HD void rewind(bool, Random&, const Random&) {}
+
+#ifndef __CUDACC__
+/// A SIMD batch is laid out as an array of floats.
+template <class Batch> struct FloatLanes { float lane[sizeof(Batch) / sizeof(float)]; };
+
+template <class Batch> KILN_HD float shared_value(Batch x) { return __builtin_bit_cast(FloatLanes<Batch>, x).lane[0]; }
+
+template <class Batch, class Function> KILN_HD Vec2<Batch> lane_by_lane(Vec2<Batch> p, Function function) {
+    auto x = __builtin_bit_cast(FloatLanes<Batch>, p.x), y = __builtin_bit_cast(FloatLanes<Batch>, p.y);
+    for (unsigned i = 0; i < sizeof(Batch) / sizeof(float); ++i) {
+        const Vec2<float> value = function(Vec2<float>{x.lane[i], y.lane[i]});
+        x.lane[i] = value.x;
+        y.lane[i] = value.y;
+    }
+    return {__builtin_bit_cast(Batch, x), __builtin_bit_cast(Batch, y)};
+}
+#endif
+
+/// What lane_by_lane hands to its function. NVRTC would take a lambda with an `auto` argument for host code.
+template <class Real> using LanePoint = Vec2<decltype(shared_value(Real()))>;
+
+/// Rounds toward 0, and is defined for every input.
+template <class Scalar> KILN_HD int to_int(Scalar x) { return abs(x) < Scalar(0x1p31) ? int(x) : 0; }
+template <class Real> KILN_HD int shared_int(Real x) { return to_int(shared_value(x)); }
+
+} // namespace kiln::variations

@@ -1,0 +1,1 @@
+kiln_tests(apps_common kiln_apps_common)

@@ -1,0 +1,17 @@
+if(NOT TARGET kiln-view)
+    return()
+endif()
+
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
+add_executable(kiln-view-bench ${bench_sources})
+set_target_properties(kiln-view-bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(kiln-view-bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(kiln-view-bench PRIVATE kiln_viewer kiln_apps_common)
+
+find_package(X11 QUIET)
+if(NOT X11_FOUND)
+    kiln_leave_out("the viewer's tests" "X11's headers not found")
+    return()
+endif()
+kiln_tests(viewer kiln_viewer_model X11::X11)
+add_dependencies(viewer_tests kiln-view)

@@ -1,0 +1,40 @@
+#include "apps/viewer/bench/driver.hpp"
+
+#include <GLFW/glfw3.h>
+
+namespace kiln::viewer {
+namespace {
+
+bool grid_is_full() {
+    for (std::size_t place = 0; place < Nursery::children; ++place)
+        if (!landmarks().contains(fmt::format("child {}", place))) return false;
+    return true;
+}
+
+/// From an input to the last of nine new thumbnails being on screen.
+double time_to_grid(Driver& driver, const std::function<void()>& cause) {
+    const auto before = driver.session.nursery.at(0);
+    const Stopwatch watch;
+    cause();
+    driver.await("nine mutations", [&] { return driver.session.nursery.at(0) != before && grid_is_full(); });
+    return watch.seconds();
+}
+
+} // namespace
+
+void measure_breeding(Driver& driver) {
+    constexpr int trials = 8;
+    const Settings before = driver.session.settings;
+    print_row("First nine mutations to screen",
+              fmt::format("{:.1f} ms", 1000 * time_to_grid(driver, [&] { driver.press(GLFW_KEY_B); })));
+    std::vector<double> times;
+    for (int trial = 0; trial < trials; ++trial) {
+        driver.take_hold(driver.find("Nine more"));
+        times.push_back(time_to_grid(driver, [&] { driver.let_go(); }));
+    }
+    print_times("Nine more to screen", times);
+    driver.save_screenshot("viewer-breeding");
+    driver.session.settings = before;
+}
+
+} // namespace kiln::viewer

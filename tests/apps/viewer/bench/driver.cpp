@@ -1,0 +1,115 @@
+#include "apps/viewer/bench/driver.hpp"
+
+#include "image/encode.hpp"
+#include "render/measure.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include <cstdio>
+
+namespace kiln::viewer {
+namespace {
+
+constexpr double patience_seconds = 20, dragging_seconds = 2;
+
+} // namespace
+
+void print_row(std::string_view what, const std::string& found) {
+    fmt::print("{:<34}{}\n", what, found);
+    std::fflush(stdout);
+}
+
+void print_times(std::string_view what, const std::vector<double>& seconds) {
+    const Spread spread = spread_of(seconds);
+    print_row(what, fmt::format("median {:.1f} ms, slowest {:.1f} ms, of {}", 1000 * spread.median,
+                                1000 * spread.highest, seconds.size()));
+}
+
+Driver::Driver(const Options& options) : app(options, Settings{.window_width = 1920, .window_height = 1080}) {
+    session.desk.forgo_recovery();
+    app.window.wait_for_vertical_blank(false);
+    await("the first picture", [&] { return app.up_to_date() && !session.thumbnails.busy(); });
+}
+
+void Driver::await(std::string_view what, const std::function<bool()>& done) {
+    const Stopwatch watch;
+    Window::wake();
+    do {
+        app.step();
+        const std::string error = session.error() + session.status().error;
+        if (!error.empty()) throw Error("while waiting for {}: {}", what, error);
+        if (watch.seconds() > patience_seconds) throw Error("{} took over {} s", what, patience_seconds);
+    } while (!done());
+}
+
+void Driver::pause(double seconds) {
+    const Stopwatch watch;
+    await("a pause", [&] { return !app.window.has_input() && watch.seconds() > seconds; });
+}
+
+double Driver::time_to_screen(const std::function<void()>& cause) {
+    const Scene before = session.scene();
+    const Stopwatch watch;
+    cause();
+    await("a new picture", [&] { return session.scene() != before && app.up_to_date(); });
+    return watch.seconds();
+}
+
+void Driver::press(int key) {
+    app.window.on_key(key, 0, GLFW_PRESS, 0);
+    app.window.on_key(key, 0, GLFW_RELEASE, 0);
+}
+
+void Driver::take_hold(Position pixel) {
+    app.window.on_pointer(pixel);
+    app.window.on_button(GLFW_MOUSE_BUTTON_LEFT, true);
+    pause(0);
+}
+
+void Driver::let_go() {
+    app.window.on_button(GLFW_MOUSE_BUTTON_LEFT, false);
+    pause(0);
+}
+
+Position Driver::find(const std::string& name) {
+    await(name + " to come into view", [&] { return landmarks().contains(name); });
+    return landmarks()[name];
+}
+
+void Driver::measure_dragging(std::string_view what, Position from) {
+    take_hold(from);
+    const u64 restarts_before = session.status().restarts;
+    std::vector<double> frames, samples;
+    const Stopwatch watch;
+    while (watch.seconds() < dragging_seconds) {
+        const Stopwatch frame;
+        const double along = double(std::abs(int(frames.size() + 25) % 100 - 50) - 25);
+        app.window.on_pointer(from + Position{2 * along, along});
+        app.step();
+        frames.push_back(frame.seconds());
+        if (const Frame* shown = app.display.frame())
+            samples.push_back(double(shown->statistics[0].iterations) / shown->scene.width / shown->scene.height);
+    }
+    const double seconds = watch.seconds();
+    print_row(what,
+              fmt::format("{:.0f} frames/s (slowest {:.1f} ms), {:.0f} new renders/s, median {:.3g} samples/pixel",
+                          double(frames.size()) / seconds, 1000 * spread_of(frames).highest,
+                          double(session.status().restarts - restarts_before) / seconds, spread_of(samples).median));
+    app.window.on_pointer(from);
+    let_go();
+}
+
+void Driver::save_screenshot(const std::string& name) {
+    const char* folder = std::getenv("KILN_SCREENSHOTS");
+    if (!folder) return;
+    await("a refined picture", [&] {
+        const Frame* frame = app.display.frame();
+        return app.up_to_date() && !frame->draft && (frame->finished || frame->statistics[0].iterate_seconds > 0.5);
+    });
+    Image image;
+    for (int frame = 0; frame < 4; ++frame) app.draw(&image);
+    std::filesystem::create_directories(folder);
+    write_image(std::filesystem::path(folder) / (name + ".png"), image);
+}
+
+} // namespace kiln::viewer

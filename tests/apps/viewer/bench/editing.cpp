@@ -1,0 +1,106 @@
+// How quickly edits reach the screen.
+
+#include "apps/viewer/bench/driver.hpp"
+#include "apps/viewer/panels/editor_panels.hpp"
+#include "flame/editing/variations.hpp"
+#include "render/measure.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include <algorithm>
+
+namespace kiln::viewer {
+namespace {
+
+constexpr int trials = 15, burst = 40;
+
+void take_back_edits(Driver& driver) {
+    while (!driver.session.editor().to_undo().empty()) driver.session.with_editor(&editing::Editor::undo);
+    driver.pause();
+}
+
+void take_screenshots(Driver& driver) {
+    driver.session.settings.sidebar_tab = "Colour";
+    driver.save_screenshot("editor-colour");
+    driver.session.settings.sidebar_tab = "Xforms";
+    show_whole_triangles(driver.app.ui);
+    driver.save_screenshot("editor-xforms");
+}
+
+void measure_drag(Driver& driver) {
+    const Position corner = driver.find("corner X");
+    driver.take_hold(corner);
+    std::vector<double> times;
+    for (int trial = 1; trial <= trials; ++trial) {
+        driver.pause();
+        times.push_back(driver.time_to_screen([&] {
+            driver.app.window.on_pointer(corner + Position{0, 4.0 + trial});
+        }));
+    }
+    driver.let_go();
+    if (driver.session.editor().to_undo() != "Move corner") throw Error("the drag missed the triangle");
+    print_times("Triangle drag to screen", times);
+    take_back_edits(driver);
+    driver.measure_dragging("Dragging a triangle", corner);
+    take_back_edits(driver);
+}
+
+/// Those that the selected xform lacks, so that each makes a structure for which there is no kernel yet.
+std::vector<editing::VariationChoice> new_variations(const Session& session) {
+    auto choices = editing::search_variations("", session.document().flame()->program);
+    std::erase_if(choices, [&](const editing::VariationChoice& choice) {
+        return !choice.in_flam3 ||
+               std::ranges::count(session.editor().xform().variations, choice.variation.type, &Variation::type);
+    });
+    return choices;
+}
+
+void measure_variations(Driver& driver) {
+    const auto choices = new_variations(driver.session);
+    if (choices.size() < trials + burst) throw Error("the first xform has too many variations already");
+    std::vector<double> times, samples;
+    const auto note_samples = [&] {
+        const Frame& frame = *driver.app.display.frame();
+        samples.push_back(double(frame.statistics[0].iterations) / frame.scene.width / frame.scene.height);
+    };
+    for (int trial = 0; trial < trials; ++trial) {
+        driver.take_hold(driver.find("Add a variation…"));
+        driver.let_go();
+        driver.await("the search field", [] { return ImGui::GetIO().WantTextInput; });
+        for (const char letter : choices[trial].name) driver.app.window.on_text(unsigned(letter));
+        // As long as a quick typist, so that each does start a compile.
+        driver.pause(0.2);
+        times.push_back(driver.time_to_screen([&] { driver.press(GLFW_KEY_ENTER); }));
+        note_samples();
+        take_back_edits(driver);
+    }
+    print_times("New variation to screen", times);
+    print_row("The slowest was", choices[std::ranges::max_element(times) - times.begin()].name);
+    print_row("Its first picture", fmt::format("median {:.3g} samples/pixel", spread_of(samples).median));
+
+    // Each comes as soon as the last is on screen.
+    times.clear();
+    for (int trial = trials; trial < trials + burst; ++trial) {
+        times.push_back(driver.time_to_screen([&] {
+            driver.session.with_editor(&editing::Editor::undo);
+            edit_xform(driver.app.ui, "Add",
+                       [&](Xform& xform) { editing::add_variation(xform, choices[trial].variation); });
+        }));
+    }
+    print_times("New variations without a pause", times);
+    print_row("The slowest was", choices[trials + (std::ranges::max_element(times) - times.begin())].name);
+    take_back_edits(driver);
+}
+
+} // namespace
+
+void measure_editing(Driver& driver) {
+    take_back_edits(driver);
+    take_screenshots(driver);
+    driver.session.quality() = greatest_quality;
+    driver.pause();
+    measure_drag(driver);
+    measure_variations(driver);
+}
+
+} // namespace kiln::viewer

@@ -1,0 +1,51 @@
+// Measures how the viewer feels.
+
+#include "apps/common/subcommand.hpp"
+#include "apps/viewer/bench/driver.hpp"
+#include "apps/viewer/window/command_line.hpp"
+
+namespace kiln::viewer {
+namespace {
+
+using Part = void (*)(Driver&);
+
+const std::vector<std::pair<std::string_view, Part>> parts{
+    {"viewing", measure_viewing},
+    {"editing", measure_editing},
+    {"breeding", measure_breeding},
+};
+
+void print_path(const Display& display) {
+    print_row("Path to the screen",
+              display.through_host() ? "through the host: " + display.why_through_host() : "interop");
+}
+
+void measure(const Options& options, Part only) {
+    Driver driver(options);
+    const Document& document = driver.session.document();
+    const auto [width, height] = driver.app.window.size();
+    print_row("Device", driver.session.device().name());
+    print_row("OpenGL", driver.app.window.gl_renderer());
+    print_row("Flame", fmt::format("{} at {}x{}", document.name(document.index()), width, height));
+    print_path(driver.app.display);
+    for (const auto& [name, part] : parts) {
+        if (only && part != only) continue;
+        driver.session.set_mode(options.mode.value_or(Mode::automatic));
+        part(driver);
+    }
+    print_path(driver.app.display);
+}
+
+} // namespace
+} // namespace kiln::viewer
+
+int main(int argc, char** argv) {
+    using namespace kiln::viewer;
+    Part only = nullptr;
+    return run_with_options(
+        argc, argv, "kiln-view-bench", "Measures the viewer. Saves screenshots in $KILN_SCREENSHOTS, if that is set.",
+        [&](const Options& options) { measure(options, only); },
+        [&](kiln::cli::Subcommand& command) {
+            command.add("--only", only, kiln::cli::choice(parts), "The one part to measure");
+        });
+}

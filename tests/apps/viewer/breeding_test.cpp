@@ -1,0 +1,91 @@
+#include "apps/viewer/desktop.hpp"
+#include "apps/viewer/flames.hpp"
+#include "apps/viewer/live/nursery.hpp"
+#include "flame/io/write.hpp"
+#include "support/devices.hpp"
+#include "support/flames.hpp"
+#include "util/platform/files.hpp"
+
+#include <set>
+
+namespace kiln::test {
+namespace {
+
+using viewer::Brood;
+using viewer::Nursery;
+
+/// The genomes of the nine.
+std::set<std::string> raise(Nursery& nursery, const Brood& brood) {
+    nursery.request(brood);
+    eventually("the brood is ready", [&] { return nursery.deliver(), !nursery.busy(); });
+    std::set<std::string> genomes;
+    for (std::size_t place = 0; place < Nursery::children; ++place) {
+        const Nursery::Child& child = *nursery.at(place);
+        EXPECT_EQ(child.error, "");
+        EXPECT_EQ(child.thumbnail.width, brood.width);
+        EXPECT_GT(std::set(child.thumbnail.rgba.begin(), child.thumbnail.rgba.end()).size(), 20U) << "levels";
+        genomes.insert(to_xml(child.offspring.flame));
+    }
+    return genomes;
+}
+
+using Breeding = BackendTest;
+ON_EVERY_BACKEND(Breeding);
+
+TEST_P(Breeding, ANewRequestDropsTheLastAndAnOldOneComesBackTheSame) {
+    viewer::RenderDevice render_device(device(), 1, [] {});
+    Nursery nursery(render_device, [] {});
+    const Brood brood{.parent = std::make_shared<const Flame>(gasket()), .width = 24, .height = 24};
+    Brood other = brood;
+    other.seed = 100;
+    other.width = 16;
+    const std::set<std::string> genomes = raise(nursery, brood);
+    EXPECT_EQ(genomes.size(), Nursery::children);
+    nursery.request(brood);
+    EXPECT_FALSE(nursery.busy());
+
+    nursery.request(other);
+    EXPECT_EQ(nursery.at(0), nullptr);
+    EXPECT_EQ(raise(nursery, brood), genomes);
+}
+
+void await_grid(Viewer& viewer, Report values) {
+    values.insert({{"breeding", "false"}, {"at_rest", "true"}});
+    viewer.find("child 8");
+    viewer.await(values);
+}
+
+using BreedingWindow = WindowTest;
+
+TEST_F(BreedingWindow, MakesMutatesCrossesAndUndoes) {
+    const std::string pack = Gasket{}.xml() + Gasket{.name = "blue", .colour = "2040FF"}.xml();
+    const auto file = home.write("pack.flame", pack);
+    Viewer viewer(home, {file, "--size", "900x540", "--quality", "2", "--seed", "3"});
+    viewer.await_finished();
+
+    viewer.press("n");
+    viewer.await({{"title", "Random"}, {"flames", "1"}, {"flame", "grand julian 3"}});
+    const Report random = viewer.await_finished();
+    viewer.press("b");
+    await_grid(viewer, {{"undo", ""}});
+    viewer.save_screenshot("breeding");
+    viewer.click("child 4");
+    await_grid(viewer, {{"undo", "Mutate"}, {"flame", random.at("flame")}});
+    viewer.press("ctrl+z");
+    await_grid(viewer, {{"undo", ""}, {"scale", random.at("scale")}});
+
+    viewer.click("Cross");
+    viewer.click("Partner");
+    viewer.click("partner 0");
+    await_grid(viewer, {});
+    viewer.save_screenshot("crossing");
+    viewer.click("child 0");
+    viewer.await({{"undo", "Cross"}});
+    viewer.click("Show the picture");
+    viewer.find("Show the grid");
+    EXPECT_EQ(viewer.await_finished({{"error", ""}}).count("@child 0"), 0U);
+    EXPECT_EQ(read_file(file, 1 << 20), pack);
+}
+
+} // namespace
+} // namespace kiln::test

@@ -1,0 +1,190 @@
+#include "apps/viewer/flames.hpp"
+#include "apps/viewer/model/recovery.hpp"
+#include "image/encode.hpp"
+#include "support/folders.hpp"
+#include "util/platform/files.hpp"
+
+#include <gtest/gtest.h>
+
+namespace kiln::viewer {
+namespace {
+
+using test::Gasket;
+
+std::string contents_of(const std::filesystem::path& path) { return read_file(path, 1 << 20); }
+
+void set_brightness(Document& document, std::size_t index, double brightness) {
+    document.select(index);
+    document.editor().edit("Brightness", [=](Flame& flame) { flame.brightness = brightness; });
+    document.editor().finish_step();
+}
+
+class Saving : public testing::Test {
+protected:
+    std::vector<double> brightnesses(const std::string& name = "pack.flame") const {
+        const FlameFile file = FlameFile::open(folder / name);
+        std::vector<double> found(file.size());
+        for (std::size_t index = 0; index < file.size(); ++index) found[index] = file.flame(index).brightness;
+        return found;
+    }
+
+    test::ScratchFolder folder;
+    std::string middle = "<!-- mine -->\n" + Gasket{.name = "b"}.xml();
+    std::filesystem::path path =
+        folder.write("pack.flame", "<pack by='me'>" + Gasket{.name = "a", .more_variations = R"(note="kept")"}.xml() +
+                                       middle + Gasket{.name = "c"}.xml() + "</pack>");
+    Document document = Document::open(path, {});
+};
+
+TEST_F(Saving, WritesEveryEditedFlameAndLeavesTheRest) {
+    set_brightness(document, 0, 1);
+    set_brightness(document, 2, 3);
+    document.editor().set_solo(0);
+    EXPECT_EQ(document.modified_flames(), (std::vector<std::size_t>{0, 2}));
+    ASSERT_TRUE(document.save());
+    EXPECT_FALSE(document.modified());
+    EXPECT_EQ(brightnesses(), (std::vector<double>{1, 4, 3}));
+    const std::string text = contents_of(path);
+    for (const std::string& part : {middle, std::string("<pack by='me'>"), std::string(R"(note="kept")")})
+        EXPECT_NE(text.find(part), std::string::npos) << part;
+    EXPECT_EQ(text.find(R"(opacity="0")"), std::string::npos);
+}
+
+TEST_F(Saving, LeavesOutWhatTheCommandLineSet) {
+    Document overridden = Document::open(path, {Look::fractorium, Randomness::box_muller});
+    ASSERT_EQ(overridden.flame()->highlight_power, 1);
+    EXPECT_EQ(overridden.xml(), document.xml());
+}
+
+TEST_F(Saving, TakesInOthersChangesOrElseStops) {
+    Document other = Document::open(path, {});
+    set_brightness(document, 0, 1);
+    set_brightness(other, 1, 2);
+    ASSERT_TRUE(other.save());
+    ASSERT_TRUE(document.save());
+    EXPECT_EQ(brightnesses(), (std::vector<double>{1, 2, 4}));
+
+    set_brightness(other, 0, 9);
+    EXPECT_FALSE(other.save());
+    EXPECT_EQ(brightnesses(), (std::vector<double>{1, 2, 4}));
+    other.reload(Document::open(path, {}));
+    EXPECT_EQ(other.flame()->brightness, 1);
+    EXPECT_FALSE(other.modified());
+    other.editor().undo();
+    EXPECT_EQ(other.flame()->brightness, 9);
+
+    folder.write("pack.flame", "half writ");
+    EXPECT_FALSE(other.save());
+    ASSERT_TRUE(other.save(true));
+    EXPECT_EQ(brightnesses(), (std::vector<double>{9, 2, 4}));
+}
+
+TEST_F(Saving, OneFlameOfManyLeavesNoEditBehind) {
+    set_brightness(document, 0, 1);
+    set_brightness(document, 2, 3);
+    EXPECT_THROW(document.save_as(path, true), Error);
+    document.save_as(folder / "copy.flame", true);
+    EXPECT_EQ(brightnesses("copy.flame"), std::vector<double>{3});
+    EXPECT_EQ(document.path(), path);
+    EXPECT_THROW(document.save_as(folder / "absent/all.flame", false), Error);
+    EXPECT_TRUE(document.modified(0) && document.modified(2));
+
+    set_brightness(document, 0, 4);
+    document.select(2);
+    document.save_as(folder / "alone.flame", true);
+    document.editor().undo();
+    ASSERT_TRUE(document.save());
+    EXPECT_EQ(brightnesses("alone.flame"), std::vector<double>{4});
+}
+
+TEST_F(Saving, NeverTurnsAPictureIntoXml) {
+    write_image(folder / "picture.png", Image{1, 1, {0, 0, 0, 255}}, Gasket{}.xml());
+    const std::string png = contents_of(folder / "picture.png");
+    const std::filesystem::path disguised = folder.write("picture.flame", png);
+    Document picture = Document::open(disguised, {});
+    EXPECT_FALSE(picture.saves_in_place());
+    EXPECT_THROW(picture.save(true), Error);
+    EXPECT_THROW(picture.save_as(disguised, true), Error);
+    EXPECT_THROW(picture.save_as(folder / "new.PNG", true), Error);
+    EXPECT_EQ(contents_of(disguised), png);
+}
+
+TEST_F(Saving, KeepsThePreviousFile) {
+    const std::filesystem::path link = folder / "link.flame";
+    std::filesystem::create_symlink(path, link);
+    Document linked = Document::open(link, {});
+    for (const double brightness : {1, 2}) {
+        const std::string previous = contents_of(path);
+        set_brightness(linked, 0, brightness);
+        ASSERT_TRUE(linked.save());
+        EXPECT_EQ(contents_of(folder / "pack.flame~"), previous);
+        EXPECT_EQ(brightnesses().front(), brightness);
+    }
+}
+
+TEST_F(Saving, NeverTurnsAnArchiveIntoXml) {
+    // A gzip file of one uncompressed block.
+    using namespace std::string_literals;
+    const std::string gzip = "\x1F\x8B\x08\x00\x00\x00\x00\x00\x00\x03\x01\x22\x00\xDD\xFF"
+                             "<flame><xform weight='1'/></flame>"
+                             "\x52\x9D\x2B\x61\x22\x00\x00\x00"s;
+    Document packed = Document::open(folder.write("packed.flame", gzip), {});
+    set_brightness(packed, 0, 2);
+    EXPECT_FALSE(packed.saves_in_place());
+    EXPECT_THROW(packed.save(true), Error);
+    EXPECT_THROW(packed.save_as(folder / "packed.flame", false), Error);
+    EXPECT_EQ(contents_of(folder / "packed.flame"), gzip);
+    packed.save_as(folder / "plain.flame", false);
+    EXPECT_EQ(contents_of(folder / "plain.flame"), "<flame brightness=\"2\"><xform weight='1'/></flame>");
+}
+
+TEST_F(Saving, ChangesOneNumberEvenAfterACrashAndUnderOverrides) {
+    const auto text = [](std::string_view symmetry) {
+        return fmt::format("<?xml version='1.0' encoding='windows-1251'?>\r\n<flame name='\xCE\xE3\xEE\xED\xFC' "
+                           "version='Apophysis 7x' passes='3'><!-- mine --><xform weight='1' symmetry='{}' /></flame>",
+                           symmetry);
+    };
+    const Overrides overrides{Look::fractorium, Randomness::box_muller};
+    Document edited = Document::open(folder.write("old.flame", text("0.50")), overrides);
+    edited.editor().edit("Speed", [](Flame& flame) { flame.xforms[0].colour_speed = 0.1; });
+    const auto recovery = RecoveryFile::create(folder / "state");
+    recovery->store(edited.unsaved_work());
+    ASSERT_TRUE(Document::restore(recovery->load(), overrides).save());
+    EXPECT_EQ(contents_of(folder / "old.flame"), text("0.8"));
+
+    std::filesystem::remove(folder / "old.flame");
+    EXPECT_NE(Document::restore(recovery->load(), {}).xml().find("<!-- mine --><xform weight='1' symmetry='0.8' />"),
+              std::string::npos);
+}
+
+TEST_F(Saving, WorkIsOfferedOnlyOnceItsViewerHasGoneAndOnlyToOne) {
+    const std::filesystem::path state = folder / "state";
+    set_brightness(document, 2, 3);
+    auto running = RecoveryFile::create(state), crashed = RecoveryFile::create(state);
+    running->store(document.unsaved_work());
+    set_brightness(document, 1, 2);
+    crashed->store(document.unsaved_work());
+    EXPECT_FALSE(RecoveryFile::claim(state));
+
+    crashed.reset();
+    auto claimed = RecoveryFile::claim(state);
+    ASSERT_TRUE(claimed);
+    EXPECT_FALSE(RecoveryFile::claim(state));
+    Document restored = Document::restore(claimed->load(), {});
+    ASSERT_TRUE(restored.save());
+    EXPECT_EQ(brightnesses(), (std::vector<double>{4, 2, 3}));
+
+    // The file is no longer the one that the work was done on.
+    const Document alone = Document::restore(claimed->load(), {});
+    EXPECT_TRUE(alone.path().empty() && alone.modified());
+    EXPECT_EQ(alone.read(1).brightness, 3);
+
+    claimed->discard();
+    running->store({});
+    claimed.reset();
+    running.reset();
+    EXPECT_TRUE(std::filesystem::is_empty(state));
+}
+
+} // namespace
+} // namespace kiln::viewer

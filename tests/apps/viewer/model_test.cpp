@@ -1,0 +1,296 @@
+#include "apps/viewer/flames.hpp"
+#include "apps/viewer/live/preview.hpp"
+#include "apps/viewer/model/arithmetic.hpp"
+#include "apps/viewer/model/document.hpp"
+#include "apps/viewer/model/file_watch.hpp"
+#include "apps/viewer/model/pacing.hpp"
+#include "apps/viewer/model/settings.hpp"
+#include "apps/viewer/model/wording.hpp"
+#include "flame/looks.hpp"
+#include "render/devices.hpp"
+#include "support/folders.hpp"
+
+#include <gtest/gtest.h>
+
+#include <fstream>
+#include <random>
+#include <sstream>
+
+namespace kiln::viewer {
+namespace {
+
+using test::Gasket;
+
+Flame flame_of(const Gasket& gasket) { return FlameFile::parse(gasket.xml(), "gasket").flame(0); }
+
+Scene scene_of(const Flame& flame) {
+    return {
+        .flame = std::make_shared<Flame>(flame), .width = 97, .height = 61, .stage = {10, 5, 60, 50}, .quality = 40};
+}
+
+template <class Edit> Scene edited(Scene scene, const Edit& edit) {
+    Flame flame = *scene.flame;
+    edit(flame);
+    scene.flame = std::make_shared<Flame>(flame);
+    return scene;
+}
+
+void expect_near(Position a, Position b) {
+    EXPECT_NEAR(a.x, b.x, 1e-6);
+    EXPECT_NEAR(a.y, b.y, 1e-6);
+}
+
+TEST(ViewerCamera, FollowsThePointerAndAgreesWithTheRenderer) {
+    std::mt19937 random(1);
+    const auto any = [&](double reach) { return std::uniform_real_distribution(-reach, reach)(random); };
+    for (int trial = 0; trial < 20; ++trial) {
+        Scene scene = edited(scene_of(flame_of({})), [&](Flame& flame) {
+            flame.centre = {any(3), any(3)};
+            flame.zoom = any(2);
+            flame.rotate = any(180);
+        });
+        scene.viewpoint = {{any(2), any(2)}, std::exp(any(2)), any(180)};
+        const Camera camera = scene.camera();
+        const Position pointer{any(90), any(60)}, moved{any(50), any(50)}, point = camera.to_plane(pointer);
+
+        const Flame preview = preview_flame(scene);
+        const SamplePlan plan(preview, scene.look, Grid{scene.width, scene.height}, {});
+        expect_near(plan.settings.camera(point), pointer);
+        EXPECT_EQ(plan.orbits.samples, 40U * 97 * 61);
+
+        const auto after = [&](const std::function<void(Viewpoint&)>& move) {
+            Scene other = scene;
+            move(other.viewpoint);
+            return other.camera();
+        };
+        const Camera panned = after([&](Viewpoint& view) { pan(view, *scene.flame, scene.stage, moved); });
+        expect_near(panned.to_pixel(point), pointer + moved);
+        const Camera zoomed = after([&](Viewpoint& view) { zoom_about(view, *scene.flame, scene.stage, pointer, 3); });
+        expect_near(zoomed.to_pixel(point), pointer);
+        EXPECT_NEAR(zoomed.pixels_per_unit / camera.pixels_per_unit, 3, 1e-9);
+
+        Flame framed = *scene.flame;
+        set_frame(framed, scene.look, scene.viewpoint);
+        expect_near(camera_of(framed, scene.look, scene.stage).to_pixel(point), pointer);
+        const Camera found = after([&](Viewpoint& view) { view = viewpoint_of(*scene.flame, scene.look, framed); });
+        expect_near(found.to_pixel(point), pointer);
+        const Position corner = camera_of(*scene.flame, scene.look, {0, 0, 400, 300}).to_plane({400, 0});
+        expect_near(frame_corners(*scene.flame, scene.stage, scene.viewpoint)[1], camera.to_pixel(corner));
+
+        const Camera turned = after([&](Viewpoint& view) { turn(view, any(400)); });
+        expect_near(reprojection(zoomed, turned)(pointer), turned.to_pixel(point));
+    }
+}
+
+TEST(ViewerScene, OnlyWhatChangesTheSamplesRestarts) {
+    const Scene scene = scene_of(flame_of({}));
+    EXPECT_EQ(change_between(scene, scene), Change::nothing);
+    EXPECT_EQ(change_between({}, scene), Change::samples);
+    for (const auto field :
+         {&Flame::brightness, &Flame::gamma, &Flame::gamma_threshold, &Flame::vibrancy, &Flame::highlight_power})
+        EXPECT_EQ(change_between(scene, edited(scene, [&](Flame& flame) { flame.*field += 0.5; })), Change::tone);
+    EXPECT_EQ(change_between(scene, edited(scene, [](Flame& flame) { flame.background[1] = 1; })), Change::tone);
+
+    const std::function<void(Flame&)> edits[] = {
+        [](Flame& flame) { flame.centre[0] += 1e-12; }, [](Flame& flame) { flame.xforms[1].affine.c += 0.1; },
+        [](Flame& flame) { flame.palette[7].b = 1; }, [](Flame& flame) { flame.randomness = Randomness::box_muller; }};
+    for (const auto& edit : edits) EXPECT_EQ(change_between(scene, edited(scene, edit)), Change::samples);
+
+    Scene other = scene;
+    other.rival = Mode::racy;
+    EXPECT_EQ(change_between(scene, other), Change::accumulation);
+    other.load.walkers = 64;
+    EXPECT_EQ(change_between(scene, other), Change::samples);
+}
+
+TEST(ViewerFigures, PlotsEachStretchAndKeepsEachModesLast) {
+    Figures figures;
+    figures.restart(false);
+    figures.record(Mode::racy, {.iterations = 100, .deposits = 80, .held = 60, .iterate_seconds = 1}, false);
+    figures.record(Mode::racy,
+                   {.iterations = 500, .deposits = 180, .held = 110, .iterate_seconds = 2, .specialised = true}, true);
+    ASSERT_EQ(figures.plot().size(), 2U);
+    EXPECT_EQ(figures.plot()[1].tally.iteration_rate(), 400);
+    EXPECT_EQ(figures.plot()[1].tally.lost_share(), 0.5);
+    const auto racy = [&] { return figures.of(Mode::racy).value_or(ModeRecord{}); };
+    EXPECT_EQ(racy().total.lost(), 70U);
+    EXPECT_EQ(racy().pace.iteration_rate(), 400) << "the general kernel's stretch is left out";
+
+    figures.restart(true);
+    for (u64 step = 1; step <= 200; ++step)
+        figures.record(Mode::tiled, {.iterations = step, .iterate_seconds = double(step)}, false);
+    EXPECT_EQ(figures.plot().size(), Figures::plot_length);
+    EXPECT_FALSE(racy().stale);
+    figures.restart(false);
+    EXPECT_TRUE(racy().stale);
+}
+
+TEST(ViewerPacing, ShowsAtOnceAndThenSpendsItsTimeIterating) {
+    for (const double rate : {2e9, 2e11}) {
+        constexpr double overhead = 3e-4, picture = 3e-3;
+        Pacer pacer(Backend::cuda, 1 << 28, 0.005);
+        double clock = 0, iterating = 0, first_picture = 0;
+        while (clock < 3) {
+            const double work = double(pacer.slice()) / rate;
+            EXPECT_LT(work, 0.012);
+            pacer.slice_took(work + overhead);
+            iterating += work;
+            clock += work + overhead;
+            if (!pacer.picture_due()) continue;
+            pacer.picture_took(picture);
+            clock += picture;
+            if (first_picture == 0) first_picture = clock;
+        }
+        EXPECT_LT(first_picture, 0.02);
+        EXPECT_GT(iterating / clock, 0.9);
+    }
+}
+
+TEST(ViewerPacing, DraftsAreAsCoarseAsTheyNeedToBe) {
+    for (const auto& [full_seconds, expected] : {std::pair{0.01, 1}, {0.2, 3}, {1.0, 6}}) {
+        Coarseness coarseness(Backend::cpu);
+        for (int change = 0; change < 20; ++change)
+            coarseness.first_picture_took(full_seconds / coarseness.value() / coarseness.value());
+        EXPECT_EQ(coarseness.value(), expected);
+    }
+}
+
+TEST(ViewerPacing, AHailOfNewStructuresStartsNoCompiles) {
+    CompileGate gate;
+    Flame flame = flame_of({});
+    const auto admits_another = [&](double now) {
+        flame.xforms.push_back(flame.xforms[0]);
+        return gate.admits(flame, now);
+    };
+    EXPECT_TRUE(admits_another(0));
+    for (int step = 1; step <= 20; ++step) EXPECT_FALSE(admits_another(0.03 * step));
+    flame.xforms[0].affine.c += 1;
+    EXPECT_TRUE(gate.admits(flame, 0.61)) << "a drag keeps its structure";
+    EXPECT_TRUE(admits_another(1));
+}
+
+TEST(ViewerWording, NeverRoundsALossToNothing) {
+    EXPECT_EQ(with_commas(999), "999");
+    EXPECT_EQ(with_commas(12'345'678'901), "12,345,678,901");
+    EXPECT_EQ(abbreviated(999'700), "1.00 M");
+    EXPECT_EQ(abbreviated(1.234e11), "123 G");
+    EXPECT_EQ(percentage(0), "0%");
+    EXPECT_EQ(percentage(1e-12), "<0.001%");
+    EXPECT_EQ(percentage(0.5812), "58.1%");
+
+    const ModeRecord racy{{.deposits = 100, .held = 42}, {.iterations = 10, .seconds = 1}};
+    const ModeRecord tiled{{.deposits = 100, .held = 100}, {.iterations = 50, .seconds = 1}};
+    const std::string found = verdict(Mode::tiled, tiled, Mode::racy, racy);
+    EXPECT_NE(found.find("racy has lost 58.0%"), std::string::npos) << found;
+    EXPECT_NE(found.find("5.0× slower than tiled"), std::string::npos) << found;
+}
+
+TEST(ViewerArithmetic, TakesOneFiniteNumberAndNothingElse) {
+    EXPECT_EQ(evaluate("1/3"), 1.0 / 3);
+    EXPECT_EQ(evaluate(" -0,25 "), -0.25);
+    EXPECT_EQ(evaluate("1e-3"), 0.001);
+    EXPECT_EQ(evaluate("sqrt(2)/2"), std::sqrt(2.0) / 2);
+    EXPECT_EQ(evaluate("max(1; 2,5) * pi"), 2.5 * pi);
+    for (const char* text : {"", " ", "1/", "1/0", "sqrt(-1)", "1 2", "1;2", "1.2.3", "3x", "(1", "\"1\"", "é"})
+        EXPECT_EQ(evaluate(text), std::nullopt) << text;
+}
+
+TEST(ViewerSettings, ReadsTheFirstFormatAndKeepsWhatItDoesNotKnow) {
+    const test::ScratchFolder folder;
+    const auto path = folder.write("viewer.json", "\xEF\xBB\xBF"
+                                                  R"({"version": 1, "window_width": 900, "window_height": 700,
+        "window_position": [30, 40], "maximised": true, "ui_scale": 1.5, "show_sidebar": false, "show_flames": false,
+        "sidebar_tab": "Picture", "mode": "packed", "rival": "atomic", "gpu_quality": 7, "cpu_quality": 8,
+        "folder": "/flämes", "from_a_later_release": 1})");
+    const Settings expected{900,          700,          {{30, 40}}, true, 1.5,   false, false,    "Picture",
+                            Mode::packed, Mode::atomic, 7,          8,    false, {},    "/flämes"};
+    EXPECT_EQ(load_settings(path), expected);
+
+    save_settings(path, {});
+    EXPECT_EQ(load_settings(path), Settings{});
+    EXPECT_NE((std::stringstream() << std::ifstream(path).rdbuf()).str().find("from_a_later"), std::string::npos);
+    save_settings(folder / "new/folder/viewer.json", expected);
+    EXPECT_EQ(load_settings(folder / "new/folder/viewer.json"), expected);
+}
+
+TEST(ViewerSettings, DamageCostsOnlyWhatIsDamaged) {
+    const test::ScratchFolder folder;
+    for (const char* text : {"", "[1]", R"({"mode": "pac)"})
+        EXPECT_EQ(load_settings(folder.write("viewer.json", text)), Settings{});
+    const auto path = folder.write("viewer.json", R"({"window_width": -5, "window_height": 1e99, "ui_scale": "big",
+        "window_position": [1], "mode": "discard", "rival": "tiled"})");
+    EXPECT_EQ(load_settings(path), Settings{.rival = Mode::tiled});
+}
+
+TEST(ViewerDocument, ABadFlameHidesNoOther) {
+    const std::string bad = Gasket{.name = "bad", .more_variations = R"(julia="x")"}.xml();
+    Document document(FlameFile::parse(bad + Gasket{.name = ""}.xml(), "pack"), "pack", {}, {});
+    EXPECT_EQ(document.name(document.index()), "Flame 1");
+    EXPECT_TRUE(document.passed_over().starts_with("pack:3: ")) << document.passed_over();
+    const auto shown = document.flame();
+    EXPECT_THROW(document.select(0), InputError);
+    EXPECT_EQ(document.flame(), shown);
+    EXPECT_THROW(Document(FlameFile::parse(bad, "pack"), "pack", {}, {}), Error);
+}
+
+TEST(ViewerDocument, AChangedFileIsReportedOnceItIsStill) {
+    const test::ScratchFolder folder;
+    FileWatch watch(folder.write("watched", "a"));
+    EXPECT_FALSE(watch.changed());
+    for (const char* growing : {"ab", "abc"}) {
+        folder.write("watched", growing);
+        EXPECT_FALSE(watch.changed());
+    }
+    EXPECT_TRUE(watch.changed());
+    EXPECT_FALSE(watch.changed());
+}
+
+class ViewerDevice : public testing::TestWithParam<Backend> {
+protected:
+    void SetUp() override {
+        device = open_device(GetParam() == Backend::cpu ? std::optional(Backend::cpu) : std::nullopt, 2).device;
+        if (device->backend() != GetParam()) GTEST_SKIP() << "there is no GPU";
+    }
+
+    std::unique_ptr<Device> device;
+};
+
+INSTANTIATE_TEST_SUITE_P(, ViewerDevice, testing::Values(Backend::cpu, Backend::cuda),
+                         [](const auto& each) { return std::string(name_of(each.param)); });
+
+TEST_P(ViewerDevice, PixelsCountsAddUpToTheRendersAtAnyPoint) {
+    Preview preview(*device);
+    for (const auto& [mode, rival] : {std::pair{Mode::racy, Mode::tiled},
+                                      {Mode::atomic, Mode::racy},
+                                      {Mode::racy, Mode::racy},
+                                      {Mode::packed, Mode::automatic}}) {
+        Scene scene = scene_of(flame_of({.corner_weight = 20}));
+        scene.mode = mode;
+        scene.rival = rival;
+        scene.quality = 1000;
+        scene.load.resolution = 2;
+        preview.start(scene, 1);
+        preview.advance(500'000, true);
+        ASSERT_FALSE(preview.finished());
+        preview.expose();
+        Frame frame;
+        preview.develop(frame);
+
+        PixelCounts sum;
+        for (int pixel = 0; pixel < scene.width * scene.height; ++pixel) {
+            const int column = pixel % scene.width, row = pixel / scene.width;
+            const PixelCounts counts =
+                preview.counts_at(scene.camera().to_plane({column + 0.5, row + 0.5})).value_or(PixelCounts{});
+            sum = {sum.made + counts.made, {sum.held[0] + counts.held[0], sum.held[1] + counts.held[1]}};
+            ASSERT_EQ(frame.layers[layer::loss].pixels[pixel] != 0, counts.held[mapped_side(scene)] != counts.made);
+        }
+        EXPECT_GT(sum.made, 0U);
+        for (const int side : {0, 1}) {
+            EXPECT_EQ(sum.made, frame.statistics.at(side).deposits);
+            EXPECT_EQ(sum.held[side], frame.statistics.at(side).held);
+        }
+    }
+}
+
+} // namespace
+} // namespace kiln::viewer

@@ -1,1 +1,0 @@
-kiln_tests(arguments kiln_arguments)

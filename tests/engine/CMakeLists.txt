@@ -1,1 +1,0 @@
-kiln_tests(engine kiln_engine)

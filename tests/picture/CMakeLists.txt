@@ -1,1 +1,0 @@
-kiln_tests(picture kiln_cpu kiln_cuda)

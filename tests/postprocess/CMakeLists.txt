@@ -1,0 +1,1 @@
+kiln_tests(postprocess kiln_cpu kiln_cuda)

@@ -1,0 +1,1 @@
+kiln_tests(sampling kiln_sampling)

@@ -1,0 +1,1 @@
+kiln_tests(util kiln_platform)
