@@ -31,7 +31,7 @@ struct TileMap {
 template <class Bin> struct TileRecord {
     static constexpr u32 class_bits = Bin::channels == PlainBin::channels ? 0 : 7;
     static constexpr u32 index_shift = colour_code_bits + class_bits;
-    static constexpr u32 most_cells = 1U << (32 - index_shift);
+    static constexpr u32 max_cells = 1U << (32 - index_shift);
 
     u32 bits;
 
@@ -43,7 +43,7 @@ template <class Bin> struct TileRecord {
     KILN_HD u32 colour_code() const { return bits & (colour_code_count - 1); }
     KILN_HD u32 weight_class() const { return bits >> colour_code_bits & ((1U << class_bits) - 1); }
 };
-inline constexpr u32 most_tiled_classes = 1U << TileRecord<WeightedBin>::class_bits;
+inline constexpr u32 max_tiled_classes = 1U << TileRecord<WeightedBin>::class_bits;
 /// Marks an unused place in a batch.
 inline constexpr u32 no_record = ~0U;
 /// While a tile is summed, each lane of a warp has two cells of its own past the tile's end. One takes unused places,
@@ -59,7 +59,7 @@ struct RunCursor {
     static constexpr int offset_bits = 18;
     static constexpr int claim = int(sizeof(u32)) - (1 << offset_bits);
     /// Claims beyond this are handed back, so that neither field can wrap.
-    static constexpr int least_free = -(1 << 12);
+    static constexpr int min_free = -(1 << 12);
     static constexpr u32 longest_run = (1 << (31 - offset_bits)) - records_per_quad;
 
     int bits;

@@ -25,10 +25,10 @@ public:
     virtual std::size_t free_bytes() const = 0;
     /// Whether the device's renderers can run plans of this precision.
     virtual bool supports(Precision) const { return true; }
-    virtual std::unique_ptr<Renderer> make_renderer() = 0;
-    virtual std::unique_ptr<Developer> make_developer() = 0;
+    virtual std::unique_ptr<HistogramBuilder> make_histogram_builder() = 0;
+    virtual std::unique_ptr<PostProcessor> make_post_processor() = 0;
 
-    /// Starts compiling what a later Renderer::start() with these arguments will need, and returns at once.
+    /// Starts compiling what a later HistogramBuilder::start() with these arguments will need, and returns at once.
     virtual void prepare(const SamplePlan&, const Accumulation&) {}
 
     /// Sets who hears that renders have become slower, for instance because a kernel did not compile. Each cause is

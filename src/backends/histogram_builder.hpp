@@ -50,9 +50,9 @@ struct Statistics {
 
 /// One histogram on one device, filled a slice at a time, so that its caller can show progress or stop. Several can
 /// exist at once; each is used by one thread at a time.
-class Renderer {
+class HistogramBuilder {
 public:
-    virtual ~Renderer() = default;
+    virtual ~HistogramBuilder() = default;
 
     /// Clears the histogram and takes up a plan. Memory is kept from one plan to the next. Throws Error if it does
     /// not fit.
@@ -66,7 +66,8 @@ public:
 
     /// Runs about this many more iterations, or what is left, and may return before the device has finished them.
     /// Warm-up counts among them, so that a call's time depends only on its size.
-    /// Renderers on one device with the same plan, walkers and calls have made the same samples, whatever their modes.
+    /// HistogramBuilders on one device with the same plan, walkers and calls have made the same samples, whatever their
+    /// modes.
     virtual void advance(u64 iterations) = 0;
 
     /// The share of the latest plan that advance() has covered; exactly 1 at the end.

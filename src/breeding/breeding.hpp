@@ -12,7 +12,7 @@
 
 namespace kiln::breeding {
 
-inline constexpr int most_tries = 10'000, most_symmetry = 100;
+inline constexpr int max_tries = 10'000, max_symmetry = 100;
 
 struct Options {
     /// The only variations that may be added, but for the `linear` of symmetry. If empty, those that suit each place.

@@ -8,7 +8,7 @@
 namespace kiln::breeding {
 namespace {
 
-constexpr std::size_t fewest_points = 50;
+constexpr std::size_t min_points = 50;
 
 Affine<double> turn_by(double degrees) {
     const double cosine = rounded(std::cos(degrees * pi / 180)), sine = rounded(std::sin(degrees * pi / 180));
@@ -59,8 +59,8 @@ double height_around(const Box& box, const Flame& flame) {
 }
 
 bool aim(Flame& flame, Look look, Vec2<double> middle, double height) {
-    constexpr double least_height = 1e-4;
-    if (!(height > least_height * std::max({1.0, std::abs(middle.x), std::abs(middle.y)}))) return false;
+    constexpr double min_height = 1e-4;
+    if (!(height > min_height * std::max({1.0, std::abs(middle.x), std::abs(middle.y)}))) return false;
     // A symmetric flame's middle misses the origin only by the sample's noise.
     for (double* coordinate : {&middle.x, &middle.y})
         if (std::abs(*coordinate) < 0.025 * height) *coordinate = 0;
@@ -74,7 +74,7 @@ bool aim(Flame& flame, Look look, Vec2<double> middle, double height) {
 
 Flame fit_to_frame(Flame flame, Look look) {
     const Cloud cloud = trace(flame, look, 200'000);
-    if (cloud.points.size() >= fewest_points) {
+    if (cloud.points.size() >= min_points) {
         Extent extent(cloud, flame.rotate, 1);
         const Box whole = extent.box(0.0002), bulk = extent.box(0.01);
         // Many flames thin out without end, but one that has an edge keeps its tips.
@@ -85,7 +85,7 @@ Flame fit_to_frame(Flame flame, Look look) {
 }
 
 bool compose(Flame& flame, Look look, const Cloud& cloud) {
-    if (cloud.points.size() < fewest_points) return false;
+    if (cloud.points.size() < min_points) return false;
     Extent extent(cloud, flame.rotate, cloud.points.size() > 20'000 ? 3 : 1);
     const Box whole = extent.box(0.002), bulk = extent.box(0.02), heart = extent.box(0.08);
     const double whole_height = height_around(whole, flame), bulk_height = height_around(bulk, flame);
@@ -97,7 +97,7 @@ bool compose(Flame& flame, Look look, const Cloud& cloud) {
 }
 
 double level_angle(const Cloud& cloud) {
-    if (cloud.points.size() < fewest_points) return 0;
+    if (cloud.points.size() < min_points) return 0;
     const auto slimness = [&](double degrees) {
         const Box box = Extent(cloud, degrees, 7).box(0.03);
         return box.size.y / box.size.x;

@@ -37,7 +37,7 @@ Standard::Standard(const Flame& parent, Look look) : look_(look), recomposed_(pa
     composed_ = Sketch(recomposed_, look, cloud);
 }
 
-Candidate Standard::judge(Flame child, std::string action, bool reframe, double least_difference) const {
+Candidate Standard::judge(Flame child, std::string action, bool reframe, double min_difference) const {
     Cloud cloud;
     try {
         cloud = trace(child, look_);
@@ -57,13 +57,13 @@ Candidate Standard::judge(Flame child, std::string action, bool reframe, double 
     } else if (zoomed) {
         sketch = Sketch(recomposed_, look_, cloud);
         standard = &composed_;
-        change = least_difference;
+        change = min_difference;
     }
 
     const double exposure = sketch.brightness / (reframe && zoomed ? composed_ : *standard).brightness;
     if (std::isfinite(exposure) && exposure > 0 && std::abs(std::log(exposure)) > 0.3)
         child.brightness = std::ceil(100 * child.brightness * std::clamp(exposure, 0.05, 20.0)) / 100;
-    const double novelty = change >= least_difference ? 1 : std::pow(change / least_difference, 3);
+    const double novelty = change >= min_difference ? 1 : std::pow(change / min_difference, 3);
     return {{std::move(child), std::move(action), is_as_presentable(sketch, *standard)}, merit(sketch) * novelty};
 }
 

@@ -23,8 +23,8 @@ public:
     Standard(const Flame& parent, Look look);
 
     /// Frames the child anew if `reframe` or if it has left the parent's frame, and exposes it like the parent.
-    /// Unless its shape differs from the parent's by `least_difference`, it scores little.
-    Candidate judge(Flame child, std::string action, bool reframe, double least_difference) const;
+    /// Unless its shape differs from the parent's by `min_difference`, it scores little.
+    Candidate judge(Flame child, std::string action, bool reframe, double min_difference) const;
 
 private:
     Look look_;

@@ -33,7 +33,7 @@ enum class FilterShape {
 };
 enum class TemporalFilter { box, gaussian, exp };
 /// The program whose conventions a flame follows. One that Kiln does not know counts as flam3.
-enum class Program { flam3, apophysis, fractorium, jwildfire, kiln };
+enum class SourceApp { flam3, apophysis, fractorium, jwildfire, kiln };
 
 /// An attribute that Kiln keeps only to write it back.
 struct Attribute {
@@ -100,7 +100,7 @@ struct Stated {
 struct Flame {
     std::string name;
     double time = 0;
-    Program program = Program::flam3;
+    SourceApp program = SourceApp::flam3;
     std::string version; ///< As read. It is written back unless it names another program than `program`.
 
     int width = 100, height = 100;

@@ -30,10 +30,10 @@ const LookValues& values_of(Look look) {
 
 Look look_of(const Flame& flame) {
     switch (flame.program) {
-    case Program::fractorium: return Look::fractorium;
+    case SourceApp::fractorium: return Look::fractorium;
     // JWildfire takes its camera and its linear opacity from Apophysis.
-    case Program::jwildfire:
-    case Program::apophysis: return Look::apophysis;
+    case SourceApp::jwildfire:
+    case SourceApp::apophysis: return Look::apophysis;
     default: return Look::flam3;
     }
 }

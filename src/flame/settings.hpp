@@ -17,14 +17,14 @@ constexpr auto keywords(FilterShape /*tag*/) {
                                             "lanczos3", "lanczos2", "mitchell", "blackman", "catrom", "hamming",
                                             "hanning"});
 }
-constexpr auto keywords(Program /*tag*/) {
+constexpr auto keywords(SourceApp /*tag*/) {
     return std::to_array<std::string_view>({"flam3", "Apophysis", "Fractorium", "JWildfire", "Kiln"});
 }
 
 template <class Enum> constexpr std::string_view keyword(Enum value) { return keywords(value)[int(value)]; }
 
 /// The program that a `version` attribute names.
-Program program_of(std::string_view version);
+SourceApp app_of(std::string_view version);
 
 /// Calls visit(attribute, member, always) for each setting that is one member. Unless `always`, a setting at its
 /// default is left out of files.

@@ -44,10 +44,10 @@ void validate_estimator(const Flame& flame, const Checker& check) {
     check.positive("estimator_curve", flame.estimator_curve);
     const double widest = flame.supersample * flame.estimator_radius + 1;
     const double narrowest = flame.supersample * flame.estimator_minimum + 1;
-    const double least_curve = std::log10(widest / narrowest) / 7;
-    if (flame.estimator_curve < least_curve)
+    const double min_curve = std::log10(widest / narrowest) / 7;
+    if (flame.estimator_curve < min_curve)
         throw InputError(flame.location, "estimator_curve must be at least {} for this estimator_radius, got {}",
-                         std::ceil(least_curve * 1000) / 1000, flame.estimator_curve);
+                         std::ceil(min_curve * 1000) / 1000, flame.estimator_curve);
 }
 
 void validate_settings(const Flame& flame) {

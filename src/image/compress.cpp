@@ -19,7 +19,7 @@ std::string deflate_piece(std::span<const u8> piece, bool last) {
     constexpr std::size_t flush_size = 16;
     std::string packed(compressBound(piece.size()) + flush_size, '\0');
     z_stream stream{};
-    // Sampling noise leaves few repeats but runs, so searching for others gains little.
+    // SampleOptions noise leaves few repeats but runs, so searching for others gains little.
     if (deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, 8, Z_RLE) != Z_OK) throw std::bad_alloc();
     stream.next_in = piece.data();
     stream.avail_in = piece.size();

@@ -55,7 +55,7 @@ public:
         }();
         Imf::Header header(head.width, head.height);
         header.compression() = Imf::ZIP_COMPRESSION;
-        header.zipCompressionLevel() = 1; // Sampling noise leaves little for a longer search to find.
+        header.zipCompressionLevel() = 1; // SampleOptions noise leaves little for a longer search to find.
         for (const char* name : channel_names) header.channels().insert(name, Imf::Channel(Imf::HALF));
         for (const auto& [key, text] : head.options.comments) header.insert(key, Imf::StringAttribute(text));
         exr_.emplace(stream_, header);

@@ -35,7 +35,7 @@ Trial::Trial(Bench& on, Device& renderers, Result& into, const Effort& effort, s
     : bench(on), card(on.card()), device(renderers), result(into), effort_(effort), stop_(std::move(stop)),
       progress_(std::move(progress)), tally_(allocate(sizeof(u64) * Tally::counters * Tally::slots)) {
     clear(tally_);
-    result.settings = {{"warm_up_runs", 1}, {"least_runs", double(effort.least_runs)}};
+    result.settings = {{"warm_up_runs", 1}, {"least_runs", double(effort.min_runs)}};
 }
 
 void Trial::throw_if_stopped() const {
@@ -76,7 +76,7 @@ std::array<u64, Tally::counters> Trial::take_tally() {
     return counts;
 }
 
-Figure Trial::sample(const std::function<double()>& run, int most_runs) const {
+Figure Trial::sample(const std::function<double()>& run, int max_runs) const {
     constexpr double quiet = 0.01, patience_seconds = 0.02;
     run();
     std::vector<double> values;
@@ -84,13 +84,13 @@ Figure Trial::sample(const std::function<double()>& run, int most_runs) const {
         throw_if_stopped();
         values.push_back(run());
         const Figure figure = summarise(values);
-        const bool is_enough = runs >= most_runs || figure.spread < quiet * figure.value;
-        if (runs >= effort_.least_runs && (is_enough || figure.value * runs > patience_seconds)) return figure;
+        const bool is_enough = runs >= max_runs || figure.spread < quiet * figure.value;
+        if (runs >= effort_.min_runs && (is_enough || figure.value * runs > patience_seconds)) return figure;
     }
 }
 
-Figure Trial::repeat(const std::function<double()>& run) const { return sample(run, effort_.least_runs); }
-Figure Trial::time(const std::function<double()>& run) const { return sample(run, effort_.most_runs); }
+Figure Trial::repeat(const std::function<double()>& run) const { return sample(run, effort_.min_runs); }
+Figure Trial::time(const std::function<double()>& run) const { return sample(run, effort_.max_runs); }
 
 u32 Trial::choose_steps(u64 most, const std::function<double(u32)>& run) const {
     most = std::clamp<u64>(most, 1, 1 << 16);
@@ -123,8 +123,8 @@ Figure scatter_rate(Trial& trial, const Memory& memory, ScatterJob job, const Sh
         return seconds / double(operations);
     };
     // A float stops counting at 2^24.
-    const u64 most_in_bin = element == Element::float32 ? 1 << 23 : 1 << 30;
-    const u32 steps = trial.choose_steps(most_in_bin * job.bins / threads, [&](u32 tried) {
+    const u64 max_in_bin = element == Element::float32 ? 1 << 23 : 1 << 30;
+    const u32 steps = trial.choose_steps(max_in_bin * job.bins / threads, [&](u32 tried) {
         const double each = run(tried);
         return each * double(operations);
     });

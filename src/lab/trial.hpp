@@ -28,7 +28,7 @@ struct Memory {
 
 /// How long a measurement goes on.
 struct Effort {
-    int least_runs = 5, most_runs = 15;
+    int min_runs = 5, max_runs = 15;
     double run_seconds = 1e-3; ///< What a run is sized to take, where its length is free.
 };
 
@@ -74,7 +74,7 @@ public:
     u32 choose_steps(u64 most, const std::function<double(u32)>& run) const;
 
 private:
-    Figure sample(const std::function<double()>& run, int most_runs) const;
+    Figure sample(const std::function<double()>& run, int max_runs) const;
     void throw_if_stopped() const;
 
     Effort effort_;

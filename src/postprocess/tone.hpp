@@ -9,7 +9,7 @@
 
 namespace kiln {
 
-struct Tone {
+struct ToneMapper {
     float brightness, inverse_gamma;
     float threshold, threshold_slope; ///< Below the threshold, the gamma curve gives way to a line of this slope.
     float vibrancy, highlight_power;
@@ -111,7 +111,7 @@ struct TonePlan {
     TonePlan& operator=(const TonePlan&) = delete;
 
     std::vector<float> curves;
-    Tone tone{};
+    ToneMapper tone{};
 };
 
 } // namespace kiln

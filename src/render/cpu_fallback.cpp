@@ -15,8 +15,8 @@ public:
     std::string name() const override { return device_->name(); }
     std::string kind() const override { return device_->kind(); }
     std::size_t free_bytes() const override { return device_->free_bytes(); }
-    std::unique_ptr<Renderer> make_renderer() override;
-    std::unique_ptr<Developer> make_developer() override { return device_->make_developer(); }
+    std::unique_ptr<HistogramBuilder> make_histogram_builder() override;
+    std::unique_ptr<PostProcessor> make_post_processor() override { return device_->make_post_processor(); }
 
     void prepare(const SamplePlan& plan, const Accumulation& accumulation) override {
         if (!needs_cpu(plan)) device_->prepare(plan, accumulation);
@@ -29,14 +29,14 @@ public:
 
     bool needs_cpu(const SamplePlan& plan) const { return !device_->supports(plan.precision); }
 
-    std::unique_ptr<Renderer> make_cpu_renderer() {
+    std::unique_ptr<HistogramBuilder> make_cpu_builder() {
         std::call_once(opening_, [&] {
             cpu_ = cpu::open_cpu(threads_);
             if (listener_)
                 listener_("the GPU needs NVRTC for double precision and cannot use it, so flames in double precision "
                           "are rendered on the CPU, which is far slower");
         });
-        return cpu_->make_renderer();
+        return cpu_->make_histogram_builder();
     }
 
 private:
@@ -47,9 +47,10 @@ private:
 };
 
 /// While the CPU iterates, the device's renderer only holds a copy of the totals for the device's developer.
-class FallbackRenderer final : public Renderer {
+class FallbackBuilder final : public HistogramBuilder {
 public:
-    FallbackRenderer(FallbackDevice& device, std::unique_ptr<Renderer> own) : device_(device), own_(std::move(own)) {}
+    FallbackBuilder(FallbackDevice& device, std::unique_ptr<HistogramBuilder> own)
+        : device_(device), own_(std::move(own)) {}
 
     void start(std::shared_ptr<const SamplePlan> plan, const Accumulation& accumulation) override {
         if (!device_.needs_cpu(*plan)) {
@@ -61,7 +62,7 @@ public:
         empty->orbits = within(empty->orbits, {0, 0});
         empty_plan_ = std::move(empty);
         clear_copy();
-        if (!cpu_) cpu_ = device_.make_cpu_renderer();
+        if (!cpu_) cpu_ = device_.make_cpu_builder();
         cpu_->start(std::move(plan), accumulation);
     }
 
@@ -95,16 +96,16 @@ public:
     void read(std::size_t first_total, std::span<u64> to_host) const override { active().read(first_total, to_host); }
 
 private:
-    Renderer& active() const { return cpu_ ? *cpu_ : *own_; }
+    HistogramBuilder& active() const { return cpu_ ? *cpu_ : *own_; }
     void clear_copy() { own_->start(empty_plan_, {.mode = Mode::packed, .specialise = Specialise::never}); }
 
     FallbackDevice& device_;
-    std::unique_ptr<Renderer> own_, cpu_;
+    std::unique_ptr<HistogramBuilder> own_, cpu_;
     std::shared_ptr<const SamplePlan> empty_plan_;
 };
 
-std::unique_ptr<Renderer> FallbackDevice::make_renderer() {
-    return std::make_unique<FallbackRenderer>(*this, device_->make_renderer());
+std::unique_ptr<HistogramBuilder> FallbackDevice::make_histogram_builder() {
+    return std::make_unique<FallbackBuilder>(*this, device_->make_histogram_builder());
 }
 
 } // namespace

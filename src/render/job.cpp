@@ -12,8 +12,8 @@ namespace kiln {
 namespace {
 
 std::string unsupported_names(const Flame& flame) {
-    constexpr std::size_t most_named = 50;
-    const std::size_t named = std::min(flame.unsupported.size(), most_named);
+    constexpr std::size_t max_named = 50;
+    const std::size_t named = std::min(flame.unsupported.size(), max_named);
     std::string names;
     for (const Unsupported& item : std::span(flame.unsupported).first(named))
         names += (names.empty() ? "" : ", ") + excerpt(item.name);

@@ -16,7 +16,7 @@ struct FlameOptions {
     std::optional<int> supersample;
     std::optional<Look> look;
     std::optional<Randomness> randomness;
-    Sampling sampling;
+    SampleOptions sampling;
     bool ignore_unknown = false;
     bool settles_precision = true; ///< False leaves an automatic precision as it is, for each frame to settle.
 };

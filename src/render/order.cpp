@@ -133,7 +133,7 @@ Order make_order(const Flame& flame, const RenderSettings& settings, const Press
     order.by_time_alone = options.time_alone && order.seconds && manifest.share.count == 1;
     if (order.by_time_alone)
         order.sampled.quality =
-            0.999 * double(most_samples(manifest.format)) / samples_per_quality(flame, settings.look);
+            0.999 * double(max_samples(manifest.format)) / samples_per_quality(flame, settings.look);
     const SampleRange range = manifest.share.of(probe_plan(order.sampled, settings)->pass_samples);
     order.first_sample = range.first;
     order.goal = options.iterates ? range.end - range.first : 0;

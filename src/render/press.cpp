@@ -69,19 +69,20 @@ PressReport Press::render(const Flame& flame, const RenderSettings& settings, co
 
     // Buffers only grow, so those of earlier pictures count too.
     held_bytes_ += layout.device_bytes;
-    if (!renderer_ || held_bytes_ > room.device / 2) {
-        renderer_ = device_.make_renderer();
-        developer_ = device_.make_developer();
+    if (!builder_ || held_bytes_ > room.device / 2) {
+        builder_ = device_.make_histogram_builder();
+        post_processor_ = device_.make_post_processor();
         held_bytes_ = layout.device_bytes;
     }
     if (sink && cluster_.leads())
-        blaming(flame, [&] { developer_->reserve(flame, settings.look, layout.tallest(), settings.depth); });
+        with_flame_location(flame,
+                            [&] { post_processor_->reserve(flame, settings.look, layout.tallest(), settings.depth); });
     RenderSettings fitted = settings;
     // Otherwise a GPU sizes its queue by what is free.
     if (options.memory > 0 || layout.strips.size() > 1 || room.backend == Backend::cpu)
         fitted.accumulation.working_bytes = std::min(settings.accumulation.working_bytes, layout.working_bytes);
     const bool starts_empty = !order.saved;
-    PressReport report = run_sweeps({device_, cluster_, *renderer_, *developer_}, std::move(order), layout.strips,
+    PressReport report = run_sweeps({device_, cluster_, *builder_, *post_processor_}, std::move(order), layout.strips,
                                     fitted, own, sink, progress, stop);
     if (starts_empty && !report.stopped && report.statistics.iterations > 0 && report.statistics.deposits == 0)
         warn_of_blank(flame, settings, own);

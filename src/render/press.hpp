@@ -66,8 +66,8 @@ private:
     Cluster cluster_;
     std::size_t free_on_device_, free_on_host_; ///< Before anything was taken.
     std::size_t held_bytes_ = 0;                ///< At most this much is kept by the two below.
-    std::unique_ptr<Renderer> renderer_;
-    std::unique_ptr<Developer> developer_;
+    std::unique_ptr<HistogramBuilder> builder_;
+    std::unique_ptr<PostProcessor> post_processor_;
 };
 
 } // namespace kiln

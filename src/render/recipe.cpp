@@ -32,7 +32,7 @@ template <class Enum> bool read_choice(std::string_view text, Enum& value, std::
 
 /// A key that a later Kiln has added is passed over.
 bool read_word(std::string_view key, std::string_view text, Recipe& recipe) {
-    Sampling& sampling = recipe.sampling;
+    SampleOptions& sampling = recipe.sampling;
     if (key == "look") return read_choice(text, recipe.look, {Look::flam3, Look::apophysis, Look::fractorium});
     if (key == "seed") return read_value(text, sampling.seed);
     if (key == "frame") return read_value(text, sampling.frame);
@@ -48,7 +48,7 @@ bool read_word(std::string_view key, std::string_view text, Recipe& recipe) {
 } // namespace
 
 std::string recipe_text(const Flame& flame, const RenderSettings& settings, std::string_view genome) {
-    const Sampling& sampling = settings.sampling;
+    const SampleOptions& sampling = settings.sampling;
     return fmt::format("look={} seed={} frame={} jitter={} precision={} transparent={:d} depth={} ignore_unknown={:d} "
                        "flame_crc={:08x}",
                        name_of(settings.look), sampling.seed, sampling.frame, sampling.jitter,

@@ -11,7 +11,7 @@ inline constexpr std::string_view recipe_keyword = "kiln_recipe";
 
 struct Recipe {
     Look look = Look::flam3;
-    Sampling sampling; ///< Only the seed, the frame, the jitter and the precision.
+    SampleOptions sampling; ///< Only the seed, the frame, the jitter and the precision.
     bool transparent = false;
     Depth depth = Depth::eight;
     bool ignore_unknown = false; ///< The flame was drawn without something that Kiln does not support.

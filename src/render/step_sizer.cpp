@@ -32,16 +32,16 @@ u64 first_slice(const SamplePlan& plan, const Accumulation& accumulation, Backen
     return std::max(cautious, std::min(u64(size), 4 * walkers * max_steps) / slowdown);
 }
 
-bool run_in_slices(Renderer& renderer, u64 first_size, const ProgressCallback& progress,
+bool run_in_slices(HistogramBuilder& builder, u64 first_size, const ProgressCallback& progress,
                    const std::function<bool()>& stopped) {
     constexpr double slice_seconds = 0.08;
-    for (StepSizer sizer(first_size); renderer.progress() < 1;) {
+    for (StepSizer sizer(first_size); builder.progress() < 1;) {
         if (stopped()) return false;
         const u64 size = sizer.size(slice_seconds);
         const Stopwatch stopwatch;
-        renderer.advance(size);
+        builder.advance(size);
         sizer.record(size, stopwatch.seconds());
-        if (progress) progress(renderer.progress());
+        if (progress) progress(builder.progress());
     }
     return true;
 }

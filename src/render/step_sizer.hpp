@@ -26,14 +26,14 @@ private:
     double last_size_, last_seconds_ = 0;
 };
 
-/// A size for the first Renderer::advance() on a plan, which is short even on a slow device or with few walkers.
-/// `earlier` is the device's last picture, if any: a GPU that was fast on it starts with more.
+/// A size for the first HistogramBuilder::advance() on a plan, which is short even on a slow device or with few
+/// walkers. `earlier` is the device's last picture, if any: a GPU that was fast on it starts with more.
 u64 first_slice(const SamplePlan& plan, const Accumulation& accumulation, Backend backend,
                 const Statistics& earlier = {});
 
 /// Takes the renderer to the end of its plan, in slices that are short enough to stop promptly and long enough to keep
 /// the device full. `stopped` is asked before each slice. Returns whether the end was reached.
-bool run_in_slices(Renderer& renderer, u64 first_size, const ProgressCallback& progress,
+bool run_in_slices(HistogramBuilder& builder, u64 first_size, const ProgressCallback& progress,
                    const std::function<bool()>& stopped);
 
 } // namespace kiln

@@ -83,9 +83,9 @@ StripLayout lay_out_strips(const Flame& flame, const RenderSettings& settings, i
                          "{}x{} at supersample {} does not fit in memory, even in strips: they need about {} MiB",
                          grid.width, grid.height, grid.supersample, enough / mebibyte);
     }
-    int most_rows = row_step;
-    while (most_rows < grid.height && needs.fit(band_for(most_rows + row_step))) most_rows += row_step;
-    const int rows = round_up(divide_up(grid.height, divide_up(grid.height, most_rows)), row_step);
+    int max_rows = row_step;
+    while (max_rows < grid.height && needs.fit(band_for(max_rows + row_step))) max_rows += row_step;
+    const int rows = round_up(divide_up(grid.height, divide_up(grid.height, max_rows)), row_step);
 
     StripLayout layout{.working_bytes = needs.working(), .device_bytes = needs.on_device(band_for(rows))};
     for (int top = 0; top < grid.height; top += rows) {

@@ -30,7 +30,7 @@ Statistics& operator+=(Statistics& sum, const Statistics& more) {
 }
 
 std::shared_ptr<const SamplePlan> make_plan(const Flame& flame, const RenderSettings& settings, int pass) {
-    Sampling sampling = settings.sampling;
+    SampleOptions sampling = settings.sampling;
     sampling.pass = pass;
     return std::make_shared<const SamplePlan>(flame, settings.look, make_grid(flame, settings.look), sampling);
 }
@@ -53,7 +53,9 @@ std::optional<std::string> settle_precision(const Flame& flame, RenderSettings& 
                     is_deep ? "the zoom is too deep for single" : "single would change this flame's picture"));
 }
 
-void blaming(const Flame& flame, const std::function<void()>& work) try { work(); } catch (const std::bad_alloc&) {
+void with_flame_location(const Flame& flame, const std::function<void()>& work) try {
+    work();
+} catch (const std::bad_alloc&) {
     throw InputError(flame.location, "{}x{} at supersample {} does not fit in memory", flame.width, flame.height,
                      flame.supersample);
 } catch (const InputError&) {
@@ -69,7 +71,7 @@ Shot plan_shot(const Flame& flame, const RenderSettings& settings, const Motion&
     if (auto warning = settle_precision(flame, shot.settings)) shot.warnings.push_back(std::move(*warning));
     const auto plan_pass = [settings = shot.settings, motion](const Flame& planned, int pass) {
         if (!motion) return plan_still(planned, settings, pass);
-        Sampling sampling = settings.sampling;
+        SampleOptions sampling = settings.sampling;
         sampling.pass = pass;
         return plan_blur_batch(planned, settings.look, make_grid(planned, settings.look), sampling, motion);
     };
@@ -88,7 +90,8 @@ Shot plan_shot(const Flame& flame, const RenderSettings& settings, const Motion&
 }
 
 Studio::Studio(Device& device)
-    : backend_(device.backend()), renderer_(device.make_renderer()), developer_(device.make_developer()) {}
+    : backend_(device.backend()), builder_(device.make_histogram_builder()),
+      post_processor_(device.make_post_processor()) {}
 
 std::optional<RenderedPicture> Studio::render(const Flame& flame, const RenderSettings& settings,
                                               const ProgressCallback& progress, const std::stop_token& stop) {
@@ -111,9 +114,9 @@ std::optional<RenderedPicture> Studio::render_passes(const Flame& flame, const R
                                                      const std::function<PlanBatch(int)>& plan_pass,
                                                      const ProgressCallback& progress, const std::stop_token& stop) {
     std::optional<RenderedPicture> picture;
-    blaming(flame, [&] {
-        developer_->heed(stop);
-        developer_->reserve(flame, settings.look, make_grid(flame, settings.look), settings.depth);
+    with_flame_location(flame, [&] {
+        post_processor_->heed(stop);
+        post_processor_->reserve(flame, settings.look, make_grid(flame, settings.look), settings.depth);
         Statistics sum;
         for (int pass = 0; pass < flame.passes; ++pass) {
             const auto report = [&](double share) {
@@ -121,7 +124,7 @@ std::optional<RenderedPicture> Studio::render_passes(const Flame& flame, const R
             };
             const auto made = accumulate(plan_pass(pass), settings.accumulation, report, stop);
             if (!made) return;
-            developer_->expose(renderer_->totals(), flame, settings.look, pass, made->iterations);
+            post_processor_->filter(builder_->totals(), flame, settings.look, pass, made->iterations);
             if (stop.stop_requested()) return;
             sum += *made;
         }
@@ -143,33 +146,33 @@ std::optional<Statistics> Studio::accumulate(PlanBatch batch, const Accumulation
         const bool is_whole = !started && batch.plans.size() == 1 && !batch.next;
         for (const auto& plan : std::exchange(batch.plans, {})) {
             if (std::exchange(started, true))
-                renderer_->extend(plan);
+                builder_->extend(plan);
             else
-                renderer_->start(plan, accumulation);
+                builder_->start(plan, accumulation);
             const double part = is_whole ? 1 : double(plan->orbits.samples) / double(plan->pass_samples);
             const auto report = [&](double share) {
                 if (progress) progress(std::min(done + share * part, 1.0));
             };
-            if (!run_in_slices(*renderer_, first_slice(*plan, accumulation, backend_, latest_), report, stopped))
+            if (!run_in_slices(*builder_, first_slice(*plan, accumulation, backend_, latest_), report, stopped))
                 return std::nullopt;
             done += part;
         }
-        if (!batch.next) return latest_ = renderer_->flush();
+        if (!batch.next) return latest_ = builder_->flush();
         // Callers look for interrupts when they hear of progress.
         if (progress) progress(std::min(done, 1.0));
         if (stopped()) return std::nullopt;
     }
 }
 
-RenderedPicture Studio::develop(const Flame& flame, const RenderSettings& settings, const Statistics& statistics) {
-    developer_->heed({});
-    developer_->expose(renderer_->totals(), flame, settings.look, 0, statistics.iterations);
+RenderedPicture Studio::tone_map(const Flame& flame, const RenderSettings& settings, const Statistics& statistics) {
+    post_processor_->heed({});
+    post_processor_->filter(builder_->totals(), flame, settings.look, 0, statistics.iterations);
     return finish(flame, settings, statistics);
 }
 
 RenderedPicture Studio::finish(const Flame& flame, const RenderSettings& settings, const Statistics& statistics) {
-    Image image = developer_->develop(flame, settings.look, settings.transparent, settings.depth);
-    return {std::move(image), statistics, developer_->seconds()};
+    Image image = post_processor_->tone_map(flame, settings.look, settings.transparent, settings.depth);
+    return {std::move(image), statistics, post_processor_->seconds()};
 }
 
 std::optional<RenderedPicture> render_picture(Device& device, const Flame& flame, const RenderSettings& settings,

@@ -12,7 +12,7 @@ namespace kiln {
 
 struct RenderSettings {
     Look look = Look::flam3;
-    Sampling sampling; ///< Its pass is set as the render goes.
+    SampleOptions sampling; ///< Its pass is set as the render goes.
     Accumulation accumulation;
     bool transparent = false;
     Depth depth = Depth::eight;
@@ -42,7 +42,7 @@ std::shared_ptr<const SamplePlan> probe_plan(const Flame& flame, const RenderSet
 std::optional<std::string> settle_precision(const Flame& flame, RenderSettings& settings);
 
 /// Puts the flame's file and line before a device's failure, and says which picture did not fit.
-void blaming(const Flame& flame, const std::function<void()>& work);
+void with_flame_location(const Flame& flame, const std::function<void()>& work);
 
 /// A picture that is ready to be sampled.
 struct Shot {
@@ -80,9 +80,9 @@ public:
                                          const ProgressCallback& progress = {}, const std::stop_token& stop = {});
 
     /// The picture of the renderer's histogram, for a flame of one pass.
-    RenderedPicture develop(const Flame& flame, const RenderSettings& settings, const Statistics& statistics);
+    RenderedPicture tone_map(const Flame& flame, const RenderSettings& settings, const Statistics& statistics);
 
-    Histogram histogram() const { return renderer_->histogram(); }
+    Histogram histogram() const { return builder_->histogram(); }
 
 private:
     std::optional<RenderedPicture> render_passes(const Flame& flame, const RenderSettings& settings,
@@ -94,8 +94,8 @@ private:
 
     Backend backend_;
     Statistics latest_; ///< Of the last pass that was finished, which tells how fast the device is.
-    std::unique_ptr<Renderer> renderer_;
-    std::unique_ptr<Developer> developer_;
+    std::unique_ptr<HistogramBuilder> builder_;
+    std::unique_ptr<PostProcessor> post_processor_;
 };
 
 /// Studio::render(), for a single picture.

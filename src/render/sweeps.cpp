@@ -50,14 +50,14 @@ public:
     Sweeps(const SweepTools& tools, Order order, std::span<const Strip> strips, const RenderSettings& settings,
            const PressOptions& options, const RowSink& sink, const ProgressCallback& progress,
            const std::stop_token& stop)
-        : cluster_(tools.cluster), developer_(tools.developer), order_(std::move(order)), strips_(strips),
+        : cluster_(tools.cluster), post_processor_(tools.post_processor), order_(std::move(order)), strips_(strips),
           settings_(settings), options_(options), sink_(sink), progress_(progress), stop_(stop),
-          tally_(tools.renderer, tools.device, cluster_, settings.accumulation),
+          tally_(tools.builder, tools.device, cluster_, settings.accumulation),
           steps_(cluster_.gather(tools.device.backend()), flame().orbit_length),
           work_(double(order_.missing()) * double(strips_.size())) {}
 
     PressReport run() {
-        developer_.heed(stop_);
+        post_processor_.heed(stop_);
         const bool saves = !options_.checkpoint.empty();
         if (saves) {
             save_until_done();
@@ -140,7 +140,7 @@ private:
                 if (must_undo()) return undo();
                 if (is_first) is_last = is_last || time_is_up_ || held.count() >= goal;
                 goal = std::min(goal, held.count());
-                blaming(flame(), [&] { tally_.collect(); });
+                with_flame_location(flame(), [&] { tally_.collect(); });
 
                 if (saves) save(strip, pass, is_final, is_last);
                 if (is_last && sink_ && !stopped_) draw(strip, pass, before[pass], saves && !is_final);
@@ -152,7 +152,7 @@ private:
     }
 
     std::shared_ptr<const SamplePlan> plan(const Strip& strip, int pass) const {
-        Sampling sampling = order_.manifest.sampling;
+        SampleOptions sampling = order_.manifest.sampling;
         sampling.pass = pass;
         sampling.range = {};
         return std::make_shared<const SamplePlan>(order_.sampled, settings_.look, strip.band, sampling);
@@ -210,7 +210,7 @@ private:
             return may_cut && overdue && overdue->seconds() > grace_seconds;
         };
         Tally::Outcome outcome;
-        blaming(flame(), [&] {
+        with_flame_location(flame(), [&] {
             outcome = tally_.run(
                 {range.first, range.end}, [&](double share) { show(done_ + share * double(range.size())); }, gives_up);
         });
@@ -277,12 +277,12 @@ private:
             if (samples == 0 && time_is_up_) throw out_of_time();
             if (samples == 0)
                 throw Error("there is nothing to draw: pass {} of {} has no samples yet", pass + 1, flame().passes);
-            if (cluster_.leads()) developer_.expose(tally_.totals(), flame(), settings_.look, pass, samples);
+            if (cluster_.leads()) post_processor_.filter(tally_.totals(), flame(), settings_.look, pass, samples);
         });
         if (agree_on_stop() || pass + 1 < flame().passes || !cluster_.leads()) return;
         drawing_.make(can_wait, [&] {
-            Image image = developer_.develop(flame(), settings_.look, settings_.transparent, settings_.depth);
-            filter_seconds_ += developer_.seconds();
+            Image image = post_processor_.tone_map(flame(), settings_.look, settings_.transparent, settings_.depth);
+            filter_seconds_ += post_processor_.seconds();
             const double quality = order_.quality() > 0
                                        ? order_.quality()
                                        : double(samples) / samples_per_quality(flame(), settings_.look);
@@ -310,7 +310,7 @@ private:
     }
 
     const Cluster& cluster_;
-    Developer& developer_;
+    PostProcessor& post_processor_;
     Order order_;
     std::span<const Strip> strips_;
     const RenderSettings& settings_;

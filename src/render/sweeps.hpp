@@ -9,8 +9,8 @@ namespace kiln {
 struct SweepTools {
     const Device& device;
     const Cluster& cluster;
-    Renderer& renderer;
-    Developer& developer;
+    HistogramBuilder& builder;
+    PostProcessor& post_processor;
 };
 
 /// Samples, saves and draws, as Press::render() describes.

@@ -13,8 +13,8 @@ u64 origin_of(const Grid& band) { return u64(band.above) * band.supersample * ba
 
 } // namespace
 
-Tally::Tally(Renderer& renderer, const Device& device, const Cluster& cluster, const Accumulation& accumulation)
-    : renderer_(renderer), backend_(device.backend()), cluster_(cluster), accumulation_(accumulation) {
+Tally::Tally(HistogramBuilder& builder, const Device& device, const Cluster& cluster, const Accumulation& accumulation)
+    : builder_(builder), backend_(device.backend()), cluster_(cluster), accumulation_(accumulation) {
     if (cluster.size() == 1) return;
     const std::vector<u32> names = cluster.gather(checksum_of(device.name()));
     // A guess that the first range corrects.
@@ -34,9 +34,9 @@ Tally::Outcome Tally::run(const SampleRange& range, const ProgressCallback& prog
     const auto plan = take_up(part_of(range, cluster_.rank(), cluster_.size(), speeds_, plan_->orbits.length));
     uncollected_ = true;
     const Stopwatch stopwatch;
-    const bool finished = run_in_slices(renderer_, first_slice(*plan, accumulation_, backend_), progress, gives_up);
+    const bool finished = run_in_slices(builder_, first_slice(*plan, accumulation_, backend_), progress, gives_up);
     // A GPU runs behind its calls, and flushing is the way to wait for it.
-    if (backend_ == Backend::cuda) latest_ = renderer_.flush();
+    if (backend_ == Backend::cuda) latest_ = builder_.flush();
 
     struct Part {
         bool finished;
@@ -56,9 +56,9 @@ std::shared_ptr<const SamplePlan> Tally::take_up(const SampleRange& range) {
     auto plan = std::make_shared<SamplePlan>(*plan_);
     plan->orbits = within(plan_->orbits, range);
     if (std::exchange(started_, true)) {
-        renderer_.extend(plan);
+        builder_.extend(plan);
     } else {
-        renderer_.start(plan, accumulation_);
+        builder_.start(plan, accumulation_);
         if (saved_ && cluster_.leads()) load();
     }
     return plan;
@@ -69,7 +69,7 @@ void Tally::load() {
     const HistogramFormat& format = plan_->format;
     in_pieces(0, format.grid.cells(), format.channels, [&](u64 first, std::span<u64> totals) {
         saved_->read(pass_, origin_of(format.grid) + first, totals);
-        renderer_.add(first * format.channels, totals);
+        builder_.add(first * format.channels, totals);
     });
     saved_.reset();
     load_seconds_ += stopwatch.seconds();
@@ -78,27 +78,27 @@ void Tally::load() {
 void Tally::collect() {
     if (!started_ && cluster_.leads()) take_up({0, 0});
     if (!std::exchange(uncollected_, false)) return;
-    if (backend_ != Backend::cuda) latest_ = renderer_.flush();
+    if (backend_ != Backend::cuda) latest_ = builder_.flush();
     if (cluster_.size() == 1) return;
 
     // Waiting for the slowest rank is no part of the reduce's time.
     cluster_.gather(0);
     const Stopwatch stopwatch;
-    const HistogramFormat format = renderer_.totals().format;
+    const HistogramFormat format = builder_.totals().format;
     in_pieces(0, format.grid.cells(), format.channels, [&](u64 first, std::span<u64> totals) {
         if (cluster_.leads())
             std::ranges::fill(totals, 0);
         else
-            renderer_.read(first * format.channels, totals);
+            builder_.read(first * format.channels, totals);
         cluster_.add_up(totals);
-        if (cluster_.leads()) renderer_.add(first * format.channels, totals);
+        if (cluster_.leads()) builder_.add(first * format.channels, totals);
     });
     reduce_seconds_ += stopwatch.seconds();
     if (!cluster_.leads()) put_aside();
 }
 
 void Tally::save(CheckpointWriter& writer, const Strip& strip) const {
-    const HistogramFormat format = renderer_.totals().format;
+    const HistogramFormat format = builder_.totals().format;
     const Grid whole = format.grid.whole();
     // The first and the last strip also supply the gutter.
     const auto first_cell_of = [&](int row) {
@@ -107,7 +107,7 @@ void Tally::save(CheckpointWriter& writer, const Strip& strip) const {
     };
     in_pieces(first_cell_of(strip.top), first_cell_of(strip.top + strip.rows), format.channels,
               [&](u64 first, std::span<u64> totals) {
-                  renderer_.read((first - origin_of(format.grid)) * format.channels, totals);
+                  builder_.read((first - origin_of(format.grid)) * format.channels, totals);
                   writer.write(pass_, first, totals, format.channels);
               });
 }

@@ -16,7 +16,7 @@ public:
         double seconds = 0; ///< The slowest rank's, without allocating and compiling.
     };
 
-    Tally(Renderer& renderer, const Device& device, const Cluster& cluster, const Accumulation& accumulation);
+    Tally(HistogramBuilder& builder, const Device& device, const Cluster& cluster, const Accumulation& accumulation);
 
     /// Turns to the histogram of one whole pass's plan, which starts with what the checkpoint holds of it, if there is
     /// one.
@@ -34,7 +34,7 @@ public:
     void collect();
 
     /// These two are as of collect().
-    HistogramView totals() const { return renderer_.totals(); }
+    HistogramView totals() const { return builder_.totals(); }
     void save(CheckpointWriter& writer, const Strip& strip) const;
 
     /// Of this rank, over all its histograms.
@@ -47,7 +47,7 @@ private:
     void load();
     void put_aside();
 
-    Renderer& renderer_;
+    HistogramBuilder& builder_;
     Backend backend_;
     Cluster cluster_;
     Accumulation accumulation_;

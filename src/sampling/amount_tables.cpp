@@ -8,7 +8,7 @@
 namespace kiln {
 namespace {
 
-constexpr u32 most_dither_bits = 4;
+constexpr u32 max_dither_bits = 4;
 /// An interpolated palette is stored at this many positions between two entries, if there is room.
 constexpr u32 finest_interpolation = 4;
 
@@ -47,7 +47,7 @@ ColourTable make_colour_table(const Flame& flame, Look look, std::vector<Palette
     table.spread = blends ? 1 : 0;
     table.wrap_below = look == Look::fractorium ? -per_entry : -std::numeric_limits<double>::infinity();
 
-    const u32 position_bits = std::max(u32(std::bit_width(table.last_position)), colour_code_bits - most_dither_bits);
+    const u32 position_bits = std::max(u32(std::bit_width(table.last_position)), colour_code_bits - max_dither_bits);
     const u32 positions = 1U << position_bits, dithers = colour_code_count / positions;
     table.dithers = dithers;
     table.entries.resize(colour_code_count);

@@ -59,9 +59,9 @@ ChoiceTable make_choice_table(std::span<const Xform> xforms) {
 
     std::vector<double> weights;
     for (const Xform& xform : xforms) weights.push_back(xform.weight);
-    if (!table.has_xaos && xforms.size() <= most_compared_xforms) {
+    if (!table.has_xaos && xforms.size() <= max_compared_xforms) {
         table.column_bits = 0;
-        const std::vector<u32> units = units_of(weights, most_compared_xforms);
+        const std::vector<u32> units = units_of(weights, max_compared_xforms);
         std::partial_sum(units.begin(), units.end(), std::back_inserter(table.entries));
         return table;
     }

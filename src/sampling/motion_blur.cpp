@@ -28,7 +28,7 @@ struct Shutter {
 /// The temporal filter decides how many orbits an instant gets, so that no sample has to carry a weight. As in flam3,
 /// orbits are shortened until every instant has a whole number of them.
 Shutter open_shutter(const Flame& flame, int pass, Orbits orbits) {
-    const int count = std::clamp(flame.temporal_samples, 1, most_moments);
+    const int count = std::clamp(flame.temporal_samples, 1, max_time_samples);
     const double steps = double(count) * flame.passes;
     std::vector<double> weights(count);
     for (int index = 0; index < count; ++index)
@@ -40,9 +40,9 @@ Shutter open_shutter(const Flame& flame, int pass, Orbits orbits) {
             all_passes += time_weight(flame, double(other) * count + index, steps);
 
     // Uneven shares need enough orbits to come out right.
-    constexpr u64 fewest_uneven_orbits = 512;
+    constexpr u64 min_uneven_orbits = 512;
     const bool uneven = count > 1 && flame.temporal_filter != TemporalFilter::box;
-    const u64 total = round_up(std::max(orbits.count(), uneven ? fewest_uneven_orbits : 1), u64(count));
+    const u64 total = round_up(std::max(orbits.count(), uneven ? min_uneven_orbits : 1), u64(count));
     orbits.length = u32(divide_up(orbits.samples, total));
     orbits.samples = total * orbits.length;
 
@@ -64,12 +64,12 @@ struct BlurredPass {
     Flame flame;
     Look look;
     Grid grid;
-    Sampling sampling;
+    SampleOptions sampling;
     Motion motion;
     SamplePlan still{flame, look, grid, without_range(sampling)};
     Shutter shutter = open_shutter(flame, sampling.pass, still.orbits);
 
-    static Sampling without_range(Sampling sampling) {
+    static SampleOptions without_range(SampleOptions sampling) {
         sampling.range = {};
         return sampling;
     }
@@ -144,7 +144,7 @@ public:
         }
         if (is_empty() || !has_structure(plans_.back(), xforms, choices_, moving.settings, moving.has_depth_camera)) {
             SamplePlan& plan = plans_.emplace_back(pass_.still);
-            plan.moments.clear();
+            plan.time_samples.clear();
             plan.has_depth_camera = moving.has_depth_camera;
             plan.xforms = xforms;
             plan.xforms.warnings = pass_.still.xforms.warnings;
@@ -152,9 +152,10 @@ public:
             plan.settings = moving.settings;
             bytes_ += plan_bytes(plan);
         }
-        bytes_ += sizeof(Moment) + xforms.values.size() * sizeof(double) + xforms.xform_count * sizeof(u32);
+        bytes_ += sizeof(TimeSample) + xforms.values.size() * sizeof(double) + xforms.xform_count * sizeof(u32);
         const u64 first_orbit = pass_.shutter.instants[end_++].first_orbit;
-        plans_.back().moments.push_back({first_orbit, std::move(xforms.values), shared_choices_, {}, moving.settings});
+        plans_.back().time_samples.push_back(
+            {first_orbit, std::move(xforms.values), shared_choices_, {}, moving.settings});
     }
 
     PlanBatch finish(const ShutterTables::Result& tables) && {
@@ -162,7 +163,7 @@ public:
         std::size_t instant = first_;
         for (SamplePlan& plan : plans_) {
             take_tables(plan, tables, instant);
-            instant += plan.moments.size();
+            instant += plan.time_samples.size();
             take_orbits(plan, pass_.shutter.instants[instant - 1]);
             batch.plans.push_back(std::make_shared<const SamplePlan>(std::move(plan)));
         }
@@ -187,25 +188,26 @@ private:
         plan.format.density_unit *= weight;
 
         const bool has_classes = std::ranges::any_of(tables.weights.class_of_xform, [](u32 one) { return one != 1; });
-        const bool has_extras = has_classes || std::ranges::any_of(plan.moments, [](const Moment& moment) {
-                                    return moment.settings.has_extras;
-                                });
-        for (Moment& moment : plan.moments) {
+        const bool has_extras =
+            has_classes || std::ranges::any_of(plan.time_samples, [](const TimeSample& time_sample) {
+                return time_sample.settings.has_extras;
+            });
+        for (TimeSample& time_sample : plan.time_samples) {
             const ShutterSpan span = pass_.span_of(instant++);
-            moment.weight_classes = tables.weight_classes(span, plan.xforms.xform_count);
-            moment.settings.colour_page = tables.colour_page(span);
-            moment.settings.dither_mask = plan.colours.dither_mask;
-            moment.settings.has_weight_classes = has_classes;
-            moment.settings.has_extras = has_extras;
+            time_sample.weight_classes = tables.weight_classes(span, plan.xforms.xform_count);
+            time_sample.settings.colour_page = tables.colour_page(span);
+            time_sample.settings.dither_mask = plan.colours.dither_mask;
+            time_sample.settings.has_weight_classes = has_classes;
+            time_sample.settings.has_extras = has_extras;
         }
-        plan.settings = plan.moments[0].settings;
-        plan.weights.class_of_xform = plan.moments[0].weight_classes;
+        plan.settings = plan.time_samples[0].settings;
+        plan.weights.class_of_xform = plan.time_samples[0].weight_classes;
     }
 
     void take_orbits(SamplePlan& plan, const Instant& last) const {
         const Orbits& all = pass_.shutter.orbits;
         const SampleRange& range = pass_.sampling.range;
-        const u64 first = plan.moments[0].first_orbit * all.length;
+        const u64 first = plan.time_samples[0].first_orbit * all.length;
         const u64 end = (last.first_orbit + last.orbit_count) * all.length;
         plan.orbits = within(all, {std::max(first, range.first), std::min(end, range.end)});
         plan.pass_samples = all.samples;
@@ -268,13 +270,13 @@ double time_weight(const Flame& flame, double step, double steps) {
     return 1;
 }
 
-PlanBatch plan_blur_batch(const Flame& flame, Look look, const Grid& grid, const Sampling& sampling,
+PlanBatch plan_blur_batch(const Flame& flame, Look look, const Grid& grid, const SampleOptions& sampling,
                           const Motion& motion) {
     const auto pass = std::make_shared<const BlurredPass>(BlurredPass{flame, look, grid, sampling, motion});
     return look_through(pass, 0, ShutterTables(pass->flame, look), BatchBuilder(*pass, 0));
 }
 
-Plans plan_motion_blur(const Flame& flame, Look look, const Grid& grid, const Sampling& sampling,
+Plans plan_motion_blur(const Flame& flame, Look look, const Grid& grid, const SampleOptions& sampling,
                        const Motion& motion) {
     Plans plans;
     for (PlanBatch batch = plan_blur_batch(flame, look, grid, sampling, motion);; batch = batch.next()) {

@@ -15,7 +15,7 @@ using Motion = std::function<Flame(double frames_later)>;
 using Plans = std::vector<std::shared_ptr<const SamplePlan>>;
 
 /// A pass with more time samples than this spreads this many over the same time.
-inline constexpr int most_moments = 10'000;
+inline constexpr int max_time_samples = 10'000;
 
 /// The temporal filter at one of `steps` even steps. The largest is 1 or near it.
 double time_weight(const Flame& flame, double step, double steps);
@@ -35,10 +35,11 @@ struct PlanBatch {
 /// The first batch of a blurred pass; most flames need no other. A plan covers a stretch of time in which the flame
 /// keeps its structure. `flame` gives the quality and the time samples, and `motion` the xforms, palette and camera.
 /// Later batches call a copy of `motion`. Any batch throws InputError if a time sample cannot be rendered.
-PlanBatch plan_blur_batch(const Flame& flame, Look look, const Grid& grid, const Sampling& sampling,
+PlanBatch plan_blur_batch(const Flame& flame, Look look, const Grid& grid, const SampleOptions& sampling,
                           const Motion& motion);
 
 /// The plans of all batches at once.
-Plans plan_motion_blur(const Flame& flame, Look look, const Grid& grid, const Sampling& sampling, const Motion& motion);
+Plans plan_motion_blur(const Flame& flame, Look look, const Grid& grid, const SampleOptions& sampling,
+                       const Motion& motion);
 
 } // namespace kiln

@@ -11,7 +11,7 @@
 namespace kiln {
 namespace {
 
-Orbits make_orbits(const Flame& flame, Look look, const HistogramFormat& format, const Sampling& sampling) {
+Orbits make_orbits(const Flame& flame, Look look, const HistogramFormat& format, const SampleOptions& sampling) {
     const double samples = flame.quality * std::exp2(2 * zoom_of(flame, look)) * flame.width * flame.height;
     check_samples(samples, format, flame.location);
     const u64 key = derive_key(derive_key(scramble(sampling.seed), sampling.frame), u64(sampling.pass));
@@ -72,7 +72,7 @@ Orbits within(Orbits pass, const SampleRange& range) {
     return pass;
 }
 
-SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const Sampling& sampling) {
+SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const SampleOptions& sampling) {
     validate(flame);
     if (grid.cells() >= std::numeric_limits<u32>::max())
         throw InputError(flame.location,
@@ -93,18 +93,18 @@ SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const Sa
     pass_samples = pass.samples;
     orbits = within(pass, sampling.range);
     settings = make_step_settings(flame, look, grid, sampling, colours, weights);
-    moments.push_back({0, xforms.values, SharedChoices(choices.entries), weights.class_of_xform, settings});
+    time_samples.push_back({0, xforms.values, SharedChoices(choices.entries), weights.class_of_xform, settings});
 }
 
-std::size_t SamplePlan::moment_of(u64 orbit) const {
-    const auto later = std::ranges::upper_bound(moments, orbits.first_orbit + orbit, {}, &Moment::first_orbit);
-    return std::size_t(std::max(later - moments.begin(), std::ptrdiff_t(1)) - 1);
+std::size_t SamplePlan::time_sample_of(u64 orbit) const {
+    const auto later = std::ranges::upper_bound(time_samples, orbits.first_orbit + orbit, {}, &TimeSample::first_orbit);
+    return std::size_t(std::max(later - time_samples.begin(), std::ptrdiff_t(1)) - 1);
 }
 
-ProgramTables<double> SamplePlan::program_at(const Moment& moment) const {
-    ProgramTables<double> tables = program(moment.values.data());
-    tables.choices = moment.choices.data();
-    tables.weight_classes = moment.weight_classes.data();
+ProgramTables<double> SamplePlan::program_at(const TimeSample& time_sample) const {
+    ProgramTables<double> tables = program(time_sample.values.data());
+    tables.choices = time_sample.choices.data();
+    tables.weight_classes = time_sample.weight_classes.data();
     return tables;
 }
 

@@ -27,7 +27,7 @@ struct SampleRange {
 };
 
 /// What, besides the flame, decides the samples.
-struct Sampling {
+struct SampleOptions {
     u64 seed = 0;
     u64 frame = 0;
     int pass = 0;
@@ -38,10 +38,10 @@ struct Sampling {
 };
 
 /// No total can wrap within this many iterations: 2^44 times the largest amount, 2^20.
-inline constexpr u64 most_iterations = 1ULL << 44;
+inline constexpr u64 max_iterations = 1ULL << 44;
 
 /// The numbers of a flame at one instant, which a run of orbits follows.
-struct Moment {
+struct TimeSample {
     u64 first_orbit = 0; ///< Counted over the whole pass. The run lasts until the next moment's.
     std::vector<double> values;
     SharedChoices choices;
@@ -53,7 +53,7 @@ struct Moment {
 /// accumulated is not here, since that changes no sample.
 struct SamplePlan {
     /// Throws InputError if the flame cannot be rendered.
-    SamplePlan(const Flame& flame, Look look, const Grid& grid, const Sampling& sampling);
+    SamplePlan(const Flame& flame, Look look, const Grid& grid, const SampleOptions& sampling);
 
     bool has_depth_camera = false;
     XformTables xforms;
@@ -66,10 +66,10 @@ struct SamplePlan {
     Precision precision = Precision::float32; ///< Never automatic.
     u64 pass_samples = 0;                     ///< Of the whole pass, whatever the range.
     /// One for a still. Under motion blur all have the structure of the tables above, which hold the first's numbers.
-    std::vector<Moment> moments;
+    std::vector<TimeSample> time_samples;
 
     /// The index of the moment that an orbit follows, counted as in `orbits`.
-    std::size_t moment_of(u64 orbit) const;
+    std::size_t time_sample_of(u64 orbit) const;
 
     AmountTables amount_tables() const { return {colours.entries.data(), weights.weights.data()}; }
 
@@ -89,7 +89,7 @@ struct SamplePlan {
     }
 
     /// The same at one moment.
-    ProgramTables<double> program_at(const Moment& moment) const;
+    ProgramTables<double> program_at(const TimeSample& time_sample) const;
 };
 
 /// About the memory that a plan takes, without its moments.

@@ -59,7 +59,7 @@ ShutterTables::Result ShutterTables::finish() const {
             std::ranges::transform(slicing[slice], means.data() + slice * max_xforms_, &MeanVisibility::mean);
         result.weights = make_weight_table(means);
         result.slices = slicing.size();
-        if (result.weights.weights.size() <= most_tiled_classes) break;
+        if (result.weights.weights.size() <= max_tiled_classes) break;
     }
     return result;
 }

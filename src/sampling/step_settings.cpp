@@ -44,7 +44,7 @@ double pixels_per_unit(const Flame& flame, Look look) { return flame.scale * std
 
 bool tilts(const Camera3d& view) { return view.pitch != 0 || view.yaw != 0 || view.perspective != 0 || view.dof != 0; }
 
-StepSettings<double> make_step_settings(const Flame& flame, Look look, const Grid& grid, const Sampling& sampling,
+StepSettings<double> make_step_settings(const Flame& flame, Look look, const Grid& grid, const SampleOptions& sampling,
                                         const ColourTable& colours, const WeightTable& weights) {
     const bool fractorium = look == Look::fractorium;
     const bool final_is_optional = flame.final_xform && look != Look::apophysis;

@@ -10,7 +10,7 @@ double zoom_of(const Flame& flame, Look look);
 /// Whether the flame asks for a 3D view, which the flam3 look does not give.
 bool tilts(const Camera3d& view);
 
-StepSettings<double> make_step_settings(const Flame& flame, Look look, const Grid& grid, const Sampling& sampling,
+StepSettings<double> make_step_settings(const Flame& flame, Look look, const Grid& grid, const SampleOptions& sampling,
                                         const ColourTable& colours, const WeightTable& weights);
 
 } // namespace kiln

@@ -11,9 +11,9 @@ namespace {
 u32 walk(const SamplePlan& plan, u32 orbits, u32 warm_up, u32 steps, std::vector<u32>& cells) {
     u32 bad_points = 0;
     for (u32 orbit = 0; orbit < orbits; ++orbit) {
-        const Moment& moment = plan.moments[(2 * orbit + 1) * plan.moments.size() / (2 * orbits)];
-        const ProgramTables<double> tables = plan.program_at(moment);
-        StepSettings<double> settings = moment.settings;
+        const TimeSample& time_sample = plan.time_samples[(2 * orbit + 1) * plan.time_samples.size() / (2 * orbits)];
+        const ProgramTables<double> tables = plan.program_at(time_sample);
+        StepSettings<double> settings = time_sample.settings;
         settings.load_rounds = 0;
         Walker<double> walker = start_walker(settings, plan.orbits.stream_of(orbit));
         for (u32 i = 0; i < warm_up + steps; ++i) {
@@ -38,8 +38,8 @@ double bad_point_rate(const SamplePlan& plan) {
 }
 
 Survey survey(const SamplePlan& plan) {
-    constexpr u32 orbits = 8, most_steps = 160, most_warm_up = 64, least_hits = 4;
-    const u32 warm_up = std::min(plan.orbits.warm_up, most_warm_up), steps = std::min(plan.orbits.length, most_steps);
+    constexpr u32 orbits = 8, max_steps = 160, max_warm_up = 64, min_hits = 4;
+    const u32 warm_up = std::min(plan.orbits.warm_up, max_warm_up), steps = std::min(plan.orbits.length, max_steps);
 
     std::vector<u32> cells;
     walk(plan, orbits, warm_up, steps, cells);
@@ -49,7 +49,7 @@ Survey survey(const SamplePlan& plan) {
     std::ranges::sort(cells);
     for (auto run = cells.begin(); run != cells.end();) {
         const auto next = std::find_if(run, cells.end(), [&](u32 cell) { return cell != *run; });
-        if (next - run >= least_hits) found.hot_cells.push_back({*run, double(next - run) / iterations});
+        if (next - run >= min_hits) found.hot_cells.push_back({*run, double(next - run) / iterations});
         run = next;
     }
     std::ranges::sort(found.hot_cells, std::greater{}, &Survey::HotCell::share);

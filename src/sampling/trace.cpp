@@ -48,9 +48,10 @@ std::vector<u32> work_of(const XformTables& xforms) {
 template <class Real> class Tracer {
 public:
     explicit Tracer(const SamplePlan& plan)
-        : plan_(plan), values_(plan.moments.front().values.begin(), plan.moments.front().values.end()),
+        : plan_(plan), values_(plan.time_samples.front().values.begin(), plan.time_samples.front().values.end()),
           work_of_xform_(work_of(plan.xforms)), program_{{plan.program(values_.data())}, work_of_xform_, log_},
-          settings_(convert_settings<Real>(plan.moments.front().settings, [](double value) { return Real(value); })) {
+          settings_(
+              convert_settings<Real>(plan.time_samples.front().settings, [](double value) { return Real(value); })) {
         settings_.jitter = 0;
         settings_.load_rounds = settings_.rows = 0;
     }

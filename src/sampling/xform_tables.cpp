@@ -16,7 +16,7 @@ std::vector<const Xform*> xforms_of(const Flame& flame) {
 
 SequenceOptions options_of(const Flame& flame, Look look) {
     constexpr std::array dialects{Dialect::flam3, Dialect::apophysis, Dialect::fractorium};
-    return {dialects[int(look)], flame.program != Program::fractorium && !flame.new_linear};
+    return {dialects[int(look)], flame.program != SourceApp::fractorium && !flame.new_linear};
 }
 
 /// outer(weight * inner(p))

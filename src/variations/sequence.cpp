@@ -7,7 +7,7 @@ namespace kiln {
 namespace {
 
 /// Outside flam3, a smaller weight counts as absent.
-constexpr double least_weight = 1e-6;
+constexpr double min_weight = 1e-6;
 
 /// An old file's xform is flat unless it has one of these, or curl3D with cz.
 constexpr std::string_view solid_variations[] = {
@@ -54,7 +54,7 @@ void put_in_order(std::vector<Variation>& variations, Dialect dialect) {
 std::vector<Variation> effective_variations(std::span<const Variation> written, const SequenceOptions& options) {
     std::vector<Variation> variations;
     for (const Variation& variation : written)
-        if (options.dialect == Dialect::flam3 ? variation.weight != 0 : abs(variation.weight) >= least_weight)
+        if (options.dialect == Dialect::flam3 ? variation.weight != 0 : abs(variation.weight) >= min_weight)
             variations.push_back(variation);
 
     if (options.implies_flatten && std::ranges::none_of(variations, is_solid) &&

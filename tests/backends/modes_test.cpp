@@ -42,16 +42,16 @@ TEST_P(Modes, SchedulingChangesNoSample) {
 TEST_P(Modes, ARenderGoesOnAfterAFlushAndARendererCanBeReused) {
     const auto plan = plan_of(busy(), 300'000);
     const Rendered whole = accumulate(device(), plan);
-    const auto renderer = device().make_renderer();
+    const auto builder = device().make_histogram_builder();
     for (const Mode mode : {Mode::atomic, Mode::packed, Mode::tiled}) {
-        renderer->start(plan_of(translucent(enlarged(gasket(), 100, 90)), 50'000), {Mode::racy});
-        renderer->advance(20'000);
-        renderer->start(plan, {mode});
-        while (renderer->progress() < 1) {
-            renderer->advance(40'000);
-            EXPECT_EQ(renderer->flush().lost(), 0);
+        builder->start(plan_of(translucent(enlarged(gasket(), 100, 90)), 50'000), {Mode::racy});
+        builder->advance(20'000);
+        builder->start(plan, {mode});
+        while (builder->progress() < 1) {
+            builder->advance(40'000);
+            EXPECT_EQ(builder->flush().lost(), 0);
         }
-        EXPECT_TRUE(renderer->histogram() == whole.histogram) << name_of(mode);
+        EXPECT_TRUE(builder->histogram() == whole.histogram) << name_of(mode);
     }
 }
 
@@ -113,7 +113,7 @@ TEST_P(Modes, AHigherQualityExtendsALowerOne) {
 }
 
 TEST_P(Modes, TheSeedDecidesTheSamplesAndLoadDoesNot) {
-    const auto histogram = [&](const Sampling& sampling) {
+    const auto histogram = [&](const SampleOptions& sampling) {
         return accumulate(device(), plan_of(busy(), 50'000, sampling)).histogram;
     };
     const Histogram first = histogram({.seed = 1});

@@ -14,7 +14,7 @@ constexpr double share_tolerance = 0.003;
 
 class Orbit : public BackendTest {
 protected:
-    Rendered render(const Flame& flame, Look look = Look::flam3, const Sampling& sampling = {}) {
+    Rendered render(const Flame& flame, Look look = Look::flam3, const SampleOptions& sampling = {}) {
         return accumulate(device(), plan_of(flame, samples, sampling, look));
     }
 };
@@ -27,15 +27,15 @@ struct Spread {
 /// Of the samples' columns, taken at their middles.
 Spread spread_of(const Rendered& rendered) {
     const Grid& grid = rendered.histogram.format.grid;
-    const auto moment = [&](double about, int power) {
+    const auto time_sample = [&](double about, int power) {
         double sum = 0;
         for (int column = 0; column < grid.columns(); ++column)
             sum += std::pow(column + 0.5 - about, power) *
                    rendered.sum(channel::count, column, 0, column + 1, grid.rows());
         return sum / rendered.sum(channel::count);
     };
-    const double mean = moment(0, 1), variance = moment(mean, 2);
-    return {mean, variance, moment(mean, 4) / variance / variance};
+    const double mean = time_sample(0, 1), variance = time_sample(mean, 2);
+    return {mean, variance, time_sample(mean, 4) / variance / variance};
 }
 
 TEST_P(Orbit, GasketCornersReceiveTheirXformsWeightsAndColours) {

@@ -12,16 +12,16 @@ namespace kiln::test {
 namespace {
 
 Rendered accumulate_all(Device& device, const Plans& plans, const Accumulation& accumulation = {}) {
-    const auto renderer = device.make_renderer();
+    const auto builder = device.make_histogram_builder();
     for (const auto& plan : plans) {
         if (&plan == plans.data())
-            renderer->start(plan, accumulation);
+            builder->start(plan, accumulation);
         else
-            renderer->extend(plan);
-        while (renderer->progress() < 1) renderer->advance(1ULL << 40);
+            builder->extend(plan);
+        while (builder->progress() < 1) builder->advance(1ULL << 40);
     }
-    const Statistics statistics = renderer->flush();
-    return {statistics, renderer->histogram()};
+    const Statistics statistics = builder->flush();
+    return {statistics, builder->histogram()};
 }
 
 class Pieces : public BackendTest {};
@@ -48,17 +48,17 @@ TEST_P(Pieces, TotalsMadeElsewhereCanBeAddedInAnyRuns) {
     const Flame flame = translucent(busy());
     const std::vector<u64> first =
         accumulate(device(), plan_of(flame, 90'000, {.range = {0, 40'000}})).histogram.totals;
-    const auto renderer = device().make_renderer();
-    renderer->start(plan_of(flame, 90'000, {.range = {40'000}}), {});
+    const auto builder = device().make_histogram_builder();
+    builder->start(plan_of(flame, 90'000, {.range = {40'000}}), {});
     constexpr std::size_t cut = 12'347;
-    renderer->add(cut, std::span(first).subspan(cut));
-    while (renderer->progress() < 1) renderer->advance(20'000);
-    renderer->add(0, std::span(first).first(cut));
-    const Statistics statistics = renderer->flush();
+    builder->add(cut, std::span(first).subspan(cut));
+    while (builder->progress() < 1) builder->advance(20'000);
+    builder->add(0, std::span(first).first(cut));
+    const Statistics statistics = builder->flush();
     EXPECT_EQ(statistics.iterations, 50'000);
     EXPECT_EQ(statistics.lost(), 0);
-    EXPECT_TRUE(renderer->histogram() == accumulate(device(), plan_of(flame, 90'000)).histogram);
-    EXPECT_THROW(renderer->extend(plan_of(gasket(), 1000)), Error);
+    EXPECT_TRUE(builder->histogram() == accumulate(device(), plan_of(flame, 90'000)).histogram);
+    EXPECT_THROW(builder->extend(plan_of(gasket(), 1000)), Error);
 }
 
 TEST_P(Pieces, ABandHoldsTheSameIntegersAsItsRowsOfTheWhole) {
@@ -67,7 +67,7 @@ TEST_P(Pieces, ABandHoldsTheSameIntegersAsItsRowsOfTheWhole) {
         flame.rotate = 10;
         const Grid grid{64, 64, 2, 3};
         const auto totals_of = [&](const Grid& cells) {
-            const auto plan = std::make_shared<SamplePlan>(flame, Look::flam3, cells, Sampling{});
+            const auto plan = std::make_shared<SamplePlan>(flame, Look::flam3, cells, SampleOptions{});
             return accumulate(device(), plan, {.specialise = Specialise::always}).histogram.totals;
         };
         const std::vector<u64> whole = totals_of(grid);
@@ -143,7 +143,7 @@ Flame dot_at(double time) {
 
 class MotionBlur : public BackendTest {
 protected:
-    static Plans plans_of(Flame flame, u64 samples, const Motion& motion, const Sampling& sampling = {}) {
+    static Plans plans_of(Flame flame, u64 samples, const Motion& motion, const SampleOptions& sampling = {}) {
         flame.quality = double(samples) / flame.width / flame.height;
         return plan_motion_blur(flame, Look::flam3, {flame.width, flame.height}, sampling, motion);
     }

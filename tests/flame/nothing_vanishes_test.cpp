@@ -77,14 +77,14 @@ TEST(Pictures, ReadAsTheyWereDrawn) {
     EXPECT_THAT(drawn.unsupported, IsEmpty());
     EXPECT_THAT(drawn.warnings, ElementsAre(HasSubstr("ignoring centre")));
     for (const Flame& flame : {drawn, parse(picture.with_flames({{0, drawn}})).flame(0)}) {
-        EXPECT_EQ(flame.program, Program::flam3);
+        EXPECT_EQ(flame.program, SourceApp::flam3);
         EXPECT_EQ(flame.palette[0].r, 0.2);
     }
 }
 
 TEST(Cameras, FollowTheFlamesProgram) {
-    EXPECT_EQ(flame_with("cam_pitch='0.8'").program, Program::apophysis);
-    EXPECT_EQ(flame_with("cam_pitch='0'").program, Program::flam3);
+    EXPECT_EQ(flame_with("cam_pitch='0.8'").program, SourceApp::apophysis);
+    EXPECT_EQ(flame_with("cam_pitch='0'").program, SourceApp::flam3);
     const Flame zoomed = flame_with("scale='22' cam_zoom='2'");
     EXPECT_EQ(zoomed.scale, 22);
     EXPECT_THAT(zoomed.warnings, ElementsAre(HasSubstr("a.flame:1: cam_zoom is ignored")));

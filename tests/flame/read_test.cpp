@@ -34,7 +34,7 @@ Xform xform_with(std::string_view attributes, std::string_view flame_attributes 
 
 std::vector<std::string> variation_names(const Xform& xform) {
     std::vector<std::string> names;
-    for (const Variation& variation : xform.variations) names.push_back(variation_name(variation, Program::flam3));
+    for (const Variation& variation : xform.variations) names.push_back(variation_name(variation, SourceApp::flam3));
     return names;
 }
 
@@ -177,13 +177,13 @@ TEST(Values, TakeOtherProgramsSpellings) {
 }
 
 TEST(Values, VersionNamesTheProgram) {
-    for (const auto& [version, program] : {std::pair(apophysis, Program::apophysis),
-                                           {fractorium, Program::fractorium},
-                                           {jwildfire, Program::jwildfire},
-                                           {"version='0.16 (06.11.2011)'", Program::jwildfire},
-                                           {"version='Kiln 0.1'", Program::kiln},
-                                           {"version='Fr0st 1.0'", Program::flam3},
-                                           {"", Program::flam3}})
+    for (const auto& [version, program] : {std::pair(apophysis, SourceApp::apophysis),
+                                           {fractorium, SourceApp::fractorium},
+                                           {jwildfire, SourceApp::jwildfire},
+                                           {"version='0.16 (06.11.2011)'", SourceApp::jwildfire},
+                                           {"version='Kiln 0.1'", SourceApp::kiln},
+                                           {"version='Fr0st 1.0'", SourceApp::flam3},
+                                           {"", SourceApp::flam3}})
         EXPECT_EQ(flame_with(version).program, program) << version;
 }
 

@@ -54,7 +54,7 @@ Flame random_flame(unsigned seed) {
     const auto any = [&] { return std::ldexp(unit() - 0.5, int(random() % 80) - 40); };
     Flame flame;
     flame.name = "<a> & \"b\"\n\t'é' </flame>";
-    flame.program = Program(seed % 5);
+    flame.program = SourceApp(seed % 5);
     visit_settings(flame, [&]<class Value>(std::string_view, Value& value, bool) {
         if constexpr (std::is_enum_v<Value>)
             value = Value(random() % keywords(value).size());

@@ -77,7 +77,7 @@ class OnSmallGpu : public testing::Test {
 protected:
     Result run(void (*experiment)(Trial&)) {
         Result result;
-        Trial trial(gpu, *cpu_, result, {.least_runs = 1, .most_runs = 1});
+        Trial trial(gpu, *cpu_, result, {.min_runs = 1, .max_runs = 1});
         experiment(trial);
         EXPECT_FALSE(result.finding.empty());
         for (const Table& table : result.tables)
@@ -112,7 +112,7 @@ TEST_F(OnSmallGpu, RoundsFitsTheSlopesThatItMeets) {
 }
 
 TEST(Rounds, BlocksOverlapFromTheFifthAndMeetInStepAfter1024) {
-    EXPECT_EQ(overlap_of(4).most_writers, 1U);
+    EXPECT_EQ(overlap_of(4).max_writers, 1U);
     EXPECT_EQ(overlap_of(4).shared_words, 0);
     // The fifth starts at row 3792 of 4096, and wraps 208 rows into the first's 512.
     EXPECT_DOUBLE_EQ(overlap_of(5).shared_words, 208.0 / (5 * 512 - 208));

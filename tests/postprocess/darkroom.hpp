@@ -50,12 +50,12 @@ public:
     /// `share` is the number of threads on the CPU, and the cells of a band on a GPU.
     Darkroom(Backend backend, int share) : backend_(backend) {
 #ifdef KILN_HAS_CUDA
-        if (backend == Backend::cuda) developer_ = cuda::make_developer(share);
+        if (backend == Backend::cuda) post_processor_ = cuda::make_post_processor(share);
 #endif
-        if (backend == Backend::cpu) developer_ = cpu::make_developer(share);
+        if (backend == Backend::cpu) post_processor_ = cpu::make_post_processor(share);
     }
 
-    void expose(const Histogram& histogram, const Flame& flame, Look look, int pass, u64 iterations) {
+    void filter(const Histogram& histogram, const Flame& flame, Look look, int pass, u64 iterations) {
         HistogramView view = histogram.view();
 #ifdef KILN_HAS_CUDA
         cuda::DeviceBuffer<u64> totals;
@@ -64,25 +64,25 @@ public:
             cuda::check(cudaDeviceSynchronize(), "copying a histogram");
         }
 #endif
-        developer_->expose(view, flame, look, pass, iterations);
+        post_processor_->filter(view, flame, look, pass, iterations);
     }
 
-    Image develop(const Flame& flame, Look look = Look::flam3, bool transparent = false, Depth depth = Depth::eight) {
-        return developer_->develop(flame, look, transparent, depth);
+    Image tone_map(const Flame& flame, Look look = Look::flam3, bool transparent = false, Depth depth = Depth::eight) {
+        return post_processor_->tone_map(flame, look, transparent, depth);
     }
 
     Image picture(const Histogram& histogram, const Flame& flame, u64 iterations, Look look = Look::flam3,
                   bool transparent = false) {
-        expose(histogram, flame, look, 0, iterations);
-        return develop(flame, look, transparent);
+        filter(histogram, flame, look, 0, iterations);
+        return tone_map(flame, look, transparent);
     }
 
 private:
     Backend backend_;
-    std::unique_ptr<Developer> developer_;
+    std::unique_ptr<PostProcessor> post_processor_;
 };
 
-class EveryDeveloper : public testing::TestWithParam<Backend> {
+class EveryPostProcessor : public testing::TestWithParam<Backend> {
 protected:
     void SetUp() override {
         if (GetParam() == Backend::cuda && !cuda::why_no_gpu().empty()) GTEST_SKIP() << cuda::why_no_gpu();

@@ -42,7 +42,7 @@ Pixel toned(Darkroom& room, Flame flame, double density, std::array<u64, 3> colo
     return pixel_at(room.picture(histogram, flame, 1, look, transparent), 0, 0);
 }
 
-TEST_P(EveryDeveloper, DensityEstimationOn33x17FollowsTheDefinition) {
+TEST_P(EveryPostProcessor, DensityEstimationOn33x17FollowsTheDefinition) {
     struct Case {
         int supersample, channels;
         double radius, minimum, curve, filter;
@@ -68,7 +68,7 @@ TEST_P(EveryDeveloper, DensityEstimationOn33x17FollowsTheDefinition) {
     }
 }
 
-TEST_P(EveryDeveloper, PicturesAgreeWithOneCpuThreadHoweverTheWorkIsShared) {
+TEST_P(EveryPostProcessor, PicturesAgreeWithOneCpuThreadHoweverTheWorkIsShared) {
     for (const Look look : {Look::flam3, Look::apophysis, Look::fractorium}) {
         Flame flame = soft_flame(131, 103, look == Look::flam3 ? 2 : 1);
         flame.filter_shape = FilterShape::catrom;
@@ -85,7 +85,7 @@ TEST_P(EveryDeveloper, PicturesAgreeWithOneCpuThreadHoweverTheWorkIsShared) {
     }
 }
 
-TEST_P(EveryDeveloper, TilesLeaveNoSeamInAnEvenField) {
+TEST_P(EveryPostProcessor, TilesLeaveNoSeamInAnEvenField) {
     Flame flame = soft_flame(210, 200, 1);
     Histogram histogram = empty_histogram(flame);
     for (int y = -9; y < 209; ++y)
@@ -95,7 +95,7 @@ TEST_P(EveryDeveloper, TilesLeaveNoSeamInAnEvenField) {
     for (int at = 0; at < 210 * 200; ++at) ASSERT_EQ(pixel_at(image, at % 210, at / 210)[0], 185) << at; // 268 ln 2.
 }
 
-TEST_P(EveryDeveloper, DensityIsPerUnitAreaOfThePlane) {
+TEST_P(EveryPostProcessor, DensityIsPerUnitAreaOfThePlane) {
     Flame flame = plain_flame(2, 1);
     flame.scale = 3;
     flame.zoom = 1;
@@ -106,7 +106,7 @@ TEST_P(EveryDeveloper, DensityIsPerUnitAreaOfThePlane) {
     EXPECT_EQ(pixel_at(image, 1, 0), (Pixel{108, 21, 0, 255})); // 268 ln 1.5 = 108.7.
 }
 
-TEST_P(EveryDeveloper, EachLookEstimatesDensityWhenItsProgramDoes) {
+TEST_P(EveryPostProcessor, EachLookEstimatesDensityWhenItsProgramDoes) {
     const auto level = [&](Look look, double radius, double minimum) {
         Flame flame = plain_flame(1, 1);
         flame.estimator_radius = radius;
@@ -122,7 +122,7 @@ TEST_P(EveryDeveloper, EachLookEstimatesDensityWhenItsProgramDoes) {
     EXPECT_EQ(level(Look::fractorium, 1, 1), 64);  // Divided by (1 + 2 exp(-4.5/4))^2.
 }
 
-TEST_P(EveryDeveloper, OnlyFractoriumReadsAFixedDensityScale) {
+TEST_P(EveryPostProcessor, OnlyFractoriumReadsAFixedDensityScale) {
     Flame flame = plain_flame(1, 1);
     flame.logscale_k2 = 0.05;
     for (const auto& [look, level] : {std::pair{Look::fractorium, 103}, {Look::flam3, 185}}) {
@@ -132,7 +132,7 @@ TEST_P(EveryDeveloper, OnlyFractoriumReadsAFixedDensityScale) {
     }
 }
 
-TEST_P(EveryDeveloper, PassesAverageTheirLogarithmsUnderTimeWeights) {
+TEST_P(EveryPostProcessor, PassesAverageTheirLogarithmsUnderTimeWeights) {
     Flame flame = plain_flame(2, 1);
     flame.passes = 2;
     flame.temporal_filter_exp = 1;
@@ -141,9 +141,9 @@ TEST_P(EveryDeveloper, PassesAverageTheirLogarithmsUnderTimeWeights) {
         for (int pass = 0; pass < 2; ++pass) {
             Histogram histogram = empty_histogram(flame);
             deposit(histogram, pass, 0, 10);
-            room().expose(histogram, flame, Look::flam3, pass, 10);
+            room().filter(histogram, flame, Look::flam3, pass, 10);
         }
-        const Image image = room().develop(flame);
+        const Image image = room().tone_map(flame);
         return std::pair(pixel_at(image, 0, 0)[0], pixel_at(image, 1, 0)[0]);
     };
     EXPECT_EQ(levels(TemporalFilter::box), std::pair(92, 92));      // 134 ln 2.
@@ -151,7 +151,7 @@ TEST_P(EveryDeveloper, PassesAverageTheirLogarithmsUnderTimeWeights) {
     EXPECT_EQ(levels(TemporalFilter::gaussian), std::pair(2, 146)); // Weights exp(-4.5) and 1.
 }
 
-TEST_P(EveryDeveloper, GammaThresholdAndVibrancy) {
+TEST_P(EveryPostProcessor, GammaThresholdAndVibrancy) {
     Flame flame = plain_flame(1, 1);
     flame.gamma = 2;
     EXPECT_EQ(toned(room(), flame, 0.36, {255, 51, 0}), (Pixel{153, 30, 0, 255}));
@@ -162,7 +162,7 @@ TEST_P(EveryDeveloper, GammaThresholdAndVibrancy) {
     EXPECT_EQ(toned(room(), flame, 0.16, {204, 51, 0}), (Pixel{51, 12, 0, 255}));
 }
 
-TEST_P(EveryDeveloper, HighlightPower) {
+TEST_P(EveryPostProcessor, HighlightPower) {
     Flame flame = plain_flame(1, 1);
     const auto bright = [&](double power, Look look = Look::flam3) {
         flame.highlight_power = power;
@@ -174,7 +174,7 @@ TEST_P(EveryDeveloper, HighlightPower) {
     EXPECT_EQ(bright(1, Look::apophysis), (Pixel{255, 102, 0, 255}));
 }
 
-TEST_P(EveryDeveloper, BackgroundAndTransparency) {
+TEST_P(EveryPostProcessor, BackgroundAndTransparency) {
     Flame flame = plain_flame(1, 1);
     flame.background = {0, 0.5, 1};
     EXPECT_EQ(toned(room(), flame, 0, {}), (Pixel{0, 128, 255, 255}));
@@ -184,7 +184,7 @@ TEST_P(EveryDeveloper, BackgroundAndTransparency) {
     EXPECT_EQ(toned(room(), flame, 0, {}, Look::flam3, true), (Pixel{0, 0, 0, 0}));
 }
 
-TEST_P(EveryDeveloper, NegativeLobesLeaveNoSpecks) {
+TEST_P(EveryPostProcessor, NegativeLobesLeaveNoSpecks) {
     Flame flame = plain_flame(5, 1);
     flame.filter_shape = FilterShape::mitchell;
     flame.filter_radius = 0.7;
@@ -197,7 +197,7 @@ TEST_P(EveryDeveloper, NegativeLobesLeaveNoSpecks) {
     EXPECT_EQ(pixel_at(image, 1, 0), (Pixel{0, 0, 0, 255}));
 }
 
-TEST_P(EveryDeveloper, CurvesFollowTheLook) {
+TEST_P(EveryPostProcessor, CurvesFollowTheLook) {
     Flame flame = plain_flame(1, 1);
     const Curve untouched{{0, 0}, {0, 0}, {1, 1}, {1, 1}};
     flame.curves = {untouched, untouched, untouched, untouched};
@@ -217,13 +217,13 @@ TEST_P(EveryDeveloper, CurvesFollowTheLook) {
     EXPECT_EQ(pixel(Look::apophysis), (Pixel{91, 60, 255, 255}));
 }
 
-TEST_P(EveryDeveloper, ToneChangesWithoutANewExposure) {
+TEST_P(EveryPostProcessor, ToneChangesWithoutANewExposure) {
     Flame flame = soft_flame(20, 10, 1);
     const Histogram histogram = speckled(flame, Look::flam3, 4);
     const Image before = room().picture(histogram, flame, 300);
     flame.brightness = 3;
     flame.gamma = 2;
-    const Image after = room().develop(flame);
+    const Image after = room().tone_map(flame);
     EXPECT_NE(after.rgba, before.rgba);
     EXPECT_EQ(after.rgba, room().picture(histogram, flame, 300).rgba);
 
@@ -240,15 +240,15 @@ double value_of_half(int bits) {
     return exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
 }
 
-TEST_P(EveryDeveloper, DeepPicturesResolveWhatBytesCannot) {
+TEST_P(EveryPostProcessor, DeepPicturesResolveWhatBytesCannot) {
     // The whole ramp lies within the first three levels of 255.
     constexpr int steps = 200, iterations = 20'000;
     const Flame flame = plain_flame(steps, 1);
     Histogram histogram = empty_histogram(flame);
     for (int x = 0; x < steps; ++x) deposit(histogram, x, 0, x);
-    room().expose(histogram, flame, Look::flam3, 0, iterations);
-    const Image words = room().develop(flame, Look::flam3, false, Depth::sixteen);
-    const Image halves = room().develop(flame, Look::flam3, false, Depth::half);
+    room().filter(histogram, flame, Look::flam3, 0, iterations);
+    const Image words = room().tone_map(flame, Look::flam3, false, Depth::sixteen);
+    const Image halves = room().tone_map(flame, Look::flam3, false, Depth::half);
     for (int x = 0; x < steps; ++x) {
         const double level = 268 * std::log1p(double(x) / iterations), light = level / 255 / 12.92;
         EXPECT_NEAR(word_at(words, 4 * x), 257 * level - 0.5, 0.51);
@@ -258,13 +258,13 @@ TEST_P(EveryDeveloper, DeepPicturesResolveWhatBytesCannot) {
     }
 }
 
-TEST_P(EveryDeveloper, DeepPicturesShowWhatTheBytesShow) {
+TEST_P(EveryPostProcessor, DeepPicturesShowWhatTheBytesShow) {
     Flame flame = soft_flame(30, 20, 1);
-    room().expose(speckled(flame, Look::flam3, 4), flame, Look::flam3, 0, 300);
+    room().filter(speckled(flame, Look::flam3, 4), flame, Look::flam3, 0, 300);
     for (const bool transparent : {false, true}) {
-        const Image bytes = room().develop(flame, Look::flam3, transparent);
-        const Image words = room().develop(flame, Look::flam3, transparent, Depth::sixteen);
-        const Image halves = room().develop(flame, Look::flam3, transparent, Depth::half);
+        const Image bytes = room().tone_map(flame, Look::flam3, transparent);
+        const Image words = room().tone_map(flame, Look::flam3, transparent, Depth::sixteen);
+        const Image halves = room().tone_map(flame, Look::flam3, transparent, Depth::half);
         double brightest = 0;
         for (std::size_t at = 0; at < bytes.rgba.size(); ++at) {
             ASSERT_NEAR(word_at(words, at) / 257.0, bytes.rgba[at] + 0.5, 0.51) << at;
@@ -285,7 +285,7 @@ TEST_P(EveryDeveloper, DeepPicturesShowWhatTheBytesShow) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(On, EveryDeveloper, testing::Values(Backend::cpu, Backend::cuda),
+INSTANTIATE_TEST_SUITE_P(On, EveryPostProcessor, testing::Values(Backend::cpu, Backend::cuda),
                          [](const auto& test) { return std::string(name_of(test.param)); });
 
 TEST(Grid, GutterServesTheFilterAndTheEstimator) {
@@ -350,16 +350,16 @@ TEST(Filter, NarrowOnes) {
 }
 
 TEST(Look, ComesFromTheProgramAndFillsOnlyWhatTheFileLeftOut) {
-    Flame flame{.program = Program::fractorium, .passes = 3, .stated = {false, false, false}};
+    Flame flame{.program = SourceApp::fractorium, .passes = 3, .stated = {false, false, false}};
     apply_look_defaults(flame, look_of(flame));
     EXPECT_EQ(std::tuple(flame.highlight_power, flame.palette_mode, flame.gamma_threshold, flame.passes),
               std::tuple(1.0, PaletteMode::linear, 0.01, 1));
-    flame.program = Program::apophysis;
+    flame.program = SourceApp::apophysis;
     flame.stated.highlight_power = true;
     apply_look_defaults(flame, look_of(flame));
     EXPECT_EQ(std::tuple(flame.highlight_power, flame.palette_mode, flame.gamma_threshold),
               std::tuple(1.0, PaletteMode::step, 0.0));
-    flame.program = Program::kiln;
+    flame.program = SourceApp::kiln;
     EXPECT_EQ(look_of(flame), Look::flam3);
 }
 

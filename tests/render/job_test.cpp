@@ -115,8 +115,8 @@ public:
     std::string kind() const override { return name(); }
     std::size_t free_bytes() const override { return cpu_->free_bytes(); }
     bool supports(Precision precision) const override { return precision == Precision::float32; }
-    std::unique_ptr<Renderer> make_renderer() override { return cpu_->make_renderer(); }
-    std::unique_ptr<Developer> make_developer() override { return cpu_->make_developer(); }
+    std::unique_ptr<HistogramBuilder> make_histogram_builder() override { return cpu_->make_histogram_builder(); }
+    std::unique_ptr<PostProcessor> make_post_processor() override { return cpu_->make_post_processor(); }
 
 private:
     std::unique_ptr<Device> cpu_ = cpu::open_cpu(1);
@@ -202,7 +202,7 @@ TEST(BlurredShot, HoldsBoundedTablesAndStillGivesEveryTimeSampleItsShare) {
         for (PlanBatch batch{shot.plans.at(0), 0, shot.rest_of_pass};; batch = batch.next()) {
             std::set<const u32*> tables;
             for (const auto& plan : batch.plans)
-                for (const Moment& moment : plan->moments) tables.insert(moment.choices.data());
+                for (const TimeSample& time_sample : plan->time_samples) tables.insert(time_sample.choices.data());
             EXPECT_LE(tables.size(), weights_move ? max_batch_bytes / (sizeof(u32) * 261 * 512) + 1 : 1);
             if (!batch.next) break;
         }

@@ -63,7 +63,7 @@ TEST_P(EveryDevice, MeasuringLeavesTheHistogramOfOneRun) {
     const Measurement measured = measure(studio, make_plan(flame, {}), {.mode = Mode::packed}, 3);
     EXPECT_EQ(measured.statistics.mode, Mode::packed);
     EXPECT_DOUBLE_EQ(measured.rate().lowest * measured.seconds.highest, 48 * 32 * 60);
-    const Image image = studio.develop(flame, {}, measured.statistics).image;
+    const Image image = studio.tone_map(flame, {}, measured.statistics).image;
     EXPECT_EQ(image.rgba, studio.render(flame, {}).value().image.rgba);
 }
 

@@ -100,13 +100,12 @@ private:
 TEST(Schedule, RunsEveryStepOnceAndInOrderHoweverItIsLaunched) {
     std::mt19937_64 random(2);
     for (int trial = 0; trial < 1000; ++trial) {
-        const u32 groups = any_size(random, 500), steps = any_size(random, 20'000), most_slots = any_size(random, 132);
-        SCOPED_TRACE(fmt::format("{} groups of {} steps in {} slots", groups, steps, most_slots));
-        const Schedule schedule = Schedule::make(groups, steps, most_slots);
-        ASSERT_LE(schedule.slots, most_slots);
-        ASSERT_LE(schedule.span,
-                  std::max(divide_up(u64(groups) * steps, u64(most_slots)), steps + Schedule::least_gap));
-        ASSERT_GE(schedule.longest_launch(), std::min(schedule.span, Schedule::least_gap));
+        const u32 groups = any_size(random, 500), steps = any_size(random, 20'000), max_slots = any_size(random, 132);
+        SCOPED_TRACE(fmt::format("{} groups of {} steps in {} slots", groups, steps, max_slots));
+        const Schedule schedule = Schedule::make(groups, steps, max_slots);
+        ASSERT_LE(schedule.slots, max_slots);
+        ASSERT_LE(schedule.span, std::max(divide_up(u64(groups) * steps, u64(max_slots)), steps + Schedule::min_gap));
+        ASSERT_GE(schedule.longest_launch(), std::min(schedule.span, Schedule::min_gap));
 
         Rehearsal rehearsal(schedule);
         for (u64 time = 0; time < schedule.span;) {
@@ -119,14 +118,14 @@ TEST(Schedule, RunsEveryStepOnceAndInOrderHoweverItIsLaunched) {
 }
 
 TEST(TileMap, DividesExactly) {
-    constexpr u32 most_cells = (1U << 31) - 1;
+    constexpr u32 max_cells = (1U << 31) - 1;
     std::mt19937_64 random(3);
     for (int trial = 0; trial < 1000; ++trial) {
-        const u32 cells = trial % 4 == 0 ? most_cells : any_size(random, most_cells);
-        const u32 most_tile_cells = 1000 + any_size(random, 30'000);
-        const TileMap map = make_tile_map(cells, most_tile_cells);
+        const u32 cells = trial % 4 == 0 ? max_cells : any_size(random, max_cells);
+        const u32 max_tile_cells = 1000 + any_size(random, 30'000);
+        const TileMap map = make_tile_map(cells, max_tile_cells);
         SCOPED_TRACE(fmt::format("{} cells in {} tiles", cells, map.tiles));
-        ASSERT_LE(map.tile_cells, most_tile_cells);
+        ASSERT_LE(map.tile_cells, max_tile_cells);
         ASSERT_GE(u64(map.tiles) * map.tile_cells, cells);
 
         // A multiplier's error shows first just below the largest multiple of the divisor.
@@ -144,25 +143,25 @@ TEST(TileMap, DividesExactly) {
 struct RandomBatch {
     explicit RandomBatch(std::mt19937_64& random)
         : map(make_tile_map(any_size(random, 8'000'000), 6000)), demand(map.tiles),
-          most_quads(map.tiles + any_size(random, 12'000)), most_steps(any_size(random, 256)) {
+          max_quads(map.tiles + any_size(random, 12'000)), max_steps(any_size(random, 256)) {
         const double usual = double(any_size(random, 1024)) / map.tiles;
         for (double& records : demand) records = random() % 200 == 0 ? 500 : usual * double(random() % 3);
-        layout = plan_batch(demand, most_quads, most_steps);
+        layout = plan_batch(demand, max_quads, max_steps);
     }
 
     TileMap map;
     std::vector<double> demand;
-    u32 most_quads, most_steps;
+    u32 max_quads, max_steps;
     BatchLayout layout;
 };
 
 TEST(TilePlanner, LaysRunsEndToEndWithinTheRoom) {
     std::mt19937_64 random(4);
     for (int trial = 0; trial < 200; ++trial) {
-        const auto [map, demand, most_quads, most_steps, layout] = RandomBatch(random);
+        const auto [map, demand, max_quads, max_steps, layout] = RandomBatch(random);
         ASSERT_GE(layout.steps, 1);
-        ASSERT_LE(layout.steps, most_steps);
-        ASSERT_LE(layout.quads, most_quads);
+        ASSERT_LE(layout.steps, max_steps);
+        ASSERT_LE(layout.quads, max_quads);
         ASSERT_EQ(layout.runs.size(), map.tiles);
         u32 records = 0;
         for (u32 tile = 0; tile < map.tiles; ++tile) {

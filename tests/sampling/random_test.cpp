@@ -18,7 +18,7 @@ Stream<u32> orbit_stream(u64 orbit) { return Orbits{scramble(7)}.stream_of(orbit
 
 double normal_below(double x) { return std::erfc(-x / std::sqrt(2.0)) / 2; }
 
-double moment(const std::vector<double>& values, int power) {
+double time_sample(const std::vector<double>& values, int power) {
     double sum = 0;
     for (const double value : values) sum += std::pow(value, power);
     return sum / double(values.size());
@@ -76,7 +76,7 @@ TYPED_TEST(BoxMuller, HasANormalsMoments) {
     constexpr std::array<double, 13> exact{1, 0, 1, 0, 3, 0, 15, 0, 105, 0, 945, 0, 10395};
     for (int power = 1; power <= 6; ++power) {
         const double variance = exact[2 * power] - exact[power] * exact[power];
-        EXPECT_NEAR(moment(values, power), exact[power], 5 * std::sqrt(variance / draws)) << power;
+        EXPECT_NEAR(time_sample(values, power), exact[power], 5 * std::sqrt(variance / draws)) << power;
     }
 }
 
@@ -140,8 +140,8 @@ TYPED_TEST(BoxMuller, BlursAndStartsSpreadAsWidelyAsFlam3s) {
         std::ranges::generate(bells, [&] { return random.bell(); });
         std::ranges::generate(starts, [&] { return random.start(1).y; });
         for (const auto& values : {bells, starts}) {
-            EXPECT_NEAR(moment(values, 1), 0, 5 * std::sqrt(1.0 / 3 / draws));
-            EXPECT_NEAR(moment(values, 2), 1.0 / 3, 5 * std::sqrt(2.0 / 9 / draws));
+            EXPECT_NEAR(time_sample(values, 1), 0, 5 * std::sqrt(1.0 / 3 / draws));
+            EXPECT_NEAR(time_sample(values, 2), 1.0 / 3, 5 * std::sqrt(2.0 / 9 / draws));
             EXPECT_EQ(std::ranges::max(values) > 2, use_box_muller) << "only a true normal has tails";
         }
     }

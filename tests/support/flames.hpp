@@ -59,7 +59,7 @@ inline Flame enlarged(Flame flame, int width, int height) {
 }
 
 /// One cell for each pixel, and no gutter.
-inline std::shared_ptr<const SamplePlan> plan_of(Flame flame, u64 samples, const Sampling& sampling = {},
+inline std::shared_ptr<const SamplePlan> plan_of(Flame flame, u64 samples, const SampleOptions& sampling = {},
                                                  Look look = Look::flam3) {
     flame.quality = double(samples) / flame.width / flame.height;
     return std::make_shared<SamplePlan>(flame, look, Grid{flame.width, flame.height}, sampling);
@@ -89,11 +89,11 @@ struct Rendered {
 
 inline Rendered accumulate(Device& device, std::shared_ptr<const SamplePlan> plan,
                            const Accumulation& accumulation = {}, u64 slice = ~0ULL >> 8) {
-    const auto renderer = device.make_renderer();
-    renderer->start(std::move(plan), accumulation);
-    while (renderer->progress() < 1) renderer->advance(slice);
-    const Statistics statistics = renderer->flush();
-    return {statistics, renderer->histogram()};
+    const auto builder = device.make_histogram_builder();
+    builder->start(std::move(plan), accumulation);
+    while (builder->progress() < 1) builder->advance(slice);
+    const Statistics statistics = builder->flush();
+    return {statistics, builder->histogram()};
 }
 
 } // namespace kiln::test

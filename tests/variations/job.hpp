@@ -13,11 +13,11 @@ struct JobOperation {
 };
 
 struct Job {
-    static constexpr int most_variates = 8;
+    static constexpr int max_variates = 8;
     u32 first_operation, operation_count, draws;
     double x, y, z, colour;
     int variate_count; ///< These come first, then pseudo-random ones.
-    double variates[most_variates];
+    double variates[max_variates];
 };
 
 template <class Real> struct JobRandom {
@@ -35,7 +35,7 @@ template <class Real> struct JobRandom {
 };
 
 template <class Real> KILN_HD Moments run_job(const Job& job, const JobOperation* operations, const Real* values) {
-    Moments moments{};
+    Moments time_samples{};
     JobRandom<Real> random{job};
     XformMemory<Real> memory{};
     for (u32 draw = 0; draw < job.draws; ++draw) {
@@ -50,11 +50,11 @@ template <class Real> KILN_HD Moments run_job(const Job& job, const JobOperation
         const double x = state.sum.x, y = state.sum.y, z = state.sum_z, c = state.colour;
         const double terms[Moments::count] = {x, y, z, c, x * x, y * y, z * z, c * c, x * y};
         for (int i = 0; i < Moments::count; ++i) {
-            moments.mean[i] += terms[i] / job.draws;
-            moments.mean_square[i] += terms[i] * terms[i] / job.draws;
+            time_samples.mean[i] += terms[i] / job.draws;
+            time_samples.mean_square[i] += terms[i] * terms[i] / job.draws;
         }
     }
-    return moments;
+    return time_samples;
 }
 
 // These two exist only in builds with CUDA.

@@ -32,7 +32,7 @@ std::vector<Moments> run_trials(Arithmetic arithmetic, std::span<const Trial> tr
     std::vector<JobOperation> operations;
     std::vector<double> values;
     for (const Trial& trial : trials) {
-        if (trial.variates.size() > Job::most_variates) throw Error("too many variates");
+        if (trial.variates.size() > Job::max_variates) throw Error("too many variates");
         jobs.push_back({u32(operations.size()), u32(trial.sequence.operations.size()), trial.draws, trial.x, trial.y,
                         trial.z, trial.colour, int(trial.variates.size())});
         std::ranges::copy(trial.variates, jobs.back().variates);

@@ -9,7 +9,7 @@ namespace kiln {
 namespace {
 
 /// With fewer tiles, the threads of a warp would queue for the same cursors.
-constexpr u32 fewest_tiles = 61;
+constexpr u32 min_tiles = 61;
 /// Room in a run beyond its expected length, in standard deviations. A sample that finds none costs little.
 constexpr double run_slack = 0.6;
 /// What a tile has beyond the usual falls on hot cells, where a walker stays for many steps: about this many.
@@ -29,25 +29,25 @@ u32 quads_for(double per_step, double usual, u32 steps) {
 
 } // namespace
 
-TileMap make_tile_map(std::size_t cells, u32 most_tile_cells) {
-    u32 tiles = std::max(divide_up(u32(cells), most_tile_cells), fewest_tiles);
+TileMap make_tile_map(std::size_t cells, u32 max_tile_cells) {
+    u32 tiles = std::max(divide_up(u32(cells), max_tile_cells), min_tiles);
     while (!is_prime(tiles)) ++tiles;
     const u32 shift = u32(std::bit_width(tiles)) - 1;
     return {tiles, divide_up(u32(cells), tiles), 0 - tiles, u32(divide_up(1ULL << (32 + shift), u64(tiles))), shift};
 }
 
-BatchLayout plan_batch(std::span<const double> demand, u32 most_quads, u32 most_steps) {
+BatchLayout plan_batch(std::span<const double> demand, u32 max_quads, u32 max_steps) {
     const double busiest = std::ranges::max(demand);
     const double usual = std::accumulate(demand.begin(), demand.end(), 0.0) / double(demand.size());
     const auto fits = [&](u32 steps) {
         u32 quads = 0;
         for (const double per_step : demand) quads += quads_for(per_step, usual, steps);
         // Cutting a run short instead would send its hot cell's samples to one address in global memory.
-        return steps <= most_steps && quads <= most_quads &&
+        return steps <= max_steps && quads <= max_quads &&
                quads_for(busiest, usual, steps) * records_per_quad <= RunCursor::longest_run;
     };
     u32 steps = 0;
-    for (u32 stride = std::bit_floor(most_steps); stride > 0; stride /= 2)
+    for (u32 stride = std::bit_floor(max_steps); stride > 0; stride /= 2)
         if (fits(steps + stride)) steps += stride;
 
     // If not even one step fits, every run gets the least, one quad.
@@ -57,7 +57,7 @@ BatchLayout plan_batch(std::span<const double> demand, u32 most_quads, u32 most_
         layout.runs.push_back(RunCursor::make(layout.quads, quads));
         layout.quads += quads;
     }
-    layout.quads = std::min(round_up(layout.quads, quads_per_line), most_quads);
+    layout.quads = std::min(round_up(layout.quads, quads_per_line), max_quads);
     return layout;
 }
 
@@ -72,13 +72,13 @@ std::vector<TileJob> plan_jobs(const BatchLayout& layout, const TileMap& map, u3
     for (const u32 tile : order) left += cost_of(tile) * batches;
 
     // Every job clears and writes out a whole tile, so a much smaller one would be mostly that.
-    const double least_job = 3.0 * map.tile_cells;
+    const double min_job = 3.0 * map.tile_cells;
     // A job takes a little less than one processor's share of what is left.
     constexpr double guide = 1.1;
     std::vector<TileJob> jobs;
     for (const u32 tile : order) {
         for (u32 done = 0; done < batches;) {
-            const double wanted = std::max(left / (guide * processors), least_job) / cost_of(tile);
+            const double wanted = std::max(left / (guide * processors), min_job) / cost_of(tile);
             const u32 taken = divide_up(batches - done, std::max(u32(std::lround((batches - done) / wanted)), 1U));
             jobs.push_back({tile, layout.runs[tile].byte_offset() / quad_bytes, quads_of(tile), done, taken});
             done += taken;

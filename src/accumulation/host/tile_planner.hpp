@@ -10,8 +10,8 @@
 
 namespace kiln {
 
-/// The fewest tiles of at most `most_tile_cells` that cover `cells`, which must be below 2^31.
-TileMap make_tile_map(std::size_t cells, u32 most_tile_cells);
+/// The fewest tiles of at most `max_tile_cells` that cover `cells`, which must be below 2^31.
+TileMap make_tile_map(std::size_t cells, u32 max_tile_cells);
 
 /// How a block's batch is divided among the tiles.
 struct BatchLayout {
@@ -20,9 +20,9 @@ struct BatchLayout {
     std::vector<RunCursor> runs; ///< One for each tile.
 };
 
-/// The layout that takes the most steps within `most_quads`, which must be at least the number of tiles. `demand`
+/// The layout that takes the most steps within `max_quads`, which must be at least the number of tiles. `demand`
 /// is each tile's expected records per step of the whole block.
-BatchLayout plan_batch(std::span<const double> demand, u32 most_quads, u32 most_steps);
+BatchLayout plan_batch(std::span<const double> demand, u32 max_quads, u32 max_steps);
 
 /// Covers every run of `batches` batches once, in jobs that shrink towards the end so that `processors` finish
 /// together.

@@ -43,7 +43,7 @@ struct AnimateOptions {
 std::optional<FrameRange> read_range(std::string_view text) {
     const std::size_t colon = text.find(':');
     if (colon == std::string_view::npos) return std::nullopt;
-    const auto end = [](std::string_view number) { return read_number<i64>(number, -most_frames, most_frames); };
+    const auto end = [](std::string_view number) { return read_number<i64>(number, -max_frames, max_frames); };
     const FrameRange range{end(text.substr(0, colon)), end(text.substr(colon + 1))};
     if ((!range.first && colon > 0) || (!range.last && colon + 1 < text.size())) return std::nullopt;
     return range.first && range.last && *range.first > *range.last ? std::nullopt : std::optional(range);
@@ -52,7 +52,7 @@ std::optional<FrameRange> read_range(std::string_view text) {
 std::optional<Shard> read_shard(std::string_view text) {
     const std::size_t slash = text.find('/');
     if (slash == std::string_view::npos) return std::nullopt;
-    const auto count = read_number(text.substr(slash + 1), 1, int(most_frames));
+    const auto count = read_number(text.substr(slash + 1), 1, int(max_frames));
     const auto index = read_number(text.substr(0, slash), 0, count.value_or(0) - 1);
     return count && index ? std::optional(Shard{*index, *count}) : std::nullopt;
 }
@@ -261,7 +261,7 @@ void add_motion(Subcommand& command, AnimateOptions& options) {
         .excludes("--loop")
         .excludes("--flame")
         .excludes("--sequence");
-    command.add("--length", movie.length, number("FRAMES", 1, int(most_frames)),
+    command.add("--length", movie.length, number("FRAMES", 1, int(max_frames)),
                 "Of a loop or a transition; by default the flame's, or 160");
     command
         .add("--loops", movie.loops, number("N", 0, 1'000'000),
@@ -269,7 +269,7 @@ void add_motion(Subcommand& command, AnimateOptions& options) {
         .needs("--sequence");
     command.add("--stagger", movie.stagger, number("S", 0.0, 1.0),
                 "From 0, xforms change together, to 1, one after another");
-    command.add("--time-samples", movie.time_samples, number("N", 1, most_moments),
+    command.add("--time-samples", movie.time_samples, number("N", 1, max_time_samples),
                 "Instants that motion blur takes in a frame, in place of the flame's; 1 turns it off");
     command.add("--shutter", movie.shutter, number("FRAMES", 0.0, 1e6),
                 "How long the blur lasts, in place of the flame's");

@@ -79,7 +79,7 @@ private:
     void time_picture(Studio& studio, const Job& job, BenchResult& result) const {
         std::vector<double> filter, encode;
         for (int run = 0; run <= options_.runs; ++run) {
-            const RenderedPicture picture = studio.develop(job.flame, job.settings, result.measurement.statistics);
+            const RenderedPicture picture = studio.tone_map(job.flame, job.settings, result.measurement.statistics);
             const Stopwatch stopwatch;
             encode_png(picture.image);
             if (run == 0) continue;

@@ -34,12 +34,12 @@ std::vector<std::string> split(const std::string& text, char separator) {
 }
 
 void add_table(BenchFlames& flames, const fs::path& path) {
-    constexpr std::size_t most_bytes = 1 << 24;
+    constexpr std::size_t max_bytes = 1 << 24;
     flames.files.push_back(path);
     const std::size_t before = flames.entries.size();
     std::vector<std::string> columns;
     Location where{path.string()};
-    for (const std::string& line : split(to_utf8(read_file(path, most_bytes)), '\n')) {
+    for (const std::string& line : split(to_utf8(read_file(path, max_bytes)), '\n')) {
         ++where.line;
         if (trimmed(line).empty()) continue;
         std::vector<std::string> cells = split(line, '\t');

@@ -73,7 +73,7 @@ void compare(const CompareOptions& options) {
     for (const Mode mode : modes) {
         Progress progress(std::string(name_of(mode)));
         const Measurement measurement = measure(studio, plan, accumulation(mode), options.runs, std::ref(progress));
-        const Image image = studio.develop(flame, job.settings, measurement.statistics).image;
+        const Image image = studio.tone_map(flame, job.settings, measurement.statistics).image;
         const Histogram histogram = studio.histogram();
         results.push_back({mode, measurement, picture_error(image, exact_image), histogram == exact});
         if (options.pictures.empty()) continue;

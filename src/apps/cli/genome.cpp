@@ -12,7 +12,7 @@
 namespace kiln::cli {
 namespace {
 
-constexpr int most_flames = 10'000;
+constexpr int max_flames = 10'000;
 
 struct GenomeOptions {
     std::optional<u64> seed;
@@ -91,10 +91,10 @@ GenomeOptions& add_common(Subcommand& command) {
     auto& options = command.state<GenomeOptions>();
     command.add("--seed", options.seed, number<u64>("S", 0, ~0ULL),
                 "One seed gives one flame on every machine; a new one by default");
-    command.add("--count", options.count, number("N", 1, most_flames), "Makes a pack, from the seeds S, S+1, ...");
+    command.add("--count", options.count, number("N", 1, max_flames), "Makes a pack, from the seeds S, S+1, ...");
     command.add("-o,--output", options.output, any_text("OUT"), "Writes a flame file instead of printing");
     add_force(command, options.force);
-    command.add("--tries", options.breeding.tries, number("N", 1, breeding::most_tries),
+    command.add("--tries", options.breeding.tries, number("N", 1, breeding::max_tries),
                 "The most candidates to look at for each flame");
     return options;
 }
@@ -102,7 +102,7 @@ GenomeOptions& add_common(Subcommand& command) {
 void add_pool(Subcommand& command, breeding::Options& options) {
     command.add_list("--variations", options.pool, variation_syntax(), "Adds no variations but these");
     command.add_flag("--plugins", options.plugins, "Also uses variations that flam3 lacks").excludes("--variations");
-    command.add("--symmetry", options.symmetry, number("K", -breeding::most_symmetry, breeding::most_symmetry),
+    command.add("--symmetry", options.symmetry, number("K", -breeding::max_symmetry, breeding::max_symmetry),
                 "The symmetry to add: K-fold, with a mirror if K is negative; 1 is none");
 }
 

@@ -38,11 +38,11 @@ template <class T> std::optional<T> read_number(std::string_view text, T least, 
 }
 
 /// Reads WxH into an aggregate of two ints.
-template <class T> std::optional<T> read_size(std::string_view text, int least_width, int least_height, int most) {
+template <class T> std::optional<T> read_size(std::string_view text, int min_width, int min_height, int most) {
     const std::size_t cross = text.find_first_of("xX");
     if (cross == std::string_view::npos) return std::nullopt;
-    const auto width = read_number(text.substr(0, cross), least_width, most);
-    const auto height = read_number(text.substr(cross + 1), least_height, most);
+    const auto width = read_number(text.substr(0, cross), min_width, most);
+    const auto height = read_number(text.substr(cross + 1), min_height, most);
     return width && height ? std::optional(T{*width, *height}) : std::nullopt;
 }
 

@@ -48,14 +48,13 @@ template <class Method> Method method_of(std::span<const std::string_view> names
 }
 
 void prune(Flame& flame) {
-    constexpr double least_weight = 0.001;
-    constexpr std::size_t most_variations = 5;
+    constexpr double min_weight = 0.001;
+    constexpr std::size_t max_variations = 5;
     for (std::size_t index = flame.xforms.size(); index-- > 0;)
-        if (flame.xforms[index].weight < least_weight && flame.xforms.size() > 1) erase(flame, index);
+        if (flame.xforms[index].weight < min_weight && flame.xforms.size() > 1) erase(flame, index);
     const auto thin = [](std::vector<Variation>& variations) {
         const auto strength = [](const Variation& variation) { return std::abs(variation.weight); };
-        while (variations.size() > most_variations)
-            variations.erase(std::ranges::min_element(variations, {}, strength));
+        while (variations.size() > max_variations) variations.erase(std::ranges::min_element(variations, {}, strength));
     };
     for (Xform& xform : flame.xforms) thin(xform.variations);
     if (flame.final_xform) thin(flame.final_xform->variations);
@@ -124,7 +123,7 @@ private:
     std::mt19937_64 random_{seed_from("seed")};
     Options options_{.pool = variation_pool(),
                      .symmetry = integer("symmetry", 0),
-                     .tries = std::clamp(integer("tries", 0), 0, most_tries)};
+                     .tries = std::clamp(integer("tries", 0), 0, max_tries)};
     double speed_ = std::abs(real("speed", 0.1));
     std::vector<Stock> stocks_;
     std::optional<Mutation> mutation_;
@@ -135,7 +134,7 @@ private:
 
 void breed(Listing& listing) {
     for (const char* name : {"avg", "black", "white"}) warn_if_set(name, {}, "Kiln judges flames by its own measures");
-    const int count = integer("repeat", 1), most_xforms = integer("maxforms", 0);
+    const int count = integer("repeat", 1), max_xforms = integer("maxforms", 0);
     const bool verbose = integer("verbose", 0) != 0;
     Breeder breeder;
     for (int number = 0; number < count; ++number) {
@@ -146,7 +145,7 @@ void breed(Listing& listing) {
         Flame flame = adopted(std::move(child.flame));
         flame.time = number;
         listing.apply_template(flame);
-        if (most_xforms > 0) limit_xforms(flame, most_xforms);
+        if (max_xforms > 0) limit_xforms(flame, max_xforms);
         listing.print(std::move(flame), edit);
     }
 }

@@ -38,11 +38,11 @@ void add_comment(pugi::xml_node edit, const std::string& comment) {
 } // namespace
 
 Stock::Stock(std::filesystem::path file) : path(std::move(file)), flames(flames_of(FlameFile::open(path))) {
-    constexpr std::size_t most_named = 20;
+    constexpr std::size_t max_named = 20;
     std::set<std::string> named;
     for (const Flame& flame : flames)
         for (const auto& [where, name] : flame.unsupported)
-            if (named.size() < most_named && named.insert(name).second)
+            if (named.size() < max_named && named.insert(name).second)
                 warn(where.prefix(
                     fmt::format("Kiln does not support {}, and frames that it blends lack it", excerpt(name))));
 }

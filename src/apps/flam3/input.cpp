@@ -23,8 +23,8 @@ FlameFile open_input() {
 }
 
 Flame adopted(Flame flame) {
-    flame.new_linear |= flame.program == Program::fractorium;
-    flame.program = Program::flam3;
+    flame.new_linear |= flame.program == SourceApp::fractorium;
+    flame.program = SourceApp::flam3;
     flame.version = "FLAM3-" + version();
     flame.stated = {};
     const Palette given = std::exchange(flame.palette, Flame().palette);

@@ -58,10 +58,10 @@ Pictures::Pictures()
                     integer(format_ == ImageFormat::png ? "enable_png_comments" : "enable_jpeg_comments", 1) == 1),
       verbose_(integer("verbose", 1) != 0) {
     if (out_) cli::keep_messages_out_of(*out_);
-    constexpr int most_threads = 1024;
+    constexpr int max_threads = 1024;
     if (bits_ != 32 && bits_ != 33 && bits_ != 64) throw Error("bits must be 32, 33 or 64, got {}", bits_);
-    if (threads_ < 0 || threads_ > most_threads)
-        throw Error("nthreads must be from 0 to {}, got {}", most_threads, threads_);
+    if (threads_ < 0 || threads_ > max_threads)
+        throw Error("nthreads must be from 0 to {}, got {}", max_threads, threads_);
     if (variable("sub_batch_size")) orbit_length_ = integer("sub_batch_size", 0);
     if (positive("pixel_aspect", 1) != 1) warn("pixel_aspect is not honoured: pixels are square");
     warn_if_set("earlyclip", 0, "tone mapping follows the spatial filter");

@@ -10,10 +10,10 @@ using WindowSize = std::array<int, 2>;
 
 cli::Syntax<WindowSize> window_size_syntax() {
     return {"WxH",
-            fmt::format("WxH, from {}x{} to {}x{}", least_window_width, least_window_height, greatest_window_side,
+            fmt::format("WxH, from {}x{} to {}x{}", min_window_width, min_window_height, greatest_window_side,
                         greatest_window_side),
             [](const std::string& text) {
-                return cli::read_size<WindowSize>(text, least_window_width, least_window_height, greatest_window_side);
+                return cli::read_size<WindowSize>(text, min_window_width, min_window_height, greatest_window_side);
             }};
 }
 
@@ -30,7 +30,7 @@ Options& add_options(cli::Subcommand& command) {
                 "A flame file, or a PNG that carries its flame. Without one: the examples");
     command.add("--flame", options.flame, any_text("INDEX|NAME"), "The flame to show first; counts from 0");
     command.add("--size", options.window_size, window_size_syntax(), "The window's size");
-    command.add("--quality", options.quality, number("Q", least_quality, greatest_quality),
+    command.add("--quality", options.quality, number("Q", min_quality, greatest_quality),
                 "Samples per pixel to stop at");
     command.add("--mode", options.mode, choice(modes), "How samples are accumulated");
     command.add("--look", options.overrides.look,
@@ -44,7 +44,7 @@ Options& add_options(cli::Subcommand& command) {
     command.add("--seed", options.seed, number<u64>("S", 0, ~0ULL), "Chooses the samples");
     command.add("--jitter", options.load.jitter, number("PIXELS", 0.0, greatest_jitter),
                 "Standard deviation of each splat's offset");
-    command.add("--box-muller-rounds", options.load.box_muller_rounds, number("N", 0, most_box_muller_rounds),
+    command.add("--box-muller-rounds", options.load.box_muller_rounds, number("N", 0, max_box_muller_rounds),
                 "Draws added to each iteration as load");
     return options;
 }

@@ -24,7 +24,7 @@ public:
     }
 
     Outlet& outlet(int) override { return *this; }
-    u64 capacity() const override { return racy ? FloatBins<Bin>::samples_between_drains : most_iterations; }
+    u64 capacity() const override { return racy ? FloatBins<Bin>::samples_between_drains : max_iterations; }
 
     void relieve() override {
         if constexpr (racy)

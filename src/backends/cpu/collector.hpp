@@ -17,7 +17,7 @@ public:
     virtual Outlet& outlet(int worker) = 0;
 
     /// The most samples that may be added between two calls of relieve().
-    virtual u64 capacity() const { return most_iterations; }
+    virtual u64 capacity() const { return max_iterations; }
     /// Empties the bins that are filling up. As for flush(), nothing may be adding meanwhile.
     virtual void relieve() {}
 

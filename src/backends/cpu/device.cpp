@@ -11,7 +11,7 @@
 namespace kiln::cpu {
 namespace {
 
-constexpr int most_threads = 4096;
+constexpr int max_threads = 4096;
 
 std::string processor_name() {
     std::ifstream processors("/proc/cpuinfo");
@@ -25,8 +25,8 @@ class CpuDevice final : public Device {
 public:
     CpuDevice(int threads, std::string_view arithmetic, std::function<FlockMaker(const SamplePlan&)> flocks)
         : threads_(threads == 0 ? usable_cores() : threads), arithmetic_(arithmetic), flocks_(std::move(flocks)) {
-        if (threads < 0 || threads > most_threads)
-            throw Error("the number of threads must be from 1 to {}, got {}", most_threads, threads);
+        if (threads < 0 || threads > max_threads)
+            throw Error("the number of threads must be from 1 to {}, got {}", max_threads, threads);
     }
 
     Backend backend() const override { return Backend::cpu; }
@@ -35,9 +35,11 @@ public:
     }
     std::string kind() const override { return "CPU, " + arithmetic_; }
     std::size_t free_bytes() const override { return plannable_memory(); }
-    std::unique_ptr<Renderer> make_renderer() override { return cpu::make_renderer(threads_, flocks_); }
-    std::unique_ptr<Developer> make_developer() override {
-        return cpu::make_developer(std::min(threads_, usable_cores()));
+    std::unique_ptr<HistogramBuilder> make_histogram_builder() override {
+        return cpu::make_histogram_builder(threads_, flocks_);
+    }
+    std::unique_ptr<PostProcessor> make_post_processor() override {
+        return cpu::make_post_processor(std::min(threads_, usable_cores()));
     }
 
 private:

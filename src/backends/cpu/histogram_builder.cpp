@@ -26,9 +26,9 @@ struct Turn {
     u64 iterations, deposits;
 };
 
-class CpuRenderer final : public Renderer {
+class CpuHistogramBuilder final : public HistogramBuilder {
 public:
-    CpuRenderer(int threads, std::function<FlockMaker(const SamplePlan&)> flocks)
+    CpuHistogramBuilder(int threads, std::function<FlockMaker(const SamplePlan&)> flocks)
         : flocks_(std::move(flocks)), team_(threads) {}
 
     void start(std::shared_ptr<const SamplePlan> plan, const Accumulation& accumulation) override {
@@ -103,7 +103,7 @@ private:
     u64 made() const { return statistics_.iterations - earlier_iterations_; }
 
     std::unique_ptr<Flock> make_flock(const Track& track) const {
-        return make_flock_(plan_->moments[plan_->moment_of(track.first_orbit)]);
+        return make_flock_(plan_->time_samples[plan_->time_sample_of(track.first_orbit)]);
     }
 
     void lay_tracks() {
@@ -121,7 +121,7 @@ private:
         while (started_tracks_ < tracks_.size() && runners_.size() < max_running_tracks(*plan_, team_.size())) {
             const Track& track = tracks_[started_tracks_++];
             // Malloc keeps what is freed apart for each thread, so one thread makes the many flocks of a blurred plan.
-            runners_.push_back({track, plan_->moments.size() > 1 ? make_flock(track) : nullptr});
+            runners_.push_back({track, plan_->time_samples.size() > 1 ? make_flock(track) : nullptr});
             walkers_ += track.width;
             last_step_ = std::max(last_step_, track.steps());
         }
@@ -191,8 +191,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Renderer> make_renderer(int threads, std::function<FlockMaker(const SamplePlan&)> flocks) {
-    return std::make_unique<CpuRenderer>(threads, std::move(flocks));
+std::unique_ptr<HistogramBuilder> make_histogram_builder(int threads,
+                                                         std::function<FlockMaker(const SamplePlan&)> flocks) {
+    return std::make_unique<CpuHistogramBuilder>(threads, std::move(flocks));
 }
 
 } // namespace kiln::cpu

@@ -6,6 +6,7 @@
 namespace kiln::cpu {
 
 /// A renderer on exactly this many threads, whose walkers come from `flocks`.
-std::unique_ptr<Renderer> make_renderer(int threads, std::function<FlockMaker(const SamplePlan&)> flocks);
+std::unique_ptr<HistogramBuilder> make_histogram_builder(int threads,
+                                                         std::function<FlockMaker(const SamplePlan&)> flocks);
 
 } // namespace kiln::cpu

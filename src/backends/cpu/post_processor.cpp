@@ -67,7 +67,7 @@ public:
         for (int column = 0; column < columns; ++column) blurs[column] = u16(reader_.blur_at(column, row));
     }
 
-    void expose(const Window& pixels, std::vector<Light>& scratch, Light* picture, bool adds) const {
+    void filter(const Window& pixels, std::vector<Light>& scratch, Light* picture, bool adds) const {
         const Window cells = plan_.cells_under(pixels);
         const int side = plan_.grid.supersample, taps = int(plan_.filter.size()), width = cells.width();
         scratch.assign(cells.area() + width, Light{});
@@ -124,10 +124,10 @@ private:
     std::stop_token stop_;
 };
 
-class CpuDeveloper final : public Developer {
+class CpuPostProcessor final : public PostProcessor {
 public:
     /// TBB prints a warning if it is asked for more threads than there are cores.
-    explicit CpuDeveloper(int threads)
+    explicit CpuPostProcessor(int threads)
         : arena_(threads > 0 ? std::min(threads, tbb::info::default_concurrency()) : tbb::task_arena::automatic) {}
 
     void reserve(const Flame& /*flame*/, Look /*look*/, const Grid& grid, Depth depth) override {
@@ -141,7 +141,7 @@ public:
         counted_bytes_ = std::max(counted_bytes_, bytes);
     }
 
-    void expose(const HistogramView& histogram, const Flame& flame, Look look, int pass, u64 iterations) override {
+    void filter(const HistogramView& histogram, const Flame& flame, Look look, int pass, u64 iterations) override {
         const Stopwatch stopwatch;
         const ExposurePlan plan(flame, look, histogram.format.grid);
         const Grid& grid = plan.grid;
@@ -160,17 +160,17 @@ public:
         in_parallel(across * divide_up(grid.height, side), [&](int tile) {
             if (stop_.stop_requested()) return;
             const int left = tile % across * side, top = tile / across * side;
-            exposure.expose({left, top, std::min(left + side, grid.width), std::min(top + side, grid.height)},
+            exposure.filter({left, top, std::min(left + side, grid.width), std::min(top + side, grid.height)},
                             scratch.local(), picture_.data(), pass > 0);
         });
         grid_ = grid;
         seconds_ = (pass > 0 ? seconds_ : 0) + stopwatch.seconds();
     }
 
-    Image develop(const Flame& flame, Look look, bool transparent, Depth depth) override {
+    Image tone_map(const Flame& flame, Look look, bool transparent, Depth depth) override {
         Image image = blank_image(grid_.width, grid_.height, depth);
         if (depth == Depth::eight) {
-            develop_into(image.rgba.data(), flame, look, transparent);
+            tone_map_into(image.rgba.data(), flame, look, transparent);
         } else {
             const TonePlan plan(flame, look, transparent);
             map_tone(image.rgba.data(),
@@ -179,7 +179,7 @@ public:
         return image;
     }
 
-    void develop_into(u8* rgba, const Flame& flame, Look look, bool transparent) override {
+    void tone_map_into(u8* rgba, const Flame& flame, Look look, bool transparent) override {
         map_tone(rgba, TonePlan(flame, look, transparent).tone);
     }
 
@@ -222,6 +222,6 @@ private:
 
 } // namespace
 
-std::unique_ptr<Developer> make_developer(int threads) { return std::make_unique<CpuDeveloper>(threads); }
+std::unique_ptr<PostProcessor> make_post_processor(int threads) { return std::make_unique<CpuPostProcessor>(threads); }
 
 } // namespace kiln::cpu

@@ -7,6 +7,6 @@
 namespace kiln::cpu {
 
 /// 0 threads means all cores. The picture does not depend on their number.
-std::unique_ptr<Developer> make_developer(int threads);
+std::unique_ptr<PostProcessor> make_post_processor(int threads);
 
 } // namespace kiln::cpu

@@ -6,8 +6,8 @@ namespace {
 
 class ReferenceFlock final : public Flock {
 public:
-    ReferenceFlock(const SamplePlan& plan, const Moment& moment)
-        : orbits_(plan.orbits), settings_(moment.settings), program_{plan.program_at(moment)} {}
+    ReferenceFlock(const SamplePlan& plan, const TimeSample& time_sample)
+        : orbits_(plan.orbits), settings_(time_sample.settings), program_{plan.program_at(time_sample)} {}
 
     void start(u64 first_orbit, u32 count) override {
         walkers_.clear();
@@ -41,7 +41,7 @@ private:
 } // namespace
 
 FlockMaker reference_flocks(const SamplePlan& plan) {
-    return [&plan](const Moment& moment) { return std::make_unique<ReferenceFlock>(plan, moment); };
+    return [&plan](const TimeSample& time_sample) { return std::make_unique<ReferenceFlock>(plan, time_sample); };
 }
 
 } // namespace kiln::cpu

@@ -8,12 +8,12 @@ namespace kiln::cpu {
 
 u32 Track::count_at(u64 step) const { return u32(std::min<u64>(width, first_orbit + orbit_count - first_at(step))); }
 
-std::vector<Track> make_tracks(const Orbits& orbits, int threads, u64 most_walkers) {
+std::vector<Track> make_tracks(const Orbits& orbits, int threads, u64 max_walkers) {
     std::vector<Track> tracks;
     if (orbits.skipped != 0) tracks.push_back({0, 1, 1, orbits.length_of(0), orbits.warm_up + orbits.skipped});
     u64 dealt = tracks.size();
     const u64 end = std::max((orbits.skipped + orbits.samples) / orbits.length, dealt), whole = end - dealt;
-    const u64 walkers = most_walkers == 0 ? whole : std::min(whole, most_walkers);
+    const u64 walkers = max_walkers == 0 ? whole : std::min(whole, max_walkers);
     // Spare tracks let fast threads take over from slow ones, but are not worth narrower flocks.
     const u64 count = std::min(walkers, std::clamp<u64>(walkers / flock_capacity, threads, 2 * u64(threads)));
 
@@ -27,15 +27,16 @@ std::vector<Track> make_tracks(const Orbits& orbits, int threads, u64 most_walke
     return tracks;
 }
 
-std::vector<Track> make_tracks(const SamplePlan& plan, int threads, u64 most_walkers) {
+std::vector<Track> make_tracks(const SamplePlan& plan, int threads, u64 max_walkers) {
     const Orbits& all = plan.orbits;
-    const u64 moments = plan.moments.size(), first = all.first_orbit * all.length + all.skipped;
+    const u64 time_samples = plan.time_samples.size(), first = all.first_orbit * all.length + all.skipped;
     const Orbits pass{all.key, first + all.samples, all.length, all.warm_up};
     std::vector<Track> tracks;
-    for (std::size_t index = 0; index < moments; ++index) {
-        const u64 end = index + 1 < moments ? plan.moments[index + 1].first_orbit * all.length : pass.samples;
-        const Orbits part = within(pass, {std::max(plan.moments[index].first_orbit * all.length, first), end});
-        for (Track track : make_tracks(part, int(divide_up(u64(threads), moments)), divide_up(most_walkers, moments))) {
+    for (std::size_t index = 0; index < time_samples; ++index) {
+        const u64 end = index + 1 < time_samples ? plan.time_samples[index + 1].first_orbit * all.length : pass.samples;
+        const Orbits part = within(pass, {std::max(plan.time_samples[index].first_orbit * all.length, first), end});
+        for (Track track :
+             make_tracks(part, int(divide_up(u64(threads), time_samples)), divide_up(max_walkers, time_samples))) {
             track.first_orbit += part.first_orbit - all.first_orbit;
             tracks.push_back(track);
         }
@@ -45,7 +46,7 @@ std::vector<Track> make_tracks(const SamplePlan& plan, int threads, u64 most_wal
 
 std::size_t max_running_tracks(const SamplePlan& plan, int threads) {
     const std::size_t of_a_still = 2 * std::size_t(threads) + 2;
-    if (plan.moments.size() == 1) return of_a_still;
+    if (plan.time_samples.size() == 1) return of_a_still;
     // A still of few samples has few orbits, and so few flocks. Blurring it may take only this much more.
     constexpr std::size_t spare_bytes = std::size_t(16) << 20, usual_orbit = 10'000;
     const std::size_t flock_bytes = plan.xforms.values.size() * vector_slack * sizeof(float) +

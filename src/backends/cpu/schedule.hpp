@@ -20,11 +20,11 @@ struct Track {
     u32 count_at(u64 step) const;
 };
 
-/// Deals a pass's orbits out to tracks of nearly equal size. `most_walkers` limits the sum of their widths, unless 0.
-std::vector<Track> make_tracks(const Orbits& orbits, int threads, u64 most_walkers);
+/// Deals a pass's orbits out to tracks of nearly equal size. `max_walkers` limits the sum of their widths, unless 0.
+std::vector<Track> make_tracks(const Orbits& orbits, int threads, u64 max_walkers);
 
 /// The same, with no track reaching from one moment into the next.
-std::vector<Track> make_tracks(const SamplePlan& plan, int threads, u64 most_walkers);
+std::vector<Track> make_tracks(const SamplePlan& plan, int threads, u64 max_walkers);
 
 /// How many of those tracks may be under way at once. Each needs a flock, with its own copy of a moment's tables.
 std::size_t max_running_tracks(const SamplePlan& plan, int threads);

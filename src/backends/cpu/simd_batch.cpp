@@ -11,16 +11,16 @@ namespace {
 /// Owns what a LaneProgram points to.
 class LaneTables {
 public:
-    LaneTables(const SamplePlan& plan, const Moment& moment, u32 lanes)
-        : values_(divide_up(moment.values.size() * lanes, std::size_t(vector_slack))),
-          weight_classes_(with_slack(moment.weight_classes)) {
+    LaneTables(const SamplePlan& plan, const TimeSample& time_sample, u32 lanes)
+        : values_(divide_up(time_sample.values.size() * lanes, std::size_t(vector_slack))),
+          weight_classes_(with_slack(time_sample.weight_classes)) {
         auto* const values = reinterpret_cast<float*>(values_.data());
-        for (std::size_t i = 0; i < moment.values.size(); ++i)
-            std::fill_n(values + i * lanes, lanes, float(moment.values[i]));
-        program = {plan.program<float>(values), &moment.settings, plan.xforms.remembers};
+        for (std::size_t i = 0; i < time_sample.values.size(); ++i)
+            std::fill_n(values + i * lanes, lanes, float(time_sample.values[i]));
+        program = {plan.program<float>(values), &time_sample.settings, plan.xforms.remembers};
         // Only a table that fits in one vector is loaded whole, and so needs the slack.
-        if (moment.choices.size() < vector_slack) choices_ = with_slack(moment.choices);
-        program.tables.choices = choices_.empty() ? moment.choices.data() : choices_.data();
+        if (time_sample.choices.size() < vector_slack) choices_ = with_slack(time_sample.choices);
+        program.tables.choices = choices_.empty() ? time_sample.choices.data() : choices_.data();
         program.tables.weight_classes = weight_classes_.data();
     }
 
@@ -42,8 +42,8 @@ private:
 
 class SimdFlock final : public Flock {
 public:
-    SimdFlock(const SamplePlan& plan, const Moment& moment, const Kernel& kernel)
-        : orbits_(plan.orbits), kernel_(kernel), tables_(plan, moment, kernel.lanes),
+    SimdFlock(const SamplePlan& plan, const TimeSample& time_sample, const Kernel& kernel)
+        : orbits_(plan.orbits), kernel_(kernel), tables_(plan, time_sample, kernel.lanes),
           lists_(std::size_t(plan.xforms.xform_count) * flock_stride),
           // The spare entries keep other flocks' ends, which other threads write, off these cache lines.
           list_ends_(plan.xforms.xform_count + 2 * vector_slack) {
@@ -96,8 +96,8 @@ std::vector<InstructionSet> instruction_sets() {
 
 FlockMaker simd_flocks(const SamplePlan& plan, const InstructionSet& set) {
     if (plan.precision == Precision::float64) return reference_flocks(plan);
-    return [&plan, kernel = set.kernel](const Moment& moment) {
-        return std::make_unique<SimdFlock>(plan, moment, *kernel);
+    return [&plan, kernel = set.kernel](const TimeSample& time_sample) {
+        return std::make_unique<SimdFlock>(plan, time_sample, *kernel);
     };
 }
 

@@ -41,8 +41,8 @@ template <class Bin> struct Tiling {
     Tiling(const Grid& grid, int threads, std::size_t working_bytes)
         : cells(grid.cells()), copy_bytes(std::min(copy_bytes_per_thread, working_bytes / 2 / threads)) {
         // The ends of many more queues than this would not stay in the cache.
-        constexpr std::size_t most_tiles = 512;
-        while (tiles() > most_tiles && tile_bits < 32 - colour_code_bits) ++tile_bits;
+        constexpr std::size_t max_tiles = 512;
+        while (tiles() > max_tiles && tile_bits < 32 - colour_code_bits) ++tile_bits;
         const std::size_t bytes =
             std::min(queue_bytes_per_thread, std::min(queue_bytes_in_all, working_bytes / 2) / threads);
         // An odd number of cache lines keeps the queues' starts in different sets.

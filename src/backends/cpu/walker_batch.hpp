@@ -21,7 +21,7 @@ public:
 };
 
 /// Makes flocks for the moments of one plan, which must outlive them.
-using FlockMaker = std::function<std::unique_ptr<Flock>(const Moment&)>;
+using FlockMaker = std::function<std::unique_ptr<Flock>(const TimeSample&)>;
 
 /// Scalar, in double precision: step() as it stands.
 FlockMaker reference_flocks(const SamplePlan& plan);

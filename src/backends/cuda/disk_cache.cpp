@@ -37,7 +37,7 @@ std::optional<std::string> DiskCache::find(const std::string& key) const {
     if (folder_.empty() || !fs::is_regular_file(path_of(key), failure)) return std::nullopt;
     std::string entry;
     try {
-        entry = read_file(path_of(key), most_bytes_);
+        entry = read_file(path_of(key), max_bytes_);
     } catch (const Error&) {
         // Another process may have evicted it.
         return std::nullopt;
@@ -67,7 +67,7 @@ void DiskCache::evict() const {
     std::ranges::sort(entries, std::greater{});
     std::uintmax_t kept = 0;
     for (const auto& [used, path] : entries)
-        if ((kept += fs::file_size(path)) > most_bytes_) fs::remove(path);
+        if ((kept += fs::file_size(path)) > max_bytes_) fs::remove(path);
 }
 
 } // namespace kiln::cuda

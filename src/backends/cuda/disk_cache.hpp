@@ -13,8 +13,8 @@ public:
     /// $XDG_CACHE_HOME/kiln/kernels, or the same under ~/.cache. Empty, which turns the cache off, without either.
     static std::filesystem::path default_folder();
 
-    explicit DiskCache(std::filesystem::path folder, std::uintmax_t most_bytes = 256 << 20)
-        : folder_(std::move(folder)), most_bytes_(most_bytes) {}
+    explicit DiskCache(std::filesystem::path folder, std::uintmax_t max_bytes = 256 << 20)
+        : folder_(std::move(folder)), max_bytes_(max_bytes) {}
 
     std::optional<std::string> find(const std::string& key) const;
 
@@ -26,7 +26,7 @@ private:
     void evict() const;
 
     std::filesystem::path folder_;
-    std::uintmax_t most_bytes_;
+    std::uintmax_t max_bytes_;
 };
 
 } // namespace kiln::cuda

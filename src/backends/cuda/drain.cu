@@ -11,7 +11,7 @@ template <class Bin, Mode mode> __global__ void drain_bins(const DrainArguments 
     for (u64 next = blockIdx.x * blockDim.x + threadIdx.x; next < arguments.cells; next += gridDim.x * blockDim.x) {
         const auto cell = u32(next);
         if constexpr (mode == Mode::atomic)
-            FloatBins<Bin>{arguments.bins}.drain(cell, arguments.least_count);
+            FloatBins<Bin>{arguments.bins}.drain(cell, arguments.min_count);
         else
             PackedAccumulator<Bin>{arguments.bins}.drain(mode == Mode::tiled ? arguments.map.slot_of(cell) : cell,
                                                          cell);

@@ -16,12 +16,12 @@ public:
         : Interpreter<float>{arguments.program}, arguments_(arguments) {}
 
     __device__ StepSettings<float> settings_for(u64 group) {
-        const u32 moment = moment_in(arguments_, group, threadIdx.x);
-        tables.values = arguments_.program.values + u64(moment) * arguments_.moments.value_count;
-        tables.choices = arguments_.program.choices + u64(moment) * arguments_.moments.choice_count;
-        tables.weight_classes = arguments_.program.weight_classes + moment * tables.xform_count;
+        const u32 time_sample = time_sample_in(arguments_, group, threadIdx.x);
+        tables.values = arguments_.program.values + u64(time_sample) * arguments_.time_samples.value_count;
+        tables.choices = arguments_.program.choices + u64(time_sample) * arguments_.time_samples.choice_count;
+        tables.weight_classes = arguments_.program.weight_classes + time_sample * tables.xform_count;
         rare_ = RareChoice(arguments_.orbits, group * blockDim.x + threadIdx.x);
-        return settings_at<float>(arguments_, moment);
+        return settings_at<float>(arguments_, time_sample);
     }
 
     __device__ u32 choose(u32 row, u32 draw, const Tries& tries) const {

@@ -34,8 +34,10 @@ public:
     std::string name() const override { return name_; }
     std::string kind() const override { return name_; }
     std::size_t free_bytes() const override { return std::min(free_gpu_bytes(), hardware_.memory_bytes); }
-    std::unique_ptr<Renderer> make_renderer() override { return cuda::make_renderer(hardware_, library_, warnings_); }
-    std::unique_ptr<Developer> make_developer() override { return cuda::make_developer(); }
+    std::unique_ptr<HistogramBuilder> make_histogram_builder() override {
+        return cuda::make_histogram_builder(hardware_, library_, warnings_);
+    }
+    std::unique_ptr<PostProcessor> make_post_processor() override { return cuda::make_post_processor(); }
 
     /// The general kernel has only single precision.
     bool supports(Precision precision) const override {
@@ -73,9 +75,9 @@ std::string why_no_driver() {
 /// Finds the faults that would otherwise end the first render.
 void require_usable_gpu() {
     // A 1080p picture and its queue fit in this; larger ones are cut into strips.
-    constexpr std::size_t least_free_bytes = std::size_t(256) << 20;
+    constexpr std::size_t min_free_bytes = std::size_t(256) << 20;
     function_of(add_kernel());
-    if (const std::size_t free_bytes = free_gpu_bytes(); free_bytes < least_free_bytes)
+    if (const std::size_t free_bytes = free_gpu_bytes(); free_bytes < min_free_bytes)
         throw DeviceError("the GPU has only {} MiB free: {}", free_bytes >> 20,
                           describe_fault(cudaErrorMemoryAllocation));
 }

@@ -13,14 +13,14 @@ namespace kiln::cuda {
 namespace {
 
 KernelSource source_for(const SamplePlan& plan, const Strategy& strategy) {
-    return specialise(plan, strategy.mode, strategy.table_bytes(), strategy.block_moments);
+    return specialise(plan, strategy.mode, strategy.table_bytes(), strategy.block_time_samples);
 }
 
-class GpuRenderer final : public Renderer {
+class GpuHistogramBuilder final : public HistogramBuilder {
 public:
-    GpuRenderer(const Hardware& hardware, KernelLibrary& library, Warnings& warnings)
+    GpuHistogramBuilder(const Hardware& hardware, KernelLibrary& library, Warnings& warnings)
         : hardware_(hardware), library_(library), warnings_(warnings) {}
-    ~GpuRenderer() override { cudaStreamSynchronize(stream()); }
+    ~GpuHistogramBuilder() override { cudaStreamSynchronize(stream()); }
 
     void start(std::shared_ptr<const SamplePlan> plan, const Accumulation& accumulation) override {
         timer_.take_seconds();
@@ -113,7 +113,7 @@ private:
 
         prepare_sizer(fmt::format("{} {}", plan_->settings.load_rounds, source.text));
 
-        arguments_ = {.block_moments = strategy_.block_moments,
+        arguments_ = {.block_time_samples = strategy_.block_time_samples,
                       .general_sink = general_sink(strategy_.mode, plan_->format.weighted()),
                       .orbits = plan_->orbits,
                       .schedule = strategy_.schedule};
@@ -217,19 +217,19 @@ private:
     /// In steps.
     u64 longest_launch() const {
         // A hot cell can make global atomics hundreds of times slower than the warm-up that was timed before them.
-        constexpr u64 most_direct_steps = 1024;
-        u64 steps = strategy_.mode == Mode::tiled ? sizer_.steps() : std::min(sizer_.steps(), most_direct_steps);
+        constexpr u64 max_direct_steps = 1024;
+        u64 steps = strategy_.mode == Mode::tiled ? sizer_.steps() : std::min(sizer_.steps(), max_direct_steps);
         if (strategy_.mode == Mode::racy)
             steps = std::min(steps, FloatBins<PlainBin>::samples_between_drains / strategy_.walkers());
         return std::min(steps, strategy_.schedule.longest_launch());
     }
 
-    void drain(Mode mode, float least_count, u64* held) const {
+    void drain(Mode mode, float min_count, u64* held) const {
         constexpr u32 threads = 256, blocks_per_processor = 32;
         const auto cells = u32(plan_->format.grid.cells());
         const u32 blocks = std::min(cells / threads + 1, blocks_per_processor * hardware_.processors);
         launch(drain_kernel(mode, plan_->format.weighted()), {blocks, threads}, stream(),
-               DrainArguments{arguments_.bins, strategy_.map, cells, least_count, held});
+               DrainArguments{arguments_.bins, strategy_.map, cells, min_count, held});
     }
 
     Hardware hardware_;
@@ -272,8 +272,9 @@ FutureKernel request_kernel(KernelLibrary& library, const SamplePlan& plan, cons
     return library.request(source_for(plan, strategy).text, may_compile);
 }
 
-std::unique_ptr<Renderer> make_renderer(const Hardware& hardware, KernelLibrary& library, Warnings& warnings) {
-    return std::make_unique<GpuRenderer>(hardware, library, warnings);
+std::unique_ptr<HistogramBuilder> make_histogram_builder(const Hardware& hardware, KernelLibrary& library,
+                                                         Warnings& warnings) {
+    return std::make_unique<GpuHistogramBuilder>(hardware, library, warnings);
 }
 
 } // namespace kiln::cuda

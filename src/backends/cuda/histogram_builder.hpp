@@ -6,7 +6,8 @@
 
 namespace kiln::cuda {
 
-std::unique_ptr<Renderer> make_renderer(const Hardware& hardware, KernelLibrary& library, Warnings& warnings);
+std::unique_ptr<HistogramBuilder> make_histogram_builder(const Hardware& hardware, KernelLibrary& library,
+                                                         Warnings& warnings);
 
 /// The specialised kernel that a render would use, as `specialise` allows.
 FutureKernel request_kernel(KernelLibrary& library, const SamplePlan& plan, const Strategy& strategy,

@@ -7,7 +7,7 @@ namespace kiln::cuda {
 namespace {
 
 /// Editing makes a new structure with every added variation, so loaded kernels cannot be kept for ever.
-constexpr std::size_t most_loaded = 256;
+constexpr std::size_t max_loaded = 256;
 
 FutureKernel at_hand(std::shared_ptr<const Kernel> kernel) {
     std::promise<std::shared_ptr<const Kernel>> promise;
@@ -41,7 +41,7 @@ std::shared_ptr<const Kernel> KernelLibrary::load(const std::string& cubin) cons
 FutureKernel KernelLibrary::request(const std::string& source, bool may_compile) {
     const std::scoped_lock lock(mutex_);
     if (const auto found = kernels_.find(source); found != kernels_.end()) return found->second;
-    if (kernels_.size() >= most_loaded)
+    if (kernels_.size() >= max_loaded)
         std::erase_if(kernels_, [](const auto& entry) { return is_ready(entry.second); });
 
     const std::string key = compile_identity(source, architecture_);

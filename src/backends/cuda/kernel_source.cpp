@@ -71,7 +71,7 @@ namespace kiln::cuda {{
 
 struct Structure {{
     using Real = {real};
-    static constexpr bool reads_moments = {reads_moments}, shares_rare_choices = {shares_rare};
+    static constexpr bool reads_time_samples = {reads_time_samples}, shares_rare_choices = {shares_rare};
     static constexpr u32 xform_count = {xform_count}, record_size = {record_size}, column_bits = {column_bits};
     static constexpr u32 shared_values = {shared_values}, shared_choices = {shared_choices};
     static constexpr bool has_final = {has_final}, has_xaos = {has_xaos};
@@ -98,36 +98,37 @@ extern "C" __global__ void __launch_bounds__(threads_per_processor, 1) {name}(co
 } // namespace
 
 bool shares_rare_choices(const SamplePlan& plan) {
-    constexpr std::size_t fewest_shapes = 4;
+    constexpr std::size_t min_shapes = 4;
     return !plan.choices.has_xaos && plan.choices.column_bits != 0 && plan.xforms.xform_count <= warp_size &&
-           plan.precision == Precision::float32 && group_by_shape(plan.xforms).size() >= fewest_shapes;
+           plan.precision == Precision::float32 && group_by_shape(plan.xforms).size() >= min_shapes;
 }
 
 bool choices_move(const SamplePlan& plan) {
-    return std::ranges::any_of(plan.moments,
-                               [&](const Moment& moment) { return moment.choices != plan.moments[0].choices; });
+    return std::ranges::any_of(plan.time_samples, [&](const TimeSample& time_sample) {
+        return time_sample.choices != plan.time_samples[0].choices;
+    });
 }
 
-KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t most_table_bytes, u32 block_moments) {
+KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t max_table_bytes, u32 block_time_samples) {
     const XformTables& xforms = plan.xforms;
-    const bool roams = mode == Mode::tiled && plan.moments.size() > 1;
+    const bool roams = mode == Mode::tiled && plan.time_samples.size() > 1;
     const std::size_t spill = roams && !plan.format.weighted() ? spill_words<PlainBin> : 0;
-    const std::size_t most_words = std::max(most_table_bytes / sizeof(u32), spill) - spill;
+    const std::size_t max_words = std::max(max_table_bytes / sizeof(u32), spill) - spill;
     const bool in_double = plan.precision == Precision::float64;
     const std::size_t value_words = xforms.values.size() * (in_double ? 2 : 1);
-    const std::size_t values = value_words * block_moments <= most_words ? value_words : 0;
+    const std::size_t values = value_words * block_time_samples <= max_words ? value_words : 0;
     const bool shares_rare = shares_rare_choices(plan);
     const std::size_t choice_words =
         (shares_rare ? with_rare_choices(plan.choices.entries) : plan.choices.entries).size();
     const std::size_t all_choice_words =
-        round_up(choice_words, std::size_t(records_per_quad)) * (choices_move(plan) ? block_moments : 1);
-    const std::size_t choices = values * block_moments + all_choice_words <= most_words ? choice_words : 0;
+        round_up(choice_words, std::size_t(records_per_quad)) * (choices_move(plan) ? block_time_samples : 1);
+    const std::size_t choices = values * block_time_samples + all_choice_words <= max_words ? choice_words : 0;
     const std::string final =
         xforms.has_final ? call_of({shape_of(xforms, xforms.xform_count), {xforms.xform_count}}) : "";
 
     return {fmt::format(fmt::runtime(outline), fmt::arg("includes", includes_of(xforms)),
                         fmt::arg("real", in_double ? "double" : "float"),
-                        fmt::arg("reads_moments", in_double || plan.moments.size() > 1),
+                        fmt::arg("reads_time_samples", in_double || plan.time_samples.size() > 1),
                         fmt::arg("shares_rare", shares_rare), fmt::arg("xform_count", xforms.xform_count),
                         fmt::arg("record_size", xforms.record_size), fmt::arg("column_bits", plan.choices.column_bits),
                         fmt::arg("shared_values", values), fmt::arg("shared_choices", choices),
@@ -140,7 +141,7 @@ KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t most_tabl
                         fmt::arg("name", specialised_kernel_name), fmt::arg("sink", sink_of(mode)),
                         fmt::arg("roams", roams ? ", true" : ""),
                         fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
-            (values * block_moments + (choices != 0 ? all_choice_words : 0) + spill) * sizeof(u32)};
+            (values * block_time_samples + (choices != 0 ? all_choice_words : 0) + spill) * sizeof(u32)};
 }
 
 } // namespace kiln::cuda

@@ -22,8 +22,8 @@ bool shares_rare_choices(const SamplePlan& plan);
 /// Whether the moments differ in their weights or xaos. If not, they share one choice table.
 bool choices_move(const SamplePlan& plan);
 
-/// `mode` must not be automatic. A block holds the tables of `block_moments` moments, unless they would take more than
-/// `most_table_bytes`; then they stay in global memory.
-KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t most_table_bytes, u32 block_moments = 1);
+/// `mode` must not be automatic. A block holds the tables of `block_time_samples` moments, unless they would take more
+/// than `max_table_bytes`; then they stay in global memory.
+KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t max_table_bytes, u32 block_time_samples = 1);
 
 } // namespace kiln::cuda

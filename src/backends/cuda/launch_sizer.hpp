@@ -10,7 +10,7 @@ namespace kiln::cuda {
 /// launch after about two seconds, and the time of a step varies ten-thousandfold between flames and cards.
 class LaunchSizer {
 public:
-    u64 steps() const { return u64(std::min(steps_, most_steps)); }
+    u64 steps() const { return u64(std::min(steps_, max_steps)); }
 
     /// Takes the measured time of a launch, which may have had fewer steps than steps() allowed.
     void note(u64 steps, double seconds) {
@@ -27,7 +27,7 @@ public:
 private:
     static constexpr double usual_seconds = 0.05, longest_seconds = 0.4, growth = 16;
     /// Longer launches gain nothing, and this bounds the one in which a long warm-up gives way to slow atomics.
-    static constexpr double most_steps = 8192;
+    static constexpr double max_steps = 8192;
 
     double steps_ = 1, quickest_ = longest_seconds;
 };

@@ -11,17 +11,19 @@ namespace {
 constexpr std::string_view purpose = "the flame's tables";
 
 /// One table of every moment, end to end.
-template <class To, class From> std::vector<To> joined(const SamplePlan& plan, std::vector<From> Moment::*table) {
+template <class To, class From> std::vector<To> joined(const SamplePlan& plan, std::vector<From> TimeSample::*table) {
     std::vector<To> all;
-    all.reserve(plan.moments.size() * (plan.moments[0].*table).size());
-    for (const Moment& moment : plan.moments) all.insert(all.end(), (moment.*table).begin(), (moment.*table).end());
+    all.reserve(plan.time_samples.size() * (plan.time_samples[0].*table).size());
+    for (const TimeSample& time_sample : plan.time_samples)
+        all.insert(all.end(), (time_sample.*table).begin(), (time_sample.*table).end());
     return all;
 }
 
-std::vector<u32> joined_choices(std::span<const Moment> moments, bool with_rare) {
+std::vector<u32> joined_choices(std::span<const TimeSample> time_samples, bool with_rare) {
     std::vector<u32> all;
-    for (const Moment& moment : moments)
-        std::ranges::copy(with_rare ? with_rare_choices(moment.choices) : moment.choices, std::back_inserter(all));
+    for (const TimeSample& time_sample : time_samples)
+        std::ranges::copy(with_rare ? with_rare_choices(time_sample.choices) : time_sample.choices,
+                          std::back_inserter(all));
     return all;
 }
 
@@ -33,27 +35,28 @@ template <class Real> StepSettings<Real> rounded(const StepSettings<double>& set
 
 template <class Real>
 void PlanTables::upload_numbers(const SamplePlan& plan, cudaStream_t stream, IterateArguments& arguments) {
-    const std::vector<Real> values = joined<Real>(plan, &Moment::values);
+    const std::vector<Real> values = joined<Real>(plan, &TimeSample::values);
     std::vector<StepSettings<Real>> settings;
-    for (const Moment& moment : plan.moments) settings.push_back(rounded<Real>(moment.settings));
+    for (const TimeSample& time_sample : plan.time_samples) settings.push_back(rounded<Real>(time_sample.settings));
     const std::byte* uploaded = values_.upload(std::as_bytes(std::span(values)), stream, purpose);
     arguments.program = plan.program(reinterpret_cast<const float*>(uploaded));
-    arguments.moments.settings = settings_.upload(std::as_bytes(std::span(settings)), stream, purpose);
+    arguments.time_samples.settings = settings_.upload(std::as_bytes(std::span(settings)), stream, purpose);
 }
 
 void PlanTables::upload(const SamplePlan& plan, cudaStream_t stream, IterateArguments& arguments) {
-    const Moment& first = plan.moments[0];
+    const TimeSample& first = plan.time_samples[0];
     arguments.settings = rounded<float>(first.settings);
     std::copy_n(first.values.begin(), std::min(first.values.size(), std::size_t(argument_values)), arguments.values);
 
     arguments.shares_rare_choices = shares_rare_choices(plan);
-    const std::size_t tables = choices_move(plan) ? plan.moments.size() : 1;
+    const std::size_t tables = choices_move(plan) ? plan.time_samples.size() : 1;
     const std::vector<u32> choices =
-        joined_choices(std::span(plan.moments).first(tables), arguments.shares_rare_choices);
+        joined_choices(std::span(plan.time_samples).first(tables), arguments.shares_rare_choices);
     std::vector<u64> first_orbits;
-    for (const Moment& moment : plan.moments) first_orbits.push_back(moment.first_orbit);
-    arguments.moments = {first_orbits_.upload(first_orbits, stream, purpose), nullptr, u32(plan.moments.size()),
-                         u32(first.values.size()), tables > 1 ? u32(choices.size() / tables) : 0};
+    for (const TimeSample& time_sample : plan.time_samples) first_orbits.push_back(time_sample.first_orbit);
+    arguments.time_samples = {first_orbits_.upload(first_orbits, stream, purpose), nullptr,
+                              u32(plan.time_samples.size()), u32(first.values.size()),
+                              tables > 1 ? u32(choices.size() / tables) : 0};
     if (plan.precision == Precision::float64)
         upload_numbers<double>(plan, stream, arguments);
     else
@@ -62,7 +65,7 @@ void PlanTables::upload(const SamplePlan& plan, cudaStream_t stream, IterateArgu
     arguments.program.layouts = layouts_.upload(plan.xforms.layouts, stream, purpose);
     arguments.program.operations = operations_.upload(plan.xforms.operations, stream, purpose);
     arguments.program.choices = choices_.upload(choices, stream, purpose);
-    arguments.program.weight_classes = classes_.upload(joined<u32>(plan, &Moment::weight_classes), stream, purpose);
+    arguments.program.weight_classes = classes_.upload(joined<u32>(plan, &TimeSample::weight_classes), stream, purpose);
     arguments.bins.tables = {colours_.upload(plan.colours.entries, stream, purpose),
                              weights_.upload(plan.weights.weights, stream, purpose)};
 }

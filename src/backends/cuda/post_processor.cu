@@ -137,7 +137,7 @@ __global__ void __launch_bounds__(block_threads) filter(const FilterJob job) {
 }
 
 struct ToneJob {
-    Tone tone;
+    ToneMapper tone;
     const Light* picture;
     void* pixels;
     u64 count;
@@ -155,16 +155,16 @@ __global__ void __launch_bounds__(block_threads) map_tone(const ToneJob job) {
 
 u64 patches_in(int columns, int rows) { return u64(divide_up(columns, patch_width)) * divide_up(rows, patch_height); }
 
-class GpuDeveloper final : public Developer {
+class GpuPostProcessor final : public PostProcessor {
 public:
-    explicit GpuDeveloper(std::size_t band_cells) : band_cells_(band_cells) {}
+    explicit GpuPostProcessor(std::size_t band_cells) : band_cells_(band_cells) {}
 
     void reserve(const Flame& flame, Look look, const Grid& grid, Depth depth) override {
         make_room(ExposurePlan(flame, look, grid));
         pixels_.reserve(pixel_bytes(depth) * grid.width * grid.height, "the picture");
     }
 
-    void expose(const HistogramView& histogram, const Flame& flame, Look look, int pass, u64 iterations) override {
+    void filter(const HistogramView& histogram, const Flame& flame, Look look, int pass, u64 iterations) override {
         const ExposurePlan plan(flame, look, histogram.format.grid);
         const Grid& grid = plan.grid;
         if (pass > 0 && grid != grid_) throw Error("the passes of one picture differ in size");
@@ -188,7 +188,7 @@ public:
         grid_ = grid;
     }
 
-    Image develop(const Flame& flame, Look look, bool transparent, Depth depth) override {
+    Image tone_map(const Flame& flame, Look look, bool transparent, Depth depth) override {
         Image image = blank_image(grid_.width, grid_.height, depth);
         if (image.rgba.empty()) return image;
         tone_into(pixels_.reserve(image.rgba.size(), "the picture"), TonePlan(flame, look, transparent), depth);
@@ -199,7 +199,7 @@ public:
         return image;
     }
 
-    void develop_into(u8* rgba, const Flame& flame, Look look, bool transparent) override {
+    void tone_map_into(u8* rgba, const Flame& flame, Look look, bool transparent) override {
         if (pixel_count() > 0) tone_into(rgba, TonePlan(flame, look, transparent), Depth::eight);
     }
 
@@ -271,10 +271,10 @@ private:
 
     /// Splits work that grows with a radius, so that no launch nears a desktop's watchdog. Dark regions cost nothing,
     /// so a launch's time says nothing of the next one's, and the parts are sized for the worst case.
-    template <class Job> void run_in_parts(void (*kernel)(Job), u64 threads, u64 most_reads_per_thread, Job job) {
+    template <class Job> void run_in_parts(void (*kernel)(Job), u64 threads, u64 max_reads_per_thread, Job job) {
         // A multiprocessor makes this many reads in about a tenth of a second.
         constexpr u64 reads_per_processor = u64(1) << 29;
-        const u64 blocks = std::max(reads_per_processor / most_reads_per_thread / block_threads, u64(1)) * processors_;
+        const u64 blocks = std::max(reads_per_processor / max_reads_per_thread / block_threads, u64(1)) * processors_;
         for (; job.first_thread < threads; job.first_thread += blocks * block_threads)
             run(kernel, std::min(blocks * block_threads, threads - job.first_thread), job);
     }
@@ -308,6 +308,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Developer> make_developer(std::size_t band_cells) { return std::make_unique<GpuDeveloper>(band_cells); }
+std::unique_ptr<PostProcessor> make_post_processor(std::size_t band_cells) {
+    return std::make_unique<GpuPostProcessor>(band_cells);
+}
 
 } // namespace kiln::cuda

@@ -10,7 +10,7 @@ namespace kiln::cuda {
 std::vector<u32> with_rare_choices(const std::vector<u32>& row) {
     constexpr u32 all_draws = 1U << choice_bits;
     // Together the rare xforms take no more than this, so that orbits soon part again.
-    constexpr u32 most_rare_draws = all_draws / 8;
+    constexpr u32 max_rare_draws = all_draws / 8;
     const auto columns = u32(row.size()), height = all_draws / columns;
     std::vector<u32> draws(columns), order(columns);
     for (u32 column = 0; column < columns; ++column) {
@@ -24,7 +24,7 @@ std::vector<u32> with_rare_choices(const std::vector<u32>& row) {
     std::vector<Xform> rare(columns);
     u32 bits = 0, taken = 0;
     for (const u32 xform : order) {
-        if ((taken += draws[xform]) > most_rare_draws) break;
+        if ((taken += draws[xform]) > max_rare_draws) break;
         rare[xform].weight = draws[xform];
         bits |= u32(draws[xform] != 0) << xform;
     }

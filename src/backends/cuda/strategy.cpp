@@ -15,7 +15,7 @@ std::size_t packed_bytes(bool weighted) {
 
 TileMap tiles_for(const HistogramFormat& format, const Hardware& hardware) {
     const auto fitting = u32((hardware.shared_per_block - sum_table_bytes()) / packed_bytes(format.weighted()));
-    const u32 addressable = format.weighted() ? TileRecord<WeightedBin>::most_cells : TileRecord<PlainBin>::most_cells;
+    const u32 addressable = format.weighted() ? TileRecord<WeightedBin>::max_cells : TileRecord<PlainBin>::max_cells;
     return make_tile_map(format.grid.cells(), std::min(fitting, addressable) - spare_cells);
 }
 
@@ -24,18 +24,18 @@ double places_per_tile(std::size_t shared_bytes, const TileMap& map) {
     return double(shared_bytes) / sizeof(u32) / map.tiles;
 }
 
-u32 moments_in_a_group(const SamplePlan& plan, u32 threads) {
+u32 time_samples_in_a_group(const SamplePlan& plan, u32 threads) {
     std::size_t most = 1;
-    for (const Moment& moment : std::span(plan.moments).subspan(1)) {
-        const u64 begins = moment.first_orbit - std::min(moment.first_orbit, plan.orbits.first_orbit);
+    for (const TimeSample& time_sample : std::span(plan.time_samples).subspan(1)) {
+        const u64 begins = time_sample.first_orbit - std::min(time_sample.first_orbit, plan.orbits.first_orbit);
         const u64 first = begins / threads * threads;
-        most = std::max(most, plan.moment_of(first + threads - 1) - plan.moment_of(first) + 1);
+        most = std::max(most, plan.time_sample_of(first + threads - 1) - plan.time_sample_of(first) + 1);
     }
     return u32(most);
 }
 
 bool can_tile(const SamplePlan& plan, const Strategy& strategy) {
-    return plan.format.grid.cells() < 1U << 31 && plan.weights.weights.size() <= most_tiled_classes &&
+    return plan.format.grid.cells() < 1U << 31 && plan.weights.weights.size() <= max_tiled_classes &&
            places_per_tile(strategy.block_shared_bytes - strategy.table_bytes(), strategy.map) > records_per_quad + 2;
 }
 
@@ -68,7 +68,7 @@ Strategy choose_strategy(const SamplePlan& plan, const Accumulation& accumulatio
     const auto slots = u32(divide_up(walkers, u64(strategy.block_threads)));
     strategy.schedule = Schedule::make(divide_up(orbit_count, u64(strategy.block_threads)),
                                        std::max(orbits.warm_up + orbits.skipped + orbits.length_of(0), 1U), slots);
-    strategy.block_moments = moments_in_a_group(plan, strategy.block_threads);
+    strategy.block_time_samples = time_samples_in_a_group(plan, strategy.block_threads);
 
     if (strategy.mode == Mode::tiled || strategy.mode == Mode::automatic) {
         strategy.survey = survey(plan);

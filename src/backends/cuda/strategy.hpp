@@ -13,8 +13,8 @@ struct Strategy {
     Mode mode; ///< Never automatic; packed if tiled was asked for and the tiles do not fit.
     u32 block_threads;
     std::size_t block_shared_bytes;
-    Schedule schedule; ///< The same for every mode.
-    u32 block_moments; ///< The most moments that a group of orbits spans.
+    Schedule schedule;      ///< The same for every mode.
+    u32 block_time_samples; ///< The most moments that a group of orbits spans.
     TileMap map;
 
     Survey survey;

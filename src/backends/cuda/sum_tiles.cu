@@ -9,7 +9,7 @@ namespace {
 
 /// Each thread keeps this many loads in flight.
 constexpr u32 quads_ahead = 3;
-constexpr u32 table_words = colour_code_count + most_tiled_classes + 1;
+constexpr u32 table_words = colour_code_count + max_tiled_classes + 1;
 
 /// One thread's share of a job's quads, loaded ahead of their use.
 class QuadReader {
@@ -128,11 +128,11 @@ template <class Bin> struct SharedTile {
 /// The index that most of a warp's records have, or 0 if they are all unused.
 template <class Bin> __device__ __forceinline__ u32 commonest_index(TileRecord<Bin> record) {
     const u32 votes = __popc(__match_any_sync(~0U, record.index()));
-    u32 best = record.bits == no_record ? 0 : votes * TileRecord<Bin>::most_cells + record.index();
+    u32 best = record.bits == no_record ? 0 : votes * TileRecord<Bin>::max_cells + record.index();
     KILN_UNROLL
     for (u32 distance = warp_size / 2; distance > 0; distance /= 2)
         best = ::max(best, __shfl_xor_sync(~0U, best, distance));
-    return best % TileRecord<Bin>::most_cells;
+    return best % TileRecord<Bin>::max_cells;
 }
 
 template <class Bin>
@@ -145,11 +145,11 @@ __global__ void __launch_bounds__(threads_per_processor, 1) sum_tiles(const __gr
     for (uint4& quad : ahead) quad = reader.next();
 
     u32 *colours = shared_words(), *weights = colours + colour_code_count;
-    u32& hot_index = weights[most_tiled_classes];
+    u32& hot_index = weights[max_tiled_classes];
     SharedTile<Bin> tile{arguments, job.tile, {colours, weights}, colours + table_words};
     for (u32 i = threadIdx.x; i < colour_code_count; i += threads_per_processor)
         colours[i] = arguments.bins.tables.colours[i];
-    if (threadIdx.x < most_tiled_classes)
+    if (threadIdx.x < max_tiled_classes)
         weights[threadIdx.x] = threadIdx.x < arguments.weight_classes ? arguments.bins.tables.weights[threadIdx.x] : 0;
     for (u32 i = threadIdx.x; i < (arguments.map.tile_cells + spare_cells) * tile.words; i += threads_per_processor)
         tile.planes[i] = 0;

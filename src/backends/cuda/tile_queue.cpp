@@ -13,7 +13,7 @@ constexpr double hot_share = 0.04;
 
 } // namespace
 
-void TileQueue::start(const SamplePlan& plan, const Strategy& strategy, std::size_t most_bytes) {
+void TileQueue::start(const SamplePlan& plan, const Strategy& strategy, std::size_t max_bytes) {
     plan_ = &plan;
     strategy_ = &strategy;
     measured_steps_ = pending_steps_ = 0;
@@ -31,12 +31,12 @@ void TileQueue::start(const SamplePlan& plan, const Strategy& strategy, std::siz
     for (const auto& hot : hot_cells) demand_[map.tile_of(hot.cell)] += hot.share * strategy.block_threads;
 
     // Each emptying of the queue rewrites every packed bin, so it should hold many records for each cell.
-    const std::size_t most_queue_bytes = std::size_t(1792) << 20, bytes_per_cell = 1024;
+    const std::size_t max_queue_bytes = std::size_t(1792) << 20, bytes_per_cell = 1024;
     const std::size_t one_batch_each = strategy.schedule.slots * strategy.block_shared_bytes;
     const std::size_t wanted =
-        std::min({most_queue_bytes, most_bytes, plan.format.grid.cells() * bytes_per_cell + 32 * one_batch_each,
+        std::min({max_queue_bytes, max_bytes, plan.format.grid.cells() * bytes_per_cell + 32 * one_batch_each,
                   std::size_t(2 * plan.orbits.samples * sizeof(u32))});
-    if (bytes() > std::max(most_bytes, one_batch_each)) release();
+    if (bytes() > std::max(max_bytes, one_batch_each)) release();
     queue_.reserve(std::max(wanted, one_batch_each) / sizeof(u32), "the tiled mode's queue");
     device_claims_.reserve(map.tiles, "the tiles' counts");
     claims_.reserve(map.tiles, "the tiles' counts");
@@ -63,15 +63,15 @@ void TileQueue::run(const Kernel& kernel, std::size_t table_bytes, IterateArgume
     const Strategy& strategy = *strategy_;
     const u32 tiles = strategy.map.tiles, blocks = strategy.schedule.slots;
     const auto buffer_quads = u32((strategy.block_shared_bytes - table_bytes) / quad_bytes);
-    const BatchLayout layout = plan_batch(demand_, buffer_quads - cursor_quads(tiles), most_batch_steps);
+    const BatchLayout layout = plan_batch(demand_, buffer_quads - cursor_quads(tiles), max_batch_steps);
     const std::size_t shared_bytes = table_bytes + (cursor_quads(tiles) + layout.quads) * quad_bytes;
 
     // The warm-up deposits nothing, so it is not measured. Until something is, launches are short.
     const u64 warm_up_left = plan_->orbits.warm_up - std::min(u64(plan_->orbits.warm_up), arguments.time);
     const u64 warm_up_batches = divide_up(warm_up_left, u64(layout.steps));
-    u64 most_batches = bytes() / quad_bytes / layout.quads / blocks;
-    if (measured_steps_ == 0) most_batches = std::min(most_batches, warm_up_batches + 1);
-    const u64 steps = std::min(arguments.end_time - arguments.time, most_batches * layout.steps);
+    u64 max_batches = bytes() / quad_bytes / layout.quads / blocks;
+    if (measured_steps_ == 0) max_batches = std::min(max_batches, warm_up_batches + 1);
+    const u64 steps = std::min(arguments.end_time - arguments.time, max_batches * layout.steps);
     const auto batches = u32(divide_up(steps, u64(layout.steps))), full_batches = u32(steps / layout.steps);
     const bool measures = pending_steps_ == 0 && full_batches > warm_up_batches;
 

@@ -12,8 +12,8 @@ class TileQueue {
 public:
     TileQueue(const Hardware& hardware, cudaStream_t stream) : hardware_(hardware), stream_(stream) {}
 
-    /// Makes ready for a plan, taking no more than `most_bytes` of memory.
-    void start(const SamplePlan& plan, const Strategy& strategy, std::size_t most_bytes);
+    /// Makes ready for a plan, taking no more than `max_bytes` of memory.
+    void start(const SamplePlan& plan, const Strategy& strategy, std::size_t max_bytes);
     void release() { queue_.release(); }
     std::size_t bytes() const { return queue_.capacity() * sizeof(u32); }
 

@@ -37,7 +37,7 @@ Axis blend_by_angle(const Affines& affines, int which, const Weights& weights,
         moves |= weights[key] != 0 && axis_of(affines[key], which) != nearest;
     if (!moves) return nearest;
 
-    std::array<double, most_blended_keys> lengths{}, angles{};
+    std::array<double, max_blended_keys> lengths{}, angles{};
     bool vanishes = false;
     for (std::size_t key = 0; key < weights.size(); ++key) {
         const Axis axis = axis_of(affines[key], which), other = axis_of(affines[key], 1 - which);
@@ -62,9 +62,9 @@ Affine<double> spun(const Affine<double>& affine, double turns) {
     return from_axes(axis_of(affine, 0) * factor, axis_of(affine, 1) * factor, affine.c, affine.f);
 }
 
-Spinning::Spinning(const Xform& xform, bool is_final, Program program)
-    : axes(xform.animate != 0 && (!is_final || program == Program::fractorium)),
-      offset(xform.animate_origin != 0 && program == Program::fractorium) {}
+Spinning::Spinning(const Xform& xform, bool is_final, SourceApp program)
+    : axes(xform.animate != 0 && (!is_final || program == SourceApp::fractorium)),
+      offset(xform.animate_origin != 0 && program == SourceApp::fractorium) {}
 
 Affine<double> Spinning::applied_to(Affine<double> affine, double turns) const {
     if (axes) affine = spun(affine, turns);

@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-using Affines = std::array<Affine<double>, most_blended_keys>;
+using Affines = std::array<Affine<double>, max_blended_keys>;
 
 /// For each axis, the angle at which a turn begins that neither of two keys' angles may leave.
 using TurnStarts = std::array<double, 2>;
@@ -15,7 +15,7 @@ Affine<double> spun(const Affine<double>& affine, double turns);
 
 /// Which parts of an xform's affine a loop turns. Only Fractorium's flames turn offsets, or a final xform.
 struct Spinning {
-    Spinning(const Xform& xform, bool is_final, Program program);
+    Spinning(const Xform& xform, bool is_final, SourceApp program);
     Affine<double> applied_to(Affine<double> affine, double turns) const;
 
     bool axes, offset;

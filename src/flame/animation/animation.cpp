@@ -154,8 +154,8 @@ Animation Animation::keyframes(std::vector<Flame> keys, double stagger) {
     check_stagger(stagger);
     for (std::size_t i = 0; i < keys.size(); ++i) {
         const Flame& key = keys[i];
-        if (!(std::abs(key.time) <= double(most_frames)))
-            throw InputError(key.location, "time is {}, past the limit of {}", key.time, most_frames);
+        if (!(std::abs(key.time) <= double(max_frames)))
+            throw InputError(key.location, "time is {}, past the limit of {}", key.time, max_frames);
         if (i > 0 && !(key.time > keys[i - 1].time))
             throw InputError(key.location,
                              "keyframes' times must increase, but this flame's is {} and the one before has {}",
@@ -191,8 +191,8 @@ Animation Animation::sequence(std::vector<Flame> flames, std::vector<Leg> legs) 
         animation.marks_.push_back(length);
         length += leg.loop_frames + (&leg == &legs.back() ? 0 : leg.edge_frames);
     }
-    if (length > double(most_frames))
-        throw Error("the sequence has {} frames, past the limit of {}", length, most_frames);
+    if (length > double(max_frames))
+        throw Error("the sequence has {} frames, past the limit of {}", length, max_frames);
     const auto track =
         std::make_shared<Sequence>(keys_of(std::move(flames), &animation.warnings_), std::move(legs), animation.marks_);
     animation.end_frame_ = std::int64_t(length);

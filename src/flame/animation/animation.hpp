@@ -13,7 +13,7 @@ namespace kiln {
 class Segment;
 
 /// Frame numbers and keyframes' times lie within this distance of 0.
-inline constexpr std::int64_t most_frames = 1'000'000'000;
+inline constexpr std::int64_t max_frames = 1'000'000'000;
 
 struct Transition {
     double stagger = 0; ///< From 0 to 1: how far the xforms move one after another instead of together.

@@ -116,7 +116,7 @@ Key::Key(Flame flame, std::vector<std::string>* warnings)
 }
 
 void Key::read_extras(Xform& xform, std::vector<std::string>* warnings) {
-    if (flame_.program == Program::fractorium) state_implied_linear(xform);
+    if (flame_.program == SourceApp::fractorium) state_implied_linear(xform);
     Extras& extras = extras_.emplace_back();
     for (const Attribute& kept : std::exchange(xform.other_attributes, {})) {
         const auto meaning = variation_attribute(lower_case(kept.name), flame_.program);
@@ -189,7 +189,7 @@ Variation Key::absent_variation(std::size_t place, const VariationType& type, St
         const std::vector<Variation>& absent = extras_[place].absent;
         if (const auto use = find_use(absent, &type, stage); use != absent.end()) return *use;
     }
-    const Dialect dialect = flame_.program == Program::fractorium ? Dialect::fractorium : Dialect::flam3;
+    const Dialect dialect = flame_.program == SourceApp::fractorium ? Dialect::fractorium : Dialect::flam3;
     return {&type, stage, 0, default_parameters(type, dialect)};
 }
 

@@ -8,7 +8,7 @@
 namespace kiln {
 
 LoopRules loop_rules(const Flame& flame) {
-    if (flame.program != Program::fractorium) return {};
+    if (flame.program != SourceApp::fractorium) return {};
     const auto number = [&](std::string_view key) {
         constexpr double max = 1e6;
         std::optional<double> value;

@@ -61,7 +61,7 @@ Xform Segment::blend_xform(const AlignedXform& aligned, const Weights& weights, 
     const auto mix_fraction = [&](double Xform::*member) {
         double least = 0, most = 1;
         for (std::size_t key = 0; key < weights.size(); ++key) {
-            if (settings_[key].program == Program::flam3) continue;
+            if (settings_[key].program == SourceApp::flam3) continue;
             least = std::min(least, aligned.keys[key].*member);
             most = std::max(most, aligned.keys[key].*member);
         }

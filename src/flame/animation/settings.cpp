@@ -20,7 +20,7 @@ void straighten_untouched_curves(Flame& key) {
         curve_attributes, [&](const auto& attribute) { return is_untouched(key.curves.*attribute.second); });
     for (const auto& [name, member] : curve_attributes) {
         Curve& curve = key.curves.*member;
-        if (all_untouched || (key.program == Program::fractorium && is_untouched(curve)))
+        if (all_untouched || (key.program == SourceApp::fractorium && is_untouched(curve)))
             curve = {{0, 0}, {1 / 3.0, 1 / 3.0}, {2 / 3.0, 2 / 3.0}, {1, 1}};
         else if (curve.empty())
             curve = {{0, 0}, {0, 0}, {1, 1}, {1, 1}};

@@ -7,7 +7,7 @@
 namespace kiln {
 
 /// A smooth segment blends four keys, and a linear one two.
-inline constexpr std::size_t most_blended_keys = 4;
+inline constexpr std::size_t max_blended_keys = 4;
 
 inline double smooth_step(double x) { return x * x * (3 - 2 * x); }
 
@@ -39,11 +39,11 @@ public:
     }
 
 private:
-    Weights(std::size_t size, const std::array<double, most_blended_keys>& shares)
+    Weights(std::size_t size, const std::array<double, max_blended_keys>& shares)
         : size_(size), shares_(shares), nearest_(std::size_t(std::ranges::max_element(shares) - shares.begin())) {}
 
     std::size_t size_;
-    std::array<double, most_blended_keys> shares_;
+    std::array<double, max_blended_keys> shares_;
     std::size_t nearest_;
 };
 

@@ -12,9 +12,9 @@
 namespace kiln::editing {
 namespace {
 
-constexpr std::size_t most_fitted_stops = 12;
+constexpr std::size_t max_fitted_stops = 12;
 
-Colouring colouring_of(const Palette& palette) { return {palette, fit_stops(palette, most_fitted_stops)}; }
+Colouring colouring_of(const Palette& palette) { return {palette, fit_stops(palette, max_fitted_stops)}; }
 
 std::vector<std::size_t> present_order(const Flame& flame) {
     std::vector<std::size_t> order(flame.xforms.size());
@@ -82,7 +82,7 @@ void Editor::take(Step step) {
     // A step that has come back to where it started, as when typing is cancelled, leaves nothing to undo.
     step_is_open_ = !(continues && changes_nothing());
     if (step_is_open_) steps_.push_back(std::move(step));
-    if (steps_.size() > most_steps + 1) steps_.pop_front();
+    if (steps_.size() > max_steps + 1) steps_.pop_front();
     place_ = steps_.size() - 1;
     refresh();
 }

@@ -27,7 +27,7 @@ bool same_genome(const Flame& a, const Flame& b);
 /// An edit that would leave the flame unrenderable throws Error, which says why, and changes nothing.
 class Editor {
 public:
-    static constexpr std::size_t most_steps = 1000;
+    static constexpr std::size_t max_steps = 1000;
 
     explicit Editor(Flame flame);
 

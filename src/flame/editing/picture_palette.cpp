@@ -11,7 +11,7 @@
 namespace kiln::editing {
 namespace {
 
-constexpr std::size_t most_stops = 12;
+constexpr std::size_t max_stops = 12;
 constexpr int rounds = 12;
 
 /// Pixels of about one colour, with channels from 0 to 255.
@@ -58,7 +58,7 @@ std::size_t nearest(const std::vector<Cluster>& clusters, const Cluster& shade) 
 /// K-means, started from the shades that those chosen so far serve worst.
 std::vector<Cluster> main_colours(const std::vector<Cluster>& shades) {
     std::vector<Cluster> clusters{std::ranges::max(shades, {}, &Cluster::weight)};
-    while (clusters.size() < std::min(most_stops, shades.size()))
+    while (clusters.size() < std::min(max_stops, shades.size()))
         clusters.push_back(std::ranges::max(shades, {}, [&](const Cluster& shade) {
             return shade.weight * std::pow(distance(clusters[nearest(clusters, shade)], shade), 2);
         }));

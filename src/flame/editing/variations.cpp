@@ -17,7 +17,7 @@ auto find_like(Xform& xform, const Variation& variation) {
 
 } // namespace
 
-std::vector<VariationChoice> search_variations(std::string_view wanted, Program program) {
+std::vector<VariationChoice> search_variations(std::string_view wanted, SourceApp program) {
     const std::string words = lower_case(trimmed(wanted));
     std::vector<VariationChoice> found;
     for (const VariationType& type : variation_types()) {

@@ -15,7 +15,7 @@ struct VariationChoice {
 
 /// All that a file of that program can hold and whose names contain `wanted`, in any case: an exact match, then those
 /// that start with it, then the rest, with plain forms before pre_ and post_ forms.
-std::vector<VariationChoice> search_variations(std::string_view wanted, Program program);
+std::vector<VariationChoice> search_variations(std::string_view wanted, SourceApp program);
 
 /// One that the xform has already is not added again, but is switched on if its weight is 0.
 void add_variation(Xform& xform, const Variation& variation);

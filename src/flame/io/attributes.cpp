@@ -53,7 +53,7 @@ bool is_unknown_to_flam3(std::string_view attribute) {
            attribute == "waves2_scalez";
 }
 
-void add_variations(AttributeList& list, const Xform& xform, Program program) {
+void add_variations(AttributeList& list, const Xform& xform, SourceApp program) {
     const std::vector<std::string> names = variation_names(xform, program);
     for (std::size_t place = 0; place < names.size(); ++place) {
         const Variation& variation = xform.variations[place];
@@ -69,7 +69,7 @@ void add_variations(AttributeList& list, const Xform& xform, Program program) {
 }
 
 /// A parameter kept from before its variation was added must not win over the variation's own, under any spelling.
-std::vector<Attribute> still_unread(const Xform& xform, Program program) {
+std::vector<Attribute> still_unread(const Xform& xform, SourceApp program) {
     std::vector<Attribute> kept = xform.other_attributes;
     std::erase_if(kept, [&](const Attribute& attribute) {
         if (attribute.name == "color_type" && lower_case(attribute.value) == "none") return xform.colour_speed != 0;
@@ -121,13 +121,13 @@ std::string_view version_of(const Flame& flame) {
     const Camera3d& camera = flame.camera3d;
     const bool tilts = camera.pitch != 0 || camera.yaw != 0 || camera.perspective != 0 || camera.dof != 0;
     // A flame with a 3D camera and no version would be read as Apophysis's.
-    if (program_of(flame.version) == flame.program && !(tilts && flame.version.empty())) return flame.version;
-    return flame.program == Program::fractorium ? "EMBER" : keyword(flame.program);
+    if (app_of(flame.version) == flame.program && !(tilts && flame.version.empty())) return flame.version;
+    return flame.program == SourceApp::fractorium ? "EMBER" : keyword(flame.program);
 }
 
 } // namespace
 
-std::vector<std::string> variation_names(const Xform& xform, Program program) {
+std::vector<std::string> variation_names(const Xform& xform, SourceApp program) {
     std::vector<std::string> names;
     std::map<std::string, int> uses;
     for (const Variation& variation : xform.variations) {
@@ -148,7 +148,7 @@ std::vector<Attribute> attributes_of(const Flame& flame) {
     return std::move(list).take();
 }
 
-std::vector<Attribute> attributes_of(const Xform& xform, bool is_final, Program program) {
+std::vector<Attribute> attributes_of(const Xform& xform, bool is_final, SourceApp program) {
     AttributeList list;
     if (!is_final) list.add("weight", xform.weight);
     list.add("color", xform.colour);

@@ -136,7 +136,7 @@ void read_foreign_element(const Element& element, Flame& flame, ReadAs reading) 
 
 void read_foreign_settings(std::span<const Field> fields, Flame& flame, ReadAs reading) {
     read_background(fields, flame);
-    const bool reads_contrast = flame.program == Program::jwildfire;
+    const bool reads_contrast = flame.program == SourceApp::jwildfire;
     for (const Field& field : fields)
         if (reads_contrast || field.key != "contrast") check_against(flame_settings, field, flame);
     check_motion_curves(fields, flame, reading);

@@ -123,7 +123,7 @@ bool differs_in_ending(std::string_view a, std::string_view b) {
 }
 
 /// The setting, or parameter of one of the xform's variations, that `key` is a misspelling of; or nothing.
-std::string nearest_setting(std::string_view key, const Xform& xform, Program program) {
+std::string nearest_setting(std::string_view key, const Xform& xform, SourceApp program) {
     constexpr std::string_view settings[] = {"weight", "color", "color_speed", "symmetry", "opacity",  "animate",
                                              "coefs",  "post",  "chaos",       "plotmode", "var_color"};
     if (const std::string_view name = nearest_name(key, settings); !name.empty()) return std::string(name);

@@ -17,10 +17,10 @@ std::span<const EmbeddedFile> palette_assets();
 
 namespace {
 
-constexpr std::size_t most_bytes = std::size_t(256) << 20, most_palettes = 100'000;
+constexpr std::size_t max_bytes = std::size_t(256) << 20, max_palettes = 100'000;
 
 void add(PalettePack& pack, NamedPalette palette, const Location& where) {
-    if (pack.size() == most_palettes) throw InputError(where, "more palettes than the limit of {}", most_palettes);
+    if (pack.size() == max_palettes) throw InputError(where, "more palettes than the limit of {}", max_palettes);
     if (palette.name.empty()) palette.name = fmt::format("Palette {}", pack.size());
     pack.push_back(std::move(palette));
 }
@@ -171,7 +171,7 @@ PalettePack parse_palette_pack(std::string_view bytes, const std::string& name) 
 }
 
 PalettePack read_palette_pack(const std::filesystem::path& path) {
-    return parse_palette_pack(read_file(path, most_bytes), path);
+    return parse_palette_pack(read_file(path, max_bytes), path);
 }
 
 const PalettePack& own_palettes() {

@@ -31,11 +31,11 @@ public:
         flame_.stated = {false, false, false};
         if (const auto version = element.field("version")) flame_.version = version->value;
         const std::vector<Field> fields = element.fields();
-        flame_.program = element.key() == "jwf-flame" ? Program::jwildfire : program_of(flame_.version);
+        flame_.program = element.key() == "jwf-flame" ? SourceApp::jwildfire : app_of(flame_.version);
         // flam3 never writes a 3D camera, and the programs that do have taken theirs from Apophysis.
-        const bool is_unsigned = flame_.version.empty() && flame_.program == Program::flam3;
+        const bool is_unsigned = flame_.version.empty() && flame_.program == SourceApp::flam3;
         if (is_unsigned && reading_ == ReadAs::written && has_tilted_camera(fields))
-            flame_.program = Program::apophysis;
+            flame_.program = SourceApp::apophysis;
 
         for (const Field& field : fields) {
             if (read_setting(field) || read_curves(field) || read_other(field)) continue;
@@ -53,7 +53,7 @@ public:
         correct_colours(flame_.palette, correction_);
         finish_xforms();
         check_derived_values();
-        if (flame_.program == Program::jwildfire && reading_ != ReadAs::flam3)
+        if (flame_.program == SourceApp::jwildfire && reading_ != ReadAs::flam3)
             check_jwildfire(fields, flame_, reading_);
         std::vector<std::string>& others = flame_.other_elements;
         if (flame_.layer) std::stable_partition(others.begin(), others.end(), belongs_in_layer);
@@ -90,7 +90,7 @@ private:
         std::string_view key = field.key;
         if (key == "oversample") key = "supersample";
         if (key == "cam_persp") key = "cam_perspective";
-        if (key == "cam_zoom" && flame_.program == Program::fractorium && reading_ != ReadAs::flam3) key = "zoom";
+        if (key == "cam_zoom" && flame_.program == SourceApp::fractorium && reading_ != ReadAs::flam3) key = "zoom";
         flame_.stated.highlight_power |= key == "highlight_power";
         flame_.stated.palette_mode |= key == "palette_mode";
         flame_.stated.gamma_threshold |= key == "gamma_threshold";
@@ -144,7 +144,7 @@ private:
         } else if (key == "soloxform") {
             solo_ = std::trunc(number_of(field, flame_));
         } else if (key == "angle") {
-            if (flame_.program == Program::apophysis) angle_ = field.number();
+            if (flame_.program == SourceApp::apophysis) angle_ = field.number();
         } else if (key == "cam_zoom") {
             cam_zoom_ = field;
         } else if (key == "flam3h_hsv") {
@@ -164,7 +164,7 @@ private:
     void read_cam_zoom(const Field& field) {
         if (reading_ == ReadAs::flam3) return;
         const double factor = number_of(field, flame_);
-        if (flame_.program == Program::jwildfire)
+        if (flame_.program == SourceApp::jwildfire)
             flame_.scale *= factor;
         else if (factor != 1 && std::abs(factor / std::exp2(flame_.zoom) - 1) > 1e-9)
             flame_.warnings.push_back(field.location().prefix("cam_zoom is ignored, as it is by this flame's program; "
@@ -186,7 +186,7 @@ private:
             } else if (key == "finalxform") {
                 read_final_xform(child);
             } else if (key == "symmetry") {
-                if (flame_.program != Program::fractorium) read_symmetry(child);
+                if (flame_.program != SourceApp::fractorium) read_symmetry(child);
             } else if (key == "layer") {
                 read_layer(child, palette);
             } else if (palette.read(child)) {
@@ -257,7 +257,7 @@ private:
             Xform& xform = flame_.xforms[i];
             if (xform.xaos.size() > flame_.xforms.size()) xform.xaos.resize(flame_.xforms.size());
             if (solo_ >= 0 && double(i) != solo_) xform.opacity = 0;
-            if (double(i) == solo_ && flame_.program == Program::fractorium) xform.opacity = 1;
+            if (double(i) == solo_ && flame_.program == SourceApp::fractorium) xform.opacity = 1;
         }
     }
 

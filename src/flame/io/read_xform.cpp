@@ -25,7 +25,7 @@ public:
     Xform read(const Element& element) && {
         xform_.location = element.location();
         xform_.colour = double((flame_.xforms.size() + (flame_.final_xform ? 1 : 0)) % 2);
-        if (flame_.program == Program::fractorium && element.key() == "finalxform") xform_.animate = 0;
+        if (flame_.program == SourceApp::fractorium && element.key() == "finalxform") xform_.animate = 0;
         // Parameters may come before their variation, so they wait until all weights are read.
         std::vector<Field> rest, foreign;
         for (Field& field : element.fields())
@@ -73,13 +73,13 @@ private:
         } else if (key == "symmetry") {
             const double symmetry = number_of(field, flame_);
             // Fractorium writes it beside color_speed, not always to match, and never reads it.
-            if (flame_.program == Program::fractorium && has_colour_speed_) return true;
+            if (flame_.program == SourceApp::fractorium && has_colour_speed_) return true;
             xform_.colour_speed = (1 - symmetry) / 2;
             xform_.animate = symmetry > 0 ? 0 : 1;
         } else if (key == "color_type") {
             // Outside JWildfire this is the only way of colouring, and the writer says so again where JWildfire must
             // know.
-            return flame_.program != Program::jwildfire && lower_case(field.value) == "diffusion";
+            return flame_.program != SourceApp::jwildfire && lower_case(field.value) == "diffusion";
         } else if (key == "plotmode") {
             if (lower_case(field.value) == "off") xform_.opacity = 0;
         } else {
@@ -127,7 +127,7 @@ private:
                 throw InputError(xform_.location, "more variations in one xform than the limit of {}",
                                  limits::variations);
             Variation& added = xform_.variations.emplace_back(Variation{std::get<0>(use), std::get<1>(use)});
-            const bool is_fractorium = flame_.program == Program::fractorium;
+            const bool is_fractorium = flame_.program == SourceApp::fractorium;
             added.parameters = default_parameters(*added.type, is_fractorium ? Dialect::fractorium : Dialect::flam3);
         }
         xform_.variations[place->second].weight = weight;
@@ -149,7 +149,7 @@ private:
 
     /// `dist` stands for julian_dist, unless that is given too: then it may be a variation that Kiln lacks.
     bool read_bare_parameter(const Field& field) {
-        if (flame_.program == Program::fractorium || flame_.program == Program::jwildfire) return false;
+        if (flame_.program == SourceApp::fractorium || flame_.program == SourceApp::jwildfire) return false;
         bool found = false;
         for (std::size_t place = 0; place < xform_.variations.size(); ++place) {
             const auto parameter = find_parameter(*xform_.variations[place].type, field.key);

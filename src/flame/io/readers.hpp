@@ -21,7 +21,7 @@ Xform read_xform(const Element& element, Flame& flame, ReadAs reading);
 /// Gathers a palette from <color>, <colors> and <palette> elements, in file order.
 class PaletteReader {
 public:
-    explicit PaletteReader(Program program) : program_(program) {}
+    explicit PaletteReader(SourceApp program) : program_(program) {}
 
     /// False if the element is of another kind.
     bool read(const Element& element);
@@ -32,7 +32,7 @@ private:
     void read_colour(const Element& element);
     void read_hex(const Element& element, const Palette& colours);
 
-    Program program_;
+    SourceApp program_;
     std::vector<std::optional<Rgba>> entries_ = std::vector<std::optional<Rgba>>(256);
 };
 

@@ -96,7 +96,7 @@ void release_solo(const Revision& revision) {
     if (!field || field->number() <= -1) return;
     for (std::size_t i = 0; i < revision.wanted.xforms.size(); ++i) {
         const bool has_own_opacity =
-            double(i) == std::trunc(field->number()) && revision.present.program != Program::fractorium;
+            double(i) == std::trunc(field->number()) && revision.present.program != SourceApp::fractorium;
         if (!has_own_opacity && revision.present.xforms[i].opacity != revision.wanted.xforms[i].opacity)
             return revision.splices.remove(*field);
     }

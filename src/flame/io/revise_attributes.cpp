@@ -88,7 +88,7 @@ bool is_curve(std::string_view key) {
 /// Gives an xform's fields the names that attributes_of() has for them, such as bwraps_space for bwraps7_space.
 class VariationKeys {
 public:
-    VariationKeys(std::span<const Field> fields, Program program) : program_(program) {
+    VariationKeys(std::span<const Field> fields, SourceApp program) : program_(program) {
         std::map<std::string, int> counts;
         for (const Field& field : fields) {
             const auto [key, use] = split_use(field.key);
@@ -127,14 +127,14 @@ public:
     }
 
 private:
-    Program program_;
+    SourceApp program_;
     std::map<std::pair<std::string, std::string>, std::string> uses_;
     std::map<std::string, std::string> file_names_;
 };
 
 /// Variations act in the order of their weights in the tag. This removes those that are gone or out of order, and puts
 /// the weight of each new one in its place; its parameters follow at the end of the tag.
-void arrange_variations(StartTag& tag, const Xform& present, const Xform& wanted, Program program, Splices& splices) {
+void arrange_variations(StartTag& tag, const Xform& present, const Xform& wanted, SourceApp program, Splices& splices) {
     const std::vector<std::string> names = variation_names(present, program), order = variation_names(wanted, program);
     std::vector<std::pair<std::size_t, std::string>> kept; // Each one's place in `order`, and its key.
     for (std::size_t place = 0, next = 0; place < names.size(); ++place) {
@@ -165,7 +165,7 @@ void arrange_variations(StartTag& tag, const Xform& present, const Xform& wanted
 } // namespace
 
 void revise_settings(const Revision& revision) {
-    const Program program = revision.present.program;
+    const SourceApp program = revision.present.program;
     StartTag tag(revision.root, attributes_of(revision.present));
     std::vector<Attribute> wanted = attributes_of(revision.wanted);
     const std::set<std::string> unread = keys_of(revision.present.other_attributes), stated = keys_of(wanted);
@@ -192,7 +192,7 @@ void revise_settings(const Revision& revision) {
 }
 
 void revise_xform(const Revision& revision, const Element& element, const Xform& present, const Xform& wanted) {
-    const Program program = revision.present.program;
+    const SourceApp program = revision.present.program;
     const bool is_final = element.key() == "finalxform";
     Splices& splices = revision.splices;
     if (present.other_elements != wanted.other_elements)

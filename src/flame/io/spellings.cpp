@@ -29,30 +29,30 @@ struct OtherName {
     bool is_programs_own = false; ///< The flame's program needs it in place of the usual one.
 };
 
-OtherName other_name(const std::string& usual, Program program) {
-    const bool reads_old_names = program == Program::apophysis || program == Program::jwildfire;
+OtherName other_name(const std::string& usual, SourceApp program) {
+    const bool reads_old_names = program == SourceApp::apophysis || program == SourceApp::jwildfire;
     if (usual == "color_speed") return {"symmetry", reads_old_names};
     if (usual == "supersample") return {"oversample", reads_old_names};
-    if (usual == "cam_perspective") return {"cam_persp", program == Program::fractorium};
+    if (usual == "cam_perspective") return {"cam_persp", program == SourceApp::fractorium};
     // JWildfire ignores `zoom`. In its own flames and in Fractorium's, cam_zoom already has a meaning.
-    if (usual == "zoom" && program != Program::jwildfire && program != Program::fractorium) return {"cam_zoom"};
+    if (usual == "zoom" && program != SourceApp::jwildfire && program != SourceApp::fractorium) return {"cam_zoom"};
     for (const auto& [start, other_start] : apophysis_prefixes) {
         if (!usual.starts_with(start)) continue;
         std::string name = std::string(other_start) + usual.substr(start.size());
         const auto meaning = variation_attribute(lower_case(usual), program);
         if (!meaning || variation_attribute(lower_case(name), program) != meaning) break;
-        return {std::move(name), program == Program::apophysis};
+        return {std::move(name), program == SourceApp::apophysis};
     }
     return {};
 }
 
-bool serves_all_programs(Program program, Names names) {
-    return names == Names::all || (names == Names::own && (program == Program::flam3 || program == Program::kiln));
+bool serves_all_programs(SourceApp program, Names names) {
+    return names == Names::all || (names == Names::own && (program == SourceApp::flam3 || program == SourceApp::kiln));
 }
 
 } // namespace
 
-std::vector<Attribute> spelt(const Attribute& usual, Program program, Names names) {
+std::vector<Attribute> spelt(const Attribute& usual, SourceApp program, Names names) {
     const auto [name, is_programs_own] = other_name(usual.name, program);
     if (name.empty() || names == Names::usual) return {usual};
     const Attribute other{name, value_under(lower_case(name), usual.value, program)};
@@ -62,24 +62,24 @@ std::vector<Attribute> spelt(const Attribute& usual, Program program, Names name
     return {is_programs_own ? other : usual};
 }
 
-std::vector<Attribute> final_colour_type(const Xform& final_xform, Program program, Names names) {
-    if (final_xform.colour_speed == 0 || program == Program::jwildfire || !serves_all_programs(program, names))
+std::vector<Attribute> final_colour_type(const Xform& final_xform, SourceApp program, Names names) {
+    if (final_xform.colour_speed == 0 || program == SourceApp::jwildfire || !serves_all_programs(program, names))
         return {};
     return {{"color_type", "DIFFUSION"}};
 }
 
-std::string_view usual_name(std::string_view key, Program program) {
-    if (key == "cam_zoom" && program == Program::jwildfire) return key;
+std::string_view usual_name(std::string_view key, SourceApp program) {
+    if (key == "cam_zoom" && program == SourceApp::jwildfire) return key;
     const auto* found = std::ranges::find(usual_names, key, [](const auto& entry) { return entry.first; });
     return found == std::end(usual_names) ? key : found->second;
 }
 
-std::string value_under(std::string_view key, const std::string& value, Program program) {
+std::string value_under(std::string_view key, const std::string& value, SourceApp program) {
     const double number = parse_number(value).value_or(0);
     if (key == "symmetry") return fmt::format("{:.15g}", 1 - 2 * number);
     if (key == "angle") return fmt::format("{}", (0 - number) * std::numbers::pi / 180);
     if (key == "cam_dist") return fmt::format("{}", number == 0 ? 0 : 1 / number);
-    if (key == "cam_zoom" && program != Program::fractorium) return fmt::format("{}", std::exp2(number));
+    if (key == "cam_zoom" && program != SourceApp::fractorium) return fmt::format("{}", std::exp2(number));
     return value;
 }
 

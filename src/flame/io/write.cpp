@@ -13,7 +13,7 @@ namespace {
 
 /// What was kept unread, such as a parameter of an absent variation, is written as it was.
 std::vector<Attribute> all_spelt(const std::vector<Attribute>& attributes, const std::vector<Attribute>& kept,
-                                 Program program, Names names) {
+                                 SourceApp program, Names names) {
     std::set<std::pair<std::string_view, std::string_view>> unread;
     for (const auto& [name, value] : kept) unread.emplace(name, value);
     std::vector<Attribute> result;
@@ -55,7 +55,7 @@ std::string element_xml(std::string_view name, std::span<const Attribute> attrib
     return xml + fmt::format("\n{}</{}>", indent, name);
 }
 
-std::string xform_xml(const Xform& xform, bool is_final, Program program, Names names) {
+std::string xform_xml(const Xform& xform, bool is_final, SourceApp program, Names names) {
     std::vector<Attribute> attributes =
         all_spelt(attributes_of(xform, is_final, program), xform.other_attributes, program, names);
     if (is_final) std::ranges::move(final_colour_type(xform, program, names), std::back_inserter(attributes));
@@ -105,7 +105,7 @@ std::string to_xml(const Flame& flame, Spellings spellings) {
     }
     std::ranges::copy_if(flame.other_elements, std::back_inserter(children),
                          [&](const std::string& xml) { return !has_layer || !belongs_in_layer(xml); });
-    const char* root = has_layer && flame.program == Program::jwildfire ? "jwf-flame" : "flame";
+    const char* root = has_layer && flame.program == SourceApp::jwildfire ? "jwf-flame" : "flame";
     return element_xml(root, all_spelt(attributes_of(flame), flame.other_attributes, flame.program, names), children) +
            '\n';
 }

@@ -16,7 +16,7 @@ void run_compressible(Trial& trial);
 /// How the blocks of a `rounds` launch overlap, worked out from their addresses.
 struct Overlap {
     double shared_words; ///< The share of the words written that more than one block writes.
-    u32 most_writers;
+    u32 max_writers;
     u32 blocks_in_step; ///< Those that have another block's address at the same step.
 };
 Overlap overlap_of(u32 blocks);

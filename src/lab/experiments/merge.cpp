@@ -11,9 +11,9 @@ constexpr std::array way_names{"direct", "warp-aggregated", "shared, then atomic
 
 class MergeRunner {
 public:
-    MergeRunner(Trial& trial, u32 most_bins, u32 most_blocks)
-        : trial_(trial), samples_(trial.card.threads() * 64), histogram_(trial.allocate(most_bins * sizeof(u32))),
-          partials_(trial.allocate(sizeof(u32) * most_bins * most_blocks)) {
+    MergeRunner(Trial& trial, u32 max_bins, u32 max_blocks)
+        : trial_(trial), samples_(trial.card.threads() * 64), histogram_(trial.allocate(max_bins * sizeof(u32))),
+          partials_(trial.allocate(sizeof(u32) * max_bins * max_blocks)) {
         trial.result.settings.push_back({"samples", double(samples_)});
     }
 

@@ -22,9 +22,9 @@ std::vector<Method> methods_for(const Card& card, u32 components) {
 
 class PairsRunner {
 public:
-    PairsRunner(Trial& trial, u32 most_bins)
-        : trial_(trial), bins_(trial.allocate(most_bins * sizeof(Float4))),
-          totals_(trial.allocate(most_bins * sizeof(u64) * PlainBin::channels)) {}
+    PairsRunner(Trial& trial, u32 max_bins)
+        : trial_(trial), bins_(trial.allocate(max_bins * sizeof(Float4))),
+          totals_(trial.allocate(max_bins * sizeof(u64) * PlainBin::channels)) {}
 
     double run(PairsJob job, const Shape& shape) {
         job.memory = bins_.as<void>();

@@ -20,15 +20,15 @@ constexpr EmbeddedFile gasket{"gasket", R"(<flame name="Sierpinski gasket" size=
 /// One flame at one size, run by the renderer itself.
 class FlameRace {
 public:
-    FlameRace(Trial& trial, Renderer& renderer, const EmbeddedFile& file, int side)
-        : trial_(trial), renderer_(renderer), flame_(FlameFile::parse(file.content, std::string(file.name)).flame(0)) {
+    FlameRace(Trial& trial, HistogramBuilder& builder, const EmbeddedFile& file, int side)
+        : trial_(trial), builder_(builder), flame_(FlameFile::parse(file.content, std::string(file.name)).flame(0)) {
         resize(flame_, side, side);
         // Long enough never to run out of orbits.
         flame_.quality = 1e11 / side / side;
         flame_.passes = 1;
         const Statistics exact = run(Mode::packed, 0, 0, trial.card.is_gpu ? 1 << 27 : 1 << 20);
         check_sum("the packed accumulator", exact.held, exact.deposits);
-        const Histogram histogram = renderer_.histogram();
+        const Histogram histogram = builder_.histogram();
         for (std::size_t i = channel::count; i < histogram.totals.size(); i += histogram.format.channels)
             if (const u64 count = histogram.totals[i]; count != 0) shares_.push_back(double(count) / exact.iterations);
     }
@@ -55,14 +55,15 @@ public:
 private:
     Statistics run(Mode mode, u64 walkers, u32 rounds, u64 iterations) {
         const Grid grid{flame_.width, flame_.height};
-        renderer_.start(std::make_shared<SamplePlan>(flame_, Look::flam3, grid, Sampling{.box_muller_rounds = rounds}),
-                        {mode, walkers, Specialise::always});
-        renderer_.advance(iterations);
-        return renderer_.flush();
+        builder_.start(
+            std::make_shared<SamplePlan>(flame_, Look::flam3, grid, SampleOptions{.box_muller_rounds = rounds}),
+            {mode, walkers, Specialise::always});
+        builder_.advance(iterations);
+        return builder_.flush();
     }
 
     Trial& trial_;
-    Renderer& renderer_;
+    HistogramBuilder& builder_;
     Flame flame_;
     std::vector<double> shares_; ///< Of the iterations, for each cell that was hit.
 };
@@ -70,12 +71,12 @@ private:
 } // namespace
 
 double race_flames(Trial& trial, const std::vector<u32>& thread_counts) {
-    const auto renderer = trial.device.make_renderer();
+    const auto builder = trial.device.make_histogram_builder();
     std::vector<EmbeddedFile> examples{gasket};
     for (const EmbeddedFile& file : example_flames())
         if (examples.size() < 3) examples.push_back(file);
     constexpr int usual_side = 512;
-    double most_lost = 0;
+    double max_lost = 0;
 
     Table& by_threads =
         trial.table({"flame-threads", fmt::format("Samples that flames lose on {0}×{0} cells", usual_side), "threads",
@@ -87,11 +88,11 @@ double race_flames(Trial& trial, const std::vector<u32>& thread_counts) {
     const auto record = [&](Table& table, std::size_t row, double x, const std::vector<Figure>& figures) {
         if (row == table.rows.size()) table.add(x, {});
         table.rows[row].figures.insert(table.rows[row].figures.end(), figures.begin(), figures.begin() + 2);
-        most_lost = std::max(most_lost, figures[0].value);
+        max_lost = std::max(max_lost, figures[0].value);
     };
     double flames_done = 0;
     for (const EmbeddedFile& file : examples) {
-        FlameRace usual(trial, *renderer, file, usual_side);
+        FlameRace usual(trial, *builder, file, usual_side);
         for (Table* table : {&by_threads, &by_size, &by_rounds})
             table->columns.insert(table->columns.end(),
                                   {{usual.name(), "% lost"}, {usual.name() + ", model", "% lost", true}});
@@ -105,12 +106,12 @@ double race_flames(Trial& trial, const std::vector<u32>& thread_counts) {
             record(by_rounds, row++, rounds, usual.race(thread_counts.back(), rounds));
         row = 0;
         for (const int side : {usual_side / 4, usual_side, usual_side * 2})
-            record(by_size, row++, side, FlameRace(trial, *renderer, file, side).race(thread_counts.back(), 0));
+            record(by_size, row++, side, FlameRace(trial, *builder, file, side).race(thread_counts.back(), 0));
         trial.reach(0.4 + 0.6 * ++flames_done / double(examples.size()));
     }
     trial.result.notes.emplace_back(
         "The flames run in Kiln's racy mode. Their model takes w as 1, the most that it can be.");
-    return most_lost;
+    return max_lost;
 }
 
 } // namespace kiln::lab

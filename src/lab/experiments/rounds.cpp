@@ -56,9 +56,9 @@ private:
     Memory words_;
 };
 
-u32 most_blocks_without_overlap() {
+u32 max_blocks_without_overlap() {
     u32 blocks = 1;
-    while (overlap_of(blocks + 1).most_writers == 1) ++blocks;
+    while (overlap_of(blocks + 1).max_writers == 1) ++blocks;
     return blocks;
 }
 
@@ -88,7 +88,7 @@ void run_rounds(Trial& trial) {
     trial.result.settings.insert(trial.result.settings.end(), {{"block_size", RoundsJob::block_size},
                                                                {"adds_per_thread", RoundsJob::adds},
                                                                {"words", RoundsJob::word_count}});
-    const u32 clear_blocks = most_blocks_without_overlap(), full_blocks = trial.full_launch().blocks;
+    const u32 clear_blocks = max_blocks_without_overlap(), full_blocks = trial.full_launch().blocks;
     std::vector<u32> launches{clear_blocks};
     for (u32 blocks = trial.card.processors; blocks < full_blocks; blocks *= 2) launches.push_back(blocks);
     launches.push_back(full_blocks);
@@ -125,7 +125,7 @@ void run_rounds(Trial& trial) {
 
         const Overlap overlap = overlap_of(blocks);
         conflicts.add(blocks, {{100 * overlap.shared_words},
-                               {double(overlap.most_writers)},
+                               {double(overlap.max_writers)},
                                {double(overlap.blocks_in_step)},
                                runner.per_cent_lost(0, blocks),
                                runner.per_cent_lost(round_counts.back(), blocks)});

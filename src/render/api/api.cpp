@@ -57,7 +57,7 @@ std::optional<Size> size_for(const kiln::Flame& flame, const RenderOptions& opti
 
 /// The pixels' depth and transparency stay the caller's choice, since the caller reads them.
 void adopt(FlameOptions& asked, const Recipe& recipe) {
-    const Sampling given = std::exchange(asked.sampling, recipe.sampling);
+    const SampleOptions given = std::exchange(asked.sampling, recipe.sampling);
     asked.look = asked.look.value_or(recipe.look);
     asked.ignore_unknown |= recipe.ignore_unknown;
     if (given.seed != 0) asked.sampling.seed = given.seed;

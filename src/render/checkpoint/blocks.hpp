@@ -9,7 +9,7 @@
 
 namespace kiln {
 
-inline constexpr u64 most_block_cells = 16'384;
+inline constexpr u64 max_block_cells = 16'384;
 
 /// Sorts the totals' bytes by channel and significance, drops those that are 0 in every cell, and deflates the rest.
 std::string pack_block(std::span<const u64> totals, int channels);

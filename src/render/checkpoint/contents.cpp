@@ -30,7 +30,7 @@ public:
 
     bool operator()(int depth, Json::parse_event_t event, const Json& /*parsed*/) {
         // A strip or a piece may end with a short block, so there is room for twice as many as the cells need.
-        constexpr u64 max_blocks = 2 * checkpoint_limits::cells / most_block_cells, values_in_block = 7;
+        constexpr u64 max_blocks = 2 * checkpoint_limits::cells / max_block_cells, values_in_block = 7;
         constexpr int range_depth = 3;
         if (event == Json::parse_event_t::array_start && depth == range_depth && ++ranges_ > checkpoint_limits::ranges)
             throw too_many_ranges(file_);
@@ -72,7 +72,7 @@ public:
 
         for (const Json& maker : json_.at("makers")) manifest.makers.insert(maker.get<std::string>());
         for (const Json& ranges : json_.at("passes"))
-            manifest.passes.push_back(coverage_of(ranges, most_samples(format)));
+            manifest.passes.push_back(coverage_of(ranges, max_samples(format)));
         require(std::ssize(manifest.passes) == flame.passes, "passes");
 
         // The first release wrote none of these three.

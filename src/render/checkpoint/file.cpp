@@ -17,7 +17,7 @@ constexpr u64 format_version = 1;
 constexpr u64 version_bytes = 4, length_bytes = 8, checksum_bytes = 4;
 constexpr u64 head_bytes = opening_mark.size() + version_bytes;
 constexpr u64 tail_bytes = length_bytes + checksum_bytes + closing_mark.size();
-constexpr u64 most_block_bytes = u64(1) << 20;
+constexpr u64 max_block_bytes = u64(1) << 20;
 
 std::string little_endian(u64 number, u64 bytes) {
     std::string text;
@@ -40,7 +40,7 @@ InputError unreadable(const std::string& name) {
 } // namespace
 
 void in_pieces(u64 first_cell, u64 end_cell, int channels, const std::function<void(u64, std::span<u64>)>& work) {
-    constexpr u64 piece_cells = 16 * most_block_cells;
+    constexpr u64 piece_cells = 16 * max_block_cells;
     std::vector<u64> totals(std::min(piece_cells, end_cell - first_cell) * channels);
     for (u64 first = first_cell; first < end_cell; first += piece_cells)
         work(first, std::span(totals).first(std::min(piece_cells, end_cell - first) * channels));
@@ -84,7 +84,7 @@ Checkpoint::Checkpoint(const std::filesystem::path& path)
 void Checkpoint::place_blocks(u64 end_offset) {
     u64 offset = head_bytes;
     for (StoredBlock& block : contents_.blocks) {
-        if (block.cells == 0 || block.cells > most_block_cells || block.bytes > most_block_bytes)
+        if (block.cells == 0 || block.cells > max_block_cells || block.bytes > max_block_bytes)
             throw damaged("a block's size is out of range");
         block.offset = std::exchange(offset, offset + block.bytes);
     }
@@ -148,17 +148,15 @@ CheckpointWriter::CheckpointWriter(const std::filesystem::path& path) : name_(pa
 
 void CheckpointWriter::write(int pass, u64 first_cell, std::span<const u64> totals, int channels) {
     const u64 cells = totals.size() / channels;
-    const auto cells_in = [&](std::size_t block) {
-        return std::min(most_block_cells, cells - block * most_block_cells);
-    };
-    std::vector<std::string> packed(divide_up(cells, most_block_cells));
+    const auto cells_in = [&](std::size_t block) { return std::min(max_block_cells, cells - block * max_block_cells); };
+    std::vector<std::string> packed(divide_up(cells, max_block_cells));
     tbb::parallel_for(std::size_t{0}, packed.size(), [&](std::size_t block) {
         packed[block] =
-            pack_block(totals.subspan(block * most_block_cells * channels, cells_in(block) * channels), channels);
+            pack_block(totals.subspan(block * max_block_cells * channels, cells_in(block) * channels), channels);
     });
     for (std::size_t block = 0; block < packed.size(); ++block) {
         file_.append(packed[block]);
-        blocks_.push_back({u64(pass), first_cell + block * most_block_cells, cells_in(block), packed[block].size(),
+        blocks_.push_back({u64(pass), first_cell + block * max_block_cells, cells_in(block), packed[block].size(),
                            checksum_of(packed[block])});
     }
 }

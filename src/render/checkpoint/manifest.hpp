@@ -25,7 +25,7 @@ struct Share {
 struct Manifest {
     Flame flame; ///< As rendered. Its quality is the one that was asked for.
     Look look = Look::flam3;
-    Sampling sampling; ///< The seed to go on with, the frame, the jitter, and a precision that is not automatic.
+    SampleOptions sampling; ///< The seed to go on with, the frame, the jitter, and a precision that is not automatic.
     Share share;
     HistogramFormat format;
     std::set<std::string> makers; ///< A maker_of() for everything that has added samples.

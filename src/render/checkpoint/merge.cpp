@@ -24,7 +24,7 @@ Coverage merge_pass(std::span<const Checkpoint> parts, std::size_t pass) {
         for (const SeededRange& range : part.manifest().passes[pass].ranges()) all.emplace_back(range, &part);
     std::ranges::stable_sort(all, {}, [](const auto& one) { return std::pair(one.first.seed, one.first.first); });
 
-    const u64 max_samples = most_samples(parts.front().manifest().format);
+    const u64 limit = max_samples(parts.front().manifest().format);
     Coverage sum;
     const Checkpoint* earlier = &parts.front();
     for (const auto& [range, part] : all) {
@@ -34,9 +34,9 @@ Coverage merge_pass(std::span<const Checkpoint> parts, std::size_t pass) {
                                       "its own --seed or --share",
                                       both->first, both->end - 1, both->seed));
         sum.add(range);
-        if (sum.count() > max_samples)
+        if (sum.count() > limit)
             throw Error("cannot merge {}: the sum would pass the limit of {:.3g} iterations", part->name(),
-                        double(max_samples));
+                        double(limit));
         earlier = part;
     }
     return sum;
@@ -49,7 +49,7 @@ Manifest merge_manifests(std::span<const Checkpoint> parts) {
     for (const Checkpoint& part : parts.subspan(1)) {
         const Manifest& more = part.manifest();
         if (const std::string reason = mismatch(sum, more); !reason.empty()) throw refusal(parts.front(), part, reason);
-        sum.flame.quality = std::max(sum.flame.quality, more.flame.quality);
+        sum.flame.sampling.quality = std::max(sum.flame.sampling.quality, more.flame.sampling.quality);
         sum.makers.insert(more.makers.begin(), more.makers.end());
     }
     for (std::size_t pass = 0; pass < sum.passes.size(); ++pass) sum.passes[pass] = merge_pass(parts, pass);
@@ -111,7 +111,7 @@ Manifest merge_checkpoints(std::span<const fs::path> inputs, const fs::path& out
     const HistogramFormat& format = manifest.format;
     CheckpointWriter writer(output);
     std::vector<u64> more;
-    for (int pass = 0; pass < manifest.flame.passes; ++pass)
+    for (int pass = 0; pass < manifest.flame.sampling.passes; ++pass)
         in_pieces(0, format.grid.cells(), format.channels, [&](u64 first, std::span<u64> sums) {
             std::ranges::fill(sums, 0);
             more.resize(sums.size());

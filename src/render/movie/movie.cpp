@@ -123,7 +123,7 @@ bool is_fractorium_pack(std::span<const Flame> flames) {
     std::size_t frames = 0;
     for (std::size_t index = 1; index < flames.size(); ++index) {
         const Flame &before = flames[index - 1], &flame = flames[index];
-        if (flame.program != Program::fractorium || flame.time > before.time + 1) return false;
+        if (flame.program != SourceApp::fractorium || flame.time > before.time + 1) return false;
         frames += flame.name.find_first_not_of("0123456789.") == std::string::npos && is_next_frame(before, flame);
     }
     return 2 * frames + 1 < flames.size();
@@ -156,18 +156,18 @@ Movie make_movie(std::vector<Flame> flames, const MovieOptions& options) {
     warnings.insert(warnings.end(), animation.warnings().begin(), animation.warnings().end());
 
     // A file with a key for every frame would repeat each warning thousands of times.
-    constexpr std::size_t most_warnings = 20;
-    if (warnings.size() > most_warnings + 1) {
-        warnings[most_warnings] = fmt::format("and {} more", warnings.size() - most_warnings);
-        warnings.resize(most_warnings + 1);
+    constexpr std::size_t max_warnings = 20;
+    if (warnings.size() > max_warnings + 1) {
+        warnings[max_warnings] = fmt::format("and {} more", warnings.size() - max_warnings);
+        warnings.resize(max_warnings + 1);
     }
     return {std::move(animation), settings, std::move(warnings), count, options.kind, std::move(credits)};
 }
 
 std::vector<i64> frames_between(i64 first, i64 last, i64 step) {
-    constexpr i64 most_at_once = 10'000'000;
-    if (const i64 count = (last - first) / step + 1; count > most_at_once)
-        throw Error("{} frames are past the limit of {} for one run", count, most_at_once);
+    constexpr i64 max_at_once = 10'000'000;
+    if (const i64 count = (last - first) / step + 1; count > max_at_once)
+        throw Error("{} frames are past the limit of {} for one run", count, max_at_once);
     std::vector<i64> frames;
     for (i64 frame = first; frame <= last; frame += step) frames.push_back(frame);
     return frames;

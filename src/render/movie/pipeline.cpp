@@ -20,9 +20,9 @@ class Pipeline {
 public:
     Pipeline(Device& device, const FrameWork& work) : device_(device), work_(work) {
         // These keep up with a GPU. On the CPU they would only take turns with the renderer.
-        constexpr int most_for_gpu = 12, most_for_cpu = 2;
+        constexpr int max_for_gpu = 12, max_for_cpu = 2;
         const int threads = work.threads > 0 ? work.threads : tbb::info::default_concurrency();
-        threads_ = std::size_t(std::min(threads, device.backend() == Backend::cuda ? most_for_gpu : most_for_cpu));
+        threads_ = std::size_t(std::min(threads, device.backend() == Backend::cuda ? max_for_gpu : max_for_cpu));
     }
 
     FrameTotals run(const ProgressCallback& progress, const std::stop_token& stop) {
@@ -36,7 +36,7 @@ public:
             };
             std::optional<RenderedPicture> picture = studio.render(planned.shot, report, stop);
             if (!picture) break;
-            wait_for_writers(most_writers(picture->image) - 1);
+            wait_for_writers(max_writers(picture->image) - 1);
             writing_.push_back(
                 std::async(std::launch::async, &Pipeline::deliver, this, index, std::move(*picture), planned.seconds));
         }
@@ -69,14 +69,14 @@ private:
         return {1, picture.statistics, plan_seconds, picture.filter_seconds, stopwatch.seconds()};
     }
 
-    std::size_t most_writers(const Image& image) const {
-        constexpr std::size_t most_bytes = std::size_t(256) << 20;
-        return work_.in_order ? 1 : std::clamp(most_bytes / image.rgba.size(), std::size_t(1), threads_);
+    std::size_t max_writers(const Image& image) const {
+        constexpr std::size_t max_bytes = std::size_t(256) << 20;
+        return work_.in_order ? 1 : std::clamp(max_bytes / image.rgba.size(), std::size_t(1), threads_);
     }
 
     /// Also collects those that have finished, so that a failure shows soon.
-    void wait_for_writers(std::size_t most_left) {
-        while (!writing_.empty() && (writing_.size() > most_left ||
+    void wait_for_writers(std::size_t max_left) {
+        while (!writing_.empty() && (writing_.size() > max_left ||
                                      writing_.front().wait_for(std::chrono::seconds(0)) == std::future_status::ready)) {
             totals_ += writing_.front().get();
             writing_.pop_front();

@@ -14,7 +14,7 @@ template <class Bits> KILN_HD Bits choice_column(Bits draw, u32 column_bits) { r
 
 /// Up to this many xforms without xaos, comparing is quicker than a look-up. Their table has 0 column bits, and holds
 /// the draw at which each xform but the last ends.
-inline constexpr u32 most_compared_xforms = 4;
+inline constexpr u32 max_compared_xforms = 4;
 
 KILN_HD u32 choose_by_ends(const u32* ends, u32 xform_count, u32 draw) {
     u32 xform = xform_count - 1;
@@ -26,7 +26,7 @@ KILN_HD u32 choose_by_ends(const u32* ends, u32 xform_count, u32 draw) {
 
 /// A row of 2^column_bits entries for an orbit's first step, then, under xaos, one for the step after each xform.
 KILN_HD u32 choose_xform(const u32* table, u32 column_bits, u32 row, u32 draw) {
-    if (column_bits == 0) return choose_by_ends(table, most_compared_xforms, draw);
+    if (column_bits == 0) return choose_by_ends(table, max_compared_xforms, draw);
     const u32 column = choice_column(draw, column_bits);
     const u32 entry = table[(row << column_bits) + column];
     return (draw | alias_mask) < entry ? column : entry & alias_mask;

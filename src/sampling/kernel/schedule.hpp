@@ -16,17 +16,17 @@ struct Segment {
 
 struct Schedule {
     /// A cut group's two parts are at least this far apart, so that launches need not be shorter.
-    static constexpr u64 least_gap = 256;
+    static constexpr u64 min_gap = 256;
 
     u64 groups;
     u64 span; ///< Steps that each slot runs.
     u32 slots;
     u32 group_steps;
 
-    static KILN_HD Schedule make(u64 groups, u32 group_steps, u32 most_slots) {
-        if (groups <= most_slots) return {groups, group_steps, u32(groups), group_steps};
-        const u64 even = divide_up(groups * group_steps, u64(most_slots));
-        const u64 span = even < group_steps + least_gap ? group_steps + least_gap : even;
+    static KILN_HD Schedule make(u64 groups, u32 group_steps, u32 max_slots) {
+        if (groups <= max_slots) return {groups, group_steps, u32(groups), group_steps};
+        const u64 even = divide_up(groups * group_steps, u64(max_slots));
+        const u64 span = even < group_steps + min_gap ? group_steps + min_gap : even;
         return {groups, span, u32(divide_up(groups * group_steps, span)), group_steps};
     }
 

@@ -8,13 +8,13 @@ namespace kiln::variations {
 /// What the three falloffs share: how strong the blur is, and the kernels that they choose from.
 template <class Real> struct FalloffBlur {
     Vec3<Real> centre, mul;
-    Real strength, least_distance, inverted;
+    Real strength, min_distance, inverted;
     Real lowest = -0.5; ///< The variates run from here to one more.
 
     KILN_HD Real distance(Vec3<Real> p) const { return sqrt(norm_plus(p - centre, Real(0))); }
     KILN_HD Real amount(Real far) const {
         return max(Real(0.04) * strength *
-                       (select(inverted != Real(0), max(Real(1) - far, Real(0)), far) - least_distance),
+                       (select(inverted != Real(0), max(Real(1) - far, Real(0)), far) - min_distance),
                    Real(0));
     }
     KILN_HD Real draw(auto& random) const { return random.uniform() + lowest; }

@@ -39,7 +39,7 @@ template <class Scalar> KILN_HD Scalar voron_hash(u32 n) {
 }
 
 template <class Scalar>
-KILN_HD Vec2<Scalar> nearest_voron_site(Vec2<Scalar> p, Scalar step, Scalar most_sites, u32 seed_x, u32 seed_y) {
+KILN_HD Vec2<Scalar> nearest_voron_site(Vec2<Scalar> p, Scalar step, Scalar max_sites, u32 seed_x, u32 seed_y) {
     const Scalar column = floor(p.x / step), row = floor(p.y / step);
     Vec2<Scalar> nearest{0, 0};
     Scalar least = 20 * 20;
@@ -48,7 +48,7 @@ KILN_HD Vec2<Scalar> nearest_voron_site(Vec2<Scalar> p, Scalar step, Scalar most
         const int across = cell / 3 - 1, up = cell % 3 - 1;
         const Vec2<Scalar> corner{column + Scalar(across), row + Scalar(up)};
         const u32 j = u32(to_int(corner.x)), k = u32(to_int(corner.y));
-        const u32 last = u32(most_sites * voron_hash<Scalar>(19 * j + 257 * k + seed_x));
+        const u32 last = u32(max_sites * voron_hash<Scalar>(19 * j + 257 * k + seed_x));
         KILN_KEEP_LOOP
         for (u32 i = 0; i <= last; ++i) {
             const Vec2<Scalar> site = step * (corner + Vec2<Scalar>{voron_hash<Scalar>(i + 64 * j + 15 * k + seed_x),

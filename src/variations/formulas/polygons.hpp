@@ -85,7 +85,7 @@ template <class Real> struct NBlur {
                     : weight / sin((fraction(edges / 4) == 0 ? edges / 2 - 1 : floor(edges / 2)) * sector / 2);
 
     /// Ample, since an attempt succeeds at least once in 40.
-    static constexpr int most_attempts = 1000;
+    static constexpr int max_attempts = 1000;
 
     KILN_HD Real onto_stripe(Real angle) const {
         const Real width = quarter + quarter;
@@ -101,7 +101,7 @@ template <class Real> struct NBlur {
     KILN_HD Vec2<Real> operator()(Vec2<Real>, auto& random) const {
         Real angle = Real(0), radius = Real(-1);
         KILN_KEEP_LOOP
-        for (int attempt = 0; attempt < most_attempts && any(radius < Real(0)); ++attempt) {
+        for (int attempt = 0; attempt < max_attempts && any(radius < Real(0)); ++attempt) {
             const auto earlier = random;
             const Real u = random.uniform();
             Real a = select(exact > Real(0), sector * u,

@@ -50,7 +50,7 @@ TEST(ViewerCamera, FollowsThePointerAndAgreesWithTheRenderer) {
             flame.rotate = any(180);
         });
         scene.viewpoint = {{any(2), any(2)}, std::exp(any(2)), any(180)};
-        const Camera camera = scene.camera();
+        const ViewCamera camera = scene.camera();
         const Position pointer{any(90), any(60)}, moved{any(50), any(50)}, point = camera.to_plane(pointer);
 
         const Flame preview = preview_flame(scene);
@@ -63,21 +63,22 @@ TEST(ViewerCamera, FollowsThePointerAndAgreesWithTheRenderer) {
             move(other.viewpoint);
             return other.camera();
         };
-        const Camera panned = after([&](Viewpoint& view) { pan(view, *scene.flame, scene.stage, moved); });
+        const ViewCamera panned = after([&](Viewpoint& view) { pan(view, *scene.flame, scene.stage, moved); });
         expect_near(panned.to_pixel(point), pointer + moved);
-        const Camera zoomed = after([&](Viewpoint& view) { zoom_about(view, *scene.flame, scene.stage, pointer, 3); });
+        const ViewCamera zoomed =
+            after([&](Viewpoint& view) { zoom_about(view, *scene.flame, scene.stage, pointer, 3); });
         expect_near(zoomed.to_pixel(point), pointer);
         EXPECT_NEAR(zoomed.pixels_per_unit / camera.pixels_per_unit, 3, 1e-9);
 
         Flame framed = *scene.flame;
         set_frame(framed, scene.look, scene.viewpoint);
         expect_near(camera_of(framed, scene.look, scene.stage).to_pixel(point), pointer);
-        const Camera found = after([&](Viewpoint& view) { view = viewpoint_of(*scene.flame, scene.look, framed); });
+        const ViewCamera found = after([&](Viewpoint& view) { view = viewpoint_of(*scene.flame, scene.look, framed); });
         expect_near(found.to_pixel(point), pointer);
         const Position corner = camera_of(*scene.flame, scene.look, {0, 0, 400, 300}).to_plane({400, 0});
         expect_near(frame_corners(*scene.flame, scene.stage, scene.viewpoint)[1], camera.to_pixel(corner));
 
-        const Camera turned = after([&](Viewpoint& view) { turn(view, any(400)); });
+        const ViewCamera turned = after([&](Viewpoint& view) { turn(view, any(400)); });
         expect_near(reprojection(zoomed, turned)(pointer), turned.to_pixel(point));
     }
 }
@@ -272,9 +273,9 @@ TEST_P(ViewerDevice, PixelsCountsAddUpToTheRendersAtAnyPoint) {
         preview.start(scene, 1);
         preview.advance(500'000, true);
         ASSERT_FALSE(preview.finished());
-        preview.expose();
+        preview.filter();
         Frame frame;
-        preview.develop(frame);
+        preview.tone_map(frame);
 
         PixelCounts sum;
         for (int pixel = 0; pixel < scene.width * scene.height; ++pixel) {

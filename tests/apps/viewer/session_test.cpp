@@ -23,17 +23,19 @@ public:
     std::string name() const override { return "failing"; }
     std::string kind() const override { return cpu_->kind(); }
     std::size_t free_bytes() const override { return check(), cpu_->free_bytes(); }
-    std::unique_ptr<Renderer> make_renderer() override { return check(), std::make_unique<FailingRenderer>(*this); }
-    std::unique_ptr<Developer> make_developer() override { return check(), cpu_->make_developer(); }
+    std::unique_ptr<HistogramBuilder> make_histogram_builder() override {
+        return check(), std::make_unique<FailingBuilder>(*this);
+    }
+    std::unique_ptr<PostProcessor> make_post_processor() override { return check(), cpu_->make_post_processor(); }
     void on_warning(const std::function<void(const std::string&)>& listener) override { warn = listener; }
 
     std::atomic<bool> is_lost = false;
     std::function<void(const std::string&)> warn;
 
 private:
-    class FailingRenderer final : public Renderer {
+    class FailingBuilder final : public HistogramBuilder {
     public:
-        explicit FailingRenderer(FailingDevice& device) : device_(device), cpu_(device.cpu_->make_renderer()) {}
+        explicit FailingBuilder(FailingDevice& device) : device_(device), cpu_(device.cpu_->make_histogram_builder()) {}
 
         void start(std::shared_ptr<const SamplePlan> plan, const Accumulation& how) override { use().start(plan, how); }
         void extend(std::shared_ptr<const SamplePlan> plan) override { use().extend(plan); }
@@ -45,10 +47,10 @@ private:
         void read(std::size_t first, std::span<u64> totals) const override { use().read(first, totals); }
 
     private:
-        Renderer& use() const { return device_.check(), *cpu_; }
+        HistogramBuilder& use() const { return device_.check(), *cpu_; }
 
         FailingDevice& device_;
-        std::unique_ptr<Renderer> cpu_;
+        std::unique_ptr<HistogramBuilder> cpu_;
     };
 
     void check() const {

@@ -29,7 +29,7 @@ Flame flame_of(const std::string& xforms, int side, double samples, const std::s
     return flame;
 }
 
-Plan plan_of(const Flame& flame, Look look = Look::flam3, const Sampling& sampling = {}) {
+Plan plan_of(const Flame& flame, Look look = Look::flam3, const SampleOptions& sampling = {}) {
     return std::make_shared<SamplePlan>(flame, look, Grid{flame.width, flame.height}, sampling);
 }
 
@@ -38,16 +38,16 @@ struct Result {
     Histogram histogram;
 };
 
-Result render(Device& device, const Plan& plan, const Accumulation& accumulation = {}, u64 slice = most_iterations) {
-    const auto renderer = device.make_renderer();
-    renderer->start(plan, accumulation);
+Result render(Device& device, const Plan& plan, const Accumulation& accumulation = {}, u64 slice = max_iterations) {
+    const auto builder = device.make_histogram_builder();
+    builder->start(plan, accumulation);
     Statistics statistics;
-    while (renderer->progress() < 1) {
-        renderer->advance(slice);
-        statistics = renderer->flush();
+    while (builder->progress() < 1) {
+        builder->advance(slice);
+        statistics = builder->flush();
     }
     EXPECT_EQ(statistics.iterations, plan->orbits.samples);
-    return {statistics, renderer->histogram()};
+    return {statistics, builder->histogram()};
 }
 
 /// The share of the channel that is in other cells in `found`, or missing, or extra.
@@ -104,7 +104,7 @@ TEST_P(EverySet, TakesEveryKindOfStepAsTheReferenceDoes) {
     struct Case {
         std::string name, xforms, attributes;
         Look look = Look::flam3;
-        Sampling sampling;
+        SampleOptions sampling;
     };
     const std::string three = gasket + corner + "/>";
     const std::string wild = R"(<xform weight="9" color="0.5" linear="1" coefs="2e10 0 0 1e10 0 0" chaos="1 0 2 1"/>)";
@@ -180,7 +180,7 @@ TEST(CpuModes, TiledGivesPackedsTotalsHoweverItIsRun) {
         EXPECT_EQ(packed.statistics.held, plan->orbits.samples);
         for (const int threads : {1, 2, 7})
             for (const Mode mode : {Mode::packed, Mode::tiled})
-                for (const u64 slice : {u64(200001), most_iterations})
+                for (const u64 slice : {u64(200001), max_iterations})
                     EXPECT_TRUE(render(*open_cpu(threads), plan, {mode}, slice).histogram == packed.histogram)
                         << name_of(mode) << ", " << threads << " threads, slices of " << slice << ", " << opacity;
     }
@@ -192,16 +192,16 @@ TEST(CpuModes, FloatBinsCountPastTwoToTheTwentyFour) {
         EXPECT_EQ(render(*open_cpu(1), plan, {mode}).statistics.held, plan->orbits.samples) << name_of(mode);
 }
 
-TEST(CpuRenderer, StartsAfreshInMemoryThatItHasUsed) {
+TEST(CpuHistogramBuilder, StartsAfreshInMemoryThatItHasUsed) {
     const auto device = open_cpu(2);
-    const auto renderer = device->make_renderer();
+    const auto builder = device->make_histogram_builder();
     const Plan small = plan_of(flame_of(gasket, 150, 1e5));
-    renderer->start(plan_of(flame_of(cloud + "/>", 300, 1e6)), {});
-    renderer->advance(500000);
-    renderer->start(small, {});
-    renderer->advance(most_iterations);
-    renderer->flush();
-    EXPECT_TRUE(renderer->histogram() == render(*device, small).histogram);
+    builder->start(plan_of(flame_of(cloud + "/>", 300, 1e6)), {});
+    builder->advance(500000);
+    builder->start(small, {});
+    builder->advance(max_iterations);
+    builder->flush();
+    EXPECT_TRUE(builder->histogram() == render(*device, small).histogram);
 }
 
 TEST(CpuTracks, HoldEveryOrbitOnceAndGiveEveryThreadWork) {
@@ -209,8 +209,8 @@ TEST(CpuTracks, HoldEveryOrbitOnceAndGiveEveryThreadWork) {
     for (int trial = 0; trial < 300; ++trial) {
         const Orbits orbits{0, 1 + random() % (1U << (1 + trial % 28)), u32(1 + random() % 2000), 0};
         const int threads = 1 + trial % 17;
-        const u64 most_walkers = trial % 3 == 0 ? 1 + random() % 3000 : 0;
-        const std::vector<Track> tracks = make_tracks(orbits, threads, most_walkers);
+        const u64 max_walkers = trial % 3 == 0 ? 1 + random() % 3000 : 0;
+        const std::vector<Track> tracks = make_tracks(orbits, threads, max_walkers);
         u64 next = 0, samples = 0, walkers = 0;
         for (const Track& track : tracks) {
             walkers += track.width;
@@ -222,10 +222,10 @@ TEST(CpuTracks, HoldEveryOrbitOnceAndGiveEveryThreadWork) {
             }
         }
         EXPECT_EQ(samples, orbits.samples);
-        if (most_walkers == 0)
+        if (max_walkers == 0)
             EXPECT_GE(tracks.size(), std::min<u64>(threads, orbits.count()));
         else
-            EXPECT_LE(walkers, most_walkers + tracks.size());
+            EXPECT_LE(walkers, max_walkers + tracks.size());
     }
 }
 

@@ -57,7 +57,7 @@ TEST_P(Nvrtc, CompilesEveryModeWithBothBinFormats) {
 TEST_P(Nvrtc, CompilesAMovingFlame) {
     Flame flame = translucent(busy());
     const Plans plans = plan_motion_blur(flame, Look::flam3, {64, 64}, {}, [&](double) { return flame; });
-    ASSERT_EQ(plans[0]->moments.size(), 1000);
+    ASSERT_EQ(plans[0]->time_samples.size(), 1000);
     for (const std::size_t table_bytes : {0, 16 << 10})
         expect_compiles(cuda::specialise(*plans[0], Mode::tiled, table_bytes).text, GetParam());
 }
@@ -266,7 +266,7 @@ TEST_P(Card, TilesFitItsSharedMemoryAndTheirRecords) {
         EXPECT_LE(cuda::sum_shared_bytes(chosen.map, weighted), GetParam().shared_per_block);
         EXPECT_GE(chosen.map.tiles * chosen.map.tile_cells, 1920 * 1080);
         EXPECT_LE(chosen.map.tile_cells + spare_cells,
-                  weighted ? TileRecord<WeightedBin>::most_cells : TileRecord<PlainBin>::most_cells);
+                  weighted ? TileRecord<WeightedBin>::max_cells : TileRecord<PlainBin>::max_cells);
     }
 }
 

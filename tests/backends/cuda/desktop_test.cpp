@@ -84,14 +84,14 @@ TEST_F(DesktopGpu, WideFiltersInManyLaunchesGiveTheSamePixels) {
     Flame flame = enlarged(gasket(R"(estimator_radius="100" filter="60" supersample="2")"), 1600, 1200);
     flame.quality = 0.01;
     const auto gpu = cuda::open_gpu();
-    const auto renderer = gpu->make_renderer();
-    renderer->start(make_plan(flame, {}), {});
-    renderer->advance(~0ULL >> 8);
-    const u64 iterations = renderer->flush().iterations;
+    const auto builder = gpu->make_histogram_builder();
+    builder->start(make_plan(flame, {}), {});
+    builder->advance(~0ULL >> 8);
+    const u64 iterations = builder->flush().iterations;
     const auto picture = [&](std::size_t band_cells) {
-        const auto developer = cuda::make_developer(band_cells);
-        developer->expose(renderer->totals(), flame, Look::flam3, 0, iterations);
-        return developer->develop(flame, Look::flam3, false, Depth::eight).rgba;
+        const auto post_processor = cuda::make_post_processor(band_cells);
+        post_processor->filter(builder->totals(), flame, Look::flam3, 0, iterations);
+        return post_processor->tone_map(flame, Look::flam3, false, Depth::eight).rgba;
     };
     // Launches start anew in each band, so bands of another size cut the work elsewhere.
     const auto whole = picture(std::size_t(1) << 26);
@@ -115,7 +115,7 @@ TEST_F(DesktopGpu, ASlowFlameLetsOtherWorkInAndLeavesTheCoreIdle) {
     for (Xform& xform : flame.xforms)
         xform.variations.resize(1000, {find_variation("spherical"), Stage::regular, 1e-6});
     const auto slow = plan_of(flame, 800'000'000);
-    const auto other = gpu->make_renderer();
+    const auto other = gpu->make_histogram_builder();
     other->start(plan_of(gasket(), 1), {.specialise = Specialise::never});
 
     const Stopwatch wall;

@@ -68,13 +68,13 @@ TEST_F(Gpu, TablesTooLargeForSharedMemoryAreReadInPlace) {
 TEST_F(Gpu, AKernelThatArrivesMidwayChangesNoBit) {
     const auto gpu = cuda::open_gpu();
     const auto plan = plan_of(translucent(gasket()), 5'000'000);
-    const auto renderer = gpu->make_renderer();
-    renderer->start(plan, {Mode::tiled, 0, Specialise::in_background});
-    renderer->advance(1'000'000);
+    const auto builder = gpu->make_histogram_builder();
+    builder->start(plan, {Mode::tiled, 0, Specialise::in_background});
+    builder->advance(1'000'000);
     const Rendered whole = accumulate(*gpu, plan, {Mode::tiled, 0, Specialise::always});
-    renderer->advance(5'000'000);
-    EXPECT_TRUE(renderer->flush().specialised);
-    EXPECT_TRUE(renderer->histogram() == whole.histogram);
+    builder->advance(5'000'000);
+    EXPECT_TRUE(builder->flush().specialised);
+    EXPECT_TRUE(builder->histogram() == whole.histogram);
 }
 
 TEST_F(Gpu, SmallerCardsPathsGiveTheSameBits) {

@@ -51,7 +51,7 @@ std::string message_of(const std::function<void()>& act) {
 }
 
 void make_any_edit(Editor& editor, std::mt19937& random) {
-    static const auto choices = search_variations("", Program::flam3);
+    static const auto choices = search_variations("", SourceApp::flam3);
     const auto below = [&](std::size_t end) { return random() % end; };
     const auto any = [&] { return std::uniform_real_distribution(-1.0, 2.0)(random); };
     const auto change = [&](const std::function<void(Xform&)>& how) { editor.edit_xform("Change", how); };
@@ -266,13 +266,13 @@ TEST(Triangle, EachGripDoesItsOwnThing) {
 }
 
 TEST(VariationSearch, PutsTheBestMatchFirstAndOffersOnlyWhatReadsBack) {
-    const auto found = search_variations(" JuliaN", Program::flam3);
+    const auto found = search_variations(" JuliaN", SourceApp::flam3);
     ASSERT_GE(found.size(), 3U);
     EXPECT_EQ(found[0].name, "julian");
     EXPECT_TRUE(found[0].in_flam3);
     EXPECT_FALSE(found.back().in_flam3);
 
-    for (const Program program : {Program::flam3, Program::fractorium}) {
+    for (const SourceApp program : {SourceApp::flam3, SourceApp::fractorium}) {
         Flame flame = starting_flame();
         flame.program = program;
         const auto all = search_variations("", program);

@@ -22,7 +22,7 @@ TEST(FractoriumLoops, TurnInTheDirectionThatTheFlameGives) {
     EXPECT_NEAR(quarter_way(fractorium_flame(R"(rotate_xforms_cw="0")")).xforms[0].affine.d, 0.5, 1e-12);
     Flame clockwise = fractorium_flame(R"(rotate_xforms_cw="1")");
     EXPECT_NEAR(quarter_way(clockwise).xforms[0].affine.d, -0.5, 1e-12);
-    clockwise.program = Program::flam3;
+    clockwise.program = SourceApp::flam3;
     EXPECT_NEAR(quarter_way(clockwise).xforms[0].affine.d, 0.5, 1e-12);
 }
 
@@ -38,14 +38,14 @@ TEST(FractoriumLoops, TurnOffsetsAboutTheOrigin) {
 }
 
 TEST(FractoriumLoops, TurnAFinalXformOnlyIfItAsks) {
-    const auto turned = [](const std::string& attribute, Program program) {
+    const auto turned = [](const std::string& attribute, SourceApp program) {
         Flame flame = fractorium_flame("", "", "<finalxform linear=\"1\" " + attribute + "/>");
         flame.program = program;
         return quarter_way(flame).final_xform.value_or(Xform()).affine.d;
     };
-    EXPECT_NEAR(turned(R"(animate="1")", Program::fractorium), 1, 1e-12);
-    EXPECT_EQ(turned("", Program::fractorium), 0);
-    EXPECT_EQ(turned(R"(animate="1")", Program::flam3), 0);
+    EXPECT_NEAR(turned(R"(animate="1")", SourceApp::fractorium), 1, 1e-12);
+    EXPECT_EQ(turned("", SourceApp::fractorium), 0);
+    EXPECT_EQ(turned(R"(animate="1")", SourceApp::flam3), 0);
 }
 
 TEST(FractoriumLoops, TakeTheirTimingFromTheFlamesUnlessOptionsGiveIt) {

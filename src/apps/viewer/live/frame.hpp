@@ -8,7 +8,7 @@
 namespace kiln::viewer {
 
 /// RGBA, top row first.
-struct Layer {
+struct FrameLayer {
     DeviceArray<u32> on_device;
     std::vector<u32> copy;       ///< Of a GPU's pixels, for a window that cannot reach them.
     const u32* pixels = nullptr; ///< On the host or on the GPU, as the frame's `on_host` says.
@@ -23,8 +23,8 @@ struct Frame {
     const Device* device = nullptr; ///< The device whose memory the layers hold.
     Scene scene;
     int width = 0, height = 0;
-    Camera camera; ///< For these pixels, which may be coarser than the window's.
-    std::array<Layer, layer::count> layers;
+    ViewCamera camera; ///< For these pixels, which may be coarser than the window's.
+    std::array<FrameLayer, layer::count> layers;
     std::array<Statistics, 2> statistics; ///< Of the chosen mode and its rival.
     bool draft = false;
     bool finished = false;

@@ -193,14 +193,14 @@ private:
         if (status_.statistics.deposits == 0 && status_.why_blank.empty())
             status_.why_blank = explain_blank(preview_->flame(), preview_->plan());
         const Stopwatch watch;
-        preview_->expose();
+        preview_->filter();
         publish_frame();
         pacer_.picture_took(watch.seconds());
     }
 
     void publish_frame() {
         if (!frame_ || frame_->device != &device_) frame_ = std::make_unique<Frame>(Frame{.device = &device_});
-        preview_->develop(*frame_);
+        preview_->tone_map(*frame_);
         const std::lock_guard lock(owner_.mutex_);
         std::swap(frame_, owner_.ready_);
         owner_.ready_is_new_ = has_news_ = true;

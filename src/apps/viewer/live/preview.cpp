@@ -22,19 +22,19 @@ void Preview::start(const Scene& scene, int coarseness, bool general_only, Preci
         exact_lane_ = can_lose(modes.back()) ? 0 : modes.size() - 1;
     }
 
-    const Sampling sampling{.seed = scene.seed,
-                            .jitter = scene.load.jitter / coarseness,
-                            .box_muller_rounds = u32(scene.load.box_muller_rounds),
-                            .precision = precision};
+    const SampleOptions sampling{.seed = scene.seed,
+                                 .jitter = scene.load.jitter / coarseness,
+                                 .box_muller_rounds = u32(scene.load.box_muller_rounds),
+                                 .precision = precision};
     plan_ = std::make_shared<const SamplePlan>(flame_, scene.look, make_grid(flame_, scene.look), sampling);
     lanes_.resize(modes.size());
     for (std::size_t index = 0; index < modes.size(); ++index) {
         Lane& lane = lanes_[index];
-        if (!lane.renderer) lane = {device_.make_renderer(), device_.make_developer()};
-        lane.developer->heed(stop_);
+        if (!lane.builder) lane = {device_.make_histogram_builder(), device_.make_post_processor()};
+        lane.post_processor->heed(stop_);
         lane.statistics = {};
-        lane.renderer->start(plan_,
-                             {modes[index], scene.load.walkers, general_only ? Specialise::never : scene.specialise});
+        lane.builder->start(plan_,
+                            {modes[index], scene.load.walkers, general_only ? Specialise::never : scene.specialise});
     }
 }
 
@@ -45,34 +45,34 @@ void Preview::retone(const Scene& scene) {
 
 void Preview::advance(u64 iterations, bool flush) {
     for (Lane& lane : lanes_) {
-        lane.renderer->advance(iterations);
-        if (flush) lane.statistics = lane.renderer->flush();
+        lane.builder->advance(iterations);
+        if (flush) lane.statistics = lane.builder->flush();
     }
 }
 
 void Preview::flush() {
-    for (Lane& lane : lanes_) lane.statistics = lane.renderer->flush();
+    for (Lane& lane : lanes_) lane.statistics = lane.builder->flush();
 }
 
-void Preview::expose() {
+void Preview::filter() {
     Exposure exposure{.finished = finished()};
     for (std::size_t side = 0; side < sides(); ++side) {
         Lane& lane = lanes_[side];
-        lane.developer->expose(lane.renderer->totals(), flame_, scene_.look, 0,
-                               std::max(lane.statistics.iterations, u64(1)));
+        lane.post_processor->filter(lane.builder->totals(), flame_, scene_.look, 0,
+                                    std::max(lane.statistics.iterations, u64(1)));
         exposure.statistics.at(side) = lane.statistics;
     }
     if (scene_.rival) {
-        const HistogramView exact = lanes_[exact_lane_].renderer->totals();
+        const HistogramView exact = lanes_[exact_lane_].builder->totals();
         tools_->run(CountPixels{exact.format,
                                 exact.totals,
-                                {lanes_[0].renderer->totals().totals, lanes_[1].renderer->totals().totals},
+                                {lanes_[0].builder->totals().totals, lanes_[1].builder->totals().totals},
                                 counts_.reserve(*tools_, std::size_t(pixels()))});
     }
     exposed_ = exposure;
 }
 
-void Preview::develop(Frame& frame) {
+void Preview::tone_map(Frame& frame) {
     if (!exposed_) throw Error("there is no exposure to develop");
     frame.scene = scene_;
     frame.width = flame_.width;
@@ -83,17 +83,17 @@ void Preview::develop(Frame& frame) {
     frame.finished = exposed_->finished && !draft();
 
     for (std::size_t index = 0; index < frame.layers_used(); ++index) {
-        Layer& target = frame.layers.at(index);
+        FrameLayer& target = frame.layers.at(index);
         u32* colours = target.on_device.reserve(*tools_, std::size_t(pixels()));
         if (index == layer::loss)
             tools_->run(PaintLoss{counts_.data(), colours, u32(pixels()), mapped_side(scene_)});
         else
-            lanes_[index].developer->develop_into(reinterpret_cast<u8*>(colours), flame_, scene_.look, false);
+            lanes_[index].post_processor->tone_map_into(reinterpret_cast<u8*>(colours), flame_, scene_.look, false);
         hand_over(target);
     }
 }
 
-void Preview::hand_over(Layer& layer) {
+void Preview::hand_over(FrameLayer& layer) {
     layer.pixels = layer.on_device.data();
     if (!scene_.through_host || device_.backend() == Backend::cpu) return;
     layer.copy.resize(std::size_t(pixels()));
@@ -101,7 +101,7 @@ void Preview::hand_over(Layer& layer) {
     layer.pixels = layer.copy.data();
 }
 
-Camera Preview::camera() const {
+ViewCamera Preview::camera() const {
     return camera_of(flame_, scene_.look, {0, 0, double(flame_.width), double(flame_.height)});
 }
 

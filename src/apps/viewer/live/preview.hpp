@@ -21,15 +21,15 @@ public:
     void flush();
 
     /// Needs a flush since the last advance.
-    void expose();
+    void filter();
     /// Tone-maps the last exposure.
-    void develop(Frame& frame);
+    void tone_map(Frame& frame);
 
     /// As of the last exposure. Empty outside the picture, or with no rival.
     std::optional<PixelCounts> counts_at(Position point);
 
-    bool finished() const { return lanes_[0].renderer->progress() >= 1; }
-    double progress() const { return lanes_[0].renderer->progress(); }
+    bool finished() const { return lanes_[0].builder->progress() >= 1; }
+    double progress() const { return lanes_[0].builder->progress(); }
     bool draft() const { return coarseness_ > 1; }
     bool exposed() const { return exposed_.has_value(); }
     const Statistics& statistics(std::size_t side) const { return lanes_.at(side).statistics; }
@@ -39,8 +39,8 @@ public:
 
 private:
     struct Lane {
-        std::unique_ptr<Renderer> renderer;
-        std::unique_ptr<Developer> developer;
+        std::unique_ptr<HistogramBuilder> builder;
+        std::unique_ptr<PostProcessor> post_processor;
         Statistics statistics;
     };
     struct Exposure {
@@ -49,8 +49,8 @@ private:
     };
 
     std::size_t sides() const { return scene_.rival ? 2 : 1; }
-    Camera camera() const;
-    void hand_over(Layer& layer);
+    ViewCamera camera() const;
+    void hand_over(FrameLayer& layer);
 
     Device& device_;
     std::stop_token stop_;

@@ -5,7 +5,7 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr std::size_t most_kept = 256;
+constexpr std::size_t max_kept = 256;
 constexpr double gpu_quality = 500, cpu_quality = 60;
 
 /// Leaves out of a small flame what would only slow it, and returns how to render it.
@@ -74,7 +74,7 @@ std::shared_ptr<const Thumbnail> Thumbnails::get(const Document& document, std::
 
 void Thumbnails::keep(std::size_t index, Thumbnail thumbnail) {
     ready_[index] = std::make_shared<const Thumbnail>(std::move(thumbnail));
-    if (ready_.size() <= most_kept) return;
+    if (ready_.size() <= max_kept) return;
     const std::size_t first = ready_.begin()->first, last = ready_.rbegin()->first;
     ready_.erase(index - first > last - index ? first : last);
 }

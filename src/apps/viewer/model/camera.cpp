@@ -9,7 +9,7 @@ namespace kiln::viewer {
 namespace {
 
 // These limit the scale that is seen. They are far past what single precision resolves, and far from overflowing it.
-constexpr double least_scale = 1e-6, greatest_scale = 1e12;
+constexpr double min_scale = 1e-6, greatest_scale = 1e12;
 
 Position rotated(Position vector, double degrees) {
     const double cosine = std::cos(degrees * pi / 180), sine = std::sin(degrees * pi / 180);
@@ -25,7 +25,7 @@ double fit_of(const Flame& flame, const Rect& stage) {
 }
 
 /// The camera for the coordinates of Viewpoint::offset.
-Camera frame_camera(const Flame& flame, const Rect& stage, const Viewpoint& viewpoint) {
+ViewCamera frame_camera(const Flame& flame, const Rect& stage, const Viewpoint& viewpoint) {
     return {position_of(viewpoint.offset), stage.centre(), viewpoint.magnification * fit_of(flame, stage) * flame.width,
             viewpoint.degrees};
 }
@@ -38,25 +38,27 @@ Position centre_of(const Flame& flame, Look look, const Viewpoint& viewpoint) {
 
 } // namespace
 
-Position Camera::to_pixel(Position point) const { return anchor + pixels_per_unit * rotated(point - centre, degrees); }
+Position ViewCamera::to_pixel(Position point) const {
+    return anchor + pixels_per_unit * rotated(point - centre, degrees);
+}
 
-Position Camera::to_plane(Position pixel) const {
+Position ViewCamera::to_plane(Position pixel) const {
     return centre + (1 / pixels_per_unit) * rotated(pixel - anchor, -degrees);
 }
 
-Camera camera_of(const Flame& flame, Look look, const Rect& stage, const Viewpoint& viewpoint) {
+ViewCamera camera_of(const Flame& flame, Look look, const Rect& stage, const Viewpoint& viewpoint) {
     return {centre_of(flame, look, viewpoint), stage.centre(),
             viewpoint.magnification * fit_of(flame, stage) * pixels_per_unit(flame, look),
             flame.rotate + viewpoint.degrees};
 }
 
 std::array<Position, 4> frame_corners(const Flame& flame, const Rect& stage, const Viewpoint& viewpoint) {
-    const Camera camera = frame_camera(flame, stage, viewpoint);
+    const ViewCamera camera = frame_camera(flame, stage, viewpoint);
     const double x = 0.5, y = 0.5 * flame.height / flame.width;
     return {camera.to_pixel({-x, -y}), camera.to_pixel({x, -y}), camera.to_pixel({x, y}), camera.to_pixel({-x, y})};
 }
 
-void reframe(Flame& flame, Look look, const Camera& camera, int width, int height) {
+void reframe(Flame& flame, Look look, const ViewCamera& camera, int width, int height) {
     set_centre(flame, camera.to_plane({width / 2.0, height / 2.0}));
     flame.scale *= camera.pixels_per_unit / pixels_per_unit(flame, look);
     flame.rotate = camera.degrees;
@@ -73,7 +75,7 @@ void zoom_about(Viewpoint& viewpoint, const Flame& flame, const Rect& stage, Pos
     const double before = viewpoint.magnification;
     const Position fixed = frame_camera(flame, stage, viewpoint).to_plane(pixel);
     viewpoint.magnification =
-        std::clamp(before * factor, least_scale / std::abs(flame.scale), greatest_scale / std::abs(flame.scale));
+        std::clamp(before * factor, min_scale / std::abs(flame.scale), greatest_scale / std::abs(flame.scale));
     const Position middle = fixed + (before / viewpoint.magnification) * (position_of(viewpoint.offset) - fixed);
     viewpoint.offset = {middle.x, middle.y};
 }
@@ -95,7 +97,7 @@ Viewpoint viewpoint_of(const Flame& flame, Look look, const Flame& other) {
     return {{offset.x, offset.y}, pixels_per_unit(other, look) / scale, other.rotate - flame.rotate};
 }
 
-Affine<double> reprojection(const Camera& from, const Camera& to) {
+Affine<double> reprojection(const ViewCamera& from, const ViewCamera& to) {
     const Position origin = to.to_pixel(from.to_plane({0, 0}));
     const Position across = (to.pixels_per_unit / from.pixels_per_unit) * rotated({1, 0}, to.degrees - from.degrees);
     return {across.x, -across.y, origin.x, across.y, across.x, origin.y};

@@ -17,7 +17,7 @@ struct Rect {
     bool operator==(const Rect&) const = default;
 };
 
-struct Camera {
+struct ViewCamera {
     Position centre{}; ///< The point of the plane
     Position anchor{}; ///< that appears at this pixel.
     double pixels_per_unit = 1;
@@ -36,13 +36,13 @@ struct Viewpoint {
 };
 
 /// From the default viewpoint, this shows the whole of the flame's frame, as large as fits, in the middle of `stage`.
-Camera camera_of(const Flame& flame, Look look, const Rect& stage, const Viewpoint& viewpoint = {});
+ViewCamera camera_of(const Flame& flame, Look look, const Rect& stage, const Viewpoint& viewpoint = {});
 
 /// The pixels at which the corners of the flame's frame appear, in order round it.
 std::array<Position, 4> frame_corners(const Flame& flame, const Rect& stage, const Viewpoint& viewpoint);
 
 /// Gives the flame this size, and the view that `camera` has of a picture of that size.
-void reframe(Flame& flame, Look look, const Camera& camera, int width, int height);
+void reframe(Flame& flame, Look look, const ViewCamera& camera, int width, int height);
 
 /// These move the viewpoint from which `flame` is seen on `stage`.
 void pan(Viewpoint& viewpoint, const Flame& flame, const Rect& stage, Position pixels);
@@ -55,6 +55,6 @@ void set_frame(Flame& flame, Look look, const Viewpoint& viewpoint);
 Viewpoint viewpoint_of(const Flame& flame, Look look, const Flame& other);
 
 /// Takes a pixel under one camera to the pixel that shows the same point under another.
-Affine<double> reprojection(const Camera& from, const Camera& to);
+Affine<double> reprojection(const ViewCamera& from, const ViewCamera& to);
 
 } // namespace kiln::viewer

@@ -11,7 +11,7 @@ constexpr u64 gpu_first_slice = 4'000'000, cpu_first_slice = 20'000;
 constexpr double longest_gap = 1;
 constexpr double draft_seconds = 0.03;
 constexpr int coarsest = 8;
-constexpr double least_compile_gap = 0.2;
+constexpr double min_compile_gap = 0.2;
 
 /// Most of what a kernel is specialised on.
 std::vector<int> structure_of(const Flame& flame) {
@@ -61,7 +61,7 @@ void Coarseness::first_picture_took(double seconds) {
 bool CompileGate::admits(const Flame& flame, double now) {
     std::vector<int> structure = structure_of(flame);
     if (structure == structure_) return true;
-    const bool calm = !changed_at_ || now - *changed_at_ >= least_compile_gap;
+    const bool calm = !changed_at_ || now - *changed_at_ >= min_compile_gap;
     structure_ = std::move(structure);
     changed_at_ = now;
     return calm;

@@ -47,7 +47,7 @@ Change change_between(const Scene& before, const Scene& after) {
 
 Flame preview_flame(const Scene& scene, int coarseness) {
     const double shrink = std::min(scene.load.resolution, 1.0) / coarseness;
-    Camera camera = scene.camera();
+    ViewCamera camera = scene.camera();
     camera.anchor = shrink * camera.anchor;
     camera.pixels_per_unit *= shrink;
 
@@ -57,7 +57,7 @@ Flame preview_flame(const Scene& scene, int coarseness) {
     flame.passes = 1;
     flame.estimator_radius *= shrink;
     flame.estimator_minimum *= shrink;
-    const double most = 0.99 * double(most_iterations) / flame.width / flame.height;
+    const double most = 0.99 * double(max_iterations) / flame.width / flame.height;
     set_samples_per_pixel(flame, scene.look, std::min(scene.quality, most));
     return flame;
 }

@@ -9,7 +9,7 @@
 namespace kiln::viewer {
 
 inline constexpr double greatest_jitter = 16;
-inline constexpr int most_box_muller_rounds = 64;
+inline constexpr int max_box_muller_rounds = 64;
 
 /// The controls that change contention and load.
 struct Load {
@@ -38,7 +38,7 @@ struct Scene {
     Specialise specialise = Specialise::in_background;
     bool through_host = true; ///< Whether the window needs its pictures in the host's memory.
 
-    Camera camera() const { return camera_of(*flame, look, stage, viewpoint); }
+    ViewCamera camera() const { return camera_of(*flame, look, stage, viewpoint); }
     bool operator==(const Scene&) const = default;
 };
 

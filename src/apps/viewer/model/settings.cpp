@@ -16,18 +16,18 @@ constexpr int format_version = 1;
 
 /// Calls `field(key, value)`, or `field(key, value, least, greatest)`, for all that is stored.
 template <class AnySettings, class Field> void for_each_field(AnySettings& settings, const Field& field) {
-    field("window_width", settings.window_width, least_window_width, greatest_window_side);
-    field("window_height", settings.window_height, least_window_height, greatest_window_side);
+    field("window_width", settings.window_width, min_window_width, greatest_window_side);
+    field("window_height", settings.window_height, min_window_height, greatest_window_side);
     field("window_position", settings.window_position);
     field("maximised", settings.maximised);
-    field("ui_scale", settings.ui_scale, least_ui_scale, greatest_ui_scale);
+    field("ui_scale", settings.ui_scale, min_ui_scale, greatest_ui_scale);
     field("show_sidebar", settings.show_sidebar);
     field("show_flames", settings.show_flames);
     field("sidebar_tab", settings.sidebar_tab);
     field("mode", settings.mode);
     field("rival", settings.rival);
-    field("gpu_quality", settings.gpu_quality, least_quality, greatest_quality);
-    field("cpu_quality", settings.cpu_quality, least_quality, greatest_quality);
+    field("gpu_quality", settings.gpu_quality, min_quality, greatest_quality);
+    field("cpu_quality", settings.cpu_quality, min_quality, greatest_quality);
     field("snap", settings.snap);
     field("palette_packs", settings.palette_packs);
     field("folder", settings.folder);

@@ -9,9 +9,9 @@
 
 namespace kiln::viewer {
 
-inline constexpr int least_window_width = 700, least_window_height = 400, greatest_window_side = 16384;
-inline constexpr double least_quality = 1, greatest_quality = 1e6;
-inline constexpr double least_ui_scale = 0.5, greatest_ui_scale = 3;
+inline constexpr int min_window_width = 700, min_window_height = 400, greatest_window_side = 16384;
+inline constexpr double min_quality = 1, greatest_quality = 1e6;
+inline constexpr double min_ui_scale = 0.5, greatest_ui_scale = 3;
 
 /// What is remembered from one run to the next. docs/viewer.md describes the stored form.
 struct Settings {

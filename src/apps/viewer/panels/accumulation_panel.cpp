@@ -90,13 +90,13 @@ void draw_mode_table(const Figures& figures) {
 
 void draw_walkers(Session& session) {
     const bool gpu = session.device().backend() == Backend::cuda;
-    const int least_bits = gpu ? 10 : 3, steps = gpu ? 10 : 8;
+    const int min_bits = gpu ? 10 : 3, steps = gpu ? 10 : 8;
     u64& walkers = session.load.walkers;
-    int step = walkers ? std::countr_zero(walkers) - least_bits : steps - 1;
+    int step = walkers ? std::countr_zero(walkers) - min_bits : steps - 1;
     const std::string in_flight = with_commas(session.status().statistics.walkers);
     if (step_slider("Walkers in flight", step, steps, walkers ? in_flight : in_flight + " (all)",
                     "Points being iterated at once. The more there are, the more often two meet at one pixel."))
-        walkers = step == steps - 1 ? 0 : u64(1) << (least_bits + step);
+        walkers = step == steps - 1 ? 0 : u64(1) << (min_bits + step);
 }
 
 void draw_load_controls(Session& session) {
@@ -104,7 +104,7 @@ void draw_load_controls(Session& session) {
     draw_walkers(session);
 
     const auto help = "Random draws added to each iteration as arithmetic load. They change no sample.";
-    step_slider("Box-Muller rounds", load.box_muller_rounds, most_box_muller_rounds + 1,
+    step_slider("Box-Muller rounds", load.box_muller_rounds, max_box_muller_rounds + 1,
                 std::to_string(load.box_muller_rounds), help);
 
     int step = int(std::ranges::find(resolutions, load.resolution) - resolutions.begin());

@@ -71,7 +71,7 @@ void drag_divider(Ui& ui) {
 
 } // namespace
 
-Camera camera_on_show(const Ui& ui) {
+ViewCamera camera_on_show(const Ui& ui) {
     const Document& document = ui.session.document();
     return camera_of(*document.flame(), document.look(), ui.stage, ui.session.viewpoint);
 }

@@ -94,7 +94,7 @@ void step_through_xforms(Ui& ui, int down) {
 
 template <int direction> void scale_ui(Ui& ui, int) {
     double& scale = ui.session.settings.ui_scale;
-    scale = std::clamp(scale + direction * 0.25, least_ui_scale, greatest_ui_scale);
+    scale = std::clamp(scale + direction * 0.25, min_ui_scale, greatest_ui_scale);
 }
 
 constexpr int ctrl = GLFW_MOD_CONTROL, shift = GLFW_MOD_SHIFT, modes = int(mode_choices.size());

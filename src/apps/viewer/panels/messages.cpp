@@ -58,8 +58,8 @@ private:
 };
 
 void add_warnings(MessageStack& stack, const std::vector<std::string>& warnings) {
-    constexpr std::size_t most_shown = 3;
-    const std::size_t shown = std::min(warnings.size(), most_shown);
+    constexpr std::size_t max_shown = 3;
+    const std::size_t shown = std::min(warnings.size(), max_shown);
     std::string words = fmt::format("{}", fmt::join(std::span(warnings).first(shown), "\n"));
     if (shown < warnings.size()) words += fmt::format("\nand {} more", warnings.size() - shown);
     stack.add("warning", words, colour::warning);

@@ -82,7 +82,7 @@ void draw_picture_panel(Ui& ui) {
     draw_frame_controls(session);
 
     heading("Refining");
-    slider("Quality", session.quality(), least_quality, greatest_quality, "%.0f",
+    slider("Quality", session.quality(), min_quality, greatest_quality, "%.0f",
            ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp, "Samples per pixel at which rendering stops.");
 
     heading("Flame");

@@ -8,7 +8,7 @@ namespace {
 
 constexpr float plot_height = 58, headroom = 21;
 /// With fewer points than this, each is as wide as if there were this many.
-constexpr std::size_t fewest_columns = 30;
+constexpr std::size_t min_columns = 30;
 
 struct Series {
     const char* title;
@@ -29,7 +29,7 @@ void draw_plot(const std::deque<PlotPoint>& points, const Series& series) {
     text_at(corner + px(8, 3), series.title, Font::small, colour::muted);
     text_at(corner + ImVec2(size.x - px(8) - width_of(scale, Font::small), px(3)), scale, Font::small, colour::faint);
 
-    const float step = (size.x - px(16)) / float(std::max(points.size(), fewest_columns));
+    const float step = (size.x - px(16)) / float(std::max(points.size(), min_columns));
     const float top = corner.y + px(headroom), floor = corner.y + size.y - px(5);
     for (std::size_t index = 0; index < points.size(); ++index) {
         const PlotPoint& point = points[index];

@@ -9,10 +9,10 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr float timeline_row_height = 32, margins = 22, least_width_for_one_row = 480;
+constexpr float timeline_row_height = 32, margins = 22, min_width_for_one_row = 480;
 constexpr int usual_length = 160;
 
-bool is_narrow(const Ui& ui) { return ui.stage.width < px(least_width_for_one_row); }
+bool is_narrow(const Ui& ui) { return ui.stage.width < px(min_width_for_one_row); }
 
 void draw_play_button(Player& player) {
     const float side = ImGui::GetFrameHeight();

@@ -47,7 +47,7 @@ std::vector<Handle> triangles_on_show(Ui& ui) {
     return shown;
 }
 
-std::optional<Handle> handle_at(Ui& ui, const Camera& camera, Position point) {
+std::optional<Handle> handle_at(Ui& ui, const ViewCamera& camera, Position point) {
     std::optional<Handle> found;
     int best = 3;
     for (Handle handle : triangles_on_show(ui)) {
@@ -87,14 +87,14 @@ void draw_corner(ImVec2 at, const std::string& label, ImU32 tint, bool filled, b
 }
 
 /// Empty if it is so far off that it cannot be drawn.
-std::optional<std::array<ImVec2, 3>> corners_of(const Affine<double>& affine, const Camera& camera) {
+std::optional<std::array<ImVec2, 3>> corners_of(const Affine<double>& affine, const ViewCamera& camera) {
     const auto [o, x, y] = editing::triangle_of(affine);
     const std::array corners{to_imgui(camera.to_pixel(o)), to_imgui(camera.to_pixel(x)), to_imgui(camera.to_pixel(y))};
     const auto is_near = [](ImVec2 corner) { return std::hypot(corner.x, corner.y) < 1e6; };
     return std::ranges::all_of(corners, is_near) ? std::optional(corners) : std::nullopt;
 }
 
-void draw_triangle(const Flame& flame, const Handle& which, const Camera& camera, bool active,
+void draw_triangle(const Flame& flame, const Handle& which, const ViewCamera& camera, bool active,
                    std::optional<Grip> hot) {
     const auto corners = corners_of(affine_of(flame, which), camera);
     if (!corners) return;
@@ -114,7 +114,7 @@ void draw_triangle(const Flame& flame, const Handle& which, const Camera& camera
     landmarks()["corner Y"] = from_imgui(y);
 }
 
-void draw_all(Ui& ui, const Camera& camera, const std::optional<Handle>& hot) {
+void draw_all(Ui& ui, const ViewCamera& camera, const std::optional<Handle>& hot) {
     if (const auto unit = corners_of({}, camera))
         for (std::size_t side = 0; side < 3; ++side)
             draw_side(unit->at(side), unit->at((side + 1) % 3), faded(IM_COL32_WHITE, 70), px(1), true);
@@ -154,7 +154,7 @@ bool handle_triangles(Ui& ui) {
     if (!ImGui::IsItemActive() || !triangles_are_shown(ui)) held.reset();
     if (!triangles_are_shown(ui)) return false;
     const ImGuiIO& io = ImGui::GetIO();
-    const Camera camera = camera_on_show(ui);
+    const ViewCamera camera = camera_on_show(ui);
     const Position pointer = camera.to_plane(from_imgui(io.MousePos));
     const bool is_free = ImGui::IsItemHovered() && (!ImGui::IsItemActive() || ImGui::IsItemActivated());
     std::optional<Handle> hot = is_free ? handle_at(ui, camera, pointer) : std::nullopt;
@@ -183,7 +183,7 @@ void set_affine(Ui& ui, const std::string& what, const Affine<double>& affine) {
 
 void show_whole_triangles(Ui& ui) {
     const Document& document = ui.session.document();
-    const Camera camera = camera_of(*document.flame(), document.look(), ui.stage);
+    const ViewCamera camera = camera_of(*document.flame(), document.look(), ui.stage);
     double farthest = 0;
     for (const Handle& which : triangles_on_show(ui)) {
         const auto [o, x, y] = editing::triangle_of(affine_of(*document.flame(), which));

@@ -9,7 +9,7 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr float gap = 10, toolbar_height = 46, sidebar_width = 348, list_width = 180, least_stage_width = 200;
+constexpr float gap = 10, toolbar_height = 46, sidebar_width = 348, list_width = 180, min_stage_width = 200;
 
 struct SidebarTab {
     const char* name;
@@ -84,7 +84,7 @@ Layout lay_out(Ui& ui) {
         layout.sidebar = {right - px(sidebar_width), top, px(sidebar_width), height};
         right = layout.sidebar->left - px(gap);
     }
-    const bool has_room = right - left >= px(list_width + gap + least_stage_width);
+    const bool has_room = right - left >= px(list_width + gap + min_stage_width);
     if (ui.session.settings.show_flames && ui.session.document().size() > 1 && has_room) {
         layout.list = {left, top, px(list_width), height};
         left = layout.list->right() + px(gap);

@@ -54,7 +54,7 @@ void run_shortcut(Ui& ui, const KeyPress& pressed);
 void draw_menus(Ui& ui);
 
 /// Between the window and the plane of the document's flame.
-Camera camera_on_show(const Ui& ui);
+ViewCamera camera_on_show(const Ui& ui);
 
 void draw_canvas(Ui& ui);
 /// `top` is where the messages end.

@@ -8,8 +8,7 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr float header_width = 30, header_height = 24, least_cell_width = 38, greatest_cell_width = 72,
-                cell_height = 30;
+constexpr float header_width = 30, header_height = 24, min_cell_width = 38, greatest_cell_width = 72, cell_height = 30;
 
 void draw_cell(Session& session, const Flame& flame, std::size_t from, std::size_t to, float width) {
     double factor = editing::xaos(flame, from, to);
@@ -36,7 +35,7 @@ void draw_matrix(Session& session, const Flame& flame) {
     const std::size_t count = flame.xforms.size();
     const ImVec2 header = px(header_width, header_height), corner = ImGui::GetCursorScreenPos();
     const float room = ImGui::GetContentRegionAvail().x - header.x;
-    const ImVec2 cell{std::clamp(std::floor(room / float(count)), px(least_cell_width), px(greatest_cell_width)),
+    const ImVec2 cell{std::clamp(std::floor(room / float(count)), px(min_cell_width), px(greatest_cell_width)),
                       px(cell_height)};
     const ImVec2 whole{cell.x * float(count), cell.y * float(count)};
     const float bar = whole.x > room ? ImGui::GetStyle().ScrollbarSize : 0;

@@ -13,7 +13,7 @@ namespace {
 using editing::Editor;
 
 constexpr float chip_height = 28;
-constexpr std::size_t chips_in_a_row = 8, most_chip_rows = 3;
+constexpr std::size_t chips_in_a_row = 8, max_chip_rows = 3;
 
 std::string summary_of(const Xform& xform) {
     std::string names;
@@ -205,7 +205,7 @@ void draw_xform_chips(Session& session) {
     const std::size_t count = editing::count_with_final(*session.document().flame());
     const std::size_t rows = divide_up(count, chips_in_a_row);
     ImGui::Dummy(px(0, 1));
-    ImGui::BeginChild("chips", {0, float(std::min(rows, most_chip_rows)) * px(chip_height + 4) - px(4)});
+    ImGui::BeginChild("chips", {0, float(std::min(rows, max_chip_rows)) * px(chip_height + 4) - px(4)});
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(4, 4));
     const std::size_t selected = session.editor().selected();
     const bool is_new =

@@ -101,7 +101,7 @@ Window::Window(const Settings& settings) {
     if (!gladLoadGL(glfwGetProcAddress)) throw Error("cannot load OpenGL");
     wait_for_vertical_blank(true);
 
-    glfwSetWindowSizeLimits(window_.get(), least_window_width, least_window_height, GLFW_DONT_CARE, GLFW_DONT_CARE);
+    glfwSetWindowSizeLimits(window_.get(), min_window_width, min_window_height, GLFW_DONT_CARE, GLFW_DONT_CARE);
     if (const auto& position = settings.window_position; position && monitor_at(*position))
         glfwSetWindowPos(window_.get(), (*position)[0], (*position)[1]);
 

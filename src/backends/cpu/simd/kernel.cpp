@@ -13,7 +13,7 @@ namespace {
 constexpr u32 block_batches = 128 / lanes, block_walkers = block_batches * lanes;
 
 /// Up to this many xforms, a pass of vectors for each beats one scalar pass, whose every store waits for the last.
-constexpr u32 most_xforms_to_sift = lanes > 4 ? lanes : 0;
+constexpr u32 max_xforms_to_sift = lanes > 4 ? lanes : 0;
 
 KILN_HD u32 at_most(u32 value, u32 limit) { return value < limit ? value : limit; }
 /// A bit for each lane of a batch that starts `left` walkers from the end.
@@ -124,8 +124,8 @@ private:
             batch.store(flock.states, stream.state);
             const Real place = to_real(draw >> (32 - choice_bits));
             if (column_bits == 0) {
-                Bits xform(most_compared_xforms - 1);
-                for (u32 earlier = most_compared_xforms - 1; earlier-- > 0;)
+                Bits xform(max_compared_xforms - 1);
+                for (u32 earlier = max_compared_xforms - 1; earlier-- > 0;)
                     xform = select(place < Real(choices[earlier]), Bits(earlier), xform);
                 batch.store(flock.xforms, xform);
                 continue;
@@ -146,7 +146,7 @@ private:
     void sort_all() {
         u16** const ends = flock_.list_ends;
         const u32 *const xforms = flock_.xforms, count = flock_.count;
-        if (tables_.xform_count > most_xforms_to_sift) {
+        if (tables_.xform_count > max_xforms_to_sift) {
 #pragma GCC unroll 4
             for (u32 walker = 0; walker < count; ++walker) *ends[xforms[walker]]++ = u16(walker);
             return;

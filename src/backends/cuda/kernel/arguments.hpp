@@ -29,7 +29,7 @@ struct SortArguments {
 };
 
 /// A thread's hot-cell sums are packed fields, which hold this many samples without a carry.
-inline constexpr u32 most_batch_steps = 256;
+inline constexpr u32 max_batch_steps = 256;
 
 /// A block whose sink roams sums this many of the cells that overflow their runs in shared memory.
 inline constexpr u32 spill_cells = 256;
@@ -41,13 +41,13 @@ inline constexpr u32 spill_words = Bin::channels == PlainBin::channels ? spill_c
 KILN_HD constexpr u32 cursor_quads(u32 tiles) { return divide_up(tiles, records_per_quad); }
 
 /// A plan's moments, in its precision. Their tables lie one after another, and IterateArguments::program has the first.
-struct MomentArguments {
+struct TimeSampleArguments {
     const u64* first_orbits;
     const void* settings;
     u32 count;
     u32 value_count, choice_count; ///< Of each. With 0 choices, all share the first's.
 
-    KILN_HD u32 moment_of(u64 orbit) const {
+    KILN_HD u32 time_sample_of(u64 orbit) const {
         u32 reached = 0;
         for (u32 span = count; span > 1; span -= span / 2)
             reached += orbit >= first_orbits[reached + span / 2] ? span / 2 : 0;
@@ -61,8 +61,8 @@ inline constexpr u32 argument_values = 768;
 struct IterateArguments {
     StepSettings<float> settings;
     ProgramTables<float> program;
-    MomentArguments moments;
-    u32 block_moments; ///< The most that one group of orbits spans.
+    TimeSampleArguments time_samples;
+    u32 block_time_samples; ///< The most that one group of orbits spans.
     bool shares_rare_choices;
     u8 general_sink; ///< Which mode and bin format the general kernel runs; see general_sink().
     Orbits orbits;
@@ -94,8 +94,8 @@ struct DrainArguments {
     Bins bins;
     TileMap map; ///< For the tiled mode.
     u32 cells;
-    float least_count; ///< For the float modes: bins below it are left.
-    u64* held;         ///< If not null, receives the sum of the totals' counts.
+    float min_count; ///< For the float modes: bins below it are left.
+    u64* held;       ///< If not null, receives the sum of the totals' counts.
 };
 
 } // namespace kiln::cuda

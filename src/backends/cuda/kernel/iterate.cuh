@@ -84,16 +84,16 @@ template <class Bin> struct DiscardSink {
 };
 
 /// The moment of a group's thread. Threads past the last orbit take its moment.
-__device__ __forceinline__ u32 moment_in(const IterateArguments& arguments, u64 group, u32 thread) {
+__device__ __forceinline__ u32 time_sample_in(const IterateArguments& arguments, u64 group, u32 thread) {
     const u64 orbit = group * blockDim.x + thread, count = arguments.orbits.count();
-    return arguments.moments.moment_of(arguments.orbits.first_orbit +
-                                       (orbit < count || count == 0 ? orbit : count - 1));
+    return arguments.time_samples.time_sample_of(arguments.orbits.first_orbit +
+                                                 (orbit < count || count == 0 ? orbit : count - 1));
 }
 
 /// Only what moves is loaded, so that the rest takes no registers.
 template <class Real>
-__device__ __forceinline__ StepSettings<Real> settings_at(const IterateArguments& arguments, u32 moment) {
-    const auto& moved = static_cast<const StepSettings<Real>*>(arguments.moments.settings)[moment];
+__device__ __forceinline__ StepSettings<Real> settings_at(const IterateArguments& arguments, u32 time_sample) {
+    const auto& moved = static_cast<const StepSettings<Real>*>(arguments.time_samples.settings)[time_sample];
     if constexpr (sizeof(Real) != sizeof(float)) {
         return moved;
     } else {

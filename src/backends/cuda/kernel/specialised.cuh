@@ -29,27 +29,28 @@ public:
 
     static __device__ u32 shared_word_count(const IterateArguments& arguments) {
         return values_start(arguments) +
-               Structure::shared_values * (Structure::reads_moments ? arguments.block_moments : 1);
+               Structure::shared_values * (Structure::reads_time_samples ? arguments.block_time_samples : 1);
     }
 
     __device__ SpecialisedProgram(const IterateArguments& arguments, u32* shared)
         : arguments_(arguments), shared_(shared) {
-        if constexpr (!Structure::reads_moments) copy_tables(0, 1);
+        if constexpr (!Structure::reads_time_samples) copy_tables(0, 1);
     }
 
     __device__ __forceinline__ StepSettings<Real> settings_for(u64 group) {
         if constexpr (Structure::shares_rare_choices)
             rare_ = RareChoice(arguments_.orbits, group * blockDim.x + threadIdx.x);
-        if constexpr (Structure::reads_moments) {
-            const u32 first = moment_in(arguments_, group, 0), last = moment_in(arguments_, group, blockDim.x - 1);
-            moment_ = moment_in(arguments_, group, threadIdx.x);
-            own_choices_ = computed_once(choices_move(arguments_) ? (moment_ - first) * choice_words : 0);
-            own_values_ = computed_once(values_start(arguments_) + (moment_ - first) * Structure::shared_values);
+        if constexpr (Structure::reads_time_samples) {
+            const u32 first = time_sample_in(arguments_, group, 0),
+                      last = time_sample_in(arguments_, group, blockDim.x - 1);
+            time_sample_ = time_sample_in(arguments_, group, threadIdx.x);
+            own_choices_ = computed_once(choices_move(arguments_) ? (time_sample_ - first) * choice_words : 0);
+            own_values_ = computed_once(values_start(arguments_) + (time_sample_ - first) * Structure::shared_values);
             __syncthreads();
             copy_tables(first, last - first + 1);
             __syncthreads();
             load_choices();
-            return settings_at<Real>(arguments_, moment_);
+            return settings_at<Real>(arguments_, time_sample_);
         } else {
             load_choices();
             StepSettings<float> settings = arguments_.settings;
@@ -60,7 +61,7 @@ public:
         }
     }
 
-    static __device__ constexpr bool may_move() { return Structure::reads_moments; }
+    static __device__ constexpr bool may_move() { return Structure::reads_time_samples; }
     static __device__ constexpr bool has_final() { return Structure::has_final; }
     static __device__ constexpr bool has_xaos() { return Structure::has_xaos; }
     static __device__ constexpr bool has_depth_camera() { return Structure::has_depth_camera; }
@@ -74,7 +75,7 @@ public:
     }
 
     __device__ u32 weight_class(u32 xform) const {
-        return __ldg(arguments_.program.weight_classes + moment_ * arguments_.program.xform_count + xform);
+        return __ldg(arguments_.program.weight_classes + time_sample_ * arguments_.program.xform_count + xform);
     }
 
     __device__ __forceinline__ u32 choose(u32 row, u32 draw, const Tries& tries) const {
@@ -96,7 +97,7 @@ public:
 
     /// For an xform that all the threads in a branch share.
     template <u32 xform> __device__ Record<Real> fixed_record() const {
-        if constexpr (!Structure::reads_moments && (xform + 1) * Structure::record_size <= argument_values)
+        if constexpr (!Structure::reads_time_samples && (xform + 1) * Structure::record_size <= argument_values)
             return {arguments_.values + xform * Structure::record_size};
         else
             return record(xform);
@@ -104,8 +105,8 @@ public:
 
     /// For one that differs from thread to thread.
     __device__ Record<Real> record(u32 xform) const {
-        const auto* values =
-            reinterpret_cast<const Real*>(Structure::shared_values ? shared_ + own_values_ : value_words_at(moment_));
+        const auto* values = reinterpret_cast<const Real*>(Structure::shared_values ? shared_ + own_values_
+                                                                                    : value_words_at(time_sample_));
         return {static_cast<const Real*>(__builtin_assume_aligned(values + xform * Structure::record_size, 16))};
     }
 
@@ -113,15 +114,15 @@ private:
     static constexpr u32 choice_words = round_up(Structure::shared_choices, records_per_quad);
 
     static __device__ bool choices_move(const IterateArguments& arguments) {
-        return Structure::reads_moments && arguments.moments.choice_count != 0;
+        return Structure::reads_time_samples && arguments.time_samples.choice_count != 0;
     }
     /// In shared memory, the moments' values follow their choices.
     static __device__ u32 values_start(const IterateArguments& arguments) {
-        return choice_words * (choices_move(arguments) ? arguments.block_moments : 1);
+        return choice_words * (choices_move(arguments) ? arguments.block_time_samples : 1);
     }
 
     __device__ const u32* choices() const {
-        return Structure::shared_choices ? shared_ + own_choices_ : choices_at(moment_);
+        return Structure::shared_choices ? shared_ + own_choices_ : choices_at(time_sample_);
     }
 
     __device__ __forceinline__ void load_choices() {
@@ -133,33 +134,33 @@ private:
         }
     }
 
-    __device__ const u32* choices_at(u32 moment) const {
-        return arguments_.program.choices + u64(moment) * arguments_.moments.choice_count;
+    __device__ const u32* choices_at(u32 time_sample) const {
+        return arguments_.program.choices + u64(time_sample) * arguments_.time_samples.choice_count;
     }
-    __device__ const u32* value_words_at(u32 moment) const {
+    __device__ const u32* value_words_at(u32 time_sample) const {
         return reinterpret_cast<const u32*>(reinterpret_cast<const Real*>(arguments_.program.values) +
-                                            u64(moment) * arguments_.moments.value_count);
+                                            u64(time_sample) * arguments_.time_samples.value_count);
     }
 
-    __device__ void copy_tables(u32 first_moment, u32 count) const {
+    __device__ void copy_tables(u32 first_time_sample, u32 count) const {
         KILN_NO_UNROLL
         for (u32 held = 0; held < count; ++held) {
             u32* const values = shared_ + values_start(arguments_) + held * Structure::shared_values;
             KILN_NO_UNROLL
             for (u32 i = threadIdx.x; i < Structure::shared_values; i += blockDim.x)
-                values[i] = value_words_at(first_moment + held)[i];
+                values[i] = value_words_at(first_time_sample + held)[i];
             if (held != 0 && !choices_move(arguments_)) continue;
             KILN_NO_UNROLL
             for (u32 i = threadIdx.x; i < Structure::shared_choices; i += blockDim.x)
-                shared_[held * choice_words + i] = choices_at(first_moment + held)[i];
+                shared_[held * choice_words + i] = choices_at(first_time_sample + held)[i];
         }
     }
 
     const IterateArguments& arguments_;
     u32* shared_;
     RareChoice rare_;
-    u32 ends_[most_compared_xforms] = {}, rare_xforms_ = 0;
-    u32 moment_ = 0;
+    u32 ends_[max_compared_xforms] = {}, rare_xforms_ = 0;
+    u32 time_sample_ = 0;
     u32 own_choices_ = 0, own_values_ = choice_words; ///< Where that moment's tables are in shared memory.
 };
 

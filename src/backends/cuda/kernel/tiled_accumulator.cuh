@@ -32,7 +32,7 @@ public:
         const u32 cursor_address = cursors_address_ + tile * u32(sizeof(RunCursor));
         const RunCursor cursor{shared_add(cursor_address, claim_)};
         if (!store_if_free(cursor, TileRecord<Bin>::make(index, sample).bits)) [[unlikely]] {
-            if (cursor.free_places() < RunCursor::least_free) shared_add(cursor_address, -RunCursor::claim);
+            if (cursor.free_places() < RunCursor::min_free) shared_add(cursor_address, -RunCursor::claim);
             if (!spills || !spill_.add(sample, bins_.tables)) add_to_totals(sample);
             if (roams && overflows_++ == 0) first_overflow_ = sample.cell;
         }
@@ -80,7 +80,7 @@ private:
     /// A hot cell overflows its run early in a batch, and the others only at its end, so each thread votes for its
     /// first.
     __device__ __forceinline__ u32 next_hot_cell() {
-        constexpr u32 fewest_votes = 3;
+        constexpr u32 min_votes = 3;
         const u32 voters = __ballot_sync(~0U, overflows_ != 0);
         const u32 votes = __popc(__match_any_sync(~0U, first_overflow_) & voters);
         u32 best = votes * warp_size + lane();
@@ -92,7 +92,7 @@ private:
             warp_sum(field_of<Bin>(hot_[channel::count / fields_in<Bin, u32>], channel::count % fields_in<Bin, u32>));
         const u32 missed = warp_sum(overflows_) * (best / warp_size);
         overflows_ = 0;
-        return best / warp_size >= fewest_votes && missed > hits * __popc(voters) ? winner : hot_cell_;
+        return best / warp_size >= min_votes && missed > hits * __popc(voters) ? winner : hot_cell_;
     }
 
     /// Lanes 2n and 2n + 1 add the warp's sum of channel n.

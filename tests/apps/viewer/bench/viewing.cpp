@@ -19,7 +19,7 @@ namespace kiln::viewer {
 namespace {
 
 constexpr double refining_seconds = 2;
-constexpr double most_cycling_seconds = 60;
+constexpr double max_cycling_seconds = 60;
 constexpr int latency_trials = 25, cycles = 1000, warm_up_cycles = 20;
 
 struct Memory {
@@ -75,7 +75,7 @@ private:
     /// Both times are the wall clock's, from asking to having the finished picture.
     void measure_refining() {
         session_.quality() =
-            std::clamp(auto_rate_ * refining_seconds / size_[0] / size_[1], least_quality, greatest_quality);
+            std::clamp(auto_rate_ * refining_seconds / size_[0] / size_[1], min_quality, greatest_quality);
         const Stopwatch in_viewer;
         driver_.await("a finished picture", [&] { return app_.up_to_date() && app_.display.frame()->finished; });
         const double viewer_seconds = in_viewer.seconds();
@@ -125,8 +125,8 @@ private:
     void cycle(int index) {
         const bool full = index % warm_up_cycles == warm_up_cycles - 1;
         const std::array size = full ? size_
-                                     : std::array{std::min(size_[0], least_window_width + index * 37 % 200),
-                                                  std::min(size_[1], least_window_height + index * 23 % 150)};
+                                     : std::array{std::min(size_[0], min_window_width + index * 37 % 200),
+                                                  std::min(size_[1], min_window_height + index * 23 % 150)};
         app_.window.resize(size[0], size[1]);
         session_.set_mode(mode_choices.at(std::size_t(index) % mode_choices.size()).mode);
         driver_.await("a resized picture", [&] {
@@ -140,7 +140,7 @@ private:
         std::vector<Memory> readings{memory_in_use(backend)};
         const Stopwatch watch;
         int done = 0;
-        while (done < cycles && watch.seconds() < most_cycling_seconds) {
+        while (done < cycles && watch.seconds() < max_cycling_seconds) {
             for (int index = 0; index < warm_up_cycles; ++index) cycle(done++);
             readings.push_back(memory_in_use(backend));
         }
