@@ -48,7 +48,8 @@ Cloud trace(const Flame& flame, Look look, int iterations) {
         if (is_good(position, farthest))
             cloud.points.push_back({float(position.x), float(position.y), float(seen.colour)});
     };
-    const int warm_up = std::min(flame.warm_up, longest_warm_up), length = std::min(flame.orbit_length, longest_orbit);
+    const int warm_up = std::min(flame.sampling.warm_up, longest_warm_up),
+              length = std::min(flame.sampling.orbit_length, longest_orbit);
     for (u64 orbit = 0; cloud.iterations < iterations; ++orbit, cloud.iterations += length) {
         Walker<double> walker = start_walker(settings, make_stream(derive_key(0, orbit)));
         for (int i = 0; i < warm_up + length; ++i) step(recorder, settings, walker, i >= warm_up, keep);

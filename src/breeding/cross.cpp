@@ -14,7 +14,7 @@ namespace {
 /// The same picture, turned and at another size. Two parents' xforms combine in few ways, and this makes them many.
 Flame turned(Dice& dice, Flame flame) {
     const double size = dice.factor(1.5), degrees = dice.about(180);
-    for (Xform& xform : flame.xforms) {
+    for (Xform& xform : flame.first_layer().xforms) {
         if (is_symmetry(xform)) continue;
         xform.affine = product(xform.affine, similarity(1 / size, -degrees));
         xform.post = product(similarity(size, degrees), xform.post);
@@ -24,23 +24,25 @@ Flame turned(Dice& dice, Flame flame) {
 
 /// Weights mean something only beside those of their own flame, so each parent's are scaled to a share of the child's.
 void unite(Dice& dice, Flame& child, const Flame& other) {
-    const std::size_t before = child.xforms.size();
+    const std::size_t before = child.first_layer().xforms.size();
     const double scale = dice.factor(5) * editing::total_weight(child) / editing::total_weight(other);
-    for (Xform xform : other.xforms) {
+    for (Xform xform : other.first_layer().xforms) {
         xform.weight = rounded(xform.weight * scale);
         if (!xform.xaos.empty()) xform.xaos.insert(xform.xaos.begin(), before, 1);
-        child.xforms.push_back(std::move(xform));
+        child.first_layer().xforms.push_back(std::move(xform));
     }
-    for (Xform& xform : std::span(child.xforms).first(before)) xform.xaos.resize(std::min(xform.xaos.size(), before));
+    for (Xform& xform : std::span(child.first_layer().xforms).first(before))
+        xform.xaos.resize(std::min(xform.xaos.size(), before));
 }
 
 /// Some of the child's xforms give their places, and their weights, to the other parent's.
 void alternate(Dice& dice, Flame& child, const Flame& other) {
     std::vector<std::size_t> places;
     std::vector<const Xform*> donors;
-    for (std::size_t i = 0; i < child.xforms.size(); ++i)
-        if (child.xforms[i].weight > 0 && !is_symmetry(child.xforms[i])) places.push_back(i);
-    for (const Xform& xform : other.xforms)
+    for (std::size_t i = 0; i < child.first_layer().xforms.size(); ++i)
+        if (child.first_layer().xforms[i].weight > 0 && !is_symmetry(child.first_layer().xforms[i]))
+            places.push_back(i);
+    for (const Xform& xform : other.first_layer().xforms)
         if (xform.weight > 0 && !is_symmetry(xform)) donors.push_back(&xform);
     if (places.size() < 2 || donors.empty()) return unite(dice, child, other);
 
@@ -48,7 +50,7 @@ void alternate(Dice& dice, Flame& child, const Flame& other) {
     const std::size_t sure = dice.one_of(places);
     for (const std::size_t place : places) {
         if (place != sure && dice.chance(0.6)) continue;
-        Xform& xform = child.xforms[place];
+        Xform& xform = child.first_layer().xforms[place];
         const Xform& donor = place < donors.size() && dice.chance(0.5) ? *donors[place] : *dice.one_of(donors);
         xform.affine = donor.affine;
         xform.post = donor.post;
@@ -56,7 +58,8 @@ void alternate(Dice& dice, Flame& child, const Flame& other) {
         xform.other_attributes = donor.other_attributes;
         xform.other_elements = donor.other_elements;
     }
-    if (other.final_xform && dice.chance(0.4)) child.final_xform = other.final_xform;
+    if (other.first_layer().final_xform && dice.chance(0.4))
+        child.first_layer().final_xform = other.first_layer().final_xform;
 }
 
 void interpolate(Dice& dice, Flame& child, const Flame& other) {
@@ -70,10 +73,10 @@ void interpolate(Dice& dice, Flame& child, const Flame& other) {
             std::ranges::transform(variation.parameters, variation.parameters.begin(), rounded);
         }
     };
-    std::ranges::for_each(between.xforms, tidy);
-    if (between.final_xform) tidy(*between.final_xform);
-    child.xforms = std::move(between.xforms);
-    child.final_xform = std::move(between.final_xform);
+    std::ranges::for_each(between.first_layer().xforms, tidy);
+    if (between.first_layer().final_xform) tidy(*between.first_layer().final_xform);
+    child.first_layer().xforms = std::move(between.first_layer().xforms);
+    child.first_layer().final_xform = std::move(between.first_layer().final_xform);
 }
 
 /// The first's, the second's, or the start of one and the end of the other.
@@ -95,7 +98,7 @@ Offspring cross(const Flame& first, const Flame& second, u64 seed, Crossing how,
     Dice dice(seed);
     using enum Crossing;
     Crossing kind = how != any ? how : dice.one_of({unite, interpolate, alternate, alternate, alternate, alternate});
-    const Palette palette = mixed_palette(dice, first.palette, second.palette);
+    const Palette palette = mixed_palette(dice, first.first_layer().palette, second.first_layer().palette);
     bool swapped = kind == alternate && dice.chance(0.5);
 
     const int tries = options.tries > 0 ? options.tries : usual_tries;
@@ -107,12 +110,13 @@ Offspring cross(const Flame& first, const Flame& second, u64 seed, Crossing how,
         } else if (kind == interpolate) {
             breeding::interpolate(dice, child, second);
         } else {
-            child.xforms = (swapped ? second : first).xforms;
-            child.final_xform = (swapped ? second : first).final_xform;
+            child.first_layer().xforms = (swapped ? second : first).first_layer().xforms;
+            child.first_layer().final_xform = (swapped ? second : first).first_layer().final_xform;
             breeding::alternate(dice, child, mate);
         }
-        child.palette = palette;
-        child.unsupported.insert(child.unsupported.end(), second.unsupported.begin(), second.unsupported.end());
+        child.first_layer().palette = palette;
+        child.info.unsupported.insert(child.info.unsupported.end(), second.info.unsupported.begin(),
+                                      second.info.unsupported.end());
         return standard.judge(std::move(child), fmt::format("cross {}", name_of(kind)), true, 0.2);
     };
     Offspring child = select(tries, enough, make);

@@ -55,7 +55,7 @@ private:
 
 /// The height of the smallest frame of the flame's shape that holds the box.
 double height_around(const Box& box, const Flame& flame) {
-    return std::max(box.size.y, box.size.x * flame.height / flame.width);
+    return std::max(box.size.y, box.size.x * flame.camera.height / flame.camera.width);
 }
 
 bool aim(Flame& flame, Look look, Vec2<double> middle, double height) {
@@ -64,9 +64,10 @@ bool aim(Flame& flame, Look look, Vec2<double> middle, double height) {
     // A symmetric flame's middle misses the origin only by the sample's noise.
     for (double* coordinate : {&middle.x, &middle.y})
         if (std::abs(*coordinate) < 0.025 * height) *coordinate = 0;
-    const Vec2<double> centre = turn_by(-flame.rotate)(middle);
-    flame.centre = {rounded(centre.x), rounded(centre.y)};
-    flame.scale = to_five_digits(flame.height / height * flame.scale / pixels_per_unit(flame, look));
+    const Vec2<double> centre = turn_by(-flame.camera.rotate)(middle);
+    flame.camera.centre = {rounded(centre.x), rounded(centre.y)};
+    flame.camera.scale =
+        to_five_digits(flame.camera.height / height * flame.camera.scale / pixels_per_unit(flame, look));
     return true;
 }
 
@@ -75,7 +76,7 @@ bool aim(Flame& flame, Look look, Vec2<double> middle, double height) {
 Flame fit_to_frame(Flame flame, Look look) {
     const Cloud cloud = trace(flame, look, 200'000);
     if (cloud.points.size() >= min_points) {
-        Extent extent(cloud, flame.rotate, 1);
+        Extent extent(cloud, flame.camera.rotate, 1);
         const Box whole = extent.box(0.0002), bulk = extent.box(0.01);
         // Many flames thin out without end, but one that has an edge keeps its tips.
         const Box& box = height_around(whole, flame) < 1.25 * height_around(bulk, flame) ? whole : bulk;
@@ -86,7 +87,7 @@ Flame fit_to_frame(Flame flame, Look look) {
 
 bool compose(Flame& flame, Look look, const Cloud& cloud) {
     if (cloud.points.size() < min_points) return false;
-    Extent extent(cloud, flame.rotate, cloud.points.size() > 20'000 ? 3 : 1);
+    Extent extent(cloud, flame.camera.rotate, cloud.points.size() > 20'000 ? 3 : 1);
     const Box whole = extent.box(0.002), bulk = extent.box(0.02), heart = extent.box(0.08);
     const double whole_height = height_around(whole, flame), bulk_height = height_around(bulk, flame);
     if (whole_height < 1.35 * bulk_height) return aim(flame, look, whole.middle, 1.04 * whole_height);
@@ -111,9 +112,10 @@ double level_angle(const Cloud& cloud) {
 }
 
 Affine<double> frame_of(const Flame& flame, Look look) {
-    const Affine<double> turn = turn_by(flame.rotate);
-    const Vec2<double> centre = turn({flame.centre[0], flame.centre[1]});
-    const double across = pixels_per_unit(flame, look) / flame.width, down = across * flame.width / flame.height;
+    const Affine<double> turn = turn_by(flame.camera.rotate);
+    const Vec2<double> centre = turn({flame.camera.centre[0], flame.camera.centre[1]});
+    const double across = pixels_per_unit(flame, look) / flame.camera.width,
+                 down = across * flame.camera.width / flame.camera.height;
     return {across * turn.a, across * turn.b, 0.5 - across * centre.x,
             down * turn.d,   down * turn.e,   0.5 - down * centre.y};
 }

@@ -27,7 +27,7 @@ public:
         case Mutation::one_xform: return one_xform();
         case Mutation::add_symmetry: return symmetry();
         case Mutation::post_xforms: return post_xforms();
-        case Mutation::color_palette: flame_.palette = parts_.palette(); return;
+        case Mutation::color_palette: flame_.first_layer().palette = parts_.palette(); return;
         case Mutation::delete_xform: return delete_xform();
         case Mutation::all_coefs: return all_coefs();
         default: return shape();
@@ -38,15 +38,15 @@ private:
     /// The xforms that draw, without those of symmetry unless there are no others.
     std::vector<Xform*> shaping() {
         std::vector<Xform*> found;
-        for (Xform& xform : flame_.xforms)
+        for (Xform& xform : flame_.first_layer().xforms)
             if (xform.weight > 0 && !is_symmetry(xform)) found.push_back(&xform);
-        if (found.empty()) found.push_back(flame_.xforms.data());
+        if (found.empty()) found.push_back(flame_.first_layer().xforms.data());
         return found;
     }
 
     std::vector<Xform*> shaping_and_final() {
         std::vector<Xform*> found = shaping();
-        if (flame_.final_xform) found.push_back(&*flame_.final_xform);
+        if (flame_.first_layer().final_xform) found.push_back(&*flame_.first_layer().final_xform);
         return found;
     }
 
@@ -116,11 +116,11 @@ private:
             xform->colour_speed = std::min(rounded(xform->colour_speed * parts_.factor(1 + amount_)), 1.0);
         }
         if (parts_.chance(2 * amount_)) {
-            flame_.palette = parts_.palette();
+            flame_.first_layer().palette = parts_.palette();
             return;
         }
         const double turn = parts_.about(amount_ / 2);
-        for (Rgba& colour : flame_.palette) {
+        for (Rgba& colour : flame_.first_layer().palette) {
             const auto [hue, saturation, value] = to_hsv(colour);
             const Rgba turned = to_rgb({hue + turn, saturation, value});
             const auto byte = [](double channel) { return std::round(255 * channel) / 255; };
@@ -141,17 +141,19 @@ private:
     }
 
     void delete_xform() {
-        if (flame_.xforms.size() == 1) return flame_.final_xform.reset();
+        if (flame_.first_layer().xforms.size() == 1) return flame_.first_layer().final_xform.reset();
         const std::vector<Xform*> xforms = shaping_and_final();
         const Xform* chosen = parts_.one_of(xforms);
-        if (flame_.final_xform && chosen == &*flame_.final_xform) return flame_.final_xform.reset();
-        erase(flame_, chosen - flame_.xforms.data());
+        if (flame_.first_layer().final_xform && chosen == &*flame_.first_layer().final_xform)
+            return flame_.first_layer().final_xform.reset();
+        erase(flame_, chosen - flame_.first_layer().xforms.data());
     }
 
     void final_xform() {
-        if (flame_.final_xform && !parts_.chance(0.3 + amount_)) return move(*flame_.final_xform);
+        if (flame_.first_layer().final_xform && !parts_.chance(0.3 + amount_))
+            return move(*flame_.first_layer().final_xform);
         editing::give_final_xform(flame_);
-        flame_.final_xform = parts_.lens();
+        flame_.first_layer().final_xform = parts_.lens();
     }
 
     void symmetry() {

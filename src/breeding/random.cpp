@@ -11,16 +11,16 @@ namespace {
 
 Flame blank_flame() {
     Flame flame;
-    flame.width = 1920;
-    flame.height = 1080;
-    flame.quality = 1000;
-    flame.supersample = 2;
-    flame.estimator_radius = 5;
-    flame.estimator_curve = 0.6;
-    flame.gamma = 2.5;
-    flame.gamma_threshold = 0.02;
-    flame.highlight_power = 1;
-    flame.palette_mode = PaletteMode::linear;
+    flame.camera.width = 1920;
+    flame.camera.height = 1080;
+    flame.sampling.quality = 1000;
+    flame.sampling.supersample = 2;
+    flame.filter.estimator_radius = 5;
+    flame.filter.estimator_curve = 0.6;
+    flame.tone.gamma = 2.5;
+    flame.tone.gamma_threshold = 0.02;
+    flame.tone.highlight_power = 1;
+    flame.first_layer().palette_mode = PaletteMode::linear;
     return flame;
 }
 
@@ -37,20 +37,21 @@ Offspring random_flame(u64 seed, const Options& options) {
     const bool has_lens = parts.chance(recipe.lens.chance) && !symmetric, upright = parts.chance(recipe.lens.upright);
     const std::string_view lens = parts.variation(recipe.lens.variations).type->name;
     Flame blank = blank_flame();
-    blank.palette = parts.palette();
-    blank.name = fmt::format("{} {}", recipe.name, seed);
+    blank.first_layer().palette = parts.palette();
+    blank.info.name = fmt::format("{} {}", recipe.name, seed);
 
     return select(options.tries > 0 ? options.tries : usual_tries, enough, [&] {
         Flame flame = blank;
         recipe.add_xforms(parts, flame);
         if (symmetric) editing::add_symmetry_xforms(flame, options.symmetry);
-        if (has_lens) flame.final_xform = parts.lens(lens);
-        if (has_lens && upright) flame.final_xform->affine = parts.placing({0.6, 1.2}, 0, parts.one_of({0, 90}));
+        if (has_lens) flame.first_layer().final_xform = parts.lens(lens);
+        if (has_lens && upright)
+            flame.first_layer().final_xform->affine = parts.placing({0.6, 1.2}, 0, parts.one_of({0, 90}));
         const Cloud cloud = trace(flame, Look::flam3);
-        flame.rotate = level_angle(cloud);
+        flame.camera.rotate = level_angle(cloud);
         compose(flame, Look::flam3, cloud);
         const Sketch sketch(flame, Look::flam3, cloud);
-        flame.brightness = std::ceil(100 * std::clamp(sketch.brightness, 0.5, 200.0)) / 100;
+        flame.tone.brightness = std::ceil(100 * std::clamp(sketch.brightness, 0.5, 200.0)) / 100;
         return Candidate{{flame, fmt::format("random {}", recipe.name), is_presentable(sketch)}, merit(sketch)};
     });
 }

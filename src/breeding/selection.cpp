@@ -62,7 +62,7 @@ Candidate Standard::judge(Flame child, std::string action, bool reframe, double 
 
     const double exposure = sketch.brightness / (reframe && zoomed ? composed_ : *standard).brightness;
     if (std::isfinite(exposure) && exposure > 0 && std::abs(std::log(exposure)) > 0.3)
-        child.brightness = std::ceil(100 * child.brightness * std::clamp(exposure, 0.05, 20.0)) / 100;
+        child.tone.brightness = std::ceil(100 * child.tone.brightness * std::clamp(exposure, 0.05, 20.0)) / 100;
     const double novelty = change >= min_difference ? 1 : std::pow(change / min_difference, 3);
     return {{std::move(child), std::move(action), is_as_presentable(sketch, *standard)}, merit(sketch) * novelty};
 }

@@ -31,7 +31,7 @@ struct Patches {
 };
 
 Patches gather(const Flame& flame, Look look, const Cloud& cloud) {
-    const double aspect = std::clamp(double(flame.width) / flame.height, 0.1, 10.0);
+    const double aspect = std::clamp(double(flame.camera.width) / flame.camera.height, 0.1, 10.0);
     Patches patches{int(std::sqrt(patch_count * aspect)), int(std::sqrt(patch_count / aspect))};
     patches.all.resize(patches.columns * patches.rows);
     const Affine<double> frame = frame_of(flame, look);
@@ -75,7 +75,8 @@ Sketch::Sketch(const Flame& flame, Look look, const Cloud& cloud) {
     const std::size_t size = patches.all.size();
     tones.resize(size);
     const double per_unit = pixels_per_unit(flame, look);
-    const double density = double(size) * per_unit * per_unit / flame.width / flame.height / cloud.iterations;
+    const double density =
+        double(size) * per_unit * per_unit / flame.camera.width / flame.camera.height / cloud.iterations;
     std::vector<double> light;
     double points = 0;
     for (const Patch& patch : patches.all) {
@@ -86,7 +87,7 @@ Sketch::Sketch(const Flame& flame, Look look, const Cloud& cloud) {
     if (points == 0) return;
     in_frame = points / cloud.iterations;
     hottest /= points;
-    const double gamma = std::clamp(flame.gamma, 1.0, 6.0);
+    const double gamma = std::clamp(flame.tone.gamma, 1.0, 6.0);
     brightness = gain_for(light, gamma);
 
     double weight = 0, colour = 0, colour_squared = 0;

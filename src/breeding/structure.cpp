@@ -15,14 +15,15 @@ bool is_symmetry(const Xform& xform) {
 
 void append(Flame& flame, Xform xform) {
     // A file's rows may be longer than its list of xforms.
-    for (Xform& other : flame.xforms) other.xaos.resize(std::min(other.xaos.size(), flame.xforms.size()));
-    flame.xforms.push_back(std::move(xform));
+    for (Xform& other : flame.first_layer().xforms)
+        other.xaos.resize(std::min(other.xaos.size(), flame.first_layer().xforms.size()));
+    flame.first_layer().xforms.push_back(std::move(xform));
 }
 
 void erase(Flame& flame, std::size_t index) {
-    const Xform gone = flame.xforms.at(index);
+    const Xform gone = flame.first_layer().xforms.at(index);
     std::vector<std::size_t> order;
-    for (std::size_t other = 0; other < flame.xforms.size(); ++other)
+    for (std::size_t other = 0; other < flame.first_layer().xforms.size(); ++other)
         if (other != index) order.push_back(other);
     editing::rearrange(flame, order);
     editing::forget_unsupported(flame, gone);

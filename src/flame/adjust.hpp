@@ -6,9 +6,9 @@ namespace kiln {
 
 /// Changes the picture's size and keeps its horizontal field of view.
 inline void resize(Flame& flame, int width, int height) {
-    if (flame.width > 0) flame.scale *= double(width) / flame.width;
-    flame.width = width;
-    flame.height = height;
+    if (flame.camera.width > 0) flame.camera.scale *= double(width) / flame.camera.width;
+    flame.camera.width = width;
+    flame.camera.height = height;
 }
 
 } // namespace kiln

@@ -97,52 +97,87 @@ struct Stated {
     bool operator==(const Stated&) const = default;
 };
 
-struct Flame {
-    std::string name;
-    double time = 0;
-    SourceApp program = SourceApp::flam3;
-    std::string version; ///< As read. It is written back unless it names another program than `program`.
-
+/// Which part of the plane the picture shows, and at what size.
+struct Camera {
     int width = 100, height = 100;
     std::array<double, 2> centre{};
     double scale = 50; ///< Pixels per unit, before zoom.
     double zoom = 0;
     double rotate = 0; ///< Degrees, clockwise.
-    Camera3d camera3d;
-    bool new_linear = false; ///< Without it, files that are not Fractorium's imply flatten in most xforms.
+    Camera3d view3d;
 
+    bool operator==(const Camera&) const = default;
+};
+
+/// How many samples are drawn, and how they are spread over orbits and over time.
+struct Sampling {
     double quality = 1; ///< Samples per pixel, before zoom.
     int supersample = 1;
     int passes = 1;
     int orbit_length = 10000, warm_up = 15; ///< The attributes sub_batch_size and fuse.
     Randomness randomness = Randomness::flam3;
     double rand_range = 1; ///< Fractorium starts orbits within this distance of each axis.
-
-    double filter_radius = 0.5;
-    FilterShape filter_shape = FilterShape::gaussian;
-    double estimator_radius = 9, estimator_minimum = 0, estimator_curve = 0.4;
     int temporal_samples = 1000;
     TemporalFilter temporal_filter = TemporalFilter::box;
     double temporal_filter_width = 1, temporal_filter_exp = 0;
 
+    bool operator==(const Sampling&) const = default;
+};
+
+/// The spatial filter and the density estimator. Radii are in pixels.
+struct Filter {
+    double radius = 0.5;
+    FilterShape shape = FilterShape::gaussian;
+    double estimator_radius = 9, estimator_minimum = 0, estimator_curve = 0.4;
+
+    bool operator==(const Filter&) const = default;
+};
+
+/// How filtered light becomes colour.
+struct Tone {
     double brightness = 4, gamma = 4, gamma_threshold = 0.01, vibrancy = 1, highlight_power = -1;
     std::array<double, 3> background{};
     double logscale_k2 = 0; ///< Fractorium's fixed density scale; 0 for the usual one.
     Curves curves;
-    Stated stated;
 
+    bool operator==(const Tone&) const = default;
+};
+
+/// One iterated function system and its colours.
+struct Layer {
     std::vector<Xform> xforms; ///< Those that <symmetry> adds are here too.
     std::optional<Xform> final_xform;
     Palette palette = Palette(256);
     PaletteMode palette_mode = PaletteMode::step;
+    /// The attributes of the JWildfire <layer> element that the xforms and the palette stand in, if there is one.
+    std::optional<std::vector<Attribute>> element_attributes;
+};
 
+/// What a flame's file says besides its picture, and where it came from.
+struct FlameInfo {
+    std::string name;
+    SourceApp app = SourceApp::flam3;
+    std::string version;     ///< As read. It is written back unless it names another program than `app`.
+    bool new_linear = false; ///< Without it, files that are not Fractorium's imply flatten in most xforms.
     std::vector<Attribute> other_attributes;
     std::vector<std::string> other_elements; ///< Children such as <edit>, each as XML.
-    /// The attributes of the JWildfire <layer> that the xforms and the palette stand in, if they stand in one.
-    std::optional<std::vector<Attribute>> layer;
     std::vector<Unsupported> unsupported;
     std::vector<std::string> warnings; ///< What the reader has to tell the user, each with its file and line.
     Location location;
+};
+
+struct Flame {
+    FlameInfo info;
+    double time = 0;
+    Camera camera;
+    Sampling sampling;
+    Filter filter;
+    Tone tone;
+    std::vector<Layer> layers = std::vector<Layer>(1); ///< Never empty.
+    Stated stated;
+
+    Layer& first_layer() { return layers.front(); }
+    const Layer& first_layer() const { return layers.front(); }
 };
 
 } // namespace kiln

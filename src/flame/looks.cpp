@@ -29,7 +29,7 @@ const LookValues& values_of(Look look) {
 }
 
 Look look_of(const Flame& flame) {
-    switch (flame.program) {
+    switch (flame.info.app) {
     case SourceApp::fractorium: return Look::fractorium;
     // JWildfire takes its camera and its linear opacity from Apophysis.
     case SourceApp::jwildfire:
@@ -40,10 +40,10 @@ Look look_of(const Flame& flame) {
 
 void apply_look_defaults(Flame& flame, Look look) {
     const LookValues& values = values_of(look);
-    if (!flame.stated.highlight_power) flame.highlight_power = values.default_highlight_power;
-    if (!flame.stated.gamma_threshold) flame.gamma_threshold = values.default_gamma_threshold;
-    if (!flame.stated.palette_mode) flame.palette_mode = values.default_palette_mode;
-    if (!values.has_passes) flame.passes = 1;
+    if (!flame.stated.highlight_power) flame.tone.highlight_power = values.default_highlight_power;
+    if (!flame.stated.gamma_threshold) flame.tone.gamma_threshold = values.default_gamma_threshold;
+    if (!flame.stated.palette_mode) flame.first_layer().palette_mode = values.default_palette_mode;
+    if (!values.has_passes) flame.sampling.passes = 1;
 }
 
 } // namespace kiln

@@ -12,8 +12,8 @@ constexpr double edge_exponent = 4.5;
 
 bool estimates(const Flame& flame, Look look) {
     const Estimation when = values_of(look).estimation;
-    if (when == Estimation::never || flame.estimator_radius <= 0) return false;
-    return when == Estimation::if_radius_is_positive || flame.estimator_radius > flame.estimator_minimum;
+    if (when == Estimation::never || flame.filter.estimator_radius <= 0) return false;
+    return when == Estimation::if_radius_is_positive || flame.filter.estimator_radius > flame.filter.estimator_minimum;
 }
 
 int reach_of(double width) { return int(std::ceil(width)) - 1; }
@@ -46,24 +46,25 @@ Estimator::Estimator(const Flame& flame, Look look) : blurs{{.reach = -1}} {
         blurs.push_back({.peak = 1, .falloff = 0, .width_squared = 1, .reach = 0});
         return;
     }
-    border = flame.supersample - 1;
-    const double widest = flame.supersample * flame.estimator_radius + 1;
-    const double narrowest = flame.supersample * flame.estimator_minimum + 1;
+    border = flame.sampling.supersample - 1;
+    const double widest = flame.sampling.supersample * flame.filter.estimator_radius + 1;
+    const double narrowest = flame.sampling.supersample * flame.filter.estimator_minimum + 1;
     double width = HUGE_VAL;
     for (int index = 0; width > narrowest; ++index) {
         double hits = index + 1;
         if (index >= counted_hits) {
-            thresholds.push_back(counted_hits + std::pow(index - counted_hits, 1 / flame.estimator_curve));
+            thresholds.push_back(counted_hits + std::pow(index - counted_hits, 1 / flame.filter.estimator_curve));
             hits = thresholds.back() + 1;
         }
-        width = std::max(widest / std::pow(hits, flame.estimator_curve), narrowest);
+        width = std::max(widest / std::pow(hits, flame.filter.estimator_curve), narrowest);
         blurs.push_back(make_blur(width, widest));
     }
 }
 
 int estimator_gutter(const Flame& flame, Look look) {
-    if (const int fixed = values_of(look).fixed_gutter) return fixed * flame.supersample;
-    return estimates(flame, look) ? (int(std::ceil(flame.estimator_radius)) + 1) * flame.supersample - 1 : 0;
+    if (const int fixed = values_of(look).fixed_gutter) return fixed * flame.sampling.supersample;
+    return estimates(flame, look) ? (int(std::ceil(flame.filter.estimator_radius)) + 1) * flame.sampling.supersample - 1
+                                  : 0;
 }
 
 } // namespace kiln

@@ -15,12 +15,12 @@ int filter_gutter(const std::vector<float>& filter, int supersample) { return (i
 
 double relative_time_weight(const Flame& flame, int pass) {
     double sum = 0;
-    for (int other = 0; other < flame.passes; ++other) sum += time_weight(flame, other, flame.passes);
-    return time_weight(flame, pass, flame.passes) * flame.passes / sum;
+    for (int other = 0; other < flame.sampling.passes; ++other) sum += time_weight(flame, other, flame.sampling.passes);
+    return time_weight(flame, pass, flame.sampling.passes) * flame.sampling.passes / sum;
 }
 
 double density_per_sample(const Flame& flame, Look look, int supersample, u64 iterations) {
-    if (values_of(look).has_fixed_density_scale && flame.logscale_k2 > 0) return flame.logscale_k2;
+    if (values_of(look).has_fixed_density_scale && flame.tone.logscale_k2 > 0) return flame.tone.logscale_k2;
     const double cells_per_unit = supersample * pixels_per_unit(flame, look);
     return cells_per_unit * cells_per_unit / double(std::max(iterations, u64(1)));
 }
@@ -29,14 +29,14 @@ double density_per_sample(const Flame& flame, Look look, int supersample, u64 it
 
 Grid make_grid(const Flame& flame, Look look) {
     validate(flame);
-    const int gutter =
-        std::max({filter_gutter(filter_weights(flame, look), flame.supersample), estimator_gutter(flame, look), 0});
-    return {flame.width, flame.height, flame.supersample, gutter};
+    const int gutter = std::max(
+        {filter_gutter(filter_weights(flame, look), flame.sampling.supersample), estimator_gutter(flame, look), 0});
+    return {flame.camera.width, flame.camera.height, flame.sampling.supersample, gutter};
 }
 
 ExposurePlan::ExposurePlan(const Flame& flame, Look look, const Grid& cells)
     : grid(cells), estimator(flame, look), filter(filter_weights(flame, look)) {
-    if (grid.supersample != flame.supersample || grid.gutter < filter_gutter(filter, grid.supersample))
+    if (grid.supersample != flame.sampling.supersample || grid.gutter < filter_gutter(filter, grid.supersample))
         throw Error("the histogram was made for another supersample or a narrower filter");
 }
 
@@ -57,7 +57,7 @@ CellReader ExposurePlan::reader(const HistogramView& histogram, const Flame& fla
             .hit_unit = format.weight_unit * pixel_share,
             .density_scale = float(std::min(density_scale, largest_scale)),
             .colour_scale = float(format.colour_unit / format.density_unit),
-            .pass_share = 1.0F / float(flame.passes)};
+            .pass_share = 1.0F / float(flame.sampling.passes)};
 }
 
 Window ExposurePlan::cells_under(const Window& pixels) const {

@@ -74,23 +74,24 @@ Shape shape_of(FilterShape name, FilterNames names) {
 
 std::vector<float> filter_weights(const Flame& flame, Look look) {
     const LookValues& values = values_of(look);
-    if (flame.filter_radius == 0 && values.zero_filter_takes_first_cell) {
-        std::vector<float> first_cell(flame.supersample);
+    if (flame.filter.radius == 0 && values.zero_filter_takes_first_cell) {
+        std::vector<float> first_cell(flame.sampling.supersample);
         first_cell.front() = 1;
         return first_cell;
     }
 
-    const Shape shape = shape_of(flame.filter_shape, values.filter_names);
-    int taps = int(2 * shape.support * flame.supersample * flame.filter_radius) + 1;
-    taps += (taps ^ flame.supersample) & 1;
-    const double radius = flame.filter_radius > 0 ? flame.supersample * flame.filter_radius : taps / 2.0;
+    const Shape shape = shape_of(flame.filter.shape, values.filter_names);
+    int taps = int(2 * shape.support * flame.sampling.supersample * flame.filter.radius) + 1;
+    taps += (taps ^ flame.sampling.supersample) & 1;
+    const double radius = flame.filter.radius > 0 ? flame.sampling.supersample * flame.filter.radius : taps / 2.0;
     std::vector<double> weights(taps);
     for (int tap = 0; tap < taps; ++tap) weights[tap] = shape.at((tap - (taps - 1) / 2.0) / radius);
 
     const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
     if (!std::isnormal(sum))
-        throw InputError(flame.location, "filter is {}, too narrow to cover any cell at supersample {}; try 0 or 0.5",
-                         flame.filter_radius, flame.supersample);
+        throw InputError(flame.info.location,
+                         "filter is {}, too narrow to cover any cell at supersample {}; try 0 or 0.5",
+                         flame.filter.radius, flame.sampling.supersample);
     for (double& weight : weights) weight /= sum;
     return {weights.begin(), weights.end()};
 }

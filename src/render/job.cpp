@@ -13,34 +13,35 @@ namespace {
 
 std::string unsupported_names(const Flame& flame) {
     constexpr std::size_t max_named = 50;
-    const std::size_t named = std::min(flame.unsupported.size(), max_named);
+    const std::size_t named = std::min(flame.info.unsupported.size(), max_named);
     std::string names;
-    for (const Unsupported& item : std::span(flame.unsupported).first(named))
+    for (const Unsupported& item : std::span(flame.info.unsupported).first(named))
         names += (names.empty() ? "" : ", ") + excerpt(item.name);
-    if (named < flame.unsupported.size()) names += fmt::format(" and {} more", flame.unsupported.size() - named);
+    if (named < flame.info.unsupported.size())
+        names += fmt::format(" and {} more", flame.info.unsupported.size() - named);
     return names;
 }
 
 } // namespace
 
 std::string unsupported_warning(const Flame& flame) {
-    return flame.unsupported.at(0).location.prefix(
+    return flame.info.unsupported.at(0).location.prefix(
         fmt::format("ignoring {}, which Kiln does not support, so the picture may differ", unsupported_names(flame)));
 }
 
 Job make_job(Flame flame, const FlameOptions& options) {
-    Job job{.warnings = flame.warnings};
-    if (!flame.unsupported.empty()) {
-        const Location& where = flame.unsupported.front().location;
+    Job job{.warnings = flame.info.warnings};
+    if (!flame.info.unsupported.empty()) {
+        const Location& where = flame.info.unsupported.front().location;
         const std::string names = unsupported_names(flame);
         if (!options.ignore_unknown)
             throw InputError(where, "Kiln does not support {}; --ignore-unknown renders the rest of the flame", names);
         job.warnings.push_back(unsupported_warning(flame));
     }
     if (options.size) resize(flame, options.size->width, options.size->height);
-    flame.quality = options.quality.value_or(flame.quality);
-    flame.supersample = options.supersample.value_or(flame.supersample);
-    flame.randomness = options.randomness.value_or(flame.randomness);
+    flame.sampling.quality = options.quality.value_or(flame.sampling.quality);
+    flame.sampling.supersample = options.supersample.value_or(flame.sampling.supersample);
+    flame.sampling.randomness = options.randomness.value_or(flame.sampling.randomness);
     job.settings = {.look = options.look.value_or(look_of(flame)), .sampling = options.sampling};
     apply_look_defaults(flame, job.settings.look);
 

@@ -97,7 +97,7 @@ PictureError picture_error(const Image& a, const Image& b) {
 
 Noise measure_noise(Studio& studio, Studio& reference, Flame flame, RenderSettings settings) {
     constexpr int seeds = 8, convergence = 16;
-    flame.estimator_radius = flame.estimator_minimum = 0;
+    flame.filter.estimator_radius = flame.filter.estimator_minimum = 0;
     const auto render = [&](Studio& in, const Flame& which) {
         ++settings.sampling.seed;
         return in.render(which, settings).value().image;
@@ -107,7 +107,7 @@ Noise measure_noise(Studio& studio, Studio& reference, Flame flame, RenderSettin
     for (int seed = 0; seed < seeds; ++seed) pictures.push_back(render(studio, flame));
     settings.accumulation = {};
     for (int seed = 0; seed < seeds; ++seed) pictures.push_back(render(reference, flame));
-    flame.quality *= convergence;
+    flame.sampling.quality *= convergence;
     const Image converged = render(reference, flame);
 
     const auto error_of = [&](std::span<const Image> some) {

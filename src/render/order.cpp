@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 std::string obstacle(const Manifest& saved, const Manifest& wanted) {
     if (std::string reason = mismatch(saved, wanted); !reason.empty()) return reason;
     if (saved.share != wanted.share) return "the shares differ";
-    if (saved.share.count > 1 && saved.flame.quality != wanted.flame.quality)
+    if (saved.share.count > 1 && saved.flame.sampling.quality != wanted.flame.sampling.quality)
         return "a share cannot change its quality, as it would overlap the others; merge the shares first";
     return {};
 }
@@ -96,7 +96,7 @@ u64 Order::missing() const {
 double Order::quality() const {
     const bool as_asked =
         std::ranges::all_of(manifest.passes, [&](const Coverage& pass) { return pass.count() == pass_samples; });
-    return as_asked ? manifest.flame.quality : quality_held(manifest);
+    return as_asked ? manifest.flame.sampling.quality : quality_held(manifest);
 }
 
 Order make_order(const Flame& flame, const RenderSettings& settings, const PressOptions& options, const Device& device,
@@ -108,7 +108,7 @@ Order make_order(const Flame& flame, const RenderSettings& settings, const Press
                                            .sampling = settings.sampling,
                                            .share = options.resume ? options.resume->manifest().share : options.share,
                                            .format = plan->format,
-                                           .passes = std::vector<Coverage>(flame.passes),
+                                           .passes = std::vector<Coverage>(flame.sampling.passes),
                                            .transparent = settings.transparent,
                                            .depth = settings.depth};
     manifest.sampling.precision = plan->precision;
@@ -132,7 +132,7 @@ Order make_order(const Flame& flame, const RenderSettings& settings, const Press
         order.seconds = left;
     order.by_time_alone = options.time_alone && order.seconds && manifest.share.count == 1;
     if (order.by_time_alone)
-        order.sampled.quality =
+        order.sampled.sampling.quality =
             0.999 * double(max_samples(manifest.format)) / samples_per_quality(flame, settings.look);
     const SampleRange range = manifest.share.of(probe_plan(order.sampled, settings)->pass_samples);
     order.first_sample = range.first;

@@ -20,7 +20,7 @@ ImageOptions image_options(const std::filesystem::path& path, const Flame& flame
     const ImageFormat format = format_of(path);
     ImageOptions options{.format = format};
     for (const int channel : {0, 1, 2})
-        options.background[channel] = u8(std::lround(255 * std::clamp(flame.background[channel], 0.0, 1.0)));
+        options.background[channel] = u8(std::lround(255 * std::clamp(flame.tone.background[channel], 0.0, 1.0)));
     if (metadata == Metadata::none || !holds_comments(format)) return options;
     std::string genome = shared_genome(flame);
     options.comments.push_back({std::string(recipe_keyword), recipe_text(flame, settings, genome)});
@@ -33,7 +33,7 @@ ImageOptions image_options(const std::filesystem::path& path, const Flame& flame
 void fit_to_file(RenderSettings& settings, const std::filesystem::path& path, const Flame& flame,
                  std::optional<int> bits, Metadata metadata) {
     const ImageFormat format = format_of(path);
-    check_format(format, flame.width, flame.height);
+    check_format(format, flame.camera.width, flame.camera.height);
     if (bits || format != ImageFormat::png || settings.depth != Depth::sixteen) settings.depth = depth_for(path, bits);
     settings.transparent = settings.transparent && holds_alpha(format);
     try {
@@ -56,7 +56,7 @@ bool may_show(std::string_view file_bytes, const Flame& flame, const RenderSetti
     // Another program, or a Kiln from before recipes, may have spelt the same flame differently, or without its credit.
     const auto respelt = [](std::string_view text) {
         Flame read = FlameFile::parse(text, {}).flame(0, ReadAs::drawn);
-        read.other_attributes.clear();
+        read.info.other_attributes.clear();
         return shared_genome(read);
     };
     return respelt(file_bytes) == respelt(genome);
@@ -64,9 +64,9 @@ bool may_show(std::string_view file_bytes, const Flame& flame, const RenderSetti
 
 void PictureFile::take(const PictureRows& rows) {
     const Stopwatch stopwatch;
-    flame_.quality = rows.quality;
+    flame_.sampling.quality = rows.quality;
     if (!writer_)
-        writer_.emplace(path_, flame_.width, flame_.height, rows.image.depth, "",
+        writer_.emplace(path_, flame_.camera.width, flame_.camera.height, rows.image.depth, "",
                         image_options(path_, flame_, settings_, metadata_));
     writer_->append(rows.image, rows.first_row, rows.rows);
     if ((rows_left_ -= rows.rows) == 0) writer_->finish();

@@ -26,7 +26,7 @@ class PictureFile {
 public:
     PictureFile(std::filesystem::path path, Flame flame, const RenderSettings& settings, Metadata metadata)
         : path_(std::move(path)), flame_(std::move(flame)), settings_(settings), metadata_(metadata),
-          rows_left_(flame_.height) {}
+          rows_left_(flame_.camera.height) {}
 
     void take(const PictureRows& rows);
 

@@ -53,7 +53,7 @@ std::string recipe_text(const Flame& flame, const RenderSettings& settings, std:
                        "flame_crc={:08x}",
                        name_of(settings.look), sampling.seed, sampling.frame, sampling.jitter,
                        name_of(sampling.precision), settings.transparent, name_of(settings.depth),
-                       !flame.unsupported.empty(), libdeflate_crc32(0, genome.data(), genome.size()));
+                       !flame.info.unsupported.empty(), libdeflate_crc32(0, genome.data(), genome.size()));
 }
 
 std::optional<Recipe> recipe_in(std::string_view file_bytes, const std::string& name) {

@@ -79,7 +79,7 @@ StripLayout lay_out_strips(const Flame& flame, const RenderSettings& settings, i
         while (enough < mebibyte << 20 &&
                !Needs(settings, channels, {room.backend, enough, enough}).fit(band_for(row_step)))
             enough += divide_up(enough / 8, mebibyte) * mebibyte;
-        throw InputError(flame.location,
+        throw InputError(flame.info.location,
                          "{}x{} at supersample {} does not fit in memory, even in strips: they need about {} MiB",
                          grid.width, grid.height, grid.supersample, enough / mebibyte);
     }

@@ -48,7 +48,7 @@ std::optional<std::string> settle_precision(const Flame& flame, RenderSettings& 
     precision = is_deep || single_precision_shows(*plan) ? Precision::float64 : Precision::float32;
     settings.chose_precision = true;
     if (precision == Precision::float32) return std::nullopt;
-    return flame.location.prefix(
+    return flame.info.location.prefix(
         fmt::format("rendering in double precision, because {}; that is slower, and far slower on a GeForce",
                     is_deep ? "the zoom is too deep for single" : "single would change this flame's picture"));
 }
@@ -56,14 +56,14 @@ std::optional<std::string> settle_precision(const Flame& flame, RenderSettings& 
 void with_flame_location(const Flame& flame, const std::function<void()>& work) try {
     work();
 } catch (const std::bad_alloc&) {
-    throw InputError(flame.location, "{}x{} at supersample {} does not fit in memory", flame.width, flame.height,
-                     flame.supersample);
+    throw InputError(flame.info.location, "{}x{} at supersample {} does not fit in memory", flame.camera.width,
+                     flame.camera.height, flame.sampling.supersample);
 } catch (const InputError&) {
     throw;
 } catch (const DeviceError&) {
     throw;
 } catch (const Error& error) {
-    throw Error("{}", flame.location.prefix(error.what()));
+    throw Error("{}", flame.info.location.prefix(error.what()));
 }
 
 Shot plan_shot(const Flame& flame, const RenderSettings& settings, const Motion& motion) {
@@ -76,16 +76,16 @@ Shot plan_shot(const Flame& flame, const RenderSettings& settings, const Motion&
         return plan_blur_batch(planned, settings.look, make_grid(planned, settings.look), sampling, motion);
     };
     const Stopwatch stopwatch;
-    for (std::size_t bytes = 0; std::ssize(shot.plans) < flame.passes;) {
+    for (std::size_t bytes = 0; std::ssize(shot.plans) < flame.sampling.passes;) {
         PlanBatch batch = plan_pass(flame, int(shot.plans.size()));
         shot.plans.push_back(std::move(batch.plans));
         shot.rest_of_pass = std::move(batch.next);
         bytes += batch.bytes;
         if (shot.rest_of_pass || bytes >= max_batch_bytes || stopwatch.seconds() > max_batch_seconds) break;
     }
-    if (std::ssize(shot.plans) < flame.passes) shot.plan_pass = std::bind_front(plan_pass, flame);
+    if (std::ssize(shot.plans) < flame.sampling.passes) shot.plan_pass = std::bind_front(plan_pass, flame);
     // The plans have applied the temporal filter, which the developer would apply to the passes again.
-    if (motion) shot.flame.temporal_filter = TemporalFilter::box;
+    if (motion) shot.flame.sampling.temporal_filter = TemporalFilter::box;
     return shot;
 }
 
@@ -118,9 +118,9 @@ std::optional<RenderedPicture> Studio::render_passes(const Flame& flame, const R
         post_processor_->heed(stop);
         post_processor_->reserve(flame, settings.look, make_grid(flame, settings.look), settings.depth);
         Statistics sum;
-        for (int pass = 0; pass < flame.passes; ++pass) {
+        for (int pass = 0; pass < flame.sampling.passes; ++pass) {
             const auto report = [&](double share) {
-                if (progress) progress((pass + share) / flame.passes);
+                if (progress) progress((pass + share) / flame.sampling.passes);
             };
             const auto made = accumulate(plan_pass(pass), settings.accumulation, report, stop);
             if (!made) return;

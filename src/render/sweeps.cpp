@@ -53,7 +53,7 @@ public:
         : cluster_(tools.cluster), post_processor_(tools.post_processor), order_(std::move(order)), strips_(strips),
           settings_(settings), options_(options), sink_(sink), progress_(progress), stop_(stop),
           tally_(tools.builder, tools.device, cluster_, settings.accumulation),
-          steps_(cluster_.gather(tools.device.backend()), flame().orbit_length),
+          steps_(cluster_.gather(tools.device.backend()), flame().sampling.orbit_length),
           work_(double(order_.missing()) * double(strips_.size())) {}
 
     PressReport run() {
@@ -64,14 +64,14 @@ public:
             order_.goal = 0;
         }
         if (!stopped_ && !drawn_ && (sink_ || !saves)) sweep(forever, false);
-        if (order_.by_time_alone && order_.quality() > 0.999 * order_.sampled.quality)
+        if (order_.by_time_alone && order_.quality() > 0.999 * order_.sampled.sampling.quality)
             notify("the histogram is full, so the render has ended before its time");
         return report();
     }
 
 private:
     const Flame& flame() const { return order_.manifest.flame; }
-    std::size_t parts() const { return strips_.size() * flame().passes; }
+    std::size_t parts() const { return strips_.size() * flame().sampling.passes; }
     double seconds_left() const { return order_.seconds.value_or(forever) - stopwatch_.seconds(); }
     template <class T> T leaders(T value) const { return cluster_.gather(value).front(); }
 
@@ -109,10 +109,10 @@ private:
     }
 
     Error out_of_time() const {
-        return InputError(flame().location,
+        return InputError(flame().info.location,
                           "the time was up before there was anything to draw; each orbit starts with {} steps that are "
                           "not plotted (fuse)",
-                          flame().warm_up);
+                          flame().sampling.warm_up);
     }
 
     /// Returns false if the sweep was undone. Only a render's last sweep draws.
@@ -130,11 +130,11 @@ private:
         u64 goal = order_.goal;
         bool is_last = !saves;
         for (const Strip& strip : strips_) {
-            for (int pass = 0; pass < flame().passes; ++pass) {
+            for (int pass = 0; pass < flame().sampling.passes; ++pass) {
                 if (parts() > 1 || !std::exchange(begun_, true)) tally_.begin(plan(strip, pass), pass, order_.saved);
                 Coverage& held = order_.manifest.passes[pass] = before[pass];
                 const bool is_first = strip.top == 0 && pass == 0;
-                const bool is_final = &strip == &strips_.back() && pass + 1 == flame().passes;
+                const bool is_final = &strip == &strips_.back() && pass + 1 == flame().sampling.passes;
                 const auto share = double(parts());
                 fill(held, goal, is_first ? PartTime{interval / share, seconds_left() / share} : PartTime{});
                 if (must_undo()) return undo();
@@ -192,7 +192,7 @@ private:
 
     /// Ends between two orbits if it can, so that the range after it need not run one again.
     SeededRange next_range(const Coverage& held, u64 size, u64 goal) const {
-        const u64 missing = goal - held.count(), length = flame().orbit_length;
+        const u64 missing = goal - held.count(), length = flame().sampling.orbit_length;
         SeededRange range = held.first_gap(order_.manifest.sampling.seed, order_.first_sample, std::min(size, missing));
         if (range.size() == size && size < missing && size >= 2 * length) range.end = range.end / length * length;
         return range;
@@ -222,7 +222,7 @@ private:
         if (work_ > 0)
             show(done_);
         else if (progress_)
-            progress_((strip.top + strip.rows * (pass + 1.0) / flame().passes) / flame().height);
+            progress_((strip.top + strip.rows * (pass + 1.0) / flame().sampling.passes) / flame().camera.height);
         return agree_on_stop();
     }
 
@@ -276,10 +276,11 @@ private:
         drawing_.make(can_wait, [&] {
             if (samples == 0 && time_is_up_) throw out_of_time();
             if (samples == 0)
-                throw Error("there is nothing to draw: pass {} of {} has no samples yet", pass + 1, flame().passes);
+                throw Error("there is nothing to draw: pass {} of {} has no samples yet", pass + 1,
+                            flame().sampling.passes);
             if (cluster_.leads()) post_processor_.filter(tally_.totals(), flame(), settings_.look, pass, samples);
         });
-        if (agree_on_stop() || pass + 1 < flame().passes || !cluster_.leads()) return;
+        if (agree_on_stop() || pass + 1 < flame().sampling.passes || !cluster_.leads()) return;
         drawing_.make(can_wait, [&] {
             Image image = post_processor_.tone_map(flame(), settings_.look, settings_.transparent, settings_.depth);
             filter_seconds_ += post_processor_.seconds();

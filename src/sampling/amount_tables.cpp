@@ -24,7 +24,9 @@ Rgba colour_at(const Palette& palette, double index) {
             std::lerp(from.a, to.a, t)};
 }
 
-ColourTable make_colour_table(const Flame& flame, Look look) { return make_colour_table(flame, look, {flame.palette}); }
+ColourTable make_colour_table(const Flame& flame, Look look) {
+    return make_colour_table(flame, look, {flame.first_layer().palette});
+}
 
 ColourTable make_colour_table(const Flame& flame, Look look, std::vector<Palette> pages) {
     ColourTable table;
@@ -38,8 +40,8 @@ ColourTable make_colour_table(const Flame& flame, Look look, std::vector<Palette
         }
     }
 
-    const bool blends = flame.palette_mode == PaletteMode::linear && look != Look::apophysis;
-    const double last_entry = double(flame.palette.size() - 1);
+    const bool blends = flame.first_layer().palette_mode == PaletteMode::linear && look != Look::apophysis;
+    const double last_entry = double(flame.first_layer().palette.size() - 1);
     const double per_entry = std::min(blends ? finest_interpolation : 1.0, (colour_code_count - 1) / last_entry);
     table.last_position = u32(std::lround(last_entry * per_entry));
     table.scale = per_entry * (look == Look::flam3 ? last_entry + 1 : last_entry);
@@ -75,7 +77,7 @@ std::optional<double> visibility_of(const Xform& xform, Look look) {
 
 WeightTable make_weight_table(const Flame& flame, Look look) {
     std::vector<std::optional<double>> visibilities;
-    for (const Xform& xform : flame.xforms) visibilities.push_back(visibility_of(xform, look));
+    for (const Xform& xform : flame.first_layer().xforms) visibilities.push_back(visibility_of(xform, look));
     return make_weight_table(visibilities);
 }
 

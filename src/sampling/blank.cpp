@@ -71,34 +71,36 @@ constexpr TraceLimits whole_orbit{.steps = 12'000, .work = 150'000};
 
 /// The plan with short orbits and even weights, which reach the parts of a flame that its own weights make rare.
 SamplePlan evened_out(const Flame& flame, SamplePlan plan) {
-    std::vector<Xform> xforms(flame.xforms.size());
+    std::vector<Xform> xforms(flame.first_layer().xforms.size());
     for (std::size_t index = 0; index < xforms.size(); ++index)
-        xforms[index].weight = flame.xforms[index].weight > 0 ? 1 : 0;
+        xforms[index].weight = flame.first_layer().xforms[index].weight > 0 ? 1 : 0;
     plan.choices = make_choice_table(xforms);
     plan.orbits.length = std::min(plan.orbits.length, 32U);
     return plan;
 }
 
 std::string transparent_warning(const Flame& flame) {
-    return flame.location.prefix("the picture is blank: every xform in use has opacity 0");
+    return flame.info.location.prefix("the picture is blank: every xform in use has opacity 0");
 }
 
 std::string diverging_warning(const Flame& flame) {
-    return flame.location.prefix(
+    return flame.info.location.prefix(
         "the picture is blank or nearly so: the xforms diverge, and send almost every point off towards infinity");
 }
 
 std::string off_camera_warning(const Flame& flame, const Whereabouts& points) {
     const auto [x, y] = points.middle();
-    return flame.location.prefix(fmt::format("the picture is blank: the flame is off camera; its points lie around "
-                                             "{:.3g} {:.3g}, and the frame's center is {:.6g} {:.6g}",
-                                             x, y, flame.centre[0], flame.centre[1]));
+    return flame.info.location.prefix(
+        fmt::format("the picture is blank: the flame is off camera; its points lie around "
+                    "{:.3g} {:.3g}, and the frame's center is {:.6g} {:.6g}",
+                    x, y, flame.camera.centre[0], flame.camera.centre[1]));
 }
 
 } // namespace
 
 std::optional<std::string> foresee_blank(const Flame& flame, const SamplePlan& plan) {
-    if (std::ranges::none_of(flame.xforms, [](const Xform& xform) { return xform.weight > 0 && xform.opacity > 0; }))
+    if (std::ranges::none_of(flame.first_layer().xforms,
+                             [](const Xform& xform) { return xform.weight > 0 && xform.opacity > 0; }))
         return transparent_warning(flame);
 
     // Diverging walkers start again near the origin, so a few points of such a flame are usually in the frame.
@@ -123,7 +125,7 @@ std::string explain_blank(const Flame& flame, const SamplePlan& plan) {
     Whereabouts points(plan);
     const Trace orbit = trace_orbits(plan, Precision::float64, 0, whole_orbit);
     points.add(orbit);
-    if (orbit.points.empty()) return flame.location.prefix("the picture is blank: no point fell in the frame");
+    if (orbit.points.empty()) return flame.info.location.prefix("the picture is blank: no point fell in the frame");
     if (points.is_empty()) return transparent_warning(flame);
     return points.diverge() ? diverging_warning(flame) : off_camera_warning(flame, points);
 }

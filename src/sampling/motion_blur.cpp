@@ -28,32 +28,32 @@ struct Shutter {
 /// The temporal filter decides how many orbits an instant gets, so that no sample has to carry a weight. As in flam3,
 /// orbits are shortened until every instant has a whole number of them.
 Shutter open_shutter(const Flame& flame, int pass, Orbits orbits) {
-    const int count = std::clamp(flame.temporal_samples, 1, max_time_samples);
-    const double steps = double(count) * flame.passes;
+    const int count = std::clamp(flame.sampling.temporal_samples, 1, max_time_samples);
+    const double steps = double(count) * flame.sampling.passes;
     std::vector<double> weights(count);
     for (int index = 0; index < count; ++index)
         weights[index] = time_weight(flame, double(pass) * count + index, steps);
     const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
     double all_passes = 0;
-    for (int other = 0; other < flame.passes; ++other)
+    for (int other = 0; other < flame.sampling.passes; ++other)
         for (int index = 0; index < count; ++index)
             all_passes += time_weight(flame, double(other) * count + index, steps);
 
     // Uneven shares need enough orbits to come out right.
     constexpr u64 min_uneven_orbits = 512;
-    const bool uneven = count > 1 && flame.temporal_filter != TemporalFilter::box;
+    const bool uneven = count > 1 && flame.sampling.temporal_filter != TemporalFilter::box;
     const u64 total = round_up(std::max(orbits.count(), uneven ? min_uneven_orbits : 1), u64(count));
     orbits.length = u32(divide_up(orbits.samples, total));
     orbits.samples = total * orbits.length;
 
-    Shutter shutter{orbits, {}, sum * flame.passes / all_passes};
+    Shutter shutter{orbits, {}, sum * flame.sampling.passes / all_passes};
     double passed = 0;
     u64 dealt = 0;
     for (int index = 0; index < count; ++index) {
         passed += weights[index];
         const u64 end = sum > 0 ? u64(std::llround(passed / sum * double(total))) : total;
         const double place = steps > 1 ? (double(pass) * count + index) / (steps - 1) - 0.5 : 0;
-        if (end > dealt) shutter.instants.push_back({flame.temporal_filter_width * place, dealt, end - dealt});
+        if (end > dealt) shutter.instants.push_back({flame.sampling.temporal_filter_width * place, dealt, end - dealt});
         dealt = end;
     }
     return shutter;
@@ -89,17 +89,17 @@ public:
 
     void move_to(std::size_t instant) {
         Flame moved = pass_.motion(pass_.shutter.instants[instant].frames_later);
-        moved.randomness = flame.randomness;
-        moved.rand_range = flame.rand_range;
-        has_depth_camera = pass_.look != Look::flam3 && tilts(moved.camera3d);
+        moved.sampling.randomness = flame.sampling.randomness;
+        moved.sampling.rand_range = flame.sampling.rand_range;
+        has_depth_camera = pass_.look != Look::flam3 && tilts(moved.camera.view3d);
         settings = make_step_settings(moved, pass_.look, pass_.grid, pass_.sampling, pass_.still.colours, {});
-        keeps_choices = std::ranges::equal(flame.xforms, moved.xforms, [](const Xform& a, const Xform& b) {
-            return a.weight == b.weight && a.xaos == b.xaos;
-        });
+        keeps_choices =
+            std::ranges::equal(flame.first_layer().xforms, moved.first_layer().xforms,
+                               [](const Xform& a, const Xform& b) { return a.weight == b.weight && a.xaos == b.xaos; });
         // The moved flame's other values may have been extrapolated to nonsense.
-        flame.xforms = std::move(moved.xforms);
-        flame.final_xform = std::move(moved.final_xform);
-        flame.palette = std::move(moved.palette);
+        flame.first_layer().xforms = std::move(moved.first_layer().xforms);
+        flame.first_layer().final_xform = std::move(moved.first_layer().final_xform);
+        flame.first_layer().palette = std::move(moved.first_layer().palette);
         validate(flame);
     }
 
@@ -136,7 +136,7 @@ public:
     void add(const MovingFlame& moving) {
         XformTables xforms = make_xform_tables(moving.flame, pass_.look, moving.has_depth_camera);
         if (is_empty() || !moving.keeps_choices) {
-            choices_ = make_choice_table(moving.flame.xforms);
+            choices_ = make_choice_table(moving.flame.first_layer().xforms);
             if (SharedChoices fresh(choices_.entries); fresh != shared_choices_) {
                 choices_move_ = !is_empty();
                 shared_choices_ = fresh;
@@ -261,8 +261,8 @@ PlanBatch look_through(const SharedPass& pass, std::size_t instant, ShutterTable
 } // namespace
 
 double time_weight(const Flame& flame, double step, double steps) {
-    const double exponent = flame.temporal_filter_exp;
-    switch (flame.temporal_filter) {
+    const double exponent = flame.sampling.temporal_filter_exp;
+    switch (flame.sampling.temporal_filter) {
     case TemporalFilter::box: break;
     case TemporalFilter::gaussian: return std::exp(-4.5 * std::pow(2 * step / steps - 1, 2));
     case TemporalFilter::exp: return std::pow((exponent >= 0 ? step + 1 : steps - step) / steps, std::abs(exponent));

@@ -12,17 +12,18 @@ namespace kiln {
 namespace {
 
 Orbits make_orbits(const Flame& flame, Look look, const HistogramFormat& format, const SampleOptions& sampling) {
-    const double samples = flame.quality * std::exp2(2 * zoom_of(flame, look)) * flame.width * flame.height;
-    check_samples(samples, format, flame.location);
+    const double samples =
+        flame.sampling.quality * std::exp2(2 * zoom_of(flame, look)) * flame.camera.width * flame.camera.height;
+    check_samples(samples, format, flame.info.location);
     const u64 key = derive_key(derive_key(scramble(sampling.seed), sampling.frame), u64(sampling.pass));
-    return {key, std::max(u64(std::llround(samples / flame.passes)), u64(1)), u32(flame.orbit_length),
-            u32(flame.warm_up)};
+    return {key, std::max(u64(std::llround(samples / flame.sampling.passes)), u64(1)), u32(flame.sampling.orbit_length),
+            u32(flame.sampling.warm_up)};
 }
 
 /// Whether rounding would show. Points pass through values near 1 on their way to even the smallest coordinates.
 template <class Real> bool is_too_deep(const Flame& flame, Look look, const Grid& grid) {
     constexpr double visible_cells = 1.0 / 16;
-    const double reach = std::max({std::abs(flame.centre[0]), std::abs(flame.centre[1]), 1.0});
+    const double reach = std::max({std::abs(flame.camera.centre[0]), std::abs(flame.camera.centre[1]), 1.0});
     const double cells_per_unit = std::abs(pixels_per_unit(flame, look)) * grid.supersample;
     return reach * std::numeric_limits<Real>::epsilon() * cells_per_unit > visible_cells;
 }
@@ -34,9 +35,9 @@ std::vector<std::string> doubts_about(const Flame& flame, Look look, const Grid&
                                         : is_too_deep<double>(flame, look, grid))
         doubts.push_back(fmt::format("the zoom is too deep for {} precision, so the picture may show stripes or blocks",
                                      name_of(precision)));
-    if (look == Look::flam3 && tilts(flame.camera3d))
+    if (look == Look::flam3 && tilts(flame.camera.view3d))
         doubts.emplace_back("the flam3 look has no 3D camera; --look apophysis or --look fractorium uses it");
-    if (std::ranges::any_of(flame.palette, [](const Rgba& colour) {
+    if (std::ranges::any_of(flame.first_layer().palette, [](const Rgba& colour) {
             return std::min({colour.r, colour.g, colour.b, colour.a}) < 0;
         }))
         doubts.emplace_back("negative palette values count as 0");
@@ -75,17 +76,17 @@ Orbits within(Orbits pass, const SampleRange& range) {
 SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const SampleOptions& sampling) {
     validate(flame);
     if (grid.cells() >= std::numeric_limits<u32>::max())
-        throw InputError(flame.location,
+        throw InputError(flame.info.location,
                          "{}x{} at supersample {} does not fit in memory: it has {} cells, and the limit is 2^32",
                          grid.width, grid.height, grid.supersample, grid.cells());
     precision = sampling.precision;
     if (precision == Precision::automatic)
         precision = is_too_deep<float>(flame, look, grid) ? Precision::float64 : Precision::float32;
-    has_depth_camera = look != Look::flam3 && tilts(flame.camera3d);
+    has_depth_camera = look != Look::flam3 && tilts(flame.camera.view3d);
     xforms = make_xform_tables(flame, look, has_depth_camera);
     for (const std::string& doubt : doubts_about(flame, look, grid, precision))
-        xforms.warnings.push_back(flame.location.prefix(doubt));
-    choices = make_choice_table(flame.xforms);
+        xforms.warnings.push_back(flame.info.location.prefix(doubt));
+    choices = make_choice_table(flame.first_layer().xforms);
     colours = make_colour_table(flame, look);
     weights = make_weight_table(flame, look);
     format = make_format(grid, colours, weights);

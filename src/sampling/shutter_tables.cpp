@@ -12,14 +12,15 @@ std::size_t slice_at(double place, std::size_t slices) { return std::size_t(plac
 } // namespace
 
 ShutterTables::ShutterTables(const Flame& flame, Look look)
-    : flame_(flame), look_(look), page_sums_(make_colour_table(flame, look).dithers, Palette(flame.palette.size())),
+    : flame_(flame), look_(look),
+      page_sums_(make_colour_table(flame, look).dithers, Palette(flame.first_layer().palette.size())),
       page_shares_(page_sums_.size()) {}
 
 void ShutterTables::add(const Flame& moved, const ShutterSpan& span) {
     const double share = span.share;
-    max_xforms_ = std::max(max_xforms_, moved.xforms.size());
-    for (std::size_t xform = 0; xform < moved.xforms.size(); ++xform) {
-        const std::optional<double> visibility = visibility_of(moved.xforms[xform], look_);
+    max_xforms_ = std::max(max_xforms_, moved.first_layer().xforms.size());
+    for (std::size_t xform = 0; xform < moved.first_layer().xforms.size(); ++xform) {
+        const std::optional<double> visibility = visibility_of(moved.first_layer().xforms[xform], look_);
         if (!visibility) continue;
         for (Slicing& slicing : slicings_) {
             std::vector<MeanVisibility>& slice = slicing[slice_at(span.middle, slicing.size())];
@@ -31,12 +32,14 @@ void ShutterTables::add(const Flame& moved, const ShutterSpan& span) {
         }
     }
 
-    palette_changes_ = palette_changes_ || moved.palette != flame_.palette;
+    palette_changes_ = palette_changes_ || moved.first_layer().palette != flame_.first_layer().palette;
     const std::size_t page = slice_at(span.middle, page_sums_.size());
     Palette& sums = page_sums_[page];
-    const double stride = double(moved.palette.size() - 1) / double(std::max(sums.size() - 1, std::size_t(1)));
+    const double stride =
+        double(moved.first_layer().palette.size() - 1) / double(std::max(sums.size() - 1, std::size_t(1)));
     for (std::size_t i = 0; i < sums.size(); ++i) {
-        const Rgba colour = stride == 1 ? moved.palette[i] : colour_at(moved.palette, double(i) * stride);
+        const Rgba colour =
+            stride == 1 ? moved.first_layer().palette[i] : colour_at(moved.first_layer().palette, double(i) * stride);
         // Alpha is summed as its lack, so that opaque palettes stay exactly so.
         sums[i] = {sums[i].r + share * colour.r, sums[i].g + share * colour.g, sums[i].b + share * colour.b,
                    sums[i].a + share * (1 - colour.a)};
@@ -45,7 +48,7 @@ void ShutterTables::add(const Flame& moved, const ShutterSpan& span) {
 }
 
 ShutterTables::Result ShutterTables::finish() const {
-    std::vector<Palette> pages(palette_changes_ ? page_sums_.size() : 1, flame_.palette);
+    std::vector<Palette> pages(palette_changes_ ? page_sums_.size() : 1, flame_.first_layer().palette);
     for (std::size_t page = 0; palette_changes_ && page < pages.size(); ++page)
         if (const double share = page_shares_[page]; share > 0)
             std::ranges::transform(page_sums_[page], pages[page].begin(), [share](const Rgba& sum) {

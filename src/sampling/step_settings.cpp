@@ -8,16 +8,16 @@ namespace kiln {
 namespace {
 
 Affine<double> make_camera(const Flame& flame, Look look, const Grid& grid) {
-    const double zoom = grid.supersample * pixels_per_unit(flame, look), turn = flame.rotate * pi / 180;
+    const double zoom = grid.supersample * pixels_per_unit(flame, look), turn = flame.camera.rotate * pi / 180;
     Affine<double> camera{zoom * cos(turn), -zoom * sin(turn), 0, zoom * sin(turn), zoom * cos(turn), 0};
-    const Vec2<double> centre = camera({flame.centre[0], flame.centre[1]});
+    const Vec2<double> centre = camera({flame.camera.centre[0], flame.camera.centre[1]});
     camera.c = grid.columns() / 2.0 - centre.x;
     camera.f = grid.rows() / 2.0 - centre.y;
     return camera;
 }
 
 DepthCamera<double> make_depth_camera(const Flame& flame, Look look) {
-    const Camera3d& view = flame.camera3d;
+    const Camera3d& view = flame.camera.view3d;
     DepthCamera<double> camera{cos(view.yaw),   sin(view.yaw), cos(view.pitch),
                                sin(view.pitch), view.zpos,     view.perspective};
     const double blur = 0.1 * view.dof;
@@ -29,25 +29,25 @@ DepthCamera<double> make_depth_camera(const Flame& flame, Look look) {
     const auto growth = [&](int pixels) {
         return blur * 25 / view.blur_curve / std::pow((pixels / 2.0 + 10) / pixels_per_unit(flame, look), 2);
     };
-    camera.blur_by_x = growth(flame.width);
-    camera.blur_by_y = growth(flame.height);
+    camera.blur_by_x = growth(flame.camera.width);
+    camera.blur_by_y = growth(flame.camera.height);
     return camera;
 }
 
 } // namespace
 
 double zoom_of(const Flame& flame, Look look) {
-    return look == Look::fractorium ? std::max(flame.zoom, 0.0) : flame.zoom;
+    return look == Look::fractorium ? std::max(flame.camera.zoom, 0.0) : flame.camera.zoom;
 }
 
-double pixels_per_unit(const Flame& flame, Look look) { return flame.scale * std::exp2(zoom_of(flame, look)); }
+double pixels_per_unit(const Flame& flame, Look look) { return flame.camera.scale * std::exp2(zoom_of(flame, look)); }
 
 bool tilts(const Camera3d& view) { return view.pitch != 0 || view.yaw != 0 || view.perspective != 0 || view.dof != 0; }
 
 StepSettings<double> make_step_settings(const Flame& flame, Look look, const Grid& grid, const SampleOptions& sampling,
                                         const ColourTable& colours, const WeightTable& weights) {
     const bool fractorium = look == Look::fractorium;
-    const bool final_is_optional = flame.final_xform && look != Look::apophysis;
+    const bool final_is_optional = flame.first_layer().final_xform && look != Look::apophysis;
     StepSettings<double> settings{
         .camera = make_camera(flame, look, grid.whole()),
         .depth_camera = make_depth_camera(flame, look),
@@ -56,8 +56,8 @@ StepSettings<double> make_step_settings(const Flame& flame, Look look, const Gri
         .colour_bias = colours.bias - colours.spread,
         .wrap_colour_below = colours.wrap_below,
         .bad_limit = fractorium ? std::numeric_limits<double>::infinity() : flam3_bad_limit,
-        .start_range = fractorium ? flame.rand_range : 1,
-        .final_opacity = final_is_optional ? flame.final_xform->opacity : 1,
+        .start_range = fractorium ? flame.sampling.rand_range : 1,
+        .final_opacity = final_is_optional ? flame.first_layer().final_xform->opacity : 1,
         .jitter = sampling.jitter * grid.supersample,
         .zero = 0,
         .last_colour = colours.last_position,
@@ -67,14 +67,14 @@ StepSettings<double> make_step_settings(const Flame& flame, Look look, const Gri
         .first_row = u32(grid.above * grid.supersample),
         .dither_mask = colours.dither_mask,
         .colour_page = 0,
-        .box_muller = flame.randomness == Randomness::box_muller,
-        .blurs_by_depth = flame.camera3d.dof != 0,
+        .box_muller = flame.sampling.randomness == Randomness::box_muller,
+        .blurs_by_depth = flame.camera.view3d.dof != 0,
         .restarts_bad_final = !fractorium,
         .has_weight_classes = std::ranges::any_of(weights.class_of_xform, [](u32 found) { return found != 1; }),
     };
     settings.has_extras = settings.jitter != 0 || settings.load_rounds != 0 || settings.has_weight_classes ||
-                          settings.final_opacity < 1 || fractorium || (look != Look::flam3 && tilts(flame.camera3d)) ||
-                          grid != grid.whole();
+                          settings.final_opacity < 1 || fractorium ||
+                          (look != Look::flam3 && tilts(flame.camera.view3d)) || grid != grid.whole();
     return settings;
 }
 

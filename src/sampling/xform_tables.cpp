@@ -9,14 +9,14 @@ constexpr u32 head_size = sizeof(XformHead<double>) / sizeof(double);
 
 std::vector<const Xform*> xforms_of(const Flame& flame) {
     std::vector<const Xform*> xforms;
-    for (const Xform& xform : flame.xforms) xforms.push_back(&xform);
-    if (flame.final_xform) xforms.push_back(&*flame.final_xform);
+    for (const Xform& xform : flame.first_layer().xforms) xforms.push_back(&xform);
+    if (flame.first_layer().final_xform) xforms.push_back(&*flame.first_layer().final_xform);
     return xforms;
 }
 
 SequenceOptions options_of(const Flame& flame, Look look) {
     constexpr std::array dialects{Dialect::flam3, Dialect::apophysis, Dialect::fractorium};
-    return {dialects[int(look)], flame.program != SourceApp::fractorium && !flame.new_linear};
+    return {dialects[int(look)], flame.info.app != SourceApp::fractorium && !flame.info.new_linear};
 }
 
 /// outer(weight * inner(p))
@@ -66,7 +66,8 @@ XformTables make_xform_tables(const Flame& flame, Look look, bool has_depth_came
                               return make_sequence(xform->variations, xform->affine, options).reads_z;
                           });
 
-    XformTables tables{u32(flame.xforms.size()), flame.final_xform.has_value(), options.keeps_depth};
+    XformTables tables{u32(flame.first_layer().xforms.size()), flame.first_layer().final_xform.has_value(),
+                       options.keeps_depth};
     std::vector<std::vector<double>> records;
     for (const Xform* xform : xforms) {
         VariationSequence sequence = make_sequence(xform->variations, xform->affine, options);

@@ -16,7 +16,7 @@ ON_EVERY_BACKEND(Modes);
 TEST_P(Modes, PackedAndTiledGiveTheSameBits) {
     for (const Flame& flame :
          {enlarged(busy(), 700, 500), translucent(enlarged(busy(), 333, 217)), hot_pixel(), translucent(hot_pixel())}) {
-        const auto plan = plan_of(flame, flame.width == 64 ? many_samples() / 50 : many_samples());
+        const auto plan = plan_of(flame, flame.camera.width == 64 ? many_samples() / 50 : many_samples());
         const Rendered packed = accumulate(device(), plan, {Mode::packed});
         EXPECT_EQ(packed.statistics.iterations, plan->orbits.samples);
         EXPECT_GT(packed.statistics.deposits, plan->orbits.samples / 3);
@@ -25,14 +25,14 @@ TEST_P(Modes, PackedAndTiledGiveTheSameBits) {
             const Rendered other = accumulate(device(), plan, {mode});
             EXPECT_EQ(other.statistics.lost(), 0);
             EXPECT_NE(other.statistics.mode, mode == Mode::tiled ? Mode::packed : Mode::automatic);
-            EXPECT_TRUE(other.histogram == packed.histogram) << name_of(mode) << " at width " << flame.width;
+            EXPECT_TRUE(other.histogram == packed.histogram) << name_of(mode) << " at width " << flame.camera.width;
         }
     }
 }
 
 TEST_P(Modes, SchedulingChangesNoSample) {
     Flame flame = busy();
-    flame.orbit_length = 700;
+    flame.sampling.orbit_length = 700;
     const auto plan = plan_of(flame, 1'012'345);
     const Rendered whole = accumulate(device(), plan, {Mode::packed});
     for (const u64 walkers : {64, 1024})

@@ -50,7 +50,7 @@ TEST_P(Orbit, GasketCornersReceiveTheirXformsWeightsAndColours) {
 
 TEST_P(Orbit, ColoursAreFinerThanAByte) {
     Flame flame = hot_pixel();
-    flame.palette[0] = {0.4 / 255, 100.7 / 255, 2, 1};
+    flame.first_layer().palette[0] = {0.4 / 255, 100.7 / 255, 2, 1};
     const Rendered rendered = render(flame);
     const double unit = rendered.histogram.format.colour_unit * 255 / rendered.sum(channel::count);
     EXPECT_NEAR(rendered.sum(channel::red) * unit, 0.4, 0.07);
@@ -60,10 +60,10 @@ TEST_P(Orbit, ColoursAreFinerThanAByte) {
 
 TEST_P(Orbit, ALinearPaletteBlendsNeighbours) {
     Flame flame = hot_pixel();
-    flame.palette_mode = PaletteMode::linear;
-    flame.palette[10] = {0, 0, 0, 1};
-    flame.palette[11] = {1, 0, 0, 1};
-    for (Xform& xform : flame.xforms) xform.colour = 10.3 / 256;
+    flame.first_layer().palette_mode = PaletteMode::linear;
+    flame.first_layer().palette[10] = {0, 0, 0, 1};
+    flame.first_layer().palette[11] = {1, 0, 0, 1};
+    for (Xform& xform : flame.first_layer().xforms) xform.colour = 10.3 / 256;
     const Rendered rendered = render(flame);
     EXPECT_NEAR(rendered.sum(channel::red) / rendered.sum(channel::count), 255 * 0.3, 0.15);
 }
@@ -71,9 +71,9 @@ TEST_P(Orbit, ALinearPaletteBlendsNeighbours) {
 TEST_P(Orbit, XaosScalesTheNextStepsWeights) {
     // 0 -> 1 -> 0 or 2 (5 : 2) -> 0, which visits them as 7 : 7 : 2. The all-zero row leads to xform 0.
     Flame flame = gasket();
-    flame.xforms[0].xaos = {0, 1, 0};
-    flame.xforms[1].xaos = {1, 0};
-    flame.xforms[2].xaos = {0, 0, 0};
+    flame.first_layer().xforms[0].xaos = {0, 1, 0};
+    flame.first_layer().xforms[1].xaos = {1, 0};
+    flame.first_layer().xforms[2].xaos = {0, 0, 0};
     const Rendered rendered = render(flame);
     EXPECT_NEAR(rendered.share_of_quarter(0), 7.0 / 16, share_tolerance);
     EXPECT_NEAR(rendered.share_of_quarter(2), 2.0 / 16, share_tolerance);
@@ -81,9 +81,9 @@ TEST_P(Orbit, XaosScalesTheNextStepsWeights) {
 
 TEST_P(Orbit, OpacityWeighsSamplesAsTheLookSays) {
     Flame flame = gasket();
-    flame.xforms[0].opacity = 2;
-    flame.xforms[1].opacity = 0.125;
-    flame.xforms[2].opacity = 0;
+    flame.first_layer().xforms[0].opacity = 2;
+    flame.first_layer().xforms[1].opacity = 0.125;
+    flame.first_layer().xforms[2].opacity = 0;
     for (const auto& [look, heavy, light] : {std::tuple{Look::flam3, 10.0, 0.001}, {Look::fractorium, 2.0, 0.125}}) {
         const Rendered rendered = render(flame, look);
         const auto mean_weight = [&](int quarter) {
@@ -98,7 +98,7 @@ TEST_P(Orbit, OpacityWeighsSamplesAsTheLookSays) {
 
 TEST_P(Orbit, AnInvisibleXformCostsNoWideBins) {
     Flame flame = gasket();
-    flame.xforms[1].opacity = 0;
+    flame.first_layer().xforms[1].opacity = 0;
     const Rendered rendered = render(flame);
     EXPECT_FALSE(rendered.histogram.format.weighted());
     EXPECT_NEAR(rendered.share_of_quarter(1), 0, 1e-4);
@@ -107,7 +107,7 @@ TEST_P(Orbit, AnInvisibleXformCostsNoWideBins) {
 
 TEST_P(Orbit, PaletteAlphaThinsDensityButNotWeight) {
     Flame flame = hot_pixel();
-    flame.palette[0].a = 0.2;
+    flame.first_layer().palette[0].a = 0.2;
     const Rendered rendered = render(flame);
     EXPECT_NEAR(rendered.sum(channel::density) * rendered.histogram.format.density_unit / samples, 0.2, 1e-4);
     EXPECT_NEAR(rendered.sum(channel::weight) * rendered.histogram.format.weight_unit / samples, 1, 1e-9);
@@ -115,7 +115,8 @@ TEST_P(Orbit, PaletteAlphaThinsDensityButNotWeight) {
 
 TEST_P(Orbit, TheFinalXformMovesACopyAsOftenAsItsOpacity) {
     Flame flame = gasket();
-    flame.final_xform = flame_of(R"(<xform linear="1" opacity="0.25" coefs="0 0 0 0 0.9 0.9"/>)").xforms[0];
+    flame.first_layer().final_xform =
+        flame_of(R"(<xform linear="1" opacity="0.25" coefs="0 0 0 0 0.9 0.9"/>)").first_layer().xforms[0];
     const Rendered rendered = render(flame);
     EXPECT_NEAR(rendered.share_of_quarter(3), 0.25, share_tolerance);
     EXPECT_NEAR(rendered.share_of_quarter(1), 0.75 * 0.3, share_tolerance);
@@ -130,7 +131,7 @@ TEST_P(Orbit, TheDepthCameraSeesZ) {
     // z = 0.5 seen from the side, at half the distance: (0.2, 0.3, 0.5) lands at (0.2, -0.5) / (1 - 0.3).
     Flame flame = flame_of(R"(<xform weight="1" ztranslate="0.5" post="1 0 0 1 0.2 0.3"/>)",
                            R"(new_linear="1" cam_pitch="1.5707963" cam_perspective="1")");
-    flame.centre = {0.5, -0.5};
+    flame.camera.centre = {0.5, -0.5};
     EXPECT_EQ(render(flame, Look::fractorium).histogram.at(18, 18, channel::count), samples);
 }
 
@@ -166,7 +167,7 @@ TEST_P(Orbit, WavesWithBothOffsetsZeroScattersLikeASine) {
     // x' = 0.5 + 0.2 sin(1e10 y), for y from a blur: the arcsine distribution, with variance 0.02 and kurtosis 1.5.
     Flame flame = flame_of(R"(<xform weight="1" blur="1"/>
         <finalxform waves="1" coefs="0 0 0.2 0.3 0 0" post="1 0 0 0 0 0.5"/>)");
-    flame.final_xform->post = {1, -0.2 / 0.3, 0.5, 0, 0, 0.5};
+    flame.first_layer().final_xform->post = {1, -0.2 / 0.3, 0.5, 0, 0, 0.5};
     const Spread spread = spread_of(render(flame));
     // Undoing x's linear term with y brings in y's own wave, 0.3 sin(1e10 x) / 1.5, of the same variance.
     EXPECT_NEAR(spread.mean, 32, 0.1);

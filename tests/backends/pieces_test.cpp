@@ -63,8 +63,8 @@ TEST_P(Pieces, TotalsMadeElsewhereCanBeAddedInAnyRuns) {
 
 TEST_P(Pieces, ABandHoldsTheSameIntegersAsItsRowsOfTheWhole) {
     for (Flame flame : {busy(), gasket()}) {
-        flame.quality = 40;
-        flame.rotate = 10;
+        flame.sampling.quality = 40;
+        flame.camera.rotate = 10;
         const Grid grid{64, 64, 2, 3};
         const auto totals_of = [&](const Grid& cells) {
             const auto plan = std::make_shared<SamplePlan>(flame, Look::flam3, cells, SampleOptions{});
@@ -84,13 +84,13 @@ TEST_P(Pieces, ABandHoldsTheSameIntegersAsItsRowsOfTheWhole) {
 /// The gasket, shrunk and moved to (3, 5). At a millionth of its size, floats are 15 and 30 pixels apart there.
 Flame tiny_gasket(double size = 1e-6) {
     Flame flame = gasket(R"(fuse="60")");
-    for (Xform& xform : flame.xforms) {
+    for (Xform& xform : flame.first_layer().xforms) {
         xform.affine.c = xform.affine.c * size + 1.5;
         xform.affine.f = xform.affine.f * size + 2.5;
     }
     // Off the cells' borders, along which its edges would lie.
-    flame.centre = {3 + size * 0.495, 5 + size * 0.495};
-    flame.scale /= size;
+    flame.camera.centre = {3 + size * 0.495, 5 + size * 0.495};
+    flame.camera.scale /= size;
     return flame;
 }
 
@@ -137,15 +137,15 @@ Flame dot_at(double time) {
     static const Flame dot =
         flame_of(R"(<xform weight="1" color="0" color_speed="1" linear="1" coefs="0 0 0 0 0 0.51"/>)");
     Flame flame = dot;
-    flame.xforms[0].affine.c = 0.5 + time * 63 / 64;
+    flame.first_layer().xforms[0].affine.c = 0.5 + time * 63 / 64;
     return flame;
 }
 
 class MotionBlur : public BackendTest {
 protected:
     static Plans plans_of(Flame flame, u64 samples, const Motion& motion, const SampleOptions& sampling = {}) {
-        flame.quality = double(samples) / flame.width / flame.height;
-        return plan_motion_blur(flame, Look::flam3, {flame.width, flame.height}, sampling, motion);
+        flame.sampling.quality = double(samples) / flame.camera.width / flame.camera.height;
+        return plan_motion_blur(flame, Look::flam3, {flame.camera.width, flame.camera.height}, sampling, motion);
     }
     Rendered blur(const Flame& flame, const Motion& motion) {
         return accumulate_all(device(), plans_of(flame, 128'000, motion), {.specialise = Specialise::always});
@@ -158,14 +158,14 @@ ON_EVERY_BACKEND(MotionBlur);
 
 TEST_P(MotionBlur, EveryTimeSampleGetsItsShareAtItsPlace) {
     Flame flame = dot_at(0);
-    flame.temporal_samples = 64;
+    flame.sampling.temporal_samples = 64;
     const Rendered trail = blur(flame, dot_at);
     for (int x = 0; x < 64; ++x) EXPECT_EQ(trail.histogram.at(x, 32, channel::count), 2000) << x;
 
-    flame.temporal_samples = 2;
+    flame.sampling.temporal_samples = 2;
     const Rendered ends = blur(flame, [](double time) {
         Flame panned = dot_at(0);
-        panned.centre[0] -= time * 63 / 64;
+        panned.camera.centre[0] -= time * 63 / 64;
         return panned;
     });
     EXPECT_NEAR(column(ends, channel::count, 0), 64'000, 10);
@@ -174,10 +174,10 @@ TEST_P(MotionBlur, EveryTimeSampleGetsItsShareAtItsPlace) {
 
 TEST_P(MotionBlur, TheTemporalFilterShapesTheTrailWithinAndAcrossPasses) {
     Flame flame = dot_at(0);
-    flame.temporal_samples = 32;
-    flame.passes = 2;
-    flame.temporal_filter = TemporalFilter::exp;
-    flame.temporal_filter_exp = 1;
+    flame.sampling.temporal_samples = 32;
+    flame.sampling.passes = 2;
+    flame.sampling.temporal_filter = TemporalFilter::exp;
+    flame.sampling.temporal_filter_exp = 1;
     for (const int pass : {0, 1}) {
         const Rendered trail = accumulate_all(device(), plans_of(flame, 128'000, dot_at, {.pass = pass}));
         const double unit = trail.histogram.format.density_unit / double(trail.statistics.iterations) / 2;
@@ -188,11 +188,11 @@ TEST_P(MotionBlur, TheTemporalFilterShapesTheTrailWithinAndAcrossPasses) {
 
 TEST_P(MotionBlur, PaletteAndOpacityChangeAlongTheTrail) {
     Flame flame = dot_at(0);
-    flame.temporal_samples = 64;
+    flame.sampling.temporal_samples = 64;
     const Rendered trail = blur(flame, [](double time) {
         Flame faded = dot_at(time);
-        faded.palette.assign(256, {time + 0.5, 0, 0, 1});
-        faded.xforms[0].opacity = std::pow(1 - (time + 0.5) / 2, 1 / std::log2(10.0));
+        faded.first_layer().palette.assign(256, {time + 0.5, 0, 0, 1});
+        faded.first_layer().xforms[0].opacity = std::pow(1 - (time + 0.5) / 2, 1 / std::log2(10.0));
         return faded;
     });
     const HistogramFormat& format = trail.histogram.format;
@@ -205,11 +205,12 @@ TEST_P(MotionBlur, PaletteAndOpacityChangeAlongTheTrail) {
 
 TEST_P(MotionBlur, TheStructureMayChangeWhileTheShutterIsOpen) {
     Flame flame = dot_at(0);
-    flame.temporal_samples = 64;
+    flame.sampling.temporal_samples = 64;
     const Motion motion = [](double time) {
         Flame moved = dot_at(time);
         if (time > 0)
-            moved.final_xform = flame_of(R"(<xform weight="1" linear="1" coefs="1 0 0 1 0 0.25"/>)").xforms[0];
+            moved.first_layer().final_xform =
+                flame_of(R"(<xform weight="1" linear="1" coefs="1 0 0 1 0 0.25"/>)").first_layer().xforms[0];
         return moved;
     };
     EXPECT_EQ(plans_of(flame, 1000, motion).size(), 2);
@@ -221,19 +222,19 @@ TEST_P(MotionBlur, ModesKernelsAndSchedulesGiveTheSameBits) {
     for (const Flame& flame : {enlarged(busy(), 500, 400), hot_pixel(), translucent(hot_pixel())}) {
         const Motion motion = [&](double time) {
             Flame moved = flame;
-            moved.xforms[0].affine.c += time / 4;
-            moved.xforms[1].weight += time;
-            moved.rotate = 20 * time;
+            moved.first_layer().xforms[0].affine.c += time / 4;
+            moved.first_layer().xforms[1].weight += time;
+            moved.camera.rotate = 20 * time;
             return moved;
         };
         const Plans plans =
-            plans_of(flame, on_gpu() ? (flame.width > 64 ? 1'700'000'000 : 100'000'000) : 100'000, motion);
+            plans_of(flame, on_gpu() ? (flame.camera.width > 64 ? 1'700'000'000 : 100'000'000) : 100'000, motion);
         const Rendered packed = accumulate_all(device(), plans, {Mode::packed, 0, Specialise::never});
         EXPECT_EQ(packed.statistics.iterations, plans[0]->pass_samples);
         for (const u64 walkers : {0, on_gpu() ? 20'000 : 100}) {
             const Rendered tiled = accumulate_all(device(), plans, {Mode::tiled, walkers, Specialise::always});
             EXPECT_EQ(tiled.statistics.lost(), 0);
-            EXPECT_TRUE(tiled.histogram == packed.histogram) << flame.width << ", " << walkers;
+            EXPECT_TRUE(tiled.histogram == packed.histogram) << flame.camera.width << ", " << walkers;
         }
     }
 }

@@ -25,9 +25,9 @@ const Options quickly{.tries = 3};
 Sketch sketch_of(const Flame& flame) { return {flame, Look::flam3, trace(flame, Look::flam3)}; }
 
 std::set<std::string> variations_of(Flame flame) {
-    if (flame.final_xform) flame.xforms.push_back(*flame.final_xform);
+    if (flame.first_layer().final_xform) flame.first_layer().xforms.push_back(*flame.first_layer().final_xform);
     std::set<std::string> names;
-    for (const Xform& xform : flame.xforms)
+    for (const Xform& xform : flame.first_layer().xforms)
         for (const Variation& variation : xform.variations) names.insert(variation.type->name);
     return names;
 }
@@ -44,9 +44,9 @@ void expect_reads_back(const Flame& flame) {
 
 Flame thumbnail_of(Flame flame) {
     resize(flame, 96, 54);
-    flame.quality = 40;
-    flame.supersample = 1;
-    flame.estimator_radius = 0;
+    flame.sampling.quality = 40;
+    flame.sampling.supersample = 1;
+    flame.filter.estimator_radius = 0;
     return flame;
 }
 
@@ -81,25 +81,25 @@ TEST(Sketch, MeasuresKnownDimensions) {
     EXPECT_FALSE(is_presentable(sketch_of(line))) << "collapsed";
     EXPECT_FALSE(is_presentable(sketch_of(test::hot_pixel()))) << "collapsed";
     Flame away = test::gasket();
-    away.centre = {9, 9};
+    away.camera.centre = {9, 9};
     EXPECT_FALSE(is_presentable(sketch_of(away))) << "empty";
 }
 
 TEST(Sketch, LeavesOutWhatIsInvisible) {
     Flame flame = test::gasket();
-    flame.xforms[0].opacity = 0;
+    flame.first_layer().xforms[0].opacity = 0;
     EXPECT_NEAR(sketch_of(flame).in_frame, 0.5, 0.02);
 }
 
 TEST(Framing, FindsAFlameFarOutsideItsFrameAtAnyAngleAndZoom) {
     Flame flame = test::flame_of(R"(<xform weight="1" square="1" post="4 0 0 1 30 -20"/>)", R"(zoom="3")");
-    flame.width = 128;
+    flame.camera.width = 128;
     for (const auto& [degrees, units_high] : {std::pair(0.0, 2.0), std::pair(90.0, 4.0)}) {
-        flame.rotate = degrees;
+        flame.camera.rotate = degrees;
         const Flame fitted = fit_to_frame(flame, Look::flam3);
-        EXPECT_NEAR(fitted.centre[0], 30, 0.02);
-        EXPECT_NEAR(fitted.centre[1], -20, 0.02);
-        EXPECT_NEAR(fitted.scale * 8 * units_high / fitted.height, 0.91, 0.02) << "of the frame";
+        EXPECT_NEAR(fitted.camera.centre[0], 30, 0.02);
+        EXPECT_NEAR(fitted.camera.centre[1], -20, 0.02);
+        EXPECT_NEAR(fitted.camera.scale * 8 * units_high / fitted.camera.height, 0.91, 0.02) << "of the frame";
     }
 }
 
@@ -112,14 +112,14 @@ TEST(RandomFlame, IsTheSameOnEveryMachine) {
     // A deliberate change to the recipes, the scores or the walker's random numbers changes these.
     const Offspring made = random_flame(2);
     EXPECT_EQ(made.action, "random elliptic splits");
-    EXPECT_EQ(made.flame.scale, 423.48);
-    EXPECT_NEAR(mutate(made.flame, 1, Mutation::shape).flame.xforms[0].affine.a, 1.42924, 1e-5);
+    EXPECT_EQ(made.flame.camera.scale, 423.48);
+    EXPECT_NEAR(mutate(made.flame, 1, Mutation::shape).flame.first_layer().xforms[0].affine.a, 1.42924, 1e-5);
 }
 
 TEST(RandomFlame, FillsItsFrameWithoutBurningOut) {
     for (u64 seed = 0; seed < 8; ++seed) {
         const Offspring made = random_flame(seed);
-        SCOPED_TRACE(made.flame.name);
+        SCOPED_TRACE(made.flame.info.name);
         EXPECT_TRUE(made.acceptable);
         const Image image = rendered(thumbnail_of(made.flame));
         EXPECT_GT(share_above(image, 30), 0.2);
@@ -154,8 +154,8 @@ TEST(RandomFlame, KeepsToAnyPool) {
 TEST(RandomFlame, HasTheSymmetryAskedFor) {
     for (u64 seed = 0; seed < 10; ++seed) {
         const Flame flame = random_flame(seed, {.symmetry = -5, .tries = 1}).flame;
-        EXPECT_EQ(std::ranges::count_if(flame.xforms, is_symmetry), 5);
-        EXPECT_FALSE(flame.final_xform);
+        EXPECT_EQ(std::ranges::count_if(flame.first_layer().xforms, is_symmetry), 5);
+        EXPECT_FALSE(flame.first_layer().final_xform);
     }
 }
 
@@ -175,7 +175,7 @@ TEST(RandomFlame, LooksTheSameInFlam3) {
         const Image theirs = read_png(folder / fmt::format("{:05}.png", index));
         const Image ours = rendered(flames[index]);
         const double noise = mean_difference(ours, rendered(flames[index], 1));
-        EXPECT_LT(mean_difference(ours, theirs), 1.3 * noise + 0.3) << flames[index].name;
+        EXPECT_LT(mean_difference(ours, theirs), 1.3 * noise + 0.3) << flames[index].info.name;
     }
 }
 
@@ -188,8 +188,8 @@ TEST(Mutate, EveryKindChangesOnlyTheGenomeAndRepeats) {
         EXPECT_EQ(to_xml(child.flame), to_xml(mutate(parent, kind, Mutation(kind), usual_amount, quickly).flame));
         EXPECT_TRUE(child.action.starts_with("mutate "));
         EXPECT_TRUE(is_all_flam3(child.flame));
-        EXPECT_EQ(child.flame.name, "busy");
-        EXPECT_EQ(child.flame.other_attributes, parent.other_attributes);
+        EXPECT_EQ(child.flame.info.name, "busy");
+        EXPECT_EQ(child.flame.info.other_attributes, parent.info.other_attributes);
         expect_reads_back(child.flame);
     }
 }
@@ -199,12 +199,12 @@ TEST(Mutate, VariesWhatWasChosen) {
     for (const Mutation what : {Mutation::shape, Mutation::variations, Mutation::weights, Mutation::colours}) {
         const Flame child = mutate(parent, 7, what, 0.5, quickly).flame;
         const auto differs = [&](auto member) {
-            return !std::ranges::equal(child.xforms, parent.xforms, {}, member, member);
+            return !std::ranges::equal(child.first_layer().xforms, parent.first_layer().xforms, {}, member, member);
         };
         EXPECT_EQ(differs(&Xform::affine), what == Mutation::shape);
         EXPECT_EQ(differs(&Xform::variations), what == Mutation::variations);
         EXPECT_EQ(differs(&Xform::weight), what == Mutation::weights);
-        EXPECT_EQ(child.palette != parent.palette, what == Mutation::colours);
+        EXPECT_EQ(child.first_layer().palette != parent.first_layer().palette, what == Mutation::colours);
     }
 }
 
@@ -221,13 +221,13 @@ TEST(Mutate, GoesFurtherWithTheAmount) {
 
 TEST(Mutate, KeepsACameraThatStillFitsAndADeepZoom) {
     Flame zoomed = test::gasket();
-    zoomed.centre = {0.001, 0.001};
-    zoomed.scale *= 1000;
+    zoomed.camera.centre = {0.001, 0.001};
+    zoomed.camera.scale *= 1000;
     for (const Flame& parent : {test::gasket(), zoomed}) {
         const Offspring child = mutate(parent, 0, Mutation::weights, 0.05);
         EXPECT_TRUE(child.acceptable);
-        EXPECT_EQ(child.flame.centre, parent.centre);
-        EXPECT_EQ(child.flame.scale, parent.scale);
+        EXPECT_EQ(child.flame.camera.centre, parent.camera.centre);
+        EXPECT_EQ(child.flame.camera.scale, parent.camera.scale);
     }
 }
 
@@ -246,18 +246,18 @@ TEST(Mutate, CopesWithParentsThatDrawNothing) {
 
 TEST(Cross, UnionKeepsEachParentsXaosAmongItsOwnXforms) {
     Flame first = test::gasket(), second = test::gasket();
-    first.xforms[0].xaos = {2, 3, 4, 0, 0};
-    second.xforms[1].xaos = {5, 6};
+    first.first_layer().xforms[0].xaos = {2, 3, 4, 0, 0};
+    second.first_layer().xforms[1].xaos = {5, 6};
     const Offspring child = cross(first, second, 0, Crossing::unite, quickly);
     EXPECT_EQ(child.action, "cross union");
-    ASSERT_EQ(child.flame.xforms.size(), 6U);
-    EXPECT_EQ(child.flame.xforms[0].xaos, (std::vector<double>{2, 3, 4}));
-    EXPECT_EQ(child.flame.xforms[4].xaos, (std::vector<double>{1, 1, 1, 5, 6}));
+    ASSERT_EQ(child.flame.first_layer().xforms.size(), 6U);
+    EXPECT_EQ(child.flame.first_layer().xforms[0].xaos, (std::vector<double>{2, 3, 4}));
+    EXPECT_EQ(child.flame.first_layer().xforms[4].xaos, (std::vector<double>{1, 1, 1, 5, 6}));
 }
 
 TEST(Cross, BothParentsContribute) {
     Flame second = test::gasket();
-    for (Xform& xform : second.xforms) xform.variations = {{find_variation("eyefish")}};
+    for (Xform& xform : second.first_layer().xforms) xform.variations = {{find_variation("eyefish")}};
     for (std::size_t kind = 0; kind < crossing_names.size(); ++kind) {
         for (u64 seed = 0; seed < 4; ++seed) {
             const Flame child = cross(test::gasket(), second, seed, Crossing(kind), quickly).flame;

@@ -34,28 +34,31 @@ void expect_as_in_flam3(const Xform& ours, const flam3_xform& theirs) {
 }
 
 void expect_as_in_flam3(const Flame& ours, const flam3_genome& g) {
-    EXPECT_EQ(std::tie(ours.width, ours.height, ours.supersample, ours.passes, ours.temporal_samples),
+    EXPECT_EQ(std::tie(ours.camera.width, ours.camera.height, ours.sampling.supersample, ours.sampling.passes,
+                       ours.sampling.temporal_samples),
               std::tie(g.width, g.height, g.spatial_oversample, g.nbatches, g.ntemporal_samples));
     EXPECT_EQ(
-        (std::vector{ours.centre[0], ours.centre[1], ours.scale, ours.zoom, ours.quality, ours.filter_radius,
-                     ours.estimator_radius, ours.estimator_minimum, ours.estimator_curve, ours.brightness, ours.gamma,
-                     ours.gamma_threshold, ours.vibrancy, ours.highlight_power, ours.background[2],
-                     double(ours.palette_mode)}),
+        (std::vector{ours.camera.centre[0], ours.camera.centre[1], ours.camera.scale, ours.camera.zoom,
+                     ours.sampling.quality, ours.filter.radius, ours.filter.estimator_radius,
+                     ours.filter.estimator_minimum, ours.filter.estimator_curve, ours.tone.brightness, ours.tone.gamma,
+                     ours.tone.gamma_threshold, ours.tone.vibrancy, ours.tone.highlight_power, ours.tone.background[2],
+                     double(ours.first_layer().palette_mode)}),
         (std::vector{g.center[0], g.center[1], g.pixels_per_unit, g.zoom, g.sample_density, g.spatial_filter_radius,
                      g.estimator, g.estimator_minimum, g.estimator_curve, g.brightness, g.gamma, g.gam_lin_thresh,
                      g.vibrancy, g.highlight_power, g.background[2], double(g.palette_mode)}));
-    EXPECT_NEAR(std::remainder(ours.rotate - g.rotate, 360), 0, 1e-9);
-    ASSERT_EQ(ours.xforms.size() + (ours.final_xform ? 1 : 0), g.num_xforms);
-    for (std::size_t i = 0; i < ours.xforms.size(); ++i) {
-        expect_as_in_flam3(ours.xforms[i], g.xform[i]);
-        std::vector<double> row = ours.xforms[i].xaos;
-        row.resize(ours.xforms.size(), 1);
+    EXPECT_NEAR(std::remainder(ours.camera.rotate - g.rotate, 360), 0, 1e-9);
+    ASSERT_EQ(ours.first_layer().xforms.size() + (ours.first_layer().final_xform ? 1 : 0), g.num_xforms);
+    for (std::size_t i = 0; i < ours.first_layer().xforms.size(); ++i) {
+        expect_as_in_flam3(ours.first_layer().xforms[i], g.xform[i]);
+        std::vector<double> row = ours.first_layer().xforms[i].xaos;
+        row.resize(ours.first_layer().xforms.size(), 1);
         EXPECT_EQ(row, std::vector(g.chaos[i], g.chaos[i] + row.size()));
     }
-    if (ours.final_xform) expect_as_in_flam3(*ours.final_xform, g.xform[g.final_xform_index]);
+    if (ours.first_layer().final_xform)
+        expect_as_in_flam3(*ours.first_layer().final_xform, g.xform[g.final_xform_index]);
     double worst = 0;
     for (int i = 0; i < 256; ++i) {
-        const auto [red, green, blue, alpha] = ours.palette.at(i);
+        const auto [red, green, blue, alpha] = ours.first_layer().palette.at(i);
         const double* colour = g.palette[i].color;
         worst = std::max({worst, std::abs(red - colour[0]), std::abs(green - colour[1]), std::abs(blue - colour[2]),
                           std::abs(alpha - colour[3])});

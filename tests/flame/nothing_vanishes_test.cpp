@@ -15,7 +15,7 @@ using testing::IsEmpty;
 
 std::string refused(std::string_view attributes, std::string_view children = plain_xform) {
     std::vector<std::string> names;
-    for (const Unsupported& item : flame_with(attributes, children).unsupported) names.push_back(item.name);
+    for (const Unsupported& item : flame_with(attributes, children).info.unsupported) names.push_back(item.name);
     return fmt::format("{}", fmt::join(names, ", "));
 }
 
@@ -32,7 +32,7 @@ TEST(Misspellings, AreNamedWithTheirLineAndTheNearestName) {
     EXPECT_THAT(refused("", "xform weight=\"1\"/>"), HasSubstr("lost its <"));
     const FlameFile pack = parse(flame_xml("") + "<flmae>" + plain_xform + "</flmae>" + flame_xml("name='last'"));
     EXPECT_THAT(refusal([&] { pack.flame(1); }), HasSubstr("a.flame:4: <flmae>"));
-    EXPECT_EQ(pack.flame(2).name, "last");
+    EXPECT_EQ(pack.flame(2).info.name, "last");
 }
 
 TEST(Misspellings, OtherProgramsNamesAreNone) {
@@ -61,10 +61,10 @@ TEST(Flam3h, ItsPaletteCorrectionIsAppliedOnce) {
     const std::string xml = flame_xml("flam3h_hsv='0.5 2 1.5'", plain_xform + "<color index='0' rgb='102 76.5 76.5'/>");
     const Flame flame = parse(xml).flame(0);
     // Hue 0, saturation 0.25 and value 0.4 become 0.5, 0.5 and 0.6.
-    const auto [r, g, b, a] = flame.palette[0];
+    const auto [r, g, b, a] = flame.first_layer().palette[0];
     EXPECT_THAT((std::array{r, g, b, a}), testing::Pointwise(testing::DoubleNear(1e-12), {0.3, 0.6, 0.6, 1.0}));
-    EXPECT_EQ(parse(to_xml(flame)).flame(0).palette, flame.palette);
-    EXPECT_EQ(parse(xml).flame(0, ReadAs::flam3).palette[0].r, 0.4);
+    EXPECT_EQ(parse(to_xml(flame)).flame(0).first_layer().palette, flame.first_layer().palette);
+    EXPECT_EQ(parse(xml).flame(0, ReadAs::flam3).first_layer().palette[0].r, 0.4);
 }
 
 TEST(Pictures, ReadAsTheyWereDrawn) {
@@ -74,25 +74,25 @@ TEST(Pictures, ReadAsTheyWereDrawn) {
         flame_xml("flam3h_hsv='0 1 2' cam_pitch='1' centre='1 1'", plain_xform + "<color index='0' rgb='51 0 0'/>"));
     const FlameFile picture = FlameFile::open(folder / "a.png");
     const Flame drawn = picture.flame(0);
-    EXPECT_THAT(drawn.unsupported, IsEmpty());
-    EXPECT_THAT(drawn.warnings, ElementsAre(HasSubstr("ignoring centre")));
+    EXPECT_THAT(drawn.info.unsupported, IsEmpty());
+    EXPECT_THAT(drawn.info.warnings, ElementsAre(HasSubstr("ignoring centre")));
     for (const Flame& flame : {drawn, parse(picture.with_flames({{0, drawn}})).flame(0)}) {
-        EXPECT_EQ(flame.program, SourceApp::flam3);
-        EXPECT_EQ(flame.palette[0].r, 0.2);
+        EXPECT_EQ(flame.info.app, SourceApp::flam3);
+        EXPECT_EQ(flame.first_layer().palette[0].r, 0.2);
     }
 }
 
 TEST(Cameras, FollowTheFlamesProgram) {
-    EXPECT_EQ(flame_with("cam_pitch='0.8'").program, SourceApp::apophysis);
-    EXPECT_EQ(flame_with("cam_pitch='0'").program, SourceApp::flam3);
+    EXPECT_EQ(flame_with("cam_pitch='0.8'").info.app, SourceApp::apophysis);
+    EXPECT_EQ(flame_with("cam_pitch='0'").info.app, SourceApp::flam3);
     const Flame zoomed = flame_with("scale='22' cam_zoom='2'");
-    EXPECT_EQ(zoomed.scale, 22);
-    EXPECT_THAT(zoomed.warnings, ElementsAre(HasSubstr("a.flame:1: cam_zoom is ignored")));
+    EXPECT_EQ(zoomed.camera.scale, 22);
+    EXPECT_THAT(zoomed.info.warnings, ElementsAre(HasSubstr("a.flame:1: cam_zoom is ignored")));
 
     const Flame for_flam3 =
         parse(flame_xml("version='JWildfire' cam_zoom='2'", "<finalxform enabled='0'/>")).flame(0, ReadAs::flam3);
-    EXPECT_EQ(for_flam3.scale, 50);
-    EXPECT_TRUE(for_flam3.final_xform);
+    EXPECT_EQ(for_flam3.camera.scale, 50);
+    EXPECT_TRUE(for_flam3.first_layer().final_xform);
 }
 
 TEST(JWildfire, NothingIsIgnoredInSilence) {
@@ -108,14 +108,14 @@ TEST(JWildfire, NothingIsIgnoredInSilence) {
     EXPECT_EQ(refused(version + "preserve_z='1' cam_pitch='1'"), "preserve_z=\"1\"");
     EXPECT_EQ(refused(version, "<bgxform coefs='1 0 0 1 0 0'/>"), "<bgxform>");
     const Flame usual = flame_with(version + "preserve_z='1' filter_kernel='MITCHELL_SMOOTH'");
-    EXPECT_THAT(usual.unsupported, IsEmpty());
-    EXPECT_THAT(usual.warnings, ElementsAre(HasSubstr("JWildfire's, but Kiln uses Apophysis's tone")));
+    EXPECT_THAT(usual.info.unsupported, IsEmpty());
+    EXPECT_THAT(usual.info.warnings, ElementsAre(HasSubstr("JWildfire's, but Kiln uses Apophysis's tone")));
 }
 
 TEST(Fractorium, ItsLoopSettingsAreRead) {
     const Flame flame = flame_with("version='EMBER'", "<xform animate_origin='1'/><finalxform/>");
-    EXPECT_EQ(parse(to_xml(flame)).flame(0).xforms.at(0).animate_origin, 1);
-    EXPECT_EQ(flame.final_xform.value_or(Xform{}).animate, 0);
+    EXPECT_EQ(parse(to_xml(flame)).flame(0).first_layer().xforms.at(0).animate_origin, 1);
+    EXPECT_EQ(flame.first_layer().final_xform.value_or(Xform{}).animate, 0);
 }
 
 } // namespace

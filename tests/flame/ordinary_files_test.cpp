@@ -64,7 +64,7 @@ TEST(Pasted, ReadsAsTheCleanText) {
     const FlameFile with_prose = parse("Paste from <flame> to </flame> – it’s “easy”:\n" + clean);
     EXPECT_EQ(with_prose.size(), 1);
     EXPECT_EQ(with_prose.form(), FileForm::text);
-    EXPECT_EQ(with_prose.flame(0).location.line, 2);
+    EXPECT_EQ(with_prose.flame(0).info.location.line, 2);
     EXPECT_THAT(refusal([] { parse(with_all(clean, {{"=", "=3D"}})); }), HasSubstr("quoted-printable"));
 }
 
@@ -136,7 +136,7 @@ TEST(OtherFiles, ANulByteIsNamed) {
 TEST(OtherFiles, AJpegFromFlam3GivesItsFlame) {
     const std::string comment = "flam3_genome: " + flame_xml("name='a'");
     const FlameFile file = parse("\xFF\xD8\xFF\xFE\0"s + char(comment.size() + 2) + comment + "\xFF\xD9");
-    EXPECT_EQ(file.flame(0).name, "a");
+    EXPECT_EQ(file.flame(0).info.name, "a");
     EXPECT_EQ(file.form(), FileForm::container);
 }
 
@@ -147,7 +147,7 @@ TEST(OtherPrograms, SpacePaddedHexIsRead) {
         zeros += fmt::format("{}{:02x}", byte % 24 == 0 ? "\n      " : "", byte * 7 % 40);
     }
     const auto palette = [](const std::string& hex) {
-        return flame_with("", "<palette count='256' format='RGB'>" + hex + "\n</palette>").palette;
+        return flame_with("", "<palette count='256' format='RGB'>" + hex + "\n</palette>").first_layer().palette;
     };
     EXPECT_EQ(palette(padded), palette(zeros));
     EXPECT_THAT(refusal([&] { palette(zeros.erase(20, 1)); }), HasSubstr("hex digits"));
@@ -155,7 +155,7 @@ TEST(OtherPrograms, SpacePaddedHexIsRead) {
 
 TEST(OtherPrograms, OldAndOddSpellingsAreRead) {
     const Flame flame = flame_with("", "<xform var='0 0 2' log_='3' NOTE_modded_for_jwildfire_workflow='4.9E-322'/>");
-    EXPECT_TRUE(flame.unsupported.empty());
+    EXPECT_TRUE(flame.info.unsupported.empty());
     EXPECT_THAT(to_xml(flame), HasSubstr(R"(spherical="2" log="3")"));
 }
 

@@ -29,7 +29,7 @@ std::string repeated(std::string_view text, std::size_t count) {
 }
 
 Xform xform_with(std::string_view attributes, std::string_view flame_attributes = "") {
-    return flame_with(flame_attributes, fmt::format("<xform {}/>", attributes)).xforms.at(0);
+    return flame_with(flame_attributes, fmt::format("<xform {}/>", attributes)).first_layer().xforms.at(0);
 }
 
 std::vector<std::string> variation_names(const Xform& xform) {
@@ -41,8 +41,8 @@ std::vector<std::string> variation_names(const Xform& xform) {
 /// Also checks that they are still there after writing.
 std::vector<std::string> unsupported(const Flame& flame) {
     std::vector<std::string> names;
-    for (const Unsupported& item : flame.unsupported) names.push_back(item.name);
-    EXPECT_EQ(parse(to_xml(flame)).flame(0).unsupported.size(), names.size());
+    for (const Unsupported& item : flame.info.unsupported) names.push_back(item.name);
+    EXPECT_EQ(parse(to_xml(flame)).flame(0).info.unsupported.size(), names.size());
     return names;
 }
 
@@ -54,7 +54,7 @@ TEST(FlameFile, FindsFlamesWhateverSurroundsThem) {
         ASSERT_EQ(file.size(), 2) << layout;
         EXPECT_EQ(file.name(1), "b & <c>");
         EXPECT_EQ(file.flame(1).time, 7);
-        EXPECT_EQ(file.flame(1).xforms.size(), 1);
+        EXPECT_EQ(file.flame(1).first_layer().xforms.size(), 1);
     }
 }
 
@@ -65,7 +65,7 @@ TEST(FlameFile, ABadFlameHidesNoOther) {
         const FlameFile file = parse(flame_xml("") + bad + flame_xml(R"(name="last")"));
         ASSERT_EQ(file.size(), 3) << bad;
         EXPECT_THAT(refusal([&] { file.flame(1); }), StartsWith("a.flame:5: ")) << bad;
-        EXPECT_EQ(file.flame(2).name, "last");
+        EXPECT_EQ(file.flame(2).info.name, "last");
     }
 }
 
@@ -81,8 +81,8 @@ TEST(FlameFile, EncodingsAndLineEndsChangeNothing) {
     for (const std::string& bytes : {text("Café", "\n"), "\xEF\xBB\xBF" + text("Café", "\r\n"), text("Caf\xE9", "\r"),
                                      little, big, little.substr(2), big.substr(2)}) {
         const Flame flame = parse(bytes).flame(0);
-        EXPECT_EQ(flame.name, "Café");
-        EXPECT_EQ(flame.xforms.at(0).location.line, 3);
+        EXPECT_EQ(flame.info.name, "Café");
+        EXPECT_EQ(flame.first_layer().xforms.at(0).location.line, 3);
     }
     EXPECT_EQ(parse(text("\x93x\x94", "\n")).name(0), "“x”");
 }
@@ -101,7 +101,7 @@ TEST(FlameFile, OpensPicturesAndNamesOtherFiles) {
     const ScratchFolder folder;
     const Image dot{1, 1, {0, 0, 0, 255}};
     write_image(folder / "a.png", dot, flame_xml(R"(name="Żółw")"));
-    EXPECT_EQ(FlameFile::open(folder / "a.png").flame(0).name, "Żółw");
+    EXPECT_EQ(FlameFile::open(folder / "a.png").flame(0).info.name, "Żółw");
     EXPECT_THAT(refusal([&] { parse(encode_png(dot)); }), HasSubstr("carries no flame"));
     EXPECT_THAT(refusal([&] { parse(encode_jpeg(dot)); }), HasSubstr("not a flame file"));
     EXPECT_THAT(refusal([&] { parse(""); }), HasSubstr("empty"));
@@ -115,7 +115,7 @@ TEST(FlameFile, LimitsAreNamed) {
     EXPECT_THAT(refusal([&] { FlameFile::open(folder / "huge"); }), HasSubstr("limit of 1024 MiB"));
 
     const auto nested = [](std::size_t depth) { return repeated("<edit>", depth) + repeated("</edit>", depth); };
-    EXPECT_EQ(flame_with("", nested(limits::nesting - 1)).other_elements.size(), 1);
+    EXPECT_EQ(flame_with("", nested(limits::nesting - 1)).info.other_elements.size(), 1);
     EXPECT_THAT(refusal([&] { parse(flame_xml("", nested(limits::nesting))); }), HasSubstr("limit of 10000"));
 
     validate(flame_with("", repeated(plain_xform, limits::xforms)));
@@ -124,7 +124,7 @@ TEST(FlameFile, LimitsAreNamed) {
         EXPECT_THAT(refusal([&] { flame_with("", children); }), HasSubstr("more xforms than the limit of 2048"));
 
     const std::string long_text(1'000'000, 'x');
-    EXPECT_EQ(flame_with("name='" + long_text + "'").name.size(), long_text.size());
+    EXPECT_EQ(flame_with("name='" + long_text + "'").info.name.size(), long_text.size());
     EXPECT_LT(refusal([&] { flame_with("scale='" + long_text + "'"); }).size(), 200);
 }
 
@@ -162,17 +162,18 @@ TEST(Values, OnlyAParameterMayHaveAnOddName) {
 TEST(Values, TakeOtherProgramsSpellings) {
     const Flame flame = flame_with("size='40.0 3e1 ' oversample='2.0' scale=' +5 ' cam_persp='.25' Filter_Shape='Box' "
                                    "fuse='30' randomness='box-muller' new_linear='1'");
-    EXPECT_EQ(std::tuple(flame.width, flame.height, flame.supersample, flame.scale, flame.warm_up),
+    EXPECT_EQ(std::tuple(flame.camera.width, flame.camera.height, flame.sampling.supersample, flame.camera.scale,
+                         flame.sampling.warm_up),
               std::tuple(40, 30, 2, 5, 30));
-    EXPECT_EQ(flame.camera3d.perspective, 0.25);
-    EXPECT_EQ(flame.filter_shape, FilterShape::box);
-    EXPECT_EQ(flame.randomness, Randomness::box_muller);
-    EXPECT_TRUE(flame.new_linear);
-    EXPECT_EQ(flame_with("cam_dist='4'").camera3d.perspective, 0.25);
-    EXPECT_EQ(flame_with(jwildfire + "cam_zoom='2' scale='10'").scale, 20);
-    EXPECT_EQ(flame_with(fractorium + "cam_zoom='2' scale='10'").zoom, 2);
-    EXPECT_NEAR(flame_with(apophysis + "angle='1.5707963'").rotate, -90, 1e-5);
-    EXPECT_EQ(flame_with(apophysis + "rotate='3' angle='1'").rotate, 3);
+    EXPECT_EQ(flame.camera.view3d.perspective, 0.25);
+    EXPECT_EQ(flame.filter.shape, FilterShape::box);
+    EXPECT_EQ(flame.sampling.randomness, Randomness::box_muller);
+    EXPECT_TRUE(flame.info.new_linear);
+    EXPECT_EQ(flame_with("cam_dist='4'").camera.view3d.perspective, 0.25);
+    EXPECT_EQ(flame_with(jwildfire + "cam_zoom='2' scale='10'").camera.scale, 20);
+    EXPECT_EQ(flame_with(fractorium + "cam_zoom='2' scale='10'").camera.zoom, 2);
+    EXPECT_NEAR(flame_with(apophysis + "angle='1.5707963'").camera.rotate, -90, 1e-5);
+    EXPECT_EQ(flame_with(apophysis + "rotate='3' angle='1'").camera.rotate, 3);
     EXPECT_EQ(flame_with("highlight_power='-1'").stated, (Stated{true, false, false}));
 }
 
@@ -184,13 +185,13 @@ TEST(Values, VersionNamesTheProgram) {
                                            {"version='Kiln 0.1'", SourceApp::kiln},
                                            {"version='Fr0st 1.0'", SourceApp::flam3},
                                            {"", SourceApp::flam3}})
-        EXPECT_EQ(flame_with(version).program, program) << version;
+        EXPECT_EQ(flame_with(version).info.app, program) << version;
 }
 
 TEST(Values, ALaterCurveReplacesPointsAndKeepsWeights) {
     const Curves curves =
         flame_with("curves='" + repeated("0 0 2 .25 .5 1 1 1 1 1 1 1 ", 4) + "' red_curve='0 1 .2 .3 .4 .5 .6 .7 1 0'")
-            .curves;
+            .tone.curves;
     EXPECT_EQ(curves.blue, (Curve{{0, 0, 2}, {0.25, 0.5}, {1, 1}, {1, 1}}));
     EXPECT_EQ(curves.red, (Curve{{0, 1, 2}, {0.2, 0.3}, {0.4, 0.5}, {0.6, 0.7}, {1, 0}}));
 }
@@ -211,7 +212,7 @@ TEST(Xforms, FollowFractoriumInItsFiles) {
     EXPECT_EQ(xform_with("pre_blur='1'", fractorium).variations.at(0).type->name, "blur");
     EXPECT_EQ(xform_with("color_speed='0.25' symmetry='1'").colour_speed, 0);
     EXPECT_EQ(xform_with("color_speed='0.25' symmetry='1'", fractorium).colour_speed, 0.25);
-    EXPECT_THAT(flame_with(fractorium, "<symmetry kind='3'/>").xforms, IsEmpty());
+    EXPECT_THAT(flame_with(fractorium, "<symmetry kind='3'/>").first_layer().xforms, IsEmpty());
 }
 
 TEST(Xforms, RandomSymmetryIsRepeatable) {
@@ -219,7 +220,7 @@ TEST(Xforms, RandomSymmetryIsRepeatable) {
     for (int i = 0; i < 20; ++i) {
         const auto read = [&] { return flame_with(fmt::format("name='{}'", i), "<symmetry kind='0'/>"); };
         EXPECT_EQ(to_xml(read()), to_xml(read()));
-        counts.insert(read().xforms.size());
+        counts.insert(read().first_layer().xforms.size());
     }
     EXPECT_GE(counts.size(), 3);
 }
@@ -228,10 +229,10 @@ TEST(Palettes, KeepTheirLength) {
     const auto hex = [](int count) {
         return fmt::format("<palette count='{}' format='RGB'>{}</palette>", count, repeated("FF0033 ", count));
     };
-    EXPECT_EQ(flame_with("", hex(1024)).palette, Palette(1024, {1, 0, 0.2, 1}));
-    EXPECT_EQ(flame_with(fractorium, hex(16)).palette.size(), 16);
-    EXPECT_EQ(flame_with(fractorium, "<color index='511' rgb='0 0 0'/>").palette.size(), 512);
-    EXPECT_EQ(flame_with("", hex(16)).palette.size(), 256);
+    EXPECT_EQ(flame_with("", hex(1024)).first_layer().palette, Palette(1024, {1, 0, 0.2, 1}));
+    EXPECT_EQ(flame_with(fractorium, hex(16)).first_layer().palette.size(), 16);
+    EXPECT_EQ(flame_with(fractorium, "<color index='511' rgb='0 0 0'/>").first_layer().palette.size(), 512);
+    EXPECT_EQ(flame_with("", hex(16)).first_layer().palette.size(), 256);
 }
 
 TEST(Palettes, AMissingNumberedOneIsAnError) {
@@ -239,7 +240,7 @@ TEST(Palettes, AMissingNumberedOneIsAnError) {
     const auto own =
         folder.write("own.xml", "<palettes><palette number='3' data='" + repeated("00FF0000", 256) + "'/></palettes>");
     setenv("flam3_palettes", own.c_str(), 1);
-    EXPECT_EQ(flame_with("palette='3' hue='0.5'").palette, Palette(256, {0, 1, 1, 1}));
+    EXPECT_EQ(flame_with("palette='3' hue='0.5'").first_layer().palette, Palette(256, {0, 1, 1, 1}));
     EXPECT_THAT(refusal([] { flame_with("palette='4'"); }), HasSubstr("there is no palette 4"));
     setenv("flam3_palettes", (folder / "none.xml").c_str(), 1);
     EXPECT_THAT(refusal([] { flame_with("palette='3'"); }), HasSubstr("install the package flam3-palette"));
@@ -270,9 +271,9 @@ TEST(Unsupported, LeavesOutWhatIsHarmless) {
                    "odd_size='3' julian_power='2' linear='1' linear_fx_priority='0' material='1' "
                    "yzCoefs='1.0 0.0 0.0 1.0 0.0 0.0'/></layer><finalxform enabled='0' odd='1'/>");
     EXPECT_THAT(unsupported(flame), IsEmpty());
-    EXPECT_THAT(flame.background, ElementsAre(0, 0, 1));
-    EXPECT_EQ(flame.xforms.size(), 1);
-    EXPECT_FALSE(flame.final_xform);
+    EXPECT_THAT(flame.tone.background, ElementsAre(0, 0, 1));
+    EXPECT_EQ(flame.first_layer().xforms.size(), 1);
+    EXPECT_FALSE(flame.first_layer().final_xform);
 }
 
 TEST(Validate, NamesTheCauseAndLine) {
@@ -290,14 +291,14 @@ TEST(Validate, NamesTheCauseAndLine) {
     EXPECT_EQ(verdict("<xform weight='1' chaos='0'/>"), "accepted");
 
     Flame edited = flame_with("");
-    edited.centre[1] = NAN;
+    edited.camera.centre[1] = NAN;
     EXPECT_THAT(refusal([&] { validate(edited); }), HasSubstr("center must be finite"));
 }
 
 TEST(Resize, KeepsTheWidthOfTheView) {
     Flame flame = flame_with("size='100 80' scale='25'");
     resize(flame, 400, 100);
-    EXPECT_EQ(std::tuple(flame.width, flame.height, flame.scale), std::tuple(400, 100, 100));
+    EXPECT_EQ(std::tuple(flame.camera.width, flame.camera.height, flame.camera.scale), std::tuple(400, 100, 100));
 }
 
 TEST(Advice, SuggestsFlagsForPreviewSettings) {

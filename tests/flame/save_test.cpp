@@ -46,19 +46,19 @@ TEST(Save, KeepsTheFilesOwnSpellings) {
         "<flame version='JWildfire 7' oversample = '[2|3]' scale='[10|20]' cam_zoom='2' background_ul='[0 0 0|1 0 0]' "
         "background_lr='[0.0 0 0|1 0 0]'><xform symmetry='[0.50|0.8]' bubble='1' bubble#2#='[2|3]'/></flame>",
         [](Flame& flame) {
-            flame.supersample = 3;
-            flame.scale = 40;
-            flame.background[0] = 1;
-            flame.xforms[0].colour_speed = 0.1;
-            flame.xforms[0].variations[1].weight = 3;
+            flame.sampling.supersample = 3;
+            flame.camera.scale = 40;
+            flame.tone.background[0] = 1;
+            flame.first_layer().xforms[0].colour_speed = 0.1;
+            flame.first_layer().xforms[0].variations[1].weight = 3;
         });
     expect_change(
         "<flame version='Apophysis 7x' angle='[0|-3.141592653589793]' rotate='[0|180]'[| oversample=\"2\"]>"
         "<xform mobius='1' Re_A='[1|2]' bwraps7='1'[| symmetry=\"-1\" Re_B=\"3\" bwraps7_space=\"4\"] /></flame>",
         [](Flame& flame) {
-            flame.rotate = 180;
-            flame.supersample = 2;
-            Xform& xform = flame.xforms[0];
+            flame.camera.rotate = 180;
+            flame.sampling.supersample = 2;
+            Xform& xform = flame.first_layer().xforms[0];
             xform.colour_speed = 1;
             const auto set = [&](Variation& variation, const char* name, double value) {
                 variation.parameters.at(find_parameter(*variation.type, name).value_or(-1)) = value;
@@ -68,22 +68,23 @@ TEST(Save, KeepsTheFilesOwnSpellings) {
             set(xform.variations[1], "space", 4);
         });
     expect_change("<flame version='EMBER'><xform color_speed='[0.5|0]' symmetry='[0|1]'/></flame>",
-                  [](Flame& flame) { flame.xforms[0].colour_speed = 0; });
+                  [](Flame& flame) { flame.first_layer().xforms[0].colour_speed = 0; });
 }
 
 TEST(Save, UndoesWhatAShorthandWouldSetOff) {
     expect_change("<flame><xform[ animate='1'|] symmetry='[0|1]'[| animate=\"1\"]/></flame>",
-                  [](Flame& flame) { flame.xforms[0].colour_speed = 0; });
+                  [](Flame& flame) { flame.first_layer().xforms[0].colour_speed = 0; });
     expect_change("<flame[ soloxform='0'|]><xform/><xform[| opacity=\"0.5\"]/><xform[| opacity=\"0\"]/></flame>",
-                  [](Flame& flame) { flame.xforms[1].opacity = 0.5; });
+                  [](Flame& flame) { flame.first_layer().xforms[1].opacity = 0.5; });
     expect_change("<flame><xform[ plotmode='off' var1='2'| spherical=\"3\" opacity=\"1\"]/></flame>", [](Flame& flame) {
-        flame.xforms[0].opacity = 1;
-        flame.xforms[0].variations[0].weight = 3;
+        flame.first_layer().xforms[0].opacity = 1;
+        flame.first_layer().xforms[0].variations[0].weight = 3;
     });
     expect_change(
-        "<flame time='4'/><flame[| gamma=\"2\"]><xform/></flame>", [](Flame& flame) { flame.gamma = 2; }, 1);
-    const Edit recolour = [](Flame& flame) { flame.palette.assign(256, {1, 0, 0, 1}); };
-    EXPECT_EQ(parse(saved(flame_xml("flam3h_hsv='0.5 1 1'"), recolour)).flame(0).palette, Palette(256, {1, 0, 0, 1}));
+        "<flame time='4'/><flame[| gamma=\"2\"]><xform/></flame>", [](Flame& flame) { flame.tone.gamma = 2; }, 1);
+    const Edit recolour = [](Flame& flame) { flame.first_layer().palette.assign(256, {1, 0, 0, 1}); };
+    EXPECT_EQ(parse(saved(flame_xml("flam3h_hsv='0.5 1 1'"), recolour)).flame(0).first_layer().palette,
+              Palette(256, {1, 0, 0, 1}));
 }
 
 TEST(Save, MovesAddsAndRemovesWholeLines) {
@@ -92,24 +93,25 @@ TEST(Save, MovesAddsAndRemovesWholeLines) {
                       edit);
     };
     expect("[\r\n\t<xform color='0' disc='1.0'/>|]\r\n\t<xform color='1' odd='0'/>",
-           [](Flame& flame) { flame.xforms.erase(flame.xforms.begin()); });
+           [](Flame& flame) { flame.first_layer().xforms.erase(flame.first_layer().xforms.begin()); });
     expect("[\r\n\t<xform color='0' disc='1.0'/>|]\r\n\t<xform color='1' odd='0'/> <!-- b -->"
            "[|\r\n\t<xform color='0' disc='1.0'/>]",
-           [](Flame& flame) { std::swap(flame.xforms[0], flame.xforms[1]); });
-    expect("\r\n\t<xform color='0' bwraps7='1.0'/>[|\r\n\t<xform color='0' bwraps7='1.0'/>]",
-           [](Flame& flame) { flame.xforms.insert(flame.xforms.begin(), Xform(flame.xforms[0])); });
+           [](Flame& flame) { std::swap(flame.first_layer().xforms[0], flame.first_layer().xforms[1]); });
+    expect("\r\n\t<xform color='0' bwraps7='1.0'/>[|\r\n\t<xform color='0' bwraps7='1.0'/>]", [](Flame& flame) {
+        flame.first_layer().xforms.insert(flame.first_layer().xforms.begin(), Xform(flame.first_layer().xforms[0]));
+    });
     expect("\r\n\t<xform disc='1.0' [swirl='2'|heart=\"1\"] ex='3.0'/>",
-           [](Flame& flame) { flame.xforms[0].variations[1] = named("heart"); });
+           [](Flame& flame) { flame.first_layer().xforms[0].variations[1] = named("heart"); });
 }
 
 TEST(Save, KeepsLayers) {
     expect_change("<jwf-flame><layer visible='0'><xform/></layer><layer weight='0.25'><xform weight='[1|2]'/></layer>"
                   "<layer><xform bubble#1#='1'/></layer></jwf-flame>",
-                  [](Flame& flame) { flame.xforms[0].weight = 2; });
+                  [](Flame& flame) { flame.first_layer().xforms[0].weight = 2; });
 }
 
 TEST(Save, KeepsTheEncodingAndEveryStrayByte) {
-    const Edit rename = [](Flame& flame) { flame.name = "Жé'"; };
+    const Edit rename = [](Flame& flame) { flame.info.name = "Жé'"; };
     expect_change("<?xml version='1.0' encoding='windows-1251'?><flame name='\xCE\xE3'/>"
                   "<flame nick='\xC2\xEE' name=['a'|\"\xC6&#233;'\"]><xform/></flame>",
                   rename, 1);
@@ -153,7 +155,7 @@ void for_each_sample(const std::function<void(const std::string& bytes, std::siz
         const FlameFile file = parse(bytes);
         for (std::size_t i = 0; i < file.size(); ++i) {
             SCOPED_TRACE(file.xml(i).substr(0, 150));
-            if (file.flame(i).xforms.empty()) continue;
+            if (file.flame(i).first_layer().xforms.empty()) continue;
             if (i < 3)
                 check(bytes, i);
             else
@@ -186,20 +188,21 @@ std::string_view difference(std::string_view a, std::string_view b) {
 
 /// An xform that does not come from a <symmetry>, which an edit would write out.
 Xform& written_xform(Flame& flame) {
-    const auto found = std::ranges::find_if(flame.xforms, [](const Xform& xform) { return xform.colour_speed != 0; });
-    return found == flame.xforms.end() ? flame.xforms.back() : *found;
+    const auto found =
+        std::ranges::find_if(flame.first_layer().xforms, [](const Xform& xform) { return xform.colour_speed != 0; });
+    return found == flame.first_layer().xforms.end() ? flame.first_layer().xforms.back() : *found;
 }
 
 TEST(Save, OneEditChangesOneAttribute) {
     const std::vector<std::pair<std::vector<std::string>, Edit>> edits = {
-        {{"brightness"}, [](Flame& flame) { flame.brightness = 7.125; }},
-        {{"name"}, [](Flame& flame) { flame.name += flame.name == "a" ? "" : " é"; }},
+        {{"brightness"}, [](Flame& flame) { flame.tone.brightness = 7.125; }},
+        {{"name"}, [](Flame& flame) { flame.info.name += flame.info.name == "a" ? "" : " é"; }},
         {{"center"},
          [](Flame& flame) {
-             flame.centre = {0.125, 3};
+             flame.camera.centre = {0.125, 3};
          }},
-        {{"supersample", "oversample"}, [](Flame& flame) { flame.supersample = 5; }},
-        {{"rotate", "angle"}, [](Flame& flame) { flame.rotate = 12.5; }},
+        {{"supersample", "oversample"}, [](Flame& flame) { flame.sampling.supersample = 5; }},
+        {{"rotate", "angle"}, [](Flame& flame) { flame.camera.rotate = 12.5; }},
         {{"weight"}, [](Flame& flame) { written_xform(flame).weight = 0.0625; }},
         {{"coefs"}, [](Flame& flame) { written_xform(flame).affine.c = 1.0 / 3; }},
         {{"color_speed", "symmetry", "animate", "color_type"},
@@ -214,8 +217,8 @@ TEST(Save, OneEditChangesOneAttribute) {
             ASSERT_EQ(difference(without(result, names), without(bytes, names)).substr(0, 200), "") << names[0];
             ASSERT_EQ(difference(result, bytes).find('<'), std::string::npos) << names[0];
             Flame back = parse(result).flame(index);
-            EXPECT_NEAR(back.rotate, flame.rotate, 1e-12);
-            back.rotate = flame.rotate;
+            EXPECT_NEAR(back.camera.rotate, flame.camera.rotate, 1e-12);
+            back.camera.rotate = flame.camera.rotate;
             ASSERT_EQ(to_xml(back), to_xml(flame)) << names[0];
         }
     });
@@ -223,7 +226,7 @@ TEST(Save, OneEditChangesOneAttribute) {
 
 void edit_at_random(Flame& flame, std::mt19937& random) {
     const auto number = [&] { return double(random() % 64) / 64; };
-    std::vector<Xform>& xforms = flame.xforms;
+    std::vector<Xform>& xforms = flame.first_layer().xforms;
     const auto any_xform = [&] { return xforms.begin() + long(random() % xforms.size()); };
     Xform& xform = *any_xform();
     const auto any_place = [&] { return xform.variations.begin() + long(random() % (xform.variations.size() + 1)); };
@@ -245,14 +248,15 @@ void edit_at_random(Flame& flame, std::mt19937& random) {
         std::ranges::shuffle(xform.variations, random);
         break;
     case 9:
-        flame.final_xform = flame.final_xform ? std::nullopt : std::optional(Xform{.variations = {named("disc")}});
+        flame.first_layer().final_xform =
+            flame.first_layer().final_xform ? std::nullopt : std::optional(Xform{.variations = {named("disc")}});
         break;
-    case 10: flame.palette.at(random() % 256) = {number(), number(), 0, 1}; break;
-    case 11: flame.curves.red = {{0, 0}, {0.25, number()}, {0.5, 0.5}, {0.75, 0.75}, {1, 1}}; break;
+    case 10: flame.first_layer().palette.at(random() % 256) = {number(), number(), 0, 1}; break;
+    case 11: flame.tone.curves.red = {{0, 0}, {0.25, number()}, {0.5, 0.5}, {0.75, 0.75}, {1, 1}}; break;
     default:
-        flame.name += "x";
+        flame.info.name += "x";
         xform.colour_speed = number();
-        flame.zoom = number();
+        flame.camera.zoom = number();
     }
 }
 
@@ -272,12 +276,13 @@ TEST(Save, AnyEditsReadBackAndKeepTheComments) {
         // An xform's text may have served for another, whose unread attributes were in a different order.
         for (Flame* each : {&back, &wanted}) {
             const auto sort = [](Xform& xform) { std::ranges::sort(xform.other_attributes, {}, &Attribute::name); };
-            std::ranges::for_each(each->xforms, sort);
-            if (each->final_xform) sort(*each->final_xform);
+            std::ranges::for_each(each->first_layer().xforms, sort);
+            if (each->first_layer().final_xform) sort(*each->first_layer().final_xform);
         }
-        for (std::size_t i = 0; i < std::min(back.xforms.size(), wanted.xforms.size()); ++i)
-            if (std::abs(back.xforms[i].colour_speed - wanted.xforms[i].colour_speed) < 1e-14)
-                back.xforms[i].colour_speed = wanted.xforms[i].colour_speed;
+        for (std::size_t i = 0; i < std::min(back.first_layer().xforms.size(), wanted.first_layer().xforms.size()); ++i)
+            if (std::abs(back.first_layer().xforms[i].colour_speed - wanted.first_layer().xforms[i].colour_speed) <
+                1e-14)
+                back.first_layer().xforms[i].colour_speed = wanted.first_layer().xforms[i].colour_speed;
         ASSERT_EQ(to_xml(back), to_xml(wanted));
     };
     for_each_sample(check);

@@ -14,7 +14,7 @@ using testing::HasSubstr;
 using testing::Not;
 
 std::vector<double> settings_of(const Flame& flame) {
-    std::vector<double> values = {double(flame.width), double(flame.height), double(flame.program)};
+    std::vector<double> values = {double(flame.camera.width), double(flame.camera.height), double(flame.info.app)};
     visit_settings(flame, [&]<class Value>(std::string_view, const Value& value, bool) {
         if constexpr (std::is_class_v<Value>)
             values.insert(values.end(), value.begin(), value.end());
@@ -35,16 +35,17 @@ void expect_same(const Xform& a, const Xform& b) {
 void expect_round_trip(const Flame& flame) {
     const std::string xml = to_xml(flame);
     const Flame back = parse(xml).flame(0);
-    EXPECT_EQ(back.name, flame.name);
+    EXPECT_EQ(back.info.name, flame.info.name);
     EXPECT_EQ(settings_of(back), settings_of(flame));
-    EXPECT_TRUE(back.palette == flame.palette);
-    EXPECT_TRUE(back.curves == flame.curves);
+    EXPECT_TRUE(back.first_layer().palette == flame.first_layer().palette);
+    EXPECT_TRUE(back.tone.curves == flame.tone.curves);
     EXPECT_TRUE(back.stated == flame.stated);
-    EXPECT_TRUE(back.other_attributes == flame.other_attributes);
-    EXPECT_EQ(back.other_elements, flame.other_elements);
-    ASSERT_EQ(back.xforms.size(), flame.xforms.size());
-    for (std::size_t i = 0; i < flame.xforms.size(); ++i) expect_same(flame.xforms[i], back.xforms[i]);
-    expect_same(flame.final_xform.value_or(Xform{}), back.final_xform.value_or(Xform{}));
+    EXPECT_TRUE(back.info.other_attributes == flame.info.other_attributes);
+    EXPECT_EQ(back.info.other_elements, flame.info.other_elements);
+    ASSERT_EQ(back.first_layer().xforms.size(), flame.first_layer().xforms.size());
+    for (std::size_t i = 0; i < flame.first_layer().xforms.size(); ++i)
+        expect_same(flame.first_layer().xforms[i], back.first_layer().xforms[i]);
+    expect_same(flame.first_layer().final_xform.value_or(Xform{}), back.first_layer().final_xform.value_or(Xform{}));
     EXPECT_EQ(to_xml(back), xml);
 }
 
@@ -53,8 +54,8 @@ Flame random_flame(unsigned seed) {
     const auto unit = [&] { return std::uniform_real_distribution(0.0, 1.0)(random); };
     const auto any = [&] { return std::ldexp(unit() - 0.5, int(random() % 80) - 40); };
     Flame flame;
-    flame.name = "<a> & \"b\"\n\t'é' </flame>";
-    flame.program = SourceApp(seed % 5);
+    flame.info.name = "<a> & \"b\"\n\t'é' </flame>";
+    flame.info.app = SourceApp(seed % 5);
     visit_settings(flame, [&]<class Value>(std::string_view, Value& value, bool) {
         if constexpr (std::is_enum_v<Value>)
             value = Value(random() % keywords(value).size());
@@ -65,25 +66,26 @@ Flame random_flame(unsigned seed) {
     });
     for (const VariationType& type : variation_types()) {
         if (type.name == "pre_blur" || type.name == "smartcrop") continue; // They have one stage only.
-        if (flame.xforms.empty() || random() % 4 == 0)
-            flame.xforms.push_back({.weight = any(),
-                                    .affine = {any(), any(), any(), any(), any(), any()},
-                                    .post = {.c = any()},
-                                    .colour = any(),
-                                    .colour_speed = any(),
-                                    .opacity = any(),
-                                    .animate = any(),
-                                    .direct_colour = any(),
-                                    .xaos = {any()}});
+        if (flame.first_layer().xforms.empty() || random() % 4 == 0)
+            flame.first_layer().xforms.push_back({.weight = any(),
+                                                  .affine = {any(), any(), any(), any(), any(), any()},
+                                                  .post = {.c = any()},
+                                                  .colour = any(),
+                                                  .colour_speed = any(),
+                                                  .opacity = any(),
+                                                  .animate = any(),
+                                                  .direct_colour = any(),
+                                                  .xaos = {any()}});
         Variation variation{&type, Stage(random() % 3), any(), std::vector<double>(type.parameters.size())};
         std::ranges::generate(variation.parameters, unit);
-        flame.xforms.back().variations.insert(flame.xforms.back().variations.end(), 1 + random() % 2, variation);
+        flame.first_layer().xforms.back().variations.insert(flame.first_layer().xforms.back().variations.end(),
+                                                            1 + random() % 2, variation);
     }
-    flame.palette.resize(seed % 2 == 0 ? 256 : 300);
-    for (Rgba& colour : flame.palette) colour = {unit(), any(), unit(), seed % 3 == 0 ? unit() : 1};
-    flame.curves.red.resize(4 + seed % 2);
-    for (CurvePoint& point : flame.curves.red) point = {unit(), unit()};
-    flame.curves.red[1].weight = unit();
+    flame.first_layer().palette.resize(seed % 2 == 0 ? 256 : 300);
+    for (Rgba& colour : flame.first_layer().palette) colour = {unit(), any(), unit(), seed % 3 == 0 ? unit() : 1};
+    flame.tone.curves.red.resize(4 + seed % 2);
+    for (CurvePoint& point : flame.tone.curves.red) point = {unit(), unit()};
+    flame.tone.curves.red[1].weight = unit();
     return flame;
 }
 
@@ -108,12 +110,12 @@ TEST(Write, KeepsWhatKilnDoesNotKnow) {
 
 TEST(Write, EditsWinOverWhatWasKept) {
     Flame flame = flame_with("filter_shape='star'", "<xform dist='9' Julian_Power='9' color_type='NONE'/>");
-    flame.filter_shape = FilterShape::box;
-    flame.xforms[0].colour_speed = 0.25;
-    flame.xforms[0].variations.push_back({find_variation("julian"), Stage::regular, 1, {2, 3}});
+    flame.filter.shape = FilterShape::box;
+    flame.first_layer().xforms[0].colour_speed = 0.25;
+    flame.first_layer().xforms[0].variations.push_back({find_variation("julian"), Stage::regular, 1, {2, 3}});
     const Flame back = parse(to_xml(flame)).flame(0);
-    EXPECT_EQ(back.filter_shape, FilterShape::box);
-    expect_same(flame.xforms[0], back.xforms.at(0));
+    EXPECT_EQ(back.filter.shape, FilterShape::box);
+    expect_same(flame.first_layer().xforms[0], back.first_layer().xforms.at(0));
 }
 
 TEST(Write, NamesEachSettingAsEveryProgramDoes) {
@@ -121,7 +123,7 @@ TEST(Write, NamesEachSettingAsEveryProgramDoes) {
                              "<xform color_speed='0.1' mobius='1' mobius_re_a='3' oscilloscope='1' linearT='1' "
                              "linearT_powX='4'/><finalxform color_speed='0.25'/>");
     expect_round_trip(flame);
-    EXPECT_THAT(parse(to_xml(flame)).flame(0).warnings, testing::IsEmpty());
+    EXPECT_THAT(parse(to_xml(flame)).flame(0).info.warnings, testing::IsEmpty());
     for (const char* pair :
          {R"(oversample="2" supersample="2")", R"(cam_zoom="2" zoom="1")", R"(cam_persp="0.5" cam_perspective="0.5")",
           R"(symmetry="0.8" color_speed="0.1" animate="1")", R"(Re_A="3" mobius_re_a="3")", R"(color_type="DIFFUSION")",
@@ -141,7 +143,7 @@ TEST(Write, KeepsLayersAndTheirWeights) {
     for (const std::string& xml : {to_xml(flame), to_xml(without_private_text(flame))}) {
         EXPECT_THAT(xml, AllOf(testing::StartsWith("<jwf-flame"), HasSubstr(R"(bubble#1#="2")"),
                                HasSubstr(R"(<layer weight="0.25" layer_name="front">)")));
-        EXPECT_EQ(parse(xml).flame(0).unsupported.size(), 3);
+        EXPECT_EQ(parse(xml).flame(0).info.unsupported.size(), 3);
     }
 }
 
@@ -189,10 +191,12 @@ TEST(Corpus, EveryFlameIsReadAndWrittenBack) {
         for (std::size_t i = 0; i < file.size(); ++i) {
             const Flame flame = file.flame(i);
             expect_round_trip(flame);
-            if (!flame.xforms.empty()) validate(flame);
-            EXPECT_TRUE(flame.unsupported.empty() || !flam3_renders_it);
-            for (const Unsupported& item : flame.unsupported) EXPECT_THAT(item.name, Not(HasSubstr("nearest known")));
-            EXPECT_EQ(parse(to_xml(without_private_text(flame))).flame(0).unsupported.size(), flame.unsupported.size());
+            if (!flame.first_layer().xforms.empty()) validate(flame);
+            EXPECT_TRUE(flame.info.unsupported.empty() || !flam3_renders_it);
+            for (const Unsupported& item : flame.info.unsupported)
+                EXPECT_THAT(item.name, Not(HasSubstr("nearest known")));
+            EXPECT_EQ(parse(to_xml(without_private_text(flame))).flame(0).info.unsupported.size(),
+                      flame.info.unsupported.size());
         }
     }
 }

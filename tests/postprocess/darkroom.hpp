@@ -25,10 +25,11 @@ inline Pixel pixel_at(const Image& image, int x, int y) {
 
 /// With one pixel to a unit, no blur and a straight tone curve: a channel's level is 268 ln(1 + samples/iterations).
 inline Flame plain_flame(int width, int height) {
-    Flame flame{.width = width, .height = height, .scale = 1, .filter_radius = 0, .estimator_radius = 0};
-    flame.brightness = flame.gamma = 1;
-    flame.gamma_threshold = 0;
-    flame.xforms = {{.weight = 1}};
+    Flame flame{.camera = {.width = width, .height = height, .scale = 1},
+                .filter = {.radius = 0, .estimator_radius = 0}};
+    flame.tone.brightness = flame.tone.gamma = 1;
+    flame.tone.gamma_threshold = 0;
+    flame.first_layer().xforms = {{.weight = 1}};
     return flame;
 }
 

@@ -26,10 +26,10 @@ Histogram speckled(const Flame& flame, Look look, int channels) {
 
 Flame soft_flame(int width, int height, int supersample) {
     Flame flame = plain_flame(width, height);
-    flame.supersample = supersample;
-    flame.filter_radius = 0.7;
-    flame.estimator_radius = 9;
-    flame.gamma = 3;
+    flame.sampling.supersample = supersample;
+    flame.filter.radius = 0.7;
+    flame.filter.estimator_radius = 9;
+    flame.tone.gamma = 3;
     return flame;
 }
 
@@ -38,7 +38,7 @@ Pixel toned(Darkroom& room, Flame flame, double density, std::array<u64, 3> colo
             bool transparent = false) {
     Histogram histogram = empty_histogram(flame, look);
     deposit(histogram, 0, 0, 1, colour);
-    flame.brightness = density / (std::log(2.0) * (look == Look::fractorium ? 1 : 268.0 / 256));
+    flame.tone.brightness = density / (std::log(2.0) * (look == Look::fractorium ? 1 : 268.0 / 256));
     return pixel_at(room.picture(histogram, flame, 1, look, transparent), 0, 0);
 }
 
@@ -51,10 +51,10 @@ TEST_P(EveryPostProcessor, DensityEstimationOn33x17FollowsTheDefinition) {
                           Case{4, 4, 11, 0, 0.6, 0.3}, Case{1, 6, 14, 0, 0.3, 2}}) {
         SCOPED_TRACE(testing::Message() << "supersample " << c.supersample << ", radius " << c.radius);
         Flame flame = soft_flame(33, 17, c.supersample);
-        flame.estimator_radius = c.radius;
-        flame.estimator_minimum = c.minimum;
-        flame.estimator_curve = c.curve;
-        flame.filter_radius = c.filter;
+        flame.filter.estimator_radius = c.radius;
+        flame.filter.estimator_minimum = c.minimum;
+        flame.filter.estimator_curve = c.curve;
+        flame.filter.radius = c.filter;
         const Histogram histogram = speckled(flame, Look::flam3, c.channels);
         const Image image = room().picture(histogram, flame, 300);
         const Textbook textbook(histogram, flame, 300);
@@ -71,12 +71,12 @@ TEST_P(EveryPostProcessor, DensityEstimationOn33x17FollowsTheDefinition) {
 TEST_P(EveryPostProcessor, PicturesAgreeWithOneCpuThreadHoweverTheWorkIsShared) {
     for (const Look look : {Look::flam3, Look::apophysis, Look::fractorium}) {
         Flame flame = soft_flame(131, 103, look == Look::flam3 ? 2 : 1);
-        flame.filter_shape = FilterShape::catrom;
-        flame.vibrancy = 0.6;
-        flame.highlight_power = 1;
-        flame.gamma_threshold = 0.02;
-        flame.background = {0.1, 0.2, 0.3};
-        flame.curves.red = {{0, 0}, {0.3, 0.4}, {0.7, 0.6}, {1, 1}};
+        flame.filter.shape = FilterShape::catrom;
+        flame.tone.vibrancy = 0.6;
+        flame.tone.highlight_power = 1;
+        flame.tone.gamma_threshold = 0.02;
+        flame.tone.background = {0.1, 0.2, 0.3};
+        flame.tone.curves.red = {{0, 0}, {0.3, 0.4}, {0.7, 0.6}, {1, 1}};
         const Histogram histogram = speckled(flame, look, 4);
         const Image image = room().picture(histogram, flame, 300, look);
         EXPECT_EQ(image.rgba, Darkroom(GetParam(), 3).picture(histogram, flame, 300, look).rgba);
@@ -90,15 +90,15 @@ TEST_P(EveryPostProcessor, TilesLeaveNoSeamInAnEvenField) {
     Histogram histogram = empty_histogram(flame);
     for (int y = -9; y < 209; ++y)
         for (int x = -9; x < 219; ++x) deposit(histogram, x, y, 2);
-    flame.gamma = 1;
+    flame.tone.gamma = 1;
     const Image image = room().picture(histogram, flame, 2);
     for (int at = 0; at < 210 * 200; ++at) ASSERT_EQ(pixel_at(image, at % 210, at / 210)[0], 185) << at; // 268 ln 2.
 }
 
 TEST_P(EveryPostProcessor, DensityIsPerUnitAreaOfThePlane) {
     Flame flame = plain_flame(2, 1);
-    flame.scale = 3;
-    flame.zoom = 1;
+    flame.camera.scale = 3;
+    flame.camera.zoom = 1;
     Histogram histogram = empty_histogram(flame);
     deposit(histogram, 1, 0, 1ULL << 36, {255, 51, 0});
     const Image image = room().picture(histogram, flame, 72ULL << 36);
@@ -109,8 +109,8 @@ TEST_P(EveryPostProcessor, DensityIsPerUnitAreaOfThePlane) {
 TEST_P(EveryPostProcessor, EachLookEstimatesDensityWhenItsProgramDoes) {
     const auto level = [&](Look look, double radius, double minimum) {
         Flame flame = plain_flame(1, 1);
-        flame.estimator_radius = radius;
-        flame.estimator_minimum = minimum;
+        flame.filter.estimator_radius = radius;
+        flame.filter.estimator_minimum = minimum;
         Histogram histogram = empty_histogram(flame, look);
         deposit(histogram, 0, 0, 1000);
         return pixel_at(room().picture(histogram, flame, 1000, look), 0, 0)[0];
@@ -124,7 +124,7 @@ TEST_P(EveryPostProcessor, EachLookEstimatesDensityWhenItsProgramDoes) {
 
 TEST_P(EveryPostProcessor, OnlyFractoriumReadsAFixedDensityScale) {
     Flame flame = plain_flame(1, 1);
-    flame.logscale_k2 = 0.05;
+    flame.tone.logscale_k2 = 0.05;
     for (const auto& [look, level] : {std::pair{Look::fractorium, 103}, {Look::flam3, 185}}) {
         Histogram histogram = empty_histogram(flame, look);
         deposit(histogram, 0, 0, 10);
@@ -134,10 +134,10 @@ TEST_P(EveryPostProcessor, OnlyFractoriumReadsAFixedDensityScale) {
 
 TEST_P(EveryPostProcessor, PassesAverageTheirLogarithmsUnderTimeWeights) {
     Flame flame = plain_flame(2, 1);
-    flame.passes = 2;
-    flame.temporal_filter_exp = 1;
+    flame.sampling.passes = 2;
+    flame.sampling.temporal_filter_exp = 1;
     const auto levels = [&](TemporalFilter filter) {
-        flame.temporal_filter = filter;
+        flame.sampling.temporal_filter = filter;
         for (int pass = 0; pass < 2; ++pass) {
             Histogram histogram = empty_histogram(flame);
             deposit(histogram, pass, 0, 10);
@@ -153,19 +153,19 @@ TEST_P(EveryPostProcessor, PassesAverageTheirLogarithmsUnderTimeWeights) {
 
 TEST_P(EveryPostProcessor, GammaThresholdAndVibrancy) {
     Flame flame = plain_flame(1, 1);
-    flame.gamma = 2;
+    flame.tone.gamma = 2;
     EXPECT_EQ(toned(room(), flame, 0.36, {255, 51, 0}), (Pixel{153, 30, 0, 255}));
-    flame.vibrancy = 0.5; // Green is (0.6 * 0.2 + sqrt(0.072)) * 128.
+    flame.tone.vibrancy = 0.5; // Green is (0.6 * 0.2 + sqrt(0.072)) * 128.
     EXPECT_EQ(toned(room(), flame, 0.36, {255, 51, 0}), (Pixel{153, 49, 0, 255}));
-    flame.vibrancy = 1;
-    flame.gamma_threshold = 0.64; // 0.75 * 0.16/0.8 + 0.25 * 0.4 = 0.25.
+    flame.tone.vibrancy = 1;
+    flame.tone.gamma_threshold = 0.64; // 0.75 * 0.16/0.8 + 0.25 * 0.4 = 0.25.
     EXPECT_EQ(toned(room(), flame, 0.16, {204, 51, 0}), (Pixel{51, 12, 0, 255}));
 }
 
 TEST_P(EveryPostProcessor, HighlightPower) {
     Flame flame = plain_flame(1, 1);
     const auto bright = [&](double power, Look look = Look::flam3) {
-        flame.highlight_power = power;
+        flame.tone.highlight_power = power;
         return toned(room(), flame, 2, {255, 51, 0}, look); // (512, 102.4, 0) before it is tamed.
     };
     EXPECT_EQ(bright(-1), (Pixel{255, 102, 0, 255}));
@@ -176,7 +176,7 @@ TEST_P(EveryPostProcessor, HighlightPower) {
 
 TEST_P(EveryPostProcessor, BackgroundAndTransparency) {
     Flame flame = plain_flame(1, 1);
-    flame.background = {0, 0.5, 1};
+    flame.tone.background = {0, 0.5, 1};
     EXPECT_EQ(toned(room(), flame, 0, {}), (Pixel{0, 128, 255, 255}));
     EXPECT_EQ(toned(room(), flame, 0, {}, Look::fractorium), (Pixel{0, 127, 255, 255}));
     EXPECT_EQ(toned(room(), flame, 0.3, {204, 0, 0}), (Pixel{61, 89, 179, 255}));
@@ -186,10 +186,10 @@ TEST_P(EveryPostProcessor, BackgroundAndTransparency) {
 
 TEST_P(EveryPostProcessor, NegativeLobesLeaveNoSpecks) {
     Flame flame = plain_flame(5, 1);
-    flame.filter_shape = FilterShape::mitchell;
-    flame.filter_radius = 0.7;
-    flame.gamma = 2.2;
-    flame.vibrancy = 0.5;
+    flame.filter.shape = FilterShape::mitchell;
+    flame.filter.radius = 0.7;
+    flame.tone.gamma = 2.2;
+    flame.tone.vibrancy = 0.5;
     Histogram histogram = empty_histogram(flame);
     deposit(histogram, 2, 0, 1000);
     const Image image = room().picture(histogram, flame, 1);
@@ -200,15 +200,15 @@ TEST_P(EveryPostProcessor, NegativeLobesLeaveNoSpecks) {
 TEST_P(EveryPostProcessor, CurvesFollowTheLook) {
     Flame flame = plain_flame(1, 1);
     const Curve untouched{{0, 0}, {0, 0}, {1, 1}, {1, 1}};
-    flame.curves = {untouched, untouched, untouched, untouched};
-    flame.background = {0, 0, 0.4};
+    flame.tone.curves = {untouched, untouched, untouched, untouched};
+    flame.tone.background = {0, 0, 0.4};
     const auto pixel = [&](Look look) { return toned(room(), flame, 0.375, {255, 255, 0}, look); };
     const Pixel straight = pixel(Look::flam3);
     EXPECT_EQ(pixel(Look::apophysis), straight);
     EXPECT_EQ(pixel(Look::fractorium), (Pixel{95, 95, 63, 255}));
 
-    flame.curves.red = {{0, 0}, {0.25, 0.5}, {0.5, 0.5}, {1, 1}};
-    flame.curves.blue = {{0, 1}, {0.25, 0.75}, {0.75, 0.25}, {1, 0}};
+    flame.tone.curves.red = {{0, 0}, {0.25, 0.5}, {0.5, 0.5}, {1, 1}};
+    flame.tone.curves.blue = {{0, 1}, {0.25, 0.75}, {0.75, 0.25}, {1, 0}};
     EXPECT_EQ(pixel(Look::flam3), straight);
     // Red is 0.5 + 0.375 * (12 - 4) / 96, from second derivatives -12 and 4. Blue is 1 - 0.25, background included.
     EXPECT_EQ(pixel(Look::fractorium), (Pixel{135, 95, 191, 255}));
@@ -221,13 +221,13 @@ TEST_P(EveryPostProcessor, ToneChangesWithoutANewExposure) {
     Flame flame = soft_flame(20, 10, 1);
     const Histogram histogram = speckled(flame, Look::flam3, 4);
     const Image before = room().picture(histogram, flame, 300);
-    flame.brightness = 3;
-    flame.gamma = 2;
+    flame.tone.brightness = 3;
+    flame.tone.gamma = 2;
     const Image after = room().tone_map(flame);
     EXPECT_NE(after.rgba, before.rgba);
     EXPECT_EQ(after.rgba, room().picture(histogram, flame, 300).rgba);
 
-    flame.filter_radius = 20;
+    flame.filter.radius = 20;
     EXPECT_THROW(room().picture(histogram, flame, 300), Error) << "the gutter is too narrow for this filter";
 }
 
@@ -293,7 +293,7 @@ TEST(Grid, GutterServesTheFilterAndTheEstimator) {
     EXPECT_EQ(make_grid(flame, Look::flam3), (Grid{30, 20, 2, 19}));
     EXPECT_EQ(make_grid(flame, Look::fractorium).gutter, 20);
     EXPECT_EQ(make_grid(flame, Look::apophysis).gutter, 2);
-    flame.filter_radius = 10;
+    flame.filter.radius = 10;
     EXPECT_EQ(make_grid(flame, Look::flam3).gutter, 30);
     EXPECT_EQ(make_grid(flame, Look::fractorium).gutter, 30);
 }
@@ -323,9 +323,9 @@ TEST(Filter, EachNameSelectsItsLooksShape) {
                                   {hamming, {17, 0.71358}, {7, 0.68215}},
                                   {hanning, {11, 0.66233}, {7, 0.65451}}};
     Flame flame = plain_flame(1, 1);
-    flame.filter_radius = 2.5;
+    flame.filter.radius = 2.5;
     for (const Case& c : cases) {
-        flame.filter_shape = c.name;
+        flame.filter.shape = c.name;
         for (const auto& [look, expected] :
              {std::pair{Look::flam3, c.flam3}, {Look::fractorium, c.fractorium}, {Look::apophysis, {11, 0.72615}}}) {
             SCOPED_TRACE(testing::Message() << "filter " << int(c.name) << " in " << name_of(look));
@@ -340,26 +340,27 @@ TEST(Filter, EachNameSelectsItsLooksShape) {
 
 TEST(Filter, NarrowOnes) {
     Flame flame = plain_flame(1, 1);
-    flame.supersample = 2;
+    flame.sampling.supersample = 2;
     EXPECT_EQ(filter_weights(flame, Look::flam3), (std::vector{0.5F, 0.5F}));
     EXPECT_EQ(filter_weights(flame, Look::fractorium), (std::vector{1.0F, 0.0F}));
-    flame.filter_shape = FilterShape::box;
+    flame.filter.shape = FilterShape::box;
     EXPECT_EQ(filter_weights(flame, Look::flam3), (std::vector{0.0F, 1.0F}));
-    flame.filter_radius = 0.1;
+    flame.filter.radius = 0.1;
     EXPECT_THROW(make_grid(flame, Look::flam3), InputError);
 }
 
 TEST(Look, ComesFromTheProgramAndFillsOnlyWhatTheFileLeftOut) {
-    Flame flame{.program = SourceApp::fractorium, .passes = 3, .stated = {false, false, false}};
+    Flame flame{.info = {.app = SourceApp::fractorium}, .sampling = {.passes = 3}, .stated = {false, false, false}};
     apply_look_defaults(flame, look_of(flame));
-    EXPECT_EQ(std::tuple(flame.highlight_power, flame.palette_mode, flame.gamma_threshold, flame.passes),
+    EXPECT_EQ(std::tuple(flame.tone.highlight_power, flame.first_layer().palette_mode, flame.tone.gamma_threshold,
+                         flame.sampling.passes),
               std::tuple(1.0, PaletteMode::linear, 0.01, 1));
-    flame.program = SourceApp::apophysis;
+    flame.info.app = SourceApp::apophysis;
     flame.stated.highlight_power = true;
     apply_look_defaults(flame, look_of(flame));
-    EXPECT_EQ(std::tuple(flame.highlight_power, flame.palette_mode, flame.gamma_threshold),
+    EXPECT_EQ(std::tuple(flame.tone.highlight_power, flame.first_layer().palette_mode, flame.tone.gamma_threshold),
               std::tuple(1.0, PaletteMode::step, 0.0));
-    flame.program = SourceApp::kiln;
+    flame.info.app = SourceApp::kiln;
     EXPECT_EQ(look_of(flame), Look::flam3);
 }
 

@@ -22,21 +22,22 @@ public:
     /// Before it is truncated.
     double level(int x, int y, int colour) const {
         const int side = grid_.supersample;
-        int taps = int(3 * side * flame_.filter_radius) + 1;
+        int taps = int(3 * side * flame_.filter.radius) + 1;
         if (taps % 2 != side % 2) ++taps;
         const int corner = grid_.gutter - (taps - side) / 2;
         double light = 0, density = 0, total = 0;
         for (int j = 0; j < taps; ++j) {
             for (int i = 0; i < taps; ++i) {
                 const double distance = std::hypot(i - (taps - 1) / 2.0, j - (taps - 1) / 2.0);
-                const double weight = std::exp(-2 * std::pow(distance / (side * flame_.filter_radius), 2));
+                const double weight = std::exp(-2 * std::pow(distance / (side * flame_.filter.radius), 2));
                 const auto& cell = sums_.at((corner + side * y + j) * grid_.columns() + corner + side * x + i);
                 light += weight * cell[colour];
                 density += weight * cell[3];
                 total += weight;
             }
         }
-        return density > 0 ? std::min(256 * std::pow(density / total, 1 / flame_.gamma) * light / density, 255.0) : 0;
+        return density > 0 ? std::min(256 * std::pow(density / total, 1 / flame_.tone.gamma) * light / density, 255.0)
+                           : 0;
     }
 
 private:
@@ -47,19 +48,19 @@ private:
             for (int x = column - half; x <= column + half; ++x)
                 hits += double(histogram_.at(x, y, histogram_.format.weight_channel())) * histogram_.format.weight_unit;
         if (side % 2 == 0) hits *= std::pow(side / (side + 1.0), 2);
-        const double curve = flame_.estimator_curve;
+        const double curve = flame_.filter.estimator_curve;
         const double steps =
             hits <= 100 ? std::ceil(hits) : 101 + std::pow(std::floor(std::pow(hits - 100, curve)), 1 / curve);
-        return std::max((side * flame_.estimator_radius + 1) / std::pow(steps, curve),
-                        side * flame_.estimator_minimum + 1);
+        return std::max((side * flame_.filter.estimator_radius + 1) / std::pow(steps, curve),
+                        side * flame_.filter.estimator_minimum + 1);
     }
 
     void scatter(int column, int row, double iterations) {
         const HistogramFormat& format = histogram_.format;
         const double mass = double(histogram_.at(column, row, format.density_channel())) * format.density_unit;
         if (mass == 0) return;
-        const double density = mass * std::pow(grid_.supersample * flame_.scale, 2) / iterations;
-        const double logarithm = flame_.brightness * 268 / 256 * std::log1p(density);
+        const double density = mass * std::pow(grid_.supersample * flame_.camera.scale, 2) / iterations;
+        const double logarithm = flame_.tone.brightness * 268 / 256 * std::log1p(density);
         std::array<double, 4> value{0, 0, 0, logarithm};
         for (int colour = 0; colour < 3; ++colour)
             value[colour] = logarithm * double(histogram_.at(column, row, colour)) * format.colour_unit / mass;
@@ -68,7 +69,7 @@ private:
         const auto weight = [width](int i, int j) {
             return i * i + j * j <= width * width ? std::exp(-4.5 * (i * i + j * j) / (width * width)) : 0;
         };
-        const int summed = int(std::min(std::ceil(grid_.supersample * flame_.estimator_radius), width));
+        const int summed = int(std::min(std::ceil(grid_.supersample * flame_.filter.estimator_radius), width));
         double total = 0;
         for (int j = -summed; j <= summed; ++j)
             for (int i = -summed; i <= summed; ++i) total += weight(i, j);

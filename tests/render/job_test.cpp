@@ -18,8 +18,8 @@ namespace {
 /// A 400x400 view around the origin.
 Flame centred(std::string_view xforms, double scale = 160) {
     Flame flame = enlarged(flame_of(xforms), 400, 400);
-    flame.centre = {0, 0};
-    flame.scale = scale;
+    flame.camera.centre = {0, 0};
+    flame.camera.scale = scale;
     return flame;
 }
 
@@ -138,8 +138,8 @@ TEST(CpuFallback, DrawsWhatTheDeviceCannotAndSaysSoOnce) {
 }
 
 Flame looking_at(Flame flame, double x, double y, double scale) {
-    flame.centre = {x, y};
-    flame.scale = scale;
+    flame.camera.centre = {x, y};
+    flame.camera.scale = scale;
     return flame;
 }
 
@@ -147,11 +147,11 @@ TEST(BlankPicture, GetsItsCause) {
     EXPECT_TRUE(has(warnings_of(looking_at(gasket(), 100, 100, 64)),
                     "test.flame:1: the picture is blank: the flame is off camera"));
     Flame clear = gasket();
-    for (Xform& xform : clear.xforms) xform.opacity = 0;
+    for (Xform& xform : clear.first_layer().xforms) xform.opacity = 0;
     EXPECT_TRUE(has(warnings_of(clear), "opacity 0"));
     for (const double growth : {5.0, 1e3, 1e6}) {
         Flame exploding = gasket();
-        for (Xform& xform : exploding.xforms) xform.affine.a = xform.affine.e = growth;
+        for (Xform& xform : exploding.first_layer().xforms) xform.affine.a = xform.affine.e = growth;
         for (const Look look : {Look::flam3, Look::fractorium})
             EXPECT_TRUE(has(warnings_of(exploding, {.look = look}), "the xforms diverge")) << growth << int(look);
     }
@@ -188,9 +188,9 @@ TEST(BlankPicture, ThatCouldNotBeForeseenIsExplainedOnceAfterTheRender) {
 Flame crowded_dot(double time, bool weights_move) {
     Flame flame = flame_of(R"(<xform weight="1" linear="1" coefs="0 0 0 0 0 0.51" chaos="2"/>)",
                            R"(temporal_samples="64" quality="2" estimator_radius="0" filter="0")");
-    flame.xforms[0].affine.c = 0.5 + time * 63 / 64;
-    flame.xforms.resize(260, Xform(flame.xforms[0]));
-    if (weights_move) flame.xforms[1].weight = 50 + 80 * time;
+    flame.first_layer().xforms[0].affine.c = 0.5 + time * 63 / 64;
+    flame.first_layer().xforms.resize(260, Xform(flame.first_layer().xforms[0]));
+    if (weights_move) flame.first_layer().xforms[1].weight = 50 + 80 * time;
     return flame;
 }
 
@@ -216,7 +216,7 @@ TEST(BlurredShot, HoldsBoundedTablesAndStillGivesEveryTimeSampleItsShare) {
 
 TEST(BlurredShot, PlansOnlyItsFirstPassesAhead) {
     Flame flame = crowded_dot(0, false);
-    flame.passes = 32;
+    flame.sampling.passes = 32;
     const Shot shot = plan_shot(flame, {.sampling = {.precision = Precision::float32}});
     EXPECT_LT(shot.plans.size(), 20U);
     const auto device = cpu::open_cpu(1);

@@ -227,9 +227,9 @@ TEST(Plan, WarnsOfWhatThePictureWillNotShow) {
     };
     Flame flame = gasket();
     EXPECT_EQ(warnings(flame), "");
-    flame.scale = 1e8;
+    flame.camera.scale = 1e8;
     EXPECT_EQ(warnings(flame), "");
-    flame.scale = 1e16;
+    flame.camera.scale = 1e16;
     EXPECT_TRUE(warnings(flame).starts_with("test.flame:1: the zoom is too deep for double"));
 
     flame = gasket(R"(cam_pitch="0.5")");
@@ -237,7 +237,7 @@ TEST(Plan, WarnsOfWhatThePictureWillNotShow) {
     EXPECT_EQ(warnings(flame, Look::apophysis), "");
 
     flame = gasket();
-    flame.palette[7].g = -0.1;
+    flame.first_layer().palette[7].g = -0.1;
     EXPECT_NE(warnings(flame).find("negative palette"), std::string::npos);
 }
 

@@ -47,22 +47,22 @@ inline Flame busy(std::string_view attributes = "") {
 
 /// The same flame with weighted bins.
 inline Flame translucent(Flame flame) {
-    flame.xforms[1].opacity = 0.6;
+    flame.first_layer().xforms[1].opacity = 0.6;
     return flame;
 }
 
 inline Flame enlarged(Flame flame, int width, int height) {
-    flame.scale *= double(width) / flame.width;
-    flame.width = width;
-    flame.height = height;
+    flame.camera.scale *= double(width) / flame.camera.width;
+    flame.camera.width = width;
+    flame.camera.height = height;
     return flame;
 }
 
 /// One cell for each pixel, and no gutter.
 inline std::shared_ptr<const SamplePlan> plan_of(Flame flame, u64 samples, const SampleOptions& sampling = {},
                                                  Look look = Look::flam3) {
-    flame.quality = double(samples) / flame.width / flame.height;
-    return std::make_shared<SamplePlan>(flame, look, Grid{flame.width, flame.height}, sampling);
+    flame.sampling.quality = double(samples) / flame.camera.width / flame.camera.height;
+    return std::make_shared<SamplePlan>(flame, look, Grid{flame.camera.width, flame.camera.height}, sampling);
 }
 
 struct Rendered {

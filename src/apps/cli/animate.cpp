@@ -91,7 +91,7 @@ MovieKind kind_of_several(std::span<const Flame> flames, const AnimateOptions& o
     }
     if (options.movie.length) throw UsageError("--length needs --loop or --sequence: keyframes have their own times");
     if (flames.size() > 1 && flames[0].time == flames[1].time)
-        throw InputError(flames[1].location,
+        throw InputError(flames[1].info.location,
                          "these are not keyframes: the first two flames both have time {}; use --sequence for all of "
                          "them, or --loop for one",
                          flames[0].time);

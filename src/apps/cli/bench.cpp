@@ -49,9 +49,9 @@ private:
         chosen.size = size;
         chosen.quality = iterations_per_pixel;
         Flame flame = entry.flame;
-        flame.scale = pixels_per_unit(flame, chosen.look.value_or(look_of(flame)));
-        flame.zoom = 0;
-        flame.passes = 1;
+        flame.camera.scale = pixels_per_unit(flame, chosen.look.value_or(look_of(flame)));
+        flame.camera.zoom = 0;
+        flame.sampling.passes = 1;
         return make_job(std::move(flame), chosen);
     }
 

@@ -63,7 +63,7 @@ CommandSeconds time_commands(const Job& job, Backend backend, int threads, int r
         if (const auto flam3 = find_real_flam3("flam3-render"))
             result.flam3 = seconds_of({{*flam3}, {"in=" + flame, "out=" + picture, "nthreads=" + cores, "verbose=0"}});
     } catch (const Error& error) {
-        say(job.flame.location.prefix(error.what()));
+        say(job.flame.info.location.prefix(error.what()));
     }
     return result;
 }

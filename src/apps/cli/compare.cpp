@@ -31,8 +31,8 @@ void claim_outputs(const CompareOptions& options) {
 void print_results(const Device& device, const Flame& flame, const CompareOptions& options,
                    std::span<const ModeResult> results) {
     const Statistics& first = results.front().measurement.statistics;
-    print_result("{}\n{}x{}, {} iterations, {} deposits, median of {}\n\n", device.name(), flame.width, flame.height,
-                 first.iterations, first.deposits, counted(options.runs, "run"));
+    print_result("{}\n{}x{}, {} iterations, {} deposits, median of {}\n\n", device.name(), flame.camera.width,
+                 flame.camera.height, first.iterations, first.deposits, counted(options.runs, "run"));
     std::vector<Row> rows{{"mode", "G it/s", "spread", "lost", "lost share", "RMS error", "largest", "histogram"}};
     for (const auto& [mode, measurement, error, same_bits] : results)
         rows.push_back({mode_label(mode, measurement.statistics.mode), billions(measurement.rate().median),
@@ -46,7 +46,7 @@ void compare(const CompareOptions& options) {
     OpeningDevice opening(options.device);
     const FlameFile file = FlameFile::open(options.file);
     Flame chosen = file.flame(file.find(options.which), reading_for(options.flame));
-    chosen.passes = 1; // Losses are found by comparing one histogram with another.
+    chosen.sampling.passes = 1; // Losses are found by comparing one histogram with another.
     Job job = make_job(std::move(chosen), options.flame);
     add_advice(job, options.flame);
     const Flame& flame = job.flame;

@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 
 bool is_frame_of(const WholePicture& picture, const Movie& movie, i64 frame) try {
     const Flame flame = movie.flame_of(frame);
-    return picture.width == flame.width && picture.height == flame.height &&
+    return picture.width == flame.camera.width && picture.height == flame.camera.height &&
            may_show(picture.bytes, flame, movie.settings_of(frame));
 } catch (const InputError&) {
     return false;

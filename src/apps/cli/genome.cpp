@@ -56,7 +56,9 @@ Flame read_parent(const std::string& path, const std::string& which) {
     return flame;
 }
 
-std::string name_or(const Flame& flame, const char* otherwise) { return flame.name.empty() ? otherwise : flame.name; }
+std::string name_or(const Flame& flame, const char* otherwise) {
+    return flame.info.name.empty() ? otherwise : flame.info.name;
+}
 
 /// Each flame has a seed of its own, so that it can be made again alone. With a `family`, that and the seed name it.
 void print_flames(const GenomeOptions& options, const std::string& family,
@@ -74,10 +76,10 @@ void print_flames(const GenomeOptions& options, const std::string& family,
     std::vector<std::string> warnings(options.count);
     tbb::parallel_for(0, options.count, [&](int index) {
         breeding::Offspring child = breed(first + index);
-        if (!family.empty()) child.flame.name = fmt::format("{} {}", family, first + index);
+        if (!family.empty()) child.flame.info.name = fmt::format("{} {}", family, first + index);
         if (!child.acceptable)
             warnings[index] = fmt::format("every try at \"{}\" was empty, collapsed or washed out; this is the best",
-                                          excerpt(child.flame.name));
+                                          excerpt(child.flame.info.name));
         flames[index] = std::move(child.flame);
     });
     std::erase(warnings, "");

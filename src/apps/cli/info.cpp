@@ -20,16 +20,17 @@ struct InfoOptions {
 };
 
 void print_summary(const Flame& flame, Look look) {
-    print_result("    {}x{}, quality {}, supersample {}, {}{}, look {}\n", flame.width, flame.height, flame.quality,
-                 flame.supersample, counted(flame.xforms.size(), "xform"), flame.final_xform ? " and a final one" : "",
-                 name_of(look));
+    print_result("    {}x{}, quality {}, supersample {}, {}{}, look {}\n", flame.camera.width, flame.camera.height,
+                 flame.sampling.quality, flame.sampling.supersample,
+                 counted(flame.first_layer().xforms.size(), "xform"),
+                 flame.first_layer().final_xform ? " and a final one" : "", name_of(look));
     std::set<std::string> names;
     const auto add_names = [&](const Xform& xform) {
         for (const Variation& variation : xform.variations)
             if (variation.weight != 0) names.insert(attribute_name({variation.type, variation.stage, -1}));
     };
-    for (const Xform& xform : flame.xforms) add_names(xform);
-    if (flame.final_xform) add_names(*flame.final_xform);
+    for (const Xform& xform : flame.first_layer().xforms) add_names(xform);
+    if (flame.first_layer().final_xform) add_names(*flame.first_layer().final_xform);
     if (!names.empty()) print_result("    variations: {}\n", fmt::join(names, ", "));
 }
 
@@ -38,7 +39,7 @@ void print_flame(const FlameFile& file, std::size_t index) {
     try {
         Flame flame = file.flame(index);
         print_summary(flame, look_of(flame));
-        for (const auto& [where, name] : std::exchange(flame.unsupported, {})) {
+        for (const auto& [where, name] : std::exchange(flame.info.unsupported, {})) {
             const std::string line = fmt::format("(line {}", where.line);
             const bool names_line = name.find(line) != std::string::npos;
             print_result("    not supported: {}{}\n", excerpt(name), names_line ? "" : ' ' + line + ')');

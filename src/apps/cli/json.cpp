@@ -127,9 +127,12 @@ void write_comparison(const std::string& path, const Device& device, const Flame
                       {{"picture_error", {{"rms", result.error.rms}, {"largest", result.error.largest}}},
                        {"exact_histogram", result.same_bits}});
     });
-    write_report(
-        path, device,
-        {{"flame", flame.name}, {"width", flame.width}, {"height", flame.height}, {"runs", runs}, {"modes", modes}});
+    write_report(path, device,
+                 {{"flame", flame.info.name},
+                  {"width", flame.camera.width},
+                  {"height", flame.camera.height},
+                  {"runs", runs},
+                  {"modes", modes}});
 }
 
 void write_benchmark(const std::string& path, const Device& device, int runs, const Benchmark& benchmark) {

@@ -144,7 +144,7 @@ private:
             return;
         }
         FlameOptions replaced = options_.flame;
-        if (options_.press.seconds) replaced.quality = job.flame.quality;
+        if (options_.press.seconds) replaced.quality = job.flame.sampling.quality;
         add_advice(job, replaced);
         job.settings.accumulation = {.mode = options_.mode, .specialise = options_.device.kernel};
         Press& opened = press();
@@ -182,7 +182,7 @@ private:
     PressOptions press_options(const Flame& flame, const fs::path& path) const {
         PressOptions options = options_.press;
         if (options.memory == 0 || path.empty() || !needs_whole_picture(format_of(path))) return options;
-        const std::size_t whole = std::size_t(4) * flame.width * flame.height;
+        const std::size_t whole = std::size_t(4) * flame.camera.width * flame.camera.height;
         if (whole >= options.memory)
             throw Error("cannot write {} within --memory: BMP and TGA need the whole picture, {} MiB; PNG does not",
                         path.string(), divide_up(whole, std::size_t(1) << 20));
@@ -198,7 +198,7 @@ private:
         auto encoding = std::make_unique<Encoding>(record, job, metadata_for(options_));
         const RowSink sink = [&](PictureRows rows) {
             finish_encoding();
-            if (rows.rows < job.flame.height && !keep_running) keep_running.emplace();
+            if (rows.rows < job.flame.camera.height && !keep_running) keep_running.emplace();
             encoding->take(std::move(rows));
         };
 

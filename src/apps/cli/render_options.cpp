@@ -91,25 +91,26 @@ void adopt(RenderOptions& options, const Recipe& recipe, const Subcommand& comma
 
 void adopt(RenderOptions& options, const Manifest& saved, const Subcommand& command) {
     const Flame& flame = saved.flame;
-    adopt(options, {saved.look, saved.sampling, saved.transparent, saved.depth, !flame.unsupported.empty()}, command);
+    adopt(options, {saved.look, saved.sampling, saved.transparent, saved.depth, !flame.info.unsupported.empty()},
+          command);
     FlameOptions& asked = options.flame;
-    asked.size = asked.size.value_or(Size{flame.width, flame.height});
-    asked.quality = asked.quality.value_or(flame.quality);
-    asked.supersample = asked.supersample.value_or(flame.supersample);
+    asked.size = asked.size.value_or(Size{flame.camera.width, flame.camera.height});
+    asked.quality = asked.quality.value_or(flame.sampling.quality);
+    asked.supersample = asked.supersample.value_or(flame.sampling.supersample);
     asked.look = asked.look.value_or(saved.look);
-    asked.randomness = asked.randomness.value_or(flame.randomness);
+    asked.randomness = asked.randomness.value_or(flame.sampling.randomness);
     if (asked.sampling.precision == Precision::automatic) asked.sampling.precision = saved.sampling.precision;
 }
 
 } // namespace
 
 Flame ToneOptions::applied_to(Flame flame) const {
-    flame.brightness = brightness.value_or(flame.brightness);
-    flame.gamma = gamma.value_or(flame.gamma);
-    flame.gamma_threshold = gamma_threshold.value_or(flame.gamma_threshold);
-    flame.vibrancy = vibrancy.value_or(flame.vibrancy);
-    flame.highlight_power = highlight_power.value_or(flame.highlight_power);
-    flame.background = background.value_or(flame.background);
+    flame.tone.brightness = brightness.value_or(flame.tone.brightness);
+    flame.tone.gamma = gamma.value_or(flame.tone.gamma);
+    flame.tone.gamma_threshold = gamma_threshold.value_or(flame.tone.gamma_threshold);
+    flame.tone.vibrancy = vibrancy.value_or(flame.tone.vibrancy);
+    flame.tone.highlight_power = highlight_power.value_or(flame.tone.highlight_power);
+    flame.tone.background = background.value_or(flame.tone.background);
     flame.stated.gamma_threshold |= gamma_threshold.has_value();
     flame.stated.highlight_power |= highlight_power.has_value();
     return flame;

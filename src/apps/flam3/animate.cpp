@@ -34,14 +34,14 @@ Frames frames_of(const Animation& animation) {
 
 /// Unlike `kiln animate`, flam3 leaves each key's scale as it is.
 void give_first_size(std::vector<Flame>& keys) {
-    const int width = keys.front().width, height = keys.front().height;
+    const int width = keys.front().camera.width, height = keys.front().camera.height;
     bool has_warned = false;
     for (Flame& key : keys) {
-        if ((key.width != width || key.height != height) && !std::exchange(has_warned, true))
-            warn(key.location.prefix(
+        if ((key.camera.width != width || key.camera.height != height) && !std::exchange(has_warned, true))
+            warn(key.info.location.prefix(
                 fmt::format("the flames differ in size, so all get the first one's, {}x{}", width, height)));
-        key.width = width;
-        key.height = height;
+        key.camera.width = width;
+        key.camera.height = height;
     }
 }
 

@@ -50,32 +50,33 @@ template <class Method> Method method_of(std::span<const std::string_view> names
 void prune(Flame& flame) {
     constexpr double min_weight = 0.001;
     constexpr std::size_t max_variations = 5;
-    for (std::size_t index = flame.xforms.size(); index-- > 0;)
-        if (flame.xforms[index].weight < min_weight && flame.xforms.size() > 1) erase(flame, index);
+    for (std::size_t index = flame.first_layer().xforms.size(); index-- > 0;)
+        if (flame.first_layer().xforms[index].weight < min_weight && flame.first_layer().xforms.size() > 1)
+            erase(flame, index);
     const auto thin = [](std::vector<Variation>& variations) {
         const auto strength = [](const Variation& variation) { return std::abs(variation.weight); };
         while (variations.size() > max_variations) variations.erase(std::ranges::min_element(variations, {}, strength));
     };
-    for (Xform& xform : flame.xforms) thin(xform.variations);
-    if (flame.final_xform) thin(flame.final_xform->variations);
+    for (Xform& xform : flame.first_layer().xforms) thin(xform.variations);
+    if (flame.first_layer().final_xform) thin(flame.first_layer().final_xform->variations);
 }
 
 void limit_xforms(Flame& flame, std::size_t most) {
-    if (flame.xforms.size() >= most) flame.final_xform.reset();
-    while (flame.xforms.size() > most) erase(flame, flame.xforms.size() - 1);
+    if (flame.first_layer().xforms.size() >= most) flame.first_layer().final_xform.reset();
+    while (flame.first_layer().xforms.size() > most) erase(flame, flame.first_layer().xforms.size() - 1);
 }
 
 /// Scripts count on flam3's small, quick defaults, and bring a template for more. The tone suits the flame and stays.
 void use_default_settings(Flame& flame) {
     const Flame plain;
-    flame.name.clear();
-    flame.scale *= double(plain.height) / flame.height;
-    flame.width = plain.width;
-    flame.height = plain.height;
-    flame.quality = plain.quality;
-    flame.supersample = plain.supersample;
-    flame.estimator_radius = plain.estimator_radius;
-    flame.estimator_curve = plain.estimator_curve;
+    flame.info.name.clear();
+    flame.camera.scale *= double(plain.camera.height) / flame.camera.height;
+    flame.camera.width = plain.camera.width;
+    flame.camera.height = plain.camera.height;
+    flame.sampling.quality = plain.sampling.quality;
+    flame.sampling.supersample = plain.sampling.supersample;
+    flame.filter.estimator_radius = plain.filter.estimator_radius;
+    flame.filter.estimator_curve = plain.filter.estimator_curve;
 }
 
 class Breeder {
@@ -96,19 +97,19 @@ public:
             return child;
         }
         const Parent first = pick(stocks_[0]);
-        const std::string& name = first.flame().name;
+        const std::string& name = first.flame().info.name;
         if (crossing_) {
             const Parent second = pick(stocks_[1]);
             Offspring child = cross(first.flame(), second.flame(), random_(), *crossing_, options_);
-            if (!name.empty() || !second.flame().name.empty())
-                child.flame.name = fmt::format("{} of {} x {}", number, name, second.flame().name);
+            if (!name.empty() || !second.flame().info.name.empty())
+                child.flame.info.name = fmt::format("{} of {} x {}", number, name, second.flame().info.name);
             edit = new_edit(child.action, {first, second});
             return child;
         }
         Offspring child{first.flame(), "clone"};
         if (mutation_) {
             child = mutate(first.flame(), random_(), *mutation_, speed_, options_);
-            if (!name.empty()) child.flame.name = fmt::format("mutation {} of {}", number, name);
+            if (!name.empty()) child.flame.info.name = fmt::format("mutation {} of {}", number, name);
         } else {
             prune(child.flame);
             if (const auto more = variable("clone_action")) child.action += ' ' + *more;

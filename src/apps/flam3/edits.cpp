@@ -41,7 +41,7 @@ Stock::Stock(std::filesystem::path file) : path(std::move(file)), flames(flames_
     constexpr std::size_t max_named = 20;
     std::set<std::string> named;
     for (const Flame& flame : flames)
-        for (const auto& [where, name] : flame.unsupported)
+        for (const auto& [where, name] : flame.info.unsupported)
             if (named.size() < max_named && named.insert(name).second)
                 warn(where.prefix(
                     fmt::format("Kiln does not support {}, and frames that it blends lack it", excerpt(name))));
@@ -49,7 +49,7 @@ Stock::Stock(std::filesystem::path file) : path(std::move(file)), flames(flames_
 
 pugi::xml_document edit_of(const Flame& flame) {
     pugi::xml_document last;
-    for (const std::string& element : flame.other_elements)
+    for (const std::string& element : flame.info.other_elements)
         if (pugi::xml_document parsed; parsed.load_string(element.c_str()) && parsed.child("edit")) last.reset(parsed);
     return last;
 }

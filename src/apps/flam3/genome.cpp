@@ -35,7 +35,7 @@ struct Place {
 
 void print_frame(Listing& listing, const Stock& stock, Flame flame, i64 frame, const Place& place) {
     flame.time = double(frame);
-    flame.name = fmt::format("{:f}", flame.time);
+    flame.info.name = fmt::format("{:f}", flame.time);
     listing.place(flame);
     // A loop takes no rule for palettes, not even the template's.
     if (place.is_loop) set_blend_rules(flame, {.affines = blend_rules(flame).affines});
@@ -68,7 +68,7 @@ void every_frame(Listing& listing, const Stock& stock) {
             rules.affines = AffineBlend::linear;
             set_blend_rules(flame, rules);
         }
-        if (!key_at(time)) flame.name.clear();
+        if (!key_at(time)) flame.info.name.clear();
         listing.apply_template(flame);
         listing.print(flame, edit_of(flame));
     }
@@ -110,11 +110,13 @@ void strip(Listing& listing, const Stock& stock) {
     const int strips = frame_count(), index = integer("frame", 0);
     for (Flame flame : stock.flames) {
         remove_motion(flame);
-        flame.height /= strips;
-        if (flame.height < 1) throw InputError(flame.location, "the flame has fewer rows than {} strips", strips);
-        const double down = flame.height * (index - (strips - 1) / 2.0) / (flame.scale * std::exp2(flame.zoom));
-        flame.centre[0] += down * std::sin(flame.rotate * pi / 180);
-        flame.centre[1] += down * std::cos(flame.rotate * pi / 180);
+        flame.camera.height /= strips;
+        if (flame.camera.height < 1)
+            throw InputError(flame.info.location, "the flame has fewer rows than {} strips", strips);
+        const double down =
+            flame.camera.height * (index - (strips - 1) / 2.0) / (flame.camera.scale * std::exp2(flame.camera.zoom));
+        flame.camera.centre[0] += down * std::sin(flame.camera.rotate * pi / 180);
+        flame.camera.centre[1] += down * std::cos(flame.camera.rotate * pi / 180);
         listing.place(flame);
         listing.print(flame, edit_of(flame));
     }

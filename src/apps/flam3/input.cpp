@@ -23,13 +23,13 @@ FlameFile open_input() {
 }
 
 Flame adopted(Flame flame) {
-    flame.new_linear |= flame.program == SourceApp::fractorium;
-    flame.program = SourceApp::flam3;
-    flame.version = "FLAM3-" + version();
+    flame.info.new_linear |= flame.info.app == SourceApp::fractorium;
+    flame.info.app = SourceApp::flam3;
+    flame.info.version = "FLAM3-" + version();
     flame.stated = {};
-    const Palette given = std::exchange(flame.palette, Flame().palette);
-    for (std::size_t i = 0; i < flame.palette.size(); ++i)
-        flame.palette[i] = given.at(i * given.size() / flame.palette.size());
+    const Palette given = std::exchange(flame.first_layer().palette, Flame().first_layer().palette);
+    for (std::size_t i = 0; i < flame.first_layer().palette.size(); ++i)
+        flame.first_layer().palette[i] = given.at(i * given.size() / flame.first_layer().palette.size());
     return flame;
 }
 

@@ -27,7 +27,8 @@ void Listing::apply_template(Flame& flame) const {
 void Listing::place(Flame& flame) const {
     apply_template(flame);
     for (const int axis : {0, 1})
-        if (offset_[axis] != 0) flame.centre[axis] += offset_[axis] / (flame.scale * flame.supersample);
+        if (offset_[axis] != 0)
+            flame.camera.centre[axis] += offset_[axis] / (flame.camera.scale * flame.sampling.supersample);
 }
 
 void Listing::print(Flame flame, const pugi::xml_document& edit) {

@@ -38,7 +38,8 @@ std::vector<Comment> comments_on(const Flame& flame, double seconds, ImageFormat
     for (const auto& [key, name] : {std::pair{"flam3_nickname", "nick"}, {"flam3_url", "url"}, {"flam3_id", "id"}})
         if (const auto value = variable(name); value || format == ImageFormat::png)
             comments.push_back({key, value.value_or("")});
-    const double samples = flame.quality * std::exp2(2 * flame.zoom) * flame.width * flame.height;
+    const double samples =
+        flame.sampling.quality * std::exp2(2 * flame.camera.zoom) * flame.camera.width * flame.camera.height;
     comments.push_back({"flam3_error_rate", fmt::format("{:g}", bad_point_rate(*probe_plan(flame, {})))});
     comments.push_back({"flam3_samples", fmt::format("{:g}", samples)});
     comments.push_back({"flam3_time", std::to_string(i64(seconds))});
@@ -73,21 +74,21 @@ Flame Pictures::adjusted(Flame flame) const {
     const auto scaled = [&](int side) {
         const double pixels = side * size_scale_;
         if (size_scale_ != 1 && (pixels < 1 || pixels >= limits::picture_side + 1))
-            throw InputError(flame.location, "ss={} makes a side of {:g} pixels; it must be from 1 to {}", size_scale_,
-                             pixels, limits::picture_side);
+            throw InputError(flame.info.location, "ss={} makes a side of {:g} pixels; it must be from 1 to {}",
+                             size_scale_, pixels, limits::picture_side);
         return int(pixels);
     };
-    flame.width = scaled(flame.width);
-    flame.height = scaled(flame.height);
-    flame.scale *= size_scale_;
-    flame.quality *= quality_scale_;
+    flame.camera.width = scaled(flame.camera.width);
+    flame.camera.height = scaled(flame.camera.height);
+    flame.camera.scale *= size_scale_;
+    flame.sampling.quality *= quality_scale_;
     const Flame plain;
-    flame.orbit_length = orbit_length_.value_or(plain.orbit_length);
-    flame.warm_up = plain.warm_up;
-    flame.rand_range = plain.rand_range;
-    flame.randomness = plain.randomness;
-    flame.camera3d = plain.camera3d;
-    if (bits_ == 32) flame.estimator_radius = flame.estimator_minimum = 0;
+    flame.sampling.orbit_length = orbit_length_.value_or(plain.sampling.orbit_length);
+    flame.sampling.warm_up = plain.sampling.warm_up;
+    flame.sampling.rand_range = plain.sampling.rand_range;
+    flame.sampling.randomness = plain.sampling.randomness;
+    flame.camera.view3d = plain.camera.view3d;
+    if (bits_ == 32) flame.filter.estimator_radius = flame.filter.estimator_minimum = 0;
     return flame;
 }
 
@@ -119,14 +120,14 @@ void Pictures::claim(OutputGuard& guard, const std::string& path) {
 }
 
 void Pictures::check(const Flame& flame) const {
-    check_format(format_, flame.width, flame.height);
+    check_format(format_, flame.camera.width, flame.camera.height);
     if (has_comments_) check_comments(format_, std::array{genome_comment(flame, printer_)});
 }
 
 std::unique_ptr<ImageWriter> Pictures::open(const std::string& path, const Flame& flame, double seconds) const {
     ImageOptions options{.format = format_, .jpeg_quality = jpeg_quality_};
     if (has_comments_) options.comments = comments_on(flame, seconds, format_, printer_);
-    return std::make_unique<ImageWriter>(path, flame.width, flame.height, depth_, "", options);
+    return std::make_unique<ImageWriter>(path, flame.camera.width, flame.camera.height, depth_, "", options);
 }
 
 std::unique_ptr<Device> Pictures::open_device() const {

@@ -20,11 +20,11 @@ void set(pugi::xml_node node, const char* name, const std::string& value) {
 
 /// Kiln's own files leave these out at their defaults, and scripts replace them in the text.
 void name_defaults(pugi::xml_node node, const Flame& flame) {
-    set(node, "passes", std::to_string(flame.passes));
-    set(node, "temporal_samples", std::to_string(flame.temporal_samples));
-    set(node, "temporal_filter_width", fmt::format("{}", flame.temporal_filter_width));
-    set(node, "temporal_filter_type", std::string(keyword(flame.temporal_filter)));
-    set(node, "filter_shape", std::string(keyword(flame.filter_shape)));
+    set(node, "passes", std::to_string(flame.sampling.passes));
+    set(node, "temporal_samples", std::to_string(flame.sampling.temporal_samples));
+    set(node, "temporal_filter_width", fmt::format("{}", flame.sampling.temporal_filter_width));
+    set(node, "temporal_filter_type", std::string(keyword(flame.sampling.temporal_filter)));
+    set(node, "filter_shape", std::string(keyword(flame.filter.shape)));
 }
 
 void remove_later_variations(Flame& flame) {
@@ -32,8 +32,8 @@ void remove_later_variations(Flame& flame) {
     const auto is_later = [](const Variation& variation) {
         return variation.type->flam3_number < 0 || variation.type->flam3_number >= variations_in_flam27;
     };
-    for (Xform& xform : flame.xforms) std::erase_if(xform.variations, is_later);
-    if (flame.final_xform) std::erase_if(flame.final_xform->variations, is_later);
+    for (Xform& xform : flame.first_layer().xforms) std::erase_if(xform.variations, is_later);
+    if (flame.first_layer().final_xform) std::erase_if(flame.first_layer().final_xform->variations, is_later);
 }
 
 void spell_for_flam27(pugi::xml_node flame) {
@@ -67,7 +67,7 @@ Printer::Printer(std::string_view extras)
 }
 
 std::string Printer::operator()(Flame flame, pugi::xml_node edit) const {
-    const Palette palette = std::exchange(flame.palette, {});
+    const Palette palette = std::exchange(flame.first_layer().palette, {});
     set_blend_rules(flame, blend_rules(flame));
     if (for_flam27_) {
         remove_motion(flame);
@@ -75,7 +75,7 @@ std::string Printer::operator()(Flame flame, pugi::xml_node edit) const {
     }
     pugi::xml_document document;
     if (!document.load_string(with_legal_names(to_xml(flame, Spellings::flam3)).c_str()))
-        throw InputError(flame.location, "the flame cannot be written as XML");
+        throw InputError(flame.info.location, "the flame cannot be written as XML");
     pugi::xml_node node = document.document_element();
     name_defaults(node, flame);
     if (for_flam27_) spell_for_flam27(node);

@@ -62,7 +62,7 @@ private:
         std::optional<Job> job;
         reporting([&] {
             Flame flame = pictures_.adjusted(adopted(file_.flame(index, ReadAs::flam3)));
-            flame.temporal_samples = 1;
+            flame.sampling.temporal_samples = 1;
             job = make_job(std::move(flame), flame_options_);
             pictures_.complete(job->settings);
             cli::warn(job->warnings);
@@ -82,7 +82,7 @@ private:
         cli::Supervisor supervisor(fmt::format("flame {} of {}", index + 1, file_.size()), pictures_.verbose());
         std::unique_ptr<ImageWriter> writer;
         PictureRows last;
-        int rows_left = job.flame.height;
+        int rows_left = job.flame.camera.height;
         const RowSink sink = [&](PictureRows rows) {
             finish_writing();
             if (!writer) writer = pictures_.open(path, job.flame, stopwatch.seconds());

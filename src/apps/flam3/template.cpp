@@ -15,36 +15,37 @@ Template::Template(const std::string& path) {
     const Document document(source, spans[0].begin, spans[0].end);
     flame_ = read_flame(document.root());
     for (const Field& field : document.root().fields()) stated_.insert(field.key);
-    if (flame_.width < 1 || flame_.height < 1) throw InputError(flame_.location, "the template's size has no pixels");
+    if (flame_.camera.width < 1 || flame_.camera.height < 1)
+        throw InputError(flame_.info.location, "the template's size has no pixels");
 }
 
 void Template::apply(Flame& flame) const {
     if (stated_.contains("size")) {
-        if (flame.height > 0) flame.scale *= double(flame_.height) / flame.height;
-        flame.width = flame_.width;
-        flame.height = flame_.height;
+        if (flame.camera.height > 0) flame.camera.scale *= double(flame_.camera.height) / flame.camera.height;
+        flame.camera.width = flame_.camera.width;
+        flame.camera.height = flame_.camera.height;
     }
-    const auto copy = [&](const char* attribute, auto Flame::*member) {
-        if (stated_.contains(attribute)) flame.*member = flame_.*member;
+    const auto copy = [&](const char* attribute, auto& setting, const auto& value) {
+        if (stated_.contains(attribute)) setting = value;
     };
-    copy("zoom", &Flame::zoom);
-    copy("background", &Flame::background);
-    copy("supersample", &Flame::supersample);
-    copy("oversample", &Flame::supersample);
-    copy("filter", &Flame::filter_radius);
-    if (flame_.filter_shape != FilterShape::gaussian) flame.filter_shape = flame_.filter_shape;
-    copy("quality", &Flame::quality);
-    copy("passes", &Flame::passes);
-    copy("temporal_samples", &Flame::temporal_samples);
-    copy("temporal_filter_type", &Flame::temporal_filter);
-    copy("temporal_filter_width", &Flame::temporal_filter_width);
-    copy("temporal_filter_exp", &Flame::temporal_filter_exp);
-    copy("estimator_radius", &Flame::estimator_radius);
-    copy("estimator_minimum", &Flame::estimator_minimum);
-    copy("estimator_curve", &Flame::estimator_curve);
-    copy("gamma_threshold", &Flame::gamma_threshold);
-    if (flame_.highlight_power >= 0) flame.highlight_power = flame_.highlight_power;
-    copy("palette_mode", &Flame::palette_mode);
+    copy("zoom", flame.camera.zoom, flame_.camera.zoom);
+    copy("background", flame.tone.background, flame_.tone.background);
+    copy("supersample", flame.sampling.supersample, flame_.sampling.supersample);
+    copy("oversample", flame.sampling.supersample, flame_.sampling.supersample);
+    copy("filter", flame.filter.radius, flame_.filter.radius);
+    if (flame_.filter.shape != FilterShape::gaussian) flame.filter.shape = flame_.filter.shape;
+    copy("quality", flame.sampling.quality, flame_.sampling.quality);
+    copy("passes", flame.sampling.passes, flame_.sampling.passes);
+    copy("temporal_samples", flame.sampling.temporal_samples, flame_.sampling.temporal_samples);
+    copy("temporal_filter_type", flame.sampling.temporal_filter, flame_.sampling.temporal_filter);
+    copy("temporal_filter_width", flame.sampling.temporal_filter_width, flame_.sampling.temporal_filter_width);
+    copy("temporal_filter_exp", flame.sampling.temporal_filter_exp, flame_.sampling.temporal_filter_exp);
+    copy("estimator_radius", flame.filter.estimator_radius, flame_.filter.estimator_radius);
+    copy("estimator_minimum", flame.filter.estimator_minimum, flame_.filter.estimator_minimum);
+    copy("estimator_curve", flame.filter.estimator_curve, flame_.filter.estimator_curve);
+    copy("gamma_threshold", flame.tone.gamma_threshold, flame_.tone.gamma_threshold);
+    if (flame_.tone.highlight_power >= 0) flame.tone.highlight_power = flame_.tone.highlight_power;
+    copy("palette_mode", flame.first_layer().palette_mode, flame_.first_layer().palette_mode);
 
     BlendRules rules = blend_rules(flame_);
     rules.interpolation = Interpolation::linear;

@@ -77,10 +77,10 @@ Affine<double> Spinning::applied_to(Affine<double> affine, double turns) const {
 
 void spin_xforms(Flame& flame, double turns) {
     const auto spin = [&](Xform& xform, bool is_final) {
-        xform.affine = Spinning(xform, is_final, flame.program).applied_to(xform.affine, turns);
+        xform.affine = Spinning(xform, is_final, flame.info.app).applied_to(xform.affine, turns);
     };
-    for (Xform& xform : flame.xforms) spin(xform, false);
-    if (flame.final_xform) spin(*flame.final_xform, true);
+    for (Xform& xform : flame.first_layer().xforms) spin(xform, false);
+    if (flame.first_layer().final_xform) spin(*flame.first_layer().final_xform, true);
 }
 
 TurnStarts turn_starts(const Affines& before_spinning, std::size_t spinning) {

@@ -154,14 +154,15 @@ AlignedXform align_position(std::span<const Key* const> keys, std::span<const Fl
                             bool is_final, bool legacy) {
     AlignedXform aligned;
     for (const Flame& flame : flames) {
-        const bool is_pad = is_final ? !flame.final_xform : position >= flame.xforms.size();
+        const bool is_pad = is_final ? !flame.first_layer().final_xform : position >= flame.first_layer().xforms.size();
         aligned.is_pad.push_back(is_pad);
         aligned.keys.push_back(is_pad     ? make_pad(position, is_final)
-                               : is_final ? *flame.final_xform
-                                          : flame.xforms[position]);
+                               : is_final ? *flame.first_layer().final_xform
+                                          : flame.first_layer().xforms[position]);
     }
     list_same_variations(aligned.keys, [&](std::size_t key, const Variation& kind) {
-        const std::size_t place = aligned.is_pad[key] ? ~std::size_t(0) : std::min(position, flames[key].xforms.size());
+        const std::size_t place =
+            aligned.is_pad[key] ? ~std::size_t(0) : std::min(position, flames[key].first_layer().xforms.size());
         return keys[key]->absent_variation(place, *kind.type, kind.stage);
     });
     for (std::size_t key = 0; key < keys.size() && !legacy; ++key) {
@@ -185,11 +186,11 @@ AlignedXform align_position(std::span<const Key* const> keys, std::span<const Fl
 
 AlignedXforms align_xforms(std::span<const Key* const> keys, std::span<const Flame> flames, bool legacy) {
     std::size_t count = 0;
-    for (const Flame& flame : flames) count = std::max(count, flame.xforms.size());
+    for (const Flame& flame : flames) count = std::max(count, flame.first_layer().xforms.size());
     AlignedXforms aligned;
     for (std::size_t position = 0; position < count; ++position)
         aligned.xforms.push_back(align_position(keys, flames, position, false, legacy));
-    if (std::ranges::any_of(flames, [](const Flame& flame) { return flame.final_xform.has_value(); }))
+    if (std::ranges::any_of(flames, [](const Flame& flame) { return flame.first_layer().final_xform.has_value(); }))
         aligned.final_xform = align_position(keys, flames, count, true, legacy);
     return aligned;
 }

@@ -114,9 +114,9 @@ void shorten_turns(std::span<Flame> flames) {
     for (std::size_t i = 1; i < flames.size(); ++i) {
         const Flame& previous = flames[i - 1];
         if (blend_rules(previous).is_legacy()) continue;
-        shorten(flames[i].rotate, previous.rotate, 360);
+        shorten(flames[i].camera.rotate, previous.camera.rotate, 360);
         for (const auto angle : {&Camera3d::pitch, &Camera3d::yaw})
-            shorten(flames[i].camera3d.*angle, previous.camera3d.*angle, 2 * std::numbers::pi);
+            shorten(flames[i].camera.view3d.*angle, previous.camera.view3d.*angle, 2 * std::numbers::pi);
     }
 }
 
@@ -155,9 +155,9 @@ Animation Animation::keyframes(std::vector<Flame> keys, double stagger) {
     for (std::size_t i = 0; i < keys.size(); ++i) {
         const Flame& key = keys[i];
         if (!(std::abs(key.time) <= double(max_frames)))
-            throw InputError(key.location, "time is {}, past the limit of {}", key.time, max_frames);
+            throw InputError(key.info.location, "time is {}, past the limit of {}", key.time, max_frames);
         if (i > 0 && !(key.time > keys[i - 1].time))
-            throw InputError(key.location,
+            throw InputError(key.info.location,
                              "keyframes' times must increase, but this flame's is {} and the one before has {}",
                              key.time, keys[i - 1].time);
     }
@@ -166,7 +166,7 @@ Animation Animation::keyframes(std::vector<Flame> keys, double stagger) {
     const std::vector<Key>& made = track->keys();
     for (std::size_t i = 0; i + 1 < made.size(); ++i)
         if (made[i].rules().interpolation == Interpolation::smooth && !track->is_smooth(i))
-            animation.warnings_.push_back(made[i].flame().location.prefix(
+            animation.warnings_.push_back(made[i].flame().info.location.prefix(
                 "smooth interpolation needs one keyframe before this and two after it, so linear is used"));
     for (const Key& key : made) animation.marks_.push_back(key.flame().time);
     animation.first_frame_ = std::int64_t(made.front().flame().time);

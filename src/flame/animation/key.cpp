@@ -25,8 +25,8 @@ bool is_element(const std::string& xml, std::string_view name) {
 }
 
 void for_each_xform(auto& flame, const auto& visit) {
-    for (auto& xform : flame.xforms) visit(xform);
-    if (flame.final_xform) visit(*flame.final_xform);
+    for (auto& xform : flame.first_layer().xforms) visit(xform);
+    if (flame.first_layer().final_xform) visit(*flame.first_layer().final_xform);
 }
 
 auto find_use(auto& variations, const VariationType* type, Stage stage) {
@@ -106,20 +106,20 @@ void state_implied_linear(Xform& xform) {
 Key::Key(Flame flame, std::vector<std::string>* warnings)
     : flame_(std::move(flame)), rules_(blend_rules(flame_, warnings)), loop_rules_(kiln::loop_rules(flame_)) {
     for_each_xform(flame_, [&](Xform& xform) { read_extras(xform, warnings); });
-    if (warnings && std::ranges::any_of(flame_.other_elements,
+    if (warnings && std::ranges::any_of(flame_.info.other_elements,
                                         [](const std::string& xml) { return is_element(xml, "flame_motion"); }))
-        warnings->push_back(flame_.location.prefix("<flame_motion> is not supported, so it moves nothing"));
-    flame_.other_attributes = std::vector<Attribute>();
-    flame_.other_elements = std::vector<std::string>();
-    flame_.unsupported.clear();
+        warnings->push_back(flame_.info.location.prefix("<flame_motion> is not supported, so it moves nothing"));
+    flame_.info.other_attributes = std::vector<Attribute>();
+    flame_.info.other_elements = std::vector<std::string>();
+    flame_.info.unsupported.clear();
     set_blend_rules(flame_, rules_);
 }
 
 void Key::read_extras(Xform& xform, std::vector<std::string>* warnings) {
-    if (flame_.program == SourceApp::fractorium) state_implied_linear(xform);
+    if (flame_.info.app == SourceApp::fractorium) state_implied_linear(xform);
     Extras& extras = extras_.emplace_back();
     for (const Attribute& kept : std::exchange(xform.other_attributes, {})) {
-        const auto meaning = variation_attribute(lower_case(kept.name), flame_.program);
+        const auto meaning = variation_attribute(lower_case(kept.name), flame_.info.app);
         const auto value = parse_number(kept.value);
         if (!meaning || meaning->parameter < 0 || !value) continue;
         auto use = find_use(extras.absent, meaning->type, meaning->stage);
@@ -136,7 +136,7 @@ void Key::read_extras(Xform& xform, std::vector<std::string>* warnings) {
         for (const pugi::xml_attribute attribute : document.document_element().attributes()) {
             const MotionField field{lower_case(attribute.name()), attribute.value(), xform.location};
             if (read_wave(field, motion) || read_amplitude(field, motion)) continue;
-            if (const auto meaning = variation_attribute(field.key, flame_.program))
+            if (const auto meaning = variation_attribute(field.key, flame_.info.app))
                 motion.terms.push_back(variation_term(xform, *meaning, field.number()));
             else if (warnings && parse_number(field.value) != 0)
                 warnings->push_back(xform.location.prefix(
@@ -189,7 +189,7 @@ Variation Key::absent_variation(std::size_t place, const VariationType& type, St
         const std::vector<Variation>& absent = extras_[place].absent;
         if (const auto use = find_use(absent, &type, stage); use != absent.end()) return *use;
     }
-    const Dialect dialect = flame_.program == SourceApp::fractorium ? Dialect::fractorium : Dialect::flam3;
+    const Dialect dialect = flame_.info.app == SourceApp::fractorium ? Dialect::fractorium : Dialect::flam3;
     return {&type, stage, 0, default_parameters(type, dialect)};
 }
 

@@ -8,15 +8,15 @@
 namespace kiln {
 
 LoopRules loop_rules(const Flame& flame) {
-    if (flame.program != SourceApp::fractorium) return {};
+    if (flame.info.app != SourceApp::fractorium) return {};
     const auto number = [&](std::string_view key) {
         constexpr double max = 1e6;
         std::optional<double> value;
-        for (const Attribute& attribute : flame.other_attributes) {
+        for (const Attribute& attribute : flame.info.other_attributes) {
             if (lower_case(attribute.name) != key) continue;
             value = parse_number(attribute.value);
             if (!value || *value < 0 || *value > max)
-                throw InputError(flame.location, "{} must be a number from 0 to {}, got \"{}\"", key, max,
+                throw InputError(flame.info.location, "{} must be a number from 0 to {}, got \"{}\"", key, max,
                                  excerpt(attribute.value));
         }
         return value;

@@ -18,13 +18,13 @@ Rgba mix_colours(const Weights& weights, const auto& colour_of) {
 }
 
 Palette stretched(const Flame& flame, std::size_t size) {
-    const Palette& palette = flame.palette;
+    const Palette& palette = flame.first_layer().palette;
     if (palette.size() == size) return palette;
     Palette longer(size);
     if (palette.empty()) return longer;
     for (std::size_t i = 0; i < size; ++i) {
         const double place = double(i * palette.size()) / double(size);
-        const double beyond = flame.palette_mode == PaletteMode::linear ? place - std::floor(place) : 0;
+        const double beyond = flame.first_layer().palette_mode == PaletteMode::linear ? place - std::floor(place) : 0;
         longer[i] = mix_colours(Weights::linear(beyond), [&](std::size_t step) {
             return palette[std::min(std::size_t(place) + step, palette.size() - 1)];
         });
@@ -45,13 +45,14 @@ double hue_in_sixths(const Rgba& colour) {
 } // namespace
 
 PaletteBlender::PaletteBlender(std::span<const Flame> keys, const BlendRules& rules) : rules_(rules) {
-    if (std::ranges::all_of(keys, [&](const Flame& key) { return key.palette == keys[0].palette; })) {
-        Palette& only = palettes_.emplace_back(keys[0].palette);
+    if (std::ranges::all_of(
+            keys, [&](const Flame& key) { return key.first_layer().palette == keys[0].first_layer().palette; })) {
+        Palette& only = palettes_.emplace_back(keys[0].first_layer().palette);
         if (rules.palettes != PaletteBlend::sweep) std::ranges::transform(only, only.begin(), clamped);
         return;
     }
     std::size_t size = 0;
-    for (const Flame& key : keys) size = std::max(size, key.palette.size());
+    for (const Flame& key : keys) size = std::max(size, key.first_layer().palette.size());
     for (const Flame& key : keys) palettes_.push_back(stretched(key, size));
     if (rules.palettes == PaletteBlend::rgb || rules.palettes == PaletteBlend::sweep) return;
 

@@ -25,16 +25,16 @@ constexpr std::string_view interpolation_key = "interpolation", affines_key = "i
 
 BlendRules blend_rules(const Flame& flame, std::vector<std::string>* warnings) {
     BlendRules rules;
-    for (const Attribute& attribute : flame.other_attributes) {
+    for (const Attribute& attribute : flame.info.other_attributes) {
         const auto read = [&]<class Enum>(Enum& rule) {
             const auto known = words(rule);
             const auto found = std::ranges::find(known, lower_case(trimmed(attribute.value)));
             if (found != known.end())
                 rule = Enum(found - known.begin());
             else if (warnings)
-                warnings->push_back(flame.location.prefix(fmt::format("{}=\"{}\" is none of {}, so {} is used",
-                                                                      attribute.name, excerpt(attribute.value),
-                                                                      fmt::join(known, ", "), known[int(rule)])));
+                warnings->push_back(flame.info.location.prefix(fmt::format("{}=\"{}\" is none of {}, so {} is used",
+                                                                           attribute.name, excerpt(attribute.value),
+                                                                           fmt::join(known, ", "), known[int(rule)])));
         };
         const std::string key = lower_case(attribute.name);
         if (key == interpolation_key) read(rules.interpolation);
@@ -43,19 +43,20 @@ BlendRules blend_rules(const Flame& flame, std::vector<std::string>* warnings) {
         if (key != rgb_share_key) continue;
         const auto share = parse_number(attribute.value);
         if (!share && !attribute.value.empty())
-            throw InputError(flame.location, "{} must be a finite number, got \"{}\"", key, excerpt(attribute.value));
+            throw InputError(flame.info.location, "{} must be a finite number, got \"{}\"", key,
+                             excerpt(attribute.value));
         rules.rgb_share = share.value_or(0);
     }
     return rules;
 }
 
 void set_blend_rules(Flame& flame, const BlendRules& rules) {
-    std::erase_if(flame.other_attributes, [](const Attribute& attribute) {
+    std::erase_if(flame.info.other_attributes, [](const Attribute& attribute) {
         constexpr std::array keys = {interpolation_key, affines_key, old_affines_key, palettes_key, rgb_share_key};
         return std::ranges::count(keys, lower_case(attribute.name)) != 0;
     });
     const auto add = [&](std::string_view key, std::string_view value) {
-        flame.other_attributes.push_back({std::string(key), std::string(value)});
+        flame.info.other_attributes.push_back({std::string(key), std::string(value)});
     };
     const auto add_word = [&](std::string_view key, auto rule) { add(key, words(rule)[int(rule)]); };
     if (rules.interpolation != Interpolation::linear) add_word(interpolation_key, rules.interpolation);

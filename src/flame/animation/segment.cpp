@@ -45,9 +45,9 @@ Segment::Segment(std::span<const Key* const> keys, std::optional<double> motion_
     rules_.interpolation = Interpolation::linear;
     align_curves(settings_);
     for (Flame& key : settings_) {
-        key.xforms.clear();
-        key.final_xform.reset();
-        key.palette.clear();
+        key.first_layer().xforms.clear();
+        key.first_layer().final_xform.reset();
+        key.first_layer().palette.clear();
         set_blend_rules(key, rules_);
     }
 }
@@ -61,7 +61,7 @@ Xform Segment::blend_xform(const AlignedXform& aligned, const Weights& weights, 
     const auto mix_fraction = [&](double Xform::*member) {
         double least = 0, most = 1;
         for (std::size_t key = 0; key < weights.size(); ++key) {
-            if (settings_[key].program == SourceApp::flam3) continue;
+            if (settings_[key].info.app == SourceApp::flam3) continue;
             least = std::min(least, aligned.keys[key].*member);
             most = std::max(most, aligned.keys[key].*member);
         }
@@ -79,8 +79,8 @@ Xform Segment::blend_xform(const AlignedXform& aligned, const Weights& weights, 
     Affines affines = affines_of(aligned, &Xform::affine);
     std::optional<TurnStarts> starts;
     if (spin) {
-        const std::array spins = {Spinning(aligned.keys[0], is_final, settings_[0].program),
-                                  Spinning(aligned.keys[1], is_final, settings_[1].program)};
+        const std::array spins = {Spinning(aligned.keys[0], is_final, settings_[0].info.app),
+                                  Spinning(aligned.keys[1], is_final, settings_[1].info.app)};
         if (spins[0].axes != spins[1].axes) starts = turn_starts(affines, spins[0].axes ? 0 : 1);
         for (const std::size_t key : {0, 1})
             if (!aligned.is_pad[key] || rules_.affines == AffineBlend::log)
@@ -95,19 +95,20 @@ Flame Segment::at(double x, double stagger, std::optional<double> spin) const {
     const bool is_linear = settings_.size() == 2;
     const Weights weights = is_linear ? Weights::linear(x) : Weights::smooth(x);
     Flame flame = blend_settings(settings_, weights);
-    flame.palette = palettes_.blend(weights);
+    flame.first_layer().palette = palettes_.blend(weights);
     const std::size_t count = xforms_.xforms.size();
-    flame.xforms.reserve(count);
+    flame.first_layer().xforms.reserve(count);
     for (std::size_t position = 0; position < count; ++position) {
         const AlignedXform& aligned = xforms_.xforms[position];
         const Weights own = is_linear && stagger > 0 ? staggered(x, stagger, position, count) : weights;
-        std::vector<double>& xaos = flame.xforms.emplace_back(blend_xform(aligned, own, spin, false)).xaos;
+        std::vector<double>& xaos =
+            flame.first_layer().xforms.emplace_back(blend_xform(aligned, own, spin, false)).xaos;
         for (std::size_t next = 0; next < xaos.size(); ++next)
             xaos[next] = std::max(weights.mix([&](std::size_t key) { return aligned.keys[key].xaos[next]; }), 0.0);
     }
     if (xforms_.final_xform) {
-        flame.final_xform = blend_xform(*xforms_.final_xform, weights, spin, true);
-        flame.final_xform->weight = 0;
+        flame.first_layer().final_xform = blend_xform(*xforms_.final_xform, weights, spin, true);
+        flame.first_layer().final_xform->weight = 0;
     }
     return flame;
 }

@@ -17,10 +17,10 @@ bool is_untouched(const Curve& curve) {
 /// starts from the straight line instead.
 void straighten_untouched_curves(Flame& key) {
     const bool all_untouched = std::ranges::all_of(
-        curve_attributes, [&](const auto& attribute) { return is_untouched(key.curves.*attribute.second); });
+        curve_attributes, [&](const auto& attribute) { return is_untouched(key.tone.curves.*attribute.second); });
     for (const auto& [name, member] : curve_attributes) {
-        Curve& curve = key.curves.*member;
-        if (all_untouched || (key.program == SourceApp::fractorium && is_untouched(curve)))
+        Curve& curve = key.tone.curves.*member;
+        if (all_untouched || (key.info.app == SourceApp::fractorium && is_untouched(curve)))
             curve = {{0, 0}, {1 / 3.0, 1 / 3.0}, {2 / 3.0, 2 / 3.0}, {1, 1}};
         else if (curve.empty())
             curve = {{0, 0}, {0, 0}, {1, 1}, {1, 1}};
@@ -46,9 +46,9 @@ public:
         blend_sampling();
         blend_tone();
         const Flame& first = keys_[0];
-        result_.filter_shape = first.filter_shape;
-        result_.temporal_filter = first.temporal_filter;
-        result_.palette_mode = first.palette_mode;
+        result_.filter.shape = first.filter.shape;
+        result_.sampling.temporal_filter = first.sampling.temporal_filter;
+        result_.first_layer().palette_mode = first.first_layer().palette_mode;
         for (const Flame& key : keys_)
             for (const auto flag : {&Stated::highlight_power, &Stated::palette_mode, &Stated::gamma_threshold})
                 result_.stated.*flag |= key.stated.*flag;
@@ -64,49 +64,58 @@ private:
         const bool off = std::ranges::any_of(keys_, [&](const Flame& key) { return std::invoke(value, key) == 0; });
         return off ? std::invoke(value, nearest_) : mix(value);
     }
-    void blend_positive(double Flame::*member) {
-        if (const double value = mix(member); value > 0) result_.*member = value;
+    template <class Part> double mix(Part Flame::*part, auto Part::*member) const {
+        return mix([&](const Flame& key) { return key.*part.*member; });
+    }
+    template <class Part> void blend_positive(Part Flame::*part, double Part::*member) {
+        if (const double value = mix(part, member); value > 0) result_.*part.*member = value;
     }
 
     void blend_camera() {
-        for (const auto member : {&Flame::scale, &Flame::zoom, &Flame::rotate}) result_.*member = mix(member);
-        for (const int axis : {0, 1}) result_.centre[axis] = mix([&](const Flame& key) { return key.centre[axis]; });
+        for (const auto member : {&Camera::scale, &Camera::zoom, &Camera::rotate})
+            result_.camera.*member = mix(&Flame::camera, member);
+        for (const int axis : {0, 1})
+            result_.camera.centre[axis] = mix([&](const Flame& key) { return key.camera.centre[axis]; });
         for (const auto member :
              {&Camera3d::pitch, &Camera3d::yaw, &Camera3d::perspective, &Camera3d::zpos, &Camera3d::dof})
-            result_.camera3d.*member = mix([&](const Flame& key) { return key.camera3d.*member; });
-        result_.camera3d.blur_curve = mix_unless_off([](const Flame& key) { return key.camera3d.blur_curve; });
+            result_.camera.view3d.*member = mix([&](const Flame& key) { return key.camera.view3d.*member; });
+        result_.camera.view3d.blur_curve =
+            mix_unless_off([](const Flame& key) { return key.camera.view3d.blur_curve; });
     }
 
     void blend_sampling() {
-        const auto whole = [&](int Flame::*member, double least) {
-            return int(std::clamp(std::rint(mix(member)), least, 2e9));
-        };
-        for (const auto member : {&Flame::width, &Flame::height, &Flame::supersample, &Flame::passes,
-                                  &Flame::temporal_samples, &Flame::orbit_length})
-            result_.*member = whole(member, 1);
-        result_.warm_up = whole(&Flame::warm_up, 0);
-        for (const auto member : {&Flame::rand_range, &Flame::temporal_filter_width, &Flame::temporal_filter_exp})
-            result_.*member = mix(member);
-        for (const auto member : {&Flame::filter_radius, &Flame::estimator_radius, &Flame::estimator_minimum})
-            result_.*member = std::max(mix(member), 0.0);
-        if (result_.estimator_radius > 0)
-            result_.estimator_minimum = std::min(result_.estimator_minimum, result_.estimator_radius);
-        blend_positive(&Flame::estimator_curve);
-        blend_positive(&Flame::quality);
+        const auto whole = [](double value, double minimum) { return int(std::clamp(std::rint(value), minimum, 2e9)); };
+        for (const auto member : {&Camera::width, &Camera::height})
+            result_.camera.*member = whole(mix(&Flame::camera, member), 1);
+        for (const auto member :
+             {&Sampling::supersample, &Sampling::passes, &Sampling::temporal_samples, &Sampling::orbit_length})
+            result_.sampling.*member = whole(mix(&Flame::sampling, member), 1);
+        result_.sampling.warm_up = whole(mix(&Flame::sampling, &Sampling::warm_up), 0);
+        for (const auto member :
+             {&Sampling::rand_range, &Sampling::temporal_filter_width, &Sampling::temporal_filter_exp})
+            result_.sampling.*member = mix(&Flame::sampling, member);
+        for (const auto member : {&Filter::radius, &Filter::estimator_radius, &Filter::estimator_minimum})
+            result_.filter.*member = std::max(mix(&Flame::filter, member), 0.0);
+        if (result_.filter.estimator_radius > 0)
+            result_.filter.estimator_minimum =
+                std::min(result_.filter.estimator_minimum, result_.filter.estimator_radius);
+        blend_positive(&Flame::filter, &Filter::estimator_curve);
+        blend_positive(&Flame::sampling, &Sampling::quality);
     }
 
     void blend_tone() {
-        for (const auto member :
-             {&Flame::brightness, &Flame::gamma_threshold, &Flame::vibrancy, &Flame::highlight_power})
-            result_.*member = mix(member);
-        blend_positive(&Flame::gamma);
-        for (const int i : {0, 1, 2}) result_.background[i] = mix([&](const Flame& key) { return key.background[i]; });
-        result_.logscale_k2 = mix_unless_off(&Flame::logscale_k2);
+        for (const auto member : {&Tone::brightness, &Tone::gamma_threshold, &Tone::vibrancy, &Tone::highlight_power})
+            result_.tone.*member = mix(&Flame::tone, member);
+        blend_positive(&Flame::tone, &Tone::gamma);
+        for (const int i : {0, 1, 2})
+            result_.tone.background[i] = mix([&](const Flame& key) { return key.tone.background[i]; });
+        result_.tone.logscale_k2 = mix_unless_off([](const Flame& key) { return key.tone.logscale_k2; });
         for (const auto& attribute : curve_attributes) {
-            Curve& curve = result_.curves.*attribute.second;
+            Curve& curve = result_.tone.curves.*attribute.second;
             for (std::size_t i = 0; i < curve.size(); ++i)
                 for (const auto part : {&CurvePoint::x, &CurvePoint::y, &CurvePoint::weight})
-                    curve[i].*part = mix([&](const Flame& key) { return (key.curves.*attribute.second)[i].*part; });
+                    curve[i].*part =
+                        mix([&](const Flame& key) { return (key.tone.curves.*attribute.second)[i].*part; });
         }
     }
 
@@ -119,13 +128,13 @@ private:
 } // namespace
 
 void align_curves(std::span<Flame> keys) {
-    if (std::ranges::all_of(keys, [&](const Flame& key) { return key.curves == keys[0].curves; })) return;
+    if (std::ranges::all_of(keys, [&](const Flame& key) { return key.tone.curves == keys[0].tone.curves; })) return;
     for (Flame& key : keys) straighten_untouched_curves(key);
     for (const auto& [name, member] : curve_attributes) {
         std::size_t points = 0;
-        for (const Flame& key : keys) points = std::max(points, (key.curves.*member).size());
+        for (const Flame& key : keys) points = std::max(points, (key.tone.curves.*member).size());
         for (Flame& key : keys)
-            while ((key.curves.*member).size() < points) split_widest_gap(key.curves.*member);
+            while ((key.tone.curves.*member).size() < points) split_widest_gap(key.tone.curves.*member);
     }
 }
 

@@ -17,16 +17,16 @@ constexpr std::size_t max_fitted_stops = 12;
 Colouring colouring_of(const Palette& palette) { return {palette, fit_stops(palette, max_fitted_stops)}; }
 
 std::vector<std::size_t> present_order(const Flame& flame) {
-    std::vector<std::size_t> order(flame.xforms.size());
+    std::vector<std::size_t> order(flame.first_layer().xforms.size());
     std::iota(order.begin(), order.end(), 0);
     return order;
 }
 
 /// The fault is the edit's, so the message names no line of the file.
 void check(Flame flame) {
-    flame.location = {};
-    for (Xform& xform : flame.xforms) xform.location = {};
-    if (flame.final_xform) flame.final_xform->location = {};
+    flame.info.location = {};
+    for (Xform& xform : flame.first_layer().xforms) xform.location = {};
+    if (flame.first_layer().final_xform) flame.first_layer().final_xform->location = {};
     validate(flame);
 }
 
@@ -37,10 +37,12 @@ bool same_genome(const Flame& a, const Flame& b) {
     const auto alike = [](const Xform& x, const Xform& y) {
         return x.affine == y.affine && x.post == y.post && x.xaos == y.xaos;
     };
-    if (a.centre != b.centre || a.palette != b.palette || !std::ranges::equal(a.xforms, b.xforms, alike)) return false;
+    if (a.camera.centre != b.camera.centre || a.first_layer().palette != b.first_layer().palette ||
+        !std::ranges::equal(a.first_layer().xforms, b.first_layer().xforms, alike))
+        return false;
     // The rest is written, which covers every field of the genome, however many it comes to have.
     const auto rest = [](Flame flame) {
-        flame.palette.clear();
+        flame.first_layer().palette.clear();
         return to_xml(flame);
     };
     return rest(a) == rest(b);
@@ -48,8 +50,8 @@ bool same_genome(const Flame& a, const Flame& b) {
 
 Editor::Editor(Flame flame) : saved_(std::make_shared<const Flame>(std::move(flame))), shown_(saved_) {
     Step& first = steps_.emplace_back(Step{.flame = saved_, .origin = saved_});
-    while (first.identities.size() < saved_->xforms.size()) first.identities.push_back(++newest_);
-    first.colouring = std::make_shared<const Colouring>(colouring_of(saved_->palette));
+    while (first.identities.size() < saved_->first_layer().xforms.size()) first.identities.push_back(++newest_);
+    first.colouring = std::make_shared<const Colouring>(colouring_of(saved_->first_layer().palette));
 }
 
 Editor::Step Editor::changed(const std::string& what, const Change& change) const {
@@ -64,9 +66,9 @@ Editor::Step Editor::changed(const std::string& what, const Change& change) cons
 }
 
 void Editor::take(Step step) {
-    if (step.flame->palette != flame()->palette && step.colouring == now().colouring)
-        step.colouring = std::make_shared<const Colouring>(colouring_of(step.flame->palette));
-    const std::size_t count = step.flame->xforms.size();
+    if (step.flame->first_layer().palette != flame()->first_layer().palette && step.colouring == now().colouring)
+        step.colouring = std::make_shared<const Colouring>(colouring_of(step.flame->first_layer().palette));
+    const std::size_t count = step.flame->first_layer().xforms.size();
     while (step.identities.size() < count) step.identities.push_back(++newest_);
     step.identities.resize(count);
 
@@ -139,7 +141,7 @@ void Editor::mark_saved() {
 std::optional<std::size_t> Editor::place_of(Identity identity) const {
     const std::vector<Identity>& all = now().identities;
     const auto found = std::ranges::find(all, identity);
-    if (found == all.end() && !(identity == final_identity && flame()->final_xform)) return std::nullopt;
+    if (found == all.end() && !(identity == final_identity && flame()->first_layer().final_xform)) return std::nullopt;
     return found - all.begin();
 }
 
@@ -150,14 +152,14 @@ const Xform& Editor::xform() const { return xform_at(*flame(), selected()); }
 void Editor::select(std::size_t xform) {
     if (xform >= count_with_final(*flame()) || xform == selected()) return;
     finish_step();
-    selected_ = xform < flame()->xforms.size() ? now().identities[xform] : final_identity;
+    selected_ = xform < flame()->first_layer().xforms.size() ? now().identities[xform] : final_identity;
 }
 
 std::optional<std::size_t> Editor::solo() const { return solo_ ? place_of(*solo_) : std::nullopt; }
 
 void Editor::set_solo(std::optional<std::size_t> xform) {
     solo_.reset();
-    if (xform && *xform < flame()->xforms.size()) solo_ = now().identities[*xform];
+    if (xform && *xform < flame()->first_layer().xforms.size()) solo_ = now().identities[*xform];
     refresh();
 }
 
@@ -176,18 +178,18 @@ void Editor::restructure(const std::string& what, const std::vector<std::size_t>
 
 void Editor::add_xform() {
     take_alone(changed("Add xform", [](Flame& next) { append_xforms(next, std::array{new_xform(next)}); }));
-    select(flame()->xforms.size() - 1);
+    select(flame()->first_layer().xforms.size() - 1);
 }
 
 void Editor::add_linked_xform() {
     if (final_is_selected()) throw Error("no xform comes after the final one");
     take_alone(changed("Add linked xform", [&](Flame& next) { link_new_xform(next, selected()); }));
-    select(flame()->xforms.size() - 1);
+    select(flame()->first_layer().xforms.size() - 1);
 }
 
 void Editor::add_final_xform() {
-    if (!flame()->final_xform) take_alone(changed("Add final xform", give_final_xform));
-    select(flame()->xforms.size());
+    if (!flame()->first_layer().final_xform) take_alone(changed("Add final xform", give_final_xform));
+    select(flame()->first_layer().xforms.size());
 }
 
 void Editor::duplicate_xform() {
@@ -200,7 +202,7 @@ void Editor::duplicate_xform() {
         order.push_back(selected());
         restructure("Duplicate xform", order);
     }
-    select(flame()->xforms.size() - 1);
+    select(flame()->first_layer().xforms.size() - 1);
 }
 
 void Editor::delete_xform() {
@@ -210,10 +212,10 @@ void Editor::delete_xform() {
     if (order.empty()) throw Error("a flame needs at least one xform");
     restructure("Delete xform", order, [&](Flame& next) {
         if (final_is_selected()) {
-            next.final_xform.reset();
+            next.first_layer().final_xform.reset();
         } else {
             bypass_in_links(next, gone);
-            next.xforms[gone].other_attributes.clear();
+            next.first_layer().xforms[gone].other_attributes.clear();
         }
         forget_unsupported(next, xform());
     });
@@ -233,13 +235,14 @@ void Editor::add_symmetry(int kind) {
 }
 
 void Editor::recolour(const std::string& what, Colouring colouring) {
-    Step step = changed(what, [&](Flame& next) { next.palette = adjusted(colouring.base, colouring.adjustment); });
+    Step step = changed(
+        what, [&](Flame& next) { next.first_layer().palette = adjusted(colouring.base, colouring.adjustment); });
     step.colouring = std::make_shared<const Colouring>(std::move(colouring));
     take(std::move(step));
 }
 
 void Editor::set_palette(const std::string& what, Palette palette) {
-    take_alone(changed(what, [&](Flame& next) { next.palette = std::move(palette); }));
+    take_alone(changed(what, [&](Flame& next) { next.first_layer().palette = std::move(palette); }));
 }
 
 void Editor::adjust_palette(const std::string& what, const PaletteAdjustment& adjustment) {

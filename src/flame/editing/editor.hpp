@@ -56,7 +56,7 @@ public:
 
     /// Xforms go by their places in the flame, and the final xform comes after the others.
     std::size_t selected() const;
-    bool final_is_selected() const { return selected() == flame()->xforms.size(); }
+    bool final_is_selected() const { return selected() == flame()->first_layer().xforms.size(); }
     const Xform& xform() const;
     void select(std::size_t xform);
     /// The only xform that is drawn, if any. It follows that xform about, and is neither saved nor undone.

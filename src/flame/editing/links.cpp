@@ -17,7 +17,7 @@ struct Link {
 };
 
 std::vector<Link> find_links(const Flame& flame) {
-    const std::size_t count = flame.xforms.size();
+    const std::size_t count = flame.first_layer().xforms.size();
     std::map<Places, Places> sources_by_targets;
     Places source_counts(count);
     for (std::size_t from = 0; from < count; ++from) {
@@ -40,7 +40,7 @@ std::vector<Link> find_links(const Flame& flame) {
     // ends are the xforms that are drawn or, failing that, the later ones.
     if (!links.empty() && links.size() == sources_by_targets.size()) {
         links.erase(std::ranges::max_element(links, {}, [&](const Link& link) {
-            return std::pair(flame.xforms[link.sources.back()].opacity, link.sources.back());
+            return std::pair(flame.first_layer().xforms[link.sources.back()].opacity, link.sources.back());
         }));
     }
     return links;
@@ -51,10 +51,10 @@ std::vector<Link> find_links(const Flame& flame) {
 void link_new_xform(Flame& flame, std::size_t after) {
     Xform linked = new_xform(flame);
     linked.colour_speed = 0;
-    linked.xaos = flame.xforms.at(after).xaos;
-    linked.opacity = std::exchange(flame.xforms[after].opacity, 0);
-    const std::size_t place = flame.xforms.size();
-    flame.xforms.push_back(std::move(linked));
+    linked.xaos = flame.first_layer().xforms.at(after).xaos;
+    linked.opacity = std::exchange(flame.first_layer().xforms[after].opacity, 0);
+    const std::size_t place = flame.first_layer().xforms.size();
+    flame.first_layer().xforms.push_back(std::move(linked));
     for (std::size_t other = 0; other <= place; ++other) {
         set_xaos(flame, after, other, 0);
         set_xaos(flame, other, place, 0);
@@ -64,10 +64,10 @@ void link_new_xform(Flame& flame, std::size_t after) {
 
 void append_xforms(Flame& flame, std::span<const Xform> more) {
     const std::vector<Link> links = find_links(flame);
-    const std::size_t first = flame.xforms.size();
-    flame.xforms.insert(flame.xforms.end(), more.begin(), more.end());
+    const std::size_t first = flame.first_layer().xforms.size();
+    flame.first_layer().xforms.insert(flame.first_layer().xforms.end(), more.begin(), more.end());
     for (const Link& link : links) {
-        for (std::size_t added = first; added < flame.xforms.size(); ++added) {
+        for (std::size_t added = first; added < flame.first_layer().xforms.size(); ++added) {
             for (const std::size_t source : link.sources) set_xaos(flame, source, added, 0);
             for (const std::size_t target : link.targets) set_xaos(flame, added, target, 0);
         }
@@ -75,16 +75,17 @@ void append_xforms(Flame& flame, std::span<const Xform> more) {
 }
 
 void bypass_in_links(Flame& flame, std::size_t xform) {
-    const Xform gone = flame.xforms.at(xform);
+    const Xform gone = flame.first_layer().xforms.at(xform);
     for (const Link& link : find_links(flame)) {
         if (link.targets == Places{xform}) {
             for (const std::size_t source : link.sources) {
-                flame.xforms[source].xaos = gone.xaos;
-                if (flame.xforms[source].opacity == 0) flame.xforms[source].opacity = gone.opacity;
+                flame.first_layer().xforms[source].xaos = gone.xaos;
+                if (flame.first_layer().xforms[source].opacity == 0)
+                    flame.first_layer().xforms[source].opacity = gone.opacity;
             }
         }
         if (link.sources != Places{xform}) continue;
-        for (std::size_t from = 0; from < flame.xforms.size(); ++from)
+        for (std::size_t from = 0; from < flame.first_layer().xforms.size(); ++from)
             if (const double factor = xaos(flame, from, xform); factor != 0)
                 for (const std::size_t target : link.targets) set_xaos(flame, from, target, factor);
     }

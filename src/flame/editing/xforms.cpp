@@ -21,19 +21,19 @@ void drop_trailing_ones(std::vector<double>& row) {
 
 double total_weight(const Flame& flame) {
     double total = 0;
-    for (const Xform& xform : flame.xforms) total += xform.weight;
+    for (const Xform& xform : flame.first_layer().xforms) total += xform.weight;
     return total;
 }
 
 double xaos(const Flame& flame, std::size_t from, std::size_t to) {
-    const std::vector<double>& row = flame.xforms.at(from).xaos;
+    const std::vector<double>& row = flame.first_layer().xforms.at(from).xaos;
     return to < row.size() ? row[to] : 1;
 }
 
 void set_xaos(Flame& flame, std::size_t from, std::size_t to, double factor) {
     if (factor == xaos(flame, from, to)) return;
-    std::vector<double>& row = flame.xforms.at(from).xaos;
-    row.resize(flame.xforms.size(), 1);
+    std::vector<double>& row = flame.first_layer().xforms.at(from).xaos;
+    row.resize(flame.first_layer().xforms.size(), 1);
     row.at(to) = factor;
     drop_trailing_ones(row);
 }
@@ -41,26 +41,26 @@ void set_xaos(Flame& flame, std::size_t from, std::size_t to, double factor) {
 void rearrange(Flame& flame, std::span<const std::size_t> order) {
     std::vector<Xform> xforms;
     for (const std::size_t from : order) {
-        std::vector<double>& row = xforms.emplace_back(flame.xforms.at(from)).xaos;
+        std::vector<double>& row = xforms.emplace_back(flame.first_layer().xforms.at(from)).xaos;
         if (row.empty()) continue;
         row.clear();
         for (const std::size_t to : order) row.push_back(xaos(flame, from, to));
         drop_trailing_ones(row);
     }
-    flame.xforms = std::move(xforms);
+    flame.first_layer().xforms = std::move(xforms);
 }
 
 Xform new_xform(const Flame& flame) {
     Xform xform = identity_xform();
-    xform.weight = total_weight(flame) / double(flame.xforms.size());
+    xform.weight = total_weight(flame) / double(flame.first_layer().xforms.size());
     return xform;
 }
 
 void give_final_xform(Flame& flame) {
-    flame.final_xform = identity_xform();
-    flame.final_xform->colour_speed = flame.final_xform->animate = 0;
+    flame.first_layer().final_xform = identity_xform();
+    flame.first_layer().final_xform->colour_speed = flame.first_layer().final_xform->animate = 0;
     // Other programs allow one final xform, so this takes the place of one that is switched off.
-    std::erase_if(flame.other_elements, [](const std::string& xml) {
+    std::erase_if(flame.info.other_elements, [](const std::string& xml) {
         pugi::xml_document element;
         element.load_string(xml.c_str());
         return element.child("finalxform").attribute("enabled").as_double(1) == 0;
@@ -76,33 +76,35 @@ void add_symmetry_xforms(Flame& flame, int kind) {
 }
 
 void forget_unsupported(Flame& flame, const Xform& gone) {
-    std::erase_if(flame.unsupported, [&](const Unsupported& feature) {
+    std::erase_if(flame.info.unsupported, [&](const Unsupported& feature) {
         // A remark in brackets may follow the name.
         const std::string name = feature.name.substr(0, feature.name.find(" ("));
         const auto uses = [&](const Xform& xform) {
             return std::ranges::count(xform.other_attributes, name, &Attribute::name) != 0;
         };
-        return uses(gone) && std::ranges::none_of(flame.xforms, uses) &&
-               !(flame.final_xform && uses(*flame.final_xform));
+        return uses(gone) && std::ranges::none_of(flame.first_layer().xforms, uses) &&
+               !(flame.first_layer().final_xform && uses(*flame.first_layer().final_xform));
     });
 }
 
 Flame with_solo(Flame flame, std::size_t xform) {
-    for (Xform& other : flame.xforms) other.opacity = 0;
-    flame.xforms.at(xform).opacity = 1;
+    for (Xform& other : flame.first_layer().xforms) other.opacity = 0;
+    flame.first_layer().xforms.at(xform).opacity = 1;
     return flame;
 }
 
 Flame starting_flame() {
-    Flame flame{.name = "Untitled", .width = 1920, .height = 1080, .scale = 400, .quality = 1000, .supersample = 2};
-    flame.palette = own_palettes().front().palette;
-    flame.gamma = 2.5;
+    Flame flame{.info = {.name = "Untitled"},
+                .camera = {.width = 1920, .height = 1080, .scale = 400},
+                .sampling = {.quality = 1000, .supersample = 2}};
+    flame.first_layer().palette = own_palettes().front().palette;
+    flame.tone.gamma = 2.5;
     for (const Vec2<double> corner : {Vec2<double>{-0.5, 0.5}, {0.5, 0.5}, {0, -0.5}}) {
         Xform xform = identity_xform();
         xform.weight = 0.5;
         xform.affine = {0.5, 0, corner.x, 0, 0.5, corner.y};
-        xform.colour = 0.5 * double(flame.xforms.size());
-        flame.xforms.push_back(std::move(xform));
+        xform.colour = 0.5 * double(flame.first_layer().xforms.size());
+        flame.first_layer().xforms.push_back(std::move(xform));
     }
     return flame;
 }

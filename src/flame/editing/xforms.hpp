@@ -7,11 +7,15 @@
 
 namespace kiln::editing {
 
-inline std::size_t count_with_final(const Flame& flame) { return flame.xforms.size() + (flame.final_xform ? 1 : 0); }
+inline std::size_t count_with_final(const Flame& flame) {
+    return flame.first_layer().xforms.size() + (flame.first_layer().final_xform ? 1 : 0);
+}
 
 /// The final xform comes after the others.
 template <class AnyFlame> auto& xform_at(AnyFlame& flame, std::size_t place) {
-    return place == flame.xforms.size() && flame.final_xform ? *flame.final_xform : flame.xforms.at(place);
+    return place == flame.first_layer().xforms.size() && flame.first_layer().final_xform
+               ? *flame.first_layer().final_xform
+               : flame.first_layer().xforms.at(place);
 }
 
 double total_weight(const Flame& flame);

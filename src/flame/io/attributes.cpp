@@ -111,18 +111,19 @@ void add_settings(AttributeList& list, const Flame& flame) {
     }();
     visit_settings(flame, [&](std::string_view name, const auto& value, bool always) {
         const bool keyword_was_unknown =
-            std::ranges::find(flame.other_attributes, name, &Attribute::name) != flame.other_attributes.end();
+            std::ranges::find(flame.info.other_attributes, name, &Attribute::name) != flame.info.other_attributes.end();
         if (spell(value) != defaults.at(name) || (always && !keyword_was_unknown)) list.add(name, value);
     });
 }
 
 /// The version decides the look.
 std::string_view version_of(const Flame& flame) {
-    const Camera3d& camera = flame.camera3d;
+    const Camera3d& camera = flame.camera.view3d;
     const bool tilts = camera.pitch != 0 || camera.yaw != 0 || camera.perspective != 0 || camera.dof != 0;
     // A flame with a 3D camera and no version would be read as Apophysis's.
-    if (app_of(flame.version) == flame.program && !(tilts && flame.version.empty())) return flame.version;
-    return flame.program == SourceApp::fractorium ? "EMBER" : keyword(flame.program);
+    if (app_of(flame.info.version) == flame.info.app && !(tilts && flame.info.version.empty()))
+        return flame.info.version;
+    return flame.info.app == SourceApp::fractorium ? "EMBER" : keyword(flame.info.app);
 }
 
 } // namespace
@@ -139,12 +140,12 @@ std::vector<std::string> variation_names(const Xform& xform, SourceApp program) 
 
 std::vector<Attribute> attributes_of(const Flame& flame) {
     AttributeList list;
-    if (!flame.name.empty()) list.add("name", flame.name);
+    if (!flame.info.name.empty()) list.add("name", flame.info.name);
     if (const std::string_view version = version_of(flame); !version.empty()) list.add("version", version);
-    list.add("size", std::array{flame.width, flame.height});
+    list.add("size", std::array{flame.camera.width, flame.camera.height});
     add_settings(list, flame);
-    add_curves(list, flame.curves);
-    list.add_kept(flame.other_attributes);
+    add_curves(list, flame.tone.curves);
+    list.add_kept(flame.info.other_attributes);
     return std::move(list).take();
 }
 

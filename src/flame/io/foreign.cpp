@@ -51,14 +51,14 @@ void read_background(std::span<const Field> fields, Flame& flame) {
         if (!field.key.starts_with("background_") || !is_one_of(field.key.substr(11), "ul|ur|ll|lr|cc")) continue;
         if (!first) first = &field;
         if (field.numbers<3>() != first->numbers<3>()) {
-            flame.unsupported.push_back({field.location(), "background gradient"});
+            flame.info.unsupported.push_back({field.location(), "background gradient"});
             return;
         }
     }
     if (!first || std::ranges::find(fields, "background", &Field::key) != fields.end()) return;
-    flame.background = first->numbers<3>();
+    flame.tone.background = first->numbers<3>();
     // From here on the colour is `background`, and a copy of it could go stale.
-    std::erase_if(flame.other_attributes, [](const Attribute& kept) {
+    std::erase_if(flame.info.other_attributes, [](const Attribute& kept) {
         return kept.name.starts_with("background_") && kept.name != "background_image";
     });
 }
@@ -89,21 +89,21 @@ bool is_one_of(std::string_view value, std::string_view choices) {
 bool check_against(const NeutralValues& table, const Field& field, Flame& flame) {
     const auto found = table.find(field.key);
     if (found == table.end()) return false;
-    if (!is_one_of(field.value, found->second)) flame.unsupported.push_back(field.unsupported());
+    if (!is_one_of(field.value, found->second)) flame.info.unsupported.push_back(field.unsupported());
     return true;
 }
 
 void refuse_unless_drawn(Unsupported item, Flame& flame, ReadAs reading) {
     constexpr std::size_t max_warnings = 20;
     if (reading == ReadAs::written)
-        flame.unsupported.push_back(std::move(item));
-    else if (flame.warnings.size() < max_warnings)
-        flame.warnings.push_back(item.location.prefix(fmt::format("ignoring {}", excerpt(item.name))));
+        flame.info.unsupported.push_back(std::move(item));
+    else if (flame.info.warnings.size() < max_warnings)
+        flame.info.warnings.push_back(item.location.prefix(fmt::format("ignoring {}", excerpt(item.name))));
 }
 
 double number_of(const Field& field, Flame& flame) {
     if (field.value.empty())
-        flame.unsupported.push_back(
+        flame.info.unsupported.push_back(
             {field.location(), fmt::format("{}=\"\" (line {}; it needs a number)", field.name, field.location().line)});
     return field.number();
 }
@@ -136,14 +136,14 @@ void read_foreign_element(const Element& element, Flame& flame, ReadAs reading) 
 
 void read_foreign_settings(std::span<const Field> fields, Flame& flame, ReadAs reading) {
     read_background(fields, flame);
-    const bool reads_contrast = flame.program == SourceApp::jwildfire;
+    const bool reads_contrast = flame.info.app == SourceApp::jwildfire;
     for (const Field& field : fields)
         if (reads_contrast || field.key != "contrast") check_against(flame_settings, field, flame);
     check_motion_curves(fields, flame, reading);
 }
 
 void read_foreign_layer(std::span<const Field> fields, Flame& flame, ReadAs reading) {
-    std::vector<Attribute>& kept = flame.layer.emplace();
+    std::vector<Attribute>& kept = flame.first_layer().element_attributes.emplace();
     for (Field field : fields) {
         kept.push_back(field.kept());
         const std::string name = "layer " + field.key;

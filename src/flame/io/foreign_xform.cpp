@@ -72,8 +72,8 @@ public:
         for (const Field& field : fields) keys_.insert(field.key);
         // Apophysis and Fractorium list a flame's variations in `plugins`, and JWildfire gives each a priority.
         std::set<std::string> plugins;
-        const auto list = std::ranges::find(flame.other_attributes, "plugins", &Attribute::name);
-        if (list != flame.other_attributes.end() && !fields.empty())
+        const auto list = std::ranges::find(flame.info.other_attributes, "plugins", &Attribute::name);
+        if (list != flame.info.other_attributes.end() && !fields.empty())
             for (const std::string_view word : split_words(truncated(list->value, 4096)))
                 plugins.insert(lower_case(word));
         for (const Field& field : fields) {
@@ -162,8 +162,8 @@ void read_foreign_xform(std::span<const Field> fields, const Xform& xform, Flame
         if (field.key.starts_with("wfield_") || field.key.ends_with("_fx_priority") || unknown.is_parameter(field.key))
             continue;
         const bool is_number = could_be_a_weight(field.value),
-                   remarks = flame.unsupported.size() < max_remarks && !unknown.is_declared(field.key);
-        std::string nearest = remarks ? nearest_setting(field.key, xform, flame.program) : "";
+                   remarks = flame.info.unsupported.size() < max_remarks && !unknown.is_declared(field.key);
+        std::string nearest = remarks ? nearest_setting(field.key, xform, flame.info.app) : "";
         const bool is_implied = unknown.is_probably_a_parameter(field.key) && !extends_a_known_variation(field.key);
         if (nearest.empty() && (!is_number || is_implied)) continue;
         if (nearest.empty() && remarks) nearest = nearest_variation(field.key);

@@ -12,17 +12,19 @@ bool depth_matters(const Flame& flame) {
             return variation.weight != 0 && (variation.type->traits & trait::reads_z) != 0;
         });
     };
-    const Camera3d& camera = flame.camera3d;
+    const Camera3d& camera = flame.camera.view3d;
     return camera.pitch != 0 || camera.perspective != 0 || camera.dof != 0 ||
-           std::ranges::any_of(flame.xforms, reads_z) || (flame.final_xform && reads_z(*flame.final_xform));
+           std::ranges::any_of(flame.first_layer().xforms, reads_z) ||
+           (flame.first_layer().final_xform && reads_z(*flame.first_layer().final_xform));
 }
 
 bool changes_picture(const Field& field, const Flame& flame) {
     const std::string& key = field.key;
     // The warning covers the usual kernel, which nearly every flame has.
-    if (key == "filter_kernel") return flame.filter_radius > 0 && !is_one_of(field.value, "mitchell_smooth|gaussian");
-    if (key == "preserve_z") return !is_one_of(field.value, "0") && !flame.new_linear && depth_matters(flame);
-    if (key == "cam_dof_scale" || key == "cam_dof_fade") return flame.camera3d.dof != 0 && !is_one_of(field.value, "1");
+    if (key == "filter_kernel") return flame.filter.radius > 0 && !is_one_of(field.value, "mitchell_smooth|gaussian");
+    if (key == "preserve_z") return !is_one_of(field.value, "0") && !flame.info.new_linear && depth_matters(flame);
+    if (key == "cam_dof_scale" || key == "cam_dof_fade")
+        return flame.camera.view3d.dof != 0 && !is_one_of(field.value, "1");
     return key == "filter_indicator" && !is_one_of(field.value, "0");
 }
 
@@ -58,7 +60,7 @@ void check_jwildfire(std::span<const Field> fields, Flame& flame, ReadAs reading
         if (changes_picture(field, flame))
             refuse_unless_drawn({field.location(), fmt::format("{}=\"{}\"", field.name, excerpt(field.value))}, flame,
                                 reading);
-    flame.warnings.push_back(flame.location.prefix(
+    flame.info.warnings.push_back(flame.info.location.prefix(
         "this flame is JWildfire's, but Kiln uses Apophysis's tone, filter, colouring and 3D camera, so the picture "
         "will differ: filter_kernel, antialias_amount, white_level, low_density_brightness and smooth_gradient are "
         "not applied"));

@@ -84,16 +84,16 @@ void remove_private_text(auto& holder) {
 } // namespace
 
 Flame without_private_text(Flame flame) {
-    remove_private_text(flame);
-    for (Xform& xform : flame.xforms) remove_private_text(xform);
-    if (flame.final_xform) remove_private_text(*flame.final_xform);
-    if (flame.layer) std::erase_if(*flame.layer, is_private);
-    if (is_path(flame.name)) flame.name.erase(0, flame.name.find_last_of("/\\") + 1);
+    remove_private_text(flame.info);
+    for (Xform& xform : flame.first_layer().xforms) remove_private_text(xform);
+    if (flame.first_layer().final_xform) remove_private_text(*flame.first_layer().final_xform);
+    if (flame.first_layer().element_attributes) std::erase_if(*flame.first_layer().element_attributes, is_private);
+    if (is_path(flame.info.name)) flame.info.name.erase(0, flame.info.name.find_last_of("/\\") + 1);
     return flame;
 }
 
 std::vector<Attribute> credit_of(const Flame& flame) {
-    std::vector<Attribute> credit = without_private_text(flame).other_attributes;
+    std::vector<Attribute> credit = without_private_text(flame).info.other_attributes;
     std::erase_if(credit,
                   [](const Attribute& one) { return std::ranges::count(credit_keys, lower_case(one.name)) == 0; });
     return credit;

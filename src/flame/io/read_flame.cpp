@@ -27,44 +27,46 @@ public:
     FlameReader(ReadAs reading, FlameElements& elements) : reading_(reading), elements_(elements) {}
 
     Flame read(const Element& element) && {
-        flame_.location = element.location();
+        flame_.info.location = element.location();
         flame_.stated = {false, false, false};
-        if (const auto version = element.field("version")) flame_.version = version->value;
+        if (const auto version = element.field("version")) flame_.info.version = version->value;
         const std::vector<Field> fields = element.fields();
-        flame_.program = element.key() == "jwf-flame" ? SourceApp::jwildfire : app_of(flame_.version);
+        flame_.info.app = element.key() == "jwf-flame" ? SourceApp::jwildfire : app_of(flame_.info.version);
         // flam3 never writes a 3D camera, and the programs that do have taken theirs from Apophysis.
-        const bool is_unsigned = flame_.version.empty() && flame_.program == SourceApp::flam3;
+        const bool is_unsigned = flame_.info.version.empty() && flame_.info.app == SourceApp::flam3;
         if (is_unsigned && reading_ == ReadAs::written && has_tilted_camera(fields))
-            flame_.program = SourceApp::apophysis;
+            flame_.info.app = SourceApp::apophysis;
 
         for (const Field& field : fields) {
             if (read_setting(field) || read_curves(field) || read_other(field)) continue;
             keep(field);
             check_spelling(field, flame_, reading_);
         }
-        if (angle_ && !element.field("rotate")) flame_.rotate = -*angle_ * 180 / std::numbers::pi;
+        if (angle_ && !element.field("rotate")) flame_.camera.rotate = -*angle_ * 180 / std::numbers::pi;
         if (cam_zoom_) read_cam_zoom(*cam_zoom_);
         read_foreign_settings(fields, flame_, reading_);
 
-        PaletteReader palette(flame_.program);
+        PaletteReader palette(flame_.info.app);
         read_children(element, palette);
-        flame_.palette =
-            palette_number_ == -1 ? palette.finish() : numbered_palette(palette_number_, hue_, flame_.location);
-        correct_colours(flame_.palette, correction_);
+        flame_.first_layer().palette =
+            palette_number_ == -1 ? palette.finish() : numbered_palette(palette_number_, hue_, flame_.info.location);
+        correct_colours(flame_.first_layer().palette, correction_);
         finish_xforms();
         check_derived_values();
-        if (flame_.program == SourceApp::jwildfire && reading_ != ReadAs::flam3)
+        if (flame_.info.app == SourceApp::jwildfire && reading_ != ReadAs::flam3)
             check_jwildfire(fields, flame_, reading_);
-        std::vector<std::string>& others = flame_.other_elements;
-        if (flame_.layer) std::stable_partition(others.begin(), others.end(), belongs_in_layer);
+        std::vector<std::string>& others = flame_.info.other_elements;
+        if (flame_.first_layer().element_attributes)
+            std::stable_partition(others.begin(), others.end(), belongs_in_layer);
 
         std::set<std::string> named;
-        std::erase_if(flame_.unsupported, [&](const Unsupported& item) { return !named.insert(item.name).second; });
+        std::erase_if(flame_.info.unsupported,
+                      [&](const Unsupported& item) { return !named.insert(item.name).second; });
         return std::move(flame_);
     }
 
 private:
-    void keep(const Field& field) { flame_.other_attributes.push_back(field.kept()); }
+    void keep(const Field& field) { flame_.info.other_attributes.push_back(field.kept()); }
 
     void assign(const Field& field, double& value) { value = number_of(field, flame_); }
     void assign(const Field& field, int& value) { value = field.whole(number_of(field, flame_)); }
@@ -83,14 +85,15 @@ private:
         }
         if (std::is_same_v<Enum, Randomness>) field.refuse("box-muller or flam3");
         keep(field);
-        flame_.unsupported.push_back({field.location(), fmt::format("{}=\"{}\"", field.name, excerpt(field.value))});
+        flame_.info.unsupported.push_back(
+            {field.location(), fmt::format("{}=\"{}\"", field.name, excerpt(field.value))});
     }
 
     bool read_setting(const Field& field) {
         std::string_view key = field.key;
         if (key == "oversample") key = "supersample";
         if (key == "cam_persp") key = "cam_perspective";
-        if (key == "cam_zoom" && flame_.program == SourceApp::fractorium && reading_ != ReadAs::flam3) key = "zoom";
+        if (key == "cam_zoom" && flame_.info.app == SourceApp::fractorium && reading_ != ReadAs::flam3) key = "zoom";
         flame_.stated.highlight_power |= key == "highlight_power";
         flame_.stated.palette_mode |= key == "palette_mode";
         flame_.stated.gamma_threshold |= key == "gamma_threshold";
@@ -108,7 +111,7 @@ private:
             const auto values = field.numbers<4 * 4 * 3>();
             const double* next = values.data();
             for (const auto& [name, member] : curve_attributes) {
-                Curve& curve = flame_.curves.*member = {};
+                Curve& curve = flame_.tone.curves.*member = {};
                 for (; curve.size() < 4; next += 3) curve.push_back({next[0], next[1], next[2]});
             }
             return true;
@@ -120,7 +123,7 @@ private:
                 (values.size() < 8 && !values.empty()))
                 field.refuse(fmt::format("pairs of numbers, from 4 to the limit of {}", limits::curve_points));
             // Weights that `curves` gave stay.
-            Curve& curve = flame_.curves.*member;
+            Curve& curve = flame_.tone.curves.*member;
             curve.resize(values.size() / 2);
             for (std::size_t i = 0; i < curve.size(); ++i)
                 curve[i] = {values[2 * i], values[2 * i + 1], curve[i].weight};
@@ -132,11 +135,11 @@ private:
     bool read_other(const Field& field) {
         const std::string& key = field.key;
         if (key == "name") {
-            flame_.name = field.value;
+            flame_.info.name = field.value;
         } else if (key == "size") {
             const auto [width, height] = field.numbers<2>();
-            flame_.width = field.whole(width);
-            flame_.height = field.whole(height);
+            flame_.camera.width = field.whole(width);
+            flame_.camera.height = field.whole(height);
         } else if (key == "palette") {
             assign(field, palette_number_);
         } else if (key == "hue") {
@@ -144,7 +147,7 @@ private:
         } else if (key == "soloxform") {
             solo_ = std::trunc(number_of(field, flame_));
         } else if (key == "angle") {
-            if (flame_.program == SourceApp::apophysis) angle_ = field.number();
+            if (flame_.info.app == SourceApp::apophysis) angle_ = field.number();
         } else if (key == "cam_zoom") {
             cam_zoom_ = field;
         } else if (key == "flam3h_hsv") {
@@ -153,7 +156,7 @@ private:
             correction_ = {hue, saturation, value};
         } else if (key == "cam_dist") {
             const double distance = field.number();
-            flame_.camera3d.perspective = std::isnormal(distance) ? 1 / distance : 0;
+            flame_.camera.view3d.perspective = std::isnormal(distance) ? 1 / distance : 0;
         } else {
             return key == "version";
         }
@@ -164,15 +167,16 @@ private:
     void read_cam_zoom(const Field& field) {
         if (reading_ == ReadAs::flam3) return;
         const double factor = number_of(field, flame_);
-        if (flame_.program == SourceApp::jwildfire)
-            flame_.scale *= factor;
-        else if (factor != 1 && std::abs(factor / std::exp2(flame_.zoom) - 1) > 1e-9)
-            flame_.warnings.push_back(field.location().prefix("cam_zoom is ignored, as it is by this flame's program; "
-                                                              "add version=\"JWildfire\" if it is JWildfire's"));
+        if (flame_.info.app == SourceApp::jwildfire)
+            flame_.camera.scale *= factor;
+        else if (factor != 1 && std::abs(factor / std::exp2(flame_.camera.zoom) - 1) > 1e-9)
+            flame_.info.warnings.push_back(
+                field.location().prefix("cam_zoom is ignored, as it is by this flame's program; "
+                                        "add version=\"JWildfire\" if it is JWildfire's"));
     }
 
     void keep(const Element& element) {
-        flame_.other_elements.push_back(element.xml());
+        flame_.info.other_elements.push_back(element.xml());
         elements_.others.push_back(element);
     }
 
@@ -182,11 +186,11 @@ private:
             const std::string key = child.key();
             if (key == "xform") {
                 make_room(child, 1);
-                flame_.xforms.push_back(read_xform(child, flame_, reading_));
+                flame_.first_layer().xforms.push_back(read_xform(child, flame_, reading_));
             } else if (key == "finalxform") {
                 read_final_xform(child);
             } else if (key == "symmetry") {
-                if (flame_.program != SourceApp::fractorium) read_symmetry(child);
+                if (flame_.info.app != SourceApp::fractorium) read_symmetry(child);
             } else if (key == "layer") {
                 read_layer(child, palette);
             } else if (palette.read(child)) {
@@ -195,12 +199,12 @@ private:
                 keep(child);
                 read_foreign_element(child, flame_, reading_);
             }
-            elements_.xforms.resize(flame_.xforms.size(), child);
+            elements_.xforms.resize(flame_.first_layer().xforms.size(), child);
         }
     }
 
     void make_room(const Element& element, std::size_t count) const {
-        if (flame_.xforms.size() + count > limits::xforms)
+        if (flame_.first_layer().xforms.size() + count > limits::xforms)
             throw InputError(element.location(), "more xforms than the limit of {}", limits::xforms);
     }
 
@@ -211,29 +215,29 @@ private:
 
     void read_final_xform(const Element& element) {
         const bool enabled = reading_ == ReadAs::flam3 || !switched_off(element, "enabled");
-        if (enabled && !flame_.final_xform) {
+        if (enabled && !flame_.first_layer().final_xform) {
             Xform xform = read_xform(element, flame_, reading_);
             elements_.final_xform = element;
             xform.weight = 0;
             xform.xaos.clear();
-            flame_.final_xform = std::move(xform);
+            flame_.first_layer().final_xform = std::move(xform);
             return;
         }
         keep(element);
-        if (enabled) flame_.unsupported.push_back({element.location(), "several final xforms"});
+        if (enabled) flame_.info.unsupported.push_back({element.location(), "several final xforms"});
     }
 
     /// JWildfire's first visible layer stands for the flame.
     void read_layer(const Element& element, PaletteReader& palette) {
         const bool visible = !switched_off(element, "visible");
-        if (visible && flame_.xforms.empty() && !flame_.layer) {
+        if (visible && flame_.first_layer().xforms.empty() && !flame_.first_layer().element_attributes) {
             elements_.layer = element;
             read_foreign_layer(element.fields(), flame_, reading_);
             read_children(element, palette);
             return;
         }
         keep(element);
-        if (visible) flame_.unsupported.push_back({element.location(), "several layers"});
+        if (visible) flame_.info.unsupported.push_back({element.location(), "several layers"});
     }
 
     void read_symmetry(const Element& element) {
@@ -242,33 +246,35 @@ private:
         int kind = field->integer();
         if (kind == 0) {
             // Seeded by the name, so that the file always gives the same picture.
-            std::seed_seq seed(flame_.name.begin(), flame_.name.end());
+            std::seed_seq seed(flame_.info.name.begin(), flame_.info.name.end());
             kind = random_symmetry(std::mt19937(seed)());
         }
         make_room(element, kind > 0 ? kind - 1 : -kind);
         for (Xform& xform : symmetry_xforms(kind)) {
             xform.location = element.location();
-            flame_.xforms.push_back(std::move(xform));
+            flame_.first_layer().xforms.push_back(std::move(xform));
         }
     }
 
     void finish_xforms() {
-        for (std::size_t i = 0; i < flame_.xforms.size(); ++i) {
-            Xform& xform = flame_.xforms[i];
-            if (xform.xaos.size() > flame_.xforms.size()) xform.xaos.resize(flame_.xforms.size());
+        for (std::size_t i = 0; i < flame_.first_layer().xforms.size(); ++i) {
+            Xform& xform = flame_.first_layer().xforms[i];
+            if (xform.xaos.size() > flame_.first_layer().xforms.size())
+                xform.xaos.resize(flame_.first_layer().xforms.size());
             if (solo_ >= 0 && double(i) != solo_) xform.opacity = 0;
-            if (double(i) == solo_ && flame_.program == SourceApp::fractorium) xform.opacity = 1;
+            if (double(i) == solo_ && flame_.info.app == SourceApp::fractorium) xform.opacity = 1;
         }
     }
 
     /// Each number in the file is finite, but a product of two may not be.
     void check_derived_values() const {
         const auto check = [&](double value, std::string_view cause) {
-            if (!std::isfinite(value)) throw InputError(flame_.location, "{} is too large", cause);
+            if (!std::isfinite(value)) throw InputError(flame_.info.location, "{} is too large", cause);
         };
-        check(flame_.scale, "scale times cam_zoom");
-        check(flame_.rotate, "angle");
-        for (const Rgba& colour : flame_.palette) check(255 * (colour.r + colour.g + colour.b), "a palette colour");
+        check(flame_.camera.scale, "scale times cam_zoom");
+        check(flame_.camera.rotate, "angle");
+        for (const Rgba& colour : flame_.first_layer().palette)
+            check(255 * (colour.r + colour.g + colour.b), "a palette colour");
     }
 
     ReadAs reading_;

@@ -24,8 +24,8 @@ public:
 
     Xform read(const Element& element) && {
         xform_.location = element.location();
-        xform_.colour = double((flame_.xforms.size() + (flame_.final_xform ? 1 : 0)) % 2);
-        if (flame_.program == SourceApp::fractorium && element.key() == "finalxform") xform_.animate = 0;
+        xform_.colour = double((flame_.first_layer().xforms.size() + (flame_.first_layer().final_xform ? 1 : 0)) % 2);
+        if (flame_.info.app == SourceApp::fractorium && element.key() == "finalxform") xform_.animate = 0;
         // Parameters may come before their variation, so they wait until all weights are read.
         std::vector<Field> rest, foreign;
         for (Field& field : element.fields())
@@ -73,13 +73,13 @@ private:
         } else if (key == "symmetry") {
             const double symmetry = number_of(field, flame_);
             // Fractorium writes it beside color_speed, not always to match, and never reads it.
-            if (flame_.program == SourceApp::fractorium && has_colour_speed_) return true;
+            if (flame_.info.app == SourceApp::fractorium && has_colour_speed_) return true;
             xform_.colour_speed = (1 - symmetry) / 2;
             xform_.animate = symmetry > 0 ? 0 : 1;
         } else if (key == "color_type") {
             // Outside JWildfire this is the only way of colouring, and the writer says so again where JWildfire must
             // know.
-            return flame_.program != SourceApp::jwildfire && lower_case(field.value) == "diffusion";
+            return flame_.info.app != SourceApp::jwildfire && lower_case(field.value) == "diffusion";
         } else if (key == "plotmode") {
             if (lower_case(field.value) == "off") xform_.opacity = 0;
         } else {
@@ -94,7 +94,7 @@ private:
             return true;
         }
         const auto [key, use] = split_use(field.key);
-        const auto attribute = variation_attribute(key, flame_.program);
+        const auto attribute = variation_attribute(key, flame_.info.app);
         if (!attribute || attribute->parameter >= 0) return false;
         set_weight({attribute->type, attribute->stage, use}, number_of(field, flame_));
         return true;
@@ -127,7 +127,7 @@ private:
                 throw InputError(xform_.location, "more variations in one xform than the limit of {}",
                                  limits::variations);
             Variation& added = xform_.variations.emplace_back(Variation{std::get<0>(use), std::get<1>(use)});
-            const bool is_fractorium = flame_.program == SourceApp::fractorium;
+            const bool is_fractorium = flame_.info.app == SourceApp::fractorium;
             added.parameters = default_parameters(*added.type, is_fractorium ? Dialect::fractorium : Dialect::flam3);
         }
         xform_.variations[place->second].weight = weight;
@@ -135,7 +135,7 @@ private:
 
     bool read_parameter(const Field& field) {
         const auto [key, use] = split_use(field.key);
-        const auto attribute = variation_attribute(key, flame_.program);
+        const auto attribute = variation_attribute(key, flame_.info.app);
         if (!attribute) return false;
         const auto place = places_.find({attribute->type, attribute->stage, use});
         if (place == places_.end()) {
@@ -149,7 +149,7 @@ private:
 
     /// `dist` stands for julian_dist, unless that is given too: then it may be a variation that Kiln lacks.
     bool read_bare_parameter(const Field& field) {
-        if (flame_.program == SourceApp::fractorium || flame_.program == SourceApp::jwildfire) return false;
+        if (flame_.info.app == SourceApp::fractorium || flame_.info.app == SourceApp::jwildfire) return false;
         bool found = false;
         for (std::size_t place = 0; place < xform_.variations.size(); ++place) {
             const auto parameter = find_parameter(*xform_.variations[place].type, field.key);
@@ -173,13 +173,13 @@ private:
         const auto [key, use] = split_use(field.key);
         if (!key.ends_with(suffix)) return false;
         const std::string name = key.substr(0, key.size() - suffix.size());
-        const auto attribute = variation_attribute(name, flame_.program);
+        const auto attribute = variation_attribute(name, flame_.info.app);
         if (!attribute) return false;
         const auto place = places_.find({attribute->type, attribute->stage, use});
         const int usual = attribute->stage == Stage::pre ? -1 : attribute->stage == Stage::post || name == "flatten";
         if (place != places_.end() && xform_.variations[place->second].weight != 0 && field.number() != usual) {
             xform_.other_attributes.push_back(field.kept());
-            flame_.unsupported.push_back(field.unsupported());
+            flame_.info.unsupported.push_back(field.unsupported());
         }
         return true;
     }

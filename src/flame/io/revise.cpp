@@ -29,18 +29,20 @@ void insert_after_xforms(const Revision& revision, std::span<const std::string> 
 }
 
 void revise_final_xform(const Revision& revision) {
-    const auto &present = revision.present.final_xform, &wanted = revision.wanted.final_xform;
+    const auto &present = revision.present.first_layer().final_xform,
+               &wanted = revision.wanted.first_layer().final_xform;
     const auto& element = revision.elements.final_xform;
     if (element && present && wanted)
         revise_xform(revision, *element, *present, *wanted);
     else if (element)
         revision.splices.remove(*element);
     else if (wanted)
-        insert_after_xforms(revision, std::array{xform_xml(*wanted, true, revision.wanted.program, Names::own)});
+        insert_after_xforms(revision, std::array{xform_xml(*wanted, true, revision.wanted.info.app, Names::own)});
 }
 
 void revise_other_elements(const Revision& revision) {
-    std::multiset<std::string> missing(revision.wanted.other_elements.begin(), revision.wanted.other_elements.end());
+    std::multiset<std::string> missing(revision.wanted.info.other_elements.begin(),
+                                       revision.wanted.info.other_elements.end());
     for (const Element& element : revision.elements.others) {
         if (const auto found = missing.find(element.xml()); found != missing.end())
             missing.erase(found);
@@ -48,7 +50,7 @@ void revise_other_elements(const Revision& revision) {
             revision.splices.remove(element);
     }
     if (!revision.splices.empty()) return;
-    for (const std::string& xml : revision.wanted.other_elements) {
+    for (const std::string& xml : revision.wanted.info.other_elements) {
         if (missing.erase(xml) == 0) continue;
         const Element& parent = belongs_in_layer(xml) ? revision.parent() : revision.root;
         if (const std::vector<Element> children = parent.children(); !children.empty())
@@ -68,7 +70,7 @@ bool has_a_row_for_each_colour(std::span<const Element> elements, const Palette&
 }
 
 void revise_palette(const Revision& revision) {
-    const Palette &present = revision.present.palette, &wanted = revision.wanted.palette;
+    const Palette &present = revision.present.first_layer().palette, &wanted = revision.wanted.first_layer().palette;
     if (present == wanted) return;
     Splices& splices = revision.splices;
     // These act on whatever colours the elements give.
@@ -94,10 +96,11 @@ void revise_palette(const Revision& revision) {
 void release_solo(const Revision& revision) {
     const auto field = revision.root.field("soloxform");
     if (!field || field->number() <= -1) return;
-    for (std::size_t i = 0; i < revision.wanted.xforms.size(); ++i) {
+    for (std::size_t i = 0; i < revision.wanted.first_layer().xforms.size(); ++i) {
         const bool has_own_opacity =
-            double(i) == std::trunc(field->number()) && revision.present.program != SourceApp::fractorium;
-        if (!has_own_opacity && revision.present.xforms[i].opacity != revision.wanted.xforms[i].opacity)
+            double(i) == std::trunc(field->number()) && revision.present.info.app != SourceApp::fractorium;
+        if (!has_own_opacity &&
+            revision.present.first_layer().xforms[i].opacity != revision.wanted.first_layer().xforms[i].opacity)
             return revision.splices.remove(*field);
     }
 }
@@ -110,10 +113,10 @@ void revise_once(const Revision& revision, bool& arranged) {
     revise_settings(revision);
     if (!splices.empty()) return;
 
-    arranged &= present.xforms.size() == wanted.xforms.size();
+    arranged &= present.first_layer().xforms.size() == wanted.first_layer().xforms.size();
     std::vector<std::optional<std::size_t>> origins;
     if (arranged)
-        while (origins.size() < wanted.xforms.size()) origins.emplace_back(origins.size());
+        while (origins.size() < wanted.first_layer().xforms.size()) origins.emplace_back(origins.size());
     else
         origins = match_xforms(present, wanted);
     expand_symmetries(revision, origins);
@@ -122,8 +125,9 @@ void revise_once(const Revision& revision, bool& arranged) {
 
     if (splices.empty()) release_solo(revision);
     if (!splices.empty()) return;
-    for (std::size_t i = 0; i < wanted.xforms.size(); ++i)
-        revise_xform(revision, revision.elements.xforms[i], present.xforms[i], wanted.xforms[i]);
+    for (std::size_t i = 0; i < wanted.first_layer().xforms.size(); ++i)
+        revise_xform(revision, revision.elements.xforms[i], present.first_layer().xforms[i],
+                     wanted.first_layer().xforms[i]);
     if (splices.empty()) revise_other_elements(revision);
     if (splices.empty()) revise_final_xform(revision);
     if (splices.empty()) revise_palette(revision);
@@ -142,12 +146,14 @@ std::optional<std::string> revised_in_rounds(std::string bytes, const std::strin
         Splices splices(source);
         const Revision revision{document.root(), elements, present, wanted, splices};
         const Extent parent = revision.parent().extent();
-        if (parent.start_tag_end == parent.end || present.layer.has_value() != wanted.layer.has_value()) break;
+        if (parent.start_tag_end == parent.end ||
+            present.first_layer().element_attributes.has_value() != wanted.first_layer().element_attributes.has_value())
+            break;
         revise_once(revision, arranged);
         if (!splices.empty())
             bytes = splices.apply(bytes, encoding);
-        else if (attributes_xml(present.layer.value_or(std::vector<Attribute>())) ==
-                 attributes_xml(wanted.layer.value_or(std::vector<Attribute>())))
+        else if (attributes_xml(present.first_layer().element_attributes.value_or(std::vector<Attribute>())) ==
+                 attributes_xml(wanted.first_layer().element_attributes.value_or(std::vector<Attribute>())))
             return bytes;
     }
     return std::nullopt;

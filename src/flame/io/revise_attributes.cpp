@@ -165,10 +165,10 @@ void arrange_variations(StartTag& tag, const Xform& present, const Xform& wanted
 } // namespace
 
 void revise_settings(const Revision& revision) {
-    const SourceApp program = revision.present.program;
+    const SourceApp program = revision.present.info.app;
     StartTag tag(revision.root, attributes_of(revision.present));
     std::vector<Attribute> wanted = attributes_of(revision.wanted);
-    const std::set<std::string> unread = keys_of(revision.present.other_attributes), stated = keys_of(wanted);
+    const std::set<std::string> unread = keys_of(revision.present.info.other_attributes), stated = keys_of(wanted);
     double magnification = 1;
     for (const Field& field : revision.root.fields()) {
         std::string key(usual_name(field.key, program));
@@ -180,19 +180,20 @@ void revise_settings(const Revision& revision) {
     }
     tag.value_for = [&](const Field& field, const std::string& value) -> std::optional<std::string> {
         if (is_curve(field.key) && !stated.contains(field.key)) return std::nullopt;
-        if (field.key == "scale" && magnification != 1) return fmt::format("{}", revision.wanted.scale / magnification);
+        if (field.key == "scale" && magnification != 1)
+            return fmt::format("{}", revision.wanted.camera.scale / magnification);
         return value_under(field.key, value, program);
     };
     tag.spell = [&](const Attribute& usual) {
         if (usual.name == "scale")
-            return std::vector<Attribute>{{"scale", fmt::format("{}", revision.wanted.scale / magnification)}};
-        return spelt(usual, revision.wanted.program, Names::own);
+            return std::vector<Attribute>{{"scale", fmt::format("{}", revision.wanted.camera.scale / magnification)}};
+        return spelt(usual, revision.wanted.info.app, Names::own);
     };
     tag.revise(wanted, revision.splices);
 }
 
 void revise_xform(const Revision& revision, const Element& element, const Xform& present, const Xform& wanted) {
-    const SourceApp program = revision.present.program;
+    const SourceApp program = revision.present.info.app;
     const bool is_final = element.key() == "finalxform";
     Splices& splices = revision.splices;
     if (present.other_elements != wanted.other_elements)

@@ -16,9 +16,9 @@ using Features = std::vector<std::size_t>;
 
 std::vector<Features> features_of(const Flame& flame) {
     std::vector<Features> all;
-    for (const Xform& xform : flame.xforms) {
+    for (const Xform& xform : flame.first_layer().xforms) {
         Features& features = all.emplace_back();
-        for (const auto& [name, value] : attributes_of(xform, false, flame.program))
+        for (const auto& [name, value] : attributes_of(xform, false, flame.info.app))
             if (name != "chaos") features.push_back(std::hash<std::string>()(fmt::format("{}={}", name, value)));
         std::ranges::sort(features);
     }
@@ -78,9 +78,10 @@ void expand_symmetries(const Revision& revision, Origins origins) {
         std::vector<std::string> xforms;
         bool is_intact = true;
         for (std::size_t from = first; from < elements.size() && elements[from] == elements[first]; ++from, ++to) {
-            xforms.push_back(xform_xml(present.xforms[from], false, present.program, Names::own));
-            is_intact = is_intact && to < origins.size() && origins[to] == from &&
-                        xforms.back() == xform_xml(wanted.xforms[to], false, present.program, Names::own);
+            xforms.push_back(xform_xml(present.first_layer().xforms[from], false, present.info.app, Names::own));
+            is_intact =
+                is_intact && to < origins.size() && origins[to] == from &&
+                xforms.back() == xform_xml(wanted.first_layer().xforms[to], false, present.info.app, Names::own);
         }
         if (!is_intact) revision.splices.replace(elements[first], xforms);
     }
@@ -114,9 +115,10 @@ void arrange_xforms(const Revision& revision, Origins origins) {
         }
         // A duplicate keeps the spellings of its original.
         const std::size_t twin = std::ranges::find(before, after[to]) - before.begin();
-        following.push_back(twin < elements.size() && !is_symmetry(elements[twin])
-                                ? splices.text_of(elements[twin])
-                                : xform_xml(revision.wanted.xforms[to], false, revision.wanted.program, Names::own));
+        following.push_back(
+            twin < elements.size() && !is_symmetry(elements[twin])
+                ? splices.text_of(elements[twin])
+                : xform_xml(revision.wanted.first_layer().xforms[to], false, revision.wanted.info.app, Names::own));
     }
     insert_following();
     for (std::size_t from = 0; from < elements.size(); ++from)

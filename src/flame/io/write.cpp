@@ -93,20 +93,23 @@ std::vector<std::string> palette_xml(const Palette& palette) {
 std::string to_xml(const Flame& flame, Spellings spellings) {
     const Names names = spellings == Spellings::all ? Names::all : Names::usual;
     std::vector<std::string> children;
-    children.reserve(flame.xforms.size());
-    for (const Xform& xform : flame.xforms) children.push_back(xform_xml(xform, false, flame.program, names));
-    if (flame.final_xform) children.push_back(xform_xml(*flame.final_xform, true, flame.program, names));
-    std::ranges::move(palette_xml(flame.palette), std::back_inserter(children));
+    children.reserve(flame.first_layer().xforms.size());
+    for (const Xform& xform : flame.first_layer().xforms)
+        children.push_back(xform_xml(xform, false, flame.info.app, names));
+    if (flame.first_layer().final_xform)
+        children.push_back(xform_xml(*flame.first_layer().final_xform, true, flame.info.app, names));
+    std::ranges::move(palette_xml(flame.first_layer().palette), std::back_inserter(children));
 
-    const bool has_layer = flame.layer && spellings == Spellings::all;
+    const bool has_layer = flame.first_layer().element_attributes && spellings == Spellings::all;
     if (has_layer) {
-        std::ranges::copy_if(flame.other_elements, std::back_inserter(children), belongs_in_layer);
-        children = {element_xml("layer", *flame.layer, children, "  ")};
+        std::ranges::copy_if(flame.info.other_elements, std::back_inserter(children), belongs_in_layer);
+        children = {element_xml("layer", *flame.first_layer().element_attributes, children, "  ")};
     }
-    std::ranges::copy_if(flame.other_elements, std::back_inserter(children),
+    std::ranges::copy_if(flame.info.other_elements, std::back_inserter(children),
                          [&](const std::string& xml) { return !has_layer || !belongs_in_layer(xml); });
-    const char* root = has_layer && flame.program == SourceApp::jwildfire ? "jwf-flame" : "flame";
-    return element_xml(root, all_spelt(attributes_of(flame), flame.other_attributes, flame.program, names), children) +
+    const char* root = has_layer && flame.info.app == SourceApp::jwildfire ? "jwf-flame" : "flame";
+    return element_xml(root, all_spelt(attributes_of(flame), flame.info.other_attributes, flame.info.app, names),
+                       children) +
            '\n';
 }
 

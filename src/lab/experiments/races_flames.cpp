@@ -24,8 +24,8 @@ public:
         : trial_(trial), builder_(builder), flame_(FlameFile::parse(file.content, std::string(file.name)).flame(0)) {
         resize(flame_, side, side);
         // Long enough never to run out of orbits.
-        flame_.quality = 1e11 / side / side;
-        flame_.passes = 1;
+        flame_.sampling.quality = 1e11 / side / side;
+        flame_.sampling.passes = 1;
         const Statistics exact = run(Mode::packed, 0, 0, trial.card.is_gpu ? 1 << 27 : 1 << 20);
         check_sum("the packed accumulator", exact.held, exact.deposits);
         const Histogram histogram = builder_.histogram();
@@ -33,7 +33,7 @@ public:
             if (const u64 count = histogram.totals[i]; count != 0) shares_.push_back(double(count) / exact.iterations);
     }
 
-    const std::string& name() const { return flame_.name; }
+    const std::string& name() const { return flame_.info.name; }
 
     /// The walkers in flight, and the per cent lost, measured and predicted.
     std::vector<Figure> race(u32 walkers, u32 rounds) {
@@ -54,7 +54,7 @@ public:
 
 private:
     Statistics run(Mode mode, u64 walkers, u32 rounds, u64 iterations) {
-        const Grid grid{flame_.width, flame_.height};
+        const Grid grid{flame_.camera.width, flame_.camera.height};
         builder_.start(
             std::make_shared<SamplePlan>(flame_, Look::flam3, grid, SampleOptions{.box_muller_rounds = rounds}),
             {mode, walkers, Specialise::always});

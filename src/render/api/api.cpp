@@ -48,7 +48,7 @@ template <class T> std::optional<T> unless_zero(T value, std::string_view name) 
 std::optional<Size> size_for(const kiln::Flame& flame, const RenderOptions& options) {
     const auto width = unless_zero(options.width, "width"), height = unless_zero(options.height, "height");
     if (!width && !height) return std::nullopt;
-    const double shape = double(std::max(flame.width, 1)) / std::max(flame.height, 1);
+    const double shape = double(std::max(flame.camera.width, 1)) / std::max(flame.camera.height, 1);
     const auto side = [](double pixels) {
         return int(std::clamp<double>(std::round(pixels), 1, std::numeric_limits<int>::max()));
     };
@@ -129,9 +129,9 @@ std::vector<std::string> Flame::names_in(const std::filesystem::path& file) {
     return names;
 }
 
-const std::string& Flame::name() const { return data_->flame.name; }
-int Flame::width() const { return data_->flame.width; }
-int Flame::height() const { return data_->flame.height; }
+const std::string& Flame::name() const { return data_->flame.info.name; }
+int Flame::width() const { return data_->flame.camera.width; }
+int Flame::height() const { return data_->flame.camera.height; }
 std::string Flame::xml() const { return to_xml(data_->flame); }
 
 struct Picture::Data {

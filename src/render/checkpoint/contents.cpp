@@ -64,16 +64,16 @@ public:
         require(share.index < share.count && share.count <= Share::most, "share");
 
         const Json& units = json_.at("units");
-        const HistogramFormat& format =
-            manifest.format = {Grid{flame.width, flame.height, flame.supersample, json_.at("gutter")},
-                               json_.at("channels"), units.at(0), units.at(1), units.at(2)};
+        const HistogramFormat& format = manifest.format = {
+            Grid{flame.camera.width, flame.camera.height, flame.sampling.supersample, json_.at("gutter")},
+            json_.at("channels"), units.at(0), units.at(1), units.at(2)};
         require(format.grid.gutter >= 0 && format.grid.gutter <= widest_gutter, "gutter");
         require(format.channels == PlainBin::channels || format.channels == WeightedBin::channels, "channels");
 
         for (const Json& maker : json_.at("makers")) manifest.makers.insert(maker.get<std::string>());
         for (const Json& ranges : json_.at("passes"))
             manifest.passes.push_back(coverage_of(ranges, max_samples(format)));
-        require(std::ssize(manifest.passes) == flame.passes, "passes");
+        require(std::ssize(manifest.passes) == flame.sampling.passes, "passes");
 
         // The first release wrote none of these three.
         manifest.transparent = json_.value("transparent", false);

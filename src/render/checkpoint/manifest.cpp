@@ -32,7 +32,7 @@ bool have_same_samples(const Manifest& a, const Manifest& b) {
                         plan.colours.entries, plan.weights.weights, plan.weights.class_of_xform, plan.orbits.length,
                         plan.orbits.warm_up, plan.settings.box_muller);
     };
-    return a.flame.passes == b.flame.passes && integers_of(one) == integers_of(other) &&
+    return a.flame.sampling.passes == b.flame.sampling.passes && integers_of(one) == integers_of(other) &&
            numbers_of(one) == numbers_of(other);
 }
 
@@ -43,7 +43,7 @@ std::string size_of(const Grid& grid) {
 } // namespace
 
 double samples_per_quality(const Flame& flame, Look look) {
-    return std::exp2(2 * zoom_of(flame, look)) * flame.width * flame.height;
+    return std::exp2(2 * zoom_of(flame, look)) * flame.camera.width * flame.camera.height;
 }
 
 double quality_held(const Manifest& manifest) {

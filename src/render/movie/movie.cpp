@@ -39,11 +39,14 @@ Animation animate(std::vector<Flame> flames, const MovieOptions& options) {
 
 /// Whether the second flame could be the frame after the first: the same xforms, which have moved only a little.
 bool is_next_frame(const Flame& first, const Flame& second) {
-    return std::ranges::equal(first.xforms, second.xforms, [](const Xform& one, const Xform& other) {
-        const Affine<double>&p = one.affine, &q = other.affine;
-        const auto length = [](double a, double b, double c, double d) { return std::hypot(a, b, std::hypot(c, d)); };
-        return length(p.a - q.a, p.b - q.b, p.d - q.d, p.e - q.e) <= length(p.a, p.b, p.d, p.e) / 2;
-    });
+    return std::ranges::equal(
+        first.first_layer().xforms, second.first_layer().xforms, [](const Xform& one, const Xform& other) {
+            const Affine<double>&p = one.affine, &q = other.affine;
+            const auto length = [](double a, double b, double c, double d) {
+                return std::hypot(a, b, std::hypot(c, d));
+            };
+            return length(p.a - q.a, p.b - q.b, p.d - q.d, p.e - q.e) <= length(p.a, p.b, p.d, p.e) / 2;
+        });
 }
 
 /// Says where the flames first differ in what a movie has only one of.
@@ -52,11 +55,15 @@ std::vector<std::string> differences(std::span<const Flame> flames, const FlameO
     const Flame& first = flames.front();
     const auto warn_of = [&](const auto& differs, const std::string& message) {
         if (const auto found = std::ranges::find_if(flames, differs); found != flames.end())
-            warnings.push_back(found->location.prefix(message));
+            warnings.push_back(found->info.location.prefix(message));
     };
     if (!options.size)
-        warn_of([&](const Flame& flame) { return flame.width != first.width || flame.height != first.height; },
-                fmt::format("the flames differ in size, so all get the first one's, {}x{}", first.width, first.height));
+        warn_of(
+            [&](const Flame& flame) {
+                return flame.camera.width != first.camera.width || flame.camera.height != first.camera.height;
+            },
+            fmt::format("the flames differ in size, so all get the first one's, {}x{}", first.camera.width,
+                        first.camera.height));
     if (!options.look)
         warn_of([&](const Flame& flame) { return look_of(flame) != look_of(first); },
                 "the flames come from different programs, so all get the first one's look");
@@ -65,18 +72,20 @@ std::vector<std::string> differences(std::span<const Flame> flames, const FlameO
 
 /// flam3 takes a blurred frame's tone from several times in its exposure, which shows in a quick zoom or fade.
 Flame as_exposed(Flame flame, const Motion& motion) {
-    const double width = flame.temporal_filter_width;
+    const double width = flame.sampling.temporal_filter_width;
     // A pass opens and closes at these times, on average.
-    const Flame opening = motion(-width / 2 / flame.passes), closing = motion(width / 2 / flame.passes);
-    for (const auto setting : {&Flame::estimator_radius, &Flame::estimator_minimum, &Flame::estimator_curve})
-        flame.*setting = opening.*setting;
-    for (const auto setting : {&Flame::scale, &Flame::brightness, &Flame::gamma_threshold})
-        flame.*setting = closing.*setting;
+    const Flame opening = motion(-width / 2 / flame.sampling.passes),
+                closing = motion(width / 2 / flame.sampling.passes);
+    for (const auto setting : {&Filter::estimator_radius, &Filter::estimator_minimum, &Filter::estimator_curve})
+        flame.filter.*setting = opening.filter.*setting;
+    flame.camera.scale = closing.camera.scale;
+    for (const auto setting : {&Tone::brightness, &Tone::gamma_threshold}) flame.tone.*setting = closing.tone.*setting;
 
     // The middles of its halves give the mean over the exposure, even with a keyframe between them.
     const Flame early = motion(-width / 4), late = motion(width / 4);
-    for (const auto setting : {&Flame::gamma, &Flame::vibrancy}) flame.*setting = (early.*setting + late.*setting) / 2;
-    for (const int i : {0, 1, 2}) flame.background[i] = (early.background[i] + late.background[i]) / 2;
+    for (const auto setting : {&Tone::gamma, &Tone::vibrancy})
+        flame.tone.*setting = (early.tone.*setting + late.tone.*setting) / 2;
+    for (const int i : {0, 1, 2}) flame.tone.background[i] = (early.tone.background[i] + late.tone.background[i]) / 2;
     return flame;
 }
 
@@ -87,7 +96,7 @@ Flame Movie::flame_of(i64 frame) const {
     const std::vector<double>& marks = animation.marks();
     const auto& credit =
         credits.at(std::upper_bound(marks.begin() + 1, marks.end(), double(frame)) - marks.begin() - 1);
-    flame.other_attributes.insert(flame.other_attributes.end(), credit.begin(), credit.end());
+    flame.info.other_attributes.insert(flame.info.other_attributes.end(), credit.begin(), credit.end());
     return flame;
 }
 
@@ -100,7 +109,8 @@ RenderSettings Movie::settings_of(i64 frame) const {
 Shot Movie::plan(i64 frame) const {
     const Flame flame = animation.at(double(frame));
     const RenderSettings own = settings_of(frame);
-    const bool blurs = (flame.temporal_samples > 1 || flame.passes > 1) && flame.temporal_filter_width != 0;
+    const bool blurs =
+        (flame.sampling.temporal_samples > 1 || flame.sampling.passes > 1) && flame.sampling.temporal_filter_width != 0;
     if (!blurs) return plan_shot(flame, own);
     const Motion motion = [this, frame](double later) { return animation.at(double(frame) + later); };
     return plan_shot(as_exposed(flame, motion), own, motion);
@@ -123,8 +133,8 @@ bool is_fractorium_pack(std::span<const Flame> flames) {
     std::size_t frames = 0;
     for (std::size_t index = 1; index < flames.size(); ++index) {
         const Flame &before = flames[index - 1], &flame = flames[index];
-        if (flame.program != SourceApp::fractorium || flame.time > before.time + 1) return false;
-        frames += flame.name.find_first_not_of("0123456789.") == std::string::npos && is_next_frame(before, flame);
+        if (flame.info.app != SourceApp::fractorium || flame.time > before.time + 1) return false;
+        frames += flame.info.name.find_first_not_of("0123456789.") == std::string::npos && is_next_frame(before, flame);
     }
     return 2 * frames + 1 < flames.size();
 }
@@ -133,15 +143,15 @@ Movie make_movie(std::vector<Flame> flames, const MovieOptions& options) {
     if (flames.empty()) throw Error("a movie needs at least one flame");
     std::vector<std::string> warnings = differences(flames, options.flame);
     FlameOptions common = options.flame;
-    common.size = common.size.value_or(Size{flames.front().width, flames.front().height});
+    common.size = common.size.value_or(Size{flames.front().camera.width, flames.front().camera.height});
     common.look = common.look.value_or(look_of(flames.front()));
     common.settles_precision = false;
 
     RenderSettings settings;
     for (Flame& flame : flames) {
-        flame.temporal_samples = options.time_samples.value_or(flame.temporal_samples);
-        flame.temporal_filter_width = options.shutter.value_or(flame.temporal_filter_width);
-        flame.temporal_filter = options.time_filter.value_or(flame.temporal_filter);
+        flame.sampling.temporal_samples = options.time_samples.value_or(flame.sampling.temporal_samples);
+        flame.sampling.temporal_filter_width = options.shutter.value_or(flame.sampling.temporal_filter_width);
+        flame.sampling.temporal_filter = options.time_filter.value_or(flame.sampling.temporal_filter);
         const bool is_first = &flame == &flames.front();
         Job job = make_job(std::move(flame), common);
         if (is_first) add_advice(job, options.flame);
@@ -177,7 +187,7 @@ FrameTotals write_video(Device& device, const Movie& movie, std::span<const i64>
                         const std::filesystem::path& path, const VideoOptions& options, int threads,
                         const ProgressCallback& progress, const std::stop_token& stop, const WarningCallback& warn) {
     const Flame first = movie.animation.at(double(movie.animation.first_frame()));
-    VideoWriter video(path, first.width, first.height, options, stop);
+    VideoWriter video(path, first.camera.width, first.camera.height, options, stop);
     const FrameWork work{.count = frames.size(),
                          .plan = [&](std::size_t index) { return movie.plan(frames[index]); },
                          .deliver = [&](std::size_t, const RenderedPicture& picture) { video.append(picture.image); },

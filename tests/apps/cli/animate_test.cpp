@@ -31,8 +31,8 @@ TEST_F(Animate, NumbersKeyframesByTimeAndCarriesEachFlame) {
     succeed("animate keys.flame -o 'new/100%%-%03d.png' --stats stats.json --size 24x16" + quick);
     EXPECT_EQ(files_in("new"), (Names{"100%--01.png", "100%-000.png", "100%-001.png", "100%-002.png"}));
     const Flame half_way = FlameFile::open(folder / "new/100%-001.png").flame(0);
-    EXPECT_EQ(half_way.rotate, 20);
-    EXPECT_EQ(half_way.scale, 15);
+    EXPECT_EQ(half_way.camera.rotate, 20);
+    EXPECT_EQ(half_way.camera.scale, 15);
     const auto stats = json("stats.json");
     EXPECT_EQ(stats["frames"], 4);
     EXPECT_EQ(stats["iterations"], 4 * 24 * 16 * 5);

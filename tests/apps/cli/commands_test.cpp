@@ -50,7 +50,8 @@ TEST_F(Render, DrawsTheFlameAndCountsItsSamples) {
 TEST_F(Render, ThePictureCarriesTheFlameAsRendered) {
     succeed("render gasket.flame -o a.png --size 96x20 --quality 7 --supersample 2 --randomness box-muller --seed 010");
     const Flame flame = FlameFile::open(folder / "a.png").flame(0);
-    EXPECT_EQ(std::tuple(flame.width, flame.height, flame.scale, flame.quality, flame.supersample, flame.randomness),
+    EXPECT_EQ(std::tuple(flame.camera.width, flame.camera.height, flame.camera.scale, flame.sampling.quality,
+                         flame.sampling.supersample, flame.sampling.randomness),
               std::tuple(96, 20, 60, 7, 2, Randomness::box_muller));
     succeed("render a.png -o b.png --seed 10");
     EXPECT_EQ(text("a.png"), text("b.png"));

@@ -85,7 +85,7 @@ TEST_F(Large, StripsAndDepthsReachTheFile) {
     EXPECT_TRUE(has(succeed(render + "-o cut.png --memory 4M --stats stats.json").err, " strips"));
     EXPECT_GT(json("stats.json").at("strips"), 2);
     EXPECT_TRUE(pixels("cut.png") == pixels("whole.png"));
-    EXPECT_EQ(FlameFile::open(folder / "cut.png").flame(0).height, 400);
+    EXPECT_EQ(FlameFile::open(folder / "cut.png").flame(0).camera.height, 400);
 
     for (const std::string output : {"deep.png --depth 16", "half.exr", "lossy.jpg"}) {
         const std::string name = output.substr(0, output.find(' '));

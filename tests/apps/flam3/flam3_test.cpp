@@ -158,19 +158,19 @@ TEST_F(BesideFlam3, BadOptionsEndWithTheSameStatus) {
 }
 
 std::vector<double> numbers_of(const Flame& flame) {
-    std::vector<double> numbers{double(flame.width), double(flame.height)};
+    std::vector<double> numbers{double(flame.camera.width), double(flame.camera.height)};
     visit_settings(flame, [&]<class Value>(std::string_view /*name*/, const Value& value, bool /*always*/) {
         if constexpr (std::is_class_v<Value>)
             numbers.insert(numbers.end(), value.begin(), value.end());
         else
             numbers.push_back(double(value));
     });
-    for (const Xform& xform : flame.xforms) {
+    for (const Xform& xform : flame.first_layer().xforms) {
         numbers.insert(numbers.end(), {xform.weight, xform.colour, xform.colour_speed});
         for (const Affine<double>& m : {xform.affine, xform.post})
             numbers.insert(numbers.end(), {m.a, m.b, m.c, m.d, m.e, m.f});
     }
-    numbers.push_back(flame.palette[9].g);
+    numbers.push_back(flame.first_layer().palette[9].g);
     return numbers;
 }
 
@@ -233,17 +233,18 @@ TEST_F(DropIn, BreedingFollowsItsVariables) {
     EXPECT_EQ(outcome.out, ours("genome", random + "5").out);
     EXPECT_NE(outcome.out, ours("genome", random + "6").out);
     const Flame flame = outcome.flames().at(1);
-    EXPECT_EQ(std::tuple(flame.time, flame.width, flame.height, flame.quality), std::tuple(1.0, 100, 100, 1.0));
-    for (const Xform& xform : flame.xforms)
+    EXPECT_EQ(std::tuple(flame.time, flame.camera.width, flame.camera.height, flame.sampling.quality),
+              std::tuple(1.0, 100, 100, 1.0));
+    for (const Xform& xform : flame.first_layer().xforms)
         for (const Variation& variation : xform.variations)
             EXPECT_THAT(variation.type->flam3_number, testing::AnyOf(0, 2));
 
     const Outcome mutant = ours("genome", "seed=1 tries=2 mutate=../first method=delete_xform");
-    EXPECT_EQ(mutant.flames().at(0).name, "mutation 0 of a b");
-    EXPECT_EQ(mutant.flames().at(0).xforms.size(), 2);
+    EXPECT_EQ(mutant.flames().at(0).info.name, "mutation 0 of a b");
+    EXPECT_EQ(mutant.flames().at(0).first_layer().xforms.size(), 2);
     const Outcome child =
         ours("genome", "seed=1 tries=2 cross0=../first cross1=../second method=union comment='a < b'");
-    EXPECT_EQ(child.flames().at(0).xforms.size(), 6);
+    EXPECT_EQ(child.flames().at(0).first_layer().xforms.size(), 6);
     EXPECT_THAT(child.out, HasSubstr("a &lt; b"));
     folder.write("child", child.out);
     EXPECT_EQ(ours("genome", "find_parents=../child").out, "GEN=3 ID=7\n");
@@ -255,10 +256,10 @@ TEST_F(DropIn, PrintingLosesNothing) {
     xml.insert(xml.rfind("</flame>"), R"(<symmetry kind="3"/><color index="1" rgba="200 100 4 51"/>)");
     const Flame given = FlameFile::open(folder.write("given", xml)).flame(0);
     const Flame printed = ours("genome", "clone_all=../given").flames().at(0);
-    EXPECT_EQ(printed.name, "<\"");
+    EXPECT_EQ(printed.info.name, "<\"");
     EXPECT_EQ(numbers_of(printed), numbers_of(given));
-    EXPECT_TRUE(printed.xforms[0].variations == given.xforms[0].variations);
-    EXPECT_TRUE(printed.palette == given.palette);
+    EXPECT_TRUE(printed.first_layer().xforms[0].variations == given.first_layer().xforms[0].variations);
+    EXPECT_TRUE(printed.first_layer().palette == given.first_layer().palette);
 
     folder.write("repeated", gasket_xml("", R"(linear#1#="0.5")"));
     EXPECT_THAT(family_tree(ours("genome", "clone_all=../repeated")), HasSubstr("(xform)")) << "it must be legal XML";
@@ -348,7 +349,8 @@ TEST_F(DropIn, CommentsDescribeTheRender) {
     const std::string png = ours("render", "in=../wild qs=2 ss=0.5").files.at("00000.png");
     EXPECT_NEAR(std::atof(&png.at(png.find("flam3_error_rate") + 17)), 0.5, 0.03);
     const Flame flame = FlameFile::parse(png, "the picture").flame(0);
-    EXPECT_EQ(std::tuple(flame.width, flame.quality, flame.temporal_samples), std::tuple(24, 120.0, 1));
+    EXPECT_EQ(std::tuple(flame.camera.width, flame.sampling.quality, flame.sampling.temporal_samples),
+              std::tuple(24, 120.0, 1));
 }
 
 TEST_F(DropIn, IsNotTakenForFlam3) {

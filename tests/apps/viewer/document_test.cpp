@@ -15,7 +15,7 @@ std::string contents_of(const std::filesystem::path& path) { return read_file(pa
 
 void set_brightness(Document& document, std::size_t index, double brightness) {
     document.select(index);
-    document.editor().edit("Brightness", [=](Flame& flame) { flame.brightness = brightness; });
+    document.editor().edit("Brightness", [=](Flame& flame) { flame.tone.brightness = brightness; });
     document.editor().finish_step();
 }
 
@@ -24,7 +24,7 @@ protected:
     std::vector<double> brightnesses(const std::string& name = "pack.flame") const {
         const FlameFile file = FlameFile::open(folder / name);
         std::vector<double> found(file.size());
-        for (std::size_t index = 0; index < file.size(); ++index) found[index] = file.flame(index).brightness;
+        for (std::size_t index = 0; index < file.size(); ++index) found[index] = file.flame(index).tone.brightness;
         return found;
     }
 
@@ -52,7 +52,7 @@ TEST_F(Saving, WritesEveryEditedFlameAndLeavesTheRest) {
 
 TEST_F(Saving, LeavesOutWhatTheCommandLineSet) {
     Document overridden = Document::open(path, {Look::fractorium, Randomness::box_muller});
-    ASSERT_EQ(overridden.flame()->highlight_power, 1);
+    ASSERT_EQ(overridden.flame()->tone.highlight_power, 1);
     EXPECT_EQ(overridden.xml(), document.xml());
 }
 
@@ -68,10 +68,10 @@ TEST_F(Saving, TakesInOthersChangesOrElseStops) {
     EXPECT_FALSE(other.save());
     EXPECT_EQ(brightnesses(), (std::vector<double>{1, 2, 4}));
     other.reload(Document::open(path, {}));
-    EXPECT_EQ(other.flame()->brightness, 1);
+    EXPECT_EQ(other.flame()->tone.brightness, 1);
     EXPECT_FALSE(other.modified());
     other.editor().undo();
-    EXPECT_EQ(other.flame()->brightness, 9);
+    EXPECT_EQ(other.flame()->tone.brightness, 9);
 
     folder.write("pack.flame", "half writ");
     EXPECT_FALSE(other.save());
@@ -146,7 +146,7 @@ TEST_F(Saving, ChangesOneNumberEvenAfterACrashAndUnderOverrides) {
     };
     const Overrides overrides{Look::fractorium, Randomness::box_muller};
     Document edited = Document::open(folder.write("old.flame", text("0.50")), overrides);
-    edited.editor().edit("Speed", [](Flame& flame) { flame.xforms[0].colour_speed = 0.1; });
+    edited.editor().edit("Speed", [](Flame& flame) { flame.first_layer().xforms[0].colour_speed = 0.1; });
     const auto recovery = RecoveryFile::create(folder / "state");
     recovery->store(edited.unsaved_work());
     ASSERT_TRUE(Document::restore(recovery->load(), overrides).save());
@@ -177,7 +177,7 @@ TEST_F(Saving, WorkIsOfferedOnlyOnceItsViewerHasGoneAndOnlyToOne) {
     // The file is no longer the one that the work was done on.
     const Document alone = Document::restore(claimed->load(), {});
     EXPECT_TRUE(alone.path().empty() && alone.modified());
-    EXPECT_EQ(alone.read(1).brightness, 3);
+    EXPECT_EQ(alone.read(1).tone.brightness, 3);
 
     claimed->discard();
     running->store({});

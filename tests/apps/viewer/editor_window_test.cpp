@@ -73,17 +73,17 @@ TEST_F(EditorWindow, MakesEditsSavesReopensAndExportsAFlame) {
     EXPECT_EQ(viewer.quit(), 0);
 
     const Flame edited = saved("random.flame");
-    EXPECT_EQ(edited.palette, own_palettes()[1].palette);
-    EXPECT_EQ(edited.xforms[0].variations.back().type->name, "curl");
-    EXPECT_NE(edited.xforms[0].affine, random.xforms[0].affine);
+    EXPECT_EQ(edited.first_layer().palette, own_palettes()[1].palette);
+    EXPECT_EQ(edited.first_layer().xforms[0].variations.back().type->name, "curl");
+    EXPECT_NE(edited.first_layer().xforms[0].affine, random.first_layer().xforms[0].affine);
     Flame rest = edited;
-    rest.palette = random.palette;
-    rest.xforms[0].variations.pop_back();
-    rest.xforms[0].affine.c = random.xforms[0].affine.c;
-    rest.xforms[0].affine.f = random.xforms[0].affine.f;
+    rest.first_layer().palette = random.first_layer().palette;
+    rest.first_layer().xforms[0].variations.pop_back();
+    rest.first_layer().xforms[0].affine.c = random.first_layer().xforms[0].affine.c;
+    rest.first_layer().xforms[0].affine.f = random.first_layer().xforms[0].affine.f;
     EXPECT_TRUE(editing::same_genome(rest, random));
-    EXPECT_NE(edited.width, 900) << "the window's size is not the flame's";
-    EXPECT_NE(edited.quality, 1);
+    EXPECT_NE(edited.camera.width, 900) << "the window's size is not the flame's";
+    EXPECT_NE(edited.sampling.quality, 1);
 
     Viewer again(home, showing(home / "random.flame"));
     again.click("Export…");
@@ -94,7 +94,7 @@ TEST_F(EditorWindow, MakesEditsSavesReopensAndExportsAFlame) {
     again.await({{"notice", "Saved " + (home / "picture.png").string()}});
     const Image picture = read_png(home / "picture.png");
     EXPECT_GT(std::ranges::count_if(picture.rgba, [](u8 level) { return level > 20 && level < 255; }), 1000);
-    EXPECT_TRUE(saved("picture.png").xforms[0].variations == edited.xforms[0].variations);
+    EXPECT_TRUE(saved("picture.png").first_layer().xforms[0].variations == edited.first_layer().xforms[0].variations);
 }
 
 TEST_F(EditorWindow, TypedNumbersXaosAndDroppedPalettesReachTheFile) {
@@ -121,11 +121,11 @@ TEST_F(EditorWindow, TypedNumbersXaosAndDroppedPalettesReachTheFile) {
     viewer.click("Save");
     viewer.await({{"title", "New"}});
     const Flame flame = saved();
-    EXPECT_EQ(flame.xforms[1].affine.f, -0.25);
-    EXPECT_EQ(flame.xforms[1].weight, 3);
-    EXPECT_EQ(flame.xforms[1].xaos, std::vector<double>{7});
-    EXPECT_EQ(flame.xforms[0].opacity, 1);
-    EXPECT_EQ(flame.palette, Palette(256, {0, 1, 0, 1}));
+    EXPECT_EQ(flame.first_layer().xforms[1].affine.f, -0.25);
+    EXPECT_EQ(flame.first_layer().xforms[1].weight, 3);
+    EXPECT_EQ(flame.first_layer().xforms[1].xaos, std::vector<double>{7});
+    EXPECT_EQ(flame.first_layer().xforms[0].opacity, 1);
+    EXPECT_EQ(flame.first_layer().palette, Palette(256, {0, 1, 0, 1}));
 }
 
 TEST_F(EditorWindow, FieldsTakeArithmeticTabBackspaceEnterAndEscape) {
@@ -152,7 +152,7 @@ TEST_F(EditorWindow, FieldsTakeArithmeticTabBackspaceEnterAndEscape) {
     viewer.press("ctrl+s");
     viewer.await({{"modified", "false"}, {"undo", "Opacity"}, {"mode", "auto"}});
 
-    const Xform xform = saved().xforms[0];
+    const Xform xform = saved().first_layer().xforms[0];
     EXPECT_EQ(xform.weight, 1);
     EXPECT_EQ(xform.opacity, 0.125);
     EXPECT_EQ(xform.affine, (Affine<double>{1, 1.0 / 3, 0.75, -0.25, 2, 0.5}));

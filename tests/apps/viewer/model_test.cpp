@@ -45,9 +45,9 @@ TEST(ViewerCamera, FollowsThePointerAndAgreesWithTheRenderer) {
     const auto any = [&](double reach) { return std::uniform_real_distribution(-reach, reach)(random); };
     for (int trial = 0; trial < 20; ++trial) {
         Scene scene = edited(scene_of(flame_of({})), [&](Flame& flame) {
-            flame.centre = {any(3), any(3)};
-            flame.zoom = any(2);
-            flame.rotate = any(180);
+            flame.camera.centre = {any(3), any(3)};
+            flame.camera.zoom = any(2);
+            flame.camera.rotate = any(180);
         });
         scene.viewpoint = {{any(2), any(2)}, std::exp(any(2)), any(180)};
         const ViewCamera camera = scene.camera();
@@ -88,13 +88,15 @@ TEST(ViewerScene, OnlyWhatChangesTheSamplesRestarts) {
     EXPECT_EQ(change_between(scene, scene), Change::nothing);
     EXPECT_EQ(change_between({}, scene), Change::samples);
     for (const auto field :
-         {&Flame::brightness, &Flame::gamma, &Flame::gamma_threshold, &Flame::vibrancy, &Flame::highlight_power})
-        EXPECT_EQ(change_between(scene, edited(scene, [&](Flame& flame) { flame.*field += 0.5; })), Change::tone);
-    EXPECT_EQ(change_between(scene, edited(scene, [](Flame& flame) { flame.background[1] = 1; })), Change::tone);
+         {&Tone::brightness, &Tone::gamma, &Tone::gamma_threshold, &Tone::vibrancy, &Tone::highlight_power})
+        EXPECT_EQ(change_between(scene, edited(scene, [&](Flame& flame) { flame.tone.*field += 0.5; })), Change::tone);
+    EXPECT_EQ(change_between(scene, edited(scene, [](Flame& flame) { flame.tone.background[1] = 1; })), Change::tone);
 
     const std::function<void(Flame&)> edits[] = {
-        [](Flame& flame) { flame.centre[0] += 1e-12; }, [](Flame& flame) { flame.xforms[1].affine.c += 0.1; },
-        [](Flame& flame) { flame.palette[7].b = 1; }, [](Flame& flame) { flame.randomness = Randomness::box_muller; }};
+        [](Flame& flame) { flame.camera.centre[0] += 1e-12; },
+        [](Flame& flame) { flame.first_layer().xforms[1].affine.c += 0.1; },
+        [](Flame& flame) { flame.first_layer().palette[7].b = 1; },
+        [](Flame& flame) { flame.sampling.randomness = Randomness::box_muller; }};
     for (const auto& edit : edits) EXPECT_EQ(change_between(scene, edited(scene, edit)), Change::samples);
 
     Scene other = scene;
@@ -160,12 +162,12 @@ TEST(ViewerPacing, AHailOfNewStructuresStartsNoCompiles) {
     CompileGate gate;
     Flame flame = flame_of({});
     const auto admits_another = [&](double now) {
-        flame.xforms.push_back(flame.xforms[0]);
+        flame.first_layer().xforms.push_back(flame.first_layer().xforms[0]);
         return gate.admits(flame, now);
     };
     EXPECT_TRUE(admits_another(0));
     for (int step = 1; step <= 20; ++step) EXPECT_FALSE(admits_another(0.03 * step));
-    flame.xforms[0].affine.c += 1;
+    flame.first_layer().xforms[0].affine.c += 1;
     EXPECT_TRUE(gate.admits(flame, 0.61)) << "a drag keeps its structure";
     EXPECT_TRUE(admits_another(1));
 }

@@ -104,9 +104,9 @@ TEST_F(ViewerSession, GoesOnWithTheCpuAndKeepsItsEditsWhenTheDeviceIsLost) {
     const auto thumbnail = [&] { return session->thumbnails.get(session->document(), 0, 20, 15); };
     await("there is a thumbnail", [&] { return thumbnail() != nullptr; });
     await_picture();
-    session->edit("Rename", [](Flame& flame) { flame.name = "edited"; });
+    session->edit("Rename", [](Flame& flame) { flame.info.name = "edited"; });
     device.is_lost = true;
-    session->edit("Weight", [](Flame& flame) { flame.xforms[0].weight = 2; });
+    session->edit("Weight", [](Flame& flame) { flame.first_layer().xforms[0].weight = 2; });
     await_picture();
 
     EXPECT_NE(&session->device(), &device);
@@ -229,7 +229,7 @@ TEST_F(ViewerSession, LookingAtOneFlameAndSavingAnotherLeavesTheFirstAsItWas) {
     await("the view is fitted", [&] { return !session->views_frame(); });
     session->select(1);
     EXPECT_TRUE(session->views_frame());
-    session->edit("Rename", [](Flame& flame) { flame.name = "edited"; });
+    session->edit("Rename", [](Flame& flame) { flame.info.name = "edited"; });
     ASSERT_TRUE(session->desk.save());
     EXPECT_TRUE(read_file(home / "test.flame", 1 << 20).starts_with(first));
 }
@@ -260,10 +260,10 @@ TEST_F(ViewerSession, SaysWhyAPictureIsBlankAndWhenItTakesDoublePrecision) {
     // Floats are a quarter of a unit apart out there.
     session->edit("Move", [](Flame& flame) {
         constexpr double far = 3e6;
-        for (Xform& xform : flame.xforms) xform.affine.c += far / 2;
-        flame.final_xform = editing::new_xform(flame);
-        flame.final_xform->affine.c = -far;
-        flame.warm_up = 60;
+        for (Xform& xform : flame.first_layer().xforms) xform.affine.c += far / 2;
+        flame.first_layer().final_xform = editing::new_xform(flame);
+        flame.first_layer().final_xform->affine.c = -far;
+        flame.sampling.warm_up = 60;
     });
     await("double precision is chosen", [&] { return warns_of("double"); });
     await_picture();

@@ -66,7 +66,7 @@ TEST_F(Timeline, ScrubsKeyframesAndExportsThem) {
     viewer.type("between\t40\t30\t5");
     viewer.click("Export");
     viewer.await({{"notice", "Saved " + (home / "between.png").string()}});
-    const Rgba between = FlameFile::open(home / "between.png").flame(0).palette.at(0);
+    const Rgba between = FlameFile::open(home / "between.png").flame(0).first_layer().palette.at(0);
     EXPECT_GT(std::min(between.r, between.g), 0.4) << "the export takes the frame on screen";
     viewer.press("Down");
     viewer.await_finished({{"time", "8"}});

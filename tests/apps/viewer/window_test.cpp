@@ -249,7 +249,7 @@ TEST_F(Window, ExportsInTheBackgroundAndCancels) {
     const Image exported = read_png(home / "wide.png");
     EXPECT_EQ(Pixel({exported.width, exported.height}), Pixel({640, 240}));
     EXPECT_TRUE(near(lit_box(exported), Box{224, 24, 416, 216}, 2)) << testing::PrintToString(lit_box(exported));
-    EXPECT_EQ(FlameFile::open(home / "wide.png").flame(0).quality, 30);
+    EXPECT_EQ(FlameFile::open(home / "wide.png").flame(0).sampling.quality, 30);
 
     start_export("long", "1e8");
     viewer.await({{"exporting", "true"}});
@@ -282,7 +282,7 @@ TEST_F(Window, LookingAroundIsNoEditUntilTheFrameIsSet) {
         viewer.save_screenshot("export-view");
         viewer.click("Export");
         viewer.await({{"notice", "Saved " + (home / name).string()}});
-        return FlameFile::open(home / name).flame(0).scale;
+        return FlameFile::open(home / name).flame(0).camera.scale;
     };
     EXPECT_EQ(exported_scale("frame.png", ""), 60);
     EXPECT_NEAR(exported_scale("view.png", "The present view"), 60 / 1.44, 1e-4);

@@ -23,14 +23,14 @@ Flame flame_of(const std::string& xforms, int side, double samples, const std::s
         fmt::format(R"(<flame size="{0} {0}" scale="{1}" {2}>{3}<color index="0" rgb="0 0 0"/></flame>)", side,
                     side / 4.0, attributes, xforms);
     Flame flame = FlameFile::parse(text, "test").flame(0);
-    EXPECT_TRUE(flame.unsupported.empty()) << text;
-    flame.quality = samples / side / side;
-    for (int i = 0; i < 256; ++i) flame.palette[i] = {i / 255.0, 1 - i / 300.0, 0.9, 1};
+    EXPECT_TRUE(flame.info.unsupported.empty()) << text;
+    flame.sampling.quality = samples / side / side;
+    for (int i = 0; i < 256; ++i) flame.first_layer().palette[i] = {i / 255.0, 1 - i / 300.0, 0.9, 1};
     return flame;
 }
 
 Plan plan_of(const Flame& flame, Look look = Look::flam3, const SampleOptions& sampling = {}) {
-    return std::make_shared<SamplePlan>(flame, look, Grid{flame.width, flame.height}, sampling);
+    return std::make_shared<SamplePlan>(flame, look, Grid{flame.camera.width, flame.camera.height}, sampling);
 }
 
 struct Result {
@@ -86,15 +86,15 @@ TEST_P(EverySet, RunsEveryVariationAsTheReferenceDoes) {
             // Only the final xform runs the variation, so that its rounding errors do not grow.
             Flame flame =
                 flame_of(cloud + R"(/><finalxform linear="0.3" coefs="0.9 0.3 -0.2 0.8 0.13 0.21"/>)", 96, 3000);
-            flame.orbit_length = 10;
-            flame.warm_up = 0;
+            flame.sampling.orbit_length = 10;
+            flame.sampling.warm_up = 0;
             std::vector<double> values = default_parameters(type, Dialect::flam3);
             if (!defaults)
                 for (double& value : values) value += 0.2 + double(random() % 1000) / 777;
             const Stage stage = (type.traits & trait::post_only) != 0 ? Stage::post : Stage::regular;
-            Xform bent = flame.final_xform.value_or(Xform{});
+            Xform bent = flame.first_layer().final_xform.value_or(Xform{});
             bent.variations.push_back({&type, stage, 0.7, values});
-            flame.final_xform = bent;
+            flame.first_layer().final_xform = bent;
             expect_the_reference(plan_of(flame), 0.01);
         }
     }
@@ -142,8 +142,8 @@ TEST_P(EverySet, TakesEveryKindOfStepAsTheReferenceDoes) {
     for (const Case& each : cases) {
         SCOPED_TRACE(each.name);
         Flame flame = flame_of(each.xforms, 128, 30011, each.attributes);
-        flame.orbit_length = 50;
-        flame.warm_up = 3;
+        flame.sampling.orbit_length = 50;
+        flame.sampling.warm_up = 3;
         const Plan plan = plan_of(flame, each.look, each.sampling);
         EXPECT_GT(render(*open_reference(1), plan).statistics.held, 5000U);
         expect_the_reference(plan, 0.002);
@@ -174,7 +174,7 @@ TEST(CpuModes, TiledGivesPackedsTotalsHoweverItIsRun) {
     // Half of the samples hit one cell, so fields carry, queues fill and threads take copies of its tile.
     for (const char* opacity : {"/>", R"(opacity="0.5"/>)"}) {
         Flame flame = flame_of(spot + cloud + opacity, 300, 1234567);
-        flame.orbit_length = 700;
+        flame.sampling.orbit_length = 700;
         const Plan plan = plan_of(flame);
         const Result packed = render(*open_cpu(1), plan, {Mode::packed});
         EXPECT_EQ(packed.statistics.held, plan->orbits.samples);

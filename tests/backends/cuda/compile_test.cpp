@@ -65,11 +65,11 @@ TEST_P(Nvrtc, CompilesAMovingFlame) {
 TEST(NvrtcDoubles, CompileWithEveryVariation) {
     Flame flame = gasket();
     for (const VariationType& type : variation_types()) {
-        if (type.id % 8 == 0) flame.xforms.push_back({.weight = 1});
-        flame.xforms.back().variations.push_back(
+        if (type.id % 8 == 0) flame.first_layer().xforms.push_back({.weight = 1});
+        flame.first_layer().xforms.back().variations.push_back(
             {&type, Stage::regular, 1, default_parameters(type, Dialect::fractorium)});
     }
-    flame.camera3d.pitch = 1;
+    flame.camera.view3d.pitch = 1;
     const auto plan = plan_of(flame, 1000, {.precision = Precision::float64}, Look::fractorium);
     // As a function that nothing calls, it is checked in full but not optimised, which would take a minute.
     std::string source = cuda::specialise(*plan, Mode::tiled, 16 << 10).text;
@@ -103,7 +103,7 @@ TEST_P(NvrtcCorpus, CompilesEveryFlame) {
         const FlameFile file = FlameFile::open(corpus / name);
         for (std::size_t i = 0; i < file.size(); ++i) {
             Flame flame = file.flame(i);
-            flame.unsupported.clear();
+            flame.info.unsupported.clear();
             flame_of_source.emplace(source_of(flame), fmt::format("{}:{}", name, i));
         }
     }
@@ -117,10 +117,10 @@ TEST_P(NvrtcCorpus, CompilesEveryFlame) {
 TEST(KernelSource, DoesNotDependOnAFlamesNumbers) {
     const Flame flame = translucent(busy());
     Flame edited = enlarged(flame, 300, 200);
-    edited.centre = {-3, 2};
-    edited.rotate = 40;
-    edited.zoom = 0.5;
-    std::ranges::reverse(edited.palette);
+    edited.camera.centre = {-3, 2};
+    edited.camera.rotate = 40;
+    edited.camera.zoom = 0.5;
+    std::ranges::reverse(edited.first_layer().palette);
     const auto edit = [](Xform& xform) {
         xform.weight *= 1 + xform.colour;
         xform.colour = 1 - xform.colour;
@@ -134,12 +134,12 @@ TEST(KernelSource, DoesNotDependOnAFlamesNumbers) {
             for (double& parameter : variation.parameters) parameter += 2;
         }
     };
-    std::ranges::for_each(edited.xforms, edit);
-    edit(*edited.final_xform);
-    edited.xforms[1].opacity = 0.3;
+    std::ranges::for_each(edited.first_layer().xforms, edit);
+    edit(*edited.first_layer().final_xform);
+    edited.first_layer().xforms[1].opacity = 0.3;
     EXPECT_EQ(source_of(edited), source_of(flame));
 
-    edited.xforms[0].variations.push_back({find_variation("swirl")});
+    edited.first_layer().xforms[0].variations.push_back({find_variation("swirl")});
     EXPECT_NE(source_of(edited), source_of(flame));
 }
 

@@ -82,7 +82,7 @@ TEST_F(DesktopGpu, DoublePrecisionGoesToTheCpuWithoutACompiler) {
 
 TEST_F(DesktopGpu, WideFiltersInManyLaunchesGiveTheSamePixels) {
     Flame flame = enlarged(gasket(R"(estimator_radius="100" filter="60" supersample="2")"), 1600, 1200);
-    flame.quality = 0.01;
+    flame.sampling.quality = 0.01;
     const auto gpu = cuda::open_gpu();
     const auto builder = gpu->make_histogram_builder();
     builder->start(make_plan(flame, {}), {});
@@ -111,8 +111,8 @@ TEST_F(DesktopGpu, AFullCardLeavesTheRenderToTheCpu) {
 TEST_F(DesktopGpu, ASlowFlameLetsOtherWorkInAndLeavesTheCoreIdle) {
     const auto gpu = cuda::open_gpu();
     Flame flame = gasket();
-    flame.orbit_length = 1000;
-    for (Xform& xform : flame.xforms)
+    flame.sampling.orbit_length = 1000;
+    for (Xform& xform : flame.first_layer().xforms)
         xform.variations.resize(1000, {find_variation("spherical"), Stage::regular, 1e-6});
     const auto slow = plan_of(flame, 800'000'000);
     const auto other = gpu->make_histogram_builder();

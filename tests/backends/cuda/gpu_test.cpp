@@ -43,7 +43,7 @@ TEST_F(Gpu, EveryVariationGivesTheSameBitsInBothKernels) {
     for (std::size_t first = 0; first < types.size(); first += per_flame) {
         Flame flame = gasket(R"(new_linear="1" cam_pitch="0.3")");
         for (const VariationType& type : types.subspan(first, std::min(per_flame, types.size() - first))) {
-            Xform& xform = flame.xforms.emplace_back(
+            Xform& xform = flame.first_layer().xforms.emplace_back(
                 Xform{.weight = 1, .affine = {0.8, 0.3, 0.2, -0.2, 0.7, -0.3}, .colour = 0.7});
             xform.variations = {{find_variation("linear"), Stage::regular, 0.3}, {&type, Stage(type.id % 3), 0.6}};
             for (const VariationParameter& parameter : type.parameters)
@@ -57,10 +57,10 @@ TEST_F(Gpu, EveryVariationGivesTheSameBitsInBothKernels) {
 
 TEST_F(Gpu, TablesTooLargeForSharedMemoryAreReadInPlace) {
     Flame flame = gasket();
-    flame.xforms[0].xaos = {0.5};
+    flame.first_layer().xforms[0].xaos = {0.5};
     for (int i = 0; i < 700; ++i) {
-        flame.xforms.push_back(flame.xforms[i]);
-        flame.xforms.back().affine.c = i / 1400.0;
+        flame.first_layer().xforms.push_back(flame.first_layer().xforms[i]);
+        flame.first_layer().xforms.back().affine.c = i / 1400.0;
     }
     expect_same_bits_from_both_kernels(*cuda::open_gpu(), plan_of(flame, 2'000'000), Mode::tiled);
 }
@@ -172,7 +172,7 @@ TEST(RareChoice, GivesEachXformItsShareAndLeavesOrbitsApartOtherwise) {
     }
     for (const auto& counts : taken) {
         for (std::size_t xform = 0; xform < counts.size(); ++xform) {
-            const double expected = steps * gnarl().xforms[xform].weight / 101;
+            const double expected = steps * gnarl().first_layer().xforms[xform].weight / 101;
             EXPECT_NEAR(counts[xform], expected, 5 * std::sqrt(expected)) << xform;
         }
     }

@@ -29,7 +29,7 @@ TEST(Keyframes, IdenticalOnesGiveThatFlameAtEveryTime) {
     for (const char* rules :
          {"", R"(interpolation="smooth")", R"(interpolation_type="linear" palette_interpolation="hsv")"}) {
         Flame flame = busy(rules);
-        flame.xforms[1].affine = {.a = -0.5, .d = -0.0, .e = 0};
+        flame.first_layer().xforms[1].affine = {.a = -0.5, .d = -0.0, .e = 0};
         std::vector<Flame> keys;
         for (const double time : {0, 7, 10, 31}) keys.push_back(at_time(flame, time));
         const Animation animation = Animation::keyframes(keys, 0.5);
@@ -42,9 +42,9 @@ TEST(Keyframes, PassExactlyThroughEachKey) {
     const Flame first = with_xform(R"(julian="1" julian_power="0.1")", R"(interpolation="smooth")");
     const Animation animation =
         Animation::keyframes({at_time(first, 0), at_time(first, 3), at_time(other, 10), at_time(first, 11)});
-    const Xform xform = animation.at(10).xforms.at(0);
-    EXPECT_EQ(xform.affine, other.xforms[0].affine);
-    EXPECT_EQ(xform.variations, other.xforms[0].variations);
+    const Xform xform = animation.at(10).first_layer().xforms.at(0);
+    EXPECT_EQ(xform.affine, other.first_layer().xforms[0].affine);
+    EXPECT_EQ(xform.variations, other.first_layer().xforms[0].variations);
     EXPECT_EQ(animation.end_frame(), 11);
     EXPECT_EQ(animation.warnings().size(), 1U) << "the first key cannot be smooth";
 }
@@ -67,22 +67,23 @@ TEST(Keyframes, TimesMustIncrease) {
 
 TEST(Blend, LogTurnsAnAxisWhereLinearShortensIt) {
     const Flame turned = with_xform(R"(linear="1" coefs="0 4 -4 0 2 0")");
-    const Affine<double> by_angle = blend(with_xform(R"(linear="1")"), turned, 0.5).xforms[0].affine;
+    const Affine<double> by_angle = blend(with_xform(R"(linear="1")"), turned, 0.5).first_layer().xforms[0].affine;
     EXPECT_NEAR(by_angle.a, std::numbers::sqrt2, 1e-12);
     EXPECT_NEAR(by_angle.d, std::numbers::sqrt2, 1e-12);
     EXPECT_EQ(by_angle.c, 1);
     const Flame straight = with_xform(R"(linear="1")", R"(interpolation_type="linear")");
-    EXPECT_EQ(blend(straight, turned, 0.5).xforms[0].affine, (Affine<double>{0.5, -2, 1, 2, 0.5, 0}));
+    EXPECT_EQ(blend(straight, turned, 0.5).first_layer().xforms[0].affine, (Affine<double>{0.5, -2, 1, 2, 0.5, 0}));
 }
 
 TEST(Blend, StaggerMovesOneXformAtATime) {
     Flame to = gasket();
-    for (Xform& xform : to.xforms) xform.weight += 2;
+    for (Xform& xform : to.first_layer().xforms) xform.weight += 2;
     const Flame half = blend(gasket(), to, 0.5, 1);
-    EXPECT_EQ(half.xforms[0].weight, 7);
-    EXPECT_NEAR(half.xforms[1].weight, 4, 1e-12);
-    EXPECT_EQ(half.xforms[2].weight, 2);
-    EXPECT_EQ(blend(with_xform(R"(color="0")"), with_xform(R"(color="1")"), 0.5, 1).xforms[0].colour, 0.5);
+    EXPECT_EQ(half.first_layer().xforms[0].weight, 7);
+    EXPECT_NEAR(half.first_layer().xforms[1].weight, 4, 1e-12);
+    EXPECT_EQ(half.first_layer().xforms[2].weight, 2);
+    EXPECT_EQ(blend(with_xform(R"(color="0")"), with_xform(R"(color="1")"), 0.5, 1).first_layer().xforms[0].colour,
+              0.5);
 }
 
 TEST(Blend, CarriesWhatFlam3Lacks) {
@@ -106,16 +107,16 @@ TEST(Blend, CarriesWhatFlam3Lacks) {
         EXPECT_EQ(early[name], before) << name;
         EXPECT_EQ(late[name], after) << name;
     }
-    const Curve start = blend(from, to, 0).curves.overall;
+    const Curve start = blend(from, to, 0).tone.curves.overall;
     ASSERT_EQ(start.size(), 5U);
     for (const CurvePoint& point : start) EXPECT_EQ(point.x, point.y);
-    EXPECT_EQ(blend(from, to, 1).curves.overall, to.curves.overall);
+    EXPECT_EQ(blend(from, to, 1).tone.curves.overall, to.tone.curves.overall);
 }
 
 TEST(Blend, StretchesTheShorterPalette) {
     Flame from = gasket(R"(palette_interpolation="rgb")"), to = gasket();
-    to.palette.assign(512, {0, 0, 0, 1});
-    const Palette half = blend(from, to, 0.5).palette;
+    to.first_layer().palette.assign(512, {0, 0, 0, 1});
+    const Palette half = blend(from, to, 0.5).first_layer().palette;
     ASSERT_EQ(half.size(), 512U);
     EXPECT_EQ(half[0].r, 0.5);
     EXPECT_EQ(half[511].g, 0.5);
@@ -130,11 +131,11 @@ Flame swinging() {
 
 TEST(Loop, SpinsAndSwings) {
     const Flame flame = Loop(swinging()).at(0.125);
-    EXPECT_NEAR(flame.xforms[0].affine.d, std::sqrt(0.125), 1e-12);
-    EXPECT_EQ(flame.xforms[0].affine.c, 0.1);
-    EXPECT_EQ(flame.xforms[0].post.c, 1);
-    EXPECT_EQ(flame.xforms[0].variations.at(1).weight, 0.4);
-    EXPECT_EQ(flame.xforms[1].affine, swinging().xforms[1].affine);
+    EXPECT_NEAR(flame.first_layer().xforms[0].affine.d, std::sqrt(0.125), 1e-12);
+    EXPECT_EQ(flame.first_layer().xforms[0].affine.c, 0.1);
+    EXPECT_EQ(flame.first_layer().xforms[0].post.c, 1);
+    EXPECT_EQ(flame.first_layer().xforms[0].variations.at(1).weight, 0.4);
+    EXPECT_EQ(flame.first_layer().xforms[1].affine, swinging().first_layer().xforms[1].affine);
     EXPECT_EQ(numbers_of(flame)["final coefs 0"], 1);
     EXPECT_EQ(to_xml(flame).find("<motion"), std::string::npos);
 }
@@ -148,10 +149,10 @@ TEST(Loop, ClosesWithoutAJump) {
 
 TEST(Sequence, NeverJumps) {
     Flame other = swinging();
-    other.xforms[0].animate = 0;
-    other.xforms[1].animate = 1;
-    other.xforms[1].affine = {.a = -0.3, .b = 0.2, .d = -0.4, .e = -0.6};
-    other.rotate = 350;
+    other.first_layer().xforms[0].animate = 0;
+    other.first_layer().xforms[1].animate = 1;
+    other.first_layer().xforms[1].affine = {.a = -0.3, .b = 0.2, .d = -0.4, .e = -0.6};
+    other.camera.rotate = 350;
     const Animation sequence = Animation::sequence({swinging(), other, swinging()}, 10, 2, {.stagger = 0.5});
     ASSERT_EQ(sequence.end_frame(), 80);
     for (int step = -50; step < 4050; ++step)

@@ -187,7 +187,7 @@ TEST_F(Flam3Genome, AgreesFromEachSheepToTheNext) {
         const std::string text = read_file(entry.path(), 1 << 24);
         const std::size_t begin = text.find("<flame "), end = text.find("</flame>") + 8;
         const std::string xml = text.substr(begin, end - begin);
-        const std::vector<Xform> xforms = flames_in(xml)[0].xforms;
+        const std::vector<Xform> xforms = flames_in(xml)[0].first_layer().xforms;
         // Some old sheep use variations and parameters that flam3 has since dropped.
         const bool is_flam3s = std::ranges::all_of(xforms, [](const Xform& xform) {
             return std::ranges::all_of(xform.variations,

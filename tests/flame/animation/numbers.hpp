@@ -40,16 +40,17 @@ inline void add_numbers(Numbers& numbers, const std::string& place, const Xform&
 }
 
 inline Numbers numbers_of(const Flame& flame) {
-    Numbers numbers{{"width", flame.width}, {"height", flame.height}, {"xforms", flame.xforms.size()}};
+    Numbers numbers{
+        {"width", flame.camera.width}, {"height", flame.camera.height}, {"xforms", flame.first_layer().xforms.size()}};
     visit_settings(flame, [&]<class Value>(std::string_view name, const Value& value, bool /*always*/) {
         if constexpr (std::is_class_v<Value>)
             for (std::size_t i = 0; i < value.size(); ++i) numbers[std::string(name) + std::to_string(i)] = value[i];
         else if (name != "time")
             numbers[std::string(name)] = double(value);
     });
-    for (std::size_t i = 0; i < flame.xforms.size(); ++i)
-        add_numbers(numbers, "xform " + std::to_string(i), flame.xforms[i]);
-    if (flame.final_xform) add_numbers(numbers, "final", *flame.final_xform);
+    for (std::size_t i = 0; i < flame.first_layer().xforms.size(); ++i)
+        add_numbers(numbers, "xform " + std::to_string(i), flame.first_layer().xforms[i]);
+    if (flame.first_layer().final_xform) add_numbers(numbers, "final", *flame.first_layer().final_xform);
     return numbers;
 }
 
@@ -64,13 +65,14 @@ inline testing::AssertionResult agree(const Flame& ours, const Flame& theirs, do
     for (const auto& [name, value] : b)
         if (differ(a[name], value) && !(ignored && ignored(name)))
             return testing::AssertionFailure() << name << " is " << a[name] << " and not " << value;
-    if (ours.palette.size() != theirs.palette.size())
+    if (ours.first_layer().palette.size() != theirs.first_layer().palette.size())
         return testing::AssertionFailure() << "the palettes' sizes differ";
-    for (std::size_t i = 0; i < ours.palette.size(); ++i)
+    for (std::size_t i = 0; i < ours.first_layer().palette.size(); ++i)
         for (const auto channel : {&Rgba::r, &Rgba::g, &Rgba::b, &Rgba::a})
-            if (differ(ours.palette[i].*channel, theirs.palette[i].*channel))
-                return testing::AssertionFailure() << "palette entry " << i << " has " << ours.palette[i].*channel
-                                                   << " and not " << theirs.palette[i].*channel;
+            if (differ(ours.first_layer().palette[i].*channel, theirs.first_layer().palette[i].*channel))
+                return testing::AssertionFailure()
+                       << "palette entry " << i << " has " << ours.first_layer().palette[i].*channel << " and not "
+                       << theirs.first_layer().palette[i].*channel;
     return testing::AssertionSuccess();
 }
 

@@ -34,7 +34,7 @@ Flame three_xforms() {
 using Matrix = std::vector<std::vector<double>>;
 
 Matrix xaos_of(const Editor& editor) {
-    const std::size_t count = editor.flame()->xforms.size();
+    const std::size_t count = editor.flame()->first_layer().xforms.size();
     Matrix matrix(count);
     for (std::size_t cell = 0; cell < count * count; ++cell)
         matrix[cell / count].push_back(xaos(*editor.flame(), cell / count, cell % count));
@@ -55,7 +55,7 @@ void make_any_edit(Editor& editor, std::mt19937& random) {
     const auto below = [&](std::size_t end) { return random() % end; };
     const auto any = [&] { return std::uniform_real_distribution(-1.0, 2.0)(random); };
     const auto change = [&](const std::function<void(Xform&)>& how) { editor.edit_xform("Change", how); };
-    const std::size_t count = editor.flame()->xforms.size();
+    const std::size_t count = editor.flame()->first_layer().xforms.size();
     const std::function<void()> edits[] = {
         [&] { editor.add_xform(); },
         [&] { editor.add_linked_xform(); },
@@ -126,7 +126,9 @@ TEST(Editor, AnyEditsAndAsManyUndosGiveTheOriginal) {
 
 TEST(Editor, ADragIsOneStepAndAnEditThatChangesNothingIsNone) {
     Editor editor(three_xforms());
-    const auto set_scale = [&](double scale) { editor.edit("Zoom", [=](Flame& flame) { flame.scale = scale; }); };
+    const auto set_scale = [&](double scale) {
+        editor.edit("Zoom", [=](Flame& flame) { flame.camera.scale = scale; });
+    };
     set_scale(50);
     EXPECT_FALSE(editor.has_history());
     for (const double scale : {60, 70, 80}) set_scale(scale);
@@ -134,10 +136,10 @@ TEST(Editor, ADragIsOneStepAndAnEditThatChangesNothingIsNone) {
     set_scale(50);
     EXPECT_FALSE(editor.modified());
     editor.undo();
-    EXPECT_EQ(editor.flame()->scale, 80);
+    EXPECT_EQ(editor.flame()->camera.scale, 80);
     editor.mark_saved();
     editor.undo();
-    EXPECT_EQ(editor.flame()->scale, 50);
+    EXPECT_EQ(editor.flame()->camera.scale, 50);
     EXPECT_TRUE(editor.modified());
     set_scale(90);
     EXPECT_EQ(editor.to_redo(), "");
@@ -159,14 +161,14 @@ TEST(Editor, XaosFollowsItsXforms) {
     editor.duplicate_xform();
     EXPECT_EQ(xaos_of(editor), (Matrix{{22, 23, 21, 21}, {32, 1, 31, 31}, {12, 13, 11, 11}, {12, 13, 11, 11}}));
     editor.delete_xform();
-    EXPECT_EQ(editor.flame()->unsupported.size(), 1U);
+    EXPECT_EQ(editor.flame()->info.unsupported.size(), 1U);
     editor.delete_xform();
     EXPECT_EQ(xaos_of(editor), (Matrix{{22, 23}, {32, 1}}));
-    EXPECT_TRUE(editor.flame()->unsupported.empty());
+    EXPECT_TRUE(editor.flame()->info.unsupported.empty());
 
     editor.add_linked_xform();
     EXPECT_EQ(xaos_of(editor), (Matrix{{22, 23, 0}, {0, 0, 1}, {32, 1, 0}}));
-    EXPECT_EQ(editor.flame()->xforms[1].opacity, 0);
+    EXPECT_EQ(editor.flame()->first_layer().xforms[1].opacity, 0);
     EXPECT_EQ(editor.xform().opacity, 0.5);
 }
 
@@ -215,7 +217,7 @@ TEST(Editor, SoloFollowsItsXformAndIsNoEdit) {
     Editor editor(three_xforms());
     const auto opacities = [&] {
         std::vector<double> found;
-        for (const Xform& xform : editor.shown()->xforms) found.push_back(xform.opacity);
+        for (const Xform& xform : editor.shown()->first_layer().xforms) found.push_back(xform.opacity);
         return found;
     };
     editor.set_solo(1);
@@ -234,9 +236,9 @@ TEST(Editor, SoloFollowsItsXformAndIsNoEdit) {
 TEST(Editor, APaletteSliderGoesBackWithoutLoss) {
     Editor editor(three_xforms());
     editor.adjust_palette("Saturation", {.saturation = -1});
-    EXPECT_EQ(editor.flame()->palette[0], (Rgba{1, 1, 1, 1}));
+    EXPECT_EQ(editor.flame()->first_layer().palette[0], (Rgba{1, 1, 1, 1}));
     editor.adjust_palette("Rotate", {.rotation = -1});
-    EXPECT_EQ(editor.flame()->palette[255], three_xforms().palette[0]);
+    EXPECT_EQ(editor.flame()->first_layer().palette[255], three_xforms().first_layer().palette[0]);
     editor.undo();
     EXPECT_EQ(editor.colouring().adjustment.saturation, -1);
     editor.adjust_palette("Reset", {});
@@ -274,12 +276,13 @@ TEST(VariationSearch, PutsTheBestMatchFirstAndOffersOnlyWhatReadsBack) {
 
     for (const SourceApp program : {SourceApp::flam3, SourceApp::fractorium}) {
         Flame flame = starting_flame();
-        flame.program = program;
+        flame.info.app = program;
         const auto all = search_variations("", program);
         EXPECT_GT(all.size(), 2 * variation_types().size());
         EXPECT_GE(std::ranges::count(all, true, &VariationChoice::in_flam3), 98);
-        for (const VariationChoice& choice : all) add_variation(flame.xforms[0], choice.variation);
-        EXPECT_TRUE(parsed(to_xml(flame)).xforms[0].variations == flame.xforms[0].variations);
+        for (const VariationChoice& choice : all) add_variation(flame.first_layer().xforms[0], choice.variation);
+        EXPECT_TRUE(parsed(to_xml(flame)).first_layer().xforms[0].variations ==
+                    flame.first_layer().xforms[0].variations);
     }
 }
 

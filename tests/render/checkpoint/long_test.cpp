@@ -32,7 +32,7 @@ TEST_P(LongRenders, AStopIsHeededHoweverLongTheOrbits) {
         fs::remove(folder / "c");
         EXPECT_TRUE(press(flame, {.checkpoint = folder / "c"}, -1).report.stopped);
         EXPECT_LT(stopwatch.seconds(), patience);
-        EXPECT_EQ(fs::exists(folder / "c"), flame.warm_up < 100) << "only plotted samples are saved";
+        EXPECT_EQ(fs::exists(folder / "c"), flame.sampling.warm_up < 100) << "only plotted samples are saved";
     }
 }
 
@@ -143,24 +143,27 @@ TEST_P(Checkpoints, OnlyWhatChangesTheSamplesMakesAnotherRender) {
         return mismatch(saved, changed);
     };
     EXPECT_EQ(mismatch_after([](Flame& flame) {
-                  flame.name = flame.version = "other";
-                  flame.gamma = flame.temporal_samples = 2;
-                  flame.xforms[0].animate = 0;
-                  flame.xforms[1].xaos = {1, 1};
+                  flame.info.name = flame.info.version = "other";
+                  flame.tone.gamma = flame.sampling.temporal_samples = 2;
+                  flame.first_layer().xforms[0].animate = 0;
+                  flame.first_layer().xforms[1].xaos = {1, 1};
               }),
               "");
     for (const auto change : std::initializer_list<void (*)(Flame&)>{
-             [](Flame& flame) { flame.xforms[0].affine.c += 1e-15; }, [](Flame& flame) { flame.xforms[0].colour = 1; },
-             [](Flame& flame) { flame.xforms[0].weight = 3; },
+             [](Flame& flame) { flame.first_layer().xforms[0].affine.c += 1e-15; },
+             [](Flame& flame) { flame.first_layer().xforms[0].colour = 1; },
+             [](Flame& flame) { flame.first_layer().xforms[0].weight = 3; },
              [](Flame& flame) {
-                 flame.xforms[1].xaos = {1, 2};
+                 flame.first_layer().xforms[1].xaos = {1, 2};
              },
-             [](Flame& flame) { flame.xforms[0].variations[0].parameters[0] = 4; },
-             [](Flame& flame) { flame.xforms[2].opacity = 0; }, [](Flame& flame) { flame.final_xform->opacity = 1; },
-             [](Flame& flame) { flame.palette[9].b = 1; }, [](Flame& flame) { flame.rotate = 1; },
-             [](Flame& flame) { flame.warm_up = 16; }, [](Flame& flame) { flame.orbit_length = 99; },
-             [](Flame& flame) { flame.passes = 2; }, [](Flame& flame) { flame.palette_mode = PaletteMode::linear; },
-             [](Flame& flame) { flame.randomness = Randomness::box_muller; }})
+             [](Flame& flame) { flame.first_layer().xforms[0].variations[0].parameters[0] = 4; },
+             [](Flame& flame) { flame.first_layer().xforms[2].opacity = 0; },
+             [](Flame& flame) { flame.first_layer().final_xform->opacity = 1; },
+             [](Flame& flame) { flame.first_layer().palette[9].b = 1; }, [](Flame& flame) { flame.camera.rotate = 1; },
+             [](Flame& flame) { flame.sampling.warm_up = 16; }, [](Flame& flame) { flame.sampling.orbit_length = 99; },
+             [](Flame& flame) { flame.sampling.passes = 2; },
+             [](Flame& flame) { flame.first_layer().palette_mode = PaletteMode::linear; },
+             [](Flame& flame) { flame.sampling.randomness = Randomness::box_muller; }})
         EXPECT_EQ(mismatch_after(change), "the flames differ");
 }
 
@@ -206,7 +209,7 @@ TEST_P(Checkpoints, ThoseOfTheFirstReleaseMergeAndResume) {
         EXPECT_EQ(old.manifest().depth, Depth::eight);
 
         Flame flame = FlameFile::open(first_release / "base.flame").flame(0);
-        if (name == "weighted.kiln") flame.xforms[1].opacity = 0.4;
+        if (name == "weighted.kiln") flame.first_layer().xforms[1].opacity = 0.4;
         const Job job = make_job(flame, {.quality = 210});
         Press(device()).render(job.flame, job.settings, {.checkpoint = folder / name}, {});
 
@@ -235,7 +238,7 @@ TEST(CheckpointFile, RealFlamesAreTheSameRenderOnceStored) {
                       .look = job->settings.look,
                       .sampling = {.precision = Precision::float32},
                       .format = probe_plan(job->flame, job->settings)->format,
-                      .passes = std::vector<Coverage>(job->flame.passes)};
+                      .passes = std::vector<Coverage>(job->flame.sampling.passes)};
         made.format.grid = made.format.grid.whole();
         EXPECT_EQ(mismatch(made, parse_contents(contents_text(made, blocks), "c").manifest), "") << entry.path();
         ++compared;
@@ -268,8 +271,8 @@ TEST(CheckpointFile, RangesAndCellsHaveLimitsAndTimeIsLinearBelowThem) {
     EXPECT_FALSE(Coverage::of({{0, 5, 9}, {1, 0, 9}, {0, 0, 6}}));
 
     manifest.passes = {Coverage()};
-    manifest.flame.width = manifest.flame.height = 65'536;
-    manifest.flame.supersample = 3;
+    manifest.flame.camera.width = manifest.flame.camera.height = 65'536;
+    manifest.flame.sampling.supersample = 3;
     EXPECT_REFUSED(parse_contents(contents_text(manifest, blocks), "c"), "cells, over all passes, are past the limit");
     EXPECT_REFUSED(parse_contents(std::string(1000, '['), "c"), "holds more than one can");
 }

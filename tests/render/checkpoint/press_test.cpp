@@ -32,8 +32,8 @@ TEST_P(Pressing, AStoppedRenderResumesToTheSameBits) {
         fs::remove(folder / "c");
         const Pressed first = press(flame, {.checkpoint = folder / "c"}, 0);
         ASSERT_TRUE(first.report.stopped && first.pixels.empty());
-        ASSERT_LT(first.report.quality, flame.quality);
-        if (flame.passes > 1) {
+        ASSERT_LT(first.report.quality, flame.sampling.quality);
+        if (flame.sampling.passes > 1) {
             EXPECT_REFUSED(press(flame, {.resume = resuming("c").resume, .iterates = false}), "no samples yet");
         }
 
@@ -41,10 +41,11 @@ TEST_P(Pressing, AStoppedRenderResumesToTheSameBits) {
         often.checkpoint_seconds = 1e-9;
         const Pressed rest = press(flame, often);
         EXPECT_TRUE(rest.pixels == plain(flame));
-        EXPECT_EQ(double(first.report.statistics.iterations + rest.report.statistics.iterations), flame.quality * 4096);
+        EXPECT_EQ(double(first.report.statistics.iterations + rest.report.statistics.iterations),
+                  flame.sampling.quality * 4096);
         EXPECT_EQ(rest.report.statistics.lost(), 0U);
 
-        const Flame finer = at_quality(flame, flame.quality * 1.37);
+        const Flame finer = at_quality(flame, flame.sampling.quality * 1.37);
         EXPECT_TRUE(press(finer, resuming("c")).pixels == plain(finer));
     }
     EXPECT_EQ(notices.find("warning"), std::string::npos) << notices;
@@ -60,7 +61,7 @@ TEST_P(Pressing, ACheckpointIsTheSameWhateverTheStrips) {
     EXPECT_EQ(stopped.report.quality, quality_held(Checkpoint(folder / "cut").manifest()));
     options.memory = cap_for(flame, 4);
     const Pressed rest = press(flame, options);
-    EXPECT_LT(double(rest.report.statistics.iterations), rest.report.strips * flame.quality * 4096);
+    EXPECT_LT(double(rest.report.statistics.iterations), rest.report.strips * flame.sampling.quality * 4096);
     EXPECT_TRUE(rest.pixels == whole);
     EXPECT_TRUE(totals_in(folder / "cut") == totals_in(folder / "whole"));
 }
@@ -72,7 +73,7 @@ TEST_P(Pressing, TimeEndsARenderAtAQualityThatRepeatsIt) {
         EXPECT_GT(timed.report.quality, 1);
         EXPECT_TRUE(timed.pixels == plain(at_quality(flame, timed.report.quality)));
     }
-    EXPECT_EQ(press(flame, {.seconds = 1e6}).report.quality, flame.quality);
+    EXPECT_EQ(press(flame, {.seconds = 1e6}).report.quality, flame.sampling.quality);
 }
 
 TEST_P(Pressing, MergedSharesAreTheWholeAndResumingFillsTheirGaps) {
@@ -156,7 +157,7 @@ const fs::path sample = source_folder() / "tests/render/checkpoint/version1.kiln
 TEST(CheckpointFile, KeepsTotalsOfAnySizeAndReadsAnyRunOfThem) {
     const ScratchFolder folder;
     Manifest manifest = Checkpoint(sample).manifest();
-    manifest.flame.width = manifest.format.grid.width = 3000;
+    manifest.flame.camera.width = manifest.format.grid.width = 3000;
     const u64 cells = manifest.format.grid.cells(), channels = manifest.format.channels, cut = 20'001;
     std::mt19937_64 random(2);
     std::vector<u64> totals(cells * channels);

@@ -26,13 +26,13 @@ inline std::vector<u64> totals_in(const fs::path& path) {
     const Checkpoint saved(path);
     const std::size_t count = saved.manifest().format.total_count();
     std::vector<u64> totals(count * saved.manifest().passes.size());
-    for (int pass = 0; pass < saved.manifest().flame.passes; ++pass)
+    for (int pass = 0; pass < saved.manifest().flame.sampling.passes; ++pass)
         saved.read(pass, 0, std::span(totals).subspan(pass * count, count));
     return totals;
 }
 
 inline Flame at_quality(Flame flame, double quality) {
-    flame.quality = quality;
+    flame.sampling.quality = quality;
     return flame;
 }
 

@@ -19,18 +19,18 @@ Flame quarter_way(const Flame& flame) {
 }
 
 TEST(FractoriumLoops, TurnInTheDirectionThatTheFlameGives) {
-    EXPECT_NEAR(quarter_way(fractorium_flame(R"(rotate_xforms_cw="0")")).xforms[0].affine.d, 0.5, 1e-12);
+    EXPECT_NEAR(quarter_way(fractorium_flame(R"(rotate_xforms_cw="0")")).first_layer().xforms[0].affine.d, 0.5, 1e-12);
     Flame clockwise = fractorium_flame(R"(rotate_xforms_cw="1")");
-    EXPECT_NEAR(quarter_way(clockwise).xforms[0].affine.d, -0.5, 1e-12);
-    clockwise.program = SourceApp::flam3;
-    EXPECT_NEAR(quarter_way(clockwise).xforms[0].affine.d, 0.5, 1e-12);
+    EXPECT_NEAR(quarter_way(clockwise).first_layer().xforms[0].affine.d, -0.5, 1e-12);
+    clockwise.info.app = SourceApp::flam3;
+    EXPECT_NEAR(quarter_way(clockwise).first_layer().xforms[0].affine.d, 0.5, 1e-12);
 }
 
 TEST(FractoriumLoops, TurnOffsetsAboutTheOrigin) {
     const Flame flame = fractorium_flame("", R"(coefs="0.5 0 0 0.5 0.3 0" animate="0" animate_origin="1")");
     const Animation edge = make_movie({flame, flame}, {.kind = MovieKind::sequence, .length = 4, .loops = 0}).animation;
     for (const Flame& moved : {quarter_way(flame), edge.at(1)}) {
-        const Affine<double>& affine = moved.xforms[0].affine;
+        const Affine<double>& affine = moved.first_layer().xforms[0].affine;
         EXPECT_EQ(affine.a, 0.5);
         EXPECT_NEAR(affine.c, 0, 1e-12);
         EXPECT_NEAR(affine.f, 0.3, 1e-12);
@@ -40,8 +40,8 @@ TEST(FractoriumLoops, TurnOffsetsAboutTheOrigin) {
 TEST(FractoriumLoops, TurnAFinalXformOnlyIfItAsks) {
     const auto turned = [](const std::string& attribute, SourceApp program) {
         Flame flame = fractorium_flame("", "", "<finalxform linear=\"1\" " + attribute + "/>");
-        flame.program = program;
-        return quarter_way(flame).final_xform.value_or(Xform()).affine.d;
+        flame.info.app = program;
+        return quarter_way(flame).first_layer().final_xform.value_or(Xform()).affine.d;
     };
     EXPECT_NEAR(turned(R"(animate="1")", SourceApp::fractorium), 1, 1e-12);
     EXPECT_EQ(turned("", SourceApp::fractorium), 0);
@@ -56,7 +56,7 @@ TEST(FractoriumLoops, TakeTheirTimingFromTheFlamesUnlessOptionsGiveIt) {
     const Animation own = make_movie(flames, options).animation;
     EXPECT_EQ(own.marks(), (std::vector<double>{0, 65, 85}));
     EXPECT_EQ(own.end_frame(), 105);
-    EXPECT_NEAR(own.at(45).xforms[0].affine.a, -0.5, 1e-12) << "half way through the second turn";
+    EXPECT_NEAR(own.at(45).first_layer().xforms[0].affine.a, -0.5, 1e-12) << "half way through the second turn";
     EXPECT_EQ(make_movie(flames, {.kind = MovieKind::loop}).animation.end_frame(), 180);
     options.length = 7;
     options.loops = 1;
@@ -73,8 +73,8 @@ TEST(FractoriumLoops, NeverJumpWhateverTheTurns) {
             make_movie({fractorium_flame(settings), fractorium_flame(settings)}, {.kind = MovieKind::sequence})
                 .animation;
         for (i64 frame = 0; frame < animation.end_frame(); ++frame) {
-            const Affine<double> p = animation.at(double(frame)).xforms[0].affine,
-                                 q = animation.at(double(frame + 1)).xforms[0].affine;
+            const Affine<double> p = animation.at(double(frame)).first_layer().xforms[0].affine,
+                                 q = animation.at(double(frame + 1)).first_layer().xforms[0].affine;
             ASSERT_LT(std::hypot(p.a - q.a, p.d - q.d), 0.05) << blend << " turns, frame " << frame;
         }
     }
@@ -85,6 +85,7 @@ TEST(FractoriumLoops, StaggerAsTheFlameSays) {
         return make_movie({fractorium_flame(settings), fractorium_flame("", R"(weight="3")")},
                           {.kind = MovieKind::sequence, .length = 2, .loops = 0, .stagger = stagger})
             .animation.at(1)
+            .first_layer()
             .xforms[0]
             .weight;
     };

@@ -170,7 +170,7 @@ void Desk::find_offer() {
     if (!offered_) return;
     try {
         const UnsavedWork work = offered_->load();
-        const std::string& name = work.flames.begin()->second.name;
+        const std::string& name = work.flames.begin()->second.info.name;
         offer_ = trimmed(name).empty() ? "a flame" : excerpt(name);
         if (work.flames.size() > 1) offer_ += fmt::format(" and {} more", work.flames.size() - 1);
         if (!work.path.empty()) offer_ += " in " + excerpt(work.path.filename().string());

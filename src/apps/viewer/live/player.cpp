@@ -36,7 +36,7 @@ Player::Reel Player::make_reel(const Document& document, const Timing& timing) {
     std::vector<Flame> flames = flames_of(document, timing.kind);
     std::vector<Unsupported> unsupported;
     for (const Flame& flame : flames)
-        if (unsupported.empty()) unsupported = flame.unsupported;
+        if (unsupported.empty()) unsupported = flame.info.unsupported;
     const MovieOptions options = options_of(timing, document.look_of_flame(flames.front()));
     Movie movie = make_movie(std::move(flames), options);
     std::vector<double> marks = movie.animation.marks();
@@ -133,7 +133,7 @@ void Player::show(Session& session) {
         shown_.reset();
     } else if (!shown_ || shown_frame_ != frame_) {
         Flame flame = animation()->at(double(frame_));
-        flame.unsupported = reel_->unsupported;
+        flame.info.unsupported = reel_->unsupported;
         shown_ = std::make_shared<const Flame>(std::move(flame));
         shown_frame_ = frame_;
     }

@@ -75,8 +75,8 @@ void Preview::filter() {
 void Preview::tone_map(Frame& frame) {
     if (!exposed_) throw Error("there is no exposure to develop");
     frame.scene = scene_;
-    frame.width = flame_.width;
-    frame.height = flame_.height;
+    frame.width = flame_.camera.width;
+    frame.height = flame_.camera.height;
     frame.camera = camera();
     frame.statistics = exposed_->statistics;
     frame.draft = draft();
@@ -102,15 +102,15 @@ void Preview::hand_over(FrameLayer& layer) {
 }
 
 ViewCamera Preview::camera() const {
-    return camera_of(flame_, scene_.look, {0, 0, double(flame_.width), double(flame_.height)});
+    return camera_of(flame_, scene_.look, {0, 0, double(flame_.camera.width), double(flame_.camera.height)});
 }
 
 std::optional<PixelCounts> Preview::counts_at(Position point) {
     if (!exposed_ || !scene_.rival) return std::nullopt;
     const auto [x, y] = camera().to_pixel(point);
-    if (!(x >= 0 && x < flame_.width && y >= 0 && y < flame_.height)) return std::nullopt;
+    if (!(x >= 0 && x < flame_.camera.width && y >= 0 && y < flame_.camera.height)) return std::nullopt;
     PixelCounts counts;
-    tools_->download(&counts, counts_.data() + std::size_t(y) * flame_.width + std::size_t(x), sizeof counts);
+    tools_->download(&counts, counts_.data() + std::size_t(y) * flame_.camera.width + std::size_t(x), sizeof counts);
     return counts;
 }
 

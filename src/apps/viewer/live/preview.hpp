@@ -35,7 +35,7 @@ public:
     const Statistics& statistics(std::size_t side) const { return lanes_.at(side).statistics; }
     const Flame& flame() const { return flame_; }
     const SamplePlan& plan() const { return *plan_; }
-    double pixels() const { return double(flame_.width) * flame_.height; }
+    double pixels() const { return double(flame_.camera.width) * flame_.camera.height; }
 
 private:
     struct Lane {

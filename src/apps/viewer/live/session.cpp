@@ -143,8 +143,8 @@ void Session::show_instead(std::shared_ptr<const Flame> flame) { instead_ = std:
 
 std::vector<std::string> Session::warnings() const {
     std::vector<std::string> lines;
-    if (!shown()->unsupported.empty()) lines.push_back(unsupported_warning(*shown()));
-    lines.insert(lines.end(), shown()->warnings.begin(), shown()->warnings.end());
+    if (!shown()->info.unsupported.empty()) lines.push_back(unsupported_warning(*shown()));
+    lines.insert(lines.end(), shown()->info.warnings.begin(), shown()->info.warnings.end());
     if (status_.scene.subject != subject_) return lines;
     lines.insert(lines.end(), status_.warnings.begin(), status_.warnings.end());
     if (status_.statistics.iterations > 0 && status_.statistics.deposits == 0) {

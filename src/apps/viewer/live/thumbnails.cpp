@@ -11,16 +11,16 @@ constexpr double gpu_quality = 500, cpu_quality = 60;
 /// Leaves out of a small flame what would only slow it, and returns how to render it.
 RenderSettings hurry(Flame& small, Look look, Backend backend) {
     constexpr int gpu_orbit_length = 1000, gpu_warm_up = 60, max_warm_up = 1000;
-    small.supersample = small.passes = 1;
-    small.estimator_radius = small.estimator_minimum = 0;
+    small.sampling.supersample = small.sampling.passes = 1;
+    small.filter.estimator_radius = small.filter.estimator_minimum = 0;
     // One flame with an endless warm-up would keep every later thumbnail waiting.
-    small.warm_up = std::min(small.warm_up, max_warm_up);
+    small.sampling.warm_up = std::min(small.sampling.warm_up, max_warm_up);
     RenderSettings settings{.look = look, .accumulation = {.specialise = Specialise::never}};
     if (backend != Backend::cuda) return settings;
     // A few long orbits would hold the GPU for tens of milliseconds. Short ones start more often, so they are given
     // longer to settle.
-    small.orbit_length = std::min(small.orbit_length, gpu_orbit_length);
-    small.warm_up = std::max(small.warm_up, gpu_warm_up);
+    small.sampling.orbit_length = std::min(small.sampling.orbit_length, gpu_orbit_length);
+    small.sampling.warm_up = std::max(small.sampling.warm_up, gpu_warm_up);
     // The tiled mode's queue takes longer to allocate than these take to render.
     settings.accumulation.mode = Mode::packed;
     return settings;

@@ -16,24 +16,25 @@ Position rotated(Position vector, double degrees) {
     return {cosine * vector.x - sine * vector.y, sine * vector.x + cosine * vector.y};
 }
 
-void set_centre(Flame& flame, Position centre) { flame.centre = {centre.x, centre.y}; }
+void set_centre(Flame& flame, Position centre) { flame.camera.centre = {centre.x, centre.y}; }
 
 Position position_of(const std::array<double, 2>& point) { return {point[0], point[1]}; }
 
 double fit_of(const Flame& flame, const Rect& stage) {
-    return std::min(stage.width / flame.width, stage.height / flame.height);
+    return std::min(stage.width / flame.camera.width, stage.height / flame.camera.height);
 }
 
 /// The camera for the coordinates of Viewpoint::offset.
 ViewCamera frame_camera(const Flame& flame, const Rect& stage, const Viewpoint& viewpoint) {
-    return {position_of(viewpoint.offset), stage.centre(), viewpoint.magnification * fit_of(flame, stage) * flame.width,
-            viewpoint.degrees};
+    return {position_of(viewpoint.offset), stage.centre(),
+            viewpoint.magnification * fit_of(flame, stage) * flame.camera.width, viewpoint.degrees};
 }
 
 /// The point of the plane in the middle of the view.
 Position centre_of(const Flame& flame, Look look, const Viewpoint& viewpoint) {
-    const double frame_width = flame.width / pixels_per_unit(flame, look);
-    return position_of(flame.centre) + frame_width * rotated(position_of(viewpoint.offset), -flame.rotate);
+    const double frame_width = flame.camera.width / pixels_per_unit(flame, look);
+    return position_of(flame.camera.centre) +
+           frame_width * rotated(position_of(viewpoint.offset), -flame.camera.rotate);
 }
 
 } // namespace
@@ -49,21 +50,21 @@ Position ViewCamera::to_plane(Position pixel) const {
 ViewCamera camera_of(const Flame& flame, Look look, const Rect& stage, const Viewpoint& viewpoint) {
     return {centre_of(flame, look, viewpoint), stage.centre(),
             viewpoint.magnification * fit_of(flame, stage) * pixels_per_unit(flame, look),
-            flame.rotate + viewpoint.degrees};
+            flame.camera.rotate + viewpoint.degrees};
 }
 
 std::array<Position, 4> frame_corners(const Flame& flame, const Rect& stage, const Viewpoint& viewpoint) {
     const ViewCamera camera = frame_camera(flame, stage, viewpoint);
-    const double x = 0.5, y = 0.5 * flame.height / flame.width;
+    const double x = 0.5, y = 0.5 * flame.camera.height / flame.camera.width;
     return {camera.to_pixel({-x, -y}), camera.to_pixel({x, -y}), camera.to_pixel({x, y}), camera.to_pixel({-x, y})};
 }
 
 void reframe(Flame& flame, Look look, const ViewCamera& camera, int width, int height) {
     set_centre(flame, camera.to_plane({width / 2.0, height / 2.0}));
-    flame.scale *= camera.pixels_per_unit / pixels_per_unit(flame, look);
-    flame.rotate = camera.degrees;
-    flame.width = width;
-    flame.height = height;
+    flame.camera.scale *= camera.pixels_per_unit / pixels_per_unit(flame, look);
+    flame.camera.rotate = camera.degrees;
+    flame.camera.width = width;
+    flame.camera.height = height;
 }
 
 void pan(Viewpoint& viewpoint, const Flame& flame, const Rect& stage, Position pixels) {
@@ -74,8 +75,8 @@ void pan(Viewpoint& viewpoint, const Flame& flame, const Rect& stage, Position p
 void zoom_about(Viewpoint& viewpoint, const Flame& flame, const Rect& stage, Position pixel, double factor) {
     const double before = viewpoint.magnification;
     const Position fixed = frame_camera(flame, stage, viewpoint).to_plane(pixel);
-    viewpoint.magnification =
-        std::clamp(before * factor, min_scale / std::abs(flame.scale), greatest_scale / std::abs(flame.scale));
+    viewpoint.magnification = std::clamp(before * factor, min_scale / std::abs(flame.camera.scale),
+                                         greatest_scale / std::abs(flame.camera.scale));
     const Position middle = fixed + (before / viewpoint.magnification) * (position_of(viewpoint.offset) - fixed);
     viewpoint.offset = {middle.x, middle.y};
 }
@@ -86,15 +87,16 @@ void turn(Viewpoint& viewpoint, double degrees) {
 
 void set_frame(Flame& flame, Look look, const Viewpoint& viewpoint) {
     set_centre(flame, centre_of(flame, look, viewpoint));
-    flame.scale *= viewpoint.magnification;
-    if (viewpoint.degrees != 0) flame.rotate = std::remainder(flame.rotate + viewpoint.degrees, 360.0);
+    flame.camera.scale *= viewpoint.magnification;
+    if (viewpoint.degrees != 0) flame.camera.rotate = std::remainder(flame.camera.rotate + viewpoint.degrees, 360.0);
 }
 
 Viewpoint viewpoint_of(const Flame& flame, Look look, const Flame& other) {
     const double scale = pixels_per_unit(flame, look);
     const Position offset =
-        (scale / flame.width) * rotated(position_of(other.centre) - position_of(flame.centre), flame.rotate);
-    return {{offset.x, offset.y}, pixels_per_unit(other, look) / scale, other.rotate - flame.rotate};
+        (scale / flame.camera.width) *
+        rotated(position_of(other.camera.centre) - position_of(flame.camera.centre), flame.camera.rotate);
+    return {{offset.x, offset.y}, pixels_per_unit(other, look) / scale, other.camera.rotate - flame.camera.rotate};
 }
 
 Affine<double> reprojection(const ViewCamera& from, const ViewCamera& to) {

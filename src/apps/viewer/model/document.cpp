@@ -128,13 +128,13 @@ void Document::select(std::size_t index) {
 
 std::string Document::name(std::size_t index) const {
     const auto flame = edited(index);
-    const std::string& given = flame ? flame->name : file_.name(index);
+    const std::string& given = flame ? flame->info.name : file_.name(index);
     return trimmed(given).empty() ? fmt::format("Flame {}", index) : excerpt(given);
 }
 
 Flame Document::read_from_file(std::size_t index) const {
     Flame flame = file_.flame(index);
-    flame.randomness = overrides_.randomness.value_or(flame.randomness);
+    flame.sampling.randomness = overrides_.randomness.value_or(flame.sampling.randomness);
     apply_look_defaults(flame, look_of_flame(flame));
     validate(flame);
     return flame;
@@ -179,16 +179,19 @@ std::vector<std::size_t> Document::modified_flames() const {
 Flame Document::without_overrides(std::size_t index) const {
     Flame flame = read(index);
     const Flame written = file_.flame(index), plain;
-    if (flame.randomness == overrides_.randomness) flame.randomness = written.randomness;
+    if (flame.sampling.randomness == overrides_.randomness) flame.sampling.randomness = written.sampling.randomness;
     const LookValues& look = values_of(look_of_flame(flame));
-    if (!look.has_passes && flame.passes == 1) flame.passes = written.passes;
-    const auto leave_out_again = [&](auto Flame::*setting, bool& stated, auto looks_default) {
-        stated = stated || flame.*setting != looks_default;
-        if (!stated) flame.*setting = plain.*setting;
+    if (!look.has_passes && flame.sampling.passes == 1) flame.sampling.passes = written.sampling.passes;
+    const auto leave_out_again = [&](auto& setting, auto flam3s_default, bool& stated, auto looks_default) {
+        stated = stated || setting != looks_default;
+        if (!stated) setting = flam3s_default;
     };
-    leave_out_again(&Flame::highlight_power, flame.stated.highlight_power, look.default_highlight_power);
-    leave_out_again(&Flame::gamma_threshold, flame.stated.gamma_threshold, look.default_gamma_threshold);
-    leave_out_again(&Flame::palette_mode, flame.stated.palette_mode, look.default_palette_mode);
+    leave_out_again(flame.tone.highlight_power, plain.tone.highlight_power, flame.stated.highlight_power,
+                    look.default_highlight_power);
+    leave_out_again(flame.tone.gamma_threshold, plain.tone.gamma_threshold, flame.stated.gamma_threshold,
+                    look.default_gamma_threshold);
+    leave_out_again(flame.first_layer().palette_mode, plain.first_layer().palette_mode, flame.stated.palette_mode,
+                    look.default_palette_mode);
     return flame;
 }
 

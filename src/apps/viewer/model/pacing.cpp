@@ -21,8 +21,8 @@ std::vector<int> structure_of(const Flame& flame) {
         for (const Variation& variation : xform.variations)
             if (variation.weight != 0) structure.insert(structure.end(), {variation.type->id, int(variation.stage)});
     };
-    std::ranges::for_each(flame.xforms, add);
-    if (flame.final_xform) add(*flame.final_xform);
+    std::ranges::for_each(flame.first_layer().xforms, add);
+    if (flame.first_layer().final_xform) add(*flame.first_layer().final_xform);
     return structure;
 }
 

@@ -10,20 +10,20 @@ namespace {
 
 Flame without_tone(Flame flame) {
     const Flame plain;
-    flame.brightness = plain.brightness;
-    flame.gamma = plain.gamma;
-    flame.gamma_threshold = plain.gamma_threshold;
-    flame.vibrancy = plain.vibrancy;
-    flame.highlight_power = plain.highlight_power;
-    flame.background = plain.background;
-    flame.curves = plain.curves;
+    flame.tone.brightness = plain.tone.brightness;
+    flame.tone.gamma = plain.tone.gamma;
+    flame.tone.gamma_threshold = plain.tone.gamma_threshold;
+    flame.tone.vibrancy = plain.tone.vibrancy;
+    flame.tone.highlight_power = plain.tone.highlight_power;
+    flame.tone.background = plain.tone.background;
+    flame.tone.curves = plain.tone.curves;
     flame.stated = plain.stated;
     return flame;
 }
 
 void set_samples_per_pixel(Flame& flame, Look look, double samples) {
-    const double zoom = pixels_per_unit(flame, look) / flame.scale;
-    flame.quality = samples / (zoom * zoom);
+    const double zoom = pixels_per_unit(flame, look) / flame.camera.scale;
+    flame.sampling.quality = samples / (zoom * zoom);
 }
 
 } // namespace
@@ -53,11 +53,11 @@ Flame preview_flame(const Scene& scene, int coarseness) {
 
     Flame flame = *scene.flame;
     reframe(flame, scene.look, camera, int(std::ceil(scene.width * shrink)), int(std::ceil(scene.height * shrink)));
-    flame.supersample = coarseness == 1 ? std::max(int(scene.load.resolution), 1) : 1;
-    flame.passes = 1;
-    flame.estimator_radius *= shrink;
-    flame.estimator_minimum *= shrink;
-    const double most = 0.99 * double(max_iterations) / flame.width / flame.height;
+    flame.sampling.supersample = coarseness == 1 ? std::max(int(scene.load.resolution), 1) : 1;
+    flame.sampling.passes = 1;
+    flame.filter.estimator_radius *= shrink;
+    flame.filter.estimator_minimum *= shrink;
+    const double most = 0.99 * double(max_iterations) / flame.camera.width / flame.camera.height;
     set_samples_per_pixel(flame, scene.look, std::min(scene.quality, most));
     return flame;
 }

@@ -118,9 +118,9 @@ void draw_load_controls(Session& session) {
 
     field("Randomness", "Where walkers' starts and the Gaussian blurs come from.");
     constexpr std::array sources{"flam3", "Box-Muller"};
-    if (const auto clicked =
-            segments(sources, std::size_t(session.document().flame()->randomness), ImGui::GetContentRegionAvail().x))
-        session.edit("Randomness", [&](Flame& flame) { flame.randomness = Randomness(*clicked); });
+    if (const auto clicked = segments(sources, std::size_t(session.document().flame()->sampling.randomness),
+                                      ImGui::GetContentRegionAvail().x))
+        session.edit("Randomness", [&](Flame& flame) { flame.sampling.randomness = Randomness(*clicked); });
 
     slider("Jitter", load.jitter, 0, greatest_jitter, "%.2f px", ImGuiSliderFlags_AlwaysClamp,
            "The standard deviation of a Box-Muller offset added to each splat.");

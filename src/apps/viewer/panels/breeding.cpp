@@ -165,7 +165,7 @@ bool draw_breeding_grid(Ui& ui, double top) {
     const float gap = px(8);
 
     const double aspect =
-        by_chance ? 16.0 / 9 : std::clamp(double(brood.parent->width) / brood.parent->height, 0.5, 3.0);
+        by_chance ? 16.0 / 9 : std::clamp(double(brood.parent->camera.width) / brood.parent->camera.height, 0.5, 3.0);
     const auto tile_size = [&](const Rect& room) {
         const double width = std::max(std::min(room.width - 4 * gap, (room.height - 4 * gap) * aspect) / 3, 8.0);
         return to_imgui({std::floor(width), std::floor(width / aspect)});

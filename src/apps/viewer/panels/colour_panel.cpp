@@ -29,9 +29,10 @@ void draw_marker(ImVec2 tip, ImU32 fill, ImU32 edge) {
 
 /// Where each xform draws its points towards.
 void draw_xform_marks(const Flame& flame, ImVec2 corner, float width) {
-    for (std::size_t xform = 0; xform < flame.xforms.size(); ++xform) {
-        if (flame.xforms[xform].colour_speed == 0) continue;
-        const ImVec2 tip = corner + ImVec2(width * float(std::clamp(flame.xforms[xform].colour, 0.0, 1.0)), -px(1));
+    for (std::size_t xform = 0; xform < flame.first_layer().xforms.size(); ++xform) {
+        if (flame.first_layer().xforms[xform].colour_speed == 0) continue;
+        const ImVec2 tip =
+            corner + ImVec2(width * float(std::clamp(flame.first_layer().xforms[xform].colour, 0.0, 1.0)), -px(1));
         ImGui::GetWindowDrawList()->AddTriangleFilled(tip, tip + px(-4, -6), tip + px(4, -6),
                                                       colour_of_xform(flame, xform));
     }
@@ -57,14 +58,14 @@ void draw_strip(Session& session, std::size_t& chosen) {
     if (ImGui::IsItemActivated()) chosen = std::size_t(nearest - stops.begin());
     if (ImGui::IsItemActivated() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && !on_stop) {
         chosen = stops.size();
-        stops.push_back({entry, sample_palette(flame->palette, (entry + 0.5) / gradient_entries)});
+        stops.push_back({entry, sample_palette(flame->first_layer().palette, (entry + 0.5) / gradient_entries)});
         set_stops(session, "Add stop", stops);
     } else if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(2))) {
         stops.at(chosen).entry = entry;
         set_stops(session, "Move stop", stops);
     }
 
-    draw_palette(session.document().flame()->palette, corner, {width, px(strip_height)});
+    draw_palette(session.document().flame()->first_layer().palette, corner, {width, px(strip_height)});
     draw_xform_marks(*flame, corner, width);
     const auto mark = [&](const Stop& stop, ImU32 edge) {
         draw_marker({x_of(stop), corner.y + px(strip_height)}, opaque(stop.colour), edge);
@@ -128,7 +129,8 @@ void draw_colour_panel(Ui& ui) {
                                      {"Reverse", ""},
                                      {"From a picture…", "Takes the main colours of a PNG or a JPEG."}});
     if (clicked == 0) session.with_editor([](Editor& editor) { editor.adjust_palette("Reset sliders", {}); });
-    if (clicked == 1) session.edit("Reverse palette", [](Flame& flame) { std::ranges::reverse(flame.palette); });
+    if (clicked == 1)
+        session.edit("Reverse palette", [](Flame& flame) { std::ranges::reverse(flame.first_layer().palette); });
     if (clicked == 2) ui.dialog = Dialog::open_picture;
     draw_palette_browser(ui);
 }

@@ -12,11 +12,11 @@ ImU32 colour_of_xform(const Flame& flame, std::size_t xform) {
         IM_COL32(255, 96, 96, 255),  IM_COL32(250, 220, 80, 255),  IM_COL32(104, 220, 110, 255),
         IM_COL32(84, 220, 230, 255), IM_COL32(116, 150, 255, 255), IM_COL32(226, 116, 240, 255),
         IM_COL32(255, 160, 70, 255), IM_COL32(255, 160, 190, 255), IM_COL32(180, 200, 120, 255)};
-    return xform == flame.xforms.size() ? colour::text : colours.at(xform % colours.size());
+    return xform == flame.first_layer().xforms.size() ? colour::text : colours.at(xform % colours.size());
 }
 
 std::string label_of_xform(const Flame& flame, std::size_t xform) {
-    return xform == flame.xforms.size() ? "F" : std::to_string(xform + 1);
+    return xform == flame.first_layer().xforms.size() ? "F" : std::to_string(xform + 1);
 }
 
 ImU32 opaque(const Rgba& colour) {

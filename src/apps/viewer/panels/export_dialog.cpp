@@ -25,9 +25,9 @@ void fill_in(ExportForm& form, const Session& session, const ExportKind& kind) {
     const Document& document = session.document();
     const Flame& flame = *document.flame();
     const double least = session.device().backend() == Backend::cuda ? kind.gpu_quality : kind.cpu_quality;
-    form = {{flame.width, flame.height},
-            std::max(flame.quality, least),
-            flame.supersample,
+    form = {{flame.camera.width, flame.camera.height},
+            std::max(flame.sampling.quality, least),
+            flame.sampling.supersample,
             kind.option_at_first,
             starting_folder(session) / (safe_file_name(document.name(document.index())) + kind.ending)};
 }
@@ -49,7 +49,7 @@ void draw_size(ExportForm& form, const Flame& flame) {
     ImGui::SetNextItemWidth(-FLT_MIN);
     draw_side("Height", form.size[1]);
     const std::array<std::array<int, 2>, 4> sizes{
-        {{flame.width, flame.height}, {1920, 1080}, {3840, 2160}, {7680, 4320}}};
+        {{flame.camera.width, flame.camera.height}, {1920, 1080}, {3840, 2160}, {7680, 4320}}};
     constexpr std::array names{"As saved", "1080p", "4K", "8K"};
     field("");
     const auto lit = std::size_t(std::ranges::find(sizes, form.size) - sizes.begin());

@@ -65,7 +65,7 @@ std::optional<Variation> choose_variation(Ui& ui, bool open) {
     const bool is_new =
         ImGui::Checkbox("Only those that flam3 has", &search.only_flam3) || appearing || search.words != before;
     if (is_new) {
-        search.found = editing::search_variations(search.words, ui.session.document().flame()->program);
+        search.found = editing::search_variations(search.words, ui.session.document().flame()->info.app);
         if (search.only_flam3) std::erase_if(search.found, [](const auto& choice) { return !choice.in_flam3; });
         search.lit = 0;
     }
@@ -102,7 +102,7 @@ void draw_parameter(Ui& ui, const std::string& owner, const Variation& variation
 
 /// Returns a change to the list itself, which has to wait until that has been drawn.
 std::function<void()> draw_variation(Ui& ui, const Variation& variation, std::size_t place) {
-    const std::string name = variation_name(variation, ui.session.document().flame()->program);
+    const std::string name = variation_name(variation, ui.session.document().flame()->info.app);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const bool clicked = ImGui::InvisibleButton("name", {px(name_width - 4), ImGui::GetFrameHeight()});
     landmark("variation " + name);
@@ -146,7 +146,7 @@ void draw_variations(Ui& ui) {
     if (change) change();
     if (variations.empty()) paragraph("With none, it sends every point to the origin.");
     if (const auto added = choose_variation(ui, button("Add a variation…", -FLT_MIN)))
-        edit_xform(ui, "Add " + variation_name(*added, ui.session.document().flame()->program),
+        edit_xform(ui, "Add " + variation_name(*added, ui.session.document().flame()->info.app),
                    [&](Xform& xform) { editing::add_variation(xform, *added); });
     ImGui::PopStyleVar();
 }

@@ -32,7 +32,7 @@ void draw_cell(Session& session, const Flame& flame, std::size_t from, std::size
 
 /// Only the cells in view are made, as there may be millions.
 void draw_matrix(Session& session, const Flame& flame) {
-    const std::size_t count = flame.xforms.size();
+    const std::size_t count = flame.first_layer().xforms.size();
     const ImVec2 header = px(header_width, header_height), corner = ImGui::GetCursorScreenPos();
     const float room = ImGui::GetContentRegionAvail().x - header.x;
     const ImVec2 cell{std::clamp(std::floor(room / float(count)), px(min_cell_width), px(greatest_cell_width)),
@@ -73,7 +73,8 @@ void draw_matrix(Session& session, const Flame& flame) {
 }
 
 void draw_shortcuts(Session& session) {
-    const std::size_t selected = session.editor().selected(), count = session.document().flame()->xforms.size();
+    const std::size_t selected = session.editor().selected(),
+                      count = session.document().flame()->first_layer().xforms.size();
     for (const bool is_row : {true, false}) {
         ImGui::PushID(is_row);
         field(fmt::format("{} xform {}", is_row ? "From" : "To", label_of_xform(*session.document().flame(), selected))
@@ -89,15 +90,17 @@ void draw_shortcuts(Session& session) {
     }
     if (button("Clear all xaos", -FLT_MIN))
         session.edit("Clear xaos", [](Flame& flame) {
-            for (Xform& xform : flame.xforms) xform.xaos.clear();
+            for (Xform& xform : flame.first_layer().xforms) xform.xaos.clear();
         });
 }
 
 void warn_of_dead_end(const Flame& flame) {
-    for (std::size_t from = 0; from < flame.xforms.size(); ++from) {
+    for (std::size_t from = 0; from < flame.first_layer().xforms.size(); ++from) {
         std::size_t to = 0;
-        while (to < flame.xforms.size() && flame.xforms[to].weight * editing::xaos(flame, from, to) == 0) ++to;
-        if (to < flame.xforms.size()) continue;
+        while (to < flame.first_layer().xforms.size() &&
+               flame.first_layer().xforms[to].weight * editing::xaos(flame, from, to) == 0)
+            ++to;
+        if (to < flame.first_layer().xforms.size()) continue;
         return paragraph(
             fmt::format("Nothing may follow xform {}. Kiln goes on to xform 1, but flam3 refuses such a flame.",
                         from + 1),

@@ -42,7 +42,7 @@ void draw_chip(Session& session, std::size_t xform, float width) {
             chosen ? IM_COL32(16, 16, 20, 255) : tint);
     if (ImGui::IsItemHovered()) tooltip(summary_of(editing::xform_at(*flame, xform)));
 
-    if (xform == flame->xforms.size()) return;
+    if (xform == flame->first_layer().xforms.size()) return;
     if (ImGui::BeginDragDropSource()) {
         ImGui::SetDragDropPayload("xform", &xform, sizeof xform);
         text("Move xform " + label);
@@ -67,14 +67,14 @@ void draw_add_menu(Session& session, bool clicked, ImVec2 below) {
     item("Linked xform", "", !session.editor().final_is_selected(),
          "One that always, and only, comes after the selected xform, and is drawn in its place.",
          &Editor::add_linked_xform);
-    item("Final xform", "", !session.document().flame()->final_xform, "Bends the whole picture, like a lens.",
-         &Editor::add_final_xform);
+    item("Final xform", "", !session.document().flame()->first_layer().final_xform,
+         "Bends the whole picture, like a lens.", &Editor::add_final_xform);
     end_menu();
 }
 
 void draw_actions(Session& session) {
     const Editor& editor = session.editor();
-    const std::size_t place = editor.selected(), count = editor.flame()->xforms.size();
+    const std::size_t place = editor.selected(), count = editor.flame()->first_layer().xforms.size();
     const bool is_final = editor.final_is_selected(), is_solo = editor.solo() == place;
     const ImVec2 below = ImGui::GetCursorScreenPos() + ImVec2(0, ImGui::GetFrameHeight());
     const auto clicked =
@@ -109,7 +109,7 @@ void draw_settings(Ui& ui) {
 
     share("Colour index", &Xform::colour, "The place in the palette that it draws points towards.");
     const ImVec2 corner = ImGui::GetItemRectMin(), size = ImGui::GetItemRectSize();
-    draw_palette(editor.flame()->palette, corner + ImVec2(0, size.y), {size.x, px(8)});
+    draw_palette(editor.flame()->first_layer().palette, corner + ImVec2(0, size.y), {size.x, px(8)});
     const ImVec2 tip = corner + ImVec2(size.x * float(std::clamp(editor.xform().colour, 0.0, 1.0)), size.y + px(3));
     ImGui::GetWindowDrawList()->AddTriangleFilled(tip, tip + px(-5, -7), tip + px(5, -7), colour::text);
     ImGui::Dummy(px(0, 2));

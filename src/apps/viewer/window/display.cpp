@@ -95,7 +95,7 @@ void Display::upload() {
 
 void Display::draw(const Session& session) const {
     const Scene& scene = session.scene();
-    const auto& background = scene.flame->background;
+    const auto& background = scene.flame->tone.background;
     glViewport(0, 0, scene.width, scene.height);
     if (!frame()) {
         glClearColor(float(background[0]), float(background[1]), float(background[2]), 1);

@@ -36,7 +36,7 @@ void write_report(const App& app, u64 frames_drawn, bool at_rest) {
     add("stage.y", scene.stage.centre().y);
     add("flame", session.document().name(session.document().index()));
     add("flames", session.document().size());
-    add("scale", scene.flame->scale);
+    add("scale", scene.flame->camera.scale);
     add("view.magnification", scene.viewpoint.magnification);
     add("view.degrees", scene.viewpoint.degrees);
     add("time", scene.flame->time);
@@ -45,7 +45,7 @@ void write_report(const App& app, u64 frames_drawn, bool at_rest) {
     add("modified", session.document().modified());
     add("undo", editor.to_undo());
     add("redo", editor.to_redo());
-    add("xforms", editor.flame()->xforms.size());
+    add("xforms", editor.flame()->first_layer().xforms.size());
     add("selected", editor.selected());
     add("variations", editor.xform().variations.size());
     add("warnings", session.warnings().size());

@@ -47,7 +47,7 @@ void measure_drag(Driver& driver) {
 
 /// Those that the selected xform lacks, so that each makes a structure for which there is no kernel yet.
 std::vector<editing::VariationChoice> new_variations(const Session& session) {
-    auto choices = editing::search_variations("", session.document().flame()->program);
+    auto choices = editing::search_variations("", session.document().flame()->info.app);
     std::erase_if(choices, [&](const editing::VariationChoice& choice) {
         return !choice.in_flam3 ||
                std::ranges::count(session.editor().xform().variations, choice.variation.type, &Variation::type);

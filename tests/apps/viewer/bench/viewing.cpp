@@ -85,7 +85,7 @@ private:
                                       .accumulation = {.specialise = Specialise::always}};
         const Flame flame = preview_flame(session_.scene());
         Flame warm_up = flame;
-        warm_up.quality /= 10;
+        warm_up.sampling.quality /= 10;
         studio.render(warm_up, settings);
         const Stopwatch headless;
         studio.render(flame, settings);
