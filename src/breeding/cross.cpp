@@ -3,8 +3,9 @@
 #include "breeding/structure.hpp"
 #include "flame/animation/animation.hpp"
 #include "flame/editing/xforms.hpp"
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 #include "flame/validate.hpp"
+#include "util/error.hpp"
 
 #include <algorithm>
 

@@ -2,6 +2,7 @@
 
 #include "breeding/dice.hpp"
 #include "sampling/plan.hpp"
+#include "util/error.hpp"
 
 #include <algorithm>
 
@@ -82,7 +83,7 @@ Flame fit_to_frame(Flame flame, Look look) {
         const Box& box = height_around(whole, flame) < 1.25 * height_around(bulk, flame) ? whole : bulk;
         if (aim(flame, look, box.middle, 1.1 * height_around(box, flame))) return flame;
     }
-    throw Error("this flame draws nothing that could be fitted");
+    throw make_error("this flame draws nothing that could be fitted");
 }
 
 bool compose(Flame& flame, Look look, const Cloud& cloud) {

@@ -2,9 +2,10 @@
 #include "breeding/selection.hpp"
 #include "breeding/structure.hpp"
 #include "flame/editing/xforms.hpp"
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 #include "flame/palette.hpp"
 #include "flame/symmetry.hpp"
+#include "util/error.hpp"
 
 #include <algorithm>
 

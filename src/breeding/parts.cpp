@@ -1,5 +1,8 @@
 #include "breeding/parts.hpp"
 
+#include "util/error.hpp"
+#include "variations/catalog.hpp"
+
 #include <algorithm>
 #include <map>
 
@@ -48,7 +51,7 @@ std::vector<const VariationType*> types_named(std::string_view names) {
     while (!names.empty()) {
         const std::string_view name = names.substr(0, names.find(' '));
         types.push_back(find_variation(name));
-        if (types.back() == nullptr) throw Error("there is no variation {}", name);
+        if (types.back() == nullptr) throw make_error("there is no variation {}", name);
         names.remove_prefix(std::min(name.size() + 1, names.size()));
     }
     return types;

@@ -2,6 +2,8 @@
 #include "breeding/recipes.hpp"
 #include "breeding/selection.hpp"
 #include "flame/editing/xforms.hpp"
+#include "util/error.hpp"
+#include "variations/catalog.hpp"
 
 #include <algorithm>
 #include <random>

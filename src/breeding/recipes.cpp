@@ -2,6 +2,7 @@
 
 #include "breeding/structure.hpp"
 #include "flame/editing/xforms.hpp"
+#include "variations/catalog.hpp"
 
 namespace kiln::breeding {
 namespace {

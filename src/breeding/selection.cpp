@@ -2,6 +2,7 @@
 
 #include "breeding/dice.hpp"
 #include "breeding/framing.hpp"
+#include "util/error.hpp"
 
 #include <algorithm>
 

@@ -2,6 +2,7 @@
 
 #include "breeding/dice.hpp"
 #include "flame/editing/xforms.hpp"
+#include "variations/catalog.hpp"
 
 #include <algorithm>
 

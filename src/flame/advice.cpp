@@ -1,5 +1,7 @@
 #include "flame/advice.hpp"
 
+#include "util/error.hpp"
+
 #include <algorithm>
 
 namespace kiln {

@@ -1,8 +1,9 @@
 #pragma once
 // The genome. Defaults are flam3's.
 
-#include "util/error.hpp"
-#include "variations/sequence.hpp"
+#include "util/error_types.hpp"
+#include "variations/kernel/affine.hpp"
+#include "variations/variation.hpp"
 
 #include <array>
 #include <optional>
@@ -91,12 +92,6 @@ struct Curves {
     bool operator==(const Curves&) const = default;
 };
 
-/// False where the file left a setting out, so that a look may put its own default in place of flam3's.
-struct Stated {
-    bool highlight_power = true, palette_mode = true, gamma_threshold = true;
-    bool operator==(const Stated&) const = default;
-};
-
 /// Which part of the plane the picture shows, and at what size.
 struct Camera {
     int width = 100, height = 100;
@@ -135,7 +130,8 @@ struct Filter {
 
 /// How filtered light becomes colour.
 struct Tone {
-    double brightness = 4, gamma = 4, gamma_threshold = 0.01, vibrancy = 1, highlight_power = -1;
+    double brightness = 4, gamma = 4, vibrancy = 1;
+    std::optional<double> gamma_threshold, highlight_power; ///< If the file leaves one out, the look decides.
     std::array<double, 3> background{};
     double logscale_k2 = 0; ///< Fractorium's fixed density scale; 0 for the usual one.
     Curves curves;
@@ -148,7 +144,7 @@ struct Layer {
     std::vector<Xform> xforms; ///< Those that <symmetry> adds are here too.
     std::optional<Xform> final_xform;
     Palette palette = Palette(256);
-    PaletteMode palette_mode = PaletteMode::step;
+    std::optional<PaletteMode> palette_mode; ///< If the file leaves it out, the look decides.
     /// The attributes of the JWildfire <layer> element that the xforms and the palette stand in, if there is one.
     std::optional<std::vector<Attribute>> element_attributes;
 };
@@ -174,7 +170,6 @@ struct Flame {
     Filter filter;
     Tone tone;
     std::vector<Layer> layers = std::vector<Layer>(1); ///< Never empty.
-    Stated stated;
 
     Layer& first_layer() { return layers.front(); }
     const Layer& first_layer() const { return layers.front(); }

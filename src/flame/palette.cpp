@@ -1,6 +1,7 @@
 #include "flame/palette.hpp"
 
 #include "flame/limits.hpp"
+#include "util/error.hpp"
 #include "util/text.hpp"
 
 #include <pugixml.hpp>

@@ -60,11 +60,11 @@ template <class AnyFlame> void visit_settings(AnyFlame& flame, const auto& visit
     visit("background", flame.tone.background, true);
     visit("brightness", flame.tone.brightness, true);
     visit("gamma", flame.tone.gamma, true);
-    visit("gamma_threshold", flame.tone.gamma_threshold, flame.stated.gamma_threshold);
+    visit("gamma_threshold", flame.tone.gamma_threshold, false);
     visit("vibrancy", flame.tone.vibrancy, true);
-    visit("highlight_power", flame.tone.highlight_power, flame.stated.highlight_power);
+    visit("highlight_power", flame.tone.highlight_power, false);
     visit("logscale_k2", flame.tone.logscale_k2, false);
-    visit("palette_mode", flame.first_layer().palette_mode, flame.stated.palette_mode);
+    visit("palette_mode", flame.first_layer().palette_mode, false);
 }
 
 /// In the order of the attribute `curves`, which holds the first four points of each with their weights.

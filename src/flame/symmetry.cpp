@@ -1,5 +1,7 @@
 #include "flame/symmetry.hpp"
 
+#include "variations/catalog.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>

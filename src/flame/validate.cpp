@@ -2,6 +2,8 @@
 
 #include "flame/limits.hpp"
 #include "flame/settings.hpp"
+#include "util/error.hpp"
+#include "variations/catalog.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -54,7 +56,8 @@ void validate_settings(const Flame& flame) {
     const Checker check(flame.info.location);
     visit_settings(flame, [&]<class Value>(std::string_view name, const Value& value, bool /*always*/) {
         if constexpr (std::is_same_v<Value, double>) check.finite(name, {value});
-        if constexpr (std::is_class_v<Value>) check.finite(name, std::span<const double>(value));
+        if constexpr (std::is_same_v<Value, std::optional<double>>) check.finite(name, {value.value_or(0)});
+        if constexpr (std::ranges::range<Value>) check.finite(name, std::span<const double>(value));
     });
     check.within("the width in size", flame.camera.width, 1, limits::picture_side);
     check.within("the height in size", flame.camera.height, 1, limits::picture_side);

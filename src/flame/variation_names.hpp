@@ -2,6 +2,7 @@
 // How files spell variations and their parameters.
 
 #include "flame/flame.hpp"
+#include "variations/catalog.hpp"
 
 #include <optional>
 #include <string>

@@ -37,7 +37,7 @@ void check_image_path(const std::filesystem::path& path, int width, int height) 
     check_format(format, width, height);
     check_writable(path);
     if (format == ImageFormat::exr && !file_to_replace(path))
-        throw Error("cannot write {}: an EXR needs a file, not a pipe or a device", path.string());
+        throw make_error("cannot write {}: an EXR needs a file, not a pipe or a device", path.string());
 }
 
 void write_image(const std::filesystem::path& path, const Image& image, std::string_view genome,

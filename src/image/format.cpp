@@ -36,8 +36,8 @@ bool names_picture(const std::filesystem::path& path) { return format_by_ending(
 ImageFormat format_of(const std::filesystem::path& path) {
     if (const auto format = format_by_ending(path)) return *format;
     if (!path.has_extension() && path.native().starts_with("/dev/")) return ImageFormat::png;
-    throw Error("cannot write {}: a picture's name must end in .png, .jpg, .jpeg, .ppm, .exr, .bmp or .tga",
-                path.string());
+    throw make_error("cannot write {}: a picture's name must end in .png, .jpg, .jpeg, .ppm, .exr, .bmp or .tga",
+                     path.string());
 }
 
 Depth depth_for(const std::filesystem::path& path, std::optional<int> bits) {
@@ -47,39 +47,39 @@ Depth depth_for(const std::filesystem::path& path, std::optional<int> bits) {
     const int count = *bits;
     const Depth depth = count == 8 ? Depth::eight : is_exr ? Depth::half : Depth::sixteen;
     if ((count != 8 && count != 16) || !holds(format, depth))
-        throw Error("cannot write {}: {} does not take {} bits a channel", path.string(), name_of(format), count);
+        throw make_error("cannot write {}: {} does not take {} bits a channel", path.string(), name_of(format), count);
     return depth;
 }
 
 void check_format(ImageFormat format, int width, int height, std::optional<Depth> depth) {
-    if (width < 1 || height < 1) throw Error("a picture of {}x{} has no pixels", width, height);
+    if (width < 1 || height < 1) throw make_error("a picture of {}x{} has no pixels", width, height);
     if (depth && !holds(format, *depth))
-        throw Error("{} does not take {} channels", name_of(format),
-                    std::array{"8-bit", "16-bit", "half-float"}[int(*depth)]);
+        throw make_error("{} does not take {} channels", name_of(format),
+                         std::array{"8-bit", "16-bit", "half-float"}[int(*depth)]);
     if (needs_whole_picture(format)) {
         if (!writes_bmp_and_tga())
-            throw Error("this Kiln cannot write {}, since it was built without stb_image_write; write a PNG",
-                        name_of(format));
+            throw make_error("this Kiln cannot write {}, since it was built without stb_image_write; write a PNG",
+                             name_of(format));
         constexpr i64 max_pixels = 500'000'000; // stb_image_write counts bytes in an int.
         if (i64(width) * height > max_pixels)
-            throw Error("a picture of {}x{} is past the limit of {} million pixels for {}", width, height,
-                        max_pixels / 1'000'000, name_of(format));
+            throw make_error("a picture of {}x{} is past the limit of {} million pixels for {}", width, height,
+                             max_pixels / 1'000'000, name_of(format));
     }
     const int max_side = format == ImageFormat::jpeg ? 65'500 : 65'535;
     if ((format == ImageFormat::jpeg || format == ImageFormat::tga) && std::max(width, height) > max_side)
-        throw Error("a picture of {}x{} is past {}'s limit of {} pixels a side", width, height, name_of(format),
-                    max_side);
+        throw make_error("a picture of {}x{} is past {}'s limit of {} pixels a side", width, height, name_of(format),
+                         max_side);
 }
 
 void check_comments(ImageFormat format, std::span<const Comment> comments) {
     for (const Comment& comment : comments)
         if (format == ImageFormat::png && comment.text.size() > max_png_text_bytes)
-            throw Error("the flame is larger than the limit of {} MiB for a PNG's text", max_png_text_bytes >> 20);
+            throw make_error("the flame is larger than the limit of {} MiB for a PNG's text", max_png_text_bytes >> 20);
 }
 
 void check_pixels(const Image& image) {
     if (image.width < 1 || image.height < 1 || image.rgba.size() != image.row_bytes() * image.height)
-        throw Error("{} bytes are not a picture of {}x{}", image.rgba.size(), image.width, image.height);
+        throw make_error("{} bytes are not a picture of {}x{}", image.rgba.size(), image.width, image.height);
 }
 
 } // namespace kiln

@@ -94,7 +94,7 @@ private:
 
     /// The sink may throw, so it gets the bytes only after libjpeg has returned.
     void run(const auto& work) {
-        if (!errors_.attempt(work)) throw Error("cannot make a JPEG: {}", errors_.message.data());
+        if (!errors_.attempt(work)) throw make_error("cannot make a JPEG: {}", errors_.message.data());
         sink_(std::exchange(pending_, {}));
     }
 

@@ -55,7 +55,7 @@ public:
 
 private:
     std::string bytes_of(const auto& write) {
-        if (setjmp(png_jmpbuf(png_))) throw Error("cannot make a PNG: {}", fault_);
+        if (setjmp(png_jmpbuf(png_))) throw make_error("cannot make a PNG: {}", fault_);
         write();
         return std::exchange(bytes_, {});
     }

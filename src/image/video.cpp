@@ -38,10 +38,11 @@ std::vector<std::string_view> codecs_for(const Container& container) {
 
 std::string_view choose_codec(const std::filesystem::path& path, const std::stop_token& stop) {
     const Container* container = container_of(path);
-    if (!container) throw Error("cannot write {}: a video's name must end in .mp4, .mov, .mkv or .webm", path.string());
+    if (!container)
+        throw make_error("cannot write {}: a video's name must end in .mp4, .mov, .mkv or .webm", path.string());
     const Outcome listing = run_command({{"ffmpeg", "-hide_banner", "-encoders"}}, stop);
     if (!listing.found)
-        throw Error(
+        throw make_error(
             "cannot write {}: video needs the program ffmpeg, which is not on PATH; install it, or write pictures",
             path.string());
     const auto lists = [&](std::string_view word) {
@@ -51,7 +52,7 @@ std::string_view choose_codec(const std::filesystem::path& path, const std::stop
     if (const auto found = std::ranges::find_if(codecs, lists); found != codecs.end()) return *found;
     // An ffmpeg that prints no list gets to report its own fault.
     if (!listing.output.starts_with("Encoders:")) return codecs.front();
-    throw Error(
+    throw make_error(
         "cannot write {}: this ffmpeg was built without the encoder {}; choose another ending, or write pictures",
         path.string(), codecs.front());
 }
@@ -111,7 +112,9 @@ struct VideoWriter::Encoder {
     Encoder(std::filesystem::path name, int columns, int rows, std::stop_token token)
         : path(std::move(name)), width(columns), height(rows), stop(std::move(token)) {}
 
-    [[noreturn]] void fail(std::string_view cause) const { throw Error("cannot write {}: {}", path.string(), cause); }
+    [[noreturn]] void fail(std::string_view cause) const {
+        throw make_error("cannot write {}: {}", path.string(), cause);
+    }
 
     void start(std::vector<std::string> arguments) {
         // Unlike a pipe, a socket can be written without a SIGPIPE if the reader has gone.

@@ -62,10 +62,11 @@ ImageWriter::~ImageWriter() = default;
 
 void ImageWriter::append(const Image& band, int first_row, int rows) {
     check_pixels(band);
-    if (band.width != width_ || band.depth != depth_) throw Error("a band differs from its picture in width or depth");
+    if (band.width != width_ || band.depth != depth_)
+        throw make_error("a band differs from its picture in width or depth");
     if (first_row < 0 || rows < 0 || rows > band.height - first_row || rows > rows_left_)
-        throw Error("{} rows from row {} of a band of {} do not fit the picture's last {}", rows, first_row,
-                    band.height, rows_left_);
+        throw make_error("{} rows from row {} of a band of {} do not fit the picture's last {}", rows, first_row,
+                         band.height, rows_left_);
     // Enough to keep many cores busy, and no more, since an encoder may copy it.
     constexpr std::size_t bytes_at_once = 16 << 20;
     const std::size_t row_bytes = band.row_bytes(), step = round_up(bytes_at_once, row_bytes);
@@ -76,7 +77,7 @@ void ImageWriter::append(const Image& band, int first_row, int rows) {
 }
 
 void ImageWriter::finish() {
-    if (rows_left_ > 0) throw Error("the picture lacks its last {} rows", rows_left_);
+    if (rows_left_ > 0) throw make_error("the picture lacks its last {} rows", rows_left_);
     encoder_->finish();
     file_->commit();
 }

@@ -27,7 +27,7 @@ public:
     }
 
     std::vector<std::vector<double>> count(const std::vector<Launch>&, const std::vector<const char*>&) override {
-        throw Error("a CPU has none of a GPU's counters");
+        throw make_error("a CPU has none of a GPU's counters");
     }
 
 private:

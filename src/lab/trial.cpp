@@ -26,7 +26,7 @@ Element element_of(Operation operation) {
 
 Memory Memory::first(std::size_t wanted) const {
     wanted = round_up(wanted, sizeof(Quad));
-    if (wanted > bytes) throw Error("an experiment asked for {} bytes of an allocation of {}", wanted, bytes);
+    if (wanted > bytes) throw make_error("an experiment asked for {} bytes of an allocation of {}", wanted, bytes);
     return {owner, wanted};
 }
 
@@ -104,7 +104,7 @@ u32 Trial::choose_steps(u64 most, const std::function<double(u32)>& run) const {
 }
 
 void check_sum(std::string_view variant, u64 held, u64 added) {
-    if (held != added) throw Error("{} should have summed to {}, but holds {}", variant, added, held);
+    if (held != added) throw make_error("{} should have summed to {}, but holds {}", variant, added, held);
 }
 
 Figure scatter_rate(Trial& trial, const Memory& memory, ScatterJob job, const Shape& shape) {

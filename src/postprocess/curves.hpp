@@ -1,6 +1,6 @@
 #pragma once
 
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #include "postprocess/estimator.hpp"
 
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 
 #include <cmath>
 

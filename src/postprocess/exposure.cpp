@@ -1,10 +1,11 @@
 #include "postprocess/exposure.hpp"
 
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 #include "flame/validate.hpp"
 #include "postprocess/post_processor.hpp"
 #include "postprocess/spatial_filter.hpp"
 #include "sampling/motion_blur.hpp"
+#include "util/error.hpp"
 
 #include <algorithm>
 
@@ -37,7 +38,7 @@ Grid make_grid(const Flame& flame, Look look) {
 ExposurePlan::ExposurePlan(const Flame& flame, Look look, const Grid& cells)
     : grid(cells), estimator(flame, look), filter(filter_weights(flame, look)) {
     if (grid.supersample != flame.sampling.supersample || grid.gutter < filter_gutter(filter, grid.supersample))
-        throw Error("the histogram was made for another supersample or a narrower filter");
+        throw make_error("the histogram was made for another supersample or a narrower filter");
 }
 
 CellReader ExposurePlan::reader(const HistogramView& histogram, const Flame& flame, Look look, int pass,

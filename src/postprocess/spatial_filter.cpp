@@ -1,6 +1,8 @@
 #include "postprocess/spatial_filter.hpp"
 
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
+#include "util/error.hpp"
+#include "variations/kernel/geometry.hpp"
 
 #include <cmath>
 #include <numeric>

@@ -4,6 +4,7 @@
 #include "backends/cpu/team.hpp"
 #include "backends/cuda/gpu.hpp"
 #include "render/cpu_fallback.hpp"
+#include "util/error.hpp"
 
 namespace kiln {
 
@@ -16,7 +17,7 @@ OpenedDevice open_device(std::optional<Backend> backend, int threads, int gpu) {
         no_gpu = failure.what();
     }
     const int gpus = cuda::gpu_count();
-    if (backend || (gpus > 0 && (gpu < 0 || gpu >= gpus))) throw Error("cannot render with CUDA: {}", no_gpu);
+    if (backend || (gpus > 0 && (gpu < 0 || gpu >= gpus))) throw make_error("cannot render with CUDA: {}", no_gpu);
     const int count = threads > 0 ? threads : usable_cores();
     return {cpu::open_cpu(threads),
             fmt::format("{}; rendering on {} CPU thread{}", no_gpu, count, count == 1 ? "" : "s")};

@@ -2,8 +2,9 @@
 
 #include "flame/adjust.hpp"
 #include "flame/advice.hpp"
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 #include "sampling/blank.hpp"
+#include "util/error.hpp"
 #include "util/text.hpp"
 
 #include <algorithm>
@@ -43,7 +44,7 @@ Job make_job(Flame flame, const FlameOptions& options) {
     flame.sampling.supersample = options.supersample.value_or(flame.sampling.supersample);
     flame.sampling.randomness = options.randomness.value_or(flame.sampling.randomness);
     job.settings = {.look = options.look.value_or(look_of(flame)), .sampling = options.sampling};
-    apply_look_defaults(flame, job.settings.look);
+    flame.sampling.passes = passes_of(flame.sampling, job.settings.look);
 
     const auto plan = probe_plan(flame, job.settings);
     job.warnings.insert(job.warnings.end(), plan->xforms.warnings.begin(), plan->xforms.warnings.end());

@@ -1,5 +1,7 @@
 #include "render/measure.hpp"
 
+#include "util/error.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -59,7 +61,7 @@ Measurement measure(Studio& studio, const std::shared_ptr<const SamplePlan>& pla
 
 std::vector<float> lost_shares(const Histogram& exact, const Histogram& lossy) {
     const Grid& grid = exact.format.grid;
-    if (grid != lossy.format.grid) throw Error("histograms of different sizes cannot be compared");
+    if (grid != lossy.format.grid) throw make_error("histograms of different sizes cannot be compared");
     std::vector<float> shares;
     shares.reserve(std::size_t(grid.width) * grid.height);
     for (int y = 0; y < grid.height; ++y) {
@@ -84,7 +86,7 @@ Image loss_map(const Histogram& exact, const Histogram& lossy) {
 }
 
 PictureError picture_error(const Image& a, const Image& b) {
-    if (a.width != b.width || a.height != b.height) throw Error("pictures of different sizes cannot be compared");
+    if (a.width != b.width || a.height != b.height) throw make_error("pictures of different sizes cannot be compared");
     u64 squares = 0;
     int largest = 0;
     for (std::size_t at = 0; at < a.rgba.size(); ++at) {

@@ -65,9 +65,9 @@ void check_ranks_agree(const Order& order, const RenderSettings& settings, const
                                          int(settings.depth), has_float_bins(settings.accumulation.mode));
     const std::vector<u32> sums = cluster.gather(checksum_of(text));
     if (const auto other = std::ranges::find_if(sums, [&](u32 sum) { return sum != sums[0]; }); other != sums.end())
-        throw Error("ranks 0 and {} have different renders: all need the same options, flame and checkpoint; "
-                    "KILN_MPI=off makes each process work alone",
-                    other - sums.begin());
+        throw make_error("ranks 0 and {} have different renders: all need the same options, flame and checkpoint; "
+                         "KILN_MPI=off makes each process work alone",
+                         other - sums.begin());
 }
 
 /// Adds the ranks' devices to the makers, and says if that spoils the promise of the same bits.

@@ -39,7 +39,7 @@ void fit_to_file(RenderSettings& settings, const std::filesystem::path& path, co
     try {
         check_comments(format, image_options(path, flame, settings, metadata).comments);
     } catch (const Error& error) {
-        throw Error("cannot write {} with its metadata: {}", path.string(), error.what());
+        throw make_error("cannot write {} with its metadata: {}", path.string(), error.what());
     }
 }
 

@@ -1,8 +1,9 @@
 #include "render/recipe.hpp"
 
 #include "flame/limits.hpp"
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 #include "image/decode.hpp"
+#include "util/error.hpp"
 #include "util/platform/files.hpp"
 #include "util/text.hpp"
 

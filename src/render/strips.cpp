@@ -1,6 +1,7 @@
 #include "render/strips.hpp"
 
 #include "postprocess/exposure.hpp"
+#include "util/error.hpp"
 
 #include <algorithm>
 

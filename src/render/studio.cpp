@@ -2,6 +2,7 @@
 
 #include "render/step_sizer.hpp"
 #include "sampling/precision_trial.hpp"
+#include "util/error.hpp"
 #include "util/stopwatch.hpp"
 
 #include <algorithm>
@@ -63,7 +64,7 @@ void with_flame_location(const Flame& flame, const std::function<void()>& work) 
 } catch (const DeviceError&) {
     throw;
 } catch (const Error& error) {
-    throw Error("{}", flame.info.location.prefix(error.what()));
+    throw make_error("{}", flame.info.location.prefix(error.what()));
 }
 
 Shot plan_shot(const Flame& flame, const RenderSettings& settings, const Motion& motion) {

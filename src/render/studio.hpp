@@ -62,7 +62,6 @@ struct Shot {
 Shot plan_shot(const Flame& flame, const RenderSettings& settings, const Motion& motion = {});
 
 /// A renderer and a developer, whose memory serves one picture after another. Used by one thread at a time.
-/// Flames are drawn as they are given, so apply_look_defaults() comes first.
 class Studio {
 public:
     explicit Studio(Device& device);

@@ -261,7 +261,7 @@ private:
         auto saved = std::make_shared<const Checkpoint>(options_.checkpoint);
         // The lock prevents this, on every file system that has locks.
         if (saved->manifest().passes != order_.manifest.passes)
-            throw Error("another render is also saving to {}", options_.checkpoint.string());
+            throw make_error("another render is also saving to {}", options_.checkpoint.string());
         order_.saved = std::move(saved);
     }
 
@@ -276,8 +276,8 @@ private:
         drawing_.make(can_wait, [&] {
             if (samples == 0 && time_is_up_) throw out_of_time();
             if (samples == 0)
-                throw Error("there is nothing to draw: pass {} of {} has no samples yet", pass + 1,
-                            flame().sampling.passes);
+                throw make_error("there is nothing to draw: pass {} of {} has no samples yet", pass + 1,
+                                 flame().sampling.passes);
             if (cluster_.leads()) post_processor_.filter(tally_.totals(), flame(), settings_.look, pass, samples);
         });
         if (agree_on_stop() || pass + 1 < flame().sampling.passes || !cluster_.leads()) return;

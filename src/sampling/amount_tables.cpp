@@ -40,7 +40,7 @@ ColourTable make_colour_table(const Flame& flame, Look look, std::vector<Palette
         }
     }
 
-    const bool blends = flame.first_layer().palette_mode == PaletteMode::linear && look != Look::apophysis;
+    const bool blends = palette_mode_of(flame.first_layer(), look) == PaletteMode::linear && look != Look::apophysis;
     const double last_entry = double(flame.first_layer().palette.size() - 1);
     const double per_entry = std::min(blends ? finest_interpolation : 1.0, (colour_code_count - 1) / last_entry);
     table.last_position = u32(std::lround(last_entry * per_entry));

@@ -1,6 +1,7 @@
 #include "sampling/blank.hpp"
 
 #include "sampling/trace.hpp"
+#include "util/error.hpp"
 
 #include <algorithm>
 

@@ -55,7 +55,7 @@ HistogramFormat make_format(const Grid& grid, const ColourTable& colours, const 
 }
 
 void require_same_format(const HistogramFormat& held, const HistogramFormat& added) {
-    if (held != added) throw Error("cannot add histograms of different sizes or units");
+    if (held != added) throw make_error("cannot add histograms of different sizes or units");
 }
 
 std::size_t plan_bytes(const SamplePlan& plan) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sampling/plan.hpp"
+#include "util/error.hpp"
 
 namespace kiln {
 

@@ -2,6 +2,7 @@
 
 #include "sampling/flush_to_zero.hpp"
 #include "sampling/interpreter.hpp"
+#include "variations/catalog.hpp"
 
 #include <algorithm>
 

@@ -1,5 +1,7 @@
 #include "sampling/xform_tables.hpp"
 
+#include "variations/sequence.hpp"
+
 #include <algorithm>
 
 namespace kiln {

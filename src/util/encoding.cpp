@@ -21,7 +21,7 @@ class Converter {
 public:
     Converter(const std::string& from, const std::string& to) : handle_(iconv_open(to.c_str(), from.c_str())) {
         if (reinterpret_cast<std::intptr_t>(handle_) == -1)
-            throw Error("this system cannot turn {} text into {}", from, to);
+            throw make_error("this system cannot turn {} text into {}", from, to);
     }
     ~Converter() { iconv_close(handle_); }
     Converter(const Converter&) = delete;

@@ -127,7 +127,7 @@ template <template <class> class... V> std::vector<VariationType> describe_all(V
 std::vector<double> VariationType::prepare(double weight, const Affine<double>& affine, std::span<const double> values,
                                            Dialect dialect, Stage stage) const {
     if (values.size() != parameters.size())
-        throw Error("{} takes {} parameters, got {}", name, parameters.size(), values.size());
+        throw make_error("{} takes {} parameters, got {}", name, parameters.size(), values.size());
     return construct(weight, affine, values, dialect, stage);
 }
 

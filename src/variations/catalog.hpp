@@ -1,7 +1,7 @@
 #pragma once
 // The variations as data, for code that reads, writes, lists or prepares them.
 
-#include "variations/kernel/variation.hpp"
+#include "variations/kernel/formula.hpp"
 
 #include <optional>
 #include <span>

@@ -2,18 +2,9 @@
 // From an xform's variations as a file lists them to the operations that a back end runs.
 
 #include "variations/catalog.hpp"
+#include "variations/variation.hpp"
 
 namespace kiln {
-
-/// One variation of an xform.
-struct Variation {
-    const VariationType* type = nullptr;
-    Stage stage = Stage::regular;
-    double weight = 1;
-    std::vector<double> parameters; ///< In the order of type->parameters.
-
-    bool operator==(const Variation&) const = default;
-};
 
 struct SequenceOptions {
     Dialect dialect = Dialect::flam3;

@@ -11,6 +11,7 @@
 #include "support/folders.hpp"
 #include "util/platform/files.hpp"
 #include "util/platform/real_flam3.hpp"
+#include "variations/catalog.hpp"
 
 #include <gtest/gtest.h>
 

@@ -2,8 +2,10 @@
 
 #include "flame/io/write.hpp"
 #include "flame/limits.hpp"
+#include "flame/look.hpp"
 #include "flame/samples.hpp"
 #include "util/platform/files.hpp"
+#include "variations/catalog.hpp"
 
 #ifdef KILN_HAS_FLAM3
 
@@ -41,8 +43,9 @@ void expect_as_in_flam3(const Flame& ours, const flam3_genome& g) {
         (std::vector{ours.camera.centre[0], ours.camera.centre[1], ours.camera.scale, ours.camera.zoom,
                      ours.sampling.quality, ours.filter.radius, ours.filter.estimator_radius,
                      ours.filter.estimator_minimum, ours.filter.estimator_curve, ours.tone.brightness, ours.tone.gamma,
-                     ours.tone.gamma_threshold, ours.tone.vibrancy, ours.tone.highlight_power, ours.tone.background[2],
-                     double(ours.first_layer().palette_mode)}),
+                     gamma_threshold_of(ours.tone, Look::flam3), ours.tone.vibrancy,
+                     highlight_power_of(ours.tone, Look::flam3), ours.tone.background[2],
+                     double(palette_mode_of(ours.first_layer(), Look::flam3))}),
         (std::vector{g.center[0], g.center[1], g.pixels_per_unit, g.zoom, g.sample_density, g.spatial_filter_radius,
                      g.estimator, g.estimator_minimum, g.estimator_curve, g.brightness, g.gamma, g.gam_lin_thresh,
                      g.vibrancy, g.highlight_power, g.background[2], double(g.palette_mode)}));

@@ -174,7 +174,7 @@ TEST(Values, TakeOtherProgramsSpellings) {
     EXPECT_EQ(flame_with(fractorium + "cam_zoom='2' scale='10'").camera.zoom, 2);
     EXPECT_NEAR(flame_with(apophysis + "angle='1.5707963'").camera.rotate, -90, 1e-5);
     EXPECT_EQ(flame_with(apophysis + "rotate='3' angle='1'").camera.rotate, 3);
-    EXPECT_EQ(flame_with("highlight_power='-1'").stated, (Stated{true, false, false}));
+    EXPECT_EQ(flame_with("highlight_power='-1'").tone, Tone{.highlight_power = -1});
 }
 
 TEST(Values, VersionNamesTheProgram) {

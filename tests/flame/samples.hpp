@@ -2,6 +2,7 @@
 
 #include "flame/io/read.hpp"
 #include "support/folders.hpp"
+#include "util/error.hpp"
 
 #include <gmock/gmock.h>
 

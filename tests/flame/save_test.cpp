@@ -5,6 +5,7 @@
 #include "flame/samples.hpp"
 #include "util/encoding.hpp"
 #include "util/platform/files.hpp"
+#include "variations/catalog.hpp"
 
 #include <random>
 

@@ -3,6 +3,7 @@
 #include "flame/settings.hpp"
 #include "flame/validate.hpp"
 #include "util/text.hpp"
+#include "variations/catalog.hpp"
 
 #include <cmath>
 #include <random>
@@ -16,7 +17,9 @@ using testing::Not;
 std::vector<double> settings_of(const Flame& flame) {
     std::vector<double> values = {double(flame.camera.width), double(flame.camera.height), double(flame.info.app)};
     visit_settings(flame, [&]<class Value>(std::string_view, const Value& value, bool) {
-        if constexpr (std::is_class_v<Value>)
+        if constexpr (requires { value.has_value(); })
+            values.push_back(value ? double(*value) : -1e300);
+        else if constexpr (std::is_class_v<Value>)
             values.insert(values.end(), value.begin(), value.end());
         else
             values.push_back(double(value));
@@ -39,7 +42,7 @@ void expect_round_trip(const Flame& flame) {
     EXPECT_EQ(settings_of(back), settings_of(flame));
     EXPECT_TRUE(back.first_layer().palette == flame.first_layer().palette);
     EXPECT_TRUE(back.tone.curves == flame.tone.curves);
-    EXPECT_TRUE(back.stated == flame.stated);
+    EXPECT_TRUE(back.tone == flame.tone);
     EXPECT_TRUE(back.info.other_attributes == flame.info.other_attributes);
     EXPECT_EQ(back.info.other_elements, flame.info.other_elements);
     ASSERT_EQ(back.first_layer().xforms.size(), flame.first_layer().xforms.size());
@@ -59,6 +62,8 @@ Flame random_flame(unsigned seed) {
     visit_settings(flame, [&]<class Value>(std::string_view, Value& value, bool) {
         if constexpr (std::is_enum_v<Value>)
             value = Value(random() % keywords(value).size());
+        else if constexpr (requires { value.has_value(); })
+            value = random() % 3 == 0 ? Value() : Value(typename Value::value_type(random() % 2));
         else if constexpr (std::is_class_v<Value>)
             std::ranges::generate(value, any);
         else

@@ -5,6 +5,7 @@
 #include "flame/io/read.hpp"
 #include "flame/io/write.hpp"
 #include "flame/validate.hpp"
+#include "util/error.hpp"
 
 #include <cstdint>
 #include <cstdlib>

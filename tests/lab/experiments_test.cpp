@@ -42,7 +42,7 @@ public:
 
     std::vector<std::vector<double>> count(const std::vector<Launch>& launches,
                                            const std::vector<const char*>& metrics) override {
-        if (counts.empty()) throw Error("ask for permission");
+        if (counts.empty()) throw make_error("ask for permission");
         counts.resize(launches.size(), std::vector<double>(metrics.size(), 1));
         return counts;
     }
@@ -61,7 +61,7 @@ private:
 
 const Table& table_of(const Result& result, std::string_view key) {
     const auto table = std::ranges::find(result.tables, key, &Table::key);
-    if (table == result.tables.end()) throw Error("there is no table {}", key);
+    if (table == result.tables.end()) throw make_error("there is no table {}", key);
     return *table;
 }
 

@@ -3,7 +3,7 @@
 
 #include "backends/cpu/post_processor.hpp"
 #include "backends/cuda/gpu.hpp"
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 
 #ifdef KILN_HAS_CUDA
 #include "backends/cuda/post_processor.hpp"

@@ -1,6 +1,7 @@
 #include "postprocess/darkroom.hpp"
 #include "postprocess/spatial_filter.hpp"
 #include "postprocess/textbook.hpp"
+#include "util/error.hpp"
 
 #include <random>
 
@@ -350,16 +351,16 @@ TEST(Filter, NarrowOnes) {
 }
 
 TEST(Look, ComesFromTheProgramAndFillsOnlyWhatTheFileLeftOut) {
-    Flame flame{.info = {.app = SourceApp::fractorium}, .sampling = {.passes = 3}, .stated = {false, false, false}};
-    apply_look_defaults(flame, look_of(flame));
-    EXPECT_EQ(std::tuple(flame.tone.highlight_power, flame.first_layer().palette_mode, flame.tone.gamma_threshold,
-                         flame.sampling.passes),
-              std::tuple(1.0, PaletteMode::linear, 0.01, 1));
+    Flame flame{.info = {.app = SourceApp::fractorium}, .sampling = {.passes = 3}};
+    const auto settings = [&] {
+        const Look look = look_of(flame);
+        return std::tuple(highlight_power_of(flame.tone, look), palette_mode_of(flame.first_layer(), look),
+                          gamma_threshold_of(flame.tone, look), passes_of(flame.sampling, look));
+    };
+    EXPECT_EQ(settings(), std::tuple(1.0, PaletteMode::linear, 0.01, 1));
     flame.info.app = SourceApp::apophysis;
-    flame.stated.highlight_power = true;
-    apply_look_defaults(flame, look_of(flame));
-    EXPECT_EQ(std::tuple(flame.tone.highlight_power, flame.first_layer().palette_mode, flame.tone.gamma_threshold),
-              std::tuple(1.0, PaletteMode::step, 0.0));
+    flame.tone.highlight_power = 0.5;
+    EXPECT_EQ(settings(), std::tuple(0.5, PaletteMode::step, 0.0, 3));
     flame.info.app = SourceApp::kiln;
     EXPECT_EQ(look_of(flame), Look::flam3);
 }

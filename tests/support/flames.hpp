@@ -3,6 +3,7 @@
 
 #include "backends/device.hpp"
 #include "flame/io/read.hpp"
+#include "util/error.hpp"
 
 #include <fmt/format.h>
 

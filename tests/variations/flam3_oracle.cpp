@@ -34,7 +34,7 @@ std::vector<Flam3Answer> ask_flam3(const std::string& attributes, const Affine<d
     };
     const std::unique_ptr<flam3_genome, decltype(release)> genome(
         flam3_parse_xml2(xml.data(), file_name, flam3_defaults_on, &count));
-    if (!genome || prepare_precalc_flags(genome.get()) != 0) throw Error("flam3 refused {}", xml);
+    if (!genome || prepare_precalc_flags(genome.get()) != 0) throw make_error("flam3 refused {}", xml);
     xform_precalc(genome.get(), 0);
 
     randctx random{};
@@ -61,7 +61,7 @@ namespace kiln::test {
 
 std::vector<Flam3Answer> ask_flam3(const std::string& /*attributes*/, const Affine<double>& /*affine*/,
                                    std::span<const Vec2<double>> /*points*/) {
-    throw Error("these tests were built without libflam3");
+    throw make_error("these tests were built without libflam3");
 }
 
 std::vector<std::string> flam3_names() { return {}; }

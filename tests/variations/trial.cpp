@@ -32,7 +32,7 @@ std::vector<Moments> run_trials(Arithmetic arithmetic, std::span<const Trial> tr
     std::vector<JobOperation> operations;
     std::vector<double> values;
     for (const Trial& trial : trials) {
-        if (trial.variates.size() > Job::max_variates) throw Error("too many variates");
+        if (trial.variates.size() > Job::max_variates) throw make_error("too many variates");
         jobs.push_back({u32(operations.size()), u32(trial.sequence.operations.size()), trial.draws, trial.x, trial.y,
                         trial.z, trial.colour, int(trial.variates.size())});
         std::ranges::copy(trial.variates, jobs.back().variates);
@@ -55,7 +55,7 @@ std::vector<Variation> variations_from(const std::string& attributes, Dialect di
     for (std::string word; words >> word;) {
         const std::size_t equals = word.find('=');
         const auto attribute = resolve_attribute(word.substr(0, equals));
-        if (!attribute) throw Error("unknown attribute {}", word);
+        if (!attribute) throw make_error("unknown attribute {}", word);
         const auto [type, stage, parameter] = *attribute;
         const double value = std::stod(word.substr(equals + 1));
         auto found = std::ranges::find_if(variations, [&](const Variation& other) {

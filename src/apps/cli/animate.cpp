@@ -61,12 +61,12 @@ FrameNames frame_names(const std::string& output) {
     const bool is_folder =
         fs::is_directory(output) || (!fs::path(output).has_extension() && output.find('%') == std::string::npos);
     if (output.empty() || (!is_folder && !names_picture(output)))
-        throw UsageError(
+        throw make_error<UsageError>(
             "--output must be a folder, pictures such as frames/%05d.png, or a video: .mp4, .mov, .mkv or .webm");
     if (!is_folder) try {
             return FrameNames(output);
         } catch (const Error& error) {
-            throw UsageError("{}", error.what());
+            throw make_error<UsageError>("{}", error.what());
         }
     std::string pattern;
     for (const char c : output) pattern.append(c == '%' ? 2 : 1, c);
@@ -77,8 +77,8 @@ FrameNames frame_names(const std::string& output) {
 void check_usage(const Subcommand& command, const AnimateOptions& options) {
     const bool is_video = names_video(options.output);
     for (const char* name : {"--shard", "--skip-existing", "--transparent", "--depth"})
-        if (is_video && command.given(name)) throw UsageError("{} is for pictures, not for a video", name);
-    if (!is_video && command.given("--crf")) throw UsageError("--crf is for a video, not for pictures");
+        if (is_video && command.given(name)) throw make_error<UsageError>("{} is for pictures, not for a video", name);
+    if (!is_video && command.given("--crf")) throw make_error<UsageError>("--crf is for a video, not for pictures");
 }
 
 MovieKind kind_of_several(std::span<const Flame> flames, const AnimateOptions& options, bool speaks) {
@@ -89,7 +89,8 @@ MovieKind kind_of_several(std::span<const Flame> flames, const AnimateOptions& o
                             options.file));
         return MovieKind::sequence;
     }
-    if (options.movie.length) throw UsageError("--length needs --loop or --sequence: keyframes have their own times");
+    if (options.movie.length)
+        throw make_error<UsageError>("--length needs --loop or --sequence: keyframes have their own times");
     if (flames.size() > 1 && flames[0].time == flames[1].time)
         throw InputError(flames[1].info.location,
                          "these are not keyframes: the first two flames both have time {}; use --sequence for all of "
@@ -115,7 +116,7 @@ Movie read_movie(const AnimateOptions& options, bool has_fps, bool speaks) {
     }
     const auto counts_seconds = [](const Flame& flame) { return loop_rules(flame).counts_seconds(); };
     if (has_fps && !names_video(options.output) && std::ranges::none_of(flames, counts_seconds))
-        throw UsageError("--fps is for a video, or for flames that give their timing in seconds");
+        throw make_error<UsageError>("--fps is for a video, or for flames that give their timing in seconds");
     return make_movie(std::move(flames), movie);
 }
 
@@ -142,7 +143,7 @@ OwnFrames own_frames_of(const Animation& animation, const AnimateOptions& option
               last = options.frames.last.value_or(std::max(first, end - 1));
     // The frame after the last may be asked for: it shows the last keyframe itself.
     if (first < start || last < start || last > end)
-        throw Error("--frames goes beyond the animation, whose frames are {}:{}", start, end - 1);
+        throw make_error("--frames goes beyond the animation, whose frames are {}:{}", start, end - 1);
     if (!rank) return {{}, last - first + 1};
     const i64 shards = options.shard.count;
     return {frames_between(first + options.shard.index + shards * rank->index, last, shards * rank->count),
@@ -156,7 +157,7 @@ void make_folder_for(const fs::path& file) {
 AnimationRecord write_pictures(Movie movie, OwnFrames share, const FrameNames& names, const AnimateOptions& options,
                                const OutputGuard& guard, OpeningDevice& opening, const Cluster& cluster) {
     if (share.range_size > 1 && !names.has_number())
-        throw UsageError("--output needs a place for the frame's number, as in frames/%05d.png");
+        throw make_error<UsageError>("--output needs a place for the frame's number, as in frames/%05d.png");
     std::vector<i64>& frames = share.frames;
     const std::size_t asked = frames.size();
     const Metadata metadata = options.no_metadata ? Metadata::none : Metadata::flame;
@@ -210,11 +211,12 @@ void animate(const Subcommand& command, const AnimateOptions& options, const Clu
     const std::optional<FrameNames> names =
         names_video(options.output) ? std::nullopt : std::optional(frame_names(options.output));
     if (!names && cluster.size() > 1)
-        throw UsageError("several processes cannot write one video; have them write pictures, such as frames/%05d.png");
+        throw make_error<UsageError>(
+            "several processes cannot write one video; have them write pictures, such as frames/%05d.png");
     OutputGuard guard(options.force);
     guard.add_input(options.file);
     if (names && !options.force && !options.stats.empty() && names->includes(options.stats))
-        throw WouldReplace("cannot write {}: it would replace a frame", options.stats);
+        throw make_error<WouldReplace>("cannot write {}: it would replace a frame", options.stats);
     if (cluster.leads()) claim_output(guard, options.stats, FileKind::report);
     OpeningDevice device(options.device);
 

@@ -5,7 +5,7 @@
 #include "apps/cli/json.hpp"
 #include "apps/common/console.hpp"
 #include "backends/cpu/device.hpp"
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 #include "image/encode.hpp"
 #include "util/text.hpp"
 

@@ -4,7 +4,7 @@
 #include "apps/common/process.hpp"
 #include "backends/cpu/team.hpp"
 #include "flame/io/write.hpp"
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 #include "render/measure.hpp"
 #include "util/platform/files.hpp"
 #include "util/platform/real_flam3.hpp"
@@ -21,7 +21,7 @@ namespace {
 class TemporaryFolder {
 public:
     TemporaryFolder() {
-        if (!mkdtemp(path_.data())) throw Error("cannot make the folder {}: {}", path_, std::strerror(errno));
+        if (!mkdtemp(path_.data())) throw make_error("cannot make the folder {}: {}", path_, std::strerror(errno));
     }
     ~TemporaryFolder() {
         std::error_code ignored;
@@ -42,7 +42,8 @@ std::optional<double> seconds_of(const Command& command) {
     const Stopwatch stopwatch;
     const Outcome outcome = run_command(command);
     if (outcome.status != 0)
-        throw Error("{} ended with status {}: {}", command.arguments.front(), outcome.status, trimmed(outcome.output));
+        throw make_error("{} ended with status {}: {}", command.arguments.front(), outcome.status,
+                         trimmed(outcome.output));
     return outcome.found ? std::optional(stopwatch.seconds()) : std::nullopt;
 }
 

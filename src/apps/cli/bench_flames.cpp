@@ -2,6 +2,7 @@
 
 #include "flame/io/read.hpp"
 #include "render/examples.hpp"
+#include "util/error.hpp"
 #include "util/platform/files.hpp"
 #include "util/text.hpp"
 

@@ -2,6 +2,7 @@
 // How the tables of `compare` and `bench` spell their figures.
 
 #include "backends/histogram_builder.hpp"
+#include "util/error.hpp"
 
 #include <fmt/format.h>
 

@@ -34,8 +34,8 @@ void FrameOutputs::check(std::vector<i64>& frames) const {
                 return;
             }
             if (!force)
-                throw WouldReplace("cannot keep {}: it shows another flame, size or setting, and should be replaced",
-                                   path.string());
+                throw make_error<WouldReplace>(
+                    "cannot keep {}: it shows another flame, size or setting, and should be replaced", path.string());
         }
         guard.check(path, FileKind::picture);
     });
@@ -58,7 +58,7 @@ void FrameOutputs::check_past_end() const {
         const std::string fault =
             fmt::format("{} is left from another animation, and would play after this one's last frame", path.string());
         if (force) return say("warning: " + fault);
-        throw Error("{}; remove the old frames, write elsewhere, or leave them there with --force", fault);
+        throw make_error("{}; remove the old frames, write elsewhere, or leave them there with --force", fault);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "flame/io/read.hpp"
 #include "flame/io/write.hpp"
 #include "util/platform/files.hpp"
+#include "variations/catalog.hpp"
 
 #include <tbb/parallel_for.h>
 

@@ -3,9 +3,10 @@
 #include "apps/cli/options.hpp"
 #include "apps/common/console.hpp"
 #include "flame/io/read.hpp"
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 #include "render/checkpoint/file.hpp"
 #include "util/text.hpp"
+#include "variations/catalog.hpp"
 
 #include <fmt/ranges.h>
 

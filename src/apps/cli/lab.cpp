@@ -59,7 +59,7 @@ int run_lab(const LabOptions& options) {
     int status = 0;
     for (const lab::Result& result : results) {
         if (result.status != lab::Status::failed) continue;
-        report(Error("{} failed: {}", result.name, result.finding));
+        report(make_error("{} failed: {}", result.name, result.finding));
         status = 1;
     }
     return status;

@@ -29,7 +29,7 @@ int run(int count, char** arguments) {
     add_generate(program);
 
     const int status = parse_and_run(program, count, arguments);
-    if (status == 0 && (std::fflush(stdout) != 0 || std::ferror(stdout))) throw Error("cannot write to stdout");
+    if (status == 0 && (std::fflush(stdout) != 0 || std::ferror(stdout))) throw make_error("cannot write to stdout");
     return status;
 }
 

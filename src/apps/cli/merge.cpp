@@ -17,7 +17,8 @@ struct MergeOptions {
 
 void merge(const MergeOptions& options) {
     if (names_picture(options.output))
-        throw UsageError("--output names a picture, but the sum is a checkpoint; kiln render CHECKPOINT draws one");
+        throw make_error<UsageError>(
+            "--output names a picture, but the sum is a checkpoint; kiln render CHECKPOINT draws one");
     const std::vector<std::filesystem::path> inputs(options.inputs.begin(), options.inputs.end());
     // The merge itself refuses a checkpoint whose samples the sum lacks.
     OutputGuard guard(options.force);

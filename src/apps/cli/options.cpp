@@ -2,7 +2,7 @@
 
 #include "apps/common/console.hpp"
 #include "backends/cuda/gpu.hpp"
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 #include "render/mpi/cluster.hpp"
 
 #include <tbb/global_control.h>

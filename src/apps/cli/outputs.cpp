@@ -25,7 +25,7 @@ std::string no_alpha_warning(const std::filesystem::path& path) {
 void make_folder(const std::filesystem::path& folder) {
     std::error_code failure;
     std::filesystem::create_directories(folder, failure);
-    if (failure) throw Error("cannot make the folder {}: {}", folder.string(), failure.message());
+    if (failure) throw make_error("cannot make the folder {}: {}", folder.string(), failure.message());
 }
 
 } // namespace kiln::cli

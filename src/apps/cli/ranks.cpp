@@ -11,7 +11,7 @@ void run_on_every_rank(bool has_own_part, const std::function<void(const Cluster
         work(cluster);
     } catch (const std::exception& error) {
         if (cluster.size() == 1) throw;
-        report(Error("rank {}: {}", cluster.rank(), message_of(error)));
+        report(make_error("rank {}: {}", cluster.rank(), message_of(error)));
         cluster.abort(dynamic_cast<const UsageError*>(&error) ? 2 : 1);
     }
 }

@@ -98,7 +98,7 @@ public:
     Pipeline(const RenderOptions& options, FlameFile file, OpeningDevice& device)
         : options_(options), device_(device), file_(std::move(file)), pictures_(name_pictures(file_, options)) {
         const std::vector<std::size_t> sizes = cluster_.gather(size());
-        if (sizes.front() != size()) throw Error("the flames to render are not those of rank 0");
+        if (sizes.front() != size()) throw make_error("the flames to render are not those of rank 0");
         if (cluster_.leads()) claim_outputs(options, pictures_);
     }
 
@@ -184,8 +184,9 @@ private:
         if (options.memory == 0 || path.empty() || !needs_whole_picture(format_of(path))) return options;
         const std::size_t whole = std::size_t(4) * flame.camera.width * flame.camera.height;
         if (whole >= options.memory)
-            throw Error("cannot write {} within --memory: BMP and TGA need the whole picture, {} MiB; PNG does not",
-                        path.string(), divide_up(whole, std::size_t(1) << 20));
+            throw make_error(
+                "cannot write {} within --memory: BMP and TGA need the whole picture, {} MiB; PNG does not",
+                path.string(), divide_up(whole, std::size_t(1) << 20));
         options.memory -= whole;
         return options;
     }
@@ -222,7 +223,7 @@ private:
             encoding.reset();
             finish_encoding();
             keep_running.reset();
-            throw Error("another rank was interrupted");
+            throw make_error("another rank was interrupted");
         }
         finish_encoding();
         encoding_ = std::move(encoding);

@@ -107,12 +107,10 @@ void adopt(RenderOptions& options, const Manifest& saved, const Subcommand& comm
 Flame ToneOptions::applied_to(Flame flame) const {
     flame.tone.brightness = brightness.value_or(flame.tone.brightness);
     flame.tone.gamma = gamma.value_or(flame.tone.gamma);
-    flame.tone.gamma_threshold = gamma_threshold.value_or(flame.tone.gamma_threshold);
+    if (gamma_threshold) flame.tone.gamma_threshold = gamma_threshold;
     flame.tone.vibrancy = vibrancy.value_or(flame.tone.vibrancy);
-    flame.tone.highlight_power = highlight_power.value_or(flame.tone.highlight_power);
+    if (highlight_power) flame.tone.highlight_power = highlight_power;
     flame.tone.background = background.value_or(flame.tone.background);
-    flame.stated.gamma_threshold |= gamma_threshold.has_value();
-    flame.stated.highlight_power |= highlight_power.has_value();
     return flame;
 }
 
@@ -139,25 +137,26 @@ void add_render_options(Subcommand& command, RenderOptions& options) {
 void settle_options(RenderOptions& options, const Subcommand& command) {
     PressOptions& press = options.press;
     // An unset variable in a script must not turn saving off.
-    if (command.given("--checkpoint") && press.checkpoint.empty()) throw UsageError("--checkpoint must name a file");
-    if (command.given("--resume") && options.resume.empty()) throw UsageError("--resume must name a file");
-    if (options.file.empty() && options.resume.empty()) throw UsageError("FILE is required");
+    if (command.given("--checkpoint") && press.checkpoint.empty())
+        throw make_error<UsageError>("--checkpoint must name a file");
+    if (command.given("--resume") && options.resume.empty()) throw make_error<UsageError>("--resume must name a file");
+    if (options.file.empty() && options.resume.empty()) throw make_error<UsageError>("FILE is required");
     if (press.checkpoint.empty()) press.checkpoint = options.resume;
-    if (options.output.empty() && press.checkpoint.empty()) throw UsageError("--output is required");
+    if (options.output.empty() && press.checkpoint.empty()) throw make_error<UsageError>("--output is required");
     if (press.checkpoint.empty() && command.given("--checkpoint-interval"))
-        throw UsageError("--checkpoint-interval requires --checkpoint or --resume");
+        throw make_error<UsageError>("--checkpoint-interval requires --checkpoint or --resume");
     press.time_alone = !options.flame.quality;
 
     if (is_checkpoint(options.file)) {
         for (const char* name : {"--quality", "--time", "--seed", "--checkpoint", "--resume"})
             if (command.given(name))
-                throw UsageError("{} does not apply to drawing a checkpoint; to add samples, use --resume {}", name,
-                                 options.file);
+                throw make_error<UsageError>(
+                    "{} does not apply to drawing a checkpoint; to add samples, use --resume {}", name, options.file);
         options.resume = std::exchange(options.file, {});
         press.iterates = false;
     }
     if (options.which == "all" && !press.checkpoint.empty())
-        throw UsageError("a checkpoint holds one flame, so it does not go with --flame all");
+        throw make_error<UsageError>("a checkpoint holds one flame, so it does not go with --flame all");
     options.reading = options.file.empty() ? ReadAs::drawn : reading_for(options.flame);
     if (options.resume.empty()) return;
     press.resume = std::make_shared<const Checkpoint>(options.resume);

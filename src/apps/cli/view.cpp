@@ -16,12 +16,13 @@ namespace {
     constexpr int loader_failed = 127;
     const Outcome trial = run_command({{viewer, "--help"}});
     if (!trial.found)
-        throw Error("the viewer is not installed: there is no {}. It needs GLFW, Dear ImGui, glad, FreeType, muparser "
-                    "and the font Inter (on Debian: libglfw3-dev libimgui-dev python3-glad libfreetype-dev "
-                    "libmuparser-dev fonts-inter); with those, build Kiln with -DKILN_VIEWER=ON",
-                    viewer);
+        throw make_error(
+            "the viewer is not installed: there is no {}. It needs GLFW, Dear ImGui, glad, FreeType, muparser "
+            "and the font Inter (on Debian: libglfw3-dev libimgui-dev python3-glad libfreetype-dev "
+            "libmuparser-dev fonts-inter); with those, build Kiln with -DKILN_VIEWER=ON",
+            viewer);
     if (trial.status == loader_failed)
-        throw Error("the viewer cannot start without its libraries, OpenGL and GLFW: {}", trimmed(trial.output));
+        throw make_error("the viewer cannot start without its libraries, OpenGL and GLFW: {}", trimmed(trial.output));
     arguments.insert(arguments.begin(), viewer);
     exec(std::move(arguments));
 }

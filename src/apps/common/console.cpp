@@ -72,7 +72,7 @@ void keep_messages_out_of(const std::filesystem::path& output) {
 void print_text(std::string_view text) {
     const std::string safe = printable(text);
     if (std::fwrite(safe.data(), 1, safe.size(), stdout) < safe.size() || std::fflush(stdout) != 0)
-        throw Error("cannot write to stdout: {}", std::strerror(errno));
+        throw make_error("cannot write to stdout: {}", std::strerror(errno));
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -39,7 +39,7 @@ Option& Subcommand::add_flag(std::string names, bool& target, std::string help) 
 bool Subcommand::given(std::string_view option_name) const {
     for (const Option& option : options)
         if (option.name() == option_name) return option.given;
-    throw Error("{} has no option {}", name, option_name);
+    throw make_error("{} has no option {}", name, option_name);
 }
 
 std::vector<std::pair<std::string, const Subcommand*>> every_command(const Subcommand& program) {

@@ -26,7 +26,7 @@ template <class T> struct Syntax {
 
     T parse(const std::string& option, const std::string& text) const {
         if (const std::optional<T> value = read(text)) return *value;
-        throw UsageError("{} must be {}, got \"{}\"", option, expected, excerpt(text));
+        throw make_error<UsageError>("{} must be {}, got \"{}\"", option, expected, excerpt(text));
     }
 };
 

@@ -20,11 +20,11 @@ struct Frames {
 
 Frames frames_of(const Animation& animation) {
     const int step = integer("dtime", 1);
-    if (step < 1) throw Error("dtime must be at least 1, got {}", step);
-    if (variable("time") && variable("frame")) throw Error("time and frame cannot be set together");
+    if (step < 1) throw make_error("dtime must be at least 1, got {}", step);
+    if (variable("time") && variable("frame")) throw make_error("time and frame cannot be set together");
     for (const char* name : {"time", "frame"}) {
         if (!variable(name)) continue;
-        if (variable("begin") || variable("end")) throw Error("{} cannot be set together with begin or end", name);
+        if (variable("begin") || variable("end")) throw make_error("{} cannot be set together with begin or end", name);
         const int frame = integer(name, 0);
         return {frame, frame, 1};
     }

@@ -8,6 +8,7 @@
 #include "breeding/structure.hpp"
 #include "flame/io/element.hpp"
 #include "util/text.hpp"
+#include "variations/catalog.hpp"
 
 #include <random>
 
@@ -27,13 +28,13 @@ std::vector<const VariationType*> variation_pool() {
     for (const std::string_view word : split_words(*list)) {
         const double number = parse_number(word).value_or(-1);
         if (number < 0 || std::ranges::count(types, number, &VariationType::flam3_number) == 0)
-            throw Error("{} must list variations' numbers from 0 to 98, got \"{}\"", name, excerpt(word));
+            throw make_error("{} must list variations' numbers from 0 to 98, got \"{}\"", name, excerpt(word));
         listed.insert(int(number));
     }
     std::vector<const VariationType*> pool;
     for (const VariationType& type : types)
         if (type.flam3_number >= 0 && listed.contains(type.flam3_number) == lists_wanted) pool.push_back(&type);
-    if (pool.empty()) throw Error("{} leaves no variation", name);
+    if (pool.empty()) throw make_error("{} leaves no variation", name);
     return pool;
 }
 

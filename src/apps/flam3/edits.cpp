@@ -2,6 +2,7 @@
 
 #include "apps/flam3/environment.hpp"
 #include "apps/flam3/input.hpp"
+#include "util/error.hpp"
 #include "util/text.hpp"
 
 #include <ctime>

@@ -19,7 +19,7 @@ double number(const char* name, double unset, const auto& parse) {
     if (!text) return unset;
     char* end = nullptr;
     const double value = parse(text, &end);
-    if (!std::isfinite(value)) throw Error("{} must be a finite number, got \"{}\"", name, excerpt(text));
+    if (!std::isfinite(value)) throw make_error("{} must be a finite number, got \"{}\"", name, excerpt(text));
     if (!trimmed(end).empty()) warn(fmt::format("{}=\"{}\" is read as {}", name, excerpt(text), value));
     return value;
 }
@@ -42,7 +42,7 @@ double real(const char* name, double unset) { return number(name, unset, std::st
 
 double positive(const char* name, double unset) {
     const double value = real(name, unset);
-    if (value <= 0) throw Error("{} must be above 0, got {}", name, value);
+    if (value <= 0) throw make_error("{} must be above 0, got {}", name, value);
     return value;
 }
 

@@ -4,6 +4,7 @@
 #include "apps/flam3/listing.hpp"
 #include "apps/flam3/programs.hpp"
 #include "flame/animation/animation.hpp"
+#include "util/error.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -13,7 +14,7 @@ namespace {
 
 int frame_count() {
     const int frames = integer("nframes", 100);
-    if (frames < 1) throw Error("nframes must be at least 1, got {}", frames);
+    if (frames < 1) throw make_error("nframes must be at least 1, got {}", frames);
     return frames;
 }
 
@@ -126,19 +127,20 @@ void check_modes() {
     std::string chosen;
     for (const char* mode : {"rotate", "inter", "strip", "clone", "mutate", "cross0"}) {
         if (!variable(mode)) continue;
-        if (!chosen.empty()) throw Error("{} and {} cannot be set together", chosen, mode);
+        if (!chosen.empty()) throw make_error("{} and {} cannot be set together", chosen, mode);
         chosen = mode;
     }
     if (variable("cross0").has_value() != variable("cross1").has_value())
-        throw Error("a cross needs both cross0 and cross1");
-    if (variable("method") && chosen != "mutate" && chosen != "cross0") throw Error("method needs mutate or a cross");
+        throw make_error("a cross needs both cross0 and cross1");
+    if (variable("method") && chosen != "mutate" && chosen != "cross0")
+        throw make_error("method needs mutate or a cross");
 }
 
 } // namespace
 
 int genome() {
     if (variable("use_vars") && variable("dont_use_vars")) {
-        cli::report(Error("use_vars and dont_use_vars cannot be set together"));
+        cli::report(make_error("use_vars and dont_use_vars cannot be set together"));
         return usage_status;
     }
     check_modes();

@@ -3,6 +3,8 @@
 #include "apps/flam3/environment.hpp"
 #include "flame/animation/animation.hpp"
 #include "flame/limits.hpp"
+#include "flame/look.hpp"
+#include "util/error.hpp"
 
 #include <cstdio>
 
@@ -26,7 +28,9 @@ Flame adopted(Flame flame) {
     flame.info.new_linear |= flame.info.app == SourceApp::fractorium;
     flame.info.app = SourceApp::flam3;
     flame.info.version = "FLAM3-" + version();
-    flame.stated = {};
+    flame.tone.gamma_threshold = gamma_threshold_of(flame.tone, Look::flam3);
+    flame.tone.highlight_power = highlight_power_of(flame.tone, Look::flam3);
+    flame.first_layer().palette_mode = palette_mode_of(flame.first_layer(), Look::flam3);
     const Palette given = std::exchange(flame.first_layer().palette, Flame().first_layer().palette);
     for (std::size_t i = 0; i < flame.first_layer().palette.size(); ++i)
         flame.first_layer().palette[i] = given.at(i * given.size() / flame.first_layer().palette.size());

@@ -15,7 +15,8 @@ Listing::Listing(std::string root)
     if (const auto offset = variable("offset")) {
         const std::size_t colon = offset->find(':');
         const auto x = parse_number(offset->substr(0, colon)), y = parse_number(offset->substr(colon + 1));
-        if (colon == std::string::npos || !x || !y) throw Error("offset must be X:Y, got \"{}\"", excerpt(*offset));
+        if (colon == std::string::npos || !x || !y)
+            throw make_error("offset must be X:Y, got \"{}\"", excerpt(*offset));
         offset_ = {*x, *y};
     }
 }
@@ -48,7 +49,7 @@ void Listing::open() {
 
 void print_out(std::string_view text) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
-        throw Error("cannot write to standard output: {}", std::strerror(errno));
+        throw make_error("cannot write to standard output: {}", std::strerror(errno));
 }
 
 } // namespace kiln::flam3

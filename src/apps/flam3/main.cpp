@@ -25,7 +25,7 @@ The page flam3.md of Kiln's manual lists them all.
 int run(std::string_view name, const char* argument) {
     const bool is_genome = name == "flam3-genome";
     if (!is_genome && name != "flam3-render" && name != "flam3-animate")
-        throw Error("start this program as flam3-render, flam3-animate or flam3-genome");
+        throw make_error("start this program as flam3-render, flam3-animate or flam3-genome");
     if (!argument) return is_genome ? genome() : name == "flam3-render" ? render() : animate();
     if (argument == std::string_view("--version")) {
         fmt::print("FLAM3-{}\n", version());

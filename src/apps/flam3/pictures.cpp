@@ -20,12 +20,12 @@ ImageFormat format_named(const std::string& name) {
     if (name == "png") return ImageFormat::png;
     if (name == "jpg") return ImageFormat::jpeg;
     if (name == "ppm") return ImageFormat::ppm;
-    throw Error("format must be png, jpg or ppm, got \"{}\"", excerpt(name));
+    throw make_error("format must be png, jpg or ppm, got \"{}\"", excerpt(name));
 }
 
 Depth depth_of(int bits, ImageFormat format) {
-    if (bits != 8 && bits != 16) throw Error("bpc must be 8 or 16, got {}", bits);
-    if (bits == 16 && format != ImageFormat::png) throw Error("bpc=16 needs format=png");
+    if (bits != 8 && bits != 16) throw make_error("bpc must be 8 or 16, got {}", bits);
+    if (bits == 16 && format != ImageFormat::png) throw make_error("bpc=16 needs format=png");
     return bits == 8 ? Depth::eight : Depth::sixteen;
 }
 
@@ -60,9 +60,9 @@ Pictures::Pictures()
       verbose_(integer("verbose", 1) != 0) {
     if (out_) cli::keep_messages_out_of(*out_);
     constexpr int max_threads = 1024;
-    if (bits_ != 32 && bits_ != 33 && bits_ != 64) throw Error("bits must be 32, 33 or 64, got {}", bits_);
+    if (bits_ != 32 && bits_ != 33 && bits_ != 64) throw make_error("bits must be 32, 33 or 64, got {}", bits_);
     if (threads_ < 0 || threads_ > max_threads)
-        throw Error("nthreads must be from 0 to {}, got {}", max_threads, threads_);
+        throw make_error("nthreads must be from 0 to {}, got {}", max_threads, threads_);
     if (variable("sub_batch_size")) orbit_length_ = integer("sub_batch_size", 0);
     if (positive("pixel_aspect", 1) != 1) warn("pixel_aspect is not honoured: pixels are square");
     warn_if_set("earlyclip", 0, "tone mapping follows the spatial filter");

@@ -63,7 +63,7 @@ Printer::Printer(std::string_view extras)
     : for_flam27_(integer("flam27", 0) != 0), rounds_colours_(variable("intpalette")),
       in_hex_(integer("hexpalette", 0) != 0), edit_depth_(integer("print_edit_depth", 0)) {
     if (!extras_.load_string(fmt::format("<flame {}/>", extras).c_str()))
-        throw Error("extras must be attributes such as nick=\"me\", got {}", excerpt(extras));
+        throw make_error("extras must be attributes such as nick=\"me\", got {}", excerpt(extras));
 }
 
 std::string Printer::operator()(Flame flame, pugi::xml_node edit) const {

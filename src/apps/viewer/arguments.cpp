@@ -1,7 +1,7 @@
 #include "apps/viewer/arguments.hpp"
 
 #include "apps/viewer/live/session.hpp"
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 
 namespace kiln::viewer {
 namespace {

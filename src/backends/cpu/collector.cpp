@@ -1,5 +1,7 @@
 #include "backends/cpu/collector.hpp"
 
+#include "util/error.hpp"
+
 #include <atomic>
 #include <type_traits>
 

@@ -3,6 +3,7 @@
 #include "backends/cpu/histogram_builder.hpp"
 #include "backends/cpu/post_processor.hpp"
 #include "backends/cpu/team.hpp"
+#include "util/error.hpp"
 #include "util/platform/memory_limits.hpp"
 
 #include <algorithm>
@@ -26,7 +27,7 @@ public:
     CpuDevice(int threads, std::string_view arithmetic, std::function<FlockMaker(const SamplePlan&)> flocks)
         : threads_(threads == 0 ? usable_cores() : threads), arithmetic_(arithmetic), flocks_(std::move(flocks)) {
         if (threads < 0 || threads > max_threads)
-            throw Error("the number of threads must be from 1 to {}, got {}", max_threads, threads);
+            throw make_error("the number of threads must be from 1 to {}, got {}", max_threads, threads);
     }
 
     Backend backend() const override { return Backend::cpu; }

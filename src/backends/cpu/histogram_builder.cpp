@@ -2,6 +2,7 @@
 
 #include "backends/cpu/collector.hpp"
 #include "backends/cpu/schedule.hpp"
+#include "util/error.hpp"
 #include "util/stopwatch.hpp"
 
 #include <algorithm>
@@ -49,7 +50,7 @@ public:
     void extend(std::shared_ptr<const SamplePlan> plan) override {
         require_same_format(plan_->format, plan->format);
         if (plan->colours.entries != tables_->colours.entries || plan->weights.weights != tables_->weights.weights)
-            throw Error("cannot extend a render with another palette or other opacities");
+            throw make_error("cannot extend a render with another palette or other opacities");
         runners_.clear();
         plan_ = std::move(plan);
         lay_tracks();

@@ -5,6 +5,7 @@
 
 #include "postprocess/exposure.hpp"
 #include "postprocess/tone.hpp"
+#include "util/error.hpp"
 #include "util/platform/memory_limits.hpp"
 #include "util/stopwatch.hpp"
 
@@ -135,8 +136,8 @@ public:
         const std::size_t bytes = grid.cells() * (PlainBin::channels * sizeof(u64) + sizeof(u16)) +
                                   std::size_t(grid.width) * grid.height * (sizeof(Light) + pixel_bytes(depth));
         if (bytes > counted_bytes_ && bytes - counted_bytes_ > available_memory())
-            throw Error("{}x{} at supersample {} does not fit in memory: it needs at least {:.1f} GiB", grid.width,
-                        grid.height, grid.supersample, double(bytes) * 0x1p-30);
+            throw make_error("{}x{} at supersample {} does not fit in memory: it needs at least {:.1f} GiB", grid.width,
+                             grid.height, grid.supersample, double(bytes) * 0x1p-30);
         make_room(grid);
         counted_bytes_ = std::max(counted_bytes_, bytes);
     }
@@ -145,7 +146,7 @@ public:
         const Stopwatch stopwatch;
         const ExposurePlan plan(flame, look, histogram.format.grid);
         const Grid& grid = plan.grid;
-        if (pass > 0 && grid != grid_) throw Error("the passes of one picture differ in size");
+        if (pass > 0 && grid != grid_) throw make_error("the passes of one picture differ in size");
         make_room(grid);
         const Exposure exposure(plan, plan.reader(histogram, flame, look, pass, iterations), blurs_.data(), stop_);
         in_parallel(grid.rows(), [&](int row) {

@@ -13,7 +13,7 @@ Team::Team(int size) {
         for (int worker = 1; worker < size; ++worker)
             threads_.emplace_back([this, worker](const std::stop_token& stop) { serve(stop, worker); });
     } catch (const std::system_error& error) {
-        throw Error("cannot start {} threads: {}", size, error.what());
+        throw make_error("cannot start {} threads: {}", size, error.what());
     }
 }
 

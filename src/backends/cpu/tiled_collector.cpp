@@ -7,6 +7,7 @@
 #include <deque>
 #include <mutex>
 #include <type_traits>
+#include <utility>
 
 namespace kiln::cpu {
 namespace {

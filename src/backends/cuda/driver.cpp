@@ -16,7 +16,7 @@ bool driver_is_installed() { return driver_library() != nullptr; }
 
 void* driver_function(const char* name) {
     void* const function = driver_is_installed() ? dlsym(driver_library(), name) : nullptr;
-    if (function == nullptr) throw DeviceError("the GPU's driver has no {}, so it needs an update", name);
+    if (function == nullptr) throw make_error<DeviceError>("the GPU's driver has no {}, so it needs an update", name);
     return function;
 }
 

@@ -48,7 +48,7 @@ void check(cudaError_t status, std::string_view doing) {
     if (status == cudaSuccess) return;
     // The runtime would otherwise report this error again from a later call.
     cudaGetLastError();
-    throw DeviceError("the GPU failed while {}: {}", doing, describe_fault(status));
+    throw make_error<DeviceError>("the GPU failed while {}: {}", doing, describe_fault(status));
 }
 
 } // namespace kiln::cuda

@@ -78,8 +78,8 @@ void require_usable_gpu() {
     constexpr std::size_t min_free_bytes = std::size_t(256) << 20;
     function_of(add_kernel());
     if (const std::size_t free_bytes = free_gpu_bytes(); free_bytes < min_free_bytes)
-        throw DeviceError("the GPU has only {} MiB free: {}", free_bytes >> 20,
-                          describe_fault(cudaErrorMemoryAllocation));
+        throw make_error<DeviceError>("the GPU has only {} MiB free: {}", free_bytes >> 20,
+                                      describe_fault(cudaErrorMemoryAllocation));
 }
 
 } // namespace
@@ -103,7 +103,7 @@ std::string why_no_gpu(int index) {
 }
 
 std::unique_ptr<Device> open_gpu(const Limits& limits, int index) {
-    if (const std::string reason = why_no_gpu(index); !reason.empty()) throw DeviceError("{}", reason);
+    if (const std::string reason = why_no_gpu(index); !reason.empty()) throw make_error<DeviceError>("{}", reason);
     choose_gpu(index);
     require_usable_gpu();
     cudaDeviceProp properties{};

@@ -151,7 +151,7 @@ private:
         const std::size_t small_bytes = small_bin_bytes(strategy_, plan_->format);
         const std::size_t histogram_bytes = plan_->format.total_count() * sizeof(u64) + small_bytes;
         if (histogram_bytes > hardware_.memory_bytes)
-            throw Error(
+            throw make_error(
                 "the histogram ({} MiB) does not fit in the GPU's memory ({} MiB); lower the size or the supersampling",
                 histogram_bytes >> 20, hardware_.memory_bytes >> 20);
         // The queue gives way to a growing histogram.
@@ -190,7 +190,7 @@ private:
         } catch (const Error& failure) {
             const std::string_view message = failure.what();
             if (in_double())
-                throw Error("double precision on a GPU needs a kernel compiled for the flame, but {}", message);
+                throw make_error("double precision on a GPU needs a kernel compiled for the flame, but {}", message);
             // A compiler's log runs over many lines, of which the first names the fault.
             warnings_.report(fmt::format("{}; using the general kernel, which is about ten times slower",
                                          message.substr(0, message.find('\n'))));

@@ -2,6 +2,8 @@
 
 #include "backends/cuda/kernel/arguments.hpp"
 #include "backends/cuda/rare_choice_table.hpp"
+#include "util/error.hpp"
+#include "variations/catalog.hpp"
 
 #include <fmt/ranges.h>
 

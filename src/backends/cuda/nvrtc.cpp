@@ -71,7 +71,7 @@ std::string why_no_nvrtc(int architecture) {
 }
 
 std::string compile_kernel(const std::string& source, int architecture) {
-    if (const std::string reason = why_no_nvrtc(architecture); !reason.empty()) throw Error("{}", reason);
+    if (const std::string reason = why_no_nvrtc(architecture); !reason.empty()) throw make_error("{}", reason);
     std::vector<const char*> names, headers, options;
     for (const EmbeddedFile& header : kernel_headers()) {
         names.push_back(header.name.data());
@@ -83,14 +83,14 @@ std::string compile_kernel(const std::string& source, int architecture) {
     nvrtcProgram program = nullptr;
     nvrtcResult result = KILN_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "flame.cu", int(names.size()),
                                                         headers.data(), names.data());
-    if (result != NVRTC_SUCCESS) throw Error("NVRTC failed: {}", KILN_NVRTC(nvrtcGetErrorString)(result));
+    if (result != NVRTC_SUCCESS) throw make_error("NVRTC failed: {}", KILN_NVRTC(nvrtcGetErrorString)(result));
     const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
                                                                               KILN_NVRTC(nvrtcDestroyProgram));
 
     result = KILN_NVRTC(nvrtcCompileProgram)(program, int(options.size()), options.data());
     if (result != NVRTC_SUCCESS)
-        throw Error("compiling the flame's kernel failed: {}",
-                    fetch(program, KILN_NVRTC(nvrtcGetProgramLogSize), KILN_NVRTC(nvrtcGetProgramLog)).c_str());
+        throw make_error("compiling the flame's kernel failed: {}",
+                         fetch(program, KILN_NVRTC(nvrtcGetProgramLogSize), KILN_NVRTC(nvrtcGetProgramLog)).c_str());
     return fetch(program, KILN_NVRTC(nvrtcGetCUBINSize), KILN_NVRTC(nvrtcGetCUBIN));
 }
 

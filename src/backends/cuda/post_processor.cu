@@ -167,7 +167,7 @@ public:
     void filter(const HistogramView& histogram, const Flame& flame, Look look, int pass, u64 iterations) override {
         const ExposurePlan plan(flame, look, histogram.format.grid);
         const Grid& grid = plan.grid;
-        if (pass > 0 && grid != grid_) throw Error("the passes of one picture differ in size");
+        if (pass > 0 && grid != grid_) throw make_error("the passes of one picture differ in size");
         make_room(plan);
         BlurMap map{.reader = plan.reader(histogram, flame, look, pass, iterations),
                     .blurs = blurs_.upload(plan.estimator.blurs, stream_.get(), "the estimator"),

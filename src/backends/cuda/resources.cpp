@@ -14,7 +14,7 @@ std::atomic<int> chosen_gpu = not_chosen;
 
 void choose_gpu(int index) {
     if (int before = not_chosen; !chosen_gpu.compare_exchange_strong(before, index) && before != index)
-        throw Error("cannot open GPU {}: this process already uses GPU {}", index, before);
+        throw make_error("cannot open GPU {}: this process already uses GPU {}", index, before);
     // By default a thread that waits for the GPU spins, and so keeps a core busy.
     check(cudaInitDevice(index, cudaDeviceScheduleBlockingSync, cudaInitDeviceFlagsAreValid), "starting");
 }
@@ -58,7 +58,7 @@ Owned<void*, cudaFree> allocate_device(std::size_t bytes, std::string_view purpo
     const cudaError_t status = cudaMalloc(&memory, bytes);
     if (status == cudaErrorMemoryAllocation) {
         cudaGetLastError();
-        throw Error("{} ({} MiB) does not fit in the GPU's memory", purpose, bytes >> 20);
+        throw make_error("{} ({} MiB) does not fit in the GPU's memory", purpose, bytes >> 20);
     }
     check(status, fmt::format("allocating {}", purpose));
     return Owned<void*, cudaFree>(memory);

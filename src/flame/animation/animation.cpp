@@ -2,6 +2,7 @@
 
 #include "flame/animation/affines.hpp"
 #include "flame/animation/segment.hpp"
+#include "util/error.hpp"
 
 #include <cmath>
 #include <mutex>
@@ -29,11 +30,11 @@ private:
 };
 
 void check_stagger(double stagger) {
-    if (!(stagger >= 0 && stagger <= 1)) throw Error("stagger must be from 0 to 1, got {}", stagger);
+    if (!(stagger >= 0 && stagger <= 1)) throw make_error("stagger must be from 0 to 1, got {}", stagger);
 }
 
 std::vector<Key> keys_of(std::vector<Flame> flames, std::vector<std::string>* warnings = nullptr) {
-    if (flames.empty()) throw Error("an animation needs at least one flame");
+    if (flames.empty()) throw make_error("an animation needs at least one flame");
     shorten_turns(flames);
     std::vector<Key> keys;
     keys.reserve(flames.size());
@@ -178,7 +179,7 @@ Animation Animation::keyframes(std::vector<Flame> keys, double stagger) {
 Animation Animation::loop(const Flame& flame, int frames) { return sequence({flame}, frames); }
 
 Animation Animation::sequence(std::vector<Flame> flames, int frames, int loops, const Transition& transition) {
-    if (frames < 1 || loops < 0) throw Error("a sequence cannot have {} loops of {} frames", loops, frames);
+    if (frames < 1 || loops < 0) throw make_error("a sequence cannot have {} loops of {} frames", loops, frames);
     std::vector<Leg> legs(flames.size(), {double(frames), double(loops) * frames, double(frames), transition});
     return sequence(std::move(flames), std::move(legs));
 }
@@ -192,7 +193,7 @@ Animation Animation::sequence(std::vector<Flame> flames, std::vector<Leg> legs) 
         length += leg.loop_frames + (&leg == &legs.back() ? 0 : leg.edge_frames);
     }
     if (length > double(max_frames))
-        throw Error("the sequence has {} frames, past the limit of {}", length, max_frames);
+        throw make_error("the sequence has {} frames, past the limit of {}", length, max_frames);
     const auto track =
         std::make_shared<Sequence>(keys_of(std::move(flames), &animation.warnings_), std::move(legs), animation.marks_);
     animation.end_frame_ = std::int64_t(length);

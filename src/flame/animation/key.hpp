@@ -3,6 +3,7 @@
 
 #include "flame/animation/loop_rules.hpp"
 #include "flame/animation/rules.hpp"
+#include "variations/catalog.hpp"
 
 #include <functional>
 

@@ -1,5 +1,6 @@
 #include "flame/animation/palettes.hpp"
 
+#include "flame/look.hpp"
 #include <cmath>
 
 namespace kiln {
@@ -24,7 +25,8 @@ Palette stretched(const Flame& flame, std::size_t size) {
     if (palette.empty()) return longer;
     for (std::size_t i = 0; i < size; ++i) {
         const double place = double(i * palette.size()) / double(size);
-        const double beyond = flame.first_layer().palette_mode == PaletteMode::linear ? place - std::floor(place) : 0;
+        const double beyond =
+            palette_mode_of(flame.first_layer(), look_of(flame)) == PaletteMode::linear ? place - std::floor(place) : 0;
         longer[i] = mix_colours(Weights::linear(beyond), [&](std::size_t step) {
             return palette[std::min(std::size_t(place) + step, palette.size() - 1)];
         });

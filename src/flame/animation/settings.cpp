@@ -1,7 +1,9 @@
 #include "flame/animation/settings.hpp"
 
+#include "flame/look.hpp"
 #include "flame/settings.hpp"
 
+#include "flame/look.hpp"
 #include <cmath>
 #include <functional>
 
@@ -49,9 +51,6 @@ public:
         result_.filter.shape = first.filter.shape;
         result_.sampling.temporal_filter = first.sampling.temporal_filter;
         result_.first_layer().palette_mode = first.first_layer().palette_mode;
-        for (const Flame& key : keys_)
-            for (const auto flag : {&Stated::highlight_power, &Stated::palette_mode, &Stated::gamma_threshold})
-                result_.stated.*flag |= key.stated.*flag;
         return std::move(result_);
     }
 
@@ -104,9 +103,14 @@ private:
     }
 
     void blend_tone() {
-        for (const auto member : {&Tone::brightness, &Tone::gamma_threshold, &Tone::vibrancy, &Tone::highlight_power})
-            result_.tone.*member = mix(&Flame::tone, member);
+        for (const auto member : {&Tone::brightness, &Tone::vibrancy}) result_.tone.*member = mix(&Flame::tone, member);
         blend_positive(&Flame::tone, &Tone::gamma);
+        const auto blend_if_stated = [&](std::optional<double> Tone::*member, const auto& value_of) {
+            if (std::ranges::any_of(keys_, [&](const Flame& key) { return (key.tone.*member).has_value(); }))
+                result_.tone.*member = mix([&](const Flame& key) { return value_of(key.tone, look_of(keys_[0])); });
+        };
+        blend_if_stated(&Tone::gamma_threshold, gamma_threshold_of);
+        blend_if_stated(&Tone::highlight_power, highlight_power_of);
         for (const int i : {0, 1, 2})
             result_.tone.background[i] = mix([&](const Flame& key) { return key.tone.background[i]; });
         result_.tone.logscale_k2 = mix_unless_off([](const Flame& key) { return key.tone.logscale_k2; });

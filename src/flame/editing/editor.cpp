@@ -4,6 +4,7 @@
 #include "flame/editing/xforms.hpp"
 #include "flame/io/write.hpp"
 #include "flame/validate.hpp"
+#include "util/error.hpp"
 
 #include <algorithm>
 #include <array>
@@ -182,7 +183,7 @@ void Editor::add_xform() {
 }
 
 void Editor::add_linked_xform() {
-    if (final_is_selected()) throw Error("no xform comes after the final one");
+    if (final_is_selected()) throw make_error("no xform comes after the final one");
     take_alone(changed("Add linked xform", [&](Flame& next) { link_new_xform(next, selected()); }));
     select(flame()->first_layer().xforms.size() - 1);
 }
@@ -209,7 +210,7 @@ void Editor::delete_xform() {
     const std::size_t gone = selected();
     std::vector<std::size_t> order = present_order(*flame());
     std::erase(order, gone);
-    if (order.empty()) throw Error("a flame needs at least one xform");
+    if (order.empty()) throw make_error("a flame needs at least one xform");
     restructure("Delete xform", order, [&](Flame& next) {
         if (final_is_selected()) {
             next.first_layer().final_xform.reset();
@@ -250,7 +251,7 @@ void Editor::adjust_palette(const std::string& what, const PaletteAdjustment& ad
 }
 
 void Editor::set_stops(const std::string& what, std::vector<Stop> stops) {
-    if (stops.empty()) throw Error("a gradient needs at least one stop");
+    if (stops.empty()) throw make_error("a gradient needs at least one stop");
     Palette blend = blend_stops(stops);
     recolour(what, {std::move(blend), std::move(stops)});
 }

@@ -2,6 +2,7 @@
 
 #include "flame/limits.hpp"
 #include "image/decode.hpp"
+#include "util/error.hpp"
 #include "util/platform/files.hpp"
 
 #include <algorithm>
@@ -99,7 +100,7 @@ Image read_picture(const std::filesystem::path& path) {
 
 std::vector<Stop> stops_from_picture(const Image& picture) {
     const std::vector<Cluster> shades = shades_of(picture);
-    if (shades.empty()) throw Error("the picture is all transparent, so it has no colours to take");
+    if (shades.empty()) throw make_error("the picture is all transparent, so it has no colours to take");
     std::vector<Cluster> colours = main_colours(shades);
     put_in_order(colours);
     // Many flames use little but the palette's start, where a dark colour would hide them.

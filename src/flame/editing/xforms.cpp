@@ -3,6 +3,7 @@
 #include "flame/editing/links.hpp"
 #include "flame/io/palette_pack.hpp"
 #include "flame/symmetry.hpp"
+#include "variations/catalog.hpp"
 
 #include <pugixml.hpp>
 

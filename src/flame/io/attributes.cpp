@@ -2,6 +2,7 @@
 
 #include "flame/settings.hpp"
 #include "flame/variation_names.hpp"
+#include "util/error.hpp"
 #include "util/text.hpp"
 
 #include <fmt/ranges.h>
@@ -14,7 +15,9 @@ namespace kiln {
 namespace {
 
 template <class Value> std::string spell(const Value& value) {
-    if constexpr (std::is_enum_v<Value>)
+    if constexpr (requires { value.has_value(); })
+        return value ? spell(*value) : "";
+    else if constexpr (std::is_enum_v<Value>)
         return std::string(keyword(value));
     else if constexpr (std::is_convertible_v<Value, std::string_view>)
         return std::string(value);

@@ -2,6 +2,7 @@
 
 #include "flame/io/foreign.hpp"
 #include "util/text.hpp"
+#include "variations/catalog.hpp"
 
 namespace kiln {
 namespace {

@@ -28,7 +28,6 @@ public:
 
     Flame read(const Element& element) && {
         flame_.info.location = element.location();
-        flame_.stated = {false, false, false};
         if (const auto version = element.field("version")) flame_.info.version = version->value;
         const std::vector<Field> fields = element.fields();
         flame_.info.app = element.key() == "jwf-flame" ? SourceApp::jwildfire : app_of(flame_.info.version);
@@ -74,6 +73,12 @@ private:
     template <std::size_t count> static void assign(const Field& field, std::array<double, count>& value) {
         value = field.numbers<count>();
     }
+    template <class Value> void assign(const Field& field, std::optional<Value>& value) {
+        const std::size_t kept = flame_.info.other_attributes.size();
+        assign(field, value.emplace());
+        // An unknown keyword is written back as it was read.
+        if (flame_.info.other_attributes.size() != kept) value.reset();
+    }
     template <class Enum>
     requires std::is_enum_v<Enum>
     void assign(const Field& field, Enum& value) {
@@ -94,9 +99,6 @@ private:
         if (key == "oversample") key = "supersample";
         if (key == "cam_persp") key = "cam_perspective";
         if (key == "cam_zoom" && flame_.info.app == SourceApp::fractorium && reading_ != ReadAs::flam3) key = "zoom";
-        flame_.stated.highlight_power |= key == "highlight_power";
-        flame_.stated.palette_mode |= key == "palette_mode";
-        flame_.stated.gamma_threshold |= key == "gamma_threshold";
         bool found = false;
         visit_settings(flame_, [&](std::string_view name, auto& member, bool /*always*/) {
             if (name != key) return;

@@ -36,8 +36,8 @@ public:
             return trial_.bench.run(launches);
         });
         if (trial_.read<u32>(histogram) != expected(bins))
-            throw Error("{} gave the wrong histogram of {} bins with {} blocks of {}", way_names[way], bins, blocks,
-                        block_size);
+            throw make_error("{} gave the wrong histogram of {} bins with {} blocks of {}", way_names[way], bins,
+                             blocks, block_size);
         return scaled(seconds, 1e6);
     }
 

@@ -17,9 +17,10 @@ namespace {
 void* symbol(const char* name) {
     static const std::string file = fmt::format("libcupti.so.{}", CUDA_VERSION / 1000);
     static void* const library = dlopen(file.c_str(), RTLD_LAZY);
-    if (library == nullptr) throw Error("{} was not found; install CUPTI, or add its folder to LD_LIBRARY_PATH", file);
+    if (library == nullptr)
+        throw make_error("{} was not found; install CUPTI, or add its folder to LD_LIBRARY_PATH", file);
     void* function = dlsym(library, name);
-    if (function == nullptr) throw Error("{} has no {}; install CUPTI 12.6 or later", file, name);
+    if (function == nullptr) throw make_error("{} has no {}; install CUPTI 12.6 or later", file, name);
     return function;
 }
 
@@ -27,9 +28,10 @@ void check(CUptiResult status, const char* call) {
     if (status == CUPTI_SUCCESS) return;
     const char* cause = "an unknown error";
     reinterpret_cast<decltype(&cuptiGetResultString)>(symbol("cuptiGetResultString"))(status, &cause);
-    throw Error("{} failed with {}. Counters need root (in a container, CAP_SYS_ADMIN), or the nvidia module loaded "
-                "with NVreg_RestrictProfilingToAdminUsers=0, and no other profiler running",
-                call, cause);
+    throw make_error(
+        "{} failed with {}. Counters need root (in a container, CAP_SYS_ADMIN), or the nvidia module loaded "
+        "with NVreg_RestrictProfilingToAdminUsers=0, and no other profiler running",
+        call, cause);
 }
 
 /// Every CUPTI call takes one structure that starts with its own size, and answers in it.
@@ -130,7 +132,7 @@ std::vector<std::vector<double>> read_counters(std::vector<const char*> metrics,
         KILN_CUPTI(cuptiRangeProfilerGetCounterDataInfo, CUpti_RangeProfiler_GetCounterDataInfo_Params,
                    .pCounterDataImage = data.data(), .counterDataImageSize = data.size())
             .numTotalRanges;
-    if (ranges != kernels) throw Error("CUPTI saw {} kernels, and {} were launched", ranges, kernels);
+    if (ranges != kernels) throw make_error("CUPTI saw {} kernels, and {} were launched", ranges, kernels);
 
     std::vector values(kernels, std::vector<double>(metrics.size()));
     for (std::size_t range = 0; range < kernels; ++range)
@@ -147,7 +149,7 @@ std::vector<std::vector<double>> read_counters(std::vector<const char*> metrics,
 
 std::vector<std::vector<double>> kiln::lab::read_counters(std::vector<const char*>, std::size_t,
                                                           const std::function<void()>&) {
-    throw Error("this build has no CUPTI; build Kiln with the CUPTI headers of CUDA 12.6 or later");
+    throw make_error("this build has no CUPTI; build Kiln with the CUPTI headers of CUDA 12.6 or later");
 }
 
 #endif

@@ -41,7 +41,7 @@ template <class Public, class Table, class Internal> Public public_value(const T
 
 /// Unset for 0.
 template <class T> std::optional<T> unless_zero(T value, std::string_view name) {
-    if (!(value >= 0 && std::isfinite(value))) throw kiln::Error("{} must be 0 or more, got {}", name, value);
+    if (!(value >= 0 && std::isfinite(value))) throw make_error("{} must be 0 or more, got {}", name, value);
     return value == 0 ? std::nullopt : std::optional(value);
 }
 

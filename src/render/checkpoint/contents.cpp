@@ -2,7 +2,7 @@
 
 #include "flame/io/read.hpp"
 #include "flame/io/write.hpp"
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 #include "render/checkpoint/blocks.hpp"
 #include "sampling/sample_limit.hpp"
 #include "util/text.hpp"
@@ -53,7 +53,7 @@ public:
         Manifest manifest{.flame =
                               FlameFile::parse(json_.at("flame").get<std::string>(), file_).flame(0, ReadAs::drawn),
                           .look = one_of("look", {Look::flam3, Look::apophysis, Look::fractorium})};
-        apply_look_defaults(manifest.flame, manifest.look);
+        manifest.flame.sampling.passes = passes_of(manifest.flame.sampling, manifest.look);
         const Flame& flame = manifest.flame;
         manifest.sampling = {.seed = json_.at("seed"),
                              .frame = json_.at("frame"),

@@ -3,6 +3,7 @@
 
 #include "render/checkpoint/blocks.hpp"
 #include "render/checkpoint/contents.hpp"
+#include "util/error.hpp"
 #include "util/platform/output_file.hpp"
 
 #include <cstdio>

@@ -38,11 +38,11 @@ CheckpointLock::CheckpointLock(const fs::path& checkpoint) try {
         file_.emplace(path_, O_RDWR | O_CREAT | O_NOFOLLOW);
         // Some cluster file systems have no locks, and a render there goes on without one.
         if (::flock(file_->descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-            throw Error("another render or merge is saving to {}; wait for it, or save to another name",
-                        checkpoint.string());
+            throw make_error("another render or merge is saving to {}; wait for it, or save to another name",
+                             checkpoint.string());
     } while (!is_at(*file_, path_));
 } catch (const std::system_error& error) {
-    throw Error("cannot lock {}: {}", checkpoint.string(), error.code().message());
+    throw make_error("cannot lock {}: {}", checkpoint.string(), error.code().message());
 }
 
 CheckpointLock::~CheckpointLock() {

@@ -1,7 +1,8 @@
 #include "render/checkpoint/manifest.hpp"
 
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 #include "sampling/step_settings.hpp"
+#include "util/error.hpp"
 
 #include <fmt/ranges.h>
 

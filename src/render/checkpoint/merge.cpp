@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 Error refusal(const Checkpoint& a, const Checkpoint& b, const std::string& reason) {
-    return Error("cannot merge {} and {}: {}", a.name(), b.name(), reason);
+    return make_error("cannot merge {} and {}: {}", a.name(), b.name(), reason);
 }
 
 /// The samples of all the parts in one pass.
@@ -35,8 +35,8 @@ Coverage merge_pass(std::span<const Checkpoint> parts, std::size_t pass) {
                                       both->first, both->end - 1, both->seed));
         sum.add(range);
         if (sum.count() > limit)
-            throw Error("cannot merge {}: the sum would pass the limit of {:.3g} iterations", part->name(),
-                        double(limit));
+            throw make_error("cannot merge {}: the sum would pass the limit of {:.3g} iterations", part->name(),
+                             double(limit));
         earlier = part;
     }
     return sum;
@@ -116,7 +116,7 @@ Manifest merge_checkpoints(std::span<const fs::path> inputs, const fs::path& out
             std::ranges::fill(sums, 0);
             more.resize(sums.size());
             for (const Checkpoint& part : parts) {
-                if (settings.stopped && settings.stopped()) throw Error("the merge was interrupted");
+                if (settings.stopped && settings.stopped()) throw make_error("the merge was interrupted");
                 part.read(pass, first, more);
                 std::ranges::transform(sums, more, sums.begin(), std::plus());
             }

@@ -68,8 +68,8 @@ FrameNames::FrameNames(const std::string& pattern) {
         const std::size_t end = rest.find_first_not_of("0123456789", 1);
         constexpr std::size_t longest_width = 3;
         if (has_number_ || end > 1 + longest_width || rest[end] != 'd')
-            throw Error("\"{}\" may have one %d or %05d for the frame's number; write %% for a per cent sign",
-                        excerpt(pattern));
+            throw make_error("\"{}\" may have one %d or %05d for the frame's number; write %% for a per cent sign",
+                             excerpt(pattern));
         if (end > 1) digits_ = std::stoi(std::string(rest.substr(1, end - 1)));
         has_number_ = true;
         at += end;

@@ -1,7 +1,8 @@
 #include "render/movie/movie.hpp"
 
 #include "flame/io/write.hpp"
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
+#include "util/error.hpp"
 #include "util/text.hpp"
 
 #include <algorithm>
@@ -79,7 +80,8 @@ Flame as_exposed(Flame flame, const Motion& motion) {
     for (const auto setting : {&Filter::estimator_radius, &Filter::estimator_minimum, &Filter::estimator_curve})
         flame.filter.*setting = opening.filter.*setting;
     flame.camera.scale = closing.camera.scale;
-    for (const auto setting : {&Tone::brightness, &Tone::gamma_threshold}) flame.tone.*setting = closing.tone.*setting;
+    flame.tone.brightness = closing.tone.brightness;
+    flame.tone.gamma_threshold = closing.tone.gamma_threshold;
 
     // The middles of its halves give the mean over the exposure, even with a keyframe between them.
     const Flame early = motion(-width / 4), late = motion(width / 4);
@@ -140,7 +142,7 @@ bool is_fractorium_pack(std::span<const Flame> flames) {
 }
 
 Movie make_movie(std::vector<Flame> flames, const MovieOptions& options) {
-    if (flames.empty()) throw Error("a movie needs at least one flame");
+    if (flames.empty()) throw make_error("a movie needs at least one flame");
     std::vector<std::string> warnings = differences(flames, options.flame);
     FlameOptions common = options.flame;
     common.size = common.size.value_or(Size{flames.front().camera.width, flames.front().camera.height});
@@ -177,7 +179,7 @@ Movie make_movie(std::vector<Flame> flames, const MovieOptions& options) {
 std::vector<i64> frames_between(i64 first, i64 last, i64 step) {
     constexpr i64 max_at_once = 10'000'000;
     if (const i64 count = (last - first) / step + 1; count > max_at_once)
-        throw Error("{} frames are past the limit of {} for one run", count, max_at_once);
+        throw make_error("{} frames are past the limit of {} for one run", count, max_at_once);
     std::vector<i64> frames;
     for (i64 frame = first; frame <= last; frame += step) frames.push_back(frame);
     return frames;

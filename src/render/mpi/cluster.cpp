@@ -37,9 +37,10 @@ int launched_size(bool has_own_part) {
     if (!variable("PMIX_RANK").empty()) return tasks;
     // Under srun --pty, the one task that has the terminal is all that the user runs.
     if (tasks > 1 && !has_own_part && variable("SLURM_PTY_PORT").empty())
-        throw Error("srun started {} tasks without MPI, so each would render the same pictures to the same files: use "
-                    "srun --mpi=pmix, or give each task its own --share or --shard; {}",
-                    tasks, way_out);
+        throw make_error(
+            "srun started {} tasks without MPI, so each would render the same pictures to the same files: use "
+            "srun --mpi=pmix, or give each task its own --share or --shard; {}",
+            tasks, way_out);
     return 1;
 }
 
@@ -52,12 +53,12 @@ const MpiCalls& load_module() {
         // MPI's own plug-ins look for its symbols among the global ones.
         void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL);
         const void* calls = module ? dlsym(module, "kiln_mpi_calls_1") : nullptr;
-        if (!calls) throw Error("cannot load MPI: {}; {}", dlerror(), way_out);
+        if (!calls) throw make_error("cannot load MPI: {}; {}", dlerror(), way_out);
         return *static_cast<const MpiCalls*>(calls);
     }
-    throw Error("several processes were started, but kiln-mpi.so is missing: Kiln was built without MPI, or the "
-                "package kiln-mpi is not installed; {}",
-                way_out);
+    throw make_error("several processes were started, but kiln-mpi.so is missing: Kiln was built without MPI, or the "
+                     "package kiln-mpi is not installed; {}",
+                     way_out);
 }
 
 } // namespace
@@ -72,9 +73,9 @@ const Cluster& Cluster::join(bool has_own_part) {
         cluster.mpi_ = &load_module();
         cluster.mpi_->start(cluster.rank_, cluster.size_, cluster.node_rank_, cluster.node_size_);
         if (cluster.size_ != launched)
-            throw Error("{} processes were started, but MPI joined {}: use the launcher of the MPI that Kiln was "
-                        "built with; {}",
-                        launched, cluster.size_, way_out);
+            throw make_error("{} processes were started, but MPI joined {}: use the launcher of the MPI that Kiln was "
+                             "built with; {}",
+                             launched, cluster.size_, way_out);
         return cluster;
     }();
     return once;

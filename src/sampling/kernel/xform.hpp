@@ -1,7 +1,7 @@
 #pragma once
 // One xform as the back ends run it: a record of numbers, and a layout that says what they mean.
 
-#include "variations/kernel/variation.hpp"
+#include "variations/kernel/formula.hpp"
 
 namespace kiln {
 

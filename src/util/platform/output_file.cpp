@@ -39,7 +39,7 @@ auto naming_failures(const fs::path& path, const auto& write) {
         return write();
     } catch (const std::system_error& error) {
         const bool no_folder = error.code() == std::errc::no_such_file_or_directory;
-        throw Error("cannot write {}: {}", path.string(), no_folder ? "no such folder" : error.code().message());
+        throw make_error("cannot write {}: {}", path.string(), no_folder ? "no such folder" : error.code().message());
     }
 }
 

@@ -68,7 +68,7 @@ void OutputGuard::add_input(const fs::path& path) {
 void OutputGuard::check(const fs::path& path, FileKind kind) const {
     if (force_) return;
     const auto refuse = [&](const std::string& victim) {
-        throw WouldReplace("cannot write {}: it would replace {}", path.string(), victim);
+        throw make_error<WouldReplace>("cannot write {}: it would replace {}", path.string(), victim);
     };
     std::error_code absent;
     for (const fs::path& input : inputs_)

@@ -22,11 +22,11 @@ void Pages::reserve(std::size_t bytes, std::string_view purpose) {
     if (!fresh_) return;
     release();
     if (const std::size_t available = available_memory(); bytes > available)
-        throw Error("{} does not fit in memory: it needs {:.1f} GiB, and {:.1f} GiB is free", purpose, gibibytes(bytes),
-                    gibibytes(available));
+        throw make_error("{} does not fit in memory: it needs {:.1f} GiB, and {:.1f} GiB is free", purpose,
+                         gibibytes(bytes), gibibytes(available));
     void* mapping = mmap(nullptr, bytes + huge_page_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED)
-        throw Error("{} does not fit in memory: the system refused {:.1f} GiB", purpose, gibibytes(bytes));
+        throw make_error("{} does not fit in memory: the system refused {:.1f} GiB", purpose, gibibytes(bytes));
     mapping_ = mapping;
     size_ = bytes;
     data_ = static_cast<std::byte*>(mapping) + -reinterpret_cast<std::uintptr_t>(mapping) % huge_page_bytes;

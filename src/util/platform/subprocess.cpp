@@ -22,7 +22,7 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts, char** more = nu
 }
 
 Error cannot_run(const std::string& program, int cause) {
-    return Error("cannot run {}: {}", program, std::strerror(cause));
+    return make_error("cannot run {}: {}", program, std::strerror(cause));
 }
 
 } // namespace

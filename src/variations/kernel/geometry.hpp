@@ -1,10 +1,9 @@
 #pragma once
 
+#include "variations/kernel/affine.hpp"
 #include "variations/kernel/primitives.hpp"
 
 namespace kiln {
-
-template <class Real> struct Vec2 { Real x, y; };
 
 template <class Real> KILN_HD Vec2<Real> operator+(Vec2<Real> a, Vec2<Real> b) { return {a.x + b.x, a.y + b.y}; }
 template <class Real> KILN_HD Vec2<Real> operator-(Vec2<Real> a, Vec2<Real> b) { return {a.x - b.x, a.y - b.y}; }
@@ -25,14 +24,8 @@ template <class Real> KILN_HD Vec3<Real> operator-(Vec3<Real> a, Vec3<Real> b) {
 template <class Real> KILN_HD Vec3<Real> operator*(Real k, Vec3<Real> v) { return {k * v.xy, k * v.z}; }
 template <class Real> KILN_HD Real dot(Vec3<Real> a, Vec3<Real> b) { return fma(a.z, b.z, dot(a.xy, b.xy)); }
 
-/// x' = a x + b y + c, y' = d x + e y + f. Files write these in the order a d b e c f.
-template <class Real> struct Affine {
-    Real a = 1, b = 0, c = 0, d = 0, e = 1, f = 0;
-
-    KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
-        return {fma(a, p.x, fma(b, p.y, c)), fma(d, p.x, fma(e, p.y, f))};
-    }
-    bool operator==(const Affine&) const = default;
-};
+template <class Real> KILN_HD Vec2<Real> Affine<Real>::operator()(Vec2<Real> p) const {
+    return {fma(a, p.x, fma(b, p.y, c)), fma(d, p.x, fma(e, p.y, f))};
+}
 
 } // namespace kiln

@@ -1,8 +1,8 @@
 #pragma once
 // For the initialisers of derived members, which only the host runs, with Real = double.
 
+#include "variations/kernel/formula.hpp"
 #include "variations/kernel/functions.hpp"
-#include "variations/kernel/variation.hpp"
 
 namespace kiln::variations {
 

@@ -2,6 +2,7 @@
 #include "image/decode.hpp"
 #include "image/format.hpp"
 #include "program.hpp"
+#include "util/error.hpp"
 #include "util/stopwatch.hpp"
 
 #include <csignal>

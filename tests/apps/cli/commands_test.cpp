@@ -2,7 +2,9 @@
 #include "backends/cuda/gpu.hpp"
 #include "flame/io/read.hpp"
 #include "image/decode.hpp"
+#include "util/error.hpp"
 #include "util/platform/real_flam3.hpp"
+#include "variations/catalog.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -28,7 +28,7 @@ protected:
         for (const int number : {SIGHUP, SIGPIPE}) std::signal(number, SIG_DFL);
         pid_t process = 0;
         if (posix_spawnp(&process, "sh", nullptr, nullptr, const_cast<char**>(words.data()), environ) != 0)
-            throw Error("cannot start a shell");
+            throw make_error("cannot start a shell");
         return process;
     }
 

@@ -15,7 +15,7 @@ protected:
         grow.add_list("--rings", rings, number("N", 1, 9), "The rings").needs("--shape");
         grow.add_flag("--dry", dry, "No water").excludes("--rings");
         grow.on_run([&] {
-            if (file == "weed") throw UsageError("no weeds");
+            if (file == "weed") throw make_error<UsageError>("no weeds");
             return 7;
         });
     }

@@ -9,6 +9,7 @@
 #include "support/gasket.hpp"
 #include "util/platform/files.hpp"
 #include "util/platform/real_flam3.hpp"
+#include "variations/catalog.hpp"
 
 #include <gmock/gmock.h>
 #include <sys/wait.h>
@@ -160,7 +161,9 @@ TEST_F(BesideFlam3, BadOptionsEndWithTheSameStatus) {
 std::vector<double> numbers_of(const Flame& flame) {
     std::vector<double> numbers{double(flame.camera.width), double(flame.camera.height)};
     visit_settings(flame, [&]<class Value>(std::string_view /*name*/, const Value& value, bool /*always*/) {
-        if constexpr (std::is_class_v<Value>)
+        if constexpr (requires { value.has_value(); })
+            numbers.push_back(value ? double(*value) : -1e300);
+        else if constexpr (std::is_class_v<Value>)
             numbers.insert(numbers.end(), value.begin(), value.end());
         else
             numbers.push_back(double(value));

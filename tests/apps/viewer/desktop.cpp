@@ -39,13 +39,13 @@ public:
                                                      "-nolisten", "tcp", "-noreset"},
                             Report{}, number);
             eventually("Xvfb starts", [&] {
-                if (server_->status()) throw Error("Xvfb did not start");
+                if (server_->status()) throw make_error("Xvfb did not start");
                 return contents_of(number).ends_with('\n');
             });
             setenv("DISPLAY", fmt::format(":{}", std::stoi(contents_of(number))).c_str(), 1);
         }
         display = XOpenDisplay(nullptr);
-        if (!display) throw Error("cannot open $DISPLAY");
+        if (!display) throw make_error("cannot open $DISPLAY");
         // A window that is resized while it is read fails the read, which is then tried again.
         XSetErrorHandler([](Display*, XErrorEvent*) { return 0; });
         owner = XCreateSimpleWindow(display, DefaultRootWindow(display), 0, 0, 1, 1, 0, 0, 0);
@@ -109,7 +109,7 @@ std::string describe(const Report& values) {
 Process::Process(std::vector<std::string> arguments, const std::map<std::string, std::string>& environment,
                  const std::filesystem::path& output)
     : id_(fork()) {
-    if (id_ < 0) throw Error("cannot start {}", arguments[0]);
+    if (id_ < 0) throw make_error("cannot start {}", arguments[0]);
     if (id_ > 0) return;
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     for (const auto& [name, value] : environment) setenv(name.c_str(), value.c_str(), 1);
@@ -134,7 +134,7 @@ std::optional<int> Process::status() {
 
 void eventually(const std::string& what, const std::function<bool()>& holds) {
     for (const Stopwatch watch; !holds(); std::this_thread::sleep_for(std::chrono::milliseconds(15)))
-        if (watch.seconds() > patience_seconds) throw Error("gave up waiting until {}", what);
+        if (watch.seconds() > patience_seconds) throw make_error("gave up waiting until {}", what);
 }
 
 bool is_installed(const std::string& program) {
@@ -167,12 +167,12 @@ void Viewer::await_alive(const std::string& what, const std::function<bool()>& h
     try {
         eventually(what, [&] {
             if (const auto status = process_.status())
-                throw Error("the viewer exited with {} before {}", *status, what);
+                throw make_error("the viewer exited with {} before {}", *status, what);
             return holds();
         });
     } catch (const Error& error) {
         if (window_ && !process_.status()) save_screenshot(fmt::format("failed-{}", process_.id()));
-        throw Error("{}; its last report was{}", error.what(), describe(report()));
+        throw make_error("{}; its last report was{}", error.what(), describe(report()));
     }
 }
 
@@ -212,7 +212,7 @@ std::string Viewer::xdotool(std::vector<std::string> arguments) const {
     arguments.insert(arguments.begin(), "xdotool");
     Process process(arguments, {}, scratch_ / "output");
     eventually("xdotool ends", [&] { return process.status().has_value(); });
-    if (process.status() != 0) throw Error("xdotool {} failed", arguments[1]);
+    if (process.status() != 0) throw make_error("xdotool {} failed", arguments[1]);
     return contents_of(scratch_ / "output");
 }
 

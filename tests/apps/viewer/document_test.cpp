@@ -2,6 +2,7 @@
 #include "apps/viewer/model/recovery.hpp"
 #include "image/encode.hpp"
 #include "support/folders.hpp"
+#include "util/error.hpp"
 #include "util/platform/files.hpp"
 
 #include <gtest/gtest.h>
@@ -52,7 +53,7 @@ TEST_F(Saving, WritesEveryEditedFlameAndLeavesTheRest) {
 
 TEST_F(Saving, LeavesOutWhatTheCommandLineSet) {
     Document overridden = Document::open(path, {Look::fractorium, Randomness::box_muller});
-    ASSERT_EQ(overridden.flame()->tone.highlight_power, 1);
+    ASSERT_EQ(overridden.look(), Look::fractorium);
     EXPECT_EQ(overridden.xml(), document.xml());
 }
 

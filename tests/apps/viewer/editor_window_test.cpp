@@ -5,7 +5,9 @@
 #include "flame/io/palette_pack.hpp"
 #include "flame/io/read.hpp"
 #include "image/decode.hpp"
+#include "util/error.hpp"
 #include "util/platform/files.hpp"
+#include "variations/catalog.hpp"
 
 #include <gtest/gtest.h>
 

@@ -6,9 +6,10 @@
 #include "apps/viewer/model/pacing.hpp"
 #include "apps/viewer/model/settings.hpp"
 #include "apps/viewer/model/wording.hpp"
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 #include "render/devices.hpp"
 #include "support/folders.hpp"
+#include "util/error.hpp"
 
 #include <gtest/gtest.h>
 
@@ -87,9 +88,10 @@ TEST(ViewerScene, OnlyWhatChangesTheSamplesRestarts) {
     const Scene scene = scene_of(flame_of({}));
     EXPECT_EQ(change_between(scene, scene), Change::nothing);
     EXPECT_EQ(change_between({}, scene), Change::samples);
-    for (const auto field :
-         {&Tone::brightness, &Tone::gamma, &Tone::gamma_threshold, &Tone::vibrancy, &Tone::highlight_power})
+    for (const auto field : {&Tone::brightness, &Tone::gamma, &Tone::vibrancy})
         EXPECT_EQ(change_between(scene, edited(scene, [&](Flame& flame) { flame.tone.*field += 0.5; })), Change::tone);
+    for (const auto field : {&Tone::gamma_threshold, &Tone::highlight_power})
+        EXPECT_EQ(change_between(scene, edited(scene, [&](Flame& flame) { flame.tone.*field = 0.5; })), Change::tone);
     EXPECT_EQ(change_between(scene, edited(scene, [](Flame& flame) { flame.tone.background[1] = 1; })), Change::tone);
 
     const std::function<void(Flame&)> edits[] = {

@@ -54,7 +54,7 @@ private:
     };
 
     void check() const {
-        if (is_lost) throw DeviceError("it fell off the bus");
+        if (is_lost) throw make_error<DeviceError>("it fell off the bus");
     }
 
     std::unique_ptr<Device> cpu_ = open_device(Backend::cpu, 2).device;

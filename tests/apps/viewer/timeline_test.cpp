@@ -2,6 +2,7 @@
 #include "apps/viewer/flames.hpp"
 #include "flame/io/read.hpp"
 #include "image/decode.hpp"
+#include "util/error.hpp"
 
 #include <gtest/gtest.h>
 

@@ -5,6 +5,7 @@
 #include "flame/io/read.hpp"
 #include "image/decode.hpp"
 #include "render/examples.hpp"
+#include "util/error.hpp"
 
 #include <gtest/gtest.h>
 

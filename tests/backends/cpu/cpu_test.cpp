@@ -4,8 +4,10 @@
 #include "backends/cpu/schedule.hpp"
 #include "backends/cpu/team.hpp"
 #include "flame/io/read.hpp"
+#include "util/error.hpp"
 #include "util/platform/memory_limits.hpp"
 #include "util/platform/pages.hpp"
+#include "variations/catalog.hpp"
 
 #include <gtest/gtest.h>
 
@@ -243,7 +245,7 @@ TEST(CpuTeam, RunsMoreThreadsAtOnceThanThereAreCores) {
 TEST(CpuTeam, PassesOnAWorkersErrorAndGoesOn) {
     Team team(3);
     const auto fail = [](int worker) {
-        if (worker == 2) throw Error("broken");
+        if (worker == 2) throw make_error("broken");
     };
     EXPECT_THROW(team.run(fail), Error);
     EXPECT_NO_THROW(team.run([](int) {}));

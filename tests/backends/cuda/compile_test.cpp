@@ -5,12 +5,13 @@
 #include "backends/cuda/kernel_source.hpp"
 #include "backends/cuda/nvrtc.hpp"
 #include "backends/cuda/strategy.hpp"
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 #include "render/examples.hpp"
 #include "sampling/motion_blur.hpp"
 #include "support/flames.hpp"
 #include "support/folders.hpp"
 #include "util/platform/files.hpp"
+#include "variations/catalog.hpp"
 
 #include <gtest/gtest.h>
 

@@ -10,6 +10,7 @@
 #include "support/devices.hpp"
 #include "support/flames.hpp"
 #include "util/stopwatch.hpp"
+#include "variations/catalog.hpp"
 
 #include <gmock/gmock.h>
 

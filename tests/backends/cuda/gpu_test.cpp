@@ -5,6 +5,7 @@
 #include "backends/cuda/rare_choice_table.hpp"
 #include "support/devices.hpp"
 #include "support/flames.hpp"
+#include "variations/catalog.hpp"
 
 #include <algorithm>
 #include <thread>

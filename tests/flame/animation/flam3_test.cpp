@@ -3,6 +3,7 @@
 #include "flame/animation/animation.hpp"
 #include "numbers.hpp"
 #include "support/folders.hpp"
+#include "util/error.hpp"
 #include "util/platform/files.hpp"
 #include "util/platform/real_flam3.hpp"
 

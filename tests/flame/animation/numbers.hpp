@@ -2,7 +2,9 @@
 // A flame as a list of named numbers, so that two can be compared whatever the order of their variations.
 
 #include "flame/io/read.hpp"
+#include "flame/look.hpp"
 #include "flame/settings.hpp"
+#include "util/error.hpp"
 
 #include <gtest/gtest.h>
 
@@ -43,11 +45,15 @@ inline Numbers numbers_of(const Flame& flame) {
     Numbers numbers{
         {"width", flame.camera.width}, {"height", flame.camera.height}, {"xforms", flame.first_layer().xforms.size()}};
     visit_settings(flame, [&]<class Value>(std::string_view name, const Value& value, bool /*always*/) {
-        if constexpr (std::is_class_v<Value>)
+        if constexpr (requires { value.has_value(); })
+            numbers[std::string(name)] = value ? double(*value) : 0;
+        else if constexpr (std::is_class_v<Value>)
             for (std::size_t i = 0; i < value.size(); ++i) numbers[std::string(name) + std::to_string(i)] = value[i];
         else if (name != "time")
             numbers[std::string(name)] = double(value);
     });
+    numbers["gamma_threshold"] = gamma_threshold_of(flame.tone, look_of(flame));
+    numbers["highlight_power"] = highlight_power_of(flame.tone, look_of(flame));
     for (std::size_t i = 0; i < flame.first_layer().xforms.size(); ++i)
         add_numbers(numbers, "xform " + std::to_string(i), flame.first_layer().xforms[i]);
     if (flame.first_layer().final_xform) add_numbers(numbers, "final", *flame.first_layer().final_xform);

@@ -9,6 +9,8 @@
 #include "flame/palette.hpp"
 #include "image/encode.hpp"
 #include "support/folders.hpp"
+#include "util/error.hpp"
+#include "variations/catalog.hpp"
 
 #include <gtest/gtest.h>
 

@@ -5,6 +5,7 @@
 #include "render/checkpoint/merge.hpp"
 #include "render/job.hpp"
 #include "render/range_steps.hpp"
+#include "util/error.hpp"
 #include "util/platform/files.hpp"
 #include "util/stopwatch.hpp"
 
@@ -91,7 +92,7 @@ TEST_P(Checkpoints, AFailedLastSaveStillGivesThePicture) {
 
 TEST_P(Checkpoints, AFailedPictureStillGivesTheSave) {
     const Flame flame = at_quality(busy(), 1);
-    const RowSink full_disk = [](const PictureRows&) { throw Error("no room"); };
+    const RowSink full_disk = [](const PictureRows&) { throw make_error("no room"); };
     const PressOptions options{.memory = cap_for(flame, 2), .checkpoint = folder / "c"};
     EXPECT_REFUSED(Press(device()).render(flame, settings, options, full_disk), "no room");
     EXPECT_TRUE(press(flame, {.resume = resuming("c").resume, .iterates = false}).pixels == plain(flame));

@@ -202,11 +202,11 @@ TEST_F(Pipeline, StopsAfterDeliveringWhatWasRendered) {
 }
 
 TEST_F(Pipeline, PassesOnAFailureToPlanOrDeliver) {
-    work.plan = [&](std::size_t index) { return index == 7 ? throw Error("bad flame") : shot; };
+    work.plan = [&](std::size_t index) { return index == 7 ? throw make_error("bad flame") : shot; };
     EXPECT_THROW(render_frames(*device, work), Error);
     EXPECT_EQ(delivered, 7);
     work.count = 5;
-    work.deliver = [](std::size_t, const RenderedPicture&) { throw Error("disk full"); };
+    work.deliver = [](std::size_t, const RenderedPicture&) { throw make_error("disk full"); };
     EXPECT_THROW(render_frames(*device, work), Error);
 }
 

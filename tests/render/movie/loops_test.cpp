@@ -3,6 +3,7 @@
 #include "flame/io/read.hpp"
 #include "render/movie/movie.hpp"
 #include "support/gasket.hpp"
+#include "util/error.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,7 @@
 #include "apps/viewer/live/desk.hpp"
 
 #include "render/recipe.hpp"
+#include "util/error.hpp"
 #include "util/text.hpp"
 
 #include <utility>

@@ -4,7 +4,7 @@ namespace kiln::viewer {
 
 void Exporter::start(const std::filesystem::path& path, FileKind kind, const std::filesystem::path& open_file,
                      Work work) {
-    if (busy()) throw Error("another export is still running");
+    if (busy()) throw make_error("another export is still running");
     OutputGuard guard;
     guard.add_input(open_file);
     guard.claim(path, kind);

@@ -1,6 +1,7 @@
 #include "apps/viewer/live/preview.hpp"
 
 #include "apps/viewer/model/modes.hpp"
+#include "util/error.hpp"
 
 #include <algorithm>
 
@@ -73,7 +74,7 @@ void Preview::filter() {
 }
 
 void Preview::tone_map(Frame& frame) {
-    if (!exposed_) throw Error("there is no exposure to develop");
+    if (!exposed_) throw make_error("there is no exposure to develop");
     frame.scene = scene_;
     frame.width = flame_.camera.width;
     frame.height = flame_.camera.height;

@@ -1,7 +1,7 @@
 #include "apps/viewer/live/session.hpp"
 
 #include "breeding/framing.hpp"
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 #include "render/picture_file.hpp"
 
 #include <algorithm>
@@ -132,7 +132,7 @@ void Session::edit(const std::string& what, const editing::Change& change) {
 }
 
 void Session::replace_flame(const std::string& what, Flame flame) {
-    apply_look_defaults(flame, document().look_of_flame(flame));
+    flame.sampling.passes = passes_of(flame.sampling, document().look_of_flame(flame));
     with_editor([&](editing::Editor& editor) {
         editor.replace(what, std::move(flame));
         take_new_subject();

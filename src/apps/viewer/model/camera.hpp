@@ -2,6 +2,7 @@
 // Between the window's pixels and the flame's plane.
 
 #include "flame/look.hpp"
+#include "variations/kernel/geometry.hpp"
 
 namespace kiln::viewer {
 

@@ -4,9 +4,10 @@
 #include "flame/io/file_kinds.hpp"
 #include "flame/io/revise.hpp"
 #include "flame/limits.hpp"
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 #include "flame/validate.hpp"
 #include "render/examples.hpp"
+#include "util/error.hpp"
 #include "util/platform/files.hpp"
 #include "util/platform/output_file.hpp"
 #include "util/text.hpp"
@@ -28,12 +29,12 @@ std::string title_of(const fs::path& path) { return excerpt(path.filename().stri
 void refuse_other_kinds(const fs::path& path) {
     const std::string extension = lower_case(path.extension().string());
     if (std::ranges::count(std::array{".png", ".jpg", ".jpeg", ".exr", ".ppm"}, extension))
-        throw Error("{} names a picture: save the flame as a .flame file, or use Export", title_of(path));
+        throw make_error("{} names a picture: save the flame as a .flame file, or use Export", title_of(path));
     std::error_code absent;
     const std::string bytes = fs::is_regular_file(path, absent) ? read_file(path, limits::file_bytes) : "";
     if (std::ranges::count(std::array{".zip", ".gz", ".tar", ".tgz", ".kiln"}, extension) || is_archive(bytes) ||
         is_binary(bytes))
-        throw Error("{} is not the name of a text file: save the flame as a .flame file", title_of(path));
+        throw make_error("{} is not the name of a text file: save the flame as a .flame file", title_of(path));
 }
 
 void keep_backup(const fs::path& path) {
@@ -46,7 +47,7 @@ void keep_backup(const fs::path& path) {
         fs::create_hard_link(file, backup, no_links);
         if (no_links) fs::copy_file(file, backup);
     } catch (const fs::filesystem_error& error) {
-        throw Error("cannot keep the previous {0} as {0}~: {1}", title_of(path), error.code().message());
+        throw make_error("cannot keep the previous {0} as {0}~: {1}", title_of(path), error.code().message());
     }
 }
 
@@ -74,7 +75,7 @@ Document::Document(FlameFile file, std::string title, fs::path path, const Overr
     : file_(std::move(file)), title_(std::move(title)), path_(std::move(path)), overrides_(overrides) {
     wanted = std::min(wanted, size() - 1);
     for (std::size_t tried = 0; editors_.empty(); ++tried) {
-        if (tried == size()) throw Error("{}", passed_over_);
+        if (tried == size()) throw make_error("{}", passed_over_);
         try {
             select((wanted + tried) % size());
         } catch (const Error& error) {
@@ -135,7 +136,7 @@ std::string Document::name(std::size_t index) const {
 Flame Document::read_from_file(std::size_t index) const {
     Flame flame = file_.flame(index);
     flame.sampling.randomness = overrides_.randomness.value_or(flame.sampling.randomness);
-    apply_look_defaults(flame, look_of_flame(flame));
+    flame.sampling.passes = passes_of(flame.sampling, look_of_flame(flame));
     validate(flame);
     return flame;
 }
@@ -178,20 +179,10 @@ std::vector<std::size_t> Document::modified_flames() const {
 
 Flame Document::without_overrides(std::size_t index) const {
     Flame flame = read(index);
-    const Flame written = file_.flame(index), plain;
+    const Flame written = file_.flame(index);
     if (flame.sampling.randomness == overrides_.randomness) flame.sampling.randomness = written.sampling.randomness;
     const LookValues& look = values_of(look_of_flame(flame));
     if (!look.has_passes && flame.sampling.passes == 1) flame.sampling.passes = written.sampling.passes;
-    const auto leave_out_again = [&](auto& setting, auto flam3s_default, bool& stated, auto looks_default) {
-        stated = stated || setting != looks_default;
-        if (!stated) setting = flam3s_default;
-    };
-    leave_out_again(flame.tone.highlight_power, plain.tone.highlight_power, flame.stated.highlight_power,
-                    look.default_highlight_power);
-    leave_out_again(flame.tone.gamma_threshold, plain.tone.gamma_threshold, flame.stated.gamma_threshold,
-                    look.default_gamma_threshold);
-    leave_out_again(flame.first_layer().palette_mode, plain.first_layer().palette_mode, flame.stated.palette_mode,
-                    look.default_palette_mode);
     return flame;
 }
 
@@ -229,7 +220,7 @@ void Document::write(const fs::path& path, const std::string& text) {
 }
 
 bool Document::save(bool overwrite) {
-    if (!saves_in_place_) throw Error("{} is not a flame file to save into", title_);
+    if (!saves_in_place_) throw make_error("{} is not a flame file to save into", title_);
     if (std::error_code gone; !overwrite && fs::exists(path_, gone)) {
         std::optional<Document> fresh;
         try {
@@ -252,7 +243,7 @@ void Document::save_as(const fs::path& path, bool only_this_flame) {
     refuse_other_kinds(path);
     if (!only_this_flame || size() == 1) return write(path, text_with_edits());
     if (std::error_code absent; fs::equivalent(path, path_, absent))
-        throw Error("that would drop the other flames of {}: choose another name, or save them all", title_);
+        throw make_error("that would drop the other flames of {}: choose another name, or save them all", title_);
     if (modified_flames().size() > (modified(index_) ? 1U : 0U)) return save_file(path, xml());
     write(path, xml());
     editors_ = {{0, editor()}};

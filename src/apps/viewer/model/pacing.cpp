@@ -1,5 +1,7 @@
 #include "apps/viewer/model/pacing.hpp"
 
+#include "variations/catalog.hpp"
+
 #include <algorithm>
 
 namespace kiln::viewer {

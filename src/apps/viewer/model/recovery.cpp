@@ -1,6 +1,7 @@
 #include "apps/viewer/model/recovery.hpp"
 
 #include "flame/limits.hpp"
+#include "util/error.hpp"
 #include "util/platform/files.hpp"
 #include "util/platform/output_file.hpp"
 
@@ -38,13 +39,13 @@ RecoveryFile::~RecoveryFile() {
 }
 
 std::unique_ptr<RecoveryFile> RecoveryFile::create(const fs::path& folder) {
-    if (folder.empty()) throw Error("neither XDG_STATE_HOME nor HOME is set");
+    if (folder.empty()) throw make_error("neither XDG_STATE_HOME nor HOME is set");
     std::error_code reported_below;
     fs::create_directories(folder, reported_below);
     std::random_device random;
     std::unique_ptr<RecoveryFile> file(
         new RecoveryFile(folder / fmt::format("{:08x}{:08x}.flame", random(), random()), true));
-    if (file->lock_ < 0) throw Error("cannot lock a file in {}", folder.string());
+    if (file->lock_ < 0) throw make_error("cannot lock a file in {}", folder.string());
     return file;
 }
 

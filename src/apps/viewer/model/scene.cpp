@@ -17,7 +17,6 @@ Flame without_tone(Flame flame) {
     flame.tone.highlight_power = plain.tone.highlight_power;
     flame.tone.background = plain.tone.background;
     flame.tone.curves = plain.tone.curves;
-    flame.stated = plain.stated;
     return flame;
 }
 

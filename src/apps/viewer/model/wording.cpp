@@ -1,5 +1,7 @@
 #include "apps/viewer/model/wording.hpp"
 
+#include "util/error.hpp"
+
 #include <algorithm>
 
 namespace kiln::viewer {

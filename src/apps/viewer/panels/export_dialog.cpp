@@ -72,8 +72,8 @@ void start_export(Ui& ui, const ExportKind& kind) {
     auto& form = ui.state<ExportForm>();
     try {
         if (std::ranges::min(form.size) < 1 || std::ranges::max(form.size) > limits::picture_side)
-            throw Error("each side must be from 1 to {} pixels", limits::picture_side);
-        if (!(form.quality > 0)) throw Error("the quality must be above 0");
+            throw make_error("each side must be from 1 to {} pixels", limits::picture_side);
+        if (!(form.quality > 0)) throw make_error("the quality must be above 0");
         kind.start(ui,
                    {target_of(ui, kind),
                     {form.size[0], form.size[1]},

@@ -2,6 +2,7 @@
 
 #include "apps/viewer/model/arithmetic.hpp"
 #include "apps/viewer/panels/widgets.hpp"
+#include "util/error.hpp"
 
 #include <imgui_internal.h>
 #include <imgui_stdlib.h>

@@ -1,6 +1,6 @@
 #include "apps/viewer/panels/edit_widgets.hpp"
 #include "apps/viewer/panels/ui.hpp"
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 
 #include <imgui_stdlib.h>
 
@@ -10,35 +10,22 @@
 namespace kiln::viewer {
 namespace {
 
-struct ToneControl {
-    const char* label;
-    double Tone::*value;
-    double least, greatest;
-    ImGuiSliderFlags flags;
-    const char* help;
-};
-
-constexpr std::array tone_controls{
-    ToneControl{"Brightness", &Tone::brightness, 0.05, 1000, ImGuiSliderFlags_Logarithmic, ""},
-    ToneControl{"Gamma", &Tone::gamma, 0.1, 10, 0, "Higher values bring out the faint parts."},
-    ToneControl{"Gamma threshold", &Tone::gamma_threshold, 0, 0.2, 0,
-                "Below this density gamma eases off, which hides stray samples."},
-    ToneControl{"Vibrancy", &Tone::vibrancy, 0, 2, 0, "At 1, gamma leaves saturation alone. At 0 it washes it out."},
-    ToneControl{"Highlight power", &Tone::highlight_power, -1, 2, 0,
-                "How the brightest parts fade to white. At -1 each channel just clips."},
-};
-
 void draw_tone(Session& session) {
-    for (const ToneControl& control : tone_controls) {
-        double value = session.document().flame()->tone.*control.value;
-        if (slider(control.label, value, control.least, control.greatest, "%.3f",
-                   control.flags | ImGuiSliderFlags_AlwaysClamp, control.help))
-            session.edit(control.label, [&](Flame& flame) {
-                flame.tone.*control.value = value;
-                flame.stated.highlight_power |= control.value == &Tone::highlight_power;
-                flame.stated.gamma_threshold |= control.value == &Tone::gamma_threshold;
-            });
-    }
+    const Tone tone = session.document().flame()->tone;
+    const Look look = session.document().look();
+    const auto control = [&](const char* label, auto Tone::*setting, double value, double minimum, double maximum,
+                             const char* help, ImGuiSliderFlags flags = 0) {
+        if (slider(label, value, minimum, maximum, "%.3f", flags | ImGuiSliderFlags_AlwaysClamp, help))
+            session.edit(label, [&](Flame& flame) { flame.tone.*setting = value; });
+    };
+    control("Brightness", &Tone::brightness, tone.brightness, 0.05, 1000, "", ImGuiSliderFlags_Logarithmic);
+    control("Gamma", &Tone::gamma, tone.gamma, 0.1, 10, "Higher values bring out the faint parts.");
+    control("Gamma threshold", &Tone::gamma_threshold, gamma_threshold_of(tone, look), 0, 0.2,
+            "Below this density gamma eases off, which hides stray samples.");
+    control("Vibrancy", &Tone::vibrancy, tone.vibrancy, 0, 2,
+            "At 1, gamma leaves saturation alone. At 0 it washes it out.");
+    control("Highlight power", &Tone::highlight_power, highlight_power_of(tone, look), -1, 2,
+            "How the brightest parts fade to white. At -1 each channel just clips.");
 
     std::array<float, 3> background{};
     std::ranges::copy(session.document().flame()->tone.background, background.begin());
@@ -51,12 +38,10 @@ void draw_tone(Session& session) {
     landmark("Background");
 
     if (button("Reset tone", ImGui::GetContentRegionAvail().x)) {
-        const Flame& saved = session.editor().origin();
-        session.edit("Reset tone", [&](Flame& flame) {
-            for (const ToneControl& control : tone_controls) flame.tone.*control.value = saved.tone.*control.value;
-            flame.tone.background = saved.tone.background;
-            flame.stated = saved.stated;
-        });
+        // The curves have their own panel.
+        Tone saved = session.editor().origin().tone;
+        saved.curves = tone.curves;
+        session.edit("Reset tone", [&](Flame& flame) { flame.tone = saved; });
     }
 }
 

@@ -2,6 +2,7 @@
 #include "apps/viewer/panels/editor_panels.hpp"
 #include "flame/editing/triangle.hpp"
 #include "flame/editing/xforms.hpp"
+#include "variations/catalog.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -20,7 +20,7 @@ void attach_shader(GLuint program, GLenum stage, std::string_view name, const st
     glGetShaderInfoLog(shader, GLsizei(log.size()), nullptr, log.data());
     glAttachShader(program, shader);
     glDeleteShader(shader);
-    if (!compiled) throw Error("OpenGL refused {}: {}", name, log.data());
+    if (!compiled) throw make_error("OpenGL refused {}: {}", name, log.data());
 }
 
 /// Each view has a program of its own, since a software rasteriser pays for the branches that it does not take.
@@ -32,7 +32,7 @@ GLuint make_program(std::string_view view) {
     glLinkProgram(program);
     GLint linked = GL_FALSE;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (!linked) throw Error("OpenGL could not link the {} view's shaders", view);
+    if (!linked) throw make_error("OpenGL could not link the {} view's shaders", view);
     return program;
 }
 
@@ -64,7 +64,7 @@ void Display::drop_textures() {
 
 void Display::refresh(Session& session) {
     try {
-        if (interop_ && session.device().backend() == Backend::cpu) throw Error("the CPU renders");
+        if (interop_ && session.device().backend() == Backend::cpu) throw make_error("the CPU renders");
         if (interop_) interop_->finish();
         if (session.live.take_frame(frame_)) upload();
     } catch (const Error& error) {

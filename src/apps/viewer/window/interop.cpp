@@ -86,9 +86,9 @@ std::unique_ptr<Interop> make_interop() {
     check(cudaGetDevice(&rendering), "finding the GPU in use");
     if (const cudaError_t status = cudaGLGetDevices(&count, &drawing, 1, cudaGLDeviceListAll); status != cudaSuccess) {
         cudaGetLastError();
-        throw Error("OpenGL is not on a CUDA device ({})", cudaGetErrorString(status));
+        throw make_error("OpenGL is not on a CUDA device ({})", cudaGetErrorString(status));
     }
-    if (count == 0 || drawing != rendering) throw Error("OpenGL is on another device");
+    if (count == 0 || drawing != rendering) throw make_error("OpenGL is on another device");
     return std::make_unique<CudaInterop>();
 }
 
@@ -96,6 +96,8 @@ std::unique_ptr<Interop> make_interop() {
 
 #else
 
-std::unique_ptr<kiln::viewer::Interop> kiln::viewer::make_interop() { throw Error("this build has no CUDA support"); }
+std::unique_ptr<kiln::viewer::Interop> kiln::viewer::make_interop() {
+    throw make_error("this build has no CUDA support");
+}
 
 #endif

@@ -11,7 +11,7 @@ std::span<const EmbeddedFile> viewer_fonts();
 inline std::string_view embedded(std::span<const EmbeddedFile> files, std::string_view name) {
     for (const EmbeddedFile& file : files)
         if (file.name == name) return file.content;
-    throw Error("{} is not built into this program", name);
+    throw make_error("{} is not built into this program", name);
 }
 
 } // namespace kiln

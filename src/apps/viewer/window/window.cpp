@@ -1,6 +1,7 @@
 #include "apps/viewer/window/window.hpp"
 
 #include "apps/viewer/panels/theme.hpp"
+#include "util/error.hpp"
 
 #include <glad/gl.h>
 
@@ -72,7 +73,7 @@ GLFWmonitor* monitor_of(GLFWwindow* window) {
 } // namespace
 
 Window::Library::Library() {
-    if (!glfwInit()) throw Error("cannot open a window ({}); kiln render needs no display", last_glfw_error());
+    if (!glfwInit()) throw make_error("cannot open a window ({}); kiln render needs no display", last_glfw_error());
 }
 
 Window::Library::~Library() { glfwTerminate(); }
@@ -96,9 +97,9 @@ Window::Window(const Settings& settings) {
     glfwWindowHintString(GLFW_WAYLAND_APP_ID, "kiln");
 #endif
     window_.reset(glfwCreateWindow(settings.window_width, settings.window_height, "Kiln", nullptr, nullptr));
-    if (!window_) throw Error("cannot open a window with OpenGL 3.3 ({})", last_glfw_error());
+    if (!window_) throw make_error("cannot open a window with OpenGL 3.3 ({})", last_glfw_error());
     glfwMakeContextCurrent(window_.get());
-    if (!gladLoadGL(glfwGetProcAddress)) throw Error("cannot load OpenGL");
+    if (!gladLoadGL(glfwGetProcAddress)) throw make_error("cannot load OpenGL");
     wait_for_vertical_blank(true);
 
     glfwSetWindowSizeLimits(window_.get(), min_window_width, min_window_height, GLFW_DONT_CARE, GLFW_DONT_CARE);

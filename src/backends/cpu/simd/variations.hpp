@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/cpu/simd/transcendental.hpp"
-#include "variations/kernel/variation.hpp"
+#include "variations/kernel/formula.hpp"
 
 namespace kiln::cpu::KILN_SIMD_SET {
 

@@ -37,8 +37,8 @@ void Driver::await(std::string_view what, const std::function<bool()>& done) {
     do {
         app.step();
         const std::string error = session.error() + session.status().error;
-        if (!error.empty()) throw Error("while waiting for {}: {}", what, error);
-        if (watch.seconds() > patience_seconds) throw Error("{} took over {} s", what, patience_seconds);
+        if (!error.empty()) throw make_error("while waiting for {}: {}", what, error);
+        if (watch.seconds() > patience_seconds) throw make_error("{} took over {} s", what, patience_seconds);
     } while (!done());
 }
 

@@ -38,7 +38,7 @@ void measure_drag(Driver& driver) {
         }));
     }
     driver.let_go();
-    if (driver.session.editor().to_undo() != "Move corner") throw Error("the drag missed the triangle");
+    if (driver.session.editor().to_undo() != "Move corner") throw make_error("the drag missed the triangle");
     print_times("Triangle drag to screen", times);
     take_back_edits(driver);
     driver.measure_dragging("Dragging a triangle", corner);
@@ -57,7 +57,7 @@ std::vector<editing::VariationChoice> new_variations(const Session& session) {
 
 void measure_variations(Driver& driver) {
     const auto choices = new_variations(driver.session);
-    if (choices.size() < trials + burst) throw Error("the first xform has too many variations already");
+    if (choices.size() < trials + burst) throw make_error("the first xform has too many variations already");
     std::vector<double> times, samples;
     const auto note_samples = [&] {
         const Frame& frame = *driver.app.display.frame();

@@ -1,4 +1,4 @@
-#include "flame/looks.hpp"
+#include "flame/look.hpp"
 
 namespace kiln {
 
@@ -38,12 +38,18 @@ Look look_of(const Flame& flame) {
     }
 }
 
-void apply_look_defaults(Flame& flame, Look look) {
-    const LookValues& values = values_of(look);
-    if (!flame.stated.highlight_power) flame.tone.highlight_power = values.default_highlight_power;
-    if (!flame.stated.gamma_threshold) flame.tone.gamma_threshold = values.default_gamma_threshold;
-    if (!flame.stated.palette_mode) flame.first_layer().palette_mode = values.default_palette_mode;
-    if (!values.has_passes) flame.sampling.passes = 1;
+double gamma_threshold_of(const Tone& tone, Look look) {
+    return tone.gamma_threshold.value_or(values_of(look).default_gamma_threshold);
 }
+
+double highlight_power_of(const Tone& tone, Look look) {
+    return tone.highlight_power.value_or(values_of(look).default_highlight_power);
+}
+
+PaletteMode palette_mode_of(const Layer& layer, Look look) {
+    return layer.palette_mode.value_or(values_of(look).default_palette_mode);
+}
+
+int passes_of(const Sampling& sampling, Look look) { return values_of(look).has_passes ? sampling.passes : 1; }
 
 } // namespace kiln

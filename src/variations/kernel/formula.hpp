@@ -10,6 +10,7 @@
 // numbers. One that must see or change more than its own term has apply(stage, state, random) instead.
 
 #include "variations/kernel/geometry.hpp"
+#include "variations/kernel/stage.hpp"
 
 /// Opens a variation: its name in files, its number in flam3 or -1, and its parameters in the order declared.
 #define KILN_VARIATION(NAME, FLAM3_NUMBER, ...)                                                                        \
@@ -22,9 +23,6 @@
 #define KILN_TRAITS(TRAITS) static constexpr u32 traits = TRAITS
 
 namespace kiln {
-
-/// When a variation acts: on the input of the sum, as a term of it, or on its result.
-enum class Stage : u8 { pre, regular, post };
 
 /// The program whose reading of a variation is wanted, where they disagree.
 enum class Dialect : u8 { flam3, apophysis, fractorium };
