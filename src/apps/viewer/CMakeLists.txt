@@ -12,19 +12,19 @@ if(viewer_lacks)
 endif()
 
 # Everything that needs no window.
-file(GLOB model_sources CONFIGURE_DEPENDS model/*.cpp live/*.cpp)
+file(GLOB model_sources CONFIGURE_DEPENDS document/*.cpp rendering/*.cpp state/*.cpp)
 if(KILN_HAS_CUDA)
-    list(APPEND model_sources live/gpu_tools.cu)
+    list(APPEND model_sources rendering/gpu_tools.cu)
 endif()
 add_library(kiln_viewer_model STATIC ${model_sources})
 target_link_libraries(kiln_viewer_model PUBLIC kiln_editing kiln_render kiln_lab Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(kiln_viewer_model PUBLIC kiln_breeding kiln_movie PRIVATE muparser::muparser)
 
-file(GLOB window_sources CONFIGURE_DEPENDS window/*.cpp panels/*.cpp)
-add_library(kiln_viewer STATIC ${window_sources})
+file(GLOB window_sources CONFIGURE_DEPENDS window/*.cpp widgets/*.cpp panels/*.cpp)
+add_library(kiln_viewer STATIC ${window_sources} app.cpp test_report.cpp)
 target_link_libraries(kiln_viewer PUBLIC kiln_viewer_model kiln_windowing PRIVATE kiln_viewer_arguments)
 # It spends its time compiling templates, not running.
-set_source_files_properties(model/settings.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(state/settings.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 kiln_embed(kiln_viewer viewer_shaders ${PROJECT_SOURCE_DIR}/shaders ${shaders})

@@ -1,6 +1,6 @@
 #include "apps/viewer/arguments.hpp"
 
-#include "apps/viewer/live/session.hpp"
+#include "apps/viewer/state/viewer_state.hpp"
 #include "flame/look.hpp"
 
 namespace kiln::viewer {
@@ -9,12 +9,12 @@ namespace {
 using WindowSize = std::array<int, 2>;
 
 cli::Syntax<WindowSize> window_size_syntax() {
-    return {"WxH",
-            fmt::format("WxH, from {}x{} to {}x{}", min_window_width, min_window_height, greatest_window_side,
-                        greatest_window_side),
-            [](const std::string& text) {
-                return cli::read_size<WindowSize>(text, min_window_width, min_window_height, greatest_window_side);
-            }};
+    return {
+        "WxH",
+        fmt::format("WxH, from {}x{} to {}x{}", min_window_width, min_window_height, max_window_side, max_window_side),
+        [](const std::string& text) {
+            return cli::read_size<WindowSize>(text, min_window_width, min_window_height, max_window_side);
+        }};
 }
 
 } // namespace
@@ -30,8 +30,7 @@ Options& add_options(cli::Subcommand& command) {
                 "A flame file, or a PNG that carries its flame. Without one: the examples");
     command.add("--flame", options.flame, any_text("INDEX|NAME"), "The flame to show first; counts from 0");
     command.add("--size", options.window_size, window_size_syntax(), "The window's size");
-    command.add("--quality", options.quality, number("Q", min_quality, greatest_quality),
-                "Samples per pixel to stop at");
+    command.add("--quality", options.quality, number("Q", min_quality, max_quality), "Samples per pixel to stop at");
     command.add("--mode", options.mode, choice(modes), "How samples are accumulated");
     command.add("--look", options.overrides.look,
                 named<std::optional<Look>>({Look::flam3, Look::apophysis, Look::fractorium}), "Whose picture to draw");
@@ -42,7 +41,7 @@ Options& add_options(cli::Subcommand& command) {
                 "What renders");
     command.add("--threads", options.threads, number("N", 0, 4096), "CPU threads; 0 for all cores");
     command.add("--seed", options.seed, number<u64>("S", 0, ~0ULL), "Chooses the samples");
-    command.add("--jitter", options.load.jitter, number("PIXELS", 0.0, greatest_jitter),
+    command.add("--jitter", options.load.jitter, number("PIXELS", 0.0, max_jitter),
                 "Standard deviation of each splat's offset");
     command.add("--box-muller-rounds", options.load.box_muller_rounds, number("N", 0, max_box_muller_rounds),
                 "Draws added to each iteration as load");

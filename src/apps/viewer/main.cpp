@@ -1,4 +1,4 @@
-#include "apps/viewer/window/app.hpp"
+#include "apps/viewer/app.hpp"
 #include "apps/viewer/window/command_line.hpp"
 
 namespace kiln::viewer {
@@ -7,9 +7,9 @@ namespace {
 void view(const Options& options) {
     const std::filesystem::path stored = settings_path();
     App app(options, load_settings(stored));
-    while (!app.session.desk.closed()) app.step();
+    while (!app.state.documents.closed()) app.step();
 
-    Settings settings = app.session.settings_to_keep();
+    Settings settings = app.state.settings_to_keep();
     app.window.remember_geometry(settings);
     try {
         if (!stored.empty()) save_settings(stored, settings);

@@ -1,6 +1,6 @@
 #include "apps/viewer/desktop.hpp"
 #include "apps/viewer/flames.hpp"
-#include "apps/viewer/live/nursery.hpp"
+#include "apps/viewer/rendering/breeding_grid.hpp"
 #include "flame/io/write.hpp"
 #include "support/devices.hpp"
 #include "support/flames.hpp"
@@ -11,18 +11,18 @@
 namespace kiln::test {
 namespace {
 
-using viewer::Brood;
-using viewer::Nursery;
+using viewer::BreedingGrid;
+using viewer::BreedRequest;
 
 /// The genomes of the nine.
-std::set<std::string> raise(Nursery& nursery, const Brood& brood) {
-    nursery.request(brood);
-    eventually("the brood is ready", [&] { return nursery.deliver(), !nursery.busy(); });
+std::set<std::string> breed_all(BreedingGrid& breeding_grid, const BreedRequest& request) {
+    breeding_grid.request(request);
+    eventually("the brood is ready", [&] { return breeding_grid.deliver(), !breeding_grid.busy(); });
     std::set<std::string> genomes;
-    for (std::size_t place = 0; place < Nursery::children; ++place) {
-        const Nursery::Child& child = *nursery.at(place);
+    for (std::size_t place = 0; place < BreedingGrid::children; ++place) {
+        const BreedingGrid::Child& child = *breeding_grid.at(place);
         EXPECT_EQ(child.error, "");
-        EXPECT_EQ(child.thumbnail.width, brood.width);
+        EXPECT_EQ(child.thumbnail.width, request.width);
         EXPECT_GT(std::set(child.thumbnail.rgba.begin(), child.thumbnail.rgba.end()).size(), 20U) << "levels";
         genomes.insert(to_xml(child.offspring.flame));
     }
@@ -34,19 +34,19 @@ ON_EVERY_BACKEND(Breeding);
 
 TEST_P(Breeding, ANewRequestDropsTheLastAndAnOldOneComesBackTheSame) {
     viewer::RenderDevice render_device(device(), 1, [] {});
-    Nursery nursery(render_device, [] {});
-    const Brood brood{.parent = std::make_shared<const Flame>(gasket()), .width = 24, .height = 24};
-    Brood other = brood;
+    BreedingGrid breeding_grid(render_device, [] {});
+    const BreedRequest request{.parent = std::make_shared<const Flame>(gasket()), .width = 24, .height = 24};
+    BreedRequest other = request;
     other.seed = 100;
     other.width = 16;
-    const std::set<std::string> genomes = raise(nursery, brood);
-    EXPECT_EQ(genomes.size(), Nursery::children);
-    nursery.request(brood);
-    EXPECT_FALSE(nursery.busy());
+    const std::set<std::string> genomes = breed_all(breeding_grid, request);
+    EXPECT_EQ(genomes.size(), BreedingGrid::children);
+    breeding_grid.request(request);
+    EXPECT_FALSE(breeding_grid.busy());
 
-    nursery.request(other);
-    EXPECT_EQ(nursery.at(0), nullptr);
-    EXPECT_EQ(raise(nursery, brood), genomes);
+    breeding_grid.request(other);
+    EXPECT_EQ(breeding_grid.at(0), nullptr);
+    EXPECT_EQ(breed_all(breeding_grid, request), genomes);
 }
 
 void await_grid(Viewer& viewer, Report values) {

@@ -199,11 +199,11 @@ Image Viewer::await_pixels(const std::string& what, const std::function<bool(con
     return image;
 }
 
-Pixel Viewer::find(const std::string& landmark) {
+Pixel Viewer::find(const std::string& item) {
     Pixel middle{};
-    await_alive(landmark + " is in view", [&] {
+    await_alive(item + " is in view", [&] {
         Report seen = report();
-        return seen["at_rest"] == "true" && std::istringstream(seen["@" + landmark]) >> middle[0] >> middle[1];
+        return seen["at_rest"] == "true" && std::istringstream(seen["@" + item]) >> middle[0] >> middle[1];
     });
     return middle;
 }
@@ -229,8 +229,8 @@ void Viewer::move(Pixel to) {
     xdotool({"mousemove", "--window", std::to_string(window_), std::to_string(to[0]), std::to_string(to[1])});
 }
 
-void Viewer::click(const std::string& landmark) {
-    move(find(landmark));
+void Viewer::click(const std::string& item) {
+    move(find(item));
     xdotool({"click", "--delay", "0", "1"});
 }
 

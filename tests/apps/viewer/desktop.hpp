@@ -64,13 +64,13 @@ public:
     /// Waits for the window's pixels to pass a check, and returns them.
     Image await_pixels(const std::string& what, const std::function<bool(const Image&)>& check);
     /// Waits for an item to be in view, and returns its middle.
-    Pixel find(const std::string& landmark);
+    Pixel find(const std::string& item);
 
     void press(const std::string& keys);
     /// Replaces the text of the field that is being edited.
     void type(const std::string& text);
     void move(Pixel to);
-    void click(const std::string& landmark);
+    void click(const std::string& item);
     /// `held` is a key such as "shift".
     void drag(Pixel from, Pixel to, const std::string& held = {});
     void scroll(Pixel at, int notches);

@@ -1,5 +1,5 @@
+#include "apps/viewer/document/recovery.hpp"
 #include "apps/viewer/flames.hpp"
-#include "apps/viewer/model/recovery.hpp"
 #include "image/encode.hpp"
 #include "support/folders.hpp"
 #include "util/error.hpp"

@@ -1,6 +1,6 @@
 #include "apps/viewer/desktop.hpp"
 #include "apps/viewer/flames.hpp"
-#include "apps/viewer/model/settings.hpp"
+#include "apps/viewer/state/settings.hpp"
 #include "flame/editing/editor.hpp"
 #include "flame/io/palette_pack.hpp"
 #include "flame/io/read.hpp"

@@ -1,11 +1,11 @@
+#include "apps/viewer/document/document.hpp"
+#include "apps/viewer/document/file_watch.hpp"
 #include "apps/viewer/flames.hpp"
-#include "apps/viewer/live/preview.hpp"
-#include "apps/viewer/model/arithmetic.hpp"
-#include "apps/viewer/model/document.hpp"
-#include "apps/viewer/model/file_watch.hpp"
-#include "apps/viewer/model/pacing.hpp"
-#include "apps/viewer/model/settings.hpp"
-#include "apps/viewer/model/wording.hpp"
+#include "apps/viewer/rendering/lockstep_renders.hpp"
+#include "apps/viewer/rendering/pacing.hpp"
+#include "apps/viewer/state/arithmetic.hpp"
+#include "apps/viewer/state/number_text.hpp"
+#include "apps/viewer/state/settings.hpp"
 #include "flame/look.hpp"
 #include "render/devices.hpp"
 #include "support/folders.hpp"
@@ -24,16 +24,16 @@ using test::Gasket;
 
 Flame flame_of(const Gasket& gasket) { return FlameFile::parse(gasket.xml(), "gasket").flame(0); }
 
-Scene scene_of(const Flame& flame) {
+ViewSpec spec_of(const Flame& flame) {
     return {
-        .flame = std::make_shared<Flame>(flame), .width = 97, .height = 61, .stage = {10, 5, 60, 50}, .quality = 40};
+        .flame = std::make_shared<Flame>(flame), .width = 97, .height = 61, .viewport = {10, 5, 60, 50}, .quality = 40};
 }
 
-template <class Edit> Scene edited(Scene scene, const Edit& edit) {
-    Flame flame = *scene.flame;
+template <class Edit> ViewSpec edited(ViewSpec spec, const Edit& edit) {
+    Flame flame = *spec.flame;
     edit(flame);
-    scene.flame = std::make_shared<Flame>(flame);
-    return scene;
+    spec.flame = std::make_shared<Flame>(flame);
+    return spec;
 }
 
 void expect_near(Position a, Position b) {
@@ -45,104 +45,104 @@ TEST(ViewerCamera, FollowsThePointerAndAgreesWithTheRenderer) {
     std::mt19937 random(1);
     const auto any = [&](double reach) { return std::uniform_real_distribution(-reach, reach)(random); };
     for (int trial = 0; trial < 20; ++trial) {
-        Scene scene = edited(scene_of(flame_of({})), [&](Flame& flame) {
+        ViewSpec spec = edited(spec_of(flame_of({})), [&](Flame& flame) {
             flame.camera.centre = {any(3), any(3)};
             flame.camera.zoom = any(2);
             flame.camera.rotate = any(180);
         });
-        scene.viewpoint = {{any(2), any(2)}, std::exp(any(2)), any(180)};
-        const ViewCamera camera = scene.camera();
+        spec.viewpoint = {{any(2), any(2)}, std::exp(any(2)), any(180)};
+        const ViewCamera camera = spec.camera();
         const Position pointer{any(90), any(60)}, moved{any(50), any(50)}, point = camera.to_plane(pointer);
 
-        const Flame preview = preview_flame(scene);
-        const SamplePlan plan(preview, scene.look, Grid{scene.width, scene.height}, {});
+        const Flame preview = live_flame(spec);
+        const SamplePlan plan(preview, spec.look, Grid{spec.width, spec.height}, {});
         expect_near(plan.settings.camera(point), pointer);
         EXPECT_EQ(plan.orbits.samples, 40U * 97 * 61);
 
         const auto after = [&](const std::function<void(Viewpoint&)>& move) {
-            Scene other = scene;
+            ViewSpec other = spec;
             move(other.viewpoint);
             return other.camera();
         };
-        const ViewCamera panned = after([&](Viewpoint& view) { pan(view, *scene.flame, scene.stage, moved); });
+        const ViewCamera panned = after([&](Viewpoint& view) { pan(view, *spec.flame, spec.viewport, moved); });
         expect_near(panned.to_pixel(point), pointer + moved);
         const ViewCamera zoomed =
-            after([&](Viewpoint& view) { zoom_about(view, *scene.flame, scene.stage, pointer, 3); });
+            after([&](Viewpoint& view) { zoom_about(view, *spec.flame, spec.viewport, pointer, 3); });
         expect_near(zoomed.to_pixel(point), pointer);
         EXPECT_NEAR(zoomed.pixels_per_unit / camera.pixels_per_unit, 3, 1e-9);
 
-        Flame framed = *scene.flame;
-        set_frame(framed, scene.look, scene.viewpoint);
-        expect_near(camera_of(framed, scene.look, scene.stage).to_pixel(point), pointer);
-        const ViewCamera found = after([&](Viewpoint& view) { view = viewpoint_of(*scene.flame, scene.look, framed); });
+        Flame framed = *spec.flame;
+        set_frame(framed, spec.look, spec.viewpoint);
+        expect_near(camera_of(framed, spec.look, spec.viewport).to_pixel(point), pointer);
+        const ViewCamera found = after([&](Viewpoint& view) { view = viewpoint_of(*spec.flame, spec.look, framed); });
         expect_near(found.to_pixel(point), pointer);
-        const Position corner = camera_of(*scene.flame, scene.look, {0, 0, 400, 300}).to_plane({400, 0});
-        expect_near(frame_corners(*scene.flame, scene.stage, scene.viewpoint)[1], camera.to_pixel(corner));
+        const Position corner = camera_of(*spec.flame, spec.look, {0, 0, 400, 300}).to_plane({400, 0});
+        expect_near(frame_corners(*spec.flame, spec.viewport, spec.viewpoint)[1], camera.to_pixel(corner));
 
         const ViewCamera turned = after([&](Viewpoint& view) { turn(view, any(400)); });
         expect_near(reprojection(zoomed, turned)(pointer), turned.to_pixel(point));
     }
 }
 
-TEST(ViewerScene, OnlyWhatChangesTheSamplesRestarts) {
-    const Scene scene = scene_of(flame_of({}));
-    EXPECT_EQ(change_between(scene, scene), Change::nothing);
-    EXPECT_EQ(change_between({}, scene), Change::samples);
+TEST(ViewerSpec, OnlyWhatChangesTheSamplesRestarts) {
+    const ViewSpec spec = spec_of(flame_of({}));
+    EXPECT_EQ(change_between(spec, spec), Change::nothing);
+    EXPECT_EQ(change_between({}, spec), Change::samples);
     for (const auto field : {&Tone::brightness, &Tone::gamma, &Tone::vibrancy})
-        EXPECT_EQ(change_between(scene, edited(scene, [&](Flame& flame) { flame.tone.*field += 0.5; })), Change::tone);
+        EXPECT_EQ(change_between(spec, edited(spec, [&](Flame& flame) { flame.tone.*field += 0.5; })), Change::tone);
     for (const auto field : {&Tone::gamma_threshold, &Tone::highlight_power})
-        EXPECT_EQ(change_between(scene, edited(scene, [&](Flame& flame) { flame.tone.*field = 0.5; })), Change::tone);
-    EXPECT_EQ(change_between(scene, edited(scene, [](Flame& flame) { flame.tone.background[1] = 1; })), Change::tone);
+        EXPECT_EQ(change_between(spec, edited(spec, [&](Flame& flame) { flame.tone.*field = 0.5; })), Change::tone);
+    EXPECT_EQ(change_between(spec, edited(spec, [](Flame& flame) { flame.tone.background[1] = 1; })), Change::tone);
 
     const std::function<void(Flame&)> edits[] = {
         [](Flame& flame) { flame.camera.centre[0] += 1e-12; },
         [](Flame& flame) { flame.first_layer().xforms[1].affine.c += 0.1; },
         [](Flame& flame) { flame.first_layer().palette[7].b = 1; },
         [](Flame& flame) { flame.sampling.randomness = Randomness::box_muller; }};
-    for (const auto& edit : edits) EXPECT_EQ(change_between(scene, edited(scene, edit)), Change::samples);
+    for (const auto& edit : edits) EXPECT_EQ(change_between(spec, edited(spec, edit)), Change::samples);
 
-    Scene other = scene;
+    ViewSpec other = spec;
     other.rival = Mode::racy;
-    EXPECT_EQ(change_between(scene, other), Change::accumulation);
+    EXPECT_EQ(change_between(spec, other), Change::accumulation);
     other.load.walkers = 64;
-    EXPECT_EQ(change_between(scene, other), Change::samples);
+    EXPECT_EQ(change_between(spec, other), Change::samples);
 }
 
-TEST(ViewerFigures, PlotsEachStretchAndKeepsEachModesLast) {
-    Figures figures;
-    figures.restart(false);
-    figures.record(Mode::racy, {.iterations = 100, .deposits = 80, .held = 60, .iterate_seconds = 1}, false);
-    figures.record(Mode::racy,
-                   {.iterations = 500, .deposits = 180, .held = 110, .iterate_seconds = 2, .specialised = true}, true);
-    ASSERT_EQ(figures.plot().size(), 2U);
-    EXPECT_EQ(figures.plot()[1].tally.iteration_rate(), 400);
-    EXPECT_EQ(figures.plot()[1].tally.lost_share(), 0.5);
-    const auto racy = [&] { return figures.of(Mode::racy).value_or(ModeRecord{}); };
+TEST(ViewerModeStatistics, PlotsEachStretchAndKeepsEachModesLast) {
+    ModeStatistics mode_statistics;
+    mode_statistics.restart(false);
+    mode_statistics.record(Mode::racy, {.iterations = 100, .deposits = 80, .held = 60, .iterate_seconds = 1}, false);
+    mode_statistics.record(
+        Mode::racy, {.iterations = 500, .deposits = 180, .held = 110, .iterate_seconds = 2, .specialised = true}, true);
+    ASSERT_EQ(mode_statistics.plot().size(), 2U);
+    EXPECT_EQ(mode_statistics.plot()[1].throughput.iteration_rate(), 400);
+    EXPECT_EQ(mode_statistics.plot()[1].throughput.lost_fraction(), 0.5);
+    const auto racy = [&] { return mode_statistics.of(Mode::racy).value_or(ModeRecord{}); };
     EXPECT_EQ(racy().total.lost(), 70U);
-    EXPECT_EQ(racy().pace.iteration_rate(), 400) << "the general kernel's stretch is left out";
+    EXPECT_EQ(racy().throughput.iteration_rate(), 400) << "the general kernel's stretch is left out";
 
-    figures.restart(true);
+    mode_statistics.restart(true);
     for (u64 step = 1; step <= 200; ++step)
-        figures.record(Mode::tiled, {.iterations = step, .iterate_seconds = double(step)}, false);
-    EXPECT_EQ(figures.plot().size(), Figures::plot_length);
+        mode_statistics.record(Mode::tiled, {.iterations = step, .iterate_seconds = double(step)}, false);
+    EXPECT_EQ(mode_statistics.plot().size(), ModeStatistics::plot_length);
     EXPECT_FALSE(racy().stale);
-    figures.restart(false);
+    mode_statistics.restart(false);
     EXPECT_TRUE(racy().stale);
 }
 
 TEST(ViewerPacing, ShowsAtOnceAndThenSpendsItsTimeIterating) {
     for (const double rate : {2e9, 2e11}) {
         constexpr double overhead = 3e-4, picture = 3e-3;
-        Pacer pacer(Backend::cuda, 1 << 28, 0.005);
+        PictureSchedule schedule(Backend::cuda, 1 << 28, 0.005);
         double clock = 0, iterating = 0, first_picture = 0;
         while (clock < 3) {
-            const double work = double(pacer.slice()) / rate;
+            const double work = double(schedule.slice()) / rate;
             EXPECT_LT(work, 0.012);
-            pacer.slice_took(work + overhead);
+            schedule.slice_took(work + overhead);
             iterating += work;
             clock += work + overhead;
-            if (!pacer.picture_due()) continue;
-            pacer.picture_took(picture);
+            if (!schedule.picture_due()) continue;
+            schedule.picture_took(picture);
             clock += picture;
             if (first_picture == 0) first_picture = clock;
         }
@@ -153,24 +153,24 @@ TEST(ViewerPacing, ShowsAtOnceAndThenSpendsItsTimeIterating) {
 
 TEST(ViewerPacing, DraftsAreAsCoarseAsTheyNeedToBe) {
     for (const auto& [full_seconds, expected] : {std::pair{0.01, 1}, {0.2, 3}, {1.0, 6}}) {
-        Coarseness coarseness(Backend::cpu);
+        DraftDivisor divisor(Backend::cpu);
         for (int change = 0; change < 20; ++change)
-            coarseness.first_picture_took(full_seconds / coarseness.value() / coarseness.value());
-        EXPECT_EQ(coarseness.value(), expected);
+            divisor.first_picture_took(full_seconds / divisor.value() / divisor.value());
+        EXPECT_EQ(divisor.value(), expected);
     }
 }
 
 TEST(ViewerPacing, AHailOfNewStructuresStartsNoCompiles) {
-    CompileGate gate;
+    CompileThrottle throttle;
     Flame flame = flame_of({});
     const auto admits_another = [&](double now) {
         flame.first_layer().xforms.push_back(flame.first_layer().xforms[0]);
-        return gate.admits(flame, now);
+        return throttle.admits(flame, now);
     };
     EXPECT_TRUE(admits_another(0));
     for (int step = 1; step <= 20; ++step) EXPECT_FALSE(admits_another(0.03 * step));
     flame.first_layer().xforms[0].affine.c += 1;
-    EXPECT_TRUE(gate.admits(flame, 0.61)) << "a drag keeps its structure";
+    EXPECT_TRUE(throttle.admits(flame, 0.61)) << "a drag keeps its structure";
     EXPECT_TRUE(admits_another(1));
 }
 
@@ -185,7 +185,7 @@ TEST(ViewerWording, NeverRoundsALossToNothing) {
 
     const ModeRecord racy{{.deposits = 100, .held = 42}, {.iterations = 10, .seconds = 1}};
     const ModeRecord tiled{{.deposits = 100, .held = 100}, {.iterations = 50, .seconds = 1}};
-    const std::string found = verdict(Mode::tiled, tiled, Mode::racy, racy);
+    const std::string found = comparison_summary(Mode::tiled, tiled, Mode::racy, racy);
     EXPECT_NE(found.find("racy has lost 58.0%"), std::string::npos) << found;
     EXPECT_NE(found.find("5.0× slower than tiled"), std::string::npos) << found;
 }
@@ -231,7 +231,7 @@ TEST(ViewerDocument, ABadFlameHidesNoOther) {
     const std::string bad = Gasket{.name = "bad", .more_variations = R"(julia="x")"}.xml();
     Document document(FlameFile::parse(bad + Gasket{.name = ""}.xml(), "pack"), "pack", {}, {});
     EXPECT_EQ(document.name(document.index()), "Flame 1");
-    EXPECT_TRUE(document.passed_over().starts_with("pack:3: ")) << document.passed_over();
+    EXPECT_TRUE(document.skipped_flame_error().starts_with("pack:3: ")) << document.skipped_flame_error();
     const auto shown = document.flame();
     EXPECT_THROW(document.select(0), InputError);
     EXPECT_EQ(document.flame(), shown);
@@ -264,30 +264,30 @@ INSTANTIATE_TEST_SUITE_P(, ViewerDevice, testing::Values(Backend::cpu, Backend::
                          [](const auto& each) { return std::string(name_of(each.param)); });
 
 TEST_P(ViewerDevice, PixelsCountsAddUpToTheRendersAtAnyPoint) {
-    Preview preview(*device);
+    LockstepRenders preview(*device);
     for (const auto& [mode, rival] : {std::pair{Mode::racy, Mode::tiled},
                                       {Mode::atomic, Mode::racy},
                                       {Mode::racy, Mode::racy},
                                       {Mode::packed, Mode::automatic}}) {
-        Scene scene = scene_of(flame_of({.corner_weight = 20}));
-        scene.mode = mode;
-        scene.rival = rival;
-        scene.quality = 1000;
-        scene.load.resolution = 2;
-        preview.start(scene, 1);
+        ViewSpec spec = spec_of(flame_of({.corner_weight = 20}));
+        spec.mode = mode;
+        spec.rival = rival;
+        spec.quality = 1000;
+        spec.load.resolution = 2;
+        preview.start(spec, 1);
         preview.advance(500'000, true);
         ASSERT_FALSE(preview.finished());
         preview.filter();
-        Frame frame;
+        LivePicture frame;
         preview.tone_map(frame);
 
         PixelCounts sum;
-        for (int pixel = 0; pixel < scene.width * scene.height; ++pixel) {
-            const int column = pixel % scene.width, row = pixel / scene.width;
+        for (int pixel = 0; pixel < spec.width * spec.height; ++pixel) {
+            const int column = pixel % spec.width, row = pixel / spec.width;
             const PixelCounts counts =
-                preview.counts_at(scene.camera().to_plane({column + 0.5, row + 0.5})).value_or(PixelCounts{});
+                preview.counts_at(spec.camera().to_plane({column + 0.5, row + 0.5})).value_or(PixelCounts{});
             sum = {sum.made + counts.made, {sum.held[0] + counts.held[0], sum.held[1] + counts.held[1]}};
-            ASSERT_EQ(frame.layers[layer::loss].pixels[pixel] != 0, counts.held[mapped_side(scene)] != counts.made);
+            ASSERT_EQ(frame.layers[layer::loss].pixels[pixel] != 0, counts.held[mapped_side(spec)] != counts.made);
         }
         EXPECT_GT(sum.made, 0U);
         for (const int side : {0, 1}) {

@@ -19,14 +19,14 @@ long light_of(const Image& image, int channel) {
     return sum;
 }
 
-class Timeline : public WindowTest {
+class TimelineWindow : public WindowTest {
 protected:
     std::vector<std::string> open(const std::string& xml) const {
         return {home.write("test.flame", xml), "--size", "800x600", "--quality", "2", "--threads", "2"};
     }
 };
 
-TEST_F(Timeline, PlaysAndStepsThroughALoopWithoutEditing) {
+TEST_F(TimelineWindow, PlaysAndStepsThroughALoopWithoutEditing) {
     Viewer viewer(home, open(Gasket{}.xml()));
     viewer.await_finished();
     viewer.press("a");
@@ -51,12 +51,12 @@ TEST_F(Timeline, PlaysAndStepsThroughALoopWithoutEditing) {
     viewer.await_finished({{"time", "0"}});
 }
 
-TEST_F(Timeline, ScrubsKeyframesAndExportsThem) {
+TEST_F(TimelineWindow, ScrubsKeyframesAndExportsThem) {
     const std::string red = Gasket{.colour = "FF0000"}.xml();
     Viewer viewer(home, open(red + Gasket{.colour = "00FF00"}.xml().insert(6, R"( time="8")")));
     viewer.press("t");
     viewer.press("a");
-    viewer.await_finished({{"stage.x", "221"}, {"error", ""}});
+    viewer.await_finished({{"viewport.x", "221"}, {"error", ""}});
     const Pixel middle = viewer.find("Timeline");
     viewer.drag({middle[0] - 50, middle[1]}, middle);
     viewer.await_finished({{"time", "4"}});
@@ -94,7 +94,7 @@ TEST_F(Timeline, ScrubsKeyframesAndExportsThem) {
     EXPECT_FALSE(has_more_red_than_green("8.png"));
 }
 
-TEST_F(Timeline, SaysWhyAPackHasNoKeyframes) {
+TEST_F(TimelineWindow, SaysWhyAPackHasNoKeyframes) {
     Viewer viewer(home, open(Gasket{}.xml() + Gasket{}.xml()));
     viewer.press("a");
     viewer.click("Keyframes");

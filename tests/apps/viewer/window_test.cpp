@@ -1,7 +1,7 @@
 #include "apps/viewer/desktop.hpp"
 #include "apps/viewer/flames.hpp"
-#include "apps/viewer/live/loss.hpp"
-#include "apps/viewer/model/settings.hpp"
+#include "apps/viewer/rendering/loss.hpp"
+#include "apps/viewer/state/settings.hpp"
 #include "flame/io/read.hpp"
 #include "image/decode.hpp"
 #include "render/examples.hpp"
@@ -139,7 +139,7 @@ TEST_F(Window, EveryModeGetsTheSameSamples) {
     for (std::size_t index = 0; index < modes.size(); ++index) {
         const std::string mode = modes.at(index);
         viewer.press(std::to_string(index + 1));
-        Report report = viewer.await_finished({{"mode", mode}, {"stage.x", "400"}});
+        Report report = viewer.await_finished({{"mode", mode}, {"viewport.x", "400"}});
         EXPECT_EQ(report.contains("@lossy mode"), mode == "racy") << "a lossy mode shows even without the panels";
         if (mode != "racy") pictures[mode] = await_box(viewer, gasket_box);
         EXPECT_EQ(report[mode + ".deposits"], std::to_string(4 * 800 * 600));
@@ -150,7 +150,7 @@ TEST_F(Window, EveryModeGetsTheSameSamples) {
 
     // With the panels back the camera differs, so every figure has to be measured again.
     viewer.press("Tab");
-    EXPECT_FALSE(viewer.await_finished({{"stage.x", "221"}}).contains("atomic.lost"));
+    EXPECT_FALSE(viewer.await_finished({{"viewport.x", "221"}}).contains("atomic.lost"));
     viewer.press("m");
     viewer.await_finished({{"measuring", "false"}, {"atomic.lost", "0"}, {"tiled.lost", "0"}, {"mode", "auto"}});
     viewer.save_screenshot("modes");
@@ -183,7 +183,7 @@ TEST_F(Window, ComparesRacyWithAnExactMode) {
     Viewer viewer(home, open(Gasket{.corner_weight = 20, .brightness = 0.1}.xml(), "20"));
     viewer.press("Tab");
     viewer.press("4");
-    viewer.await_finished({{"mode", "tiled"}, {"stage.x", "400"}});
+    viewer.await_finished({{"mode", "tiled"}, {"viewport.x", "400"}});
     const Image exact =
         await_picture(viewer, "the corner is lit", [&](const Image& image) { return pixel_at(image, hot)[0] > 200; });
 
@@ -365,7 +365,7 @@ TEST_F(Window, RestsWhileHiddenAndRemembersItsState) {
         Viewer viewer(home, arguments);
         viewer.press("3");
         viewer.press("p");
-        viewer.await({{"working", "true"}, {"caught_up", "true"}, {"mode", "packed"}, {"stage.x", "400"}});
+        viewer.await({{"working", "true"}, {"caught_up", "true"}, {"mode", "packed"}, {"viewport.x", "400"}});
         viewer.command("windowunmap");
         const std::string restarts = viewer.await({{"visible", "false"}, {"working", "false"}})["restarts"];
         viewer.command("windowmap");
@@ -378,7 +378,7 @@ TEST_F(Window, RestsWhileHiddenAndRemembersItsState) {
     EXPECT_EQ(viewer::load_settings(home / "kiln/viewer.json").cpu_quality, viewer::Settings{}.cpu_quality)
         << "an option is for one run";
     Viewer again(home, {home / "test.flame", "--quality", "1"});
-    again.await_finished({{"width", "700"}, {"height", "500"}, {"mode", "packed"}, {"stage.x", "350"}});
+    again.await_finished({{"width", "700"}, {"height", "500"}, {"mode", "packed"}, {"viewport.x", "350"}});
 }
 
 } // namespace

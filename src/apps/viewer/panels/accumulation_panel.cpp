@@ -1,5 +1,5 @@
-#include "apps/viewer/model/wording.hpp"
 #include "apps/viewer/panels/ui.hpp"
+#include "apps/viewer/state/number_text.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -10,18 +10,18 @@ namespace {
 
 constexpr std::array resolutions{1.0 / 16, 1.0 / 8, 1.0 / 4, 1.0 / 2, 1.0, 2.0, 3.0, 4.0};
 
-void draw_mode_choice(Session& session, std::size_t index) {
+void draw_mode_choice(ViewerState& state, std::size_t index) {
     const ModeChoice& choice = mode_choices.at(index);
     const std::string name(name_of(choice.mode));
-    if (ImGui::InvisibleButton(name.c_str(), {ImGui::GetContentRegionAvail().x, px(39)})) session.set_mode(choice.mode);
-    landmark(name);
+    if (ImGui::InvisibleButton(name.c_str(), {ImGui::GetContentRegionAvail().x, px(39)})) state.set_mode(choice.mode);
+    name_item(name);
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const ImVec2 corner = ImGui::GetItemRectMin(), end = ImGui::GetItemRectMax(), dot = corner + px(16, 19);
-    const bool chosen = session.mode() == choice.mode;
+    const bool chosen = state.mode() == choice.mode;
     const ImU32 tint = colour_of(choice.mode);
     if (chosen || ImGui::IsItemHovered())
-        list.AddRectFilled(corner, end, chosen ? faded(tint, 30) : colour::well, px(6));
+        list.AddRectFilled(corner, end, chosen ? faded(tint, 30) : colour::inset, px(6));
     list.AddCircle(dot, px(7), chosen ? tint : faded(tint, 150), 0, px(1.4F));
     if (chosen) list.AddCircleFilled(dot, px(4), tint);
     text_at(corner + px(32, 3), name, Font::strong, chosen ? tint : colour::text);
@@ -29,39 +29,39 @@ void draw_mode_choice(Session& session, std::size_t index) {
     text_at({end.x - px(16), corner.y + px(4)}, std::to_string(index + 1), Font::small, colour::faint);
 }
 
-struct Figure {
+struct Readout {
     std::string value, label;
     ImU32 tint = colour::text;
 };
 
 /// Side by side, in columns a third of the panel wide; the last may spread.
-void draw_figure_row(std::initializer_list<Figure> figures) {
+void draw_readouts(std::initializer_list<Readout> readouts) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float width = ImGui::GetContentRegionAvail().x;
     float left = 0;
-    for (const Figure& figure : figures) {
-        text_at(corner + ImVec2(left, 0), figure.value, Font::figure, figure.tint);
-        text_at(corner + ImVec2(left, px(21)), figure.label, Font::small, colour::muted);
+    for (const Readout& readout : readouts) {
+        text_at(corner + ImVec2(left, 0), readout.value, Font::large, readout.tint);
+        text_at(corner + ImVec2(left, px(21)), readout.label, Font::small, colour::muted);
         left += width / 3;
     }
     ImGui::Dummy({width, px(38)});
 }
 
 void draw_figures(const Ui& ui) {
-    const Status& status = ui.session.status();
-    const Tally total = Tally::of(status.statistics);
-    const auto& record = status.figures.of(status.scene.mode);
-    const Tally pace = record && !record->stale ? record->pace : total;
+    const LiveStatus& status = ui.state.status();
+    const Throughput total = Throughput::of(status.statistics);
+    const auto& record = status.mode_statistics.of(status.spec.mode);
+    const Throughput throughput = record && !record->stale ? record->throughput : total;
     const ImU32 loss_tint = total.lost ? colour::danger : colour::text;
     ImGui::Dummy(px(0, 6));
-    draw_figure_row({{abbreviated(pace.iteration_rate()), "iterations/s"},
-                     {abbreviated(pace.deposit_rate()), "deposits/s"},
-                     {with_commas(u64(std::llround(status.samples_per_pixel))), "samples/pixel"}});
-    draw_figure_row({{percentage(total.lost_share()), "lost", loss_tint},
-                     {with_commas(total.lost), "updates of " + with_commas(total.deposits), loss_tint}});
+    draw_readouts({{abbreviated(throughput.iteration_rate()), "iterations/s"},
+                   {abbreviated(throughput.deposit_rate()), "deposits/s"},
+                   {with_commas(u64(std::llround(status.samples_per_pixel))), "samples/pixel"}});
+    draw_readouts({{percentage(total.lost_fraction()), "lost", loss_tint},
+                   {with_commas(total.lost), "updates of " + with_commas(total.deposits), loss_tint}});
 }
 
-void draw_mode_table(const Figures& figures) {
+void draw_mode_table(const ModeStatistics& mode_statistics) {
     if (!ImGui::BeginTable("modes", 4, ImGuiTableFlags_BordersInnerH | ImGuiTableFlags_SizingStretchSame,
                            {ImGui::GetContentRegionAvail().x, 0}))
         return;
@@ -74,12 +74,12 @@ void draw_mode_table(const Figures& figures) {
     for (const ModeChoice& choice : mode_choices) {
         ImGui::TableNextColumn();
         text(name_of(choice.mode), Font::small, colour_of(choice.mode));
-        const auto& record = figures.of(choice.mode);
+        const auto& record = mode_statistics.of(choice.mode);
         const bool current = record && !record->stale;
         const ImU32 tint = current ? colour::text : colour::faint;
-        cell(record ? abbreviated(record->pace.iteration_rate()) : "–", tint);
-        cell(record ? abbreviated(record->pace.deposit_rate()) : "–", tint);
-        cell(record ? percentage(Tally::of(record->total).lost_share()) : "–",
+        cell(record ? abbreviated(record->throughput.iteration_rate()) : "–", tint);
+        cell(record ? abbreviated(record->throughput.deposit_rate()) : "–", tint);
+        cell(record ? percentage(Throughput::of(record->total).lost_fraction()) : "–",
              current && record->total.lost() ? colour::danger : tint);
         if (record)
             tooltip(with_commas(record->total.lost()) + " of " + with_commas(record->total.deposits) +
@@ -88,51 +88,51 @@ void draw_mode_table(const Figures& figures) {
     ImGui::EndTable();
 }
 
-void draw_walkers(Session& session) {
-    const bool gpu = session.device().backend() == Backend::cuda;
+void draw_walkers(ViewerState& state) {
+    const bool gpu = state.device().backend() == Backend::cuda;
     const int min_bits = gpu ? 10 : 3, steps = gpu ? 10 : 8;
-    u64& walkers = session.load.walkers;
+    u64& walkers = state.load.walkers;
     int step = walkers ? std::countr_zero(walkers) - min_bits : steps - 1;
-    const std::string in_flight = with_commas(session.status().statistics.walkers);
+    const std::string in_flight = with_commas(state.status().statistics.walkers);
     if (step_slider("Walkers in flight", step, steps, walkers ? in_flight : in_flight + " (all)",
                     "Points being iterated at once. The more there are, the more often two meet at one pixel."))
         walkers = step == steps - 1 ? 0 : u64(1) << (min_bits + step);
 }
 
-void draw_load_controls(Session& session) {
-    Load& load = session.load;
-    draw_walkers(session);
+void draw_load_controls(ViewerState& state) {
+    LoadControls& load = state.load;
+    draw_walkers(state);
 
     const auto help = "Random draws added to each iteration as arithmetic load. They change no sample.";
     step_slider("Box-Muller rounds", load.box_muller_rounds, max_box_muller_rounds + 1,
                 std::to_string(load.box_muller_rounds), help);
 
     int step = int(std::ranges::find(resolutions, load.resolution) - resolutions.begin());
-    const Scene& scene = session.scene();
+    const ViewSpec& spec = state.spec();
     if (step_slider("Histogram", step, int(resolutions.size()),
-                    fmt::format("{:.0f} × {:.0f}", std::ceil(scene.width * load.resolution),
-                                std::ceil(scene.height * load.resolution)),
+                    fmt::format("{:.0f} × {:.0f}", std::ceil(spec.width * load.resolution),
+                                std::ceil(spec.height * load.resolution)),
                     "The histogram's resolution. Fewer bins mean more contention; more than one a pixel is "
                     "supersampling."))
         load.resolution = resolutions.at(std::size_t(step));
 
     field("Randomness", "Where walkers' starts and the Gaussian blurs come from.");
     constexpr std::array sources{"flam3", "Box-Muller"};
-    if (const auto clicked = segments(sources, std::size_t(session.document().flame()->sampling.randomness),
+    if (const auto clicked = segments(sources, std::size_t(state.document().flame()->sampling.randomness),
                                       ImGui::GetContentRegionAvail().x))
-        session.edit("Randomness", [&](Flame& flame) { flame.sampling.randomness = Randomness(*clicked); });
+        state.edit("Randomness", [&](Flame& flame) { flame.sampling.randomness = Randomness(*clicked); });
 
-    slider("Jitter", load.jitter, 0, greatest_jitter, "%.2f px", ImGuiSliderFlags_AlwaysClamp,
+    slider("Jitter", load.jitter, 0, max_jitter, "%.2f px", ImGuiSliderFlags_AlwaysClamp,
            "The standard deviation of a Box-Muller offset added to each splat.");
 }
 
 void draw_device(const Ui& ui) {
-    const Status& status = ui.session.status();
-    const Device& device = ui.session.device();
+    const LiveStatus& status = ui.state.status();
+    const Device& device = ui.state.device();
     std::string activity = !status.working ? "idle" : status.draft ? "drafting" : "refining";
     if (status.working && device.backend() == Backend::cuda && !status.statistics.specialised)
         activity += " with the general kernel";
-    if (status.scene.mode == Mode::automatic && status.statistics.mode != Mode::automatic)
+    if (status.spec.mode == Mode::automatic && status.statistics.mode != Mode::automatic)
         activity += fmt::format(" · auto chose {}", name_of(status.statistics.mode));
     const std::string path = ui.display.through_host() ? "Copied through the host: " + ui.display.why_through_host()
                                                        : "CUDA to OpenGL by interop, never through the host";
@@ -143,28 +143,28 @@ void draw_device(const Ui& ui) {
 } // namespace
 
 void draw_accumulation_panel(Ui& ui) {
-    Session& session = ui.session;
+    ViewerState& state = ui.state;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));
-    for (std::size_t index = 0; index < mode_choices.size(); ++index) draw_mode_choice(session, index);
+    for (std::size_t index = 0; index < mode_choices.size(); ++index) draw_mode_choice(state, index);
     ImGui::PopStyleVar();
 
     draw_figures(ui);
     draw_device(ui);
-    draw_plots(session.status().figures);
-    draw_mode_table(session.status().figures);
+    draw_plots(state.status().mode_statistics);
+    draw_mode_table(state.status().mode_statistics);
 
     const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
-    if (button(session.measuring() ? "Stop measuring" : "Measure all modes", half)) {
-        if (session.measuring())
-            session.set_mode(session.settings.mode);
+    if (button(state.measuring() ? "Stop measuring" : "Measure all modes", half)) {
+        if (state.measuring())
+            state.set_mode(state.settings.mode);
         else
-            session.measure_all_modes();
+            state.measure_all_modes();
     }
     ImGui::SameLine();
-    if (button("See what += does", half)) session.show_race();
+    if (button("See what += does", half)) state.show_race();
 
     heading("Contention and load");
-    draw_load_controls(session);
+    draw_load_controls(state);
 }
 
 } // namespace kiln::viewer

@@ -18,7 +18,7 @@ double degrees_round(Position centre, Position from, Position to) {
 /// The flame's own frame, which is what is saved and what `kiln render` draws.
 void draw_frame(const Ui& ui) {
     std::array<ImVec2, 4> corners;
-    std::ranges::transform(frame_corners(*ui.session.shown(), ui.stage, ui.session.viewpoint), corners.begin(),
+    std::ranges::transform(frame_corners(*ui.state.shown(), ui.viewport, ui.state.viewpoint), corners.begin(),
                            to_imgui);
     // Zoomed far in, the corners are beyond what a float places to a pixel.
     if (!std::ranges::all_of(corners, [](ImVec2 corner) { return std::hypot(corner.x, corner.y) < 1e6; })) return;
@@ -29,68 +29,68 @@ void draw_frame(const Ui& ui) {
 }
 
 void move_viewpoint(Ui& ui) {
-    Session& session = ui.session;
+    ViewerState& state = ui.state;
     const ImGuiIO& io = ImGui::GetIO();
-    const Flame& flame = *session.shown();
+    const Flame& flame = *state.shown();
     const Position pointer = from_imgui(io.MousePos), moved = from_imgui(io.MouseDelta);
     const bool dragging = ImGui::IsItemActive();
 
     if (dragging && !ImGui::IsItemActivated() && dot(moved, moved) > 0) {
         if (io.KeyShift || io.MouseDown[ImGuiMouseButton_Right])
-            turn(session.viewpoint, degrees_round(ui.stage.centre(), pointer - moved, pointer));
+            turn(state.viewpoint, degrees_round(ui.viewport.centre(), pointer - moved, pointer));
         else
-            pan(session.viewpoint, flame, ui.stage, moved);
+            pan(state.viewpoint, flame, ui.viewport, moved);
     } else if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
         if (io.KeyShift)
-            turn(session.viewpoint, degrees_per_notch * io.MouseWheel);
+            turn(state.viewpoint, degrees_per_notch * io.MouseWheel);
         else
-            zoom_about(session.viewpoint, flame, ui.stage, pointer, std::pow(zoom_per_notch, io.MouseWheel));
+            zoom_about(state.viewpoint, flame, ui.viewport, pointer, std::pow(zoom_per_notch, io.MouseWheel));
     }
-    if (ImGui::IsItemHovered() && !dragging) session.hovered = pointer;
+    if (ImGui::IsItemHovered() && !dragging) state.hovered = pointer;
 }
 
 void drag_divider(Ui& ui) {
-    double& divider = ui.session.divider;
-    const auto place = [&] { return float(std::round(ui.stage.left + divider * ui.stage.width)); };
+    double& divider = ui.state.divider;
+    const auto place = [&] { return float(std::round(ui.viewport.left + divider * ui.viewport.width)); };
     const float height = ImGui::GetIO().DisplaySize.y;
     ImGui::SetCursorScreenPos({place() - px(12), 0});
     ImGui::InvisibleButton("divider", {px(24), height});
-    landmark("divider");
+    name_item("divider");
     if (ImGui::IsItemActive())
-        divider = std::clamp((ImGui::GetMousePos().x - ui.stage.left) / ui.stage.width, 0.0, 1.0);
+        divider = std::clamp((ImGui::GetMousePos().x - ui.viewport.left) / ui.viewport.width, 0.0, 1.0);
     if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    const ImVec2 knob{place(), float(ui.stage.centre().y)};
+    const ImVec2 knob{place(), float(ui.viewport.centre().y)};
     list.AddRectFilled({knob.x - px(1), 0}, {knob.x + px(1), height}, faded(IM_COL32_WHITE, 200));
     list.AddCircleFilled(knob, px(15), colour::text);
     for (const float side : {-1.0F, 1.0F})
         list.AddTriangleFilled(knob + px(3 * side, -5 * side), knob + px(9 * side, 0), knob + px(3 * side, 5 * side),
-                               colour::card);
+                               colour::panel);
 }
 
 } // namespace
 
-ViewCamera camera_on_show(const Ui& ui) {
-    const Document& document = ui.session.document();
-    return camera_of(*document.flame(), document.look(), ui.stage, ui.session.viewpoint);
+ViewCamera document_camera(const Ui& ui) {
+    const Document& document = ui.state.document();
+    return camera_of(*document.flame(), document.look(), ui.viewport, ui.state.viewpoint);
 }
 
 void draw_canvas(Ui& ui) {
     const ImVec2 size = ImGui::GetIO().DisplaySize;
-    begin_card("canvas", {0, 0, size.x, size.y},
-               ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse |
-                   ImGuiWindowFlags_NoBringToFrontOnFocus);
+    begin_panel("canvas", {0, 0, size.x, size.y},
+                ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse |
+                    ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::PushClipRect({0, 0}, size, false);
-    ui.session.hovered.reset();
+    ui.state.hovered.reset();
     // The first item under the pointer gets it, so handles come before the picture.
-    if (ui.session.view() == View::split && !ui.session.measuring()) drag_divider(ui);
+    if (ui.state.comparison() == Comparison::split && !ui.state.measuring()) drag_divider(ui);
     ImGui::SetCursorScreenPos({0, 0});
     ImGui::InvisibleButton("picture", size,
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle |
                                ImGuiButtonFlags_MouseButtonRight);
     if (!handle_triangles(ui)) move_viewpoint(ui);
-    if (ImGui::IsItemActive() || (!ui.session.views_frame() && !ui.bare)) draw_frame(ui);
+    if (ImGui::IsItemActive() || (!ui.state.views_frame() && !ui.picture_only)) draw_frame(ui);
     ImGui::PopClipRect();
     ImGui::End();
 }

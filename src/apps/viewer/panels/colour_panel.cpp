@@ -1,7 +1,7 @@
 // The flame's palette: its stops, and the sliders that adjust it.
 
-#include "apps/viewer/panels/edit_widgets.hpp"
 #include "apps/viewer/panels/editor_panels.hpp"
+#include "apps/viewer/widgets/edit_widgets.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -17,8 +17,8 @@ struct ChosenStop {
     std::size_t index = 0;
 };
 
-void set_stops(Session& session, const char* what, const std::vector<Stop>& stops) {
-    session.with_editor([&](Editor& editor) { editor.set_stops(what, stops); });
+void set_stops(ViewerState& state, const char* what, const std::vector<Stop>& stops) {
+    state.with_editor([&](Editor& editor) { editor.set_stops(what, stops); });
 }
 
 void draw_marker(ImVec2 tip, ImU32 fill, ImU32 edge) {
@@ -38,9 +38,9 @@ void draw_xform_marks(const Flame& flame, ImVec2 corner, float width) {
     }
 }
 
-void draw_strip(Session& session, std::size_t& chosen) {
-    const auto flame = session.document().flame();
-    std::vector<Stop> stops = session.editor().stops();
+void draw_strip(ViewerState& state, std::size_t& chosen) {
+    const auto flame = state.document().flame();
+    std::vector<Stop> stops = state.editor().stops();
     ImGui::Dummy(px(0, 5));
     const ImVec2 corner = ImGui::GetCursorScreenPos() + px(strip_inset, 0);
     const float width = ImGui::GetContentRegionAvail().x - 2 * px(strip_inset), step = width / (gradient_entries - 1);
@@ -49,7 +49,7 @@ void draw_strip(Session& session, std::size_t& chosen) {
     const auto entry = int(std::clamp(std::round((pointer - corner.x) / step), 0.0F, gradient_entries - 1.0F));
 
     ImGui::InvisibleButton("stops", {-FLT_MIN, px(strip_height + marker_height)});
-    landmark("palette");
+    name_item("palette");
     tooltip("Drag a stop to move it, and double-click to add one. The first change makes the palette a blend of these "
             "stops. The marks above are the xforms' colours.");
     const auto nearest =
@@ -59,13 +59,13 @@ void draw_strip(Session& session, std::size_t& chosen) {
     if (ImGui::IsItemActivated() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && !on_stop) {
         chosen = stops.size();
         stops.push_back({entry, sample_palette(flame->first_layer().palette, (entry + 0.5) / gradient_entries)});
-        set_stops(session, "Add stop", stops);
+        set_stops(state, "Add stop", stops);
     } else if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(2))) {
         stops.at(chosen).entry = entry;
-        set_stops(session, "Move stop", stops);
+        set_stops(state, "Move stop", stops);
     }
 
-    draw_palette(session.document().flame()->first_layer().palette, corner, {width, px(strip_height)});
+    draw_palette(state.document().flame()->first_layer().palette, corner, {width, px(strip_height)});
     draw_xform_marks(*flame, corner, width);
     const auto mark = [&](const Stop& stop, ImU32 edge) {
         draw_marker({x_of(stop), corner.y + px(strip_height)}, opaque(stop.colour), edge);
@@ -74,29 +74,29 @@ void draw_strip(Session& session, std::size_t& chosen) {
     mark(stops.at(chosen), IM_COL32_WHITE);
 }
 
-void draw_stop(Session& session, std::size_t chosen) {
-    std::vector<Stop> stops = session.editor().stops();
+void draw_stop(ViewerState& state, std::size_t chosen) {
+    std::vector<Stop> stops = state.editor().stops();
     Rgba& colour = stops.at(chosen).colour;
     std::array channels{float(colour.r), float(colour.g), float(colour.b)};
     const std::string id = field("Stop");
     ImGui::SetNextItemWidth(-px(22));
     ImGui::ColorEdit3(id.c_str(), channels.data(), ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions);
-    landmark("Stop");
+    name_item("Stop");
     if (const Rgba picked{channels[0], channels[1], channels[2], colour.a}; opaque(picked) != opaque(colour)) {
         colour = picked;
-        set_stops(session, "Colour stop", stops);
+        set_stops(state, "Colour stop", stops);
     }
     ImGui::SameLine(0, 0);
     if (quiet_button("×", "Remove this stop.")) {
         stops.erase(stops.begin() + long(chosen));
-        set_stops(session, "Remove stop", stops);
+        set_stops(state, "Remove stop", stops);
     }
 }
 
-void draw_adjustment(Session& session) {
-    PaletteAdjustment by = session.editor().colouring().adjustment;
+void draw_adjustment(ViewerState& state) {
+    PaletteAdjustment by = state.editor().colouring().adjustment;
     const auto apply = [&](const char* what) {
-        session.with_editor([&](Editor& editor) { editor.adjust_palette(what, by); });
+        state.with_editor([&](Editor& editor) { editor.adjust_palette(what, by); });
     };
     const auto control = [&](const char* label, double& value, double scale, double reach, const char* format) {
         double shown = value * scale;
@@ -117,20 +117,20 @@ void draw_adjustment(Session& session) {
 } // namespace
 
 void draw_colour_panel(Ui& ui) {
-    Session& session = ui.session;
-    std::size_t& chosen = ui.state<ChosenStop>().index;
-    chosen = std::min(chosen, session.editor().colouring().stops.size() - 1);
-    draw_strip(session, chosen);
-    draw_stop(session, std::min(chosen, session.editor().colouring().stops.size() - 1));
-    draw_adjustment(session);
+    ViewerState& state = ui.state;
+    std::size_t& chosen = ui.local<ChosenStop>().index;
+    chosen = std::min(chosen, state.editor().colouring().stops.size() - 1);
+    draw_strip(state, chosen);
+    draw_stop(state, std::min(chosen, state.editor().colouring().stops.size() - 1));
+    draw_adjustment(state);
 
-    const bool is_adjusted = session.editor().colouring().adjustment != PaletteAdjustment{};
+    const bool is_adjusted = state.editor().colouring().adjustment != PaletteAdjustment{};
     const auto clicked = button_row({{"Reset sliders", "", is_adjusted},
                                      {"Reverse", ""},
                                      {"From a picture…", "Takes the main colours of a PNG or a JPEG."}});
-    if (clicked == 0) session.with_editor([](Editor& editor) { editor.adjust_palette("Reset sliders", {}); });
+    if (clicked == 0) state.with_editor([](Editor& editor) { editor.adjust_palette("Reset sliders", {}); });
     if (clicked == 1)
-        session.edit("Reverse palette", [](Flame& flame) { std::ranges::reverse(flame.first_layer().palette); });
+        state.edit("Reverse palette", [](Flame& flame) { std::ranges::reverse(flame.first_layer().palette); });
     if (clicked == 2) ui.dialog = Dialog::open_picture;
     draw_palette_browser(ui);
 }

@@ -1,7 +1,7 @@
 // What is drawn over the picture while two modes are compared: their labels, the legend, and a pixel's counts.
 
-#include "apps/viewer/model/wording.hpp"
 #include "apps/viewer/panels/ui.hpp"
+#include "apps/viewer/state/number_text.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,10 +12,10 @@ namespace {
 constexpr float mode_label_width = 160, legend_width = 520;
 
 void draw_mode_label(Ui& ui, int side, Position anchor) {
-    Session& session = ui.session;
-    const Mode mode = side ? session.settings.rival : session.settings.mode;
+    ViewerState& state = ui.state;
+    const Mode mode = side ? state.settings.rival : state.settings.mode;
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(10, 10));
-    begin_floating_card(side ? "rival" : "chosen", anchor, {side ? 0.0F : 1.0F, 0});
+    begin_floating_panel(side ? "rival" : "chosen", anchor, {side ? 0.0F : 1.0F, 0});
     ImGui::SetNextItemWidth(px(mode_label_width));
     push_font(font(Font::strong));
     ImGui::PushStyleColor(ImGuiCol_Text, colour_of(mode));
@@ -25,21 +25,21 @@ void draw_mode_label(Ui& ui, int side, Position anchor) {
         for (const ModeChoice& choice : mode_choices) {
             if (!ImGui::Selectable(name_of(choice.mode).data(), choice.mode == mode)) continue;
             if (side)
-                session.settings.rival = choice.mode;
+                state.settings.rival = choice.mode;
             else
-                session.set_mode(choice.mode);
+                state.set_mode(choice.mode);
         }
         ImGui::EndCombo();
     }
     ImGui::PopFont();
 
-    const auto& record = session.status().figures.of(mode);
-    const Tally total = record ? Tally::of(record->total) : Tally{};
+    const auto& record = state.status().mode_statistics.of(mode);
+    const Throughput total = record ? Throughput::of(record->total) : Throughput{};
     text(!record      ? "…"
-         : total.lost ? percentage(total.lost_share()) + " lost"
+         : total.lost ? percentage(total.lost_fraction()) + " lost"
                       : "Nothing lost",
-         Font::figure, total.lost ? colour::danger : colour::text);
-    text(abbreviated(record ? record->pace.iteration_rate() : 0) + " iterations/s", Font::small, colour::muted);
+         Font::large, total.lost ? colour::danger : colour::text);
+    text(abbreviated(record ? record->throughput.iteration_rate() : 0) + " iterations/s", Font::small, colour::muted);
     ImGui::End();
     ImGui::PopStyleVar();
 }
@@ -63,26 +63,27 @@ void draw_loss_scale(float width) {
 }
 
 void draw_legend(Ui& ui, Mode mode, Mode rival) {
-    Session& session = ui.session;
-    const float width = std::clamp(float(ui.stage.width) - px(40), px(120), px(legend_width));
-    begin_floating_card("legend", {ui.stage.centre().x, ui.stage.bottom() - px(ui.bare ? 10 : 0)}, {0.5F, 1});
-    if (session.view() == View::loss) {
-        const Mode mapped = mapped_side(session.scene()) ? rival : mode;
+    ViewerState& state = ui.state;
+    const float width = std::clamp(float(ui.viewport.width) - px(40), px(120), px(legend_width));
+    begin_floating_panel("legend", {ui.viewport.centre().x, ui.viewport.bottom() - px(ui.picture_only ? 10 : 0)},
+                         {0.5F, 1});
+    if (state.comparison() == Comparison::loss) {
+        const Mode mapped = mapped_side(state.spec()) ? rival : mode;
         paragraph(fmt::format("Share of each pixel's updates that {} lost; grey lost none", name_of(mapped)),
                   Font::strong, colour::text, width);
         draw_loss_scale(width);
-    } else if (session.view() == View::difference) {
+    } else if (state.comparison() == Comparison::difference) {
         paragraph(fmt::format("Difference between {} and {}; black is none", name_of(mode), name_of(rival)),
                   Font::strong, colour::text, width);
-        slider("Amplified", session.difference_gain, 1, 255, "%.0f×",
+        slider("Amplified", state.difference_gain, 1, 255, "%.0f×",
                ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
     } else {
         paragraph("The same samples on both sides", Font::strong, colour::text, width);
     }
-    const Figures& figures = session.status().figures;
-    const auto &of_mode = figures.of(mode), &of_rival = figures.of(rival);
+    const ModeStatistics& mode_statistics = state.status().mode_statistics;
+    const auto &of_mode = mode_statistics.of(mode), &of_rival = mode_statistics.of(rival);
     if (of_mode && of_rival && mode != rival)
-        paragraph(verdict(mode, *of_mode, rival, *of_rival), Font::body, colour::text, width);
+        paragraph(comparison_summary(mode, *of_mode, rival, *of_rival), Font::body, colour::text, width);
     ImGui::End();
 }
 
@@ -104,19 +105,19 @@ void draw_pixel_counts(const PixelCounts& counts, const std::array<Mode, 2>& mod
 } // namespace
 
 void draw_comparison(Ui& ui, double top) {
-    const Session& session = ui.session;
-    if (session.view() == View::picture || session.measuring()) return;
+    const ViewerState& state = ui.state;
+    if (state.comparison() == Comparison::none || state.measuring()) return;
 
-    const double reach = std::min(double(px(mode_label_width + 28)), ui.stage.width / 2);
-    const double across = session.view() == View::split ? session.divider : 0.5;
-    const double middle = ui.stage.left + std::clamp(across * ui.stage.width, reach, ui.stage.width - reach);
+    const double reach = std::min(double(px(mode_label_width + 28)), ui.viewport.width / 2);
+    const double across = state.comparison() == Comparison::split ? state.divider : 0.5;
+    const double middle = ui.viewport.left + std::clamp(across * ui.viewport.width, reach, ui.viewport.width - reach);
     draw_mode_label(ui, 0, {middle - px(8), top});
     draw_mode_label(ui, 1, {middle + px(8), top});
-    draw_legend(ui, session.settings.mode, session.settings.rival);
+    draw_legend(ui, state.settings.mode, state.settings.rival);
 
-    const Status& status = session.status();
-    if (session.hovered && status.probed && status.scene.rival)
-        draw_pixel_counts(*status.probed, {status.scene.mode, *status.scene.rival});
+    const LiveStatus& status = state.status();
+    if (state.hovered && status.probed && status.spec.rival)
+        draw_pixel_counts(*status.probed, {status.spec.mode, *status.spec.rival});
 }
 
 } // namespace kiln::viewer

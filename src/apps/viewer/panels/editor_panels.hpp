@@ -11,7 +11,7 @@ struct TriangleOptions {
 };
 
 void draw_xforms_panel(Ui& ui);
-void draw_xform_chips(Session& session);
+void draw_xform_buttons(ViewerState& state);
 void draw_variations(Ui& ui);
 void draw_xaos_panel(Ui& ui);
 /// These change the selected xform.

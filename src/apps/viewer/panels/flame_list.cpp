@@ -1,5 +1,5 @@
-#include "apps/viewer/panels/thumbnail.hpp"
 #include "apps/viewer/panels/ui.hpp"
+#include "apps/viewer/widgets/thumbnail.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -19,10 +19,10 @@ struct FlameList {
 };
 
 FlameList::Tile tile_for(Ui& ui, std::size_t index) {
-    Session& session = ui.session;
-    FlameList::Tile tile = std::move(ui.state<FlameList>().tiles[index]);
-    auto thumbnail = session.thumbnails.get(session.document(), index, int(px(tile_width)), int(px(picture_height)),
-                                            !ImGui::IsAnyItemActive());
+    ViewerState& state = ui.state;
+    FlameList::Tile tile = std::move(ui.local<FlameList>().tiles[index]);
+    auto thumbnail = state.thumbnails.get(state.document(), index, int(px(tile_width)), int(px(picture_height)),
+                                          !ImGui::IsAnyItemActive());
     if (thumbnail == tile.thumbnail) return tile;
     tile = {std::move(thumbnail)};
     if (tile.thumbnail && tile.thumbnail->error.empty()) tile.texture = texture_of(tile.thumbnail->image);
@@ -34,7 +34,7 @@ bool draw_tile(const Document& document, std::size_t index, const FlameList::Til
     ImGui::PushID(int(index));
     const bool clicked = ImGui::InvisibleButton("flame", px(tile_width, row_height));
     ImGui::PopID();
-    landmark(fmt::format("flame {}", index));
+    name_item(fmt::format("flame {}", index));
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const ImVec2 corner = ImGui::GetItemRectMin();
@@ -50,27 +50,27 @@ bool draw_tile(const Document& document, std::size_t index, const FlameList::Til
 } // namespace
 
 void draw_flame_list(Ui& ui, const Rect& place) {
-    Session& session = ui.session;
+    ViewerState& state = ui.state;
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(12, 12));
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));
-    begin_card("flames", place);
+    begin_panel("flames", place);
 
-    if (std::exchange(ui.state<FlameList>().scrolled_to, session.scene().subject) != session.scene().subject) {
-        const float top = float(session.document().index()) * px(row_height);
-        const float least = top + px(row_height + 18) - float(place.height);
-        ImGui::SetScrollY(std::min(std::max(ImGui::GetScrollY(), least), top));
+    if (std::exchange(ui.local<FlameList>().scrolled_to, state.spec().flame_id) != state.spec().flame_id) {
+        const float top = float(state.document().index()) * px(row_height);
+        const float minimum = top + px(row_height + 18) - float(place.height);
+        ImGui::SetScrollY(std::min(std::max(ImGui::GetScrollY(), minimum), top));
     }
 
     std::map<std::size_t, FlameList::Tile> in_view;
     ImGuiListClipper clipper;
-    clipper.Begin(int(session.document().size()), px(row_height));
+    clipper.Begin(int(state.document().size()), px(row_height));
     while (clipper.Step()) {
         for (auto index = std::size_t(clipper.DisplayStart); index < std::size_t(clipper.DisplayEnd); ++index) {
             in_view[index] = tile_for(ui, index);
-            if (draw_tile(session.document(), index, in_view[index])) session.select(index);
+            if (draw_tile(state.document(), index, in_view[index])) state.select(index);
         }
     }
-    ui.state<FlameList>().tiles = std::move(in_view);
+    ui.local<FlameList>().tiles = std::move(in_view);
     ImGui::End();
     ImGui::PopStyleVar(2);
 }

@@ -1,4 +1,4 @@
-// Errors, warnings, notices and an export's progress, stacked at the top of the stage.
+// Errors, warnings, notices and an export's progress, stacked at the top of the viewport.
 
 #include "apps/viewer/panels/ui.hpp"
 #include "util/text.hpp"
@@ -13,17 +13,17 @@ namespace {
 class MessageStack {
 public:
     explicit MessageStack(const Ui& ui)
-        : anchor_{ui.stage.centre().x, ui.stage.top + px(ui.bare ? 10 : 0)},
-          width_(std::clamp(float(ui.stage.width) - px(130), px(120), px(560))) {}
+        : anchor_{ui.viewport.centre().x, ui.viewport.top + px(ui.picture_only ? 10 : 0)},
+          width_(std::clamp(float(ui.viewport.width) - px(130), px(120), px(560))) {}
 
     /// `beside` draws what goes to the right of the words.
     void add(const char* id, const std::string& words, ImU32 tint, const std::function<void()>& beside = {}) {
         if (words.empty()) return;
         ImGui::PushStyleColor(ImGuiCol_Border, faded(tint, 150));
-        begin_floating_card(id, anchor_, {0.5F, 0});
+        begin_floating_panel(id, anchor_, {0.5F, 0});
         if (beside) ImGui::AlignTextToFramePadding();
         paragraph(words, Font::body, tint, width_);
-        landmark(id);
+        name_item(id);
         if (beside) {
             ImGui::SameLine(0, px(14));
             beside();
@@ -43,7 +43,7 @@ public:
 
     void add_buttons(const char* id, const std::function<void()>& draw) {
         ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(6, 6));
-        begin_floating_card(id, anchor_, {0.5F, 0});
+        begin_floating_panel(id, anchor_, {0.5F, 0});
         ImGui::PopStyleVar();
         draw();
         anchor_.y += ImGui::GetWindowHeight() + px(8);
@@ -65,47 +65,46 @@ void add_warnings(MessageStack& stack, const std::vector<std::string>& warnings)
     stack.add("warning", words, colour::warning);
 }
 
-void add_questions(MessageStack& stack, Desk& desk) {
-    if (desk.reload_is_held()) {
-        stack.ask("changed on disk", desk.document().title() + " has changed on disk, and you have unsaved edits.",
+void add_questions(MessageStack& stack, DocumentController& documents) {
+    if (documents.reload_is_pending()) {
+        stack.ask("changed on disk", documents.document().title() + " has changed on disk, and you have unsaved edits.",
                   [&] {
-                      if (button("Keep my edits")) desk.keep_edits();
+                      if (button("Keep my edits")) documents.keep_edits();
                       ImGui::SameLine();
-                      if (button("Reload")) desk.reload_anyway();
+                      if (button("Reload")) documents.reload_anyway();
                       tooltip("Undo brings your edits back.");
                   });
     }
-    if (!desk.offer().empty()) {
-        stack.ask("recovery", fmt::format("Kiln ended with unsaved work on {}.", desk.offer()), [&] {
-            if (primary_button("Restore")) desk.restore_offer();
+    if (!documents.recovered_work().empty()) {
+        stack.ask("recovery", fmt::format("Kiln ended with unsaved work on {}.", documents.recovered_work()), [&] {
+            if (primary_button("Restore")) documents.restore_recovered_work();
             ImGui::SameLine();
-            if (button("Discard")) desk.discard_offer();
+            if (button("Discard")) documents.discard_recovered_work();
         });
     }
 }
 
 /// These stay up for as long as the picture on show is not the flame as it would be saved and rendered.
 void add_reminders(MessageStack& stack, const Ui& ui) {
-    Session& session = ui.session;
+    ViewerState& state = ui.state;
     // A comparison labels each of its modes itself.
-    if (can_lose(session.mode()) && (session.view() == View::picture || session.measuring())) {
-        stack.add("lossy mode", fmt::format("The {} mode loses samples.", name_of(session.mode())), colour::danger,
-                  [&] {
-                      if (button("Turn it off")) session.leave_lossy_mode();
-                  });
-    }
-    if (ui.bare) return;
-    if (const auto solo = session.editor().solo()) {
-        stack.add("solo", fmt::format("Solo: only xform {} is drawn.", *solo + 1), colour::text, [&] {
-            if (button("Draw all")) session.with_editor([](editing::Editor& editor) { editor.set_solo({}); });
+    if (can_lose(state.mode()) && (state.comparison() == Comparison::none || state.measuring())) {
+        stack.add("lossy mode", fmt::format("The {} mode loses samples.", name_of(state.mode())), colour::danger, [&] {
+            if (button("Turn it off")) state.leave_lossy_mode();
         });
     }
-    if (!session.views_frame()) {
+    if (ui.picture_only) return;
+    if (const auto solo = state.editor().solo()) {
+        stack.add("solo", fmt::format("Solo: only xform {} is drawn.", *solo + 1), colour::text, [&] {
+            if (button("Draw all")) state.with_editor([](editing::Editor& editor) { editor.set_solo({}); });
+        });
+    }
+    if (!state.views_frame()) {
         stack.add_buttons("view", [&] {
-            if (button("Back to the frame")) session.viewpoint = {};
+            if (button("Back to the frame")) state.viewpoint = {};
             tooltip("R. Looking around does not change the flame, whose frame is the white outline.");
             ImGui::SameLine();
-            if (button("Set the frame here")) session.set_frame_to_view();
+            if (button("Set the frame here")) state.set_frame_to_view();
             tooltip("Shift+F. Makes what is in view the flame's frame, which is saved and exported.");
         });
     }
@@ -114,26 +113,26 @@ void add_reminders(MessageStack& stack, const Ui& ui) {
 } // namespace
 
 double draw_messages(Ui& ui) {
-    Session& session = ui.session;
+    ViewerState& state = ui.state;
     MessageStack stack(ui);
-    stack.add("error", session.error(), colour::danger, [&] {
-        if (button("Dismiss")) session.dismiss_error();
+    stack.add("error", state.error(), colour::danger, [&] {
+        if (button("Dismiss")) state.dismiss_error();
     });
-    stack.add("render error", session.status().error, colour::danger);
-    stack.add("alert", fmt::format("{}", fmt::join(session.alerts(), "\n")), colour::warning, [&] {
-        if (button("OK")) session.dismiss_alerts();
+    stack.add("render error", state.status().error, colour::danger);
+    stack.add("alert", fmt::format("{}", fmt::join(state.alerts(), "\n")), colour::warning, [&] {
+        if (button("OK")) state.dismiss_alerts();
     });
-    add_warnings(stack, session.warnings());
-    add_questions(stack, session.desk);
+    add_warnings(stack, state.warnings());
+    add_questions(stack, state.documents);
     add_reminders(stack, ui);
-    if (Exporter& exporter = session.exporter; exporter.busy()) {
+    if (Exporter& exporter = state.exporter; exporter.busy()) {
         stack.add("exporting", "Exporting " + excerpt(exporter.path().filename().string()), colour::text, [&] {
-            ImGui::ProgressBar(float(exporter.progress()), {std::min(px(160), float(ui.stage.width) / 4), 0});
+            ImGui::ProgressBar(float(exporter.progress()), {std::min(px(160), float(ui.viewport.width) / 4), 0});
             ImGui::SameLine();
             if (button("Cancel export")) exporter.cancel();
         });
     }
-    stack.add("notice", session.notice(), colour::good);
+    stack.add("notice", state.notice(), colour::good);
     return stack.bottom();
 }
 

@@ -1,7 +1,7 @@
 // Where palettes come from: packs, and pictures.
 
-#include "apps/viewer/panels/edit_widgets.hpp"
 #include "apps/viewer/panels/editor_panels.hpp"
+#include "apps/viewer/widgets/edit_widgets.hpp"
 #include "flame/editing/picture_palette.hpp"
 #include "flame/io/palette_pack.hpp"
 #include "flame/palette.hpp"
@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 
 constexpr float palette_row_height = 28, palette_name_width = 104;
 
-struct Shelf {
+struct PaletteBrowser {
     std::string path; ///< Empty for Kiln's own.
     std::shared_ptr<const PalettePack> pack = std::make_shared<PalettePack>(own_palettes());
     std::string words;
@@ -30,32 +30,32 @@ std::string title_of(const std::string& path) {
 
 /// Shows the pack once it has been read, and remembers it.
 void read_pack(Ui& ui, const std::string& path) {
-    ui.session.in_background([&ui, path] {
+    ui.state.in_background([&ui, path] {
         return [&ui, path,
                 pack = std::make_shared<const PalettePack>(path.empty() ? own_palettes() : read_palette_pack(path))] {
-            ui.state<Shelf>() = {path, pack};
-            std::vector<std::string>& added = ui.session.settings.palette_packs;
+            ui.local<PaletteBrowser>() = {path, pack};
+            std::vector<std::string>& added = ui.state.settings.palette_packs;
             if (!path.empty() && path != flam3_palette_file() && std::ranges::count(added, path) == 0)
                 added.push_back(path);
         };
     });
 }
 
-void draw_packs(Ui& ui, const Shelf& shelf) {
+void draw_packs(Ui& ui, const PaletteBrowser& browser) {
     ImGui::SetNextItemWidth(px(150));
-    const bool open = ImGui::BeginCombo("##pack", title_of(shelf.path).c_str(), ImGuiComboFlags_HeightLarge);
-    if (!open) return landmark("Pack");
-    std::vector<std::string>& added = ui.session.settings.palette_packs;
+    const bool open = ImGui::BeginCombo("##pack", title_of(browser.path).c_str(), ImGuiComboFlags_HeightLarge);
+    if (!open) return name_item("Pack");
+    std::vector<std::string>& added = ui.state.settings.palette_packs;
     std::vector<std::string> paths{""};
     if (std::error_code absent; fs::exists(flam3_palette_file(), absent)) paths.push_back(flam3_palette_file());
     paths.insert(paths.end(), added.begin(), added.end());
     for (const std::string& path : paths) {
         const ImVec2 corner = ImGui::GetCursorScreenPos();
         ImGui::PushID(path.c_str());
-        if (ImGui::Selectable("##pack", path == shelf.path, 0, px(220, 0))) read_pack(ui, path);
+        if (ImGui::Selectable("##pack", path == browser.path, 0, px(220, 0))) read_pack(ui, path);
         if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) std::erase(added, path);
         ImGui::PopID();
-        landmark("pack " + title_of(path));
+        name_item("pack " + title_of(path));
         if (std::ranges::count(added, path)) tooltip(path + "\nA right click takes it off this list.");
         text_at(corner, title_of(path), Font::body, colour::text, px(220));
     }
@@ -64,18 +64,18 @@ void draw_packs(Ui& ui, const Shelf& shelf) {
     ImGui::EndCombo();
 }
 
-void draw_row(Session& session, const NamedPalette& entry) {
+void draw_row(ViewerState& state, const NamedPalette& entry) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float width = ImGui::GetContentRegionAvail().x - px(2);
     ImGui::PushID(&entry);
     if (ImGui::InvisibleButton("palette", {width, px(palette_row_height)}))
-        session.with_editor([&](editing::Editor& editor) { editor.set_palette("Choose palette", entry.palette); });
+        state.with_editor([&](editing::Editor& editor) { editor.set_palette("Choose palette", entry.palette); });
     ImGui::PopID();
     const std::string name = excerpt(entry.name);
-    landmark("palette " + name);
+    name_item("palette " + name);
     if (width_of(name, Font::small) > px(palette_name_width - 6)) tooltip(name);
 
-    const bool chosen = entry.palette == session.editor().colouring().base, hot = ImGui::IsItemHovered();
+    const bool chosen = entry.palette == state.editor().colouring().base, hot = ImGui::IsItemHovered();
     const ImVec2 start = corner + px(palette_name_width, 3),
                  size{width - px(palette_name_width), px(palette_row_height - 6)};
     text_at(corner + px(0, 6), name, Font::small,
@@ -91,41 +91,41 @@ void draw_row(Session& session, const NamedPalette& entry) {
 } // namespace
 
 void open_palette_pack(Ui& ui, const fs::path& path) {
-    ui.session.settings.sidebar_tab = "Colour";
+    ui.state.settings.sidebar_tab = "Colour";
     read_pack(ui, path);
 }
 
 void take_palette_from_picture(Ui& ui, const fs::path& path) {
-    Session& session = ui.session;
-    session.in_background([&session, path, subject = session.scene().subject] {
-        return [&session, subject, stops = editing::stops_from_picture(editing::read_picture(path))] {
-            if (subject != session.scene().subject) return;
-            session.with_editor([&](editing::Editor& editor) { editor.set_stops("Palette from a picture", stops); });
+    ViewerState& state = ui.state;
+    state.in_background([&state, path, flame_id = state.spec().flame_id] {
+        return [&state, flame_id, stops = editing::stops_from_picture(editing::read_picture(path))] {
+            if (flame_id != state.spec().flame_id) return;
+            state.with_editor([&](editing::Editor& editor) { editor.set_stops("Palette from a picture", stops); });
         };
     });
 }
 
 void draw_palette_browser(Ui& ui) {
-    auto& shelf = ui.state<Shelf>();
+    auto& browser = ui.local<PaletteBrowser>();
     heading("Palettes");
-    draw_packs(ui, shelf);
+    draw_packs(ui, browser);
     ImGui::SameLine(0, px(4));
     ImGui::SetNextItemWidth(-FLT_MIN);
-    ImGui::InputTextWithHint("##search", "Search", &shelf.words);
+    ImGui::InputTextWithHint("##search", "Search", &browser.words);
 
-    const std::string words = lower_case(trimmed(shelf.words));
+    const std::string words = lower_case(trimmed(browser.words));
     std::vector<const NamedPalette*> found;
-    for (const NamedPalette& entry : *shelf.pack)
+    for (const NamedPalette& entry : *browser.pack)
         if (words.empty() || lower_case(entry.name).find(words) != std::string::npos) found.push_back(&entry);
 
-    ImGui::PushID(shelf.path.c_str());
+    ImGui::PushID(browser.path.c_str());
     ImGui::BeginChild("palettes", {0, std::max(ImGui::GetContentRegionAvail().y, px(3 * palette_row_height))});
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));
     ImGuiListClipper clipper;
     clipper.Begin(int(found.size()), px(palette_row_height));
     while (clipper.Step())
         for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index)
-            draw_row(ui.session, *found[std::size_t(index)]);
+            draw_row(ui.state, *found[std::size_t(index)]);
     ImGui::PopStyleVar();
     ImGui::EndChild();
     ImGui::PopID();

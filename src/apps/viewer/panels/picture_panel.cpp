@@ -1,5 +1,5 @@
-#include "apps/viewer/panels/edit_widgets.hpp"
 #include "apps/viewer/panels/ui.hpp"
+#include "apps/viewer/widgets/edit_widgets.hpp"
 #include "flame/look.hpp"
 
 #include <imgui_stdlib.h>
@@ -10,13 +10,13 @@
 namespace kiln::viewer {
 namespace {
 
-void draw_tone(Session& session) {
-    const Tone tone = session.document().flame()->tone;
-    const Look look = session.document().look();
+void draw_tone(ViewerState& state) {
+    const Tone tone = state.document().flame()->tone;
+    const Look look = state.document().look();
     const auto control = [&](const char* label, auto Tone::*setting, double value, double minimum, double maximum,
                              const char* help, ImGuiSliderFlags flags = 0) {
         if (slider(label, value, minimum, maximum, "%.3f", flags | ImGuiSliderFlags_AlwaysClamp, help))
-            session.edit(label, [&](Flame& flame) { flame.tone.*setting = value; });
+            state.edit(label, [&](Flame& flame) { flame.tone.*setting = value; });
     };
     control("Brightness", &Tone::brightness, tone.brightness, 0.05, 1000, "", ImGuiSliderFlags_Logarithmic);
     control("Gamma", &Tone::gamma, tone.gamma, 0.1, 10, "Higher values bring out the faint parts.");
@@ -28,58 +28,58 @@ void draw_tone(Session& session) {
             "How the brightest parts fade to white. At -1 each channel just clips.");
 
     std::array<float, 3> background{};
-    std::ranges::copy(session.document().flame()->tone.background, background.begin());
+    std::ranges::copy(state.document().flame()->tone.background, background.begin());
     const std::array before = background;
     ImGui::ColorEdit3(field("Background").c_str(), background.data(),
                       ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions);
     // ImGui reports a change on every frame while the text is being typed.
     if (background != before)
-        session.edit("Background", [&](Flame& flame) { std::ranges::copy(background, flame.tone.background.begin()); });
-    landmark("Background");
+        state.edit("Background", [&](Flame& flame) { std::ranges::copy(background, flame.tone.background.begin()); });
+    name_item("Background");
 
     if (button("Reset tone", ImGui::GetContentRegionAvail().x)) {
         // The curves have their own panel.
-        Tone saved = session.editor().origin().tone;
+        Tone saved = state.editor().origin().tone;
         saved.curves = tone.curves;
-        session.edit("Reset tone", [&](Flame& flame) { flame.tone = saved; });
+        state.edit("Reset tone", [&](Flame& flame) { flame.tone = saved; });
     }
 }
 
-void draw_frame_controls(Session& session) {
-    double degrees = std::remainder(session.document().flame()->camera.rotate, 360.0);
+void draw_frame_controls(ViewerState& state) {
+    double degrees = std::remainder(state.document().flame()->camera.rotate, 360.0);
     if (slider("Rotation", degrees, -180, 180, "%.1f°", ImGuiSliderFlags_AlwaysClamp))
-        session.edit("Rotate the frame", [&](Flame& flame) { flame.camera.rotate = degrees; });
+        state.edit("Rotate the frame", [&](Flame& flame) { flame.camera.rotate = degrees; });
     const auto clicked =
         button_row({{"Fit the flame", "Brings the whole of the flame into view."},
-                    {"Set the frame", "Makes what is in view the flame's frame.", !session.views_frame()}});
-    if (clicked == 0) session.fit();
-    if (clicked == 1) session.set_frame_to_view();
+                    {"Set the frame", "Makes what is in view the flame's frame.", !state.views_frame()}});
+    if (clicked == 0) state.fit();
+    if (clicked == 1) state.set_frame_to_view();
 }
 
 } // namespace
 
 void draw_picture_panel(Ui& ui) {
-    Session& session = ui.session;
+    ViewerState& state = ui.state;
     heading("Tone");
-    draw_tone(session);
+    draw_tone(state);
 
     heading("Frame");
-    draw_frame_controls(session);
+    draw_frame_controls(state);
 
     heading("Refining");
-    slider("Quality", session.quality(), min_quality, greatest_quality, "%.0f",
+    slider("Quality", state.quality(), min_quality, max_quality, "%.0f",
            ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp, "Samples per pixel at which rendering stops.");
 
     heading("Flame");
-    std::string name = session.document().flame()->info.name;
+    std::string name = state.document().flame()->info.name;
     if (ImGui::InputText(field("Name").c_str(), &name))
-        session.edit("Rename", [&](Flame& flame) { flame.info.name = name; });
-    landmark("Name");
-    const Flame& flame = *session.document().flame();
+        state.edit("Rename", [&](Flame& flame) { flame.info.name = name; });
+    name_item("Name");
+    const Flame& flame = *state.document().flame();
     paragraph(fmt::format("{} xform{}{} · saved at {} × {} · {} look", flame.first_layer().xforms.size(),
                           flame.first_layer().xforms.size() == 1 ? "" : "s",
                           flame.first_layer().final_xform ? " and a final one" : "", flame.camera.width,
-                          flame.camera.height, name_of(session.document().look())));
+                          flame.camera.height, name_of(state.document().look())));
 }
 
 } // namespace kiln::viewer

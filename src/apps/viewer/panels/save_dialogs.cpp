@@ -1,5 +1,5 @@
 #include "apps/viewer/panels/editor_panels.hpp"
-#include "apps/viewer/panels/file_browser.hpp"
+#include "apps/viewer/widgets/file_browser.hpp"
 #include "util/platform/files.hpp"
 #include "util/text.hpp"
 
@@ -17,20 +17,20 @@ struct SaveForm {
 void save_in_place(Ui& ui, bool overwrite) {
     ui.dialog = Dialog::none;
     try {
-        if (!ui.session.desk.save(overwrite)) ui.dialog = Dialog::overwrite;
+        if (!ui.state.documents.save(overwrite)) ui.dialog = Dialog::overwrite;
     } catch (const Error& error) {
-        ui.session.desk.stay();
-        ui.session.report_error(fmt::format("Not saved: {}", error.what()));
+        ui.state.documents.stay();
+        ui.state.report_error(fmt::format("Not saved: {}", error.what()));
     }
 }
 
-void fill_in(SaveForm& form, const Session& session) {
-    const Document& document = session.document();
+void fill_in(SaveForm& form, const ViewerState& state) {
+    const Document& document = state.document();
     const std::size_t others_modified =
         document.modified_flames().size() - (document.modified(document.index()) ? 1 : 0);
     form.only_this_flame = !document.saves_in_place() && others_modified == 0;
     form.problem.clear();
-    form.browser.start(starting_folder(session), {".flame", ".flam3", ".xml"},
+    form.browser.start(starting_folder(state), {".flame", ".flam3", ".xml"},
                        safe_file_name(document.name(document.index())) + ".flame");
 }
 
@@ -41,9 +41,9 @@ std::filesystem::path with_extension(std::filesystem::path path) {
 
 void draw_save_as(Ui& ui) {
     if (!begin_dialog("Save as", ui.dialog == Dialog::save_as, 620)) return;
-    Session& session = ui.session;
-    auto& form = ui.state<SaveForm>();
-    if (ImGui::IsWindowAppearing()) fill_in(form, session);
+    ViewerState& state = ui.state;
+    auto& form = ui.local<SaveForm>();
+    if (ImGui::IsWindowAppearing()) fill_in(form, state);
     std::optional<std::filesystem::path> chosen = form.browser.draw();
 
     std::error_code unknown;
@@ -58,8 +58,8 @@ void draw_save_as(Ui& ui) {
         paragraph("A flame file, which flam3, Apophysis and Fractorium open too. Export makes the picture.");
     ImGui::Spacing();
 
-    const std::string all = fmt::format("All {} flames", session.document().size());
-    if (session.document().size() == 1)
+    const std::string all = fmt::format("All {} flames", state.document().size());
+    if (state.document().size() == 1)
         ImGui::Dummy({0, ImGui::GetFrameHeight()});
     else if (const auto clicked = segments(std::array{all.c_str(), "Only this flame"}, form.only_this_flame))
         form.only_this_flame = *clicked == 1;
@@ -68,8 +68,8 @@ void draw_save_as(Ui& ui) {
     if (answer == false) ui.dialog = Dialog::none;
     try {
         if (chosen) {
-            session.desk.save_as(with_extension(*chosen), form.only_this_flame);
-            session.settings.folder = chosen->parent_path();
+            state.documents.save_as(with_extension(*chosen), form.only_this_flame);
+            state.settings.folder = chosen->parent_path();
             ui.dialog = Dialog::none;
         }
     } catch (const Error& error) {
@@ -81,7 +81,7 @@ void draw_save_as(Ui& ui) {
 void draw_overwrite_question(Ui& ui) {
     if (!begin_dialog("The file has changed", ui.dialog == Dialog::overwrite, 480)) return;
     paragraph(fmt::format("Another program has changed {} since it was read. Overwriting it drops those changes.",
-                          ui.session.document().title()),
+                          ui.state.document().title()),
               Font::body);
     ImGui::Spacing();
     if (button("Overwrite")) save_in_place(ui, true);
@@ -90,12 +90,12 @@ void draw_overwrite_question(Ui& ui) {
 }
 
 void draw_unsaved_question(Ui& ui) {
-    Desk& desk = ui.session.desk;
-    if (desk.asking_to_save() && ui.dialog != Dialog::save_as && ui.dialog != Dialog::overwrite &&
+    DocumentController& documents = ui.state.documents;
+    if (documents.asking_to_save() && ui.dialog != Dialog::save_as && ui.dialog != Dialog::overwrite &&
         ui.dialog != Dialog::stop_export)
         ui.dialog = Dialog::unsaved;
     if (!begin_dialog("Save your changes?", ui.dialog == Dialog::unsaved, 480)) return;
-    const Document& document = desk.document();
+    const Document& document = documents.document();
     const std::vector<std::size_t> modified = document.modified_flames();
     paragraph(modified.size() == 1 ? fmt::format("{} has changes that are not saved.", document.name(modified[0]))
                                    : fmt::format("{} flames have changes that are not saved.", modified.size()),
@@ -105,33 +105,33 @@ void draw_unsaved_question(Ui& ui) {
     std::optional<bool> answer = dialog_buttons("Save");
     if (key_pressed(ImGuiKey_Enter) && !ImGui::IsWindowAppearing()) answer = true;
     if (discarded || answer) ui.dialog = Dialog::none;
-    if (discarded) desk.leave_without_saving();
-    if (answer == false) desk.stay();
+    if (discarded) documents.leave_without_saving();
+    if (answer == false) documents.stay();
     if (answer == true) save(ui);
     ImGui::EndPopup();
 }
 
 void draw_export_question(Ui& ui) {
-    Session& session = ui.session;
-    if (session.asking_to_stop_export())
+    ViewerState& state = ui.state;
+    if (state.asking_to_stop_export())
         ui.dialog = Dialog::stop_export;
     else if (ui.dialog == Dialog::stop_export)
         ui.dialog = Dialog::none;
     if (!begin_dialog("Stop the export?", ui.dialog == Dialog::stop_export, 480)) return;
     paragraph(fmt::format("{} is {:.0f}% done. If you quit now, it is not written.",
-                          excerpt(session.exporter.path().filename().string()),
-                          std::floor(100 * session.exporter.progress())),
+                          excerpt(state.exporter.path().filename().string()),
+                          std::floor(100 * state.exporter.progress())),
               Font::body);
     ImGui::Spacing();
     ImGui::Dummy({0, ImGui::GetFrameHeight()});
-    if (const std::optional<bool> answer = dialog_buttons("Quit")) session.answer_about_export(*answer);
+    if (const std::optional<bool> answer = dialog_buttons("Quit")) state.answer_about_export(*answer);
     ImGui::EndPopup();
 }
 
 } // namespace
 
 void save(Ui& ui) {
-    if (ui.session.document().saves_in_place())
+    if (ui.state.document().saves_in_place())
         save_in_place(ui, false);
     else
         ui.dialog = Dialog::save_as;

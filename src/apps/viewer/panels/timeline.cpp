@@ -1,7 +1,7 @@
 #include "apps/viewer/panels/timeline.hpp"
 
-#include "apps/viewer/live/player.hpp"
-#include "apps/viewer/panels/export_dialog.hpp"
+#include "apps/viewer/panels/export_dialogs.hpp"
+#include "apps/viewer/state/player.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,12 +12,12 @@ namespace {
 constexpr float timeline_row_height = 32, margins = 22, min_width_for_one_row = 480;
 constexpr int usual_length = 160;
 
-bool is_narrow(const Ui& ui) { return ui.stage.width < px(min_width_for_one_row); }
+bool is_narrow(const Ui& ui) { return ui.viewport.width < px(min_width_for_one_row); }
 
 void draw_play_button(Player& player) {
     const float side = ImGui::GetFrameHeight();
     if (ImGui::Button("##play", {px(44), side})) player.set_playing(!player.playing());
-    landmark(player.playing() ? "Pause" : "Play");
+    name_item(player.playing() ? "Pause" : "Play");
     tooltip(player.playing() ? "Pause (Space)" : "Play (Space)");
     const ImVec2 middle = ImGui::GetItemRectMin() + ImVec2(px(22), side / 2);
     ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -29,7 +29,7 @@ void draw_play_button(Player& player) {
 
 void draw_track(Player& player, float width) {
     ImGui::InvisibleButton("track", {width, ImGui::GetFrameHeight()});
-    landmark("Timeline");
+    name_item("Timeline");
     const float inset = px(7), span = std::max(width - 2 * inset, 1.0F);
     const ImVec2 start = ImGui::GetItemRectMin() + ImVec2(inset, ImGui::GetFrameHeight() / 2);
     ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -94,7 +94,7 @@ void draw_choices(Ui& ui, Timing& timing) {
     constexpr std::array kinds{MovieKind::loop, MovieKind::keyframes, MovieKind::sequence};
     constexpr std::array names{"Loop", "Keyframes", "Sequence"};
     const auto lit = std::size_t(std::ranges::find(kinds, timing.kind) - kinds.begin());
-    ImGui::BeginDisabled(ui.session.document().size() == 1);
+    ImGui::BeginDisabled(ui.state.document().size() == 1);
     if (const auto clicked = segments(names, lit, is_narrow(ui) ? ImGui::GetContentRegionAvail().x : 0))
         timing.kind = kinds.at(*clicked);
     ImGui::EndDisabled();
@@ -112,7 +112,7 @@ void draw_choices(Ui& ui, Timing& timing) {
 }
 
 void start_video(Ui& ui, const ExportRequest& request, bool motion_blur) {
-    ui.state<Player>().export_video(ui.session, request, motion_blur);
+    ui.local<Player>().export_video(ui.state, request, motion_blur);
 }
 
 constexpr ExportKind video_export{.dialog = Dialog::export_video,
@@ -128,41 +128,41 @@ constexpr ExportKind video_export{.dialog = Dialog::export_video,
 } // namespace
 
 float timeline_height(Ui& ui) {
-    return ui.state<Player>().is_open() ? margins + timeline_row_height * (is_narrow(ui) ? 3 : 2) : 0;
+    return ui.local<Player>().is_open() ? margins + timeline_row_height * (is_narrow(ui) ? 3 : 2) : 0;
 }
 
 void draw_timeline(Ui& ui, const Rect& place) {
-    auto& player = ui.state<Player>();
-    begin_card("timeline", place, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    auto& player = ui.local<Player>();
+    begin_panel("timeline", place, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     draw_transport(player);
     draw_choices(ui, player.timing);
     ImGui::End();
 }
 
 void run_player(Ui& ui) {
-    auto& player = ui.state<Player>();
-    player.update(ui.session);
+    auto& player = ui.local<Player>();
+    player.update(ui.state);
     if (player.playing()) Window::wake();
     draw_export_dialog_of(ui, video_export);
 }
 
-void toggle_timeline(Ui& ui, int) { ui.state<Player>().set_open(!ui.state<Player>().is_open()); }
+void toggle_timeline(Ui& ui, int) { ui.local<Player>().set_open(!ui.local<Player>().is_open()); }
 
-void toggle_playing(Ui& ui, int) { ui.state<Player>().set_playing(!ui.state<Player>().playing()); }
+void toggle_playing(Ui& ui, int) { ui.local<Player>().set_playing(!ui.local<Player>().playing()); }
 
 void step_frame(Ui& ui, int which) {
-    auto& player = ui.state<Player>();
+    auto& player = ui.local<Player>();
     player.set_playing(false);
     player.go_to(player.frame() + (which == 0 ? 1 : -1));
 }
 
 void ask_to_export_picture(Ui& ui, int) {
-    if (auto& player = ui.state<Player>(); player.playing()) player.set_playing(false);
+    if (auto& player = ui.local<Player>(); player.playing()) player.set_playing(false);
     ui.dialog = Dialog::export_picture;
 }
 
 void ask_to_export_video(Ui& ui, int) {
-    ui.state<Player>().set_playing(false);
+    ui.local<Player>().set_playing(false);
     ui.dialog = Dialog::export_video;
 }
 

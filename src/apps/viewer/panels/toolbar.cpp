@@ -5,12 +5,12 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr std::array view_labels{"Single", "Split", "Difference", "Loss map"};
+constexpr std::array comparison_labels{"Single", "Split", "Difference", "Loss map"};
 
 float button_width(const char* label) { return width_of(label) + 2 * ImGui::GetStyle().FramePadding.x; }
 
 /// A line along the bottom edge that grows with the render, and goes when it is done.
-void draw_progress(const Status& status, const Rect& place) {
+void draw_progress(const LiveStatus& status, const Rect& place) {
     if (!status.working) return;
     const ImVec2 start = to_imgui({place.left + px(10), place.bottom() - px(3)});
     ImGui::PushClipRect(to_imgui({place.left, place.top}), to_imgui({place.right(), place.bottom()}), false);
@@ -32,10 +32,10 @@ void draw_title(const Document& document, float width) {
 } // namespace
 
 void draw_toolbar(Ui& ui, const Rect& place) {
-    Session& session = ui.session;
+    ViewerState& state = ui.state;
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding,
                         ImVec2(px(10), (float(place.height) - ImGui::GetFrameHeight()) / 2));
-    begin_card("toolbar", place, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    begin_panel("toolbar", place, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::PopStyleVar();
 
     draw_menus(ui);
@@ -43,16 +43,17 @@ void draw_toolbar(Ui& ui, const Rect& place) {
 
     const float spacing = ImGui::GetStyle().ItemSpacing.x;
     float views_width = 0;
-    for (const char* label : view_labels) views_width += button_width(label);
+    for (const char* label : comparison_labels) views_width += button_width(label);
     const float actions_left = float(place.width) - px(14) - button_width("Lab") - spacing - button_width("Keys") -
                                spacing - button_width("Export…");
-    const float centred = float(ui.stage.centre().x - place.left) - views_width / 2;
+    const float centred = float(ui.viewport.centre().x - place.left) - views_width / 2;
     const float views_left =
         std::max(ImGui::GetCursorPosX(), std::min(std::max(centred, px(400)), actions_left - spacing - views_width));
-    draw_title(session.document(), views_left - ImGui::GetCursorPosX() - px(14));
+    draw_title(state.document(), views_left - ImGui::GetCursorPosX() - px(14));
 
     ImGui::SameLine(views_left);
-    if (const auto clicked = segments(view_labels, std::size_t(session.view()))) session.set_view(View(*clicked));
+    if (const auto clicked = segments(comparison_labels, std::size_t(state.comparison())))
+        state.set_comparison(Comparison(*clicked));
     ImGui::SameLine(std::max(actions_left, views_left + views_width + spacing));
     if (button("Lab")) ui.dialog = Dialog::lab;
     ImGui::SameLine();
@@ -60,7 +61,7 @@ void draw_toolbar(Ui& ui, const Rect& place) {
     ImGui::SameLine();
     if (primary_button("Export…")) ask_to_export_picture(ui, 0);
 
-    draw_progress(session.status(), place);
+    draw_progress(state.status(), place);
     ImGui::End();
 }
 

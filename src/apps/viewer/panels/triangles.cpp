@@ -1,7 +1,7 @@
 // The xforms' triangles over the picture, and dragging them.
 
-#include "apps/viewer/panels/edit_widgets.hpp"
 #include "apps/viewer/panels/editor_panels.hpp"
+#include "apps/viewer/widgets/edit_widgets.hpp"
 #include "flame/editing/triangle.hpp"
 #include "flame/editing/xforms.hpp"
 
@@ -37,9 +37,9 @@ const Affine<double>& affine_of(const Flame& flame, const Handle& handle) {
 }
 
 /// The first is the one that the panel edits.
-std::vector<Handle> triangles_on_show(Ui& ui) {
-    const editing::Editor& editor = ui.session.editor();
-    const auto& options = ui.state<TriangleOptions>();
+std::vector<Handle> visible_triangles(Ui& ui) {
+    const editing::Editor& editor = ui.state.editor();
+    const auto& options = ui.local<TriangleOptions>();
     std::vector<Handle> shown{{editor.selected(), options.post}};
     if (options.post || editor.xform().post != Affine<double>{}) shown.push_back({editor.selected(), !options.post});
     for (std::size_t xform = 0; options.others && xform < editing::count_with_final(*editor.flame()); ++xform)
@@ -50,8 +50,8 @@ std::vector<Handle> triangles_on_show(Ui& ui) {
 std::optional<Handle> handle_at(Ui& ui, const ViewCamera& camera, Position point) {
     std::optional<Handle> found;
     int best = 3;
-    for (Handle handle : triangles_on_show(ui)) {
-        const auto triangle = editing::triangle_of(affine_of(*ui.session.document().flame(), handle));
+    for (Handle handle : visible_triangles(ui)) {
+        const auto triangle = editing::triangle_of(affine_of(*ui.state.document().flame(), handle));
         const auto hit = editing::hit(triangle, point, px(reach) / std::abs(camera.pixels_per_unit));
         if (hit && hit->rank < best) {
             handle.grip = hit->grip;
@@ -109,20 +109,20 @@ void draw_triangle(const Flame& flame, const Handle& which, const ViewCamera& ca
     draw_corner(y, active ? "Y" : "", tint, false, hot == Grip::y);
     draw_corner(x, active ? "X" : "", tint, false, hot == Grip::x);
     if (!active) return;
-    landmarks()["corner O"] = from_imgui(o);
-    landmarks()["corner X"] = from_imgui(x);
-    landmarks()["corner Y"] = from_imgui(y);
+    named_items()["corner O"] = from_imgui(o);
+    named_items()["corner X"] = from_imgui(x);
+    named_items()["corner Y"] = from_imgui(y);
 }
 
 void draw_all(Ui& ui, const ViewCamera& camera, const std::optional<Handle>& hot) {
     if (const auto unit = corners_of({}, camera))
         for (std::size_t side = 0; side < 3; ++side)
             draw_side(unit->at(side), unit->at((side + 1) % 3), faded(IM_COL32_WHITE, 70), px(1), true);
-    const std::vector<Handle> shown = triangles_on_show(ui);
+    const std::vector<Handle> shown = visible_triangles(ui);
     for (std::size_t index = shown.size(); index-- > 0;) {
         const Handle& which = shown[index];
         const bool is_hot = hot && hot->xform == which.xform && hot->post == which.post;
-        draw_triangle(*ui.session.document().flame(), which, camera, index == 0,
+        draw_triangle(*ui.state.document().flame(), which, camera, index == 0,
                       is_hot ? std::optional(hot->grip) : std::nullopt);
     }
 }
@@ -131,7 +131,7 @@ constexpr std::array step_names{"Move triangle",   "Move corner",    "Move corne
                                 "Rotate triangle", "Scale triangle", "Rotate and scale triangle"};
 
 void draw_hint(const Ui& ui, Grip grip) {
-    begin_floating_card("hint", {ui.stage.centre().x, ui.stage.bottom()}, {0.5F, 1}, ImGuiWindowFlags_NoInputs);
+    begin_floating_panel("hint", {ui.viewport.centre().x, ui.viewport.bottom()}, {0.5F, 1}, ImGuiWindowFlags_NoInputs);
     text(step_names.at(std::size_t(grip)), Font::small);
     ImGui::SameLine();
     text(grip == Grip::x || grip == Grip::y ? "Ctrl snaps · Shift keeps the shape" : "Ctrl snaps", Font::small,
@@ -142,32 +142,32 @@ void draw_hint(const Ui& ui, Grip grip) {
 } // namespace
 
 bool triangles_are_shown(const Ui& ui) {
-    const Session& session = ui.session;
-    const std::string& tab = session.settings.sidebar_tab;
-    return !ui.bare && session.settings.show_sidebar && (tab == "Xforms" || tab == "Xaos") &&
-           session.view() == View::picture && !session.shown_instead();
+    const ViewerState& state = ui.state;
+    const std::string& tab = state.settings.sidebar_tab;
+    return !ui.picture_only && state.settings.show_sidebar && (tab == "Xforms" || tab == "Xaos") &&
+           state.comparison() == Comparison::none && !state.animation_frame();
 }
 
 bool handle_triangles(Ui& ui) {
-    Session& session = ui.session;
-    auto& held = ui.state<Drag>().held;
+    ViewerState& state = ui.state;
+    auto& held = ui.local<Drag>().held;
     if (!ImGui::IsItemActive() || !triangles_are_shown(ui)) held.reset();
     if (!triangles_are_shown(ui)) return false;
     const ImGuiIO& io = ImGui::GetIO();
-    const ViewCamera camera = camera_on_show(ui);
+    const ViewCamera camera = document_camera(ui);
     const Position pointer = camera.to_plane(from_imgui(io.MousePos));
     const bool is_free = ImGui::IsItemHovered() && (!ImGui::IsItemActive() || ImGui::IsItemActivated());
     std::optional<Handle> hot = is_free ? handle_at(ui, camera, pointer) : std::nullopt;
 
     if (hot && ImGui::IsItemActivated() && io.MouseDown[ImGuiMouseButton_Left]) {
-        held = {*hot, affine_of(*session.document().flame(), *hot), pointer};
-        ui.state<TriangleOptions>().post = hot->post;
-        session.with_editor([&](editing::Editor& editor) { editor.select(hot->xform); });
+        held = {*hot, affine_of(*state.document().flame(), *hot), pointer};
+        ui.local<TriangleOptions>().post = hot->post;
+        state.with_editor([&](editing::Editor& editor) { editor.select(hot->xform); });
         if (io.KeyShift && (hot->grip == Grip::x || hot->grip == Grip::y)) held->handle.grip = Grip::whole;
     } else if (held && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(2))) {
         const auto [handle, before, from] = *held;
         set_affine(ui, step_names.at(std::size_t(handle.grip)),
-                   editing::dragged(before, handle.grip, from, pointer, session.settings.snap != io.KeyCtrl));
+                   editing::dragged(before, handle.grip, from, pointer, state.settings.snap != io.KeyCtrl));
     }
     if (held) hot = held->handle;
 
@@ -177,23 +177,23 @@ bool handle_triangles(Ui& ui) {
 }
 
 void set_affine(Ui& ui, const std::string& what, const Affine<double>& affine) {
-    const bool post = ui.state<TriangleOptions>().post;
+    const bool post = ui.local<TriangleOptions>().post;
     edit_xform(ui, what, [&](Xform& xform) { (post ? xform.post : xform.affine) = affine; });
 }
 
 void show_whole_triangles(Ui& ui) {
-    const Document& document = ui.session.document();
-    const ViewCamera camera = camera_of(*document.flame(), document.look(), ui.stage);
+    const Document& document = ui.state.document();
+    const ViewCamera camera = camera_of(*document.flame(), document.look(), ui.viewport);
     double farthest = 0;
-    for (const Handle& which : triangles_on_show(ui)) {
+    for (const Handle& which : visible_triangles(ui)) {
         const auto [o, x, y] = editing::triangle_of(affine_of(*document.flame(), which));
         for (const Position corner : {o, x, y}) {
-            const Position out = camera.to_pixel(corner) - ui.stage.centre();
+            const Position out = camera.to_pixel(corner) - ui.viewport.centre();
             farthest =
-                std::max({farthest, 2 * std::abs(out.x) / ui.stage.width, 2 * std::abs(out.y) / ui.stage.height});
+                std::max({farthest, 2 * std::abs(out.x) / ui.viewport.width, 2 * std::abs(out.y) / ui.viewport.height});
         }
     }
-    ui.session.viewpoint = {.magnification = 1 / std::clamp(1.25 * farthest, 1.0, max_step_back)};
+    ui.state.viewpoint = {.magnification = 1 / std::clamp(1.25 * farthest, 1.0, max_step_back)};
 }
 
 } // namespace kiln::viewer

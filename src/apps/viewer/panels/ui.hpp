@@ -1,8 +1,8 @@
 #pragma once
 // What the panels share, and each panel's entry. Panels draw the session and keep no copy of it.
 
-#include "apps/viewer/live/session.hpp"
-#include "apps/viewer/panels/widgets.hpp"
+#include "apps/viewer/state/viewer_state.hpp"
+#include "apps/viewer/widgets/widgets.hpp"
 #include "apps/viewer/window/display.hpp"
 #include "apps/viewer/window/window.hpp"
 
@@ -26,20 +26,20 @@ enum class Dialog {
 };
 
 struct Ui {
-    Session& session;
+    ViewerState& state;
     Window& window;
     const Display& display;
 
-    Rect stage;             ///< What the panels leave of the window.
+    Rect viewport;          ///< What the panels leave of the window.
     std::string why_no_gpu; ///< Empty unless a GPU was hoped for and the viewer started on the CPU.
     double frame_seconds = 0;
-    bool bare = false; ///< Only the picture.
+    bool picture_only = false; ///< Only the picture.
     Dialog dialog = Dialog::none;
     std::size_t experiment = 0; ///< The one that the Lab window shows.
     std::map<std::type_index, std::shared_ptr<void>> states;
 
     /// What a panel remembers between frames, in a type of its own. It is made when first asked for.
-    template <class State> State& state() {
+    template <class State> State& local() {
         std::shared_ptr<void>& slot = states[typeid(State)];
         if (!slot) slot = std::make_shared<State>();
         return *static_cast<State*>(slot.get());
@@ -54,7 +54,7 @@ void run_shortcut(Ui& ui, const KeyPress& pressed);
 void draw_menus(Ui& ui);
 
 /// Between the window and the plane of the document's flame.
-ViewCamera camera_on_show(const Ui& ui);
+ViewCamera document_camera(const Ui& ui);
 
 void draw_canvas(Ui& ui);
 /// `top` is where the messages end.
@@ -62,14 +62,14 @@ void draw_comparison(Ui& ui, double top);
 void draw_toolbar(Ui& ui, const Rect& place);
 void draw_flame_list(Ui& ui, const Rect& place);
 void draw_accumulation_panel(Ui& ui);
-void draw_plots(const Figures& figures);
+void draw_plots(const ModeStatistics& mode_statistics);
 void draw_picture_panel(Ui& ui);
-/// Returns where those at the top of the stage end.
+/// Returns where those at the top of the viewport end.
 double draw_messages(Ui& ui);
 
 void draw_open_dialog(Ui& ui);
 void draw_export_dialog(Ui& ui);
 void draw_key_list(Ui& ui);
-void draw_lab_window(Ui& ui);
+void draw_lab_dialog(Ui& ui);
 
 } // namespace kiln::viewer

@@ -1,7 +1,7 @@
 // The selected xform's variations, and the list to choose more from.
 
-#include "apps/viewer/panels/edit_widgets.hpp"
 #include "apps/viewer/panels/editor_panels.hpp"
+#include "apps/viewer/widgets/edit_widgets.hpp"
 #include "flame/editing/variations.hpp"
 #include "flame/variation_names.hpp"
 
@@ -41,7 +41,7 @@ bool draw_found(Search& search, bool scroll_to_lit) {
                 search.lit = index;
                 clicked = true;
             }
-            landmark("choose " + choice.name);
+            name_item("choose " + choice.name);
             if (choice.in_flam3) text_at(end, "flam3", Font::small, colour::faint);
         }
     }
@@ -52,7 +52,7 @@ bool draw_found(Search& search, bool scroll_to_lit) {
 std::optional<Variation> choose_variation(Ui& ui, bool open) {
     if (open) ImGui::OpenPopup("choose");
     if (!ImGui::BeginPopup("choose")) return std::nullopt;
-    auto& search = ui.state<Search>();
+    auto& search = ui.local<Search>();
     const bool appearing = ImGui::IsWindowAppearing();
     if (appearing) {
         search.words.clear();
@@ -65,7 +65,7 @@ std::optional<Variation> choose_variation(Ui& ui, bool open) {
     const bool is_new =
         ImGui::Checkbox("Only those that flam3 has", &search.only_flam3) || appearing || search.words != before;
     if (is_new) {
-        search.found = editing::search_variations(search.words, ui.session.document().flame()->info.app);
+        search.found = editing::search_variations(search.words, ui.state.document().flame()->info.app);
         if (search.only_flam3) std::erase_if(search.found, [](const auto& choice) { return !choice.in_flam3; });
         search.lit = 0;
     }
@@ -102,10 +102,10 @@ void draw_parameter(Ui& ui, const std::string& owner, const Variation& variation
 
 /// Returns a change to the list itself, which has to wait until that has been drawn.
 std::function<void()> draw_variation(Ui& ui, const Variation& variation, std::size_t place) {
-    const std::string name = variation_name(variation, ui.session.document().flame()->info.app);
+    const std::string name = variation_name(variation, ui.state.document().flame()->info.app);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const bool clicked = ImGui::InvisibleButton("name", {px(name_width - 4), ImGui::GetFrameHeight()});
-    landmark("variation " + name);
+    name_item("variation " + name);
     if (ImGui::IsItemHovered())
         ImGui::GetWindowDrawList()->AddRectFilled(corner, ImGui::GetItemRectMax(), colour::line, px(6));
     text_at(corner + px(6, 5), name, Font::body, variation.weight == 0 ? colour::muted : colour::text,
@@ -135,7 +135,7 @@ std::function<void()> draw_variation(Ui& ui, const Variation& variation, std::si
 
 void draw_variations(Ui& ui) {
     heading("Variations");
-    const std::vector<Variation> variations = ui.session.editor().xform().variations;
+    const std::vector<Variation> variations = ui.state.editor().xform().variations;
     std::function<void()> change;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 4));
     for (std::size_t place = 0; place < variations.size(); ++place) {
@@ -146,7 +146,7 @@ void draw_variations(Ui& ui) {
     if (change) change();
     if (variations.empty()) paragraph("With none, it sends every point to the origin.");
     if (const auto added = choose_variation(ui, button("Add a variation…", -FLT_MIN)))
-        edit_xform(ui, "Add " + variation_name(*added, ui.session.document().flame()->info.app),
+        edit_xform(ui, "Add " + variation_name(*added, ui.state.document().flame()->info.app),
                    [&](Xform& xform) { editing::add_variation(xform, *added); });
     ImGui::PopStyleVar();
 }

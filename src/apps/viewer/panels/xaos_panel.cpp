@@ -1,5 +1,5 @@
-#include "apps/viewer/panels/edit_widgets.hpp"
 #include "apps/viewer/panels/editor_panels.hpp"
+#include "apps/viewer/widgets/edit_widgets.hpp"
 #include "flame/editing/xforms.hpp"
 
 #include <algorithm>
@@ -8,11 +8,11 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr float header_width = 30, header_height = 24, min_cell_width = 38, greatest_cell_width = 72, cell_height = 30;
+constexpr float header_width = 30, header_height = 24, min_cell_width = 38, max_cell_width = 72, cell_height = 30;
 
-void draw_cell(Session& session, const Flame& flame, std::size_t from, std::size_t to, float width) {
+void draw_cell(ViewerState& state, const Flame& flame, std::size_t from, std::size_t to, float width) {
     double factor = editing::xaos(flame, from, to);
-    const bool is_selected = from == session.editor().selected() || to == session.editor().selected();
+    const bool is_selected = from == state.editor().selected() || to == state.editor().selected();
     const ImU32 plain = faded(IM_COL32_WHITE, is_selected ? 30 : 14);
     ImGui::PushStyleColor(ImGuiCol_FrameBg, factor == 0   ? faded(IM_COL32_BLACK, 110)
                                             : factor == 1 ? plain
@@ -26,16 +26,16 @@ void draw_cell(Session& session, const Flame& flame, std::size_t from, std::size
         changed = true;
     }
     if (changed)
-        session.edit(fmt::format("Xaos from {} to {}", from + 1, to + 1),
-                     [&](Flame& edited) { editing::set_xaos(edited, from, to, factor); });
+        state.edit(fmt::format("Xaos from {} to {}", from + 1, to + 1),
+                   [&](Flame& edited) { editing::set_xaos(edited, from, to, factor); });
 }
 
 /// Only the cells in view are made, as there may be millions.
-void draw_matrix(Session& session, const Flame& flame) {
+void draw_matrix(ViewerState& state, const Flame& flame) {
     const std::size_t count = flame.first_layer().xforms.size();
     const ImVec2 header = px(header_width, header_height), corner = ImGui::GetCursorScreenPos();
     const float room = ImGui::GetContentRegionAvail().x - header.x;
-    const ImVec2 cell{std::clamp(std::floor(room / float(count)), px(min_cell_width), px(greatest_cell_width)),
+    const ImVec2 cell{std::clamp(std::floor(room / float(count)), px(min_cell_width), px(max_cell_width)),
                       px(cell_height)};
     const ImVec2 whole{cell.x * float(count), cell.y * float(count)};
     const float bar = whole.x > room ? ImGui::GetStyle().ScrollbarSize : 0;
@@ -54,7 +54,7 @@ void draw_matrix(Session& session, const Flame& flame) {
     for (std::size_t from = top; from < bottom; ++from) {
         for (std::size_t to = left; to < right; ++to) {
             ImGui::SetCursorPos({cell.x * float(to), cell.y * float(from)});
-            draw_cell(session, flame, from, to, cell.x - px(2));
+            draw_cell(state, flame, from, to, cell.x - px(2));
         }
     }
     ImGui::PopStyleVar();
@@ -72,15 +72,15 @@ void draw_matrix(Session& session, const Flame& flame) {
             label(from, {-header.x / 2, std::round(y)});
 }
 
-void draw_shortcuts(Session& session) {
-    const std::size_t selected = session.editor().selected(),
-                      count = session.document().flame()->first_layer().xforms.size();
+void draw_shortcuts(ViewerState& state) {
+    const std::size_t selected = state.editor().selected(),
+                      count = state.document().flame()->first_layer().xforms.size();
     for (const bool is_row : {true, false}) {
         ImGui::PushID(is_row);
-        field(fmt::format("{} xform {}", is_row ? "From" : "To", label_of_xform(*session.document().flame(), selected))
+        field(fmt::format("{} xform {}", is_row ? "From" : "To", label_of_xform(*state.document().flame(), selected))
                   .c_str());
         if (const auto clicked = button_row({{"All 1", "", selected < count}, {"All 0", "", selected < count}})) {
-            session.edit("Set xaos", [&](Flame& flame) {
+            state.edit("Set xaos", [&](Flame& flame) {
                 for (std::size_t other = 0; other < count; ++other)
                     editing::set_xaos(flame, is_row ? selected : other, is_row ? other : selected,
                                       *clicked == 0 ? 1 : 0);
@@ -89,7 +89,7 @@ void draw_shortcuts(Session& session) {
         ImGui::PopID();
     }
     if (button("Clear all xaos", -FLT_MIN))
-        session.edit("Clear xaos", [](Flame& flame) {
+        state.edit("Clear xaos", [](Flame& flame) {
             for (Xform& xform : flame.first_layer().xforms) xform.xaos.clear();
         });
 }
@@ -111,14 +111,14 @@ void warn_of_dead_end(const Flame& flame) {
 } // namespace
 
 void draw_xaos_panel(Ui& ui) {
-    const auto flame = ui.session.document().flame();
-    draw_xform_chips(ui.session);
+    const auto flame = ui.state.document().flame();
+    draw_xform_buttons(ui.state);
     heading("From each row to each column");
-    draw_matrix(ui.session, *flame);
+    draw_matrix(ui.state, *flame);
     paragraph("After a row's xform has run, its numbers multiply the weights of those that may come next. Drag or type "
               "one; a right click sets it to 0 or 1.");
     ImGui::Spacing();
-    draw_shortcuts(ui.session);
+    draw_shortcuts(ui.state);
     warn_of_dead_end(*flame);
 }
 

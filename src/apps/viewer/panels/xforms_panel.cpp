@@ -1,5 +1,5 @@
-#include "apps/viewer/panels/edit_widgets.hpp"
 #include "apps/viewer/panels/editor_panels.hpp"
+#include "apps/viewer/widgets/edit_widgets.hpp"
 #include "flame/editing/triangle.hpp"
 #include "flame/editing/xforms.hpp"
 #include "variations/catalog.hpp"
@@ -13,8 +13,8 @@ namespace {
 
 using editing::Editor;
 
-constexpr float chip_height = 28;
-constexpr std::size_t chips_in_a_row = 8, max_chip_rows = 3;
+constexpr float xform_button_height = 28;
+constexpr std::size_t xform_buttons_in_a_row = 8, max_xform_button_rows = 3;
 
 std::string summary_of(const Xform& xform) {
     std::string names;
@@ -24,13 +24,13 @@ std::string summary_of(const Xform& xform) {
     return names.empty() ? "No variations" : names;
 }
 
-void draw_chip(Session& session, std::size_t xform, float width) {
-    const Editor& editor = session.editor();
+void draw_xform_button(ViewerState& state, std::size_t xform, float width) {
+    const Editor& editor = state.editor();
     const auto flame = editor.flame();
     const std::string label = label_of_xform(*flame, xform);
-    if (ImGui::InvisibleButton(label.c_str(), {width, px(chip_height)}))
-        session.with_editor([&](Editor& edited) { edited.select(xform); });
-    landmark("xform " + label);
+    if (ImGui::InvisibleButton(label.c_str(), {width, px(xform_button_height)}))
+        state.with_editor([&](Editor& edited) { edited.select(xform); });
+    name_item("xform " + label);
     if (!ImGui::IsItemVisible()) return;
 
     const bool chosen = xform == editor.selected(), hidden = editing::xform_at(*editor.shown(), xform).opacity == 0;
@@ -51,30 +51,30 @@ void draw_chip(Session& session, std::size_t xform, float width) {
     }
     if (ImGui::BeginDragDropTarget()) {
         if (const ImGuiPayload* from = ImGui::AcceptDragDropPayload("xform"))
-            session.with_editor(
+            state.with_editor(
                 [&](Editor& edited) { edited.move_xform(*static_cast<const std::size_t*>(from->Data), xform); });
         ImGui::EndDragDropTarget();
     }
 }
 
-void draw_add_menu(Session& session, bool clicked, ImVec2 below) {
+void draw_add_menu(ViewerState& state, bool clicked, ImVec2 below) {
     if (!begin_menu("add", clicked, below)) return;
     const auto item = [&](const char* label, const char* keys, bool enabled, const char* help, void (Editor::*add)()) {
-        if (ImGui::MenuItem(label, keys, false, enabled)) session.with_editor(add);
-        landmark(label);
+        if (ImGui::MenuItem(label, keys, false, enabled)) state.with_editor(add);
+        name_item(label);
         tooltip(help);
     };
     item("Xform", "Insert", true, "", &Editor::add_xform);
-    item("Linked xform", "", !session.editor().final_is_selected(),
+    item("Linked xform", "", !state.editor().final_is_selected(),
          "One that always, and only, comes after the selected xform, and is drawn in its place.",
          &Editor::add_linked_xform);
-    item("Final xform", "", !session.document().flame()->first_layer().final_xform,
+    item("Final xform", "", !state.document().flame()->first_layer().final_xform,
          "Bends the whole picture, like a lens.", &Editor::add_final_xform);
     end_menu();
 }
 
-void draw_actions(Session& session) {
-    const Editor& editor = session.editor();
+void draw_actions(ViewerState& state) {
+    const Editor& editor = state.editor();
     const std::size_t place = editor.selected(), count = editor.flame()->first_layer().xforms.size();
     const bool is_final = editor.final_is_selected(), is_solo = editor.solo() == place;
     const ImVec2 below = ImGui::GetCursorScreenPos() + ImVec2(0, ImGui::GetFrameHeight());
@@ -85,17 +85,17 @@ void draw_actions(Session& session) {
                     {"Solo", "Draws only this xform's points. It is not saved or exported.", !is_final, is_solo},
                     {"←", "Move it earlier, or drag its number.", !is_final && place > 0},
                     {"→", "Move it later, or drag its number.", place + 1 < count}});
-    draw_add_menu(session, clicked == 0, below);
-    if (clicked == 1) session.with_editor(&Editor::duplicate_xform);
-    if (clicked == 2) session.with_editor(&Editor::delete_xform);
+    draw_add_menu(state, clicked == 0, below);
+    if (clicked == 1) state.with_editor(&Editor::duplicate_xform);
+    if (clicked == 2) state.with_editor(&Editor::delete_xform);
     if (clicked == 3)
-        session.with_editor([&](Editor& edited) { edited.set_solo(is_solo ? std::nullopt : std::optional(place)); });
+        state.with_editor([&](Editor& edited) { edited.set_solo(is_solo ? std::nullopt : std::optional(place)); });
     if (clicked >= 4)
-        session.with_editor([&](Editor& edited) { edited.move_xform(place, clicked == 4 ? place - 1 : place + 1); });
+        state.with_editor([&](Editor& edited) { edited.move_xform(place, clicked == 4 ? place - 1 : place + 1); });
 }
 
 void draw_settings(Ui& ui) {
-    const Editor& editor = ui.session.editor();
+    const Editor& editor = ui.state.editor();
     const auto set = [&](const char* what, double Xform::*member, double value) {
         edit_xform(ui, what, [&](Xform& xform) { xform.*member = value; });
     };
@@ -143,9 +143,9 @@ void draw_numbers(Ui& ui, const Affine<double>& affine) {
 }
 
 void draw_transform(Ui& ui) {
-    auto& options = ui.state<TriangleOptions>();
-    const auto flame = ui.session.document().flame();
-    const Xform& xform = ui.session.editor().xform();
+    auto& options = ui.local<TriangleOptions>();
+    const auto flame = ui.state.document().flame();
+    const Xform& xform = ui.state.editor().xform();
     ImGui::Dummy(px(0, 3));
     const std::array names{"Affine", xform.post == Affine<double>{} ? "Post-affine" : "Post-affine •"};
     if (const auto clicked = segments(names, options.post, ImGui::GetContentRegionAvail().x))
@@ -175,10 +175,10 @@ void draw_transform(Ui& ui) {
 
     const auto clicked =
         button_row({{"Snap", "Drags go in steps of 0.05 and 15°. Ctrl does the opposite for one drag.", true,
-                     ui.session.settings.snap},
+                     ui.state.settings.snap},
                     {"Hide others", "Shows only this xform's triangles.", true, !options.others},
                     {"Step back", "Brings the triangles into view. The flame's frame stays where it is."}});
-    if (clicked == 0) ui.session.settings.snap ^= true;
+    if (clicked == 0) ui.state.settings.snap ^= true;
     if (clicked == 1) options.others ^= true;
     if (clicked == 2) show_whole_triangles(ui);
 }
@@ -187,34 +187,34 @@ void draw_symmetry(Ui& ui) {
     struct Form {
         int step = 3;
     };
-    constexpr int greatest_order = 24;
-    int& step = ui.state<Form>().step;
+    constexpr int max_order = 24;
+    int& step = ui.local<Form>().step;
     heading("Symmetry");
-    step_slider("Copies", step, greatest_order, std::to_string(step + 1), "Round the origin.");
+    step_slider("Copies", step, max_order, std::to_string(step + 1), "Round the origin.");
     if (const auto clicked = button_row({{"Add rotation", "Adds an xform for each further copy.", step > 0},
                                          {"Add with mirror", "The same, and one that mirrors left and right."}}))
-        ui.session.with_editor([&](Editor& editor) { editor.add_symmetry(*clicked == 0 ? step + 1 : -step - 1); });
+        ui.state.with_editor([&](Editor& editor) { editor.add_symmetry(*clicked == 0 ? step + 1 : -step - 1); });
 }
 
 } // namespace
 
 void edit_xform(Ui& ui, const std::string& what, const std::function<void(Xform&)>& change) {
-    ui.session.with_editor([&](Editor& editor) { editor.edit_xform(what, change); });
+    ui.state.with_editor([&](Editor& editor) { editor.edit_xform(what, change); });
 }
 
-void draw_xform_chips(Session& session) {
-    const std::size_t count = editing::count_with_final(*session.document().flame());
-    const std::size_t rows = divide_up(count, chips_in_a_row);
+void draw_xform_buttons(ViewerState& state) {
+    const std::size_t count = editing::count_with_final(*state.document().flame());
+    const std::size_t rows = divide_up(count, xform_buttons_in_a_row);
     ImGui::Dummy(px(0, 1));
-    ImGui::BeginChild("chips", {0, float(std::min(rows, max_chip_rows)) * px(chip_height + 4) - px(4)});
+    ImGui::BeginChild("chips", {0, float(std::min(rows, max_xform_button_rows)) * px(xform_button_height + 4) - px(4)});
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(4, 4));
-    const std::size_t selected = session.editor().selected();
+    const std::size_t selected = state.editor().selected();
     const bool is_new =
         std::exchange(*ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("selected")), int(selected)) != int(selected);
-    const float width = std::floor((ImGui::GetContentRegionAvail().x + px(4)) / chips_in_a_row) - px(4);
+    const float width = std::floor((ImGui::GetContentRegionAvail().x + px(4)) / xform_buttons_in_a_row) - px(4);
     for (std::size_t xform = 0; xform < count; ++xform) {
-        if (xform % chips_in_a_row != 0) ImGui::SameLine();
-        draw_chip(session, xform, width);
+        if (xform % xform_buttons_in_a_row != 0) ImGui::SameLine();
+        draw_xform_button(state, xform, width);
         if (xform == selected && is_new) ImGui::SetScrollHereY();
     }
     ImGui::PopStyleVar();
@@ -222,12 +222,12 @@ void draw_xform_chips(Session& session) {
 }
 
 void draw_xforms_panel(Ui& ui) {
-    draw_xform_chips(ui.session);
-    draw_actions(ui.session);
+    draw_xform_buttons(ui.state);
+    draw_actions(ui.state);
     ImGui::Dummy(px(0, 1));
     // A number that is being typed must not carry over to another xform.
-    ImGui::PushID(int(ui.session.editor().selected()));
-    ImGui::PushID(int(ui.session.document().index()));
+    ImGui::PushID(int(ui.state.editor().selected()));
+    ImGui::PushID(int(ui.state.document().index()));
     draw_settings(ui);
     draw_transform(ui);
     draw_variations(ui);

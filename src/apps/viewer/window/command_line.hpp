@@ -1,6 +1,6 @@
 #pragma once
 
-#include "apps/viewer/live/session.hpp"
+#include "apps/viewer/state/viewer_state.hpp"
 
 namespace kiln::cli {
 struct Subcommand;

@@ -9,8 +9,8 @@
 namespace kiln::viewer {
 namespace {
 
-void attach_shader(GLuint program, GLenum stage, std::string_view name, const std::string& preamble) {
-    const GLuint shader = glCreateShader(stage);
+void attach_shader(GLuint program, GLenum kind, std::string_view name, const std::string& preamble) {
+    const GLuint shader = glCreateShader(kind);
     const std::array sources{preamble.c_str(), embedded(viewer_shaders(), name).data()};
     glShaderSource(shader, GLsizei(sources.size()), sources.data(), nullptr);
     glCompileShader(shader);
@@ -39,7 +39,7 @@ GLuint make_program(std::string_view view) {
 } // namespace
 
 Display::Display(Backend backend) : why_through_host_("the CPU renders") {
-    std::ranges::transform(view_names, programs_.begin(), make_program);
+    std::ranges::transform(comparison_names, programs_.begin(), make_program);
     glGenVertexArrays(1, &vertex_array_);
 
     if (backend != Backend::cuda) return;
@@ -62,11 +62,11 @@ void Display::drop_textures() {
     textures_ = {};
 }
 
-void Display::refresh(Session& session) {
+void Display::refresh(ViewerState& state) {
     try {
-        if (interop_ && session.device().backend() == Backend::cpu) throw make_error("the CPU renders");
+        if (interop_ && state.device().backend() == Backend::cpu) throw make_error("the CPU renders");
         if (interop_) interop_->finish();
-        if (session.live.take_frame(frame_)) upload();
+        if (state.live.take_picture(frame_)) upload();
     } catch (const Error& error) {
         drop_textures();
         interop_.reset();
@@ -81,7 +81,7 @@ void Display::upload() {
     if (!reachable) return;
 
     std::vector<Interop::Copy> copies;
-    for (std::size_t index = 0; index < frame_->layers_used(); ++index) {
+    for (std::size_t index = 0; index < frame_->buffers_used(); ++index) {
         auto& texture = textures_.at(index);
         if (!texture) texture = std::make_unique<Texture>(frame_->width, frame_->height);
         const u32* pixels = frame_->layers.at(index).pixels;
@@ -93,10 +93,10 @@ void Display::upload() {
     if (!copies.empty()) interop_->copy(copies);
 }
 
-void Display::draw(const Session& session) const {
-    const Scene& scene = session.scene();
-    const auto& background = scene.flame->tone.background;
-    glViewport(0, 0, scene.width, scene.height);
+void Display::draw(const ViewerState& state) const {
+    const ViewSpec& spec = state.spec();
+    const auto& background = spec.flame->tone.background;
+    glViewport(0, 0, spec.width, spec.height);
     if (!frame()) {
         glClearColor(float(background[0]), float(background[1]), float(background[2]), 1);
         glClear(GL_COLOR_BUFFER_BIT);
@@ -104,12 +104,12 @@ void Display::draw(const Session& session) const {
     }
 
     // Another flame's camera means nothing for this picture, which then stays where it was.
-    const Scene& seen_as = frame_->scene.subject == scene.subject ? scene : frame_->scene;
+    const ViewSpec& seen_as = frame_->spec.flame_id == spec.flame_id ? spec : frame_->spec;
     const auto [a, b, c, d, e, f] = reprojection(seen_as.camera(), frame_->camera);
     const double width = frame_->width, height = frame_->height;
     const std::array<float, 6> to_picture{float(a / width),  float(d / height), float(b / width),
                                           float(e / height), float(c / width),  float(f / height)};
-    const View view = frame_->scene.rival ? session.view() : View::picture;
+    const Comparison view = frame_->spec.rival ? state.comparison() : Comparison::none;
 
     const GLuint program = programs_.at(std::size_t(view));
     glUseProgram(program);
@@ -117,14 +117,14 @@ void Display::draw(const Session& session) const {
     const std::array<const char*, layer::count> samplers{"chosen", "rival", "loss"};
     for (std::size_t index = layer::count; index-- > 0;) {
         glActiveTexture(GLenum(GL_TEXTURE0 + index));
-        glBindTexture(GL_TEXTURE_2D, textures_.at(index < frame_->layers_used() ? index : 0)->id());
+        glBindTexture(GL_TEXTURE_2D, textures_.at(index < frame_->buffers_used() ? index : 0)->id());
         glUniform1i(uniform(samplers.at(index)), GLint(index));
     }
     glUniformMatrix3x2fv(uniform("to_picture"), 1, GL_FALSE, to_picture.data());
-    glUniform2f(uniform("window_size"), float(scene.width), float(scene.height));
+    glUniform2f(uniform("window_size"), float(spec.width), float(spec.height));
     glUniform3f(uniform("background"), float(background[0]), float(background[1]), float(background[2]));
-    glUniform1f(uniform("divider"), float(scene.stage.left + session.divider * scene.stage.width));
-    glUniform1f(uniform("gain"), float(session.difference_gain));
+    glUniform1f(uniform("divider"), float(spec.viewport.left + state.divider * spec.viewport.width));
+    glUniform1f(uniform("gain"), float(state.difference_gain));
     glBindVertexArray(vertex_array_);
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }

@@ -19,10 +19,10 @@ namespace {
 using cuda::check;
 
 cuda::OwnedStream make_urgent_stream() {
-    int least = 0, greatest = 0;
-    check(cudaDeviceGetStreamPriorityRange(&least, &greatest), "asking for stream priorities");
+    int minimum = 0, maximum = 0;
+    check(cudaDeviceGetStreamPriorityRange(&minimum, &maximum), "asking for stream priorities");
     cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, greatest), "making the window's stream");
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, maximum), "making the window's stream");
     return cuda::OwnedStream(stream);
 }
 

@@ -1,6 +1,6 @@
 #include "apps/viewer/window/window.hpp"
 
-#include "apps/viewer/panels/theme.hpp"
+#include "apps/viewer/window/theme.hpp"
 #include "util/error.hpp"
 
 #include <glad/gl.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "apps/viewer/model/camera.hpp"
-#include "apps/viewer/model/settings.hpp"
+#include "apps/viewer/rendering/camera.hpp"
+#include "apps/viewer/state/settings.hpp"
 #include "apps/viewer/window/frame_requests.hpp"
 #include "image/image.hpp"
 

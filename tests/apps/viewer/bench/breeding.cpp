@@ -6,17 +6,17 @@ namespace kiln::viewer {
 namespace {
 
 bool grid_is_full() {
-    for (std::size_t place = 0; place < Nursery::children; ++place)
-        if (!landmarks().contains(fmt::format("child {}", place))) return false;
+    for (std::size_t place = 0; place < BreedingGrid::children; ++place)
+        if (!named_items().contains(fmt::format("child {}", place))) return false;
     return true;
 }
 
 /// From an input to the last of nine new thumbnails being on screen.
 double time_to_grid(Driver& driver, const std::function<void()>& cause) {
-    const auto before = driver.session.nursery.at(0);
+    const auto before = driver.state.breeding_grid.at(0);
     const Stopwatch watch;
     cause();
-    driver.await("nine mutations", [&] { return driver.session.nursery.at(0) != before && grid_is_full(); });
+    driver.await("nine mutations", [&] { return driver.state.breeding_grid.at(0) != before && grid_is_full(); });
     return watch.seconds();
 }
 
@@ -24,7 +24,7 @@ double time_to_grid(Driver& driver, const std::function<void()>& cause) {
 
 void measure_breeding(Driver& driver) {
     constexpr int trials = 8;
-    const Settings before = driver.session.settings;
+    const Settings before = driver.state.settings;
     print_row("First nine mutations to screen",
               fmt::format("{:.1f} ms", 1000 * time_to_grid(driver, [&] { driver.press(GLFW_KEY_B); })));
     std::vector<double> times;
@@ -34,7 +34,7 @@ void measure_breeding(Driver& driver) {
     }
     print_times("Nine more to screen", times);
     driver.save_screenshot("viewer-breeding");
-    driver.session.settings = before;
+    driver.state.settings = before;
 }
 
 } // namespace kiln::viewer

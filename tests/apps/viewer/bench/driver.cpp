@@ -26,9 +26,9 @@ void print_times(std::string_view what, const std::vector<double>& seconds) {
 }
 
 Driver::Driver(const Options& options) : app(options, Settings{.window_width = 1920, .window_height = 1080}) {
-    session.desk.forgo_recovery();
+    state.documents.disable_recovery();
     app.window.wait_for_vertical_blank(false);
-    await("the first picture", [&] { return app.up_to_date() && !session.thumbnails.busy(); });
+    await("the first picture", [&] { return app.up_to_date() && !state.thumbnails.busy(); });
 }
 
 void Driver::await(std::string_view what, const std::function<bool()>& done) {
@@ -36,7 +36,7 @@ void Driver::await(std::string_view what, const std::function<bool()>& done) {
     Window::wake();
     do {
         app.step();
-        const std::string error = session.error() + session.status().error;
+        const std::string error = state.error() + state.status().error;
         if (!error.empty()) throw make_error("while waiting for {}: {}", what, error);
         if (watch.seconds() > patience_seconds) throw make_error("{} took over {} s", what, patience_seconds);
     } while (!done());
@@ -48,10 +48,10 @@ void Driver::pause(double seconds) {
 }
 
 double Driver::time_to_screen(const std::function<void()>& cause) {
-    const Scene before = session.scene();
+    const ViewSpec before = state.spec();
     const Stopwatch watch;
     cause();
-    await("a new picture", [&] { return session.scene() != before && app.up_to_date(); });
+    await("a new picture", [&] { return state.spec() != before && app.up_to_date(); });
     return watch.seconds();
 }
 
@@ -72,13 +72,13 @@ void Driver::let_go() {
 }
 
 Position Driver::find(const std::string& name) {
-    await(name + " to come into view", [&] { return landmarks().contains(name); });
-    return landmarks()[name];
+    await(name + " to come into view", [&] { return named_items().contains(name); });
+    return named_items()[name];
 }
 
 void Driver::measure_dragging(std::string_view what, Position from) {
     take_hold(from);
-    const u64 restarts_before = session.status().restarts;
+    const u64 restarts_before = state.status().restarts;
     std::vector<double> frames, samples;
     const Stopwatch watch;
     while (watch.seconds() < dragging_seconds) {
@@ -87,14 +87,14 @@ void Driver::measure_dragging(std::string_view what, Position from) {
         app.window.on_pointer(from + Position{2 * along, along});
         app.step();
         frames.push_back(frame.seconds());
-        if (const Frame* shown = app.display.frame())
-            samples.push_back(double(shown->statistics[0].iterations) / shown->scene.width / shown->scene.height);
+        if (const LivePicture* shown = app.display.frame())
+            samples.push_back(double(shown->statistics[0].iterations) / shown->spec.width / shown->spec.height);
     }
     const double seconds = watch.seconds();
     print_row(what,
               fmt::format("{:.0f} frames/s (slowest {:.1f} ms), {:.0f} new renders/s, median {:.3g} samples/pixel",
                           double(frames.size()) / seconds, 1000 * spread_of(frames).highest,
-                          double(session.status().restarts - restarts_before) / seconds, spread_of(samples).median));
+                          double(state.status().restarts - restarts_before) / seconds, spread_of(samples).median));
     app.window.on_pointer(from);
     let_go();
 }
@@ -103,7 +103,7 @@ void Driver::save_screenshot(const std::string& name) {
     const char* folder = std::getenv("KILN_SCREENSHOTS");
     if (!folder) return;
     await("a refined picture", [&] {
-        const Frame* frame = app.display.frame();
+        const LivePicture* frame = app.display.frame();
         return app.up_to_date() && !frame->draft && (frame->finished || frame->statistics[0].iterate_seconds > 0.5);
     });
     Image image;

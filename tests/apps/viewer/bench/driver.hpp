@@ -1,7 +1,7 @@
 #pragma once
 // Runs the real viewer for the measurements, which hand its window their own events.
 
-#include "apps/viewer/window/app.hpp"
+#include "apps/viewer/app.hpp"
 
 namespace kiln::viewer {
 
@@ -34,7 +34,7 @@ public:
     void save_screenshot(const std::string& name);
 
     App app;
-    Session& session = app.session;
+    ViewerState& state = app.state;
 };
 
 /// The parts of the benchmark.

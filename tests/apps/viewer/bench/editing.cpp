@@ -15,14 +15,14 @@ namespace {
 constexpr int trials = 15, burst = 40;
 
 void take_back_edits(Driver& driver) {
-    while (!driver.session.editor().to_undo().empty()) driver.session.with_editor(&editing::Editor::undo);
+    while (!driver.state.editor().to_undo().empty()) driver.state.with_editor(&editing::Editor::undo);
     driver.pause();
 }
 
 void take_screenshots(Driver& driver) {
-    driver.session.settings.sidebar_tab = "Colour";
+    driver.state.settings.sidebar_tab = "Colour";
     driver.save_screenshot("editor-colour");
-    driver.session.settings.sidebar_tab = "Xforms";
+    driver.state.settings.sidebar_tab = "Xforms";
     show_whole_triangles(driver.app.ui);
     driver.save_screenshot("editor-xforms");
 }
@@ -38,7 +38,7 @@ void measure_drag(Driver& driver) {
         }));
     }
     driver.let_go();
-    if (driver.session.editor().to_undo() != "Move corner") throw make_error("the drag missed the triangle");
+    if (driver.state.editor().to_undo() != "Move corner") throw make_error("the drag missed the triangle");
     print_times("Triangle drag to screen", times);
     take_back_edits(driver);
     driver.measure_dragging("Dragging a triangle", corner);
@@ -46,22 +46,22 @@ void measure_drag(Driver& driver) {
 }
 
 /// Those that the selected xform lacks, so that each makes a structure for which there is no kernel yet.
-std::vector<editing::VariationChoice> new_variations(const Session& session) {
-    auto choices = editing::search_variations("", session.document().flame()->info.app);
+std::vector<editing::VariationChoice> new_variations(const ViewerState& state) {
+    auto choices = editing::search_variations("", state.document().flame()->info.app);
     std::erase_if(choices, [&](const editing::VariationChoice& choice) {
         return !choice.in_flam3 ||
-               std::ranges::count(session.editor().xform().variations, choice.variation.type, &Variation::type);
+               std::ranges::count(state.editor().xform().variations, choice.variation.type, &Variation::type);
     });
     return choices;
 }
 
 void measure_variations(Driver& driver) {
-    const auto choices = new_variations(driver.session);
+    const auto choices = new_variations(driver.state);
     if (choices.size() < trials + burst) throw make_error("the first xform has too many variations already");
     std::vector<double> times, samples;
     const auto note_samples = [&] {
-        const Frame& frame = *driver.app.display.frame();
-        samples.push_back(double(frame.statistics[0].iterations) / frame.scene.width / frame.scene.height);
+        const LivePicture& frame = *driver.app.display.frame();
+        samples.push_back(double(frame.statistics[0].iterations) / frame.spec.width / frame.spec.height);
     };
     for (int trial = 0; trial < trials; ++trial) {
         driver.take_hold(driver.find("Add a variation…"));
@@ -82,7 +82,7 @@ void measure_variations(Driver& driver) {
     times.clear();
     for (int trial = trials; trial < trials + burst; ++trial) {
         times.push_back(driver.time_to_screen([&] {
-            driver.session.with_editor(&editing::Editor::undo);
+            driver.state.with_editor(&editing::Editor::undo);
             edit_xform(driver.app.ui, "Add",
                        [&](Xform& xform) { editing::add_variation(xform, choices[trial].variation); });
         }));
@@ -97,7 +97,7 @@ void measure_variations(Driver& driver) {
 void measure_editing(Driver& driver) {
     take_back_edits(driver);
     take_screenshots(driver);
-    driver.session.quality() = greatest_quality;
+    driver.state.quality() = max_quality;
     driver.pause();
     measure_drag(driver);
     measure_variations(driver);

@@ -22,15 +22,15 @@ void print_path(const Display& display) {
 
 void measure(const Options& options, Part only) {
     Driver driver(options);
-    const Document& document = driver.session.document();
+    const Document& document = driver.state.document();
     const auto [width, height] = driver.app.window.size();
-    print_row("Device", driver.session.device().name());
+    print_row("Device", driver.state.device().name());
     print_row("OpenGL", driver.app.window.gl_renderer());
     print_row("Flame", fmt::format("{} at {}x{}", document.name(document.index()), width, height));
     print_path(driver.app.display);
     for (const auto& [name, part] : parts) {
         if (only && part != only) continue;
-        driver.session.set_mode(options.mode.value_or(Mode::automatic));
+        driver.state.set_mode(options.mode.value_or(Mode::automatic));
         part(driver);
     }
     print_path(driver.app.display);

@@ -1,7 +1,7 @@
 // How quickly the picture refines and follows the camera and the mode, and whether memory grows.
 
 #include "apps/viewer/bench/driver.hpp"
-#include "apps/viewer/model/wording.hpp"
+#include "apps/viewer/state/number_text.hpp"
 #include "render/measure.hpp"
 
 #ifdef KILN_HAS_CUDA
@@ -49,8 +49,8 @@ public:
         measure_modes();
         take_screenshots();
         measure_refining();
-        session_.quality() = greatest_quality;
-        driver_.measure_dragging("Dragging", app_.ui.stage.centre());
+        state_.quality() = max_quality;
+        driver_.measure_dragging("Dragging", app_.ui.viewport.centre());
         // It starts from the first of the modes, which auto is not.
         measure_latency("Mode switch to screen",
                         [&](int trial) { driver_.press(GLFW_KEY_1 + trial % int(mode_choices.size())); });
@@ -60,30 +60,28 @@ public:
 
 private:
     void measure_modes() {
-        session_.set_mode(Mode::automatic);
-        session_.measure_all_modes();
-        driver_.await("measuring all modes", [&] { return !session_.measuring(); });
-        const Figures figures = session_.status().figures;
-        auto_rate_ = figures.of(Mode::automatic).value_or(ModeRecord{}).pace.iteration_rate();
+        state_.set_mode(Mode::automatic);
+        state_.measure_all_modes();
+        driver_.await("measuring all modes", [&] { return !state_.measuring(); });
+        const ModeStatistics mode_statistics = state_.status().mode_statistics;
+        auto_rate_ = mode_statistics.of(Mode::automatic).value_or(ModeRecord{}).throughput.iteration_rate();
         for (const ModeChoice& choice : mode_choices)
-            if (const auto& record = figures.of(choice.mode))
+            if (const auto& record = mode_statistics.of(choice.mode))
                 print_row(name_of(choice.mode),
-                          fmt::format("{} iterations/s, {} lost", abbreviated(record->pace.iteration_rate()),
-                                      percentage(Tally::of(record->total).lost_share())));
+                          fmt::format("{} iterations/s, {} lost", abbreviated(record->throughput.iteration_rate()),
+                                      percentage(Throughput::of(record->total).lost_fraction())));
     }
 
     /// Both times are the wall clock's, from asking to having the finished picture.
     void measure_refining() {
-        session_.quality() =
-            std::clamp(auto_rate_ * refining_seconds / size_[0] / size_[1], min_quality, greatest_quality);
+        state_.quality() = std::clamp(auto_rate_ * refining_seconds / size_[0] / size_[1], min_quality, max_quality);
         const Stopwatch in_viewer;
         driver_.await("a finished picture", [&] { return app_.up_to_date() && app_.display.frame()->finished; });
         const double viewer_seconds = in_viewer.seconds();
 
-        Studio studio(session_.device());
-        const RenderSettings settings{.look = session_.scene().look,
-                                      .accumulation = {.specialise = Specialise::always}};
-        const Flame flame = preview_flame(session_.scene());
+        Studio studio(state_.device());
+        const RenderSettings settings{.look = state_.spec().look, .accumulation = {.specialise = Specialise::always}};
+        const Flame flame = live_flame(state_.spec());
         Flame warm_up = flame;
         warm_up.sampling.quality /= 10;
         studio.render(warm_up, settings);
@@ -99,16 +97,16 @@ private:
 
     void take_screenshots() {
         driver_.save_screenshot("viewer");
-        session_.show_race();
+        state_.show_race();
         driver_.save_screenshot("viewer-split");
-        session_.set_view(View::difference);
+        state_.set_comparison(Comparison::difference);
         driver_.save_screenshot("viewer-difference");
-        session_.set_view(View::loss);
-        app_.window.on_pointer(app_.ui.stage.centre());
-        driver_.await("a pixel's counts", [&] { return session_.status().probed.has_value(); });
+        state_.set_comparison(Comparison::loss);
+        app_.window.on_pointer(app_.ui.viewport.centre());
+        driver_.await("a pixel's counts", [&] { return state_.status().probed.has_value(); });
         driver_.save_screenshot("viewer-loss");
-        session_.set_view(View::picture);
-        session_.set_mode(Mode::automatic);
+        state_.set_comparison(Comparison::none);
+        state_.set_mode(Mode::automatic);
         driver_.await("the single view", [&] { return app_.up_to_date(); });
     }
 
@@ -128,14 +126,14 @@ private:
                                      : std::array{std::min(size_[0], min_window_width + index * 37 % 200),
                                                   std::min(size_[1], min_window_height + index * 23 % 150)};
         app_.window.resize(size[0], size[1]);
-        session_.set_mode(mode_choices.at(std::size_t(index) % mode_choices.size()).mode);
+        state_.set_mode(mode_choices.at(std::size_t(index) % mode_choices.size()).mode);
         driver_.await("a resized picture", [&] {
-            return std::array{session_.scene().width, session_.scene().height} == size && app_.up_to_date();
+            return std::array{state_.spec().width, state_.spec().height} == size && app_.up_to_date();
         });
     }
 
     void measure_memory() {
-        const Backend backend = session_.device().backend();
+        const Backend backend = state_.device().backend();
         for (int index = 0; index < warm_up_cycles; ++index) cycle(index);
         std::vector<Memory> readings{memory_in_use(backend)};
         const Stopwatch watch;
@@ -155,7 +153,7 @@ private:
 
     Driver& driver_;
     App& app_ = driver_.app;
-    Session& session_ = app_.session;
+    ViewerState& state_ = app_.state;
     std::array<int, 2> size_ = app_.window.size();
     double auto_rate_ = 0;
 };

@@ -1,0 +1,104 @@
+#include "apps/viewer/document/recovery.hpp"
+
+#include "flame/limits.hpp"
+#include "util/error.hpp"
+#include "util/platform/files.hpp"
+#include "util/platform/output_file.hpp"
+
+#include <fcntl.h>
+#include <pugixml.hpp>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <random>
+#include <sstream>
+#include <utility>
+
+namespace kiln::viewer {
+
+namespace fs = std::filesystem;
+
+fs::path recovery_folder() {
+    const char *state = std::getenv("XDG_STATE_HOME"), *home = std::getenv("HOME");
+    if (state && *state) return fs::path(state) / "kiln/recovery";
+    if (home && *home) return fs::path(home) / ".local/state/kiln/recovery";
+    return {};
+}
+
+RecoveryFile::RecoveryFile(const fs::path& path, bool is_new)
+    : path_(path), lock_(::open(lock_path().c_str(), O_RDWR | O_CREAT | O_CLOEXEC | (is_new ? O_EXCL : 0), 0600)) {
+    if (lock_ >= 0 && flock(lock_, LOCK_EX | LOCK_NB) != 0) close(std::exchange(lock_, -1));
+}
+
+RecoveryFile::~RecoveryFile() {
+    if (lock_ < 0) return;
+    if (std::error_code ignored; !fs::exists(path_, ignored)) fs::remove(lock_path(), ignored);
+    close(lock_);
+}
+
+std::unique_ptr<RecoveryFile> RecoveryFile::create(const fs::path& folder) {
+    if (folder.empty()) throw make_error("neither XDG_STATE_HOME nor HOME is set");
+    std::error_code reported_below;
+    fs::create_directories(folder, reported_below);
+    std::random_device random;
+    std::unique_ptr<RecoveryFile> file(
+        new RecoveryFile(folder / fmt::format("{:08x}{:08x}.flame", random(), random()), true));
+    if (file->lock_ < 0) throw make_error("cannot lock a file in {}", folder.string());
+    return file;
+}
+
+std::unique_ptr<RecoveryFile> RecoveryFile::claim(const fs::path& folder) {
+    std::vector<std::pair<fs::file_time_type, fs::path>> found;
+    std::error_code error, gone;
+    for (fs::directory_iterator entry(folder, error); !error && entry != end(entry); entry.increment(error))
+        if (entry->path().extension() == ".flame") found.emplace_back(entry->last_write_time(gone), entry->path());
+    std::ranges::sort(found, std::greater());
+    for (const auto& [time, path] : found) {
+        std::unique_ptr<RecoveryFile> file(new RecoveryFile(path, false));
+        if (file->lock_ >= 0 && fs::exists(path, gone)) return file;
+    }
+    return nullptr;
+}
+
+void RecoveryFile::store(const UnsavedWork& work) const {
+    if (work.flames.empty()) return discard();
+    std::string places;
+    for (const auto& [index, flame] : work.flames) places += fmt::format("{} ", index);
+    pugi::xml_document header;
+    pugi::xml_node origin = header.append_child("origin");
+    origin.append_attribute("path") = work.path.c_str();
+    origin.append_attribute("fingerprint") = work.fingerprint;
+    origin.append_attribute("places") = places.c_str();
+    std::ostringstream text;
+    origin.print(text << "<flames>\n");
+    OutputFile file(path_);
+    file.append(text.str() + work.xml() + "</flames>\n");
+    file.sync();
+    file.commit();
+}
+
+UnsavedWork RecoveryFile::load() const {
+    const std::string text = read_file(path_, limits::file_bytes);
+    const FlameFile file = FlameFile::parse(text, path_);
+    // A fault further on leaves what has been parsed up to it.
+    pugi::xml_document header;
+    header.load_string(text.c_str());
+    const pugi::xml_node origin = header.child("flames").child("origin");
+    UnsavedWork work{origin.attribute("path").value(), origin.attribute("fingerprint").as_ullong()};
+    std::istringstream places(origin.attribute("places").value());
+    for (std::size_t place = 0, index = 0; place < file.size(); ++place) {
+        if (!(places >> index)) throw InputError({path_}, "it does not say where its flames came from");
+        work.flames.emplace(index, file.flame(place));
+        work.texts.emplace(index, file.xml(place));
+    }
+    return work;
+}
+
+void RecoveryFile::discard() const {
+    std::error_code ignored;
+    fs::remove(path_, ignored);
+}
+
+} // namespace kiln::viewer

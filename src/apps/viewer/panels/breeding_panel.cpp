@@ -1,0 +1,216 @@
+#include "apps/viewer/panels/breeding_panel.hpp"
+
+#include "apps/viewer/widgets/thumbnail.hpp"
+#include "flame/io/write.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace kiln::viewer {
+namespace {
+
+using Method = BreedRequest::Method;
+
+/// In the order of their enumerations.
+constexpr std::array method_labels{"Mutate", "Cross", "Random"};
+constexpr std::array mutation_labels{"Anything", "Shape", "Variations", "Weights", "Colours", "Xforms", "Final xform"};
+constexpr std::array crossing_labels{"Any", "All of both", "A blend", "Some of each"};
+
+struct BreedingPanel {
+    struct Tile {
+        std::shared_ptr<const BreedingGrid::Child> child;
+        std::unique_ptr<Texture> texture;
+    };
+
+    BreedRequest request;
+    u64 next_seed = 0;
+    std::string partner_name;
+    std::optional<bool> grid_is_wanted; ///< Unset until the first frame.
+    std::array<Tile, BreedingGrid::children + 1> tiles;
+};
+
+/// The first of `count` that have not been used. They start at the viewer's --seed, unless that is 0.
+u64 take_seeds(Ui& ui, u64 count) {
+    u64& next = ui.local<BreedingPanel>().next_seed;
+    if (next == 0) next = ui.state.spec().seed != 0 ? ui.state.spec().seed : breeding::fresh_seed();
+    return std::exchange(next, next + count);
+}
+
+bool grid_is_shown(Ui& ui) {
+    const Settings& settings = ui.state.settings;
+    std::optional<bool>& wanted = ui.local<BreedingPanel>().grid_is_wanted;
+    // Choosing the tab shows the grid, but a viewer that starts on that tab shows its flame.
+    if (settings.sidebar_tab != breeding_tab)
+        wanted = true;
+    else if (!wanted)
+        wanted = false;
+    return *wanted && settings.sidebar_tab == breeding_tab && settings.show_sidebar && !ui.picture_only;
+}
+
+/// A random flame has nothing to do with the user's file, so it does not take the place of a flame in it.
+void take_random_flame(ViewerState& state, const Flame& flame) {
+    if (state.document().path().empty())
+        state.replace_flame("Random flame", flame);
+    else
+        state.documents.open_text(to_xml(flame), "Random");
+}
+
+/// Returns the child if it was clicked.
+const BreedingGrid::Child* draw_tile(Ui& ui, std::size_t place, ImVec2 size) {
+    BreedingPanel::Tile& tile = ui.local<BreedingPanel>().tiles.at(place);
+    if (const auto& child = ui.state.breeding_grid.at(place); child != tile.child) {
+        tile = {child};
+        if (child && child->error.empty()) tile.texture = texture_of(child->thumbnail);
+    }
+    const std::string name = place == BreedingGrid::parent_index ? "parent" : fmt::format("child {}", place);
+    const bool clicked = ImGui::InvisibleButton(name.c_str(), size);
+    if (tile.texture) name_item(name);
+    draw_thumbnail(tile.texture.get(), tile.child ? tile.child->error : "", size, false);
+    if (tile.texture && place != BreedingGrid::parent_index && ImGui::IsItemHovered()) {
+        const ImVec2 corner = ImGui::GetItemRectMin() + ImVec2(px(8), size.y - px(22));
+        text_at(corner, tile.child->offspring.action, Font::small, colour::text, size.x - px(16));
+    }
+    return clicked && tile.texture ? tile.child.get() : nullptr;
+}
+
+template <class Enum> void draw_choice(const char* label, Enum& value, std::span<const char* const> labels) {
+    int chosen = int(value);
+    if (ImGui::Combo(field(label).c_str(), &chosen, labels.data(), int(labels.size()))) value = Enum(chosen);
+    name_item(label);
+}
+
+void draw_mutation_controls(BreedRequest& request) {
+    draw_choice("Vary", request.mutation, mutation_labels);
+    slider("Amount", request.amount, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp, "How far a child strays.");
+}
+
+void draw_partner_list(ViewerState& state, BreedingPanel& panel) {
+    const Document& document = state.document();
+    if (ImGui::Selectable("Random flames", !panel.request.partner)) panel.request.partner.reset();
+    ImGuiListClipper clipper;
+    clipper.Begin(int(document.size()));
+    while (clipper.Step()) {
+        for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
+            const ImVec2 corner = ImGui::GetCursorScreenPos();
+            const bool clicked = ImGui::Selectable(fmt::format("##{}", index).c_str());
+            name_item(fmt::format("partner {}", index));
+            text_at(corner, document.name(index), Font::body, colour::text, ImGui::GetContentRegionAvail().x);
+            if (!clicked) continue;
+            try {
+                panel.request.partner = std::make_shared<const Flame>(document.read(index));
+                panel.partner_name = document.name(index);
+            } catch (const Error& error) {
+                state.report_error(error.what());
+            }
+        }
+    }
+}
+
+void draw_crossing_controls(ViewerState& state, BreedingPanel& panel) {
+    const std::string id = field("Partner", "One of this file's flames, which stays chosen when you open another.");
+    const ImVec2 corner = ImGui::GetCursorScreenPos() + ImGui::GetStyle().FramePadding;
+    const float room = ImGui::CalcItemWidth() - px(40);
+    if (ImGui::BeginCombo(id.c_str(), "")) {
+        draw_partner_list(state, panel);
+        ImGui::EndCombo();
+    } else {
+        name_item("Partner");
+    }
+    text_at(corner, panel.request.partner ? panel.partner_name : "Random flames", Font::body, colour::text, room);
+    draw_choice("Method", panel.request.crossing, crossing_labels);
+}
+
+} // namespace
+
+void draw_breeding_panel(Ui& ui) {
+    auto& panel = ui.local<BreedingPanel>();
+    BreedRequest& request = panel.request;
+    const float width = ImGui::GetContentRegionAvail().x, half = (width - ImGui::GetStyle().ItemSpacing.x) / 2;
+    heading("New flames");
+    if (const auto clicked = segments(method_labels, std::size_t(request.method), width)) {
+        request.method = Method(*clicked);
+        panel.grid_is_wanted = true;
+    }
+    if (request.method == Method::mutation) draw_mutation_controls(request);
+    if (request.method == Method::crossing) draw_crossing_controls(ui.state, panel);
+    ImGui::Checkbox("Use variations that flam3 lacks", &request.plugins);
+
+    const bool shown = grid_is_shown(ui);
+    if (primary_button("Nine more", half)) {
+        request.seed = take_seeds(ui, BreedingGrid::children);
+        panel.grid_is_wanted = true;
+    }
+    ImGui::SameLine();
+    if (button(shown ? "Show the picture" : "Show the grid", half)) toggle_breeding_grid(ui);
+    paragraph("Click a flame in the grid to go on from it. Ctrl+Z goes back.");
+
+    if (shown && request.method != Method::random && request.width > 0) {
+        heading("Parent");
+        if (draw_tile(ui, BreedingGrid::parent_index, {width, width * float(request.height) / float(request.width)}))
+            toggle_breeding_grid(ui);
+    }
+}
+
+bool draw_breeding_grid(Ui& ui, double top) {
+    if (!grid_is_shown(ui)) return false;
+    ViewerState& state = ui.state;
+    BreedRequest& request = ui.local<BreedingPanel>().request;
+    if (request.seed == 0) request.seed = take_seeds(ui, BreedingGrid::children);
+    const bool is_random = request.method == Method::random;
+    request.parent = is_random ? nullptr : state.document().flame();
+    request.look = is_random ? state.document().look_of_flame({}) : state.document().look();
+
+    top = std::max(top, ui.viewport.top);
+    const Rect place{ui.viewport.left, top, ui.viewport.width, std::max(ui.viewport.bottom() - top, 2.0)};
+    const float gap = px(8);
+
+    const double aspect =
+        is_random ? 16.0 / 9
+                  : std::clamp(double(request.parent->camera.width) / request.parent->camera.height, 0.5, 3.0);
+    const auto tile_size = [&](const Rect& room) {
+        const double width = std::max(std::min(room.width - 4 * gap, (room.height - 4 * gap) * aspect) / 3, 8.0);
+        return to_imgui({std::floor(width), std::floor(width / aspect)});
+    };
+    // A message that pushes the grid down only shrinks the thumbnails.
+    request.width = int(tile_size(ui.viewport).x);
+    request.height = int(tile_size(ui.viewport).y);
+    if (!ImGui::IsAnyItemActive()) state.breeding_grid.request(request);
+
+    ImGui::SetNextWindowBgAlpha(1);
+    begin_panel("breeding", place, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    const ImVec2 size = tile_size(place), pitch = size + ImVec2(gap, gap);
+    const ImVec2 middle{std::floor(float(place.centre().x) - size.x / 2),
+                        std::floor(float(place.centre().y) - size.y / 2)};
+    ImGui::PushClipRect(to_imgui({place.left, place.top}), to_imgui({place.right(), place.bottom()}), false);
+    for (int index = 0; index < int(BreedingGrid::children); ++index) {
+        const int column = index % 3 - 1, row = index / 3 - 1;
+        ImGui::SetCursorScreenPos(middle + ImVec2(pitch.x * float(column), pitch.y * float(row)));
+        const BreedingGrid::Child* chosen = draw_tile(ui, index, size);
+        if (chosen && is_random) {
+            take_random_flame(state, chosen->offspring.flame);
+            toggle_breeding_grid(ui);
+        } else if (chosen) {
+            state.replace_flame(request.method == Method::mutation ? "Mutate" : "Cross", chosen->offspring.flame);
+        }
+    }
+    ImGui::PopClipRect();
+    ImGui::End();
+    return true;
+}
+
+void toggle_breeding_grid(Ui& ui) {
+    ui.local<BreedingPanel>().grid_is_wanted = !grid_is_shown(ui);
+    ui.state.settings.sidebar_tab = breeding_tab;
+    ui.state.settings.show_sidebar = true;
+    ui.picture_only = false;
+}
+
+void make_random_flame(Ui& ui) {
+    ViewerState& state = ui.state;
+    const breeding::Options options{.plugins = ui.local<BreedingPanel>().request.plugins};
+    state.in_background([&state, options, seed = take_seeds(ui, 1)] {
+        return [&state, made = breeding::random_flame(seed, options)] { take_random_flame(state, made.flame); };
+    });
+}
+
+} // namespace kiln::viewer

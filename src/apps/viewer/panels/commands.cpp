@@ -1,0 +1,220 @@
+// The commands, and the keys, menus and list that offer them.
+
+#include "apps/viewer/panels/breeding_panel.hpp"
+#include "apps/viewer/panels/editor_panels.hpp"
+#include "apps/viewer/panels/timeline.hpp"
+#include "flame/editing/xforms.hpp"
+#include "flame/io/write.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace kiln::viewer {
+namespace {
+
+enum class Menu { none, file, edit, view };
+
+struct Command {
+    Menu menu;
+    const char *keys, *what; ///< `keys` is empty if it has none.
+    /// For a row of keys, `act` is told which. Null for what the mouse does.
+    void (*act)(Ui& ui, int which) = nullptr;
+    int key = 0, modifiers = 0, key_count = 1;
+};
+
+template <Comparison view> void toggle_comparison(Ui& ui, int) {
+    ui.state.set_comparison(ui.state.comparison() == view ? Comparison::none : view);
+}
+
+template <Dialog dialog> void show(Ui& ui, int) { ui.dialog = dialog; }
+
+template <bool Settings::*shown> void toggle(Ui& ui, int) { ui.state.settings.*shown ^= true; }
+
+/// In the other tabs, a digit was most likely meant for a field.
+bool takes_mode_keys(ViewerState& state) {
+    if (state.settings.sidebar_tab == "Accumulation" || state.comparison() != Comparison::none) return true;
+    state.notify("The keys 1 to 5 choose a mode in the Accumulation tab.");
+    return false;
+}
+
+void choose_mode(Ui& ui, int which) {
+    if (takes_mode_keys(ui.state)) ui.state.set_mode(mode_choices.at(std::size_t(which)).mode);
+}
+
+void choose_rival(Ui& ui, int which) {
+    if (!takes_mode_keys(ui.state)) return;
+    if (ui.state.comparison() == Comparison::none) ui.state.set_comparison(Comparison::split);
+    ui.state.settings.rival = mode_choices.at(std::size_t(which)).mode;
+}
+
+/// Passes over flames that have a fault, which could otherwise never be stepped past.
+void step_through_flames(Ui& ui, int up) {
+    const Document& document = ui.state.document();
+    const std::size_t from = document.index(), size = document.size();
+    for (std::size_t steps = 1; steps < std::min<std::size_t>(size, 100) && document.index() == from; ++steps)
+        ui.state.select((up ? from + size - steps : from + steps) % size);
+}
+
+void copy(Ui& ui, int) {
+    ImGui::SetClipboardText(ui.state.document().xml().c_str());
+    ui.state.notify("Copied the flame as XML");
+}
+
+void paste(Ui& ui, int) {
+    const char* pasted = ImGui::GetClipboardText();
+    ui.state.documents.open_text(pasted ? pasted : "");
+}
+
+void start_new(Ui& ui, int) { ui.state.documents.open_text(to_xml(editing::starting_flame()), "New"); }
+
+template <void (editing::Editor::*act)()> void call(Ui& ui, int) { ui.state.with_editor(act); }
+
+void show_tab(Ui& ui, const char* name) {
+    ui.state.settings.sidebar_tab = name;
+    ui.state.settings.show_sidebar = true;
+    ui.picture_only = false;
+}
+
+/// The first press only shows which xform is meant.
+template <void (editing::Editor::*act)()> void call_on_xform(Ui& ui, int) {
+    if (triangles_are_shown(ui))
+        ui.state.with_editor(act);
+    else
+        show_tab(ui, "Xforms");
+}
+
+void step_through_xforms(Ui& ui, int down) {
+    ui.state.with_editor([&](editing::Editor& editor) {
+        const std::size_t count = editing::count_with_final(*editor.flame());
+        editor.select((editor.selected() + (down ? 1 : count - 1)) % count);
+    });
+}
+
+template <int direction> void scale_ui(Ui& ui, int) {
+    double& scale = ui.state.settings.ui_scale;
+    scale = std::clamp(scale + direction * 0.25, min_ui_scale, max_ui_scale);
+}
+
+constexpr int ctrl = GLFW_MOD_CONTROL, shift = GLFW_MOD_SHIFT, mode_keys = int(mode_choices.size());
+
+using editing::Editor;
+
+const std::array commands{
+    Command{Menu::file, "Ctrl+N", "New flame", start_new, GLFW_KEY_N, ctrl},
+    Command{Menu::file, "N", "Random flame", [](Ui& ui, int) { make_random_flame(ui); }, GLFW_KEY_N},
+    Command{Menu::file, "Ctrl+O", "Open a file", show<Dialog::open>, GLFW_KEY_O, ctrl},
+    Command{Menu::file, "", "Examples", [](Ui& ui, int) { ui.state.documents.open_examples(); }},
+    Command{Menu::file, "Ctrl+S", "Save the flame", [](Ui& ui, int) { save(ui); }, GLFW_KEY_S, ctrl},
+    Command{Menu::file, "Ctrl+Shift+S", "Save as", show<Dialog::save_as>, GLFW_KEY_S, ctrl | shift},
+    Command{Menu::file, "Ctrl+E", "Export a picture", ask_to_export_picture, GLFW_KEY_E, ctrl},
+    Command{Menu::file, "Ctrl+Shift+E", "Export a video", ask_to_export_video, GLFW_KEY_E, ctrl | shift},
+    Command{Menu::file, "Ctrl+Q", "Quit", [](Ui& ui, int) { ui.state.quit(); }, GLFW_KEY_Q, ctrl},
+    Command{Menu::edit, "Ctrl+Z", "Undo", call<&Editor::undo>, GLFW_KEY_Z, ctrl},
+    Command{Menu::edit, "Ctrl+Y", "Redo", call<&Editor::redo>, GLFW_KEY_Y, ctrl},
+    Command{Menu::none, "", "Redo", call<&Editor::redo>, GLFW_KEY_Z, ctrl | shift},
+    Command{Menu::edit, "B", "Mutate or cross", [](Ui& ui, int) { toggle_breeding_grid(ui); }, GLFW_KEY_B},
+    Command{Menu::edit, "Ctrl+C", "Copy the flame as XML", copy, GLFW_KEY_C, ctrl},
+    Command{Menu::edit, "Ctrl+V", "Open pasted XML", paste, GLFW_KEY_V, ctrl},
+    Command{Menu::edit, "X", "Edit the xforms", [](Ui& ui, int) { show_tab(ui, "Xforms"); }, GLFW_KEY_X},
+    Command{Menu::edit, "C", "Edit the colours", [](Ui& ui, int) { show_tab(ui, "Colour"); }, GLFW_KEY_C},
+    Command{Menu::none, "Insert", "Add an xform", call_on_xform<&Editor::add_xform>, GLFW_KEY_INSERT},
+    Command{Menu::none, "Ctrl+D", "Duplicate the xform", call_on_xform<&Editor::duplicate_xform>, GLFW_KEY_D, ctrl},
+    Command{Menu::none, "Delete", "Delete the xform", call_on_xform<&Editor::delete_xform>, GLFW_KEY_DELETE},
+    Command{Menu::none, "PgUp  PgDn", "Previous or next xform", step_through_xforms, GLFW_KEY_PAGE_UP, 0, 2},
+    Command{Menu::none, "Drag", "Pan"},
+    Command{Menu::none, "Wheel", "Zoom about the pointer"},
+    Command{Menu::none, "Shift+drag", "Rotate"},
+    Command{Menu::view, "F", "Fit the flame", [](Ui& ui, int) { ui.state.fit(); }, GLFW_KEY_F},
+    Command{Menu::view, "R", "Back to the frame", [](Ui& ui, int) { ui.state.viewpoint = {}; }, GLFW_KEY_R},
+    Command{Menu::view, "Shift+F", "Set the frame to the view", [](Ui& ui, int) { ui.state.set_frame_to_view(); },
+            GLFW_KEY_F, shift},
+    Command{Menu::none, "↓  ↑", "Next or previous flame", step_through_flames, GLFW_KEY_DOWN, 0, 2},
+    Command{Menu::view, "Space", "Play or pause", toggle_playing, GLFW_KEY_SPACE},
+    Command{Menu::none, "→  ←", "Next or previous frame", step_frame, GLFW_KEY_RIGHT, 0, 2},
+    Command{Menu::view, "A", "Show or hide the timeline", toggle_timeline, GLFW_KEY_A},
+    Command{Menu::none, "1 to 5", "Choose the mode", choose_mode, GLFW_KEY_1, 0, mode_keys},
+    Command{Menu::none, "Shift+1 to 5", "Choose its rival", choose_rival, GLFW_KEY_1, shift, mode_keys},
+    Command{Menu::none, "S", "Split view", toggle_comparison<Comparison::split>, GLFW_KEY_S},
+    Command{Menu::none, "D", "Difference view", toggle_comparison<Comparison::difference>, GLFW_KEY_D},
+    Command{Menu::none, "L", "Loss map", toggle_comparison<Comparison::loss>, GLFW_KEY_L},
+    Command{Menu::none, "M", "Measure all modes", [](Ui& ui, int) { ui.state.measure_all_modes(); }, GLFW_KEY_M},
+    Command{Menu::view, "P", "Show or hide the panel", toggle<&Settings::show_sidebar>, GLFW_KEY_P},
+    Command{Menu::view, "T", "Show or hide thumbnails", toggle<&Settings::show_flames>, GLFW_KEY_T},
+    Command{Menu::view, "Tab", "Only the picture", [](Ui& ui, int) { ui.picture_only = !ui.picture_only; },
+            GLFW_KEY_TAB},
+    Command{Menu::view, "F11", "Full screen", [](Ui& ui, int) { ui.window.toggle_full_screen(); }, GLFW_KEY_F11},
+    Command{Menu::view, "Ctrl+=", "Larger text", scale_ui<1>, GLFW_KEY_EQUAL, ctrl},
+    Command{Menu::view, "Ctrl+-", "Smaller text", scale_ui<-1>, GLFW_KEY_MINUS, ctrl},
+    Command{Menu::none, "F1", "This list", show<Dialog::keys>, GLFW_KEY_F1},
+};
+
+void draw_menu_item(Ui& ui, const Command& command) {
+    std::optional<std::string> step;
+    if (command.act == call<&Editor::undo>) step = ui.state.editor().to_undo();
+    if (command.act == call<&Editor::redo>) step = ui.state.editor().to_redo();
+    const std::string label = step && !step->empty() ? fmt::format("{}: {}", command.what, *step) : command.what;
+    if (ImGui::MenuItem(label.c_str(), command.keys, false, step != "")) command.act(ui, 0);
+    name_item(command.what);
+}
+
+} // namespace
+
+void run_shortcut(Ui& ui, const KeyPress& pressed) {
+    if (pressed.key == GLFW_KEY_ESCAPE) {
+        if (ui.dialog == Dialog::none) ui.state.dismiss_error();
+        ui.state.documents.stay();
+        ui.state.answer_about_export(false);
+        ui.dialog = Dialog::none;
+        ui.picture_only = false;
+    }
+    // A command could take away what is being dragged, or what a menu was opened for.
+    const bool occupied = ui.dialog != Dialog::none || is_typing() || ImGui::IsAnyMouseDown() ||
+                          ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
+    const int modifiers = pressed.modifiers & (ctrl | shift | GLFW_MOD_ALT | GLFW_MOD_SUPER);
+    for (const Command& command : commands) {
+        const int which = pressed.key - command.key;
+        const bool is_urgent = modifiers == ctrl &&
+                               (command.key == GLFW_KEY_Q || (command.key == GLFW_KEY_S && ui.dialog == Dialog::none));
+        if (command.key != 0 && modifiers == command.modifiers && which >= 0 && which < command.key_count &&
+            (!occupied || is_urgent))
+            command.act(ui, which);
+    }
+}
+
+void draw_menus(Ui& ui) {
+    for (const auto& [menu, name] : {std::pair{Menu::file, "File"}, {Menu::edit, "Edit"}, {Menu::view, "View"}}) {
+        if (menu != Menu::file) ImGui::SameLine(0, px(4));
+        if (!begin_menu(name, button(name))) continue;
+        for (const Command& command : commands)
+            if (command.menu == menu) draw_menu_item(ui, command);
+        end_menu();
+    }
+}
+
+void draw_key_list(Ui& ui) {
+    if (!begin_dialog("Keys and mouse", ui.dialog == Dialog::keys, 980)) return;
+    std::vector<Command> listed;
+    std::ranges::copy_if(commands, std::back_inserter(listed), [](const Command& command) { return *command.keys; });
+    const std::size_t columns = std::max<std::size_t>(std::size_t(ImGui::GetContentRegionAvail().x / px(300)), 1);
+    const std::size_t rows = divide_up(listed.size(), columns);
+    // In a small window the list scrolls, and the button stays.
+    ImGui::BeginChild("list", {0, std::min(px(25) * float(rows), ImGui::GetIO().DisplaySize.y - px(160))});
+    const ImVec2 corner = ImGui::GetCursorScreenPos(), cell{ImGui::GetContentRegionAvail().x / float(columns), px(25)};
+    for (std::size_t index = 0; index < listed.size(); ++index) {
+        const Command& command = listed[index];
+        const std::size_t column = index / rows;
+        const ImVec2 at = corner + ImVec2(std::round(cell.x * float(column)), cell.y * float(index % rows));
+        ImGui::GetWindowDrawList()->AddRectFilled(at, at + ImVec2(width_of(command.keys, Font::small) + px(14), px(21)),
+                                                  colour::line, px(5));
+        text_at(at + px(7, 3), command.keys, Font::small, colour::text);
+        text_at(at + px(104, 2), command.what, Font::body, colour::muted, cell.x - px(108));
+    }
+    ImGui::Dummy({0, cell.y * float(rows)});
+    ImGui::EndChild();
+    if (button("Close", ImGui::GetContentRegionAvail().x)) ui.dialog = Dialog::none;
+    ImGui::EndPopup();
+}
+
+} // namespace kiln::viewer

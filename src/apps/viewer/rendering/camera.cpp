@@ -1,0 +1,108 @@
+#include "apps/viewer/rendering/camera.hpp"
+
+#include "sampling/plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kiln::viewer {
+namespace {
+
+// These limit the scale that is seen. They are far past what single precision resolves, and far from overflowing it.
+constexpr double min_scale = 1e-6, max_scale = 1e12;
+
+Position rotated(Position vector, double degrees) {
+    const double cosine = std::cos(degrees * pi / 180), sine = std::sin(degrees * pi / 180);
+    return {cosine * vector.x - sine * vector.y, sine * vector.x + cosine * vector.y};
+}
+
+void set_centre(Flame& flame, Position centre) { flame.camera.centre = {centre.x, centre.y}; }
+
+Position position_of(const std::array<double, 2>& point) { return {point[0], point[1]}; }
+
+double fit_of(const Flame& flame, const Rect& viewport) {
+    return std::min(viewport.width / flame.camera.width, viewport.height / flame.camera.height);
+}
+
+/// The camera for the coordinates of Viewpoint::offset.
+ViewCamera frame_camera(const Flame& flame, const Rect& viewport, const Viewpoint& viewpoint) {
+    return {position_of(viewpoint.offset), viewport.centre(),
+            viewpoint.magnification * fit_of(flame, viewport) * flame.camera.width, viewpoint.degrees};
+}
+
+/// The point of the plane in the middle of the view.
+Position centre_of(const Flame& flame, Look look, const Viewpoint& viewpoint) {
+    const double frame_width = flame.camera.width / pixels_per_unit(flame, look);
+    return position_of(flame.camera.centre) +
+           frame_width * rotated(position_of(viewpoint.offset), -flame.camera.rotate);
+}
+
+} // namespace
+
+Position ViewCamera::to_pixel(Position point) const {
+    return anchor + pixels_per_unit * rotated(point - centre, degrees);
+}
+
+Position ViewCamera::to_plane(Position pixel) const {
+    return centre + (1 / pixels_per_unit) * rotated(pixel - anchor, -degrees);
+}
+
+ViewCamera camera_of(const Flame& flame, Look look, const Rect& viewport, const Viewpoint& viewpoint) {
+    return {centre_of(flame, look, viewpoint), viewport.centre(),
+            viewpoint.magnification * fit_of(flame, viewport) * pixels_per_unit(flame, look),
+            flame.camera.rotate + viewpoint.degrees};
+}
+
+std::array<Position, 4> frame_corners(const Flame& flame, const Rect& viewport, const Viewpoint& viewpoint) {
+    const ViewCamera camera = frame_camera(flame, viewport, viewpoint);
+    const double x = 0.5, y = 0.5 * flame.camera.height / flame.camera.width;
+    return {camera.to_pixel({-x, -y}), camera.to_pixel({x, -y}), camera.to_pixel({x, y}), camera.to_pixel({-x, y})};
+}
+
+void reframe(Flame& flame, Look look, const ViewCamera& camera, int width, int height) {
+    set_centre(flame, camera.to_plane({width / 2.0, height / 2.0}));
+    flame.camera.scale *= camera.pixels_per_unit / pixels_per_unit(flame, look);
+    flame.camera.rotate = camera.degrees;
+    flame.camera.width = width;
+    flame.camera.height = height;
+}
+
+void pan(Viewpoint& viewpoint, const Flame& flame, const Rect& viewport, Position pixels) {
+    const Position middle = frame_camera(flame, viewport, viewpoint).to_plane(viewport.centre() - pixels);
+    viewpoint.offset = {middle.x, middle.y};
+}
+
+void zoom_about(Viewpoint& viewpoint, const Flame& flame, const Rect& viewport, Position pixel, double factor) {
+    const double before = viewpoint.magnification;
+    const Position fixed = frame_camera(flame, viewport, viewpoint).to_plane(pixel);
+    viewpoint.magnification =
+        std::clamp(before * factor, min_scale / std::abs(flame.camera.scale), max_scale / std::abs(flame.camera.scale));
+    const Position middle = fixed + (before / viewpoint.magnification) * (position_of(viewpoint.offset) - fixed);
+    viewpoint.offset = {middle.x, middle.y};
+}
+
+void turn(Viewpoint& viewpoint, double degrees) {
+    viewpoint.degrees = std::remainder(viewpoint.degrees + degrees, 360.0);
+}
+
+void set_frame(Flame& flame, Look look, const Viewpoint& viewpoint) {
+    set_centre(flame, centre_of(flame, look, viewpoint));
+    flame.camera.scale *= viewpoint.magnification;
+    if (viewpoint.degrees != 0) flame.camera.rotate = std::remainder(flame.camera.rotate + viewpoint.degrees, 360.0);
+}
+
+Viewpoint viewpoint_of(const Flame& flame, Look look, const Flame& other) {
+    const double scale = pixels_per_unit(flame, look);
+    const Position offset =
+        (scale / flame.camera.width) *
+        rotated(position_of(other.camera.centre) - position_of(flame.camera.centre), flame.camera.rotate);
+    return {{offset.x, offset.y}, pixels_per_unit(other, look) / scale, other.camera.rotate - flame.camera.rotate};
+}
+
+Affine<double> reprojection(const ViewCamera& from, const ViewCamera& to) {
+    const Position origin = to.to_pixel(from.to_plane({0, 0}));
+    const Position across = (to.pixels_per_unit / from.pixels_per_unit) * rotated({1, 0}, to.degrees - from.degrees);
+    return {across.x, -across.y, origin.x, across.y, across.x, origin.y};
+}
+
+} // namespace kiln::viewer

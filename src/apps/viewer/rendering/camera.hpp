@@ -1,0 +1,62 @@
+#pragma once
+// Between the window's pixels and the flame's plane.
+
+#include "flame/look.hpp"
+#include "variations/kernel/geometry.hpp"
+
+namespace kiln::viewer {
+
+using Position = Vec2<double>;
+
+/// In pixels, from the top left.
+struct Rect {
+    double left = 0, top = 0, width = 0, height = 0;
+
+    Position centre() const { return {left + width / 2, top + height / 2}; }
+    double right() const { return left + width; }
+    double bottom() const { return top + height; }
+    bool operator==(const Rect&) const = default;
+};
+
+struct ViewCamera {
+    Position centre{}; ///< The point of the plane
+    Position anchor{}; ///< that appears at this pixel.
+    double pixels_per_unit = 1;
+    double degrees = 0;
+
+    Position to_pixel(Position point) const;
+    Position to_plane(Position pixel) const;
+};
+
+/// Where the user is looking, relative to the flame's frame. It is no part of the flame. The default shows the frame.
+struct Viewpoint {
+    std::array<double, 2> offset{}; ///< From the frame's centre, along the frame's sides, in widths of the frame.
+    double magnification = 1, degrees = 0;
+
+    bool operator==(const Viewpoint&) const = default;
+};
+
+/// From the default viewpoint, this shows the whole of the flame's frame, as large as fits, in the middle of
+/// `viewport`.
+ViewCamera camera_of(const Flame& flame, Look look, const Rect& viewport, const Viewpoint& viewpoint = {});
+
+/// The pixels at which the corners of the flame's frame appear, in order round it.
+std::array<Position, 4> frame_corners(const Flame& flame, const Rect& viewport, const Viewpoint& viewpoint);
+
+/// Gives the flame this size, and the view that `camera` has of a picture of that size.
+void reframe(Flame& flame, Look look, const ViewCamera& camera, int width, int height);
+
+/// These move the viewpoint from which `flame` is seen on `viewport`.
+void pan(Viewpoint& viewpoint, const Flame& flame, const Rect& viewport, Position pixels);
+void zoom_about(Viewpoint& viewpoint, const Flame& flame, const Rect& viewport, Position pixel, double factor);
+void turn(Viewpoint& viewpoint, double degrees);
+
+/// Moves the flame's frame to what the viewpoint shows.
+void set_frame(Flame& flame, Look look, const Viewpoint& viewpoint);
+/// The viewpoint from which `flame` shows the frame of `other`, which is a flame of the same size.
+Viewpoint viewpoint_of(const Flame& flame, Look look, const Flame& other);
+
+/// Takes a pixel under one camera to the pixel that shows the same point under another.
+Affine<double> reprojection(const ViewCamera& from, const ViewCamera& to);
+
+} // namespace kiln::viewer

@@ -1,0 +1,40 @@
+#include "apps/viewer/rendering/mode_statistics.hpp"
+
+namespace kiln::viewer {
+
+Throughput Throughput::of(const Statistics& statistics) {
+    return {statistics.iterations, statistics.deposits, statistics.lost(), statistics.iterate_seconds};
+}
+
+Throughput Throughput::operator-(const Throughput& earlier) const {
+    return {iterations - earlier.iterations, deposits - earlier.deposits, lost - earlier.lost,
+            seconds - earlier.seconds};
+}
+
+void ModeStatistics::restart(bool same_samples) {
+    chosen_ = rival_ = {};
+    plotted_ = {};
+    for (auto& record : table_)
+        if (record && !same_samples) record->stale = true;
+}
+
+void ModeStatistics::keep(Lane& lane, Mode mode, const Statistics& totals) {
+    if (totals.specialised != lane.latest.specialised) lane.before_kernel = Throughput::of(lane.latest);
+    lane.latest = totals;
+    table_.at(std::size_t(mode)) = ModeRecord{totals, Throughput::of(totals) - lane.before_kernel};
+}
+
+void ModeStatistics::record(Mode mode, const Statistics& totals, bool finished) {
+    keep(chosen_, mode, totals);
+    const Throughput fresh = Throughput::of(totals) - plotted_;
+    // A short remainder is mostly fixed costs, and would plot as a dip.
+    const bool is_whole_render = finished && plotted_.iterations == 0 && fresh.iterations > 0;
+    if (fresh.seconds < seconds_per_point && !is_whole_render) return;
+    plotted_ = Throughput::of(totals);
+    plot_.push_back({mode, fresh});
+    if (plot_.size() > plot_length) plot_.pop_front();
+}
+
+void ModeStatistics::record_rival(Mode mode, const Statistics& totals) { keep(rival_, mode, totals); }
+
+} // namespace kiln::viewer

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "apps/viewer/rendering/modes.hpp"
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kiln::viewer {
+
+inline constexpr int min_window_width = 700, min_window_height = 400, max_window_side = 16384;
+inline constexpr double min_quality = 1, max_quality = 1e6;
+inline constexpr double min_ui_scale = 0.5, max_ui_scale = 3;
+
+/// What is remembered from one run to the next. docs/viewer.md describes the stored form.
+struct Settings {
+    int window_width = 1440, window_height = 900;
+    std::optional<std::array<int, 2>> window_position;
+    bool maximised = false;
+    double ui_scale = 1; ///< On top of the monitor's own.
+
+    bool show_sidebar = true, show_flames = true;
+    std::string sidebar_tab = "Accumulation";
+
+    Mode mode = Mode::automatic, rival = Mode::racy;
+    double gpu_quality = 50'000, cpu_quality = 500;
+    bool snap = false;
+    std::vector<std::string> palette_packs; ///< The files that have been added to the palette browser.
+    std::string folder;                     ///< Where the file dialog was last.
+
+    bool operator==(const Settings&) const = default;
+};
+
+/// kiln/viewer.json in the user's config folder; empty if there is no such folder.
+std::filesystem::path settings_path();
+
+/// Whatever is missing, damaged or out of range takes its default.
+Settings load_settings(const std::filesystem::path& path);
+
+/// Keeps the keys that a later release may have stored. Throws Error.
+void save_settings(const std::filesystem::path& path, const Settings& settings);
+
+} // namespace kiln::viewer

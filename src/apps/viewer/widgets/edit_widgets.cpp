@@ -1,0 +1,69 @@
+#include "apps/viewer/widgets/edit_widgets.hpp"
+
+#include "flame/gradient.hpp"
+
+#include <cmath>
+
+namespace kiln::viewer {
+
+ImU32 colour_of_xform(const Flame& flame, std::size_t xform) {
+    // In Apophysis's order.
+    constexpr std::array colours{
+        IM_COL32(255, 96, 96, 255),  IM_COL32(250, 220, 80, 255),  IM_COL32(104, 220, 110, 255),
+        IM_COL32(84, 220, 230, 255), IM_COL32(116, 150, 255, 255), IM_COL32(226, 116, 240, 255),
+        IM_COL32(255, 160, 70, 255), IM_COL32(255, 160, 190, 255), IM_COL32(180, 200, 120, 255)};
+    return xform == flame.first_layer().xforms.size() ? colour::text : colours.at(xform % colours.size());
+}
+
+std::string label_of_xform(const Flame& flame, std::size_t xform) {
+    return xform == flame.first_layer().xforms.size() ? "F" : std::to_string(xform + 1);
+}
+
+ImU32 opaque(const Rgba& colour) {
+    return ImGui::ColorConvertFloat4ToU32({float(colour.r), float(colour.g), float(colour.b), 1});
+}
+
+void draw_palette(const Palette& palette, ImVec2 corner, ImVec2 size) {
+    constexpr int bands = 128;
+    const auto edge = [&](int band) { return corner.x + std::round(size.x * float(band) / bands); };
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    for (int band = 0; band < bands; ++band) {
+        const ImU32 left = opaque(sample_palette(palette, double(band) / bands));
+        const ImU32 right = opaque(sample_palette(palette, (band + 0.75) / bands));
+        list.AddRectFilledMultiColor({edge(band), corner.y}, {edge(band + 1), corner.y + size.y}, left, right, right,
+                                     left);
+    }
+    list.AddRect(corner, corner + size, colour::line);
+}
+
+std::optional<std::size_t> button_row(std::initializer_list<RowButton> buttons) {
+    const float between = px(4), count = float(buttons.size());
+    float spare = ImGui::GetContentRegionAvail().x - between * (count - 1);
+    for (const RowButton& each : buttons) spare -= width_of(each.label);
+
+    std::optional<std::size_t> clicked;
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+    for (const RowButton& each : buttons) {
+        if (&each != buttons.begin()) ImGui::SameLine(0, between);
+        const float width = &each == buttons.end() - 1 ? -FLT_MIN : std::round(width_of(each.label) + spare / count);
+        ImGui::BeginDisabled(!each.enabled);
+        if (each.lit ? primary_button(each.label, width) : button(each.label, width)) clicked = &each - buttons.begin();
+        ImGui::EndDisabled();
+        tooltip(each.help);
+    }
+    ImGui::PopStyleVar();
+    return clicked;
+}
+
+bool quiet_button(const char* label, std::string_view help) {
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+    ImGui::PushStyleColor(ImGuiCol_Button, 0U);
+    ImGui::PushStyleColor(ImGuiCol_Text, colour::muted);
+    const bool clicked = button(label, px(22));
+    ImGui::PopStyleColor(2);
+    ImGui::PopStyleVar();
+    tooltip(help);
+    return clicked;
+}
+
+} // namespace kiln::viewer

@@ -1,0 +1,276 @@
+// The viewer without its window: exports, modes, closing, and a device that fails.
+
+#include "apps/viewer/desktop.hpp"
+#include "apps/viewer/flames.hpp"
+#include "apps/viewer/state/player.hpp"
+#include "flame/editing/xforms.hpp"
+#include "image/decode.hpp"
+#include "render/devices.hpp"
+#include "util/platform/files.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace kiln::viewer {
+namespace {
+
+using test::Gasket;
+
+/// The CPU, until it is told to fail as a lost GPU does.
+class FailingDevice final : public Device {
+public:
+    Backend backend() const override { return Backend::cpu; }
+    std::string name() const override { return "failing"; }
+    std::string kind() const override { return cpu_->kind(); }
+    std::size_t free_bytes() const override { return check(), cpu_->free_bytes(); }
+    std::unique_ptr<HistogramBuilder> make_histogram_builder() override {
+        return check(), std::make_unique<FailingBuilder>(*this);
+    }
+    std::unique_ptr<PostProcessor> make_post_processor() override { return check(), cpu_->make_post_processor(); }
+    void on_warning(const std::function<void(const std::string&)>& listener) override { warn = listener; }
+
+    std::atomic<bool> is_lost = false;
+    std::function<void(const std::string&)> warn;
+
+private:
+    class FailingBuilder final : public HistogramBuilder {
+    public:
+        explicit FailingBuilder(FailingDevice& device) : device_(device), cpu_(device.cpu_->make_histogram_builder()) {}
+
+        void start(std::shared_ptr<const SamplePlan> plan, const Accumulation& how) override { use().start(plan, how); }
+        void extend(std::shared_ptr<const SamplePlan> plan) override { use().extend(plan); }
+        void add(std::size_t first, std::span<const u64> totals) override { use().add(first, totals); }
+        void advance(u64 iterations) override { use().advance(iterations); }
+        double progress() const override { return cpu_->progress(); }
+        Statistics flush() override { return use().flush(); }
+        HistogramView totals() const override { return cpu_->totals(); }
+        void read(std::size_t first, std::span<u64> totals) const override { use().read(first, totals); }
+
+    private:
+        HistogramBuilder& use() const { return device_.check(), *cpu_; }
+
+        FailingDevice& device_;
+        std::unique_ptr<HistogramBuilder> cpu_;
+    };
+
+    void check() const {
+        if (is_lost) throw make_error<DeviceError>("it fell off the bus");
+    }
+
+    std::unique_ptr<Device> cpu_ = open_device(Backend::cpu, 2).device;
+};
+
+class ViewerStateTest : public testing::Test {
+protected:
+    void open(const std::filesystem::path& file, const Settings& settings = {}, double quality = 5) {
+        state.reset();
+        state = std::make_unique<ViewerState>(device, Options{.file = file, .quality = quality, .threads = 2}, settings,
+                                              [] {});
+        state->documents.disable_recovery();
+    }
+    void open_text(const std::string& xml) { open(home.write("test.flame", xml)); }
+
+    void await(const std::string& what, const std::function<bool()>& holds) {
+        test::eventually(what, [&] {
+            state->update();
+            state->submit({80, 60, {0, 0, 80, 60}});
+            return holds();
+        });
+    }
+    void await_picture() {
+        await("the picture is finished", [&] {
+            state->live.take_picture(frame);
+            return frame && frame->spec == state->spec() && frame->finished && !state->status().working;
+        });
+    }
+    void export_picture(const std::string& name, Size size = {40, 30}) {
+        state->export_picture({home / name, size, 5}, false);
+        await("the export ends", [&] { return !state->exporter.busy(); });
+        EXPECT_EQ(state->error(), "");
+    }
+    bool warns_of(const std::string& words) const {
+        return std::ranges::any_of(state->warnings(),
+                                   [&](const std::string& line) { return line.find(words) != std::string::npos; });
+    }
+
+    test::ScratchFolder home;
+    FailingDevice device;
+    std::unique_ptr<ViewerState> state;
+    std::unique_ptr<LivePicture> frame;
+};
+
+TEST_F(ViewerStateTest, GoesOnWithTheCpuAndKeepsItsEditsWhenTheDeviceIsLost) {
+    open_text(Gasket{}.xml());
+    const auto thumbnail = [&] { return state->thumbnails.get(state->document(), 0, 20, 15); };
+    await("there is a thumbnail", [&] { return thumbnail() != nullptr; });
+    await_picture();
+    state->edit("Rename", [](Flame& flame) { flame.info.name = "edited"; });
+    device.is_lost = true;
+    state->edit("Weight", [](Flame& flame) { flame.first_layer().xforms[0].weight = 2; });
+    await_picture();
+
+    EXPECT_NE(&state->device(), &device);
+    EXPECT_EQ(frame->device, &state->device());
+    EXPECT_GT(frame->statistics[0].held, 0U);
+    ASSERT_EQ(state->alerts().size(), 1U);
+    EXPECT_TRUE(state->alerts()[0].ends_with("it fell off the bus")) << state->alerts()[0];
+    await("the thumbnail follows the edit", [&] { return thumbnail()->edited == state->document().flame(); });
+    EXPECT_EQ(thumbnail()->error + state->status().error, "");
+    export_picture("after.png");
+
+    state->with_editor(&editing::Editor::undo);
+    ASSERT_TRUE(state->documents.save());
+    EXPECT_EQ(FlameFile::open(home / "test.flame").name(0), "edited");
+}
+
+TEST_F(ViewerStateTest, EachUserOfTheDeviceCanBeTheOneThatFindsItLost) {
+    const auto after_loss = [&](const std::function<void()>& use) {
+        device.is_lost = false;
+        open_text(Gasket{}.xml());
+        await_picture();
+        device.is_lost = true;
+        use();
+        EXPECT_NE(&state->device(), &device);
+    };
+    after_loss([&] {
+        export_picture("picture.png");
+        EXPECT_EQ(read_png(home / "picture.png").width, 40);
+    });
+    after_loss([&] {
+        std::shared_ptr<const Thumbnail> thumbnail;
+        await("there is a thumbnail",
+              [&] { return bool(thumbnail = state->thumbnails.get(state->document(), 0, 20, 15)); });
+        EXPECT_EQ(thumbnail->image.width, 20);
+    });
+    after_loss([&] {
+        state->breeding_grid.request({.parent = state->document().flame(), .width = 16, .height = 12});
+        await("there is a child", [&] { return state->breeding_grid.at(0) != nullptr; });
+        EXPECT_EQ(state->breeding_grid.at(0)->thumbnail.width, 16);
+    });
+    after_loss([&] {
+        state->run_lab(0, 0);
+        await("the lab ends", [&] { return !state->lab().busy(); });
+        EXPECT_EQ(state->lab().state().error, "");
+    });
+    if (!test::is_installed("ffmpeg")) return;
+    after_loss([&] {
+        Player player;
+        player.timing.length = 2;
+        player.export_video(*state, {home / "clip.mp4", {32, 24}}, false);
+        await("the export ends", [&] { return !state->exporter.busy(); });
+        EXPECT_EQ(state->error(), "");
+        EXPECT_TRUE(std::filesystem::exists(home / "clip.mp4"));
+    });
+}
+
+TEST_F(ViewerStateTest, ShowsADevicesWarningFromAnyThread) {
+    open_text(Gasket{}.xml());
+    std::thread([&] { device.warn("the kernel did not compile"); }).join();
+    state->update();
+    EXPECT_EQ(state->alerts(), std::vector<std::string>{"the kernel did not compile"});
+}
+
+TEST_F(ViewerStateTest, ExportsThePixelsThatTheSameSizeAndQualityGiveElsewhere) {
+    open_text(Gasket{}.xml().insert(6, R"( zoom="0.5")"));
+    state->with_editor([](editing::Editor& editor) { editor.set_solo(0); });
+    export_picture("wide.png", {96, 24});
+    const Job job = make_job(FlameFile::open(home / "test.flame").flame(0), {.size = Size{96, 24}, .quality = 5});
+    EXPECT_EQ(read_png(home / "wide.png").rgba,
+              render_picture(device, job.flame, job.settings).value_or(RenderedPicture{}).image.rgba);
+}
+
+TEST_F(ViewerStateTest, AnExportThatCannotOrMustNotBeWrittenNeverStarts) {
+    open_text(Gasket{}.xml());
+    export_picture("picture.exr");
+    EXPECT_TRUE(is_exr(read_file(home / "picture.exr", 1 << 20)));
+    export_picture("open.png");
+    export_picture("open.png");
+
+    open(home / "open.png");
+    std::filesystem::create_symlink(home / "test.flame", home / "link.png");
+    home.write("flames.png", Gasket{}.xml());
+    for (const char* name : {"open.png", "test.flame", "link.png", "flames.png", "no/folder.png", "picture.xyz"}) {
+        EXPECT_THROW(state->export_picture({home / name, {40, 30}}, false), Error) << name;
+        EXPECT_FALSE(state->exporter.busy()) << name;
+    }
+    EXPECT_THROW(state->export_picture({home / "wide.jpg", {70'000, 1}}, false), Error);
+    EXPECT_THROW(Player().export_video(*state, {home / "no/folder.mp4", {32, 24}}, false), Error);
+}
+
+TEST_F(ViewerStateTest, AnExportedPictureCarriesNoNotesAndOpensInItsLook) {
+    const std::string file = home.write("test.flame", Gasket{}.xml().insert(6, R"( notes="private")"));
+    state = std::make_unique<ViewerState>(device, Options{.file = file, .overrides = {.look = Look::fractorium}},
+                                          Settings{}, [] {});
+    export_picture("picture.png");
+    EXPECT_EQ(embedded_genome(read_file(home / "picture.png", 1 << 20)).value_or("private").find("private"),
+              std::string::npos);
+    open(home / "picture.png");
+    EXPECT_EQ(state->document().look(), Look::fractorium);
+}
+
+TEST_F(ViewerStateTest, ALossyModeIsNeitherKeptNorRestored) {
+    const auto file = home.write("test.flame", Gasket{}.xml());
+    open(file, {.sidebar_tab = "Colour", .mode = Mode::racy});
+    EXPECT_EQ(state->mode(), Mode::automatic);
+    EXPECT_EQ(state->settings_to_keep(), Settings{.sidebar_tab = "Colour"});
+
+    state->set_mode(Mode::packed);
+    state->show_race();
+    EXPECT_EQ(state->mode(), Mode::racy);
+    EXPECT_EQ(state->settings_to_keep().mode, Mode::packed);
+    state->set_comparison(Comparison::none);
+    EXPECT_EQ(state->mode(), Mode::packed);
+}
+
+TEST_F(ViewerStateTest, LookingAtOneFlameAndSavingAnotherLeavesTheFirstAsItWas) {
+    const std::string first = Gasket{}.xml();
+    open_text(first + Gasket{}.xml());
+    state->fit();
+    await("the view is fitted", [&] { return !state->views_frame(); });
+    state->select(1);
+    EXPECT_TRUE(state->views_frame());
+    state->edit("Rename", [](Flame& flame) { flame.info.name = "edited"; });
+    ASSERT_TRUE(state->documents.save());
+    EXPECT_TRUE(read_file(home / "test.flame", 1 << 20).starts_with(first));
+}
+
+TEST_F(ViewerStateTest, EndlessOrbitsHoldUpNeitherOtherFlamesNorClosing) {
+    for (const char* endless : {R"( fuse="1000000000")", R"( sub_batch_size="1000000000")"}) {
+        open(home.write("test.flame", Gasket{}.xml().insert(6, endless) + Gasket{}.xml()), {}, 1e6);
+        await("the render is under way", [&] { return state->status().working; });
+        await("there is a thumbnail", [&] { return state->thumbnails.get(state->document(), 0, 20, 15) != nullptr; });
+        state->export_picture({home / "endless.png", {64, 48}, 1e6}, false);
+        state->fit();
+        state->breeding_grid.request({.parent = state->document().flame(), .width = 16, .height = 12});
+        await("there is a child", [&] { return state->breeding_grid.at(0) != nullptr; });
+        const Stopwatch watch;
+        state.reset();
+        EXPECT_LT(watch.seconds(), 10) << endless;
+    }
+}
+
+TEST_F(ViewerStateTest, SaysWhyAPictureIsBlankAndWhenItTakesDoublePrecision) {
+    open_text(R"(<flame size="40 30" scale="10"><xform weight="1" blur="1" opacity="0"/></flame>)");
+    await("the cause is given", [&] { return warns_of("opacit"); });
+
+    open_text(Gasket{}.xml());
+    await_picture();
+    EXPECT_EQ(state->warnings(), std::vector<std::string>{});
+    // Floats are a quarter of a unit apart out there.
+    state->edit("Move", [](Flame& flame) {
+        constexpr double far = 3e6;
+        for (Xform& xform : flame.first_layer().xforms) xform.affine.c += far / 2;
+        flame.first_layer().final_xform = editing::new_xform(flame);
+        flame.first_layer().final_xform->affine.c = -far;
+        flame.sampling.warm_up = 60;
+    });
+    await("double precision is chosen", [&] { return warns_of("double"); });
+    await_picture();
+    std::set<int> lit_columns;
+    for (int pixel = 0; pixel < frame->width * frame->height; ++pixel)
+        if (frame->layers[layer::chosen].pixels[pixel] & 0xffffff) lit_columns.insert(pixel % frame->width);
+    EXPECT_GT(lit_columns.size(), 20U);
+}
+
+} // namespace
+} // namespace kiln::viewer
