@@ -1,5 +1,6 @@
 #include "apps/cli/animate.hpp"
 
+#include "apps/cli/commands.hpp"
 #include "apps/cli/frame_outputs.hpp"
 #include "apps/cli/json.hpp"
 #include "apps/cli/ranks.hpp"
@@ -74,11 +75,12 @@ FrameNames frame_names(const std::string& output) {
 }
 
 /// Refuses the options that would otherwise do nothing.
-void check_usage(const Subcommand& command, const AnimateOptions& options) {
+void check_usage(const CLI::App& command, const AnimateOptions& options) {
     const bool is_video = names_video(options.output);
     for (const char* name : {"--shard", "--skip-existing", "--transparent", "--depth"})
-        if (is_video && command.given(name)) throw make_error<UsageError>("{} is for pictures, not for a video", name);
-    if (!is_video && command.given("--crf")) throw make_error<UsageError>("--crf is for a video, not for pictures");
+        if (is_video && command.count(name) > 0)
+            throw make_error<UsageError>("{} is for pictures, not for a video", name);
+    if (!is_video && command.count("--crf") > 0) throw make_error<UsageError>("--crf is for a video, not for pictures");
 }
 
 MovieKind kind_of_several(std::span<const Flame> flames, const AnimateOptions& options, bool speaks) {
@@ -206,7 +208,7 @@ AnimationRecord write_clip(Movie movie, std::span<const i64> frames, const Anima
                         std::ref(supervisor), supervisor.stop(), warn)};
 }
 
-void animate(const Subcommand& command, const AnimateOptions& options, const Cluster& cluster,
+void animate(const CLI::App& command, const AnimateOptions& options, const Cluster& cluster,
              const Stopwatch& stopwatch) {
     const std::optional<FrameNames> names =
         names_video(options.output) ? std::nullopt : std::optional(frame_names(options.output));
@@ -220,7 +222,7 @@ void animate(const Subcommand& command, const AnimateOptions& options, const Clu
     if (cluster.leads()) claim_output(guard, options.stats, FileKind::report);
     OpeningDevice device(options.device);
 
-    Movie movie = read_movie(options, command.given("--fps"), cluster.leads());
+    Movie movie = read_movie(options, command.count("--fps") > 0, cluster.leads());
     movie.settings.accumulation = {.mode = options.mode, .specialise = options.device.kernel};
     movie.settings.transparent = options.transparent;
     if (cluster.leads()) warn(movie.warnings);
@@ -245,74 +247,74 @@ void animate(const Subcommand& command, const AnimateOptions& options, const Clu
     exit_at_once(0);
 }
 
-void run(const Subcommand& command, const AnimateOptions& options) {
+void run(const CLI::App& command, const AnimateOptions& options) {
     const Stopwatch stopwatch;
     check_usage(command, options);
-    run_on_every_rank(command.given("--shard"),
+    run_on_every_rank(command.count("--shard") > 0,
                       [&](const Cluster& cluster) { animate(command, options, cluster, stopwatch); });
 }
 
-void add_motion(Subcommand& command, AnimateOptions& options) {
+void add_motion(CLI::App& command, AnimateOptions& options) {
     MovieOptions& movie = options.movie;
     command.add_flag("--loop", options.loop, "Spins one flame through a seamless loop; the default for a file of one");
-    command.add("--flame", options.which, any_text("INDEX|NAME"), "The flame to loop; the first by default");
+    add_option(command, "--flame", options.which, any_text("INDEX|NAME"), "The flame to loop; the first by default");
     command.add_flag("--sequence", options.sequence, "Loops each flame of the file and turns it into the next")
-        .excludes("--loop")
-        .excludes("--flame");
+        ->excludes("--loop")
+        ->excludes("--flame");
     command.add_flag("--keyframes", options.keyframes, "Puts each flame at its time, even those of a Fractorium pack")
-        .excludes("--loop")
-        .excludes("--flame")
-        .excludes("--sequence");
-    command.add("--length", movie.length, number("FRAMES", 1, int(max_frames)),
-                "Of a loop or a transition; by default the flame's, or 160");
-    command
-        .add("--loops", movie.loops, number("N", 0, 1'000'000),
-             "Of each flame in a sequence; by default the flame's, or 1")
-        .needs("--sequence");
-    command.add("--stagger", movie.stagger, number("S", 0.0, 1.0),
-                "From 0, xforms change together, to 1, one after another");
-    command.add("--time-samples", movie.time_samples, number("N", 1, max_time_samples),
-                "Instants that motion blur takes in a frame, in place of the flame's; 1 turns it off");
-    command.add("--shutter", movie.shutter, number("FRAMES", 0.0, 1e6),
-                "How long the blur lasts, in place of the flame's");
+        ->excludes("--loop")
+        ->excludes("--flame")
+        ->excludes("--sequence");
+    add_option(command, "--length", movie.length, number("FRAMES", 1, int(max_frames)),
+               "Of a loop or a transition; by default the flame's, or 160");
+    add_option(command, "--loops", movie.loops, number("N", 0, 1'000'000),
+               "Of each flame in a sequence; by default the flame's, or 1")
+        ->needs("--sequence");
+    add_option(command, "--stagger", movie.stagger, number("S", 0.0, 1.0),
+               "From 0, xforms change together, to 1, one after another");
+    add_option(command, "--time-samples", movie.time_samples, number("N", 1, max_time_samples),
+               "Instants that motion blur takes in a frame, in place of the flame's; 1 turns it off");
+    add_option(command, "--shutter", movie.shutter, number("FRAMES", 0.0, 1e6),
+               "How long the blur lasts, in place of the flame's");
     std::vector<std::pair<std::string_view, TemporalFilter>> filters;
     for (const std::string_view name : keywords(TemporalFilter{}))
         filters.emplace_back(name, TemporalFilter(filters.size()));
-    command.add("--time-filter", movie.time_filter, choice(filters),
-                "How the instants are weighted, in place of the flame's");
+    add_option(command, "--time-filter", movie.time_filter, choice(filters),
+               "How the instants are weighted, in place of the flame's");
 }
 
 } // namespace
 
-void add_animate(Subcommand& program) {
-    Subcommand& command =
-        program.add_subcommand("animate", "Render keyframes, a loop or a sequence to pictures or a video");
-    auto& options = command.state<AnimateOptions>();
-    command
-        .add("-o,--output", options.output, any_text("OUT"),
-             "Pictures such as frames/%05d.png, a folder, or a video such as clip.mp4")
-        .required();
-    add_picture(command, options.file, options.movie.flame);
-    add_motion(command, options);
-    command.add("--frames", options.frames,
-                Syntax<FrameRange>{"A:B", "a first and a last frame, such as 0:99", read_range},
-                "Only frames A to B, both included; either may be left out");
-    command.add("--shard", options.shard,
-                Syntax<Shard>{"I/N", "a shard from 0 and their count, such as 0/8 to 7/8", read_shard},
-                "Only every Nth of the frames, starting with the Ith, counted from 0");
-    command.add_flag("--skip-existing", options.skip_existing,
+void add_animate(CLI::App& program) {
+    CLI::App& command =
+        *program.add_subcommand("animate", "Render keyframes, a loop or a sequence to pictures or a video");
+    const auto options = std::make_shared<AnimateOptions>();
+    add_option(command, "-o,--output", options->output, any_text("OUT"),
+               "Pictures such as frames/%05d.png, a folder, or a video such as clip.mp4")
+        ->required();
+    add_picture(command, options->file, options->movie.flame);
+    add_motion(command, *options);
+    add_option(command, "--frames", options->frames,
+               Syntax<FrameRange>{"A:B", "a first and a last frame, such as 0:99", read_range},
+               "Only frames A to B, both included; either may be left out");
+    add_option(command, "--shard", options->shard,
+               Syntax<Shard>{"I/N", "a shard from 0 and their count, such as 0/8 to 7/8", read_shard},
+               "Only every Nth of the frames, starting with the Ith, counted from 0");
+    command.add_flag("--skip-existing", options->skip_existing,
                      "Keeps the pictures of this animation that are there and whole");
-    command.add("--fps", options.video.frames_per_second, number("F", 0.01, 1000.0), "Frames a second; 30 by default");
-    command.add("--crf", options.video.crf, number("N", 0, 51),
-                "A video's loss, from 0 up; 16 by default, and 24 for WebM");
-    command.add("--depth", options.depth, choice<int>({{"8", 8}, {"16", 16}}), "Bits a channel of a PNG; 8 by default");
-    command.add_flag("--transparent", options.transparent, "Writes alpha in place of the background");
-    command.add("--mode", options.mode, mode_syntax(), "How samples are summed; only racy loses any");
-    command.add("--stats", options.stats, any_text("FILE"), "Writes counts and times to this JSON file");
-    add_no_metadata(command, options.no_metadata);
-    add_force(command, options.force);
-    add_sampling(command, options.movie.flame, options.device);
-    command.on_run([&] { run(command, options); });
+    add_option(command, "--fps", options->video.frames_per_second, number("F", 0.01, 1000.0),
+               "Frames a second; 30 by default");
+    add_option(command, "--crf", options->video.crf, number("N", 0, 51),
+               "A video's loss, from 0 up; 16 by default, and 24 for WebM");
+    add_option(command, "--depth", options->depth, choice<int>({{"8", 8}, {"16", 16}}),
+               "Bits a channel of a PNG; 8 by default");
+    command.add_flag("--transparent", options->transparent, "Writes alpha in place of the background");
+    add_option(command, "--mode", options->mode, mode_syntax(), "How samples are summed; only racy loses any");
+    add_option(command, "--stats", options->stats, any_text("FILE"), "Writes counts and times to this JSON file");
+    add_no_metadata(command, options->no_metadata);
+    add_force(command, options->force);
+    add_sampling(command, options->movie.flame, options->device);
+    command.callback([options, &command] { run(command, *options); });
 }
 
 } // namespace kiln::cli

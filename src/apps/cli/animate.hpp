@@ -11,6 +11,4 @@ struct AnimationRecord {
     std::size_t skipped = 0;
 };
 
-void add_animate(Subcommand& program);
-
 } // namespace kiln::cli

@@ -1,6 +1,7 @@
 #include "apps/cli/bench.hpp"
 
 #include "apps/cli/bench_flames.hpp"
+#include "apps/cli/commands.hpp"
 #include "apps/cli/figures.hpp"
 #include "apps/cli/json.hpp"
 #include "apps/common/console.hpp"
@@ -181,26 +182,26 @@ void bench(const BenchOptions& options) {
 
 } // namespace
 
-void add_bench(Subcommand& program) {
-    Subcommand& command = program.add_subcommand("bench", "Time flames by mode and size");
-    auto& options = command.state<BenchOptions>();
-    command.add_repeated("FLAMES", options.sources, any_text(""),
-                         "FILE, FILE:INDEX or a .tsv table; the examples by default");
-    command.add_list("--mode", options.modes, mode_syntax(), "auto by default");
-    command.add_list("--size", options.sizes, size_syntax(), "1920x1080 by default");
-    command.add("--quality", options.flame.quality, positive<double>("Q"),
-                "Iterations a pixel, at any zoom; 2000 on a GPU and 20 on the CPU by default");
-    command.add_flag("--noise", options.noise, "Also compares noise with the double-precision reference's");
-    command.add_flag("--whole-command", options.whole_command,
+void add_bench(CLI::App& program) {
+    CLI::App& command = *program.add_subcommand("bench", "Time flames by mode and size");
+    const auto options = std::make_shared<BenchOptions>();
+    add_repeated(command, "FLAMES", options->sources, any_text(""),
+                 "FILE, FILE:INDEX or a .tsv table; the examples by default");
+    add_list(command, "--mode", options->modes, mode_syntax(), "auto by default");
+    add_list(command, "--size", options->sizes, size_syntax(), "1920x1080 by default");
+    add_option(command, "--quality", options->flame.quality, positive<double>("Q"),
+               "Iterations a pixel, at any zoom; 2000 on a GPU and 20 on the CPU by default");
+    command.add_flag("--noise", options->noise, "Also compares noise with the double-precision reference's");
+    command.add_flag("--whole-command", options->whole_command,
                      "Also times kiln render from start to exit, and flam3-render if it is installed");
-    command.add("--command-quality", options.command_quality, positive<double>("Q"),
-                "Iterations a pixel for --whole-command; 100 by default");
-    add_measuring(command, options.runs, options.json);
-    add_force(command, options.force);
-    add_sampling(command, options.flame, options.device);
-    command.footer =
-        "Unless told otherwise, flames are timed at supersample 1, in the flam3 look, with specialised kernels.";
-    command.on_run([&] { bench(options); });
+    add_option(command, "--command-quality", options->command_quality, positive<double>("Q"),
+               "Iterations a pixel for --whole-command; 100 by default");
+    add_measuring(command, options->runs, options->json);
+    add_force(command, options->force);
+    add_sampling(command, options->flame, options->device);
+    command.footer(
+        "Unless told otherwise, flames are timed at supersample 1, in the flam3 look, with specialised kernels.");
+    command.callback([options] { bench(*options); });
 }
 
 } // namespace kiln::cli

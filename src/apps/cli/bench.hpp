@@ -57,6 +57,4 @@ struct Benchmark {
     std::optional<double> speed_over_flam3; ///< The geometric mean over the commands that flam3 ran.
 };
 
-void add_bench(Subcommand& program);
-
 } // namespace kiln::cli

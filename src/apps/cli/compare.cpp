@@ -1,5 +1,6 @@
 #include "apps/cli/compare.hpp"
 
+#include "apps/cli/commands.hpp"
 #include "apps/cli/figures.hpp"
 #include "apps/cli/json.hpp"
 #include "apps/common/console.hpp"
@@ -88,18 +89,18 @@ void compare(const CompareOptions& options) {
 
 } // namespace
 
-void add_compare(Subcommand& program) {
-    Subcommand& command = program.add_subcommand("compare", "Send the same samples through every mode");
-    auto& options = command.state<CompareOptions>();
-    command.add("--flame", options.which, any_text("INDEX|NAME"), "Counts from 0; the first by default");
-    add_picture(command, options.file, options.flame);
-    command.add("-o,--pictures", options.pictures, any_text("FOLDER"),
-                "Writes each mode's picture and loss map into this folder");
-    add_measuring(command, options.runs, options.json);
-    add_no_metadata(command, options.no_metadata);
-    add_force(command, options.force);
-    add_sampling(command, options.flame, options.device);
-    command.on_run([&] { compare(options); });
+void add_compare(CLI::App& program) {
+    CLI::App& command = *program.add_subcommand("compare", "Send the same samples through every mode");
+    const auto options = std::make_shared<CompareOptions>();
+    add_option(command, "--flame", options->which, any_text("INDEX|NAME"), "Counts from 0; the first by default");
+    add_picture(command, options->file, options->flame);
+    add_option(command, "-o,--pictures", options->pictures, any_text("FOLDER"),
+               "Writes each mode's picture and loss map into this folder");
+    add_measuring(command, options->runs, options->json);
+    add_no_metadata(command, options->no_metadata);
+    add_force(command, options->force);
+    add_sampling(command, options->flame, options->device);
+    command.callback([options] { compare(*options); });
 }
 
 } // namespace kiln::cli

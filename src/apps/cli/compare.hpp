@@ -21,6 +21,4 @@ struct ModeResult {
     bool same_bits = false; ///< Whether the histogram is the exact one, bit for bit.
 };
 
-void add_compare(Subcommand& program);
-
 } // namespace kiln::cli

@@ -1,4 +1,4 @@
-#include "apps/cli/generate.hpp"
+#include "apps/cli/commands.hpp"
 
 #include "apps/common/documents.hpp"
 
@@ -25,17 +25,17 @@ kiln view my.flame
 .fi
 )";
 
-std::string kiln_manual(const Subcommand& program) { return manual_page(program, closing_sections); }
+std::string kiln_manual(const CLI::App& program) { return manual_page(program, closing_sections); }
 
 } // namespace
 
-void add_generate(Subcommand& program) {
-    using Writer = std::string (*)(const Subcommand&);
-    Subcommand& command = program.add_subcommand("generate", "Print the man page, or a shell's completion");
-    auto& writer = command.state<Writer>();
+void add_generate(CLI::App& program) {
+    using Writer = std::string (*)(const CLI::App&);
+    CLI::App& command = *program.add_subcommand("generate", "Print the man page, or a shell's completion");
+    const auto writer = std::make_shared<Writer>();
     const auto writers = choice<Writer>({{"man", kiln_manual}, {"bash", bash_completion}, {"zsh", zsh_completion}});
-    command.add("WHAT", writer, writers, "What to print").required();
-    command.on_run([&] { fmt::print("{}", writer(program)); });
+    add_option(command, "WHAT", *writer, writers, "What to print")->required();
+    command.callback([writer, &program] { fmt::print("{}", (*writer)(program)); });
 }
 
 } // namespace kiln::cli

@@ -1,4 +1,4 @@
-#include "apps/cli/genome.hpp"
+#include "apps/cli/commands.hpp"
 
 #include "apps/cli/options.hpp"
 #include "apps/common/console.hpp"
@@ -40,7 +40,6 @@ Syntax<const VariationType*> variation_syntax() {
     std::vector<std::pair<std::string_view, const VariationType*>> choices;
     for (const VariationType& type : variation_types()) choices.emplace_back(type.name, &type);
     Syntax<const VariationType*> syntax = choice(choices);
-    syntax.form = "NAME";
     syntax.expected = "names from kiln info --variations";
     syntax.read = [](const std::string& text) -> std::optional<const VariationType*> {
         for (const VariationType& type : variation_types())
@@ -90,80 +89,85 @@ void print_flames(const GenomeOptions& options, const std::string& family,
     write_file(output, xml);
 }
 
-GenomeOptions& add_common(Subcommand& command) {
-    auto& options = command.state<GenomeOptions>();
-    command.add("--seed", options.seed, number<u64>("S", 0, ~0ULL),
-                "One seed gives one flame on every machine; a new one by default");
-    command.add("--count", options.count, number("N", 1, max_flames), "Makes a pack, from the seeds S, S+1, ...");
-    command.add("-o,--output", options.output, any_text("OUT"), "Writes a flame file instead of printing");
+void add_common(CLI::App& command, GenomeOptions& options) {
+    add_option(command, "--seed", options.seed, number<u64>("S", 0, ~0ULL),
+               "One seed gives one flame on every machine; a new one by default");
+    add_option(command, "--count", options.count, number("N", 1, max_flames),
+               "Makes a pack, from the seeds S, S+1, ...");
+    add_option(command, "-o,--output", options.output, any_text("OUT"), "Writes a flame file instead of printing");
     add_force(command, options.force);
-    command.add("--tries", options.breeding.tries, number("N", 1, breeding::max_tries),
-                "The most candidates to look at for each flame");
-    return options;
+    add_option(command, "--tries", options.breeding.tries, number("N", 1, breeding::max_tries),
+               "The most candidates to look at for each flame");
 }
 
-void add_pool(Subcommand& command, breeding::Options& options) {
-    command.add_list("--variations", options.pool, variation_syntax(), "Adds no variations but these");
-    command.add_flag("--plugins", options.plugins, "Also uses variations that flam3 lacks").excludes("--variations");
-    command.add("--symmetry", options.symmetry, number("K", -breeding::max_symmetry, breeding::max_symmetry),
-                "The symmetry to add: K-fold, with a mirror if K is negative; 1 is none");
+void add_pool(CLI::App& command, breeding::Options& options) {
+    add_list(command, "--variations", options.pool, variation_syntax(), "Adds no variations but these")
+        ->option_text("NAME, ...");
+    command.add_flag("--plugins", options.plugins, "Also uses variations that flam3 lacks")->excludes("--variations");
+    add_option(command, "--symmetry", options.symmetry, number("K", -breeding::max_symmetry, breeding::max_symmetry),
+               "The symmetry to add: K-fold, with a mirror if K is negative; 1 is none");
 }
 
-void add_parent(Subcommand& command, GenomeOptions& options) {
-    command.add("FILE", options.file, any_text(""), "A flame file, or a PNG that carries its flame").required();
-    command.add("--flame", options.flame, any_text("INDEX|NAME"), "The parent in FILE; 0 by default");
+void add_parent(CLI::App& command, GenomeOptions& options) {
+    add_option(command, "FILE", options.file, any_text(""), "A flame file, or a PNG that carries its flame")
+        ->required();
+    add_option(command, "--flame", options.flame, any_text("INDEX|NAME"), "The parent in FILE; 0 by default");
 }
 
-void add_random(Subcommand& command) {
-    GenomeOptions& options = add_common(command);
-    add_pool(command, options.breeding);
-    command.on_run(
-        [&] { print_flames(options, "", [&](u64 seed) { return breeding::random_flame(seed, options.breeding); }); });
+void add_random(CLI::App& command) {
+    const auto options = std::make_shared<GenomeOptions>();
+    add_common(command, *options);
+    add_pool(command, options->breeding);
+    command.callback([options] {
+        print_flames(*options, "", [&](u64 seed) { return breeding::random_flame(seed, options->breeding); });
+    });
 }
 
-void add_mutate(Subcommand& command) {
-    GenomeOptions& options = add_common(command);
-    add_parent(command, options);
-    command.add("--vary", options.mutation, one_of<breeding::Mutation>(breeding::mutation_names),
-                "What changes; any by default. Those from flam3 on are that program's methods");
-    command.add("--amount", options.amount, number("A", 0.0, 1.0), "How much, from 0 to 1; 0.3 by default");
-    add_pool(command, options.breeding);
-    command.on_run([&] {
-        const Flame parent = read_parent(options.file, options.flame);
-        print_flames(options, name_or(parent, "mutation"), [&](u64 seed) {
-            return breeding::mutate(parent, seed, options.mutation, options.amount, options.breeding);
+void add_mutate(CLI::App& command) {
+    const auto options = std::make_shared<GenomeOptions>();
+    add_common(command, *options);
+    add_parent(command, *options);
+    add_option(command, "--vary", options->mutation, one_of<breeding::Mutation>(breeding::mutation_names),
+               "What changes; any by default. Those from flam3 on are that program's methods");
+    add_option(command, "--amount", options->amount, number("A", 0.0, 1.0), "How much, from 0 to 1; 0.3 by default");
+    add_pool(command, options->breeding);
+    command.callback([options] {
+        const Flame parent = read_parent(options->file, options->flame);
+        print_flames(*options, name_or(parent, "mutation"), [&](u64 seed) {
+            return breeding::mutate(parent, seed, options->mutation, options->amount, options->breeding);
         });
     });
 }
 
-void add_cross(Subcommand& command) {
-    GenomeOptions& options = add_common(command);
-    add_parent(command, options);
-    command.add("OTHER", options.other_file, any_text(""), "The other parent's file, if that is not FILE");
-    command.add("--with", options.other_flame, any_text("INDEX|NAME"),
-                "The other parent; by default 0 in OTHER, or 1 in FILE");
-    command.add("--method", options.crossing, one_of<breeding::Crossing>(breeding::crossing_names),
-                "All xforms of both, a blend of them, or some of each; any by default");
-    command.on_run([&] {
-        const bool one_file = options.other_file.empty();
-        if (one_file && FlameFile::open(options.file).size() == 1)
-            throw InputError({options.file}, "there is only one flame here, so give its partner's file too");
-        const std::string which = !options.other_flame.empty() ? options.other_flame : one_file ? "1" : "0";
-        const Flame first = read_parent(options.file, options.flame);
-        const Flame second = read_parent(one_file ? options.file : options.other_file, which);
-        print_flames(options, name_or(first, "flame") + " x " + name_or(second, "flame"), [&](u64 seed) {
-            return breeding::cross(first, second, seed, options.crossing, options.breeding);
+void add_cross(CLI::App& command) {
+    const auto options = std::make_shared<GenomeOptions>();
+    add_common(command, *options);
+    add_parent(command, *options);
+    add_option(command, "OTHER", options->other_file, any_text(""), "The other parent's file, if that is not FILE");
+    add_option(command, "--with", options->other_flame, any_text("INDEX|NAME"),
+               "The other parent; by default 0 in OTHER, or 1 in FILE");
+    add_option(command, "--method", options->crossing, one_of<breeding::Crossing>(breeding::crossing_names),
+               "All xforms of both, a blend of them, or some of each; any by default");
+    command.callback([options] {
+        const bool one_file = options->other_file.empty();
+        if (one_file && FlameFile::open(options->file).size() == 1)
+            throw InputError({options->file}, "there is only one flame here, so give its partner's file too");
+        const std::string which = !options->other_flame.empty() ? options->other_flame : one_file ? "1" : "0";
+        const Flame first = read_parent(options->file, options->flame);
+        const Flame second = read_parent(one_file ? options->file : options->other_file, which);
+        print_flames(*options, name_or(first, "flame") + " x " + name_or(second, "flame"), [&](u64 seed) {
+            return breeding::cross(first, second, seed, options->crossing, options->breeding);
         });
     });
 }
 
 } // namespace
 
-void add_genome(Subcommand& program) {
-    Subcommand& command = program.add_subcommand("genome", "Make flames: at random, by mutation or by crossing");
-    add_random(command.add_subcommand("random", "Print a random flame, framed and exposed"));
-    add_mutate(command.add_subcommand("mutate", "Print a mutation of a flame"));
-    add_cross(command.add_subcommand("cross", "Print a cross of two flames"));
+void add_genome(CLI::App& program) {
+    CLI::App& command = *program.add_subcommand("genome", "Make flames: at random, by mutation or by crossing");
+    add_random(*command.add_subcommand("random", "Print a random flame, framed and exposed"));
+    add_mutate(*command.add_subcommand("mutate", "Print a mutation of a flame"));
+    add_cross(*command.add_subcommand("cross", "Print a cross of two flames"));
 }
 
 } // namespace kiln::cli

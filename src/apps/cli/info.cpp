@@ -1,4 +1,4 @@
-#include "apps/cli/info.hpp"
+#include "apps/cli/commands.hpp"
 
 #include "apps/cli/options.hpp"
 #include "apps/common/console.hpp"
@@ -92,14 +92,16 @@ int info(const InfoOptions& options) {
 
 } // namespace
 
-void add_info(Subcommand& program) {
-    Subcommand& command = program.add_subcommand("info", "List a file's flames, and what Kiln would not honour");
-    auto& options = command.state<InfoOptions>();
-    command.add_repeated("FILE", options.files, any_text(""),
-                         "Flame files, PNGs that carry their flames, or checkpoints");
-    command.add_flag("--variations", options.variations, "Lists the variations that Kiln has, one a line");
-    command.takes_one_option = true;
-    command.on_run([&] { return info(options); });
+void add_info(CLI::App& program) {
+    CLI::App& command = *program.add_subcommand("info", "List a file's flames, and what Kiln would not honour");
+    const auto options = std::make_shared<InfoOptions>();
+    add_repeated(command, "FILE", options->files, any_text(""),
+                 "Flame files, PNGs that carry their flames, or checkpoints");
+    command.add_flag("--variations", options->variations, "Lists the variations that Kiln has, one a line");
+    command.require_option(1);
+    command.callback([options] {
+        if (const int status = info(*options)) throw CLI::RuntimeError(status);
+    });
 }
 
 } // namespace kiln::cli

@@ -1,4 +1,4 @@
-#include "apps/cli/lab.hpp"
+#include "apps/cli/commands.hpp"
 
 #include "apps/cli/options.hpp"
 #include "apps/common/console.hpp"
@@ -31,11 +31,11 @@ bool is_chosen(const LabOptions& options, std::string_view name) {
                                [&](const std::string& given) { return given == name || given == "all"; });
 }
 
-/// Returns the exit status: 1 if an experiment failed. One that the device cannot run is no failure.
-int run_lab(const LabOptions& options) {
+/// The exit status is 1 if an experiment failed, but not if it was skipped because the device cannot run it.
+void run_lab(const LabOptions& options) {
     if (options.names.empty()) {
         list_experiments();
-        return 0;
+        return;
     }
     OutputGuard guard(options.force);
     for (const std::string& path : {options.json, options.report}) guard.claim(path, FileKind::report);
@@ -62,25 +62,27 @@ int run_lab(const LabOptions& options) {
         report(make_error("{} failed: {}", result.name, result.finding));
         status = 1;
     }
-    return status;
+    if (status != 0) throw CLI::RuntimeError(status);
 }
 
 } // namespace
 
-void add_lab(Subcommand& program) {
-    Subcommand& command = program.add_subcommand("lab", "Answer questions about atomics by measuring this GPU");
-    auto& options = command.state<LabOptions>();
+void add_lab(CLI::App& program) {
+    CLI::App& command = *program.add_subcommand("lab", "Answer questions about atomics by measuring this GPU");
+    const auto options = std::make_shared<LabOptions>();
     std::vector<std::pair<std::string_view, std::string>> names{{"all", "all"}};
     for (const lab::Experiment& experiment : lab::experiments()) names.emplace_back(experiment.name, experiment.name);
-    command.add_list("NAME", options.names, choice(names), "The experiments to run; with none, lists them")
-        .form.clear();
-    command.add("--json", options.json, any_text("FILE"), "Saves the data, with the device, driver and settings")
-        .needs("NAME");
-    command.add("--report", options.report, any_text("FILE"), "Writes one HTML page with charts").needs("NAME");
-    command.add("--backend", options.device.backend, backend_syntax(),
-                "What to measure; auto takes the GPU if there is one. Only races runs on the CPU");
-    add_force(command, options.force);
-    command.on_run([&] { return run_lab(options); });
+    add_list(command, "NAME", options->names, choice(names), "The experiments to run; with none, lists them")
+        ->option_text("...");
+    add_option(command, "--json", options->json, any_text("FILE"),
+               "Saves the data, with the device, driver and settings")
+        ->needs("NAME");
+    add_option(command, "--report", options->report, any_text("FILE"), "Writes one HTML page with charts")
+        ->needs("NAME");
+    add_option(command, "--backend", options->device.backend, backend_syntax(),
+               "What to measure; auto takes the GPU if there is one. Only races runs on the CPU");
+    add_force(command, options->force);
+    command.callback([options] { run_lab(*options); });
 }
 
 } // namespace kiln::cli

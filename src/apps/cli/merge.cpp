@@ -1,4 +1,4 @@
-#include "apps/cli/merge.hpp"
+#include "apps/cli/commands.hpp"
 
 #include "apps/cli/outputs.hpp"
 #include "apps/common/console.hpp"
@@ -36,13 +36,14 @@ void merge(const MergeOptions& options) {
 
 } // namespace
 
-void add_merge(Subcommand& program) {
-    Subcommand& command = program.add_subcommand("merge", "Add up checkpoints of one flame");
-    auto& options = command.state<MergeOptions>();
-    command.add_repeated("CHECKPOINT", options.inputs, any_text(""), "Made with different seeds or shares").required();
-    command.add("-o,--output", options.output, any_text("OUT"), "The checkpoint to write").required();
-    add_force(command, options.force);
-    command.on_run([&] { merge(options); });
+void add_merge(CLI::App& program) {
+    CLI::App& command = *program.add_subcommand("merge", "Add up checkpoints of one flame");
+    const auto options = std::make_shared<MergeOptions>();
+    add_repeated(command, "CHECKPOINT", options->inputs, any_text(""), "Made with different seeds or shares")
+        ->required();
+    add_option(command, "-o,--output", options->output, any_text("OUT"), "The checkpoint to write")->required();
+    add_force(command, options->force);
+    command.callback([options] { merge(*options); });
 }
 
 } // namespace kiln::cli

@@ -2,7 +2,7 @@
 // The options that several subcommands share.
 
 #include "apps/cli/outputs.hpp"
-#include "apps/common/subcommand.hpp"
+#include "apps/common/command_line.hpp"
 #include "flame/io/read.hpp"
 #include "render/devices.hpp"
 #include "render/job.hpp"
@@ -24,10 +24,10 @@ Syntax<Mode> mode_syntax();
 Syntax<std::optional<Backend>> backend_syntax();
 
 /// FILE, which is returned, --size and --quality.
-Option& add_picture(Subcommand& command, std::string& file, FlameOptions& flame);
+CLI::Option* add_picture(CLI::App& command, std::string& file, FlameOptions& flame);
 
 /// The look, the device, and what picks the samples.
-void add_sampling(Subcommand& command, FlameOptions& flame, DeviceOptions& device);
+void add_sampling(CLI::App& command, FlameOptions& flame, DeviceOptions& device);
 
 /// For the options as they were typed. Whoever asks for flam3's look gets the colours that flam3 would read.
 inline ReadAs reading_for(const FlameOptions& typed) {
@@ -35,7 +35,7 @@ inline ReadAs reading_for(const FlameOptions& typed) {
 }
 
 /// --runs and --json.
-void add_measuring(Subcommand& command, int& runs, std::string& json);
+void add_measuring(CLI::App& command, int& runs, std::string& json);
 
 /// A device that opens in the background, since CUDA takes longer to start than anything else.
 class OpeningDevice {

@@ -4,11 +4,11 @@
 
 namespace kiln::cli {
 
-void add_force(Subcommand& command, bool& force) {
+void add_force(CLI::App& command, bool& force) {
     command.add_flag("--force", force, "Lets an output replace any file, even an input or a flame file");
 }
 
-void add_no_metadata(Subcommand& command, bool& no_metadata) {
+void add_no_metadata(CLI::App& command, bool& no_metadata) {
     command.add_flag("--no-metadata", no_metadata, "Leaves the flame and the settings out of pictures");
 }
 

@@ -1,13 +1,13 @@
 #pragma once
 // The options and checks that every subcommand's outputs share.
 
-#include "apps/common/subcommand.hpp"
+#include "apps/common/command_line.hpp"
 #include "util/platform/output_guard.hpp"
 
 namespace kiln::cli {
 
-void add_force(Subcommand& command, bool& force);
-void add_no_metadata(Subcommand& command, bool& no_metadata);
+void add_force(CLI::App& command, bool& force);
+void add_no_metadata(CLI::App& command, bool& no_metadata);
 
 /// OutputGuard::claim() and keep_messages_out_of().
 void claim_output(OutputGuard& guard, const std::filesystem::path& path, FileKind kind);

@@ -1,5 +1,6 @@
 #include "apps/cli/render.hpp"
 
+#include "apps/cli/commands.hpp"
 #include "apps/cli/json.hpp"
 #include "apps/cli/ranks.hpp"
 #include "apps/common/console.hpp"
@@ -248,7 +249,7 @@ private:
 };
 
 /// Ends the program, unless it throws.
-[[noreturn]] void render(RenderOptions& options, const Subcommand& command, const Cluster& cluster,
+[[noreturn]] void render(RenderOptions& options, const CLI::App& command, const Cluster& cluster,
                          const Stopwatch& stopwatch) {
     for (const std::string& output : {options.output, options.stats}) keep_messages_out_of(output);
     OpeningDevice device(options.device);
@@ -264,15 +265,15 @@ private:
 
 } // namespace
 
-void add_render(Subcommand& program) {
-    Subcommand& command = program.add_subcommand("render", "Render a flame to PNG, JPEG or EXR");
-    auto& options = command.state<RenderOptions>();
-    add_render_options(command, options);
-    command.on_run([&] {
+void add_render(CLI::App& program) {
+    CLI::App& command = *program.add_subcommand("render", "Render a flame to PNG, JPEG or EXR");
+    const auto options = std::make_shared<RenderOptions>();
+    add_render_options(command, *options);
+    command.callback([options, &command] {
         const Stopwatch stopwatch;
-        run_on_every_rank(command.given("--share"), [&](const Cluster& cluster) {
-            settle_options(options, command);
-            render(options, command, cluster, stopwatch);
+        run_on_every_rank(command.count("--share") > 0, [&](const Cluster& cluster) {
+            settle_options(*options, command);
+            render(*options, command, cluster, stopwatch);
         });
     });
 }

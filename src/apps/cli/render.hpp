@@ -13,6 +13,4 @@ struct RenderRecord {
     double encode_seconds = 0;
 };
 
-void add_render(Subcommand& program);
-
 } // namespace kiln::cli

@@ -52,44 +52,46 @@ Syntax<std::array<double, 3>> colour_syntax() {
             }};
 }
 
-void add_tone(Subcommand& command, ToneOptions& tone) {
+void add_tone(CLI::App& command, ToneOptions& tone) {
     constexpr double most = 1e9;
-    command.add("--brightness", tone.brightness, number("X", 0.0, most), "In place of the flame's");
-    command.add("--gamma", tone.gamma, positive<double>("X"), "In place of the flame's");
-    command.add("--gamma-threshold", tone.gamma_threshold, number("X", 0.0, most), "In place of the flame's");
-    command.add("--vibrancy", tone.vibrancy, number("X", -most, most), "In place of the flame's");
-    command.add("--highlight-power", tone.highlight_power, number("X", -most, most), "In place of the flame's");
-    command.add("--background", tone.background, colour_syntax(), "In place of the flame's; each from 0 to 1");
+    add_option(command, "--brightness", tone.brightness, number("X", 0.0, most), "In place of the flame's");
+    add_option(command, "--gamma", tone.gamma, positive<double>("X"), "In place of the flame's");
+    add_option(command, "--gamma-threshold", tone.gamma_threshold, number("X", 0.0, most), "In place of the flame's");
+    add_option(command, "--vibrancy", tone.vibrancy, number("X", -most, most), "In place of the flame's");
+    add_option(command, "--highlight-power", tone.highlight_power, number("X", -most, most), "In place of the flame's");
+    add_option(command, "--background", tone.background, colour_syntax(), "In place of the flame's; each from 0 to 1");
 }
 
-void add_long_renders(Subcommand& command, RenderOptions& options) {
+void add_long_renders(CLI::App& command, RenderOptions& options) {
     PressOptions& press = options.press;
-    command.add("--memory", press.memory, bytes_syntax(), "Caps the memory used, by rendering in strips");
-    command.add("--time", press.seconds, positive<double>("SECONDS"),
-                "Samples for this long; with --quality, until the first of the two");
-    command.add("--checkpoint", press.checkpoint, any_text("FILE"),
-                "Saves the histogram at intervals, on Ctrl-C and at the end; a rerun goes on from it");
-    command.add("--checkpoint-interval", press.checkpoint_seconds, positive<double>("SECONDS"), "300 by default");
-    command.add("--resume", options.resume, any_text("FILE"), "Goes on from a checkpoint, and saves to it again");
-    command.add("--share", press.share, share_syntax(), "Makes only part I of N of the samples, for kiln merge")
-        .needs("--checkpoint")
-        .excludes("--resume");
+    add_option(command, "--memory", press.memory, bytes_syntax(), "Caps the memory used, by rendering in strips");
+    add_option(command, "--time", press.seconds, positive<double>("SECONDS"),
+               "Samples for this long; with --quality, until the first of the two");
+    add_option(command, "--checkpoint", press.checkpoint, any_text("FILE"),
+               "Saves the histogram at intervals, on Ctrl-C and at the end; a rerun goes on from it");
+    add_option(command, "--checkpoint-interval", press.checkpoint_seconds, positive<double>("SECONDS"),
+               "300 by default");
+    add_option(command, "--resume", options.resume, any_text("FILE"),
+               "Goes on from a checkpoint, and saves to it again");
+    add_option(command, "--share", press.share, share_syntax(), "Makes only part I of N of the samples, for kiln merge")
+        ->needs("--checkpoint")
+        ->excludes("--resume");
 }
 
 /// What the user has typed wins.
-void adopt(RenderOptions& options, const Recipe& recipe, const Subcommand& command) {
+void adopt(RenderOptions& options, const Recipe& recipe, const CLI::App& command) {
     FlameOptions& flame = options.flame;
-    if (!command.given("--look")) flame.look = recipe.look;
+    if (command.count("--look") == 0) flame.look = recipe.look;
     flame.ignore_unknown |= recipe.ignore_unknown;
     flame.sampling.frame = recipe.sampling.frame;
-    if (!command.given("--seed")) flame.sampling.seed = recipe.sampling.seed;
-    if (!command.given("--jitter")) flame.sampling.jitter = recipe.sampling.jitter;
-    if (!command.given("--precision")) flame.sampling.precision = recipe.sampling.precision;
+    if (command.count("--seed") == 0) flame.sampling.seed = recipe.sampling.seed;
+    if (command.count("--jitter") == 0) flame.sampling.jitter = recipe.sampling.jitter;
+    if (command.count("--precision") == 0) flame.sampling.precision = recipe.sampling.precision;
     options.transparent |= recipe.transparent && !options.opaque;
     options.remembered_depth = recipe.depth;
 }
 
-void adopt(RenderOptions& options, const Manifest& saved, const Subcommand& command) {
+void adopt(RenderOptions& options, const Manifest& saved, const CLI::App& command) {
     const Flame& flame = saved.flame;
     adopt(options, {saved.look, saved.sampling, saved.transparent, saved.depth, !flame.info.unsupported.empty()},
           command);
@@ -114,19 +116,21 @@ Flame ToneOptions::applied_to(Flame flame) const {
     return flame;
 }
 
-void add_render_options(Subcommand& command, RenderOptions& options) {
-    command.add("-o,--output", options.output, any_text("OUT"),
-                "A .png, .jpg, .exr, .ppm, .bmp or .tga file; with --flame all, a folder will do");
-    command.add("--flame", options.which, any_text("INDEX|NAME|all"), "Counts from 0; the first by default");
-    Option& file = add_picture(command, options.file, options.flame);
-    file.help = "A flame file, a PNG that carries its flame, or a checkpoint to draw as it is";
-    file.is_required = false;
+void add_render_options(CLI::App& command, RenderOptions& options) {
+    add_option(command, "-o,--output", options.output, any_text("OUT"),
+               "A .png, .jpg, .exr, .ppm, .bmp or .tga file; with --flame all, a folder will do");
+    add_option(command, "--flame", options.which, any_text("INDEX|NAME|all"), "Counts from 0; the first by default");
+    add_picture(command, options.file, options.flame)
+        ->description("A flame file, a PNG that carries its flame, or a checkpoint to draw as it is")
+        ->required(false);
     command.add_flag("--transparent", options.transparent, "Writes alpha in place of the background");
-    command.add_flag("--opaque", options.opaque, "Draws the background of a picture or checkpoint that was transparent")
-        .excludes("--transparent");
-    command.add("--depth", options.depth, choice<int>({{"8", 8}, {"16", 16}}), "Bits a channel of a PNG; 8 by default");
-    command.add("--mode", options.mode, mode_syntax(), "How samples are summed; only racy loses any");
-    command.add("--stats", options.stats, any_text("FILE"), "Writes counts and times to this JSON file");
+    command
+        .add_flag("--opaque", options.opaque, "Draws the background of a picture or checkpoint that was transparent")
+        ->excludes("--transparent");
+    add_option(command, "--depth", options.depth, choice<int>({{"8", 8}, {"16", 16}}),
+               "Bits a channel of a PNG; 8 by default");
+    add_option(command, "--mode", options.mode, mode_syntax(), "How samples are summed; only racy loses any");
+    add_option(command, "--stats", options.stats, any_text("FILE"), "Writes counts and times to this JSON file");
     add_no_metadata(command, options.no_metadata);
     add_force(command, options.force);
     add_sampling(command, options.flame, options.device);
@@ -134,22 +138,23 @@ void add_render_options(Subcommand& command, RenderOptions& options) {
     add_long_renders(command, options);
 }
 
-void settle_options(RenderOptions& options, const Subcommand& command) {
+void settle_options(RenderOptions& options, const CLI::App& command) {
     PressOptions& press = options.press;
     // An unset variable in a script must not turn saving off.
-    if (command.given("--checkpoint") && press.checkpoint.empty())
+    if (command.count("--checkpoint") > 0 && press.checkpoint.empty())
         throw make_error<UsageError>("--checkpoint must name a file");
-    if (command.given("--resume") && options.resume.empty()) throw make_error<UsageError>("--resume must name a file");
+    if (command.count("--resume") > 0 && options.resume.empty())
+        throw make_error<UsageError>("--resume must name a file");
     if (options.file.empty() && options.resume.empty()) throw make_error<UsageError>("FILE is required");
     if (press.checkpoint.empty()) press.checkpoint = options.resume;
     if (options.output.empty() && press.checkpoint.empty()) throw make_error<UsageError>("--output is required");
-    if (press.checkpoint.empty() && command.given("--checkpoint-interval"))
+    if (press.checkpoint.empty() && command.count("--checkpoint-interval") > 0)
         throw make_error<UsageError>("--checkpoint-interval requires --checkpoint or --resume");
     press.time_alone = !options.flame.quality;
 
     if (is_checkpoint(options.file)) {
         for (const char* name : {"--quality", "--time", "--seed", "--checkpoint", "--resume"})
-            if (command.given(name))
+            if (command.count(name) > 0)
                 throw make_error<UsageError>(
                     "{} does not apply to drawing a checkpoint; to add samples, use --resume {}", name, options.file);
         options.resume = std::exchange(options.file, {});
@@ -163,7 +168,7 @@ void settle_options(RenderOptions& options, const Subcommand& command) {
     adopt(options, press.resume->manifest(), command);
 }
 
-FlameFile open_flames(RenderOptions& options, const Subcommand& command) {
+FlameFile open_flames(RenderOptions& options, const CLI::App& command) {
     const auto& saved = options.press.resume;
     if (options.file.empty()) return FlameFile::parse(to_xml(saved->manifest().flame), saved->name());
     std::optional<std::string> piped;

@@ -29,13 +29,13 @@ struct RenderOptions {
     bool transparent = false, opaque = false, force = false, no_metadata = false;
 };
 
-void add_render_options(Subcommand& command, RenderOptions& options);
+void add_render_options(CLI::App& command, RenderOptions& options);
 
 /// Opens the checkpoint to resume or to draw, and takes from it what was not given. Throws UsageError for options that
 /// do not go together.
-void settle_options(RenderOptions& options, const Subcommand& command);
+void settle_options(RenderOptions& options, const CLI::App& command);
 
 /// The flames to render. From a picture's recipe, it also takes the options that were not given.
-FlameFile open_flames(RenderOptions& options, const Subcommand& command);
+FlameFile open_flames(RenderOptions& options, const CLI::App& command);
 
 } // namespace kiln::cli

@@ -1,14 +1,16 @@
 #pragma once
-// What the system shows of a command line, made from its declaration so that the two cannot differ.
+// The man page and the shells' completion scripts. They are made from the declared options, so they match the program.
 
-#include "apps/common/subcommand.hpp"
+#include "apps/common/command_line.hpp"
 
 namespace kiln::cli {
 
-/// In roff. `closing` is roff too: the sections that follow the commands.
-std::string manual_page(const Subcommand& program, std::string_view closing);
+/// Returns the man page in roff. `closing_sections` is roff that follows the sections on the commands.
+std::string manual_page(const CLI::App& program, std::string_view closing_sections);
 
-std::string bash_completion(const Subcommand& program);
-std::string zsh_completion(const Subcommand& program);
+/// The completion scripts offer values by an option's Syntax::form: file names for FILE, OUT or no form, folders for
+/// FOLDER, and the words of a form such as "cuda|cpu".
+std::string bash_completion(const CLI::App& program);
+std::string zsh_completion(const CLI::App& program);
 
 } // namespace kiln::cli

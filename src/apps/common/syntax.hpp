@@ -1,5 +1,5 @@
 #pragma once
-// How an option's text becomes a value. CLI11's own conversions take 010 for 8, and NaN for a number in any range.
+// Kiln converts options' values itself, because CLI11 reads 010 as 8 and accepts NaN as a number in any range.
 
 #include "util/error.hpp"
 #include "util/text.hpp"
@@ -18,11 +18,11 @@ public:
     using Error::Error;
 };
 
+/// The texts that an option accepts, and how they become values.
 template <class T> struct Syntax {
-    std::string form;     ///< For the help, such as "WxH".
-    std::string expected; ///< Ends the sentence "--option must be".
-    std::function<std::optional<T>(const std::string&)> read;
-    std::vector<std::string> choices; ///< For the shell to complete.
+    std::string form;     ///< What the help shows: a placeholder in capitals, or choices such as "cuda|cpu".
+    std::string expected; ///< The end of the error message that begins "--option must be".
+    std::function<std::optional<T>(const std::string&)> read; ///< Returns nothing for a text that is not accepted.
 
     T parse(const std::string& option, const std::string& text) const {
         if (const std::optional<T> value = read(text)) return *value;
@@ -30,26 +30,25 @@ template <class T> struct Syntax {
     }
 };
 
-template <class T> std::optional<T> read_number(std::string_view text, T least, T most) {
+template <class T> std::optional<T> read_number(std::string_view text, T min, T max) {
     T value{};
     const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-    const bool good = failure == std::errc() && end == text.data() + text.size() && value >= least && value <= most;
+    const bool good = failure == std::errc() && end == text.data() + text.size() && value >= min && value <= max;
     return good ? std::optional(value) : std::nullopt;
 }
 
 /// Reads WxH into an aggregate of two ints.
-template <class T> std::optional<T> read_size(std::string_view text, int min_width, int min_height, int most) {
+template <class T> std::optional<T> read_size(std::string_view text, int min_width, int min_height, int max) {
     const std::size_t cross = text.find_first_of("xX");
     if (cross == std::string_view::npos) return std::nullopt;
-    const auto width = read_number(text.substr(0, cross), min_width, most);
-    const auto height = read_number(text.substr(cross + 1), min_height, most);
+    const auto width = read_number(text.substr(0, cross), min_width, max);
+    const auto height = read_number(text.substr(cross + 1), min_height, max);
     return width && height ? std::optional(T{*width, *height}) : std::nullopt;
 }
 
-template <class T> Syntax<T> number(std::string form, T least, T most) {
-    return {std::move(form),
-            fmt::format("a {}number from {} to {}", std::is_integral_v<T> ? "whole " : "", least, most),
-            [=](const std::string& text) { return read_number(text, least, most); }};
+template <class T> Syntax<T> number(std::string form, T min, T max) {
+    return {std::move(form), fmt::format("a {}number from {} to {}", std::is_integral_v<T> ? "whole " : "", min, max),
+            [=](const std::string& text) { return read_number(text, min, max); }};
 }
 
 template <class T> Syntax<T> positive(std::string form) {
@@ -59,29 +58,23 @@ template <class T> Syntax<T> positive(std::string form) {
     return syntax;
 }
 
-/// Takes the text as it is. The shell completes file names if the form is FILE, OUT or empty, and folders for FOLDER.
 inline Syntax<std::string> any_text(std::string form) {
     return {std::move(form), "", [](const std::string& text) { return std::optional(text); }};
 }
 
+/// Accepts each of the names, in upper or lower case, for its value.
 template <class T> Syntax<T> choice(const std::vector<std::pair<std::string_view, T>>& choices) {
-    Syntax<T> syntax;
-    std::vector<T> values;
-    for (const auto& [name, value] : choices) {
-        syntax.form += fmt::format("{}{}", values.empty() ? "" : "|", name);
-        syntax.choices.emplace_back(name);
-        values.push_back(value);
-    }
-    syntax.expected = "one of " + syntax.form;
-    syntax.read = [names = syntax.choices, values](const std::string& text) -> std::optional<T> {
-        for (std::size_t at = 0; at < names.size(); ++at)
-            if (names[at] == lower_case(text)) return std::make_optional<T>(values[at]);
-        return std::nullopt;
-    };
-    return syntax;
+    std::string form;
+    for (const auto& [name, value] : choices) form += fmt::format("{}{}", form.empty() ? "" : "|", name);
+    const std::vector<std::pair<std::string, T>> owned(choices.begin(), choices.end());
+    return {form, "one of " + form, [owned](const std::string& text) -> std::optional<T> {
+                for (const auto& [name, value] : owned)
+                    if (name == lower_case(text)) return std::make_optional<T>(value);
+                return std::nullopt;
+            }};
 }
 
-/// Those that have a name_of(), after "auto" for an unset value if `T` can be unset.
+/// Accepts the name_of() each value. If `T` is an optional, it also accepts "auto" for no value.
 template <class T, class Enum> Syntax<T> named(std::initializer_list<Enum> values) {
     std::vector<std::pair<std::string_view, T>> choices;
     if constexpr (!std::is_same_v<T, Enum>) choices.emplace_back("auto", std::nullopt);

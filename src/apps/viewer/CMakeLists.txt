@@ -1,5 +1,7 @@
 add_library(kiln_viewer_arguments STATIC arguments.cpp)
 target_link_libraries(kiln_viewer_arguments PUBLIC kiln_apps_common kiln_render)
+# It spends no time to speak of, and CLI11 is slow to optimise.
+target_compile_options(kiln_viewer_arguments PRIVATE -O0)
 
 if(NOT KILN_VIEWER)
     return()
@@ -22,7 +24,7 @@ target_link_libraries(kiln_viewer_model PUBLIC kiln_breeding kiln_movie PRIVATE 
 
 file(GLOB window_sources CONFIGURE_DEPENDS window/*.cpp widgets/*.cpp panels/*.cpp)
 add_library(kiln_viewer STATIC ${window_sources} app.cpp test_report.cpp)
-target_link_libraries(kiln_viewer PUBLIC kiln_viewer_model kiln_windowing PRIVATE kiln_viewer_arguments)
+target_link_libraries(kiln_viewer PUBLIC kiln_viewer_model kiln_windowing kiln_viewer_arguments)
 # It spends its time compiling templates, not running.
 set_source_files_properties(state/settings.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -1,5 +1,7 @@
 #include "apps/viewer/arguments.hpp"
 
+#include "apps/common/command_line.hpp"
+#include "apps/common/console.hpp"
 #include "apps/viewer/state/viewer_state.hpp"
 #include "flame/look.hpp"
 
@@ -19,33 +21,47 @@ cli::Syntax<WindowSize> window_size_syntax() {
 
 } // namespace
 
-Options& add_options(cli::Subcommand& command) {
-    using cli::any_text, cli::choice, cli::named, cli::number;
-    auto& options = command.state<Options>();
+void add_options(CLI::App& command, const std::function<void(const Options&)>& run) {
+    using cli::add_option, cli::any_text, cli::choice, cli::named, cli::number;
+    const auto options = std::make_shared<Options>();
     std::vector<std::pair<std::string_view, Mode>> modes;
     modes.reserve(mode_choices.size());
     for (const ModeChoice& entry : mode_choices) modes.emplace_back(name_of(entry.mode), entry.mode);
 
-    command.add("FILE", options.file, any_text(""),
-                "A flame file, or a PNG that carries its flame. Without one: the examples");
-    command.add("--flame", options.flame, any_text("INDEX|NAME"), "The flame to show first; counts from 0");
-    command.add("--size", options.window_size, window_size_syntax(), "The window's size");
-    command.add("--quality", options.quality, number("Q", min_quality, max_quality), "Samples per pixel to stop at");
-    command.add("--mode", options.mode, choice(modes), "How samples are accumulated");
-    command.add("--look", options.overrides.look,
-                named<std::optional<Look>>({Look::flam3, Look::apophysis, Look::fractorium}), "Whose picture to draw");
-    command.add("--randomness", options.overrides.randomness,
-                choice<Randomness>({{"box-muller", Randomness::box_muller}, {"flam3", Randomness::flam3}}),
-                "In place of the flame's own");
-    command.add("--backend", options.backend, named<std::optional<Backend>>({Backend::cuda, Backend::cpu}),
-                "What renders");
-    command.add("--threads", options.threads, number("N", 0, 4096), "CPU threads; 0 for all cores");
-    command.add("--seed", options.seed, number<u64>("S", 0, ~0ULL), "Chooses the samples");
-    command.add("--jitter", options.load.jitter, number("PIXELS", 0.0, max_jitter),
-                "Standard deviation of each splat's offset");
-    command.add("--box-muller-rounds", options.load.box_muller_rounds, number("N", 0, max_box_muller_rounds),
-                "Draws added to each iteration as load");
-    return options;
+    add_option(command, "FILE", options->file, any_text(""),
+               "A flame file, or a PNG that carries its flame. Without one: the examples");
+    add_option(command, "--flame", options->flame, any_text("INDEX|NAME"), "The flame to show first; counts from 0");
+    add_option(command, "--size", options->window_size, window_size_syntax(), "The window's size");
+    add_option(command, "--quality", options->quality, number("Q", min_quality, max_quality),
+               "Samples per pixel to stop at");
+    add_option(command, "--mode", options->mode, choice(modes), "How samples are accumulated");
+    add_option(command, "--look", options->overrides.look,
+               named<std::optional<Look>>({Look::flam3, Look::apophysis, Look::fractorium}), "Whose picture to draw");
+    add_option(command, "--randomness", options->overrides.randomness,
+               choice<Randomness>({{"box-muller", Randomness::box_muller}, {"flam3", Randomness::flam3}}),
+               "In place of the flame's own");
+    add_option(command, "--backend", options->backend, named<std::optional<Backend>>({Backend::cuda, Backend::cpu}),
+               "What renders");
+    add_option(command, "--threads", options->threads, number("N", 0, 4096), "CPU threads; 0 for all cores");
+    add_option(command, "--seed", options->seed, number<u64>("S", 0, ~0ULL), "Chooses the samples");
+    add_option(command, "--jitter", options->load.jitter, number("PIXELS", 0.0, max_jitter),
+               "Standard deviation of each splat's offset");
+    add_option(command, "--box-muller-rounds", options->load.box_muller_rounds, number("N", 0, max_box_muller_rounds),
+               "Draws added to each iteration as load");
+    command.callback([options, run] { run(*options); });
+}
+
+int run_with_options(int argc, char** argv, const std::string& name, const std::string& description,
+                     const std::function<void(const Options&)>& run, const std::function<void(CLI::App&)>& add_more) {
+    try {
+        return cli::run_command_line(name, description, argc, argv, [&](CLI::App& program) {
+            add_options(program, run);
+            if (add_more) add_more(program);
+        });
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "{}: {}\n", name, cli::message_of(error));
+        return 1;
+    }
 }
 
 } // namespace kiln::viewer

@@ -1,5 +1,5 @@
 #include "apps/viewer/app.hpp"
-#include "apps/viewer/window/command_line.hpp"
+#include "apps/viewer/arguments.hpp"
 
 namespace kiln::viewer {
 namespace {

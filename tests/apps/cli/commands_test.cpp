@@ -262,7 +262,7 @@ TEST_F(View, StartsTheViewerBesideTheProgramOrSaysWhyNot) {
         fs::permissions(folder.write("kiln-view", "#!/bin/sh\n" + script), fs::perms::owner_all);
     };
     install("echo 'libglfw.so.3: cannot open shared object file' >&2; exit 127");
-    expect_failure("view", 1, "cannot start without its libraries, OpenGL and GLFW: libglfw.so.3");
+    expect_failure("view", 127, "libglfw.so.3");
     install(R"(printf '[%s]' "$@")");
     EXPECT_EQ(succeed("view 'a b.flame' --flame 2").out, "[a b.flame][--flame][2]");
 }

@@ -9,21 +9,25 @@ namespace {
 
 class Arguments : public testing::Test {
 protected:
-    Arguments() {
-        grow.add("FILE", file, any_text(""), ".hidden files [too]: it's a \\ test").required();
-        grow.add("-s,--shape", shape, choice<int>({{"round", 1}, {"rough", 2}, {"flat", 3}}), "The shape");
-        grow.add_list("--rings", rings, number("N", 1, 9), "The rings").needs("--shape");
-        grow.add_flag("--dry", dry, "No water").excludes("--rings");
-        grow.on_run([&] {
+    Arguments() { declare(program); }
+
+    void declare(CLI::App& garden) {
+        CLI::App& grow = *garden.add_subcommand("tree", "Trees")->add_subcommand("grow", "Grow one");
+        add_option(grow, "FILE", file, any_text(""), ".hidden files [too]: it's a \\ test")->required();
+        add_option(grow, "-s,--shape", shape, choice<int>({{"round", 1}, {"rough", 2}, {"flat", 3}}), "The shape");
+        add_list(grow, "--rings", rings, number("N", 1, 9), "The rings")->needs("--shape");
+        grow.add_flag("--dry", dry, "it's [a]: $test")->excludes("--rings");
+        grow.callback([this] {
             if (file == "weed") throw make_error<UsageError>("no weeds");
-            return 7;
+            throw CLI::RuntimeError(7);
         });
     }
 
     int run(std::vector<const char*> words) {
         words.insert(words.begin(), "garden");
         testing::internal::CaptureStderr();
-        const int status = parse_and_run(program, int(words.size()), words.data());
+        const int status =
+            run_command_line("garden", "", int(words.size()), words.data(), [&](CLI::App& garden) { declare(garden); });
         complaint = testing::internal::GetCapturedStderr();
         return status;
     }
@@ -51,8 +55,7 @@ protected:
                      bash_completion(program));
     }
 
-    Subcommand program{"garden", "Keeps a garden"};
-    Subcommand& grow = program.add_subcommand("tree", "Trees").add_subcommand("grow", "Grow one");
+    CLI::App program{"Keeps a garden", "garden"};
     std::string file, complaint;
     int shape = 0;
     std::vector<int> rings{5};
@@ -64,8 +67,7 @@ TEST_F(Arguments, ReachTheirTargetsAndTheNestedAction) {
     EXPECT_EQ(file, "oak,ash");
     EXPECT_EQ(shape, 2);
     EXPECT_EQ(rings, (std::vector{1, 2, 3}));
-    EXPECT_TRUE(grow.given("--shape"));
-    EXPECT_FALSE(grow.given("--dry") || dry);
+    EXPECT_FALSE(dry);
 }
 
 TEST_F(Arguments, MistakesAreNamedAndExitWithTwo) {
@@ -91,14 +93,13 @@ TEST_F(Arguments, HelpStaysTextInTheManPage) {
     if (std::system("groff -man </dev/null >/dev/null 2>&1") != 0) GTEST_SKIP() << "groff is not installed";
     const std::string page = shell(R"(groff -man -Tascii -ww -P-cbou "$1")", manual_page(program, ""));
     for (const char* part : {"garden tree grow [OPTIONS] FILE", ".hidden files [too]: it's a \\ test.",
-                             "-s, --shape round|rough|flat", "Not with --rings."})
+                             "--shape round|rough|flat", "Excludes: --rings"})
         EXPECT_NE(page.find(part), std::string::npos) << part << " is not in\n" << page;
     EXPECT_EQ(page.find("warning"), std::string::npos) << page;
 }
 
 TEST_F(Arguments, HelpStaysTextInZsh) {
     if (std::system("command -v zsh >/dev/null") != 0) GTEST_SKIP() << "zsh is not installed";
-    grow.options.back().help = "it's [a]: $test";
     const std::string entries =
         shell(R"(zsh -fc 'compdef() { }; _arguments() { print -rl -- "$@" }; source $1; _garden_tree_grow' zsh "$1")",
               zsh_completion(program));

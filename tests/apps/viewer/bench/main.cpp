@@ -1,8 +1,8 @@
 // Measures how the viewer feels.
 
-#include "apps/common/subcommand.hpp"
+#include "apps/common/command_line.hpp"
+#include "apps/viewer/arguments.hpp"
 #include "apps/viewer/bench/driver.hpp"
-#include "apps/viewer/window/command_line.hpp"
 
 namespace kiln::viewer {
 namespace {
@@ -45,7 +45,7 @@ int main(int argc, char** argv) {
     return run_with_options(
         argc, argv, "kiln-view-bench", "Measures the viewer. Saves screenshots in $KILN_SCREENSHOTS, if that is set.",
         [&](const Options& options) { measure(options, only); },
-        [&](kiln::cli::Subcommand& command) {
-            command.add("--only", only, kiln::cli::choice(parts), "The one part to measure");
+        [&](CLI::App& command) {
+            kiln::cli::add_option(command, "--only", only, kiln::cli::choice(parts), "The one part to measure");
         });
 }
