@@ -56,6 +56,7 @@ void alternate(Dice& dice, Flame& child, const Flame& other) {
         xform.affine = donor.affine;
         xform.post = donor.post;
         xform.variations = donor.variations;
+        xform.name = donor.name;
         xform.other_attributes = donor.other_attributes;
         xform.other_elements = donor.other_elements;
     }

@@ -2,7 +2,6 @@
 
 #include "flame/flame.hpp"
 
-#include <string>
 #include <vector>
 
 namespace kiln {
@@ -12,8 +11,8 @@ struct Chosen {
     bool size = false, quality = false;
 };
 
-/// Warnings, with file and line, about a flame that will render as saved but probably not as hoped:
+/// Warnings about a flame that will render as saved but probably not as hoped:
 /// a preview's size or quality, or no palette.
-std::vector<std::string> advice(const Flame& flame, Chosen chosen = {});
+std::vector<Warning> advice(const Flame& flame, Chosen chosen = {});
 
 } // namespace kiln

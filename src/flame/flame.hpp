@@ -1,21 +1,24 @@
 #pragma once
-// The genome. Defaults are flam3's.
+// The model of a flame. Its defaults are flam3's.
 
 #include "util/error_types.hpp"
+#include "util/warning.hpp"
 #include "variations/kernel/affine.hpp"
 #include "variations/variation.hpp"
 
 #include <array>
+#include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace kiln {
 
-/// Where walkers' starts and the Gaussian blurs come from.
+/// The source of orbits' starting points and of the Gaussian blurs.
 enum class Randomness { flam3, box_muller };
 enum class PaletteMode { step, linear };
-/// By the name that files use; flam3 maps half of them to another filter.
+/// The spatial filters under the names that files use. flam3 maps half of these names to another filter.
 enum class FilterShape {
     gaussian,
     hermite,
@@ -33,49 +36,67 @@ enum class FilterShape {
     hanning
 };
 enum class TemporalFilter { box, gaussian, exp };
-/// The program whose conventions a flame follows. One that Kiln does not know counts as flam3.
+/// The program whose conventions a flame follows. A program that Kiln does not know counts as flam3.
 enum class SourceApp { flam3, apophysis, fractorium, jwildfire, kiln };
 
-/// An attribute that Kiln keeps only to write it back.
+/// An XML attribute, as text.
 struct Attribute {
     std::string name, value;
     bool operator==(const Attribute&) const = default;
 };
 
-/// Something in the file that would change the picture and that Kiln cannot honour.
+/// Something in the file that would change the picture and that Kiln cannot draw.
 struct Unsupported {
     Location location;
     /// A variation, attribute or element, as the file spells it. A remark in brackets may follow, after a space.
     std::string name;
 };
 
-struct Xform {
-    double weight = 0;
-    Affine<double> affine, post;
-    std::vector<Variation> variations; ///< In file order. One of weight 0 is kept but never evaluated.
-    double colour = 0, colour_speed = 0.5;
-    double opacity = 1;
-    double animate = 1;
-    double animate_origin = 0; ///< Unless this is 0, Fractorium's loops turn the offset about the origin.
-    double direct_colour = 1;  ///< The share of a colour written by a variation that is used: var_color.
-    std::vector<double> xaos;  ///< Entry j scales xform j's weight for the next step; missing entries are 1.
-    std::vector<Attribute> other_attributes;
-    std::vector<std::string> other_elements; ///< Children such as <motion>, each as XML.
+/// Where a flame or an xform was read from. This is no part of its content, so `==` ignores it.
+struct ReadFrom {
     Location location;
+    bool operator==(const ReadFrom&) const { return true; }
 };
 
-/// Channels run from 0 to 1.
+/// What the reader found out about a flame besides its content. `==` ignores all of it.
+struct ReaderNotes : ReadFrom {
+    std::vector<Unsupported> unsupported;
+    std::vector<Warning> warnings;
+    std::optional<std::string> recipe; ///< The text of the seed, look and so on, if one of Kiln's pictures was read.
+};
+
+struct Xform : ReadFrom {
+    double weight = 0;
+    Affine<double> affine, post;
+    std::vector<Variation> variations; ///< In file order. A variation of weight 0 is kept but never evaluated.
+    double colour = 0, colour_speed = 0.5;
+    double opacity = 1;
+    double animate = 1;        ///< Unless this is 0, loops turn the affine's axes.
+    double animate_origin = 0; ///< Unless this is 0, Fractorium's loops turn the affine's offset about the origin.
+    double direct_colour = 1;  ///< The attribute var_color: the fraction of a variation's own colour that is used.
+    std::vector<double> xaos;  ///< Entry j scales xform j's weight for the next step; missing entries are 1.
+    std::string name;
+    std::vector<Attribute> other_attributes; ///< Attributes that Kiln keeps only to write them back.
+    std::vector<std::string> other_elements; ///< Child elements such as <motion>, each as XML.
+
+    bool operator==(const Xform&) const = default;
+};
+
+/// A colour whose channels run from 0 to 1.
 struct Rgba {
     double r = 0, g = 0, b = 0, a = 0;
     bool operator==(const Rgba&) const = default;
 };
 
-/// 256 entries, unless the file has more or is Fractorium's.
+/// A palette has 256 entries, unless its file has more or is Fractorium's.
 using Palette = std::vector<Rgba>;
 
-/// Angles are in radians.
+/// The 3D camera of Apophysis and Fractorium. Its angles are in radians.
 struct Camera3d {
     double pitch = 0, yaw = 0, perspective = 0, zpos = 0, dof = 0, blur_curve = 0;
+
+    /// Whether this camera draws anything other than the plain view of the plane.
+    bool is_in_use() const { return pitch != 0 || yaw != 0 || perspective != 0 || dof != 0; }
     bool operator==(const Camera3d&) const = default;
 };
 
@@ -84,7 +105,7 @@ struct CurvePoint {
     bool operator==(const CurvePoint&) const = default;
 };
 
-/// Control points as the file gives them, neither sorted nor clamped: four or more, or none.
+/// A tone curve's control points as the file gives them, neither sorted nor clamped: four or more, or none.
 using Curve = std::vector<CurvePoint>;
 
 struct Curves {
@@ -97,7 +118,7 @@ struct Camera {
     int width = 100, height = 100;
     std::array<double, 2> centre{};
     double scale = 50; ///< Pixels per unit, before zoom.
-    double zoom = 0;
+    double zoom = 0;   ///< The picture is magnified by 2 to this power.
     double rotate = 0; ///< Degrees, clockwise.
     Camera3d view3d;
 
@@ -141,27 +162,69 @@ struct Tone {
 
 /// One iterated function system and its colours.
 struct Layer {
-    std::vector<Xform> xforms; ///< Those that <symmetry> adds are here too.
+    std::vector<Xform> xforms; ///< The xforms that a <symmetry> element adds are here too.
     std::optional<Xform> final_xform;
     Palette palette = Palette(256);
     std::optional<PaletteMode> palette_mode; ///< If the file leaves it out, the look decides.
-    /// The attributes of the JWildfire <layer> element that the xforms and the palette stand in, if there is one.
+    double weight = 1;                       ///< The layer's strength in the picture. Kiln draws only a weight of 1.
+    /// The attributes of the JWildfire <layer> element that holds the xforms and the palette, if there is one.
     std::optional<std::vector<Attribute>> element_attributes;
+
+    bool operator==(const Layer&) const = default;
 };
 
-/// What a flame's file says besides its picture, and where it came from.
-struct FlameInfo {
+/// Calls `visit` with each xform of a layer, and then with its final xform if it has one.
+void for_each_xform(auto& layer, const auto& visit) {
+    for (auto& xform : layer.xforms) visit(xform);
+    if (layer.final_xform) visit(*layer.final_xform);
+}
+
+enum class Interpolation { linear, smooth };
+/// `old` and `older` blend as `linear` does, but leave an xform as it is where the other key has none.
+enum class AffineBlend { log, linear, old, older };
+enum class PaletteBlend { hsv_circular, hsv, rgb, sweep };
+
+/// How a keyframe blends into the next. A rule that the file leaves out is empty, and acts as its first enumerator.
+struct BlendRules {
+    std::optional<Interpolation> interpolation;
+    std::optional<AffineBlend> affines;   ///< The attribute interpolation_type.
+    std::optional<PaletteBlend> palettes; ///< The attribute palette_interpolation.
+    std::optional<double> rgb_fraction;   ///< The attribute hsv_rgb_palette_blend, which only hsv_circular reads.
+
+    bool is_legacy() const { return affines == AffineBlend::old || affines == AffineBlend::older; }
+    /// The same rules as flam3 writes them: `affines` and `palettes` always, and the others unless they are defaults.
+    BlendRules normalised() const;
+    bool operator==(const BlendRules&) const = default;
+};
+
+/// How a Fractorium flame loops and moves on to the next flame. The members have their attributes' names. They are
+/// empty where the file leaves them out, and in the flames of other programs.
+struct LoopRules {
+    std::optional<double> rotations, seconds_per_rotation, rotate_xforms_cw;
+    std::optional<double> blend_seconds, rotations_per_blend, blend_rotate_xforms_cw, linear_blend, stagger;
+
+    /// The direction in which a loop turns the xforms: 1, or -1 for clockwise.
+    double direction() const;
+    /// The turns made on the way to the next flame; negative for clockwise.
+    double blend_turns() const;
+    bool is_eased() const { return linear_blend.value_or(0) == 0; }
+    bool counts_seconds() const { return seconds_per_rotation || blend_seconds; }
+    bool operator==(const LoopRules&) const = default;
+};
+
+/// What a flame's file says besides its picture and its motion.
+struct FlameInfo : ReaderNotes {
     std::string name;
     SourceApp app = SourceApp::flam3;
-    std::string version;     ///< As read. It is written back unless it names another program than `app`.
-    bool new_linear = false; ///< Without it, files that are not Fractorium's imply flatten in most xforms.
-    std::vector<Attribute> other_attributes;
-    std::vector<std::string> other_elements; ///< Children such as <edit>, each as XML.
-    std::vector<Unsupported> unsupported;
-    std::vector<std::string> warnings; ///< What the reader has to tell the user, each with its file and line.
-    Location location;
+    std::string version;     ///< The attribute as read. It is written back unless it names another program than `app`.
+    bool new_linear = false; ///< Without this, files that are not Fractorium's imply flatten in most xforms.
+    std::vector<Attribute> other_attributes; ///< Attributes that Kiln keeps only to write them back.
+    std::vector<std::string> other_elements; ///< Child elements such as <edit>, each as XML.
+
+    bool operator==(const FlameInfo&) const = default;
 };
 
+/// Two flames are equal if their content is, wherever each was read from.
 struct Flame {
     FlameInfo info;
     double time = 0;
@@ -169,10 +232,26 @@ struct Flame {
     Sampling sampling;
     Filter filter;
     Tone tone;
-    std::vector<Layer> layers = std::vector<Layer>(1); ///< Never empty.
+    std::vector<Layer> layers = std::vector<Layer>(1); ///< There is always at least one layer.
+    BlendRules blend;
+    LoopRules loop;
 
+    /// Reads a flame file, or a picture that carries its flame. Flames count from 0. Throws Error for a bad file.
+    static Flame load(const std::filesystem::path& file, std::size_t index = 0);
+    /// Reads a flame from the bytes of a file, as load() does.
+    static Flame parse(std::string_view text, std::size_t index = 0);
+    /// The name of each flame in a file; empty for a flame that has none.
+    static std::vector<std::string> names_in(const std::filesystem::path& file);
+    /// The flame as a <flame> element.
+    std::string xml() const;
+
+    const std::string& name() const { return info.name; }
+    int width() const { return camera.width; }
+    int height() const { return camera.height; }
     Layer& first_layer() { return layers.front(); }
     const Layer& first_layer() const { return layers.front(); }
+
+    bool operator==(const Flame&) const = default;
 };
 
 } // namespace kiln

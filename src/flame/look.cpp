@@ -5,16 +5,34 @@ namespace kiln {
 const LookValues& values_of(Look look) {
     static constexpr LookValues flam3{};
     static constexpr LookValues apophysis{
+        .app = SourceApp::apophysis,
         .default_gamma_threshold = 0,
+        .has_3d_camera = true,
+        .has_final_opacity = false,
+        .has_linear_opacity = true,
+        .alpha_thins_density = false,
+        .has_palette_mode = false,
+        .scales_colour_by_size = false,
+        .rounds_colour_index = true,
         .estimation = Estimation::never,
         .filter_names = FilterNames::all_gaussian,
         .has_highlight_power = false,
         .curves = CurveKind::bezier_before_background,
     };
     static constexpr LookValues fractorium{
+        .app = SourceApp::fractorium,
         .default_highlight_power = 1,
         .default_palette_mode = PaletteMode::linear,
         .has_passes = false,
+        .has_3d_camera = true,
+        .has_negative_zoom = false,
+        .has_rand_range = true,
+        .has_bad_limit = false,
+        .restarts_bad_final = false,
+        .has_linear_opacity = true,
+        .alpha_thins_density = false,
+        .scales_colour_by_size = false,
+        .wraps_negative_colour = true,
         .has_fixed_density_scale = true,
         .estimation = Estimation::if_radius_is_positive,
         .fixed_gutter = 10,
@@ -25,10 +43,12 @@ const LookValues& values_of(Look look) {
         .mirrors_negative_light = true,
         .curves = CurveKind::spline_after_background,
     };
+    if (look == Look::automatic) throw Error("an automatic look must be resolved for a flame before it is used");
     return look == Look::flam3 ? flam3 : look == Look::apophysis ? apophysis : fractorium;
 }
 
-Look look_of(const Flame& flame) {
+Look look_of(const Flame& flame, Look asked) {
+    if (asked != Look::automatic) return asked;
     switch (flame.info.app) {
     case SourceApp::fractorium: return Look::fractorium;
     // JWildfire takes its camera and its linear opacity from Apophysis.

@@ -129,4 +129,6 @@ Palette numbered_palette(int number, double hue, const Location& where) {
     return palette;
 }
 
+bool is_absent(const Palette& palette) { return std::ranges::count(palette, Rgba{}) == std::ssize(palette); }
+
 } // namespace kiln

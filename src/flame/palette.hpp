@@ -31,4 +31,7 @@ std::string flam3_palette_file();
 /// Throws InputError at `where` if the file or the number is missing.
 Palette numbered_palette(int number, double hue, const Location& where);
 
+/// Whether every entry is transparent black, as in a flame whose file gives no palette.
+bool is_absent(const Palette& palette);
+
 } // namespace kiln

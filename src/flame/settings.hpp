@@ -2,7 +2,9 @@
 // How files spell a flame's settings: one list for the reader and the writer.
 
 #include "flame/flame.hpp"
+#include "util/text.hpp"
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -20,8 +22,22 @@ constexpr auto keywords(FilterShape /*tag*/) {
 constexpr auto keywords(SourceApp /*tag*/) {
     return std::to_array<std::string_view>({"flam3", "Apophysis", "Fractorium", "JWildfire", "Kiln"});
 }
+constexpr auto keywords(Interpolation /*tag*/) { return std::to_array<std::string_view>({"linear", "smooth"}); }
+constexpr auto keywords(AffineBlend /*tag*/) {
+    return std::to_array<std::string_view>({"log", "linear", "old", "older"});
+}
+constexpr auto keywords(PaletteBlend /*tag*/) {
+    return std::to_array<std::string_view>({"hsv_circular", "hsv", "rgb", "sweep"});
+}
 
 template <class Enum> constexpr std::string_view keyword(Enum value) { return keywords(value)[int(value)]; }
+
+/// The enumerator whose keyword is `text`, ignoring case and surrounding space.
+template <class Enum> std::optional<Enum> parse_keyword(std::string_view text) {
+    constexpr auto words = keywords(Enum{});
+    const auto found = std::ranges::find(words, lower_case(trimmed(text)));
+    return found == words.end() ? std::nullopt : std::optional(Enum(found - words.begin()));
+}
 
 /// The program that a `version` attribute names.
 SourceApp app_of(std::string_view version);
@@ -65,6 +81,23 @@ template <class AnyFlame> void visit_settings(AnyFlame& flame, const auto& visit
     visit("highlight_power", flame.tone.highlight_power, false);
     visit("logscale_k2", flame.tone.logscale_k2, false);
     visit("palette_mode", flame.first_layer().palette_mode, false);
+}
+
+/// Calls visit(attribute, member) for each of the blend and loop rules that the flame's program has.
+template <class AnyFlame> void visit_rules(AnyFlame& flame, const auto& visit) {
+    visit("interpolation", flame.blend.interpolation);
+    visit("interpolation_type", flame.blend.affines);
+    visit("palette_interpolation", flame.blend.palettes);
+    visit("hsv_rgb_palette_blend", flame.blend.rgb_fraction);
+    if (flame.info.app != SourceApp::fractorium) return;
+    visit("rotations", flame.loop.rotations);
+    visit("seconds_per_rotation", flame.loop.seconds_per_rotation);
+    visit("rotate_xforms_cw", flame.loop.rotate_xforms_cw);
+    visit("blend_seconds", flame.loop.blend_seconds);
+    visit("rotations_per_blend", flame.loop.rotations_per_blend);
+    visit("blend_rotate_xforms_cw", flame.loop.blend_rotate_xforms_cw);
+    visit("linear_blend", flame.loop.linear_blend);
+    visit("stagger", flame.loop.stagger);
 }
 
 /// In the order of the attribute `curves`, which holds the first four points of each with their weights.

@@ -31,7 +31,8 @@ std::string unsupported_warning(const Flame& flame) {
 }
 
 Job make_job(Flame flame, const FlameOptions& options) {
-    Job job{.warnings = flame.info.warnings};
+    Job job;
+    for (const Warning& warning : flame.info.warnings) job.warnings.push_back(warning.text());
     if (!flame.info.unsupported.empty()) {
         const Location& where = flame.info.unsupported.front().location;
         const std::string names = unsupported_names(flame);
@@ -56,8 +57,10 @@ Job make_job(Flame flame, const FlameOptions& options) {
 }
 
 void add_advice(Job& job, const FlameOptions& options) {
-    for (std::string& message : advice(job.flame, {options.size.has_value(), options.quality.has_value()}))
-        job.warnings.push_back(std::move(message));
+    for (const Warning& warning : advice(job.flame, {options.size.has_value(), options.quality.has_value()})) {
+        const char* option = warning.kind == Warning::Kind::preview_size ? "; try --size " : "; try --quality ";
+        job.warnings.push_back(warning.text() + (warning.suggestion.empty() ? "" : option + warning.suggestion));
+    }
 }
 
 } // namespace kiln

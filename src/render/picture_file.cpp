@@ -57,6 +57,7 @@ bool may_show(std::string_view file_bytes, const Flame& flame, const RenderSetti
     const auto respelt = [](std::string_view text) {
         Flame read = FlameFile::parse(text, {}).flame(0, ReadAs::drawn);
         read.info.other_attributes.clear();
+        read.blend = {};
         return shared_genome(read);
     };
     return respelt(file_bytes) == respelt(genome);

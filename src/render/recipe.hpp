@@ -1,13 +1,12 @@
 #pragma once
 // What a picture records beside its flame, so that rendering the picture's file gives the same picture again.
 
+#include "flame/io/read.hpp"
 #include "render/studio.hpp"
 
 #include <filesystem>
 
 namespace kiln {
-
-inline constexpr std::string_view recipe_keyword = "kiln_recipe";
 
 struct Recipe {
     Look look = Look::flam3;

@@ -18,7 +18,7 @@ std::vector<const Xform*> xforms_of(const Flame& flame) {
 
 SequenceOptions options_of(const Flame& flame, Look look) {
     constexpr std::array dialects{Dialect::flam3, Dialect::apophysis, Dialect::fractorium};
-    return {dialects[int(look)], flame.info.app != SourceApp::fractorium && !flame.info.new_linear};
+    return {dialects[int(values_of(look).app)], flame.info.app != SourceApp::fractorium && !flame.info.new_linear};
 }
 
 /// outer(weight * inner(p))

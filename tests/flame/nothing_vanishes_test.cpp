@@ -75,7 +75,7 @@ TEST(Pictures, ReadAsTheyWereDrawn) {
     const FlameFile picture = FlameFile::open(folder / "a.png");
     const Flame drawn = picture.flame(0);
     EXPECT_THAT(drawn.info.unsupported, IsEmpty());
-    EXPECT_THAT(drawn.info.warnings, ElementsAre(HasSubstr("ignoring centre")));
+    EXPECT_THAT(drawn.info.warnings, ElementsAre(testing::Property(&Warning::text, HasSubstr("ignoring centre"))));
     for (const Flame& flame : {drawn, parse(picture.with_flames({{0, drawn}})).flame(0)}) {
         EXPECT_EQ(flame.info.app, SourceApp::flam3);
         EXPECT_EQ(flame.first_layer().palette[0].r, 0.2);
@@ -87,7 +87,8 @@ TEST(Cameras, FollowTheFlamesProgram) {
     EXPECT_EQ(flame_with("cam_pitch='0'").info.app, SourceApp::flam3);
     const Flame zoomed = flame_with("scale='22' cam_zoom='2'");
     EXPECT_EQ(zoomed.camera.scale, 22);
-    EXPECT_THAT(zoomed.info.warnings, ElementsAre(HasSubstr("a.flame:1: cam_zoom is ignored")));
+    EXPECT_THAT(zoomed.info.warnings,
+                ElementsAre(testing::Property(&Warning::text, HasSubstr("a.flame:1: cam_zoom is ignored"))));
 
     const Flame for_flam3 =
         parse(flame_xml("version='JWildfire' cam_zoom='2'", "<finalxform enabled='0'/>")).flame(0, ReadAs::flam3);
@@ -109,7 +110,8 @@ TEST(JWildfire, NothingIsIgnoredInSilence) {
     EXPECT_EQ(refused(version, "<bgxform coefs='1 0 0 1 0 0'/>"), "<bgxform>");
     const Flame usual = flame_with(version + "preserve_z='1' filter_kernel='MITCHELL_SMOOTH'");
     EXPECT_THAT(usual.info.unsupported, IsEmpty());
-    EXPECT_THAT(usual.info.warnings, ElementsAre(HasSubstr("JWildfire's, but Kiln uses Apophysis's tone")));
+    EXPECT_THAT(usual.info.warnings, ElementsAre(testing::Property(
+                                         &Warning::text, HasSubstr("JWildfire's, but Kiln uses Apophysis's tone"))));
 }
 
 TEST(Fractorium, ItsLoopSettingsAreRead) {

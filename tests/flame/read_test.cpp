@@ -304,10 +304,12 @@ TEST(Resize, KeepsTheWidthOfTheView) {
 TEST(Advice, SuggestsFlagsForPreviewSettings) {
     const std::string colour = "<color index='0' rgb='9 9 9'/>";
     const Flame preview = flame_with("size='40 30' quality='1'", colour);
-    EXPECT_THAT(advice(preview), ElementsAre(HasSubstr("--size 1920x1440"), HasSubstr("--quality 1000")));
+    EXPECT_THAT(advice(preview), ElementsAre(testing::Field(&Warning::suggestion, "1920x1440"),
+                                             testing::Field(&Warning::suggestion, "1000")));
     EXPECT_THAT(advice(preview, {.size = true, .quality = true}), IsEmpty());
     EXPECT_THAT(advice(flame_with("size='800 600' quality='500'", colour)), IsEmpty());
-    EXPECT_THAT(advice(flame_with("size='800 600' quality='500'")), ElementsAre(HasSubstr("no palette")));
+    EXPECT_THAT(advice(flame_with("size='800 600' quality='500'")),
+                ElementsAre(testing::Property(&Warning::text, HasSubstr("no palette"))));
 }
 
 } // namespace

@@ -116,7 +116,7 @@ Movie read_movie(const AnimateOptions& options, bool has_fps, bool speaks) {
         for (std::size_t index = 0; index < file.size(); ++index) flames.push_back(file.flame(index, reading));
         movie.kind = kind_of_several(flames, options, speaks);
     }
-    const auto counts_seconds = [](const Flame& flame) { return loop_rules(flame).counts_seconds(); };
+    const auto counts_seconds = [](const Flame& flame) { return flame.loop.counts_seconds(); };
     if (has_fps && !names_video(options.output) && std::ranges::none_of(flames, counts_seconds))
         throw make_error<UsageError>("--fps is for a video, or for flames that give their timing in seconds");
     return make_movie(std::move(flames), movie);

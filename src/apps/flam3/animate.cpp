@@ -73,9 +73,10 @@ int animate() {
     for (Flame& key : keys) key = pictures.adjusted(std::move(key));
     give_first_size(keys);
     // It names flags that this program does not have.
-    const std::vector<std::string> unwanted_advice = advice(keys.front(), {});
+    const std::vector<Warning> unwanted_advice = advice(keys.front(), {});
     Movie movie = make_movie(std::move(keys), {.flame = pictures.flame_options()});
-    for (const std::string& message : unwanted_advice) std::erase(movie.warnings, message);
+    for (const Warning& warning : unwanted_advice)
+        std::erase_if(movie.warnings, [&](const std::string& message) { return message.starts_with(warning.text()); });
     cli::warn(movie.warnings);
     const Frames frames = frames_of(movie.animation);
     if (frames.count() == 0) return 0;

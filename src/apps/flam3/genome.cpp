@@ -39,7 +39,7 @@ void print_frame(Listing& listing, const Stock& stock, Flame flame, i64 frame, c
     flame.info.name = fmt::format("{:f}", flame.time);
     listing.place(flame);
     // A loop takes no rule for palettes, not even the template's.
-    if (place.is_loop) set_blend_rules(flame, {.affines = blend_rules(flame).affines});
+    if (place.is_loop) flame.blend = {.affines = flame.blend.affines};
     const std::string action = fmt::format("{} {:g}", place.is_loop ? "rotate" : "interpolate", 360 * place.phase);
     const Parent from{stock, place.index}, to{stock, place.index + 1};
     listing.print(std::move(flame), place.is_loop ? new_edit(action, {from}) : new_edit(action, {from, to}));
@@ -55,7 +55,7 @@ void clone_all(Listing& listing, const Stock& stock) {
 void every_frame(Listing& listing, const Stock& stock) {
     const std::vector<Flame>& keys = stock.flames;
     const Animation animation = Animation::keyframes(keys, stagger());
-    cli::warn(animation.warnings());
+    for (const Warning& warning : animation.warnings()) warn(warning.text());
     const auto key_at = [&](i64 time) {
         const auto key = std::ranges::lower_bound(keys, double(time), {}, &Flame::time);
         return key != keys.end() && key->time == double(time) ? &*key : nullptr;
@@ -64,11 +64,7 @@ void every_frame(Listing& listing, const Stock& stock) {
     for (i64 time = integer("begin", int(keys.front().time)); time <= last; ++time) {
         Flame flame = key_at(time) ? *key_at(time) : animation.at(double(time));
         remove_motion(flame);
-        if (!key_at(time) && !key_at(time + 1)) {
-            BlendRules rules = blend_rules(flame);
-            rules.affines = AffineBlend::linear;
-            set_blend_rules(flame, rules);
-        }
+        if (!key_at(time) && !key_at(time + 1)) flame.blend.affines = AffineBlend::linear;
         if (!key_at(time)) flame.info.name.clear();
         listing.apply_template(flame);
         listing.print(flame, edit_of(flame));
@@ -78,7 +74,7 @@ void every_frame(Listing& listing, const Stock& stock) {
 void sequence(Listing& listing, const Stock& stock) {
     const int frames = frame_count(), loops = integer("loops", 1) != 0;
     const Animation animation = Animation::sequence(stock.flames, frames, loops, transition());
-    cli::warn(animation.warnings());
+    for (const Warning& warning : animation.warnings()) warn(warning.text());
     for (i64 frame = 0; frame <= animation.end_frame(); ++frame) {
         const i64 turn = frame / frames;
         const bool is_last = frame == animation.end_frame(), is_loop = is_last || turn % (loops + 1) < loops;

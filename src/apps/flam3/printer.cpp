@@ -68,7 +68,7 @@ Printer::Printer(std::string_view extras)
 
 std::string Printer::operator()(Flame flame, pugi::xml_node edit) const {
     const Palette palette = std::exchange(flame.first_layer().palette, {});
-    set_blend_rules(flame, blend_rules(flame));
+    flame.blend = flame.blend.normalised();
     if (for_flam27_) {
         remove_motion(flame);
         remove_later_variations(flame);

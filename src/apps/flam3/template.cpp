@@ -1,6 +1,5 @@
 #include "apps/flam3/template.hpp"
 
-#include "flame/animation/rules.hpp"
 #include "flame/io/readers.hpp"
 #include "flame/limits.hpp"
 #include "util/platform/files.hpp"
@@ -47,11 +46,10 @@ void Template::apply(Flame& flame) const {
     if (flame_.tone.highlight_power >= 0) flame.tone.highlight_power = flame_.tone.highlight_power;
     copy("palette_mode", flame.first_layer().palette_mode, flame_.first_layer().palette_mode);
 
-    BlendRules rules = blend_rules(flame_);
-    rules.interpolation = Interpolation::linear;
-    if (!stated_.contains("interpolation_type") && !stated_.contains("interpolation_space"))
-        rules.affines = blend_rules(flame).affines;
-    set_blend_rules(flame, rules);
+    BlendRules rules = flame_.blend;
+    rules.interpolation.reset();
+    if (!rules.affines) rules.affines = flame.blend.affines;
+    flame.blend = rules.normalised();
 }
 
 } // namespace kiln::flam3

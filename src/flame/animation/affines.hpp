@@ -1,7 +1,7 @@
 #pragma once
 
-#include "flame/animation/rules.hpp"
 #include "flame/animation/weights.hpp"
+#include "flame/flame.hpp"
 
 namespace kiln {
 

@@ -33,7 +33,7 @@ void check_stagger(double stagger) {
     if (!(stagger >= 0 && stagger <= 1)) throw make_error("stagger must be from 0 to 1, got {}", stagger);
 }
 
-std::vector<Key> keys_of(std::vector<Flame> flames, std::vector<std::string>* warnings = nullptr) {
+std::vector<Key> keys_of(std::vector<Flame> flames, std::vector<Warning>* warnings = nullptr) {
     if (flames.empty()) throw make_error("an animation needs at least one flame");
     shorten_turns(flames);
     std::vector<Key> keys;
@@ -89,7 +89,7 @@ public:
         // The edge takes up where the loop has left the xforms, and arrives with the next flame's unturned.
         const auto from = [&] {
             const Key& key = flames_[index].key();
-            return key.turned(key.loop_rules().direction * leg.loop_frames / leg.frames_per_turn);
+            return key.turned(key.loop_rules().direction() * leg.loop_frames / leg.frames_per_turn);
         };
         if (into_edge == 0) return from().moved(0);
         const auto make_edge = [&] {
@@ -114,7 +114,7 @@ void shorten_turns(std::span<Flame> flames) {
     };
     for (std::size_t i = 1; i < flames.size(); ++i) {
         const Flame& previous = flames[i - 1];
-        if (blend_rules(previous).is_legacy()) continue;
+        if (previous.blend.is_legacy()) continue;
         shorten(flames[i].camera.rotate, previous.camera.rotate, 360);
         for (const auto angle : {&Camera3d::pitch, &Camera3d::yaw})
             shorten(flames[i].camera.view3d.*angle, previous.camera.view3d.*angle, 2 * std::numbers::pi);
@@ -129,8 +129,8 @@ Flame blend(const Flame& from, const Flame& to, double x, double stagger) {
 
 Flame Loop::at(double phase) const {
     Flame flame = key_.moved(phase);
-    spin_xforms(flame, key_.loop_rules().direction * phase);
-    if (const BlendRules plain{.affines = key_.rules().affines}; plain != key_.rules()) set_blend_rules(flame, plain);
+    spin_xforms(flame, key_.loop_rules().direction() * phase);
+    flame.blend = BlendRules{.affines = flame.blend.affines}.normalised();
     return flame;
 }
 
@@ -167,8 +167,9 @@ Animation Animation::keyframes(std::vector<Flame> keys, double stagger) {
     const std::vector<Key>& made = track->keys();
     for (std::size_t i = 0; i + 1 < made.size(); ++i)
         if (made[i].rules().interpolation == Interpolation::smooth && !track->is_smooth(i))
-            animation.warnings_.push_back(made[i].flame().info.location.prefix(
-                "smooth interpolation needs one keyframe before this and two after it, so linear is used"));
+            animation.warnings_.push_back(
+                {Warning::Kind::general, made[i].flame().info.location,
+                 "smooth interpolation needs one keyframe before this and two after it, so linear is used"});
     for (const Key& key : made) animation.marks_.push_back(key.flame().time);
     animation.first_frame_ = std::int64_t(made.front().flame().time);
     animation.end_frame_ = std::max(std::int64_t(made.back().flame().time), animation.first_frame_ + 1);

@@ -85,7 +85,7 @@ public:
     /// The frame at which each flame stands as it is.
     const std::vector<double>& marks() const { return marks_; }
     /// What the flames ask for and will not get, each with its file and line.
-    const std::vector<std::string>& warnings() const { return warnings_; }
+    const std::vector<Warning>& warnings() const { return warnings_; }
 
 private:
     Animation() = default;
@@ -93,7 +93,7 @@ private:
     std::function<Flame(double)> at_;
     std::int64_t first_frame_ = 0, end_frame_ = 0;
     std::vector<double> marks_;
-    std::vector<std::string> warnings_;
+    std::vector<Warning> warnings_;
 };
 
 } // namespace kiln

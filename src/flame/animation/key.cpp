@@ -1,7 +1,7 @@
 #include "flame/animation/key.hpp"
 
 #include "flame/animation/affines.hpp"
-#include "flame/io/element.hpp"
+#include "flame/io/animation_rules.hpp"
 #include "flame/variation_names.hpp"
 #include "util/text.hpp"
 
@@ -22,11 +22,6 @@ double height(Wave wave, double turns) {
 
 bool is_element(const std::string& xml, std::string_view name) {
     return lower_case(std::string_view(xml).substr(1, xml.find_first_of(" />") - 1)) == name;
-}
-
-void for_each_xform(auto& flame, const auto& visit) {
-    for (auto& xform : flame.first_layer().xforms) visit(xform);
-    if (flame.first_layer().final_xform) visit(*flame.first_layer().final_xform);
 }
 
 auto find_use(auto& variations, const VariationType* type, Stage stage) {
@@ -103,20 +98,24 @@ void state_implied_linear(Xform& xform) {
 
 } // namespace
 
-Key::Key(Flame flame, std::vector<std::string>* warnings)
-    : flame_(std::move(flame)), rules_(blend_rules(flame_, warnings)), loop_rules_(kiln::loop_rules(flame_)) {
-    for_each_xform(flame_, [&](Xform& xform) { read_extras(xform, warnings); });
+Key::Key(Flame flame, std::vector<Warning>* warnings) : flame_(std::move(flame)), loop_rules_(flame_.loop) {
+    for (Warning& warning : check_unread_rules(flame_))
+        if (warnings) warnings->push_back(std::move(warning));
+    for_each_xform(flame_.first_layer(), [&](Xform& xform) { read_extras(xform, warnings); });
     if (warnings && std::ranges::any_of(flame_.info.other_elements,
                                         [](const std::string& xml) { return is_element(xml, "flame_motion"); }))
-        warnings->push_back(flame_.info.location.prefix("<flame_motion> is not supported, so it moves nothing"));
+        warnings->push_back(
+            {Warning::Kind::unsupported, flame_.info.location, "<flame_motion> is not supported, so it moves nothing"});
     flame_.info.other_attributes = std::vector<Attribute>();
     flame_.info.other_elements = std::vector<std::string>();
     flame_.info.unsupported.clear();
-    set_blend_rules(flame_, rules_);
+    flame_.blend = flame_.blend.normalised();
+    flame_.loop = {};
 }
 
-void Key::read_extras(Xform& xform, std::vector<std::string>* warnings) {
+void Key::read_extras(Xform& xform, std::vector<Warning>* warnings) {
     if (flame_.info.app == SourceApp::fractorium) state_implied_linear(xform);
+    xform.name.clear();
     Extras& extras = extras_.emplace_back();
     for (const Attribute& kept : std::exchange(xform.other_attributes, {})) {
         const auto meaning = variation_attribute(lower_case(kept.name), flame_.info.app);
@@ -139,8 +138,9 @@ void Key::read_extras(Xform& xform, std::vector<std::string>* warnings) {
             if (const auto meaning = variation_attribute(field.key, flame_.info.app))
                 motion.terms.push_back(variation_term(xform, *meaning, field.number()));
             else if (warnings && parse_number(field.value) != 0)
-                warnings->push_back(xform.location.prefix(
-                    fmt::format("{} in this xform's <motion> is not supported and is ignored", excerpt(field.key))));
+                warnings->push_back(
+                    {Warning::Kind::unsupported, xform.location,
+                     fmt::format("{} in this xform's <motion> is not supported and is ignored", excerpt(field.key))});
         }
     }
 }
@@ -170,7 +170,7 @@ bool Key::has_motion() const {
 Flame Key::moved(double phase) const {
     Flame flame = flame_;
     auto extras = extras_.begin();
-    for_each_xform(flame, [&](Xform& xform) {
+    for_each_xform(flame.first_layer(), [&](Xform& xform) {
         const std::vector<Oscillation>& motions = extras++->motion;
         if (motions.empty()) return;
         for (const Oscillation& motion : motions) {
@@ -194,7 +194,7 @@ Variation Key::absent_variation(std::size_t place, const VariationType& type, St
 }
 
 void remove_motion(Flame& flame) {
-    for_each_xform(flame, [](Xform& xform) {
+    for_each_xform(flame.first_layer(), [](Xform& xform) {
         std::erase_if(xform.other_elements, [](const std::string& xml) { return is_element(xml, "motion"); });
     });
 }

@@ -1,8 +1,7 @@
 #pragma once
 // A flame made ready for blending: its text is parsed once, and what cannot be blended is left behind.
 
-#include "flame/animation/loop_rules.hpp"
-#include "flame/animation/rules.hpp"
+#include "flame/flame.hpp"
 #include "variations/catalog.hpp"
 
 #include <functional>
@@ -25,11 +24,11 @@ struct Oscillation {
 class Key {
 public:
     /// Throws InputError for a bad <motion> element or blending attribute.
-    explicit Key(Flame flame, std::vector<std::string>* warnings = nullptr);
+    explicit Key(Flame flame, std::vector<Warning>* warnings = nullptr);
 
     /// Without the attributes and elements that Kiln keeps only as text, but for its blending rules.
     const Flame& flame() const { return flame_; }
-    const BlendRules& rules() const { return rules_; }
+    const BlendRules& rules() const { return flame_.blend; }
     const LoopRules& loop_rules() const { return loop_rules_; }
 
     /// The same key with its xforms spun.
@@ -49,11 +48,10 @@ private:
         std::vector<Oscillation> motion;
     };
 
-    void read_extras(Xform& xform, std::vector<std::string>* warnings);
+    void read_extras(Xform& xform, std::vector<Warning>* warnings);
     Oscillation::Term variation_term(Xform& xform, const VariationAttribute& attribute, double amplitude) const;
 
     Flame flame_;
-    BlendRules rules_;
     LoopRules loop_rules_;
     std::vector<Extras> extras_;
 };

@@ -69,7 +69,7 @@ PaletteBlender::PaletteBlender(std::span<const Flame> keys, const BlendRules& ru
 
 Palette PaletteBlender::blend(const Weights& weights) const {
     if (palettes_.size() == 1) return palettes_[0];
-    const double rgb_share = rules_.palettes == PaletteBlend::hsv_circular ? rules_.rgb_share : 0;
+    const double rgb_share = rules_.palettes == PaletteBlend::hsv_circular ? rules_.rgb_fraction.value_or(0) : 0;
     Palette palette(palettes_[0].size());
     for (std::size_t i = 0; i < palette.size(); ++i) {
         if (rules_.palettes == PaletteBlend::sweep) {

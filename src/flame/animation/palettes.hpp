@@ -1,6 +1,5 @@
 #pragma once
 
-#include "flame/animation/rules.hpp"
 #include "flame/animation/weights.hpp"
 #include "flame/palette.hpp"
 

@@ -42,13 +42,13 @@ Segment::Segment(std::span<const Key* const> keys, std::optional<double> motion_
     : rules_(keys[0]->rules()), settings_(flames_of(keys, motion_phase)),
       xforms_(align_xforms(keys, settings_, keys[keys.size() / 2 - 1]->rules().is_legacy())),
       palettes_(settings_, rules_) {
-    rules_.interpolation = Interpolation::linear;
+    rules_.interpolation.reset();
     align_curves(settings_);
     for (Flame& key : settings_) {
         key.first_layer().xforms.clear();
         key.first_layer().final_xform.reset();
         key.first_layer().palette.clear();
-        set_blend_rules(key, rules_);
+        key.blend = rules_;
     }
 }
 
@@ -86,8 +86,8 @@ Xform Segment::blend_xform(const AlignedXform& aligned, const Weights& weights, 
             if (!aligned.is_pad[key] || rules_.affines == AffineBlend::log)
                 affines[key] = spins[key].applied_to(affines[key], *spin);
     }
-    xform.affine = blend_affines(affines, weights, rules_.affines, starts);
-    xform.post = blend_affines(affines_of(aligned, &Xform::post), weights, rules_.affines);
+    xform.affine = blend_affines(affines, weights, *rules_.affines, starts);
+    xform.post = blend_affines(affines_of(aligned, &Xform::post), weights, *rules_.affines);
     return xform;
 }
 

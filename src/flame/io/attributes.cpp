@@ -121,10 +121,9 @@ void add_settings(AttributeList& list, const Flame& flame) {
 
 /// The version decides the look.
 std::string_view version_of(const Flame& flame) {
-    const Camera3d& camera = flame.camera.view3d;
-    const bool tilts = camera.pitch != 0 || camera.yaw != 0 || camera.perspective != 0 || camera.dof != 0;
     // A flame with a 3D camera and no version would be read as Apophysis's.
-    if (app_of(flame.info.version) == flame.info.app && !(tilts && flame.info.version.empty()))
+    if (app_of(flame.info.version) == flame.info.app &&
+        !(flame.camera.view3d.is_in_use() && flame.info.version.empty()))
         return flame.info.version;
     return flame.info.app == SourceApp::fractorium ? "EMBER" : keyword(flame.info.app);
 }
@@ -148,6 +147,9 @@ std::vector<Attribute> attributes_of(const Flame& flame) {
     list.add("size", std::array{flame.camera.width, flame.camera.height});
     add_settings(list, flame);
     add_curves(list, flame.tone.curves);
+    visit_rules(flame, [&](std::string_view name, const auto& rule) {
+        if (rule) list.add(name, rule);
+    });
     list.add_kept(flame.info.other_attributes);
     return std::move(list).take();
 }
@@ -165,6 +167,7 @@ std::vector<Attribute> attributes_of(const Xform& xform, bool is_final, SourceAp
     if (xform.post != Affine<double>{}) list.add("post", xform.post);
     if (!is_final && !xform.xaos.empty()) list.add("chaos", xform.xaos);
     list.add("opacity", xform.opacity);
+    if (!xform.name.empty()) list.add("name", xform.name);
     list.add_kept(still_unread(xform, program));
     return std::move(list).take();
 }

@@ -57,6 +57,7 @@ FileTexts read_texts(std::string_view bytes, const std::string& name) {
         }
     } else if (const auto genome = picture_genome(bytes, name)) {
         file.is_picture = true;
+        if (!is_jpeg(bytes)) file.recipe = picture_comment(bytes, recipe_keyword, name);
         add_text(file, *genome, name);
     } else if (is_binary(bytes)) {
         refuse_without_flames(bytes, file, name);

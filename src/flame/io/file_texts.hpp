@@ -19,6 +19,7 @@ struct FileTexts {
     std::vector<FileText> texts; ///< Only an archive has other than one.
     FileForm form = FileForm::text;
     bool is_picture = false;
+    std::optional<std::string> recipe; ///< Only Kiln's own pictures have a recipe.
 };
 
 /// Throws InputError, with the file's kind, for one that can hold no flame.

@@ -98,7 +98,7 @@ void refuse_unless_drawn(Unsupported item, Flame& flame, ReadAs reading) {
     if (reading == ReadAs::written)
         flame.info.unsupported.push_back(std::move(item));
     else if (flame.info.warnings.size() < max_warnings)
-        flame.info.warnings.push_back(item.location.prefix(fmt::format("ignoring {}", excerpt(item.name))));
+        flame.info.warnings.push_back({Warning::Kind::unsupported, item.location, "ignoring " + excerpt(item.name)});
 }
 
 double number_of(const Field& field, Flame& flame) {
@@ -146,6 +146,7 @@ void read_foreign_layer(std::span<const Field> fields, Flame& flame, ReadAs read
     std::vector<Attribute>& kept = flame.first_layer().element_attributes.emplace();
     for (Field field : fields) {
         kept.push_back(field.kept());
+        if (field.key == "weight") flame.first_layer().weight = parse_number(field.value).value_or(1);
         const std::string name = "layer " + field.key;
         field.name = name;
         check_against(layer_settings, field, flame);

@@ -61,10 +61,11 @@ void check_jwildfire(std::span<const Field> fields, Flame& flame, ReadAs reading
         if (changes_picture(field, flame))
             refuse_unless_drawn({field.location(), fmt::format("{}=\"{}\"", field.name, excerpt(field.value))}, flame,
                                 reading);
-    flame.info.warnings.push_back(flame.info.location.prefix(
-        "this flame is JWildfire's, but Kiln uses Apophysis's tone, filter, colouring and 3D camera, so the picture "
-        "will differ: filter_kernel, antialias_amount, white_level, low_density_brightness and smooth_gradient are "
-        "not applied"));
+    flame.info.warnings.push_back(
+        {Warning::Kind::unsupported, flame.info.location,
+         "this flame is JWildfire's, but Kiln uses Apophysis's tone, filter, colouring and 3D camera, so the picture "
+         "will differ: filter_kernel, antialias_amount, white_level, low_density_brightness and smooth_gradient are "
+         "not applied"});
 }
 
 } // namespace kiln

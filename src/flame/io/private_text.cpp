@@ -85,9 +85,13 @@ void remove_private_text(auto& holder) {
 
 Flame without_private_text(Flame flame) {
     remove_private_text(flame.info);
-    for (Xform& xform : flame.first_layer().xforms) remove_private_text(xform);
-    if (flame.first_layer().final_xform) remove_private_text(*flame.first_layer().final_xform);
-    if (flame.first_layer().element_attributes) std::erase_if(*flame.first_layer().element_attributes, is_private);
+    for (Layer& layer : flame.layers) {
+        for_each_xform(layer, [](Xform& xform) {
+            remove_private_text(xform);
+            if (is_path(xform.name)) xform.name.clear();
+        });
+        if (layer.element_attributes) std::erase_if(*layer.element_attributes, is_private);
+    }
     if (is_path(flame.info.name)) flame.info.name.erase(0, flame.info.name.find_last_of("/\\") + 1);
     return flame;
 }

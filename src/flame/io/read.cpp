@@ -98,6 +98,7 @@ Flame FlameFile::flame(std::size_t index, ReadAs reading) const {
     const Document document(entry.text->source, entry.span.begin, entry.span.end);
     Flame flame = read_flame(document.root(), reading);
     flame.time = entry.time;
+    flame.info.recipe = contents_->file.recipe;
     return flame;
 }
 
@@ -146,6 +147,17 @@ std::string FlameFile::with_flames(const std::map<std::size_t, Flame>& flames) c
         copied = end;
     }
     return bytes.append(text.bytes().substr(copied));
+}
+
+Flame Flame::load(const std::filesystem::path& file, std::size_t index) { return FlameFile::open(file).flame(index); }
+
+Flame Flame::parse(std::string_view text, std::size_t index) { return FlameFile::parse(text, "text").flame(index); }
+
+std::vector<std::string> Flame::names_in(const std::filesystem::path& file) {
+    const FlameFile flames = FlameFile::open(file);
+    std::vector<std::string> names(flames.size());
+    for (std::size_t index = 0; index < names.size(); ++index) names[index] = flames.name(index);
+    return names;
 }
 
 } // namespace kiln

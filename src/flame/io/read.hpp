@@ -10,6 +10,9 @@
 
 namespace kiln {
 
+/// The keyword under which Kiln's pictures record how they were rendered.
+inline constexpr std::string_view recipe_keyword = "kiln_recipe";
+
 /// Whose picture a flame's text stands for.
 enum class ReadAs {
     /// That of the program which wrote it.

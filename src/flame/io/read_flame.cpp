@@ -1,3 +1,4 @@
+#include "flame/io/animation_rules.hpp"
 #include "flame/io/foreign.hpp"
 #include "flame/io/jwildfire.hpp"
 #include "flame/io/readers.hpp"
@@ -37,7 +38,7 @@ public:
             flame_.info.app = SourceApp::apophysis;
 
         for (const Field& field : fields) {
-            if (read_setting(field) || read_curves(field) || read_other(field)) continue;
+            if (read_setting(field) || read_rule(field, flame_) || read_curves(field) || read_other(field)) continue;
             keep(field);
             check_spelling(field, flame_, reading_);
         }
@@ -82,10 +83,8 @@ private:
     template <class Enum>
     requires std::is_enum_v<Enum>
     void assign(const Field& field, Enum& value) {
-        const auto words = keywords(value);
-        const auto found = std::ranges::find(words, lower_case(trimmed(field.value)));
-        if (found != words.end()) {
-            value = Enum(found - words.begin());
+        if (const auto parsed = parse_keyword<Enum>(field.value)) {
+            value = *parsed;
             return;
         }
         if (std::is_same_v<Enum, Randomness>) field.refuse("box-muller or flam3");
@@ -172,9 +171,9 @@ private:
         if (flame_.info.app == SourceApp::jwildfire)
             flame_.camera.scale *= factor;
         else if (factor != 1 && std::abs(factor / std::exp2(flame_.camera.zoom) - 1) > 1e-9)
-            flame_.info.warnings.push_back(
-                field.location().prefix("cam_zoom is ignored, as it is by this flame's program; "
-                                        "add version=\"JWildfire\" if it is JWildfire's"));
+            flame_.info.warnings.push_back({Warning::Kind::general, field.location(),
+                                            "cam_zoom is ignored, as it is by this flame's program; "
+                                            "add version=\"JWildfire\" if it is JWildfire's"});
     }
 
     void keep(const Element& element) {

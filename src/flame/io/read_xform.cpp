@@ -64,6 +64,8 @@ private:
             const std::vector<double> values = field.numbers();
             if (values.empty() || values.size() > 2) field.refuse("a number");
             xform_.colour = values[0];
+        } else if (key == "name" && !field.value.empty()) {
+            xform_.name = field.value;
         } else if (key == "coefs") {
             xform_.affine = read_affine(field);
         } else if (key == "post") {

@@ -11,9 +11,13 @@
 namespace kiln {
 namespace {
 
-constexpr std::pair<std::string_view, std::string_view> usual_names[] = {
-    {"symmetry", "color_speed"},     {"oversample", "supersample"}, {"cam_persp", "cam_perspective"},
-    {"cam_dist", "cam_perspective"}, {"angle", "rotate"},           {"cam_zoom", "zoom"}};
+constexpr std::pair<std::string_view, std::string_view> usual_names[] = {{"symmetry", "color_speed"},
+                                                                         {"oversample", "supersample"},
+                                                                         {"cam_persp", "cam_perspective"},
+                                                                         {"cam_dist", "cam_perspective"},
+                                                                         {"angle", "rotate"},
+                                                                         {"cam_zoom", "zoom"},
+                                                                         {"interpolation_space", "interpolation_type"}};
 
 /// How parameters' usual names start, and how they start in Apophysis and its plugins.
 constexpr std::pair<std::string_view, std::string_view> apophysis_prefixes[] = {

@@ -119,4 +119,6 @@ std::string to_xml(std::span<const Flame> flames) {
     return xml + "</flames>\n";
 }
 
+std::string Flame::xml() const { return to_xml(*this); }
+
 } // namespace kiln

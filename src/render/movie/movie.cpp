@@ -13,7 +13,7 @@ namespace {
 
 Leg leg_of(const Flame& flame, const MovieOptions& options) {
     constexpr double usual_frames = 160;
-    const LoopRules rules = loop_rules(flame);
+    const LoopRules& rules = flame.loop;
     const auto frames_in = [&](std::optional<double> seconds) -> double {
         if (options.length) return *options.length;
         return seconds ? std::round(*seconds * options.frames_per_second) : usual_frames;
@@ -22,10 +22,11 @@ Leg leg_of(const Flame& flame, const MovieOptions& options) {
     double turns = options.loops ? *options.loops : rules.rotations.value_or(1);
     if (options.kind == MovieKind::loop && (options.length || turns == 0)) turns = 1;
     const double loop_frames = std::round(turns * frames_per_turn);
-    return {std::max(frames_per_turn, 1.0),
-            std::max(loop_frames, options.kind == MovieKind::loop ? 1.0 : 0.0),
-            frames_in(rules.blend_seconds),
-            {options.stagger.value_or(rules.stagger.value_or(0)), rules.eased, rules.blend_turns}};
+    return {
+        std::max(frames_per_turn, 1.0),
+        std::max(loop_frames, options.kind == MovieKind::loop ? 1.0 : 0.0),
+        frames_in(rules.blend_seconds),
+        {options.stagger.value_or(std::min(rules.stagger.value_or(0), 1.0)), rules.is_eased(), rules.blend_turns()}};
 }
 
 Animation animate(std::vector<Flame> flames, const MovieOptions& options) {
@@ -165,7 +166,7 @@ Movie make_movie(std::vector<Flame> flames, const MovieOptions& options) {
     std::vector<std::vector<Attribute>> credits(count);
     std::ranges::transform(flames, credits.begin(), credit_of);
     Animation animation = animate(std::move(flames), options);
-    warnings.insert(warnings.end(), animation.warnings().begin(), animation.warnings().end());
+    for (const Warning& warning : animation.warnings()) warnings.push_back(warning.text());
 
     // A file with a key for every frame would repeat each warning thousands of times.
     constexpr std::size_t max_warnings = 20;

@@ -1,6 +1,5 @@
 // Kiln's flam3-render, flam3-animate and flam3-genome, alone and beside the real ones.
 
-#include "flame/animation/rules.hpp"
 #include "flame/io/element.hpp"
 #include "flame/io/read.hpp"
 #include "flame/settings.hpp"
@@ -215,7 +214,7 @@ TEST_F(BesideFlam3, GenomePrintsTheSameFlamesAndHistories) {
         for (std::size_t index = 0; index < flames.size(); ++index) {
             EXPECT_THAT(numbers_of(flames[index]),
                         testing::Pointwise(testing::DoubleNear(1e-4), numbers_of(expected[index])));
-            EXPECT_TRUE(blend_rules(flames[index]) == blend_rules(expected[index])) << index;
+            EXPECT_TRUE(flames[index].blend.normalised() == expected[index].blend.normalised()) << index;
         }
     }
 }

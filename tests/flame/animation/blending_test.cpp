@@ -167,17 +167,16 @@ TEST(Motion, FaultsNameTheirLine) {
               "test.flame:2: linear in this xform's <motion> must be a finite number, got \"0,5\"");
     for (const char* bad : {R"(motion_function="saw")", R"(motion_frequency="1.5")", R"(coefs="1 2")"})
         EXPECT_TRUE(failure_of([&] { loop_with(bad); }).starts_with("test.flame:2: ")) << bad;
-    EXPECT_EQ(
-        loop_with(R"(wobble="1")").warnings(),
-        std::vector<std::string>{"test.flame:2: wobble in this xform's <motion> is not supported and is ignored"});
+    EXPECT_EQ(loop_with(R"(wobble="1")").warnings().at(0).text(),
+              "test.flame:2: wobble in this xform's <motion> is not supported and is ignored");
 }
 
 TEST(BlendRules, SurviveBeingWritten) {
     Flame flame = gasket(R"(Interpolation_Space="older")");
-    EXPECT_EQ(blend_rules(flame).affines, AffineBlend::older);
+    EXPECT_EQ(flame.blend.affines, AffineBlend::older);
     const BlendRules rules{Interpolation::smooth, AffineBlend::linear, PaletteBlend::sweep, 0.25};
-    set_blend_rules(flame, rules);
-    EXPECT_EQ(blend_rules(flames_in(to_xml(flame))[0]), rules);
+    flame.blend = rules;
+    EXPECT_EQ(flames_in(to_xml(flame))[0].blend, rules);
 }
 
 } // namespace

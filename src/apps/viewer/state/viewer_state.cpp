@@ -144,7 +144,7 @@ void ViewerState::show_animation_frame(std::shared_ptr<const Flame> flame) { ani
 std::vector<std::string> ViewerState::warnings() const {
     std::vector<std::string> lines;
     if (!shown()->info.unsupported.empty()) lines.push_back(unsupported_warning(*shown()));
-    lines.insert(lines.end(), shown()->info.warnings.begin(), shown()->info.warnings.end());
+    for (const Warning& warning : shown()->info.warnings) lines.push_back(warning.text());
     if (status_.spec.flame_id != flame_id_) return lines;
     lines.insert(lines.end(), status_.warnings.begin(), status_.warnings.end());
     if (status_.statistics.iterations > 0 && status_.statistics.deposits == 0) {

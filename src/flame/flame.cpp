@@ -1,0 +1,19 @@
+#include "flame/flame.hpp"
+
+namespace kiln {
+
+BlendRules BlendRules::normalised() const {
+    return {.interpolation = interpolation == Interpolation::linear ? std::nullopt : interpolation,
+            .affines = affines.value_or(AffineBlend::log),
+            .palettes = palettes.value_or(PaletteBlend::hsv_circular),
+            .rgb_fraction = rgb_fraction == 0 ? std::nullopt : rgb_fraction};
+}
+
+double LoopRules::direction() const { return rotate_xforms_cw.value_or(0) != 0 ? -1 : 1; }
+
+double LoopRules::blend_turns() const {
+    const bool is_clockwise = blend_rotate_xforms_cw.value_or(rotate_xforms_cw.value_or(0)) != 0;
+    return rotations_per_blend.value_or(1) * (is_clockwise ? -1 : 1);
+}
+
+} // namespace kiln
