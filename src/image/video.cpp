@@ -6,14 +6,9 @@
 #include "util/platform/subprocess.hpp"
 #include "util/text.hpp"
 
-#include <poll.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
 
 namespace kiln {
 namespace {
@@ -30,7 +25,7 @@ const Container* container_of(const std::filesystem::path& path) {
     return found == containers.end() ? nullptr : &*found;
 }
 
-/// The best first. Builds of ffmpeg that avoid patents or the GPL lack libx264.
+/// Returns a container's encoders, the best first. Builds of ffmpeg that avoid patents or the GPL lack libx264.
 std::vector<std::string_view> codecs_for(const Container& container) {
     if (container.muxer == "webm") return {"libvpx-vp9"};
     return {"libx264", "libopenh264", "mpeg4"};
@@ -40,7 +35,7 @@ std::string_view choose_codec(const std::filesystem::path& path, const std::stop
     const Container* container = container_of(path);
     if (!container)
         throw make_error("cannot write {}: a video's name must end in .mp4, .mov, .mkv or .webm", path.string());
-    const Outcome listing = run_command({{"ffmpeg", "-hide_banner", "-encoders"}}, stop);
+    const ProcessResult listing = run_command({{"ffmpeg", "-hide_banner", "-encoders"}}, stop);
     if (!listing.found)
         throw make_error(
             "cannot write {}: video needs the program ffmpeg, which is not on PATH; install it, or write pictures",
@@ -50,14 +45,14 @@ std::string_view choose_codec(const std::filesystem::path& path, const std::stop
     };
     const std::vector<std::string_view> codecs = codecs_for(*container);
     if (const auto found = std::ranges::find_if(codecs, lists); found != codecs.end()) return *found;
-    // An ffmpeg that prints no list gets to report its own fault.
+    // If ffmpeg printed no list, something else is wrong with it, which it will report when it is asked to encode.
     if (!listing.output.starts_with("Encoders:")) return codecs.front();
     throw make_error(
         "cannot write {}: this ffmpeg was built without the encoder {}; choose another ending, or write pictures",
         path.string(), codecs.front());
 }
 
-/// The encoders that have no constant rate factor get the nearest thing. Six steps of it halve the size.
+/// An encoder without a constant rate factor (CRF) gets a quantiser or a bit rate. Adding 6 to the CRF halves the size.
 std::vector<std::string> quality_arguments(std::string_view codec, int width, int height, const VideoOptions& options) {
     constexpr int vp9_crf = 24, h264_crf = 16;
     if (codec == "libvpx-vp9")
@@ -86,8 +81,8 @@ std::vector<std::string> ffmpeg_arguments(const Container& container, std::strin
         right + bottom == 0
             ? ""
             : fmt::format("pad=iw+{0}:ih+{1},fillborders=right={0}:bottom={1}:mode=smear,", right, bottom);
-    // Left alone, ffmpeg converts by the matrix for old television and does not say so, and players guess the other.
-    // From version 7.1 on it takes the tags from the frames, and before that from the options.
+    // By default ffmpeg converts colours by BT.601 and leaves the video untagged, while players assume BT.709.
+    // From version 7.1 on, ffmpeg takes the tags from the frames, and before that from the options.
     add({"-vf", even + "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p,"
                        "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"});
     add({"-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-color_range", "tv"});
@@ -103,41 +98,21 @@ std::vector<std::string> ffmpeg_arguments(const Container& container, std::strin
 
 struct VideoWriter::Encoder {
     std::filesystem::path path;
-    int width, height;
+    int width;
     std::stop_token stop;
-    OutputFile file{path};
-    std::optional<OpenFile> frames;
-    std::optional<Subprocess> ffmpeg;
-
-    Encoder(std::filesystem::path name, int columns, int rows, std::stop_token token)
-        : path(std::move(name)), width(columns), height(rows), stop(std::move(token)) {}
-
-    [[noreturn]] void fail(std::string_view cause) const {
-        throw make_error("cannot write {}: {}", path.string(), cause);
-    }
-
-    void start(std::vector<std::string> arguments) {
-        // Unlike a pipe, a socket can be written without a SIGPIPE if the reader has gone.
-        std::array<int, 2> ends{};
-        if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail(std::strerror(errno));
-        frames.emplace(ends[0]);
-        const OpenFile its_end(ends[1]);
-        ffmpeg.emplace(Command{
-            .arguments = std::move(arguments), .input = its_end.descriptor(), .third_output = file.descriptor()});
-    }
+    std::vector<std::string> arguments;
+    OutputFile output{path};
+    Subprocess ffmpeg{{.arguments = arguments, .output = &output.file()}};
 
     /// Ends ffmpeg's input and waits for it. Throws unless it was stopped, or has taken every frame and made a file.
     void end(bool took_every_frame) {
-        frames.reset();
-        const Outcome outcome = ffmpeg->wait(stop);
-        struct stat made {};
-        const bool is_empty = ::fstat(file.descriptor(), &made) == 0 && S_ISREG(made.st_mode) && made.st_size == 0;
-        if (stop.stop_requested() || (took_every_frame && outcome.status == 0 && !is_empty)) return;
-        const std::string_view said = trimmed(truncated(outcome.output, 1000));
-        fail(fmt::format("ffmpeg {}{}{}",
-                         outcome.status != 0 ? fmt::format("failed with status {}", outcome.status)
-                                             : "ended without making the whole video",
-                         said.empty() ? "" : ": ", said));
+        const ProcessResult result = ffmpeg.wait(stop);
+        if (stop.stop_requested() || (took_every_frame && result.status == 0 && output.file().size() != 0U)) return;
+        const std::string_view said = trimmed(truncated(result.output, 1000));
+        throw make_error("cannot write {}: ffmpeg {}{}{}", path.string(),
+                         result.status != 0 ? fmt::format("failed with status {}", result.status)
+                                            : "ended without making the whole video",
+                         said.empty() ? "" : ": ", said);
     }
 };
 
@@ -152,34 +127,24 @@ std::string check_video_path(const std::filesystem::path& path) {
 VideoWriter::VideoWriter(const std::filesystem::path& path, int width, int height, const VideoOptions& options,
                          std::stop_token stop) {
     const std::string_view codec = choose_codec(path, stop);
-    encoder_ = std::make_unique<Encoder>(path, width, height, std::move(stop));
-    encoder_->start(ffmpeg_arguments(*container_of(path), codec, width, height, options));
+    encoder_.reset(new Encoder{path, width, std::move(stop),
+                               ffmpeg_arguments(*container_of(path), codec, width, height, options)});
 }
 
 VideoWriter::~VideoWriter() = default;
 
-void VideoWriter::append(const Image& frame) {
+void VideoWriter::append(const Image& strip) {
     Encoder& encoder = *encoder_;
-    if (frame.width != encoder.width || frame.height != encoder.height || frame.depth != Depth::eight)
-        encoder.fail(fmt::format("its frames must all be {}x{}, at 8 bits", encoder.width, encoder.height));
-    if (!encoder.frames && !encoder.stop.stop_requested()) encoder.fail("ffmpeg has ended");
-    for (std::size_t done = 0; done < frame.rgba.size() && !encoder.stop.stop_requested();) {
-        constexpr int stop_check_ms = 100;
-        pollfd ready{encoder.frames->descriptor(), POLLOUT, 0};
-        const ssize_t sent = ::send(ready.fd, &frame.rgba[done], frame.rgba.size() - done, MSG_NOSIGNAL | MSG_DONTWAIT);
-        if (sent >= 0)
-            done += std::size_t(sent);
-        else if (errno == EAGAIN || errno == EINTR)
-            ::poll(&ready, 1, stop_check_ms);
-        else
-            encoder.end(false);
-    }
+    if (strip.width != encoder.width || strip.depth != Depth::eight)
+        throw make_error("cannot write {}: its frames must all be {} pixels wide, at 8 bits", encoder.path.string(),
+                         encoder.width);
+    if (!encoder.ffmpeg.write(std::as_bytes(std::span(strip.rgba)), encoder.stop)) encoder.end(false);
 }
 
 bool VideoWriter::finish() {
     encoder_->end(true);
     if (encoder_->stop.stop_requested()) return false;
-    encoder_->file.commit();
+    encoder_->output.commit();
     return true;
 }
 

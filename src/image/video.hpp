@@ -19,22 +19,23 @@ struct VideoOptions {
 /// Whether the name ends in .mp4, .mov, .mkv or .webm.
 bool names_video(const std::filesystem::path& path);
 
-/// Throws Error unless it does, the place can be written and ffmpeg is installed. Returns a notice for the user if
-/// ffmpeg lacks the usual encoder, so that another will serve; otherwise an empty text.
+/// Throws Error unless the path names a video and can be written, and ffmpeg is installed. Returns a notice for the
+/// user if ffmpeg lacks the usual encoder and will use another; otherwise it returns an empty text.
 std::string check_video_path(const std::filesystem::path& path);
 
-/// The file appears when it is finished; an existing one survives a failure. An odd width or height grows by one
-/// pixel. Every failure, a missing ffmpeg included, is an Error that names the file. A stop ends any wait for ffmpeg.
+/// Writes a video. The file appears when it is finished, and an existing one survives a failure. An odd width or height
+/// grows by one pixel. Every failure, a missing ffmpeg included, is an Error that names the file. A stop ends any wait
+/// for ffmpeg.
 class VideoWriter {
 public:
     VideoWriter(const std::filesystem::path& path, int width, int height, const VideoOptions& options = {},
                 std::stop_token stop = {});
     ~VideoWriter();
 
-    /// Takes 8-bit frames and ignores their alpha. Waits while the encoder is behind.
-    void append(const Image& frame);
+    /// Appends a whole frame, or the next strip of one, at 8 bits. It ignores alpha, and waits while ffmpeg is behind.
+    void append(const Image& strip);
 
-    /// False, with no file written, after a stop.
+    /// Completes the file. After a stop, it returns false and writes no file.
     bool finish();
 
 private:

@@ -5,7 +5,7 @@
 #include "apps/cli/json.hpp"
 #include "apps/cli/ranks.hpp"
 #include "apps/common/console.hpp"
-#include "apps/common/supervisor.hpp"
+#include "apps/common/interruptible_progress.hpp"
 #include "flame/io/read.hpp"
 #include "flame/settings.hpp"
 #include "image/encode.hpp"
@@ -192,8 +192,8 @@ AnimationRecord write_pictures(Movie movie, OwnFrames share, const FrameNames& n
                          .threads = options.device.threads,
                          .warn = cluster.leads() ? warn : WarningCallback()};
     Device& device = opening.get();
-    Supervisor supervisor(counted(frames.size(), "frame"), cluster.leads());
-    return {render_frames(device, work, std::ref(supervisor), supervisor.stop()), asked - frames.size()};
+    InterruptibleProgress progress(counted(frames.size(), "frame"), cluster.leads());
+    return {render_frames(device, work, std::ref(progress), progress.stop()), asked - frames.size()};
 }
 
 AnimationRecord write_clip(Movie movie, std::span<const i64> frames, const AnimateOptions& options, OutputGuard& guard,
@@ -203,9 +203,9 @@ AnimationRecord write_clip(Movie movie, std::span<const i64> frames, const Anima
     if (const std::string notice = check_video_path(options.output); !notice.empty()) say(notice);
     movie.choose_kernels(frames.size());
     Device& device = opening.get();
-    Supervisor supervisor(counted(frames.size(), "frame"), true);
+    InterruptibleProgress progress(counted(frames.size(), "frame"), true);
     return {write_video(device, movie, frames, options.output, options.video, options.device.threads,
-                        std::ref(supervisor), supervisor.stop(), warn)};
+                        std::ref(progress), progress.stop(), warn)};
 }
 
 void animate(const CLI::App& command, const AnimateOptions& options, const Cluster& cluster,

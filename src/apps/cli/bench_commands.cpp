@@ -1,46 +1,24 @@
 #include "apps/cli/bench_commands.hpp"
 
 #include "apps/common/console.hpp"
-#include "apps/common/process.hpp"
 #include "backends/cpu/team.hpp"
 #include "flame/io/write.hpp"
 #include "flame/look.hpp"
 #include "render/measure.hpp"
 #include "util/platform/files.hpp"
+#include "util/platform/process.hpp"
 #include "util/platform/real_flam3.hpp"
 #include "util/platform/subprocess.hpp"
+#include "util/platform/temporary_file.hpp"
 #include "util/text.hpp"
-
-#include <cerrno>
-#include <cstdlib>
-#include <cstring>
 
 namespace kiln::cli {
 namespace {
 
-class TemporaryFolder {
-public:
-    TemporaryFolder() {
-        if (!mkdtemp(path_.data())) throw make_error("cannot make the folder {}: {}", path_, std::strerror(errno));
-    }
-    ~TemporaryFolder() {
-        std::error_code ignored;
-        std::filesystem::remove_all(path_, ignored);
-    }
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-
-    std::string file(std::string_view name) const { return fmt::format("{}/{}", path_, name); }
-
-private:
-    KeepRunning keep_running_;
-    std::string path_ = std::filesystem::temp_directory_path() / "kiln-bench-XXXXXX";
-};
-
 /// Unset if there is no such program. Throws Error if it fails.
 std::optional<double> seconds_of(const Command& command) {
     const Stopwatch stopwatch;
-    const Outcome outcome = run_command(command);
+    const ProcessResult outcome = run_command(command);
     if (outcome.status != 0)
         throw make_error("{} ended with status {}: {}", command.arguments.front(), outcome.status,
                          trimmed(outcome.output));
@@ -50,6 +28,7 @@ std::optional<double> seconds_of(const Command& command) {
 } // namespace
 
 CommandSeconds time_commands(const Job& job, Backend backend, int threads, int runs) {
+    const DeferInterrupt until_removed;
     const TemporaryFolder folder;
     const std::string flame = folder.file("bench.flame"), picture = folder.file("bench.png");
     const std::string cores = std::to_string(threads > 0 ? threads : usable_cores());

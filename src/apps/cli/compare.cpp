@@ -4,10 +4,10 @@
 #include "apps/cli/figures.hpp"
 #include "apps/cli/json.hpp"
 #include "apps/common/console.hpp"
-#include "apps/common/process.hpp"
 #include "flame/io/read.hpp"
 #include "image/encode.hpp"
 #include "render/picture_file.hpp"
+#include "util/platform/process.hpp"
 
 namespace kiln::cli {
 namespace {
@@ -78,7 +78,7 @@ void compare(const CompareOptions& options) {
         const Histogram histogram = studio.histogram();
         results.push_back({mode, measurement, picture_error(image, exact_image), histogram == exact});
         if (options.pictures.empty()) continue;
-        const KeepRunning keep_running;
+        const DeferInterrupt defer_interrupt;
         write_picture(picture_path(options, mode), image, flame, job.settings, metadata);
         write_image(picture_path(options, mode, "-loss"), loss_map(exact, histogram));
     }

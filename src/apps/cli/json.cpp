@@ -1,7 +1,7 @@
 #include "apps/cli/json.hpp"
 
-#include "apps/common/process.hpp"
 #include "util/platform/files.hpp"
+#include "util/platform/process.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -90,7 +90,7 @@ Json json_of(const CommandResult& result) {
 
 void write_report(const std::string& path, const Device& device, const Json& findings) {
     const Json report = joined({{"backend", name_of(device.backend())}, {"device", device.name()}}, findings);
-    const KeepRunning keep_running;
+    const DeferInterrupt defer_interrupt;
     // A file's name need not be UTF-8. Escaping all but ASCII keeps a name's control codes from a terminal.
     write_file(path, report.dump(2, ' ', true, Json::error_handler_t::replace) + '\n');
 }

@@ -2,11 +2,11 @@
 
 #include "apps/cli/options.hpp"
 #include "apps/common/console.hpp"
-#include "apps/common/process.hpp"
 #include "lab/lab.hpp"
 #include "lab/report.hpp"
 #include "util/error.hpp"
 #include "util/platform/files.hpp"
+#include "util/platform/process.hpp"
 
 #include <algorithm>
 
@@ -53,7 +53,7 @@ void run_lab(const LabOptions& options) {
         print_result("\n{}", lab::to_text(results.back()));
     }
 
-    const KeepRunning until_written;
+    const DeferInterrupt until_written;
     if (!options.json.empty()) write_file(options.json, lab::to_json(lab.card(), results));
     if (!options.report.empty()) write_file(options.report, lab::to_html(lab.card(), results));
     int status = 0;

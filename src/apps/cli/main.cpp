@@ -1,10 +1,10 @@
 #include "apps/cli/commands.hpp"
 #include "apps/common/console.hpp"
-#include "apps/common/process.hpp"
+#include "util/platform/process.hpp"
 
 int main(int count, char** arguments) try {
     using namespace kiln::cli;
-    start_process();
+    kiln::start_process();
     const auto add_commands = [&](CLI::App& program) {
         add_render(program);
         add_animate(program);

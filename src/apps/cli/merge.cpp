@@ -2,9 +2,9 @@
 
 #include "apps/cli/outputs.hpp"
 #include "apps/common/console.hpp"
-#include "apps/common/process.hpp"
 #include "image/format.hpp"
 #include "render/checkpoint/merge.hpp"
+#include "util/platform/process.hpp"
 
 namespace kiln::cli {
 namespace {
@@ -24,7 +24,7 @@ void merge(const MergeOptions& options) {
     OutputGuard guard(options.force);
     for (const std::filesystem::path& input : inputs) guard.add_input(input);
     claim_output(guard, options.output, FileKind::checkpoint);
-    const KeepRunning keep_running;
+    const DeferInterrupt defer_interrupt;
     const Manifest sum = merge_checkpoints(inputs, options.output,
                                            {.force = options.force,
                                             .warn = [](const std::string& text) { say("warning: " + text); },

@@ -4,11 +4,11 @@
 #include "apps/cli/json.hpp"
 #include "apps/cli/ranks.hpp"
 #include "apps/common/console.hpp"
-#include "apps/common/process.hpp"
 #include "image/encode.hpp"
 #include "render/picture_file.hpp"
 #include "util/platform/files.hpp"
 #include "util/platform/output_file.hpp"
+#include "util/platform/process.hpp"
 #include "util/text.hpp"
 
 #include <algorithm>
@@ -73,7 +73,7 @@ public:
     void take(PictureRows rows) {
         if (writing_.valid()) writing_.get();
         // A stream leaves no file to finish, and its reader may never come back.
-        auto keep = file_to_replace(record_.path) ? std::make_unique<KeepRunning>() : nullptr;
+        auto keep = file_to_replace(record_.path) ? std::make_unique<DeferInterrupt>() : nullptr;
         writing_ = std::async(std::launch::async, [this, own = std::move(rows), keep = std::move(keep)]() mutable {
             const auto until_written = std::move(keep);
             file_.take(own);
@@ -195,12 +195,12 @@ private:
     void draw(const Job& job, const RenderRecord& record) {
         if (cluster_.leads()) warn(job.warnings);
         // An interrupt then stops the render, which has a checkpoint to save or a half-written picture to remove.
-        std::optional<KeepRunning> keep_running;
-        if (!options_.press.checkpoint.empty()) keep_running.emplace();
+        std::optional<DeferInterrupt> defer_interrupt;
+        if (!options_.press.checkpoint.empty()) defer_interrupt.emplace();
         auto encoding = std::make_unique<Encoding>(record, job, metadata_for(options_));
         const RowSink sink = [&](PictureRows rows) {
             finish_encoding();
-            if (rows.rows < job.flame.camera.height && !keep_running) keep_running.emplace();
+            if (rows.rows < job.flame.camera.height && !defer_interrupt) defer_interrupt.emplace();
             encoding->take(std::move(rows));
         };
 
@@ -223,7 +223,7 @@ private:
         if (outcome.stopped) {
             encoding.reset();
             finish_encoding();
-            keep_running.reset();
+            defer_interrupt.reset();
             throw make_error("another rank was interrupted");
         }
         finish_encoding();

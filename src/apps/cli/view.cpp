@@ -1,6 +1,6 @@
 #include "apps/cli/commands.hpp"
-#include "apps/common/process.hpp"
 #include "apps/viewer/arguments.hpp"
+#include "util/platform/process.hpp"
 #include "util/platform/subprocess.hpp"
 
 namespace kiln::cli {

@@ -1,15 +1,12 @@
 #include "apps/common/console.hpp"
 
 #include "util/platform/output_guard.hpp"
+#include "util/platform/process.hpp"
 #include "util/text.hpp"
-
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <utility>
@@ -22,16 +19,10 @@ constexpr std::string_view erase_line = "\r\x1b[K";
 std::atomic<bool> shows_only_errors = false, progress_holds_line = false;
 std::string_view force_option = "--force";
 
-/// Takes the place of a progress line. The SIGPIPE that a closed pipe would send is dropped.
+/// Writes to stderr, erasing the progress line first if one is showing.
 void to_stderr(std::string text) {
     if (progress_holds_line.exchange(false)) text.insert(0, erase_line);
-    sigset_t pipe_signal, before;
-    sigemptyset(&pipe_signal);
-    sigaddset(&pipe_signal, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &pipe_signal, &before);
-    if (const timespec now{}; std::fwrite(text.data(), 1, text.size(), stderr) < text.size() && errno == EPIPE)
-        sigtimedwait(&pipe_signal, nullptr, &now);
-    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    write_stderr(text);
 }
 
 std::string duration(double seconds) {
@@ -62,11 +53,7 @@ std::string message_of(const std::exception& error) {
 void set_force_option(std::string_view spelling) { force_option = spelling; }
 
 void keep_messages_out_of(const std::filesystem::path& output) {
-    struct stat file {
-    }, messages{};
-    if (stat(output.c_str(), &file) == 0 && fstat(STDERR_FILENO, &messages) == 0 && !S_ISCHR(file.st_mode) &&
-        file.st_dev == messages.st_dev && file.st_ino == messages.st_ino)
-        shows_only_errors = true;
+    if (is_stderr(output)) shows_only_errors = true;
 }
 
 void print_text(std::string_view text) {
@@ -81,19 +68,19 @@ std::string counted(std::size_t count, std::string_view noun) {
 
 Progress::~Progress() { to_stderr(""); }
 
-void Progress::operator()(double share) {
+void Progress::operator()(double fraction) {
     constexpr double terminal_interval = 0.2, log_interval = 5;
     const double seconds = stopwatch_.seconds();
-    // The speed is taken from the first report on, so that compiling does not count.
+    // The speed is measured from the first report on, so that the time to compile kernels does not count.
     if (first_seconds_ < 0) {
         first_seconds_ = seconds;
-        first_share_ = share;
+        first_fraction_ = fraction;
     }
-    if (shows_only_errors || seconds < next_seconds_ || share <= first_share_ || share >= 1) return;
+    if (shows_only_errors || seconds < next_seconds_ || fraction <= first_fraction_ || fraction >= 1) return;
 
-    const double left = (seconds - first_seconds_) * (1 - share) / (share - first_share_);
-    const std::string line = fmt::format("{}: {}%, {} left", label_, int(100 * share), duration(left));
-    const bool is_terminal = isatty(STDERR_FILENO) != 0;
+    const double left = (seconds - first_seconds_) * (1 - fraction) / (fraction - first_fraction_);
+    const std::string line = fmt::format("{}: {}%, {} left", label_, int(100 * fraction), duration(left));
+    const bool is_terminal = stderr_is_terminal();
     to_stderr(is_terminal ? line : line + '\n');
     progress_holds_line = is_terminal;
     next_seconds_ = seconds + (is_terminal ? terminal_interval : log_interval);

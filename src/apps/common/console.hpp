@@ -1,6 +1,6 @@
 #pragma once
-// What the program tells its user. Results go to stdout, and all else to stderr. No control code in a
-// file reaches either.
+// What a program tells its user. Results go to stdout, and all else to stderr. Control characters, which a flame's name
+// might hold, are removed from both.
 
 #include "util/stopwatch.hpp"
 
@@ -15,17 +15,18 @@
 
 namespace kiln::cli {
 
-/// Any thread may call these. A stderr that is closed, or whose reader has gone, stops nothing.
+// Any thread may call say(), warn() and report(). They write to stderr, and do not fail if it is closed.
 void say(std::string_view message);
 void warn(std::span<const std::string> messages);
 void report(const std::exception& error);
 
-/// The error's own text, and for a WouldReplace also how to insist.
+/// Returns the message to show for an error. For a WouldReplace, it adds the option that allows the replacement.
 std::string message_of(const std::exception& error);
-/// Names the way to insist, for a program that has no --force.
+/// Sets the option that message_of() names, for a program that has no --force.
 void set_force_option(std::string_view spelling);
 
-/// If that output is the same pipe or file as stderr, only errors are shown from here on.
+/// If `output` is the same pipe or file as stderr, hides later messages, since they would corrupt it. Errors still
+/// show.
 void keep_messages_out_of(const std::filesystem::path& output);
 
 /// Writes to stdout at once. Throws Error if that fails.
@@ -34,10 +35,10 @@ template <class... Args> void print_result(fmt::format_string<Args...> format, A
     print_text(fmt::format(format, std::forward<Args>(args)...));
 }
 
-/// "1 flame", "2 flames".
+/// Returns a count with its noun, such as "1 flame" or "2 flames".
 std::string counted(std::size_t count, std::string_view noun);
 
-/// Shows the share done and the time left, once the work has lasted long enough to need it.
+/// Shows the fraction done and the time left, once the work has lasted long enough to need it.
 class Progress {
 public:
     explicit Progress(std::string label) : label_(std::move(label)) {}
@@ -45,17 +46,17 @@ public:
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;
 
-    void operator()(double share);
+    void operator()(double fraction);
 
 private:
     std::string label_;
     Stopwatch stopwatch_;
-    double first_seconds_ = -1, first_share_ = 0, next_seconds_ = 1;
+    double first_seconds_ = -1, first_fraction_ = 0, next_seconds_ = 1;
 };
 
 using Row = std::vector<std::string>;
 
-/// The first `text_columns` are aligned left and the others right.
+/// Prints a table to stdout. The first `text_columns` columns are aligned left, and the others right.
 void print_table(std::span<const Row> rows, std::size_t text_columns);
 
 } // namespace kiln::cli

@@ -1,4 +1,4 @@
-#include "apps/common/supervisor.hpp"
+#include "apps/common/interruptible_progress.hpp"
 #include "apps/flam3/environment.hpp"
 #include "apps/flam3/input.hpp"
 #include "apps/flam3/pictures.hpp"
@@ -99,8 +99,8 @@ int animate() {
                          .threads = pictures.threads(),
                          .warn = cli::warn};
     const std::unique_ptr<Device> device = pictures.open_device();
-    cli::Supervisor supervisor(cli::counted(frames.count(), "frame"), pictures.verbose());
-    render_frames(*device, work, std::ref(supervisor), supervisor.stop());
+    cli::InterruptibleProgress progress(cli::counted(frames.count(), "frame"), pictures.verbose());
+    render_frames(*device, work, std::ref(progress), progress.stop());
     return 0;
 }
 

@@ -4,24 +4,14 @@
 #include "flame/animation/animation.hpp"
 #include "flame/limits.hpp"
 #include "flame/look.hpp"
-#include "util/error.hpp"
-
-#include <cstdio>
+#include "util/platform/files.hpp"
 
 namespace kiln::flam3 {
 
 FlameFile open_input() {
     if (const auto path = variable("in")) return FlameFile::open(*path);
-    // Not through /dev/stdin, which cannot be opened when a front end passes a socket.
     const std::string name = "standard input";
-    std::string bytes;
-    std::array<char, 1 << 16> block{};
-    while (const std::size_t count = std::fread(block.data(), 1, block.size(), stdin)) {
-        bytes.append(block.data(), count);
-        if (bytes.size() > limits::file_bytes)
-            throw InputError({name}, "it is larger than the limit of {} MiB", limits::file_bytes >> 20);
-    }
-    return FlameFile::parse(bytes, name);
+    return FlameFile::parse(read_stdin(name, limits::file_bytes), name);
 }
 
 Flame adopted(Flame flame) {

@@ -1,8 +1,8 @@
 #include "apps/common/console.hpp"
-#include "apps/common/process.hpp"
 #include "apps/flam3/environment.hpp"
 #include "apps/flam3/programs.hpp"
 #include "util/error.hpp"
+#include "util/platform/process.hpp"
 
 namespace kiln::flam3 {
 namespace {
@@ -39,7 +39,7 @@ int run(std::string_view name, const char* argument) {
 } // namespace kiln::flam3
 
 int main(int count, char** arguments) try {
-    kiln::cli::start_process();
+    kiln::start_process();
     kiln::cli::set_force_option("force=1");
     const std::filesystem::path program = count > 0 ? arguments[0] : "";
     return kiln::flam3::run(program.filename().native(), count > 1 ? arguments[1] : nullptr);

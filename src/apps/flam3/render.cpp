@@ -1,4 +1,4 @@
-#include "apps/common/supervisor.hpp"
+#include "apps/common/interruptible_progress.hpp"
 #include "apps/flam3/environment.hpp"
 #include "apps/flam3/input.hpp"
 #include "apps/flam3/pictures.hpp"
@@ -79,7 +79,8 @@ private:
         const std::string path = path_of(index);
         pictures_.check(job.flame);
         const Stopwatch stopwatch;
-        cli::Supervisor supervisor(fmt::format("flame {} of {}", index + 1, file_.size()), pictures_.verbose());
+        cli::InterruptibleProgress progress(fmt::format("flame {} of {}", index + 1, file_.size()),
+                                            pictures_.verbose());
         std::unique_ptr<ImageWriter> writer;
         PictureRows last;
         int rows_left = job.flame.camera.height;
@@ -91,14 +92,13 @@ private:
             else
                 last = std::move(rows);
         };
-        if (press_->render(job.flame, job.settings, press_options_, sink, std::ref(supervisor), supervisor.stop())
-                .stopped)
+        if (press_->render(job.flame, job.settings, press_options_, sink, std::ref(progress), progress.stop()).stopped)
             return;
-        writing_ = std::async(std::launch::async, &Stills::write, this, std::make_unique<cli::KeepRunning>(),
+        writing_ = std::async(std::launch::async, &Stills::write, this, std::make_unique<DeferInterrupt>(),
                               std::move(writer), std::move(last), path);
     }
 
-    void write(std::unique_ptr<cli::KeepRunning> /*until_written*/, std::unique_ptr<ImageWriter> writer,
+    void write(std::unique_ptr<DeferInterrupt> /*until_written*/, std::unique_ptr<ImageWriter> writer,
                const PictureRows& rows, const std::string& path) const {
         writer->append(rows.image, rows.first_row, rows.rows);
         writer->finish();
@@ -125,7 +125,7 @@ private:
 int render() {
     warn_if_set("nstrips", 1, "Kiln cuts strips where memory needs them, and the picture is the same");
     Stills stills;
-    cli::exit_at_once(stills.render_all() ? 0 : 1);
+    exit_at_once(stills.render_all() ? 0 : 1);
 }
 
 } // namespace kiln::flam3

@@ -1,12 +1,8 @@
 #include "render/checkpoint/file.hpp"
 
-#include <sys/stat.h>
 #include <tbb/parallel_for.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 #include <fstream>
 
 namespace kiln {
@@ -33,8 +29,8 @@ u64 number_in(std::string_view bytes) {
 
 std::pair<u64, u64> start_of(const StoredBlock& block) { return {block.pass, block.first_cell}; }
 
-InputError unreadable(const std::string& name) {
-    return InputError({name}, "cannot read the checkpoint: {}", std::strerror(errno));
+InputError unreadable(const std::string& name, const std::system_error& error) {
+    return InputError({name}, "cannot read the checkpoint: {}", error.code().message());
 }
 
 } // namespace
@@ -54,12 +50,9 @@ bool is_checkpoint(const std::filesystem::path& path) {
     return start == opening_mark;
 }
 
-Checkpoint::Checkpoint(const std::filesystem::path& path)
-    : name_(path), file_(std::fopen(path.c_str(), "rbe"), std::fclose) {
-    struct stat status {};
-    if (!file_ || fstat(fileno(file_.get()), &status) != 0) throw unreadable(name_);
-    const u64 size = status.st_size;
-    if (!S_ISREG(status.st_mode)) throw InputError({name_}, "a checkpoint must be an ordinary file");
+Checkpoint::Checkpoint(const std::filesystem::path& path) try : name_(path), file_(path) {
+    if (!file_.size()) throw InputError({name_}, "a checkpoint must be an ordinary file");
+    const u64 size = file_.size().value_or(0);
     if (size == 0) throw InputError({name_}, "the file is empty");
     if (!opening_mark.starts_with(bytes_at(0, std::min<u64>(size, opening_mark.size()))))
         throw InputError({name_}, "this is not a Kiln checkpoint");
@@ -79,6 +72,8 @@ Checkpoint::Checkpoint(const std::filesystem::path& path)
         throw damaged("its description fails its checksum");
     contents_ = parse_contents(text, name_);
     place_blocks(blocks_end);
+} catch (const std::system_error& error) {
+    throw unreadable(path, error);
 }
 
 void Checkpoint::place_blocks(u64 end_offset) {
@@ -126,16 +121,12 @@ void Checkpoint::verify() const {
                   [&](u64 first, std::span<u64> totals) { read(pass, first, totals); });
 }
 
-std::string Checkpoint::bytes_at(u64 offset, u64 count) const {
+std::string Checkpoint::bytes_at(u64 offset, u64 count) const try {
     std::string bytes(count, '\0');
-    for (u64 done = 0; done < count;) {
-        const ssize_t got =
-            TEMP_FAILURE_RETRY(pread(fileno(file_.get()), bytes.data() + done, count - done, off_t(offset + done)));
-        if (got < 0) throw unreadable(name_);
-        if (got == 0) throw damaged("it has been cut short");
-        done += got;
-    }
+    if (file_.read_at(offset, bytes) < count) throw damaged("it has been cut short");
     return bytes;
+} catch (const std::system_error& error) {
+    throw unreadable(name_, error);
 }
 
 InputError Checkpoint::damaged(std::string_view how) const {

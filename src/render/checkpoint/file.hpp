@@ -6,7 +6,6 @@
 #include "util/error.hpp"
 #include "util/platform/output_file.hpp"
 
-#include <cstdio>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -41,7 +40,7 @@ private:
     InputError damaged(std::string_view how) const;
 
     std::string name_;
-    std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+    OpenFile file_;
     Contents contents_; ///< Its blocks are in the order of their passes and cells.
 };
 

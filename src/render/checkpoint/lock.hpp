@@ -1,6 +1,6 @@
 #pragma once
 
-#include "util/platform/open_file.hpp"
+#include "util/platform/file_lock.hpp"
 
 #include <optional>
 
@@ -12,11 +12,9 @@ class CheckpointLock {
 public:
     /// Throws Error if another render or merge has the lock, or if the checkpoint cannot be written.
     explicit CheckpointLock(const std::filesystem::path& checkpoint);
-    ~CheckpointLock();
 
 private:
-    std::filesystem::path path_;
-    std::optional<OpenFile> file_; ///< Empty for a device or a pipe, which needs no lock.
+    std::optional<FileLock> lock_; ///< Empty for a device or a pipe, which needs no lock.
 };
 
 } // namespace kiln

@@ -1,4 +1,4 @@
-kiln_module(mpi kiln_platform ${CMAKE_DL_LIBS})
+kiln_module(mpi kiln_platform)
 
 include(GNUInstallDirs)
 file(RELATIVE_PATH modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/kiln)

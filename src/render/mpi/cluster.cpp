@@ -2,8 +2,8 @@
 
 #include "render/mpi/mpi_calls.hpp"
 #include "util/error.hpp"
-
-#include <dlfcn.h>
+#include "util/platform/dynamic_library.hpp"
+#include "util/platform/process.hpp"
 
 #include <charconv>
 #include <cstdio>
@@ -46,14 +46,16 @@ int launched_size(bool has_own_part) {
 
 /// The module is beside the program in a build folder, and among the libraries once installed.
 const MpiCalls& load_module() {
-    const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    const std::filesystem::path folder = own_program().parent_path();
     for (const char* place : {".", KILN_MODULES_FROM_PROGRAMS}) {
         const std::filesystem::path path = folder / place / "kiln-mpi.so";
         if (!std::filesystem::exists(path)) continue;
         // MPI's own plug-ins look for its symbols among the global ones.
-        void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL);
-        const void* calls = module ? dlsym(module, "kiln_mpi_calls_1") : nullptr;
-        if (!calls) throw make_error("cannot load MPI: {}; {}", dlerror(), way_out);
+        const DynamicLibrary module(path, true);
+        const void* calls = module.symbol("kiln_mpi_calls_1");
+        if (!calls)
+            throw make_error("cannot load MPI: {}; {}",
+                             module.is_loaded() ? path.string() + " is of another version" : module.error(), way_out);
         return *static_cast<const MpiCalls*>(calls);
     }
     throw make_error("several processes were started, but kiln-mpi.so is missing: Kiln was built without MPI, or the "

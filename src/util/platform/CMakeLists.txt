@@ -1,1 +1,1 @@
-kiln_module(platform kiln_util)
+kiln_module(platform kiln_util Threads::Threads ${CMAKE_DL_LIBS})

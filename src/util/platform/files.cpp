@@ -5,7 +5,7 @@
 #include "util/platform/output_file.hpp"
 #include "util/text.hpp"
 
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include <array>
 
@@ -20,18 +20,15 @@ bool is_windows_device(std::string_view name) {
     return port || stem == "con" || stem == "prn" || stem == "aux" || stem == "nul";
 }
 
-} // namespace
-
-std::string read_file(const fs::path& path, std::size_t limit) try {
-    const OpenFile file(path, O_RDONLY);
+/// `source` is a path or a descriptor for OpenFile, and `name` is what messages call it.
+std::string read_all(const auto& source, std::size_t limit, const std::string& name) try {
+    const OpenFile file(source);
     const auto check_size = [&](std::size_t size) {
-        if (size > limit) throw InputError({path}, "the file is larger than the limit of {} MiB", limit >> 20);
+        if (size > limit) throw InputError({name}, "the file is larger than the limit of {} MiB", limit >> 20);
         return size;
     };
-    struct stat status {};
-    checked_call(::fstat(file.descriptor(), &status));
     std::string bytes;
-    bytes.reserve(check_size(status.st_size));
+    bytes.reserve(check_size(file.size().value_or(0)));
     std::array<char, 1 << 16> block;
     while (const ssize_t count =
                checked_call(TEMP_FAILURE_RETRY(::read(file.descriptor(), block.data(), block.size())))) {
@@ -40,7 +37,16 @@ std::string read_file(const fs::path& path, std::size_t limit) try {
     }
     return bytes;
 } catch (const std::system_error& error) {
-    throw InputError({path}, "cannot read the file: {}", error.code().message());
+    throw InputError({name}, "cannot read the file: {}", error.code().message());
+}
+
+} // namespace
+
+std::string read_file(const fs::path& path, std::size_t limit) { return read_all(path, limit, path); }
+
+std::string read_stdin(const std::string& name, std::size_t limit) {
+    // Opening /dev/stdin would fail when the parent process passes a socket.
+    return read_all(OpenFile::duplicate(STDIN_FILENO), limit, name);
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
 
-/// The number after the word `key` in one of the kernel's files, or its first word if there is no key.
+/// Reads the number after the word `key` in one of the kernel's files. With no key, it reads the first number.
 std::optional<std::size_t> number_in(const fs::path& path, std::string_view key = {}) {
     std::ifstream file(path);
     for (std::string word; word != key && file >> word;) {
@@ -26,9 +26,9 @@ std::optional<std::size_t> number_in(const fs::path& path, std::string_view key 
     return file >> number ? std::optional(number) : std::nullopt;
 }
 
-std::size_t less(std::size_t limit, std::size_t used) { return limit - std::min(limit, used); }
+std::size_t remaining(std::size_t limit, std::size_t used) { return limit - std::min(limit, used); }
 
-/// Where a version of control groups keeps its figures. Cached files are not counted as used, since they give way.
+/// Where a version of control groups keeps its figures. `used_key` leaves out cached files, which the kernel can drop.
 struct Hierarchy {
     const char *folder, *limit_file, *used_key;
 };
@@ -39,17 +39,17 @@ std::size_t room_in(const fs::path& root, const Hierarchy& hierarchy, fs::path g
     for (;; group = group.parent_path()) {
         const fs::path folder = root / hierarchy.folder / group;
         if (const auto limit = number_in(folder / hierarchy.limit_file))
-            room = std::min(room, less(*limit, number_in(folder / "memory.stat", hierarchy.used_key).value_or(0)));
+            room = std::min(room, remaining(*limit, number_in(folder / "memory.stat", hierarchy.used_key).value_or(0)));
         if (!group.has_relative_path()) return room;
     }
 }
 
-/// What `ulimit -v` and `ulimit -d` still leave. They count address space, whether or not it is touched.
+/// The bytes left under `ulimit -v` and `ulimit -d`. Both count address space, whether or not it is touched.
 std::size_t room_in_address_space() {
     std::size_t room = unlimited;
     for (const auto& [resource, key] : {std::pair{RLIMIT_AS, "VmSize:"}, {RLIMIT_DATA, "VmData:"}})
         if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-            room = std::min(room, less(limit.rlim_cur, number_in("/proc/self/status", key).value_or(0) * 1024));
+            room = std::min(room, remaining(limit.rlim_cur, number_in("/proc/self/status", key).value_or(0) * 1024));
     return room;
 }
 
@@ -77,7 +77,7 @@ std::size_t available_memory() {
 
 std::size_t plannable_memory() {
     // A thread has a stack of 8 MiB, and malloc reserves 64 MiB for it if there is room. Each core gets a thread for
-    // iterating and one for developing, and a few more write files.
+    // iterating and one for post-processing, and a few more write files.
     const std::size_t for_threads = (std::size_t(72) << 20) * (2 * usable_cores() + 2), room = room_in_address_space();
     return std::min(available_memory(), room - std::min(for_threads, room / 3 * 2));
 }

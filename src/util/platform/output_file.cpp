@@ -3,14 +3,17 @@
 #include "util/error.hpp"
 #include "util/platform/files.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 namespace kiln {
 namespace {
 
 namespace fs = std::filesystem;
 
+/// What a path leads to: an ordinary file, one of this process's descriptors or, if neither is set, a pipe or a device.
 struct Destination {
     std::optional<fs::path> file;
     std::optional<int> own_descriptor;
@@ -34,7 +37,8 @@ Destination destination_of(const fs::path& path) {
     return {.file = fs::weakly_canonical(target)};
 }
 
-auto naming_failures(const fs::path& path, const auto& write) {
+/// Calls `write`, and turns a std::system_error into an Error that names the path.
+auto with_path_in_errors(const fs::path& path, const auto& write) {
     try {
         return write();
     } catch (const std::system_error& error) {
@@ -46,11 +50,11 @@ auto naming_failures(const fs::path& path, const auto& write) {
 } // namespace
 
 std::optional<fs::path> file_to_replace(const fs::path& path) {
-    return naming_failures(path, [&] { return destination_of(path).file; });
+    return with_path_in_errors(path, [&] { return destination_of(path).file; });
 }
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
-    naming_failures(path_, [&] {
+    with_path_in_errors(path_, [&] {
         const auto [file, own_descriptor] = destination_of(path_);
         if (file) {
             target_ = *file;
@@ -58,7 +62,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
             struct stat old {};
             if (::stat(target_.c_str(), &old) == 0) ::fchmod(descriptor(), old.st_mode & 0777);
         } else if (own_descriptor) {
-            // Opening it again would lose the position that it shares with the shell, and fail for a socket.
+            // Reopening the stream would lose the position that it shares with the shell, and fail for a socket.
             stream_.emplace(OpenFile::duplicate(*own_descriptor));
             if ((::fcntl(descriptor(), F_GETFL) & O_ACCMODE) == O_RDONLY)
                 throw std::system_error(std::make_error_code(std::errc::bad_file_descriptor));
@@ -69,10 +73,10 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
 }
 
 void OutputFile::append(std::string_view bytes) {
-    naming_failures(path_, [&] {
+    with_path_in_errors(path_, [&] {
         while (!bytes.empty()) {
             const ssize_t written = TEMP_FAILURE_RETRY(::write(descriptor(), bytes.data(), bytes.size()));
-            // Whoever shares a stream may have made it non-blocking.
+            // Another process that shares the stream may have made it non-blocking.
             if (pollfd ready{descriptor(), POLLOUT, 0}; written < 0 && errno == EAGAIN)
                 ::poll(&ready, 1, -1);
             else
@@ -82,7 +86,7 @@ void OutputFile::append(std::string_view bytes) {
 }
 
 void OutputFile::write_at(u64 offset, std::string_view bytes) {
-    naming_failures(path_, [&] {
+    with_path_in_errors(path_, [&] {
         if (stream_) throw std::system_error(std::make_error_code(std::errc::invalid_seek));
         for (std::size_t done = 0; done < bytes.size();)
             done += checked_call(
@@ -92,12 +96,12 @@ void OutputFile::write_at(u64 offset, std::string_view bytes) {
 
 void OutputFile::sync() {
     if (stream_) return;
-    naming_failures(path_, [&] { checked_call(::fsync(descriptor())); });
+    with_path_in_errors(path_, [&] { checked_call(::fsync(descriptor())); });
     is_synced_ = true;
 }
 
 void OutputFile::commit() {
-    naming_failures(path_, [&] { temporary_ ? temporary_->rename_to(target_) : stream_->close(); });
+    with_path_in_errors(path_, [&] { temporary_ ? temporary_->rename_to(target_) : stream_->close(); });
     if (!is_synced_) return;
     // The file is in place by now, so a folder that cannot be read or synced is no failure.
     if (const int folder = ::open(target_.parent_path().c_str(), O_RDONLY | O_CLOEXEC); folder >= 0)
@@ -105,9 +109,9 @@ void OutputFile::commit() {
 }
 
 void check_writable(const fs::path& path) {
-    const Destination destination = naming_failures(path, [&] { return destination_of(path); });
+    const Destination destination = with_path_in_errors(path, [&] { return destination_of(path); });
     // Opening a named pipe would wait for its reader, and closing it would end the reader's input.
-    if (destination.file || destination.own_descriptor) const OutputFile trial(path);
+    if (destination.file || destination.own_descriptor) const OutputFile never_committed(path);
 }
 
 } // namespace kiln

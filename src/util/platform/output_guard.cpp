@@ -23,7 +23,7 @@ std::string start_of(const fs::path& file) {
     return start;
 }
 
-/// The contents decide. The name counts only where they are unknown, as those of a damaged picture are.
+/// Tells a file's kind from its contents, or from its name if the contents are unknown, as in a damaged picture.
 FileKind kind_of(const fs::path& file) {
     std::string start = start_of(file);
     const auto starts_with_any = [&](std::initializer_list<std::string_view> marks) {
@@ -50,9 +50,9 @@ FileKind kind_of(const fs::path& file) {
     return ends_in_any({".flame", ".flam3"}) ? FileKind::flames : FileKind::other;
 }
 
-/// The same for every path that leads to one file or one stream. Empty for a terminal or /dev/null, which any number
-/// of outputs may share.
-fs::path place_of(const fs::path& path) {
+/// Returns a key that is equal for all paths to one file or one stream; a file's key is its real path. The key is empty
+/// for a terminal or /dev/null, which any number of outputs may share.
+fs::path identity_of(const fs::path& path) {
     if (const auto file = file_to_replace(path)) return *file;
     struct stat status {};
     if (::stat(path.c_str(), &status) != 0 || S_ISCHR(status.st_mode)) return {};
@@ -73,14 +73,14 @@ void OutputGuard::check(const fs::path& path, FileKind kind) const {
     std::error_code absent;
     for (const fs::path& input : inputs_)
         if (fs::equivalent(path, input, absent)) refuse(input.string() + ", which is an input");
-    const fs::path place = place_of(path);
-    if (const auto other = claimed_.find(place); other != claimed_.end())
+    const fs::path identity = identity_of(path);
+    if (const auto other = claimed_.find(identity); other != claimed_.end())
         refuse(other->second.string() + ", which this run also writes");
 
-    if (!place.is_absolute() || !fs::exists(place, absent) || fs::is_empty(place, absent)) return;
+    if (!identity.is_absolute() || !fs::exists(identity, absent) || fs::is_empty(identity, absent)) return;
     constexpr std::array nouns{"a picture"sv,    "a video"sv,      "a report"sv,
                                "a flame file"sv, "a checkpoint"sv, "a file of another kind"sv};
-    if (const FileKind found = kind_of(place); found != kind || found == FileKind::flames)
+    if (const FileKind found = kind_of(identity); found != kind || found == FileKind::flames)
         refuse(std::string(nouns[int(found)]));
 }
 
@@ -93,7 +93,7 @@ void OutputGuard::claim(const fs::path& path, FileKind kind) {
 
 void OutputGuard::reserve(const fs::path& path) {
     if (path.empty()) return;
-    if (fs::path place = place_of(path); !place.empty()) claimed_.emplace(std::move(place), path);
+    if (fs::path identity = identity_of(path); !identity.empty()) claimed_.emplace(std::move(identity), path);
 }
 
 } // namespace kiln

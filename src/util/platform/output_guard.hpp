@@ -1,5 +1,4 @@
 #pragma once
-// The one rule for which files an output may replace.
 
 #include "util/error.hpp"
 
@@ -11,36 +10,36 @@ namespace kiln {
 
 enum class FileKind { picture, video, report, flames, checkpoint, other };
 
-/// An output would destroy other work. Each front end adds how its user can insist.
+/// Thrown when an output would destroy other work. Each front end adds how its user can allow that, such as --force.
 class WouldReplace : public Error {
 public:
     using Error::Error;
 };
 
-/// A picture, video, report or checkpoint may replace an earlier file of its own kind. Nothing replaces an input, a
-/// flame file or another output of the same run. The caller checks that a new checkpoint holds the old one's samples.
+/// Decides which files an output may replace. A picture, video, report or checkpoint may replace an earlier file of its
+/// own kind. Nothing may replace an input, a flame file or another output of the same run. The caller must check that a
+/// new checkpoint holds the old one's samples.
 class OutputGuard {
 public:
     /// With `force`, any file may be replaced.
     explicit OutputGuard(bool force = false) : force_(force) {}
 
-    /// Call this before any output is claimed. An empty path is ignored.
+    /// Protects an input file. Call it before any output is claimed. An empty path is ignored.
     void add_input(const std::filesystem::path& path);
 
-    /// Throws WouldReplace if the rule forbids writing there. Several threads may call it at once.
+    /// Throws WouldReplace if an output of this kind may not be written there. Several threads may call it at once.
     void check(const std::filesystem::path& path, FileKind kind) const;
 
-    /// check(), then throws Error if the place cannot be written, and keeps later outputs off it. An empty path is
-    /// ignored.
+    /// Calls check(), check_writable() and reserve(). An empty path is ignored.
     void claim(const std::filesystem::path& path, FileKind kind);
 
-    /// Keeps later outputs off a file that other code decides about.
+    /// Refuses the path to later outputs, without checking what is there now.
     void reserve(const std::filesystem::path& path);
 
 private:
     bool force_;
     std::vector<std::filesystem::path> inputs_;
-    std::map<std::filesystem::path, std::filesystem::path> claimed_; ///< Each output's real place, and its given name.
+    std::map<std::filesystem::path, std::filesystem::path> claimed_; ///< From each output's identity to its given name.
 };
 
 } // namespace kiln

@@ -7,7 +7,7 @@ namespace kiln {
 
 inline constexpr std::size_t huge_page_bytes = std::size_t(2) << 20;
 
-/// Memory straight from the system, in huge pages where it has them. The first thread to touch a page pays for it.
+/// Memory mapped from the system, in huge pages if it has them. A page is allocated when it is first touched.
 class Pages {
 public:
     Pages() = default;
@@ -15,8 +15,8 @@ public:
     Pages(const Pages&) = delete;
     Pages& operator=(const Pages&) = delete;
 
-    /// Makes room for `bytes`, keeping the present pages if they suffice. The system grants more than it has and kills
-    /// whoever touches it, so this checks first, and throws an Error that names `purpose`.
+    /// Makes room for `bytes`, keeping the present pages if they suffice. Linux grants more memory than it has and
+    /// later kills the process, so this checks available_memory() first, and throws an Error that names `purpose`.
     void reserve(std::size_t bytes, std::string_view purpose);
 
     /// Zeroes a range that has not been written since reserve(), and takes its page faults.
@@ -30,7 +30,7 @@ private:
     void* mapping_ = nullptr;
     std::byte* data_ = nullptr;
     std::size_t size_ = 0;
-    bool fresh_ = false;
+    bool fresh_ = false; ///< Whether reserve() mapped new pages, which are zero already.
 };
 
 } // namespace kiln

@@ -13,7 +13,7 @@ std::optional<std::filesystem::path> find_real_flam3(std::string_view program) {
     std::istringstream folders(path ? path : "");
     for (std::string folder; std::getline(folders, folder, ':');) {
         const fs::path file = fs::path(folder.empty() ? "." : folder) / program;
-        // Kiln's are links to kiln-flam3, or copies beside it.
+        // Kiln's stand-ins are links to kiln-flam3, or copies beside it.
         if (::access(file.c_str(), X_OK) == 0 && !fs::exists(fs::canonical(file).replace_filename("kiln-flam3")))
             return fs::absolute(file);
     }

@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-/// One of flam3's programs, such as "flam3-render", from PATH. Kiln's programs of the same names are passed over.
+/// Finds one of flam3's own programs, such as "flam3-render", on PATH. It skips Kiln's stand-ins of the same names.
 std::optional<std::filesystem::path> find_real_flam3(std::string_view program);
 
 } // namespace kiln

@@ -2,12 +2,16 @@
 
 #include "util/error.hpp"
 
+#include <poll.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstring>
+#include <utility>
 
 namespace kiln {
 namespace {
@@ -29,20 +33,22 @@ Error cannot_run(const std::string& program, int cause) {
 
 Subprocess::Subprocess(Command command) {
     const std::string& program = command.arguments.front();
-    // Unlike a pipe, a file never fills up, so the program cannot stall on what it has to say.
+    // The output goes to a file in memory. A pipe could fill up and stall the program.
     const int output = ::memfd_create("output", MFD_CLOEXEC);
     if (output < 0) throw cannot_run(program, errno);
     output_.emplace(output);
+    // The input is a socket, because writing to a pipe raises SIGPIPE once the program has gone.
+    int ends[2] = {};
+    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) throw cannot_run(program, errno);
+    input_.emplace(ends[0]);
+    const OpenFile child_input(ends[1]);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    if (command.input >= 0)
-        posix_spawn_file_actions_adddup2(&actions, command.input, STDIN_FILENO);
-    else
-        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, child_input.descriptor(), STDIN_FILENO);
     for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
         posix_spawn_file_actions_adddup2(&actions, output_->descriptor(), stream);
-    if (command.third_output >= 0) posix_spawn_file_actions_adddup2(&actions, command.third_output, 3);
+    if (command.output) posix_spawn_file_actions_adddup2(&actions, command.output->descriptor(), 3);
     pid_t child = 0;
     const int failure = posix_spawnp(&child, program.c_str(), &actions, nullptr, pointers_to(command.arguments).data(),
                                      pointers_to(command.environment, environ).data());
@@ -66,20 +72,35 @@ int Subprocess::reap() {
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-Outcome Subprocess::wait(const std::stop_token& stop) {
+bool Subprocess::write(std::span<const std::byte> bytes, const std::stop_token& stop) {
+    while (input_ && !bytes.empty() && !stop.stop_requested()) {
+        constexpr int stop_check_ms = 100;
+        pollfd ready{input_->descriptor(), POLLOUT, 0};
+        const ssize_t sent = ::send(ready.fd, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+        if (sent >= 0)
+            bytes = bytes.subspan(sent);
+        else if (errno == EAGAIN || errno == EINTR)
+            ::poll(&ready, 1, stop_check_ms);
+        else
+            input_.reset();
+    }
+    return input_.has_value();
+}
+
+ProcessResult Subprocess::wait(const std::stop_token& stop) {
+    input_.reset();
     if (process_ == 0) return {.found = found_};
     {
-        // The process keeps its number until it is reaped, so a late stop cannot hit another.
+        // The process keeps its id until it is reaped, so a late stop cannot kill another process by mistake.
         const std::stop_callback kill_on_stop(stop, [this] { ::kill(process_, SIGKILL); });
         siginfo_t ended{};
         TEMP_FAILURE_RETRY(::waitid(P_PID, process_, &ended, WEXITED | WNOWAIT));
     }
-    Outcome outcome{.found = true, .status = reap()};
-    constexpr off_t max_output = 1 << 20;
-    outcome.output.resize(std::min(::lseek(output_->descriptor(), 0, SEEK_END), max_output));
-    const ssize_t count = ::pread(output_->descriptor(), outcome.output.data(), outcome.output.size(), 0);
-    outcome.output.resize(std::max(count, ssize_t(0)));
-    return outcome;
+    ProcessResult result{.found = true, .status = reap()};
+    constexpr std::size_t max_output = 1 << 20;
+    result.output.resize(std::min(output_->size().value_or(0), max_output));
+    output_->read_at(0, result.output);
+    return result;
 }
 
 void exec(std::vector<std::string> arguments) {

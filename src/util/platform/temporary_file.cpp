@@ -1,10 +1,13 @@
 #include "util/platform/temporary_file.hpp"
 
-#include <fmt/format.h>
+#include "util/error.hpp"
+
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <array>
+#include <cstring>
 #include <ctime>
 #include <mutex>
 #include <random>
@@ -27,8 +30,8 @@ fs::path fresh_name(const fs::path& folder) {
     return folder / fmt::format("{}{}{:08x}", prefix_of_this_host(), ::getpid(), std::random_device()());
 }
 
-/// A writer holds a lock for as long as it lives. Some cluster file systems show a lock only on the host that took it,
-/// so another host's file must also have been idle for a long time.
+/// Whether a temporary file's writer has died. A writer holds a lock on its file, but some cluster file systems show a
+/// lock only on the host that took it, so another host's file must also have been idle for a long time.
 bool is_abandoned(const fs::path& path) try {
     constexpr std::time_t own_idle_seconds = 2, foreign_idle_seconds = 7 * 24 * 3600;
     const OpenFile file(path, O_RDWR | O_NOFOLLOW | O_NONBLOCK);
@@ -48,7 +51,7 @@ bool is_temporary_name(std::string_view name) {
            name.find_first_not_of("0123456789abcdef-", hidden_prefix.size()) == std::string_view::npos;
 }
 
-/// Each folder is listed once in a process, since it may hold a million frames.
+/// Removes what killed processes left behind. It lists each folder only once, since one may hold a million frames.
 void remove_abandoned_files(const fs::path& folder) {
     static std::mutex mutex;
     static std::set<fs::path> listed;
@@ -63,7 +66,7 @@ void remove_abandoned_files(const fs::path& folder) {
 
 TemporaryFile::TemporaryFile(fs::path folder) : folder_(std::move(folder)) {
     remove_abandoned_files(folder_);
-    // Giving a name to a nameless file takes /proc.
+    // Giving a name to a nameless file needs /proc.
     const int nameless =
         ::access("/proc/self/fd", X_OK) == 0 ? ::open(folder_.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666) : -1;
     if (nameless >= 0) {
@@ -72,7 +75,7 @@ TemporaryFile::TemporaryFile(fs::path folder) : folder_(std::move(folder)) {
         name_ = fresh_name(folder_);
         file_.emplace(name_, O_WRONLY | O_CREAT | O_EXCL);
     }
-    ::flock(descriptor(), LOCK_EX | LOCK_NB);
+    ::flock(file_->descriptor(), LOCK_EX | LOCK_NB);
 }
 
 TemporaryFile::~TemporaryFile() {
@@ -81,15 +84,24 @@ TemporaryFile::~TemporaryFile() {
 
 void TemporaryFile::rename_to(const fs::path& target) {
     // Closing a copy of the descriptor reports delayed write errors, and keeps the lock.
-    OpenFile(OpenFile::duplicate(descriptor())).close();
+    OpenFile(OpenFile::duplicate(file_->descriptor())).close();
     if (name_.empty()) {
-        const fs::path name = fresh_name(folder_), link = fmt::format("/proc/self/fd/{}", descriptor());
+        const fs::path name = fresh_name(folder_), link = fmt::format("/proc/self/fd/{}", file_->descriptor());
         checked_call(::linkat(AT_FDCWD, link.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW));
         name_ = name;
     }
     fs::rename(name_, target);
     name_.clear();
     file_.reset();
+}
+
+TemporaryFolder::TemporaryFolder() {
+    if (!::mkdtemp(path_.data())) throw make_error("cannot make the folder {}: {}", path_, std::strerror(errno));
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
 }
 
 } // namespace kiln

@@ -4,14 +4,11 @@
 #include "util/error.hpp"
 #include "util/platform/files.hpp"
 #include "util/platform/output_file.hpp"
+#include "util/platform/user_folders.hpp"
 
-#include <fcntl.h>
 #include <pugixml.hpp>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <random>
 #include <sstream>
 #include <utility>
@@ -20,22 +17,13 @@ namespace kiln::viewer {
 
 namespace fs = std::filesystem;
 
-fs::path recovery_folder() {
-    const char *state = std::getenv("XDG_STATE_HOME"), *home = std::getenv("HOME");
-    if (state && *state) return fs::path(state) / "kiln/recovery";
-    if (home && *home) return fs::path(home) / ".local/state/kiln/recovery";
-    return {};
-}
+fs::path recovery_folder() { return user_state.path_of("recovery"); }
 
-RecoveryFile::RecoveryFile(const fs::path& path, bool is_new)
-    : path_(path), lock_(::open(lock_path().c_str(), O_RDWR | O_CREAT | O_CLOEXEC | (is_new ? O_EXCL : 0), 0600)) {
-    if (lock_ >= 0 && flock(lock_, LOCK_EX | LOCK_NB) != 0) close(std::exchange(lock_, -1));
-}
-
-RecoveryFile::~RecoveryFile() {
-    if (lock_ < 0) return;
-    if (std::error_code ignored; !fs::exists(path_, ignored)) fs::remove(lock_path(), ignored);
-    close(lock_);
+std::unique_ptr<RecoveryFile> RecoveryFile::try_lock(const fs::path& path) try {
+    std::unique_ptr<RecoveryFile> file(new RecoveryFile(path));
+    return file->lock_.status() == FileLock::Status::held ? std::move(file) : nullptr;
+} catch (const std::system_error&) {
+    return nullptr;
 }
 
 std::unique_ptr<RecoveryFile> RecoveryFile::create(const fs::path& folder) {
@@ -43,9 +31,8 @@ std::unique_ptr<RecoveryFile> RecoveryFile::create(const fs::path& folder) {
     std::error_code reported_below;
     fs::create_directories(folder, reported_below);
     std::random_device random;
-    std::unique_ptr<RecoveryFile> file(
-        new RecoveryFile(folder / fmt::format("{:08x}{:08x}.flame", random(), random()), true));
-    if (file->lock_ < 0) throw make_error("cannot lock a file in {}", folder.string());
+    auto file = try_lock(folder / fmt::format("{:08x}{:08x}.flame", random(), random()));
+    if (!file) throw make_error("cannot lock a file in {}", folder.string());
     return file;
 }
 
@@ -55,10 +42,8 @@ std::unique_ptr<RecoveryFile> RecoveryFile::claim(const fs::path& folder) {
     for (fs::directory_iterator entry(folder, error); !error && entry != end(entry); entry.increment(error))
         if (entry->path().extension() == ".flame") found.emplace_back(entry->last_write_time(gone), entry->path());
     std::ranges::sort(found, std::greater());
-    for (const auto& [time, path] : found) {
-        std::unique_ptr<RecoveryFile> file(new RecoveryFile(path, false));
-        if (file->lock_ >= 0 && fs::exists(path, gone)) return file;
-    }
+    for (const auto& [time, path] : found)
+        if (auto file = try_lock(path); file && fs::exists(path, gone)) return file;
     return nullptr;
 }
 

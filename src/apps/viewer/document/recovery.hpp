@@ -2,6 +2,7 @@
 // Unsaved work, kept on disk in case the viewer ends without asking about it.
 
 #include "apps/viewer/document/document.hpp"
+#include "util/platform/file_lock.hpp"
 
 namespace kiln::viewer {
 
@@ -17,11 +18,6 @@ public:
     /// The newest that was left behind, now out of other viewers' reach; null if there is none.
     static std::unique_ptr<RecoveryFile> claim(const std::filesystem::path& folder);
 
-    /// Leaves the work on disk.
-    ~RecoveryFile();
-    RecoveryFile(const RecoveryFile&) = delete;
-    RecoveryFile& operator=(const RecoveryFile&) = delete;
-
     /// These throw Error.
     void store(const UnsavedWork& work) const;
     UnsavedWork load() const;
@@ -30,11 +26,12 @@ public:
     const std::filesystem::path& path() const { return path_; }
 
 private:
-    RecoveryFile(const std::filesystem::path& path, bool is_new);
-    std::filesystem::path lock_path() const { return path_.string() + ".lock"; }
+    explicit RecoveryFile(const std::filesystem::path& path) : path_(path), lock_(path.string() + ".lock") {}
+    /// Returns null if the file's lock cannot be taken.
+    static std::unique_ptr<RecoveryFile> try_lock(const std::filesystem::path& path);
 
     std::filesystem::path path_;
-    int lock_ = -1;
+    FileLock lock_;
 };
 
 } // namespace kiln::viewer

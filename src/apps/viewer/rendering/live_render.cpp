@@ -5,6 +5,7 @@
 #include "apps/viewer/rendering/worker.hpp"
 #include "render/step_sizer.hpp"
 #include "sampling/blank.hpp"
+#include "util/platform/cores.hpp"
 #include "util/stopwatch.hpp"
 
 #include <utility>
@@ -241,7 +242,7 @@ LiveRender::LiveRender(RenderDevice& device, std::function<void()> wake)
     : wake_(std::move(wake)), thread_([this, &device] {
           try {
               device.run([this](Device& current) {
-                  if (current.backend() == Backend::cpu) yield_to_window();
+                  if (current.backend() == Backend::cpu) lower_thread_priority();
                   Loop(*this, current).run();
               });
           } catch (const std::exception& error) {

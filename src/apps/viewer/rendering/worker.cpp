@@ -1,6 +1,6 @@
 #include "apps/viewer/rendering/worker.hpp"
 
-#include <sys/resource.h>
+#include "util/platform/cores.hpp"
 
 namespace kiln::viewer {
 
@@ -35,7 +35,7 @@ void Worker::deliver() {
 }
 
 void Worker::work() {
-    yield_to_window();
+    lower_thread_priority();
     std::unique_lock lock(mutex_);
     while (true) {
         queued_.wait(lock, [this] { return stopping_ || !tasks_.empty(); });
@@ -54,11 +54,6 @@ void Worker::work() {
         completions_.push_back(std::move(completion));
         wake_();
     }
-}
-
-void yield_to_window() {
-    // On Linux a nice value belongs to one thread.
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
 }
 
 std::string message_of(const std::exception& error) {

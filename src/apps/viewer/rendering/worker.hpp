@@ -42,9 +42,6 @@ private:
     std::thread thread_;
 };
 
-/// Lowers the priority of the calling thread and of those it starts, so that the window stays quick on few cores.
-void yield_to_window();
-
 /// What to tell the user.
 std::string message_of(const std::exception& error);
 

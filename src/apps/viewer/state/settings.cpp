@@ -1,6 +1,7 @@
 #include "apps/viewer/state/settings.hpp"
 
 #include "util/platform/files.hpp"
+#include "util/platform/user_folders.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -54,12 +55,7 @@ json read_object(const std::filesystem::path& path) {
 
 } // namespace
 
-std::filesystem::path settings_path() {
-    const char *config = std::getenv("XDG_CONFIG_HOME"), *home = std::getenv("HOME");
-    if (config && *config) return std::filesystem::path(config) / "kiln/viewer.json";
-    if (home && *home) return std::filesystem::path(home) / ".config/kiln/viewer.json";
-    return {};
-}
+std::filesystem::path settings_path() { return user_config.path_of("viewer.json"); }
 
 Settings load_settings(const std::filesystem::path& path) {
     Settings settings;

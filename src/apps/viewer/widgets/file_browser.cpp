@@ -2,6 +2,7 @@
 
 #include "apps/viewer/state/viewer_state.hpp"
 #include "apps/viewer/widgets/widgets.hpp"
+#include "util/platform/user_folders.hpp"
 #include "util/text.hpp"
 
 #include <imgui_stdlib.h>
@@ -22,8 +23,8 @@ fs::path starting_folder(const ViewerState& state) {
 }
 
 fs::path typed_path(const std::string& typed, const fs::path& folder) {
-    const char* home = std::getenv("HOME");
-    if (home && (typed == "~" || typed.starts_with("~/"))) return home + typed.substr(1);
+    const std::string home = home_folder();
+    if (!home.empty() && (typed == "~" || typed.starts_with("~/"))) return home + typed.substr(1);
     return folder / typed;
 }
 
