@@ -11,7 +11,7 @@ namespace kiln {
 struct Bins {
     u64* totals; ///< Bin::channels for each cell, row by row.
     void* small; ///< Packed words or float vectors, as the mode has it.
-    AmountTables tables;
+    IncrementTables tables;
     bool vector_atomics;
 };
 
@@ -29,30 +29,30 @@ template <class BinFormat> struct PackedAccumulator {
     Bins bins;
 
     /// An add whose carries are not yet credited.
-    struct Receipt {
+    struct PendingAdd {
         u32 cell;
         u64 before[words], added[words];
     };
 
-    KILN_HD Receipt begin_add(u32 cell, const Amounts<Bin>& amounts) const {
-        Receipt receipt{cell};
+    KILN_HD PendingAdd begin_add(u32 cell, const BinIncrement<Bin>& increment) const {
+        PendingAdd pending{cell};
         KILN_UNROLL
         for (int index = 0; index < words; ++index) {
-            receipt.added[index] = amounts.template word<u64>(index);
-            receipt.before[index] =
-                atomic_add(static_cast<u64*>(bins.small) + u64(cell) * words + index, receipt.added[index]);
+            pending.added[index] = increment.template word<u64>(index);
+            pending.before[index] =
+                atomic_add(static_cast<u64*>(bins.small) + u64(cell) * words + index, pending.added[index]);
         }
-        return receipt;
+        return pending;
     }
-    KILN_HD Receipt begin_add(const Sample& sample) const {
-        return begin_add(sample.cell, amounts_of<Bin>(bins.tables, sample.colour_code, sample.weight_class));
+    KILN_HD PendingAdd begin_add(const Sample& sample) const {
+        return begin_add(sample.cell, increment_of<Bin>(bins.tables, sample.colour_code, sample.weight_class));
     }
 
-    KILN_HD void settle(const Receipt& receipt) const {
+    KILN_HD void settle(const PendingAdd& pending) const {
         KILN_UNROLL
         for (int index = 0; index < words; ++index)
-            settle_carries<Bin>(carries_out<Bin>(receipt.before[index], receipt.added[index]), index,
-                                [&] { return bins.totals + u64(receipt.cell) * Bin::channels; });
+            settle_carries<Bin>(carries_out<Bin>(pending.before[index], pending.added[index]), index,
+                                [&] { return bins.totals + u64(pending.cell) * Bin::channels; });
     }
 
     KILN_HD void add(const Sample& sample) const { settle(begin_add(sample)); }
@@ -85,11 +85,11 @@ template <class BinFormat> struct FloatBins {
     KILN_HD Float4* bin(u32 cell) const { return static_cast<Float4*>(bins.small) + u64(cell) * vectors; }
 
     KILN_HD Float4 vector_of(const Sample& sample, int index) const {
-        const auto amounts = amounts_of<Bin>(bins.tables, sample.colour_code, sample.weight_class);
+        const auto increment = increment_of<Bin>(bins.tables, sample.colour_code, sample.weight_class);
         Float4 vector{};
         KILN_UNROLL
         for (int i = 0; i < 4; ++i)
-            if (4 * index + i < Bin::channels) vector.of[i] = float(amounts.of[4 * index + i]);
+            if (4 * index + i < Bin::channels) vector.of[i] = float(increment.of[4 * index + i]);
         return vector;
     }
 

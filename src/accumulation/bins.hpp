@@ -36,7 +36,7 @@ struct WeightedBin {
 template <class Bin, class Word> inline constexpr int words_in = Bin::channels* Bin::field_bits / int(8 * sizeof(Word));
 template <class Bin, class Word> inline constexpr int fields_in = int(8 * sizeof(Word)) / Bin::field_bits;
 
-template <class Bin> struct Amounts {
+template <class Bin> struct BinIncrement {
     u32 of[Bin::channels];
 
     template <class Word> KILN_HD Word word(int index) const {
@@ -48,13 +48,14 @@ template <class Bin> struct Amounts {
     }
 };
 
-struct AmountTables {
+struct IncrementTables {
     const u32* colours; ///< By colour code: red, blue, green and alpha bytes, so that one mask gives a word.
     const u32* weights; ///< By weight class.
 };
 
 /// The one definition of what a sample adds, in every mode and on every back end.
-template <class Bin> KILN_HD Amounts<Bin> amounts_of(const AmountTables& tables, u32 colour_code, u32 weight_class) {
+template <class Bin>
+KILN_HD BinIncrement<Bin> increment_of(const IncrementTables& tables, u32 colour_code, u32 weight_class) {
     const u32 rgba = tables.colours[colour_code];
     const u32 red = rgba & 255, green = rgba >> 16 & 255, blue = rgba >> 8 & 255;
     if constexpr (Bin::channels == PlainBin::channels) {

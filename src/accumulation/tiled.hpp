@@ -72,7 +72,7 @@ struct RunCursor {
 };
 
 /// Part of the summing: one tile's runs in a range of batches.
-struct TileJob {
+struct TileTask {
     u32 tile;
     u32 first_quad, quads;
     u32 first_batch, batches;

@@ -31,7 +31,7 @@ Cloud trace(const Flame& flame, Look look, int iterations) {
     constexpr int longest_orbit = 5000, longest_warm_up = 200;
     constexpr double farthest = 1e10;
     const SamplePlan plan(flame, look, Grid{1, 1}, {});
-    const ProgramTables<double> tables = plan.program(plan.xforms.values.data());
+    const EvaluatorTables<double> tables = plan.program(plan.xforms.values.data());
     // With no camera, every visible point falls in the one cell.
     StepSettings<double> settings = plan.settings;
     settings.camera = {0, 0, 0, 0, 0, 0};

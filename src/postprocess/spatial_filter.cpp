@@ -10,7 +10,7 @@
 namespace kiln {
 namespace {
 
-struct Shape {
+struct FilterKernel {
     double support;
     double (*at)(double);
 };
@@ -47,10 +47,10 @@ template <int lobes, int windows> double lanczos(double x) {
     return std::abs(x) < lobes ? sinc(x) * std::pow(sinc(x / lobes), windows) : 0;
 }
 
-Shape shape_of(FilterShape name, FilterNames names) {
+FilterKernel shape_of(FilterShape name, FilterNames names) {
     if (names == FilterNames::all_gaussian) return {1.8, gaussian};
     // In flam3 seven names select another filter than the one they name, and artists chose by what they saw.
-    const auto either = [names](Shape shifted, Shape literal) {
+    const auto either = [names](FilterKernel shifted, FilterKernel literal) {
         return names == FilterNames::shifted ? shifted : literal;
     };
     switch (name) {
@@ -82,7 +82,7 @@ std::vector<float> filter_weights(const Flame& flame, Look look) {
         return first_cell;
     }
 
-    const Shape shape = shape_of(flame.filter.shape, values.filter_names);
+    const FilterKernel shape = shape_of(flame.filter.shape, values.filter_names);
     int taps = int(2 * shape.support * flame.sampling.supersample * flame.filter.radius) + 1;
     taps += (taps ^ flame.sampling.supersample) & 1;
     const double radius = flame.filter.radius > 0 ? flame.sampling.supersample * flame.filter.radius : taps / 2.0;

@@ -19,8 +19,8 @@ struct ToneMapper {
     const float* curves; ///< From tabulate_curves(), in the memory of the device that runs this; null for none.
 
     /// Red, green, blue and alpha, from the low byte up.
-    KILN_HD u32 operator()(const Light& exposed) const {
-        const Shade shade = shade_of(exposed);
+    KILN_HD u32 operator()(const Light& filtered) const {
+        const Shade shade = shade_of(filtered);
         u32 pixel = u32(top_level * shade.alpha) << 24;
         KILN_UNROLL
         for (int index = 0; index < 3; ++index) pixel |= u32(limited(shade.levels[index], top_level)) << (8 * index);
@@ -28,9 +28,9 @@ struct ToneMapper {
     }
 
     /// The same with 16 bits a channel: Depth::sixteen, or Depth::half if `linear`.
-    KILN_HD u64 deep(const Light& exposed, bool linear) const {
+    KILN_HD u64 deep(const Light& filtered, bool linear) const {
         constexpr float top_word = 65535;
-        const Shade shade = shade_of(exposed);
+        const Shade shade = shade_of(filtered);
         u64 pixel = u64(linear ? half_bits(shade.alpha) : u32(top_word * shade.alpha)) << 48;
         KILN_UNROLL
         for (int index = 0; index < 3; ++index) {
@@ -50,8 +50,8 @@ private:
         float levels[3], alpha;
     };
 
-    KILN_HD Shade shade_of(const Light& exposed) const {
-        const Light light = brightness * exposed;
+    KILN_HD Shade shade_of(const Light& filtered) const {
+        const Light light = brightness * filtered;
         const float colour[3] = {light.red, light.green, light.blue};
         const float cover = cover_of(light.density), alpha = cover < 1 ? cover : 1;
         const float gain = light.density > 0 ? white * vibrancy * cover / light.density : 0;

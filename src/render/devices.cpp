@@ -1,7 +1,7 @@
 #include "render/devices.hpp"
 
 #include "backends/cpu/device.hpp"
-#include "backends/cpu/team.hpp"
+#include "backends/cpu/thread_pool.hpp"
 #include "backends/cuda/gpu.hpp"
 #include "render/cpu_fallback.hpp"
 #include "util/error.hpp"

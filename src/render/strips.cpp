@@ -1,6 +1,6 @@
 #include "render/strips.hpp"
 
-#include "postprocess/exposure.hpp"
+#include "postprocess/filter_plan.hpp"
 #include "util/error.hpp"
 
 #include <algorithm>
@@ -14,7 +14,7 @@ constexpr std::size_t mebibyte = std::size_t(1) << 20;
 /// round as the whole picture does.
 constexpr int row_step = 4;
 
-int overlap_rows(const ExposurePlan& plan) {
+int overlap_rows(const FilterPlan& plan) {
     const int gutter_left = plan.cells_under({0, 0, 1, 1}).top;
     const int cells = plan.estimator.reach() + plan.estimator.border - gutter_left;
     return round_up(divide_up(std::max(cells, 0), plan.grid.supersample), row_step);
@@ -73,8 +73,8 @@ StripLayout lay_out_strips(const Flame& flame, const RenderSettings& settings, i
     const Needs needs(settings, channels, room);
     if (needs.fit(grid)) return {{{0, grid.height, grid}}, needs.working(), needs.on_device(grid)};
 
-    const int overlap = overlap_rows(ExposurePlan(flame, settings.look, grid));
-    const auto band_for = [&](int rows) { return grid.band(0, std::min(rows + 2 * overlap, grid.height)); };
+    const int overlap = overlap_rows(FilterPlan(flame, settings.look, grid));
+    const auto band_for = [&](int rows) { return grid.strip(0, std::min(rows + 2 * overlap, grid.height)); };
     if (!needs.fit(band_for(row_step))) {
         std::size_t enough = mebibyte;
         while (enough < mebibyte << 20 &&
@@ -91,7 +91,7 @@ StripLayout lay_out_strips(const Flame& flame, const RenderSettings& settings, i
     StripLayout layout{.working_bytes = needs.working(), .device_bytes = needs.on_device(band_for(rows))};
     for (int top = 0; top < grid.height; top += rows) {
         const int first = std::max(top - overlap, 0), end = std::min(top + rows + overlap, grid.height);
-        layout.strips.push_back({top, std::min(rows, grid.height - top), grid.band(first, end - first)});
+        layout.strips.push_back({top, std::min(rows, grid.height - top), grid.strip(first, end - first)});
     }
     return layout;
 }

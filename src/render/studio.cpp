@@ -37,7 +37,7 @@ std::shared_ptr<const SamplePlan> make_plan(const Flame& flame, const RenderSett
 }
 
 std::shared_ptr<const SamplePlan> probe_plan(const Flame& flame, const RenderSettings& settings) {
-    const Grid row = make_grid(flame, settings.look).band(0, 1);
+    const Grid row = make_grid(flame, settings.look).strip(0, 1);
     return std::make_shared<const SamplePlan>(flame, settings.look, row, settings.sampling);
 }
 

@@ -9,9 +9,9 @@ namespace kiln {
 namespace {
 
 /// Where the visible points of some traces lie.
-class Whereabouts {
+class PointSurvey {
 public:
-    explicit Whereabouts(const SamplePlan& plan) : frame_(plan) {}
+    explicit PointSurvey(const SamplePlan& plan) : frame_(plan) {}
 
     void add(const Trace& trace) {
         steps_ += trace.steps;
@@ -89,7 +89,7 @@ std::string diverging_warning(const Flame& flame) {
         "the picture is blank or nearly so: the xforms diverge, and send almost every point off towards infinity");
 }
 
-std::string off_camera_warning(const Flame& flame, const Whereabouts& points) {
+std::string off_camera_warning(const Flame& flame, const PointSurvey& points) {
     const auto [x, y] = points.middle();
     return flame.info.location.prefix(
         fmt::format("the picture is blank: the flame is off camera; its points lie around "
@@ -107,7 +107,7 @@ std::optional<std::string> foresee_blank(const Flame& flame, const SamplePlan& p
     // Diverging walkers start again near the origin, so a few points of such a flame are usually in the frame.
     constexpr double faint_share = 0.02;
     const u32 warm_up = std::min(plan.orbits.warm_up, whole_orbit.warm_up);
-    Whereabouts points(plan);
+    PointSurvey points(plan);
     points.add(trace_orbits(plan, Precision::float64, 0, {warm_up + 256, whole_orbit.work}));
     if (points.share_in_frame() > 4 * faint_share) return std::nullopt;
 
@@ -123,7 +123,7 @@ std::optional<std::string> foresee_blank(const Flame& flame, const SamplePlan& p
 }
 
 std::string explain_blank(const Flame& flame, const SamplePlan& plan) {
-    Whereabouts points(plan);
+    PointSurvey points(plan);
     const Trace orbit = trace_orbits(plan, Precision::float64, 0, whole_orbit);
     points.add(orbit);
     if (orbit.points.empty()) return flame.info.location.prefix("the picture is blank: no point fell in the frame");

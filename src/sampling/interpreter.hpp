@@ -1,5 +1,5 @@
 #pragma once
-// The Program (see walker.hpp) that runs any flame, by reading its layout as data.
+// The Evaluator (see walker.hpp) that runs any flame, by reading its layout as data.
 
 #include "sampling/kernel/choice.hpp"
 #include "sampling/kernel/walker.hpp"
@@ -25,7 +25,7 @@ KILN_HD_OUTLINED void interpret_xform(const Real* values, const XformLayout& lay
 }
 
 template <class Real> struct Interpreter {
-    ProgramTables<Real> tables;
+    EvaluatorTables<Real> tables;
 
     KILN_HD bool has_final() const { return tables.has_final; }
     KILN_HD bool has_xaos() const { return tables.has_xaos; }
@@ -34,7 +34,7 @@ template <class Real> struct Interpreter {
     KILN_HD bool may_move() const { return true; }
     KILN_HD bool has_extras(const StepSettings<Real>& settings) const { return settings.has_extras; }
     KILN_HD u32 weight_class(u32 xform) const { return tables.weight_classes[xform]; }
-    KILN_HD u32 choose(u32 row, u32 draw, const Tries&) const {
+    KILN_HD u32 choose(u32 row, u32 draw, const StepCounter&) const {
         return choose_xform(tables.choices, tables.column_bits, row, draw);
     }
 

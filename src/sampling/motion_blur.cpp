@@ -14,14 +14,14 @@ namespace kiln {
 namespace {
 
 /// A time sample, and the orbits that follow it.
-struct Instant {
+struct ShutterTime {
     double frames_later;
     u64 first_orbit, orbit_count;
 };
 
 struct Shutter {
     Orbits orbits;
-    std::vector<Instant> instants;
+    std::vector<ShutterTime> instants;
     double weight; ///< The pass's mean time weight, over that of all passes.
 };
 
@@ -75,7 +75,7 @@ struct BlurredPass {
     }
 
     ShutterSpan span_of(std::size_t index) const {
-        const Instant& instant = shutter.instants[index];
+        const ShutterTime& instant = shutter.instants[index];
         const auto all = double(shutter.orbits.count());
         const double share = double(instant.orbit_count) / all;
         return {double(instant.first_orbit) / all + share / 2, share};
@@ -204,7 +204,7 @@ private:
         plan.weights.class_of_xform = plan.time_samples[0].weight_classes;
     }
 
-    void take_orbits(SamplePlan& plan, const Instant& last) const {
+    void take_orbits(SamplePlan& plan, const ShutterTime& last) const {
         const Orbits& all = pass_.shutter.orbits;
         const SampleRange& range = pass_.sampling.range;
         const u64 first = plan.time_samples[0].first_orbit * all.length;

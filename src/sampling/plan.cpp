@@ -102,8 +102,8 @@ std::size_t SamplePlan::time_sample_of(u64 orbit) const {
     return std::size_t(std::max(later - time_samples.begin(), std::ptrdiff_t(1)) - 1);
 }
 
-ProgramTables<double> SamplePlan::program_at(const TimeSample& time_sample) const {
-    ProgramTables<double> tables = program(time_sample.values.data());
+EvaluatorTables<double> SamplePlan::program_at(const TimeSample& time_sample) const {
+    EvaluatorTables<double> tables = evaluator(time_sample.values.data());
     tables.choices = time_sample.choices.data();
     tables.weight_classes = time_sample.weight_classes.data();
     return tables;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "accumulation/host/histogram.hpp"
-#include "sampling/amount_tables.hpp"
 #include "sampling/choice_table.hpp"
+#include "sampling/increment_tables.hpp"
 #include "sampling/kernel/walker.hpp"
 #include "sampling/xform_tables.hpp"
 
@@ -71,10 +71,10 @@ struct SamplePlan {
     /// The index of the moment that an orbit follows, counted as in `orbits`.
     std::size_t time_sample_of(u64 orbit) const;
 
-    AmountTables amount_tables() const { return {colours.entries.data(), weights.weights.data()}; }
+    IncrementTables increment_tables() const { return {colours.entries.data(), weights.weights.data()}; }
 
     /// The host's tables, with `values` standing for xforms.values in the back end's precision.
-    template <class Real> ProgramTables<Real> program(const Real* values) const {
+    template <class Real> EvaluatorTables<Real> evaluator(const Real* values) const {
         return {values,
                 xforms.layouts.data(),
                 xforms.operations.data(),
@@ -89,7 +89,7 @@ struct SamplePlan {
     }
 
     /// The same at one moment.
-    ProgramTables<double> program_at(const TimeSample& time_sample) const;
+    EvaluatorTables<double> program_at(const TimeSample& time_sample) const;
 };
 
 /// About the memory that a plan takes, without its moments.

@@ -2,7 +2,7 @@
 // Colours and weights under motion blur. Bins are summed long after their samples' times are forgotten, so one table
 // has to serve the whole shutter. It is cut into up to 16 slices, each with the mean palette and opacities of its time.
 
-#include "sampling/amount_tables.hpp"
+#include "sampling/increment_tables.hpp"
 
 namespace kiln {
 

@@ -12,18 +12,18 @@ u32 walk(const SamplePlan& plan, u32 orbits, u32 warm_up, u32 steps, std::vector
     u32 bad_points = 0;
     for (u32 orbit = 0; orbit < orbits; ++orbit) {
         const TimeSample& time_sample = plan.time_samples[(2 * orbit + 1) * plan.time_samples.size() / (2 * orbits)];
-        const ProgramTables<double> tables = plan.program_at(time_sample);
+        const EvaluatorTables<double> tables = plan.program_at(time_sample);
         StepSettings<double> settings = time_sample.settings;
         settings.load_rounds = 0;
         Walker<double> walker = start_walker(settings, plan.orbits.stream_of(orbit));
         for (u32 i = 0; i < warm_up + steps; ++i) {
-            Tries tries;
+            StepCounter counter;
             do {
-                try_step(Interpreter<double>{tables}, settings, walker, tries, [&](const Sample& sample) {
+                try_step(Interpreter<double>{tables}, settings, walker, counter, [&](const Sample& sample) {
                     if (i >= warm_up) cells.push_back(sample.cell);
                 });
-            } while (tries.step == 0);
-            bad_points += tries.bad_run;
+            } while (counter.step == 0);
+            bad_points += counter.bad_run;
         }
     }
     return bad_points;

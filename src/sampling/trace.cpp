@@ -16,7 +16,7 @@ template <class Real> struct StepLog {
     u64 work = 0;
 };
 
-template <class Real> struct LoggingProgram : Interpreter<Real> {
+template <class Real> struct LoggingEvaluator : Interpreter<Real> {
     std::span<const u32> work_of_xform;
     StepLog<Real>& log;
 
@@ -50,7 +50,7 @@ template <class Real> class Tracer {
 public:
     explicit Tracer(const SamplePlan& plan)
         : plan_(plan), values_(plan.time_samples.front().values.begin(), plan.time_samples.front().values.end()),
-          work_of_xform_(work_of(plan.xforms)), program_{{plan.program(values_.data())}, work_of_xform_, log_},
+          work_of_xform_(work_of(plan.xforms)), evaluator_{{plan.evaluator(values_.data())}, work_of_xform_, log_},
           settings_(
               convert_settings<Real>(plan.time_samples.front().settings, [](double value) { return Real(value); })) {
         settings_.jitter = 0;
@@ -73,14 +73,14 @@ public:
     }
 
     void take_step(Walker<Real>& walker, bool is_plotted) {
-        Tries tries;
-        while (tries.step == 0) try_step(program_, settings_, walker, tries, [](const Sample&) {});
+        StepCounter counter;
+        while (counter.step == 0) try_step(evaluator_, settings_, walker, counter, [](const Sample&) {});
         ++trace.steps;
         trace.work = log_.work;
-        trace.bad_points += tries.bad_run;
+        trace.bad_points += counter.bad_run;
         if (!is_plotted) return;
         // A walker that has run out of tries is plotted where it starts again.
-        if (tries.bad_run == attempts_per_step && !program_.has_final()) log_.point = walker.point;
+        if (counter.bad_run == attempts_per_step && !evaluator_.has_final()) log_.point = walker.point;
         trace.points.push_back(seen({walker.stream, settings_.box_muller}));
         trace.walker_points.push_back({walker.point.position.x, walker.point.position.y});
     }
@@ -89,7 +89,7 @@ public:
 
 private:
     Vec2<double> seen(Random<Real> random) const {
-        if (program_.weight_class(log_.xform) == 0) return {NAN, NAN};
+        if (evaluator_.weight_class(log_.xform) == 0) return {NAN, NAN};
         const auto [x, y] = plan_.has_depth_camera
                                 ? settings_.depth_camera(log_.point, random, settings_.blurs_by_depth)
                                 : log_.point.position;
@@ -100,7 +100,7 @@ private:
     std::vector<Real> values_;
     std::vector<u32> work_of_xform_;
     StepLog<Real> log_;
-    LoggingProgram<Real> program_;
+    LoggingEvaluator<Real> evaluator_;
     StepSettings<Real> settings_;
 };
 

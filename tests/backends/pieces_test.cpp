@@ -72,7 +72,7 @@ TEST_P(Pieces, ABandHoldsTheSameIntegersAsItsRowsOfTheWhole) {
         };
         const std::vector<u64> whole = totals_of(grid);
         for (const auto& [top, rows] : {std::pair{0, 20}, {20, 1}, {21, 43}}) {
-            const std::vector<u64> band = totals_of(grid.band(top, rows));
+            const std::vector<u64> band = totals_of(grid.strip(top, rows));
             EXPECT_GT(std::ranges::max(band), 0);
             EXPECT_TRUE(
                 std::equal(band.begin(), band.end(), whole.begin() + 2 * top * grid.columns() * PlainBin::channels))

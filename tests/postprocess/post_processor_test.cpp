@@ -1,4 +1,4 @@
-#include "postprocess/darkroom.hpp"
+#include "postprocess/fixture.hpp"
 #include "postprocess/spatial_filter.hpp"
 #include "postprocess/textbook.hpp"
 #include "util/error.hpp"

@@ -30,14 +30,14 @@ template <class Bin, class Word> void expect_exact_carries() {
     const auto held = [&](int channel) { return u32(field_of<Bin>(bin[channel / fields], channel % fields)); };
 
     for (int add = 0; add < 50'000; ++add) {
-        Amounts<Bin> amounts{};
+        BinIncrement<Bin> increment{};
         for (int channel = 0; channel < Bin::channels; ++channel) {
             // A field filled to the brim passes its neighbour's carry on.
             const std::array<u32, 6> kinds{0, 1, full, full - held(channel), u32(random()) & 255, u32(random()) & full};
-            sums[channel] += amounts.of[channel] = kinds[random() % kinds.size()];
+            sums[channel] += increment.of[channel] = kinds[random() % kinds.size()];
         }
         for (int index = 0; index < words; ++index) {
-            const Word added = amounts.template word<Word>(index);
+            const Word added = increment.template word<Word>(index);
             settle_carries<Bin>(carries_out<Bin>(bin[index], added), index, [&] { return totals; });
             bin[index] += added;
         }
@@ -58,7 +58,7 @@ public:
 
     void launch(u64 begin, u64 end) {
         slot_of_group_.clear();
-        slot_of_shelf_.clear();
+        slot_of_saved_.clear();
         for (u32 slot = 0; slot < schedule_.slots; ++slot)
             for (u64 time = begin; time < end;) {
                 const Segment segment = schedule_.segment(slot, time, end);
@@ -80,21 +80,21 @@ private:
         const bool pauses = (steps_done_[segment.group] += segment.steps) < schedule_.group_steps;
         if (!resumes && !pauses) return;
 
-        ASSERT_LT(segment.shelf, schedule_.shelves());
-        ASSERT_EQ(slot_of_shelf_.emplace(segment.shelf, slot).first->second, slot) << "two slots at one shelf";
+        ASSERT_LT(segment.walker_slot, schedule_.walker_slots());
+        ASSERT_EQ(slot_of_saved_.emplace(segment.walker_slot, slot).first->second, slot) << "two slots at one shelf";
         if (resumes) {
-            const auto waiting = shelved_.extract(segment.shelf);
+            const auto waiting = saved_.extract(segment.walker_slot);
             ASSERT_TRUE(waiting && waiting.mapped() == segment.group) << "the group is not on its shelf";
         }
         if (pauses) {
-            ASSERT_TRUE(shelved_.emplace(segment.shelf, segment.group).second) << "the shelf is taken";
+            ASSERT_TRUE(saved_.emplace(segment.walker_slot, segment.group).second) << "the shelf is taken";
         }
     }
 
     Schedule schedule_;
     std::vector<u32> steps_done_;
-    std::map<u32, u64> shelved_;
-    std::map<u64, u32> slot_of_group_, slot_of_shelf_;
+    std::map<u32, u64> saved_;
+    std::map<u64, u32> slot_of_group_, slot_of_saved_;
 };
 
 TEST(Schedule, RunsEveryStepOnceAndInOrderHoweverItIsLaunched) {
@@ -182,14 +182,14 @@ TEST(TilePlanner, JobsCoverEveryRunOnce) {
     for (int trial = 0; trial < 200; ++trial) {
         const RandomBatch batch(random);
         const u32 batches = any_size(random, 20'000);
-        std::vector<TileJob> jobs = plan_jobs(batch.layout, batch.map, batches, any_size(random, 200));
-        std::ranges::sort(jobs, {}, &TileJob::first_batch);
+        std::vector<TileTask> tasks = plan_tasks(batch.layout, batch.map, batches, any_size(random, 200));
+        std::ranges::sort(tasks, {}, &TileTask::first_batch);
         std::vector<u32> covered(batch.map.tiles);
-        for (const TileJob& job : jobs) {
-            ASSERT_EQ(RunCursor::make(job.first_quad, job.quads).bits, batch.layout.runs.at(job.tile).bits);
-            ASSERT_EQ(job.first_batch, covered[job.tile]);
-            ASSERT_GT(job.batches, 0);
-            covered[job.tile] += job.batches;
+        for (const TileTask& task : tasks) {
+            ASSERT_EQ(RunCursor::make(task.first_quad, task.quads).bits, batch.layout.runs.at(task.tile).bits);
+            ASSERT_EQ(task.first_batch, covered[task.tile]);
+            ASSERT_GT(task.batches, 0);
+            covered[task.tile] += task.batches;
         }
         ASSERT_EQ(covered, std::vector<u32>(batch.map.tiles, batches));
     }

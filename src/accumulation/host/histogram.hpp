@@ -16,7 +16,7 @@ struct Grid {
     int above = 0, below = 0; ///< The picture's rows of pixels that are left out, if this is a band of it.
 
     /// These rows of pixels, whose cells get the same integers as they do in this grid.
-    KILN_HD Grid band(int top, int pixel_rows) const {
+    KILN_HD Grid strip(int top, int pixel_rows) const {
         return {width, pixel_rows, supersample, gutter, above + top, below + height - top - pixel_rows};
     }
     KILN_HD Grid whole() const { return {width, above + height + below, supersample, gutter}; }

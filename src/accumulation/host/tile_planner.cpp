@@ -61,7 +61,7 @@ BatchLayout plan_batch(std::span<const double> demand, u32 max_quads, u32 max_st
     return layout;
 }
 
-std::vector<TileJob> plan_jobs(const BatchLayout& layout, const TileMap& map, u32 batches, u32 processors) {
+std::vector<TileTask> plan_tasks(const BatchLayout& layout, const TileMap& map, u32 batches, u32 processors) {
     const auto quads_of = [&](u32 tile) { return u32(layout.runs[tile].free_places()) / records_per_quad; };
     std::vector<u32> order(map.tiles);
     std::iota(order.begin(), order.end(), 0);
@@ -72,20 +72,20 @@ std::vector<TileJob> plan_jobs(const BatchLayout& layout, const TileMap& map, u3
     for (const u32 tile : order) left += cost_of(tile) * batches;
 
     // Every job clears and writes out a whole tile, so a much smaller one would be mostly that.
-    const double min_job = 3.0 * map.tile_cells;
+    const double min_task = 3.0 * map.tile_cells;
     // A job takes a little less than one processor's share of what is left.
     constexpr double guide = 1.1;
-    std::vector<TileJob> jobs;
+    std::vector<TileTask> tasks;
     for (const u32 tile : order) {
         for (u32 done = 0; done < batches;) {
-            const double wanted = std::max(left / (guide * processors), min_job) / cost_of(tile);
+            const double wanted = std::max(left / (guide * processors), min_task) / cost_of(tile);
             const u32 taken = divide_up(batches - done, std::max(u32(std::lround((batches - done) / wanted)), 1U));
-            jobs.push_back({tile, layout.runs[tile].byte_offset() / quad_bytes, quads_of(tile), done, taken});
+            tasks.push_back({tile, layout.runs[tile].byte_offset() / quad_bytes, quads_of(tile), done, taken});
             done += taken;
             left -= cost_of(tile) * taken;
         }
     }
-    return jobs;
+    return tasks;
 }
 
 } // namespace kiln

@@ -26,6 +26,6 @@ BatchLayout plan_batch(std::span<const double> demand, u32 max_quads, u32 max_st
 
 /// Covers every run of `batches` batches once, in jobs that shrink towards the end so that `processors` finish
 /// together.
-std::vector<TileJob> plan_jobs(const BatchLayout& layout, const TileMap& map, u32 batches, u32 processors);
+std::vector<TileTask> plan_tasks(const BatchLayout& layout, const TileMap& map, u32 batches, u32 processors);
 
 } // namespace kiln

@@ -1,7 +1,7 @@
 #include "apps/cli/bench_commands.hpp"
 
 #include "apps/common/console.hpp"
-#include "backends/cpu/team.hpp"
+#include "util/platform/cores.hpp"
 #include "flame/io/write.hpp"
 #include "flame/look.hpp"
 #include "render/measure.hpp"

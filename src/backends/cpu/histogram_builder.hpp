@@ -7,6 +7,6 @@ namespace kiln::cpu {
 
 /// A renderer on exactly this many threads, whose walkers come from `flocks`.
 std::unique_ptr<HistogramBuilder> make_histogram_builder(int threads,
-                                                         std::function<FlockMaker(const SamplePlan&)> flocks);
+                                                         std::function<BatchFactory(const SamplePlan&)> batches);
 
 } // namespace kiln::cpu

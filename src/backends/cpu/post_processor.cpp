@@ -3,7 +3,7 @@
 
 #include "backends/cpu/post_processor.hpp"
 
-#include "postprocess/exposure.hpp"
+#include "postprocess/filter_plan.hpp"
 #include "postprocess/tone.hpp"
 #include "util/error.hpp"
 #include "util/platform/memory_limits.hpp"
@@ -56,9 +56,9 @@ private:
 };
 
 /// One pass of one picture.
-class Exposure {
+class FilterPass {
 public:
-    Exposure(const ExposurePlan& plan, const CellReader& reader, u16* blurs, std::stop_token stop)
+    FilterPass(const FilterPlan& plan, const CellReader& reader, u16* blurs, std::stop_token stop)
         : plan_(plan), reader_(reader), profiles_(plan.estimator.blurs.begin(), plan.estimator.blurs.end()),
           blurs_(blurs), stop_(std::move(stop)) {}
 
@@ -68,8 +68,8 @@ public:
         for (int column = 0; column < columns; ++column) blurs[column] = u16(reader_.blur_at(column, row));
     }
 
-    void filter(const Window& pixels, std::vector<Light>& scratch, Light* picture, bool adds) const {
-        const Window cells = plan_.cells_under(pixels);
+    void filter(const Region& pixels, std::vector<Light>& scratch, Light* picture, bool adds) const {
+        const Region cells = plan_.cells_under(pixels);
         const int side = plan_.grid.supersample, taps = int(plan_.filter.size()), width = cells.width();
         scratch.assign(cells.area() + width, Light{});
         estimate(cells, scratch.data());
@@ -87,9 +87,9 @@ public:
     }
 
 private:
-    void estimate(const Window& cells, Light* lights) const {
+    void estimate(const Region& cells, Light* lights) const {
         const int reach = plan_.estimator.reach(), columns = plan_.grid.columns();
-        const Window sources{std::max(cells.left - reach, 0), std::max(cells.top - reach, 0),
+        const Region sources{std::max(cells.left - reach, 0), std::max(cells.top - reach, 0),
                              std::min(cells.right + reach, columns), std::min(cells.bottom + reach, plan_.grid.rows())};
         for (int row = sources.top; row < sources.bottom && !stop_.stop_requested(); ++row) {
             const u16* blurs = blurs_ + std::size_t(row) * columns;
@@ -104,7 +104,7 @@ private:
     }
 
     /// (x, y) is measured from the window's corner.
-    static void spread(const Light light, const BlurProfile& profile, int x, int y, const Window& cells,
+    static void spread(const Light light, const BlurProfile& profile, int x, int y, const Region& cells,
                        Light* lights) {
         const float* weights = profile.weights.data() + profile.reach;
         const int* half_widths = profile.half_widths.data() + profile.reach;
@@ -118,7 +118,7 @@ private:
         }
     }
 
-    const ExposurePlan& plan_;
+    const FilterPlan& plan_;
     CellReader reader_;
     std::vector<BlurProfile> profiles_;
     u16* blurs_;
@@ -144,13 +144,13 @@ public:
 
     void filter(const HistogramView& histogram, const Flame& flame, Look look, int pass, u64 iterations) override {
         const Stopwatch stopwatch;
-        const ExposurePlan plan(flame, look, histogram.format.grid);
+        const FilterPlan plan(flame, look, histogram.format.grid);
         const Grid& grid = plan.grid;
         if (pass > 0 && grid != grid_) throw make_error("the passes of one picture differ in size");
         make_room(grid);
-        const Exposure exposure(plan, plan.reader(histogram, flame, look, pass, iterations), blurs_.data(), stop_);
+        const FilterPass filter_pass(plan, plan.reader(histogram, flame, look, pass, iterations), blurs_.data(), stop_);
         in_parallel(grid.rows(), [&](int row) {
-            if (!stop_.stop_requested()) exposure.choose_blurs(row);
+            if (!stop_.stop_requested()) filter_pass.choose_blurs(row);
         });
 
         // Neighbouring tiles both work on the cells between them, so tiles grow with what reaches across.
@@ -161,8 +161,8 @@ public:
         in_parallel(across * divide_up(grid.height, side), [&](int tile) {
             if (stop_.stop_requested()) return;
             const int left = tile % across * side, top = tile / across * side;
-            exposure.filter({left, top, std::min(left + side, grid.width), std::min(top + side, grid.height)},
-                            scratch.local(), picture_.data(), pass > 0);
+            filter_pass.filter({left, top, std::min(left + side, grid.width), std::min(top + side, grid.height)},
+                               scratch.local(), picture_.data(), pass > 0);
         });
         grid_ = grid;
         seconds_ = (pass > 0 ? seconds_ : 0) + stopwatch.seconds();

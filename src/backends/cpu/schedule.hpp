@@ -7,7 +7,7 @@
 namespace kiln::cpu {
 
 /// A range of orbits that one flock works through, `width` at a time.
-struct Track {
+struct OrbitRange {
     u64 first_orbit, orbit_count;
     u32 width;
     u32 length; ///< The plotted steps of each orbit.
@@ -21,12 +21,12 @@ struct Track {
 };
 
 /// Deals a pass's orbits out to tracks of nearly equal size. `max_walkers` limits the sum of their widths, unless 0.
-std::vector<Track> make_tracks(const Orbits& orbits, int threads, u64 max_walkers);
+std::vector<OrbitRange> make_orbit_ranges(const Orbits& orbits, int threads, u64 max_walkers);
 
 /// The same, with no track reaching from one moment into the next.
-std::vector<Track> make_tracks(const SamplePlan& plan, int threads, u64 max_walkers);
+std::vector<OrbitRange> make_orbit_ranges(const SamplePlan& plan, int threads, u64 max_walkers);
 
 /// How many of those tracks may be under way at once. Each needs a flock, with its own copy of a moment's tables.
-std::size_t max_running_tracks(const SamplePlan& plan, int threads);
+std::size_t max_running_ranges(const SamplePlan& plan, int threads);
 
 } // namespace kiln::cpu

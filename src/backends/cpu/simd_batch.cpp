@@ -8,23 +8,23 @@
 namespace kiln::cpu {
 namespace {
 
-/// Owns what a LaneProgram points to.
-class LaneTables {
+/// Owns what a LaneTables points to.
+class LaneStorage {
 public:
-    LaneTables(const SamplePlan& plan, const TimeSample& time_sample, u32 lanes)
+    LaneStorage(const SamplePlan& plan, const TimeSample& time_sample, u32 lanes)
         : values_(divide_up(time_sample.values.size() * lanes, std::size_t(vector_slack))),
           weight_classes_(with_slack(time_sample.weight_classes)) {
         auto* const values = reinterpret_cast<float*>(values_.data());
         for (std::size_t i = 0; i < time_sample.values.size(); ++i)
             std::fill_n(values + i * lanes, lanes, float(time_sample.values[i]));
-        program = {plan.program<float>(values), &time_sample.settings, plan.xforms.remembers};
+        tables = {plan.tables<float>(values), &time_sample.settings, plan.xforms.remembers};
         // Only a table that fits in one vector is loaded whole, and so needs the slack.
         if (time_sample.choices.size() < vector_slack) choices_ = with_slack(time_sample.choices);
-        program.tables.choices = choices_.empty() ? time_sample.choices.data() : choices_.data();
-        program.tables.weight_classes = weight_classes_.data();
+        tables.evaluator.choices = choices_.empty() ? time_sample.choices.data() : choices_.data();
+        tables.evaluator.weight_classes = weight_classes_.data();
     }
 
-    LaneProgram program{};
+    LaneTables tables{};
 
 private:
     struct alignas(64) WidestVector {
@@ -40,17 +40,17 @@ private:
     std::vector<u32> choices_, weight_classes_;
 };
 
-class SimdFlock final : public Flock {
+class SimdBatch final : public WalkerBatch {
 public:
-    SimdFlock(const SamplePlan& plan, const TimeSample& time_sample, const Kernel& kernel)
-        : orbits_(plan.orbits), kernel_(kernel), tables_(plan, time_sample, kernel.lanes),
-          lists_(std::size_t(plan.xforms.xform_count) * flock_stride),
+    SimdBatch(const SamplePlan& plan, const TimeSample& time_sample, const Kernel& kernel)
+        : orbits_(plan.orbits), kernel_(kernel), storage_(plan, time_sample, kernel.lanes),
+          lists_(std::size_t(plan.xforms.xform_count) * batch_stride),
           // The spare entries keep other flocks' ends, which other threads write, off these cache lines.
           list_ends_(plan.xforms.xform_count + 2 * vector_slack) {
         state_.lists = lists_.data();
         state_.list_ends = list_ends_.data() + vector_slack;
         for (u32 xform = 0; xform < plan.xforms.xform_count; ++xform)
-            state_.list_ends[xform] = state_.lists + xform * flock_stride;
+            state_.list_ends[xform] = state_.lists + xform * batch_stride;
     }
 
     void start(u64 first_orbit, u32 count) override {
@@ -62,19 +62,19 @@ public:
             state_.increments[i] = stream.increment;
         }
         [[maybe_unused]] const FlushToZero flushing;
-        kernel_.start(tables_.program, state_);
+        kernel_.start(storage_.tables, state_);
     }
 
-    u64 run(u32 steps, Outlet* outlet) override {
+    u64 run(u32 steps, ThreadAccumulator* accumulator) override {
         [[maybe_unused]] const FlushToZero flushing;
-        return kernel_.run(tables_.program, state_, steps, outlet);
+        return kernel_.run(storage_.tables, state_, steps, accumulator);
     }
 
 private:
-    FlockState state_{};
+    BatchState state_{};
     const Orbits& orbits_;
     const Kernel& kernel_;
-    const LaneTables tables_;
+    const LaneStorage storage_;
     std::vector<u16> lists_;
     std::vector<u16*> list_ends_;
 };
@@ -94,10 +94,10 @@ std::vector<InstructionSet> instruction_sets() {
     return sets;
 }
 
-FlockMaker simd_flocks(const SamplePlan& plan, const InstructionSet& set) {
-    if (plan.precision == Precision::float64) return reference_flocks(plan);
+BatchFactory simd_batches(const SamplePlan& plan, const InstructionSet& set) {
+    if (plan.precision == Precision::float64) return reference_batches(plan);
     return [&plan, kernel = set.kernel](const TimeSample& time_sample) {
-        return std::make_unique<SimdFlock>(plan, time_sample, *kernel);
+        return std::make_unique<SimdBatch>(plan, time_sample, *kernel);
     };
 }
 

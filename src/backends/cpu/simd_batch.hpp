@@ -18,6 +18,6 @@ struct InstructionSet {
 std::vector<InstructionSet> instruction_sets();
 
 /// In single precision, a vector of walkers at a time.
-FlockMaker simd_flocks(const SamplePlan& plan, const InstructionSet& set);
+BatchFactory simd_batches(const SamplePlan& plan, const InstructionSet& set);
 
 } // namespace kiln::cpu

@@ -8,22 +8,22 @@
 
 namespace kiln::cpu {
 
-/// Up to flock_capacity orbits that step together and can be left between any two steps. None affects another.
-class Flock {
+/// Up to batch_capacity orbits that step together and can be left between any two steps. None affects another.
+class WalkerBatch {
 public:
-    virtual ~Flock() = default;
+    virtual ~WalkerBatch() = default;
 
     /// Puts a walker at the start of each of these orbits.
     virtual void start(u64 first_orbit, u32 count) = 0;
 
     /// Returns how many samples went to the outlet. Without one, nothing is plotted.
-    virtual u64 run(u32 steps, Outlet* outlet) = 0;
+    virtual u64 run(u32 steps, ThreadAccumulator* accumulator) = 0;
 };
 
 /// Makes flocks for the moments of one plan, which must outlive them.
-using FlockMaker = std::function<std::unique_ptr<Flock>(const TimeSample&)>;
+using BatchFactory = std::function<std::unique_ptr<WalkerBatch>(const TimeSample&)>;
 
 /// Scalar, in double precision: step() as it stands.
-FlockMaker reference_flocks(const SamplePlan& plan);
+BatchFactory reference_batches(const SamplePlan& plan);
 
 } // namespace kiln::cpu

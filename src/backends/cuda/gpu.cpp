@@ -48,12 +48,12 @@ public:
         request_kernel(library_, plan, choose_strategy(plan, accumulation, hardware_), accumulation.specialise);
     }
 
-    void on_warning(const Warnings::Listener& listener) override { warnings_.set_listener(listener); }
+    void on_warning(const WarningLog::Listener& listener) override { warnings_.set_listener(listener); }
 
 private:
     std::string name_;
     Hardware hardware_;
-    Warnings warnings_;
+    WarningLog warnings_;
     KernelLibrary library_{hardware_.architecture};
 };
 

@@ -18,7 +18,7 @@ KernelSource source_for(const SamplePlan& plan, const Strategy& strategy) {
 
 class GpuHistogramBuilder final : public HistogramBuilder {
 public:
-    GpuHistogramBuilder(const Hardware& hardware, KernelLibrary& library, Warnings& warnings)
+    GpuHistogramBuilder(const Hardware& hardware, KernelLibrary& library, WarningLog& warnings)
         : hardware_(hardware), library_(library), warnings_(warnings) {}
     ~GpuHistogramBuilder() override { cudaStreamSynchronize(stream()); }
 
@@ -26,7 +26,7 @@ public:
         timer_.take_seconds();
         accumulation_ = accumulation;
         statistics_ = {};
-        adopted_ = 0;
+        added_counts_ = 0;
         take_up(std::move(plan));
         timer_.lap(stream(), [&] {
             clear(totals_.data(), plan_->format.total_count() * sizeof(u64));
@@ -52,7 +52,7 @@ public:
             launch(add_kernel(), {divide_up(count, threads), threads}, stream(),
                    AddArguments{totals_.data() + first_total + done, added, count});
         }
-        adopted_ += counts_among(on_host, first_total, plan_->format.channels);
+        added_counts_ += counts_among(on_host, first_total, plan_->format.channels);
         check(cudaStreamSynchronize(stream()), "adding histograms");
     }
 
@@ -78,7 +78,7 @@ public:
         statistics_.iterate_seconds += timer_.take_seconds();
         statistics_.iterations = counters.iterations;
         statistics_.deposits = counters.deposits;
-        statistics_.held = counters.held - adopted_;
+        statistics_.held = counters.held - added_counts_;
         return statistics_;
     }
 
@@ -92,7 +92,7 @@ private:
     cudaStream_t stream() const { return stream_.get(); }
     std::size_t table_bytes() const {
         if (statistics_.specialised) return table_bytes_;
-        return strategy_.mode == Mode::tiled && !plan_->format.weighted() ? spill_words<PlainBin> * sizeof(u32) : 0;
+        return strategy_.mode == Mode::tiled && !plan_->format.weighted() ? cache_words<PlainBin> * sizeof(u32) : 0;
     }
     bool in_double() const { return plan_->precision == Precision::float64; }
 
@@ -114,7 +114,7 @@ private:
         prepare_sizer(fmt::format("{} {}", plan_->settings.load_rounds, source.text));
 
         arguments_ = {.block_time_samples = strategy_.block_time_samples,
-                      .general_sink = general_sink(strategy_.mode, plan_->format.weighted()),
+                      .general_mode = general_mode(strategy_.mode, plan_->format.weighted()),
                       .orbits = plan_->orbits,
                       .schedule = strategy_.schedule};
         allocate();
@@ -161,8 +161,8 @@ private:
         arguments_.bins.small = small_.reserve(small_bytes, "the histogram");
         arguments_.bins.vector_atomics = hardware_.vector_atomics;
         const std::size_t walker_bytes = in_double() ? sizeof(Walker<double>) : sizeof(Walker<float>);
-        arguments_.shelves =
-            shelves_.reserve(walker_bytes * strategy_.schedule.shelves() * strategy_.block_threads, "the walkers");
+        arguments_.saved_walkers = saved_walkers_.reserve(
+            walker_bytes * strategy_.schedule.walker_slots() * strategy_.block_threads, "the walkers");
         arguments_.counters = counters_.reserve(1, "the counters");
         if (strategy_.mode != Mode::tiled) return;
 
@@ -234,7 +234,7 @@ private:
 
     Hardware hardware_;
     KernelLibrary& library_;
-    Warnings& warnings_;
+    WarningLog& warnings_;
     OwnedStream stream_ = make_stream();
     StreamTimer timer_;        ///< Times whole calls, with the gaps between their launches, for the statistics.
     StreamTimer launch_timer_; ///< Times single launches, for the sizer.
@@ -245,7 +245,7 @@ private:
     Accumulation accumulation_;
     Strategy strategy_{};
     u64 walkers_ = 0;
-    u64 adopted_ = 0; ///< The counts that add() brought.
+    u64 added_counts_ = 0; ///< The counts that add() brought.
     Statistics statistics_;
     IterateArguments arguments_{};
     FutureKernel specialised_;
@@ -254,7 +254,7 @@ private:
 
     PlanTables tables_;
     DeviceBuffer<u64> totals_, added_;
-    DeviceBuffer<std::byte> small_, shelves_;
+    DeviceBuffer<std::byte> small_, saved_walkers_;
     DeviceBuffer<Counters> counters_;
     TileQueue tile_queue_{hardware_, stream()};
 };
@@ -273,7 +273,7 @@ FutureKernel request_kernel(KernelLibrary& library, const SamplePlan& plan, cons
 }
 
 std::unique_ptr<HistogramBuilder> make_histogram_builder(const Hardware& hardware, KernelLibrary& library,
-                                                         Warnings& warnings) {
+                                                         WarningLog& warnings) {
     return std::make_unique<GpuHistogramBuilder>(hardware, library, warnings);
 }
 

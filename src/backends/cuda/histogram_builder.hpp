@@ -7,7 +7,7 @@
 namespace kiln::cuda {
 
 std::unique_ptr<HistogramBuilder> make_histogram_builder(const Hardware& hardware, KernelLibrary& library,
-                                                         Warnings& warnings);
+                                                         WarningLog& warnings);
 
 /// The specialised kernel that a render would use, as `specialise` allows.
 FutureKernel request_kernel(KernelLibrary& library, const SamplePlan& plan, const Strategy& strategy,

@@ -21,7 +21,7 @@ struct ShapeGroup {
 
 std::string shape_of(const XformTables& tables, u32 xform) {
     const XformLayout& layout = tables.layouts[xform];
-    std::string shape = fmt::format("Shape<{}, {}", layout.post_offset, layout.direct_colour_offset);
+    std::string shape = fmt::format("XformShape<{}, {}", layout.post_offset, layout.direct_colour_offset);
     for (const Operation& operation :
          std::span(tables.operations).subspan(layout.first_operation, layout.operation_count)) {
         constexpr std::array stages{"pre", "regular", "post"};
@@ -47,7 +47,7 @@ std::vector<ShapeGroup> group_by_shape(const XformTables& tables) {
 std::string call_of(const ShapeGroup& group) {
     const std::string record =
         group.xforms.size() == 1 ? fmt::format("template fixed_record<{}>()", group.xforms[0]) : "record(xform)";
-    return fmt::format("{}::apply(program.{}, point, random);", group.shape, record);
+    return fmt::format("{}::apply(evaluator.{}, point, random);", group.shape, record);
 }
 
 std::string branches_of(const std::vector<ShapeGroup>& groups) {
@@ -64,8 +64,8 @@ std::string includes_of(const XformTables& tables) {
     return fmt::format("#include \"{}\"\n", fmt::join(headers, "\"\n#include \""));
 }
 
-std::string_view sink_of(Mode mode) {
-    return std::array{"AtomicSink", "RacySink", "PackedSink", "TiledSink", "", "DiscardSink"}[int(mode)];
+std::string_view accumulator_of(Mode mode) {
+    return std::array{"Atomic", "Racy", "Packed", "Tiled", "", "Discard"}[int(mode)];
 }
 
 constexpr std::string_view outline = R"({includes}
@@ -80,18 +80,18 @@ struct Structure {{
     static constexpr bool has_depth = {has_depth}, has_depth_camera = {has_depth_camera};
     static constexpr bool has_extras = {has_extras}, remembers = {remembers}, blends_colours = {blends_colours};
 
-    template <class Program>
-    static __device__ __forceinline__ void apply(const Program& program, u32 xform, Point<Real>& point, Random<Real>& random) {{
+    template <class Evaluator>
+    static __device__ __forceinline__ void apply(const Evaluator& evaluator, u32 xform, Point<Real>& point, Random<Real>& random) {{
 {branches}    }}
 
-    template <class Program>
-    static __device__ __forceinline__ void apply_final(const Program& program, Point<Real>& point, Random<Real>& random) {{
+    template <class Evaluator>
+    static __device__ __forceinline__ void apply_final(const Evaluator& evaluator, Point<Real>& point, Random<Real>& random) {{
         {final}
     }}
 }};
 
 extern "C" __global__ void __launch_bounds__(threads_per_processor, 1) {name}(const __grid_constant__ IterateArguments arguments) {{
-    iterate<SpecialisedProgram<Structure>, {sink}<{bin}{roams}>>(arguments);
+    iterate<SpecialisedEvaluator<Structure>, {accumulator}<{bin}{tracks_hot_cell}>>(arguments);
 }}
 
 }}
@@ -113,8 +113,8 @@ bool choices_move(const SamplePlan& plan) {
 
 KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t max_table_bytes, u32 block_time_samples) {
     const XformTables& xforms = plan.xforms;
-    const bool roams = mode == Mode::tiled && plan.time_samples.size() > 1;
-    const std::size_t spill = roams && !plan.format.weighted() ? spill_words<PlainBin> : 0;
+    const bool tracks_hot_cell = mode == Mode::tiled && plan.time_samples.size() > 1;
+    const std::size_t spill = tracks_hot_cell && !plan.format.weighted() ? cache_words<PlainBin> : 0;
     const std::size_t max_words = std::max(max_table_bytes / sizeof(u32), spill) - spill;
     const bool in_double = plan.precision == Precision::float64;
     const std::size_t value_words = xforms.values.size() * (in_double ? 2 : 1);
@@ -140,8 +140,8 @@ KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t max_table
                         fmt::arg("blends_colours", plan.colours.spread != 0),
                         fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("final", final),
 
-                        fmt::arg("name", specialised_kernel_name), fmt::arg("sink", sink_of(mode)),
-                        fmt::arg("roams", roams ? ", true" : ""),
+                        fmt::arg("name", specialised_kernel_name), fmt::arg("accumulator", accumulator_of(mode)),
+                        fmt::arg("tracks_hot_cell", tracks_hot_cell ? ", true" : ""),
                         fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
             (values * block_time_samples + (choices != 0 ? all_choice_words : 0) + spill) * sizeof(u32)};
 }

@@ -8,8 +8,8 @@ namespace kiln::cuda {
 /// Takes IterateArguments and runs any flame, in any mode.
 const void* general_kernel();
 
-/// The value of IterateArguments::general_sink. `mode` must not be automatic, here or below.
-constexpr u8 general_sink(Mode mode, bool weighted) { return u8(2 * int(mode) + int(weighted)); }
+/// The value of IterateArguments::general_mode. `mode` must not be automatic, here or below.
+constexpr u8 general_mode(Mode mode, bool weighted) { return u8(2 * int(mode) + int(weighted)); }
 
 /// Whether the precompiled kernels hold machine code that a card of this architecture runs.
 bool has_machine_code_for(int architecture);

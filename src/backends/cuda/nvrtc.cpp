@@ -50,11 +50,11 @@ std::vector<std::string> options_for(int architecture) {
             fmt::format("--gpu-architecture=sm_{}", architecture)};
 }
 
-std::string fetch(nvrtcProgram program, decltype(&nvrtcGetCUBINSize) get_size, decltype(&nvrtcGetCUBIN) get) {
+std::string fetch(nvrtcProgram evaluator, decltype(&nvrtcGetCUBINSize) get_size, decltype(&nvrtcGetCUBIN) get) {
     std::size_t size = 0;
-    get_size(program, &size);
+    get_size(evaluator, &size);
     std::string bytes(size, '\0');
-    get(program, bytes.data());
+    get(evaluator, bytes.data());
     return bytes;
 }
 
@@ -80,18 +80,18 @@ std::string compile_kernel(const std::string& source, int architecture) {
     const std::vector<std::string> option_texts = options_for(architecture);
     for (const std::string& option : option_texts) options.push_back(option.c_str());
 
-    nvrtcProgram program = nullptr;
-    nvrtcResult result = KILN_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "flame.cu", int(names.size()),
+    nvrtcProgram evaluator = nullptr;
+    nvrtcResult result = KILN_NVRTC(nvrtcCreateProgram)(&evaluator, source.c_str(), "flame.cu", int(names.size()),
                                                         headers.data(), names.data());
     if (result != NVRTC_SUCCESS) throw make_error("NVRTC failed: {}", KILN_NVRTC(nvrtcGetErrorString)(result));
-    const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
+    const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&evaluator,
                                                                               KILN_NVRTC(nvrtcDestroyProgram));
 
-    result = KILN_NVRTC(nvrtcCompileProgram)(program, int(options.size()), options.data());
+    result = KILN_NVRTC(nvrtcCompileProgram)(evaluator, int(options.size()), options.data());
     if (result != NVRTC_SUCCESS)
         throw make_error("compiling the flame's kernel failed: {}",
-                         fetch(program, KILN_NVRTC(nvrtcGetProgramLogSize), KILN_NVRTC(nvrtcGetProgramLog)).c_str());
-    return fetch(program, KILN_NVRTC(nvrtcGetCUBINSize), KILN_NVRTC(nvrtcGetCUBIN));
+                         fetch(evaluator, KILN_NVRTC(nvrtcGetProgramLogSize), KILN_NVRTC(nvrtcGetProgramLog)).c_str());
+    return fetch(evaluator, KILN_NVRTC(nvrtcGetCUBINSize), KILN_NVRTC(nvrtcGetCUBIN));
 }
 
 std::string compile_identity(const std::string& source, int architecture) {

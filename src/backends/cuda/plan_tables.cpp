@@ -39,7 +39,7 @@ void PlanTables::upload_numbers(const SamplePlan& plan, cudaStream_t stream, Ite
     std::vector<StepSettings<Real>> settings;
     for (const TimeSample& time_sample : plan.time_samples) settings.push_back(rounded<Real>(time_sample.settings));
     const std::byte* uploaded = values_.upload(std::as_bytes(std::span(values)), stream, purpose);
-    arguments.program = plan.program(reinterpret_cast<const float*>(uploaded));
+    arguments.tables = plan.evaluator(reinterpret_cast<const float*>(uploaded));
     arguments.time_samples.settings = settings_.upload(std::as_bytes(std::span(settings)), stream, purpose);
 }
 
@@ -62,10 +62,10 @@ void PlanTables::upload(const SamplePlan& plan, cudaStream_t stream, IterateArgu
     else
         upload_numbers<float>(plan, stream, arguments);
 
-    arguments.program.layouts = layouts_.upload(plan.xforms.layouts, stream, purpose);
-    arguments.program.operations = operations_.upload(plan.xforms.operations, stream, purpose);
-    arguments.program.choices = choices_.upload(choices, stream, purpose);
-    arguments.program.weight_classes = classes_.upload(joined<u32>(plan, &TimeSample::weight_classes), stream, purpose);
+    arguments.tables.layouts = layouts_.upload(plan.xforms.layouts, stream, purpose);
+    arguments.tables.operations = operations_.upload(plan.xforms.operations, stream, purpose);
+    arguments.tables.choices = choices_.upload(choices, stream, purpose);
+    arguments.tables.weight_classes = classes_.upload(joined<u32>(plan, &TimeSample::weight_classes), stream, purpose);
     arguments.bins.tables = {colours_.upload(plan.colours.entries, stream, purpose),
                              weights_.upload(plan.weights.weights, stream, purpose)};
 }

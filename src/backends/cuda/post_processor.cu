@@ -5,7 +5,7 @@
 #include "backends/cuda/post_processor.hpp"
 
 #include "backends/cuda/resources.hpp"
-#include "postprocess/exposure.hpp"
+#include "postprocess/filter_plan.hpp"
 #include "postprocess/tone.hpp"
 
 #include <algorithm>
@@ -42,16 +42,16 @@ __global__ void __launch_bounds__(block_threads) choose_blurs(const BlurMap map)
     if (lane == 0) map.reach_of_patch[patch] = short(reach);
 }
 
-struct EstimateJob {
+struct EstimateArguments {
     u64 first_thread;
     BlurMap map;
     int reach;
-    Window cells;
+    Region cells;
     Light* lights; ///< For those cells, row by row.
 };
 
 /// A cell whose blur reaches the warp's patch; its position is measured from that patch's corner.
-struct Source {
+struct LitCell {
     Light light;
     float x, y, falloff, width_squared;
 };
@@ -62,7 +62,7 @@ __device__ int gap(int first, int length, int own_length) {
 }
 
 /// Adds to a lane's sum what patch (across, down) of the grid gives to the warp's patch at (left, top).
-__device__ void gather(const BlurMap& map, int across, int down, int left, int top, Source* sources, Light& sum) {
+__device__ void gather(const BlurMap& map, int across, int down, int left, int top, LitCell* sources, Light& sum) {
     const int lane = int(threadIdx.x % lanes), x = lane % patch_width, y = lane / patch_width;
     const int column = across * patch_width + x, row = down * patch_height + y;
     const Blur blur = map.blurs[map.of_cell[(u64(down) * map.patches_across + across) * lanes + lane]];
@@ -74,7 +74,7 @@ __device__ void gather(const BlurMap& map, int across, int down, int left, int t
                                                           blur.width_squared};
     __syncwarp();
     for (int index = 0, count = __popc(reaching); index < count; ++index) {
-        const Source source = sources[index];
+        const LitCell source = sources[index];
         const float dx = source.x - float(x), dy = source.y - float(y);
         const float gaussian = exp2f(source.falloff * (dx * dx + dy * dy));
         const float weight = covers(source.width_squared, dx * dx, dy * dy) ? gaussian : 0;
@@ -84,40 +84,40 @@ __device__ void gather(const BlurMap& map, int across, int down, int left, int t
     __syncwarp();
 }
 
-__global__ void __launch_bounds__(block_threads) estimate(const EstimateJob job) {
-    __shared__ Source sources[block_threads];
-    const Window& cells = job.cells;
-    const auto patch = u32((job.first_thread + thread_index()) / lanes);
+__global__ void __launch_bounds__(block_threads) estimate(const EstimateArguments arguments) {
+    __shared__ LitCell sources[block_threads];
+    const Region& cells = arguments.cells;
+    const auto patch = u32((arguments.first_thread + thread_index()) / lanes);
     const auto patches_across = u32(divide_up(cells.width(), patch_width));
     const int lane = int(threadIdx.x % lanes);
     const int left = cells.left + int(patch % patches_across) * patch_width;
     const int top = cells.top + int(patch / patches_across) * patch_height;
     if (top >= cells.bottom) return;
 
-    const Grid& grid = job.map.reader.histogram.format.grid;
-    const Window near{::max(left - job.reach, 0) / patch_width, ::max(top - job.reach, 0) / patch_height,
-                      divide_up(::min(left + patch_width + job.reach, grid.columns()), patch_width),
-                      divide_up(::min(top + patch_height + job.reach, grid.rows()), patch_height)};
+    const Grid& grid = arguments.map.reader.histogram.format.grid;
+    const Region near{::max(left - arguments.reach, 0) / patch_width, ::max(top - arguments.reach, 0) / patch_height,
+                      divide_up(::min(left + patch_width + arguments.reach, grid.columns()), patch_width),
+                      divide_up(::min(top + patch_height + arguments.reach, grid.rows()), patch_height)};
     Light sum{};
     for (int first = 0; first < int(near.area()); first += lanes) {
         const int across = near.left + (first + lane) % near.width(), down = near.top + (first + lane) / near.width();
         const int distance = ::max(gap(across * patch_width - left, patch_width, patch_width),
                                    gap(down * patch_height - top, patch_height, patch_height));
-        const bool reaches =
-            down < near.bottom && distance <= job.map.reach_of_patch[down * job.map.patches_across + across];
+        const bool reaches = down < near.bottom &&
+                             distance <= arguments.map.reach_of_patch[down * arguments.map.patches_across + across];
         for (u32 waiting = __ballot_sync(all_lanes, reaches); waiting != 0; waiting &= waiting - 1) {
             const int next = __ffs(int(waiting)) - 1;
-            gather(job.map, __shfl_sync(all_lanes, across, next), __shfl_sync(all_lanes, down, next), left, top,
+            gather(arguments.map, __shfl_sync(all_lanes, across, next), __shfl_sync(all_lanes, down, next), left, top,
                    sources + (threadIdx.x - lane), sum);
         }
     }
     const int column = left + lane % patch_width, row = top + lane / patch_width;
     if (column < cells.right && row < cells.bottom)
-        job.lights[u64(row - cells.top) * cells.width() + (column - cells.left)] = sum;
+        arguments.lights[u64(row - cells.top) * cells.width() + (column - cells.left)] = sum;
 }
 
 /// One direction of the filter. Strides are in the input, and the output has no gaps.
-struct FilterJob {
+struct FilterArguments {
     u64 first_thread;
     const Light* in;
     Light* out;
@@ -128,15 +128,16 @@ struct FilterJob {
     bool adds;
 };
 
-__global__ void __launch_bounds__(block_threads) filter(const FilterJob job) {
-    if (job.first_thread + thread_index() >= job.count) return;
-    const auto at = u32(job.first_thread + thread_index());
-    const Light* first = job.in + u64(at / job.width) * job.row_stride + at % job.width * job.column_stride;
-    const Light light = weighted_sum(first, job.tap_stride, job.weights, job.taps);
-    job.out[at] = job.adds ? job.out[at] + light : light;
+__global__ void __launch_bounds__(block_threads) filter(const FilterArguments arguments) {
+    if (arguments.first_thread + thread_index() >= arguments.count) return;
+    const auto at = u32(arguments.first_thread + thread_index());
+    const Light* first = arguments.in + u64(at / arguments.width) * arguments.row_stride +
+                         at % arguments.width * arguments.column_stride;
+    const Light light = weighted_sum(first, arguments.tap_stride, arguments.weights, arguments.taps);
+    arguments.out[at] = arguments.adds ? arguments.out[at] + light : light;
 }
 
-struct ToneJob {
+struct ToneArguments {
     ToneMapper tone;
     const Light* picture;
     void* pixels;
@@ -144,28 +145,29 @@ struct ToneJob {
     Depth depth;
 };
 
-__global__ void __launch_bounds__(block_threads) map_tone(const ToneJob job) {
+__global__ void __launch_bounds__(block_threads) map_tone(const ToneArguments arguments) {
     const u64 at = thread_index();
-    if (at >= job.count) return;
-    if (job.depth == Depth::eight)
-        static_cast<u32*>(job.pixels)[at] = job.tone(job.picture[at]);
+    if (at >= arguments.count) return;
+    if (arguments.depth == Depth::eight)
+        static_cast<u32*>(arguments.pixels)[at] = arguments.tone(arguments.picture[at]);
     else
-        static_cast<u64*>(job.pixels)[at] = job.tone.deep(job.picture[at], job.depth == Depth::half);
+        static_cast<u64*>(arguments.pixels)[at] =
+            arguments.tone.deep(arguments.picture[at], arguments.depth == Depth::half);
 }
 
 u64 patches_in(int columns, int rows) { return u64(divide_up(columns, patch_width)) * divide_up(rows, patch_height); }
 
 class GpuPostProcessor final : public PostProcessor {
 public:
-    explicit GpuPostProcessor(std::size_t band_cells) : band_cells_(band_cells) {}
+    explicit GpuPostProcessor(std::size_t chunk_cells) : chunk_cells_(chunk_cells) {}
 
     void reserve(const Flame& flame, Look look, const Grid& grid, Depth depth) override {
-        make_room(ExposurePlan(flame, look, grid));
+        make_room(FilterPlan(flame, look, grid));
         pixels_.reserve(pixel_bytes(depth) * grid.width * grid.height, "the picture");
     }
 
     void filter(const HistogramView& histogram, const Flame& flame, Look look, int pass, u64 iterations) override {
-        const ExposurePlan plan(flame, look, histogram.format.grid);
+        const FilterPlan plan(flame, look, histogram.format.grid);
         const Grid& grid = plan.grid;
         if (pass > 0 && grid != grid_) throw make_error("the passes of one picture differ in size");
         make_room(plan);
@@ -181,9 +183,9 @@ public:
         if (pass == 0) seconds_ = 0;
         timed([&] {
             run(choose_blurs, u64(map.patch_count) * lanes, map);
-            const int rows = band_rows(plan);
+            const int rows = chunk_rows(plan);
             for (int top = 0; top < grid.height; top += rows)
-                expose_band(plan, map, {0, top, grid.width, std::min(top + rows, grid.height)}, pass > 0);
+                filter_chunk(plan, map, {0, top, grid.width, std::min(top + rows, grid.height)}, pass > 0);
         });
         grid_ = grid;
     }
@@ -209,74 +211,76 @@ private:
     std::size_t pixel_count() const { return std::size_t(grid_.width) * grid_.height; }
 
     void tone_into(u8* pixels, const TonePlan& plan, Depth depth) {
-        ToneJob job{plan.tone, picture_.data(), pixels, pixel_count(), depth};
-        if (job.tone.curves) job.tone.curves = curves_.upload(plan.curves, stream_.get(), "the curves");
-        timed([&] { run(map_tone, job.count, job); });
+        ToneArguments arguments{plan.tone, picture_.data(), pixels, pixel_count(), depth};
+        if (arguments.tone.curves) arguments.tone.curves = curves_.upload(plan.curves, stream_.get(), "the curves");
+        timed([&] { run(map_tone, arguments.count, arguments); });
     }
 
     /// In pixels. Neighbouring bands both estimate the rows that the filter shares, so a band is at least that tall.
-    int band_rows(const ExposurePlan& plan) const {
-        const std::size_t cell_rows = std::max(band_cells_ / plan.grid.columns(), plan.filter.size());
+    int chunk_rows(const FilterPlan& plan) const {
+        const std::size_t cell_rows = std::max(chunk_cells_ / plan.grid.columns(), plan.filter.size());
         return int(std::clamp<std::size_t>(cell_rows / plan.grid.supersample, 1, plan.grid.height));
     }
 
-    void make_room(const ExposurePlan& plan) {
+    void make_room(const FilterPlan& plan) {
         const Grid& grid = plan.grid;
         if (grid != grid_) grid_ = {};
         const u64 patches = patches_in(grid.columns(), grid.rows());
-        const int rows = band_rows(plan);
-        const Window band = plan.cells_under({0, 0, grid.width, rows});
+        const int rows = chunk_rows(plan);
+        const Region chunk = plan.cells_under({0, 0, grid.width, rows});
         picture_.reserve(std::size_t(grid.width) * grid.height, "the picture");
         blur_of_cell_.reserve(patches * lanes, "density estimation");
         reach_of_patch_.reserve(patches, "density estimation");
-        band_.reserve(band.area() + std::size_t(band.width()) * rows, "the filter");
+        chunk_.reserve(chunk.area() + std::size_t(chunk.width()) * rows, "the filter");
     }
 
-    void expose_band(const ExposurePlan& plan, const BlurMap& map, const Window& pixels, bool adds) {
-        const Window cells = plan.cells_under(pixels);
-        Light *estimated = band_.data(), *lines = estimated + cells.area();
+    void filter_chunk(const FilterPlan& plan, const BlurMap& map, const Region& pixels, bool adds) {
+        const Region cells = plan.cells_under(pixels);
+        Light *estimated = chunk_.data(), *lines = estimated + cells.area();
         const int reach = plan.estimator.reach();
         run_in_parts(estimate, patches_in(cells.width(), cells.height()) * lanes,
                      u64(2 * reach + patch_width) * (2 * reach + patch_height),
-                     EstimateJob{0, map, reach, cells, estimated});
+                     EstimateArguments{0, map, reach, cells, estimated});
 
         const auto columns = u32(cells.width()), side = u32(plan.grid.supersample);
-        const FilterJob down{.in = estimated,
-                             .out = lines,
-                             .width = columns,
-                             .count = columns * u32(pixels.height()),
-                             .column_stride = 1,
-                             .row_stride = side * columns,
-                             .tap_stride = columns,
-                             .weights = weights_.data(),
-                             .taps = int(plan.filter.size()),
-                             .adds = false};
+        const FilterArguments down{.in = estimated,
+                                   .out = lines,
+                                   .width = columns,
+                                   .count = columns * u32(pixels.height()),
+                                   .column_stride = 1,
+                                   .row_stride = side * columns,
+                                   .tap_stride = columns,
+                                   .weights = weights_.data(),
+                                   .taps = int(plan.filter.size()),
+                                   .adds = false};
         run_in_parts(filter, down.count, down.taps, down);
-        const FilterJob across{.in = lines,
-                               .out = picture_.data() + std::size_t(pixels.top) * pixels.width(),
-                               .width = u32(pixels.width()),
-                               .count = u32(pixels.area()),
-                               .column_stride = side,
-                               .row_stride = columns,
-                               .tap_stride = 1,
-                               .weights = down.weights,
-                               .taps = down.taps,
-                               .adds = adds};
+        const FilterArguments across{.in = lines,
+                                     .out = picture_.data() + std::size_t(pixels.top) * pixels.width(),
+                                     .width = u32(pixels.width()),
+                                     .count = u32(pixels.area()),
+                                     .column_stride = side,
+                                     .row_stride = columns,
+                                     .tap_stride = 1,
+                                     .weights = down.weights,
+                                     .taps = down.taps,
+                                     .adds = adds};
         run_in_parts(filter, across.count, across.taps, across);
     }
 
-    template <class Job> void run(void (*kernel)(Job), u64 threads, const Job& job) {
-        launch(kernel, {dim3(u32(divide_up(threads, u64(block_threads)))), dim3(block_threads)}, stream_.get(), job);
+    template <class Arguments> void run(void (*kernel)(Arguments), u64 threads, const Arguments& arguments) {
+        launch(kernel, {dim3(u32(divide_up(threads, u64(block_threads)))), dim3(block_threads)}, stream_.get(),
+               arguments);
     }
 
     /// Splits work that grows with a radius, so that no launch nears a desktop's watchdog. Dark regions cost nothing,
     /// so a launch's time says nothing of the next one's, and the parts are sized for the worst case.
-    template <class Job> void run_in_parts(void (*kernel)(Job), u64 threads, u64 max_reads_per_thread, Job job) {
+    template <class Arguments>
+    void run_in_parts(void (*kernel)(Arguments), u64 threads, u64 max_reads_per_thread, Arguments arguments) {
         // A multiprocessor makes this many reads in about a tenth of a second.
         constexpr u64 reads_per_processor = u64(1) << 29;
         const u64 blocks = std::max(reads_per_processor / max_reads_per_thread / block_threads, u64(1)) * processors_;
-        for (; job.first_thread < threads; job.first_thread += blocks * block_threads)
-            run(kernel, std::min(blocks * block_threads, threads - job.first_thread), job);
+        for (; arguments.first_thread < threads; arguments.first_thread += blocks * block_threads)
+            run(kernel, std::min(blocks * block_threads, threads - arguments.first_thread), arguments);
     }
 
     /// Returns when the GPU has done the work.
@@ -291,7 +295,7 @@ private:
         seconds_ += milliseconds / 1000.0;
     }
 
-    std::size_t band_cells_;
+    std::size_t chunk_cells_;
     u32 processors_ = u32(gpu_attribute(cudaDevAttrMultiProcessorCount, enter_gpu()));
     OwnedStream stream_ = make_stream();
     OwnedEvent started_ = make_event(), finished_ = make_event();
@@ -301,15 +305,15 @@ private:
     DeviceBuffer<float> weights_, curves_;
     DeviceBuffer<u16> blur_of_cell_;
     DeviceBuffer<short> reach_of_patch_;
-    DeviceBuffer<Light> band_, picture_;
+    DeviceBuffer<Light> chunk_, picture_;
     DeviceBuffer<u8> pixels_;
     double seconds_ = 0;
 };
 
 } // namespace
 
-std::unique_ptr<PostProcessor> make_post_processor(std::size_t band_cells) {
-    return std::make_unique<GpuPostProcessor>(band_cells);
+std::unique_ptr<PostProcessor> make_post_processor(std::size_t chunk_cells) {
+    return std::make_unique<GpuPostProcessor>(chunk_cells);
 }
 
 } // namespace kiln::cuda

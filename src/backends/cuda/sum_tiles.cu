@@ -14,10 +14,10 @@ constexpr u32 table_words = colour_code_count + max_tiled_classes + 1;
 /// One thread's share of a job's quads, loaded ahead of their use.
 class QuadReader {
 public:
-    __device__ QuadReader(const SumArguments& arguments, const TileJob& job)
-        : quads_(reinterpret_cast<const uint4*>(arguments.queue) + u64(job.first_batch) * arguments.batch_quads +
-                 job.first_quad),
-          run_(job.quads), end_(job.batches * arguments.batch_quads), in_run_(threadIdx.x % run_),
+    __device__ QuadReader(const SumArguments& arguments, const TileTask& task)
+        : quads_(reinterpret_cast<const uint4*>(arguments.queue) + u64(task.first_batch) * arguments.batch_quads +
+                 task.first_quad),
+          run_(task.quads), end_(task.batches * arguments.batch_quads), in_run_(threadIdx.x % run_),
           offset_(threadIdx.x / run_ * arguments.batch_quads + in_run_), run_stride_(threads_per_processor % run_),
           stride_(threads_per_processor / run_ * arguments.batch_quads + run_stride_),
           gap_(arguments.batch_quads - run_) {}
@@ -44,7 +44,7 @@ template <class Bin> struct SharedTile {
 
     const SumArguments& arguments;
     u32 tile;
-    AmountTables tables;
+    IncrementTables tables;
     u32* planes;
     u32 hot_index;
 
@@ -59,24 +59,24 @@ template <class Bin> struct SharedTile {
     __device__ __forceinline__ void add(uint4 quad) const {
         const TileRecord<Bin> records[] = {{quad.x}, {quad.y}, {quad.z}, {quad.w}};
 
-        Amounts<Bin> amounts[records_per_quad];
+        BinIncrement<Bin> increment[records_per_quad];
         u32 carries[records_per_quad][words], any_carry = 0;
         KILN_UNROLL
         for (u32 i = 0; i < records_per_quad; ++i)
-            amounts[i] = amounts_of<Bin>(tables, records[i].colour_code(), records[i].weight_class());
+            increment[i] = increment_of<Bin>(tables, records[i].colour_code(), records[i].weight_class());
         KILN_UNROLL
         for (u32 i = 0; i < records_per_quad; ++i) {
             KILN_UNROLL
             for (int plane = 0; plane < words; ++plane)
                 carries[i][plane] = atomicAdd(
                     &word(plane, records[i].index() == hot_index ? stand_in() : ::min(records[i].index(), dummy())),
-                    amounts[i].template word<u32>(plane));
+                    increment[i].template word<u32>(plane));
         }
         KILN_UNROLL
         for (u32 i = 0; i < records_per_quad; ++i) {
             KILN_UNROLL
             for (int plane = 0; plane < words; ++plane) {
-                carries[i][plane] = carries_out<Bin>(carries[i][plane], amounts[i].template word<u32>(plane));
+                carries[i][plane] = carries_out<Bin>(carries[i][plane], increment[i].template word<u32>(plane));
                 any_carry |= carries[i][plane];
             }
         }
@@ -137,8 +137,8 @@ template <class Bin> __device__ __forceinline__ u32 commonest_index(TileRecord<B
 
 template <class Bin>
 __global__ void __launch_bounds__(threads_per_processor, 1) sum_tiles(const __grid_constant__ SumArguments arguments) {
-    const TileJob job = arguments.jobs[blockIdx.x];
-    QuadReader reader(arguments, job);
+    const TileTask task = arguments.tasks[blockIdx.x];
+    QuadReader reader(arguments, task);
 
     uint4 ahead[quads_ahead];
     KILN_UNROLL
@@ -146,7 +146,7 @@ __global__ void __launch_bounds__(threads_per_processor, 1) sum_tiles(const __gr
 
     u32 *colours = shared_words(), *weights = colours + colour_code_count;
     u32& hot_index = weights[max_tiled_classes];
-    SharedTile<Bin> tile{arguments, job.tile, {colours, weights}, colours + table_words};
+    SharedTile<Bin> tile{arguments, task.tile, {colours, weights}, colours + table_words};
     for (u32 i = threadIdx.x; i < colour_code_count; i += threads_per_processor)
         colours[i] = arguments.bins.tables.colours[i];
     if (threadIdx.x < max_tiled_classes)
@@ -160,7 +160,7 @@ __global__ void __launch_bounds__(threads_per_processor, 1) sum_tiles(const __gr
     __syncthreads();
     tile.hot_index = hot_index;
 
-    for (u32 done = 0; done < job.batches * job.quads; done += quads_ahead * threads_per_processor) {
+    for (u32 done = 0; done < task.batches * task.quads; done += quads_ahead * threads_per_processor) {
         KILN_UNROLL
         for (uint4& quad : ahead) {
             const uint4 arrived = quad;

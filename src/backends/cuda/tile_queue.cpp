@@ -42,7 +42,7 @@ void TileQueue::start(const SamplePlan& plan, const Strategy& strategy, std::siz
     claims_.reserve(map.tiles, "the tiles' counts");
     runs_.reserve(map.tiles, "the tiles' runs");
     // Ample, because growing a buffer between launches would wait for the GPU.
-    jobs_.reserve(map.tiles + 16 * hardware_.processors, "the tiles' jobs");
+    tasks_.reserve(map.tiles + 16 * hardware_.processors, "the tiles' jobs");
     allow_all_shared_memory(function_of(sum_kernel(plan.format.weighted())));
 }
 
@@ -95,11 +95,11 @@ void TileQueue::run(const Kernel& kernel, std::size_t table_bytes, IterateArgume
         pending_steps_ = std::max(busy_blocks, 1.0) * layout.steps;
     }
 
-    const std::vector<TileJob> jobs = plan_jobs(layout, strategy.map, batches * blocks, hardware_.processors);
+    const std::vector<TileTask> tasks = plan_tasks(layout, strategy.map, batches * blocks, hardware_.processors);
     const bool weighted = plan_->format.weighted();
-    launch(sum_kernel(weighted), {u32(jobs.size()), threads_per_processor, sum_shared_bytes(strategy.map, weighted)},
+    launch(sum_kernel(weighted), {u32(tasks.size()), threads_per_processor, sum_shared_bytes(strategy.map, weighted)},
            stream_,
-           SumArguments{strategy.map, jobs_.upload(jobs, stream_, "the tiles' jobs"), queue_.data(), layout.quads,
+           SumArguments{strategy.map, tasks_.upload(tasks, stream_, "the tiles' jobs"), queue_.data(), layout.quads,
                         u32(plan_->weights.weights.size()), arguments.bins});
 }
 

@@ -37,7 +37,7 @@ private:
 
     DeviceBuffer<u32> queue_, device_claims_;
     DeviceBuffer<RunCursor> runs_;
-    DeviceBuffer<TileJob> jobs_;
+    DeviceBuffer<TileTask> tasks_;
 };
 
 } // namespace kiln::cuda

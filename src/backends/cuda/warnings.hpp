@@ -8,7 +8,7 @@
 namespace kiln::cuda {
 
 /// Passes each distinct warning on once, however many pictures meet its cause. Any thread may call it.
-class Warnings {
+class WarningLog {
 public:
     using Listener = std::function<void(const std::string&)>;
 

@@ -26,7 +26,7 @@ std::vector<u64> numbers_of(const SamplePlan& plan) {
 /// Flames are compared by the tables that they are run from, so that nothing counts which plays no part in a histogram,
 /// such as a name, a tone or a spelling.
 bool have_same_samples(const Manifest& a, const Manifest& b) {
-    const Grid row = a.format.grid.band(0, 1);
+    const Grid row = a.format.grid.strip(0, 1);
     const SamplePlan one(a.flame, a.look, row, {}), other(b.flame, b.look, row, {});
     const auto integers_of = [](const SamplePlan& plan) {
         return std::tie(plan.xforms.layouts, plan.xforms.operations, plan.xforms.has_final, plan.choices.entries,

@@ -30,7 +30,7 @@ template <class Real> struct DepthCamera {
 /// Adds the splat's Box-Muller offset, and the rounds that serve as arithmetic load. Both fork the walker's stream,
 /// so neither changes its orbit.
 template <class Real>
-KILN_HD Vec2<Real> shake(Vec2<Real> position, const Random<Real>& walker, Real jitter, u32 rounds, Real zero) {
+KILN_HD Vec2<Real> jittered(Vec2<Real> position, const Random<Real>& walker, Real jitter, u32 rounds, Real zero) {
     Random<Real> offset{walker.stream.fork(0x2545f491U), true}, load{walker.stream.fork(0x4f6cdd1dU), true};
     Vec2<Real> sum{Real(0), Real(0)};
     for (u32 round = 0; round < rounds; ++round) sum = sum + load.normals();

@@ -11,7 +11,7 @@ namespace kiln {
 struct Segment {
     u64 group;
     u32 first_step, steps;
-    u32 shelf; ///< Where the group's walkers wait between segments.
+    u32 walker_slot; ///< Where the group's walkers wait between segments.
 };
 
 struct Schedule {
@@ -30,7 +30,7 @@ struct Schedule {
         return {groups, span, u32(divide_up(groups * group_steps, span)), group_steps};
     }
 
-    KILN_HD u32 shelves() const { return 2 * slots; }
+    KILN_HD u32 walker_slots() const { return 2 * slots; }
 
     /// Slots are in step only between launches, so one launch must not reach both parts of a cut group.
     KILN_HD u64 longest_launch() const { return span == group_steps ? span : span - group_steps; }

@@ -2,7 +2,7 @@
 // The iterated function system: one orbit, one step at a time. The GPU and the double-precision reference run this
 // as it stands; the SIMD back end runs its parts over lanes.
 //
-// A `Program` supplies a flame's xforms: choose(row, draw, tries), apply(xform, point, random), apply_final(point,
+// A `Evaluator` supplies a flame's xforms: choose(row, draw, tries), apply(xform, point, random), apply_final(point,
 // random), weight_class(xform), has_final(), has_xaos(), has_depth_camera(), may_blend_colours(), may_move() and
 // has_extras(settings).
 
@@ -110,7 +110,7 @@ KILN_HD u32 to_index(float x, u32 last) {
 }
 
 /// Counts an orbit's steps, and the bad points that hold one up.
-struct Tries {
+struct StepCounter {
     int step = 0;
     int failed_step = step - 1;
     int bad_run = 0; ///< Bad points in a row at that step.
@@ -119,59 +119,59 @@ struct Tries {
 };
 
 /// The point as the picture sees it, after the final xform. Returns whether it is good.
-template <class Real, class Program>
-KILN_HD bool apply_any_final(const Program& program, const StepSettings<Real>& settings, Real bad_limit,
+template <class Real, class Evaluator>
+KILN_HD bool apply_any_final(const Evaluator& evaluator, const StepSettings<Real>& settings, Real bad_limit,
                              Point<Real>& seen, Random<Real>& random) {
-    if (!program.has_final()) return true;
-    if (program.has_extras(settings) && settings.final_opacity < 1 && random.uniform() >= settings.final_opacity)
+    if (!evaluator.has_final()) return true;
+    if (evaluator.has_extras(settings) && settings.final_opacity < 1 && random.uniform() >= settings.final_opacity)
         return true;
-    program.apply_final(seen, random);
+    evaluator.apply_final(seen, random);
     return is_good(seen.position, bad_limit);
 }
 
 /// Calls deposit(Sample) if the point is visible and in the frame.
-template <class Real, class Program, class Deposit>
-KILN_HD void plot(const Program& program, const StepSettings<Real>& settings, Point<Real> seen, Random<Real>& random,
-                  u32 xform, u32 draw, const Deposit& deposit) {
-    const bool has_extras = program.has_extras(settings);
-    if (program.has_depth_camera()) seen.position = settings.depth_camera(seen, random, settings.blurs_by_depth);
+template <class Real, class Evaluator, class Deposit>
+KILN_HD void plot(const Evaluator& evaluator, const StepSettings<Real>& settings, Point<Real> seen,
+                  Random<Real>& random, u32 xform, u32 draw, const Deposit& deposit) {
+    const bool has_extras = evaluator.has_extras(settings);
+    if (evaluator.has_depth_camera()) seen.position = settings.depth_camera(seen, random, settings.blurs_by_depth);
     Vec2<Real> position = settings.camera(seen.position);
-    Real colour = program.may_blend_colours() ? colour_position(settings, seen.colour, random)
-                                              : fma(seen.colour, settings.colour_scale, settings.colour_bias);
+    Real colour = evaluator.may_blend_colours() ? colour_position(settings, seen.colour, random)
+                                                : fma(seen.colour, settings.colour_scale, settings.colour_bias);
     u32 weight_class = 1;
     if (has_extras) {
         if (settings.jitter != 0 || settings.load_rounds != 0)
-            position = shake(position, random, settings.jitter, settings.load_rounds, settings.zero);
+            position = jittered(position, random, settings.jitter, settings.load_rounds, settings.zero);
         if (colour <= settings.wrap_colour_below) colour = Real(settings.last_colour);
-        if (settings.has_weight_classes) weight_class = program.weight_class(xform);
+        if (settings.has_weight_classes) weight_class = evaluator.weight_class(xform);
     }
 
     const u32 column = to_cell(position.x), row = to_cell(position.y) - (has_extras ? settings.first_row : 0);
     if (weight_class != 0 && column < settings.columns && row < settings.rows) {
-        const u32 page = program.may_move() ? settings.colour_page : 0;
+        const u32 page = evaluator.may_move() ? settings.colour_page : 0;
         const u32 code = to_index(colour, settings.last_colour) | (draw & settings.dither_mask) | page;
         deposit(Sample{row * settings.columns + column, code, weight_class, draw});
     }
 }
 
-/// Tries one step, and counts it if it is taken. With 0 for settings.rows, nothing is plotted.
-template <class Real, class Program, class Deposit>
-KILN_HD void try_step(const Program& program, const StepSettings<Real>& settings, Walker<Real>& walker, Tries& tries,
-                      const Deposit& deposit) {
-    const Real bad_limit = program.has_extras(settings) ? settings.bad_limit : Real(flam3_bad_limit);
+/// StepCounter one step, and counts it if it is taken. With 0 for settings.rows, nothing is plotted.
+template <class Real, class Evaluator, class Deposit>
+KILN_HD void try_step(const Evaluator& evaluator, const StepSettings<Real>& settings, Walker<Real>& walker,
+                      StepCounter& counter, const Deposit& deposit) {
+    const Real bad_limit = evaluator.has_extras(settings) ? settings.bad_limit : Real(flam3_bad_limit);
     Random<Real> random{walker.stream, settings.box_muller};
-    const u32 draw = computed_once(random.stream.next()), xform = program.choose(walker.row, draw, tries);
-    program.apply(xform, walker.point, random);
+    const u32 draw = computed_once(random.stream.next()), xform = evaluator.choose(walker.row, draw, counter);
+    evaluator.apply(xform, walker.point, random);
 
     // The final xform goes ahead as if the point were good, so that a step has one branch for all that can go wrong.
     const u32 state_after_xform = random.stream.state;
     Point<Real> seen = walker.point;
-    bool seen_is_good = apply_any_final(program, settings, bad_limit, seen, random);
+    bool seen_is_good = apply_any_final(evaluator, settings, bad_limit, seen, random);
     const bool point_is_good = is_good(walker.point.position, bad_limit);
     const auto take_step = [&](const auto& take_sample) {
-        if (program.has_xaos()) walker.row = xform + 1;
+        if (evaluator.has_xaos()) walker.row = xform + 1;
         walker.point.memory = seen.memory;
-        plot(program, settings, seen, random, xform, draw, take_sample);
+        plot(evaluator, settings, seen, random, xform, draw, take_sample);
     };
     if (point_is_good & seen_is_good) [[likely]] {
         take_step(deposit);
@@ -181,11 +181,11 @@ KILN_HD void try_step(const Program& program, const StepSettings<Real>& settings
             random.stream.state = state_after_xform;
             walker.point.position = random.start(settings.start_range);
             walker.point.z = 0;
-            tries.bad_run = tries.failures() + 1;
-            tries.failed_step = tries.step;
-            accepted = tries.bad_run == attempts_per_step;
+            counter.bad_run = counter.failures() + 1;
+            counter.failed_step = counter.step;
+            accepted = counter.bad_run == attempts_per_step;
             seen = walker.point;
-            seen_is_good = !accepted || apply_any_final(program, settings, bad_limit, seen, random);
+            seen_is_good = !accepted || apply_any_final(evaluator, settings, bad_limit, seen, random);
         }
         if (!seen_is_good) seen.position = random.start(settings.start_range);
         if (accepted)
@@ -193,18 +193,18 @@ KILN_HD void try_step(const Program& program, const StepSettings<Real>& settings
                 if (seen_is_good || settings.restarts_bad_final) deposit(sample);
             });
         else
-            --tries.step;
+            --counter.step;
     }
     walker.stream.state = random.stream.state;
-    ++tries.step;
+    ++counter.step;
 }
 
-/// Tries until the step is taken.
-template <class Real, class Program, class Deposit>
-KILN_HD void step(const Program& program, const StepSettings<Real>& settings, Walker<Real>& walker, bool plotting,
+/// StepCounter until the step is taken.
+template <class Real, class Evaluator, class Deposit>
+KILN_HD void step(const Evaluator& evaluator, const StepSettings<Real>& settings, Walker<Real>& walker, bool plotting,
                   const Deposit& deposit) {
-    for (Tries tries; tries.step == 0;)
-        try_step(program, settings, walker, tries, [&](const Sample& sample) {
+    for (StepCounter counter; counter.step == 0;)
+        try_step(evaluator, settings, walker, counter, [&](const Sample& sample) {
             if (plotting) deposit(sample);
         });
 }

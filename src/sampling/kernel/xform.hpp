@@ -35,7 +35,7 @@ struct XformLayout {
 };
 
 /// A plan's tables, wherever they have been copied to.
-template <class Real> struct ProgramTables {
+template <class Real> struct EvaluatorTables {
     const Real* values;
     const XformLayout* layouts;
     const Operation* operations;

@@ -2,7 +2,7 @@
 
 #include "backends/cpu/device.hpp"
 #include "backends/cpu/schedule.hpp"
-#include "backends/cpu/team.hpp"
+#include "backends/cpu/thread_pool.hpp"
 #include "flame/io/read.hpp"
 #include "util/error.hpp"
 #include "util/platform/memory_limits.hpp"
@@ -206,36 +206,36 @@ TEST(CpuHistogramBuilder, StartsAfreshInMemoryThatItHasUsed) {
     EXPECT_TRUE(builder->histogram() == render(*device, small).histogram);
 }
 
-TEST(CpuTracks, HoldEveryOrbitOnceAndGiveEveryThreadWork) {
+TEST(CpuOrbitRanges, HoldEveryOrbitOnceAndGiveEveryThreadWork) {
     std::mt19937 random(2);
     for (int trial = 0; trial < 300; ++trial) {
         const Orbits orbits{0, 1 + random() % (1U << (1 + trial % 28)), u32(1 + random() % 2000), 0};
         const int threads = 1 + trial % 17;
         const u64 max_walkers = trial % 3 == 0 ? 1 + random() % 3000 : 0;
-        const std::vector<Track> tracks = make_tracks(orbits, threads, max_walkers);
+        const std::vector<OrbitRange> ranges = make_orbit_ranges(orbits, threads, max_walkers);
         u64 next = 0, samples = 0, walkers = 0;
-        for (const Track& track : tracks) {
-            walkers += track.width;
-            for (u64 step = 0; step < track.steps(); step += track.orbit_steps()) {
-                ASSERT_EQ(track.first_at(step), next);
-                ASSERT_LE(track.count_at(step), flock_capacity);
-                next += track.count_at(step);
-                samples += u64(track.count_at(step)) * track.length;
+        for (const OrbitRange& range : ranges) {
+            walkers += range.width;
+            for (u64 step = 0; step < range.steps(); step += range.orbit_steps()) {
+                ASSERT_EQ(range.first_at(step), next);
+                ASSERT_LE(range.count_at(step), batch_capacity);
+                next += range.count_at(step);
+                samples += u64(range.count_at(step)) * range.length;
             }
         }
         EXPECT_EQ(samples, orbits.samples);
         if (max_walkers == 0)
-            EXPECT_GE(tracks.size(), std::min<u64>(threads, orbits.count()));
+            EXPECT_GE(ranges.size(), std::min<u64>(threads, orbits.count()));
         else
-            EXPECT_LE(walkers, max_walkers + tracks.size());
+            EXPECT_LE(walkers, max_walkers + ranges.size());
     }
 }
 
 TEST(CpuTeam, RunsMoreThreadsAtOnceThanThereAreCores) {
-    Team team(usable_cores() + 5);
-    std::latch all_running(team.size());
-    std::vector<int> calls(team.size());
-    team.run([&](int worker) {
+    ThreadPool pool(usable_cores() + 5);
+    std::latch all_running(pool.size());
+    std::vector<int> calls(pool.size());
+    pool.run([&](int worker) {
         all_running.arrive_and_wait();
         ++calls[worker];
     });
@@ -243,12 +243,12 @@ TEST(CpuTeam, RunsMoreThreadsAtOnceThanThereAreCores) {
 }
 
 TEST(CpuTeam, PassesOnAWorkersErrorAndGoesOn) {
-    Team team(3);
+    ThreadPool pool(3);
     const auto fail = [](int worker) {
         if (worker == 2) throw make_error("broken");
     };
-    EXPECT_THROW(team.run(fail), Error);
-    EXPECT_NO_THROW(team.run([](int) {}));
+    EXPECT_THROW(pool.run(fail), Error);
+    EXPECT_NO_THROW(pool.run([](int) {}));
 }
 
 TEST(CpuPages, RefuseWhatTheSystemWouldGrantButDoesNotHave) {

@@ -89,8 +89,8 @@ TEST_F(DesktopGpu, WideFiltersInManyLaunchesGiveTheSamePixels) {
     builder->start(make_plan(flame, {}), {});
     builder->advance(~0ULL >> 8);
     const u64 iterations = builder->flush().iterations;
-    const auto picture = [&](std::size_t band_cells) {
-        const auto post_processor = cuda::make_post_processor(band_cells);
+    const auto picture = [&](std::size_t chunk_cells) {
+        const auto post_processor = cuda::make_post_processor(chunk_cells);
         post_processor->filter(builder->totals(), flame, Look::flam3, 0, iterations);
         return post_processor->tone_map(flame, Look::flam3, false, Depth::eight).rgba;
     };

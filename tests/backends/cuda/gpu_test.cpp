@@ -161,11 +161,11 @@ TEST(RareChoice, GivesEachXformItsShareAndLeavesOrbitsApartOtherwise) {
     constexpr int steps = 300'000;
     std::array<std::array<int, 6>, 2> taken{};
     std::array streams{plan->orbits.stream_of(0), plan->orbits.stream_of(1)};
-    for (Tries tries; tries.step < steps; ++tries.step) {
+    for (StepCounter counter; counter.step < steps; ++counter.step) {
         std::array<u32, 2> xforms{};
         for (const int orbit : {0, 1}) {
             const u32 own = choose_xform(table.data(), bits, 0, streams[orbit].next());
-            xforms[orbit] = cuda::RareChoice(plan->orbits, orbit)(own, rare, table.data(), bits, tries);
+            xforms[orbit] = cuda::RareChoice(plan->orbits, orbit)(own, rare, table.data(), bits, counter);
             ASSERT_EQ(xforms[orbit] == 0, own == 0);
             ++taken[orbit][xforms[orbit]];
         }

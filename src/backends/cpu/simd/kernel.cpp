@@ -64,18 +64,18 @@ KILN_HD void pad(u16* end) {
 
 class Stepper {
 public:
-    Stepper(const LaneProgram& program, FlockState& flock)
-        : settings_(convert_settings<Real>(*program.settings, [](double value) { return Real(value); })),
-          scalars_(*program.settings), tables_(program.tables), remembers_(program.remembers), flock_(flock) {}
+    Stepper(const LaneTables& tables, BatchState& walkers)
+        : settings_(convert_settings<Real>(*tables.settings, [](double value) { return Real(value); })),
+          scalars_(*tables.settings), tables_(tables.evaluator), remembers_(tables.remembers), walkers_(walkers) {}
 
     void start() {
-        for (InOrder batch{0}; batch.first < flock_.count; batch.first += lanes) {
+        for (InOrder batch{0}; batch.first < walkers_.count; batch.first += lanes) {
             Random<Real> random = random_of(batch);
             store(batch, starting_point(random, settings_.start_range));
-            batch.store(flock_.states, random.stream.state);
+            batch.store(walkers_.states, random.stream.state);
             // The row after this xform is row 0.
-            batch.store(flock_.xforms, Bits(~0U));
-            batch.store(flock_.rows, Bits(0U));
+            batch.store(walkers_.xforms, Bits(~0U));
+            batch.store(walkers_.rows, Bits(0U));
         }
     }
 
@@ -97,55 +97,55 @@ public:
     }
 
 private:
-    KILN_HD Point<Real> point_of(auto batch) const { return load_points(flock_.points, batch); }
-    KILN_HD void store(auto batch, const Point<Real>& point) const { store_points(flock_.points, batch, point); }
+    KILN_HD Point<Real> point_of(auto batch) const { return load_points(walkers_.points, batch); }
+    KILN_HD void store(auto batch, const Point<Real>& point) const { store_points(walkers_.points, batch, point); }
     KILN_HD void remember(auto batch, const XformMemory<Real>& memory) const {
-        store_points(flock_.memories, batch, {memory.point.xy, memory.point.z, memory.colour});
+        store_points(walkers_.memories, batch, {memory.point.xy, memory.point.z, memory.colour});
     }
     KILN_HD XformMemory<Real> memory_of(auto batch) const {
-        const Point<Real> kept = load_points(flock_.memories, batch);
+        const Point<Real> kept = load_points(walkers_.memories, batch);
         return {{kept.position, kept.z}, kept.colour};
     }
     KILN_HD Random<Real> random_of(auto batch) const {
-        return {{batch.load(flock_.states), batch.load(flock_.increments)}, settings_.box_muller};
+        return {{batch.load(walkers_.states), batch.load(walkers_.increments)}, settings_.box_muller};
     }
-    KILN_HD u16* list_of(u32 xform) const { return flock_.lists + std::size_t(xform) * flock_stride; }
+    KILN_HD u16* list_of(u32 xform) const { return walkers_.lists + std::size_t(xform) * batch_stride; }
 
     /// choose_xform() over lanes.
     void choose_all() {
-        FlockState& flock = flock_;
-        const u32 *const choices = tables_.choices, count = flock.count, column_bits = tables_.column_bits;
+        BatchState& walkers = walkers_;
+        const u32 *const choices = tables_.choices, count = walkers.count, column_bits = tables_.column_bits;
         const bool has_xaos = tables_.has_xaos;
         const u32 size = (has_xaos ? tables_.xform_count + 1 : 1) << column_bits;
         for (InOrder batch{0}; batch.first < count; batch.first += lanes) {
-            Stream<Bits> stream{batch.load(flock.states), batch.load(flock.increments)};
+            Stream<Bits> stream{batch.load(walkers.states), batch.load(walkers.increments)};
             const Bits draw = stream.next();
-            batch.store(flock.draws, draw);
-            batch.store(flock.states, stream.state);
+            batch.store(walkers.draws, draw);
+            batch.store(walkers.states, stream.state);
             const Real place = to_real(draw >> (32 - choice_bits));
             if (column_bits == 0) {
                 Bits xform(max_compared_xforms - 1);
                 for (u32 earlier = max_compared_xforms - 1; earlier-- > 0;)
                     xform = select(place < Real(choices[earlier]), Bits(earlier), xform);
-                batch.store(flock.xforms, xform);
+                batch.store(walkers.xforms, xform);
                 continue;
             }
             const Bits column = choice_column(draw, column_bits);
             Bits index = column;
             if (has_xaos) {
-                const Bits row = batch.load(flock.xforms) + Bits(1U);
-                batch.store(flock.rows, row);
+                const Bits row = batch.load(walkers.xforms) + Bits(1U);
+                batch.store(walkers.rows, row);
                 index += row << int(column_bits);
             }
             const Bits entry = look_up(choices, size, index);
             const Mask own = place < to_real(entry >> (32 - choice_bits));
-            batch.store(flock.xforms, select(own, column, entry & Bits(alias_mask)));
+            batch.store(walkers.xforms, select(own, column, entry & Bits(alias_mask)));
         }
     }
 
     void sort_all() {
-        u16** const ends = flock_.list_ends;
-        const u32 *const xforms = flock_.xforms, count = flock_.count;
+        u16** const ends = walkers_.list_ends;
+        const u32 *const xforms = walkers_.xforms, count = walkers_.count;
         if (tables_.xform_count > max_xforms_to_sift) {
 #pragma GCC unroll 4
             for (u32 walker = 0; walker < count; ++walker) *ends[xforms[walker]]++ = u16(walker);
@@ -166,11 +166,11 @@ private:
     void choose_again() {
         for (u32 i = 0; i < bad_count_; ++i) {
             const u16 walker = bad_[i];
-            Stream<u32> stream{flock_.states[walker], flock_.increments[walker]};
-            const u32 draw = flock_.draws[walker] = stream.next();
-            flock_.states[walker] = stream.state;
-            flock_.xforms[walker] = choose_xform(tables_.choices, tables_.column_bits, flock_.rows[walker], draw);
-            *flock_.list_ends[flock_.xforms[walker]]++ = walker;
+            Stream<u32> stream{walkers_.states[walker], walkers_.increments[walker]};
+            const u32 draw = walkers_.draws[walker] = stream.next();
+            walkers_.states[walker] = stream.state;
+            walkers_.xforms[walker] = choose_xform(tables_.choices, tables_.column_bits, walkers_.rows[walker], draw);
+            *walkers_.list_ends[walkers_.xforms[walker]]++ = walker;
         }
     }
 
@@ -179,16 +179,16 @@ private:
         for (Listed batch{bad_}; batch.indices < bad_ + bad_count_; batch.indices += lanes) {
             Random<Real> random = random_of(batch);
             store(batch, {random.start(settings_.start_range), Real(0), point_of(batch).colour});
-            batch.store(flock_.states, random.stream.state);
+            batch.store(walkers_.states, random.stream.state);
         }
     }
 
     /// Moves the walkers of every list, empties the lists, and notes who went bad.
     void move_listed() {
         for (u32 xform = 0; xform < tables_.xform_count; ++xform) {
-            u16 *const list = list_of(xform), *const end = flock_.list_ends[xform];
+            u16 *const list = list_of(xform), *const end = walkers_.list_ends[xform];
             if (end == list) continue;
-            flock_.list_ends[xform] = list;
+            walkers_.list_ends[xform] = list;
             pad(end);
             for (const u16* first = list; first < end; first += block_walkers)
                 move(xform, first, at_most(u32(end - first), block_walkers));
@@ -212,7 +212,7 @@ private:
             for (u32 number = 0; number < batches; ++number) remember(batch(number), passages_[number].state.memory);
         if (draws)
             for (u32 number = 0; number < batches; ++number)
-                batch(number).store(flock_.states, passages_[number].random.stream.state);
+                batch(number).store(walkers_.states, passages_[number].random.stream.state);
     }
 
     bool may_draw(u32 xform) const {
@@ -266,7 +266,7 @@ private:
 
     void plot_plainly(SampleRun& samples, bool with_noise) {
         u32 count = 0;
-        for (InOrder batch{0}; batch.first < flock_.count; batch.first += lanes) {
+        for (InOrder batch{0}; batch.first < walkers_.count; batch.first += lanes) {
             const Point<Real> point = point_of(batch);
             count = emit(samples, count, with_noise, batch, ~0U, settings_.camera(point.position),
                          colour_position(settings_, point.colour, random_of(batch)), Bits(1U));
@@ -275,8 +275,8 @@ private:
     }
 
     void plot_in_full(SampleRun& samples, bool with_noise) {
-        for (u32 first = 0; first < flock_.count; first += block_walkers) {
-            const u32 batches = divide_up(at_most(flock_.count - first, block_walkers), lanes);
+        for (u32 first = 0; first < walkers_.count; first += block_walkers) {
+            const u32 batches = divide_up(at_most(walkers_.count - first, block_walkers), lanes);
             const auto batch = [first](u32 number) KILN_INLINED { return InOrder{first + number * lanes}; };
             if (!tables_.has_final) {
                 for (u32 number = 0; number < batches; ++number)
@@ -316,16 +316,16 @@ private:
     KILN_HD void plot(SampleRun& samples, bool with_noise, InOrder batch, u32 plotting, Point<Real> seen,
                       Random<Real> random) {
         if (tables_.has_depth_camera) seen.position = settings_.depth_camera(seen, random, settings_.blurs_by_depth);
-        batch.store(flock_.states, random.stream.state);
+        batch.store(walkers_.states, random.stream.state);
         Vec2<Real> position = settings_.camera(seen.position);
         Real colour = colour_position(settings_, seen.colour, random);
         Bits weight_class(1U);
         if (settings_.has_extras) {
             if (scalars_.jitter != 0 || settings_.load_rounds != 0)
-                position = shake(position, random, settings_.jitter, settings_.load_rounds, settings_.zero);
+                position = jittered(position, random, settings_.jitter, settings_.load_rounds, settings_.zero);
             colour = select(colour <= settings_.wrap_colour_below, last_colour_, colour);
             if (settings_.has_weight_classes) {
-                weight_class = look_up(tables_.weight_classes, tables_.xform_count, batch.load(flock_.xforms));
+                weight_class = look_up(tables_.weight_classes, tables_.xform_count, batch.load(walkers_.xforms));
                 plotting &= lanes_in(to_real(weight_class) > Real(0));
             }
         }
@@ -336,13 +336,13 @@ private:
     KILN_HD u32 emit(SampleRun& samples, u32 count, bool with_noise, InOrder batch, u32 plotting, Vec2<Real> position,
                      Real colour, Bits weight_class) const {
         const auto [x, y] = position;
-        const u32 chosen = plotting & occupied_lanes(flock_.count - batch.first) &
+        const u32 chosen = plotting & occupied_lanes(walkers_.count - batch.first) &
                            lanes_in(x >= Real(0) && y >= top_ && x < frame_.x && y < frame_.y);
-        const Bits draw = batch.load(flock_.draws);
+        const Bits draw = batch.load(walkers_.draws);
         const Bits code = to_integer(max(min(colour, last_colour_), Real(0))) | (draw & dither_mask_) | colour_page_;
         compress((to_integer(y) - first_row_) * columns_ + to_integer(x), chosen)
             .store_unaligned(samples.cells + count);
-        compress(shade_of(code, weight_class), chosen).store_unaligned(samples.shades + count);
+        compress(join_codes(code, weight_class), chosen).store_unaligned(samples.codes + count);
         if (with_noise) compress(draw, chosen).store_unaligned(samples.noises + count);
         return count + u32(__builtin_popcount(chosen));
     }
@@ -355,23 +355,23 @@ private:
     Passage passages_[block_batches];
     Real colours_[block_batches];
     const StepSettings<double>& scalars_;
-    const ProgramTables<float> tables_;
+    const EvaluatorTables<float> tables_;
     const bool remembers_;
-    FlockState& flock_;
+    BatchState& walkers_;
     u32 bad_count_ = 0;
-    u16 bad_[flock_stride];
+    u16 bad_[batch_stride];
 };
 
-void start(const LaneProgram& program, FlockState& flock) { Stepper(program, flock).start(); }
+void start(const LaneTables& tables, BatchState& walkers) { Stepper(tables, walkers).start(); }
 
-u64 run(const LaneProgram& program, FlockState& flock, u32 steps, Outlet* outlet) {
-    Stepper stepper(program, flock);
+u64 run(const LaneTables& tables, BatchState& walkers, u32 steps, ThreadAccumulator* accumulator) {
+    Stepper stepper(tables, walkers);
     SampleRun samples;
     u64 deposits = 0;
     for (u32 taken = 0; taken < steps; ++taken) {
-        stepper.step(samples, outlet != nullptr && outlet->needs_noise);
-        if (outlet == nullptr) continue;
-        outlet->add(samples);
+        stepper.step(samples, accumulator != nullptr && accumulator->needs_noise);
+        if (accumulator == nullptr) continue;
+        accumulator->add(samples);
         deposits += samples.count;
     }
     return deposits;

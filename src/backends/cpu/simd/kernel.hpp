@@ -9,7 +9,7 @@
 
 namespace kiln::cpu {
 
-inline constexpr u32 flock_stride = flock_capacity + vector_slack;
+inline constexpr u32 batch_stride = batch_capacity + vector_slack;
 
 /// Four numbers that one instruction moves.
 struct alignas(16) Quad {
@@ -17,20 +17,20 @@ struct alignas(16) Quad {
 };
 
 /// A flock's walkers. Each stays at its index, and only lists of indices are sorted by xform.
-struct FlockState {
-    alignas(64) Quad points[flock_stride];   ///< x, y, z and colour.
-    alignas(64) Quad memories[flock_stride]; ///< The same of Point::memory.
-    alignas(64) u32 states[flock_stride], increments[flock_stride];
-    alignas(64) u32 rows[flock_stride], draws[flock_stride], xforms[flock_stride]; ///< Of the latest choice.
+struct BatchState {
+    alignas(64) Quad points[batch_stride];   ///< x, y, z and colour.
+    alignas(64) Quad memories[batch_stride]; ///< The same of Point::memory.
+    alignas(64) u32 states[batch_stride], increments[batch_stride];
+    alignas(64) u32 rows[batch_stride], draws[batch_stride], xforms[batch_stride]; ///< Of the latest choice.
     u32 count;
-    u16* lists;      ///< Room for flock_stride indices for each xform,
+    u16* lists;      ///< Room for batch_stride indices for each xform,
     u16** list_ends; ///< and where each list ends.
 };
 
 /// A plan in the form that a kernel reads.
-struct LaneProgram {
+struct LaneTables {
     /// Each value fills a whole vector, aligned as one. The integer tables are followed by `vector_slack` entries.
-    ProgramTables<float> tables;
+    EvaluatorTables<float> evaluator;
     const StepSettings<double>* settings;
     bool remembers;
 };
@@ -38,9 +38,9 @@ struct LaneProgram {
 struct Kernel {
     u32 lanes;
     /// Draws the walkers' starting points from their streams.
-    void (*start)(const LaneProgram& program, FlockState& flock);
-    /// As Flock::run().
-    u64 (*run)(const LaneProgram& program, FlockState& flock, u32 steps, Outlet* outlet);
+    void (*start)(const LaneTables& tables, BatchState& walkers);
+    /// As WalkerBatch::run().
+    u64 (*run)(const LaneTables& tables, BatchState& walkers, u32 steps, ThreadAccumulator* accumulator);
 };
 
 namespace portable {

@@ -32,10 +32,10 @@ struct SortArguments {
 inline constexpr u32 max_batch_steps = 256;
 
 /// A block whose sink roams sums this many of the cells that overflow their runs in shared memory.
-inline constexpr u32 spill_cells = 256;
+inline constexpr u32 cached_cells = 256;
 /// Their numbers, then each channel. Weighted sums would outgrow a word, so only plain bins have them.
 template <class Bin>
-inline constexpr u32 spill_words = Bin::channels == PlainBin::channels ? spill_cells*(1 + Bin::channels) : 0;
+inline constexpr u32 cache_words = Bin::channels == PlainBin::channels ? cached_cells*(1 + Bin::channels) : 0;
 
 /// A batch follows its cursors in shared memory.
 KILN_HD constexpr u32 cursor_quads(u32 tiles) { return divide_up(tiles, records_per_quad); }
@@ -60,15 +60,15 @@ inline constexpr u32 argument_values = 768;
 
 struct IterateArguments {
     StepSettings<float> settings;
-    ProgramTables<float> program;
+    EvaluatorTables<float> tables;
     TimeSampleArguments time_samples;
     u32 block_time_samples; ///< The most that one group of orbits spans.
     bool shares_rare_choices;
-    u8 general_sink; ///< Which mode and bin format the general kernel runs; see general_sink().
+    u8 general_mode; ///< Which mode and bin format the general kernel runs; see general_mode().
     Orbits orbits;
     Schedule schedule;
     u64 time, end_time;
-    void* shelves; ///< Walkers.
+    void* saved_walkers; ///< Walkers.
     Counters* counters;
     Bins bins;
     SortArguments sort;
@@ -78,7 +78,7 @@ struct IterateArguments {
 
 struct SumArguments {
     TileMap map;
-    const TileJob* jobs;
+    const TileTask* tasks;
     const u32* queue;
     u32 batch_quads, weight_classes;
     Bins bins;

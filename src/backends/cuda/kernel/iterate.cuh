@@ -1,9 +1,10 @@
 #pragma once
 // The iteration loop, for every mode and for the general and specialised programs alike.
 //
-// A Program (see sampling/kernel/walker.hpp) also has its Real, shared_word_count(arguments), and settings_for(group):
-// the calling thread's settings, with its tables made ready. The whole block calls that together. A Sink takes a
-// block's samples: add(sample) for each, took(steps) after at most room() steps, finish() at the end.
+// A Evaluator (see sampling/kernel/walker.hpp) also has its Real, shared_word_count(arguments), and
+// settings_for(group): the calling thread's settings, with its tables made ready. The whole block calls that together.
+// A Accumulator takes a block's samples: add(sample) for each, took(steps) after at most room() steps, finish() at the
+// end.
 
 #include "backends/cuda/kernel/arguments.hpp"
 
@@ -41,40 +42,40 @@ __device__ __forceinline__ void hold_in_registers(const IterateArguments& argume
 }
 
 /// Hands each sample straight to an accumulator.
-template <class Accumulator> struct DirectSink {
-    Accumulator accumulator;
+template <class Policy> struct Direct {
+    Policy policy;
 
-    __device__ DirectSink(const IterateArguments& arguments, u32*) : accumulator{{arguments.bins}} {}
+    __device__ Direct(const IterateArguments& arguments, u32*) : policy{{arguments.bins}} {}
     __device__ u32 room() const { return ~0U; }
-    __device__ void add(const Sample& sample) const { accumulator.add(sample); }
+    __device__ void add(const Sample& sample) const { policy.add(sample); }
     __device__ void took(u32) const {}
     __device__ void finish() const {}
 };
 
-template <class Bin> using AtomicSink = DirectSink<AtomicAccumulator<Bin>>;
-template <class Bin> using RacySink = DirectSink<RacyAccumulator<Bin>>;
+template <class Bin> using Atomic = Direct<AtomicAccumulator<Bin>>;
+template <class Bin> using Racy = Direct<RacyAccumulator<Bin>>;
 
 /// Looks at what an atomic returned only at the next sample, so that the step between them hides the wait.
-template <class Bin> class PackedSink : public DirectSink<PackedAccumulator<Bin>> {
+template <class Bin> class Packed : public Direct<PackedAccumulator<Bin>> {
 public:
-    using DirectSink<PackedAccumulator<Bin>>::DirectSink;
+    using Direct<PackedAccumulator<Bin>>::Direct;
 
     __device__ void add(const Sample& sample) {
         finish();
-        pending_ = this->accumulator.begin_add(sample);
+        pending_ = this->policy.begin_add(sample);
     }
-    __device__ void finish() const { this->accumulator.settle(pending_); }
+    __device__ void finish() const { this->policy.settle(pending_); }
 
 private:
-    typename PackedAccumulator<Bin>::Receipt pending_{};
+    typename PackedAccumulator<Bin>::PendingAdd pending_{};
 };
 
 /// Writes nothing, though the compiler cannot tell, and so has every sample worked out in full.
-template <class Bin> struct DiscardSink {
+template <class Bin> struct Discard {
     const IterateArguments& arguments;
     u32 checksum = 0;
 
-    __device__ DiscardSink(const IterateArguments& given, u32*) : arguments(given) {}
+    __device__ Discard(const IterateArguments& given, u32*) : arguments(given) {}
     __device__ u32 room() const { return ~0U; }
     __device__ void add(const Sample& sample) { checksum ^= sample.cell ^ sample.colour_code; }
     __device__ void took(u32) const {}
@@ -107,13 +108,14 @@ __device__ __forceinline__ StepSettings<Real> settings_at(const IterateArguments
 }
 
 /// One thread runs one orbit at a time, and a block one slot of the schedule.
-template <class Program, class Sink> __device__ __forceinline__ void iterate(const IterateArguments& arguments) {
-    using Real = typename Program::Real;
-    Program program(arguments, shared_words());
-    Sink sink(arguments, shared_words() + Program::shared_word_count(arguments));
+template <class Evaluator, class Accumulator>
+__device__ __forceinline__ void iterate(const IterateArguments& arguments) {
+    using Real = typename Evaluator::Real;
+    Evaluator evaluator(arguments, shared_words());
+    Accumulator accumulator(arguments, shared_words() + Evaluator::shared_word_count(arguments));
     __syncthreads();
 
-    auto* const shelves = static_cast<Walker<Real>*>(arguments.shelves);
+    auto* const saved_walkers = static_cast<Walker<Real>*>(arguments.saved_walkers);
     const Orbits& orbits = arguments.orbits;
     u32 iterations = 0, deposits = 0;
     for (u64 time = arguments.time; time < arguments.end_time;) {
@@ -121,35 +123,35 @@ template <class Program, class Sink> __device__ __forceinline__ void iterate(con
         if (segment.steps == 0) break;
         time += segment.steps;
 
-        StepSettings<Real> settings = program.settings_for(segment.group);
+        StepSettings<Real> settings = evaluator.settings_for(segment.group);
         const u64 orbit = segment.group * blockDim.x + threadIdx.x;
-        const u32 length = orbits.length_of(orbit), shelf = segment.shelf * blockDim.x + threadIdx.x;
+        const u32 length = orbits.length_of(orbit), walker_slot = segment.walker_slot * blockDim.x + threadIdx.x;
         Walker<Real> walker =
-            segment.first_step == 0 ? start_walker(settings, orbits.stream_of(orbit)) : shelves[shelf];
+            segment.first_step == 0 ? start_walker(settings, orbits.stream_of(orbit)) : saved_walkers[walker_slot];
         // Negative during the warm-up, so that one unsigned comparison tells whether a step is plotted.
-        Tries tries{int(segment.first_step - orbits.warm_up - orbits.skipped_in(orbit))};
-        const int end = tries.step + int(segment.steps);
-        iterations += u32(::max(::min(end, int(length)) - ::max(tries.step, 0), 0));
-        while (tries.step != end) {
-            const u32 steps = ::min(u32(end - tries.step), sink.room());
-            for (const int stop = tries.step + int(steps); tries.step != stop;) {
-                const bool plotting = u32(tries.step) < length;
-                const int change = plotting ? int(length) : tries.step < 0 ? 0 : stop, pause = ::min(change, stop);
+        StepCounter counter{int(segment.first_step - orbits.warm_up - orbits.skipped_in(orbit))};
+        const int end = counter.step + int(segment.steps);
+        iterations += u32(::max(::min(end, int(length)) - ::max(counter.step, 0), 0));
+        while (counter.step != end) {
+            const u32 steps = ::min(u32(end - counter.step), accumulator.room());
+            for (const int stop = counter.step + int(steps); counter.step != stop;) {
+                const bool plotting = u32(counter.step) < length;
+                const int change = plotting ? int(length) : counter.step < 0 ? 0 : stop, pause = ::min(change, stop);
                 settings.rows = computed_once(plotting ? arguments.settings.rows : 0);
                 KILN_NO_UNROLL
                 do {
-                    try_step(program, settings, walker, tries, [&](const Sample& sample) {
+                    try_step(evaluator, settings, walker, counter, [&](const Sample& sample) {
                         ++deposits;
-                        sink.add(sample);
+                        accumulator.add(sample);
                     });
-                } while (tries.step != pause);
+                } while (counter.step != pause);
             }
-            sink.took(steps);
+            accumulator.took(steps);
         }
-        Program::forget_unused(walker.point);
-        shelves[shelf] = walker;
+        Evaluator::forget_unused(walker.point);
+        saved_walkers[walker_slot] = walker;
     }
-    sink.finish();
+    accumulator.finish();
     add_by_warp(&arguments.counters->iterations, iterations);
     add_by_warp(&arguments.counters->deposits, deposits);
 }

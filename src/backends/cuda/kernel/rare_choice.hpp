@@ -19,9 +19,10 @@ public:
     static KILN_HD u32 xforms(const u32* table, u32 column_bits) { return table[2U << column_bits]; }
 
     /// The xform to run in place of the orbit's own choice.
-    KILN_HD u32 operator()(u32 own, u32 rare_xforms, const u32* table, u32 column_bits, const Tries& tries) const {
+    KILN_HD u32 operator()(u32 own, u32 rare_xforms, const u32* table, u32 column_bits,
+                           const StepCounter& counter) const {
         if ((rare_xforms >> own & 1) == 0) return own;
-        u32 draw = key_ + u32(tries.step) * stride + u32(tries.failures()) * 0x85ebca6bU;
+        u32 draw = key_ + u32(counter.step) * stride + u32(counter.failures()) * 0x85ebca6bU;
         draw = (draw ^ draw >> 16) * 0x7feb352dU;
         draw = (draw ^ draw >> 15) * 0x846ca68bU;
         return choose_xform(table, column_bits, 1, draw);

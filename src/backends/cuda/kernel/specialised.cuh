@@ -1,5 +1,5 @@
 #pragma once
-// The Program (see sampling/kernel/walker.hpp) of a kernel compiled for one flame structure. kernel_source.cpp writes
+// The Evaluator (see sampling/kernel/walker.hpp) of a kernel compiled for one flame structure. kernel_source.cpp writes
 // the Structure; the flame's numbers still arrive as data.
 
 #include "backends/cuda/kernel/iterate.cuh"
@@ -15,7 +15,7 @@ template <template <class> class Variation, Stage stage, u32 offset> struct Fixe
 };
 
 /// The layout that some of a flame's xforms share.
-template <u32 post_offset, u32 direct_colour_offset, class... Operations> struct Shape {
+template <u32 post_offset, u32 direct_colour_offset, class... Operations> struct XformShape {
     template <class Real>
     static __device__ __forceinline__ void apply(Record<Real> record, Point<Real>& point, Random<Real>& random) {
         transform(point, record, XformLayout{0, sizeof...(Operations), post_offset, direct_colour_offset},
@@ -23,7 +23,7 @@ template <u32 post_offset, u32 direct_colour_offset, class... Operations> struct
     }
 };
 
-template <class Structure> class SpecialisedProgram {
+template <class Structure> class SpecialisedEvaluator {
 public:
     using Real = typename Structure::Real;
 
@@ -32,7 +32,7 @@ public:
                Structure::shared_values * (Structure::reads_time_samples ? arguments.block_time_samples : 1);
     }
 
-    __device__ SpecialisedProgram(const IterateArguments& arguments, u32* shared)
+    __device__ SpecialisedEvaluator(const IterateArguments& arguments, u32* shared)
         : arguments_(arguments), shared_(shared) {
         if constexpr (!Structure::reads_time_samples) copy_tables(0, 1);
     }
@@ -75,13 +75,13 @@ public:
     }
 
     __device__ u32 weight_class(u32 xform) const {
-        return __ldg(arguments_.program.weight_classes + time_sample_ * arguments_.program.xform_count + xform);
+        return __ldg(arguments_.tables.weight_classes + time_sample_ * arguments_.tables.xform_count + xform);
     }
 
-    __device__ __forceinline__ u32 choose(u32 row, u32 draw, const Tries& tries) const {
+    __device__ __forceinline__ u32 choose(u32 row, u32 draw, const StepCounter& counter) const {
         if constexpr (Structure::column_bits == 0) return choose_by_ends(ends_, Structure::xform_count, draw);
         const u32 xform = choose_xform(choices(), Structure::column_bits, has_xaos() ? row : 0, draw);
-        return Structure::shares_rare_choices ? rare_(xform, rare_xforms_, choices(), Structure::column_bits, tries)
+        return Structure::shares_rare_choices ? rare_(xform, rare_xforms_, choices(), Structure::column_bits, counter)
                                               : xform;
     }
 
@@ -135,10 +135,10 @@ private:
     }
 
     __device__ const u32* choices_at(u32 time_sample) const {
-        return arguments_.program.choices + u64(time_sample) * arguments_.time_samples.choice_count;
+        return arguments_.tables.choices + u64(time_sample) * arguments_.time_samples.choice_count;
     }
     __device__ const u32* value_words_at(u32 time_sample) const {
-        return reinterpret_cast<const u32*>(reinterpret_cast<const Real*>(arguments_.program.values) +
+        return reinterpret_cast<const u32*>(reinterpret_cast<const Real*>(arguments_.tables.values) +
                                             u64(time_sample) * arguments_.time_samples.value_count);
     }
 

@@ -8,13 +8,13 @@
 namespace kiln::cuda {
 
 /// Under motion blur each warp has a hot cell of its own, which the host cannot foresee. With `roams`, a warp takes
-/// up the cell that its overflowing samples point to, and the block's other busy cells are summed in a Spill.
-template <class Bin, bool roams = false> class TiledSink {
+/// up the cell that its overflowing samples point to, and the block's other busy cells are summed in a HotCellCache.
+template <class Bin, bool tracks_hot_cell = false> class Tiled {
 public:
-    __device__ TiledSink(const IterateArguments& arguments, u32* shared)
-        : sort_(arguments.sort), bins_(arguments.bins), spill_(shared),
-          writer_(sort_, shared + (spills ? spill_words<Bin> : 0)) {
-        if constexpr (spills) spill_.clear();
+    __device__ Tiled(const IterateArguments& arguments, u32* shared)
+        : sort_(arguments.sort), bins_(arguments.bins), cache_(shared),
+          writer_(sort_, shared + (caches_hot_cells ? cache_words<Bin> : 0)) {
+        if constexpr (caches_hot_cells) cache_.clear();
         hold_in_registers(arguments, map_.negated_tiles, map_.multiplier, map_.shift, hot_cell_, cursors_address_,
                           claim_);
     }
@@ -23,9 +23,10 @@ public:
 
     __device__ __forceinline__ void add(const Sample& sample) {
         if (sample.cell == hot_cell_) {
-            const auto amounts = amounts_of<Bin>(bins_.tables, computed_once(sample.colour_code), sample.weight_class);
+            const auto increment =
+                increment_of<Bin>(bins_.tables, computed_once(sample.colour_code), sample.weight_class);
             KILN_UNROLL
-            for (int word = 0; word < words; ++word) hot_[word] += amounts.template word<u32>(word);
+            for (int word = 0; word < words; ++word) hot_[word] += increment.template word<u32>(word);
             return;
         }
         const u32 index = map_.index_of(sample.cell), tile = map_.tile_of(sample.cell);
@@ -33,8 +34,8 @@ public:
         const RunCursor cursor{shared_add(cursor_address, claim_)};
         if (!store_if_free(cursor, TileRecord<Bin>::make(index, sample).bits)) [[unlikely]] {
             if (cursor.free_places() < RunCursor::min_free) shared_add(cursor_address, -RunCursor::claim);
-            if (!spills || !spill_.add(sample, bins_.tables)) add_to_totals(sample);
-            if (roams && overflows_++ == 0) first_overflow_ = sample.cell;
+            if (!caches_hot_cells || !cache_.add(sample, bins_.tables)) add_to_totals(sample);
+            if (tracks_hot_cell && overflows_++ == 0) first_overflow_ = sample.cell;
         }
     }
 
@@ -49,7 +50,7 @@ public:
     }
 
 private:
-    static constexpr bool spills = roams && spill_words<Bin> != 0;
+    static constexpr bool caches_hot_cells = tracks_hot_cell && cache_words<Bin> != 0;
     static constexpr int words = words_in<Bin, u32>;
 
     // C++ cannot use a 32-bit address as it is, and would branch around the store.
@@ -71,10 +72,10 @@ private:
     /// Runs fill up at the end of a batch, when the whole block waits for its last warps: so this path goes straight to
     /// the totals, where it need not wait for a packed bin's old value.
     __device__ __forceinline__ void add_to_totals(const Sample& sample) const {
-        const auto amounts = amounts_of<Bin>(bins_.tables, computed_once(sample.colour_code), sample.weight_class);
+        const auto increment = increment_of<Bin>(bins_.tables, computed_once(sample.colour_code), sample.weight_class);
         KILN_UNROLL
         for (int channel = 0; channel < Bin::channels; ++channel)
-            atomicAdd(bins_.totals + u64(sample.cell) * Bin::channels + channel, u64(amounts.of[channel]));
+            atomicAdd(bins_.totals + u64(sample.cell) * Bin::channels + channel, u64(increment.of[channel]));
     }
 
     /// A hot cell overflows its run early in a batch, and the others only at its end, so each thread votes for its
@@ -110,14 +111,14 @@ private:
         }
 
         if (mine != 0)
-            atomicAdd(bins_.totals + u64(roams ? hot_cell_ : sort_.hot_cell) * Bin::channels + lane() / 2,
+            atomicAdd(bins_.totals + u64(tracks_hot_cell ? hot_cell_ : sort_.hot_cell) * Bin::channels + lane() / 2,
                       u64(mine) << (lane() % 2 * 16));
         KILN_UNROLL
         for (u32& word : hot_) word = 0;
     }
 
     __device__ __forceinline__ void write_batch() {
-        if constexpr (roams) {
+        if constexpr (tracks_hot_cell) {
             const u32 next = next_hot_cell();
             if (hot_cell_ != no_cell) add_hot_cell();
             hot_cell_ = next;
@@ -125,14 +126,14 @@ private:
             add_hot_cell();
         }
         writer_.write([&] {
-            if constexpr (spills) spill_.empty_into(bins_.totals);
+            if constexpr (caches_hot_cells) cache_.empty_into(bins_.totals);
         });
         room_ = sort_.batch_steps;
     }
 
     const SortArguments& sort_;
     const Bins& bins_;
-    Spill spill_;
+    HotCellCache cache_;
     BatchWriter writer_;
     TileMap map_ = sort_.map;
     u32 hot_cell_ = sort_.hot_cell, cursors_address_ = writer_.cursors_address(), room_ = sort_.batch_steps;

@@ -3,23 +3,23 @@
 
 #include "accumulation/accumulators.hpp"
 #include "backends/cpu/samples.hpp"
-#include "backends/cpu/team.hpp"
+#include "backends/cpu/thread_pool.hpp"
 #include "backends/histogram_builder.hpp"
 #include "util/platform/pages.hpp"
 
 namespace kiln::cpu {
 
 /// One mode's bins, and the totals that they empty into.
-class Collector {
+class Accumulator {
 public:
-    virtual ~Collector() = default;
+    virtual ~Accumulator() = default;
 
-    virtual Outlet& outlet(int worker) = 0;
+    virtual ThreadAccumulator& accumulator(int worker) = 0;
 
     /// The most samples that may be added between two calls of relieve().
     virtual u64 capacity() const { return max_iterations; }
     /// Empties the bins that are filling up. As for flush(), nothing may be adding meanwhile.
-    virtual void relieve() {}
+    virtual void drain_full_bins() {}
 
     /// Empties every bin, and returns the sum of the totals' counts.
     u64 flush();
@@ -29,27 +29,27 @@ public:
 
 protected:
     /// Lays out and clears the totals and small bins. `spare_bytes` follow them, and are not cleared.
-    Collector(const SamplePlan& plan, Pages& pages, Team& team, std::size_t small_bin_bytes,
-              std::size_t spare_bytes = 0);
+    Accumulator(const SamplePlan& plan, Pages& pages, ThreadPool& pool, std::size_t small_bin_bytes,
+                std::size_t spare_bytes = 0);
 
     /// Brings what threads hold back into the bins.
     virtual void gather() {}
     virtual void drain(u32 first_cell, u32 end_cell) = 0;
 
     /// Shares the cells out among the threads.
-    void for_cells(const std::function<void(u32, u32)>& job);
+    void for_cells(const std::function<void(u32, u32)>& work);
 
-    Team& team_;
+    ThreadPool& pool_;
     HistogramFormat format_;
     Bins bins_{};
     std::byte* spare_ = nullptr;
 };
 
 /// `mode` is not `automatic`. The other arguments must outlive the result.
-std::unique_ptr<Collector> make_collector(Mode mode, const SamplePlan& plan, Pages& pages, Team& team,
-                                          std::size_t working_bytes);
+std::unique_ptr<Accumulator> make_accumulator(Mode mode, const SamplePlan& plan, Pages& pages, ThreadPool& pool,
+                                              std::size_t working_bytes);
 
-std::unique_ptr<Collector> make_tiled_collector(const SamplePlan& plan, Pages& pages, Team& team,
-                                                std::size_t working_bytes);
+std::unique_ptr<Accumulator> make_tiled_accumulator(const SamplePlan& plan, Pages& pages, ThreadPool& pool,
+                                                    std::size_t working_bytes);
 
 } // namespace kiln::cpu

@@ -66,7 +66,7 @@ private:
 };
 
 /// Cells from (left, top) up to, but without, (right, bottom); or pixels likewise.
-struct Window {
+struct Region {
     int left, top, right, bottom;
 
     KILN_HD int width() const { return right - left; }
@@ -75,9 +75,9 @@ struct Window {
 };
 
 /// What it takes to expose a flame's histograms.
-struct ExposurePlan {
+struct FilterPlan {
     /// Throws Error if the grid's gutter is too narrow for the flame's filter.
-    ExposurePlan(const Flame& flame, Look look, const Grid& cells);
+    FilterPlan(const Flame& flame, Look look, const Grid& cells);
 
     Grid grid;
     Estimator estimator;
@@ -87,7 +87,7 @@ struct ExposurePlan {
     CellReader reader(const HistogramView& histogram, const Flame& flame, Look look, int pass, u64 iterations) const;
 
     /// The cells that the filter reads for these pixels.
-    Window cells_under(const Window& pixels) const;
+    Region cells_under(const Region& pixels) const;
 };
 
 } // namespace kiln

@@ -1,5 +1,5 @@
 #pragma once
-// Builds the tables that amounts_of() reads.
+// Builds the tables that increment_of() reads.
 
 #include "accumulation/bins.hpp"
 #include "flame/look.hpp"

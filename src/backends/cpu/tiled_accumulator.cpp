@@ -1,7 +1,7 @@
 // `tiled` on the CPU. Each thread sorts its samples into a queue for each tile, and sums a full queue with plain adds
 // while it holds that tile's lock. A tile is a run of cells whose packed bins fit in a core's own cache.
 
-#include "backends/cpu/collector.hpp"
+#include "backends/cpu/accumulator.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -31,7 +31,7 @@ template <u32 Count> KILN_HD void repeat(const auto& body) {
 template <class Bin> struct Tiling {
     /// The cell within its tile and, below it, as much of the shade as the bin depends on.
     using Record = std::conditional_t<std::is_same_v<Bin, PlainBin>, u32, u64>;
-    static constexpr u32 shade_bits = sizeof(Record) == sizeof(u32) ? colour_code_bits : 32;
+    static constexpr u32 code_bits = sizeof(Record) == sizeof(u32) ? colour_code_bits : 32;
     static constexpr int words = PackedAccumulator<Bin>::words;
 
     std::size_t cells;
@@ -56,29 +56,30 @@ template <class Bin> struct Tiling {
     std::size_t records_per_thread() const { return tiles() * queue_length + lookahead; }
 };
 
-template <class Bin> class TiledCollector final : public Collector {
+template <class Bin> class TiledAccumulator final : public Accumulator {
     using Record = typename Tiling<Bin>::Record;
     static constexpr int words = Tiling<Bin>::words;
-    static constexpr u32 shade_bits = Tiling<Bin>::shade_bits;
-    static constexpr Record shade_mask = (Record(1) << shade_bits) - 1;
+    static constexpr u32 code_bits = Tiling<Bin>::code_bits;
+    static constexpr Record code_mask = (Record(1) << code_bits) - 1;
 
 public:
-    TiledCollector(const SamplePlan& plan, Pages& pages, Team& team, const Tiling<Bin>& tiling)
-        : Collector(plan, pages, team, words * sizeof(u64), team.size() * tiling.records_per_thread() * sizeof(Record)),
+    TiledAccumulator(const SamplePlan& plan, Pages& pages, ThreadPool& pool, const Tiling<Bin>& tiling)
+        : Accumulator(plan, pages, pool, words * sizeof(u64),
+                      pool.size() * tiling.records_per_thread() * sizeof(Record)),
           tiling_(tiling), locks_(tiling.tiles()) {
         if constexpr (words == 1)
             for (u32 code = 0; code < colour_code_count; ++code)
-                word_of_code_.push_back(amounts_of<Bin>(bins_.tables, code, 1).template word<u64>(0));
-        for (int worker = 0; worker < team.size(); ++worker)
+                word_of_code_.push_back(increment_of<Bin>(bins_.tables, code, 1).template word<u64>(0));
+        for (int worker = 0; worker < pool.size(); ++worker)
             sorters_.emplace_back(*this, reinterpret_cast<Record*>(spare_) + worker * tiling.records_per_thread());
     }
 
-    Outlet& outlet(int worker) override { return sorters_[worker]; }
+    ThreadAccumulator& accumulator(int worker) override { return sorters_[worker]; }
 
 private:
-    class alignas(64) Sorter final : public Outlet {
+    class alignas(64) Sorter final : public ThreadAccumulator {
     public:
-        Sorter(TiledCollector& owner, Record* records)
+        Sorter(TiledAccumulator& owner, Record* records)
             : owner_(owner), tiling_(owner.tiling_), queues_(tiling_.tiles()), histories_(tiling_.tiles()) {
             for (Queue& queue : queues_) {
                 queue = {records, records + tiling_.queue_length - group};
@@ -89,12 +90,12 @@ private:
         void add(const SampleRun& run) override {
             seen_ += run.count;
             u32 i = 0;
-            for (; i + group <= run.count; i += group) enqueue<group>(run.cells + i, run.shades + i);
-            for (; i < run.count; ++i) enqueue<1>(run.cells + i, run.shades + i);
+            for (; i + group <= run.count; i += group) enqueue<group>(run.cells + i, run.codes + i);
+            for (; i < run.count; ++i) enqueue<1>(run.cells + i, run.codes + i);
         }
 
         /// Leaves nothing with this thread.
-        void hand_in(std::size_t tile) {
+        void flush_tile(std::size_t tile) {
             empty(tile);
             if (histories_[tile].copy.empty()) return;
             const Bins copy = copy_of(tile), shared = owner_.tile_bins(tile);
@@ -113,12 +114,12 @@ private:
             std::vector<u64> copy; ///< This thread's own totals and packed bins, if the tile is busy.
         };
 
-        template <u32 Count> KILN_HD void enqueue(const u32* cells, const u32* shades) {
+        template <u32 Count> KILN_HD void enqueue(const u32* cells, const u32* codes) {
             Queue* queues[Count];
             Record *places[Count], records[Count];
             repeat<Count>([&](u32 i) {
                 queues[i] = &queues_[cells[i] >> tiling_.tile_bits];
-                records[i] = Record(cells[i]) << shade_bits | (shades[i] & shade_mask);
+                records[i] = Record(cells[i]) << code_bits | (codes[i] & code_mask);
             });
             bool full = false;
             repeat<Count>([&](u32 i) {
@@ -139,8 +140,8 @@ private:
             History& history = histories_[tile];
             const u64 taken_to_fill = seen_ - std::exchange(history.seen_when_emptied, seen_);
             const std::size_t size = tiling_.cells_in(tile) * (Bin::channels + words);
-            const bool busy = taken_to_fill < tiling_.queue_length * owner_.team_.size();
-            if (busy && owner_.team_.size() > 1 && history.copy.empty() &&
+            const bool busy = taken_to_fill < tiling_.queue_length * owner_.pool_.size();
+            if (busy && owner_.pool_.size() > 1 && history.copy.empty() &&
                 copy_bytes_ + size * sizeof(u64) <= tiling_.copy_bytes) {
                 history.copy.resize(size);
                 copy_bytes_ += size * sizeof(u64);
@@ -163,7 +164,7 @@ private:
             owner_.sum(first, end, owner_.tile_bins(tile));
         }
 
-        TiledCollector& owner_;
+        TiledAccumulator& owner_;
         const Tiling<Bin> tiling_;
         std::vector<Queue> queues_;
         std::vector<History> histories_;
@@ -184,7 +185,7 @@ private:
     void sum(const Record* record, const Record* end, const Bins tile) const {
         const Record cell_mask = tiling_.tile_cells() - 1;
         const u64* const word_of_code = word_of_code_.data();
-        const AmountTables tables = bins_.tables;
+        const IncrementTables tables = bins_.tables;
         u64* const bins = static_cast<u64*>(tile.small);
         // Memory is read fastest in order, so a tile is fetched whole if most of its cache lines will be needed.
         const std::size_t lines = tiling_.tile_cells() * words / words_per_line;
@@ -193,13 +194,13 @@ private:
             for (std::size_t line = 0; line < lines; ++line) __builtin_prefetch(bins + line * words_per_line, 0, 2);
 
         const auto add = [&](Record one) __attribute__((always_inline)) {
-            const std::size_t cell = one >> shade_bits & cell_mask;
-            const auto shade = u32(one & shade_mask);
+            const std::size_t cell = one >> code_bits & cell_mask;
+            const auto code = u32(one & code_mask);
             if constexpr (words == 1) {
-                add_word(tile, cell, 0, word_of_code[shade]);
+                add_word(tile, cell, 0, word_of_code[code]);
             } else {
-                const auto amounts = amounts_of<Bin>(tables, colour_code_of(shade), weight_class_of(shade));
-                repeat<words>([&](int index) { add_word(tile, cell, index, amounts.template word<u64>(index)); });
+                const auto increment = increment_of<Bin>(tables, colour_code_of(code), weight_class_of(code));
+                repeat<words>([&](int index) { add_word(tile, cell, index, increment.template word<u64>(index)); });
             }
         };
 
@@ -207,7 +208,7 @@ private:
             Record records[group];
             if (!dense)
                 repeat<group>([&](u32 i) {
-                    __builtin_prefetch(bins + (record[lookahead + i] >> shade_bits & cell_mask) * words, 1);
+                    __builtin_prefetch(bins + (record[lookahead + i] >> code_bits & cell_mask) * words, 1);
                 });
             repeat<group>([&](u32 i) { records[i] = record[i]; });
             repeat<group>([&](u32 i) { add(records[i]); });
@@ -226,10 +227,10 @@ private:
     }
 
     void gather() override {
-        team_.run([this](int worker) {
+        pool_.run([this](int worker) {
             // Threads start at different tiles, so that they seldom meet.
-            const std::size_t tiles = tiling_.tiles(), first = tiles * worker / team_.size();
-            for (std::size_t i = 0; i < tiles; ++i) sorters_[worker].hand_in((first + i) % tiles);
+            const std::size_t tiles = tiling_.tiles(), first = tiles * worker / pool_.size();
+            for (std::size_t i = 0; i < tiles; ++i) sorters_[worker].flush_tile((first + i) % tiles);
         });
     }
 
@@ -245,17 +246,18 @@ private:
 };
 
 template <class Bin>
-std::unique_ptr<Collector> make_for(const SamplePlan& plan, Pages& pages, Team& team, std::size_t working_bytes) {
-    return std::make_unique<TiledCollector<Bin>>(plan, pages, team,
-                                                 Tiling<Bin>(plan.format.grid, team.size(), working_bytes));
+std::unique_ptr<Accumulator> make_for(const SamplePlan& plan, Pages& pages, ThreadPool& pool,
+                                      std::size_t working_bytes) {
+    return std::make_unique<TiledAccumulator<Bin>>(plan, pages, pool,
+                                                   Tiling<Bin>(plan.format.grid, pool.size(), working_bytes));
 }
 
 } // namespace
 
-std::unique_ptr<Collector> make_tiled_collector(const SamplePlan& plan, Pages& pages, Team& team,
-                                                std::size_t working_bytes) {
-    return plan.format.weighted() ? make_for<WeightedBin>(plan, pages, team, working_bytes)
-                                  : make_for<PlainBin>(plan, pages, team, working_bytes);
+std::unique_ptr<Accumulator> make_tiled_accumulator(const SamplePlan& plan, Pages& pages, ThreadPool& pool,
+                                                    std::size_t working_bytes) {
+    return plan.format.weighted() ? make_for<WeightedBin>(plan, pages, pool, working_bytes)
+                                  : make_for<PlainBin>(plan, pages, pool, working_bytes);
 }
 
 } // namespace kiln::cpu

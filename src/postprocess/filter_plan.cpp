@@ -1,4 +1,4 @@
-#include "postprocess/exposure.hpp"
+#include "postprocess/filter_plan.hpp"
 
 #include "flame/look.hpp"
 #include "flame/validate.hpp"
@@ -35,14 +35,14 @@ Grid make_grid(const Flame& flame, Look look) {
     return {flame.camera.width, flame.camera.height, flame.sampling.supersample, gutter};
 }
 
-ExposurePlan::ExposurePlan(const Flame& flame, Look look, const Grid& cells)
+FilterPlan::FilterPlan(const Flame& flame, Look look, const Grid& cells)
     : grid(cells), estimator(flame, look), filter(filter_weights(flame, look)) {
     if (grid.supersample != flame.sampling.supersample || grid.gutter < filter_gutter(filter, grid.supersample))
         throw make_error("the histogram was made for another supersample or a narrower filter");
 }
 
-CellReader ExposurePlan::reader(const HistogramView& histogram, const Flame& flame, Look look, int pass,
-                                u64 iterations) const {
+CellReader FilterPlan::reader(const HistogramView& histogram, const Flame& flame, Look look, int pass,
+                              u64 iterations) const {
     // Any total times this is still a float.
     constexpr double largest_scale = 1e19;
     const HistogramFormat& format = histogram.format;
@@ -61,7 +61,7 @@ CellReader ExposurePlan::reader(const HistogramView& histogram, const Flame& fla
             .pass_share = 1.0F / float(flame.sampling.passes)};
 }
 
-Window ExposurePlan::cells_under(const Window& pixels) const {
+Region FilterPlan::cells_under(const Region& pixels) const {
     const int side = grid.supersample, margin = filter_gutter(filter, side);
     const int before = grid.gutter - margin, after = grid.gutter + margin;
     return {side * pixels.left + before, side * pixels.top + before, side * pixels.right + after,

@@ -1,4 +1,4 @@
-#include "sampling/amount_tables.hpp"
+#include "sampling/increment_tables.hpp"
 
 #include <algorithm>
 #include <bit>

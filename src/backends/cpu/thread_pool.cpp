@@ -1,4 +1,4 @@
-#include "backends/cpu/team.hpp"
+#include "backends/cpu/thread_pool.hpp"
 
 #include "util/error.hpp"
 
@@ -8,7 +8,7 @@
 
 namespace kiln::cpu {
 
-Team::Team(int size) {
+ThreadPool::ThreadPool(int size) {
     try {
         for (int worker = 1; worker < size; ++worker)
             threads_.emplace_back([this, worker](const std::stop_token& stop) { serve(stop, worker); });
@@ -17,9 +17,9 @@ Team::Team(int size) {
     }
 }
 
-void Team::run(const std::function<void(int)>& job) {
+void ThreadPool::run(const std::function<void(int)>& work) {
     std::unique_lock lock(mutex_);
-    job_ = &job;
+    work_ = &work;
     busy_ = size();
     ++round_;
     lock.unlock();
@@ -30,26 +30,27 @@ void Team::run(const std::function<void(int)>& job) {
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
-void Team::share_out(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& job) {
-    if (count <= grain) return job(0, count);
+void ThreadPool::for_each_run(std::size_t count, std::size_t grain,
+                              const std::function<void(std::size_t, std::size_t)>& work) {
+    if (count <= grain) return work(0, count);
     std::atomic<std::size_t> next = 0;
     run([&](int) {
         for (std::size_t first = next.fetch_add(grain); first < count; first = next.fetch_add(grain))
-            job(first, std::min(first + grain, count));
+            work(first, std::min(first + grain, count));
     });
 }
 
-void Team::serve(const std::stop_token& stop, int worker) {
+void ThreadPool::serve(const std::stop_token& stop, int worker) {
     for (std::size_t served = 0;; ++served) {
         if (std::unique_lock lock(mutex_); !started_.wait(lock, stop, [&] { return round_ != served; })) return;
         take_part(worker);
     }
 }
 
-void Team::take_part(int worker) {
+void ThreadPool::take_part(int worker) {
     std::exception_ptr failure;
     try {
-        (*job_)(worker);
+        (*work_)(worker);
     } catch (...) {
         failure = std::current_exception();
     }
