@@ -1,5 +1,5 @@
 #pragma once
-// The integers that a sample adds to its cell, and how they are packed into words without ever losing a carry.
+// What every mode shares: a sample, and the integers that it adds to its cell.
 
 #include "util/kernel/portable.hpp"
 
@@ -15,7 +15,7 @@ struct Sample {
     u32 cell;
     u32 colour_code;  ///< A position in the palette and, above it, random bits that dither its rounding.
     u32 weight_class; ///< From 1; class 0 is invisible and never deposited.
-    u32 noise;        ///< Random bits, of which `spare_noise` have served no other purpose.
+    u32 noise;        ///< Random bits. Those in `spare_noise` have served no other purpose.
 };
 inline constexpr u32 spare_noise = 0x3f00fU;
 
@@ -23,11 +23,12 @@ namespace channel {
 enum : int { red, green, blue, count, density, weight };
 }
 
-/// Every visible sample weighs the same, so its count is also its density and weight. Colours add 0 to 255.
+/// The bin format when every visible sample weighs the same: the count is also the density and the weight, and a
+/// colour channel adds 0 to 255.
 struct PlainBin {
     static constexpr int channels = 4, field_bits = 16;
 };
-/// Under opacity or palette alpha. Every channel but the count adds up to `full_weight`.
+/// The bin format under opacity or palette alpha. A sample adds up to `full_weight` to each channel but the count.
 struct WeightedBin {
     static constexpr int channels = 6, field_bits = 32;
 };
@@ -36,6 +37,7 @@ struct WeightedBin {
 template <class Bin, class Word> inline constexpr int words_in = Bin::channels* Bin::field_bits / int(8 * sizeof(Word));
 template <class Bin, class Word> inline constexpr int fields_in = int(8 * sizeof(Word)) / Bin::field_bits;
 
+/// What one sample adds to each channel.
 template <class Bin> struct BinIncrement {
     u32 of[Bin::channels];
 
@@ -71,23 +73,12 @@ template <class Bin, class Word> KILN_HD Word field_of(Word word, int field) {
     return word >> (field * Bin::field_bits) & Word(~0ULL >> (64 - Bin::field_bits));
 }
 
-/// The top bit of each field that overflowed when `added` was added to `before`.
-template <class Bin, class Word> KILN_HD Word carries_out(Word before, Word added) {
-    constexpr Word top_bits = Word(Bin::field_bits == 16 ? 0x8000800080008000ULL : 0x8000000080000000ULL);
-    return ((before & added) | ((before | added) & ~(before + added))) & top_bits;
-}
-
-/// Makes up for overflows in a cell's wide totals, which start at the word's first channel: a field that carried is
-/// 2^field_bits short, and the next field of the word is 1 over. Exactly one adder sees each carry, so totals plus
-/// fields stay exact however many threads are in flight.
-template <class Bin, class Word, class Add> KILN_HD void credit_carries(Word carries, u64* totals, const Add& add) {
-    u64 spilt = 0;
-    KILN_UNROLL
-    for (int field = 0; field < fields_in<Bin, Word>; ++field) {
-        const u64 carried = field_of<Bin>(carries, field) >> (Bin::field_bits - 1);
-        if (carried | spilt) add(totals + field, (carried << Bin::field_bits) - spilt);
-        spilt = carried;
-    }
-}
+/// The memory that samples are added to. A mode adds to small bins, which are later drained into the wide totals.
+struct Bins {
+    u64* totals; ///< Bin::channels for each cell, row by row.
+    void* small; ///< Packed words or float vectors, depending on the mode.
+    IncrementTables tables;
+    bool vector_atomics; ///< Whether four floats may be added with one instruction.
+};
 
 } // namespace kiln

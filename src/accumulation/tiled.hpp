@@ -1,17 +1,19 @@
 #pragma once
-// The GPU's tiled mode, as far as host and device must agree on it. docs/accumulation.md describes the whole.
+// The `tiled` mode: samples are sorted by tile into a queue, and each tile is then summed in fast memory, so that
+// no sample needs an atomic on the histogram itself. docs/accumulation.md describes it. This file has the layouts that
+// the GPU's kernels and their host share; each back end has a tiled_accumulator of its own.
 
 #include "accumulation/bins.hpp"
 
 namespace kiln {
 
-/// Deals cells out to tiles like cards, so that a tile is a lattice over the whole picture rather than a patch of
-/// it. Whatever the flame's shape, tiles then get nearly equal shares of the samples.
+/// Cell n belongs to tile n % tiles, so a tile is a lattice over the whole picture rather than a patch of it. Whatever
+/// the flame's shape, tiles then get nearly equal shares of the samples.
 struct TileMap {
     u32 tiles;             ///< A prime, so that no column or row of the picture falls in one tile.
-    u32 tile_cells;        ///< Cells in each.
-    u32 negated_tiles;     ///< So that a remainder takes one multiply-add.
-    u32 multiplier, shift; ///< To divide any cell below 2^31 by `tiles`.
+    u32 tile_cells;        ///< The number of cells in each tile.
+    u32 negated_tiles;     ///< Stored so that a remainder takes one multiply-add.
+    u32 multiplier, shift; ///< These divide any cell below 2^31 by `tiles`.
 
     KILN_HD u32 index_of(u32 cell) const {
 #ifdef __CUDA_ARCH__
@@ -71,7 +73,7 @@ struct RunCursor {
     KILN_HD int free_places() const { return bits >> offset_bits; }
 };
 
-/// Part of the summing: one tile's runs in a range of batches.
+/// What one block sums: one tile's runs in a range of batches.
 struct TileTask {
     u32 tile;
     u32 first_quad, quads;

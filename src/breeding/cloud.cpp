@@ -31,9 +31,9 @@ Cloud trace(const Flame& flame, Look look, int iterations) {
     constexpr int longest_orbit = 5000, longest_warm_up = 200;
     constexpr double farthest = 1e10;
     const SamplePlan plan(flame, look, Grid{1, 1}, {});
-    const EvaluatorTables<double> tables = plan.program(plan.xforms.values.data());
+    const EvaluatorTables<double> tables = plan.tables_at(plan.time_samples[0]);
     // With no camera, every visible point falls in the one cell.
-    StepSettings<double> settings = plan.settings;
+    StepSettings<double> settings = plan.time_samples[0].settings;
     settings.camera = {0, 0, 0, 0, 0, 0};
 
     Cloud cloud;
@@ -42,9 +42,9 @@ Cloud trace(const Flame& flame, Look look, int iterations) {
     const Recorder recorder{{tables}, seen};
     Random<double> random{make_stream(scramble(1)), false};
     const auto keep = [&](const Sample& sample) {
-        if (random.uniform() * full_weight >= plan.weights.weights[sample.weight_class]) return;
+        if (random.uniform() * full_weight >= plan.class_weights[sample.weight_class]) return;
         const Vec2<double> position =
-            plan.has_depth_camera ? settings.depth_camera(seen, random, false) : seen.position;
+            plan.structure.has_depth_camera ? settings.depth_camera(seen, random, false) : seen.position;
         if (is_good(position, farthest))
             cloud.points.push_back({float(position.x), float(position.y), float(seen.colour)});
     };

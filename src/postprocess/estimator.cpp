@@ -1,7 +1,5 @@
 #include "postprocess/estimator.hpp"
 
-#include "flame/look.hpp"
-
 #include <cmath>
 
 namespace kiln {
@@ -10,10 +8,10 @@ namespace {
 /// A blur's weight at its edge is e to the minus this.
 constexpr double edge_exponent = 4.5;
 
-bool estimates(const Flame& flame, Look look) {
+bool estimates(const Filter& filter, Look look) {
     const Estimation when = values_of(look).estimation;
-    if (when == Estimation::never || flame.filter.estimator_radius <= 0) return false;
-    return when == Estimation::if_radius_is_positive || flame.filter.estimator_radius > flame.filter.estimator_minimum;
+    if (when == Estimation::never || filter.estimator_radius <= 0) return false;
+    return when == Estimation::if_radius_is_positive || filter.estimator_radius > filter.estimator_minimum;
 }
 
 int reach_of(double width) { return int(std::ceil(width)) - 1; }
@@ -41,30 +39,29 @@ Blur make_blur(double width, double widest) {
 
 } // namespace
 
-Estimator::Estimator(const Flame& flame, Look look) : blurs{{.reach = -1}} {
-    if (!estimates(flame, look)) {
+Estimator::Estimator(const Filter& filter, int supersample, Look look) : blurs{{.reach = -1}} {
+    if (!estimates(filter, look)) {
         blurs.push_back({.peak = 1, .falloff = 0, .width_squared = 1, .reach = 0});
         return;
     }
-    border = flame.sampling.supersample - 1;
-    const double widest = flame.sampling.supersample * flame.filter.estimator_radius + 1;
-    const double narrowest = flame.sampling.supersample * flame.filter.estimator_minimum + 1;
+    border = supersample - 1;
+    const double widest = supersample * filter.estimator_radius + 1;
+    const double narrowest = supersample * filter.estimator_minimum + 1;
     double width = HUGE_VAL;
     for (int index = 0; width > narrowest; ++index) {
         double hits = index + 1;
         if (index >= counted_hits) {
-            thresholds.push_back(counted_hits + std::pow(index - counted_hits, 1 / flame.filter.estimator_curve));
+            thresholds.push_back(counted_hits + std::pow(index - counted_hits, 1 / filter.estimator_curve));
             hits = thresholds.back() + 1;
         }
-        width = std::max(widest / std::pow(hits, flame.filter.estimator_curve), narrowest);
+        width = std::max(widest / std::pow(hits, filter.estimator_curve), narrowest);
         blurs.push_back(make_blur(width, widest));
     }
 }
 
-int estimator_gutter(const Flame& flame, Look look) {
-    if (const int fixed = values_of(look).fixed_gutter) return fixed * flame.sampling.supersample;
-    return estimates(flame, look) ? (int(std::ceil(flame.filter.estimator_radius)) + 1) * flame.sampling.supersample - 1
-                                  : 0;
+int estimator_gutter(const Filter& filter, int supersample, Look look) {
+    if (const int fixed = values_of(look).fixed_gutter) return fixed * supersample;
+    return estimates(filter, look) ? (int(std::ceil(filter.estimator_radius)) + 1) * supersample - 1 : 0;
 }
 
 } // namespace kiln

@@ -25,7 +25,7 @@ KILN_HD bool covers(float width_squared, float across_squared, float down_square
 inline constexpr int counted_hits = 100;
 
 struct Estimator {
-    Estimator(const Flame& flame, Look look);
+    Estimator(const Filter& filter, int supersample, Look look);
 
     /// Entry 0 reaches nowhere and stands for a cell without light. From entry 1 on they get narrower. Without
     /// density estimation there is only entry 1, which leaves light where it is.
@@ -38,6 +38,6 @@ struct Estimator {
 };
 
 /// The cells that density estimation needs around the picture.
-int estimator_gutter(const Flame& flame, Look look);
+int estimator_gutter(const Filter& filter, int supersample, Look look);
 
 } // namespace kiln

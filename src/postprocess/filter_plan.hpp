@@ -1,9 +1,9 @@
 #pragma once
-// From a histogram's totals to light, in the form that both developers run.
+// From a histogram's totals to light, in the form that the CPU and the GPU both run.
 
-#include "accumulation/host/histogram.hpp"
 #include "postprocess/estimator.hpp"
 #include "postprocess/light.hpp"
+#include "postprocess/settings.hpp"
 
 #include <cmath>
 
@@ -18,7 +18,7 @@ struct CellReader {
     double hit_unit;     ///< From the summed weights around a cell to the number of samples that selects its blur.
     float density_scale; ///< From a total to probability per unit area of the flame's plane.
     float colour_scale;  ///< From the ratio of a colour's total and the density's to that colour.
-    float pass_share;
+    float pass_share;    ///< 1 over the number of passes.
 
     /// The cell's entry in Estimator::blurs.
     KILN_HD int blur_at(int column, int row) const {
@@ -29,7 +29,7 @@ struct CellReader {
         return last_blur == 1 ? 1 : blur_for(double(weight_around(column, row)) * hit_unit);
     }
 
-    /// The log density of a cell that has some.
+    /// The log density of a cell whose density is not 0.
     KILN_HD Light light_at(int column, int row) const {
         const u64* totals = totals_at(column, row);
         const auto total = float(totals[histogram.format.density_channel()]);
@@ -65,7 +65,7 @@ private:
     }
 };
 
-/// Cells from (left, top) up to, but without, (right, bottom); or pixels likewise.
+/// Cells or pixels from (left, top) up to, but without, (right, bottom).
 struct Region {
     int left, top, right, bottom;
 
@@ -74,17 +74,23 @@ struct Region {
     KILN_HD std::size_t area() const { return std::size_t(width()) * std::size_t(height()); }
 };
 
-/// What it takes to expose a flame's histograms.
-struct FilterPlan {
-    /// Throws Error if the grid's gutter is too narrow for the flame's filter.
-    FilterPlan(const Flame& flame, Look look, const Grid& cells);
+/// About the memory that any back end keeps while it filters: each cell's blur, and each pixel's light.
+inline std::size_t filtering_bytes(const Grid& strip) {
+    return 3 * strip.cells() + std::size_t(strip.width) * strip.height * sizeof(Light);
+}
 
+/// The tables for filtering one strip.
+struct FilterPlan {
+    /// Throws Error if the strip's gutter is too narrow for the filter.
+    FilterPlan(const FilterSettings& given, const Grid& strip);
+
+    FilterSettings settings;
     Grid grid;
     Estimator estimator;
     std::vector<float> filter;
 
-    /// Its thresholds are the host's.
-    CellReader reader(const HistogramView& histogram, const Flame& flame, Look look, int pass, u64 iterations) const;
+    /// The reader's thresholds point into the host's memory.
+    CellReader reader(const HistogramView& histogram, int pass, u64 iterations) const;
 
     /// The cells that the filter reads for these pixels.
     Region cells_under(const Region& pixels) const;

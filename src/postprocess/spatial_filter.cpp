@@ -1,7 +1,5 @@
 #include "postprocess/spatial_filter.hpp"
 
-#include "flame/look.hpp"
-#include "util/error.hpp"
 #include "variations/kernel/geometry.hpp"
 
 #include <cmath>
@@ -74,26 +72,23 @@ FilterKernel shape_of(FilterShape name, FilterNames names) {
 
 } // namespace
 
-std::vector<float> filter_weights(const Flame& flame, Look look) {
+std::vector<float> filter_weights(const Filter& filter, int supersample, Look look) {
     const LookValues& values = values_of(look);
-    if (flame.filter.radius == 0 && values.zero_filter_takes_first_cell) {
-        std::vector<float> first_cell(flame.sampling.supersample);
+    if (filter.radius == 0 && values.zero_filter_takes_first_cell) {
+        std::vector<float> first_cell(supersample);
         first_cell.front() = 1;
         return first_cell;
     }
 
-    const FilterKernel shape = shape_of(flame.filter.shape, values.filter_names);
-    int taps = int(2 * shape.support * flame.sampling.supersample * flame.filter.radius) + 1;
-    taps += (taps ^ flame.sampling.supersample) & 1;
-    const double radius = flame.filter.radius > 0 ? flame.sampling.supersample * flame.filter.radius : taps / 2.0;
+    const FilterKernel shape = shape_of(filter.shape, values.filter_names);
+    int taps = int(2 * shape.support * supersample * filter.radius) + 1;
+    taps += (taps ^ supersample) & 1;
+    const double radius = filter.radius > 0 ? supersample * filter.radius : taps / 2.0;
     std::vector<double> weights(taps);
     for (int tap = 0; tap < taps; ++tap) weights[tap] = shape.at((tap - (taps - 1) / 2.0) / radius);
 
     const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
-    if (!std::isnormal(sum))
-        throw InputError(flame.info.location,
-                         "filter is {}, too narrow to cover any cell at supersample {}; try 0 or 0.5",
-                         flame.filter.radius, flame.sampling.supersample);
+    if (!std::isnormal(sum)) return {};
     for (double& weight : weights) weight /= sum;
     return {weights.begin(), weights.end()};
 }

@@ -4,6 +4,7 @@
 #include "postprocess/curves.hpp"
 #include "postprocess/light.hpp"
 #include "postprocess/linear.hpp"
+#include "postprocess/settings.hpp"
 
 #include <cmath>
 
@@ -27,7 +28,7 @@ struct ToneMapper {
         return pixel;
     }
 
-    /// The same with 16 bits a channel: Depth::sixteen, or Depth::half if `linear`.
+    /// The pixel with 16 bits a channel: Depth::sixteen, or Depth::half if `linear`.
     KILN_HD u64 deep(const Light& filtered, bool linear) const {
         constexpr float top_word = 65535;
         const Shade shade = shade_of(filtered);
@@ -104,9 +105,9 @@ private:
     }
 };
 
-/// A tone with the table that it points to on the host.
+/// A ToneMapper, with the curves that it points to in the host's memory.
 struct TonePlan {
-    TonePlan(const Flame& flame, Look look, bool transparent);
+    TonePlan(const ToneSettings& settings, bool transparent);
     TonePlan(const TonePlan&) = delete;
     TonePlan& operator=(const TonePlan&) = delete;
 

@@ -1,72 +1,69 @@
 #include "render/cpu_fallback.hpp"
 
 #include "backends/cpu/device.hpp"
+#include "backends/forwarding_device.hpp"
 
 #include <mutex>
 
 namespace kiln {
 namespace {
 
-class FallbackDevice final : public Device {
+class FallbackDevice final : public ForwardingDevice {
 public:
-    FallbackDevice(std::unique_ptr<Device> device, int threads) : device_(std::move(device)), threads_(threads) {}
+    FallbackDevice(std::unique_ptr<Device> device, int threads)
+        : ForwardingDevice(std::move(device)), threads_(threads) {}
 
-    Backend backend() const override { return device_->backend(); }
-    std::string name() const override { return device_->name(); }
-    std::string kind() const override { return device_->kind(); }
-    std::size_t free_bytes() const override { return device_->free_bytes(); }
     std::unique_ptr<HistogramBuilder> make_histogram_builder() override;
-    std::unique_ptr<PostProcessor> make_post_processor() override { return device_->make_post_processor(); }
 
-    void prepare(const SamplePlan& plan, const Accumulation& accumulation) override {
-        if (!needs_cpu(plan)) device_->prepare(plan, accumulation);
+    void prepare(const PlanPart& part, const Accumulation& accumulation) override {
+        if (!needs_cpu(*part.plan)) inner_->prepare(part, accumulation);
     }
 
-    void on_warning(const std::function<void(const std::string&)>& listener) override {
+    void on_warning(const std::function<void(const Warning&)>& listener) override {
         listener_ = listener;
-        device_->on_warning(listener);
+        inner_->on_warning(listener);
     }
 
-    bool needs_cpu(const SamplePlan& plan) const { return !device_->supports(plan.precision); }
+    bool needs_cpu(const SamplePlan& plan) const { return !inner_->why_unsupported(plan).empty(); }
 
-    std::unique_ptr<HistogramBuilder> make_cpu_builder() {
+    std::unique_ptr<HistogramBuilder> make_cpu_builder(const SamplePlan& plan) {
         std::call_once(opening_, [&] {
             cpu_ = cpu::open_cpu(threads_);
             if (listener_)
-                listener_("the GPU needs NVRTC for double precision and cannot use it, so flames in double precision "
-                          "are rendered on the CPU, which is far slower");
+                listener_({.kind = Warning::Kind::device,
+                           .message = inner_->why_unsupported(plan) +
+                                      ", so such flames are rendered on the CPU, which is far slower"});
         });
         return cpu_->make_histogram_builder();
     }
 
 private:
-    std::unique_ptr<Device> device_, cpu_;
+    std::unique_ptr<Device> cpu_;
     int threads_;
     std::once_flag opening_;
-    std::function<void(const std::string&)> listener_;
+    std::function<void(const Warning&)> listener_;
 };
 
-/// While the CPU iterates, the device's renderer only holds a copy of the totals for the device's developer.
+/// While the CPU iterates, the device's own builder only holds a copy of the totals for its post-processor.
 class FallbackBuilder final : public HistogramBuilder {
 public:
     FallbackBuilder(FallbackDevice& device, std::unique_ptr<HistogramBuilder> own)
         : device_(device), own_(std::move(own)) {}
 
-    void start(std::shared_ptr<const SamplePlan> plan, const Accumulation& accumulation) override {
-        if (!device_.needs_cpu(*plan)) {
+    void start(const PlanPart& part, const Accumulation& accumulation) override {
+        if (!device_.needs_cpu(*part.plan)) {
             cpu_.reset();
-            return own_->start(std::move(plan), accumulation);
+            return own_->start(part, accumulation);
         }
-        auto empty = std::make_shared<SamplePlan>(*plan);
+        auto empty = std::make_shared<SamplePlan>(*part.plan);
         empty->precision = Precision::float32;
-        empty->orbits = within(empty->orbits, {0, 0});
-        empty_plan_ = std::move(empty);
+        empty_part_ = {empty, part.format.grid, {0, 0}};
         clear_copy();
-        if (!cpu_) cpu_ = device_.make_cpu_builder();
-        cpu_->start(std::move(plan), accumulation);
+        if (!cpu_) cpu_ = device_.make_cpu_builder(*part.plan);
+        cpu_->start(part, accumulation);
     }
 
-    void extend(std::shared_ptr<const SamplePlan> plan) override { active().extend(std::move(plan)); }
+    void extend(const PlanPart& part) override { active().extend(part); }
 
     void add(std::size_t first_total, std::span<const u64> on_host) override {
         if (cpu_) cpu_->add(first_total, on_host);
@@ -97,15 +94,15 @@ public:
 
 private:
     HistogramBuilder& active() const { return cpu_ ? *cpu_ : *own_; }
-    void clear_copy() { own_->start(empty_plan_, {.mode = Mode::packed, .specialise = Specialise::never}); }
+    void clear_copy() { own_->start(empty_part_, {.mode = Mode::packed, .specialise = Specialise::never}); }
 
     FallbackDevice& device_;
     std::unique_ptr<HistogramBuilder> own_, cpu_;
-    std::shared_ptr<const SamplePlan> empty_plan_;
+    PlanPart empty_part_;
 };
 
 std::unique_ptr<HistogramBuilder> FallbackDevice::make_histogram_builder() {
-    return std::make_unique<FallbackBuilder>(*this, device_->make_histogram_builder());
+    return std::make_unique<FallbackBuilder>(*this, inner_->make_histogram_builder());
 }
 
 } // namespace

@@ -48,8 +48,8 @@ Job make_job(Flame flame, const FlameOptions& options) {
     flame.sampling.passes = passes_of(flame.sampling, job.settings.look);
 
     const auto plan = probe_plan(flame, job.settings);
-    job.warnings.insert(job.warnings.end(), plan->xforms.warnings.begin(), plan->xforms.warnings.end());
-    if (auto blank = foresee_blank(flame, *plan)) job.warnings.push_back(std::move(*blank));
+    for (const Warning& warning : plan->warnings) job.warnings.push_back(warning.text());
+    if (auto blank = foresee_blank(flame, *plan)) job.warnings.push_back(blank->text());
     if (options.settles_precision)
         if (auto choice = settle_precision(flame, job.settings)) job.warnings.push_back(std::move(*choice));
     job.flame = std::move(flame);

@@ -37,7 +37,7 @@ Spread Measurement::rate() const {
 }
 
 double Measurement::lost_share() const {
-    return statistics.deposits == 0 ? 0 : double(statistics.lost()) / double(statistics.deposits);
+    return statistics.deposits == 0 ? 0 : double(statistics.lost) / double(statistics.deposits);
 }
 
 Measurement measure(Studio& studio, const std::shared_ptr<const SamplePlan>& plan, const Accumulation& accumulation,

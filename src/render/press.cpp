@@ -13,7 +13,8 @@ namespace {
 /// Gives the cause of a picture in which nothing was plotted, unless make_job() has foreseen it.
 void warn_of_blank(const Flame& flame, const RenderSettings& settings, const PressOptions& options) {
     const auto plan = probe_plan(flame, settings);
-    if (options.notify && !foresee_blank(flame, *plan)) options.notify("warning: " + explain_blank(flame, *plan));
+    if (options.notify && !foresee_blank(flame, *plan))
+        options.notify("warning: " + explain_blank(flame, *plan).text());
 }
 
 /// A little is left for the system and for other programs.
@@ -42,7 +43,7 @@ Press::~Press() = default;
 
 void Press::prepare(const Flame& flame, const RenderSettings& settings) {
     if (make_grid(flame, settings.look).cells() < std::size_t(1) << 31)
-        device_.prepare(*make_plan(flame, settings), settings.accumulation);
+        device_.prepare(make_plan(flame, settings), settings.accumulation);
 }
 
 PressReport Press::render(const Flame& flame, const RenderSettings& settings, const PressOptions& options,
@@ -75,8 +76,10 @@ PressReport Press::render(const Flame& flame, const RenderSettings& settings, co
         held_bytes_ = layout.device_bytes;
     }
     if (sink && cluster_.leads())
-        with_flame_location(flame,
-                            [&] { post_processor_->reserve(flame, settings.look, layout.tallest(), settings.depth); });
+        with_flame_location(flame, [&] {
+            post_processor_->reserve(post_process_settings(flame, settings.look).filter, layout.tallest(),
+                                     settings.depth);
+        });
     RenderSettings fitted = settings;
     // Otherwise a GPU sizes its queue by what is free.
     if (options.memory > 0 || layout.strips.size() > 1 || room.backend == Backend::cpu)

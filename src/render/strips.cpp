@@ -73,7 +73,7 @@ StripLayout lay_out_strips(const Flame& flame, const RenderSettings& settings, i
     const Needs needs(settings, channels, room);
     if (needs.fit(grid)) return {{{0, grid.height, grid}}, needs.working(), needs.on_device(grid)};
 
-    const int overlap = overlap_rows(FilterPlan(flame, settings.look, grid));
+    const int overlap = overlap_rows(FilterPlan(post_process_settings(flame, settings.look).filter, grid));
     const auto band_for = [&](int rows) { return grid.strip(0, std::min(rows + 2 * overlap, grid.height)); };
     if (!needs.fit(band_for(row_step))) {
         std::size_t enough = mebibyte;

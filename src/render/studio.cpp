@@ -18,18 +18,6 @@ PlanBatch plan_still(const Flame& flame, const RenderSettings& settings, int pas
 
 } // namespace
 
-Statistics& operator+=(Statistics& sum, const Statistics& more) {
-    sum.mode = more.mode;
-    sum.specialised = more.specialised;
-    sum.walkers = std::max(sum.walkers, more.walkers);
-    sum.iterations += more.iterations;
-    sum.deposits += more.deposits;
-    sum.held += more.held;
-    sum.iterate_seconds += more.iterate_seconds;
-    sum.compile_seconds += more.compile_seconds;
-    return sum;
-}
-
 std::shared_ptr<const SamplePlan> make_plan(const Flame& flame, const RenderSettings& settings, int pass) {
     SampleOptions sampling = settings.sampling;
     sampling.pass = pass;
@@ -37,7 +25,7 @@ std::shared_ptr<const SamplePlan> make_plan(const Flame& flame, const RenderSett
 }
 
 std::shared_ptr<const SamplePlan> probe_plan(const Flame& flame, const RenderSettings& settings) {
-    const Grid row = make_grid(flame, settings.look).strip(0, 1);
+    const Grid row = make_grid(flame, settings.look);
     return std::make_shared<const SamplePlan>(flame, settings.look, row, settings.sampling);
 }
 
@@ -116,8 +104,8 @@ std::optional<RenderedPicture> Studio::render_passes(const Flame& flame, const R
                                                      const ProgressCallback& progress, const std::stop_token& stop) {
     std::optional<RenderedPicture> picture;
     with_flame_location(flame, [&] {
-        post_processor_->heed(stop);
-        post_processor_->reserve(flame, settings.look, make_grid(flame, settings.look), settings.depth);
+        const PostProcessSettings post = post_process_settings(flame, settings.look);
+        post_processor_->reserve(post.filter, post.filter.grid, settings.depth);
         Statistics sum;
         for (int pass = 0; pass < flame.sampling.passes; ++pass) {
             const auto report = [&](double share) {
@@ -125,7 +113,7 @@ std::optional<RenderedPicture> Studio::render_passes(const Flame& flame, const R
             };
             const auto made = accumulate(plan_pass(pass), settings.accumulation, report, stop);
             if (!made) return;
-            post_processor_->filter(builder_->totals(), flame, settings.look, pass, made->iterations);
+            post_processor_->filter(builder_->totals(), post.filter, pass, made->iterations, stop);
             if (stop.stop_requested()) return;
             sum += *made;
         }
@@ -166,13 +154,14 @@ std::optional<Statistics> Studio::accumulate(PlanBatch batch, const Accumulation
 }
 
 RenderedPicture Studio::tone_map(const Flame& flame, const RenderSettings& settings, const Statistics& statistics) {
-    post_processor_->heed({});
-    post_processor_->filter(builder_->totals(), flame, settings.look, 0, statistics.iterations);
+    post_processor_->filter(builder_->totals(), post_process_settings(flame, settings.look).filter, 0,
+                            statistics.iterations);
     return finish(flame, settings, statistics);
 }
 
 RenderedPicture Studio::finish(const Flame& flame, const RenderSettings& settings, const Statistics& statistics) {
-    Image image = post_processor_->tone_map(flame, settings.look, settings.transparent, settings.depth);
+    Image image = post_processor_->tone_map(post_process_settings(flame, settings.look).tone, settings.transparent,
+                                            settings.depth);
     return {std::move(image), statistics, post_processor_->seconds()};
 }
 

@@ -28,9 +28,6 @@ struct RenderedPicture {
 /// Called about ten times a second, on the rendering thread, with the share that is done.
 using ProgressCallback = std::function<void(double)>;
 
-/// Adds the counts and times of a later pass or picture.
-Statistics& operator+=(Statistics& sum, const Statistics& more);
-
 /// Throws InputError if the flame cannot be rendered.
 std::shared_ptr<const SamplePlan> make_plan(const Flame& flame, const RenderSettings& settings, int pass = 0);
 

@@ -57,7 +57,6 @@ public:
           work_(double(order_.missing()) * double(strips_.size())) {}
 
     PressReport run() {
-        post_processor_.heed(stop_);
         const bool saves = !options_.checkpoint.empty();
         if (saves) {
             save_until_done();
@@ -151,11 +150,11 @@ private:
         return true;
     }
 
-    std::shared_ptr<const SamplePlan> plan(const Strip& strip, int pass) const {
+    PlanPart plan(const Strip& strip, int pass) const {
         SampleOptions sampling = order_.manifest.sampling;
         sampling.pass = pass;
-        sampling.range = {};
-        return std::make_shared<const SamplePlan>(order_.sampled, settings_.look, strip.band, sampling);
+        return {std::make_shared<const SamplePlan>(order_.sampled, settings_.look, strip.band.whole(), sampling),
+                strip.band};
     }
 
     /// Runs until there are `goal` samples, the time is up or a rank is stopped.
@@ -278,11 +277,14 @@ private:
             if (samples == 0)
                 throw make_error("there is nothing to draw: pass {} of {} has no samples yet", pass + 1,
                                  flame().sampling.passes);
-            if (cluster_.leads()) post_processor_.filter(tally_.totals(), flame(), settings_.look, pass, samples);
+            if (cluster_.leads())
+                post_processor_.filter(tally_.totals(), post_process_settings(flame(), settings_.look).filter, pass,
+                                       samples, stop_);
         });
         if (agree_on_stop() || pass + 1 < flame().sampling.passes || !cluster_.leads()) return;
         drawing_.make(can_wait, [&] {
-            Image image = post_processor_.tone_map(flame(), settings_.look, settings_.transparent, settings_.depth);
+            Image image = post_processor_.tone_map(post_process_settings(flame(), settings_.look).tone,
+                                                   settings_.transparent, settings_.depth);
             filter_seconds_ += post_processor_.seconds();
             const double quality = order_.quality() > 0
                                        ? order_.quality()

@@ -22,7 +22,7 @@ Tally::Tally(HistogramBuilder& builder, const Device& device, const Cluster& clu
         speeds_ = cluster.gather(backend_ == Backend::cuda ? 1e10 : 1e7);
 }
 
-void Tally::begin(std::shared_ptr<const SamplePlan> plan, int pass, std::shared_ptr<const Checkpoint> saved) {
+void Tally::begin(PlanPart plan, int pass, std::shared_ptr<const Checkpoint> saved) {
     put_aside();
     plan_ = std::move(plan);
     pass_ = pass;
@@ -31,10 +31,10 @@ void Tally::begin(std::shared_ptr<const SamplePlan> plan, int pass, std::shared_
 
 Tally::Outcome Tally::run(const SampleRange& range, const ProgressCallback& progress,
                           const std::function<bool()>& gives_up) {
-    const auto plan = take_up(part_of(range, cluster_.rank(), cluster_.size(), speeds_, plan_->orbits.length));
+    const auto plan = take_up(part_of(range, cluster_.rank(), cluster_.size(), speeds_, plan_.orbits.length));
     uncollected_ = true;
     const Stopwatch stopwatch;
-    const bool finished = run_in_slices(builder_, first_slice(*plan, accumulation_, backend_), progress, gives_up);
+    const bool finished = run_in_slices(builder_, first_slice(*plan.plan, accumulation_, backend_), progress, gives_up);
     // A GPU runs behind its calls, and flushing is the way to wait for it.
     if (backend_ == Backend::cuda) latest_ = builder_.flush();
 
@@ -44,7 +44,7 @@ Tally::Outcome Tally::run(const SampleRange& range, const ProgressCallback& prog
     };
     Outcome all;
     for (std::size_t rank = 0;
-         const Part& part : cluster_.gather(Part{finished, stopwatch.seconds(), double(plan->orbits.samples)})) {
+         const Part& part : cluster_.gather(Part{finished, stopwatch.seconds(), double(plan.orbits.samples)})) {
         all = {all.finished && part.finished, std::max(all.seconds, part.seconds)};
         if (shares_by_speed() && part.samples > 0) speeds_[rank] = part.samples / part.seconds;
         ++rank;
@@ -52,9 +52,8 @@ Tally::Outcome Tally::run(const SampleRange& range, const ProgressCallback& prog
     return all;
 }
 
-std::shared_ptr<const SamplePlan> Tally::take_up(const SampleRange& range) {
-    auto plan = std::make_shared<SamplePlan>(*plan_);
-    plan->orbits = within(plan_->orbits, range);
+PlanPart Tally::take_up(const SampleRange& range) {
+    const PlanPart plan(plan_.plan, plan_.format.grid, range);
     if (std::exchange(started_, true)) {
         builder_.extend(plan);
     } else {
@@ -66,7 +65,7 @@ std::shared_ptr<const SamplePlan> Tally::take_up(const SampleRange& range) {
 
 void Tally::load() {
     const Stopwatch stopwatch;
-    const HistogramFormat& format = plan_->format;
+    const HistogramFormat& format = plan_.format;
     in_pieces(0, format.grid.cells(), format.channels, [&](u64 first, std::span<u64> totals) {
         saved_->read(pass_, origin_of(format.grid) + first, totals);
         builder_.add(first * format.channels, totals);

@@ -20,7 +20,7 @@ public:
 
     /// Turns to the histogram of one whole pass's plan, which starts with what the checkpoint holds of it, if there is
     /// one.
-    void begin(std::shared_ptr<const SamplePlan> plan, int pass, std::shared_ptr<const Checkpoint> saved);
+    void begin(PlanPart plan, int pass, std::shared_ptr<const Checkpoint> saved);
 
     /// Runs this rank's part of the samples, and returns when all devices have. If `gives_up` says so on any rank, the
     /// histogram is left with some of the samples, which are no range.
@@ -43,7 +43,7 @@ public:
     double load_seconds() const { return load_seconds_; }
 
 private:
-    std::shared_ptr<const SamplePlan> take_up(const SampleRange& range);
+    PlanPart take_up(const SampleRange& range);
     void load();
     void put_aside();
 
@@ -53,7 +53,7 @@ private:
     Accumulation accumulation_;
     std::vector<double> speeds_; ///< By rank, in iterations a second.
 
-    std::shared_ptr<const SamplePlan> plan_;
+    PlanPart plan_;
     int pass_ = 0;
     std::shared_ptr<const Checkpoint> saved_;
     bool started_ = false, uncollected_ = false;

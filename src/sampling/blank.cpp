@@ -75,31 +75,38 @@ SamplePlan evened_out(const Flame& flame, SamplePlan plan) {
     std::vector<Xform> xforms(flame.first_layer().xforms.size());
     for (std::size_t index = 0; index < xforms.size(); ++index)
         xforms[index].weight = flame.first_layer().xforms[index].weight > 0 ? 1 : 0;
-    plan.choices = make_choice_table(xforms);
+    const ChoiceTable choices = make_choice_table(xforms);
+    plan.structure.has_xaos = choices.has_xaos;
+    plan.structure.column_bits = choices.column_bits;
+    plan.time_samples.front().choices = SharedChoices(choices.entries);
     plan.orbits.length = std::min(plan.orbits.length, 32U);
     return plan;
 }
 
-std::string transparent_warning(const Flame& flame) {
-    return flame.info.location.prefix("the picture is blank: every xform in use has opacity 0");
+Warning blank_warning(const Flame& flame, std::string message) {
+    return {Warning::Kind::blank_picture, flame.info.location, std::move(message)};
 }
 
-std::string diverging_warning(const Flame& flame) {
-    return flame.info.location.prefix(
+Warning transparent_warning(const Flame& flame) {
+    return blank_warning(flame, "the picture is blank: every xform in use has opacity 0");
+}
+
+Warning diverging_warning(const Flame& flame) {
+    return blank_warning(
+        flame,
         "the picture is blank or nearly so: the xforms diverge, and send almost every point off towards infinity");
 }
 
-std::string off_camera_warning(const Flame& flame, const PointSurvey& points) {
+Warning off_camera_warning(const Flame& flame, const PointSurvey& points) {
     const auto [x, y] = points.middle();
-    return flame.info.location.prefix(
-        fmt::format("the picture is blank: the flame is off camera; its points lie around "
-                    "{:.3g} {:.3g}, and the frame's center is {:.6g} {:.6g}",
-                    x, y, flame.camera.centre[0], flame.camera.centre[1]));
+    return blank_warning(flame, fmt::format("the picture is blank: the flame is off camera; its points lie around "
+                                            "{:.3g} {:.3g}, and the frame's center is {:.6g} {:.6g}",
+                                            x, y, flame.camera.centre[0], flame.camera.centre[1]));
 }
 
 } // namespace
 
-std::optional<std::string> foresee_blank(const Flame& flame, const SamplePlan& plan) {
+std::optional<Warning> foresee_blank(const Flame& flame, const SamplePlan& plan) {
     if (std::ranges::none_of(flame.first_layer().xforms,
                              [](const Xform& xform) { return xform.weight > 0 && xform.opacity > 0; }))
         return transparent_warning(flame);
@@ -122,11 +129,11 @@ std::optional<std::string> foresee_blank(const Flame& flame, const SamplePlan& p
     return points.are_off_camera() ? std::optional(off_camera_warning(flame, points)) : std::nullopt;
 }
 
-std::string explain_blank(const Flame& flame, const SamplePlan& plan) {
+Warning explain_blank(const Flame& flame, const SamplePlan& plan) {
     PointSurvey points(plan);
     const Trace orbit = trace_orbits(plan, Precision::float64, 0, whole_orbit);
     points.add(orbit);
-    if (orbit.points.empty()) return flame.info.location.prefix("the picture is blank: no point fell in the frame");
+    if (orbit.points.empty()) return blank_warning(flame, "the picture is blank: no point fell in the frame");
     if (points.is_empty()) return transparent_warning(flame);
     return points.diverge() ? diverging_warning(flame) : off_camera_warning(flame, points);
 }

@@ -1,5 +1,5 @@
 #pragma once
-// Why a picture is blank. Both functions take a plan of any band, and word a warning with the flame's file and line.
+// Why a picture is blank.
 
 #include "sampling/plan.hpp"
 
@@ -9,9 +9,9 @@ namespace kiln {
 
 /// The cause, if a short trial shows beyond doubt that the picture will be blank or nearly so. A frame among the
 /// flame's points gets no warning, however few fall in it. It takes microseconds unless the frame is nearly empty.
-std::optional<std::string> foresee_blank(const Flame& flame, const SamplePlan& plan);
+std::optional<Warning> foresee_blank(const Flame& flame, const SamplePlan& plan);
 
 /// The likeliest cause, for a render that has plotted nothing.
-std::string explain_blank(const Flame& flame, const SamplePlan& plan);
+Warning explain_blank(const Flame& flame, const SamplePlan& plan);
 
 } // namespace kiln

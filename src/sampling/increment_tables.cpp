@@ -29,25 +29,25 @@ ColourTable make_colour_table(const Flame& flame, Look look) {
 }
 
 ColourTable make_colour_table(const Flame& flame, Look look, std::vector<Palette> pages) {
+    const LookValues& values = values_of(look);
     ColourTable table;
     for (Palette& palette : pages) {
         for (Rgba& entry : palette) {
-            // Only in flam3 does alpha thin the density; elsewhere it just darkens the colour.
-            if (look != Look::flam3) entry.a = 1;
+            if (!values.alpha_thins_density) entry.a = 1;
             table.full_colour = std::max({table.full_colour, entry.r, entry.g, entry.b});
             table.full_alpha = std::max(table.full_alpha, entry.a);
             table.has_alpha = table.has_alpha || entry.a != 1;
         }
     }
 
-    const bool blends = palette_mode_of(flame.first_layer(), look) == PaletteMode::linear && look != Look::apophysis;
+    const bool blends = palette_mode_of(flame.first_layer(), look) == PaletteMode::linear && values.has_palette_mode;
     const double last_entry = double(flame.first_layer().palette.size() - 1);
     const double per_entry = std::min(blends ? finest_interpolation : 1.0, (colour_code_count - 1) / last_entry);
     table.last_position = u32(std::lround(last_entry * per_entry));
-    table.scale = per_entry * (look == Look::flam3 ? last_entry + 1 : last_entry);
-    table.bias = look == Look::apophysis ? 0.5 : 0;
+    table.scale = per_entry * (values.scales_colour_by_size ? last_entry + 1 : last_entry);
+    table.bias = values.rounds_colour_index ? 0.5 : 0;
     table.spread = blends ? 1 : 0;
-    table.wrap_below = look == Look::fractorium ? -per_entry : -std::numeric_limits<double>::infinity();
+    table.wrap_below = values.wraps_negative_colour ? -per_entry : -std::numeric_limits<double>::infinity();
 
     const u32 position_bits = std::max(u32(std::bit_width(table.last_position)), colour_code_bits - max_dither_bits);
     const u32 positions = 1U << position_bits, dithers = colour_code_count / positions;
@@ -72,7 +72,7 @@ ColourTable make_colour_table(const Flame& flame, Look look, std::vector<Palette
 std::optional<double> visibility_of(const Xform& xform, Look look) {
     if (!(xform.weight > 0)) return std::nullopt;
     if (xform.opacity <= 0) return 0;
-    return look == Look::flam3 ? std::pow(xform.opacity, std::log2(10.0)) : xform.opacity;
+    return values_of(look).has_linear_opacity ? xform.opacity : std::pow(xform.opacity, std::log2(10.0));
 }
 
 WeightTable make_weight_table(const Flame& flame, Look look) {

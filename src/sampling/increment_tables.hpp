@@ -26,8 +26,8 @@ struct ColourTable {
 
 ColourTable make_colour_table(const Flame& flame, Look look);
 
-/// For a palette that changes: in place of its dithers, the table holds `pages`, one for each, all of the flame's
-/// palette's length.
+/// The table for a palette that changes while the shutter is open. It holds one of `pages` in place of each dither.
+/// Every page has the length of the flame's palette.
 ColourTable make_colour_table(const Flame& flame, Look look, std::vector<Palette> pages);
 
 /// The colour at an index that need not be whole.
@@ -42,7 +42,7 @@ struct WeightTable {
 
 WeightTable make_weight_table(const Flame& flame, Look look);
 
-/// Nothing for an xform that is never chosen, which should not cost a class.
+/// How much an xform's samples weigh. It is empty for an xform that is never chosen, which should not cost a class.
 std::optional<double> visibility_of(const Xform& xform, Look look);
 
 WeightTable make_weight_table(std::span<const std::optional<double>> visibilities);

@@ -13,7 +13,7 @@
 namespace kiln {
 namespace {
 
-/// A time sample, and the orbits that follow it.
+/// When a time sample is taken, and which orbits follow it.
 struct ShutterTime {
     double frames_later;
     u64 first_orbit, orbit_count;
@@ -21,39 +21,39 @@ struct ShutterTime {
 
 struct Shutter {
     Orbits orbits;
-    std::vector<ShutterTime> instants;
+    std::vector<ShutterTime> times;
     double weight; ///< The pass's mean time weight, over that of all passes.
 };
 
-/// The temporal filter decides how many orbits an instant gets, so that no sample has to carry a weight. As in flam3,
-/// orbits are shortened until every instant has a whole number of them.
-Shutter open_shutter(const Flame& flame, int pass, Orbits orbits) {
-    const int count = std::clamp(flame.sampling.temporal_samples, 1, max_time_samples);
-    const double steps = double(count) * flame.sampling.passes;
+/// The temporal filter decides how many orbits a time sample gets, so that no sample has to carry a weight. As in
+/// flam3, orbits are shortened until every time sample has a whole number of them.
+Shutter open_shutter(const Sampling& sampling, int passes, int pass, Orbits orbits) {
+    const int count = std::clamp(sampling.temporal_samples, 1, max_time_samples);
+    const double steps = double(count) * passes;
     std::vector<double> weights(count);
     for (int index = 0; index < count; ++index)
-        weights[index] = time_weight(flame, double(pass) * count + index, steps);
+        weights[index] = time_weight(sampling, double(pass) * count + index, steps);
     const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
     double all_passes = 0;
-    for (int other = 0; other < flame.sampling.passes; ++other)
+    for (int other = 0; other < passes; ++other)
         for (int index = 0; index < count; ++index)
-            all_passes += time_weight(flame, double(other) * count + index, steps);
+            all_passes += time_weight(sampling, double(other) * count + index, steps);
 
     // Uneven shares need enough orbits to come out right.
     constexpr u64 min_uneven_orbits = 512;
-    const bool uneven = count > 1 && flame.sampling.temporal_filter != TemporalFilter::box;
+    const bool uneven = count > 1 && sampling.temporal_filter != TemporalFilter::box;
     const u64 total = round_up(std::max(orbits.count(), uneven ? min_uneven_orbits : 1), u64(count));
     orbits.length = u32(divide_up(orbits.samples, total));
     orbits.samples = total * orbits.length;
 
-    Shutter shutter{orbits, {}, sum * flame.sampling.passes / all_passes};
+    Shutter shutter{orbits, {}, sum * passes / all_passes};
     double passed = 0;
     u64 dealt = 0;
     for (int index = 0; index < count; ++index) {
         passed += weights[index];
         const u64 end = sum > 0 ? u64(std::llround(passed / sum * double(total))) : total;
         const double place = steps > 1 ? (double(pass) * count + index) / (steps - 1) - 0.5 : 0;
-        if (end > dealt) shutter.instants.push_back({flame.sampling.temporal_filter_width * place, dealt, end - dealt});
+        if (end > dealt) shutter.times.push_back({sampling.temporal_filter_width * place, dealt, end - dealt});
         dealt = end;
     }
     return shutter;
@@ -64,35 +64,29 @@ struct BlurredPass {
     Flame flame;
     Look look;
     Grid grid;
-    SampleOptions sampling;
+    SampleOptions options;
     Motion motion;
-    SamplePlan still{flame, look, grid, without_range(sampling)};
-    Shutter shutter = open_shutter(flame, sampling.pass, still.orbits);
-
-    static SampleOptions without_range(SampleOptions sampling) {
-        sampling.range = {};
-        return sampling;
-    }
+    SamplePlan still{flame, look, grid, options};
+    Shutter shutter = open_shutter(flame.sampling, passes_of(flame.sampling, look), options.pass, still.orbits);
 
     ShutterSpan span_of(std::size_t index) const {
-        const ShutterTime& instant = shutter.instants[index];
+        const ShutterTime& time = shutter.times[index];
         const auto all = double(shutter.orbits.count());
-        const double share = double(instant.orbit_count) / all;
-        return {double(instant.first_orbit) / all + share / 2, share};
+        const double share = double(time.orbit_count) / all;
+        return {double(time.first_orbit) / all + share / 2, share};
     }
 };
 
-/// The flame at one instant after another.
+/// The flame at one time sample after another.
 class MovingFlame {
 public:
     explicit MovingFlame(const BlurredPass& pass) : flame(pass.flame), pass_(pass) {}
 
-    void move_to(std::size_t instant) {
-        Flame moved = pass_.motion(pass_.shutter.instants[instant].frames_later);
+    void move_to(std::size_t time) {
+        Flame moved = pass_.motion(pass_.shutter.times[time].frames_later);
         moved.sampling.randomness = flame.sampling.randomness;
         moved.sampling.rand_range = flame.sampling.rand_range;
-        has_depth_camera = pass_.look != Look::flam3 && tilts(moved.camera.view3d);
-        settings = make_step_settings(moved, pass_.look, pass_.grid, pass_.sampling, pass_.still.colours, {});
+        settings = make_step_settings(moved, pass_.look, pass_.grid, pass_.options, pass_.still.colours, {});
         keeps_choices =
             std::ranges::equal(flame.first_layer().xforms, moved.first_layer().xforms,
                                [](const Xform& a, const Xform& b) { return a.weight == b.weight && a.xaos == b.xaos; });
@@ -100,41 +94,29 @@ public:
         flame.first_layer().xforms = std::move(moved.first_layer().xforms);
         flame.first_layer().final_xform = std::move(moved.first_layer().final_xform);
         flame.first_layer().palette = std::move(moved.first_layer().palette);
+        flame.camera.view3d = moved.camera.view3d;
         validate(flame);
     }
 
     Flame flame;
     StepSettings<double> settings{};
-    bool has_depth_camera = false;
     bool keeps_choices = false; ///< Whether the last move left the weights and xaos as they were.
 
 private:
     const BlurredPass& pass_;
 };
 
-bool has_structure(const SamplePlan& plan, const XformTables& xforms, const ChoiceTable& choices,
-                   const StepSettings<double>& settings, bool has_depth_camera) {
-    const auto shape = [](const XformTables& of) {
-        return std::tie(of.xform_count, of.has_final, of.has_depth, of.remembers, of.record_size, of.layouts,
-                        of.operations);
-    };
-    return shape(plan.xforms) == shape(xforms) && plan.choices.has_xaos == choices.has_xaos &&
-           plan.has_depth_camera == has_depth_camera && plan.settings.blurs_by_depth == settings.blurs_by_depth;
-}
-
-/// Gathers consecutive instants into plans.
+/// Gathers consecutive time samples into plans.
 class BatchBuilder {
 public:
-    BatchBuilder(const BlurredPass& pass, std::size_t first_instant)
-        : pass_(pass), first_(first_instant), end_(first_instant) {}
+    BatchBuilder(const BlurredPass& pass, std::size_t first_time) : pass_(pass), first_(first_time), end_(first_time) {}
 
-    /// The instant after the last that was added.
+    /// The time sample after the last that was added.
     std::size_t end() const { return end_; }
     bool is_empty() const { return end_ == first_; }
     bool is_full() const { return bytes() >= max_batch_bytes; }
 
     void add(const MovingFlame& moving) {
-        XformTables xforms = make_xform_tables(moving.flame, pass_.look, moving.has_depth_camera);
         if (is_empty() || !moving.keeps_choices) {
             choices_ = make_choice_table(moving.flame.first_layer().xforms);
             if (SharedChoices fresh(choices_.entries); fresh != shared_choices_) {
@@ -142,47 +124,47 @@ public:
                 shared_choices_ = fresh;
             }
         }
-        if (is_empty() || !has_structure(plans_.back(), xforms, choices_, moving.settings, moving.has_depth_camera)) {
+        XformTables xforms = make_xform_tables(moving.flame, pass_.look, choices_);
+        // A GPU reads blurs_by_depth from a plan's first time sample only.
+        if (is_empty() || xforms.structure != plans_.back().structure ||
+            moving.settings.blurs_by_depth != plans_.back().time_samples[0].settings.blurs_by_depth) {
             SamplePlan& plan = plans_.emplace_back(pass_.still);
             plan.time_samples.clear();
-            plan.has_depth_camera = moving.has_depth_camera;
-            plan.xforms = xforms;
-            plan.xforms.warnings = pass_.still.xforms.warnings;
-            plan.choices = choices_;
-            plan.settings = moving.settings;
+            plan.structure = xforms.structure;
             bytes_ += plan_bytes(plan);
         }
-        bytes_ += sizeof(TimeSample) + xforms.values.size() * sizeof(double) + xforms.xform_count * sizeof(u32);
-        const u64 first_orbit = pass_.shutter.instants[end_++].first_orbit;
+        bytes_ +=
+            sizeof(TimeSample) + xforms.values.size() * sizeof(double) + xforms.structure.xform_count * sizeof(u32);
+        const u64 first_orbit = pass_.shutter.times[end_++].first_orbit;
         plans_.back().time_samples.push_back(
             {first_orbit, std::move(xforms.values), shared_choices_, {}, moving.settings});
     }
 
     PlanBatch finish(const ShutterTables::Result& tables) && {
         PlanBatch batch{.bytes = bytes()};
-        std::size_t instant = first_;
+        std::size_t time = first_;
         for (SamplePlan& plan : plans_) {
-            take_tables(plan, tables, instant);
-            instant += plan.time_samples.size();
-            take_orbits(plan, pass_.shutter.instants[instant - 1]);
+            take_tables(plan, tables, time);
+            time += plan.time_samples.size();
+            take_orbits(plan, pass_.shutter.times[time - 1]);
             batch.plans.push_back(std::make_shared<const SamplePlan>(std::move(plan)));
         }
         return batch;
     }
 
 private:
-    /// A GPU keeps a choice table for every moment as soon as two differ, so shared ones then count too.
+    /// A GPU keeps a choice table for every time sample as soon as two differ, so shared ones then count too.
     std::size_t bytes() const {
         return bytes_ + (choices_move_ ? (end_ - first_) * shared_choices_.size() * sizeof(u32) : 0);
     }
 
-    /// Gives the moments what could only be known once the whole shutter had been seen.
-    void take_tables(SamplePlan& plan, const ShutterTables::Result& tables, std::size_t instant) const {
+    /// Gives the time samples what could only be known once the whole shutter had been seen.
+    void take_tables(SamplePlan& plan, const ShutterTables::Result& tables, std::size_t time) const {
         plan.colours = tables.colours;
-        plan.weights = {.weights = tables.weights.weights, .full_visibility = tables.weights.full_visibility};
-        plan.format = make_format(plan.format.grid, plan.colours, plan.weights);
+        plan.class_weights = tables.weights.weights;
+        plan.format = make_format(plan.format.grid, plan.colours, tables.weights);
         check_samples(double(plan.pass_samples), plan.format, {});
-        // A pass of no weight keeps a trace of one, since the developer divides by it.
+        // A pass of no weight keeps a trace of one, since the post-processor divides by it.
         const double weight = std::max(pass_.shutter.weight, 1e-30);
         plan.format.colour_unit *= weight;
         plan.format.density_unit *= weight;
@@ -193,23 +175,20 @@ private:
                 return time_sample.settings.has_extras;
             });
         for (TimeSample& time_sample : plan.time_samples) {
-            const ShutterSpan span = pass_.span_of(instant++);
-            time_sample.weight_classes = tables.weight_classes(span, plan.xforms.xform_count);
+            const ShutterSpan span = pass_.span_of(time++);
+            time_sample.weight_classes = tables.weight_classes(span, plan.structure.xform_count);
             time_sample.settings.colour_page = tables.colour_page(span);
             time_sample.settings.dither_mask = plan.colours.dither_mask;
             time_sample.settings.has_weight_classes = has_classes;
             time_sample.settings.has_extras = has_extras;
         }
-        plan.settings = plan.time_samples[0].settings;
-        plan.weights.class_of_xform = plan.time_samples[0].weight_classes;
     }
 
     void take_orbits(SamplePlan& plan, const ShutterTime& last) const {
         const Orbits& all = pass_.shutter.orbits;
-        const SampleRange& range = pass_.sampling.range;
         const u64 first = plan.time_samples[0].first_orbit * all.length;
         const u64 end = (last.first_orbit + last.orbit_count) * all.length;
-        plan.orbits = within(all, {std::max(first, range.first), std::min(end, range.end)});
+        plan.orbits = within(all, {first, end});
         plan.pass_samples = all.samples;
     }
 
@@ -217,17 +196,17 @@ private:
     std::size_t first_, end_;
     std::vector<SamplePlan> plans_;
     std::size_t bytes_ = 0;
-    ChoiceTable choices_; ///< Of the last instant, like `shared_choices_`.
+    ChoiceTable choices_; ///< Of the last time sample, like `shared_choices_`.
     SharedChoices shared_choices_;
     bool choices_move_ = false;
 };
 
 using SharedPass = std::shared_ptr<const BlurredPass>;
 
-/// The batch of a builder. An empty builder first gets as many instants as there is room and time for.
+/// The batch of a builder. An empty builder first gets as many time samples as there is room and time for.
 PlanBatch complete(const SharedPass& pass, const std::shared_ptr<const ShutterTables::Result>& tables,
                    BatchBuilder builder) {
-    const std::size_t count = pass->shutter.instants.size();
+    const std::size_t count = pass->shutter.times.size();
     if (builder.is_empty()) {
         const Stopwatch stopwatch;
         MovingFlame moving(*pass);
@@ -242,27 +221,27 @@ PlanBatch complete(const SharedPass& pass, const std::shared_ptr<const ShutterTa
     return batch;
 }
 
-/// No plan is complete until every instant's palette and opacities have been seen. The first batch's instants are
-/// planned on the way, so that only those past it are worked out twice.
-PlanBatch look_through(const SharedPass& pass, std::size_t instant, ShutterTables tables, BatchBuilder builder) {
+/// No plan is complete until every time sample's palette and opacities have been seen. The first batch's time samples
+/// are planned on the way, so that only those past it are worked out twice.
+PlanBatch scan_shutter(const SharedPass& pass, std::size_t time, ShutterTables tables, BatchBuilder builder) {
     const Stopwatch stopwatch;
     MovingFlame moving(*pass);
-    bool builds = instant == 0;
-    while (instant < pass->shutter.instants.size()) {
-        moving.move_to(instant);
-        tables.add(moving.flame, pass->span_of(instant++));
+    bool builds = time == 0;
+    while (time < pass->shutter.times.size()) {
+        moving.move_to(time);
+        tables.add(moving.flame, pass->span_of(time++));
         if ((builds = builds && !builder.is_full())) builder.add(moving);
         if (stopwatch.seconds() > max_batch_seconds)
-            return {.next = [=] { return look_through(pass, instant, tables, builder); }};
+            return {.next = [=] { return scan_shutter(pass, time, tables, builder); }};
     }
     return complete(pass, std::make_shared<const ShutterTables::Result>(tables.finish()), std::move(builder));
 }
 
 } // namespace
 
-double time_weight(const Flame& flame, double step, double steps) {
-    const double exponent = flame.sampling.temporal_filter_exp;
-    switch (flame.sampling.temporal_filter) {
+double time_weight(const Sampling& sampling, double step, double steps) {
+    const double exponent = sampling.temporal_filter_exp;
+    switch (sampling.temporal_filter) {
     case TemporalFilter::box: break;
     case TemporalFilter::gaussian: return std::exp(-4.5 * std::pow(2 * step / steps - 1, 2));
     case TemporalFilter::exp: return std::pow((exponent >= 0 ? step + 1 : steps - step) / steps, std::abs(exponent));
@@ -270,16 +249,16 @@ double time_weight(const Flame& flame, double step, double steps) {
     return 1;
 }
 
-PlanBatch plan_blur_batch(const Flame& flame, Look look, const Grid& grid, const SampleOptions& sampling,
+PlanBatch plan_blur_batch(const Flame& flame, Look look, const Grid& grid, const SampleOptions& options,
                           const Motion& motion) {
-    const auto pass = std::make_shared<const BlurredPass>(BlurredPass{flame, look, grid, sampling, motion});
-    return look_through(pass, 0, ShutterTables(pass->flame, look), BatchBuilder(*pass, 0));
+    const auto pass = std::make_shared<const BlurredPass>(BlurredPass{flame, look, grid, options, motion});
+    return scan_shutter(pass, 0, ShutterTables(pass->flame, look), BatchBuilder(*pass, 0));
 }
 
-Plans plan_motion_blur(const Flame& flame, Look look, const Grid& grid, const SampleOptions& sampling,
+Plans plan_motion_blur(const Flame& flame, Look look, const Grid& grid, const SampleOptions& options,
                        const Motion& motion) {
     Plans plans;
-    for (PlanBatch batch = plan_blur_batch(flame, look, grid, sampling, motion);; batch = batch.next()) {
+    for (PlanBatch batch = plan_blur_batch(flame, look, grid, options, motion);; batch = batch.next()) {
         plans.insert(plans.end(), batch.plans.begin(), batch.plans.end());
         if (!batch.next) return plans;
     }

@@ -5,19 +5,20 @@
 #include "sampling/step_settings.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
 namespace kiln {
 namespace {
 
-Orbits make_orbits(const Flame& flame, Look look, const HistogramFormat& format, const SampleOptions& sampling) {
+Orbits make_orbits(const Flame& flame, Look look, const HistogramFormat& format, const SampleOptions& options) {
     const double samples =
         flame.sampling.quality * std::exp2(2 * zoom_of(flame, look)) * flame.camera.width * flame.camera.height;
     check_samples(samples, format, flame.info.location);
-    const u64 key = derive_key(derive_key(scramble(sampling.seed), sampling.frame), u64(sampling.pass));
-    return {key, std::max(u64(std::llround(samples / flame.sampling.passes)), u64(1)), u32(flame.sampling.orbit_length),
-            u32(flame.sampling.warm_up)};
+    const u64 key = derive_key(derive_key(scramble(options.seed), options.frame), u64(options.pass));
+    return {key, std::max(u64(std::llround(samples / passes_of(flame.sampling, look))), u64(1)),
+            u32(flame.sampling.orbit_length), u32(flame.sampling.warm_up)};
 }
 
 /// Whether rounding would show. Points pass through values near 1 on their way to even the smallest coordinates.
@@ -28,20 +29,30 @@ template <class Real> bool is_too_deep(const Flame& flame, Look look, const Grid
     return reach * std::numeric_limits<Real>::epsilon() * cells_per_unit > visible_cells;
 }
 
-/// What the picture will not show as the file asks, though it can be drawn.
-std::vector<std::string> doubts_about(const Flame& flame, Look look, const Grid& grid, Precision precision) {
-    std::vector<std::string> doubts;
+/// Warns of what the picture will not show as the file asks, although it can be drawn.
+void add_warnings(std::vector<Warning>& warnings, const Flame& flame, Look look, const Grid& grid,
+                  Precision precision) {
+    const auto warn = [&](std::string message, Warning::Kind kind = Warning::Kind::general) {
+        warnings.push_back({kind, flame.info.location, std::move(message)});
+    };
     if (precision == Precision::float32 ? is_too_deep<float>(flame, look, grid)
                                         : is_too_deep<double>(flame, look, grid))
-        doubts.push_back(fmt::format("the zoom is too deep for {} precision, so the picture may show stripes or blocks",
-                                     name_of(precision)));
-    if (look == Look::flam3 && tilts(flame.camera.view3d))
-        doubts.emplace_back("the flam3 look has no 3D camera; --look apophysis or --look fractorium uses it");
-    if (std::ranges::any_of(flame.first_layer().palette, [](const Rgba& colour) {
-            return std::min({colour.r, colour.g, colour.b, colour.a}) < 0;
-        }))
-        doubts.emplace_back("negative palette values count as 0");
-    return doubts;
+        warn(fmt::format("the zoom is too deep for {} precision, so the picture may show stripes or blocks",
+                         name_of(precision)));
+    if (flame.camera.view3d.is_in_use() && !has_depth_camera(flame, look))
+        warn(fmt::format("the {} look has no 3D camera", name_of(look)), Warning::Kind::camera_3d_ignored);
+    const auto is_negative = [](const Rgba& colour) { return std::min({colour.r, colour.g, colour.b, colour.a}) < 0; };
+    if (std::ranges::any_of(flame.first_layer().palette, is_negative)) warn("negative palette values count as 0");
+}
+
+/// The bits of all the real numbers that a step reads. Some may be NaNs, which would not compare equal.
+std::vector<u64> bits_of(const TimeSample& time_sample) {
+    std::vector<u64> bits;
+    // Adding 0 turns -0 into 0.
+    const auto take = [&](double value) { return bits.emplace_back(std::bit_cast<u64>(value + 0.0)), value; };
+    std::ranges::for_each(time_sample.values, take);
+    convert_settings<double>(time_sample.settings, take);
+    return bits;
 }
 
 } // namespace
@@ -54,59 +65,60 @@ HistogramFormat make_format(const Grid& grid, const ColourTable& colours, const 
     return {grid, WeightedBin::channels, byte_unit * colours.full_colour, byte_unit * colours.full_alpha, weight_unit};
 }
 
-void require_same_format(const HistogramFormat& held, const HistogramFormat& added) {
-    if (held != added) throw make_error("cannot add histograms of different sizes or units");
-}
-
 std::size_t plan_bytes(const SamplePlan& plan) {
     const auto bytes = [](const auto& table) { return std::span(table).size_bytes(); };
-    return sizeof plan + bytes(plan.xforms.values) + bytes(plan.xforms.layouts) + bytes(plan.xforms.operations) +
-           bytes(plan.choices.entries) + bytes(plan.colours.entries);
+    std::size_t sum =
+        sizeof plan + bytes(plan.structure.layouts) + bytes(plan.structure.operations) + bytes(plan.colours.entries);
+    for (const TimeSample& time_sample : plan.time_samples)
+        sum += bytes(time_sample.values) + time_sample.choices.size() * sizeof(u32);
+    return sum;
 }
 
-Orbits within(Orbits pass, const SampleRange& range) {
-    const u64 end = std::min(range.end, pass.samples);
-    if (range.first >= end) return {pass.key, 0, pass.length, pass.warm_up};
-    pass.samples = end - range.first;
-    pass.first_orbit = range.first / pass.length;
-    pass.skipped = u32(range.first % pass.length);
-    return pass;
+Orbits within(Orbits orbits, const SampleRange& range) {
+    const u64 covered = orbits.first_orbit * orbits.length + orbits.skipped;
+    const u64 first = std::max(range.first, covered), end = std::min(range.end, covered + orbits.samples);
+    if (first >= end) return {orbits.key, 0, orbits.length, orbits.warm_up};
+    orbits.samples = end - first;
+    orbits.first_orbit = first / orbits.length;
+    orbits.skipped = u32(first % orbits.length);
+    return orbits;
 }
 
-SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const SampleOptions& sampling) {
+SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const SampleOptions& options) {
     validate(flame);
-    if (grid.cells() >= std::numeric_limits<u32>::max())
-        throw InputError(flame.info.location,
-                         "{}x{} at supersample {} does not fit in memory: it has {} cells, and the limit is 2^32",
-                         grid.width, grid.height, grid.supersample, grid.cells());
-    precision = sampling.precision;
+    precision = options.precision;
     if (precision == Precision::automatic)
         precision = is_too_deep<float>(flame, look, grid) ? Precision::float64 : Precision::float32;
-    has_depth_camera = look != Look::flam3 && tilts(flame.camera.view3d);
-    xforms = make_xform_tables(flame, look, has_depth_camera);
-    for (const std::string& doubt : doubts_about(flame, look, grid, precision))
-        xforms.warnings.push_back(flame.info.location.prefix(doubt));
-    choices = make_choice_table(flame.first_layer().xforms);
+
+    ChoiceTable choices = make_choice_table(flame.first_layer().xforms);
+    XformTables xforms = make_xform_tables(flame, look, choices);
+    const WeightTable weights = make_weight_table(flame, look);
+    structure = std::move(xforms.structure);
     colours = make_colour_table(flame, look);
-    weights = make_weight_table(flame, look);
+    class_weights = weights.weights;
     format = make_format(grid, colours, weights);
-    const Orbits pass = make_orbits(flame, look, format, sampling);
-    pass_samples = pass.samples;
-    orbits = within(pass, sampling.range);
-    settings = make_step_settings(flame, look, grid, sampling, colours, weights);
-    time_samples.push_back({0, xforms.values, SharedChoices(choices.entries), weights.class_of_xform, settings});
+    orbits = make_orbits(flame, look, format, options);
+    pass_samples = orbits.samples;
+    time_samples.push_back({0, std::move(xforms.values), SharedChoices(std::move(choices.entries)),
+                            weights.class_of_xform, make_step_settings(flame, look, grid, options, colours, weights)});
+
+    warnings = std::move(xforms.warnings);
+    add_warnings(warnings, flame, look, grid, precision);
 }
 
 std::size_t SamplePlan::time_sample_of(u64 orbit) const {
-    const auto later = std::ranges::upper_bound(time_samples, orbits.first_orbit + orbit, {}, &TimeSample::first_orbit);
+    const auto later = std::ranges::upper_bound(time_samples, orbit, {}, &TimeSample::first_orbit);
     return std::size_t(std::max(later - time_samples.begin(), std::ptrdiff_t(1)) - 1);
 }
 
-EvaluatorTables<double> SamplePlan::program_at(const TimeSample& time_sample) const {
-    EvaluatorTables<double> tables = evaluator(time_sample.values.data());
-    tables.choices = time_sample.choices.data();
-    tables.weight_classes = time_sample.weight_classes.data();
-    return tables;
+bool SamplePlan::draws_same_samples_as(const SamplePlan& other) const {
+    const auto integers_of = [](const SamplePlan& plan) {
+        const TimeSample& still = plan.time_samples.front();
+        return std::tie(plan.structure, plan.colours.entries, plan.class_weights, plan.orbits.length,
+                        plan.orbits.warm_up, still.choices, still.weight_classes, still.settings.box_muller);
+    };
+    return integers_of(*this) == integers_of(other) &&
+           bits_of(time_samples.front()) == bits_of(other.time_samples.front());
 }
 
 } // namespace kiln

@@ -1,23 +1,13 @@
 #pragma once
+// A flame compiled into the tables that back ends run.
 
 #include "accumulation/host/histogram.hpp"
-#include "sampling/choice_table.hpp"
 #include "sampling/increment_tables.hpp"
 #include "sampling/kernel/walker.hpp"
+#include "sampling/precision.hpp"
 #include "sampling/xform_tables.hpp"
 
-#include <array>
-#include <string_view>
-
 namespace kiln {
-
-/// The numbers that walkers are moved in. A plan takes `automatic` for float64 if the zoom is too deep for float32, and
-/// otherwise for float32. settle_precision() also looks at how the flame behaves.
-enum class Precision { automatic, float32, float64 };
-
-constexpr std::string_view name_of(Precision precision) {
-    return std::array<std::string_view, 3>{"auto", "single", "double"}[int(precision)];
-}
 
 /// Some of a pass's samples, by number. The histograms of ranges that do not overlap add up to that of their union.
 struct SampleRange {
@@ -26,84 +16,84 @@ struct SampleRange {
     bool operator==(const SampleRange&) const = default;
 };
 
-/// What, besides the flame, decides the samples.
+/// What decides the samples, besides the flame and the look.
 struct SampleOptions {
     u64 seed = 0;
     u64 frame = 0;
     int pass = 0;
     double jitter = 0;         ///< The standard deviation of a splat's offset, in pixels.
     u32 box_muller_rounds = 0; ///< Draws added to each iteration as arithmetic load. They change no sample.
+    /// A plan settles `automatic` by the zoom alone. single_precision_shows() also looks at how the flame behaves.
     Precision precision = Precision::automatic;
-    SampleRange range{}; ///< Clipped to what the flame's quality asks for.
 };
 
-/// No total can wrap within this many iterations: 2^44 times the largest amount, 2^20.
+/// No total can wrap within this many iterations, since a sample adds at most 2^20.
 inline constexpr u64 max_iterations = 1ULL << 44;
 
-/// The numbers of a flame at one instant, which a run of orbits follows.
+/// The numbers of a flame at one time, which a run of orbits follows.
 struct TimeSample {
-    u64 first_orbit = 0; ///< Counted over the whole pass. The run lasts until the next moment's.
-    std::vector<double> values;
+    u64 first_orbit = 0; ///< Counted over the whole pass. The run lasts until the next time sample's first orbit.
+    std::vector<double> values; ///< One record for each xform.
     SharedChoices choices;
-    std::vector<u32> weight_classes;
+    std::vector<u32> weight_classes; ///< By xform.
     StepSettings<double> settings{};
 };
 
-/// Everything that decides one pass's histogram, in the form that back ends run. How it is scheduled and
-/// accumulated is not here, since that changes no sample.
+/// Everything that decides the histogram of one pass over the whole picture. How the samples are scheduled, cut into
+/// strips and ranges, and accumulated is not here, since that changes none of them.
 struct SamplePlan {
     /// Throws InputError if the flame cannot be rendered.
-    SamplePlan(const Flame& flame, Look look, const Grid& grid, const SampleOptions& sampling);
+    SamplePlan(const Flame& flame, Look look, const Grid& grid, const SampleOptions& options);
 
-    bool has_depth_camera = false;
-    XformTables xforms;
-    ChoiceTable choices;
+    KernelStructure structure;
+    std::vector<TimeSample> time_samples; ///< A still has one.
     ColourTable colours;
-    WeightTable weights;
+    std::vector<u32> class_weights; ///< What a sample of each weight class adds.
     HistogramFormat format;
+    /// The samples that the plan covers. That is the whole pass, unless the flame's structure changes while the shutter
+    /// is open.
     Orbits orbits{};
-    StepSettings<double> settings{};
+    u64 pass_samples = 0;
     Precision precision = Precision::float32; ///< Never automatic.
-    u64 pass_samples = 0;                     ///< Of the whole pass, whatever the range.
-    /// One for a still. Under motion blur all have the structure of the tables above, which hold the first's numbers.
-    std::vector<TimeSample> time_samples;
+    std::vector<Warning> warnings;
 
-    /// The index of the moment that an orbit follows, counted as in `orbits`.
+    /// The index of the time sample that an orbit follows. The orbit is counted over the whole pass.
     std::size_t time_sample_of(u64 orbit) const;
 
-    IncrementTables increment_tables() const { return {colours.entries.data(), weights.weights.data()}; }
+    IncrementTables increment_tables() const { return {colours.entries.data(), class_weights.data()}; }
 
-    /// The host's tables, with `values` standing for xforms.values in the back end's precision.
-    template <class Real> EvaluatorTables<Real> evaluator(const Real* values) const {
+    /// A time sample's tables on the host, with `values` standing for its own in a back end's precision.
+    template <class Real> EvaluatorTables<Real> tables_at(const TimeSample& time_sample, const Real* values) const {
         return {values,
-                xforms.layouts.data(),
-                xforms.operations.data(),
-                choices.entries.data(),
-                weights.class_of_xform.data(),
-                xforms.record_size,
-                choices.column_bits,
-                xforms.xform_count,
-                xforms.has_final,
-                choices.has_xaos,
-                has_depth_camera};
+                structure.layouts.data(),
+                structure.operations.data(),
+                time_sample.choices.data(),
+                time_sample.weight_classes.data(),
+                structure.record_size,
+                structure.column_bits,
+                structure.xform_count,
+                structure.has_final,
+                structure.has_xaos,
+                structure.has_depth_camera};
+    }
+    EvaluatorTables<double> tables_at(const TimeSample& time_sample) const {
+        return tables_at(time_sample, time_sample.values.data());
     }
 
-    /// The same at one moment.
-    EvaluatorTables<double> program_at(const TimeSample& time_sample) const;
+    /// Whether two stills follow the same orbits into the same cells, given one seed. Nothing counts that plays no part
+    /// in a histogram, such as a name, a tone or a spelling, and nor does the number of samples.
+    bool draws_same_samples_as(const SamplePlan& other) const;
 };
 
-/// About the memory that a plan takes, without its moments.
+/// About the memory that a plan takes.
 std::size_t plan_bytes(const SamplePlan& plan);
 
-/// The part of a whole pass's orbits that is in the range.
-Orbits within(Orbits pass, const SampleRange& range);
-
-/// Throws Error unless totals of the two formats can be added.
-void require_same_format(const HistogramFormat& held, const HistogramFormat& added);
+/// Those of the orbits' samples that are in the range.
+Orbits within(Orbits orbits, const SampleRange& range);
 
 HistogramFormat make_format(const Grid& grid, const ColourTable& colours, const WeightTable& weights);
 
-/// The same settings for a back end's number type, through `convert(double)`.
+/// Converts settings to a back end's number type, with `to(double)` for each number.
 template <class Real, class Convert> StepSettings<Real> convert_settings(const StepSettings<double>& from, Convert to) {
     const auto& [a, b, c, d, e, f] = from.camera;
     const DepthCamera<double>& view = from.depth_camera;

@@ -37,44 +37,46 @@ DepthCamera<double> make_depth_camera(const Flame& flame, Look look) {
 } // namespace
 
 double zoom_of(const Flame& flame, Look look) {
-    return look == Look::fractorium ? std::max(flame.camera.zoom, 0.0) : flame.camera.zoom;
+    return values_of(look).has_negative_zoom ? flame.camera.zoom : std::max(flame.camera.zoom, 0.0);
 }
 
 double pixels_per_unit(const Flame& flame, Look look) { return flame.camera.scale * std::exp2(zoom_of(flame, look)); }
 
-bool tilts(const Camera3d& view) { return view.pitch != 0 || view.yaw != 0 || view.perspective != 0 || view.dof != 0; }
+bool has_depth_camera(const Flame& flame, Look look) {
+    return values_of(look).has_3d_camera && flame.camera.view3d.is_in_use();
+}
 
-StepSettings<double> make_step_settings(const Flame& flame, Look look, const Grid& grid, const SampleOptions& sampling,
+StepSettings<double> make_step_settings(const Flame& flame, Look look, const Grid& grid, const SampleOptions& options,
                                         const ColourTable& colours, const WeightTable& weights) {
-    const bool fractorium = look == Look::fractorium;
-    const bool final_is_optional = flame.first_layer().final_xform && look != Look::apophysis;
+    const LookValues& values = values_of(look);
+    const bool final_is_optional = flame.first_layer().final_xform && values.has_final_opacity;
     StepSettings<double> settings{
-        .camera = make_camera(flame, look, grid.whole()),
+        .camera = make_camera(flame, look, grid),
         .depth_camera = make_depth_camera(flame, look),
         .colour_scale = colours.scale,
         .colour_spread = colours.spread,
         .colour_bias = colours.bias - colours.spread,
         .wrap_colour_below = colours.wrap_below,
-        .bad_limit = fractorium ? std::numeric_limits<double>::infinity() : flam3_bad_limit,
-        .start_range = fractorium ? flame.sampling.rand_range : 1,
+        .bad_limit = values.has_bad_limit ? flam3_bad_limit : std::numeric_limits<double>::infinity(),
+        .start_range = values.has_rand_range ? flame.sampling.rand_range : 1,
         .final_opacity = final_is_optional ? flame.first_layer().final_xform->opacity : 1,
-        .jitter = sampling.jitter * grid.supersample,
+        .jitter = options.jitter * grid.supersample,
         .zero = 0,
         .last_colour = colours.last_position,
-        .load_rounds = sampling.box_muller_rounds,
+        .load_rounds = options.box_muller_rounds,
         .columns = u32(grid.columns()),
         .rows = u32(grid.rows()),
-        .first_row = u32(grid.above * grid.supersample),
+        .first_row = 0,
         .dither_mask = colours.dither_mask,
         .colour_page = 0,
         .box_muller = flame.sampling.randomness == Randomness::box_muller,
         .blurs_by_depth = flame.camera.view3d.dof != 0,
-        .restarts_bad_final = !fractorium,
+        .restarts_bad_final = values.restarts_bad_final,
         .has_weight_classes = std::ranges::any_of(weights.class_of_xform, [](u32 found) { return found != 1; }),
     };
     settings.has_extras = settings.jitter != 0 || settings.load_rounds != 0 || settings.has_weight_classes ||
-                          settings.final_opacity < 1 || fractorium ||
-                          (look != Look::flam3 && tilts(flame.camera.view3d)) || grid != grid.whole();
+                          settings.final_opacity < 1 || !values.has_bad_limit || values.wraps_negative_colour ||
+                          has_depth_camera(flame, look);
     return settings;
 }
 

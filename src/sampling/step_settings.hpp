@@ -5,12 +5,13 @@
 
 namespace kiln {
 
+/// The flame's zoom as the look takes it.
 double zoom_of(const Flame& flame, Look look);
 
-/// Whether the flame asks for a 3D view, which the flam3 look does not give.
-bool tilts(const Camera3d& view);
+/// Whether the flame asks for a 3D view and the look gives one.
+bool has_depth_camera(const Flame& flame, Look look);
 
-StepSettings<double> make_step_settings(const Flame& flame, Look look, const Grid& grid, const SampleOptions& sampling,
+StepSettings<double> make_step_settings(const Flame& flame, Look look, const Grid& grid, const SampleOptions& options,
                                         const ColourTable& colours, const WeightTable& weights);
 
 } // namespace kiln

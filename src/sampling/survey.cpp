@@ -3,17 +3,18 @@
 #include "sampling/interpreter.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace kiln {
 namespace {
 
-/// Returns the number of bad points.
-u32 walk(const SamplePlan& plan, u32 orbits, u32 warm_up, u32 steps, std::vector<u32>& cells) {
+/// Appends the cells that some orbits hit to `cells`, and returns the number of bad points.
+u32 walk(const SamplePlan& plan, const auto& settings_at, u32 orbits, u32 warm_up, u32 steps, std::vector<u32>& cells) {
     u32 bad_points = 0;
     for (u32 orbit = 0; orbit < orbits; ++orbit) {
         const TimeSample& time_sample = plan.time_samples[(2 * orbit + 1) * plan.time_samples.size() / (2 * orbits)];
-        const EvaluatorTables<double> tables = plan.program_at(time_sample);
-        StepSettings<double> settings = time_sample.settings;
+        const EvaluatorTables<double> tables = plan.tables_at(time_sample);
+        StepSettings<double> settings = settings_at(time_sample);
         settings.load_rounds = 0;
         Walker<double> walker = start_walker(settings, plan.orbits.stream_of(orbit));
         for (u32 i = 0; i < warm_up + steps; ++i) {
@@ -34,15 +35,16 @@ u32 walk(const SamplePlan& plan, u32 orbits, u32 warm_up, u32 steps, std::vector
 double bad_point_rate(const SamplePlan& plan) {
     constexpr u32 orbits = 8, steps = 2000;
     std::vector<u32> cells;
-    return walk(plan, orbits, 0, steps, cells) / double(orbits * steps);
+    return walk(plan, std::mem_fn(&TimeSample::settings), orbits, 0, steps, cells) / double(orbits * steps);
 }
 
-Survey survey(const SamplePlan& plan) {
+Survey survey(const PlanPart& part) {
+    const SamplePlan& plan = *part.plan;
     constexpr u32 orbits = 8, max_steps = 160, max_warm_up = 64, min_hits = 4;
     const u32 warm_up = std::min(plan.orbits.warm_up, max_warm_up), steps = std::min(plan.orbits.length, max_steps);
 
     std::vector<u32> cells;
-    walk(plan, orbits, warm_up, steps, cells);
+    walk(plan, std::bind_front(&PlanPart::settings_at, &part), orbits, warm_up, steps, cells);
 
     const double iterations = orbits * steps;
     Survey found{double(cells.size()) / iterations};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sampling/plan.hpp"
+#include "sampling/plan_part.hpp"
 
 namespace kiln {
 
@@ -12,10 +12,10 @@ struct Survey {
     };
 
     double in_frame = 0;            ///< Deposits per iteration.
-    std::vector<HotCell> hot_cells; ///< Those hit again and again, hottest first.
+    std::vector<HotCell> hot_cells; ///< The cells that were hit again and again, hottest first.
 };
 
-Survey survey(const SamplePlan& plan);
+Survey survey(const PlanPart& part);
 
 /// How often an xform sends a point out of range, for each step. An estimate from 16,000 steps.
 double bad_point_rate(const SamplePlan& plan);

@@ -34,7 +34,7 @@ template <class Real> struct LoggingEvaluator : Interpreter<Real> {
 };
 
 /// A variation takes about three times as long as the rest of a step, and one with many parameters longer still.
-std::vector<u32> work_of(const XformTables& xforms) {
+std::vector<u32> work_of(const KernelStructure& xforms) {
     std::vector<u32> work;
     for (const XformLayout& layout : xforms.layouts) {
         work.push_back(1);
@@ -45,12 +45,13 @@ std::vector<u32> work_of(const XformTables& xforms) {
     return work;
 }
 
-/// Takes single steps of a plan's first moment in one precision, and records them.
+/// Takes single steps of a plan's first time sample in one precision, and records them.
 template <class Real> class Tracer {
 public:
     explicit Tracer(const SamplePlan& plan)
         : plan_(plan), values_(plan.time_samples.front().values.begin(), plan.time_samples.front().values.end()),
-          work_of_xform_(work_of(plan.xforms)), evaluator_{{plan.evaluator(values_.data())}, work_of_xform_, log_},
+          work_of_xform_(work_of(plan.structure)),
+          evaluator_{{plan.tables_at(plan.time_samples.front(), values_.data())}, work_of_xform_, log_},
           settings_(
               convert_settings<Real>(plan.time_samples.front().settings, [](double value) { return Real(value); })) {
         settings_.jitter = 0;
@@ -90,7 +91,7 @@ public:
 private:
     Vec2<double> seen(Random<Real> random) const {
         if (evaluator_.weight_class(log_.xform) == 0) return {NAN, NAN};
-        const auto [x, y] = plan_.has_depth_camera
+        const auto [x, y] = plan_.structure.has_depth_camera
                                 ? settings_.depth_camera(log_.point, random, settings_.blurs_by_depth)
                                 : log_.point.position;
         return std::isfinite(x) && std::isfinite(y) ? Vec2<double>{x, y} : Vec2<double>{HUGE_VAL, HUGE_VAL};
@@ -136,9 +137,9 @@ RoundingTrace trace_rounding(const SamplePlan& plan, const TraceLimits& limits) 
 }
 
 PictureFrame::PictureFrame(const SamplePlan& plan) {
-    const Grid grid = plan.format.grid.whole();
+    const Grid grid = plan.format.grid;
     half_size = {grid.width / 2.0, grid.height / 2.0};
-    to_pixel_ = plan.settings.camera;
+    to_pixel_ = plan.time_samples.front().settings.camera;
     to_pixel_.c -= grid.columns() / 2.0;
     to_pixel_.f -= grid.rows() / 2.0;
     auto& [a, b, c, d, e, f] = to_pixel_;

@@ -25,8 +25,8 @@ struct Trace {
     u32 bad_points = 0;
 };
 
-/// Runs orbits of the plan's first moment, one after another. Their random numbers depend only on `number`, and not on
-/// the plan's seed, pass or range.
+/// Runs orbits of the plan's first time sample, one after another. Their random numbers depend only on `number`, and
+/// not on the plan's seed or pass.
 Trace trace_orbits(const SamplePlan& plan, Precision precision, u32 number, const TraceLimits& limits);
 
 /// Where each step of an orbit in single precision lands, and where the same step from the same point lands in double.
@@ -38,7 +38,7 @@ RoundingTrace trace_rounding(const SamplePlan& plan, const TraceLimits& limits);
 
 inline bool is_visible(Vec2<double> point) { return !std::isnan(point.x); }
 
-/// Maps the flame's plane to the whole picture of a plan, even if the plan is of a band.
+/// Maps the flame's plane to a plan's picture.
 class PictureFrame {
 public:
     explicit PictureFrame(const SamplePlan& plan);

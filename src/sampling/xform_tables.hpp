@@ -1,26 +1,20 @@
 #pragma once
 
 #include "flame/look.hpp"
-#include "sampling/kernel/xform.hpp"
-
-#include <string>
-#include <vector>
+#include "sampling/choice_table.hpp"
+#include "sampling/kernel_structure.hpp"
+#include "util/warning.hpp"
 
 namespace kiln {
 
-/// A flame's xforms as back ends run them. The final xform, if any, follows the ordinary ones.
+/// A flame's xforms as back ends run them.
 struct XformTables {
-    u32 xform_count = 0; ///< Without the final xform.
-    bool has_final = false;
-    bool has_depth = false; ///< Whether z can reach the picture.
-    bool remembers = false; ///< Whether a walker must keep its Point::memory.
-    u32 record_size = 0;
-    std::vector<double> values; ///< One record for each xform.
-    std::vector<XformLayout> layouts;
-    std::vector<Operation> operations;
-    std::vector<std::string> warnings;
+    KernelStructure structure;
+    std::vector<double> values; ///< One record for each of the structure's layouts.
+    std::vector<Warning> warnings;
 };
 
-XformTables make_xform_tables(const Flame& flame, Look look, bool has_depth_camera);
+/// `choices` is the table of the flame's weights and xaos.
+XformTables make_xform_tables(const Flame& flame, Look look, const ChoiceTable& choices);
 
 } // namespace kiln

@@ -23,7 +23,7 @@ TEST_P(Modes, PackedAndTiledGiveTheSameBits) {
         EXPECT_EQ(packed.sum(channel::count), packed.statistics.deposits);
         for (const Mode mode : {Mode::tiled, Mode::automatic}) {
             const Rendered other = accumulate(device(), plan, {mode});
-            EXPECT_EQ(other.statistics.lost(), 0);
+            EXPECT_EQ(other.statistics.lost, 0);
             EXPECT_NE(other.statistics.mode, mode == Mode::tiled ? Mode::packed : Mode::automatic);
             EXPECT_TRUE(other.histogram == packed.histogram) << name_of(mode) << " at width " << flame.camera.width;
         }
@@ -49,7 +49,7 @@ TEST_P(Modes, ARenderGoesOnAfterAFlushAndARendererCanBeReused) {
         builder->start(plan, {mode});
         while (builder->progress() < 1) {
             builder->advance(40'000);
-            EXPECT_EQ(builder->flush().lost(), 0);
+            EXPECT_EQ(builder->flush().lost, 0);
         }
         EXPECT_TRUE(builder->histogram() == whole.histogram) << name_of(mode);
     }
@@ -58,7 +58,7 @@ TEST_P(Modes, ARenderGoesOnAfterAFlushAndARendererCanBeReused) {
 TEST_P(Modes, AtomicHoldsEveryDepositAndNearlyTheSameWeights) {
     const auto plan = plan_of(translucent(busy()), 500'000);
     const Rendered exact = accumulate(device(), plan), atomic = accumulate(device(), plan, {Mode::atomic});
-    EXPECT_EQ(atomic.statistics.lost(), 0);
+    EXPECT_EQ(atomic.statistics.lost, 0);
     for (std::size_t i = 0; i < exact.histogram.totals.size(); ++i) {
         const auto expected = double(exact.histogram.totals[i]);
         ASSERT_NEAR(double(atomic.histogram.totals[i]), expected,
@@ -68,20 +68,30 @@ TEST_P(Modes, AtomicHoldsEveryDepositAndNearlyTheSameWeights) {
 
 TEST_P(Modes, RacyIsFedTheSameSamplesAndItsLossIsCounted) {
     const auto plan = plan_of(hot_pixel(), on_gpu() ? 200'000'000 : 3'000'000);
-    const Rendered exact = accumulate(device(), plan), racy = accumulate(device(), plan, {Mode::racy});
-    EXPECT_EQ(racy.statistics.deposits, exact.statistics.deposits);
-    u64 missing = 0;
-    for (int row = 0; row < 64; ++row) {
-        for (int column = 0; column < 64; ++column) {
-            const u64 made = exact.histogram.at(column, row, channel::count),
-                      held = racy.histogram.at(column, row, channel::count);
-            ASSERT_LE(held, made);
+    const Rendered exact = accumulate(device(), plan);
+    const auto missing_under_racy = [&](const Accumulation& accumulation) {
+        const Rendered racy = accumulate(device(), plan, accumulation);
+        EXPECT_EQ(racy.statistics.deposits, exact.statistics.deposits);
+        u64 missing = 0;
+        for (int cell = 0; cell < 64 * 64; ++cell) {
+            const u64 made = exact.histogram.at(cell % 64, cell / 64).count,
+                      held = racy.histogram.at(cell % 64, cell / 64).count;
+            EXPECT_LE(held, made);
             missing += made - held;
         }
+        EXPECT_EQ(racy.statistics.lost, missing);
+        return missing;
+    };
+    if (on_gpu()) {
+        // The lanes of a warp always race.
+        EXPECT_GT(missing_under_racy({Mode::racy}), exact.statistics.deposits / 4);
+        return;
     }
-    EXPECT_EQ(racy.statistics.lost(), missing);
-    // CPU threads need not overlap, but the lanes of a warp always do.
-    EXPECT_GE(missing, on_gpu() ? exact.statistics.deposits / 4 : 0);
+    EXPECT_EQ(missing_under_racy({.mode = Mode::racy, .walkers = 1}), 0);
+    // On a busy machine the threads of one short render need not overlap.
+    u64 missing = 0;
+    for (int attempt = 0; attempt < 200 && missing == 0; ++attempt) missing = missing_under_racy({Mode::racy});
+    EXPECT_GT(missing, 0);
 }
 
 TEST_P(Modes, NothingWrapsOrStallsOnAHotPixel) {
@@ -90,7 +100,7 @@ TEST_P(Modes, NothingWrapsOrStallsOnAHotPixel) {
     for (const Mode mode : {Mode::atomic, Mode::packed, Mode::tiled}) {
         const Rendered hot = accumulate(device(), plan, {mode});
         EXPECT_EQ(hot.statistics.deposits, plan->orbits.samples);
-        EXPECT_EQ(hot.statistics.lost(), 0);
+        EXPECT_EQ(hot.statistics.lost, 0);
         const u64 count = hot.histogram.at(20, 20, channel::count);
         EXPECT_NEAR(double(count) / double(plan->orbits.samples), 0.5, 0.001);
         EXPECT_EQ(hot.histogram.at(20, 20, channel::red), 255 * count) << name_of(mode);
@@ -103,7 +113,7 @@ TEST_P(Modes, DiscardCountsTheDepositsAndHoldsNone) {
     const auto plan = plan_of(busy(), 100'000);
     const Statistics discarded = accumulate(device(), plan, {Mode::discard}).statistics;
     EXPECT_EQ(discarded.deposits, accumulate(device(), plan).statistics.deposits);
-    EXPECT_EQ(discarded.held, 0);
+    EXPECT_EQ(discarded.held(), 0);
 }
 
 TEST_P(Modes, AHigherQualityExtendsALowerOne) {

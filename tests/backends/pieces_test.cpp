@@ -1,4 +1,4 @@
-// A histogram made in pieces (ranges of samples, bands of rows, instants of a shutter), on every back end.
+// A histogram made in pieces (ranges of samples, strips of rows, instants of a shutter), on every back end.
 
 #include "sampling/motion_blur.hpp"
 #include "support/devices.hpp"
@@ -11,7 +11,7 @@
 namespace kiln::test {
 namespace {
 
-Rendered accumulate_all(Device& device, const Plans& plans, const Accumulation& accumulation = {}) {
+Rendered accumulate_all(Device& device, const auto& plans, const Accumulation& accumulation = {}) {
     const auto builder = device.make_histogram_builder();
     for (const auto& plan : plans) {
         if (&plan == plans.data())
@@ -33,49 +33,49 @@ TEST_P(Pieces, RangesAddUpToTheWholeWhereverTheyAreCut) {
     for (const Flame& flame : {enlarged(busy(), 200, 150), translucent(busy())}) {
         std::vector<u64> cuts{0, 3, 3, 7'000, 20'000, random() % samples, random() % samples, samples, samples + 9};
         std::ranges::sort(cuts);
-        Plans plans;
+        std::vector<PlanPart> plans;
+        const auto twice = plan_of(flame, 2 * samples);
         for (std::size_t i = 1; i < cuts.size(); ++i)
-            plans.push_back(plan_of(flame, 2 * samples, {.range = {cuts[i - 1], std::min(cuts[i], samples)}}));
+            plans.push_back(range_of(twice, {cuts[i - 1], std::min(cuts[i], samples)}));
         std::ranges::shuffle(plans, random);
         const Rendered pieces = accumulate_all(device(), plans);
         EXPECT_EQ(pieces.statistics.iterations, samples);
-        EXPECT_EQ(pieces.statistics.lost(), 0);
+        EXPECT_EQ(pieces.statistics.lost, 0);
         EXPECT_TRUE(pieces.histogram == accumulate(device(), plan_of(flame, samples)).histogram);
     }
 }
 
 TEST_P(Pieces, TotalsMadeElsewhereCanBeAddedInAnyRuns) {
     const Flame flame = translucent(busy());
-    const std::vector<u64> first =
-        accumulate(device(), plan_of(flame, 90'000, {.range = {0, 40'000}})).histogram.totals;
+    const std::vector<u64> first = accumulate(device(), range_of(plan_of(flame, 90'000), {0, 40'000})).histogram.totals;
     const auto builder = device().make_histogram_builder();
-    builder->start(plan_of(flame, 90'000, {.range = {40'000}}), {});
+    builder->start(range_of(plan_of(flame, 90'000), {40'000}), {});
     constexpr std::size_t cut = 12'347;
     builder->add(cut, std::span(first).subspan(cut));
     while (builder->progress() < 1) builder->advance(20'000);
     builder->add(0, std::span(first).first(cut));
     const Statistics statistics = builder->flush();
     EXPECT_EQ(statistics.iterations, 50'000);
-    EXPECT_EQ(statistics.lost(), 0);
+    EXPECT_EQ(statistics.lost, 0);
     EXPECT_TRUE(builder->histogram() == accumulate(device(), plan_of(flame, 90'000)).histogram);
     EXPECT_THROW(builder->extend(plan_of(gasket(), 1000)), Error);
 }
 
-TEST_P(Pieces, ABandHoldsTheSameIntegersAsItsRowsOfTheWhole) {
+TEST_P(Pieces, AStripHoldsTheSameIntegersAsItsRowsOfTheWhole) {
     for (Flame flame : {busy(), gasket()}) {
         flame.sampling.quality = 40;
         flame.camera.rotate = 10;
         const Grid grid{64, 64, 2, 3};
+        const auto plan = std::make_shared<SamplePlan>(flame, Look::flam3, grid, SampleOptions{});
         const auto totals_of = [&](const Grid& cells) {
-            const auto plan = std::make_shared<SamplePlan>(flame, Look::flam3, cells, SampleOptions{});
-            return accumulate(device(), plan, {.specialise = Specialise::always}).histogram.totals;
+            return accumulate(device(), {plan, cells}, {.specialise = Specialise::always}).histogram.totals;
         };
         const std::vector<u64> whole = totals_of(grid);
         for (const auto& [top, rows] : {std::pair{0, 20}, {20, 1}, {21, 43}}) {
-            const std::vector<u64> band = totals_of(grid.strip(top, rows));
-            EXPECT_GT(std::ranges::max(band), 0);
+            const std::vector<u64> strip = totals_of(grid.strip(top, rows));
+            EXPECT_GT(std::ranges::max(strip), 0);
             EXPECT_TRUE(
-                std::equal(band.begin(), band.end(), whole.begin() + 2 * top * grid.columns() * PlainBin::channels))
+                std::equal(strip.begin(), strip.end(), whole.begin() + 2 * top * grid.columns() * PlainBin::channels))
                 << top;
         }
     }
@@ -128,8 +128,8 @@ TEST_P(Precisions, DoublesFollowTheReferencesOrbits) {
 
 TEST(Precision, IsSingleUnlessThatWouldShowAndWarnsIfItIsForced) {
     EXPECT_EQ(plan_of(enlarged(gasket(), 32768, 100), 1000)->precision, Precision::float32);
-    EXPECT_TRUE(plan_of(tiny_gasket(), 1000)->xforms.warnings.empty());
-    EXPECT_EQ(plan_of(tiny_gasket(), 1000, {.precision = Precision::float32})->xforms.warnings.size(), 1);
+    EXPECT_TRUE(plan_of(tiny_gasket(), 1000)->warnings.empty());
+    EXPECT_EQ(plan_of(tiny_gasket(), 1000, {.precision = Precision::float32})->warnings.size(), 1);
 }
 
 /// Every sample lands on one point, in row 32, which crosses the frame's 64 columns while the shutter is open.
@@ -233,7 +233,7 @@ TEST_P(MotionBlur, ModesKernelsAndSchedulesGiveTheSameBits) {
         EXPECT_EQ(packed.statistics.iterations, plans[0]->pass_samples);
         for (const u64 walkers : {0, on_gpu() ? 20'000 : 100}) {
             const Rendered tiled = accumulate_all(device(), plans, {Mode::tiled, walkers, Specialise::always});
-            EXPECT_EQ(tiled.statistics.lost(), 0);
+            EXPECT_EQ(tiled.statistics.lost, 0);
             EXPECT_TRUE(tiled.histogram == packed.histogram) << flame.camera.width << ", " << walkers;
         }
     }

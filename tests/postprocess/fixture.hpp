@@ -46,14 +46,14 @@ inline void deposit(Histogram& histogram, int x, int y, u64 count, std::array<u6
     cell[channel::count] += count;
 }
 
-class Darkroom {
+class HostPostProcessor {
 public:
-    /// `share` is the number of threads on the CPU, and the cells of a band on a GPU.
-    Darkroom(Backend backend, int share) : backend_(backend) {
+    /// `division` is the number of threads on the CPU, and the cells of a chunk on a GPU.
+    HostPostProcessor(Backend backend, int division) : backend_(backend) {
 #ifdef KILN_HAS_CUDA
-        if (backend == Backend::cuda) post_processor_ = cuda::make_post_processor(share);
+        if (backend == Backend::cuda) post_processor_ = cuda::make_post_processor(division);
 #endif
-        if (backend == Backend::cpu) post_processor_ = cpu::make_post_processor(share);
+        if (backend == Backend::cpu) post_processor_ = cpu::make_post_processor(division);
     }
 
     void filter(const Histogram& histogram, const Flame& flame, Look look, int pass, u64 iterations) {
@@ -65,11 +65,11 @@ public:
             cuda::check(cudaDeviceSynchronize(), "copying a histogram");
         }
 #endif
-        post_processor_->filter(view, flame, look, pass, iterations);
+        post_processor_->filter(view, post_process_settings(flame, look).filter, pass, iterations);
     }
 
     Image tone_map(const Flame& flame, Look look = Look::flam3, bool transparent = false, Depth depth = Depth::eight) {
-        return post_processor_->tone_map(flame, look, transparent, depth);
+        return post_processor_->tone_map(post_process_settings(flame, look).tone, transparent, depth);
     }
 
     Image picture(const Histogram& histogram, const Flame& flame, u64 iterations, Look look = Look::flam3,
@@ -87,13 +87,13 @@ class EveryPostProcessor : public testing::TestWithParam<Backend> {
 protected:
     void SetUp() override {
         if (GetParam() == Backend::cuda && !cuda::why_no_gpu().empty()) GTEST_SKIP() << cuda::why_no_gpu();
-        room_ = std::make_unique<Darkroom>(GetParam(), GetParam() == Backend::cuda ? 1 << 22 : 2);
+        room_ = std::make_unique<HostPostProcessor>(GetParam(), GetParam() == Backend::cuda ? 1 << 22 : 2);
     }
 
-    Darkroom& room() { return *room_; }
+    HostPostProcessor& room() { return *room_; }
 
 private:
-    std::unique_ptr<Darkroom> room_;
+    std::unique_ptr<HostPostProcessor> room_;
 };
 
 } // namespace kiln::test

@@ -35,7 +35,7 @@ Flame soft_flame(int width, int height, int supersample) {
 }
 
 /// The pixel that a lone cell with this much density, and this colour, becomes.
-Pixel toned(Darkroom& room, Flame flame, double density, std::array<u64, 3> colour, Look look = Look::flam3,
+Pixel toned(HostPostProcessor& room, Flame flame, double density, std::array<u64, 3> colour, Look look = Look::flam3,
             bool transparent = false) {
     Histogram histogram = empty_histogram(flame, look);
     deposit(histogram, 0, 0, 1, colour);
@@ -80,8 +80,8 @@ TEST_P(EveryPostProcessor, PicturesAgreeWithOneCpuThreadHoweverTheWorkIsShared) 
         flame.tone.curves.red = {{0, 0}, {0.3, 0.4}, {0.7, 0.6}, {1, 1}};
         const Histogram histogram = speckled(flame, look, 4);
         const Image image = room().picture(histogram, flame, 300, look);
-        EXPECT_EQ(image.rgba, Darkroom(GetParam(), 3).picture(histogram, flame, 300, look).rgba);
-        const Image on_cpu = Darkroom(Backend::cpu, 1).picture(histogram, flame, 300, look);
+        EXPECT_EQ(image.rgba, HostPostProcessor(GetParam(), 3).picture(histogram, flame, 300, look).rgba);
+        const Image on_cpu = HostPostProcessor(Backend::cpu, 1).picture(histogram, flame, 300, look);
         for (std::size_t at = 0; at < image.rgba.size(); ++at) ASSERT_NEAR(image.rgba[at], on_cpu.rgba[at], 1) << at;
     }
 }
@@ -330,7 +330,7 @@ TEST(Filter, EachNameSelectsItsLooksShape) {
         for (const auto& [look, expected] :
              {std::pair{Look::flam3, c.flam3}, {Look::fractorium, c.fractorium}, {Look::apophysis, {11, 0.72615}}}) {
             SCOPED_TRACE(testing::Message() << "filter " << int(c.name) << " in " << name_of(look));
-            const std::vector<float> weights = filter_weights(flame, look);
+            const std::vector<float> weights = filter_weights(flame.filter, flame.sampling.supersample, look);
             ASSERT_EQ(weights.size(), expected.taps);
             const float* centre = &weights[weights.size() / 2];
             EXPECT_NEAR(centre[1] / centre[0], expected.at_two_fifths, 2e-5);
@@ -342,10 +342,10 @@ TEST(Filter, EachNameSelectsItsLooksShape) {
 TEST(Filter, NarrowOnes) {
     Flame flame = plain_flame(1, 1);
     flame.sampling.supersample = 2;
-    EXPECT_EQ(filter_weights(flame, Look::flam3), (std::vector{0.5F, 0.5F}));
-    EXPECT_EQ(filter_weights(flame, Look::fractorium), (std::vector{1.0F, 0.0F}));
+    EXPECT_EQ(filter_weights(flame.filter, flame.sampling.supersample, Look::flam3), (std::vector{0.5F, 0.5F}));
+    EXPECT_EQ(filter_weights(flame.filter, flame.sampling.supersample, Look::fractorium), (std::vector{1.0F, 0.0F}));
     flame.filter.shape = FilterShape::box;
-    EXPECT_EQ(filter_weights(flame, Look::flam3), (std::vector{0.0F, 1.0F}));
+    EXPECT_EQ(filter_weights(flame.filter, flame.sampling.supersample, Look::flam3), (std::vector{0.0F, 1.0F}));
     flame.filter.radius = 0.1;
     EXPECT_THROW(make_grid(flame, Look::flam3), InputError);
 }

@@ -1,6 +1,7 @@
 // What Kiln works out about a flame before rendering it, and how a job's plans reach a device.
 
 #include "backends/cpu/device.hpp"
+#include "backends/forwarding_device.hpp"
 #include "render/cpu_fallback.hpp"
 #include "render/job.hpp"
 #include "render/press.hpp"
@@ -108,24 +109,18 @@ TEST(AutomaticPrecision, IsRarelyDoubleForRealFlames) {
 }
 
 /// The CPU, posing as a GPU that has no double precision.
-class SingleOnly final : public Device {
+class SingleOnly final : public ForwardingDevice {
 public:
-    Backend backend() const override { return Backend::cpu; }
-    std::string name() const override { return "single only"; }
-    std::string kind() const override { return name(); }
-    std::size_t free_bytes() const override { return cpu_->free_bytes(); }
-    bool supports(Precision precision) const override { return precision == Precision::float32; }
-    std::unique_ptr<HistogramBuilder> make_histogram_builder() override { return cpu_->make_histogram_builder(); }
-    std::unique_ptr<PostProcessor> make_post_processor() override { return cpu_->make_post_processor(); }
-
-private:
-    std::unique_ptr<Device> cpu_ = cpu::open_cpu(1);
+    SingleOnly() : ForwardingDevice(cpu::open_cpu(1)) {}
+    std::string why_unsupported(const SamplePlan& plan) const override {
+        return plan.precision == Precision::float64 ? "it lacks double precision" : "";
+    }
 };
 
 TEST(CpuFallback, DrawsWhatTheDeviceCannotAndSaysSoOnce) {
     const auto device = with_cpu_fallback(std::make_unique<SingleOnly>(), 1);
     std::vector<std::string> warnings;
-    device->on_warning([&](const std::string& warning) { warnings.push_back(warning); });
+    device->on_warning([&](const Warning& warning) { warnings.push_back(warning.message); });
     Studio studio(*device);
     const auto cpu = cpu::open_cpu(1);
     for (const Flame& flame : {gasket(), offset_by(1e9), busy(), shared_fixed_point()}) {

@@ -36,7 +36,7 @@ TEST_P(EveryDevice, PassesShareTheSamplesAndProgressRunsToOne) {
         }).value();
     EXPECT_EQ(picture.statistics.iterations, 48U * 32 * 60);
     EXPECT_EQ(picture.statistics.deposits, picture.statistics.iterations);
-    EXPECT_EQ(picture.statistics.lost(), 0U);
+    EXPECT_EQ(picture.statistics.lost, 0U);
     ASSERT_GE(shares.size(), 3U);
     EXPECT_TRUE(std::ranges::is_sorted(shares));
     EXPECT_EQ(shares.back(), 1);
@@ -109,7 +109,7 @@ TEST(Examples, AreBuiltInAndFullySupported) {
     for (const auto& [name, content] : example_flames()) {
         const Flame flame = FlameFile::parse(content, std::string(name)).flame(0);
         EXPECT_TRUE(flame.info.unsupported.empty()) << name;
-        EXPECT_TRUE(make_plan(flame, {})->xforms.warnings.empty()) << name;
+        EXPECT_TRUE(make_plan(flame, {})->warnings.empty()) << name;
     }
 }
 

@@ -1,7 +1,7 @@
 // The arithmetic that keeps accumulation exact and the GPU's work complete, checked without a GPU.
 
-#include "accumulation/accumulators.hpp"
 #include "accumulation/host/tile_planner.hpp"
+#include "accumulation/packed.hpp"
 #include "sampling/kernel/schedule.hpp"
 #include "sampling/survey.hpp"
 #include "support/flames.hpp"
@@ -196,7 +196,7 @@ TEST(TilePlanner, JobsCoverEveryRunOnce) {
 }
 
 TEST(Survey, FindsAHotPixel) {
-    const Survey found = survey(*plan_of(hot_pixel(), 1'000'000));
+    const Survey found = survey(plan_of(hot_pixel(), 1'000'000));
     EXPECT_EQ(found.in_frame, 1);
     ASSERT_FALSE(found.hot_cells.empty());
     EXPECT_EQ(found.hot_cells[0].cell, 20 * 64 + 20);
@@ -205,7 +205,7 @@ TEST(Survey, FindsAHotPixel) {
 
 TEST(Survey, FindsNoHotPixelInAnEvenSpreadAndCountsWhatMissesTheFrame) {
     const Flame square = flame_of(R"(<xform weight="1" square="2" post="1 0 0 1 0.5 0.5"/>)");
-    const Survey found = survey(*plan_of(enlarged(square, 1000, 1000), 1'000'000));
+    const Survey found = survey(plan_of(enlarged(square, 1000, 1000), 1'000'000));
     EXPECT_NEAR(found.in_frame, 0.25, 0.04);
     EXPECT_TRUE(found.hot_cells.empty());
 }
@@ -222,7 +222,7 @@ TEST(Plan, WarnsOfWhatThePictureWillNotShow) {
     const auto warnings = [](const Flame& flame, Look look = Look::flam3) {
         std::string all;
         const auto plan = plan_of(flame, 1000, {}, look);
-        for (const std::string& warning : plan->xforms.warnings) all += warning;
+        for (const Warning& warning : plan->warnings) all += warning.text();
         return all;
     };
     Flame flame = gasket();

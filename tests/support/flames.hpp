@@ -66,6 +66,10 @@ inline std::shared_ptr<const SamplePlan> plan_of(Flame flame, u64 samples, const
     return std::make_shared<SamplePlan>(flame, look, Grid{flame.camera.width, flame.camera.height}, sampling);
 }
 
+inline PlanPart range_of(const std::shared_ptr<const SamplePlan>& plan, const SampleRange& range) {
+    return {plan, plan->format.grid, range};
+}
+
 struct Rendered {
     Statistics statistics;
     Histogram histogram;
@@ -88,10 +92,10 @@ struct Rendered {
     double share_of_quarter(int which) const { return quarter(channel::count, which) / double(statistics.iterations); }
 };
 
-inline Rendered accumulate(Device& device, std::shared_ptr<const SamplePlan> plan,
-                           const Accumulation& accumulation = {}, u64 slice = ~0ULL >> 8) {
+inline Rendered accumulate(Device& device, const PlanPart& part, const Accumulation& accumulation = {},
+                           u64 slice = ~0ULL >> 8) {
     const auto builder = device.make_histogram_builder();
-    builder->start(std::move(plan), accumulation);
+    builder->start(part, accumulation);
     while (builder->progress() < 1) builder->advance(slice);
     const Statistics statistics = builder->flush();
     return {statistics, builder->histogram()};

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "accumulation/bins.hpp"
+#include "accumulation/host/mode.hpp"
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -13,9 +15,9 @@ struct Grid {
     int width = 0, height = 0; ///< In pixels.
     int supersample = 1;
     int gutter = 0;           ///< In cells, on every side.
-    int above = 0, below = 0; ///< The picture's rows of pixels that are left out, if this is a band of it.
+    int above = 0, below = 0; ///< If this is a strip, the rows of the picture's pixels that it leaves out.
 
-    /// These rows of pixels, whose cells get the same integers as they do in this grid.
+    /// The grid of some rows of pixels. Its cells get the same integers as they do in this grid.
     KILN_HD Grid strip(int top, int pixel_rows) const {
         return {width, pixel_rows, supersample, gutter, above + top, below + height - top - pixel_rows};
     }
@@ -31,9 +33,9 @@ struct Grid {
 struct HistogramFormat {
     Grid grid;
     int channels = PlainBin::channels;
-    /// Multiplied by these, totals become sums over the samples of visibility times colour (0 to 1), of visibility
-    /// times palette alpha, and of visibility.
-    double colour_unit = 1, density_unit = 1, weight_unit = 1;
+    double colour_unit = 1;  ///< Turns a colour's total into the samples' sum of visibility times colour (0 to 1).
+    double density_unit = 1; ///< Turns the density's total into their sum of visibility times palette alpha.
+    double weight_unit = 1;  ///< Turns the weight's total into their sum of visibility.
 
     KILN_HD std::size_t total_count() const { return grid.cells() * channels; }
     KILN_HD bool weighted() const { return channels == WeightedBin::channels; }
@@ -42,28 +44,44 @@ struct HistogramFormat {
     bool operator==(const HistogramFormat&) const = default;
 };
 
+/// The size of one of the small bins that a mode adds to.
+std::size_t small_bin_bytes(Mode mode, const HistogramFormat& format);
+
+/// The size of all the totals and small bins.
+inline std::size_t histogram_bytes(Mode mode, const HistogramFormat& format) {
+    return format.total_count() * sizeof(u64) + format.grid.cells() * small_bin_bytes(mode, format);
+}
+
 /// Totals in the memory of the device that made them: `channels` for each cell, row by row.
 struct HistogramView {
     HistogramFormat format;
     const u64* totals = nullptr;
 };
 
-/// The sum of the counts among a run of totals, which need not begin at a cell's first.
-inline u64 counts_among(std::span<const u64> totals, std::size_t first_total, int channels) {
-    u64 sum = 0;
-    for (std::size_t i = (channel::count + channels - first_total % channels) % channels; i < totals.size();
-         i += channels)
-        sum += totals[i];
-    return sum;
-}
+/// The sum of the counts in a run of totals, which may begin at any channel of a cell.
+u64 counts_among(std::span<const u64> totals, std::size_t first_total, int channels);
 
-/// A whole histogram on the host.
+/// The samples before any filter or tone, in the host's memory.
 struct Histogram {
+    struct Cell {
+        std::uint64_t count = 0;
+        double red = 0, green = 0, blue = 0; ///< Sums of each sample's colour, from 0 to 1, times its visibility.
+        double density = 0;                  ///< The sum of visibility times palette alpha; `count` in a plain flame.
+    };
+
     HistogramFormat format;
     std::vector<u64> totals;
 
+    int columns() const { return format.grid.columns(); }
+    int rows() const { return format.grid.rows(); }
+    int supersample() const { return format.grid.supersample; }
+    int gutter() const { return format.grid.gutter; }
+
+    /// Row 0 is the top. Throws Error outside the histogram.
+    Cell at(int column, int row) const;
+    /// One of a cell's integers, unchecked.
     u64 at(int column, int row, int channel) const {
-        return totals[(std::size_t(row) * format.grid.columns() + column) * format.channels + channel];
+        return totals[(std::size_t(row) * columns() + column) * format.channels + channel];
     }
     HistogramView view() const { return {format, totals.data()}; }
     bool operator==(const Histogram&) const = default;

@@ -12,7 +12,7 @@ namespace {
 constexpr u32 min_tiles = 61;
 /// Room in a run beyond its expected length, in standard deviations. A sample that finds none costs little.
 constexpr double run_slack = 0.6;
-/// What a tile has beyond the usual falls on hot cells, where a walker stays for many steps: about this many.
+/// A tile's demand beyond the usual falls on hot cells, where a walker stays for about this many steps.
 constexpr double burst_length = 16;
 constexpr u32 quads_per_line = 128 / quad_bytes;
 
@@ -50,7 +50,7 @@ BatchLayout plan_batch(std::span<const double> demand, u32 max_quads, u32 max_st
     for (u32 stride = std::bit_floor(max_steps); stride > 0; stride /= 2)
         if (fits(steps + stride)) steps += stride;
 
-    // If not even one step fits, every run gets the least, one quad.
+    // If not even one step fits, every run gets one quad.
     BatchLayout layout{std::max(steps, 1U)};
     for (const double per_step : demand) {
         const u32 quads = quads_for(per_step, usual, steps);
@@ -71,9 +71,9 @@ std::vector<TileTask> plan_tasks(const BatchLayout& layout, const TileMap& map, 
     double left = 0;
     for (const u32 tile : order) left += cost_of(tile) * batches;
 
-    // Every job clears and writes out a whole tile, so a much smaller one would be mostly that.
+    // Every task clears and writes out a whole tile, so a much smaller one would be mostly that.
     const double min_task = 3.0 * map.tile_cells;
-    // A job takes a little less than one processor's share of what is left.
+    // A task takes a little less than one processor's share of what is left.
     constexpr double guide = 1.1;
     std::vector<TileTask> tasks;
     for (const u32 tile : order) {

@@ -1,5 +1,5 @@
 #pragma once
-// Sizes the tiled mode's tiles, runs and jobs. A poor estimate costs only speed: a sample whose run is full goes
+// Sizes the tiled mode's tiles, runs and tasks. A poor estimate costs only speed: a sample whose run is full goes
 // straight to the totals.
 
 #include "accumulation/tiled.hpp"
@@ -15,8 +15,8 @@ TileMap make_tile_map(std::size_t cells, u32 max_tile_cells);
 
 /// How a block's batch is divided among the tiles.
 struct BatchLayout {
-    u32 steps = 0;               ///< That each thread takes to fill it.
-    u32 quads = 0;               ///< Its size.
+    u32 steps = 0;               ///< The steps that each thread takes to fill the batch.
+    u32 quads = 0;               ///< The batch's size.
     std::vector<RunCursor> runs; ///< One for each tile.
 };
 
@@ -24,7 +24,7 @@ struct BatchLayout {
 /// is each tile's expected records per step of the whole block.
 BatchLayout plan_batch(std::span<const double> demand, u32 max_quads, u32 max_steps);
 
-/// Covers every run of `batches` batches once, in jobs that shrink towards the end so that `processors` finish
+/// Covers every run of `batches` batches once, in tasks that shrink towards the end so that `processors` finish
 /// together.
 std::vector<TileTask> plan_tasks(const BatchLayout& layout, const TileMap& map, u32 batches, u32 processors);
 

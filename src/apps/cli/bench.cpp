@@ -69,7 +69,7 @@ private:
             const double ceiling = time(Mode::discard).rate().median;
             for (std::size_t index = 0; index < by_mode.size(); ++index) {
                 const Mode mode = options_.modes[index];
-                BenchResult result{entry.label, plan->choices.has_xaos, size, mode, time(mode), ceiling};
+                BenchResult result{entry.label, plan->structure.has_xaos, size, mode, time(mode), ceiling};
                 time_picture(studio, job, result);
                 by_mode[index].push_back(std::move(result));
             }
@@ -103,7 +103,7 @@ private:
             if (!result.has_xaos) rates_without_xaos.push_back(rate.median);
             ceilings.push_back(result.ceiling);
             rows.push_back({excerpt(result.flame), spell(result.size), mode_label(result.mode, statistics.mode),
-                            billions(rate.median), percent(rate.relative()), std::to_string(statistics.lost()),
+                            billions(rate.median), percent(rate.relative()), std::to_string(statistics.lost),
                             billions(result.ceiling), milliseconds(result.filter_seconds),
                             milliseconds(result.encode_seconds)});
         }

@@ -37,7 +37,7 @@ void print_results(const Device& device, const Flame& flame, const CompareOption
     std::vector<Row> rows{{"mode", "G it/s", "spread", "lost", "lost share", "RMS error", "largest", "histogram"}};
     for (const auto& [mode, measurement, error, same_bits] : results)
         rows.push_back({mode_label(mode, measurement.statistics.mode), billions(measurement.rate().median),
-                        percent(measurement.rate().relative()), std::to_string(measurement.statistics.lost()),
+                        percent(measurement.rate().relative()), std::to_string(measurement.statistics.lost),
                         percent(measurement.lost_share()), fmt::format("{:.3f}", error.rms),
                         std::to_string(error.largest), same_bits ? "exact" : "differs"});
     print_table(rows, 1);
@@ -61,7 +61,7 @@ void compare(const CompareOptions& options) {
     const auto accumulation = [&](Mode mode) {
         return Accumulation{.mode = mode, .specialise = options.device.kernel};
     };
-    for (const Mode mode : modes) device.prepare(*plan, accumulation(mode));
+    for (const Mode mode : modes) device.prepare(plan, accumulation(mode));
     Studio studio(device);
     job.settings.accumulation = accumulation(Mode::automatic);
     const Image exact_image = [&] {

@@ -30,7 +30,7 @@ Json json_of(const Spread& spread) {
 Json json_of(const Statistics& statistics) {
     return {{"iterations", statistics.iterations},
             {"deposits", statistics.deposits},
-            {"lost", statistics.lost()},
+            {"lost", statistics.lost},
             {"specialised", statistics.specialised}};
 }
 

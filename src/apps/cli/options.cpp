@@ -85,7 +85,7 @@ Device& OpeningDevice::get() {
         OpenedDevice opened = opening_.get();
         if (!opened.notice.empty()) say(opened.notice);
         device_ = std::move(opened.device);
-        device_->on_warning([](const std::string& message) { say("warning: " + message); });
+        device_->on_warning([](const Warning& warning) { say("warning: " + warning.text()); });
     }
     return *device_;
 }

@@ -133,7 +133,7 @@ std::unique_ptr<ImageWriter> Pictures::open(const std::string& path, const Flame
 std::unique_ptr<Device> Pictures::open_device() const {
     OpenedDevice opened = kiln::open_device(std::nullopt, threads_);
     if (verbose_ && !opened.notice.empty()) cli::say(opened.notice);
-    opened.device->on_warning(warn);
+    opened.device->on_warning([](const Warning& warning) { warn(warning.text()); });
     return std::move(opened.device);
 }
 

@@ -64,7 +64,7 @@ void write_report(const App& app, u64 frames_drawn, bool at_rest) {
         const auto& record = status.mode_statistics.of(choice.mode);
         if (!record || record->stale) continue;
         add(fmt::format("{}.deposits", name_of(choice.mode)), record->total.deposits);
-        add(fmt::format("{}.lost", name_of(choice.mode)), record->total.lost());
+        add(fmt::format("{}.lost", name_of(choice.mode)), record->total.lost);
     }
     if (status.probed) {
         add("probe.made", status.probed->made);

@@ -1,5 +1,8 @@
 #include "backends/cpu/accumulator.hpp"
 
+#include "accumulation/atomic.hpp"
+#include "accumulation/packed.hpp"
+#include "accumulation/racy.hpp"
 #include "util/error.hpp"
 
 #include <atomic>
@@ -8,10 +11,11 @@
 namespace kiln::cpu {
 namespace {
 
-/// Few enough that a run's totals are still in the cache when they are counted.
+/// The cells that a thread drains at a time: few enough that a run's totals are still in the cache when they are
+/// counted.
 constexpr std::size_t cells_per_run = 8192;
 
-/// Every thread adds straight to the shared bins, through one of the engine's policies.
+/// Every thread adds straight to the shared bins, through one of the policies in accumulation/.
 template <class Policy> class DirectAccumulator final : public Accumulator, ThreadAccumulator {
     using Bin = typename Policy::Bin;
     static constexpr bool packed = std::is_same_v<Policy, PackedAccumulator<Bin>>;
@@ -20,13 +24,13 @@ template <class Policy> class DirectAccumulator final : public Accumulator, Thre
         packed ? PackedAccumulator<Bin>::words * sizeof(u64) : FloatBins<Bin>::vectors * sizeof(Float4);
 
 public:
-    DirectAccumulator(const SamplePlan& plan, Pages& pages, ThreadPool& pool)
-        : Accumulator(plan, pages, pool, bin_bytes) {
+    DirectAccumulator(const PlanPart& part, Pages& pages, ThreadPool& pool)
+        : Accumulator(part, pages, pool, bin_bytes) {
         policy_.bins = bins_;
         needs_noise = true;
     }
 
-    ThreadAccumulator& accumulator(int) override { return *this; }
+    ThreadAccumulator& for_thread(int) override { return *this; }
     u64 capacity() const override { return racy ? FloatBins<Bin>::samples_between_drains : max_iterations; }
 
     void drain_full_bins() override {
@@ -59,8 +63,8 @@ private:
 
 class DiscardAccumulator final : public Accumulator, ThreadAccumulator {
 public:
-    DiscardAccumulator(const SamplePlan& plan, Pages& pages, ThreadPool& pool) : Accumulator(plan, pages, pool, 0) {}
-    ThreadAccumulator& accumulator(int) override { return *this; }
+    DiscardAccumulator(const PlanPart& part, Pages& pages, ThreadPool& pool) : Accumulator(part, pages, pool, 0) {}
+    ThreadAccumulator& for_thread(int) override { return *this; }
 
 private:
     void add(const SampleRun&) override {}
@@ -68,16 +72,16 @@ private:
 };
 
 template <template <class> class Policy>
-std::unique_ptr<Accumulator> make_direct(const SamplePlan& plan, Pages& pages, ThreadPool& pool) {
-    if (plan.format.weighted()) return std::make_unique<DirectAccumulator<Policy<WeightedBin>>>(plan, pages, pool);
-    return std::make_unique<DirectAccumulator<Policy<PlainBin>>>(plan, pages, pool);
+std::unique_ptr<Accumulator> make_direct(const PlanPart& part, Pages& pages, ThreadPool& pool) {
+    if (part.format.weighted()) return std::make_unique<DirectAccumulator<Policy<WeightedBin>>>(part, pages, pool);
+    return std::make_unique<DirectAccumulator<Policy<PlainBin>>>(part, pages, pool);
 }
 
 } // namespace
 
-Accumulator::Accumulator(const SamplePlan& plan, Pages& pages, ThreadPool& pool, std::size_t small_bin_bytes,
+Accumulator::Accumulator(const PlanPart& part, Pages& pages, ThreadPool& pool, std::size_t small_bin_bytes,
                          std::size_t spare_bytes)
-    : pool_(pool), format_(plan.format) {
+    : pool_(pool), format_(part.format) {
     constexpr std::size_t cache_line = 64;
     const Grid& grid = format_.grid;
     const std::size_t small_start = round_up(grid.cells() * format_.channels * sizeof(u64), cache_line);
@@ -86,7 +90,7 @@ Accumulator::Accumulator(const SamplePlan& plan, Pages& pages, ThreadPool& pool,
                   fmt::format("{}x{} at supersample {}", grid.width, grid.height, grid.supersample));
     pool.for_each_run(spare_start, huge_page_bytes,
                       [&](std::size_t first, std::size_t end) { pages.clear(first, end); });
-    bins_ = {reinterpret_cast<u64*>(pages.data()), pages.data() + small_start, plan.increment_tables(), false};
+    bins_ = {reinterpret_cast<u64*>(pages.data()), pages.data() + small_start, part.plan->increment_tables(), false};
     spare_ = pages.data() + spare_start;
 }
 
@@ -113,14 +117,14 @@ void Accumulator::for_cells(const std::function<void(u32, u32)>& work) {
                        [&](std::size_t first, std::size_t end) { work(u32(first), u32(end)); });
 }
 
-std::unique_ptr<Accumulator> make_accumulator(Mode mode, const SamplePlan& plan, Pages& pages, ThreadPool& pool,
+std::unique_ptr<Accumulator> make_accumulator(Mode mode, const PlanPart& part, Pages& pages, ThreadPool& pool,
                                               std::size_t working_bytes) {
     switch (mode) {
-    case Mode::atomic: return make_direct<AtomicAccumulator>(plan, pages, pool);
-    case Mode::racy: return make_direct<RacyAccumulator>(plan, pages, pool);
-    case Mode::packed: return make_direct<PackedAccumulator>(plan, pages, pool);
-    case Mode::discard: return std::make_unique<DiscardAccumulator>(plan, pages, pool);
-    default: return make_tiled_accumulator(plan, pages, pool, working_bytes);
+    case Mode::atomic: return make_direct<AtomicAccumulator>(part, pages, pool);
+    case Mode::racy: return make_direct<RacyAccumulator>(part, pages, pool);
+    case Mode::packed: return make_direct<PackedAccumulator>(part, pages, pool);
+    case Mode::discard: return std::make_unique<DiscardAccumulator>(part, pages, pool);
+    default: return make_tiled_accumulator(part, pages, pool, working_bytes);
     }
 }
 

@@ -11,89 +11,89 @@
 namespace kiln::cpu {
 namespace {
 
-/// A thread takes this many steps of a track, then turns to the one that has waited longest. So all tracks end
+/// A thread takes this many steps of a range, then turns to the one that has waited longest. So all ranges end
 /// together.
 constexpr u64 steps_per_turn = 256;
 
-/// A flock on its way along a track.
-struct Runner {
+/// An orbit range that is under way.
+struct RunningRange {
     OrbitRange range;
-    std::unique_ptr<WalkerBatch> walkers;
+    std::unique_ptr<WalkerBatch> batch;
     u64 step = 0;
 };
 
-/// What a runner did in one turn. The iterations are the plotted ones.
+/// What a thread did in one turn at a range. The iterations are the plotted ones.
 struct Turn {
     u64 iterations, deposits;
 };
 
 class CpuHistogramBuilder final : public HistogramBuilder {
 public:
-    CpuHistogramBuilder(int threads, std::function<BatchFactory(const SamplePlan&)> batches)
-        : batches_(std::move(batches)), pool_(threads) {}
+    CpuHistogramBuilder(int threads, BatchFactory make_batch) : make_batch_(std::move(make_batch)), pool_(threads) {}
 
-    void start(std::shared_ptr<const SamplePlan> plan, const Accumulation& accumulation) override {
+    void start(const PlanPart& part, const Accumulation& accumulation) override {
         accumulator_.reset();
-        runners_.clear();
-        plan_ = std::move(plan);
+        running_.clear();
+        part_ = part;
         accumulation_ = accumulation;
-        unrelieved_ = added_counts_ = 0;
+        undrained_ = added_counts_ = 0;
         statistics_ = {.mode = accumulation.mode == Mode::automatic ? Mode::tiled : accumulation.mode};
 
         const Stopwatch stopwatch;
-        tables_ = plan_;
-        accumulator_ = make_accumulator(statistics_.mode, *tables_, pages_, pool_, accumulation.working_bytes);
-        lay_tracks();
+        tables_ = part.plan;
+        accumulator_ = make_accumulator(statistics_.mode, part, pages_, pool_, accumulation.working_bytes);
+        cut_into_ranges();
         statistics_.iterate_seconds += stopwatch.seconds();
     }
 
-    void extend(std::shared_ptr<const SamplePlan> plan) override {
-        require_same_format(plan_->format, plan->format);
-        if (plan->colours.entries != tables_->colours.entries || plan->weights.weights != tables_->weights.weights)
+    void extend(const PlanPart& part) override {
+        require_same_format(part_.format, part.format);
+        if (part.plan->colours.entries != tables_->colours.entries ||
+            part.plan->class_weights != tables_->class_weights)
             throw make_error("cannot extend a render with another palette or other opacities");
-        runners_.clear();
-        plan_ = std::move(plan);
-        lay_tracks();
+        running_.clear();
+        part_ = part;
+        cut_into_ranges();
     }
 
     void add(std::size_t first_total, std::span<const u64> on_host) override {
         accumulator_->add_totals(first_total, on_host);
-        added_counts_ += counts_among(on_host, first_total, plan_->format.channels);
+        added_counts_ += counts_among(on_host, first_total, part_.format.channels);
     }
 
     void advance(u64 iterations) override {
         const Stopwatch stopwatch;
-        while (iterations > 0 && (step_ < last_step_ || start_next_tracks())) {
-            if (accumulator_->capacity() - unrelieved_ < walkers_) {
+        while (iterations > 0 && (step_ < last_step_ || start_next_ranges())) {
+            if (accumulator_->capacity() - undrained_ < walkers_) {
                 accumulator_->drain_full_bins();
-                unrelieved_ = 0;
+                undrained_ = 0;
             }
             const u64 steps = std::min({last_step_ - step_, (iterations - 1) / walkers_ + 1,
-                                        (accumulator_->capacity() - unrelieved_) / walkers_});
+                                        (accumulator_->capacity() - undrained_) / walkers_});
             const u64 before = statistics_.deposits;
             run_until(step_ + steps);
-            unrelieved_ += statistics_.deposits - before;
+            undrained_ += statistics_.deposits - before;
             iterations -= std::min(iterations, steps * walkers_);
         }
         statistics_.iterate_seconds += stopwatch.seconds();
     }
 
     double progress() const override {
-        if (!plan_) return 0;
-        return made() == plan_->orbits.samples ? 1 : double(made()) / double(plan_->orbits.samples);
+        if (!part_.plan) return 0;
+        return made() == part_.orbits.samples ? 1 : double(made()) / double(part_.orbits.samples);
     }
 
     Statistics flush() override {
         if (accumulator_) {
             const Stopwatch stopwatch;
-            statistics_.held = accumulator_->flush() - added_counts_;
+            statistics_.lost = statistics_.deposits + added_counts_ - accumulator_->flush();
             statistics_.iterate_seconds += stopwatch.seconds();
         }
         return statistics_;
     }
 
     HistogramView totals() const override {
-        return accumulator_ ? HistogramView{plan_->format, accumulator_->totals()} : HistogramView{};
+        return accumulator_ ? HistogramView{part_.format, accumulator_->totals()} : HistogramView{};
     }
 
     void read(std::size_t first_total, std::span<u64> to_host) const override {
@@ -104,97 +104,94 @@ private:
     u64 made() const { return statistics_.iterations - earlier_iterations_; }
 
     std::unique_ptr<WalkerBatch> make_batch(const OrbitRange& range) const {
-        return make_batch_(plan_->time_samples[plan_->time_sample_of(range.first_orbit)]);
+        return make_batch_(part_, part_.plan->time_samples[part_.time_sample_of(range.first_orbit)]);
     }
 
-    void lay_tracks() {
+    void cut_into_ranges() {
         earlier_iterations_ = statistics_.iterations;
-        make_batch_ = batches_(*plan_);
-        ranges_ = make_orbit_ranges(*plan_, pool_.size(), accumulation_.walkers);
-        started_tracks_ = 0;
-        start_next_tracks();
+        ranges_ = make_orbit_ranges(part_, pool_.size(), accumulation_.walkers);
+        started_ranges_ = 0;
+        start_next_ranges();
     }
 
-    /// Gives runners to the next tracks, in place of those that have finished. Returns false if no track is left.
-    bool start_next_tracks() {
-        runners_.clear();
+    /// Starts the next ranges, in place of those that have finished. Returns false if no range is left.
+    bool start_next_ranges() {
+        running_.clear();
         step_ = last_step_ = walkers_ = 0;
-        while (started_tracks_ < ranges_.size() && runners_.size() < max_running_ranges(*plan_, pool_.size())) {
-            const OrbitRange& range = ranges_[started_tracks_++];
-            // Malloc keeps what is freed apart for each thread, so one thread makes the many flocks of a blurred plan.
-            runners_.push_back({range, plan_->time_samples.size() > 1 ? make_batch(range) : nullptr});
+        while (started_ranges_ < ranges_.size() && running_.size() < max_running_ranges(*part_.plan, pool_.size())) {
+            const OrbitRange& range = ranges_[started_ranges_++];
+            // Malloc keeps what is freed apart for each thread, so one thread makes the many batches of a blurred plan.
+            running_.push_back({range, part_.plan->time_samples.size() > 1 ? make_batch(range) : nullptr});
             walkers_ += range.width;
             last_step_ = std::max(last_step_, range.steps());
         }
         statistics_.walkers = std::max(statistics_.walkers, walkers_);
-        return !runners_.empty();
+        return !running_.empty();
     }
 
-    /// Brings every runner to this step, or to its end.
+    /// Brings every running range to this step, or to its end.
     void run_until(u64 end) {
-        const auto has_further = [end](const Runner& runner) {
-            return runner.step < std::min(end, runner.range.steps());
+        const auto has_further = [end](const RunningRange& running) {
+            return running.step < std::min(end, running.range.steps());
         };
-        std::deque<Runner*> waiting;
-        for (Runner& runner : runners_)
-            if (has_further(runner)) waiting.push_back(&runner);
+        std::deque<RunningRange*> waiting;
+        for (RunningRange& running : running_)
+            if (has_further(running)) waiting.push_back(&running);
         std::mutex mutex;
         pool_.run([&](int worker) {
             std::unique_lock lock(mutex);
             while (!waiting.empty()) {
-                Runner& runner = *waiting.front();
+                RunningRange& running = *waiting.front();
                 waiting.pop_front();
                 lock.unlock();
-                const Turn turn = take_turn(runner, end, accumulator_->accumulator(worker));
+                const Turn turn = take_turn(running, end, accumulator_->for_thread(worker));
                 lock.lock();
                 statistics_.deposits += turn.deposits;
                 statistics_.iterations += turn.iterations;
-                if (has_further(runner)) waiting.push_back(&runner);
+                if (has_further(running)) waiting.push_back(&running);
             }
         });
         step_ = end;
     }
 
-    Turn take_turn(Runner& runner, u64 end, ThreadAccumulator& accumulator) const {
-        const OrbitRange& range = runner.range;
-        const u64 into_orbit = runner.step % range.orbit_steps();
-        const u32 walkers = range.count_at(runner.step);
+    Turn take_turn(RunningRange& running, u64 end, ThreadAccumulator& accumulator) const {
+        const OrbitRange& range = running.range;
+        const u64 into_orbit = running.step % range.orbit_steps();
+        const u32 walkers = range.count_at(running.step);
         if (into_orbit == 0) {
-            if (!runner.walkers) runner.walkers = make_batch(range);
-            runner.walkers->start(range.first_at(runner.step), walkers);
+            if (!running.batch) running.batch = make_batch(range);
+            running.batch->start(range.first_at(running.step), walkers);
         }
-        const u64 allowed = std::min(steps_per_turn, end - runner.step);
+        const u64 allowed = std::min(steps_per_turn, end - running.step);
         const u64 lead = std::min(allowed, range.lead - std::min<u64>(range.lead, into_orbit));
         const u64 plotted = std::min(allowed - lead, range.orbit_steps() - into_orbit - lead);
-        runner.step += lead + plotted;
-        if (lead > 0) runner.walkers->run(u32(lead), nullptr);
-        return {plotted * walkers, runner.walkers->run(u32(plotted), &accumulator)};
+        running.step += lead + plotted;
+        if (lead > 0) running.batch->run(u32(lead), nullptr);
+        return {plotted * walkers, running.batch->run(u32(plotted), &accumulator)};
     }
 
-    std::function<BatchFactory(const SamplePlan&)> batches_;
+    BatchFactory make_batch_;
     ThreadPool pool_;
     Pages pages_;
-    std::shared_ptr<const SamplePlan> plan_;
-    std::shared_ptr<const SamplePlan> tables_; ///< The plan whose colours and weights the collector reads.
+    PlanPart part_;
+    std::shared_ptr<const SamplePlan> tables_; ///< The plan whose colours and weights the accumulator reads.
     Accumulation accumulation_;
     std::unique_ptr<Accumulator> accumulator_;
-    BatchFactory make_batch_;
     std::vector<OrbitRange> ranges_;
-    std::size_t started_tracks_ = 0;
-    std::vector<Runner> runners_;
-    u64 step_ = 0, last_step_ = 0; ///< Along every runner's track.
-    u64 unrelieved_ = 0;           ///< Deposits since the collector was last relieved.
+    std::size_t started_ranges_ = 0;
+    std::vector<RunningRange> running_;
+    u64 step_ = 0, last_step_ = 0; ///< Counted within each running range.
+    u64 undrained_ = 0;            ///< Deposits since the last drain_full_bins().
     u64 walkers_ = 0;
-    u64 earlier_iterations_ = 0; ///< Of the plans before this one.
+    u64 earlier_iterations_ = 0; ///< Of the parts before this one.
     u64 added_counts_ = 0;       ///< The counts that add() brought.
     Statistics statistics_;
 };
 
 } // namespace
 
-std::unique_ptr<HistogramBuilder> make_histogram_builder(int threads,
-                                                         std::function<BatchFactory(const SamplePlan&)> batches) {
-    return std::make_unique<CpuHistogramBuilder>(threads, std::move(batches));
+std::unique_ptr<HistogramBuilder> make_histogram_builder(int threads, BatchFactory make_batch) {
+    return std::make_unique<CpuHistogramBuilder>(threads, std::move(make_batch));
 }
 
 } // namespace kiln::cpu

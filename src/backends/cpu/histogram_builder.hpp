@@ -5,8 +5,7 @@
 
 namespace kiln::cpu {
 
-/// A renderer on exactly this many threads, whose walkers come from `flocks`.
-std::unique_ptr<HistogramBuilder> make_histogram_builder(int threads,
-                                                         std::function<BatchFactory(const SamplePlan&)> batches);
+/// The builder runs on exactly this many threads.
+std::unique_ptr<HistogramBuilder> make_histogram_builder(int threads, BatchFactory make_batch);
 
 } // namespace kiln::cpu

@@ -35,10 +35,11 @@ struct BlurProfile {
     float peak;
     int reach;
     std::vector<float> weights;   ///< From -reach to reach.
-    std::vector<int> half_widths; ///< Of the disc's rows, likewise.
+    std::vector<int> half_widths; ///< Of the disc's rows, from -reach to reach.
 };
 
-/// Left uninitialised, so that the threads that fill it also share the work of mapping its pages.
+/// An array that only grows. It is left uninitialised, so that the threads that fill it also share the work of mapping
+/// its pages.
 template <class T> class Buffer {
 public:
     void reserve(std::size_t count) {
@@ -55,7 +56,7 @@ private:
     std::size_t capacity_ = 0;
 };
 
-/// One pass of one picture.
+/// Filters one pass of one picture.
 class FilterPass {
 public:
     FilterPass(const FilterPlan& plan, const CellReader& reader, u16* blurs, std::stop_token stop)
@@ -131,7 +132,7 @@ public:
     explicit CpuPostProcessor(int threads)
         : arena_(threads > 0 ? std::min(threads, tbb::info::default_concurrency()) : tbb::task_arena::automatic) {}
 
-    void reserve(const Flame& /*flame*/, Look /*look*/, const Grid& grid, Depth depth) override {
+    void reserve(const FilterSettings& /*settings*/, const Grid& grid, Depth depth) override {
         // The system grants memory that it does not have, so what the whole render will touch is counted here.
         const std::size_t bytes = grid.cells() * (PlainBin::channels * sizeof(u64) + sizeof(u16)) +
                                   std::size_t(grid.width) * grid.height * (sizeof(Light) + pixel_bytes(depth));
@@ -142,15 +143,16 @@ public:
         counted_bytes_ = std::max(counted_bytes_, bytes);
     }
 
-    void filter(const HistogramView& histogram, const Flame& flame, Look look, int pass, u64 iterations) override {
+    void filter(const HistogramView& histogram, const FilterSettings& settings, int pass, u64 iterations,
+                const std::stop_token& stop) override {
         const Stopwatch stopwatch;
-        const FilterPlan plan(flame, look, histogram.format.grid);
+        const FilterPlan plan(settings, histogram.format.grid);
         const Grid& grid = plan.grid;
         if (pass > 0 && grid != grid_) throw make_error("the passes of one picture differ in size");
         make_room(grid);
-        const FilterPass filter_pass(plan, plan.reader(histogram, flame, look, pass, iterations), blurs_.data(), stop_);
+        const FilterPass filter_pass(plan, plan.reader(histogram, pass, iterations), blurs_.data(), stop);
         in_parallel(grid.rows(), [&](int row) {
-            if (!stop_.stop_requested()) filter_pass.choose_blurs(row);
+            if (!stop.stop_requested()) filter_pass.choose_blurs(row);
         });
 
         // Neighbouring tiles both work on the cells between them, so tiles grow with what reaches across.
@@ -159,7 +161,7 @@ public:
         const int across = divide_up(grid.width, side);
         tbb::enumerable_thread_specific<std::vector<Light>> scratch;
         in_parallel(across * divide_up(grid.height, side), [&](int tile) {
-            if (stop_.stop_requested()) return;
+            if (stop.stop_requested()) return;
             const int left = tile % across * side, top = tile / across * side;
             filter_pass.filter({left, top, std::min(left + side, grid.width), std::min(top + side, grid.height)},
                                scratch.local(), picture_.data(), pass > 0);
@@ -168,25 +170,23 @@ public:
         seconds_ = (pass > 0 ? seconds_ : 0) + stopwatch.seconds();
     }
 
-    Image tone_map(const Flame& flame, Look look, bool transparent, Depth depth) override {
+    Image tone_map(const ToneSettings& settings, bool transparent, Depth depth) override {
         Image image = blank_image(grid_.width, grid_.height, depth);
         if (depth == Depth::eight) {
-            tone_map_into(image.rgba.data(), flame, look, transparent);
+            tone_map_into(image.rgba.data(), settings, transparent);
         } else {
-            const TonePlan plan(flame, look, transparent);
+            const TonePlan plan(settings, transparent);
             map_tone(image.rgba.data(),
                      [tone = plan.tone, depth](const Light& light) { return tone.deep(light, depth == Depth::half); });
         }
         return image;
     }
 
-    void tone_map_into(u8* rgba, const Flame& flame, Look look, bool transparent) override {
-        map_tone(rgba, TonePlan(flame, look, transparent).tone);
+    void tone_map_into(u8* rgba, const ToneSettings& settings, bool transparent) override {
+        map_tone(rgba, TonePlan(settings, transparent).tone);
     }
 
     double seconds() const override { return seconds_; }
-
-    void heed(const std::stop_token& stop) override { stop_ = stop; }
 
 private:
     void make_room(const Grid& grid) {
@@ -198,7 +198,8 @@ private:
     template <class Formula> void map_tone(u8* rgba, const Formula& formula) {
         const Stopwatch stopwatch;
         in_parallel(grid_.height, [&](int row) {
-            const Formula own = formula; // Which the compiler knows that no pixel overwrites.
+            // A local copy, so that the compiler need not reload it after each pixel is stored.
+            const Formula own = formula;
             const Light* picture = picture_.data();
             for (std::size_t at = std::size_t(row) * grid_.width, end = at + grid_.width; at < end; ++at) {
                 const auto pixel = own(picture[at]);
@@ -213,8 +214,7 @@ private:
     }
 
     tbb::task_arena arena_;
-    std::stop_token stop_;
-    Grid grid_; ///< Of what has been exposed.
+    Grid grid_; ///< Of the picture that has been filtered.
     Buffer<u16> blurs_;
     Buffer<Light> picture_;
     std::size_t counted_bytes_ = 0;

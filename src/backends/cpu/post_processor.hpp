@@ -1,6 +1,6 @@
 #pragma once
 
-#include "postprocess/post_processor.hpp"
+#include "backends/post_processor.hpp"
 
 #include <memory>
 

@@ -6,8 +6,9 @@ namespace {
 
 class ReferenceBatch final : public WalkerBatch {
 public:
-    ReferenceBatch(const SamplePlan& plan, const TimeSample& time_sample)
-        : orbits_(plan.orbits), settings_(time_sample.settings), evaluator_{plan.program_at(time_sample)} {}
+    ReferenceBatch(const PlanPart& part, const TimeSample& time_sample)
+        : orbits_(part.orbits),
+          settings_(part.settings_at(time_sample)), evaluator_{part.plan->tables_at(time_sample)} {}
 
     void start(u64 first_orbit, u32 count) override {
         walkers_.clear();
@@ -33,16 +34,16 @@ public:
     }
 
 private:
-    const Orbits& orbits_;
-    const StepSettings<double>& settings_;
+    Orbits orbits_;
+    StepSettings<double> settings_;
     Interpreter<double> evaluator_;
     std::vector<Walker<double>> walkers_;
 };
 
 } // namespace
 
-BatchFactory reference_batches(const SamplePlan& plan) {
-    return [&plan](const TimeSample& time_sample) { return std::make_unique<ReferenceBatch>(plan, time_sample); };
+std::unique_ptr<WalkerBatch> make_reference_batch(const PlanPart& part, const TimeSample& time_sample) {
+    return std::make_unique<ReferenceBatch>(part, time_sample);
 }
 
 } // namespace kiln::cpu

@@ -11,13 +11,14 @@ namespace {
 /// Owns what a LaneTables points to.
 class LaneStorage {
 public:
-    LaneStorage(const SamplePlan& plan, const TimeSample& time_sample, u32 lanes)
-        : values_(divide_up(time_sample.values.size() * lanes, std::size_t(vector_slack))),
+    LaneStorage(const PlanPart& part, const TimeSample& time_sample, u32 lanes)
+        : settings_(part.settings_at(time_sample)),
+          values_(divide_up(time_sample.values.size() * lanes, std::size_t(vector_slack))),
           weight_classes_(with_slack(time_sample.weight_classes)) {
         auto* const values = reinterpret_cast<float*>(values_.data());
         for (std::size_t i = 0; i < time_sample.values.size(); ++i)
             std::fill_n(values + i * lanes, lanes, float(time_sample.values[i]));
-        tables = {plan.tables<float>(values), &time_sample.settings, plan.xforms.remembers};
+        tables = {part.plan->tables_at<float>(time_sample, values), &settings_, part.plan->structure.remembers};
         // Only a table that fits in one vector is loaded whole, and so needs the slack.
         if (time_sample.choices.size() < vector_slack) choices_ = with_slack(time_sample.choices);
         tables.evaluator.choices = choices_.empty() ? time_sample.choices.data() : choices_.data();
@@ -36,20 +37,21 @@ private:
         return table;
     }
 
+    StepSettings<double> settings_;
     std::vector<WidestVector> values_;
     std::vector<u32> choices_, weight_classes_;
 };
 
 class SimdBatch final : public WalkerBatch {
 public:
-    SimdBatch(const SamplePlan& plan, const TimeSample& time_sample, const Kernel& kernel)
-        : orbits_(plan.orbits), kernel_(kernel), storage_(plan, time_sample, kernel.lanes),
-          lists_(std::size_t(plan.xforms.xform_count) * batch_stride),
-          // The spare entries keep other flocks' ends, which other threads write, off these cache lines.
-          list_ends_(plan.xforms.xform_count + 2 * vector_slack) {
+    SimdBatch(const PlanPart& part, const TimeSample& time_sample, const Kernel& kernel)
+        : orbits_(part.orbits), kernel_(kernel), storage_(part, time_sample, kernel.lanes),
+          lists_(std::size_t(part.plan->structure.xform_count) * batch_stride),
+          // The spare entries keep other batches' ends, which other threads write, off these cache lines.
+          list_ends_(part.plan->structure.xform_count + 2 * vector_slack) {
         state_.lists = lists_.data();
         state_.list_ends = list_ends_.data() + vector_slack;
-        for (u32 xform = 0; xform < plan.xforms.xform_count; ++xform)
+        for (u32 xform = 0; xform < part.plan->structure.xform_count; ++xform)
             state_.list_ends[xform] = state_.lists + xform * batch_stride;
     }
 
@@ -72,7 +74,7 @@ public:
 
 private:
     BatchState state_{};
-    const Orbits& orbits_;
+    Orbits orbits_;
     const Kernel& kernel_;
     const LaneStorage storage_;
     std::vector<u16> lists_;
@@ -94,10 +96,10 @@ std::vector<InstructionSet> instruction_sets() {
     return sets;
 }
 
-BatchFactory simd_batches(const SamplePlan& plan, const InstructionSet& set) {
-    if (plan.precision == Precision::float64) return reference_batches(plan);
-    return [&plan, kernel = set.kernel](const TimeSample& time_sample) {
-        return std::make_unique<SimdBatch>(plan, time_sample, *kernel);
+BatchFactory simd_batches(const InstructionSet& set) {
+    return [kernel = set.kernel](const PlanPart& part, const TimeSample& time_sample) -> std::unique_ptr<WalkerBatch> {
+        if (part.plan->precision == Precision::float64) return make_reference_batch(part, time_sample);
+        return std::make_unique<SimdBatch>(part, time_sample, *kernel);
     };
 }
 

@@ -14,10 +14,10 @@ struct InstructionSet {
     const Kernel* kernel;
 };
 
-/// Those that this processor runs, the fastest first.
+/// The instruction sets that this processor runs, the fastest first.
 std::vector<InstructionSet> instruction_sets();
 
-/// In single precision, a vector of walkers at a time.
-BatchFactory simd_batches(const SamplePlan& plan, const InstructionSet& set);
+/// Makes batches that move a vector of walkers at a time, or reference batches for a plan in double precision.
+BatchFactory simd_batches(const InstructionSet& set);
 
 } // namespace kiln::cpu

@@ -1,6 +1,7 @@
 // `tiled` on the CPU. Each thread sorts its samples into a queue for each tile, and sums a full queue with plain adds
 // while it holds that tile's lock. A tile is a run of cells whose packed bins fit in a core's own cache.
 
+#include "accumulation/packed.hpp"
 #include "backends/cpu/accumulator.hpp"
 
 #include <algorithm>
@@ -29,7 +30,7 @@ template <u32 Count> KILN_HD void repeat(const auto& body) {
 }
 
 template <class Bin> struct Tiling {
-    /// The cell within its tile and, below it, as much of the shade as the bin depends on.
+    /// The cell within its tile and, below it, as much of join_codes() as the bin depends on.
     using Record = std::conditional_t<std::is_same_v<Bin, PlainBin>, u32, u64>;
     static constexpr u32 code_bits = sizeof(Record) == sizeof(u32) ? colour_code_bits : 32;
     static constexpr int words = PackedAccumulator<Bin>::words;
@@ -63,8 +64,8 @@ template <class Bin> class TiledAccumulator final : public Accumulator {
     static constexpr Record code_mask = (Record(1) << code_bits) - 1;
 
 public:
-    TiledAccumulator(const SamplePlan& plan, Pages& pages, ThreadPool& pool, const Tiling<Bin>& tiling)
-        : Accumulator(plan, pages, pool, words * sizeof(u64),
+    TiledAccumulator(const PlanPart& part, Pages& pages, ThreadPool& pool, const Tiling<Bin>& tiling)
+        : Accumulator(part, pages, pool, words * sizeof(u64),
                       pool.size() * tiling.records_per_thread() * sizeof(Record)),
           tiling_(tiling), locks_(tiling.tiles()) {
         if constexpr (words == 1)
@@ -74,7 +75,7 @@ public:
             sorters_.emplace_back(*this, reinterpret_cast<Record*>(spare_) + worker * tiling.records_per_thread());
     }
 
-    ThreadAccumulator& accumulator(int worker) override { return sorters_[worker]; }
+    ThreadAccumulator& for_thread(int worker) override { return sorters_[worker]; }
 
 private:
     class alignas(64) Sorter final : public ThreadAccumulator {
@@ -94,7 +95,7 @@ private:
             for (; i < run.count; ++i) enqueue<1>(run.cells + i, run.codes + i);
         }
 
-        /// Leaves nothing with this thread.
+        /// Adds this thread's queue and copy of a tile to the shared bins.
         void flush_tile(std::size_t tile) {
             empty(tile);
             if (histories_[tile].copy.empty()) return;
@@ -181,7 +182,7 @@ private:
         return {bins_.totals + first * Bin::channels, static_cast<u64*>(bins_.small) + first * words};
     }
 
-    /// The caller has `tile` to itself.
+    /// Adds records to a tile, which no other thread may be using.
     void sum(const Record* record, const Record* end, const Bins tile) const {
         const Record cell_mask = tiling_.tile_cells() - 1;
         const u64* const word_of_code = word_of_code_.data();
@@ -246,18 +247,17 @@ private:
 };
 
 template <class Bin>
-std::unique_ptr<Accumulator> make_for(const SamplePlan& plan, Pages& pages, ThreadPool& pool,
-                                      std::size_t working_bytes) {
-    return std::make_unique<TiledAccumulator<Bin>>(plan, pages, pool,
-                                                   Tiling<Bin>(plan.format.grid, pool.size(), working_bytes));
+std::unique_ptr<Accumulator> make_for(const PlanPart& part, Pages& pages, ThreadPool& pool, std::size_t working_bytes) {
+    return std::make_unique<TiledAccumulator<Bin>>(part, pages, pool,
+                                                   Tiling<Bin>(part.format.grid, pool.size(), working_bytes));
 }
 
 } // namespace
 
-std::unique_ptr<Accumulator> make_tiled_accumulator(const SamplePlan& plan, Pages& pages, ThreadPool& pool,
+std::unique_ptr<Accumulator> make_tiled_accumulator(const PlanPart& part, Pages& pages, ThreadPool& pool,
                                                     std::size_t working_bytes) {
-    return plan.format.weighted() ? make_for<WeightedBin>(plan, pages, pool, working_bytes)
-                                  : make_for<PlainBin>(plan, pages, pool, working_bytes);
+    return part.format.weighted() ? make_for<WeightedBin>(part, pages, pool, working_bytes)
+                                  : make_for<PlainBin>(part, pages, pool, working_bytes);
 }
 
 } // namespace kiln::cpu

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/cpu/samples.hpp"
-#include "sampling/plan.hpp"
+#include "sampling/plan_part.hpp"
 
 #include <functional>
 #include <memory>
@@ -16,14 +16,14 @@ public:
     /// Puts a walker at the start of each of these orbits.
     virtual void start(u64 first_orbit, u32 count) = 0;
 
-    /// Returns how many samples went to the outlet. Without one, nothing is plotted.
+    /// Returns how many samples went to the accumulator. Without one, nothing is plotted.
     virtual u64 run(u32 steps, ThreadAccumulator* accumulator) = 0;
 };
 
-/// Makes flocks for the moments of one plan, which must outlive them.
-using BatchFactory = std::function<std::unique_ptr<WalkerBatch>(const TimeSample&)>;
+/// Makes a batch for one of a part's time samples. The part's plan must outlive the batch.
+using BatchFactory = std::function<std::unique_ptr<WalkerBatch>(const PlanPart&, const TimeSample&)>;
 
-/// Scalar, in double precision: step() as it stands.
-BatchFactory reference_batches(const SamplePlan& plan);
+/// A batch that calls step() for one walker at a time, in double precision.
+std::unique_ptr<WalkerBatch> make_reference_batch(const PlanPart& part, const TimeSample& time_sample);
 
 } // namespace kiln::cpu

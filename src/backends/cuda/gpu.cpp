@@ -5,6 +5,7 @@
 #include "backends/cuda/kernels.hpp"
 #include "backends/cuda/nvrtc.hpp"
 #include "backends/cuda/post_processor.hpp"
+#include "backends/cuda/tile_queue.hpp"
 
 #include <algorithm>
 
@@ -39,13 +40,45 @@ public:
     }
     std::unique_ptr<PostProcessor> make_post_processor() override { return cuda::make_post_processor(); }
 
-    /// The general kernel has only single precision.
-    bool supports(Precision precision) const override {
-        return precision != Precision::float64 || why_no_nvrtc(hardware_.architecture).empty();
+    DeviceTraits traits() const override {
+        return {.has_own_memory = true,
+                .runs_behind = true,
+                .typical_rate = 1e10,
+                .orbits_to_fill = 1 << 17,
+                .cautious_iterations = 1 << 28,
+                .overhead_bytes = std::size_t(768) << 20,
+                .max_queue_bytes = max_queue_bytes};
     }
 
-    void prepare(const SamplePlan& plan, const Accumulation& accumulation) override {
-        request_kernel(library_, plan, choose_strategy(plan, accumulation, hardware_), accumulation.specialise);
+    std::size_t bytes_for(const HistogramFormat& strip, Mode mode, Depth depth) const override {
+        return histogram_bytes(mode, strip) + post_processing_bytes(strip.grid, depth);
+    }
+
+    std::string why_unsupported(const SamplePlan& plan) const override {
+        const std::string beyond = beyond_general_kernel(plan);
+        if (beyond.empty() || why_no_nvrtc(hardware_.architecture).empty()) return {};
+        return fmt::format("the GPU needs NVRTC for {} and cannot use it", beyond);
+    }
+
+    void prepare(const PlanPart& part, const Accumulation& accumulation) override {
+        request_kernel(library_, *part.plan, specialise(part, choose_strategy(part, accumulation, hardware_)),
+                       accumulation.specialise);
+    }
+
+    std::shared_ptr<void> allocate(std::size_t bytes, std::string_view purpose) override {
+        return allocate_device(bytes, purpose);
+    }
+
+    void copy(void* to, const void* from, std::size_t bytes) override {
+        enter_gpu();
+        check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cudaStreamPerThread), "copying");
+        check(cudaStreamSynchronize(cudaStreamPerThread), "copying");
+    }
+
+    void map_loss(const LossMap& map) override {
+        constexpr u32 threads = 256;
+        launch(loss_map_kernel(), {divide_up(map.size(), threads), threads}, cudaStreamPerThread, map);
+        check(cudaStreamSynchronize(cudaStreamPerThread), "mapping lost updates");
     }
 
     void on_warning(const WarningLog::Listener& listener) override { warnings_.set_listener(listener); }

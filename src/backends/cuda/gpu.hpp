@@ -11,7 +11,7 @@ namespace kiln::cuda {
 /// Caps on what a GPU is allowed to use, so that the paths of smaller cards can run on a large one.
 struct Limits {
     std::size_t shared_bytes = std::numeric_limits<std::size_t>::max(); ///< Per multiprocessor.
-    std::size_t memory_bytes = std::numeric_limits<std::size_t>::max(); ///< For one renderer.
+    std::size_t memory_bytes = std::numeric_limits<std::size_t>::max(); ///< For one HistogramBuilder.
     bool vector_atomics = true;
     int architecture = 0; ///< Compiles kernels for this one, such as 90 for sm_90, in place of the card's own.
 };
@@ -19,7 +19,7 @@ struct Limits {
 /// Why the driver offers no such GPU that Kiln runs on, and what to do about it; empty if it offers one.
 std::string why_no_gpu(int index = 0);
 
-/// 0 without a driver.
+/// The number of GPUs, which is 0 without a working driver.
 int gpu_count();
 
 /// Throws DeviceError if the GPU is absent, full, taken or broken. A process uses one GPU, so opening one and then

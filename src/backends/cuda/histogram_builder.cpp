@@ -12,33 +12,29 @@
 namespace kiln::cuda {
 namespace {
 
-KernelSource source_for(const SamplePlan& plan, const Strategy& strategy) {
-    return specialise(plan, strategy.mode, strategy.table_bytes(), strategy.block_time_samples);
-}
-
 class GpuHistogramBuilder final : public HistogramBuilder {
 public:
     GpuHistogramBuilder(const Hardware& hardware, KernelLibrary& library, WarningLog& warnings)
         : hardware_(hardware), library_(library), warnings_(warnings) {}
     ~GpuHistogramBuilder() override { cudaStreamSynchronize(stream()); }
 
-    void start(std::shared_ptr<const SamplePlan> plan, const Accumulation& accumulation) override {
+    void start(const PlanPart& part, const Accumulation& accumulation) override {
         timer_.take_seconds();
         accumulation_ = accumulation;
         statistics_ = {};
         added_counts_ = 0;
-        take_up(std::move(plan));
+        load(part);
         timer_.lap(stream(), [&] {
-            clear(totals_.data(), plan_->format.total_count() * sizeof(u64));
-            clear(small_.data(), small_bin_bytes(strategy_, plan_->format));
+            clear(totals_.data(), part_.format.total_count() * sizeof(u64));
+            clear(small_.data(), all_small_bin_bytes(strategy_, part_.format));
             clear(counters_.data(), sizeof(Counters));
         });
     }
 
-    void extend(std::shared_ptr<const SamplePlan> plan) override {
-        require_same_format(plan_->format, plan->format);
+    void extend(const PlanPart& part) override {
+        require_same_format(part_.format, part.format);
         const Strategy earlier = strategy_;
-        take_up(std::move(plan));
+        load(part);
         // `packed` and `tiled` keep their bins in different orders.
         if (strategy_.mode != earlier.mode) timer_.lap(stream(), [&] { drain(earlier.mode, 0, nullptr); });
     }
@@ -52,7 +48,7 @@ public:
             launch(add_kernel(), {divide_up(count, threads), threads}, stream(),
                    AddArguments{totals_.data() + first_total + done, added, count});
         }
-        added_counts_ += counts_among(on_host, first_total, plan_->format.channels);
+        added_counts_ += counts_among(on_host, first_total, part_.format.channels);
         check(cudaStreamSynchronize(stream()), "adding histograms");
     }
 
@@ -78,11 +74,11 @@ public:
         statistics_.iterate_seconds += timer_.take_seconds();
         statistics_.iterations = counters.iterations;
         statistics_.deposits = counters.deposits;
-        statistics_.held = counters.held - added_counts_;
+        statistics_.lost = counters.deposits + added_counts_ - counters.held;
         return statistics_;
     }
 
-    HistogramView totals() const override { return {plan_->format, totals_.data()}; }
+    HistogramView totals() const override { return {part_.format, totals_.data()}; }
 
     void read(std::size_t first_total, std::span<u64> to_host) const override {
         download(to_host.data(), totals_.data() + first_total, to_host.size_bytes());
@@ -92,36 +88,39 @@ private:
     cudaStream_t stream() const { return stream_.get(); }
     std::size_t table_bytes() const {
         if (statistics_.specialised) return table_bytes_;
-        return strategy_.mode == Mode::tiled && !plan_->format.weighted() ? cache_words<PlainBin> * sizeof(u32) : 0;
+        return strategy_.mode == Mode::tiled && !part_.format.weighted() ? cache_words<PlainBin> * sizeof(u32) : 0;
     }
-    bool in_double() const { return plan_->precision == Precision::float64; }
+    bool in_double() const { return part_.plan->precision == Precision::float64; }
 
-    void take_up(std::shared_ptr<const SamplePlan> plan) {
-        plan_ = std::move(plan);
+    /// Chooses how to run a part, and gets its kernel, memory and tables.
+    void load(const PlanPart& part) {
+        part_ = part;
         const Stopwatch planning;
-        strategy_ = choose_strategy(*plan_, accumulation_, hardware_);
-        walkers_ = std::min(strategy_.walkers(), plan_->orbits.count());
+        strategy_ = choose_strategy(part, accumulation_, hardware_);
+        walkers_ = std::min(strategy_.walkers(), part.orbits.count());
         statistics_.mode = strategy_.mode;
         statistics_.walkers = std::max(statistics_.walkers, walkers_);
         statistics_.iterate_seconds += planning.seconds();
 
         const Stopwatch loading;
-        specialised_ = request_kernel(library_, *plan_, strategy_, accumulation_.specialise);
-        const KernelSource source = source_for(*plan_, strategy_);
+        const KernelSource source = specialise(part, strategy_);
+        specialised_ = request_kernel(library_, *part.plan, source, accumulation_.specialise);
         table_bytes_ = source.table_bytes;
         statistics_.compile_seconds += loading.seconds();
 
-        prepare_sizer(fmt::format("{} {}", plan_->settings.load_rounds, source.text));
+        prepare_sizer(fmt::format("{} {}", part.plan->time_samples[0].settings.load_rounds, source.text));
 
-        arguments_ = {.block_time_samples = strategy_.block_time_samples,
-                      .general_mode = general_mode(strategy_.mode, plan_->format.weighted()),
-                      .orbits = plan_->orbits,
-                      .schedule = strategy_.schedule};
+        arguments_.block_time_samples = strategy_.block_time_samples;
+        arguments_.general_mode = general_mode(strategy_.mode, part.format.weighted());
+        arguments_.orbits = part.orbits;
+        arguments_.schedule = strategy_.schedule;
+        arguments_.time = 0;
         allocate();
-        tables_.upload(*plan_, stream(), arguments_);
+        tables_.upload(part, stream(), arguments_);
 
         const Stopwatch compiling;
-        if (specialised_.valid() && (in_double() || accumulation_.specialise != Specialise::in_background))
+        if (specialised_.valid() &&
+            (!beyond_general_kernel(*part_.plan).empty() || accumulation_.specialise != Specialise::in_background))
             specialised_.wait();
         kernel_ = nullptr;
         choose_kernel();
@@ -148,16 +147,16 @@ private:
     }
 
     void allocate() {
-        const std::size_t small_bytes = small_bin_bytes(strategy_, plan_->format);
-        const std::size_t histogram_bytes = plan_->format.total_count() * sizeof(u64) + small_bytes;
-        if (histogram_bytes > hardware_.memory_bytes)
+        const std::size_t small_bytes = all_small_bin_bytes(strategy_, part_.format);
+        const std::size_t bytes = part_.format.total_count() * sizeof(u64) + small_bytes;
+        if (bytes > hardware_.memory_bytes)
             throw make_error(
                 "the histogram ({} MiB) does not fit in the GPU's memory ({} MiB); lower the size or the supersampling",
-                histogram_bytes >> 20, hardware_.memory_bytes >> 20);
+                bytes >> 20, hardware_.memory_bytes >> 20);
         // The queue gives way to a growing histogram.
-        const bool grows = plan_->format.total_count() > totals_.capacity() || small_bytes > small_.capacity();
+        const bool grows = part_.format.total_count() > totals_.capacity() || small_bytes > small_.capacity();
         if (grows) tile_queue_.release();
-        arguments_.bins.totals = totals_.reserve(plan_->format.total_count(), "the histogram");
+        arguments_.bins.totals = totals_.reserve(part_.format.total_count(), "the histogram");
         arguments_.bins.small = small_.reserve(small_bytes, "the histogram");
         arguments_.bins.vector_atomics = hardware_.vector_atomics;
         const std::size_t walker_bytes = in_double() ? sizeof(Walker<double>) : sizeof(Walker<float>);
@@ -167,9 +166,8 @@ private:
         if (strategy_.mode != Mode::tiled) return;
 
         // Half is left for the filters and for other programs.
-        const std::size_t spare =
-            std::min(free_gpu_bytes() + tile_queue_.bytes(), hardware_.memory_bytes - histogram_bytes) / 2;
-        tile_queue_.start(*plan_, strategy_, std::min(spare, accumulation_.working_bytes));
+        const std::size_t spare = std::min(free_gpu_bytes() + tile_queue_.bytes(), hardware_.memory_bytes - bytes) / 2;
+        tile_queue_.start(part_, strategy_, std::min(spare, accumulation_.working_bytes));
     }
 
     void choose_kernel() {
@@ -189,10 +187,11 @@ private:
             if (auto kernel = std::exchange(specialised_, {}).get()) kernel_ = std::move(kernel);
         } catch (const Error& failure) {
             const std::string_view message = failure.what();
-            if (in_double())
-                throw make_error("double precision on a GPU needs a kernel compiled for the flame, but {}", message);
+            if (!beyond_general_kernel(*part_.plan).empty())
+                throw make_error("{} on a GPU needs a kernel compiled for the flame, but {}",
+                                 beyond_general_kernel(*part_.plan), message);
             // A compiler's log runs over many lines, of which the first names the fault.
-            warnings_.report(fmt::format("{}; using the general kernel, which is about ten times slower",
+            warnings_.report(fmt::format("{}; using the general kernel, which is 15 to 20 times slower",
                                          message.substr(0, message.find('\n'))));
         }
     }
@@ -214,7 +213,7 @@ private:
         if (strategy_.mode == Mode::racy) drain(Mode::racy, FloatBins<PlainBin>::exact_count, nullptr);
     }
 
-    /// In steps.
+    /// The most steps that the next launch may run.
     u64 longest_launch() const {
         // A hot cell can make global atomics hundreds of times slower than the warm-up that was timed before them.
         constexpr u64 max_direct_steps = 1024;
@@ -226,9 +225,9 @@ private:
 
     void drain(Mode mode, float min_count, u64* held) const {
         constexpr u32 threads = 256, blocks_per_processor = 32;
-        const auto cells = u32(plan_->format.grid.cells());
+        const auto cells = u32(part_.format.grid.cells());
         const u32 blocks = std::min(cells / threads + 1, blocks_per_processor * hardware_.processors);
-        launch(drain_kernel(mode, plan_->format.weighted()), {blocks, threads}, stream(),
+        launch(drain_kernel(mode, part_.format.weighted()), {blocks, threads}, stream(),
                DrainArguments{arguments_.bins, strategy_.map, cells, min_count, held});
     }
 
@@ -241,7 +240,7 @@ private:
     LaunchSizer sizer_;
     std::string sized_structure_;
 
-    std::shared_ptr<const SamplePlan> plan_;
+    PlanPart part_;
     Accumulation accumulation_;
     Strategy strategy_{};
     u64 walkers_ = 0;
@@ -249,7 +248,7 @@ private:
     Statistics statistics_;
     IterateArguments arguments_{};
     FutureKernel specialised_;
-    std::size_t table_bytes_ = 0; ///< What that kernel needs for this plan.
+    std::size_t table_bytes_ = 0; ///< The shared memory that the specialised kernel takes for its tables.
     std::shared_ptr<const Kernel> kernel_;
 
     PlanTables tables_;
@@ -261,15 +260,18 @@ private:
 
 } // namespace
 
-FutureKernel request_kernel(KernelLibrary& library, const SamplePlan& plan, const Strategy& strategy,
+std::string beyond_general_kernel(const SamplePlan& plan) {
+    return plan.precision == Precision::float64 ? "double precision" : "";
+}
+
+FutureKernel request_kernel(KernelLibrary& library, const SamplePlan& plan, const KernelSource& source,
                             Specialise specialise) {
     // The general kernel makes this many samples in less time than a compile takes.
     constexpr u64 short_render = 1ULL << 30;
-    // The general kernel has only single precision.
-    if (plan.precision == Precision::float64) specialise = Specialise::always;
+    if (!beyond_general_kernel(plan).empty()) specialise = Specialise::always;
     if (specialise == Specialise::never) return {};
     const bool may_compile = specialise != Specialise::when_it_pays || plan.pass_samples > short_render;
-    return library.request(source_for(plan, strategy).text, may_compile);
+    return library.request(source.text, may_compile);
 }
 
 std::unique_ptr<HistogramBuilder> make_histogram_builder(const Hardware& hardware, KernelLibrary& library,

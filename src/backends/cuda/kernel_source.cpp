@@ -19,7 +19,7 @@ struct ShapeGroup {
     std::vector<u32> xforms;
 };
 
-std::string shape_of(const XformTables& tables, u32 xform) {
+std::string shape_of(const KernelStructure& tables, u32 xform) {
     const XformLayout& layout = tables.layouts[xform];
     std::string shape = fmt::format("XformShape<{}, {}", layout.post_offset, layout.direct_colour_offset);
     for (const Operation& operation :
@@ -32,7 +32,7 @@ std::string shape_of(const XformTables& tables, u32 xform) {
 }
 
 /// Smallest first.
-std::vector<ShapeGroup> group_by_shape(const XformTables& tables) {
+std::vector<ShapeGroup> group_by_shape(const KernelStructure& tables) {
     std::vector<ShapeGroup> groups;
     for (u32 xform = 0; xform < tables.xform_count; ++xform) {
         const std::string shape = shape_of(tables, xform);
@@ -58,7 +58,7 @@ std::string branches_of(const std::vector<ShapeGroup>& groups) {
     return text + fmt::format("        {}\n", call_of(groups.back()));
 }
 
-std::string includes_of(const XformTables& tables) {
+std::string includes_of(const KernelStructure& tables) {
     std::set<std::string> headers{"backends/cuda/kernel/specialised.cuh", "backends/cuda/kernel/tiled_accumulator.cuh"};
     for (const Operation& operation : tables.operations) headers.insert(variation_types()[operation.type].header);
     return fmt::format("#include \"{}\"\n", fmt::join(headers, "\"\n#include \""));
@@ -101,8 +101,8 @@ extern "C" __global__ void __launch_bounds__(threads_per_processor, 1) {name}(co
 
 bool shares_rare_choices(const SamplePlan& plan) {
     constexpr std::size_t min_shapes = 4;
-    return !plan.choices.has_xaos && plan.choices.column_bits != 0 && plan.xforms.xform_count <= warp_size &&
-           plan.precision == Precision::float32 && group_by_shape(plan.xforms).size() >= min_shapes;
+    return !plan.structure.has_xaos && plan.structure.column_bits != 0 && plan.structure.xform_count <= warp_size &&
+           plan.precision == Precision::float32 && group_by_shape(plan.structure).size() >= min_shapes;
 }
 
 bool choices_move(const SamplePlan& plan) {
@@ -111,17 +111,20 @@ bool choices_move(const SamplePlan& plan) {
     });
 }
 
-KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t max_table_bytes, u32 block_time_samples) {
-    const XformTables& xforms = plan.xforms;
+KernelSource specialise(const PlanPart& part, const Strategy& strategy) {
+    const SamplePlan& plan = *part.plan;
+    const KernelStructure& xforms = plan.structure;
+    const TimeSample& first = plan.time_samples[0];
+    const Mode mode = strategy.mode;
+    const u32 block_time_samples = strategy.block_time_samples;
     const bool tracks_hot_cell = mode == Mode::tiled && plan.time_samples.size() > 1;
-    const std::size_t spill = tracks_hot_cell && !plan.format.weighted() ? cache_words<PlainBin> : 0;
-    const std::size_t max_words = std::max(max_table_bytes / sizeof(u32), spill) - spill;
+    const std::size_t cache = tracks_hot_cell && !plan.format.weighted() ? cache_words<PlainBin> : 0;
+    const std::size_t max_words = std::max(strategy.table_bytes() / sizeof(u32), cache) - cache;
     const bool in_double = plan.precision == Precision::float64;
-    const std::size_t value_words = xforms.values.size() * (in_double ? 2 : 1);
+    const std::size_t value_words = first.values.size() * (in_double ? 2 : 1);
     const std::size_t values = value_words * block_time_samples <= max_words ? value_words : 0;
     const bool shares_rare = shares_rare_choices(plan);
-    const std::size_t choice_words =
-        (shares_rare ? with_rare_choices(plan.choices.entries) : plan.choices.entries).size();
+    const std::size_t choice_words = shares_rare ? with_rare_choices(first.choices).size() : first.choices.size();
     const std::size_t all_choice_words =
         round_up(choice_words, std::size_t(records_per_quad)) * (choices_move(plan) ? block_time_samples : 1);
     const std::size_t choices = values * block_time_samples + all_choice_words <= max_words ? choice_words : 0;
@@ -132,18 +135,19 @@ KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t max_table
                         fmt::arg("real", in_double ? "double" : "float"),
                         fmt::arg("reads_time_samples", in_double || plan.time_samples.size() > 1),
                         fmt::arg("shares_rare", shares_rare), fmt::arg("xform_count", xforms.xform_count),
-                        fmt::arg("record_size", xforms.record_size), fmt::arg("column_bits", plan.choices.column_bits),
-                        fmt::arg("shared_values", values), fmt::arg("shared_choices", choices),
-                        fmt::arg("has_final", xforms.has_final), fmt::arg("has_xaos", plan.choices.has_xaos),
-                        fmt::arg("has_depth", xforms.has_depth), fmt::arg("has_depth_camera", plan.has_depth_camera),
-                        fmt::arg("has_extras", plan.settings.has_extras), fmt::arg("remembers", xforms.remembers),
-                        fmt::arg("blends_colours", plan.colours.spread != 0),
+                        fmt::arg("record_size", xforms.record_size),
+                        fmt::arg("column_bits", plan.structure.column_bits), fmt::arg("shared_values", values),
+                        fmt::arg("shared_choices", choices), fmt::arg("has_final", xforms.has_final),
+                        fmt::arg("has_xaos", plan.structure.has_xaos), fmt::arg("has_depth", xforms.has_depth),
+                        fmt::arg("has_depth_camera", xforms.has_depth_camera),
+                        fmt::arg("has_extras", part.settings_at(first).has_extras),
+                        fmt::arg("remembers", xforms.remembers), fmt::arg("blends_colours", plan.colours.spread != 0),
                         fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("final", final),
 
                         fmt::arg("name", specialised_kernel_name), fmt::arg("accumulator", accumulator_of(mode)),
                         fmt::arg("tracks_hot_cell", tracks_hot_cell ? ", true" : ""),
                         fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
-            (values * block_time_samples + (choices != 0 ? all_choice_words : 0) + spill) * sizeof(u32)};
+            (values * block_time_samples + (choices != 0 ? all_choice_words : 0) + cache) * sizeof(u32)};
 }
 
 } // namespace kiln::cuda

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/histogram_builder.hpp"
+#include "backends/cuda/strategy.hpp"
 
 #include <string>
 
@@ -19,11 +19,10 @@ struct KernelSource {
 /// the general kernel.
 bool shares_rare_choices(const SamplePlan& plan);
 
-/// Whether the moments differ in their weights or xaos. If not, they share one choice table.
+/// Whether the time samples differ in their weights or xaos. If not, they share one choice table.
 bool choices_move(const SamplePlan& plan);
 
-/// `mode` must not be automatic. A block holds the tables of `block_time_samples` moments, unless they would take more
-/// than `max_table_bytes`; then they stay in global memory.
-KernelSource specialise(const SamplePlan& plan, Mode mode, std::size_t max_table_bytes, u32 block_time_samples = 1);
+/// A block holds its time samples' tables in shared memory, unless they would take more than strategy.table_bytes().
+KernelSource specialise(const PlanPart& part, const Strategy& strategy);
 
 } // namespace kiln::cuda

@@ -8,20 +8,23 @@ namespace kiln::cuda {
 /// Takes IterateArguments and runs any flame, in any mode.
 const void* general_kernel();
 
-/// The value of IterateArguments::general_mode. `mode` must not be automatic, here or below.
+/// The value of IterateArguments::general_mode. No function here takes Mode::automatic.
 constexpr u8 general_mode(Mode mode, bool weighted) { return u8(2 * int(mode) + int(weighted)); }
 
 /// Whether the precompiled kernels hold machine code that a card of this architecture runs.
 bool has_machine_code_for(int architecture);
 
-/// Takes SumArguments; one block of threads_per_processor for each job.
+/// Takes SumArguments; one block of threads_per_processor for each task.
 const void* sum_kernel(bool weighted);
 
-/// The shared memory that it needs beside a tile's bins.
+/// The shared memory that the sum kernel needs beside a tile's bins.
 std::size_t sum_table_bytes();
 
 /// Takes AddArguments; one thread for each total.
 const void* add_kernel();
+
+/// Takes a LossMap; one thread for each pixel.
+const void* loss_map_kernel();
 
 /// Takes DrainArguments.
 const void* drain_kernel(Mode mode, bool weighted);

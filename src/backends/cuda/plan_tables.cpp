@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view purpose = "the flame's tables";
 
-/// One table of every moment, end to end.
+/// One table of every time sample, end to end.
 template <class To, class From> std::vector<To> joined(const SamplePlan& plan, std::vector<From> TimeSample::*table) {
     std::vector<To> all;
     all.reserve(plan.time_samples.size() * (plan.time_samples[0].*table).size());
@@ -34,18 +34,24 @@ template <class Real> StepSettings<Real> rounded(const StepSettings<double>& set
 } // namespace
 
 template <class Real>
-void PlanTables::upload_numbers(const SamplePlan& plan, cudaStream_t stream, IterateArguments& arguments) {
+void PlanTables::upload_numbers(const PlanPart& part, cudaStream_t stream, IterateArguments& arguments) {
+    const SamplePlan& plan = *part.plan;
     const std::vector<Real> values = joined<Real>(plan, &TimeSample::values);
     std::vector<StepSettings<Real>> settings;
-    for (const TimeSample& time_sample : plan.time_samples) settings.push_back(rounded<Real>(time_sample.settings));
+    for (const TimeSample& time_sample : plan.time_samples)
+        settings.push_back(rounded<Real>(part.settings_at(time_sample)));
     const std::byte* uploaded = values_.upload(std::as_bytes(std::span(values)), stream, purpose);
-    arguments.tables = plan.evaluator(reinterpret_cast<const float*>(uploaded));
+    arguments.tables = plan.tables_at(plan.time_samples[0], reinterpret_cast<const float*>(uploaded));
     arguments.time_samples.settings = settings_.upload(std::as_bytes(std::span(settings)), stream, purpose);
 }
 
-void PlanTables::upload(const SamplePlan& plan, cudaStream_t stream, IterateArguments& arguments) {
+void PlanTables::upload(const PlanPart& part, cudaStream_t stream, IterateArguments& arguments) {
+    if (part.plan == uploaded_.plan && part.format == uploaded_.format) return;
+    // An upload that throws leaves no table that can be trusted.
+    uploaded_ = {};
+    const SamplePlan& plan = *part.plan;
     const TimeSample& first = plan.time_samples[0];
-    arguments.settings = rounded<float>(first.settings);
+    arguments.settings = rounded<float>(part.settings_at(first));
     std::copy_n(first.values.begin(), std::min(first.values.size(), std::size_t(argument_values)), arguments.values);
 
     arguments.shares_rare_choices = shares_rare_choices(plan);
@@ -58,16 +64,17 @@ void PlanTables::upload(const SamplePlan& plan, cudaStream_t stream, IterateArgu
                               u32(plan.time_samples.size()), u32(first.values.size()),
                               tables > 1 ? u32(choices.size() / tables) : 0};
     if (plan.precision == Precision::float64)
-        upload_numbers<double>(plan, stream, arguments);
+        upload_numbers<double>(part, stream, arguments);
     else
-        upload_numbers<float>(plan, stream, arguments);
+        upload_numbers<float>(part, stream, arguments);
 
-    arguments.tables.layouts = layouts_.upload(plan.xforms.layouts, stream, purpose);
-    arguments.tables.operations = operations_.upload(plan.xforms.operations, stream, purpose);
+    arguments.tables.layouts = layouts_.upload(plan.structure.layouts, stream, purpose);
+    arguments.tables.operations = operations_.upload(plan.structure.operations, stream, purpose);
     arguments.tables.choices = choices_.upload(choices, stream, purpose);
     arguments.tables.weight_classes = classes_.upload(joined<u32>(plan, &TimeSample::weight_classes), stream, purpose);
     arguments.bins.tables = {colours_.upload(plan.colours.entries, stream, purpose),
-                             weights_.upload(plan.weights.weights, stream, purpose)};
+                             weights_.upload(plan.class_weights, stream, purpose)};
+    uploaded_ = part;
 }
 
 } // namespace kiln::cuda

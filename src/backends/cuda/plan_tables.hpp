@@ -2,19 +2,22 @@
 
 #include "backends/cuda/kernel/arguments.hpp"
 #include "backends/cuda/resources.hpp"
-#include "sampling/plan.hpp"
+#include "sampling/plan_part.hpp"
 
 namespace kiln::cuda {
 
 /// A plan's tables in the GPU's memory.
 class PlanTables {
 public:
-    /// Fills in the arguments' settings, program, moments, values and amount tables.
-    void upload(const SamplePlan& plan, cudaStream_t stream, IterateArguments& arguments);
+    /// Fills in the arguments' settings, time samples, values and tables. It does nothing if it last did so for the
+    /// same
+    /// plan and strip, so the arguments must be kept from call to call.
+    void upload(const PlanPart& part, cudaStream_t stream, IterateArguments& arguments);
 
 private:
-    template <class Real> void upload_numbers(const SamplePlan& plan, cudaStream_t stream, IterateArguments& arguments);
+    template <class Real> void upload_numbers(const PlanPart& part, cudaStream_t stream, IterateArguments& arguments);
 
+    PlanPart uploaded_;
     DeviceBuffer<std::byte> values_, settings_;
     DeviceBuffer<u64> first_orbits_;
     DeviceBuffer<XformLayout> layouts_;

@@ -4,8 +4,10 @@
 
 #include "backends/cuda/post_processor.hpp"
 
+#include "backends/cuda/kernels.hpp"
 #include "backends/cuda/resources.hpp"
 #include "postprocess/filter_plan.hpp"
+#include "postprocess/loss_map.hpp"
 #include "postprocess/tone.hpp"
 
 #include <algorithm>
@@ -47,7 +49,7 @@ struct EstimateArguments {
     BlurMap map;
     int reach;
     Region cells;
-    Light* lights; ///< For those cells, row by row.
+    Light* lights; ///< One for each of `cells`, row by row.
 };
 
 /// A cell whose blur reaches the warp's patch; its position is measured from that patch's corner.
@@ -155,23 +157,28 @@ __global__ void __launch_bounds__(block_threads) map_tone(const ToneArguments ar
             arguments.tone.deep(arguments.picture[at], arguments.depth == Depth::half);
 }
 
+__global__ void map_loss(const LossMap map) {
+    if (const u32 pixel = blockIdx.x * blockDim.x + threadIdx.x; pixel < map.size()) map(pixel);
+}
+
 u64 patches_in(int columns, int rows) { return u64(divide_up(columns, patch_width)) * divide_up(rows, patch_height); }
 
 class GpuPostProcessor final : public PostProcessor {
 public:
     explicit GpuPostProcessor(std::size_t chunk_cells) : chunk_cells_(chunk_cells) {}
 
-    void reserve(const Flame& flame, Look look, const Grid& grid, Depth depth) override {
-        make_room(FilterPlan(flame, look, grid));
+    void reserve(const FilterSettings& settings, const Grid& grid, Depth depth) override {
+        make_room(FilterPlan(settings, grid));
         pixels_.reserve(pixel_bytes(depth) * grid.width * grid.height, "the picture");
     }
 
-    void filter(const HistogramView& histogram, const Flame& flame, Look look, int pass, u64 iterations) override {
-        const FilterPlan plan(flame, look, histogram.format.grid);
+    void filter(const HistogramView& histogram, const FilterSettings& settings, int pass, u64 iterations,
+                const std::stop_token& /*stop*/) override {
+        const FilterPlan plan(settings, histogram.format.grid);
         const Grid& grid = plan.grid;
         if (pass > 0 && grid != grid_) throw make_error("the passes of one picture differ in size");
         make_room(plan);
-        BlurMap map{.reader = plan.reader(histogram, flame, look, pass, iterations),
+        BlurMap map{.reader = plan.reader(histogram, pass, iterations),
                     .blurs = blurs_.upload(plan.estimator.blurs, stream_.get(), "the estimator"),
                     .of_cell = blur_of_cell_.data(),
                     .reach_of_patch = reach_of_patch_.data(),
@@ -190,10 +197,10 @@ public:
         grid_ = grid;
     }
 
-    Image tone_map(const Flame& flame, Look look, bool transparent, Depth depth) override {
+    Image tone_map(const ToneSettings& settings, bool transparent, Depth depth) override {
         Image image = blank_image(grid_.width, grid_.height, depth);
         if (image.rgba.empty()) return image;
-        tone_into(pixels_.reserve(image.rgba.size(), "the picture"), TonePlan(flame, look, transparent), depth);
+        tone_into(pixels_.reserve(image.rgba.size(), "the picture"), TonePlan(settings, transparent), depth);
         check(cudaMemcpyAsync(image.rgba.data(), pixels_.data(), image.rgba.size(), cudaMemcpyDeviceToHost,
                               stream_.get()),
               "copying the picture");
@@ -201,8 +208,8 @@ public:
         return image;
     }
 
-    void tone_map_into(u8* rgba, const Flame& flame, Look look, bool transparent) override {
-        if (pixel_count() > 0) tone_into(rgba, TonePlan(flame, look, transparent), Depth::eight);
+    void tone_map_into(u8* rgba, const ToneSettings& settings, bool transparent) override {
+        if (pixel_count() > 0) tone_into(rgba, TonePlan(settings, transparent), Depth::eight);
     }
 
     double seconds() const override { return seconds_; }
@@ -216,7 +223,9 @@ private:
         timed([&] { run(map_tone, arguments.count, arguments); });
     }
 
-    /// In pixels. Neighbouring bands both estimate the rows that the filter shares, so a band is at least that tall.
+    /// The rows of pixels that are filtered at a time. Neighbouring chunks both estimate the rows that the filter
+    /// shares,
+    /// so a chunk is at least that tall.
     int chunk_rows(const FilterPlan& plan) const {
         const std::size_t cell_rows = std::max(chunk_cells_ / plan.grid.columns(), plan.filter.size());
         return int(std::clamp<std::size_t>(cell_rows / plan.grid.supersample, 1, plan.grid.height));
@@ -285,7 +294,7 @@ private:
 
     /// Returns when the GPU has done the work.
     template <class Work> void timed(const Work& work) {
-        constexpr std::string_view doing = "developing the picture";
+        constexpr std::string_view doing = "filtering the picture";
         check(cudaEventRecord(started_.get(), stream_.get()), doing);
         work();
         check(cudaEventRecord(finished_.get(), stream_.get()), doing);
@@ -299,7 +308,7 @@ private:
     u32 processors_ = u32(gpu_attribute(cudaDevAttrMultiProcessorCount, enter_gpu()));
     OwnedStream stream_ = make_stream();
     OwnedEvent started_ = make_event(), finished_ = make_event();
-    Grid grid_; ///< Of what has been exposed.
+    Grid grid_; ///< Of the picture that has been filtered.
     DeviceBuffer<Blur> blurs_;
     DeviceBuffer<double> thresholds_;
     DeviceBuffer<float> weights_, curves_;
@@ -311,6 +320,15 @@ private:
 };
 
 } // namespace
+
+const void* loss_map_kernel() { return reinterpret_cast<const void*>(map_loss); }
+
+std::size_t post_processing_bytes(const Grid& strip, Depth depth) {
+    // A chunk's cells are held once estimated and once half filtered, with a few rows beyond its own.
+    const std::size_t chunk_cells = std::min(strip.cells(), default_chunk_cells + default_chunk_cells / 16);
+    return filtering_bytes(strip) + 2 * chunk_cells * sizeof(Light) +
+           std::size_t(strip.width) * strip.height * pixel_bytes(depth);
+}
 
 std::unique_ptr<PostProcessor> make_post_processor(std::size_t chunk_cells) {
     return std::make_unique<GpuPostProcessor>(chunk_cells);

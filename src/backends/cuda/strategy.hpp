@@ -14,22 +14,22 @@ struct Strategy {
     u32 block_threads;
     std::size_t block_shared_bytes;
     Schedule schedule;      ///< The same for every mode.
-    u32 block_time_samples; ///< The most moments that a group of orbits spans.
+    u32 block_time_samples; ///< The most time samples that a group of orbits spans.
     TileMap map;
 
     Survey survey;
 
     u64 walkers() const { return u64(schedule.slots) * block_threads; }
-    /// The most that a specialised kernel may take for its tables, of all its moments.
+    /// The most that a specialised kernel may take for its tables, over all its time samples.
     std::size_t table_bytes() const { return block_shared_bytes / 4; }
 };
 
-Strategy choose_strategy(const SamplePlan& plan, const Accumulation& accumulation, const Hardware& hardware);
+Strategy choose_strategy(const PlanPart& part, const Accumulation& accumulation, const Hardware& hardware);
 
-/// The size of the mode's small bins.
-std::size_t small_bin_bytes(const Strategy& strategy, const HistogramFormat& format);
+/// The size of all the mode's small bins together.
+std::size_t all_small_bin_bytes(const Strategy& strategy, const HistogramFormat& format);
 
 /// The shared memory that summing a tile takes.
-std::size_t sum_shared_bytes(const TileMap& map, bool weighted);
+std::size_t sum_shared_bytes(const TileMap& map, const HistogramFormat& format);
 
 } // namespace kiln::cuda

@@ -11,7 +11,7 @@ namespace {
 constexpr u32 quads_ahead = 3;
 constexpr u32 table_words = colour_code_count + max_tiled_classes + 1;
 
-/// One thread's share of a job's quads, loaded ahead of their use.
+/// One thread's share of a task's quads, loaded ahead of their use.
 class QuadReader {
 public:
     __device__ QuadReader(const SumArguments& arguments, const TileTask& task)
@@ -94,7 +94,7 @@ template <class Bin> struct SharedTile {
         return arguments.bins.totals + u64(arguments.map.cell_at(tile, index)) * Bin::channels;
     }
 
-    /// For one warp to call.
+    /// Adds the hot cell's stand-ins to its totals. One warp calls it.
     __device__ __forceinline__ void add_stand_ins() const {
         KILN_UNROLL
         for (int channel = 0; channel < Bin::channels; ++channel)

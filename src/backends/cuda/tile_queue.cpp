@@ -13,8 +13,8 @@ constexpr double hot_share = 0.04;
 
 } // namespace
 
-void TileQueue::start(const SamplePlan& plan, const Strategy& strategy, std::size_t max_bytes) {
-    plan_ = &plan;
+void TileQueue::start(const PlanPart& part, const Strategy& strategy, std::size_t max_bytes) {
+    part_ = &part;
     strategy_ = &strategy;
     measured_steps_ = pending_steps_ = 0;
 
@@ -31,19 +31,19 @@ void TileQueue::start(const SamplePlan& plan, const Strategy& strategy, std::siz
     for (const auto& hot : hot_cells) demand_[map.tile_of(hot.cell)] += hot.share * strategy.block_threads;
 
     // Each emptying of the queue rewrites every packed bin, so it should hold many records for each cell.
-    const std::size_t max_queue_bytes = std::size_t(1792) << 20, bytes_per_cell = 1024;
+    const std::size_t bytes_per_cell = 1024;
     const std::size_t one_batch_each = strategy.schedule.slots * strategy.block_shared_bytes;
     const std::size_t wanted =
-        std::min({max_queue_bytes, max_bytes, plan.format.grid.cells() * bytes_per_cell + 32 * one_batch_each,
-                  std::size_t(2 * plan.orbits.samples * sizeof(u32))});
+        std::min({max_queue_bytes, max_bytes, part.format.grid.cells() * bytes_per_cell + 32 * one_batch_each,
+                  std::size_t(2 * part.orbits.samples * sizeof(u32))});
     if (bytes() > std::max(max_bytes, one_batch_each)) release();
     queue_.reserve(std::max(wanted, one_batch_each) / sizeof(u32), "the tiled mode's queue");
     device_claims_.reserve(map.tiles, "the tiles' counts");
     claims_.reserve(map.tiles, "the tiles' counts");
     runs_.reserve(map.tiles, "the tiles' runs");
     // Ample, because growing a buffer between launches would wait for the GPU.
-    tasks_.reserve(map.tiles + 16 * hardware_.processors, "the tiles' jobs");
-    allow_all_shared_memory(function_of(sum_kernel(plan.format.weighted())));
+    tasks_.reserve(map.tiles + 16 * hardware_.processors, "the tiles' tasks");
+    allow_all_shared_memory(function_of(sum_kernel(part.format.weighted())));
 }
 
 void TileQueue::collect_demand() {
@@ -67,7 +67,7 @@ void TileQueue::run(const Kernel& kernel, std::size_t table_bytes, IterateArgume
     const std::size_t shared_bytes = table_bytes + (cursor_quads(tiles) + layout.quads) * quad_bytes;
 
     // The warm-up deposits nothing, so it is not measured. Until something is, launches are short.
-    const u64 warm_up_left = plan_->orbits.warm_up - std::min(u64(plan_->orbits.warm_up), arguments.time);
+    const u64 warm_up_left = part_->orbits.warm_up - std::min(u64(part_->orbits.warm_up), arguments.time);
     const u64 warm_up_batches = divide_up(warm_up_left, u64(layout.steps));
     u64 max_batches = bytes() / quad_bytes / layout.quads / blocks;
     if (measured_steps_ == 0) max_batches = std::min(max_batches, warm_up_batches + 1);
@@ -91,16 +91,16 @@ void TileQueue::run(const Kernel& kernel, std::size_t table_bytes, IterateArgume
         check(cudaMemcpyAsync(claims_.data(), device_claims_.data(), tiles * sizeof(u32), cudaMemcpyDefault, stream_),
               "rendering");
         check(cudaEventRecord(demand_arrived_.get(), stream_), "rendering");
-        const double busy_blocks = double(std::min(plan_->orbits.count(), strategy.walkers())) / strategy.block_threads;
+        const double busy_blocks = double(std::min(part_->orbits.count(), strategy.walkers())) / strategy.block_threads;
         pending_steps_ = std::max(busy_blocks, 1.0) * layout.steps;
     }
 
     const std::vector<TileTask> tasks = plan_tasks(layout, strategy.map, batches * blocks, hardware_.processors);
-    const bool weighted = plan_->format.weighted();
-    launch(sum_kernel(weighted), {u32(tasks.size()), threads_per_processor, sum_shared_bytes(strategy.map, weighted)},
-           stream_,
-           SumArguments{strategy.map, tasks_.upload(tasks, stream_, "the tiles' jobs"), queue_.data(), layout.quads,
-                        u32(plan_->weights.weights.size()), arguments.bins});
+    const bool weighted = part_->format.weighted();
+    launch(sum_kernel(weighted),
+           {u32(tasks.size()), threads_per_processor, sum_shared_bytes(strategy.map, part_->format)}, stream_,
+           SumArguments{strategy.map, tasks_.upload(tasks, stream_, "the tiles' tasks"), queue_.data(), layout.quads,
+                        u32(part_->plan->class_weights.size()), arguments.bins});
 }
 
 } // namespace kiln::cuda

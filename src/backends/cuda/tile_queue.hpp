@@ -6,14 +6,16 @@
 
 namespace kiln::cuda {
 
+inline constexpr std::size_t max_queue_bytes = std::size_t(1792) << 20;
+
 /// The host's side of the tiled mode: it owns the queue, and sizes each launch's runs by the demand that the
 /// launches before it measured.
 class TileQueue {
 public:
     TileQueue(const Hardware& hardware, cudaStream_t stream) : hardware_(hardware), stream_(stream) {}
 
-    /// Makes ready for a plan, taking no more than `max_bytes` of memory.
-    void start(const SamplePlan& plan, const Strategy& strategy, std::size_t max_bytes);
+    /// Makes ready for a part, taking no more than `max_bytes` of memory. Both arguments must outlive its runs.
+    void start(const PlanPart& part, const Strategy& strategy, std::size_t max_bytes);
     void release() { queue_.release(); }
     std::size_t bytes() const { return queue_.capacity() * sizeof(u32); }
 
@@ -25,13 +27,13 @@ private:
 
     Hardware hardware_;
     cudaStream_t stream_;
-    const SamplePlan* plan_ = nullptr;
+    const PlanPart* part_ = nullptr;
     const Strategy* strategy_ = nullptr;
     u32 hot_cell_ = no_cell;
 
     std::vector<double> demand_; ///< By tile: records per step of a block.
     double measured_steps_ = 0;  ///< The block steps that demand_ averages; 0 while it is the survey's guess.
-    double pending_steps_ = 0;   ///< Those of a measurement on its way to the host.
+    double pending_steps_ = 0;   ///< The block steps of a measurement that is on its way to the host.
     OwnedEvent demand_arrived_ = make_event();
     PinnedBuffer<u32> claims_;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "util/warning.hpp"
+
 #include <functional>
 #include <mutex>
 #include <set>
@@ -10,7 +12,7 @@ namespace kiln::cuda {
 /// Passes each distinct warning on once, however many pictures meet its cause. Any thread may call it.
 class WarningLog {
 public:
-    using Listener = std::function<void(const std::string&)>;
+    using Listener = std::function<void(const Warning&)>;
 
     void set_listener(const Listener& listener) {
         const std::scoped_lock lock(mutex_);
@@ -19,7 +21,8 @@ public:
 
     void report(const std::string& message) {
         const std::scoped_lock lock(mutex_);
-        if (listener_ && reported_.insert(message).second) listener_(message);
+        if (listener_ && reported_.insert(message).second)
+            listener_({.kind = Warning::Kind::device, .message = message});
     }
 
 private:

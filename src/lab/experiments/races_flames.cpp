@@ -27,7 +27,7 @@ public:
         flame_.sampling.quality = 1e11 / side / side;
         flame_.sampling.passes = 1;
         const Statistics exact = run(Mode::packed, 0, 0, trial.card.is_gpu ? 1 << 27 : 1 << 20);
-        check_sum("the packed accumulator", exact.held, exact.deposits);
+        check_sum("the packed accumulator", exact.held(), exact.deposits);
         const Histogram histogram = builder_.histogram();
         for (std::size_t i = channel::count; i < histogram.totals.size(); i += histogram.format.channels)
             if (const u64 count = histogram.totals[i]; count != 0) shares_.push_back(double(count) / exact.iterations);
@@ -41,7 +41,7 @@ public:
         Statistics racy;
         const Figure lost = trial_.repeat([&] {
             racy = run(Mode::racy, walkers, rounds, iterations);
-            return 100 * double(racy.lost()) / double(racy.deposits);
+            return 100 * double(racy.lost) / double(racy.deposits);
         });
         const u64 rivals = (trial_.card.is_gpu ? racy.walkers : walkers) - 1;
         double predicted = 0, in_frame = 0;

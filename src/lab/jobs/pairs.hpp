@@ -1,6 +1,6 @@
 #pragma once
 
-#include "accumulation/accumulators.hpp"
+#include "accumulation/packed.hpp"
 #include "lab/jobs/scatter.hpp"
 
 #include <cmath>

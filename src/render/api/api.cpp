@@ -86,7 +86,7 @@ Statistics statistics_of(const RenderedPicture& picture) {
     return {.mode = public_value<Mode>(modes, made.mode),
             .iterations = made.iterations,
             .deposits = made.deposits,
-            .lost = made.lost(),
+            .lost = made.lost,
             .compile_seconds = made.compile_seconds,
             .iterate_seconds = made.iterate_seconds,
             .filter_seconds = picture.filter_seconds};
@@ -184,9 +184,9 @@ struct Renderer::Data {
         : opened(open_device(backends.at(int(options.backend)), unless_zero(options.threads, "threads").value_or(0),
                              options.gpu)),
           studio(*opened.device) {
-        opened.device->on_warning([this](const std::string& message) {
+        opened.device->on_warning([this](const Warning& warning) {
             const std::scoped_lock lock(mutex);
-            device_warnings.push_back(message);
+            device_warnings.push_back(warning.text());
         });
     }
 

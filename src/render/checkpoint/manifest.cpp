@@ -13,28 +13,9 @@
 namespace kiln {
 namespace {
 
-/// The bits of all the real numbers that a step reads, among which there may be NaNs.
-std::vector<u64> numbers_of(const SamplePlan& plan) {
-    std::vector<u64> bits;
-    // Adding 0 turns -0 into 0.
-    const auto take = [&](double value) { return bits.emplace_back(std::bit_cast<u64>(value + 0.0)), value; };
-    std::ranges::for_each(plan.xforms.values, take);
-    convert_settings<double>(plan.settings, take);
-    return bits;
-}
-
-/// Flames are compared by the tables that they are run from, so that nothing counts which plays no part in a histogram,
-/// such as a name, a tone or a spelling.
 bool have_same_samples(const Manifest& a, const Manifest& b) {
-    const Grid row = a.format.grid.strip(0, 1);
-    const SamplePlan one(a.flame, a.look, row, {}), other(b.flame, b.look, row, {});
-    const auto integers_of = [](const SamplePlan& plan) {
-        return std::tie(plan.xforms.layouts, plan.xforms.operations, plan.xforms.has_final, plan.choices.entries,
-                        plan.colours.entries, plan.weights.weights, plan.weights.class_of_xform, plan.orbits.length,
-                        plan.orbits.warm_up, plan.settings.box_muller);
-    };
-    return a.flame.sampling.passes == b.flame.sampling.passes && integers_of(one) == integers_of(other) &&
-           numbers_of(one) == numbers_of(other);
+    const SamplePlan one(a.flame, a.look, a.format.grid, {}), other(b.flame, b.look, a.format.grid, {});
+    return a.flame.sampling.passes == b.flame.sampling.passes && one.draws_same_samples_as(other);
 }
 
 std::string size_of(const Grid& grid) {

@@ -80,7 +80,7 @@ std::string naming_shares(std::span<const u32> indices, u32 count) {
 /// Warns of the shares that the sum lacks, of the render that `shared` is a share of.
 void warn_of_shares(const Manifest& shared, const Manifest& sum, const MergeSettings& settings) {
     const u32 count = shared.share.count;
-    const u64 samples = SamplePlan(shared.flame, shared.look, shared.format.grid.strip(0, 1), {}).pass_samples;
+    const u64 samples = SamplePlan(shared.flame, shared.look, shared.format.grid, {}).pass_samples;
     std::vector<u32> missing, unfinished;
     for (u32 index = 0; index < count; ++index) {
         const auto [first, end] = Share{index, count}.of(samples);

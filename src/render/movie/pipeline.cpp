@@ -57,7 +57,7 @@ private:
         const Stopwatch stopwatch;
         Shot shot = work_.plan(index);
         for (const Plans& pass : shot.plans)
-            for (const auto& stretch : pass) device_.prepare(*stretch, shot.settings.accumulation);
+            for (const auto& stretch : pass) device_.prepare(stretch, shot.settings.accumulation);
         return {std::move(shot), stopwatch.seconds()};
     }
 

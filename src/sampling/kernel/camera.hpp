@@ -10,8 +10,8 @@ namespace kiln {
 template <class Real> struct DepthCamera {
     Real yaw_cos = 1, yaw_sin = 0, pitch_cos = 1, pitch_sin = 0;
     Real height = 0, perspective = 0;
-    Real blur = 0;                     ///< Depth of field: the blur's radius per unit of depth, at the origin,
-    Real blur_by_x = 0, blur_by_y = 0; ///< and its growth with the squares of the coordinates.
+    Real blur = 0;                     ///< Depth of field: the blur's radius per unit of depth, at the origin.
+    Real blur_by_x = 0, blur_by_y = 0; ///< How that radius grows with the squares of the coordinates.
 
     KILN_HD Vec2<Real> operator()(const Point<Real>& point, Random<Real>& random, bool blurs) const {
         const auto [x, y] = point.position;

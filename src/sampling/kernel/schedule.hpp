@@ -32,7 +32,8 @@ struct Schedule {
 
     KILN_HD u32 walker_slots() const { return 2 * slots; }
 
-    /// Slots are in step only between launches, so one launch must not reach both parts of a cut group.
+    /// The most steps in a launch. Slots are in step only between launches, so one must not reach both parts of a cut
+    /// group.
     KILN_HD u64 longest_launch() const { return span == group_steps ? span : span - group_steps; }
 
     /// What a slot runs from `time` on, up to `end_time` or the end of a group. No steps if it has finished.

@@ -2,7 +2,7 @@
 // The iterated function system: one orbit, one step at a time. The GPU and the double-precision reference run this
 // as it stands; the SIMD back end runs its parts over lanes.
 //
-// A `Evaluator` supplies a flame's xforms: choose(row, draw, tries), apply(xform, point, random), apply_final(point,
+// An `Evaluator` supplies a flame's xforms: choose(row, draw, counter), apply(xform, point, random), apply_final(point,
 // random), weight_class(xform), has_final(), has_xaos(), has_depth_camera(), may_blend_colours(), may_move() and
 // has_extras(settings).
 
@@ -13,7 +13,7 @@ namespace kiln {
 
 /// What a step needs to know besides the xforms.
 template <class Real> struct StepSettings {
-    Affine<Real> camera; ///< To cells.
+    Affine<Real> camera; ///< From the flame's plane to cells.
     DepthCamera<Real> depth_camera;
     Real colour_scale, colour_spread, colour_bias; ///< From the colour coordinate to a position in the colour table.
     Real wrap_colour_below;                        ///< Positions up to this take the last colour, as in Fractorium.
@@ -21,17 +21,17 @@ template <class Real> struct StepSettings {
     Real start_range;
     Real final_opacity;
     Real jitter; ///< In cells.
-    Real zero;
+    Real zero;   ///< Always 0, which the compiler cannot know.
     u32 last_colour;
     u32 load_rounds;
     u32 columns, rows;
-    u32 first_row; ///< Of the whole picture's cells, if the histogram is a band of them.
+    u32 first_row; ///< Of the whole picture's cells, if the histogram is a strip of them.
     u32 dither_mask;
     u32 colour_page; ///< Takes the place of the dither bits if the palette changes while the shutter is open.
     bool box_muller, blurs_by_depth;
     bool restarts_bad_final;
     bool has_weight_classes; ///< False if all xforms are in class 1.
-    /// Whether there is jitter, load, a weight class, a final opacity, a depth camera, a band or Fractorium's look. A
+    /// Whether there is jitter, load, a weight class, a final opacity, a depth camera, a strip or Fractorium's look. A
     /// plain flame's kernel leaves out the code for them all.
     bool has_extras;
 };
@@ -58,7 +58,7 @@ struct Orbits {
 template <class Real> struct Walker {
     Point<Real> point;
     Stream<u32> stream;
-    u32 row; ///< Of the choice table.
+    u32 row; ///< The row of the choice table that picks the next xform.
 };
 
 template <class Real> KILN_HD Point<Real> starting_point(Random<Real>& random, Real range) {
@@ -84,7 +84,7 @@ KILN_HD Real colour_position(const StepSettings<Real>& settings, Real colour, co
     return fma(colour, settings.colour_scale, offset);
 }
 
-/// The fifth bad point in a row is accepted.
+/// A step is tried again after a bad point, but the last of this many tries is accepted.
 inline constexpr int attempts_per_step = 5;
 inline constexpr double flam3_bad_limit = 1e10;
 
@@ -118,7 +118,7 @@ struct StepCounter {
     KILN_HD int failures() const { return failed_step == step ? bad_run : 0; }
 };
 
-/// The point as the picture sees it, after the final xform. Returns whether it is good.
+/// Moves `seen` by the final xform, if one applies, and returns whether the result is good.
 template <class Real, class Evaluator>
 KILN_HD bool apply_any_final(const Evaluator& evaluator, const StepSettings<Real>& settings, Real bad_limit,
                              Point<Real>& seen, Random<Real>& random) {

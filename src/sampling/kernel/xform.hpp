@@ -34,7 +34,7 @@ struct XformLayout {
     bool operator==(const XformLayout&) const = default;
 };
 
-/// A plan's tables, wherever they have been copied to.
+/// Points to the tables of one time sample, in the memory of the device that runs it.
 template <class Real> struct EvaluatorTables {
     const Real* values;
     const XformLayout* layouts;

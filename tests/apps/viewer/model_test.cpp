@@ -56,7 +56,7 @@ TEST(ViewerCamera, FollowsThePointerAndAgreesWithTheRenderer) {
 
         const Flame preview = live_flame(spec);
         const SamplePlan plan(preview, spec.look, Grid{spec.width, spec.height}, {});
-        expect_near(plan.settings.camera(point), pointer);
+        expect_near(plan.time_samples[0].settings.camera(point), pointer);
         EXPECT_EQ(plan.orbits.samples, 40U * 97 * 61);
 
         const auto after = [&](const std::function<void(Viewpoint&)>& move) {
@@ -111,14 +111,14 @@ TEST(ViewerSpec, OnlyWhatChangesTheSamplesRestarts) {
 TEST(ViewerModeStatistics, PlotsEachStretchAndKeepsEachModesLast) {
     ModeStatistics mode_statistics;
     mode_statistics.restart(false);
-    mode_statistics.record(Mode::racy, {.iterations = 100, .deposits = 80, .held = 60, .iterate_seconds = 1}, false);
+    mode_statistics.record(Mode::racy, {.iterations = 100, .deposits = 80, .lost = 20, .iterate_seconds = 1}, false);
     mode_statistics.record(
-        Mode::racy, {.iterations = 500, .deposits = 180, .held = 110, .iterate_seconds = 2, .specialised = true}, true);
+        Mode::racy, {.iterations = 500, .deposits = 180, .lost = 70, .iterate_seconds = 2, .specialised = true}, true);
     ASSERT_EQ(mode_statistics.plot().size(), 2U);
     EXPECT_EQ(mode_statistics.plot()[1].throughput.iteration_rate(), 400);
     EXPECT_EQ(mode_statistics.plot()[1].throughput.lost_fraction(), 0.5);
     const auto racy = [&] { return mode_statistics.of(Mode::racy).value_or(ModeRecord{}); };
-    EXPECT_EQ(racy().total.lost(), 70U);
+    EXPECT_EQ(racy().total.lost, 70U);
     EXPECT_EQ(racy().throughput.iteration_rate(), 400) << "the general kernel's stretch is left out";
 
     mode_statistics.restart(true);
@@ -183,8 +183,8 @@ TEST(ViewerWording, NeverRoundsALossToNothing) {
     EXPECT_EQ(percentage(1e-12), "<0.001%");
     EXPECT_EQ(percentage(0.5812), "58.1%");
 
-    const ModeRecord racy{{.deposits = 100, .held = 42}, {.iterations = 10, .seconds = 1}};
-    const ModeRecord tiled{{.deposits = 100, .held = 100}, {.iterations = 50, .seconds = 1}};
+    const ModeRecord racy{{.deposits = 100, .lost = 58}, {.iterations = 10, .seconds = 1}};
+    const ModeRecord tiled{{.deposits = 100}, {.iterations = 50, .seconds = 1}};
     const std::string found = comparison_summary(Mode::tiled, tiled, Mode::racy, racy);
     EXPECT_NE(found.find("racy has lost 58.0%"), std::string::npos) << found;
     EXPECT_NE(found.find("5.0× slower than tiled"), std::string::npos) << found;
@@ -292,7 +292,7 @@ TEST_P(ViewerDevice, PixelsCountsAddUpToTheRendersAtAnyPoint) {
         EXPECT_GT(sum.made, 0U);
         for (const int side : {0, 1}) {
             EXPECT_EQ(sum.made, frame.statistics.at(side).deposits);
-            EXPECT_EQ(sum.held[side], frame.statistics.at(side).held);
+            EXPECT_EQ(sum.held[side], frame.statistics.at(side).held());
         }
     }
 }

@@ -3,6 +3,7 @@
 #include "apps/viewer/desktop.hpp"
 #include "apps/viewer/flames.hpp"
 #include "apps/viewer/state/player.hpp"
+#include "backends/forwarding_device.hpp"
 #include "flame/editing/xforms.hpp"
 #include "image/decode.hpp"
 #include "render/devices.hpp"
@@ -17,28 +18,29 @@ namespace {
 using test::Gasket;
 
 /// The CPU, until it is told to fail as a lost GPU does.
-class FailingDevice final : public Device {
+class FailingDevice final : public ForwardingDevice {
 public:
-    Backend backend() const override { return Backend::cpu; }
+    FailingDevice() : ForwardingDevice(open_device(Backend::cpu, 2).device) {}
+
     std::string name() const override { return "failing"; }
-    std::string kind() const override { return cpu_->kind(); }
-    std::size_t free_bytes() const override { return check(), cpu_->free_bytes(); }
+    std::size_t free_bytes() const override { return check(), inner_->free_bytes(); }
     std::unique_ptr<HistogramBuilder> make_histogram_builder() override {
         return check(), std::make_unique<FailingBuilder>(*this);
     }
-    std::unique_ptr<PostProcessor> make_post_processor() override { return check(), cpu_->make_post_processor(); }
-    void on_warning(const std::function<void(const std::string&)>& listener) override { warn = listener; }
+    std::unique_ptr<PostProcessor> make_post_processor() override { return check(), inner_->make_post_processor(); }
+    void on_warning(const std::function<void(const Warning&)>& listener) override { warn = listener; }
 
     std::atomic<bool> is_lost = false;
-    std::function<void(const std::string&)> warn;
+    std::function<void(const Warning&)> warn;
 
 private:
     class FailingBuilder final : public HistogramBuilder {
     public:
-        explicit FailingBuilder(FailingDevice& device) : device_(device), cpu_(device.cpu_->make_histogram_builder()) {}
+        explicit FailingBuilder(FailingDevice& device)
+            : device_(device), cpu_(device.inner_->make_histogram_builder()) {}
 
-        void start(std::shared_ptr<const SamplePlan> plan, const Accumulation& how) override { use().start(plan, how); }
-        void extend(std::shared_ptr<const SamplePlan> plan) override { use().extend(plan); }
+        void start(const PlanPart& part, const Accumulation& how) override { use().start(part, how); }
+        void extend(const PlanPart& part) override { use().extend(part); }
         void add(std::size_t first, std::span<const u64> totals) override { use().add(first, totals); }
         void advance(u64 iterations) override { use().advance(iterations); }
         double progress() const override { return cpu_->progress(); }
@@ -56,8 +58,6 @@ private:
     void check() const {
         if (is_lost) throw make_error<DeviceError>("it fell off the bus");
     }
-
-    std::unique_ptr<Device> cpu_ = open_device(Backend::cpu, 2).device;
 };
 
 class ViewerStateTest : public testing::Test {
@@ -111,7 +111,7 @@ TEST_F(ViewerStateTest, GoesOnWithTheCpuAndKeepsItsEditsWhenTheDeviceIsLost) {
 
     EXPECT_NE(&state->device(), &device);
     EXPECT_EQ(frame->device, &state->device());
-    EXPECT_GT(frame->statistics[0].held, 0U);
+    EXPECT_GT(frame->statistics[0].held(), 0U);
     ASSERT_EQ(state->alerts().size(), 1U);
     EXPECT_TRUE(state->alerts()[0].ends_with("it fell off the bus")) << state->alerts()[0];
     await("the thumbnail follows the edit", [&] { return thumbnail()->edited == state->document().flame(); });
@@ -165,7 +165,7 @@ TEST_F(ViewerStateTest, EachUserOfTheDeviceCanBeTheOneThatFindsItLost) {
 
 TEST_F(ViewerStateTest, ShowsADevicesWarningFromAnyThread) {
     open_text(Gasket{}.xml());
-    std::thread([&] { device.warn("the kernel did not compile"); }).join();
+    std::thread([&] { device.warn({.message = "the kernel did not compile"}); }).join();
     state->update();
     EXPECT_EQ(state->alerts(), std::vector<std::string>{"the kernel did not compile"});
 }

@@ -147,7 +147,7 @@ TEST_P(EverySet, TakesEveryKindOfStepAsTheReferenceDoes) {
         flame.sampling.orbit_length = 50;
         flame.sampling.warm_up = 3;
         const Plan plan = plan_of(flame, each.look, each.sampling);
-        EXPECT_GT(render(*open_reference(1), plan).statistics.held, 5000U);
+        EXPECT_GT(render(*open_reference(1), plan).statistics.held(), 5000U);
         expect_the_reference(plan, 0.002);
     }
 }
@@ -179,7 +179,7 @@ TEST(CpuModes, TiledGivesPackedsTotalsHoweverItIsRun) {
         flame.sampling.orbit_length = 700;
         const Plan plan = plan_of(flame);
         const Result packed = render(*open_cpu(1), plan, {Mode::packed});
-        EXPECT_EQ(packed.statistics.held, plan->orbits.samples);
+        EXPECT_EQ(packed.statistics.held(), plan->orbits.samples);
         for (const int threads : {1, 2, 7})
             for (const Mode mode : {Mode::packed, Mode::tiled})
                 for (const u64 slice : {u64(200001), max_iterations})
@@ -191,7 +191,7 @@ TEST(CpuModes, TiledGivesPackedsTotalsHoweverItIsRun) {
 TEST(CpuModes, FloatBinsCountPastTwoToTheTwentyFour) {
     const Plan plan = plan_of(flame_of(spot, 8, 0x1p24 + 1e6));
     for (const Mode mode : {Mode::racy, Mode::atomic})
-        EXPECT_EQ(render(*open_cpu(1), plan, {mode}).statistics.held, plan->orbits.samples) << name_of(mode);
+        EXPECT_EQ(render(*open_cpu(1), plan, {mode}).statistics.held(), plan->orbits.samples) << name_of(mode);
 }
 
 TEST(CpuHistogramBuilder, StartsAfreshInMemoryThatItHasUsed) {

@@ -25,8 +25,12 @@ namespace kiln::test {
 namespace {
 namespace fs = std::filesystem;
 
+std::string source_of(const PlanPart& part, Mode mode = Mode::tiled, std::size_t shared_bytes = 64 << 10) {
+    return cuda::specialise(part, {.mode = mode, .block_shared_bytes = shared_bytes, .block_time_samples = 1}).text;
+}
+
 std::string source_of(const Flame& flame, Mode mode = Mode::tiled) {
-    return cuda::specialise(*plan_of(flame, 1'000'000, {}, look_of(flame)), mode, 16 << 10).text;
+    return source_of(plan_of(flame, 1'000'000, {}, look_of(flame)), mode);
 }
 
 void expect_compiles(const std::string& source, int architecture) {
@@ -59,11 +63,17 @@ TEST_P(Nvrtc, CompilesAMovingFlame) {
     Flame flame = translucent(busy());
     const Plans plans = plan_motion_blur(flame, Look::flam3, {64, 64}, {}, [&](double) { return flame; });
     ASSERT_EQ(plans[0]->time_samples.size(), 1000);
-    for (const std::size_t table_bytes : {0, 16 << 10})
-        expect_compiles(cuda::specialise(*plans[0], Mode::tiled, table_bytes).text, GetParam());
+    for (const std::size_t shared_bytes : {0, 64 << 10})
+        expect_compiles(source_of(plans[0], Mode::tiled, shared_bytes), GetParam());
 }
 
-TEST(NvrtcDoubles, CompileWithEveryVariation) {
+TEST_P(Nvrtc, CompilesAKernelInDoublePrecision) {
+    const std::string source = source_of(plan_of(busy(), 1000, {.precision = Precision::float64}));
+    EXPECT_NE(source, source_of(busy()));
+    expect_compiles(source, GetParam());
+}
+
+TEST(NvrtcDoubles, EveryVariationTypeChecks) {
     Flame flame = gasket();
     for (const VariationType& type : variation_types()) {
         if (type.id % 8 == 0) flame.first_layer().xforms.push_back({.weight = 1});
@@ -73,7 +83,7 @@ TEST(NvrtcDoubles, CompileWithEveryVariation) {
     flame.camera.view3d.pitch = 1;
     const auto plan = plan_of(flame, 1000, {.precision = Precision::float64}, Look::fractorium);
     // As a function that nothing calls, it is checked in full but not optimised, which would take a minute.
-    std::string source = cuda::specialise(*plan, Mode::tiled, 16 << 10).text;
+    std::string source = source_of(plan);
     const std::size_t head = source.find("extern \"C\""), body = source.find('{', head);
     source.replace(head, body - head, "static __device__ void unused(const IterateArguments& arguments) ");
     EXPECT_TRUE(cuda::compile_kernel(source, 90).starts_with("\177ELF"));
@@ -243,7 +253,7 @@ TEST_F(KernelCache, EvictsTheLeastRecentlyUsedAndOnlyItsOwn) {
 class Card : public testing::TestWithParam<cuda::Hardware> {
 protected:
     static cuda::Strategy strategy(const Flame& flame, u64 samples, const Accumulation& accumulation = {}) {
-        return cuda::choose_strategy(*plan_of(flame, samples), accumulation, GetParam());
+        return cuda::choose_strategy(plan_of(flame, samples), accumulation, GetParam());
     }
     static Flame full_hd(const Flame& flame) { return enlarged(flame, 1920, 1080); }
     static constexpr u64 many = 4'000'000'000;

@@ -63,7 +63,7 @@ class DesktopGpu : public testing::Test {
 TEST_F(DesktopGpu, AFailedCompileGivesTheGeneralKernelsPictureAndOneWarning) {
     const auto newer = cuda::open_gpu({.architecture = 990});
     std::vector<std::string> warnings;
-    newer->on_warning([&](const std::string& message) { warnings.push_back(message); });
+    newer->on_warning([&](const Warning& warning) { warnings.push_back(warning.message); });
     for (const Flame& flame : {gasket(), busy()}) {
         const auto plan = plan_of(flame, 1'000'000);
         const Rendered general = accumulate(*newer, plan, {.specialise = Specialise::always});
@@ -71,8 +71,9 @@ TEST_F(DesktopGpu, AFailedCompileGivesTheGeneralKernelsPictureAndOneWarning) {
         EXPECT_TRUE(general.histogram == accumulate(*cuda::open_gpu(), plan).histogram);
     }
     EXPECT_THAT(warnings, testing::ElementsAre(testing::AllOf(HasSubstr("sm_990"), HasSubstr("slower"))));
-    EXPECT_FALSE(newer->supports(Precision::float64));
-    EXPECT_TRUE(cuda::open_gpu()->supports(Precision::float64));
+    const auto in_double = plan_of(gasket(), 1000, {.precision = Precision::float64});
+    EXPECT_NE(newer->why_unsupported(*in_double), "");
+    EXPECT_EQ(cuda::open_gpu()->why_unsupported(*in_double), "");
 }
 
 TEST_F(DesktopGpu, DoublePrecisionGoesToTheCpuWithoutACompiler) {
@@ -91,8 +92,8 @@ TEST_F(DesktopGpu, WideFiltersInManyLaunchesGiveTheSamePixels) {
     const u64 iterations = builder->flush().iterations;
     const auto picture = [&](std::size_t chunk_cells) {
         const auto post_processor = cuda::make_post_processor(chunk_cells);
-        post_processor->filter(builder->totals(), flame, Look::flam3, 0, iterations);
-        return post_processor->tone_map(flame, Look::flam3, false, Depth::eight).rgba;
+        post_processor->filter(builder->totals(), post_process_settings(flame, Look::flam3).filter, 0, iterations);
+        return post_processor->tone_map(post_process_settings(flame, Look::flam3).tone, false, Depth::eight).rgba;
     };
     // Launches start anew in each band, so bands of another size cut the work elsewhere.
     const auto whole = picture(std::size_t(1) << 26);

@@ -51,7 +51,7 @@ TEST_F(Gpu, EveryVariationGivesTheSameBitsInBothKernels) {
                 xform.variations[1].parameters.push_back(parameter.default_value + 0.3);
         }
         plans.push_back(plan_of(flame, 1'000'000, {}, first / per_flame % 2 == 0 ? Look::flam3 : Look::fractorium));
-        gpu->prepare(*plans.back(), {Mode::tiled, 0, Specialise::always});
+        gpu->prepare(plans.back(), {Mode::tiled, 0, Specialise::always});
     }
     for (const auto& plan : plans) expect_same_bits_from_both_kernels(*gpu, plan, Mode::tiled);
 }
@@ -102,7 +102,7 @@ TEST_F(Gpu, TooManyTilesFallBackOnPacked) {
     const Statistics statistics =
         accumulate(*cuda::open_gpu({.shared_bytes = 65 << 10}), plan, {Mode::tiled}).statistics;
     EXPECT_EQ(statistics.mode, Mode::packed);
-    EXPECT_EQ(statistics.lost(), 0);
+    EXPECT_EQ(statistics.lost, 0);
 }
 
 TEST_F(Gpu, AHistogramThatDoesNotFitIsRefused) {
@@ -145,16 +145,16 @@ TEST_F(Gpu, SharingRareChoicesKeepsEachXformsShareAndEverySchedulesBits) {
     EXPECT_TRUE(accumulate(*gpu, plan, {Mode::packed, 5000, Specialise::never}, 70'000'000).histogram ==
                 whole.histogram);
 
-    Histogram parts = accumulate(*gpu, plan_of(gnarl(), 400'000'000, {.range = {0, 123'456'789}})).histogram;
-    const Histogram rest = accumulate(*gpu, plan_of(gnarl(), 400'000'000, {.range = {123'456'789}})).histogram;
+    Histogram parts = accumulate(*gpu, range_of(plan_of(gnarl(), 400'000'000), {0, 123'456'789})).histogram;
+    const Histogram rest = accumulate(*gpu, range_of(plan_of(gnarl(), 400'000'000), {123'456'789})).histogram;
     std::ranges::transform(parts.totals, rest.totals, parts.totals.begin(), std::plus{});
     EXPECT_TRUE(parts == whole.histogram);
 }
 
 TEST(RareChoice, GivesEachXformItsShareAndLeavesOrbitsApartOtherwise) {
     const auto plan = plan_of(gnarl(), 1'000'000);
-    const u32 bits = plan->choices.column_bits;
-    const std::vector<u32> table = cuda::with_rare_choices(plan->choices.entries);
+    const u32 bits = plan->structure.column_bits;
+    const std::vector<u32> table = cuda::with_rare_choices(plan->time_samples[0].choices);
     const u32 rare = cuda::RareChoice::xforms(table.data(), bits);
     EXPECT_EQ(rare, 0b111110);
 

@@ -215,8 +215,9 @@ TEST_P(Checkpoints, ThoseOfTheFirstReleaseMergeAndResume) {
         Press(device()).render(job.flame, job.settings, {.checkpoint = folder / name}, {});
 
         RenderSettings rest = job.settings;
-        rest.sampling.range = {old.manifest().passes.at(0).count()};
-        std::vector<u64> expected = accumulate(device(), make_plan(job.flame, rest)).histogram.totals;
+        std::vector<u64> expected =
+            accumulate(device(), range_of(make_plan(job.flame, rest), {old.manifest().passes.at(0).count()}))
+                .histogram.totals;
         std::ranges::transform(expected, totals_in(first_release / name), expected.begin(), std::plus());
         EXPECT_TRUE(totals_in(folder / name) == expected) << name;
     }

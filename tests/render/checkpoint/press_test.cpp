@@ -22,7 +22,7 @@ TEST_P(Pressing, StripsJoinToTheWholePicture) {
             EXPECT_TRUE(strips.pixels == plain(flame)) << attributes << int(look);
             EXPECT_GE(strips.report.strips, 4);
             EXPECT_EQ(strips.report.statistics.iterations, u64(strips.report.strips) * 2 * 90 * 131);
-            EXPECT_EQ(strips.report.statistics.lost(), 0U);
+            EXPECT_EQ(strips.report.statistics.lost, 0U);
         }
     EXPECT_REFUSED(press(busy(), {.memory = 1000}), "even in strips");
 }
@@ -43,7 +43,7 @@ TEST_P(Pressing, AStoppedRenderResumesToTheSameBits) {
         EXPECT_TRUE(rest.pixels == plain(flame));
         EXPECT_EQ(double(first.report.statistics.iterations + rest.report.statistics.iterations),
                   flame.sampling.quality * 4096);
-        EXPECT_EQ(rest.report.statistics.lost(), 0U);
+        EXPECT_EQ(rest.report.statistics.lost, 0U);
 
         const Flame finer = at_quality(flame, flame.sampling.quality * 1.37);
         EXPECT_TRUE(press(finer, resuming("c")).pixels == plain(finer));

@@ -80,9 +80,9 @@ void draw_mode_table(const ModeStatistics& mode_statistics) {
         cell(record ? abbreviated(record->throughput.iteration_rate()) : "–", tint);
         cell(record ? abbreviated(record->throughput.deposit_rate()) : "–", tint);
         cell(record ? percentage(Throughput::of(record->total).lost_fraction()) : "–",
-             current && record->total.lost() ? colour::danger : tint);
+             current && record->total.lost ? colour::danger : tint);
         if (record)
-            tooltip(with_commas(record->total.lost()) + " of " + with_commas(record->total.deposits) +
+            tooltip(with_commas(record->total.lost) + " of " + with_commas(record->total.deposits) +
                     (current ? "" : ", before the flame, view or load changed"));
     }
     ImGui::EndTable();

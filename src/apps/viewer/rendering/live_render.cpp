@@ -19,10 +19,6 @@ constexpr double settling_seconds = 0.2;
 /// and stays on screen until that has had this long.
 constexpr double takeover_seconds = 0.25;
 
-constexpr const char* no_double_warning =
-    "This flame needs double precision, which this GPU lacks without NVRTC, so the picture may be wrong. "
-    "Start Kiln with --backend cpu to see it as it is.";
-
 } // namespace
 
 /// The state that only the render thread touches.
@@ -131,16 +127,14 @@ private:
         if (!renders_) renders_ = std::make_unique<LockstepRenders>(device_, owner_.stop_.get_token());
         general_only_ = device_.backend() == Backend::cuda && status_.spec.specialise == Specialise::in_background &&
                         !throttle_.admits(*status_.spec.flame, clock_.seconds());
-        const bool has_double = device_.supports(Precision::float64);
-        const Precision precision = !has_double          ? Precision::float32
-                                    : precision_warning_ ? Precision::float64
-                                                         : Precision::automatic;
+        const Precision precision = precision_warning_ ? Precision::float64 : Precision::automatic;
         renders_->start(status_.spec, divisor, general_only_, precision);
         schedule_ = {device_.backend(),
                      first_slice(renders_->plan(), {.walkers = status_.spec.load.walkers}, device_.backend()),
                      first_picture};
-        status_.warnings = renders_->plan().xforms.warnings;
-        if (precision_warning_) status_.warnings.push_back(has_double ? *precision_warning_ : no_double_warning);
+        status_.warnings.clear();
+        for (const Warning& warning : renders_->plan().warnings) status_.warnings.push_back(warning.text());
+        if (precision_warning_) status_.warnings.push_back(*precision_warning_);
         status_.draft = renders_->draft();
         status_.why_blank.clear();
         note_progress();
@@ -192,7 +186,7 @@ private:
 
     void show() {
         if (status_.statistics.deposits == 0 && status_.why_blank.empty())
-            status_.why_blank = explain_blank(renders_->flame(), renders_->plan());
+            status_.why_blank = explain_blank(renders_->flame(), renders_->plan()).text();
         const Stopwatch watch;
         renders_->filter();
         publish_picture();

@@ -32,7 +32,6 @@ void LockstepRenders::start(const ViewSpec& spec, int divisor, bool general_only
     for (std::size_t index = 0; index < modes.size(); ++index) {
         Lane& lane = lanes_[index];
         if (!lane.builder) lane = {device_.make_histogram_builder(), device_.make_post_processor()};
-        lane.post_processor->heed(stop_);
         lane.statistics = {};
         lane.builder->start(plan_,
                             {modes[index], spec.load.walkers, general_only ? Specialise::never : spec.specialise});
@@ -59,8 +58,8 @@ void LockstepRenders::filter() {
     Exposure exposure{.finished = finished()};
     for (std::size_t side = 0; side < sides(); ++side) {
         Lane& lane = lanes_[side];
-        lane.post_processor->filter(lane.builder->totals(), flame_, spec_.look, 0,
-                                    std::max(lane.statistics.iterations, u64(1)));
+        lane.post_processor->filter(lane.builder->totals(), post_process_settings(flame_, spec_.look).filter, 0,
+                                    std::max(lane.statistics.iterations, u64(1)), stop_);
         exposure.statistics.at(side) = lane.statistics;
     }
     if (spec_.rival) {
@@ -89,7 +88,8 @@ void LockstepRenders::tone_map(LivePicture& frame) {
         if (index == layer::loss)
             tools_->run(PaintLoss{counts_.data(), colours, u32(pixels()), mapped_side(spec_)});
         else
-            lanes_[index].post_processor->tone_map_into(reinterpret_cast<u8*>(colours), flame_, spec_.look, false);
+            lanes_[index].post_processor->tone_map_into(reinterpret_cast<u8*>(colours),
+                                                        post_process_settings(flame_, spec_.look).tone, false);
         hand_over(target);
     }
 }

@@ -3,7 +3,7 @@
 namespace kiln::viewer {
 
 Throughput Throughput::of(const Statistics& statistics) {
-    return {statistics.iterations, statistics.deposits, statistics.lost(), statistics.iterate_seconds};
+    return {statistics.iterations, statistics.deposits, statistics.lost, statistics.iterate_seconds};
 }
 
 Throughput Throughput::operator-(const Throughput& earlier) const {

@@ -9,7 +9,7 @@ namespace kiln::viewer {
 RenderDevice::RenderDevice(Device& first, int cpu_threads, std::function<void()> wake)
     : cpu_threads_(cpu_threads), current_(&first) {
     warnings_->wake = std::move(wake);
-    first.on_warning([warnings = warnings_](const std::string& message) { warnings->add(message); });
+    first.on_warning([warnings = warnings_](const Warning& warning) { warnings->add(warning.text()); });
 }
 
 void RenderDevice::Warnings::add(const std::string& message) {

@@ -56,8 +56,8 @@ std::string comparison_summary(Mode first, const ModeRecord& of_first, Mode seco
             with_commas(throughput.lost), speed);
     }
     return fmt::format("Of the same samples, {} lost {} and {} lost {}. Here {} runs {}.", name_of(first),
-                       with_commas(throughput.lost), name_of(second), with_commas(of_second.total.lost()),
-                       name_of(first), speed);
+                       with_commas(throughput.lost), name_of(second), with_commas(of_second.total.lost), name_of(first),
+                       speed);
 }
 
 } // namespace kiln::viewer

@@ -1,5 +1,5 @@
-// step() of sampling/kernel/walker.hpp for a whole flock: every walker chooses, those that chose alike move together,
-// the bad ones try again, and then all are plotted.
+// step() of sampling/kernel/walker.hpp for a whole WalkerBatch: every walker chooses, those that chose alike move
+// together, the bad ones try again, and then all are plotted.
 
 #include "backends/cpu/simd/shuffles.hpp"
 #include "backends/cpu/simd/variations.hpp"

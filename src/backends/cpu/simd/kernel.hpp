@@ -16,15 +16,15 @@ struct alignas(16) Quad {
     float of[4];
 };
 
-/// A flock's walkers. Each stays at its index, and only lists of indices are sorted by xform.
+/// The walkers of a WalkerBatch. Each stays at its index, and only lists of indices are sorted by xform.
 struct BatchState {
     alignas(64) Quad points[batch_stride];   ///< x, y, z and colour.
-    alignas(64) Quad memories[batch_stride]; ///< The same of Point::memory.
+    alignas(64) Quad memories[batch_stride]; ///< x, y, z and colour of Point::memory.
     alignas(64) u32 states[batch_stride], increments[batch_stride];
     alignas(64) u32 rows[batch_stride], draws[batch_stride], xforms[batch_stride]; ///< Of the latest choice.
     u32 count;
-    u16* lists;      ///< Room for batch_stride indices for each xform,
-    u16** list_ends; ///< and where each list ends.
+    u16* lists;      ///< Room for batch_stride indices for each xform.
+    u16** list_ends; ///< Where each xform's list ends.
 };
 
 /// A plan in the form that a kernel reads.
@@ -39,7 +39,7 @@ struct Kernel {
     u32 lanes;
     /// Draws the walkers' starting points from their streams.
     void (*start)(const LaneTables& tables, BatchState& walkers);
-    /// As WalkerBatch::run().
+    /// Does the work of WalkerBatch::run().
     u64 (*run)(const LaneTables& tables, BatchState& walkers, u32 steps, ThreadAccumulator* accumulator);
 };
 

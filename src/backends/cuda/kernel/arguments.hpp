@@ -1,7 +1,7 @@
 #pragma once
 // What the host passes to the kernels.
 
-#include "accumulation/accumulators.hpp"
+#include "accumulation/bins.hpp"
 #include "accumulation/tiled.hpp"
 #include "sampling/kernel/schedule.hpp"
 #include "sampling/kernel/walker.hpp"
@@ -18,7 +18,7 @@ struct Counters {
 
 inline constexpr u32 no_cell = ~0U;
 
-/// For sorting samples into batches.
+/// What the tiled mode needs to sort samples into batches.
 struct SortArguments {
     TileMap map;
     const RunCursor* runs; ///< As in an empty batch.
@@ -31,21 +31,23 @@ struct SortArguments {
 /// A thread's hot-cell sums are packed fields, which hold this many samples without a carry.
 inline constexpr u32 max_batch_steps = 256;
 
-/// A block whose sink roams sums this many of the cells that overflow their runs in shared memory.
+/// A block that tracks hot cells sums this many of the cells that overflow their runs in shared memory.
 inline constexpr u32 cached_cells = 256;
-/// Their numbers, then each channel. Weighted sums would outgrow a word, so only plain bins have them.
+/// The cache holds its cells' numbers, then each channel. Weighted sums would outgrow a word, so only plain bins
+/// have a cache.
 template <class Bin>
 inline constexpr u32 cache_words = Bin::channels == PlainBin::channels ? cached_cells*(1 + Bin::channels) : 0;
 
 /// A batch follows its cursors in shared memory.
 KILN_HD constexpr u32 cursor_quads(u32 tiles) { return divide_up(tiles, records_per_quad); }
 
-/// A plan's moments, in its precision. Their tables lie one after another, and IterateArguments::program has the first.
+/// A plan's time samples, in its precision. Their tables lie one after another, and IterateArguments::tables has the
+/// first.
 struct TimeSampleArguments {
     const u64* first_orbits;
     const void* settings;
     u32 count;
-    u32 value_count, choice_count; ///< Of each. With 0 choices, all share the first's.
+    u32 value_count, choice_count; ///< For each time sample. With 0 choices, all share the first's.
 
     KILN_HD u32 time_sample_of(u64 orbit) const {
         u32 reached = 0;
@@ -62,17 +64,17 @@ struct IterateArguments {
     StepSettings<float> settings;
     EvaluatorTables<float> tables;
     TimeSampleArguments time_samples;
-    u32 block_time_samples; ///< The most that one group of orbits spans.
+    u32 block_time_samples; ///< The most time samples that one group of orbits spans.
     bool shares_rare_choices;
     u8 general_mode; ///< Which mode and bin format the general kernel runs; see general_mode().
     Orbits orbits;
     Schedule schedule;
     u64 time, end_time;
-    void* saved_walkers; ///< Walkers.
+    void* saved_walkers; ///< Where walkers wait between launches.
     Counters* counters;
     Bins bins;
     SortArguments sort;
-    /// The start of program.values. An instruction takes an operand from here without loading it.
+    /// The start of tables.values. An instruction takes an operand from here without loading it.
     alignas(16) float values[argument_values];
 };
 

@@ -1,11 +1,14 @@
 #pragma once
-// The iteration loop, for every mode and for the general and specialised programs alike.
+// The iteration loop, for every mode and for the general and specialised kernels alike.
 //
-// A Evaluator (see sampling/kernel/walker.hpp) also has its Real, shared_word_count(arguments), and
+// An Evaluator (see sampling/kernel/walker.hpp) also has its Real, shared_word_count(arguments), and
 // settings_for(group): the calling thread's settings, with its tables made ready. The whole block calls that together.
-// A Accumulator takes a block's samples: add(sample) for each, took(steps) after at most room() steps, finish() at the
+// An Accumulator takes a block's samples: add(sample) for each, took(steps) after at most room() steps, finish() at the
 // end.
 
+#include "accumulation/atomic.hpp"
+#include "accumulation/packed.hpp"
+#include "accumulation/racy.hpp"
 #include "backends/cuda/kernel/arguments.hpp"
 
 namespace kiln::cuda {
@@ -84,7 +87,7 @@ template <class Bin> struct Discard {
     }
 };
 
-/// The moment of a group's thread. Threads past the last orbit take its moment.
+/// The time sample of a group's thread. Threads past the last orbit take its time sample.
 __device__ __forceinline__ u32 time_sample_in(const IterateArguments& arguments, u64 group, u32 thread) {
     const u64 orbit = group * blockDim.x + thread, count = arguments.orbits.count();
     return arguments.time_samples.time_sample_of(arguments.orbits.first_orbit +

@@ -95,7 +95,7 @@ public:
         Structure::apply_final(*this, point, random);
     }
 
-    /// For an xform that all the threads in a branch share.
+    /// The record of an xform that all the threads in a branch share.
     template <u32 xform> __device__ Record<Real> fixed_record() const {
         if constexpr (!Structure::reads_time_samples && (xform + 1) * Structure::record_size <= argument_values)
             return {arguments_.values + xform * Structure::record_size};
@@ -103,7 +103,7 @@ public:
             return record(xform);
     }
 
-    /// For one that differs from thread to thread.
+    /// The record of an xform that differs from thread to thread.
     __device__ Record<Real> record(u32 xform) const {
         const auto* values = reinterpret_cast<const Real*>(Structure::shared_values ? shared_ + own_values_
                                                                                     : value_words_at(time_sample_));
@@ -116,7 +116,7 @@ private:
     static __device__ bool choices_move(const IterateArguments& arguments) {
         return Structure::reads_time_samples && arguments.time_samples.choice_count != 0;
     }
-    /// In shared memory, the moments' values follow their choices.
+    /// In shared memory, the time samples' values follow their choices.
     static __device__ u32 values_start(const IterateArguments& arguments) {
         return choice_words * (choices_move(arguments) ? arguments.block_time_samples : 1);
     }
@@ -161,7 +161,7 @@ private:
     RareChoice rare_;
     u32 ends_[max_compared_xforms] = {}, rare_xforms_ = 0;
     u32 time_sample_ = 0;
-    u32 own_choices_ = 0, own_values_ = choice_words; ///< Where that moment's tables are in shared memory.
+    u32 own_choices_ = 0, own_values_ = choice_words; ///< Where that time sample's tables are in shared memory.
 };
 
 } // namespace kiln::cuda

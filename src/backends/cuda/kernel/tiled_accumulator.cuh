@@ -7,8 +7,9 @@
 
 namespace kiln::cuda {
 
-/// Under motion blur each warp has a hot cell of its own, which the host cannot foresee. With `roams`, a warp takes
-/// up the cell that its overflowing samples point to, and the block's other busy cells are summed in a HotCellCache.
+/// Under motion blur each warp has a hot cell of its own, which the host cannot foresee. With `tracks_hot_cell`, a warp
+/// takes up the cell that its overflowing samples point to, and the block's other busy cells are summed in a
+/// HotCellCache.
 template <class Bin, bool tracks_hot_cell = false> class Tiled {
 public:
     __device__ Tiled(const IterateArguments& arguments, u32* shared)

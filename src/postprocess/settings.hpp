@@ -1,0 +1,43 @@
+#pragma once
+// All that post-processing reads of a flame, with the look's defaults in place of what the file left out.
+
+#include "accumulation/host/histogram.hpp"
+#include "flame/look.hpp"
+
+namespace kiln {
+
+/// What log density, density estimation and the spatial filter depend on.
+struct FilterSettings {
+    Look look = Look::flam3;
+    Filter filter;
+    Grid grid; ///< Of the whole picture, with the gutter that the filters need.
+    double cells_per_unit = 1;
+    double fixed_density_scale = 0;   ///< Fractorium's logscale_k2; 0 to scale by the number of samples.
+    std::vector<double> pass_weights; ///< The temporal filter's weight for each pass. Their mean is 1.
+
+    bool operator==(const FilterSettings&) const = default;
+};
+
+/// What tone mapping depends on. The tone's optional members all have values.
+struct ToneSettings {
+    Look look = Look::flam3;
+    Tone tone;
+
+    bool operator==(const ToneSettings&) const = default;
+};
+
+struct PostProcessSettings {
+    FilterSettings filter;
+    ToneSettings tone;
+
+    bool operator==(const PostProcessSettings&) const = default;
+};
+
+/// The cells that a flame's picture needs, gutter included. Throws InputError if the flame is not valid, or if its
+/// filter covers no cell.
+Grid make_grid(const Flame& flame, Look look);
+
+/// Throws as make_grid() does.
+PostProcessSettings post_process_settings(const Flame& flame, Look look);
+
+} // namespace kiln
