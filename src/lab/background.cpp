@@ -25,12 +25,12 @@ void BackgroundLab::change(const std::function<void(State&)>& edit) {
 void BackgroundLab::work(const std::stop_token& stop, std::size_t first, std::size_t end) {
     try {
         Lab lab(device_);
-        change([&](State& state) { state.card = card_text(lab.card()); });
+        change([&](State& state) { state.hardware = hardware_text(lab.hardware()); });
         for (std::size_t index = first; index < end && !stop.stop_requested(); ++index) {
-            const auto progress = [&](double share) {
+            const auto progress = [&](double fraction) {
                 change([&](State& state) {
                     state.running = index;
-                    state.progress = share;
+                    state.progress = fraction;
                 });
             };
             const auto result = std::make_shared<const Result>(lab.run(experiments()[index], stop, progress));

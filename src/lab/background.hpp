@@ -14,9 +14,9 @@ class BackgroundLab {
 public:
     struct State {
         std::optional<std::size_t> running;
-        double progress = 0; ///< Of the one that is running.
-        std::string card;    ///< Empty until the first run.
-        std::string error;   ///< Why the lab could not be opened.
+        double progress = 0;  ///< Of the one that is running.
+        std::string hardware; ///< Empty until the first run.
+        std::string error;    ///< Why the lab could not be opened.
         /// The latest of each experiment, or null.
         std::vector<std::shared_ptr<const Result>> results{experiments().size()};
     };

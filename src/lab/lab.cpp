@@ -9,15 +9,15 @@
 namespace kiln::lab {
 namespace {
 
-std::unique_ptr<Bench> open_bench(const Device& device) {
+std::unique_ptr<KernelRunner> make_runner(const Device& device) {
 #ifdef KILN_HAS_CUDA
-    if (device.backend() == Backend::cuda) return open_gpu_bench();
+    if (device.backend() == Backend::cuda) return make_gpu_runner();
 #endif
     cpu_set_t cores{};
     sched_getaffinity(0, sizeof cores, &cores);
     // It takes two to race, even on one core.
     const auto threads = u32(std::max(CPU_COUNT(&cores), 2));
-    return open_cpu_bench({.name = device.name(), .processors = threads, .threads_per_processor = 1});
+    return make_cpu_runner({.name = device.name(), .processors = threads, .threads_per_processor = 1});
 }
 
 } // namespace
@@ -40,14 +40,14 @@ std::span<const Experiment> experiments() {
     return all;
 }
 
-Lab::Lab(Device& device) : device_(device), bench_(open_bench(device)) {}
+Lab::Lab(Device& device) : device_(device), runner_(make_runner(device)) {}
 Lab::~Lab() = default;
 
-const Card& Lab::card() const { return bench_->card(); }
+const Hardware& Lab::hardware() const { return runner_->hardware(); }
 
 Result Lab::run(const Experiment& experiment, std::stop_token stop, std::function<void(double)> progress) {
     Result result{.name = std::string(experiment.name), .question = std::string(experiment.question)};
-    if (experiment.needs_gpu && !card().is_gpu) {
+    if (experiment.needs_gpu && !hardware().is_gpu) {
         const std::string reason = cuda::why_no_gpu();
         result.status = Status::skipped;
         result.finding = fmt::format("This needs a GPU, and {}.", reason.empty() ? "the CPU was chosen" : reason);
@@ -55,9 +55,9 @@ Result Lab::run(const Experiment& experiment, std::stop_token stop, std::functio
     }
     const Stopwatch stopwatch;
     try {
-        Trial trial(*bench_, device_, result, {}, std::move(stop), std::move(progress));
-        trial.reach(0);
-        experiment.run(trial);
+        Context context(*runner_, device_, result, {}, std::move(stop), std::move(progress));
+        context.report_progress(0);
+        experiment.run(context);
     } catch (const Cancelled&) {
         result.status = Status::cancelled;
         result.finding = "It was stopped before the end.";

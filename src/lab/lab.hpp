@@ -14,13 +14,13 @@ class Device;
 
 namespace kiln::lab {
 
-class Bench;
-class Trial;
+class KernelRunner;
+class Context;
 
 struct Experiment {
     std::string_view name, question;
     bool needs_gpu;
-    void (*run)(Trial&);
+    void (*run)(Context&);
 };
 
 /// In the order that they are best run.
@@ -32,14 +32,14 @@ public:
     explicit Lab(Device& device);
     ~Lab();
 
-    const Card& card() const;
+    const Hardware& hardware() const;
 
     /// A failure or a stop is reported in the result, not thrown. `progress` is given the share that is done.
     Result run(const Experiment& experiment, std::stop_token stop = {}, std::function<void(double)> progress = {});
 
 private:
     Device& device_;
-    std::unique_ptr<Bench> bench_;
+    std::unique_ptr<KernelRunner> runner_;
 };
 
 } // namespace kiln::lab

@@ -29,19 +29,18 @@ Axis fit_axis(std::vector<double> values, bool is_log) {
     Axis axis{is_log};
     std::erase_if(values, [&](double value) { return !axis.can_show(value); });
     if (values.empty()) return axis;
-    const auto [least, most] = std::ranges::minmax(values);
+    const auto [min, max] = std::ranges::minmax(values);
     if (is_log) {
-        const int first = int(std::floor(std::log10(least))),
-                  last = std::max(int(std::ceil(std::log10(most))), first + 1);
+        const int first = int(std::floor(std::log10(min))), last = std::max(int(std::ceil(std::log10(max))), first + 1);
         for (int power = first; power <= last; ++power)
             for (const double digit : {1, 2, 5})
                 if (digit == 1 || (last - first <= 3 && power < last))
                     axis.ticks.push_back(digit * std::pow(10.0, power));
     } else {
-        const double range = std::max(most, 0.0) - std::min(least, 0.0), rough = (range > 0 ? range : 1) / 6;
+        const double range = std::max(max, 0.0) - std::min(min, 0.0), rough = (range > 0 ? range : 1) / 6;
         const double power = std::pow(10.0, std::floor(std::log10(rough)));
         const double step = power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : rough > power ? 2 : 1);
-        const int first = std::min(int(std::floor(least / step)), 0), last = std::max(int(std::ceil(most / step)), 1);
+        const int first = std::min(int(std::floor(min / step)), 0), last = std::max(int(std::ceil(max / step)), 1);
         for (int i = first; i <= last; ++i) axis.ticks.push_back(i * step);
     }
     axis.low = axis.ticks.front();
@@ -55,14 +54,15 @@ std::string tick_text(double value) {
 
 class Plotter {
 public:
-    Plotter(const Table& table, double width, double letter) : table_(table), letter_(letter), line_(2.6 * letter) {
+    Plotter(const Table& table, double width, double letter_width)
+        : table_(table), letter_width_(letter_width), line_height_(2.6 * letter_width) {
         plot_.width = width;
-        int ink = -1;
+        int colour = -1;
         for (std::size_t column = 0; column < table.columns.size(); ++column) {
             if (table.columns[column].unit != table.columns[0].unit) continue;
             // A prediction takes the colour of the measurement before it.
-            if (!table.columns[column].is_prediction || ink < 0) ++ink;
-            series_.push_back({column, ink});
+            if (!table.columns[column].is_prediction || colour < 0) ++colour;
+            series_.push_back({column, colour});
         }
     }
 
@@ -80,103 +80,106 @@ public:
 private:
     struct Series {
         std::size_t column;
-        int ink;
+        int colour;
     };
 
-    double width_of(const std::string& text) const { return letter_ * double(text.size()); }
+    double width_of(const std::string& text) const { return letter_width_ * double(text.size()); }
 
     /// Returns where it ends.
     double draw_legend() {
-        Plot::Point at{letter_, line_ / 2};
+        Plot::Point at{letter_width_, line_height_ / 2};
         for (const Series& series : series_) {
             const Column& column = table_.columns[series.column];
-            const double length = 7 * letter_ + width_of(column.name);
-            if (at.x > letter_ && at.x + length > plot_.width) at = {letter_, at.y + line_};
+            const double length = 7 * letter_width_ + width_of(column.name);
+            if (at.x > letter_width_ && at.x + length > plot_.width) at = {letter_width_, at.y + line_height_};
             if (table_.chart == Chart::bars)
-                plot_.boxes.push_back(
-                    {{at.x + letter_, at.y - letter_ / 2}, {at.x + 3 * letter_, at.y + letter_ / 2}, series.ink});
+                plot_.boxes.push_back({{at.x + letter_width_, at.y - letter_width_ / 2},
+                                       {at.x + 3 * letter_width_, at.y + letter_width_ / 2},
+                                       series.colour});
             else
-                plot_.lines.push_back({{at, {at.x + 3 * letter_, at.y}}, series.ink, column.is_prediction});
-            plot_.labels.push_back({{at.x + 4 * letter_, at.y}, 0, column.name});
+                plot_.lines.push_back({{at, {at.x + 3 * letter_width_, at.y}}, series.colour, column.is_prediction});
+            plot_.labels.push_back({{at.x + 4 * letter_width_, at.y}, 0, column.name});
             at.x += length;
         }
-        return at.y + line_;
+        return at.y + line_height_;
     }
 
     /// The rows' own numbers are the ticks, as many as there is room for.
     Axis draw_row_axis(double bottom) {
-        const auto [least, most] = std::ranges::minmax(table_.rows, {}, &Row::x);
-        Axis axis{table_.chart != Chart::lines, least.x, most.x > least.x ? most.x : 2 * least.x + 1, {}, 11 * letter_,
-                  plot_.width - 6 * letter_};
+        const auto [min, max] = std::ranges::minmax(table_.rows, {}, &Row::x);
+        Axis axis{table_.chart != Chart::lines,   min.x, max.x > min.x ? max.x : 2 * min.x + 1, {}, 11 * letter_width_,
+                  plot_.width - 6 * letter_width_};
         double free_from = 0;
         for (const Row& row : table_.rows) {
             const double x = axis.place(row.x), half = width_of(row.label) / 2;
             if (x - half < free_from) continue;
             plot_.lines.push_back({{{x, values_.to}, {x, bottom}}, Plot::grid});
-            plot_.labels.push_back({{x, bottom + 0.7 * line_}, 0.5, row.label});
-            free_from = x + half + 2 * letter_;
+            plot_.labels.push_back({{x, bottom + 0.7 * line_height_}, 0.5, row.label});
+            free_from = x + half + 2 * letter_width_;
         }
-        plot_.labels.push_back({{(axis.from + axis.to) / 2, bottom + 1.8 * line_}, 0.5, table_.row_heading});
+        plot_.labels.push_back({{(axis.from + axis.to) / 2, bottom + 1.8 * line_height_}, 0.5, table_.row_heading});
         return axis;
     }
 
     void draw_lines(double top) {
-        plot_.labels.push_back({{letter_, top + 0.2 * line_}, 0, table_.columns[0].unit});
-        values_.to = top + 1.3 * line_;
-        values_.from = values_.to + 14 * line_;
-        plot_.height = values_.from + 2.6 * line_;
+        plot_.labels.push_back({{letter_width_, top + 0.2 * line_height_}, 0, table_.columns[0].unit});
+        values_.to = top + 1.3 * line_height_;
+        values_.from = values_.to + 14 * line_height_;
+        plot_.height = values_.from + 2.6 * line_height_;
         const Axis rows = draw_row_axis(values_.from);
         for (const double tick : values_.ticks) {
             const double y = values_.place(tick);
             plot_.lines.push_back({{{rows.from, y}, {rows.to, y}}, Plot::grid});
-            plot_.labels.push_back({{rows.from - letter_, y}, 1, tick_text(tick)});
+            plot_.labels.push_back({{rows.from - letter_width_, y}, 1, tick_text(tick)});
         }
         for (const Series& series : series_) {
             const bool is_prediction = table_.columns[series.column].is_prediction;
-            Plot::Line line{{}, series.ink, is_prediction, !is_prediction};
+            Plot::Line line{{}, series.colour, is_prediction, !is_prediction};
             for (const Row& row : table_.rows) {
                 const auto [value, spread] = row.figures[series.column];
                 if (!values_.can_show(value)) continue;
                 const double x = rows.place(row.x);
                 line.points.push_back({x, values_.place(value)});
                 const double above = values_.place(value + spread), below = values_.place(value - spread);
-                if (below - above > letter_ / 2) plot_.lines.push_back({{{x, above}, {x, below}}, series.ink});
+                if (below - above > letter_width_ / 2) plot_.lines.push_back({{{x, above}, {x, below}}, series.colour});
             }
             plot_.lines.push_back(line);
         }
     }
 
     void draw_bars(double top) {
-        for (const Row& row : table_.rows) values_.from = std::max(values_.from, width_of(row.label) + 2 * letter_);
-        values_.to = plot_.width - 8 * letter_;
-        const double thickness = 0.75 * line_;
-        double y = top + 0.3 * line_;
+        for (const Row& row : table_.rows)
+            values_.from = std::max(values_.from, width_of(row.label) + 2 * letter_width_);
+        values_.to = plot_.width - 8 * letter_width_;
+        const double thickness = 0.75 * line_height_;
+        double y = top + 0.3 * line_height_;
         for (const Row& row : table_.rows) {
             plot_.labels.push_back(
-                {{values_.from - letter_, y + thickness * double(series_.size()) / 2}, 1, row.label});
+                {{values_.from - letter_width_, y + thickness * double(series_.size()) / 2}, 1, row.label});
             for (const Series& series : series_) {
                 if (const double value = row.figures[series.column].value; values_.can_show(value)) {
                     const double zero = values_.place(0), end = values_.place(value);
                     plot_.boxes.push_back(
-                        {{std::min(zero, end), y + 1}, {std::max(zero, end), y + thickness - 1}, series.ink});
+                        {{std::min(zero, end), y + 1}, {std::max(zero, end), y + thickness - 1}, series.colour});
                     plot_.labels.push_back(
-                        {{std::max(zero, end) + letter_ / 2, y + thickness / 2}, 0, number_text(value)});
+                        {{std::max(zero, end) + letter_width_ / 2, y + thickness / 2}, 0, number_text(value)});
                 }
                 y += thickness;
             }
-            y += 0.6 * line_;
+            y += 0.6 * line_height_;
         }
         for (const double tick : values_.ticks) {
             const double x = values_.place(tick);
             plot_.lines.push_back({{{x, top}, {x, y}}, Plot::grid});
-            plot_.labels.push_back({{x, y + 0.6 * line_}, 0.5, tick_text(tick)});
+            plot_.labels.push_back({{x, y + 0.6 * line_height_}, 0.5, tick_text(tick)});
         }
-        plot_.labels.push_back({{(values_.from + values_.to) / 2, y + 1.7 * line_}, 0.5, table_.columns[0].unit});
-        plot_.height = y + 2.5 * line_;
+        plot_.labels.push_back(
+            {{(values_.from + values_.to) / 2, y + 1.7 * line_height_}, 0.5, table_.columns[0].unit});
+        plot_.height = y + 2.5 * line_height_;
     }
 
     const Table& table_;
-    double letter_, line_;
+    double letter_width_, line_height_;
     std::vector<Series> series_;
     Axis values_;
     Plot plot_;
@@ -184,13 +187,13 @@ private:
 
 } // namespace
 
-unsigned series_colour(int ink) {
+unsigned series_colour(int colour) {
     constexpr std::array colours{0x0072b2U, 0xd55e00U, 0x009e73U, 0xcc79a7U, 0x888888U, 0xe69f00U, 0x56b4e9U};
-    return colours[std::size_t(ink) % colours.size()];
+    return colours[std::size_t(colour) % colours.size()];
 }
 
-Plot make_plot(const Table& table, double width, double letter) {
-    return table.chart == Chart::none ? Plot{} : Plotter(table, width, letter).draw();
+Plot make_plot(const Table& table, double width, double letter_width) {
+    return table.chart == Chart::none ? Plot{} : Plotter(table, width, letter_width).draw();
 }
 
 } // namespace kiln::lab

@@ -14,12 +14,12 @@ struct Plot {
 
     struct Line {
         std::vector<Point> points;
-        int ink;
+        int colour;
         bool is_dashed = false, has_markers = false;
     };
     struct Box {
         Point from, to;
-        int ink;
+        int colour;
     };
     struct Label {
         Point at;     ///< Level with the middle of the text.
@@ -34,9 +34,9 @@ struct Plot {
 };
 
 /// As 0xRRGGBB. Colour-blind readers can tell them apart, on white and on dark grey.
-unsigned series_colour(int ink);
+unsigned series_colour(int colour);
 
-/// Empty, with no height, if the table has no chart or nothing that can be drawn. `letter` is a letter's width.
-Plot make_plot(const Table& table, double width, double letter);
+/// Empty, with no height, if the table has no chart or nothing that can be drawn. `letter_width` is a letter's width.
+Plot make_plot(const Table& table, double width, double letter_width);
 
 } // namespace kiln::lab

@@ -33,17 +33,19 @@ Node add(Node parent, const char* name, Attributes attributes = {}, const std::s
 }
 
 std::string place(double value) { return fmt::format("{:.1f}", value); }
-std::string colour(int ink) { return ink == Plot::grid ? "#e0e0e0" : fmt::format("#{:06x}", series_colour(ink)); }
+std::string css_colour(int colour) {
+    return colour == Plot::grid ? "#e0e0e0" : fmt::format("#{:06x}", series_colour(colour));
+}
 
 void add_line(Node svg, const Plot::Line& line) {
     std::string points;
     for (const auto [x, y] : line.points) points += fmt::format("{:.1f},{:.1f} ", x, y);
-    Node node = add(svg, "polyline", {{"points", points}, {"fill", "none"}, {"stroke", colour(line.ink)}});
-    if (line.ink != Plot::grid) node.append_attribute("stroke-width") = 2;
+    Node node = add(svg, "polyline", {{"points", points}, {"fill", "none"}, {"stroke", css_colour(line.colour)}});
+    if (line.colour != Plot::grid) node.append_attribute("stroke-width") = 2;
     if (line.is_dashed) node.append_attribute("stroke-dasharray") = "5 4";
     if (line.has_markers)
         for (const auto [x, y] : line.points)
-            add(svg, "circle", {{"cx", place(x)}, {"cy", place(y)}, {"r", "3"}, {"fill", colour(line.ink)}});
+            add(svg, "circle", {{"cx", place(x)}, {"cy", place(y)}, {"r", "3"}, {"fill", css_colour(line.colour)}});
 }
 
 void add_chart(Node parent, const std::string& id, const Table& table) {
@@ -63,13 +65,13 @@ void add_chart(Node parent, const std::string& id, const Table& table) {
     add(svg, "title", {}, table.title);
     add(svg, "rect", {{"width", width}, {"height", height}, {"fill", "#fff"}});
     for (const Plot::Line& line : plot.lines) add_line(svg, line);
-    for (const auto& [from, to, ink] : plot.boxes)
+    for (const auto& [from, to, colour] : plot.boxes)
         add(svg, "rect",
             {{"x", place(from.x)},
              {"y", place(from.y)},
              {"width", place(to.x - from.x)},
              {"height", place(to.y - from.y)},
-             {"fill", colour(ink)}});
+             {"fill", css_colour(colour)}});
     for (const auto& [at, align, text] : plot.labels)
         add(svg, "text",
             {{"x", place(at.x)},
@@ -108,11 +110,11 @@ void add_result(Node body, const Result& result) {
 
 } // namespace
 
-std::string to_html(const Card& card, std::span<const Result> results) {
+std::string to_html(const Hardware& hardware, std::span<const Result> results) {
     pugi::xml_document document;
     const Node body = add(document, "body");
     add(body, "h1", {}, "Kiln's atomics lab");
-    add(body, "p", {}, card_text(card));
+    add(body, "p", {}, hardware_text(hardware));
     add(body, "p", {{"class", "note"}},
         "Figures are means ± the standard deviation of repeated runs. Dashed lines are predictions.");
     const Node contents = add(body, "ul");

@@ -7,16 +7,16 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json json_of(const Card& card) {
-    Json json{{"backend", card.is_gpu ? "cuda" : "cpu"}, {"name", card.name}, {"threads", card.threads()}};
-    if (card.is_gpu)
-        json.update({{"driver", card.driver},
-                     {"runtime", card.runtime},
-                     {"architecture", card.architecture},
-                     {"multiprocessors", card.processors},
-                     {"clock_hertz", card.clock_hertz},
-                     {"l2_bytes", card.l2_bytes},
-                     {"memory_bytes", card.memory_bytes}});
+Json json_of(const Hardware& hardware) {
+    Json json{{"backend", hardware.is_gpu ? "cuda" : "cpu"}, {"name", hardware.name}, {"threads", hardware.threads()}};
+    if (hardware.is_gpu)
+        json.update({{"driver", hardware.driver},
+                     {"runtime", hardware.runtime},
+                     {"architecture", hardware.architecture},
+                     {"multiprocessors", hardware.processors},
+                     {"clock_hertz", hardware.clock_hertz},
+                     {"l2_bytes", hardware.l2_bytes},
+                     {"memory_bytes", hardware.memory_bytes}});
     return json;
 }
 
@@ -59,10 +59,10 @@ Json json_of(const Result& result) {
 
 } // namespace
 
-std::string to_json(const Card& card, std::span<const Result> results) {
+std::string to_json(const Hardware& hardware, std::span<const Result> results) {
     Json all = Json::array();
     for (const Result& result : results) all.push_back(json_of(result));
-    const Json json{{"version", KILN_VERSION}, {"device", json_of(card)}, {"experiments", all}};
+    const Json json{{"version", KILN_VERSION}, {"device", json_of(hardware)}, {"experiments", all}};
     return json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -77,11 +77,11 @@ std::string heading_text(const Column& column) {
     return column.unit.empty() ? column.name : fmt::format("{} ({})", column.name, column.unit);
 }
 
-std::string card_text(const Card& card) {
-    if (!card.is_gpu) return card.name;
-    return fmt::format("{}: sm_{}, {} multiprocessors at {:.2f} GHz, {} of L2, driver {}, runtime {}", card.name,
-                       card.architecture, card.processors, card.clock_hertz / 1e9, bytes_text(double(card.l2_bytes)),
-                       card.driver, card.runtime);
+std::string hardware_text(const Hardware& hardware) {
+    if (!hardware.is_gpu) return hardware.name;
+    return fmt::format("{}: sm_{}, {} multiprocessors at {:.2f} GHz, {} of L2, driver {}, runtime {}", hardware.name,
+                       hardware.architecture, hardware.processors, hardware.clock_hertz / 1e9,
+                       bytes_text(double(hardware.l2_bytes)), hardware.driver, hardware.runtime);
 }
 
 std::string conclusion_text(const Result& result) {

@@ -60,7 +60,7 @@ struct Result {
 };
 
 /// What the experiments ran on. The GPU's figures are 0 on a CPU.
-struct Card {
+struct Hardware {
     bool is_gpu = false;
     std::string name, driver, runtime;
     int architecture = 0; ///< 90 for sm_90.
@@ -81,7 +81,7 @@ std::string bytes_text(double bytes);
 std::string figure_text(const Figure& figure);
 /// The name and the unit.
 std::string heading_text(const Column& column);
-std::string card_text(const Card& card);
+std::string hardware_text(const Hardware& hardware);
 /// The finding, or why there is none.
 std::string conclusion_text(const Result& result);
 

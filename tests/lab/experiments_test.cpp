@@ -14,14 +14,14 @@ namespace kiln::lab {
 namespace {
 
 /// Runs jobs on one core, and gives them the times that a test chooses.
-class SmallGpu : public Bench {
+class SmallGpu : public KernelRunner {
 public:
     std::function<double(const Launch&)> seconds_of = [](const Launch&) { return 1.0; };
     std::function<void(Launch&)> tamper = [](Launch&) {};
     bool grants_compression = true;
     std::vector<std::vector<double>> counts;
 
-    const Card& card() const override { return card_; }
+    const Hardware& hardware() const override { return hardware_; }
     std::shared_ptr<void> allocate(std::size_t bytes) override { return core_->allocate(bytes); }
     std::shared_ptr<void> allocate_compressible(std::size_t bytes) override {
         return grants_compression ? allocate(bytes) : nullptr;
@@ -33,7 +33,7 @@ public:
         for (Launch launch : launches) {
             seconds += seconds_of(launch);
             // The arithmetic changes no sum, and would take a CPU too long.
-            if (auto* job = std::get_if<RoundsJob>(&launch.job)) job->rounds = 0;
+            if (auto* kernel = std::get_if<RoundsKernel>(&launch.kernel)) kernel->rounds = 0;
             tamper(launch);
             core_->run({launch});
         }
@@ -48,15 +48,15 @@ public:
     }
 
 private:
-    Card card_{.is_gpu = true,
-               .architecture = 90,
-               .processors = 1,
-               .threads_per_processor = 512,
-               .shared_bytes = 4096,
-               .l2_bytes = 1 << 16,
-               .memory_bytes = 1 << 22,
-               .clock_hertz = 1e9};
-    std::unique_ptr<Bench> core_ = open_cpu_bench({.processors = 1});
+    Hardware hardware_{.is_gpu = true,
+                       .architecture = 90,
+                       .processors = 1,
+                       .threads_per_processor = 512,
+                       .shared_bytes = 4096,
+                       .l2_bytes = 1 << 16,
+                       .memory_bytes = 1 << 22,
+                       .clock_hertz = 1e9};
+    std::unique_ptr<KernelRunner> core_ = make_cpu_runner({.processors = 1});
 };
 
 const Table& table_of(const Result& result, std::string_view key) {
@@ -75,10 +75,10 @@ testing::AssertionResult says(const std::string& text, const std::string& part) 
 
 class OnSmallGpu : public testing::Test {
 protected:
-    Result run(void (*experiment)(Trial&)) {
+    Result run(void (*experiment)(Context&)) {
         Result result;
-        Trial trial(gpu, *cpu_, result, {.min_runs = 1, .max_runs = 1});
-        experiment(trial);
+        Context context(gpu, *cpu_, result, {.min_runs = 1, .max_runs = 1});
+        experiment(context);
         EXPECT_FALSE(result.finding.empty());
         for (const Table& table : result.tables)
             for (const Row& row : table.rows) EXPECT_EQ(row.figures.size(), table.columns.size()) << table.key;
@@ -86,9 +86,9 @@ protected:
     }
 
     /// The experiment must notice when a kernel does less than it was asked to.
-    template <class Spoilt> void expect_caught(void (*experiment)(Trial&), void (*spoil)(Spoilt&)) {
+    template <class Faulty> void expect_caught(void (*experiment)(Context&), void (*break_kernel)(Faulty&)) {
         gpu.tamper = [=](Launch& launch) {
-            if (auto* job = std::get_if<Spoilt>(&launch.job)) spoil(*job);
+            if (auto* kernel = std::get_if<Faulty>(&launch.kernel)) break_kernel(*kernel);
         };
         EXPECT_THROW(run(experiment), Error);
     }
@@ -101,14 +101,16 @@ private:
 
 TEST_F(OnSmallGpu, RoundsFitsTheSlopesThatItMeets) {
     gpu.seconds_of = [](const Launch& launch) {
-        const auto* job = std::get_if<RoundsJob>(&launch.job);
-        return !job ? 1 : job->add == RoundsJob::Add::racy ? 1e-3 + 5e-3 * job->rounds : 4e-3 + 3e-3 * job->rounds;
+        const auto* kernel = std::get_if<RoundsKernel>(&launch.kernel);
+        return !kernel                                  ? 1
+               : kernel->add == RoundsKernel::Add::racy ? 1e-3 + 5e-3 * kernel->rounds
+                                                        : 4e-3 + 3e-3 * kernel->rounds;
     };
     const Result result = run(run_rounds);
     EXPECT_NEAR(table_of(result, "slopes").at(0, 0), 5000, 1e-6);
     EXPECT_NEAR(table_of(result, "slopes").at(0, 1), 3000, 1e-6);
     EXPECT_TRUE(says(result.finding, "4 against 1 ms at 0 rounds"));
-    expect_caught<RoundsJob>(run_rounds, [](RoundsJob& job) { job.add = RoundsJob::Add::none; });
+    expect_caught<RoundsKernel>(run_rounds, [](RoundsKernel& kernel) { kernel.add = RoundsKernel::Add::none; });
 }
 
 TEST(Rounds, BlocksOverlapFromTheFifthAndMeetInStepAfter1024) {
@@ -127,45 +129,47 @@ TEST_F(OnSmallGpu, PairsFindsWhereFixedPointOverflows) {
     EXPECT_LT(table_of(result, "error").last(3), 1e-4) << "the packed bin keeps its carries";
     for (const Row& row : table_of(result, "returned").rows)
         EXPECT_EQ(row.figures[0].value + row.figures[1].value, 0) << "one core cannot mix " << row.label;
-    expect_caught<PairsJob>(run_pairs, [](PairsJob& job) { job.steps -= job.method == PairsJob::Method::fixed32; });
+    expect_caught<PairsKernel>(
+        run_pairs, [](PairsKernel& kernel) { kernel.steps -= kernel.method == PairsKernel::Method::fixed32; });
 }
 
 TEST_F(OnSmallGpu, L2DividesThePlateauByTheRateOfOneAddress) {
     gpu.seconds_of = [](const Launch& launch) {
-        const auto* job = std::get_if<ScatterJob>(&launch.job);
-        if (!job) return 1.0;
-        const double adds = double(launch.shape.all_threads()) / warp_lanes * job->lanes * job->steps;
-        return adds / 1000 / std::min(job->bins, 48U);
+        const auto* kernel = std::get_if<ScatterKernel>(&launch.kernel);
+        if (!kernel) return 1.0;
+        const double adds = double(launch.config.all_threads()) / warp_lanes * kernel->lanes * kernel->steps;
+        return adds / 1000 / std::min(kernel->bins, 48U);
     };
     EXPECT_NEAR(table_of(run(run_l2), "types").at(0, 4), 48, 1e-9);
-    expect_caught<ScatterJob>(run_l2, [](ScatterJob& job) { job.steps -= job.operation == Operation::add_double; });
+    expect_caught<ScatterKernel>(
+        run_l2, [](ScatterKernel& kernel) { kernel.steps -= kernel.operation == Operation::add_double; });
 }
 
 TEST_F(OnSmallGpu, PaddingReportsTheGainThatItMeets) {
     gpu.seconds_of = [](const Launch& launch) {
-        const auto* job = std::get_if<ScatterJob>(&launch.job);
-        return job && job->spacing == 128 && job->bins == 16 ? 0.25 : 1;
+        const auto* kernel = std::get_if<ScatterKernel>(&launch.kernel);
+        return kernel && kernel->spacing == 128 && kernel->bins == 16 ? 0.25 : 1;
     };
     EXPECT_TRUE(says(run(run_padding).finding, "shared counters by at best 4 (with 16) and at worst 1"));
-    expect_caught<LockJob>(run_padding, [](LockJob& job) { job.tally.words[0] += 1; });
+    expect_caught<LockKernel>(run_padding, [](LockKernel& kernel) { kernel.counters.words[0] += 1; });
 }
 
 TEST_F(OnSmallGpu, MergeFindsTheCrossoverThatItMeets) {
     gpu.seconds_of = [](const Launch& launch) {
-        const auto* job = std::get_if<HistogramJob>(&launch.job);
-        return !job ? 1 : job->storing_blocks == 0 ? double(job->bins) * launch.shape.blocks / 1000 : 2;
+        const auto* kernel = std::get_if<HistogramKernel>(&launch.kernel);
+        return !kernel ? 1 : kernel->storing_blocks == 0 ? double(kernel->bins) * launch.config.blocks / 1000 : 2;
     };
     const Result result = run(run_merge);
     const Table& points = table_of(result, "crossover-points");
     EXPECT_TRUE(std::isnan(points.at(0, 0)));
     EXPECT_EQ(points.at(2, 0), 16);
     EXPECT_EQ(points.at(3, 0), 4);
-    expect_caught<ReduceJob>(run_merge, [](ReduceJob& job) { --job.partial_count; });
+    expect_caught<ReduceKernel>(run_merge, [](ReduceKernel& kernel) { --kernel.partial_count; });
 }
 
 TEST_F(OnSmallGpu, CompressibleSaysSoWhenNoneIsGranted) {
     EXPECT_EQ(table_of(run(run_compressible), "adds").rows.size(), 6U);
-    expect_caught<ScatterJob>(run_compressible, [](ScatterJob& job) { --job.steps; });
+    expect_caught<ScatterKernel>(run_compressible, [](ScatterKernel& kernel) { --kernel.steps; });
     gpu.grants_compression = false;
     const Result result = run(run_compressible);
     EXPECT_EQ(result.status, Status::skipped);
@@ -190,18 +194,18 @@ TEST_F(OnSmallGpu, SectorsCountsThePatternsThatMatch) {
 }
 
 TEST_F(OnSmallGpu, RacersThatTakeTurnsLeaveASumAndNoTear) {
-    const Result result = run([](Trial& trial) { trial.result.finding = race_tagged_values(trial); });
+    const Result result = run([](Context& context) { context.result.finding = race_tagged_values(context); });
     for (const Row& row : table_of(result, "survivors").rows) EXPECT_EQ(row.figures[2].value, 100) << row.label;
     EXPECT_TRUE(result.finding.starts_with("0 of 196,608 contested words held garbage, and 0 of")) << result.finding;
 }
 
 TEST_F(OnSmallGpu, GarbageAndTearsAreSeen) {
     gpu.tamper = [](Launch& launch) {
-        if (auto* job = std::get_if<ContestJob>(&launch.job)) job->words[0] = 1 << 8;
-        if (auto* job = std::get_if<TearJob>(&launch.job))
-            std::fill_n(job->slots, job->slot_count, Quad{{0x01010102, 0x01010101, 0x01010101, 0x01010101}});
+        if (auto* kernel = std::get_if<TagRaceKernel>(&launch.kernel)) kernel->words[0] = 1 << 8;
+        if (auto* kernel = std::get_if<TearKernel>(&launch.kernel))
+            std::fill_n(kernel->slots, kernel->slot_count, Quad{{0x01010102, 0x01010101, 0x01010101, 0x01010101}});
     };
-    const Result result = run([](Trial& trial) { trial.result.finding = race_tagged_values(trial); });
+    const Result result = run([](Context& context) { context.result.finding = race_tagged_values(context); });
     for (const Row& row : table_of(result, "survivors").rows) EXPECT_EQ(row.figures[3].value, 8) << row.label;
     for (const Row& row : table_of(result, "tearing").rows) EXPECT_GT(row.figures[2].value, 0) << row.label;
 }
@@ -250,8 +254,8 @@ TEST(Lab, ReportsAStopAndAFailureInTheResult) {
     const Result stopped = lab.run(experiment_named("races"), stop.get_token(), [&](double) { stop.request_stop(); });
     EXPECT_EQ(stopped.status, Status::cancelled);
 
-    const Result failed = lab.run({"broken", "", false, [](Trial& trial) {
-                                       trial.table({.columns = {{"a"}, {"b"}}}).add(1, {{2}});
+    const Result failed = lab.run({"broken", "", false, [](Context& context) {
+                                       context.table({.columns = {{"a"}, {"b"}}}).add(1, {{2}});
                                        check_sum("it", 3, 4);
                                    }});
     EXPECT_EQ(failed.status, Status::failed);

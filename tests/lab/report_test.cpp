@@ -47,12 +47,12 @@ TEST(Text, KeepsThreeDigitsOrAllWholeOnes) {
 }
 
 TEST(Plot, PlacesPointsByTheirScaleAndLeavesOtherUnitsOut) {
-    for (const auto& [chart, share] : {std::pair(Chart::lines, 1.0 / 11), {Chart::log_log_lines, 0.5}}) {
+    for (const auto& [chart, fraction] : {std::pair(Chart::lines, 1.0 / 11), {Chart::log_log_lines, 0.5}}) {
         const Plot plot = make_plot(doubling(chart), 700, 7);
         const auto& points = std::ranges::find_if(plot.lines, &Plot::Line::has_markers)->points;
         ASSERT_EQ(points.size(), 3U);
-        EXPECT_NEAR((points[1].x - points[0].x) / (points[2].x - points[0].x), share, 1e-9);
-        EXPECT_NEAR((points[1].y - points[0].y) / (points[2].y - points[0].y), share, 1e-9);
+        EXPECT_NEAR((points[1].x - points[0].x) / (points[2].x - points[0].x), fraction, 1e-9);
+        EXPECT_NEAR((points[1].y - points[0].y) / (points[2].y - points[0].y), fraction, 1e-9);
         EXPECT_LT(points[2].y, points[0].y);
         EXPECT_EQ(std::ranges::count(plot.labels, "other", &Plot::Label::text), 0);
     }
@@ -75,15 +75,15 @@ TEST(Plot, StaysInsideItsFrameWhateverTheFigures) {
 }
 
 TEST(Report, KeepsTextAsTextAndMissingFiguresMissing) {
-    const Card card{.is_gpu = true, .name = "<script>&\"", .driver = "580"};
+    const Hardware hardware{.is_gpu = true, .name = "<script>&\"", .driver = "580"};
     const Result result{.name = "e", .finding = "a < b", .settings = {{"runs", 5}}, .tables = {doubling(Chart::lines)}};
     pugi::xml_document page;
-    ASSERT_TRUE(page.load_string(to_html(card, {&result, 1}).c_str()));
-    EXPECT_TRUE(has(page.select_node("//p").node().text().get(), card.name));
+    ASSERT_TRUE(page.load_string(to_html(hardware, {&result, 1}).c_str()));
+    EXPECT_TRUE(has(page.select_node("//p").node().text().get(), hardware.name));
     EXPECT_EQ(page.select_nodes("//svg[@id='e-t']/circle").size(), 3U);
     EXPECT_TRUE(page.select_nodes("//script | //link | //*[@src]").empty());
 
-    const auto json = nlohmann::json::parse(to_json(card, {&result, 1}));
+    const auto json = nlohmann::json::parse(to_json(hardware, {&result, 1}));
     EXPECT_EQ(json["device"]["driver"], "580");
     EXPECT_EQ(json["experiments"][0]["settings"]["runs"], 5);
     const auto& model = json["experiments"][0]["tables"][0]["series"][1];

@@ -42,7 +42,7 @@ void run_lab(const LabOptions& options) {
 
     OpeningDevice device(options.device);
     lab::Lab lab(device.get());
-    print_result("{}\n", lab::card_text(lab.card()));
+    print_result("{}\n", lab::hardware_text(lab.hardware()));
     std::vector<lab::Result> results;
     for (const lab::Experiment& experiment : lab::experiments()) {
         if (!is_chosen(options, experiment.name)) continue;
@@ -54,8 +54,8 @@ void run_lab(const LabOptions& options) {
     }
 
     const DeferInterrupt until_written;
-    if (!options.json.empty()) write_file(options.json, lab::to_json(lab.card(), results));
-    if (!options.report.empty()) write_file(options.report, lab::to_html(lab.card(), results));
+    if (!options.json.empty()) write_file(options.json, lab::to_json(lab.hardware(), results));
+    if (!options.report.empty()) write_file(options.report, lab::to_html(lab.hardware(), results));
     int status = 0;
     for (const lab::Result& result : results) {
         if (result.status != lab::Status::failed) continue;

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "lab/trial.hpp"
+#include "lab/context.hpp"
 
 namespace kiln::lab {
 
-void run_rounds(Trial& trial);
-void run_races(Trial& trial);
-void run_pairs(Trial& trial);
-void run_sectors(Trial& trial);
-void run_l2(Trial& trial);
-void run_padding(Trial& trial);
-void run_merge(Trial& trial);
-void run_compressible(Trial& trial);
+void run_rounds(Context& context);
+void run_races(Context& context);
+void run_pairs(Context& context);
+void run_sectors(Context& context);
+void run_l2(Context& context);
+void run_padding(Context& context);
+void run_merge(Context& context);
+void run_compressible(Context& context);
 
 /// How the blocks of a `rounds` launch overlap, worked out from their addresses.
 struct Overlap {
@@ -22,20 +22,22 @@ struct Overlap {
 Overlap overlap_of(u32 blocks);
 
 /// A CPU starts from one thread, whose loss of 0 a logarithmic scale cannot show.
-inline Chart chart_by_threads(const Card& card) { return card.is_gpu ? Chart::log_log_lines : Chart::lines; }
+inline Chart chart_by_threads(const Hardware& hardware) {
+    return hardware.is_gpu ? Chart::log_log_lines : Chart::lines;
+}
 
 /// The part of `races` that runs the renderer. Returns the largest share lost, in per cent.
-double race_flames(Trial& trial, const std::vector<u32>& thread_counts);
+double race_flames(Context& context, const std::vector<u32>& thread_counts);
 
 /// The part of `races` that looks at the values left behind. Returns a clause of the finding.
-std::string race_tagged_values(Trial& trial);
+std::string race_tagged_values(Context& context);
 
 /// A `+=` kernel whose coalescing and whose conflicts are set apart from each other.
 struct StorePattern {
     std::string name;
-    ScatterJob job;
+    ScatterKernel kernel;
 };
-std::vector<StorePattern> store_patterns(const Memory& memory, const Shape& shape);
+std::vector<StorePattern> store_patterns(const Memory& memory, const LaunchConfig& config);
 
 /// How many aligned pieces of this size the byte offsets fall in.
 u32 pieces_touched(std::vector<u32> offsets, u32 piece_bytes);

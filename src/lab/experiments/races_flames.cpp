@@ -20,34 +20,36 @@ constexpr EmbeddedFile gasket{"gasket", R"(<flame name="Sierpinski gasket" size=
 /// One flame at one size, run by the renderer itself.
 class FlameRace {
 public:
-    FlameRace(Trial& trial, HistogramBuilder& builder, const EmbeddedFile& file, int side)
-        : trial_(trial), builder_(builder), flame_(FlameFile::parse(file.content, std::string(file.name)).flame(0)) {
+    FlameRace(Context& context, HistogramBuilder& builder, const EmbeddedFile& file, int side)
+        : context_(context), builder_(builder),
+          flame_(FlameFile::parse(file.content, std::string(file.name)).flame(0)) {
         resize(flame_, side, side);
         // Long enough never to run out of orbits.
         flame_.sampling.quality = 1e11 / side / side;
         flame_.sampling.passes = 1;
-        const Statistics exact = run(Mode::packed, 0, 0, trial.card.is_gpu ? 1 << 27 : 1 << 20);
+        const Statistics exact = run(Mode::packed, 0, 0, context.hardware.is_gpu ? 1 << 27 : 1 << 20);
         check_sum("the packed accumulator", exact.held(), exact.deposits);
         const Histogram histogram = builder_.histogram();
         for (std::size_t i = channel::count; i < histogram.totals.size(); i += histogram.format.channels)
-            if (const u64 count = histogram.totals[i]; count != 0) shares_.push_back(double(count) / exact.iterations);
+            if (const u64 count = histogram.totals[i]; count != 0)
+                cell_fractions_.push_back(double(count) / exact.iterations);
     }
 
     const std::string& name() const { return flame_.info.name; }
 
     /// The walkers in flight, and the per cent lost, measured and predicted.
     std::vector<Figure> race(u32 walkers, u32 rounds) {
-        const u64 iterations = u64(walkers) * (trial_.card.is_gpu ? 256 : (1 << 17) / (1 + rounds));
+        const u64 iterations = u64(walkers) * (context_.hardware.is_gpu ? 256 : (1 << 17) / (1 + rounds));
         Statistics racy;
-        const Figure lost = trial_.repeat([&] {
+        const Figure lost = context_.repeat([&] {
             racy = run(Mode::racy, walkers, rounds, iterations);
             return 100 * double(racy.lost) / double(racy.deposits);
         });
-        const u64 rivals = (trial_.card.is_gpu ? racy.walkers : walkers) - 1;
+        const u64 rivals = (context_.hardware.is_gpu ? racy.walkers : walkers) - 1;
         double predicted = 0, in_frame = 0;
-        for (const double share : shares_) {
-            predicted += share * predicted_loss(double(rivals) * share);
-            in_frame += share;
+        for (const double fraction : cell_fractions_) {
+            predicted += fraction * predicted_loss(double(rivals) * fraction);
+            in_frame += fraction;
         }
         return {lost, {100 * predicted / in_frame}, {double(rivals + 1)}};
     }
@@ -62,16 +64,16 @@ private:
         return builder_.flush();
     }
 
-    Trial& trial_;
+    Context& context_;
     HistogramBuilder& builder_;
     Flame flame_;
-    std::vector<double> shares_; ///< Of the iterations, for each cell that was hit.
+    std::vector<double> cell_fractions_; ///< Of the iterations, for each cell that was hit.
 };
 
 } // namespace
 
-double race_flames(Trial& trial, const std::vector<u32>& thread_counts) {
-    const auto builder = trial.device.make_histogram_builder();
+double race_flames(Context& context, const std::vector<u32>& thread_counts) {
+    const auto builder = context.device.make_histogram_builder();
     std::vector<EmbeddedFile> examples{gasket};
     for (const EmbeddedFile& file : example_flames())
         if (examples.size() < 3) examples.push_back(file);
@@ -79,12 +81,12 @@ double race_flames(Trial& trial, const std::vector<u32>& thread_counts) {
     double max_lost = 0;
 
     Table& by_threads =
-        trial.table({"flame-threads", fmt::format("Samples that flames lose on {0}×{0} cells", usual_side), "threads",
-                     chart_by_threads(trial.card)});
-    Table& by_size = trial.table(
+        context.table({"flame-threads", fmt::format("Samples that flames lose on {0}×{0} cells", usual_side), "threads",
+                       chart_by_threads(context.hardware)});
+    Table& by_size = context.table(
         {"flame-size", "Samples that flames lose with every thread, by grid size", "cells a side", Chart::log_x_lines});
-    Table& by_rounds = trial.table({"flame-rounds", "Samples that flames lose with every thread, by added arithmetic",
-                                    "Box-Muller rounds", Chart::lines});
+    Table& by_rounds = context.table({"flame-rounds", "Samples that flames lose with every thread, by added arithmetic",
+                                      "Box-Muller rounds", Chart::lines});
     const auto record = [&](Table& table, std::size_t row, double x, const std::vector<Figure>& figures) {
         if (row == table.rows.size()) table.add(x, {});
         table.rows[row].figures.insert(table.rows[row].figures.end(), figures.begin(), figures.begin() + 2);
@@ -92,7 +94,7 @@ double race_flames(Trial& trial, const std::vector<u32>& thread_counts) {
     };
     double flames_done = 0;
     for (const EmbeddedFile& file : examples) {
-        FlameRace usual(trial, *builder, file, usual_side);
+        FlameRace usual(context, *builder, file, usual_side);
         for (Table* table : {&by_threads, &by_size, &by_rounds})
             table->columns.insert(table->columns.end(),
                                   {{usual.name(), "% lost"}, {usual.name() + ", model", "% lost", true}});
@@ -106,10 +108,10 @@ double race_flames(Trial& trial, const std::vector<u32>& thread_counts) {
             record(by_rounds, row++, rounds, usual.race(thread_counts.back(), rounds));
         row = 0;
         for (const int side : {usual_side / 4, usual_side, usual_side * 2})
-            record(by_size, row++, side, FlameRace(trial, *builder, file, side).race(thread_counts.back(), 0));
-        trial.reach(0.4 + 0.6 * ++flames_done / double(examples.size()));
+            record(by_size, row++, side, FlameRace(context, *builder, file, side).race(thread_counts.back(), 0));
+        context.report_progress(0.4 + 0.6 * ++flames_done / double(examples.size()));
     }
-    trial.result.notes.emplace_back(
+    context.result.notes.emplace_back(
         "The flames run in Kiln's racy mode. Their model takes w as 1, the most that it can be.");
     return max_lost;
 }

@@ -5,7 +5,7 @@
 namespace kiln::lab {
 namespace {
 
-using Add = RoundsJob::Add;
+using Add = RoundsKernel::Add;
 constexpr std::array round_counts{0U, 1U, 2U, 3U, 5U, 8U, 11U, 14U, 17U, 20U, 23U, 26U, 29U};
 /// Before this row, memory and not arithmetic may set the pace.
 constexpr std::size_t first_fitted = 4;
@@ -20,39 +20,40 @@ std::vector<Column> round_columns(const std::string& unit) {
             {"arithmetic alone", unit}};
 }
 
-class RoundsRunner {
+class RoundsTimer {
 public:
-    explicit RoundsRunner(Trial& trial) : trial_(trial), words_(trial.allocate(RoundsJob::word_count * sizeof(u32))) {}
+    explicit RoundsTimer(Context& context)
+        : context_(context), words_(context.allocate(RoundsKernel::word_count * sizeof(u32))) {}
 
     Figure milliseconds(Add add, u32 rounds, u32 blocks) {
-        const Figure seconds = trial_.repeat([&] { return run(add, rounds, blocks); });
+        const Figure seconds = context_.repeat([&] { return run(add, rounds, blocks); });
         if (add == Add::atomic || add == Add::atomic_awaited) check_sum("atomicAdd", held(), adds(blocks));
         if (add == Add::none) {
-            trial_.take_tally();
+            context_.take_counts();
             run(add, rounds, blocks);
-            check_sum("the arithmetic alone", trial_.take_tally()[0], adds(blocks));
+            check_sum("the arithmetic alone", context_.take_counts()[0], adds(blocks));
         }
         return scaled(seconds, 1000);
     }
 
     Figure per_cent_lost(u32 rounds, u32 blocks) {
-        return trial_.repeat([&] {
+        return context_.repeat([&] {
             run(Add::racy, rounds, blocks);
             return 100 * double(adds(blocks) - held()) / double(adds(blocks));
         });
     }
 
 private:
-    static u64 adds(u32 blocks) { return u64(blocks) * RoundsJob::block_size * RoundsJob::adds; }
-    u64 held() { return trial_.sum(words_, Element::uint32); }
+    static u64 adds(u32 blocks) { return u64(blocks) * RoundsKernel::block_size * RoundsKernel::adds; }
+    u64 held() { return context_.sum(words_, Element::uint32); }
 
     double run(Add add, u32 rounds, u32 blocks) {
-        trial_.clear(words_);
-        return trial_.bench.run(
-            {{RoundsJob{words_.as<u32>(), trial_.tally(), add, rounds}, {blocks, RoundsJob::block_size}}});
+        context_.clear(words_);
+        return context_.runner.run(
+            {{RoundsKernel{words_.as<u32>(), context_.counters(), add, rounds}, {blocks, RoundsKernel::block_size}}});
     }
 
-    Trial& trial_;
+    Context& context_;
     Memory words_;
 };
 
@@ -72,28 +73,28 @@ std::string comparison(const Table& table) {
 
 Overlap overlap_of(u32 blocks) {
     // A block writes whole rows of 256 words, so one thread stands for all.
-    constexpr u32 rows = RoundsJob::word_count / RoundsJob::block_size;
+    constexpr u32 rows = RoundsKernel::word_count / RoundsKernel::block_size;
     std::vector<u32> writers(rows), starters(rows);
     for (u32 block = 0; block < blocks; ++block) {
-        ++starters[RoundsJob::word_of(block, 0, 0) / RoundsJob::block_size];
-        for (u32 step = 0; step < RoundsJob::adds; ++step)
-            ++writers[RoundsJob::word_of(block, 0, step) / RoundsJob::block_size];
+        ++starters[RoundsKernel::word_of(block, 0, 0) / RoundsKernel::block_size];
+        for (u32 step = 0; step < RoundsKernel::adds; ++step)
+            ++writers[RoundsKernel::word_of(block, 0, step) / RoundsKernel::block_size];
     }
     const auto written = double(rows - std::ranges::count(writers, 0));
     return {1 - double(std::ranges::count(writers, 1)) / written, std::ranges::max(writers),
             blocks - u32(std::ranges::count(starters, 1))};
 }
 
-void run_rounds(Trial& trial) {
-    trial.result.settings.insert(trial.result.settings.end(), {{"block_size", RoundsJob::block_size},
-                                                               {"adds_per_thread", RoundsJob::adds},
-                                                               {"words", RoundsJob::word_count}});
-    const u32 clear_blocks = max_blocks_without_overlap(), full_blocks = trial.full_launch().blocks;
+void run_rounds(Context& context) {
+    context.result.settings.insert(context.result.settings.end(), {{"block_size", RoundsKernel::block_size},
+                                                                   {"adds_per_thread", RoundsKernel::adds},
+                                                                   {"words", RoundsKernel::word_count}});
+    const u32 clear_blocks = max_blocks_without_overlap(), full_blocks = context.full_launch().blocks;
     std::vector<u32> launches{clear_blocks};
-    for (u32 blocks = trial.card.processors; blocks < full_blocks; blocks *= 2) launches.push_back(blocks);
+    for (u32 blocks = context.hardware.processors; blocks < full_blocks; blocks *= 2) launches.push_back(blocks);
     launches.push_back(full_blocks);
 
-    RoundsRunner runner(trial);
+    RoundsTimer timer(context);
     Table slopes{
         "slopes",
         fmt::format("Cost of a round, fitted from {} rounds up, with its standard error", round_counts[first_fitted]),
@@ -109,13 +110,13 @@ void run_rounds(Trial& trial) {
                      {"+= lost at 29", "%"}}};
     for (const u32 blocks : launches) {
         const double occupancy = 100.0 * blocks / full_blocks;
-        Table& table = trial.table({fmt::format("{}-blocks", blocks),
-                                    fmt::format("Time with {} blocks, {}% of the threads that the card holds",
-                                                number_text(blocks), number_text(occupancy)),
-                                    "Box-Muller rounds", Chart::lines, round_columns("ms")});
+        Table& table = context.table({fmt::format("{}-blocks", blocks),
+                                      fmt::format("Time with {} blocks, {}% of the threads that the card holds",
+                                                  number_text(blocks), number_text(occupancy)),
+                                      "Box-Muller rounds", Chart::lines, round_columns("ms")});
         for (const u32 rounds : round_counts) {
             std::vector<Figure> times(variants.size());
-            for (const Add add : variants) times[std::size_t(add)] = runner.milliseconds(add, rounds, blocks);
+            for (const Add add : variants) times[std::size_t(add)] = timer.milliseconds(add, rounds, blocks);
             table.add(rounds, times);
         }
         std::vector<Figure> fits(variants.size());
@@ -127,20 +128,20 @@ void run_rounds(Trial& trial) {
         conflicts.add(blocks, {{100 * overlap.shared_words},
                                {double(overlap.max_writers)},
                                {double(overlap.blocks_in_step)},
-                               runner.per_cent_lost(0, blocks),
-                               runner.per_cent_lost(round_counts.back(), blocks)});
-        trial.reach(double(slopes.rows.size()) / double(launches.size()));
+                               timer.per_cent_lost(0, blocks),
+                               timer.per_cent_lost(round_counts.back(), blocks)});
+        context.report_progress(double(slopes.rows.size()) / double(launches.size()));
     }
 
-    trial.result.finding = fmt::format(
+    context.result.finding = fmt::format(
         "On {} blocks, the most that share no word, atomicAdd against += takes {} (slopes {} and {} µs a round); on a "
         "full card, {} (slopes {} and {}), but there {}% of the words are shared and += loses {}% of its adds at 0 "
         "rounds.",
-        clear_blocks, comparison(trial.result.tables.front()), number_text(slopes.at(0, atomic)),
-        number_text(slopes.at(0, racy)), comparison(trial.result.tables.back()), number_text(slopes.last(atomic)),
+        clear_blocks, comparison(context.result.tables.front()), number_text(slopes.at(0, atomic)),
+        number_text(slopes.at(0, racy)), comparison(context.result.tables.back()), number_text(slopes.last(atomic)),
         number_text(slopes.last(racy)), number_text(conflicts.last(0)), number_text(conflicts.last(3)));
-    trial.table(slopes);
-    trial.table(conflicts);
+    context.table(slopes);
+    context.table(conflicts);
 }
 
 } // namespace kiln::lab

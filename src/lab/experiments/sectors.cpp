@@ -46,16 +46,16 @@ enum Metric : std::size_t {
     l2_hertz
 };
 constexpr std::size_t predicted_metrics = 4;
-constexpr Shape one_warp{1, warp_lanes}, many_warps{128, 256};
+constexpr LaunchConfig one_warp{1, warp_lanes}, many_warps{128, 256};
 constexpr u32 warp_count = many_warps.blocks * many_warps.threads / warp_lanes;
 
 std::vector<Column> counter_columns() {
     return {{"L1", "requests"}, {"L1", "sectors"}, {"L2, from L1", "requests"}, {"L2, from L1", "sectors"}};
 }
 
-const Table& predict(Trial& trial) {
-    Table& table = trial.table({"predicted", "Predicted from the addresses: an L2 request for each 128-byte line",
-                                "lane x adds at word", Chart::none, counter_columns()});
+const Table& predict(Context& context) {
+    Table& table = context.table({"predicted", "Predicted from the addresses: an L2 request for each 128-byte line",
+                                  "lane x adds at word", Chart::none, counter_columns()});
     for (Column& column : table.columns) column.is_prediction = true;
     for (const WarpPattern& pattern : patterns) {
         // Lanes that share a word are not merged: they take turns, and each turn is counted anew.
@@ -75,8 +75,8 @@ const Table& predict(Trial& trial) {
     return table;
 }
 
-const Table& tabulate(Trial& trial, Table heading, std::span<const std::vector<double>> counts, u32 warps) {
-    Table& table = trial.table(std::move(heading));
+const Table& tabulate(Context& context, Table heading, std::span<const std::vector<double>> counts, u32 warps) {
+    Table& table = context.table(std::move(heading));
     table.row_heading = "lane x adds at word";
     table.columns = counter_columns();
     table.columns.insert(table.columns.end(), {{"L2, in all", "requests"}, {"L2, in all", "sectors"}});
@@ -102,54 +102,54 @@ u32 pieces_touched(std::vector<u32> offsets, u32 piece_bytes) {
     return u32(std::unique(offsets.begin(), offsets.end()) - offsets.begin());
 }
 
-void run_sectors(Trial& trial) {
-    const Table& predicted = predict(trial);
-    const Memory words = trial.allocate(sizeof(u32) * warp_count * WarpJob::region_words);
-    const Memory stored = trial.allocate(many_warps.all_threads() * line_bytes);
+void run_sectors(Context& context) {
+    const Table& predicted = predict(context);
+    const Memory words = context.allocate(sizeof(u32) * warp_count * WarpKernel::region_words);
+    const Memory stored = context.allocate(many_warps.all_threads() * line_bytes);
     std::vector<Launch> launches;
-    for (const Shape& shape : {one_warp, many_warps})
+    for (const LaunchConfig& config : {one_warp, many_warps})
         for (const WarpPattern& pattern : patterns) {
-            WarpJob job{words.as<u32>(), {}};
-            for (u32 lane = 0; lane < warp_lanes; ++lane) job.word_of_lane[lane] = pattern.word_of(lane);
-            launches.push_back({job, shape});
+            WarpKernel kernel{words.as<u32>(), {}};
+            for (u32 lane = 0; lane < warp_lanes; ++lane) kernel.word_of_lane[lane] = pattern.word_of(lane);
+            launches.push_back({kernel, config});
         }
     const std::vector<StorePattern> store_kinds = store_patterns(stored, many_warps);
-    for (const StorePattern& pattern : store_kinds) launches.push_back({pattern.job, many_warps});
+    for (const StorePattern& pattern : store_kinds) launches.push_back({pattern.kernel, many_warps});
 
     // This first run also loads the kernels, which must not happen under the profiler.
-    trial.clear(words);
-    trial.clear(stored);
-    trial.bench.run(launches);
-    check_sum("the warps' adds", trial.sum(words, Element::uint32), patterns.size() * (warp_count + 1) * warp_lanes);
-    trial.reach(0.1);
+    context.clear(words);
+    context.clear(stored);
+    context.runner.run(launches);
+    check_sum("the warps' adds", context.sum(words, Element::uint32), patterns.size() * (warp_count + 1) * warp_lanes);
+    context.report_progress(0.1);
 
     std::vector<std::vector<double>> counts;
     try {
-        counts = trial.bench.count(launches, sector_metrics);
+        counts = context.runner.count(launches, sector_metrics);
     } catch (const Error& error) {
-        trial.result.notes.push_back(fmt::format("The hardware counters could not be read: {}.", error.what()));
-        trial.result.finding = fmt::format("Nothing was measured; the prediction for {} is {}.",
-                                           patterns[four_groups].name, counts_text(predicted));
+        context.result.notes.push_back(fmt::format("The hardware counters could not be read: {}.", error.what()));
+        context.result.finding = fmt::format("Nothing was measured; the prediction for {} is {}.",
+                                             patterns[four_groups].name, counts_text(predicted));
         return;
     }
-    const Table& alone = tabulate(trial, {"one-warp", "Measured: one warp"}, counts, 1);
+    const Table& alone = tabulate(context, {"one-warp", "Measured: one warp"}, counts, 1);
     const Table& mean =
-        tabulate(trial,
+        tabulate(context,
                  {"many-warps",
                   fmt::format("Measured: the mean of {} warps, each in a region of its own", number_text(warp_count))},
                  std::span(counts).subspan(patterns.size()), warp_count);
-    Table& store_table = trial.table({"stores",
-                                      "Measured: the stores of the += patterns in `races`",
-                                      "+= pattern",
-                                      Chart::none,
-                                      {{"sectors a store", ""}}});
+    Table& store_table = context.table({"stores",
+                                        "Measured: the stores of the += patterns in `races`",
+                                        "+= pattern",
+                                        Chart::none,
+                                        {{"sectors a store", ""}}});
     for (std::size_t i = 0; i < store_kinds.size(); ++i) {
         const std::vector<double>& count = counts[2 * patterns.size() + i];
         store_table.rows.push_back({store_kinds[i].name, {{count[store_sectors] / count[stores]}}});
     }
-    trial.result.notes.push_back(fmt::format("The counters come from {:.0f} L2 slices, clocked at {:.2f} GHz.",
-                                             counts.back()[l2_clocks] / counts.back()[slice_clocks],
-                                             counts.back()[l2_hertz] / 1e9));
+    context.result.notes.push_back(fmt::format("The counters come from {:.0f} L2 slices, clocked at {:.2f} GHz.",
+                                               counts.back()[l2_clocks] / counts.back()[slice_clocks],
+                                               counts.back()[l2_hertz] / 1e9));
 
     std::size_t matches = 0;
     for (std::size_t row = 0; row < patterns.size(); ++row) {
@@ -158,11 +158,12 @@ void run_sectors(Trial& trial) {
             is_equal &= alone.at(row, column) == predicted.at(row, column);
         matches += is_equal;
     }
-    trial.result.finding = fmt::format("One warp adding at {} makes {}; {} of {} patterns count as predicted, and over "
-                                       "many warps L2 counts an aligned "
-                                       "add's sectors {} times.",
-                                       patterns[four_groups].name, counts_text(alone), matches, patterns.size(),
-                                       number_text(mean.at(0, all_l2_sectors) / mean.at(0, 1)));
+    context.result.finding =
+        fmt::format("One warp adding at {} makes {}; {} of {} patterns count as predicted, and over "
+                    "many warps L2 counts an aligned "
+                    "add's sectors {} times.",
+                    patterns[four_groups].name, counts_text(alone), matches, patterns.size(),
+                    number_text(mean.at(0, all_l2_sectors) / mean.at(0, 1)));
 }
 
 } // namespace kiln::lab

@@ -43,10 +43,10 @@ template <class Parameters> Parameters call(const char* name, Parameters paramet
     call(#function, Parameters{.structSize = Parameters##_STRUCT_SIZE, __VA_ARGS__})
 
 /// Runs a clean-up, whose own failure would only hide the first one.
-struct Undo {
+struct ScopeExit {
     std::function<void()> action;
 
-    ~Undo() {
+    ~ScopeExit() {
         try {
             action();
         } catch (const Error&) {
@@ -91,7 +91,7 @@ Bytes collect(CUcontext context, const Bytes& configuration, std::vector<const c
     Bytes data;
     auto* profiler =
         KILN_CUPTI(cuptiRangeProfilerEnable, CUpti_RangeProfiler_Enable_Params, .ctx = context).pRangeProfilerObject;
-    const Undo disable{[&] {
+    const ScopeExit disable{[&] {
         KILN_CUPTI(cuptiRangeProfilerDisable, CUpti_RangeProfiler_Disable_Params, .pRangeProfilerObject = profiler);
     }};
     data.resize(KILN_CUPTI(cuptiRangeProfilerGetCounterDataSize, CUpti_RangeProfiler_GetCounterDataSize_Params,
@@ -119,10 +119,10 @@ std::vector<std::vector<double>> read_counters(std::vector<const char*> metrics,
                                                const std::function<void()>& launch) {
     CUcontext context = current_context();
     KILN_CUPTI(cuptiProfilerInitialize, CUpti_Profiler_Initialize_Params);
-    const Undo unhook{[] { KILN_CUPTI(cuptiProfilerDeInitialize, CUpti_Profiler_DeInitialize_Params); }};
+    const ScopeExit unhook{[] { KILN_CUPTI(cuptiProfilerDeInitialize, CUpti_Profiler_DeInitialize_Params); }};
     Bytes available = available_counters(context);
     auto* host = make_host(available);
-    const Undo release{[&] {
+    const ScopeExit release{[&] {
         KILN_CUPTI(cuptiProfilerHostDeinitialize, CUpti_Profiler_Host_Deinitialize_Params, .pHostObject = host);
     }};
 

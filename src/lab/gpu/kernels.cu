@@ -10,9 +10,9 @@ namespace {
 #define KILN_FULL_OCCUPANCY __launch_bounds__(1024, 1)
 #endif
 
-template <class Job> __global__ void KILN_FULL_OCCUPANCY lab_kernel(const __grid_constant__ Job job) {
+template <class Kernel> __global__ void KILN_FULL_OCCUPANCY lab_kernel(const __grid_constant__ Kernel kernel) {
     extern __shared__ u32 shared_words[];
-    run_job(job, Block{blockIdx.x, gridDim.x, blockDim.x, shared_words});
+    run_kernel(kernel, Block{blockIdx.x, gridDim.x, blockDim.x, shared_words});
 }
 
 __global__ void wait_clocks(i64 clocks) {
@@ -22,8 +22,8 @@ __global__ void wait_clocks(i64 clocks) {
 
 } // namespace
 
-const void* kernel_for(const Job& job) {
-    return std::visit([]<class Held>(const Held&) { return reinterpret_cast<const void*>(lab_kernel<Held>); }, job);
+const void* entry_point(const Kernel& kernel) {
+    return std::visit([]<class Held>(const Held&) { return reinterpret_cast<const void*>(lab_kernel<Held>); }, kernel);
 }
 
 const void* waiting_kernel() { return reinterpret_cast<const void*>(wait_clocks); }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "lab/bench.hpp"
+#include "lab/runner.hpp"
 
 namespace kiln::lab {
 
 /// Takes the job that the variant holds.
-const void* kernel_for(const Job& job);
+const void* entry_point(const Kernel& kernel);
 
 /// Takes an i64, and does nothing for that many clocks.
 const void* waiting_kernel();

@@ -10,9 +10,9 @@ namespace {
 
 constexpr float window_width = 1040, experiments_width = 150, widest_chart = 820;
 
-ImU32 colour_of_ink(int ink) {
-    if (ink == lab::Plot::grid) return colour::line;
-    const unsigned rgb = lab::series_colour(ink);
+ImU32 plot_colour(int index) {
+    if (index == lab::Plot::grid) return colour::line;
+    const unsigned rgb = lab::series_colour(index);
     return IM_COL32(rgb >> 16, rgb >> 8 & 255, rgb & 255, 255);
 }
 
@@ -22,8 +22,8 @@ void draw_stroke(ImVec2 from, ImVec2 to, const lab::Plot::Line& line) {
     const int pieces = line.is_dashed ? int(std::hypot(along.x, along.y) / px(5)) | 1 : 1;
     const auto at = [&](int piece) { return from + ImVec2(along.x * piece / pieces, along.y * piece / pieces); };
     for (int piece = 0; piece < pieces; piece += 2)
-        ImGui::GetWindowDrawList()->AddLine(at(piece), at(piece + 1), colour_of_ink(line.ink),
-                                            px(line.ink == lab::Plot::grid ? 1 : 2));
+        ImGui::GetWindowDrawList()->AddLine(at(piece), at(piece + 1), plot_colour(line.colour),
+                                            px(line.colour == lab::Plot::grid ? 1 : 2));
 }
 
 void draw_chart(const lab::Table& table) {
@@ -40,9 +40,9 @@ void draw_chart(const lab::Table& table) {
     for (const lab::Plot::Line& line : plot.lines)
         for (std::size_t i = 0; i < line.points.size(); ++i) {
             if (i > 0) draw_stroke(place(line.points[i - 1]), place(line.points[i]), line);
-            if (line.has_markers) canvas.AddCircleFilled(place(line.points[i]), px(3), colour_of_ink(line.ink));
+            if (line.has_markers) canvas.AddCircleFilled(place(line.points[i]), px(3), plot_colour(line.colour));
         }
-    for (const auto& [from, to, ink] : plot.boxes) canvas.AddRectFilled(place(from), place(to), colour_of_ink(ink));
+    for (const auto& [from, to, index] : plot.boxes) canvas.AddRectFilled(place(from), place(to), plot_colour(index));
     for (const auto& [at, align, words] : plot.labels)
         text_at(place(at) - ImVec2(float(align) * width_of(words, Font::small), size_of(*font(Font::small)) / 2), words,
                 Font::small, colour::muted);
@@ -107,7 +107,8 @@ void draw_actions(Ui& ui, const lab::BackgroundLab::State& lab_state) {
         if (button("Run all")) ui.state.run_lab(0, lab_state.results.size());
         if (const auto& result = lab_state.results[ui.experiment]) {
             ImGui::SameLine();
-            if (button("Copy as text")) ImGui::SetClipboardText((lab_state.card + "\n\n" + to_text(*result)).c_str());
+            if (button("Copy as text"))
+                ImGui::SetClipboardText((lab_state.hardware + "\n\n" + to_text(*result)).c_str());
         }
     }
     ImGui::SameLine(ImGui::GetContentRegionMax().x - px(96));
@@ -129,7 +130,7 @@ void draw_lab_dialog(Ui& ui) {
     const lab::Experiment& experiment = lab::experiments()[ui.experiment];
     ImGui::BeginChild(ImGuiID(ui.experiment + 1), {0, height});
     paragraph(experiment.question, Font::strong, colour::text);
-    paragraph(lab_state.card.empty() ? ui.state.device().name() : lab_state.card);
+    paragraph(lab_state.hardware.empty() ? ui.state.device().name() : lab_state.hardware);
     if (!lab_state.error.empty()) paragraph(lab_state.error, Font::body, colour::danger);
     if (const auto& result = lab_state.results[ui.experiment]) draw_result(*result);
     ImGui::EndChild();

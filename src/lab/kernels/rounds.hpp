@@ -1,16 +1,16 @@
 #pragma once
 
-#include "lab/jobs/job.hpp"
+#include "lab/kernels/kernel.hpp"
 
 namespace kiln::lab {
 
 /// Coalesced adds with arithmetic between them.
-struct RoundsJob {
+struct RoundsKernel {
     enum class Add { racy, atomic, atomic_awaited, racy_loaded_late, none };
     static constexpr u32 block_size = 256, adds = 512, word_count = 1 << 20;
 
     u32* words;
-    Tally tally; ///< Counts the adds that `none` does not make.
+    StripedCounters counters; ///< Counts the adds that `none` does not make.
     Add add;
     u32 rounds;
     u32 zero = 0; ///< The compiler cannot know that it is, so it has to work out whatever is masked with it.
@@ -32,14 +32,14 @@ struct RoundsJob {
     template <Add how> KILN_HD void loop(const Thread& thread) const {
         Random<float> random = thread.random();
         u32 before = 0, unwritten = 0;
-        KILN_ROLLED
+        KILN_NO_UNROLL
         for (u32 step = 0; step < adds; ++step) {
             u32* word = words + word_of(thread.block, thread.index, step);
             if constexpr (how == Add::atomic_awaited) {
                 random.stream.state += before & zero;
                 word += before & zero;
             }
-            const u32 amount = 1 + ((burn(random, rounds) + step) & zero);
+            const u32 amount = 1 + ((arithmetic_load(random, rounds) + step) & zero);
             if constexpr (how == Add::racy) racy_add(word, amount);
             if constexpr (how == Add::atomic) atomic_add(word, amount);
             if constexpr (how == Add::atomic_awaited) before = atomic_add(word, amount);
@@ -47,7 +47,7 @@ struct RoundsJob {
             if constexpr (how == Add::racy_loaded_late) racy_add(word + (amount - 1), amount);
             if constexpr (how == Add::none) unwritten += amount;
         }
-        tally.add(thread, 0, unwritten);
+        counters.add(thread, 0, unwritten);
     }
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 // Clearing memory before a run, and summing it afterwards.
 
-#include "lab/jobs/job.hpp"
+#include "lab/kernels/kernel.hpp"
 
 namespace kiln::lab {
 
@@ -9,7 +9,7 @@ struct alignas(16) Quad {
     u32 of[4];
 };
 
-struct ClearJob {
+struct ClearKernel {
     Quad* quads;
     u64 count;
 
@@ -21,11 +21,11 @@ struct ClearJob {
 enum class Element { uint16, uint32, uint64, float32, float64 };
 
 /// Tallies the elements, modulo 2^64. Floats must hold whole numbers.
-struct SumJob {
+struct SumKernel {
     const Quad* quads;
     u64 count;
     Element element;
-    Tally tally;
+    StripedCounters counters;
 
     KILN_HD void run(const Thread& thread) const {
         switch (element) {
@@ -47,7 +47,7 @@ struct SumJob {
             const auto elements = same_bits<Elements>(quad);
             for (const T value : elements.of) total += u64(value);
         }
-        tally.add(thread, 0, total);
+        counters.add(thread, 0, total);
     }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lab/jobs/job.hpp"
+#include "lab/kernels/kernel.hpp"
 
 namespace kiln::lab {
 
@@ -13,9 +13,9 @@ enum class Pattern {
 };
 
 /// The bins that one thread visits, in turn.
-class Cursor {
+class BinSequence {
 public:
-    KILN_HD Cursor(const Thread& thread, Pattern pattern, u32 bins)
+    KILN_HD BinSequence(const Thread& thread, Pattern pattern, u32 bins)
         : stream_(thread.random().stream), bins_(bins), is_random_(pattern == Pattern::random) {
         const u32 spread = pattern == Pattern::strided ? warp_lanes + 1 : 1;
         const bool sweeps = pattern == Pattern::coalesced || pattern == Pattern::strided;
@@ -40,7 +40,7 @@ private:
 enum class Operation { add_u32, add_u32_awaited, add_u64, add_float, add_double, add_float4, racy_u32, try_lock };
 
 /// Adds 1 to bins, as fast as it can.
-struct ScatterJob {
+struct ScatterKernel {
     Operation operation = Operation::add_u32;
     Pattern pattern = Pattern::random;
     u32 bins = 1;
@@ -63,22 +63,22 @@ struct ScatterJob {
         case Operation::add_float4:
             return loop<Float4>(thread, [](Float4* bin) { atomic_add_vector(bin, {{1, 1, 1, 1}}); });
         case Operation::racy_u32: return loop<u32>(thread, [](u32* bin) { racy_add(bin, 1); });
-        case Operation::try_lock: return; // LockJob does these.
+        case Operation::try_lock: return; // LockKernel does these.
         }
     }
 
     template <class T, class Visit> KILN_HD void loop(const Thread& thread, const Visit& visit) const {
-        Cursor cursor(thread, pattern, bins);
-        KILN_ROLLED
-        for (u32 step = 0; step < steps; ++step) visit(reinterpret_cast<T*>(memory + u64(cursor.next()) * spacing));
+        BinSequence sequence(thread, pattern, bins);
+        KILN_NO_UNROLL
+        for (u32 step = 0; step < steps; ++step) visit(reinterpret_cast<T*>(memory + u64(sequence.next()) * spacing));
     }
 };
 
 /// Bit 0 of a bin is a lock and the rest a count that it guards. A thread that finds it taken moves on, so none spins.
 /// It is a kernel of its own because a fence anywhere in a kernel makes nvcc compile every RED there as an ATOM.
-struct LockJob {
-    ScatterJob locks;
-    Tally tally; ///< Counts the locks taken.
+struct LockKernel {
+    ScatterKernel locks;
+    StripedCounters counters; ///< Counts the locks taken.
 
     KILN_HD void run(const Thread& thread) const {
         if (thread.lane() >= locks.lanes) return;
@@ -90,12 +90,12 @@ struct LockJob {
             relaxed_store(lock, before + 2);
             ++taken;
         });
-        tally.add(thread, 0, taken);
+        counters.add(thread, 0, taken);
     }
 };
 
 /// One atomicAdd by each warp, at the same offsets within a region of its own.
-struct WarpJob {
+struct WarpKernel {
     static constexpr u32 region_words = 2048;
     u32* words;
     u32 word_of_lane[warp_lanes];

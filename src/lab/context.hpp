@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lab/bench.hpp"
+#include "lab/runner.hpp"
 #include "lab/statistics.hpp"
 #include "util/error.hpp"
 
@@ -27,30 +27,30 @@ struct Memory {
 };
 
 /// How long a measurement goes on.
-struct Effort {
+struct RunLimits {
     int min_runs = 5, max_runs = 15;
     double run_seconds = 1e-3; ///< What a run is sized to take, where its length is free.
 };
 
 /// One run of one experiment: its means of measuring, and the result so far.
-class Trial {
+class Context {
 public:
-    Trial(Bench& bench, Device& device, Result& result, const Effort& effort, std::stop_token stop = {},
-          std::function<void(double)> progress = {});
+    Context(KernelRunner& runner, Device& device, Result& result, const RunLimits& limits, std::stop_token stop = {},
+            std::function<void(double)> progress = {});
 
-    Bench& bench;
-    const Card& card;
+    KernelRunner& runner;
+    const Hardware& hardware;
     Device& device;
     Result& result;
 
     Table& table(Table table) { return result.tables.emplace_back(std::move(table)); }
     /// Reports the share that is done, and throws Cancelled if the user has asked to stop.
-    void reach(double share) const;
+    void report_progress(double fraction) const;
 
     /// The launch that fills the card.
-    Shape full_launch() const { return {card.threads() / 256, 256}; }
+    LaunchConfig full_launch() const { return {hardware.threads() / 256, 256}; }
     /// The most that one allocation should take.
-    std::size_t memory_limit() const { return card.memory_bytes / 4; }
+    std::size_t memory_limit() const { return hardware.memory_bytes / 4; }
     Memory allocate(std::size_t bytes);
     double clear(const Memory& memory);
     Launch summing(const Memory& memory, Element element) const;
@@ -58,29 +58,29 @@ public:
 
     template <class T> std::vector<T> read(const Memory& memory) {
         std::vector<T> values(memory.bytes / sizeof(T));
-        bench.read(values.data(), memory.owner.get(), values.size() * sizeof(T));
+        runner.read(values.data(), memory.owner.get(), values.size() * sizeof(T));
         return values;
     }
 
-    Tally tally() const { return {tally_.as<u64>()}; }
+    StripedCounters counters() const { return {counters_.as<u64>()}; }
     /// What jobs have counted since the last call.
-    std::array<u64, Tally::counters> take_tally();
+    std::array<u64, StripedCounters::count> take_counts();
 
     /// Warms up with one call, then repeats it the least number of times.
     Figure repeat(const std::function<double()>& run) const;
     /// The same for a call that returns its seconds, and goes on while the runs are short and noisy.
     Figure time(const std::function<double()>& run) const;
-    /// How many steps, up to `most`, make `run(steps)` last long enough to time.
-    u32 choose_steps(u64 most, const std::function<double(u32)>& run) const;
+    /// How many steps, up to `max`, make `run(steps)` last long enough to time.
+    u32 choose_steps(u64 max, const std::function<double(u32)>& run) const;
 
 private:
     Figure sample(const std::function<double()>& run, int max_runs) const;
     void throw_if_stopped() const;
 
-    Effort effort_;
+    RunLimits limits_;
     std::stop_token stop_;
     std::function<void(double)> progress_;
-    Memory tally_;
+    Memory counters_;
 };
 
 /// Throws unless a lossless variant holds exactly what was added.
@@ -90,6 +90,6 @@ void check_sum(std::string_view variant, u64 held, u64 added);
 inline Figure giga_rate(double count, const Figure& seconds) { return ratio({count / 1e9, 0}, seconds); }
 
 /// Runs the job on cleared memory for long enough to time it, checks the sum, and returns G operations a second.
-Figure scatter_rate(Trial& trial, const Memory& memory, ScatterJob job, const Shape& shape);
+Figure scatter_rate(Context& context, const Memory& memory, ScatterKernel kernel, const LaunchConfig& config);
 
 } // namespace kiln::lab

@@ -8,9 +8,9 @@
 #include <cstring>
 
 #ifdef __CUDA_ARCH__
-#define KILN_ROLLED _Pragma("unroll 1")
+#define KILN_NO_UNROLL _Pragma("unroll 1")
 #else
-#define KILN_ROLLED
+#define KILN_NO_UNROLL
 #endif
 
 namespace kiln::lab {
@@ -42,16 +42,16 @@ struct Block {
     }
 };
 
-template <class Job> KILN_HD void run_job(const Job& job, const Block& block) {
-    if constexpr (requires { job.run_block(block); })
-        job.run_block(block);
+template <class Kernel> KILN_HD void run_kernel(const Kernel& kernel, const Block& block) {
+    if constexpr (requires { kernel.run_block(block); })
+        kernel.run_block(block);
     else
-        block.each_thread([&](const Thread& thread) { job.run(thread); });
+        block.each_thread([&](const Thread& thread) { kernel.run(thread); });
 }
 
 /// Counters that every thread may add to, spread out so that the counting does not become the thing measured.
-struct Tally {
-    static constexpr u32 counters = 2, slots = 1024;
+struct StripedCounters {
+    static constexpr u32 count = 2, slots = 1024;
     u64* words;
 
     KILN_HD void add(const Thread& thread, u32 counter, u64 amount) const {
@@ -70,9 +70,9 @@ template <class To, class From> KILN_HD To same_bits(const From& from) {
 KILN_HD u32 below(u32 count, u32 bits) { return u32(u64(bits) * count >> 32); }
 
 /// Arithmetic load: this many Box-Muller rounds, each of which the result depends on.
-KILN_HD u32 burn(Random<float>& random, u32 rounds) {
+KILN_HD u32 arithmetic_load(Random<float>& random, u32 rounds) {
     Vec2<float> sum{0, 0};
-    KILN_ROLLED
+    KILN_NO_UNROLL
     for (u32 round = 0; round < rounds; ++round) sum = sum + random.normals();
     return same_bits<u32>(sum.x + sum.y);
 }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "lab/jobs/memory.hpp"
-#include "lab/jobs/merge.hpp"
-#include "lab/jobs/pairs.hpp"
-#include "lab/jobs/races.hpp"
-#include "lab/jobs/rounds.hpp"
-#include "lab/jobs/scatter.hpp"
+#include "lab/kernels/memory.hpp"
+#include "lab/kernels/merge.hpp"
+#include "lab/kernels/pairs.hpp"
+#include "lab/kernels/races.hpp"
+#include "lab/kernels/rounds.hpp"
+#include "lab/kernels/scatter.hpp"
 #include "lab/result.hpp"
 
 #include <memory>
@@ -13,10 +13,10 @@
 
 namespace kiln::lab {
 
-using Job = std::variant<ClearJob, SumJob, RoundsJob, ScatterJob, LockJob, WarpJob, WalkJob, ContestJob, TearJob,
-                         PairsJob, HistogramJob, ReduceJob>;
+using Kernel = std::variant<ClearKernel, SumKernel, RoundsKernel, ScatterKernel, LockKernel, WarpKernel, WalkKernel,
+                            TagRaceKernel, TearKernel, PairsKernel, HistogramKernel, ReduceKernel>;
 
-struct Shape {
+struct LaunchConfig {
     u32 blocks, threads;
     std::size_t shared_bytes = 0;
 
@@ -24,16 +24,16 @@ struct Shape {
 };
 
 struct Launch {
-    Job job;
-    Shape shape;
+    Kernel kernel;
+    LaunchConfig config;
 };
 
 /// The processor that jobs run on, and its memory.
-class Bench {
+class KernelRunner {
 public:
-    virtual ~Bench() = default;
+    virtual ~KernelRunner() = default;
 
-    virtual const Card& card() const = 0;
+    virtual const Hardware& hardware() const = 0;
 
     /// Aligned to a cache line at least, and not cleared.
     virtual std::shared_ptr<void> allocate(std::size_t bytes) = 0;
@@ -51,9 +51,9 @@ public:
 };
 
 /// Runs as many blocks at once as the card has processors, and a block's threads one after another.
-std::unique_ptr<Bench> open_cpu_bench(Card card);
+std::unique_ptr<KernelRunner> make_cpu_runner(Hardware hardware);
 
 /// Only in builds with CUDA.
-std::unique_ptr<Bench> open_gpu_bench();
+std::unique_ptr<KernelRunner> make_gpu_runner();
 
 } // namespace kiln::lab

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "accumulation/packed.hpp"
-#include "lab/jobs/scatter.hpp"
+#include "lab/kernels/scatter.hpp"
 
 #include <cmath>
 
 namespace kiln::lab {
 
 /// Adds vectors of two or four components to bins.
-struct PairsJob {
+struct PairsKernel {
     /// The fixed-point methods keep two components in a word of that many bits. `packed` is the renderer's bin: four
     /// in 64 bits, with carries credited to wide totals.
     enum class Method { interleaved, planar, native, compare_and_swap, fixed64, fixed32, packed };
@@ -21,7 +21,7 @@ struct PairsJob {
     bool compares_returned = false;
     void* memory = nullptr;
     u64* totals = nullptr;
-    Tally tally{}; ///< Counts the adds that returned unequal components.
+    StripedCounters counters{}; ///< Counts the adds that returned unequal components.
 
     /// Steps to 1.0: half of a field's bits are the fraction.
     static KILN_HD constexpr u32 scale_of(Method method) { return method == Method::fixed64 ? 1 << 16 : 1 << 8; }
@@ -45,19 +45,19 @@ struct PairsJob {
     }
 
     template <Method how, int size, bool compares> KILN_HD void loop(const Thread& thread) const {
-        Cursor cursor(thread, pattern, bins);
+        BinSequence sequence(thread, pattern, bins);
         Random<float> random = thread.random();
         u32 unequal = 0;
-        KILN_ROLLED
+        KILN_NO_UNROLL
         for (u32 step = 0; step < steps; ++step) {
             float value = is_fixed(how) ? 1.0F / scale_of(how) : 1.0F;
             if (adds_fractions) value = random.uniform();
-            const Float4 before = add<how, size>(cursor.next(), value);
+            const Float4 before = add<how, size>(sequence.next(), value);
             if constexpr (compares)
                 unequal += before.of[0] != before.of[1] || before.of[0] != before.of[size - 2] ||
                            before.of[0] != before.of[size - 1];
         }
-        tally.add(thread, 0, unequal);
+        counters.add(thread, 0, unequal);
     }
 
     /// Adds the value to every component, and returns what they held.

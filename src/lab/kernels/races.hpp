@@ -1,14 +1,14 @@
 #pragma once
 
-#include "lab/jobs/memory.hpp"
+#include "lab/kernels/memory.hpp"
 
 namespace kiln::lab {
 
 /// Each thread walks a cubic lattice that wraps round, and counts its visits.
-struct WalkJob {
+struct WalkKernel {
     enum Counter : u32 { window_clocks, all_clocks };
     u32* cells;
-    Tally tally;
+    StripedCounters counters;
     u32 side; ///< A power of two.
     u32 steps, rounds;
     bool is_atomic;
@@ -19,13 +19,13 @@ struct WalkJob {
         u32 x = below(side, random.stream.next()), y = below(side, random.stream.next());
         u32 z = below(side, random.stream.next()), window = 0;
         const u32 start = clocks_now(), mask = side - 1;
-        KILN_ROLLED
+        KILN_NO_UNROLL
         for (u32 step = 0; step < steps; ++step) {
             const u32 way = below(6, random.stream.next()), move = way % 2 == 0 ? 1 : mask;
             x = (x + (way / 2 == 0 ? move : 0)) & mask;
             y = (y + (way / 2 == 1 ? move : 0)) & mask;
             z = (z + (way / 2 == 2 ? move : 0)) & mask;
-            u32* cell = cells + (z * side + y) * side + x + (burn(random, rounds) & zero);
+            u32* cell = cells + (z * side + y) * side + x + (arithmetic_load(random, rounds) & zero);
             if (is_atomic) {
                 atomic_add(cell, 1U);
             } else {
@@ -34,13 +34,13 @@ struct WalkJob {
                 window += clocks_now() - opened;
             }
         }
-        tally.add(thread, all_clocks, clocks_now() - start);
-        tally.add(thread, window_clocks, window);
+        counters.add(thread, all_clocks, clocks_now() - start);
+        counters.add(thread, window_clocks, window);
     }
 };
 
 /// Several racers `+=` their tags into a word that starts at 0.
-struct ContestJob {
+struct TagRaceKernel {
     u32* words;
     u32 racers;  ///< At most 32.
     u32 spacing; ///< In threads, from one racer to the next.
@@ -57,11 +57,11 @@ struct ContestJob {
 };
 
 /// Threads store values whose bytes are all alike to a few slots, and load others'. A value with unlike bytes is torn.
-struct TearJob {
+struct TearKernel {
     enum class Width { bits32, bits64, bits128, four_words };
     enum Counter : u32 { torn, foreign };
     Quad* slots;
-    Tally tally;
+    StripedCounters counters;
     Width width;
     u32 slot_count, steps;
 
@@ -69,15 +69,15 @@ struct TearJob {
         Stream<u32> stream = thread.random().stream;
         const u32 tag = (thread.id % 255 + 1) * 0x01010101U;
         u32 torn_loads = 0, foreign_loads = 0;
-        KILN_ROLLED
+        KILN_NO_UNROLL
         for (u32 step = 0; step < steps; ++step) {
             const Quad seen = load_then_store(slots + below(slot_count, stream.next()), tag);
             const u32 whole = (seen.of[0] & 255) * 0x01010101U;
             torn_loads += seen.of[0] != whole || seen.of[1] != whole || seen.of[2] != whole || seen.of[3] != whole;
             foreign_loads += whole != tag && whole != 0;
         }
-        tally.add(thread, torn, torn_loads);
-        tally.add(thread, foreign, foreign_loads);
+        counters.add(thread, torn, torn_loads);
+        counters.add(thread, foreign, foreign_loads);
     }
 
     /// A narrower value comes back repeated.

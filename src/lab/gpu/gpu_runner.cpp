@@ -23,27 +23,27 @@ std::string driver_text() {
     return fmt::format("{}{}for CUDA {}", number, number.empty() ? "" : " ", version_text(version));
 }
 
-class GpuBench final : public Bench {
+class GpuRunner final : public KernelRunner {
 public:
-    GpuBench() {
+    GpuRunner() {
         cudaDeviceProp properties{};
         check(cudaGetDeviceProperties(&properties, 0), "reading its properties");
-        card_ = {.is_gpu = true,
-                 .name = properties.name,
-                 .driver = driver_text(),
-                 .runtime = version_text(CUDART_VERSION),
-                 .architecture = 10 * properties.major + properties.minor,
-                 .processors = u32(properties.multiProcessorCount),
-                 .threads_per_processor = u32(properties.maxThreadsPerMultiProcessor),
-                 .shared_bytes = properties.sharedMemPerBlockOptin,
-                 .l2_bytes = std::size_t(properties.l2CacheSize),
-                 .memory_bytes = properties.totalGlobalMem};
+        hardware_ = {.is_gpu = true,
+                     .name = properties.name,
+                     .driver = driver_text(),
+                     .runtime = version_text(CUDART_VERSION),
+                     .architecture = 10 * properties.major + properties.minor,
+                     .processors = u32(properties.multiProcessorCount),
+                     .threads_per_processor = u32(properties.maxThreadsPerMultiProcessor),
+                     .shared_bytes = properties.sharedMemPerBlockOptin,
+                     .l2_bytes = std::size_t(properties.l2CacheSize),
+                     .memory_bytes = properties.totalGlobalMem};
         // Repeating it gives an idle card time to raise its clock.
         constexpr i64 clocks = 8'000'000;
-        for (int run = 0; run < 20; ++run) card_.clock_hertz = clocks / time([&] { wait(clocks); });
+        for (int run = 0; run < 20; ++run) hardware_.clock_hertz = clocks / time([&] { wait(clocks); });
     }
 
-    const Card& card() const override { return card_; }
+    const Hardware& hardware() const override { return hardware_; }
 
     std::shared_ptr<void> allocate(std::size_t bytes) override {
         return cuda::allocate_device(bytes, "an experiment's memory");
@@ -71,17 +71,18 @@ public:
 
 private:
     static void allow_shared_memory(const Launch& launch) {
-        if (launch.shape.shared_bytes == 0) return;
-        check(cudaFuncSetAttribute(kernel_for(launch.job), cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                   int(launch.shape.shared_bytes)),
+        if (launch.config.shared_bytes == 0) return;
+        check(cudaFuncSetAttribute(entry_point(launch.kernel), cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                   int(launch.config.shared_bytes)),
               "reserving shared memory");
     }
 
     void enqueue(const std::vector<Launch>& launches) {
         for (const Launch& launch : launches) {
-            const cuda::LaunchShape shape{launch.shape.blocks, launch.shape.threads, launch.shape.shared_bytes};
-            std::visit([&](const auto& job) { cuda::launch(kernel_for(launch.job), shape, stream_.get(), job); },
-                       launch.job);
+            const cuda::LaunchShape config{launch.config.blocks, launch.config.threads, launch.config.shared_bytes};
+            std::visit(
+                [&](const auto& kernel) { cuda::launch(entry_point(launch.kernel), config, stream_.get(), kernel); },
+                launch.kernel);
         }
     }
 
@@ -102,11 +103,11 @@ private:
 
     cuda::OwnedStream stream_ = cuda::make_stream();
     cuda::OwnedEvent begin_ = cuda::make_event(), end_ = cuda::make_event();
-    Card card_;
+    Hardware hardware_;
 };
 
 } // namespace
 
-std::unique_ptr<Bench> open_gpu_bench() { return std::make_unique<GpuBench>(); }
+std::unique_ptr<KernelRunner> make_gpu_runner() { return std::make_unique<GpuRunner>(); }
 
 } // namespace kiln::lab

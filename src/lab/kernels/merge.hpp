@@ -1,11 +1,11 @@
 #pragma once
 
-#include "lab/jobs/job.hpp"
+#include "lab/kernels/kernel.hpp"
 
 namespace kiln::lab {
 
 /// Makes a histogram of the same samples whatever the launch's shape.
-struct HistogramJob {
+struct HistogramKernel {
     enum class Method { direct, warp_aggregated, shared };
     Method method;
     u32 bins, samples;
@@ -57,7 +57,7 @@ struct HistogramJob {
 };
 
 /// The second pass. A block owns a warp's width of bins, and its warps share out the partial histograms.
-struct ReduceJob {
+struct ReduceKernel {
     static constexpr u32 block_size = 1024;
     u32 bins, partial_count;
     const u32* partials;

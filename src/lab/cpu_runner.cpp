@@ -1,4 +1,4 @@
-#include "lab/bench.hpp"
+#include "lab/runner.hpp"
 #include "util/error.hpp"
 #include "util/stopwatch.hpp"
 
@@ -7,11 +7,11 @@
 namespace kiln::lab {
 namespace {
 
-class CpuBench final : public Bench {
+class CpuRunner final : public KernelRunner {
 public:
-    explicit CpuBench(Card card) : card_(std::move(card)) {}
+    explicit CpuRunner(Hardware hardware) : hardware_(std::move(hardware)) {}
 
-    const Card& card() const override { return card_; }
+    const Hardware& hardware() const override { return hardware_; }
 
     std::shared_ptr<void> allocate(std::size_t bytes) override {
         constexpr std::align_val_t alignment{line_bytes};
@@ -32,16 +32,16 @@ public:
 
 private:
     void run_blocks(const Launch& launch) const {
-        const Shape& shape = launch.shape;
-        const u32 worker_count = std::min(card_.processors, shape.blocks);
+        const LaunchConfig& config = launch.config;
+        const u32 worker_count = std::min(hardware_.processors, config.blocks);
         std::atomic<u32> ready = 0;
         const auto work = [&](u32 worker) {
-            std::vector<u32> shared(shape.shared_bytes / sizeof(u32));
+            std::vector<u32> shared(config.shared_bytes / sizeof(u32));
             // A thread that slept here would wake too late to race.
             for (++ready; ready < worker_count;) std::this_thread::yield();
-            for (u32 index = worker; index < shape.blocks; index += worker_count) {
-                const Block block{index, shape.blocks, shape.threads, shared.data()};
-                std::visit([&](const auto& job) { run_job(job, block); }, launch.job);
+            for (u32 index = worker; index < config.blocks; index += worker_count) {
+                const Block block{index, config.blocks, config.threads, shared.data()};
+                std::visit([&](const auto& kernel) { run_kernel(kernel, block); }, launch.kernel);
             }
         };
         std::vector<std::jthread> workers;
@@ -54,11 +54,13 @@ private:
         work(0);
     }
 
-    Card card_;
+    Hardware hardware_;
 };
 
 } // namespace
 
-std::unique_ptr<Bench> open_cpu_bench(Card card) { return std::make_unique<CpuBench>(std::move(card)); }
+std::unique_ptr<KernelRunner> make_cpu_runner(Hardware hardware) {
+    return std::make_unique<CpuRunner>(std::move(hardware));
+}
 
 } // namespace kiln::lab
