@@ -8,22 +8,22 @@
 
 namespace kiln::lab {
 
-/// Runs experiments on a thread of its own, for a window that must not wait. Experiments are named by their place in
-/// experiments().
+/// Runs experiments on a thread of its own, for a window that must not wait. An experiment is identified by its index
+/// in experiments().
 class BackgroundLab {
 public:
     struct State {
         std::optional<std::size_t> running;
-        double progress = 0;  ///< Of the one that is running.
-        std::string hardware; ///< Empty until the first run.
+        double progress = 0;  ///< The fraction done of the running experiment.
+        std::string hardware; ///< A description of the device; empty until the first run.
         std::string error;    ///< Why the lab could not be opened.
-        /// The latest of each experiment, or null.
+        /// Each experiment's latest result, or null if it has not run.
         std::vector<std::shared_ptr<const Result>> results{experiments().size()};
     };
 
     explicit BackgroundLab(Device& device) : device_(device) {}
 
-    /// Runs those from `first` to before `end`. Does nothing while busy.
+    /// Starts the experiments from `first` to before `end`. It does nothing while busy().
     void start(std::size_t first, std::size_t end);
     void stop() { thread_.request_stop(); }
 

@@ -1,7 +1,6 @@
 #include "lab/context.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace kiln::lab {
 namespace {
@@ -30,10 +29,10 @@ Memory Memory::first(std::size_t wanted) const {
     return {owner, wanted};
 }
 
-Context::Context(KernelRunner& on, Device& on_device, Result& into, const RunLimits& limits, std::stop_token stop,
-                 std::function<void(double)> progress)
-    : runner(on), hardware(on.hardware()), device(on_device), result(into), limits_(limits), stop_(std::move(stop)),
-      progress_(std::move(progress)),
+Context::Context(KernelRunner& on_runner, Device& on_device, Result& into, const RunLimits& limits,
+                 std::stop_token stop, std::function<void(double)> progress)
+    : runner(on_runner), hardware(on_runner.hardware), device(on_device), result(into), limits_(limits),
+      stop_(std::move(stop)), progress_(std::move(progress)),
       counters_(allocate(sizeof(u64) * StripedCounters::count * StripedCounters::slots)) {
     clear(counters_);
     result.settings = {{"warm_up_runs", 1}, {"least_runs", double(limits.min_runs)}};
@@ -50,12 +49,12 @@ void Context::report_progress(double fraction) const {
 
 Memory Context::allocate(std::size_t bytes) {
     bytes = round_up(bytes, sizeof(Quad));
-    return {runner.allocate(bytes), bytes};
+    return {device.allocate(bytes, "an experiment's memory"), bytes};
 }
 
-double Context::clear(const Memory& memory) {
+void Context::clear(const Memory& memory) {
     const u64 quads = memory.bytes / sizeof(Quad);
-    return runner.run({{ClearKernel{memory.as<Quad>(), quads}, sweep_config(hardware, quads)}});
+    runner.run({{ClearKernel{memory.as<Quad>(), quads}, sweep_config(hardware, quads)}});
 }
 
 Launch Context::summing(const Memory& memory, Element element) const {
@@ -78,15 +77,15 @@ std::array<u64, StripedCounters::count> Context::take_counts() {
 }
 
 Figure Context::sample(const std::function<double()>& run, int max_runs) const {
-    constexpr double quiet = 0.01, patience_seconds = 0.02;
+    constexpr double max_spread = 0.01, max_seconds = 0.02;
     run();
     std::vector<double> values;
     for (int runs = 1;; ++runs) {
         throw_if_stopped();
         values.push_back(run());
         const Figure figure = summarise(values);
-        const bool is_enough = runs >= max_runs || figure.spread < quiet * figure.value;
-        if (runs >= limits_.min_runs && (is_enough || figure.value * runs > patience_seconds)) return figure;
+        const bool is_enough = runs >= max_runs || figure.spread < max_spread * figure.value;
+        if (runs >= limits_.min_runs && (is_enough || figure.value * runs > max_seconds)) return figure;
     }
 }
 

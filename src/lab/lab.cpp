@@ -2,9 +2,8 @@
 
 #include "backends/cuda/gpu.hpp"
 #include "lab/experiments/experiments.hpp"
+#include "util/platform/cores.hpp"
 #include "util/stopwatch.hpp"
-
-#include <sched.h>
 
 namespace kiln::lab {
 namespace {
@@ -13,11 +12,8 @@ std::unique_ptr<KernelRunner> make_runner(const Device& device) {
 #ifdef KILN_HAS_CUDA
     if (device.backend() == Backend::cuda) return make_gpu_runner();
 #endif
-    cpu_set_t cores{};
-    sched_getaffinity(0, sizeof cores, &cores);
-    // It takes two to race, even on one core.
-    const auto threads = u32(std::max(CPU_COUNT(&cores), 2));
-    return make_cpu_runner({.name = device.name(), .processors = threads, .threads_per_processor = 1});
+    // A race needs two threads, even on one core.
+    return make_cpu_runner(device.name(), std::max(usable_cores(), 2));
 }
 
 } // namespace
@@ -43,7 +39,7 @@ std::span<const Experiment> experiments() {
 Lab::Lab(Device& device) : device_(device), runner_(make_runner(device)) {}
 Lab::~Lab() = default;
 
-const Hardware& Lab::hardware() const { return runner_->hardware(); }
+const Hardware& Lab::hardware() const { return runner_->hardware; }
 
 Result Lab::run(const Experiment& experiment, std::stop_token stop, std::function<void(double)> progress) {
     Result result{.name = std::string(experiment.name), .question = std::string(experiment.question)};

@@ -23,10 +23,10 @@ struct Experiment {
     void (*run)(Context&);
 };
 
-/// In the order that they are best run.
+/// All the experiments, in the order in which they should run.
 std::span<const Experiment> experiments();
 
-/// Used by one thread at a time. Anything else that runs on the device meanwhile disturbs the figures.
+/// Runs experiments on a device, for one thread at a time. Other work on the device meanwhile disturbs the figures.
 class Lab {
 public:
     explicit Lab(Device& device);
@@ -34,7 +34,8 @@ public:
 
     const Hardware& hardware() const;
 
-    /// A failure or a stop is reported in the result, not thrown. `progress` is given the share that is done.
+    /// Runs an experiment. A failure or a stop is reported in the result, not thrown. `progress` gets the fraction
+    /// done.
     Result run(const Experiment& experiment, std::stop_token stop = {}, std::function<void(double)> progress = {});
 
 private:

@@ -8,7 +8,7 @@
 namespace kiln::lab {
 namespace {
 
-/// Maps values to places, between round limits.
+/// Maps values from `low` to `high` onto positions from `from` to `to`.
 struct Axis {
     bool is_log = false;
     double low = 0, high = 1;
@@ -24,7 +24,7 @@ struct Axis {
     }
 };
 
-/// No ticks if none of the values can be shown.
+/// Chooses round limits and ticks that cover the values. The axis has no ticks if none of the values can be shown.
 Axis fit_axis(std::vector<double> values, bool is_log) {
     Axis axis{is_log};
     std::erase_if(values, [&](double value) { return !axis.can_show(value); });
@@ -55,7 +55,7 @@ std::string tick_text(double value) {
 class Plotter {
 public:
     Plotter(const Table& table, double width, double letter_width)
-        : table_(table), letter_width_(letter_width), line_height_(2.6 * letter_width) {
+        : table_(table), em_(letter_width), leading_(2.6 * letter_width) {
         plot_.width = width;
         int colour = -1;
         for (std::size_t column = 0; column < table.columns.size(); ++column) {
@@ -83,54 +83,52 @@ private:
         int colour;
     };
 
-    double width_of(const std::string& text) const { return letter_width_ * double(text.size()); }
+    double width_of(const std::string& text) const { return em_ * double(text.size()); }
 
-    /// Returns where it ends.
+    /// Draws the legend, and returns the y below it.
     double draw_legend() {
-        Plot::Point at{letter_width_, line_height_ / 2};
+        Plot::Point at{em_, leading_ / 2};
         for (const Series& series : series_) {
             const Column& column = table_.columns[series.column];
-            const double length = 7 * letter_width_ + width_of(column.name);
-            if (at.x > letter_width_ && at.x + length > plot_.width) at = {letter_width_, at.y + line_height_};
+            const double length = 7 * em_ + width_of(column.name);
+            if (at.x > em_ && at.x + length > plot_.width) at = {em_, at.y + leading_};
             if (table_.chart == Chart::bars)
-                plot_.boxes.push_back({{at.x + letter_width_, at.y - letter_width_ / 2},
-                                       {at.x + 3 * letter_width_, at.y + letter_width_ / 2},
-                                       series.colour});
+                plot_.boxes.push_back({{at.x + em_, at.y - em_ / 2}, {at.x + 3 * em_, at.y + em_ / 2}, series.colour});
             else
-                plot_.lines.push_back({{at, {at.x + 3 * letter_width_, at.y}}, series.colour, column.is_prediction});
-            plot_.labels.push_back({{at.x + 4 * letter_width_, at.y}, 0, column.name});
+                plot_.lines.push_back({{at, {at.x + 3 * em_, at.y}}, series.colour, column.is_prediction});
+            plot_.labels.push_back({{at.x + 4 * em_, at.y}, 0, column.name});
             at.x += length;
         }
-        return at.y + line_height_;
+        return at.y + leading_;
     }
 
-    /// The rows' own numbers are the ticks, as many as there is room for.
+    /// Draws the x axis. Its ticks are the rows' own numbers, as many as there is room for.
     Axis draw_row_axis(double bottom) {
         const auto [min, max] = std::ranges::minmax(table_.rows, {}, &Row::x);
-        Axis axis{table_.chart != Chart::lines,   min.x, max.x > min.x ? max.x : 2 * min.x + 1, {}, 11 * letter_width_,
-                  plot_.width - 6 * letter_width_};
+        Axis axis{table_.chart != Chart::lines, min.x, max.x > min.x ? max.x : 2 * min.x + 1, {}, 11 * em_,
+                  plot_.width - 6 * em_};
         double free_from = 0;
         for (const Row& row : table_.rows) {
             const double x = axis.place(row.x), half = width_of(row.label) / 2;
             if (x - half < free_from) continue;
             plot_.lines.push_back({{{x, values_.to}, {x, bottom}}, Plot::grid});
-            plot_.labels.push_back({{x, bottom + 0.7 * line_height_}, 0.5, row.label});
-            free_from = x + half + 2 * letter_width_;
+            plot_.labels.push_back({{x, bottom + 0.7 * leading_}, 0.5, row.label});
+            free_from = x + half + 2 * em_;
         }
-        plot_.labels.push_back({{(axis.from + axis.to) / 2, bottom + 1.8 * line_height_}, 0.5, table_.row_heading});
+        plot_.labels.push_back({{(axis.from + axis.to) / 2, bottom + 1.8 * leading_}, 0.5, table_.row_heading});
         return axis;
     }
 
     void draw_lines(double top) {
-        plot_.labels.push_back({{letter_width_, top + 0.2 * line_height_}, 0, table_.columns[0].unit});
-        values_.to = top + 1.3 * line_height_;
-        values_.from = values_.to + 14 * line_height_;
-        plot_.height = values_.from + 2.6 * line_height_;
+        plot_.labels.push_back({{em_, top + 0.2 * leading_}, 0, table_.columns[0].unit});
+        values_.to = top + 1.3 * leading_;
+        values_.from = values_.to + 14 * leading_;
+        plot_.height = values_.from + 2.6 * leading_;
         const Axis rows = draw_row_axis(values_.from);
         for (const double tick : values_.ticks) {
             const double y = values_.place(tick);
             plot_.lines.push_back({{{rows.from, y}, {rows.to, y}}, Plot::grid});
-            plot_.labels.push_back({{rows.from - letter_width_, y}, 1, tick_text(tick)});
+            plot_.labels.push_back({{rows.from - em_, y}, 1, tick_text(tick)});
         }
         for (const Series& series : series_) {
             const bool is_prediction = table_.columns[series.column].is_prediction;
@@ -141,45 +139,41 @@ private:
                 const double x = rows.place(row.x);
                 line.points.push_back({x, values_.place(value)});
                 const double above = values_.place(value + spread), below = values_.place(value - spread);
-                if (below - above > letter_width_ / 2) plot_.lines.push_back({{{x, above}, {x, below}}, series.colour});
+                if (below - above > em_ / 2) plot_.lines.push_back({{{x, above}, {x, below}}, series.colour});
             }
             plot_.lines.push_back(line);
         }
     }
 
     void draw_bars(double top) {
-        for (const Row& row : table_.rows)
-            values_.from = std::max(values_.from, width_of(row.label) + 2 * letter_width_);
-        values_.to = plot_.width - 8 * letter_width_;
-        const double thickness = 0.75 * line_height_;
-        double y = top + 0.3 * line_height_;
+        for (const Row& row : table_.rows) values_.from = std::max(values_.from, width_of(row.label) + 2 * em_);
+        values_.to = plot_.width - 8 * em_;
+        const double thickness = 0.75 * leading_;
+        double y = top + 0.3 * leading_;
         for (const Row& row : table_.rows) {
-            plot_.labels.push_back(
-                {{values_.from - letter_width_, y + thickness * double(series_.size()) / 2}, 1, row.label});
+            plot_.labels.push_back({{values_.from - em_, y + thickness * double(series_.size()) / 2}, 1, row.label});
             for (const Series& series : series_) {
                 if (const double value = row.figures[series.column].value; values_.can_show(value)) {
                     const double zero = values_.place(0), end = values_.place(value);
                     plot_.boxes.push_back(
                         {{std::min(zero, end), y + 1}, {std::max(zero, end), y + thickness - 1}, series.colour});
-                    plot_.labels.push_back(
-                        {{std::max(zero, end) + letter_width_ / 2, y + thickness / 2}, 0, number_text(value)});
+                    plot_.labels.push_back({{std::max(zero, end) + em_ / 2, y + thickness / 2}, 0, number_text(value)});
                 }
                 y += thickness;
             }
-            y += 0.6 * line_height_;
+            y += 0.6 * leading_;
         }
         for (const double tick : values_.ticks) {
             const double x = values_.place(tick);
             plot_.lines.push_back({{{x, top}, {x, y}}, Plot::grid});
-            plot_.labels.push_back({{x, y + 0.6 * line_height_}, 0.5, tick_text(tick)});
+            plot_.labels.push_back({{x, y + 0.6 * leading_}, 0.5, tick_text(tick)});
         }
-        plot_.labels.push_back(
-            {{(values_.from + values_.to) / 2, y + 1.7 * line_height_}, 0.5, table_.columns[0].unit});
-        plot_.height = y + 2.5 * line_height_;
+        plot_.labels.push_back({{(values_.from + values_.to) / 2, y + 1.7 * leading_}, 0.5, table_.columns[0].unit});
+        plot_.height = y + 2.5 * leading_;
     }
 
     const Table& table_;
-    double letter_width_, line_height_;
+    double em_, leading_; ///< A letter's width and a line's height, which are the units of the layout.
     std::vector<Series> series_;
     Axis values_;
     Plot plot_;

@@ -1,5 +1,5 @@
 #pragma once
-// A table's chart as lines, boxes and words at their places, so that the report and the viewer draw the same one.
+// A table's chart, laid out as lines, boxes and labels, so that the report and the viewer draw the same one.
 
 #include "lab/result.hpp"
 
@@ -7,9 +7,9 @@ namespace kiln::lab {
 
 struct Plot {
     struct Point {
-        double x, y; ///< From the top left.
+        double x, y; ///< The distance from the top left corner.
     };
-    /// This ink follows the page's theme. Those from 0 are series, which series_colour() names.
+    /// The colour of grid lines, which follows the page's theme. Colours from 0 up are indices for series_colour().
     static constexpr int grid = -1;
 
     struct Line {
@@ -22,8 +22,8 @@ struct Plot {
         int colour;
     };
     struct Label {
-        Point at;     ///< Level with the middle of the text.
-        double align; ///< 0 puts `at` on its left, 1 on its right.
+        Point at;     ///< The text is centred vertically on this point.
+        double align; ///< 0 starts the text at `at`, 0.5 centres it there, and 1 ends it there.
         std::string text;
     };
 
@@ -33,10 +33,10 @@ struct Plot {
     std::vector<Label> labels;
 };
 
-/// As 0xRRGGBB. Colour-blind readers can tell them apart, on white and on dark grey.
+/// Returns a series' colour as 0xRRGGBB. Colour-blind readers can tell the colours apart, on white and on dark grey.
 unsigned series_colour(int colour);
 
-/// Empty, with no height, if the table has no chart or nothing that can be drawn. `letter_width` is a letter's width.
+/// Lays out a table's chart. The plot's height is 0 if the table has no chart or nothing that can be drawn.
 Plot make_plot(const Table& table, double width, double letter_width);
 
 } // namespace kiln::lab

@@ -20,7 +20,7 @@ Json json_of(const Hardware& hardware) {
     return json;
 }
 
-/// NaN is written as null.
+// The JSON library writes NaN as null.
 Json json_of(const Table& table) {
     Json labels = Json::array(), places = Json::array(), series = Json::array();
     for (const Row& row : table.rows) {
@@ -45,7 +45,7 @@ Json json_of(const Table& table) {
 
 Json json_of(const Result& result) {
     Json settings = Json::object(), tables = Json::array();
-    for (const Setting& setting : result.settings) settings[setting.name] = setting.value;
+    for (const auto& [name, value] : result.settings) settings[name] = value;
     for (const Table& table : result.tables) tables.push_back(json_of(table));
     return {{"name", result.name},
             {"question", result.question},

@@ -1,5 +1,7 @@
 #include "lab/result.hpp"
 
+#include "util/table.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -14,10 +16,6 @@ int decimals_for(double value) {
     return value == 0 ? 0 : std::clamp(2 - int(std::floor(std::log10(std::abs(value) * 1.0005))), 0, 15);
 }
 
-std::size_t width_of(std::string_view text) {
-    return std::size_t(std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
-}
-
 std::string table_text(const Table& table) {
     std::vector<std::vector<std::string>> lines{{table.row_heading}, {""}};
     for (const Column& column : table.columns) {
@@ -28,19 +26,7 @@ std::string table_text(const Table& table) {
         lines.push_back({row.label});
         for (const Figure& figure : row.figures) lines.back().push_back(figure_text(figure));
     }
-    std::vector<std::size_t> widths(lines[0].size());
-    for (const auto& line : lines)
-        for (std::size_t i = 0; i < line.size(); ++i) widths.at(i) = std::max(widths.at(i), width_of(line[i]));
-
-    std::string text = table.title + '\n';
-    for (const auto& line : lines) {
-        for (std::size_t i = 0; i < line.size(); ++i) {
-            const std::string padding(widths[i] - width_of(line[i]), ' ');
-            text += "  " + (i == 0 ? line[i] + padding : padding + line[i]);
-        }
-        text += '\n';
-    }
-    return text;
+    return table.title + '\n' + format_table(lines, 1, "  ");
 }
 
 } // namespace

@@ -24,7 +24,7 @@ struct Column {
 struct Row {
     std::string label;
     std::vector<Figure> figures; ///< One for each column.
-    double x = NAN;              ///< Where rows stand for numbers.
+    double x = NAN;              ///< The row's place on a chart's x axis; NaN if its label is not a number.
 };
 
 enum class Chart { none, bars, lines, log_x_lines, log_log_lines };
@@ -32,7 +32,7 @@ enum class Chart { none, bars, lines, log_x_lines, log_log_lines };
 struct Table {
     std::string key, title;
     std::string row_heading;
-    Chart chart = Chart::none; ///< It shows the columns that have the first one's unit.
+    Chart chart = Chart::none; ///< The chart shows the columns that have the first column's unit.
     std::vector<Column> columns;
     std::vector<Row> rows;
 
@@ -44,29 +44,24 @@ struct Table {
 
 enum class Status { done, skipped, failed, cancelled };
 
-struct Setting {
-    std::string name;
-    double value;
-};
-
 struct Result {
     std::string name, question;
     Status status = Status::done;
-    std::string finding; ///< One sentence; unless done, the reason why not.
+    std::string finding; ///< The answer in one sentence or, if the experiment is not done, the reason.
     std::vector<std::string> notes;
-    std::vector<Setting> settings;
-    std::deque<Table> tables; ///< Those made before a failure are kept.
+    std::vector<std::pair<std::string, double>> settings;
+    std::deque<Table> tables; ///< Tables that were made before a failure are kept.
     double seconds = 0;
 };
 
-/// What the experiments ran on. The GPU's figures are 0 on a CPU.
+/// What the experiments ran on. On a CPU, the members that describe only a GPU are 0.
 struct Hardware {
     bool is_gpu = false;
     std::string name, driver, runtime;
     int architecture = 0; ///< 90 for sm_90.
     unsigned processors = 0, threads_per_processor = 0;
     std::size_t shared_bytes = 0, l2_bytes = 0, memory_bytes = 0;
-    double clock_hertz = 0; ///< The multiprocessors', as measured.
+    double clock_hertz = 0; ///< The multiprocessors' clock rate, as measured.
 
     unsigned threads() const { return processors * threads_per_processor; }
     bool has_vector_atomics() const { return architecture >= 90; }
@@ -74,18 +69,18 @@ struct Hardware {
 
 std::string_view name_of(Status status);
 
-/// Three significant digits, or all the whole ones, in groups of three.
+/// Formats a number with three significant digits, or all of its whole digits, and with commas between thousands.
 std::string number_text(double value);
 std::string bytes_text(double bytes);
-/// "12.3 ± 0.4", or "-" for a figure that does not exist.
+/// Formats a figure as "12.3 ± 0.4", or as "-" if it does not exist.
 std::string figure_text(const Figure& figure);
-/// The name and the unit.
+/// Formats a column's name and unit as "name (unit)".
 std::string heading_text(const Column& column);
 std::string hardware_text(const Hardware& hardware);
-/// The finding, or why there is none.
+/// Returns the finding, or the reason that there is none, after a word for the status.
 std::string conclusion_text(const Result& result);
 
-/// The result as a terminal shows it.
+/// Formats the whole result for a terminal.
 std::string to_text(const Result& result);
 
 } // namespace kiln::lab

@@ -7,6 +7,7 @@
 #include "lab/kernels/rounds.hpp"
 #include "lab/kernels/scatter.hpp"
 #include "lab/result.hpp"
+#include "util/error.hpp"
 
 #include <memory>
 #include <variant>
@@ -28,32 +29,30 @@ struct Launch {
     LaunchConfig config;
 };
 
-/// The processor that jobs run on, and its memory.
+/// Runs and times the lab's kernels, on the GPU or on the CPU. Their memory comes from Device::allocate().
 class KernelRunner {
 public:
     virtual ~KernelRunner() = default;
 
-    virtual const Hardware& hardware() const = 0;
-
-    /// Aligned to a cache line at least, and not cleared.
-    virtual std::shared_ptr<void> allocate(std::size_t bytes) = 0;
-    /// Null if the device grants none.
-    virtual std::shared_ptr<void> allocate_compressible(std::size_t bytes) = 0;
-    virtual void read(void* to, const void* from, std::size_t bytes) = 0;
-
-    /// Runs them in order, waits, and returns the seconds that they took on the device.
+    /// Runs the launches in order, waits for them, and returns the seconds that they took on the device.
     virtual double run(const std::vector<Launch>& launches) = 0;
 
-    /// Runs them under hardware counters, and returns each launch's value of each metric. Throws an Error that says
-    /// what to do about it if the counters cannot be read.
-    virtual std::vector<std::vector<double>> count(const std::vector<Launch>& launches,
-                                                   const std::vector<const char*>& metrics) = 0;
+    /// Runs the launches under the GPU's hardware counters, and returns each launch's value of each metric. If the
+    /// counters cannot be read, it throws an Error that says what to do about it.
+    virtual std::vector<std::vector<double>> profile(const std::vector<Launch>&, const std::vector<const char*>&) {
+        throw make_error("a CPU has none of a GPU's counters");
+    }
+
+    /// Allocates memory that the GPU may compress. Returns null if the device has none.
+    virtual std::shared_ptr<void> allocate_compressible(std::size_t) { return nullptr; }
+
+    Hardware hardware;
 };
 
-/// Runs as many blocks at once as the card has processors, and a block's threads one after another.
-std::unique_ptr<KernelRunner> make_cpu_runner(Hardware hardware);
+/// Makes a runner that runs `threads` blocks at once, and the threads of each block one after another.
+std::unique_ptr<KernelRunner> make_cpu_runner(std::string name, unsigned threads);
 
-/// Only in builds with CUDA.
+/// This is defined only in builds with CUDA.
 std::unique_ptr<KernelRunner> make_gpu_runner();
 
 } // namespace kiln::lab

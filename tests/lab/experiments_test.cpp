@@ -13,7 +13,7 @@
 namespace kiln::lab {
 namespace {
 
-/// Runs jobs on one core, and gives them the times that a test chooses.
+/// Runs kernels on one core, and gives them the times that a test chooses.
 class SmallGpu : public KernelRunner {
 public:
     std::function<double(const Launch&)> seconds_of = [](const Launch&) { return 1.0; };
@@ -21,12 +21,20 @@ public:
     bool grants_compression = true;
     std::vector<std::vector<double>> counts;
 
-    const Hardware& hardware() const override { return hardware_; }
-    std::shared_ptr<void> allocate(std::size_t bytes) override { return core_->allocate(bytes); }
-    std::shared_ptr<void> allocate_compressible(std::size_t bytes) override {
-        return grants_compression ? allocate(bytes) : nullptr;
+    SmallGpu() {
+        hardware = {.is_gpu = true,
+                    .architecture = 90,
+                    .processors = 1,
+                    .threads_per_processor = 512,
+                    .shared_bytes = 4096,
+                    .l2_bytes = 1 << 16,
+                    .memory_bytes = 1 << 22,
+                    .clock_hertz = 1e9};
     }
-    void read(void* to, const void* from, std::size_t bytes) override { core_->read(to, from, bytes); }
+
+    std::shared_ptr<void> allocate_compressible(std::size_t bytes) override {
+        return grants_compression ? std::make_shared<Quad[]>(bytes / sizeof(Quad)) : nullptr;
+    }
 
     double run(const std::vector<Launch>& launches) override {
         double seconds = 0;
@@ -40,23 +48,15 @@ public:
         return seconds;
     }
 
-    std::vector<std::vector<double>> count(const std::vector<Launch>& launches,
-                                           const std::vector<const char*>& metrics) override {
+    std::vector<std::vector<double>> profile(const std::vector<Launch>& launches,
+                                             const std::vector<const char*>& metrics) override {
         if (counts.empty()) throw make_error("ask for permission");
         counts.resize(launches.size(), std::vector<double>(metrics.size(), 1));
         return counts;
     }
 
 private:
-    Hardware hardware_{.is_gpu = true,
-                       .architecture = 90,
-                       .processors = 1,
-                       .threads_per_processor = 512,
-                       .shared_bytes = 4096,
-                       .l2_bytes = 1 << 16,
-                       .memory_bytes = 1 << 22,
-                       .clock_hertz = 1e9};
-    std::unique_ptr<KernelRunner> core_ = make_cpu_runner({.processors = 1});
+    std::unique_ptr<KernelRunner> core_ = make_cpu_runner("", 1);
 };
 
 const Table& table_of(const Result& result, std::string_view key) {

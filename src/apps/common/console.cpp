@@ -2,6 +2,7 @@
 
 #include "util/platform/output_guard.hpp"
 #include "util/platform/process.hpp"
+#include "util/table.hpp"
 #include "util/text.hpp"
 
 #include <algorithm>
@@ -87,19 +88,7 @@ void Progress::operator()(double fraction) {
 }
 
 void print_table(std::span<const Row> rows, std::size_t text_columns) {
-    std::vector<std::size_t> widths;
-    for (const Row& row : rows) {
-        widths.resize(std::max(widths.size(), row.size()));
-        for (std::size_t column = 0; column < row.size(); ++column)
-            widths[column] = std::max(widths[column], row[column].size());
-    }
-    for (const Row& row : rows) {
-        std::string line;
-        for (std::size_t column = 0; column < row.size(); ++column)
-            line += column < text_columns ? fmt::format("{:<{}}  ", row[column], widths[column])
-                                          : fmt::format("{:>{}}  ", row[column], widths[column]);
-        print_result("{}\n", trimmed(line));
-    }
+    print_result("{}", format_table(rows, text_columns));
 }
 
 } // namespace kiln::cli

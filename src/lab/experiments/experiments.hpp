@@ -15,31 +15,31 @@ void run_compressible(Context& context);
 
 /// How the blocks of a `rounds` launch overlap, worked out from their addresses.
 struct Overlap {
-    double shared_words; ///< The share of the words written that more than one block writes.
+    double shared_words; ///< The fraction of the words written that more than one block writes.
     u32 max_writers;
-    u32 blocks_in_step; ///< Those that have another block's address at the same step.
+    u32 blocks_in_step; ///< The blocks that have another block's address at the same step.
 };
 Overlap overlap_of(u32 blocks);
 
-/// A CPU starts from one thread, whose loss of 0 a logarithmic scale cannot show.
+/// The chart for loss against threads. A CPU starts from one thread, whose loss of 0 a logarithmic scale cannot show.
 inline Chart chart_by_threads(const Hardware& hardware) {
     return hardware.is_gpu ? Chart::log_log_lines : Chart::lines;
 }
 
-/// The part of `races` that runs the renderer. Returns the largest share lost, in per cent.
+/// The part of `races` that runs the renderer. Returns the largest loss, in per cent.
 double race_flames(Context& context, const std::vector<u32>& thread_counts);
 
 /// The part of `races` that looks at the values left behind. Returns a clause of the finding.
 std::string race_tagged_values(Context& context);
 
-/// A `+=` kernel whose coalescing and whose conflicts are set apart from each other.
+/// A `+=` kernel that is coalesced or not and, independently of that, has conflicts or not.
 struct StorePattern {
     std::string name;
     ScatterKernel kernel;
 };
 std::vector<StorePattern> store_patterns(const Memory& memory, const LaunchConfig& config);
 
-/// How many aligned pieces of this size the byte offsets fall in.
+/// Returns how many aligned pieces of `piece_bytes`, such as sectors or lines, the byte offsets fall in.
 u32 pieces_touched(std::vector<u32> offsets, u32 piece_bytes);
 
 } // namespace kiln::lab

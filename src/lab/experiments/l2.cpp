@@ -40,7 +40,7 @@ void vary_addresses(Context& context, const Memory& memory) {
     }
 }
 
-/// If the rate stops growing before every multiprocessor is at work, the limit is not theirs.
+/// If the rate stops growing before every multiprocessor is at work, then L2 sets the limit and they do not.
 void vary_processors(Context& context, const Memory& memory) {
     const u32 bins = u32(context.hardware.l2_bytes / 8 / sizeof(u32)),
               threads = std::min(context.hardware.threads_per_processor, 1024U);

@@ -69,7 +69,7 @@ Table& add_timing_table(Context& context, std::string key, std::string title, st
     return table;
 }
 
-/// By more than the runs' spread, and by enough to matter.
+/// Whether two passes are faster by more than the runs' spread, and by at least 2%.
 bool two_pass_wins(const Figure& relative_time) {
     return relative_time.value + std::max(std::fmax(relative_time.spread, 0), 0.02) < 1;
 }

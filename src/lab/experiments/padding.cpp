@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::array spacings{u32(sizeof(u32)), sector_bytes, line_bytes};
 
-/// Fills the table with a row for each count of bins that fits the memory.
+/// Adds a table that compares the spacings, with a row for each count of bins that fits the memory.
 const Table& compare_spacings(Context& context, const Memory& memory, Table heading, const std::string& unit,
                               ScatterKernel kernel, const std::vector<u32>& bin_counts) {
     Table& table = context.table(std::move(heading));

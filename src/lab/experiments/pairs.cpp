@@ -35,7 +35,7 @@ public:
         return context_.runner.run({{kernel, config}});
     }
 
-    /// Overflow does not spoil this check: the fields of a word carry into each other, but the word's sum is kept.
+    /// Checks that the bins hold what was added. Fields that overflow carry into each other, so whole words are summed.
     void check(const PairsKernel& kernel, const LaunchConfig& config) {
         const u64 added = config.all_threads() * kernel.steps * kernel.components;
         const char* name = name_of(kernel.method);
@@ -60,7 +60,7 @@ public:
         return giga_rate(double(config.all_threads() * kernel.steps), seconds);
     }
 
-    /// The first component of the first bin.
+    /// Reads the first component of the first bin.
     double first_value(Method method) {
         const Memory bin = bins_.first(sizeof(Float4));
         if (!PairsKernel::is_fixed(method)) return context_.read<float>(bin)[0];
@@ -97,7 +97,7 @@ const Table& measure_speeds(Context& context, PairsTimer& timer, u32 components,
     return table;
 }
 
-/// Returns the clause of the finding.
+/// Measures each method's rounding error, and returns a clause of the finding.
 std::string measure_errors(Context& context, PairsTimer& timer) {
     constexpr LaunchConfig config{1, 64};
     constexpr std::array methods{Method::interleaved, Method::fixed64, Method::fixed32, Method::packed};
@@ -124,9 +124,8 @@ std::string measure_errors(Context& context, PairsTimer& timer) {
     }
     context.result.notes.emplace_back(
         "Half of a fixed-point field's bits are its fraction, so 32-bit fields hold sums below 65,536 and 16-bit "
-        "fields "
-        "below 256. Kiln's bin has four 16-bit fields and credits their carries to wide totals. The float methods all "
-        "make the same additions, so one stands for them in the errors.");
+        "fields below 256. Kiln's bin has four 16-bit fields and credits their carries to wide totals. The float "
+        "methods all make the same additions, so one stands for them in the errors.");
 
     const auto overflow = [&](std::size_t column) -> std::string {
         const auto row = std::ranges::find_if(table.rows, [&](const Row& r) { return r.figures[column].value > 0.1; });
@@ -135,7 +134,7 @@ std::string measure_errors(Context& context, PairsTimer& timer) {
     return fmt::format("16-bit fields overflow {} and 32-bit fields {}", overflow(2), overflow(1));
 }
 
-/// Returns the clause of the finding.
+/// Counts the adds that return components from different adds, and returns a clause of the finding.
 std::string compare_returned(Context& context, PairsTimer& timer) {
     const LaunchConfig config{std::min(context.full_launch().blocks, 128U), 256};
     const u32 bins = u32(config.all_threads()) / 32, steps = 256;
@@ -166,7 +165,7 @@ std::string compare_returned(Context& context, PairsTimer& timer) {
 } // namespace
 
 void run_pairs(Context& context) {
-    // A third of L2 at most, so that this measures the atomics and not the cache.
+    // The bins take a third of L2 at most, so that this measures the atomics and not the cache.
     const u32 bins = std::bit_floor(u32(context.hardware.l2_bytes / 3 / sizeof(Float4)));
     context.result.settings.insert(context.result.settings.end(),
                                    {{"threads", double(context.hardware.threads())},

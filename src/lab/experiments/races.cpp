@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::array sides{16U, 64U, 256U};
 
-/// A CPU's threads are blocks of one.
+/// On a CPU each thread is a block of its own, since only blocks run in parallel there.
 LaunchConfig config_for(const Hardware& hardware, u32 threads) {
     return hardware.is_gpu ? LaunchConfig{threads / 256, 256} : LaunchConfig{threads, 1};
 }
@@ -21,7 +21,7 @@ std::vector<u32> thread_counts(const Hardware& hardware) {
 }
 
 struct WalkLoss {
-    Figure lost, predicted, window; ///< In per cent.
+    Figure lost, predicted, window; ///< All three are in per cent.
 };
 
 WalkLoss walk(Context& context, const Memory& memory, u32 threads, u32 side, u32 rounds) {
@@ -43,7 +43,7 @@ WalkLoss walk(Context& context, const Memory& memory, u32 threads, u32 side, u32
     return {lost, {100 * predicted_loss(rivals)}, {100 * window}};
 }
 
-/// Returns the clause of the finding.
+/// Measures what random walks lose, and returns a clause of the finding.
 std::string race_walks(Context& context, const std::vector<u32>& counts) {
     const Memory memory = context.allocate(sizeof(u32) * sides.back() * sides.back() * sides.back());
     Table& by_threads = context.table({"walk-threads", "Updates that a 3D random walk loses, by grid size", "threads",

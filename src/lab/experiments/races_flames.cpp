@@ -9,7 +9,7 @@
 namespace kiln::lab {
 namespace {
 
-/// The classic worst case: all its samples fall on a few per cent of the cells.
+/// The gasket is a worst case for races: all its samples fall on a few per cent of the cells.
 constexpr EmbeddedFile gasket{"gasket", R"(<flame name="Sierpinski gasket" size="512 512" scale="512" center="0.5 0.5">
 <xform weight="1" linear="1" coefs="0.5 0 0 0.5 0 0"/>
 <xform weight="1" linear="1" coefs="0.5 0 0 0.5 0.5 0"/>
@@ -17,14 +17,14 @@ constexpr EmbeddedFile gasket{"gasket", R"(<flame name="Sierpinski gasket" size=
 <color index="0" rgb="255 255 255"/>
 </flame>)"};
 
-/// One flame at one size, run by the renderer itself.
+/// Measures what Kiln's racy mode loses on one flame at one size.
 class FlameRace {
 public:
     FlameRace(Context& context, HistogramBuilder& builder, const EmbeddedFile& file, int side)
         : context_(context), builder_(builder),
           flame_(FlameFile::parse(file.content, std::string(file.name)).flame(0)) {
         resize(flame_, side, side);
-        // Long enough never to run out of orbits.
+        // The quality is high enough that the plan never runs out of orbits.
         flame_.sampling.quality = 1e11 / side / side;
         flame_.sampling.passes = 1;
         const Statistics exact = run(Mode::packed, 0, 0, context.hardware.is_gpu ? 1 << 27 : 1 << 20);
@@ -37,7 +37,7 @@ public:
 
     const std::string& name() const { return flame_.info.name; }
 
-    /// The walkers in flight, and the per cent lost, measured and predicted.
+    /// Returns the measured loss and the predicted loss in per cent, and then the number of walkers in flight.
     std::vector<Figure> race(u32 walkers, u32 rounds) {
         const u64 iterations = u64(walkers) * (context_.hardware.is_gpu ? 256 : (1 << 17) / (1 + rounds));
         Statistics racy;
@@ -67,7 +67,7 @@ private:
     Context& context_;
     HistogramBuilder& builder_;
     Flame flame_;
-    std::vector<double> cell_fractions_; ///< Of the iterations, for each cell that was hit.
+    std::vector<double> cell_fractions_; ///< The fraction of the iterations that fell in each cell that was hit.
 };
 
 } // namespace

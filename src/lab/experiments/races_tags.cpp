@@ -11,7 +11,7 @@ struct RaceCounts {
 
     void add(u32 word, u32 racers) {
         const u32 count = word & 255, numbers = word >> 8 & 4095;
-        // The least and the most that so many different racers' numbers can add up to.
+        // These are the bounds on the sum of `count` different racers' numbers.
         const u32 min = count * (count + 1) / 2, max = count * (2 * racers + 1 - count) / 2;
         ++words;
         if (count == 0 || count > racers || numbers != word >> 20 || numbers < min || numbers > max)
@@ -69,7 +69,7 @@ std::pair<u64, u64> race_tags(Context& context) {
     return garbage_and_words;
 }
 
-/// Returns the clause of the finding.
+/// Counts torn loads of each width, and returns a clause of the finding.
 std::string look_for_tears(Context& context) {
     using Width = TearKernel::Width;
     const bool is_gpu = context.hardware.is_gpu;

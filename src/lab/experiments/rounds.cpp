@@ -7,7 +7,7 @@ namespace {
 
 using Add = RoundsKernel::Add;
 constexpr std::array round_counts{0U, 1U, 2U, 3U, 5U, 8U, 11U, 14U, 17U, 20U, 23U, 26U, 29U};
-/// Before this row, memory and not arithmetic may set the pace.
+/// The first row that slopes are fitted to. With fewer rounds, memory and not arithmetic may limit the speed.
 constexpr std::size_t first_fitted = 4;
 constexpr std::array variants{Add::racy, Add::atomic, Add::atomic_awaited, Add::racy_loaded_late, Add::none};
 constexpr std::size_t racy = std::size_t(Add::racy), atomic = std::size_t(Add::atomic);

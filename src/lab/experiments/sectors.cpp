@@ -24,7 +24,7 @@ constexpr std::array<WarpPattern, 9> patterns{{
     {"one address", [](u32) { return 0U; }},
 }};
 
-/// The first six are the columns of the measured tables.
+/// The metrics to read from CUPTI. The first six are the columns of the measured tables.
 const std::vector<const char*> sector_metrics{"l1tex__t_requests_pipe_lsu_mem_global_op_red.sum",
                                               "l1tex__t_sectors_pipe_lsu_mem_global_op_red.sum",
                                               "lts__t_requests_srcunit_tex_op_red.sum",
@@ -125,7 +125,7 @@ void run_sectors(Context& context) {
 
     std::vector<std::vector<double>> counts;
     try {
-        counts = context.runner.count(launches, sector_metrics);
+        counts = context.runner.profile(launches, sector_metrics);
     } catch (const Error& error) {
         context.result.notes.push_back(fmt::format("The hardware counters could not be read: {}.", error.what()));
         context.result.finding = fmt::format("Nothing was measured; the prediction for {} is {}.",

@@ -1,25 +1,23 @@
-#include "lab/gpu/counters.hpp"
-
-#include "util/error.hpp"
+#include "lab/gpu/gpu.hpp"
 
 #if __has_include(<cupti_range_profiler.h>)
 
-#include "lab/gpu/driver.hpp"
+#include "backends/cuda/driver.hpp"
+#include "util/platform/dynamic_library.hpp"
 
 #include <cupti_profiler_host.h>
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
-#include <dlfcn.h>
 
 namespace kiln::lab {
 namespace {
 
 void* symbol(const char* name) {
     static const std::string file = fmt::format("libcupti.so.{}", CUDA_VERSION / 1000);
-    static void* const library = dlopen(file.c_str(), RTLD_LAZY);
-    if (library == nullptr)
+    static const DynamicLibrary library(file);
+    if (!library.is_loaded())
         throw make_error("{} was not found; install CUPTI, or add its folder to LD_LIBRARY_PATH", file);
-    void* function = dlsym(library, name);
+    void* function = library.symbol(name);
     if (function == nullptr) throw make_error("{} has no {}; install CUPTI 12.6 or later", file, name);
     return function;
 }
@@ -34,7 +32,7 @@ void check(CUptiResult status, const char* call) {
         call, cause);
 }
 
-/// Every CUPTI call takes one structure that starts with its own size, and answers in it.
+/// Every CUPTI call takes one structure that starts with its own size, and puts its results there.
 template <class Parameters> Parameters call(const char* name, Parameters parameters) {
     check(reinterpret_cast<CUptiResult (*)(Parameters*)>(symbol(name))(&parameters), name);
     return parameters;
@@ -42,7 +40,7 @@ template <class Parameters> Parameters call(const char* name, Parameters paramet
 #define KILN_CUPTI(function, Parameters, ...)                                                                          \
     call(#function, Parameters{.structSize = Parameters##_STRUCT_SIZE, __VA_ARGS__})
 
-/// Runs a clean-up, whose own failure would only hide the first one.
+/// Runs a clean-up at the end of the scope. Its errors are ignored, because they would hide an earlier one.
 struct ScopeExit {
     std::function<void()> action;
 
@@ -65,7 +63,7 @@ Bytes available_counters(CUcontext context) {
     return available;
 }
 
-/// The host object goes on reading `available`, which must outlive it.
+/// CUPTI's host object keeps reading `available`, which must outlive it.
 CUpti_Profiler_Host_Object* make_host(Bytes& available) {
     const auto chip = KILN_CUPTI(cuptiDeviceGetChipName, CUpti_Device_GetChipName_Params, .deviceIndex = 0);
     return KILN_CUPTI(cuptiProfilerHostInitialize, CUpti_Profiler_Host_Initialize_Params,
@@ -85,7 +83,8 @@ Bytes make_configuration(CUpti_Profiler_Host_Object* host, std::vector<const cha
     return image;
 }
 
-/// Each kernel is a range. CUPTI replays it, with its memory restored, until it has read every counter.
+/// Collects the counters' raw data. CUPTI replays each kernel, with its memory restored, until it has read every
+/// counter.
 Bytes collect(CUcontext context, const Bytes& configuration, std::vector<const char*>& metrics, std::size_t kernels,
               const std::function<void()>& launch) {
     Bytes data;
@@ -117,7 +116,8 @@ Bytes collect(CUcontext context, const Bytes& configuration, std::vector<const c
 
 std::vector<std::vector<double>> read_counters(std::vector<const char*> metrics, std::size_t kernels,
                                                const std::function<void()>& launch) {
-    CUcontext context = current_context();
+    CUcontext context = nullptr;
+    cuda::check(KILN_DRIVER(cuCtxGetCurrent)(&context), "calling cuCtxGetCurrent");
     KILN_CUPTI(cuptiProfilerInitialize, CUpti_Profiler_Initialize_Params);
     const ScopeExit unhook{[] { KILN_CUPTI(cuptiProfilerDeInitialize, CUpti_Profiler_DeInitialize_Params); }};
     Bytes available = available_counters(context);

@@ -1,11 +1,7 @@
 #include "backends/cuda/resources.hpp"
-#include "lab/gpu/counters.hpp"
-#include "lab/gpu/driver.hpp"
-#include "lab/gpu/kernels.hpp"
+#include "lab/gpu/gpu.hpp"
 
-#include <algorithm>
 #include <fstream>
-#include <iterator>
 
 namespace kiln::lab {
 namespace {
@@ -14,7 +10,7 @@ using cuda::check;
 
 std::string version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
 
-/// CUDA tells only the newest version of itself that the driver runs. Linux knows the driver's own number.
+/// CUDA reports only the newest CUDA version that the driver supports, so the driver's own number comes from Linux.
 std::string driver_text() {
     int version = 0;
     check(cudaDriverGetVersion(&version), "reading the driver's version");
@@ -28,32 +24,23 @@ public:
     GpuRunner() {
         cudaDeviceProp properties{};
         check(cudaGetDeviceProperties(&properties, 0), "reading its properties");
-        hardware_ = {.is_gpu = true,
-                     .name = properties.name,
-                     .driver = driver_text(),
-                     .runtime = version_text(CUDART_VERSION),
-                     .architecture = 10 * properties.major + properties.minor,
-                     .processors = u32(properties.multiProcessorCount),
-                     .threads_per_processor = u32(properties.maxThreadsPerMultiProcessor),
-                     .shared_bytes = properties.sharedMemPerBlockOptin,
-                     .l2_bytes = std::size_t(properties.l2CacheSize),
-                     .memory_bytes = properties.totalGlobalMem};
-        // Repeating it gives an idle card time to raise its clock.
+        hardware = {.is_gpu = true,
+                    .name = properties.name,
+                    .driver = driver_text(),
+                    .runtime = version_text(CUDART_VERSION),
+                    .architecture = 10 * properties.major + properties.minor,
+                    .processors = u32(properties.multiProcessorCount),
+                    .threads_per_processor = u32(properties.maxThreadsPerMultiProcessor),
+                    .shared_bytes = properties.sharedMemPerBlockOptin,
+                    .l2_bytes = std::size_t(properties.l2CacheSize),
+                    .memory_bytes = properties.totalGlobalMem};
+        // The clock is measured repeatedly, to give an idle card time to raise its clock.
         constexpr i64 clocks = 8'000'000;
-        for (int run = 0; run < 20; ++run) hardware_.clock_hertz = clocks / time([&] { wait(clocks); });
+        for (int run = 0; run < 20; ++run) hardware.clock_hertz = clocks / time([&] { wait(clocks); });
     }
 
-    const Hardware& hardware() const override { return hardware_; }
-
-    std::shared_ptr<void> allocate(std::size_t bytes) override {
-        return cuda::allocate_device(bytes, "an experiment's memory");
-    }
     std::shared_ptr<void> allocate_compressible(std::size_t bytes) override {
         return allocate_compressible_memory(bytes);
-    }
-    void read(void* to, const void* from, std::size_t bytes) override {
-        check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream_.get()), "reading a result");
-        finish();
     }
 
     double run(const std::vector<Launch>& launches) override {
@@ -61,8 +48,8 @@ public:
         return time([&] { enqueue(launches); });
     }
 
-    std::vector<std::vector<double>> count(const std::vector<Launch>& launches,
-                                           const std::vector<const char*>& metrics) override {
+    std::vector<std::vector<double>> profile(const std::vector<Launch>& launches,
+                                             const std::vector<const char*>& metrics) override {
         return read_counters(metrics, launches.size(), [&] {
             enqueue(launches);
             finish();
@@ -103,7 +90,6 @@ private:
 
     cuda::OwnedStream stream_ = cuda::make_stream();
     cuda::OwnedEvent begin_ = cuda::make_event(), end_ = cuda::make_event();
-    Hardware hardware_;
 };
 
 } // namespace

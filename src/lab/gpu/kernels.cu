@@ -1,16 +1,16 @@
-#include "lab/gpu/kernels.hpp"
+#include "lab/gpu/gpu.hpp"
 
 namespace kiln::lab {
 namespace {
 
-/// Asking for every thread that a multiprocessor can hold keeps registers from limiting occupancy.
+// The launch bounds ask for every thread that a multiprocessor can hold, so that registers cannot limit occupancy.
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
 #define KILN_FULL_OCCUPANCY __launch_bounds__(1024, 2)
 #else
 #define KILN_FULL_OCCUPANCY __launch_bounds__(1024, 1)
 #endif
 
-template <class Kernel> __global__ void KILN_FULL_OCCUPANCY lab_kernel(const __grid_constant__ Kernel kernel) {
+template <class Body> __global__ void KILN_FULL_OCCUPANCY lab_kernel(const __grid_constant__ Body kernel) {
     extern __shared__ u32 shared_words[];
     run_kernel(kernel, Block{blockIdx.x, gridDim.x, blockDim.x, shared_words});
 }

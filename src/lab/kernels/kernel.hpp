@@ -1,25 +1,19 @@
 #pragma once
-// What the lab's kernels are built from. A job is a kernel's arguments and its body, which the GPU and the CPU share:
-// it has either run(Thread) or run_block(Block).
+// What the lab's kernels are built from. A kernel is a struct that holds its arguments and its body, which runs on
+// both the GPU and the CPU. The body is either run(Thread) or run_block(Block).
 
 #include "accumulation/memory_ops.hpp"
 #include "sampling/kernel/random.hpp"
 
 #include <cstring>
 
-#ifdef __CUDA_ARCH__
-#define KILN_NO_UNROLL _Pragma("unroll 1")
-#else
-#define KILN_NO_UNROLL
-#endif
-
 namespace kiln::lab {
 
 inline constexpr u32 warp_lanes = 32, sector_bytes = 32, line_bytes = 128;
 
 struct Thread {
-    u32 block, index; ///< `index` counts within the block,
-    u32 id, count;    ///< and `id` within the launch.
+    u32 block, index; ///< The block's index, and the thread's index within it.
+    u32 id, count;    ///< The thread's index within the launch, and the launch's number of threads.
 
     KILN_HD u32 lane() const { return index % warp_lanes; }
     KILN_HD Random<float> random() const { return {make_stream(derive_key(0, id)), true}; }
@@ -31,7 +25,7 @@ struct Block {
 
     KILN_HD Thread thread(u32 which) const { return {index, which, index * size + which, count * size}; }
 
-    /// All the block's threads do the work, and then wait for each other.
+    /// Runs `work` on each of the block's threads, with a barrier after it.
     template <class Work> KILN_HD void each_thread(const Work& work) const {
 #ifdef __CUDA_ARCH__
         work(thread(threadIdx.x));
@@ -42,14 +36,14 @@ struct Block {
     }
 };
 
-template <class Kernel> KILN_HD void run_kernel(const Kernel& kernel, const Block& block) {
+template <class Body> KILN_HD void run_kernel(const Body& kernel, const Block& block) {
     if constexpr (requires { kernel.run_block(block); })
         kernel.run_block(block);
     else
         block.each_thread([&](const Thread& thread) { kernel.run(thread); });
 }
 
-/// Counters that every thread may add to, spread out so that the counting does not become the thing measured.
+/// Counters that every thread may add to. Each is spread over many slots, so that contention does not skew timings.
 struct StripedCounters {
     static constexpr u32 count = 2, slots = 1024;
     u64* words;
@@ -69,7 +63,7 @@ template <class To, class From> KILN_HD To same_bits(const From& from) {
 /// Scales 32 random bits to [0, count).
 KILN_HD u32 below(u32 count, u32 bits) { return u32(u64(bits) * count >> 32); }
 
-/// Arithmetic load: this many Box-Muller rounds, each of which the result depends on.
+/// Does `rounds` Box-Muller draws. The result depends on all of them, so that the compiler cannot drop any.
 KILN_HD u32 arithmetic_load(Random<float>& random, u32 rounds) {
     Vec2<float> sum{0, 0};
     KILN_NO_UNROLL
@@ -117,12 +111,12 @@ KILN_HD u64 compare_and_swap(u64* target, u64 expected, u64 wanted) {
     return expected;
 }
 KILN_HD void fence() { std::atomic_thread_fence(std::memory_order_seq_cst); }
-/// A CPU runs out of order, so its clock says nothing about one load.
+/// Returns 0, because a CPU executes out of order and its clock says nothing about one load.
 KILN_HD u32 clocks_now() { return 0; }
 
 #endif
 
-/// `*word += amount`, as a load and a store that the compiler may neither merge nor drop.
+/// Does `*word += amount` as a load and a store that the compiler may neither merge nor drop.
 KILN_HD void racy_add(u32* word, u32 amount) { relaxed_store(word, relaxed_load(word) + amount); }
 
 } // namespace kiln::lab

@@ -5,6 +5,7 @@
 
 namespace kiln::lab {
 
+/// Sixteen bytes, which a GPU thread loads or stores in one instruction.
 struct alignas(16) Quad {
     u32 of[4];
 };
@@ -20,7 +21,7 @@ struct ClearKernel {
 
 enum class Element { uint16, uint32, uint64, float32, float64 };
 
-/// Tallies the elements, modulo 2^64. Floats must hold whole numbers.
+/// Adds the elements into counter 0, modulo 2^64. Floats must hold whole numbers.
 struct SumKernel {
     const Quad* quads;
     u64 count;

@@ -4,14 +4,14 @@
 
 namespace kiln::lab {
 
-/// Makes a histogram of the same samples whatever the launch's shape.
+/// Counts pseudo-random samples into a histogram. The samples do not depend on the launch's configuration.
 struct HistogramKernel {
     enum class Method { direct, warp_aggregated, shared };
     Method method;
     u32 bins, samples;
     u32* histogram;
-    u32* partials;      ///< The shared histograms of the first `storing_blocks`, one after another.
-    u32 storing_blocks; ///< The rest add theirs atomically.
+    u32* partials;      ///< Where blocks store their shared histograms, one after another.
+    u32 storing_blocks; ///< How many blocks store theirs. The others add to `histogram` atomically.
 
     static KILN_HD u32 bin_of(u32 sample, u32 bins) { return below(bins, Stream<u32>{sample, 1}.fork(0).next()); }
 
@@ -56,7 +56,7 @@ struct HistogramKernel {
     }
 };
 
-/// The second pass. A block owns a warp's width of bins, and its warps share out the partial histograms.
+/// Sums HistogramKernel's partial histograms. A block owns 32 bins, and its warps divide the partials among them.
 struct ReduceKernel {
     static constexpr u32 block_size = 1024;
     u32 bins, partial_count;

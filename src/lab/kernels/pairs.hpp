@@ -17,13 +17,13 @@ struct PairsKernel {
     u32 components = 2;
     Pattern pattern = Pattern::random;
     u32 bins = 1, steps = 1;
-    bool adds_fractions = false; ///< Random ones in [0, 1). Otherwise 1, or in fixed point its smallest step.
+    bool adds_fractions = false; ///< Adds random fractions in place of 1 (in fixed point, of the smallest step).
     bool compares_returned = false;
     void* memory = nullptr;
     u64* totals = nullptr;
     StripedCounters counters{}; ///< Counts the adds that returned unequal components.
 
-    /// Steps to 1.0: half of a field's bits are the fraction.
+    /// The fixed-point value of 1.0. Half of a field's bits are its fraction.
     static KILN_HD constexpr u32 scale_of(Method method) { return method == Method::fixed64 ? 1 << 16 : 1 << 8; }
     static KILN_HD constexpr bool is_fixed(Method method) { return method >= Method::fixed64; }
 

@@ -4,7 +4,7 @@
 
 namespace kiln::lab {
 
-/// Each thread walks a cubic lattice that wraps round, and counts its visits.
+/// Each thread walks at random on a cubic lattice that wraps round, and adds 1 to each cell that it visits.
 struct WalkKernel {
     enum Counter : u32 { window_clocks, all_clocks };
     u32* cells;
@@ -12,7 +12,7 @@ struct WalkKernel {
     u32 side; ///< A power of two.
     u32 steps, rounds;
     bool is_atomic;
-    u32 zero = 0;
+    u32 zero = 0; ///< Hides from the compiler that the arithmetic load has no effect.
 
     KILN_HD void run(const Thread& thread) const {
         Random<float> random = thread.random();
@@ -39,14 +39,14 @@ struct WalkKernel {
     }
 };
 
-/// Several racers `+=` their tags into a word that starts at 0.
+/// Several threads, the racers, each `+=` their own tag into a word that starts at 0.
 struct TagRaceKernel {
     u32* words;
     u32 racers;  ///< At most 32.
-    u32 spacing; ///< In threads, from one racer to the next.
+    u32 spacing; ///< The number of threads from one racer to the next.
     u32 steps;
 
-    /// A count of 1 and two copies of the racer's number from 1, so that a sum of tags can be told from garbage.
+    /// A tag holds a count of 1 and two copies of `racer + 1`, so that a sum of tags can be told from garbage.
     static KILN_HD u32 tag_of(u32 racer) { return 1 | (racer + 1) << 8 | (racer + 1) << 20; }
 
     KILN_HD void run(const Thread& thread) const {
@@ -56,7 +56,8 @@ struct TagRaceKernel {
     }
 };
 
-/// Threads store values whose bytes are all alike to a few slots, and load others'. A value with unlike bytes is torn.
+/// Threads load and store a few shared slots. All bytes of a stored value are equal, so a load where they differ is
+/// torn.
 struct TearKernel {
     enum class Width { bits32, bits64, bits128, four_words };
     enum Counter : u32 { torn, foreign };
@@ -80,7 +81,7 @@ struct TearKernel {
         counters.add(thread, foreign, foreign_loads);
     }
 
-    /// A narrower value comes back repeated.
+    /// Loads the slot and then stores the tag. A value narrower than a Quad is repeated to fill the result.
     KILN_HD Quad load_then_store(Quad* slot, u32 tag) const {
         Quad seen{};
         if (width == Width::bits32) {

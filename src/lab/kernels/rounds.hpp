@@ -4,7 +4,7 @@
 
 namespace kiln::lab {
 
-/// Coalesced adds with arithmetic between them.
+/// Makes coalesced adds, with arithmetic load between them.
 struct RoundsKernel {
     enum class Add { racy, atomic, atomic_awaited, racy_loaded_late, none };
     static constexpr u32 block_size = 256, adds = 512, word_count = 1 << 20;
@@ -13,7 +13,7 @@ struct RoundsKernel {
     StripedCounters counters; ///< Counts the adds that `none` does not make.
     Add add;
     u32 rounds;
-    u32 zero = 0; ///< The compiler cannot know that it is, so it has to work out whatever is masked with it.
+    u32 zero = 0; ///< The compiler cannot know that this is 0, so it must compute whatever is masked with it.
 
     static KILN_HD u32 word_of(u32 block, u32 thread, u32 step) {
         return (242688 * block + thread + step * block_size) % word_count;

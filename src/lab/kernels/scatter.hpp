@@ -4,12 +4,13 @@
 
 namespace kiln::lab {
 
+/// How threads choose their bins.
 enum class Pattern {
     random,
     coalesced, ///< Neighbouring threads take neighbouring bins, and the launch sweeps on through them.
-    strided,   ///< The same sweep with neighbours 33 bins apart. The count of bins must be a power of two.
-    by_thread, ///< Each thread keeps to one bin,
-    by_block,  ///< or each block does.
+    strided,   ///< Like coalesced, with neighbours 33 bins apart. The count of bins must be a power of two.
+    by_thread, ///< Each thread keeps to one bin.
+    by_block,  ///< Each block keeps to one bin.
 };
 
 /// The bins that one thread visits, in turn.
@@ -44,11 +45,11 @@ struct ScatterKernel {
     Operation operation = Operation::add_u32;
     Pattern pattern = Pattern::random;
     u32 bins = 1;
-    u32 spacing = 4;        ///< In bytes.
-    u32 lanes = warp_lanes; ///< How many of each warp take part.
+    u32 spacing = 4;        ///< The bytes from one bin to the next.
+    u32 lanes = warp_lanes; ///< How many lanes of each warp take part.
     u32 steps = 1;
     char* memory = nullptr;
-    u32 zero = 0;
+    u32 zero = 0; ///< Makes the next add depend on an awaited result, without changing its amount.
 
     KILN_HD void run(const Thread& thread) const {
         if (thread.lane() >= lanes) return;
@@ -74,8 +75,8 @@ struct ScatterKernel {
     }
 };
 
-/// Bit 0 of a bin is a lock and the rest a count that it guards. A thread that finds it taken moves on, so none spins.
-/// It is a kernel of its own because a fence anywhere in a kernel makes nvcc compile every RED there as an ATOM.
+/// Tries to take locks. Bit 0 of a bin is the lock, and guards a count in the other bits. A thread never waits for one.
+/// This is apart from ScatterKernel because a fence anywhere in a kernel makes nvcc compile every RED there as an ATOM.
 struct LockKernel {
     ScatterKernel locks;
     StripedCounters counters; ///< Counts the locks taken.
@@ -94,7 +95,7 @@ struct LockKernel {
     }
 };
 
-/// One atomicAdd by each warp, at the same offsets within a region of its own.
+/// Each warp makes one atomicAdd, with its lanes at the given offsets in a region of its own.
 struct WarpKernel {
     static constexpr u32 region_words = 2048;
     u32* words;

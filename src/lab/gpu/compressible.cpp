@@ -1,14 +1,12 @@
-#include "lab/gpu/driver.hpp"
-
 #include "backends/cuda/driver.hpp"
-#include "util/kernel/portable.hpp"
+#include "lab/gpu/gpu.hpp"
 
 namespace kiln::lab {
 namespace {
 
 #define KILN_CALL_DRIVER(function, ...) cuda::check(KILN_DRIVER(function)(__VA_ARGS__), "calling " #function)
 
-/// Undoes as much of an allocation as was done.
+/// Memory mapped through the driver. The destructor undoes those steps of the allocation that succeeded.
 struct Mapping {
     decltype(&cuMemUnmap) unmap = KILN_DRIVER(cuMemUnmap);
     decltype(&cuMemAddressFree) free_address = KILN_DRIVER(cuMemAddressFree);
@@ -26,12 +24,6 @@ struct Mapping {
 };
 
 } // namespace
-
-CUcontext current_context() {
-    CUcontext context = nullptr;
-    KILN_CALL_DRIVER(cuCtxGetCurrent, &context);
-    return context;
-}
 
 std::shared_ptr<void> allocate_compressible_memory(std::size_t bytes) {
     int is_supported = 0;
