@@ -5,24 +5,16 @@
 #include "backends/cpu/thread_pool.hpp"
 #include "postprocess/filter_plan.hpp"
 #include "util/error.hpp"
+#include "util/platform/cores.hpp"
 #include "util/platform/memory_limits.hpp"
 
 #include <algorithm>
 #include <cstring>
-#include <fstream>
 
 namespace kiln::cpu {
 namespace {
 
 constexpr int max_threads = 4096;
-
-std::string processor_name() {
-    std::ifstream processors("/proc/cpuinfo");
-    for (std::string line; std::getline(processors, line);)
-        if (const std::size_t colon = line.find(": "); line.starts_with("model name") && colon != std::string::npos)
-            return line.substr(colon + 2);
-    return "CPU";
-}
 
 class CpuDevice final : public Device {
 public:

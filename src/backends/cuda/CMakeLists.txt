@@ -4,7 +4,7 @@ if(NOT KILN_HAS_CUDA)
     return()
 endif()
 
-kiln_module(cuda kiln_postprocess CUDA::cudart_static PkgConfig::deflate Threads::Threads ${CMAKE_DL_LIBS})
+kiln_module(cuda kiln_postprocess CUDA::cudart_static PkgConfig::deflate Threads::Threads)
 target_compile_definitions(kiln_cuda PUBLIC KILN_HAS_CUDA)
 # NVRTC is opened by name at run time, from the system's path or else from the toolkit that built the program.
 target_link_options(kiln_cuda PUBLIC $<HOST_LINK:LINKER:-rpath,${CUDAToolkit_LIBRARY_DIR}>)

@@ -2,11 +2,11 @@
 
 #include "util/error.hpp"
 #include "util/platform/files.hpp"
+#include "util/platform/user_folders.hpp"
 
 #include <libdeflate.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <vector>
 
 namespace kiln::cuda {
@@ -22,11 +22,7 @@ std::string entry_of(const std::string& key, std::string_view value) {
 
 } // namespace
 
-fs::path DiskCache::default_folder() {
-    if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache && *cache) return fs::path(cache) / "kiln/kernels";
-    if (const char* home = std::getenv("HOME"); home && *home) return fs::path(home) / ".cache/kiln/kernels";
-    return {};
-}
+fs::path DiskCache::default_folder() { return user_cache.path_of("kernels"); }
 
 fs::path DiskCache::path_of(const std::string& key) const {
     return folder_ / fmt::format("{:016x}.kernel", std::hash<std::string>{}(key));

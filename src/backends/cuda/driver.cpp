@@ -1,21 +1,21 @@
 #include "backends/cuda/driver.hpp"
 
-#include <dlfcn.h>
+#include "util/platform/dynamic_library.hpp"
 
 namespace kiln::cuda {
 namespace {
 
-void* driver_library() {
-    static void* const handle = dlopen("libcuda.so.1", RTLD_LAZY);
-    return handle;
+const DynamicLibrary& driver_library() {
+    static const DynamicLibrary driver("libcuda.so.1");
+    return driver;
 }
 
 } // namespace
 
-bool driver_is_installed() { return driver_library() != nullptr; }
+bool driver_is_installed() { return driver_library().is_loaded(); }
 
 void* driver_function(const char* name) {
-    void* const function = driver_is_installed() ? dlsym(driver_library(), name) : nullptr;
+    void* const function = driver_library().symbol(name);
     if (function == nullptr) throw make_error<DeviceError>("the GPU's driver has no {}, so it needs an update", name);
     return function;
 }

@@ -2,15 +2,14 @@
 
 #include "util/embedded.hpp"
 #include "util/error.hpp"
+#include "util/platform/dynamic_library.hpp"
 
 #include <cuda_runtime_api.h>
-#include <dlfcn.h>
 #include <nvrtc.h>
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <climits>
 #include <memory>
 #include <vector>
 
@@ -21,28 +20,26 @@ std::span<const EmbeddedFile> kernel_headers();
 namespace kiln::cuda {
 namespace {
 
-#define KILN_FUNCTION_IN(library, function) reinterpret_cast<decltype(&(function))>(dlsym(library, #function))
+#define KILN_FUNCTION_IN(library, function) reinterpret_cast<decltype(&(function))>((library).symbol(#function))
 #define KILN_NVRTC(function) KILN_FUNCTION_IN(library(), function)
 
 std::string file_name() { return fmt::format("libnvrtc.so.{}", CUDART_VERSION / 1000); }
 
 /// NVRTC asks for its built-ins by bare name, and Kiln's own search path does not apply to that request. Once they are
 /// loaded from NVRTC's folder, the name finds them.
-void load_builtins(void* nvrtc) {
+void load_builtins(const DynamicLibrary& nvrtc) {
     int major = 0, minor = 0;
     KILN_FUNCTION_IN(nvrtc, nvrtcVersion)(&major, &minor);
-    char folder[PATH_MAX] = "";
-    dlinfo(nvrtc, RTLD_DI_ORIGIN, folder);
-    dlopen(fmt::format("{}/libnvrtc-builtins.so.{}.{}", folder, major, minor).c_str(), RTLD_LAZY);
+    const DynamicLibrary builtins(nvrtc.folder() / fmt::format("libnvrtc-builtins.so.{}.{}", major, minor));
 }
 
-void* library() {
-    static void* const handle = [] {
-        void* const nvrtc = dlopen(file_name().c_str(), RTLD_LAZY);
-        if (nvrtc != nullptr) load_builtins(nvrtc);
+const DynamicLibrary& library() {
+    static const DynamicLibrary loaded = [] {
+        DynamicLibrary nvrtc(file_name());
+        if (nvrtc.is_loaded()) load_builtins(nvrtc);
         return nvrtc;
     }();
-    return handle;
+    return loaded;
 }
 
 std::vector<std::string> options_for(int architecture) {
@@ -61,7 +58,8 @@ std::string fetch(nvrtcProgram evaluator, decltype(&nvrtcGetCUBINSize) get_size,
 } // namespace
 
 std::string why_no_nvrtc(int architecture) {
-    if (library() == nullptr) return fmt::format("NVRTC, CUDA's run-time compiler ({}), is not installed", file_name());
+    if (!library().is_loaded())
+        return fmt::format("NVRTC, CUDA's run-time compiler ({}), is not installed", file_name());
     int count = 0;
     KILN_NVRTC(nvrtcGetNumSupportedArchs)(&count);
     std::vector<int> known(count);
