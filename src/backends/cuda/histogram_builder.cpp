@@ -1,5 +1,6 @@
 #include "backends/cuda/histogram_builder.hpp"
 
+#include "accumulation/float_bins.hpp"
 #include "backends/cuda/kernels.hpp"
 #include "backends/cuda/launch_sizer.hpp"
 #include "backends/cuda/plan_tables.hpp"

@@ -130,7 +130,7 @@ struct FilterArguments {
     bool adds;
 };
 
-__global__ void __launch_bounds__(block_threads) filter(const FilterArguments arguments) {
+__global__ void __launch_bounds__(block_threads) filter_along(const FilterArguments arguments) {
     if (arguments.first_thread + thread_index() >= arguments.count) return;
     const auto at = u32(arguments.first_thread + thread_index());
     const Light* first = arguments.in + u64(at / arguments.width) * arguments.row_stride +
@@ -262,7 +262,7 @@ private:
                                    .weights = weights_.data(),
                                    .taps = int(plan.filter.size()),
                                    .adds = false};
-        run_in_parts(filter, down.count, down.taps, down);
+        run_in_parts(filter_along, down.count, down.taps, down);
         const FilterArguments across{.in = lines,
                                      .out = picture_.data() + std::size_t(pixels.top) * pixels.width(),
                                      .width = u32(pixels.width()),
@@ -273,7 +273,7 @@ private:
                                      .weights = down.weights,
                                      .taps = down.taps,
                                      .adds = adds};
-        run_in_parts(filter, across.count, across.taps, across);
+        run_in_parts(filter_along, across.count, across.taps, across);
     }
 
     template <class Arguments> void run(void (*kernel)(Arguments), u64 threads, const Arguments& arguments) {
