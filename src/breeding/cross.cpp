@@ -13,8 +13,8 @@ namespace kiln::breeding {
 namespace {
 
 /// The same picture, turned and at another size. Two parents' xforms combine in few ways, and this makes them many.
-Flame turned(Dice& dice, Flame flame) {
-    const double size = dice.factor(1.5), degrees = dice.about(180);
+Flame turned(Rng& rng, Flame flame) {
+    const double size = rng.factor(1.5), degrees = rng.about(180);
     for (Xform& xform : flame.first_layer().xforms) {
         if (is_symmetry(xform)) continue;
         xform.affine = product(xform.affine, similarity(1 / size, -degrees));
@@ -24,9 +24,9 @@ Flame turned(Dice& dice, Flame flame) {
 }
 
 /// Weights mean something only beside those of their own flame, so each parent's are scaled to a share of the child's.
-void unite(Dice& dice, Flame& child, const Flame& other) {
+void unite(Rng& rng, Flame& child, const Flame& other) {
     const std::size_t before = child.first_layer().xforms.size();
-    const double scale = dice.factor(5) * editing::total_weight(child) / editing::total_weight(other);
+    const double scale = rng.factor(5) * editing::total_weight(child) / editing::total_weight(other);
     for (Xform xform : other.first_layer().xforms) {
         xform.weight = rounded(xform.weight * scale);
         if (!xform.xaos.empty()) xform.xaos.insert(xform.xaos.begin(), before, 1);
@@ -37,7 +37,7 @@ void unite(Dice& dice, Flame& child, const Flame& other) {
 }
 
 /// Some of the child's xforms give their places, and their weights, to the other parent's.
-void alternate(Dice& dice, Flame& child, const Flame& other) {
+void alternate(Rng& rng, Flame& child, const Flame& other) {
     std::vector<std::size_t> places;
     std::vector<const Xform*> donors;
     for (std::size_t i = 0; i < child.first_layer().xforms.size(); ++i)
@@ -45,14 +45,14 @@ void alternate(Dice& dice, Flame& child, const Flame& other) {
             places.push_back(i);
     for (const Xform& xform : other.first_layer().xforms)
         if (xform.weight > 0 && !is_symmetry(xform)) donors.push_back(&xform);
-    if (places.size() < 2 || donors.empty()) return unite(dice, child, other);
+    if (places.size() < 2 || donors.empty()) return unite(rng, child, other);
 
-    places.erase(places.begin() + std::ptrdiff_t(dice.below(places.size())));
-    const std::size_t sure = dice.one_of(places);
+    places.erase(places.begin() + std::ptrdiff_t(rng.below(places.size())));
+    const std::size_t always = rng.one_of(places);
     for (const std::size_t place : places) {
-        if (place != sure && dice.chance(0.6)) continue;
+        if (place != always && rng.chance(0.6)) continue;
         Xform& xform = child.first_layer().xforms[place];
-        const Xform& donor = place < donors.size() && dice.chance(0.5) ? *donors[place] : *dice.one_of(donors);
+        const Xform& donor = place < donors.size() && rng.chance(0.5) ? *donors[place] : *rng.one_of(donors);
         xform.affine = donor.affine;
         xform.post = donor.post;
         xform.variations = donor.variations;
@@ -60,12 +60,12 @@ void alternate(Dice& dice, Flame& child, const Flame& other) {
         xform.other_attributes = donor.other_attributes;
         xform.other_elements = donor.other_elements;
     }
-    if (other.first_layer().final_xform && dice.chance(0.4))
+    if (other.first_layer().final_xform && rng.chance(0.4))
         child.first_layer().final_xform = other.first_layer().final_xform;
 }
 
-void interpolate(Dice& dice, Flame& child, const Flame& other) {
-    Flame between = blend(child, other, dice.within({0.1, 0.9}));
+void interpolate(Rng& rng, Flame& child, const Flame& other) {
+    Flame between = blend(child, other, rng.within({0.1, 0.9}));
     const auto tidy = [](Xform& xform) {
         for (double* number : {&xform.weight, &xform.colour, &xform.colour_speed}) *number = rounded(*number);
         xform.affine = product({}, xform.affine);
@@ -82,8 +82,8 @@ void interpolate(Dice& dice, Flame& child, const Flame& other) {
 }
 
 /// The first's, the second's, or the start of one and the end of the other.
-Palette mixed_palette(Dice& dice, const Palette& first, const Palette& second) {
-    const double cut = dice.one_of({0.0, 1.0, dice.within({0.3, 0.7})});
+Palette mixed_palette(Rng& rng, const Palette& first, const Palette& second) {
+    const double cut = rng.one_of({0.0, 1.0, rng.within({0.3, 0.7})});
     if (cut == 0) return second;
     Palette palette = first;
     for (auto i = std::size_t(cut * double(first.size())); i < first.size(); ++i)
@@ -96,30 +96,30 @@ Palette mixed_palette(Dice& dice, const Palette& first, const Palette& second) {
 Offspring cross(const Flame& first, const Flame& second, u64 seed, Crossing how, const Options& options) {
     constexpr int usual_tries = 18, enough = 6;
     validate(second);
-    const Standard standard(first, options.look.value_or(look_of(first)));
-    Dice dice(seed);
+    const ChildScorer scorer(first, options.look.value_or(look_of(first)));
+    Rng rng(seed);
     using enum Crossing;
-    Crossing kind = how != any ? how : dice.one_of({unite, interpolate, alternate, alternate, alternate, alternate});
-    const Palette palette = mixed_palette(dice, first.first_layer().palette, second.first_layer().palette);
-    bool swapped = kind == alternate && dice.chance(0.5);
+    Crossing kind = how != any ? how : rng.one_of({unite, interpolate, alternate, alternate, alternate, alternate});
+    const Palette palette = mixed_palette(rng, first.first_layer().palette, second.first_layer().palette);
+    bool swapped = kind == alternate && rng.chance(0.5);
 
     const int tries = options.tries > 0 ? options.tries : usual_tries;
     const auto make = [&] {
         Flame child = first, mate = swapped ? first : second;
-        if (how == any || options.turn_parent) mate = turned(dice, std::move(mate));
+        if (how == any || options.turn_parent) mate = turned(rng, std::move(mate));
         if (kind == unite) {
-            breeding::unite(dice, child, mate);
+            breeding::unite(rng, child, mate);
         } else if (kind == interpolate) {
-            breeding::interpolate(dice, child, second);
+            breeding::interpolate(rng, child, second);
         } else {
             child.first_layer().xforms = (swapped ? second : first).first_layer().xforms;
             child.first_layer().final_xform = (swapped ? second : first).first_layer().final_xform;
-            breeding::alternate(dice, child, mate);
+            breeding::alternate(rng, child, mate);
         }
         child.first_layer().palette = palette;
         child.info.unsupported.insert(child.info.unsupported.end(), second.info.unsupported.begin(),
                                       second.info.unsupported.end());
-        return standard.judge(std::move(child), fmt::format("cross {}", name_of(kind)), true, 0.2);
+        return scorer.score(std::move(child), fmt::format("cross {}", name_of(kind)), true, 0.2);
     };
     Offspring child = select(tries, enough, make);
     if (child.acceptable || how != any) return child;

@@ -1,6 +1,6 @@
 #include "breeding/framing.hpp"
 
-#include "breeding/dice.hpp"
+#include "breeding/rng.hpp"
 #include "sampling/plan.hpp"
 #include "util/error.hpp"
 
@@ -26,12 +26,12 @@ struct Box {
 };
 
 /// Where a cloud's points lie along the axes of a turned frame.
-class Extent {
+class TurnedPoints {
 public:
-    Extent(const Cloud& cloud, double degrees, std::size_t stride) {
+    TurnedPoints(const PointSample& sample, double degrees, std::size_t stride) {
         const Affine<double> turn = turn_by(degrees);
-        for (std::size_t i = 0; i < cloud.points.size(); i += stride) {
-            const auto [x, y] = turn({cloud.points[i].x, cloud.points[i].y});
+        for (std::size_t i = 0; i < sample.points.size(); i += stride) {
+            const auto [x, y] = turn({sample.points[i].x, sample.points[i].y});
             across_.push_back(x);
             down_.push_back(y);
         }
@@ -59,7 +59,7 @@ double height_around(const Box& box, const Flame& flame) {
     return std::max(box.size.y, box.size.x * flame.camera.height / flame.camera.width);
 }
 
-bool aim(Flame& flame, Look look, Vec2<double> middle, double height) {
+bool set_framing(Flame& flame, Look look, Vec2<double> middle, double height) {
     constexpr double min_height = 1e-4;
     if (!(height > min_height * std::max({1.0, std::abs(middle.x), std::abs(middle.y)}))) return false;
     // A symmetric flame's middle misses the origin only by the sample's noise.
@@ -75,44 +75,44 @@ bool aim(Flame& flame, Look look, Vec2<double> middle, double height) {
 } // namespace
 
 Flame fit_to_frame(Flame flame, Look look) {
-    const Cloud cloud = trace(flame, look, 200'000);
-    if (cloud.points.size() >= min_points) {
-        Extent extent(cloud, flame.camera.rotate, 1);
-        const Box whole = extent.box(0.0002), bulk = extent.box(0.01);
+    const PointSample sample = sample_points(flame, look, 200'000);
+    if (sample.points.size() >= min_points) {
+        TurnedPoints points(sample, flame.camera.rotate, 1);
+        const Box whole = points.box(0.0002), bulk = points.box(0.01);
         // Many flames thin out without end, but one that has an edge keeps its tips.
         const Box& box = height_around(whole, flame) < 1.25 * height_around(bulk, flame) ? whole : bulk;
-        if (aim(flame, look, box.middle, 1.1 * height_around(box, flame))) return flame;
+        if (set_framing(flame, look, box.middle, 1.1 * height_around(box, flame))) return flame;
     }
     throw make_error("this flame draws nothing that could be fitted");
 }
 
-bool compose(Flame& flame, Look look, const Cloud& cloud) {
-    if (cloud.points.size() < min_points) return false;
-    Extent extent(cloud, flame.camera.rotate, cloud.points.size() > 20'000 ? 3 : 1);
-    const Box whole = extent.box(0.002), bulk = extent.box(0.02), heart = extent.box(0.08);
+bool choose_framing(Flame& flame, Look look, const PointSample& sample) {
+    if (sample.points.size() < min_points) return false;
+    TurnedPoints points(sample, flame.camera.rotate, sample.points.size() > 20'000 ? 3 : 1);
+    const Box whole = points.box(0.002), bulk = points.box(0.02), core = points.box(0.08);
     const double whole_height = height_around(whole, flame), bulk_height = height_around(bulk, flame);
-    if (whole_height < 1.35 * bulk_height) return aim(flame, look, whole.middle, 1.04 * whole_height);
+    if (whole_height < 1.35 * bulk_height) return set_framing(flame, look, whole.middle, 1.04 * whole_height);
 
-    const double heart_height = height_around(heart, flame);
-    if (bulk_height < 1.6 * heart_height) return aim(flame, look, bulk.middle, 1.05 * bulk_height);
-    return aim(flame, look, heart.middle, 1.3 * heart_height);
+    const double core_height = height_around(core, flame);
+    if (bulk_height < 1.6 * core_height) return set_framing(flame, look, bulk.middle, 1.05 * bulk_height);
+    return set_framing(flame, look, core.middle, 1.3 * core_height);
 }
 
-double level_angle(const Cloud& cloud) {
-    if (cloud.points.size() < min_points) return 0;
-    const auto slimness = [&](double degrees) {
-        const Box box = Extent(cloud, degrees, 7).box(0.03);
+double level_angle(const PointSample& sample) {
+    if (sample.points.size() < min_points) return 0;
+    const auto aspect = [&](double degrees) {
+        const Box box = TurnedPoints(sample, degrees, 7).box(0.03);
         return box.size.y / box.size.x;
     };
-    double best = 0, least = 0.93 * slimness(0);
+    double best = 0, min = 0.93 * aspect(0);
     for (const double degrees : {90, 30, 60, -30, -60}) {
-        const double found = (degrees == 90 ? 1 : 1.15) * slimness(degrees);
-        if (found < least) best = degrees, least = found;
+        const double found = (degrees == 90 ? 1 : 1.15) * aspect(degrees);
+        if (found < min) best = degrees, min = found;
     }
     return best;
 }
 
-Affine<double> frame_of(const Flame& flame, Look look) {
+Affine<double> plane_to_frame(const Flame& flame, Look look) {
     const Affine<double> turn = turn_by(flame.camera.rotate);
     const Vec2<double> centre = turn({flame.camera.centre[0], flame.camera.centre[1]});
     const double across = pixels_per_unit(flame, look) / flame.camera.width,

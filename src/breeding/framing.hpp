@@ -1,6 +1,6 @@
 #pragma once
 
-#include "breeding/cloud.hpp"
+#include "breeding/point_sample.hpp"
 
 namespace kiln::breeding {
 
@@ -10,12 +10,12 @@ Flame fit_to_frame(Flame flame, Look look);
 
 /// Sets the centre and scale for a picture: the whole of a shape that has an edge, and the heart of one that thins out
 /// without end. False, and no change, if the cloud is empty or a point.
-bool compose(Flame& flame, Look look, const Cloud& cloud);
+bool choose_framing(Flame& flame, Look look, const PointSample& sample);
 
 /// The `rotate` that lays the cloud's longer side across the frame: 0 or 90 for one that is about upright or round.
-double level_angle(const Cloud& cloud);
+double level_angle(const PointSample& sample);
 
 /// From the plane to the frame, which runs from 0 to 1 each way.
-Affine<double> frame_of(const Flame& flame, Look look);
+Affine<double> plane_to_frame(const Flame& flame, Look look);
 
 } // namespace kiln::breeding

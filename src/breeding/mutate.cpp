@@ -15,14 +15,14 @@ namespace {
 /// Changes one flame, in the way that each of its functions names.
 class Mutator {
 public:
-    Mutator(Parts& parts, Flame& flame, double amount) : parts_(parts), flame_(flame), amount_(amount) {}
+    Mutator(PartGenerator& parts, Flame& flame, double amount) : parts_(parts), flame_(flame), amount_(amount) {}
 
     void apply(Mutation what) {
         switch (what) {
         case Mutation::variations: return variations();
         case Mutation::weights: return weights();
         case Mutation::colours: return colours();
-        case Mutation::xforms: return shaping().size() > 2 && parts_.chance(0.3) ? delete_xform() : add_xform();
+        case Mutation::xforms: return shaping_xforms().size() > 2 && parts_.chance(0.3) ? delete_xform() : add_xform();
         case Mutation::final_xform: return final_xform();
         case Mutation::all_vars: return all_variations();
         case Mutation::one_xform: return one_xform();
@@ -37,7 +37,7 @@ public:
 
 private:
     /// The xforms that draw, without those of symmetry unless there are no others.
-    std::vector<Xform*> shaping() {
+    std::vector<Xform*> shaping_xforms() {
         std::vector<Xform*> found;
         for (Xform& xform : flame_.first_layer().xforms)
             if (xform.weight > 0 && !is_symmetry(xform)) found.push_back(&xform);
@@ -46,15 +46,16 @@ private:
     }
 
     std::vector<Xform*> shaping_and_final() {
-        std::vector<Xform*> found = shaping();
+        std::vector<Xform*> found = shaping_xforms();
         if (flame_.first_layer().final_xform) found.push_back(&*flame_.first_layer().final_xform);
         return found;
     }
 
     /// At least one, and more as the amount grows.
     std::vector<Xform*> some(std::vector<Xform*> xforms) {
-        const Xform* sure = parts_.one_of(xforms);
-        std::erase_if(xforms, [&](const Xform* xform) { return xform != sure && !parts_.chance(0.2 + 0.7 * amount_); });
+        const Xform* always = parts_.one_of(xforms);
+        std::erase_if(xforms,
+                      [&](const Xform* xform) { return xform != always && !parts_.chance(0.2 + 0.7 * amount_); });
         return xforms;
     }
 
@@ -67,12 +68,12 @@ private:
     void move(Xform& xform) {
         const double amount = amount_for(xform);
         const Affine<double> turn =
-            parts_.placing({1 / (1 + 0.4 * amount), 1 + 0.4 * amount}, 0, {-120 * amount, 120 * amount});
+            parts_.affine({1 / (1 + 0.4 * amount), 1 + 0.4 * amount}, 0, {-120 * amount, 120 * amount});
         xform.affine = product(xform.affine, turn);
         // An xform that is centred usually keeps a symmetry.
         if (xform.affine.c != 0 || xform.affine.f != 0 || parts_.chance(amount))
-            xform.affine = product(parts_.placing(1, {0.2 * amount, amount}, 0), xform.affine);
-        if (xform.post != Affine<double>{}) xform.post = product(parts_.placing(1, {0, 0.5 * amount}, 0), xform.post);
+            xform.affine = product(parts_.affine(1, {0.2 * amount, amount}, 0), xform.affine);
+        if (xform.post != Affine<double>{}) xform.post = product(parts_.affine(1, {0, 0.5 * amount}, 0), xform.post);
     }
 
     void shape() {
@@ -80,11 +81,11 @@ private:
     }
 
     void variations() {
-        for (Xform* xform : some(shaping())) {
+        for (Xform* xform : some(shaping_xforms())) {
             const double amount = amount_for(*xform);
             for (Variation& variation : xform->variations) {
                 variation.weight = rounded(variation.weight * parts_.factor(1 + 0.5 * amount));
-                parts_.nudge(variation, amount);
+                parts_.perturb(variation, amount);
             }
             if (xform->variations.empty() || parts_.chance(amount)) {
                 replace_main_variation(*xform);
@@ -107,12 +108,12 @@ private:
     }
 
     void weights() {
-        for (Xform* xform : shaping())
+        for (Xform* xform : shaping_xforms())
             xform->weight = std::max(rounded(xform->weight * parts_.factor(1 + 6 * amount_)), 1e-6);
     }
 
     void colours() {
-        for (Xform* xform : shaping()) {
+        for (Xform* xform : shaping_xforms()) {
             xform->colour = std::clamp(rounded(xform->colour + parts_.about(amount_)), 0.0, 1.0);
             xform->colour_speed = std::min(rounded(xform->colour_speed * parts_.factor(1 + amount_)), 1.0);
         }
@@ -130,11 +131,11 @@ private:
     }
 
     void add_xform() {
-        const std::vector<Xform*> others = shaping();
+        const std::vector<Xform*> others = shaping_xforms();
         const Xform* lightest = std::ranges::min(others, {}, &Xform::weight);
         const double weight = std::max(lightest->weight, parts_.one_of(others)->weight / 8) * (0.3 + amount_);
         append(flame_, {.weight = std::max(rounded(weight), 1e-6),
-                        .affine = parts_.placing({0.5, 1.3}, {0, 1}),
+                        .affine = parts_.affine({0.5, 1.3}, {0, 1}),
                         .post = parts_.chance(0.5) ? lightest->post : Affine<double>{},
                         .variations = {parts_.any_variation(shaping_variations, {0.1, 0.6})},
                         .colour = parts_.within({0, 1}),
@@ -154,7 +155,7 @@ private:
         if (flame_.first_layer().final_xform && !parts_.chance(0.3 + amount_))
             return move(*flame_.first_layer().final_xform);
         editing::give_final_xform(flame_);
-        flame_.first_layer().final_xform = parts_.lens();
+        flame_.first_layer().final_xform = parts_.final_xform();
     }
 
     void symmetry() {
@@ -173,20 +174,20 @@ private:
     void one_xform() {
         const std::vector<Xform*> xforms = shaping_and_final();
         Affine<double>& affine = parts_.one_of(xforms)->affine;
-        const Affine<double> fresh = parts_.placing({0.4, 1.2}, {0, 1.2});
+        const Affine<double> fresh = parts_.affine({0.4, 1.2}, {0, 1.2});
         affine = xforms.size() > 2 ? fresh : Affine<double>{affine.a, affine.b, fresh.c, affine.d, affine.e, fresh.f};
     }
 
     /// Moves a turn, a scale and an offset from before the variations to after them.
     void post_xforms() {
         const bool shared = parts_.chance(0.75);
-        Affine<double> change = parts_.placing({0.6, 1.5}, {0, 0.7});
-        for (Xform* xform : shaping()) {
+        Affine<double> change = parts_.affine({0.6, 1.5}, {0, 0.7});
+        for (Xform* xform : shaping_xforms()) {
             const double area = change.a * change.a + change.d * change.d;
             const Affine<double> back{change.a / area, change.d / area, 0, change.b / area, change.e / area, 0};
             xform->affine = product(product(back, similarity(1, 0, {-change.c, -change.f})), xform->affine);
             xform->post = product(xform->post, change);
-            if (!shared) change = parts_.placing({0.6, 1.5}, {0, 0.7});
+            if (!shared) change = parts_.affine({0.6, 1.5}, {0, 0.7});
         }
     }
 
@@ -197,35 +198,35 @@ private:
         }
     }
 
-    Parts& parts_;
+    PartGenerator& parts_;
     Flame& flame_;
     double amount_;
 };
 
-Mutation choose(Dice& dice, Mutation what, double amount) {
+Mutation choose(Rng& rng, Mutation what, double amount) {
     using enum Mutation;
     if (what == flam3)
-        return dice.one_of({all_vars, one_xform, one_xform, add_symmetry, add_symmetry, post_xforms, color_palette,
-                            delete_xform, all_coefs, all_coefs});
+        return rng.one_of({all_vars, one_xform, one_xform, add_symmetry, add_symmetry, post_xforms, color_palette,
+                           delete_xform, all_coefs, all_coefs});
     if (what != any) return what;
-    if (dice.chance(amount)) return dice.one_of({xforms, xforms, final_xform, final_xform, final_xform, add_symmetry});
-    return dice.one_of({shape, shape, shape, shape, variations, variations, variations, colours});
+    if (rng.chance(amount)) return rng.one_of({xforms, xforms, final_xform, final_xform, final_xform, add_symmetry});
+    return rng.one_of({shape, shape, shape, shape, variations, variations, variations, colours});
 }
 
 } // namespace
 
 Offspring mutate(const Flame& parent, u64 seed, Mutation what, double amount, const Options& options) {
     constexpr int usual_tries = 14, enough = 5;
-    Parts parts(seed, options);
-    const Standard standard(parent, options.look.value_or(look_of(parent)));
+    PartGenerator parts(seed, options);
+    const ChildScorer scorer(parent, options.look.value_or(look_of(parent)));
     const auto breed = [&](Mutation kind) {
         const bool recolours = kind == Mutation::colours || kind == Mutation::color_palette;
         const bool reframes = kind == Mutation::final_xform || kind == Mutation::add_symmetry;
         return select(options.tries > 0 ? options.tries : usual_tries, recolours ? 2 : enough, [&] {
             Flame child = parent;
             Mutator(parts, child, amount).apply(kind);
-            return standard.judge(std::move(child), fmt::format("mutate {}", name_of(kind)), reframes,
-                                  recolours ? 0 : 0.2 + 0.6 * amount);
+            return scorer.score(std::move(child), fmt::format("mutate {}", name_of(kind)), reframes,
+                                recolours ? 0 : 0.2 + 0.6 * amount);
         });
     };
     const Mutation kind = choose(parts, what, amount);

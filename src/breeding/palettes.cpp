@@ -8,26 +8,26 @@ namespace {
 
 /// The hues, in degrees, of a colour's shadow and of its light. Painters turn shadows towards violet and lights
 /// towards yellow or cyan, which keeps both from looking muddy.
-struct Hues {
+struct HueRange {
     double shadow, light;
 };
-constexpr Hues warm_hues[] = {{-15, 45}, {5, 42}, {22, 48}, {-40, 20}, {-70, -15}, {-30, 38}};
-constexpr Hues cool_hues[] = {{235, 185}, {215, 195}, {205, 160}, {265, 205}, {185, 95}, {250, 300}, {195, 172}};
+constexpr HueRange warm_hues[] = {{-15, 45}, {5, 42}, {22, 48}, {-40, 20}, {-70, -15}, {-30, 38}};
+constexpr HueRange cool_hues[] = {{235, 185}, {215, 195}, {205, 160}, {265, 205}, {185, 95}, {250, 300}, {195, 172}};
 
 /// A shadow, a full colour and a tint.
-std::array<Rgba, 3> shades(Dice& dice, Hues hues) {
-    const double turn = dice.about(8), strength = dice.within({0.75, 1});
+std::array<Rgba, 3> shades(Rng& rng, HueRange hues) {
+    const double turn = rng.about(8), strength = rng.within({0.75, 1});
     const auto shade = [&](double place, double saturation, double value) {
         return to_rgb({(turn + std::lerp(hues.shadow, hues.light, place)) / 360, strength * saturation, value});
     };
     return {shade(0, 0.9, 0.55), shade(0.55, 0.92, 0.95), shade(1, 0.5, 1)};
 }
 
-std::vector<Rgba> random_stops(Dice& dice) {
-    auto first = shades(dice, dice.one_of(warm_hues)), second = shades(dice, dice.one_of(cool_hues));
-    if (dice.chance(0.5)) std::swap(first, second);
+std::vector<Rgba> random_stops(Rng& rng) {
+    auto first = shades(rng, rng.one_of(warm_hues)), second = shades(rng, rng.one_of(cool_hues));
+    if (rng.chance(0.5)) std::swap(first, second);
     const Rgba cream{1, 0.96, 0.86, 1};
-    switch (dice.below(5)) {
+    switch (rng.below(5)) {
     case 0: return {first[0], first[1], first[2], cream};
     case 1: return {first[0], first[1], first[2], second[2], second[1], second[0]};
     case 2: return {first[1], first[0], second[0], second[1], second[2]};
@@ -38,7 +38,7 @@ std::vector<Rgba> random_stops(Dice& dice) {
 
 } // namespace
 
-Palette Parts::palette() {
+Palette PartGenerator::palette() {
     std::vector<Rgba> stops = random_stops(*this);
     if (chance(0.3)) std::ranges::reverse(stops);
     Palette colours(256);

@@ -70,27 +70,27 @@ Affine<double> product(const Affine<double>& outer, const Affine<double>& inner)
     return {rounded(x.x), rounded(y.x), rounded(o.x), rounded(x.y), rounded(y.y), rounded(o.y)};
 }
 
-bool Parts::allows(const VariationType* type) const {
+bool PartGenerator::allows(const VariationType* type) const {
     if (options_.pool.empty()) return options_.plugins || type->flam3_number >= 0;
     return std::ranges::count(options_.pool, type) != 0;
 }
 
-bool Parts::allows(std::string_view names) const {
+bool PartGenerator::allows(std::string_view names) const {
     return std::ranges::all_of(types_named(names), [&](const VariationType* type) { return allows(type); });
 }
 
-Variation Parts::of_type(const VariationType* type, Range weight, std::span<const Setting> settings) {
+Variation PartGenerator::of_type(const VariationType* type, Range weight, std::span<const ParameterRange> settings) {
     Variation made{.type = type, .stage = type->name == "pre_blur" ? Stage::pre : Stage::regular};
     made.weight = within(weight);
     for (const VariationParameter& parameter : type->parameters) {
         const Span* span = span_of(*type, parameter.name);
-        const auto setting = std::ranges::find(settings, parameter.name, &Setting::parameter);
+        const auto setting = std::ranges::find(settings, parameter.name, &ParameterRange::parameter);
         Range range = span != nullptr ? Range(span->low, span->high) : Range(parameter.default_value);
         if (setting != settings.end()) range = setting->range;
         double value = range.low;
         if (range.high != range.low) {
             // No whole parameter is of any use at 0.
-            do value = span != nullptr && span->whole ? whole(int(range.low), int(range.high)) : within(range);
+            do value = span != nullptr && span->whole ? integer(int(range.low), int(range.high)) : within(range);
             while (value == 0);
         }
         made.parameters.push_back(value);
@@ -98,18 +98,19 @@ Variation Parts::of_type(const VariationType* type, Range weight, std::span<cons
     return made;
 }
 
-Variation Parts::variation(std::string_view names, Range weight, std::initializer_list<Setting> settings) {
+Variation PartGenerator::variation(std::string_view names, Range weight,
+                                   std::initializer_list<ParameterRange> settings) {
     std::vector<const VariationType*> types = types_named(names);
     std::erase_if(types, [&](const VariationType* type) { return !allows(type); });
     if (types.empty()) return of_type(one_of(options_.pool), weight, {});
     return of_type(one_of(types), weight, settings);
 }
 
-Variation Parts::any_variation(std::string_view names, Range weight) {
+Variation PartGenerator::any_variation(std::string_view names, Range weight) {
     return options_.pool.empty() ? variation(names, weight) : of_type(one_of(options_.pool), weight, {});
 }
 
-void Parts::nudge(Variation& variation, double amount) {
+void PartGenerator::perturb(Variation& variation, double amount) {
     for (std::size_t i = 0; i < variation.parameters.size(); ++i) {
         double& value = variation.parameters[i];
         const Span* span = span_of(*variation.type, variation.type->parameters[i].name);
@@ -125,13 +126,13 @@ void Parts::nudge(Variation& variation, double amount) {
     }
 }
 
-Affine<double> Parts::placing(Range size, Range reach, Range degrees) {
+Affine<double> PartGenerator::affine(Range size, Range reach, Range degrees) {
     const std::array drawn = {within(size), within(degrees), within(reach), about(pi)};
     return similarity(drawn[0], drawn[1], from_polar(drawn[2], drawn[3]));
 }
 
-Xform Parts::lens(std::string_view names) {
-    return {.affine = placing({0.6, 1.2}, {0, chance(0.5) ? 0 : 0.6}),
+Xform PartGenerator::final_xform(std::string_view names) {
+    return {.affine = affine({0.6, 1.2}, {0, chance(0.5) ? 0 : 0.6}),
             .variations = {variation(names)},
             .colour_speed = 0,
             .animate = 0};

@@ -1,7 +1,7 @@
 #include "breeding/selection.hpp"
 
-#include "breeding/dice.hpp"
 #include "breeding/framing.hpp"
+#include "breeding/rng.hpp"
 #include "util/error.hpp"
 
 #include <algorithm>
@@ -9,7 +9,7 @@
 namespace kiln::breeding {
 namespace {
 
-bool is_as_presentable(const Sketch& child, const Sketch& parent) {
+bool is_as_presentable(const FlameMetrics& child, const FlameMetrics& parent) {
     return is_presentable(child) ||
            (!is_presentable(parent) && child.in_frame > 0.4 * parent.in_frame &&
             child.coverage > 0.6 * parent.coverage && child.dimension >= parent.dimension - 0.25 &&
@@ -19,10 +19,10 @@ bool is_as_presentable(const Sketch& child, const Sketch& parent) {
 } // namespace
 
 Offspring select(int tries, int enough, const std::function<Candidate()>& make) {
-    constexpr double hard_to_beat = 0.96;
+    constexpr double excellent_score = 0.96;
     Candidate best = make();
     for (int made = 1, accepted = best.offspring.acceptable; made < tries && accepted < enough; ++made) {
-        if (best.offspring.acceptable && best.score > hard_to_beat) break;
+        if (best.offspring.acceptable && best.score > excellent_score) break;
         Candidate next = make();
         accepted += next.offspring.acceptable;
         if (std::pair(next.offspring.acceptable, next.score) > std::pair(best.offspring.acceptable, best.score))
@@ -31,41 +31,41 @@ Offspring select(int tries, int enough, const std::function<Candidate()>& make) 
     return std::move(best.offspring);
 }
 
-Standard::Standard(const Flame& parent, Look look) : look_(look), recomposed_(parent) {
-    const Cloud cloud = trace(parent, look);
-    seen_ = Sketch(parent, look, cloud);
-    compose(recomposed_, look, cloud);
-    composed_ = Sketch(recomposed_, look, cloud);
+ChildScorer::ChildScorer(const Flame& parent, Look look) : look_(look), reframed_parent_(parent) {
+    const PointSample sample = sample_points(parent, look);
+    as_saved_ = FlameMetrics(parent, look, sample);
+    choose_framing(reframed_parent_, look, sample);
+    as_reframed_ = FlameMetrics(reframed_parent_, look, sample);
 }
 
-Candidate Standard::judge(Flame child, std::string action, bool reframe, double min_difference) const {
-    Cloud cloud;
+Candidate ChildScorer::score(Flame child, std::string action, bool reframe, double min_difference) const {
+    PointSample sample;
     try {
-        cloud = trace(child, look_);
+        sample = sample_points(child, look_);
     } catch (const InputError&) {
         // The change went past a limit, or left no xform with any weight.
-        return {{recomposed_, std::move(action), false}, -1};
+        return {{reframed_parent_, std::move(action), false}, -1};
     }
-    Sketch sketch(child, look_, cloud);
-    const Sketch* standard = &seen_;
-    double change = difference(sketch, seen_);
+    FlameMetrics metrics(child, look_, sample);
+    const FlameMetrics* baseline = &as_saved_;
+    double change = difference(metrics, as_saved_);
 
     // Too few points fall in a deep zoom to judge it, so the whole flame is judged and the zoom is kept.
-    const bool zoomed = seen_.in_frame < 0.02 && composed_.in_frame > 0;
-    const bool strayed = sketch.in_frame < 0.7 * seen_.in_frame || sketch.coverage < 0.6 * seen_.coverage;
-    if (reframe || (strayed && !zoomed)) {
-        if (compose(child, look_, cloud)) sketch = Sketch(child, look_, cloud);
+    const bool zoomed = as_saved_.in_frame < 0.02 && as_reframed_.in_frame > 0;
+    const bool left_frame = metrics.in_frame < 0.7 * as_saved_.in_frame || metrics.coverage < 0.6 * as_saved_.coverage;
+    if (reframe || (left_frame && !zoomed)) {
+        if (choose_framing(child, look_, sample)) metrics = FlameMetrics(child, look_, sample);
     } else if (zoomed) {
-        sketch = Sketch(recomposed_, look_, cloud);
-        standard = &composed_;
+        metrics = FlameMetrics(reframed_parent_, look_, sample);
+        baseline = &as_reframed_;
         change = min_difference;
     }
 
-    const double exposure = sketch.brightness / (reframe && zoomed ? composed_ : *standard).brightness;
+    const double exposure = metrics.brightness / (reframe && zoomed ? as_reframed_ : *baseline).brightness;
     if (std::isfinite(exposure) && exposure > 0 && std::abs(std::log(exposure)) > 0.3)
         child.tone.brightness = std::ceil(100 * child.tone.brightness * std::clamp(exposure, 0.05, 20.0)) / 100;
     const double novelty = change >= min_difference ? 1 : std::pow(change / min_difference, 3);
-    return {{std::move(child), std::move(action), is_as_presentable(sketch, *standard)}, merit(sketch) * novelty};
+    return {{std::move(child), std::move(action), is_as_presentable(metrics, *baseline)}, score_of(metrics) * novelty};
 }
 
 } // namespace kiln::breeding

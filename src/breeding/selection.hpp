@@ -1,7 +1,7 @@
 #pragma once
 
 #include "breeding/breeding.hpp"
-#include "breeding/sketch.hpp"
+#include "breeding/metrics.hpp"
 
 #include <functional>
 
@@ -17,20 +17,20 @@ struct Candidate {
 Offspring select(int tries, int enough, const std::function<Candidate()>& make);
 
 /// What a child is held against: a parent that is thin or foggy may have such children.
-class Standard {
+class ChildScorer {
 public:
     /// Throws InputError if the parent cannot be rendered.
-    Standard(const Flame& parent, Look look);
+    ChildScorer(const Flame& parent, Look look);
 
     /// Frames the child anew if `reframe` or if it has left the parent's frame, and exposes it like the parent.
     /// Unless its shape differs from the parent's by `min_difference`, it scores little.
-    Candidate judge(Flame child, std::string action, bool reframe, double min_difference) const;
+    Candidate score(Flame child, std::string action, bool reframe, double min_difference) const;
 
 private:
     Look look_;
-    Sketch seen_;     ///< Through its own camera.
-    Sketch composed_; ///< Through the one that compose() gives it.
-    Flame recomposed_;
+    FlameMetrics as_saved_;    ///< Through its own camera.
+    FlameMetrics as_reframed_; ///< Through the one that compose() gives it.
+    Flame reframed_parent_;
 };
 
 } // namespace kiln::breeding

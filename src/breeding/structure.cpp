@@ -1,6 +1,6 @@
 #include "breeding/structure.hpp"
 
-#include "breeding/dice.hpp"
+#include "breeding/rng.hpp"
 #include "flame/editing/xforms.hpp"
 #include "variations/catalog.hpp"
 

@@ -45,13 +45,13 @@ Palette blend_stops(std::span<const Stop> stops) {
     return palette;
 }
 
-std::vector<Stop> fit_stops(const Palette& palette, std::size_t most) {
+std::vector<Stop> fit_stops(const Palette& palette, std::size_t max_stops) {
     constexpr double close_enough = 8.0 / 255;
     const auto stop_at = [&](int entry) {
         return Stop{entry, sample_palette(palette, (entry + 0.5) / gradient_entries)};
     };
     std::vector<Stop> stops{stop_at(0), stop_at(gradient_entries - 1)};
-    while (stops.size() < most) {
+    while (stops.size() < max_stops) {
         const Palette blend = blend_stops(stops);
         std::array<double, gradient_entries> errors{};
         for (int entry = 0; entry < gradient_entries; ++entry)

@@ -21,7 +21,7 @@ struct Stop {
 Palette blend_stops(std::span<const Stop> stops);
 
 /// As few stops as follow the palette closely, but at most `most`, and both of its ends.
-std::vector<Stop> fit_stops(const Palette& palette, std::size_t most);
+std::vector<Stop> fit_stops(const Palette& palette, std::size_t max_stops);
 
 /// The colour at a place from 0 to 1.
 Rgba sample_palette(const Palette& palette, double place);

@@ -27,8 +27,8 @@ public:
     void positive(std::string_view name, double value) const {
         if (!(value > 0)) throw InputError(where_, "{} must be above 0, got {}", name, value);
     }
-    void within(std::string_view name, double value, double least, double limit = HUGE_VAL) const {
-        if (value < least) throw InputError(where_, "{} must be at least {}, got {}", name, least, value);
+    void within(std::string_view name, double value, double min, double limit = HUGE_VAL) const {
+        if (value < min) throw InputError(where_, "{} must be at least {}, got {}", name, min, value);
         if (value > limit) throw InputError(where_, "{} is {}, past the limit of {}", name, value, limit);
     }
 

@@ -9,8 +9,8 @@ constexpr std::string_view fractorium_pre_blur = "pre_ember_blur";
 
 } // namespace
 
-std::optional<VariationAttribute> variation_attribute(std::string_view key, SourceApp program) {
-    if (key == fractorium_pre_blur || (key == "pre_blur" && program == SourceApp::fractorium))
+std::optional<VariationAttribute> variation_attribute(std::string_view key, SourceApp app) {
+    if (key == fractorium_pre_blur || (key == "pre_blur" && app == SourceApp::fractorium))
         return VariationAttribute{find_variation("blur"), Stage::pre, -1};
     return resolve_attribute(key);
 }
@@ -21,10 +21,10 @@ std::pair<std::string, std::string> split_use(const std::string& key) {
     return {key.substr(0, begin) + key.substr(end), key.substr(begin, end - begin)};
 }
 
-std::string variation_name(const Variation& variation, SourceApp program) {
+std::string variation_name(const Variation& variation, SourceApp app) {
     const std::string& name = variation.type->name;
-    if (program == SourceApp::fractorium && name == "pre_blur") return "pre_gaussian_blur";
-    if (program != SourceApp::fractorium && name == "blur" && variation.stage == Stage::pre)
+    if (app == SourceApp::fractorium && name == "pre_blur") return "pre_gaussian_blur";
+    if (app != SourceApp::fractorium && name == "blur" && variation.stage == Stage::pre)
         return std::string(fractorium_pre_blur);
     return attribute_name({variation.type, variation.stage, -1});
 }

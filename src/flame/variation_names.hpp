@@ -11,12 +11,12 @@
 namespace kiln {
 
 /// What an xform's attribute, in lower case, means in a file of that program.
-std::optional<VariationAttribute> variation_attribute(std::string_view key, SourceApp program);
+std::optional<VariationAttribute> variation_attribute(std::string_view key, SourceApp app);
 
 /// JWildfire numbers the further uses of a variation in one xform: "julian#1#_power" is "julian_power" of use "#1#".
 std::pair<std::string, std::string> split_use(const std::string& key);
 
 /// The attribute for a variation's weight, with its pre_ or post_.
-std::string variation_name(const Variation& variation, SourceApp program);
+std::string variation_name(const Variation& variation, SourceApp app);
 
 } // namespace kiln

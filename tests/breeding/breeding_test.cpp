@@ -1,7 +1,7 @@
 #include "backends/cpu/device.hpp"
 #include "breeding/breeding.hpp"
 #include "breeding/framing.hpp"
-#include "breeding/sketch.hpp"
+#include "breeding/metrics.hpp"
 #include "breeding/structure.hpp"
 #include "flame/adjust.hpp"
 #include "flame/io/write.hpp"
@@ -23,7 +23,7 @@ namespace {
 
 const Options quickly{.tries = 3};
 
-Sketch sketch_of(const Flame& flame) { return {flame, Look::flam3, trace(flame, Look::flam3)}; }
+FlameMetrics metrics_of(const Flame& flame) { return {flame, Look::flam3, sample_points(flame, Look::flam3)}; }
 
 std::set<std::string> variations_of(Flame flame) {
     if (flame.first_layer().final_xform) flame.first_layer().xforms.push_back(*flame.first_layer().final_xform);
@@ -69,27 +69,27 @@ double mean_difference(const Image& a, const Image& b) {
     return sum / double(a.rgba.size());
 }
 
-TEST(Sketch, MeasuresKnownDimensions) {
+TEST(FlameMetrics, MeasuresKnownDimensions) {
     const Flame square = test::flame_of(R"(<xform weight="1" square="1" post="1 0 0 1 0.5 0.5"/>)");
     const Flame line = test::flame_of(R"(<xform weight="1" square="1" post="1 0 0 0 0.5 0.51"/>)");
-    EXPECT_NEAR(sketch_of(square).dimension, 2, 0.03);
-    EXPECT_NEAR(sketch_of(square).coverage, 1, 0.01);
-    EXPECT_NEAR(sketch_of(line).dimension, 1, 0.03);
-    EXPECT_NEAR(sketch_of(test::gasket()).dimension, -std::log2(0.25 + 0.09 + 0.04), 0.15);
+    EXPECT_NEAR(metrics_of(square).dimension, 2, 0.03);
+    EXPECT_NEAR(metrics_of(square).coverage, 1, 0.01);
+    EXPECT_NEAR(metrics_of(line).dimension, 1, 0.03);
+    EXPECT_NEAR(metrics_of(test::gasket()).dimension, -std::log2(0.25 + 0.09 + 0.04), 0.15);
 
-    EXPECT_TRUE(is_presentable(sketch_of(test::gasket())));
-    EXPECT_FALSE(is_presentable(sketch_of(square))) << "washed out";
-    EXPECT_FALSE(is_presentable(sketch_of(line))) << "collapsed";
-    EXPECT_FALSE(is_presentable(sketch_of(test::hot_pixel()))) << "collapsed";
+    EXPECT_TRUE(is_presentable(metrics_of(test::gasket())));
+    EXPECT_FALSE(is_presentable(metrics_of(square))) << "washed out";
+    EXPECT_FALSE(is_presentable(metrics_of(line))) << "collapsed";
+    EXPECT_FALSE(is_presentable(metrics_of(test::hot_pixel()))) << "collapsed";
     Flame away = test::gasket();
     away.camera.centre = {9, 9};
-    EXPECT_FALSE(is_presentable(sketch_of(away))) << "empty";
+    EXPECT_FALSE(is_presentable(metrics_of(away))) << "empty";
 }
 
-TEST(Sketch, LeavesOutWhatIsInvisible) {
+TEST(FlameMetrics, LeavesOutWhatIsInvisible) {
     Flame flame = test::gasket();
     flame.first_layer().xforms[0].opacity = 0;
-    EXPECT_NEAR(sketch_of(flame).in_frame, 0.5, 0.02);
+    EXPECT_NEAR(metrics_of(flame).in_frame, 0.5, 0.02);
 }
 
 TEST(Framing, FindsAFlameFarOutsideItsFrameAtAnyAngleAndZoom) {
@@ -130,16 +130,16 @@ TEST(RandomFlame, FillsItsFrameWithoutBurningOut) {
 }
 
 TEST(RandomFlame, GoesBeyondFlam3OnlyIfAsked) {
-    std::set<std::string> recipes;
+    std::set<std::string> patterns;
     int beyond = 0;
     for (u64 seed = 0; seed < 100; ++seed) {
         const Offspring made = random_flame(seed, {.tries = 1});
-        recipes.insert(made.action);
+        patterns.insert(made.action);
         EXPECT_TRUE(is_all_flam3(made.flame)) << seed;
         expect_reads_back(made.flame);
         if (seed < 30) beyond += !is_all_flam3(random_flame(seed, {.plugins = true, .tries = 1}).flame);
     }
-    EXPECT_GE(recipes.size(), 12U);
+    EXPECT_GE(patterns.size(), 12U);
     EXPECT_GT(beyond, 0);
 }
 
@@ -214,7 +214,7 @@ TEST(Mutate, GoesFurtherWithTheAmount) {
     const auto distance = [&](double amount) {
         double sum = 0;
         for (u64 seed = 0; seed < 6; ++seed)
-            sum += difference(sketch_of(mutate(parent, seed, Mutation::shape, amount).flame), sketch_of(parent));
+            sum += difference(metrics_of(mutate(parent, seed, Mutation::shape, amount).flame), metrics_of(parent));
         return sum;
     };
     EXPECT_LT(distance(0.01), distance(0.5) / 2);
@@ -263,7 +263,7 @@ TEST(Cross, BothParentsContribute) {
         for (u64 seed = 0; seed < 4; ++seed) {
             const Flame child = cross(test::gasket(), second, seed, Crossing(kind), quickly).flame;
             EXPECT_EQ(variations_of(child), (std::set<std::string>{"eyefish", "linear"})) << crossing_names[kind];
-            EXPECT_GT(sketch_of(child).in_frame, 0.7);
+            EXPECT_GT(metrics_of(child).in_frame, 0.7);
             expect_reads_back(child);
         }
     }

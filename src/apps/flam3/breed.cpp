@@ -6,7 +6,7 @@
 #include "apps/flam3/programs.hpp"
 #include "breeding/breeding.hpp"
 #include "breeding/structure.hpp"
-#include "flame/io/element.hpp"
+#include "flame/io/xml_tree.hpp"
 #include "util/text.hpp"
 #include "variations/catalog.hpp"
 

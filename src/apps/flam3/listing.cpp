@@ -1,7 +1,7 @@
 #include "apps/flam3/listing.hpp"
 
 #include "apps/flam3/environment.hpp"
-#include "flame/io/element.hpp"
+#include "flame/io/xml_tree.hpp"
 #include "util/text.hpp"
 
 #include <cstdio>

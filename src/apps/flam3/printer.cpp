@@ -2,8 +2,8 @@
 
 #include "apps/flam3/environment.hpp"
 #include "flame/animation/key.hpp"
-#include "flame/io/element.hpp"
 #include "flame/io/write.hpp"
+#include "flame/io/xml_tree.hpp"
 #include "flame/settings.hpp"
 #include "util/text.hpp"
 

@@ -1,6 +1,6 @@
 #include "apps/flam3/template.hpp"
 
-#include "flame/io/readers.hpp"
+#include "flame/io/read_flame.hpp"
 #include "flame/limits.hpp"
 #include "util/platform/files.hpp"
 #include "util/text.hpp"
@@ -8,10 +8,10 @@
 namespace kiln::flam3 {
 
 Template::Template(const std::string& path) {
-    const Source source(to_utf8(read_file(path, limits::file_bytes)), path);
+    const SourceText source(to_utf8(read_file(path, limits::file_bytes)), path);
     const std::vector<FlameSpan> spans = find_flames(source);
     if (spans.empty()) throw InputError({path}, "the template has no <flame> element");
-    const Document document(source, spans[0].begin, spans[0].end);
+    const XmlTree document(source, spans[0].begin, spans[0].end);
     flame_ = read_flame(document.root());
     for (const Field& field : document.root().fields()) stated_.insert(field.key);
     if (flame_.camera.width < 1 || flame_.camera.height < 1)

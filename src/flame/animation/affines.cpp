@@ -29,7 +29,7 @@ double within_turn(double angle, double start) {
     return angle;
 }
 
-Axis blend_by_angle(const Affines& affines, int which, const Weights& weights,
+Axis blend_by_angle(const Affines& affines, int which, const BlendWeights& weights,
                     const std::optional<TurnStarts>& starts) {
     const Axis nearest = axis_of(affines[weights.nearest()], which);
     bool moves = false;
@@ -62,11 +62,11 @@ Affine<double> spun(const Affine<double>& affine, double turns) {
     return from_axes(axis_of(affine, 0) * factor, axis_of(affine, 1) * factor, affine.c, affine.f);
 }
 
-Spinning::Spinning(const Xform& xform, bool is_final, SourceApp program)
-    : axes(xform.animate != 0 && (!is_final || program == SourceApp::fractorium)),
-      offset(xform.animate_origin != 0 && program == SourceApp::fractorium) {}
+SpunParts::SpunParts(const Xform& xform, bool is_final, SourceApp app)
+    : axes(xform.animate != 0 && (!is_final || app == SourceApp::fractorium)),
+      offset(xform.animate_origin != 0 && app == SourceApp::fractorium) {}
 
-Affine<double> Spinning::applied_to(Affine<double> affine, double turns) const {
+Affine<double> SpunParts::applied_to(Affine<double> affine, double turns) const {
     if (axes) affine = spun(affine, turns);
     if (!offset) return affine;
     const Axis moved = Axis(affine.c, affine.f) * std::polar(1.0, turn * (turns - std::floor(turns)));
@@ -77,7 +77,7 @@ Affine<double> Spinning::applied_to(Affine<double> affine, double turns) const {
 
 void spin_xforms(Flame& flame, double turns) {
     const auto spin = [&](Xform& xform, bool is_final) {
-        xform.affine = Spinning(xform, is_final, flame.info.app).applied_to(xform.affine, turns);
+        xform.affine = SpunParts(xform, is_final, flame.info.app).applied_to(xform.affine, turns);
     };
     for (Xform& xform : flame.first_layer().xforms) spin(xform, false);
     if (flame.first_layer().final_xform) spin(*flame.first_layer().final_xform, true);
@@ -94,7 +94,7 @@ TurnStarts turn_starts(const Affines& before_spinning, std::size_t spinning) {
     return starts;
 }
 
-Affine<double> blend_affines(const Affines& affines, const Weights& weights, AffineBlend rule,
+Affine<double> blend_affines(const Affines& affines, const BlendWeights& weights, AffineBlend rule,
                              const std::optional<TurnStarts>& starts) {
     using Map = Affine<double>;
     const auto mix = [&](double Map::*member) {

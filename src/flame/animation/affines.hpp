@@ -14,8 +14,8 @@ using TurnStarts = std::array<double, 2>;
 Affine<double> spun(const Affine<double>& affine, double turns);
 
 /// Which parts of an xform's affine a loop turns. Only Fractorium's flames turn offsets, or a final xform.
-struct Spinning {
-    Spinning(const Xform& xform, bool is_final, SourceApp program);
+struct SpunParts {
+    SpunParts(const Xform& xform, bool is_final, SourceApp app);
     Affine<double> applied_to(Affine<double> affine, double turns) const;
 
     bool axes, offset;
@@ -27,7 +27,7 @@ void spin_xforms(Flame& flame, double turns);
 TurnStarts turn_starts(const Affines& before_spinning, std::size_t spinning);
 
 /// `log` blends each axis by its angle and the logarithm of its length, the short way round unless there are `starts`.
-Affine<double> blend_affines(const Affines& affines, const Weights& weights, AffineBlend rule,
+Affine<double> blend_affines(const Affines& affines, const BlendWeights& weights, AffineBlend rule,
                              const std::optional<TurnStarts>& starts = {});
 
 } // namespace kiln

@@ -25,7 +25,7 @@ bool can_fade(const Variation& variation) {
            type.name == "zblur";
 }
 
-Xform make_pad(std::size_t position, bool is_final) {
+Xform make_padding(std::size_t position, bool is_final) {
     return {.variations = {{find_variation("linear")}},
             .colour = double(position % 2),
             .colour_speed = is_final ? 0 : 0.5,
@@ -82,29 +82,29 @@ constexpr Setting neutral_settings[] = {
     {"super_shape", "holes", 0}};
 
 /// Makes a pad a map that blends well into its neighbours: a plain `linear` would cancel some variations half way.
-void reshape_pad(AlignedXform& aligned, std::size_t key, bool may_turn_over) {
-    Xform& pad = aligned.keys[key];
+void reshape_padding(AlignedXform& aligned, std::size_t key, bool may_turn_over) {
+    Xform& padding = aligned.keys[key];
     const auto present = [&](const auto& is_wanted) {
         std::vector<Variation*> found;
-        for (std::size_t i = 0; i < pad.variations.size(); ++i) {
+        for (std::size_t i = 0; i < padding.variations.size(); ++i) {
             const auto has_it = [&](std::size_t partner) {
-                return partner < aligned.keys.size() && !aligned.is_pad[partner] &&
+                return partner < aligned.keys.size() && !aligned.is_padding[partner] &&
                        aligned.keys[partner].variations[i].weight > 0;
             };
-            Variation& own = pad.variations[i];
+            Variation& own = padding.variations[i];
             if (own.stage == Stage::regular && is_wanted(own.type->name) && (has_it(key - 1) || has_it(key + 1)))
                 found.push_back(&own);
         }
         return found;
     };
-    Variation& linear = *std::ranges::find(pad.variations, 1.0, &Variation::weight);
+    Variation& linear = *std::ranges::find(padding.variations, 1.0, &Variation::weight);
 
     constexpr std::string_view inverting[] = {"spherical", "polar",       "julian",   "juliascope",
                                               "ngon",      "wedge_julia", "wedge_sph"};
     if (may_turn_over &&
         !present([&](std::string_view name) { return std::ranges::count(inverting, name) != 0; }).empty()) {
         linear.weight = -1;
-        pad.affine = {.a = -1, .e = -1};
+        padding.affine = {.a = -1, .e = -1};
         return;
     }
     std::vector<Variation*> shared = present(
@@ -112,7 +112,7 @@ void reshape_pad(AlignedXform& aligned, std::size_t key, bool may_turn_over) {
     if (shared.empty()) {
         shared = present([](std::string_view name) { return name == "fan" || name == "rings"; });
         if (shared.empty()) return;
-        pad.affine = {.a = 0, .b = 1, .d = 1, .e = 0};
+        padding.affine = {.a = 0, .b = 1, .d = 1, .e = 0};
     }
     linear.weight = 0;
     for (Variation* variation : shared) {
@@ -124,7 +124,7 @@ void reshape_pad(AlignedXform& aligned, std::size_t key, bool may_turn_over) {
 }
 
 /// For what flam3 lacks there is no rule to follow, so each key that lacks it borrows from the nearest that has it.
-void settle_other_variations(AlignedXform& aligned) {
+void align_other_variations(AlignedXform& aligned) {
     const std::vector<Xform> before = aligned.keys;
     for (std::size_t i = 0; i < before[0].variations.size(); ++i) {
         const Variation& kind = before[0].variations[i];
@@ -141,7 +141,7 @@ void settle_other_variations(AlignedXform& aligned) {
                     if (donor >= before.size() || before[donor].variations[i].weight == 0) continue;
                     own.parameters = before[donor].variations[i].parameters;
                     // An xform that fades out as a whole can keep such a variation to the end.
-                    if (!can_fade(own) && aligned.is_pad[key] && before[donor].weight > 0)
+                    if (!can_fade(own) && aligned.is_padding[key] && before[donor].weight > 0)
                         own.weight = before[donor].variations[i].weight;
                 }
             }
@@ -154,30 +154,32 @@ AlignedXform align_position(std::span<const Key* const> keys, std::span<const Fl
                             bool is_final, bool legacy) {
     AlignedXform aligned;
     for (const Flame& flame : flames) {
-        const bool is_pad = is_final ? !flame.first_layer().final_xform : position >= flame.first_layer().xforms.size();
-        aligned.is_pad.push_back(is_pad);
-        aligned.keys.push_back(is_pad     ? make_pad(position, is_final)
+        const bool is_padding =
+            is_final ? !flame.first_layer().final_xform : position >= flame.first_layer().xforms.size();
+        aligned.is_padding.push_back(is_padding);
+        aligned.keys.push_back(is_padding ? make_padding(position, is_final)
                                : is_final ? *flame.first_layer().final_xform
                                           : flame.first_layer().xforms[position]);
     }
     list_same_variations(aligned.keys, [&](std::size_t key, const Variation& kind) {
         const std::size_t place =
-            aligned.is_pad[key] ? ~std::size_t(0) : std::min(position, flames[key].first_layer().xforms.size());
+            aligned.is_padding[key] ? ~std::size_t(0) : std::min(position, flames[key].first_layer().xforms.size());
         return keys[key]->absent_variation(place, *kind.type, kind.stage);
     });
     for (std::size_t key = 0; key < keys.size() && !legacy; ++key) {
         borrow_parameters(aligned.keys[key], aligned.keys[key == 0 ? 1 : key - 1]);
-        if (aligned.is_pad[key])
-            reshape_pad(aligned, key, keys[key == 0 ? 0 : key - 1]->rules().affines == AffineBlend::log);
+        if (aligned.is_padding[key])
+            reshape_padding(aligned, key, keys[key == 0 ? 0 : key - 1]->rules().affines == AffineBlend::log);
     }
-    settle_other_variations(aligned);
+    align_other_variations(aligned);
 
     std::size_t row_length = 0;
     for (const Xform& xform : aligned.keys) row_length = std::max(row_length, xform.xaos.size());
-    const Location where = aligned.keys[std::ranges::find(aligned.is_pad, false) - aligned.is_pad.begin()].location;
+    const Location where =
+        aligned.keys[std::ranges::find(aligned.is_padding, false) - aligned.is_padding.begin()].location;
     for (std::size_t key = 0; key < keys.size(); ++key) {
         aligned.keys[key].xaos.resize(row_length, 1);
-        if (aligned.is_pad[key]) aligned.keys[key].location = where;
+        if (aligned.is_padding[key]) aligned.keys[key].location = where;
     }
     return aligned;
 }

@@ -9,8 +9,8 @@ namespace kiln {
 
 /// The xform at one position, in each key.
 struct AlignedXform {
-    std::vector<Xform> keys;  ///< All list the same variations in the same order, and xaos rows of one length.
-    std::vector<bool> is_pad; ///< For each key: it has no xform here, and one stands in that draws nothing.
+    std::vector<Xform> keys;      ///< All list the same variations in the same order, and xaos rows of one length.
+    std::vector<bool> is_padding; ///< For each key: it has no xform here, and one stands in that draws nothing.
 
     /// For each variation, whether its weight and then each parameter is a switch, which takes the nearest key's value.
     std::vector<std::vector<bool>> switches;

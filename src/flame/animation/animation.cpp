@@ -12,7 +12,7 @@ namespace kiln {
 namespace {
 
 /// The parts of an animation that were used lately. A file may have a key for every frame, too many to align them all.
-template <class Part> class RecentParts {
+template <class Part> class RecentCache {
 public:
     std::shared_ptr<const Part> get(std::size_t index, const auto& make) {
         const std::scoped_lock lock(mutex_);
@@ -68,7 +68,7 @@ public:
 private:
     std::vector<Key> keys_;
     double stagger_;
-    RecentParts<Segment> segments_;
+    RecentCache<Segment> segments_;
 };
 
 class Sequence {
@@ -102,7 +102,7 @@ private:
     std::vector<Loop> flames_;
     std::vector<Leg> legs_;
     std::vector<double> starts_;
-    RecentParts<Edge> edges_;
+    RecentCache<Edge> edges_;
 };
 
 } // namespace

@@ -13,7 +13,7 @@ namespace {
 
 using Wave = Oscillation::Wave;
 
-double height(Wave wave, double turns) {
+double wave_height(Wave wave, double turns) {
     const double part = turns - std::floor(turns), angle = 2 * std::numbers::pi * part;
     if (wave == Wave::sine) return std::sin(angle);
     if (wave == Wave::hill) return (1 - std::cos(angle)) / 2;
@@ -174,8 +174,8 @@ Flame Key::moved(double phase) const {
         const std::vector<Oscillation>& motions = extras++->motion;
         if (motions.empty()) return;
         for (const Oscillation& motion : motions) {
-            const double swing = height(motion.wave, motion.frequency * phase);
-            for (const Oscillation::Term& term : motion.terms) term.number(xform) += term.amplitude * swing;
+            const double offset = wave_height(motion.wave, motion.frequency * phase);
+            for (const Oscillation::Term& term : motion.terms) term.number(xform) += term.amplitude * offset;
         }
         xform.weight = std::max(xform.weight, 0.0);
         xform.opacity = std::max(xform.opacity, 0.0);

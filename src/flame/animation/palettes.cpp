@@ -11,7 +11,7 @@ Rgba clamped(const Rgba& colour) {
     return {limit(colour.r), limit(colour.g), limit(colour.b), limit(colour.a)};
 }
 
-Rgba mix_colours(const Weights& weights, const auto& colour_of) {
+Rgba mix_colours(const BlendWeights& weights, const auto& colour_of) {
     const auto mix = [&](double Rgba::*channel) {
         return weights.mix([&](std::size_t key) { return colour_of(key).*channel; });
     };
@@ -27,7 +27,7 @@ Palette stretched(const Flame& flame, std::size_t size) {
         const double place = double(i * palette.size()) / double(size);
         const double beyond =
             palette_mode_of(flame.first_layer(), look_of(flame)) == PaletteMode::linear ? place - std::floor(place) : 0;
-        longer[i] = mix_colours(Weights::linear(beyond), [&](std::size_t step) {
+        longer[i] = mix_colours(BlendWeights::linear(beyond), [&](std::size_t step) {
             return palette[std::min(std::size_t(place) + step, palette.size() - 1)];
         });
     }
@@ -67,9 +67,9 @@ PaletteBlender::PaletteBlender(std::span<const Flame> keys, const BlendRules& ru
     }
 }
 
-Palette PaletteBlender::blend(const Weights& weights) const {
+Palette PaletteBlender::blend(const BlendWeights& weights) const {
     if (palettes_.size() == 1) return palettes_[0];
-    const double rgb_share = rules_.palettes == PaletteBlend::hsv_circular ? rules_.rgb_fraction.value_or(0) : 0;
+    const double rgb_fraction = rules_.palettes == PaletteBlend::hsv_circular ? rules_.rgb_fraction.value_or(0) : 0;
     Palette palette(palettes_[0].size());
     for (std::size_t i = 0; i < palette.size(); ++i) {
         if (rules_.palettes == PaletteBlend::sweep) {
@@ -83,7 +83,7 @@ Palette PaletteBlender::blend(const Weights& weights) const {
             };
             const Rgba turned = to_rgb({mix(&Hsv::hue), mix(&Hsv::saturation), mix(&Hsv::value)});
             for (const auto channel : {&Rgba::r, &Rgba::g, &Rgba::b})
-                colour.*channel = turned.*channel + rgb_share * (colour.*channel - turned.*channel);
+                colour.*channel = turned.*channel + rgb_fraction * (colour.*channel - turned.*channel);
         }
         palette[i] = clamped(colour);
     }

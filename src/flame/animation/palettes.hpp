@@ -13,7 +13,7 @@ public:
     /// Shorter palettes are stretched to the longest.
     PaletteBlender(std::span<const Flame> keys, const BlendRules& rules);
 
-    Palette blend(const Weights& weights) const;
+    Palette blend(const BlendWeights& weights) const;
 
 private:
     BlendRules rules_;

@@ -13,10 +13,10 @@ std::vector<Flame> flames_of(std::span<const Key* const> keys, std::optional<dou
 }
 
 /// Each xform moves in its own part of the segment, the first one first.
-Weights staggered(double x, double stagger, std::size_t position, std::size_t count) {
+BlendWeights staggered(double x, double stagger, std::size_t position, std::size_t count) {
     const double delay = stagger * double(position) / double(count);
     const double duration = 1 - stagger * double(count - 1) / double(count);
-    return Weights::linear(smooth_step(std::clamp((x - delay) / duration, 0.0, 1.0)));
+    return BlendWeights::linear(smooth_step(std::clamp((x - delay) / duration, 0.0, 1.0)));
 }
 
 Affines affines_of(const AlignedXform& aligned, Affine<double> Xform::*which) {
@@ -25,7 +25,7 @@ Affines affines_of(const AlignedXform& aligned, Affine<double> Xform::*which) {
     return affines;
 }
 
-void blend_variations(const AlignedXform& aligned, const Weights& weights, std::vector<Variation>& nearest) {
+void blend_variations(const AlignedXform& aligned, const BlendWeights& weights, std::vector<Variation>& nearest) {
     for (std::size_t i = 0; i < nearest.size(); ++i) {
         const auto of = [&](std::size_t key) -> const Variation& { return aligned.keys[key].variations[i]; };
         const std::vector<bool>& switches = aligned.switches[i];
@@ -52,20 +52,20 @@ Segment::Segment(std::span<const Key* const> keys, std::optional<double> motion_
     }
 }
 
-Xform Segment::blend_xform(const AlignedXform& aligned, const Weights& weights, std::optional<double> spin,
+Xform Segment::blend_xform(const AlignedXform& aligned, const BlendWeights& weights, std::optional<double> spin,
                            bool is_final) const {
     const auto mix = [&](double Xform::*member) {
         return weights.mix([&](std::size_t key) { return aligned.keys[key].*member; });
     };
     // Other programs' flames use values beyond flam3's range, and keep them.
     const auto mix_fraction = [&](double Xform::*member) {
-        double least = 0, most = 1;
+        double min = 0, max = 1;
         for (std::size_t key = 0; key < weights.size(); ++key) {
             if (settings_[key].info.app == SourceApp::flam3) continue;
-            least = std::min(least, aligned.keys[key].*member);
-            most = std::max(most, aligned.keys[key].*member);
+            min = std::min(min, aligned.keys[key].*member);
+            max = std::max(max, aligned.keys[key].*member);
         }
-        return std::clamp(mix(member), least, most);
+        return std::clamp(mix(member), min, max);
     };
     Xform xform = aligned.keys[weights.nearest()];
     xform.weight = std::max(mix(&Xform::weight), 0.0);
@@ -79,11 +79,11 @@ Xform Segment::blend_xform(const AlignedXform& aligned, const Weights& weights, 
     Affines affines = affines_of(aligned, &Xform::affine);
     std::optional<TurnStarts> starts;
     if (spin) {
-        const std::array spins = {Spinning(aligned.keys[0], is_final, settings_[0].info.app),
-                                  Spinning(aligned.keys[1], is_final, settings_[1].info.app)};
+        const std::array spins = {SpunParts(aligned.keys[0], is_final, settings_[0].info.app),
+                                  SpunParts(aligned.keys[1], is_final, settings_[1].info.app)};
         if (spins[0].axes != spins[1].axes) starts = turn_starts(affines, spins[0].axes ? 0 : 1);
         for (const std::size_t key : {0, 1})
-            if (!aligned.is_pad[key] || rules_.affines == AffineBlend::log)
+            if (!aligned.is_padding[key] || rules_.affines == AffineBlend::log)
                 affines[key] = spins[key].applied_to(affines[key], *spin);
     }
     xform.affine = blend_affines(affines, weights, *rules_.affines, starts);
@@ -93,14 +93,14 @@ Xform Segment::blend_xform(const AlignedXform& aligned, const Weights& weights, 
 
 Flame Segment::at(double x, double stagger, std::optional<double> spin) const {
     const bool is_linear = settings_.size() == 2;
-    const Weights weights = is_linear ? Weights::linear(x) : Weights::smooth(x);
+    const BlendWeights weights = is_linear ? BlendWeights::linear(x) : BlendWeights::smooth(x);
     Flame flame = blend_settings(settings_, weights);
     flame.first_layer().palette = palettes_.blend(weights);
     const std::size_t count = xforms_.xforms.size();
     flame.first_layer().xforms.reserve(count);
     for (std::size_t position = 0; position < count; ++position) {
         const AlignedXform& aligned = xforms_.xforms[position];
-        const Weights own = is_linear && stagger > 0 ? staggered(x, stagger, position, count) : weights;
+        const BlendWeights own = is_linear && stagger > 0 ? staggered(x, stagger, position, count) : weights;
         std::vector<double>& xaos =
             flame.first_layer().xforms.emplace_back(blend_xform(aligned, own, spin, false)).xaos;
         for (std::size_t next = 0; next < xaos.size(); ++next)

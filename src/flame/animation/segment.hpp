@@ -16,7 +16,7 @@ public:
     Flame at(double x, double stagger, std::optional<double> spin = {}) const;
 
 private:
-    Xform blend_xform(const AlignedXform& aligned, const Weights& weights, std::optional<double> spin,
+    Xform blend_xform(const AlignedXform& aligned, const BlendWeights& weights, std::optional<double> spin,
                       bool is_final) const;
 
     BlendRules rules_;

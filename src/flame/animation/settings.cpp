@@ -40,7 +40,7 @@ void split_widest_gap(Curve& curve) {
 
 class SettingsBlender {
 public:
-    SettingsBlender(std::span<const Flame> keys, const Weights& weights)
+    SettingsBlender(std::span<const Flame> keys, const BlendWeights& weights)
         : keys_(keys), weights_(weights), nearest_(keys[weights.nearest()]), result_(nearest_) {}
 
     Flame blend() && {
@@ -124,7 +124,7 @@ private:
     }
 
     std::span<const Flame> keys_;
-    const Weights& weights_;
+    const BlendWeights& weights_;
     const Flame& nearest_;
     Flame result_;
 };
@@ -142,7 +142,7 @@ void align_curves(std::span<Flame> keys) {
     }
 }
 
-Flame blend_settings(std::span<const Flame> keys, const Weights& weights) {
+Flame blend_settings(std::span<const Flame> keys, const BlendWeights& weights) {
     return SettingsBlender(keys, weights).blend();
 }
 

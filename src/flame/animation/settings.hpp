@@ -13,6 +13,6 @@ void align_curves(std::span<Flame> keys);
 
 /// What cannot be blended is the first key's where flam3 has the setting, and the nearest key's otherwise.
 /// A value that would overshoot what can be rendered stops short of that.
-Flame blend_settings(std::span<const Flame> keys, const Weights& weights);
+Flame blend_settings(std::span<const Flame> keys, const BlendWeights& weights);
 
 } // namespace kiln

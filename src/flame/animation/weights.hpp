@@ -12,19 +12,19 @@ inline constexpr std::size_t max_blended_keys = 4;
 inline double smooth_step(double x) { return x * x * (3 - 2 * x); }
 
 /// The share of each key in a blend. They sum to 1.
-class Weights {
+class BlendWeights {
 public:
     /// `x` runs from 0 at the first key to 1 at the second, and may go beyond.
-    static Weights linear(double x) { return {2, {1 - x, x}}; }
+    static BlendWeights linear(double x) { return {2, {1 - x, x}}; }
     /// Catmull-Rom's, from the second key of four to the third.
-    static Weights smooth(double x) {
+    static BlendWeights smooth(double x) {
         const double rest = 1 - x;
         return {4,
                 {-x * rest * rest / 2, 1 + x * x * (3 * x - 5) / 2, x * (1 + x * (4 - 3 * x)) / 2, -x * x * rest / 2}};
     }
 
     std::size_t size() const { return size_; }
-    double operator[](std::size_t key) const { return shares_[key]; }
+    double operator[](std::size_t key) const { return weights_[key]; }
     /// The key with the largest share, which decides what cannot be blended.
     std::size_t nearest() const { return nearest_; }
 
@@ -34,16 +34,16 @@ public:
         const double base = value(nearest_);
         double sum = base;
         for (std::size_t key = 0; key < size_; ++key)
-            if (key != nearest_) sum += shares_[key] * (value(key) - base);
+            if (key != nearest_) sum += weights_[key] * (value(key) - base);
         return sum;
     }
 
 private:
-    Weights(std::size_t size, const std::array<double, max_blended_keys>& shares)
-        : size_(size), shares_(shares), nearest_(std::size_t(std::ranges::max_element(shares) - shares.begin())) {}
+    BlendWeights(std::size_t size, const std::array<double, max_blended_keys>& weights)
+        : size_(size), weights_(weights), nearest_(std::size_t(std::ranges::max_element(weights) - weights.begin())) {}
 
     std::size_t size_;
-    std::array<double, max_blended_keys> shares_;
+    std::array<double, max_blended_keys> weights_;
     std::size_t nearest_;
 };
 

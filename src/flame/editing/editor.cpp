@@ -17,7 +17,7 @@ constexpr std::size_t max_fitted_stops = 12;
 
 Colouring colouring_of(const Palette& palette) { return {palette, fit_stops(palette, max_fitted_stops)}; }
 
-std::vector<std::size_t> present_order(const Flame& flame) {
+std::vector<std::size_t> identity_order(const Flame& flame) {
     std::vector<std::size_t> order(flame.first_layer().xforms.size());
     std::iota(order.begin(), order.end(), 0);
     return order;
@@ -51,145 +51,145 @@ bool same_genome(const Flame& a, const Flame& b) {
 
 Editor::Editor(Flame flame) : saved_(std::make_shared<const Flame>(std::move(flame))), shown_(saved_) {
     Step& first = steps_.emplace_back(Step{.flame = saved_, .origin = saved_});
-    while (first.identities.size() < saved_->first_layer().xforms.size()) first.identities.push_back(++newest_);
+    while (first.ids.size() < saved_->first_layer().xforms.size()) first.ids.push_back(++last_id_);
     first.colouring = std::make_shared<const Colouring>(colouring_of(saved_->first_layer().palette));
 }
 
-Editor::Step Editor::changed(const std::string& what, const Change& change) const {
+Editor::Step Editor::step_after(const std::string& name, const Change& change) const {
     Flame next = *flame();
     change(next);
     check(next);
-    Step step = now();
-    step.what = what;
-    step.subject = selected_;
+    Step step = current();
+    step.name = name;
+    step.selected_before = selected_;
     step.flame = std::make_shared<const Flame>(std::move(next));
     return step;
 }
 
-void Editor::take(Step step) {
-    if (step.flame->first_layer().palette != flame()->first_layer().palette && step.colouring == now().colouring)
+void Editor::commit(Step step) {
+    if (step.flame->first_layer().palette != flame()->first_layer().palette && step.colouring == current().colouring)
         step.colouring = std::make_shared<const Colouring>(colouring_of(step.flame->first_layer().palette));
     const std::size_t count = step.flame->first_layer().xforms.size();
-    while (step.identities.size() < count) step.identities.push_back(++newest_);
-    step.identities.resize(count);
+    while (step.ids.size() < count) step.ids.push_back(++last_id_);
+    step.ids.resize(count);
 
     const auto changes_nothing = [&] {
-        return step.identities == now().identities && step.colouring->stops == colouring().stops &&
+        return step.ids == current().ids && step.colouring->stops == colouring().stops &&
                step.colouring->adjustment == colouring().adjustment && same_genome(*step.flame, *flame());
     };
     if (changes_nothing()) return;
 
-    const bool continues = step_is_open_ && step.what == now().what;
-    if (continues) --place_;
-    steps_.resize(place_ + 1);
+    const bool continues = step_is_open_ && step.name == current().name;
+    if (continues) --position_;
+    steps_.resize(position_ + 1);
     // A step that has come back to where it started, as when typing is cancelled, leaves nothing to undo.
     step_is_open_ = !(continues && changes_nothing());
     if (step_is_open_) steps_.push_back(std::move(step));
     if (steps_.size() > max_steps + 1) steps_.pop_front();
-    place_ = steps_.size() - 1;
+    position_ = steps_.size() - 1;
     refresh();
 }
 
-void Editor::take_alone(Step step) {
+void Editor::commit_as_step(Step step) {
     finish_step();
-    take(std::move(step));
+    commit(std::move(step));
     finish_step();
 }
 
 void Editor::refresh() {
     modified_ = flame() != saved_ && !same_genome(*flame(), *saved_);
-    if (!place_of(selected_)) selected_ = now().identities.back();
+    if (!index_of(selected_)) selected_ = current().ids.back();
     shown_ = flame();
-    if (const auto alone = solo()) shown_ = std::make_shared<const Flame>(with_solo(*flame(), *alone));
+    if (const auto index = solo()) shown_ = std::make_shared<const Flame>(with_solo(*flame(), *index));
 }
 
-void Editor::edit(const std::string& what, const Change& change) { take(changed(what, change)); }
+void Editor::edit(const std::string& name, const Change& change) { commit(step_after(name, change)); }
 
-void Editor::edit_xform(const std::string& what, const std::function<void(Xform&)>& change) {
-    edit(what, [&](Flame& next) { change(xform_at(next, selected())); });
+void Editor::edit_xform(const std::string& name, const std::function<void(Xform&)>& change) {
+    edit(name, [&](Flame& next) { change(xform_at(next, selected())); });
 }
 
-void Editor::replace(const std::string& what, Flame flame) {
-    Step step = changed(what, [&](Flame& next) { next = std::move(flame); });
+void Editor::replace(const std::string& name, Flame flame) {
+    Step step = step_after(name, [&](Flame& next) { next = std::move(flame); });
     step.origin = step.flame;
-    step.identities.clear();
-    take_alone(std::move(step));
+    step.ids.clear();
+    commit_as_step(std::move(step));
     select(0);
 }
 
 void Editor::undo() {
     finish_step();
-    if (place_ == 0) return;
-    selected_ = now().subject;
-    --place_;
+    if (position_ == 0) return;
+    selected_ = current().selected_before;
+    --position_;
     refresh();
 }
 
 void Editor::redo() {
     finish_step();
-    if (place_ + 1 == steps_.size()) return;
-    ++place_;
-    selected_ = now().subject;
+    if (position_ + 1 == steps_.size()) return;
+    ++position_;
+    selected_ = current().selected_before;
     refresh();
 }
 
 void Editor::mark_saved() {
     finish_step();
-    saved_ = steps_[place_].origin = flame();
+    saved_ = steps_[position_].origin = flame();
     modified_ = false;
 }
 
-std::optional<std::size_t> Editor::place_of(Identity identity) const {
-    const std::vector<Identity>& all = now().identities;
-    const auto found = std::ranges::find(all, identity);
-    if (found == all.end() && !(identity == final_identity && flame()->first_layer().final_xform)) return std::nullopt;
+std::optional<std::size_t> Editor::index_of(XformId id) const {
+    const std::vector<XformId>& all = current().ids;
+    const auto found = std::ranges::find(all, id);
+    if (found == all.end() && !(id == final_id && flame()->first_layer().final_xform)) return std::nullopt;
     return found - all.begin();
 }
 
-std::size_t Editor::selected() const { return place_of(selected_).value_or(0); }
+std::size_t Editor::selected() const { return index_of(selected_).value_or(0); }
 
 const Xform& Editor::xform() const { return xform_at(*flame(), selected()); }
 
 void Editor::select(std::size_t xform) {
     if (xform >= count_with_final(*flame()) || xform == selected()) return;
     finish_step();
-    selected_ = xform < flame()->first_layer().xforms.size() ? now().identities[xform] : final_identity;
+    selected_ = xform < flame()->first_layer().xforms.size() ? current().ids[xform] : final_id;
 }
 
-std::optional<std::size_t> Editor::solo() const { return solo_ ? place_of(*solo_) : std::nullopt; }
+std::optional<std::size_t> Editor::solo() const { return solo_ ? index_of(*solo_) : std::nullopt; }
 
 void Editor::set_solo(std::optional<std::size_t> xform) {
     solo_.reset();
-    if (xform && *xform < flame()->first_layer().xforms.size()) solo_ = now().identities[*xform];
+    if (xform && *xform < flame()->first_layer().xforms.size()) solo_ = current().ids[*xform];
     refresh();
 }
 
-void Editor::restructure(const std::string& what, const std::vector<std::size_t>& order, const Change& change) {
-    Step step = changed(what, [&](Flame& next) {
+void Editor::restructure(const std::string& name, const std::vector<std::size_t>& order, const Change& change) {
+    Step step = step_after(name, [&](Flame& next) {
         if (change) change(next);
         rearrange(next, order);
     });
-    step.identities.clear();
+    step.ids.clear();
     for (const std::size_t from : order) {
-        const Identity identity = now().identities[from];
-        step.identities.push_back(std::ranges::count(step.identities, identity) ? ++newest_ : identity);
+        const XformId id = current().ids[from];
+        step.ids.push_back(std::ranges::count(step.ids, id) ? ++last_id_ : id);
     }
-    take_alone(std::move(step));
+    commit_as_step(std::move(step));
 }
 
 void Editor::add_xform() {
-    take_alone(changed("Add xform", [](Flame& next) { append_xforms(next, std::array{new_xform(next)}); }));
+    commit_as_step(step_after("Add xform", [](Flame& next) { append_xforms(next, std::array{new_xform(next)}); }));
     select(flame()->first_layer().xforms.size() - 1);
 }
 
 void Editor::add_linked_xform() {
     if (final_is_selected()) throw make_error("no xform comes after the final one");
-    take_alone(changed("Add linked xform", [&](Flame& next) { link_new_xform(next, selected()); }));
+    commit_as_step(step_after("Add linked xform", [&](Flame& next) { link_new_xform(next, selected()); }));
     select(flame()->first_layer().xforms.size() - 1);
 }
 
 void Editor::add_final_xform() {
-    if (!flame()->first_layer().final_xform) take_alone(changed("Add final xform", give_final_xform));
+    if (!flame()->first_layer().final_xform) commit_as_step(step_after("Add final xform", give_final_xform));
     select(flame()->first_layer().xforms.size());
 }
 
@@ -197,9 +197,9 @@ void Editor::duplicate_xform() {
     if (final_is_selected()) {
         Xform copy = xform();
         copy.weight = new_xform(*flame()).weight;
-        take_alone(changed("Duplicate xform", [&](Flame& next) { append_xforms(next, std::array{copy}); }));
+        commit_as_step(step_after("Duplicate xform", [&](Flame& next) { append_xforms(next, std::array{copy}); }));
     } else {
-        std::vector<std::size_t> order = present_order(*flame());
+        std::vector<std::size_t> order = identity_order(*flame());
         order.push_back(selected());
         restructure("Duplicate xform", order);
     }
@@ -207,24 +207,24 @@ void Editor::duplicate_xform() {
 }
 
 void Editor::delete_xform() {
-    const std::size_t gone = selected();
-    std::vector<std::size_t> order = present_order(*flame());
-    std::erase(order, gone);
+    const std::size_t deleted = selected();
+    std::vector<std::size_t> order = identity_order(*flame());
+    std::erase(order, deleted);
     if (order.empty()) throw make_error("a flame needs at least one xform");
     restructure("Delete xform", order, [&](Flame& next) {
         if (final_is_selected()) {
             next.first_layer().final_xform.reset();
         } else {
-            bypass_in_links(next, gone);
-            next.first_layer().xforms[gone].other_attributes.clear();
+            bypass_in_links(next, deleted);
+            next.first_layer().xforms[deleted].other_attributes.clear();
         }
         forget_unsupported(next, xform());
     });
-    select(std::min(gone, order.size() - 1));
+    select(std::min(deleted, order.size() - 1));
 }
 
 void Editor::move_xform(std::size_t from, std::size_t to) {
-    std::vector<std::size_t> order = present_order(*flame());
+    std::vector<std::size_t> order = identity_order(*flame());
     if (from == to || std::max(from, to) >= order.size()) return;
     std::erase(order, from);
     order.insert(order.begin() + long(to), from);
@@ -232,28 +232,28 @@ void Editor::move_xform(std::size_t from, std::size_t to) {
 }
 
 void Editor::add_symmetry(int kind) {
-    take_alone(changed("Add symmetry", [&](Flame& next) { add_symmetry_xforms(next, kind); }));
+    commit_as_step(step_after("Add symmetry", [&](Flame& next) { add_symmetry_xforms(next, kind); }));
 }
 
-void Editor::recolour(const std::string& what, Colouring colouring) {
-    Step step = changed(
-        what, [&](Flame& next) { next.first_layer().palette = adjusted(colouring.base, colouring.adjustment); });
+void Editor::recolour(const std::string& name, Colouring colouring) {
+    Step step = step_after(
+        name, [&](Flame& next) { next.first_layer().palette = adjusted(colouring.base, colouring.adjustment); });
     step.colouring = std::make_shared<const Colouring>(std::move(colouring));
-    take(std::move(step));
+    commit(std::move(step));
 }
 
-void Editor::set_palette(const std::string& what, Palette palette) {
-    take_alone(changed(what, [&](Flame& next) { next.first_layer().palette = std::move(palette); }));
+void Editor::set_palette(const std::string& name, Palette palette) {
+    commit_as_step(step_after(name, [&](Flame& next) { next.first_layer().palette = std::move(palette); }));
 }
 
-void Editor::adjust_palette(const std::string& what, const PaletteAdjustment& adjustment) {
-    recolour(what, {colouring().base, colouring().stops, adjustment});
+void Editor::adjust_palette(const std::string& name, const PaletteAdjustment& adjustment) {
+    recolour(name, {colouring().base, colouring().stops, adjustment});
 }
 
-void Editor::set_stops(const std::string& what, std::vector<Stop> stops) {
+void Editor::set_stops(const std::string& name, std::vector<Stop> stops) {
     if (stops.empty()) throw make_error("a gradient needs at least one stop");
     Palette blend = blend_stops(stops);
-    recolour(what, {std::move(blend), std::move(stops)});
+    recolour(name, {std::move(blend), std::move(stops)});
 }
 
 } // namespace kiln::editing

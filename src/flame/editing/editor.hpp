@@ -31,21 +31,21 @@ public:
 
     explicit Editor(Flame flame);
 
-    const std::shared_ptr<const Flame>& flame() const { return now().flame; }
+    const std::shared_ptr<const Flame>& flame() const { return current().flame; }
     /// The same but for solo.
     const std::shared_ptr<const Flame>& shown() const { return shown_; }
     /// As it was when it was opened, saved or last replaced.
-    const Flame& origin() const { return *now().origin; }
+    const Flame& origin() const { return *current().origin; }
 
     /// `what` names the step. Edits of one name make one step, until finish_step().
-    void edit(const std::string& what, const Change& change);
+    void edit(const std::string& name, const Change& change);
     void finish_step() { step_is_open_ = false; }
     /// With another flame altogether, as a step of its own.
-    void replace(const std::string& what, Flame flame);
+    void replace(const std::string& name, Flame flame);
 
     /// The names of the steps that these would take; empty if there is none.
-    std::string to_undo() const { return place_ > 0 ? now().what : ""; }
-    std::string to_redo() const { return place_ + 1 < steps_.size() ? steps_[place_ + 1].what : ""; }
+    std::string to_undo() const { return position_ > 0 ? current().name : ""; }
+    std::string to_redo() const { return position_ + 1 < steps_.size() ? steps_[position_ + 1].name : ""; }
     void undo();
     void redo();
     bool has_history() const { return steps_.size() > 1; }
@@ -64,7 +64,7 @@ public:
     void set_solo(std::optional<std::size_t> xform);
 
     /// Of the selected xform.
-    void edit_xform(const std::string& what, const std::function<void(Xform&)>& change);
+    void edit_xform(const std::string& name, const std::function<void(Xform&)>& change);
 
     /// Each of these is a step of its own, and xaos follows the xforms. One that is added is selected.
     void add_xform();
@@ -78,42 +78,42 @@ public:
     /// `kind` is as for symmetry_xforms().
     void add_symmetry(int kind);
 
-    const Colouring& colouring() const { return *now().colouring; }
-    void set_palette(const std::string& what, Palette palette);
-    void adjust_palette(const std::string& what, const PaletteAdjustment& adjustment);
+    const Colouring& colouring() const { return *current().colouring; }
+    void set_palette(const std::string& name, Palette palette);
+    void adjust_palette(const std::string& name, const PaletteAdjustment& adjustment);
     /// Where the palette's adjustment puts them.
     std::vector<Stop> stops() const { return adjusted(colouring().stops, colouring().adjustment); }
-    void set_stops(const std::string& what, std::vector<Stop> stops);
+    void set_stops(const std::string& name, std::vector<Stop> stops);
 
 private:
     /// Tells an xform from the others wherever it moves.
-    using Identity = std::uint64_t;
-    static constexpr Identity final_identity = 0;
+    using XformId = std::uint64_t;
+    static constexpr XformId final_id = 0;
 
     struct Step {
-        std::string what;
+        std::string name;
         std::shared_ptr<const Flame> flame, origin;
-        std::vector<Identity> identities;
+        std::vector<XformId> ids;
         std::shared_ptr<const Colouring> colouring;
-        Identity subject = final_identity; ///< What was selected just before the step, for undo to go back to.
+        XformId selected_before = final_id; ///< What was selected just before the step, for undo to go back to.
     };
 
-    const Step& now() const { return steps_[place_]; }
-    std::optional<std::size_t> place_of(Identity identity) const;
-    Step changed(const std::string& what, const Change& change) const;
+    const Step& current() const { return steps_[position_]; }
+    std::optional<std::size_t> index_of(XformId id) const;
+    Step step_after(const std::string& name, const Change& change) const;
     /// Makes the change, and then puts the xforms in this order.
-    void restructure(const std::string& what, const std::vector<std::size_t>& order, const Change& change = {});
-    void recolour(const std::string& what, Colouring colouring);
-    void take(Step step);
-    void take_alone(Step step);
+    void restructure(const std::string& name, const std::vector<std::size_t>& order, const Change& change = {});
+    void recolour(const std::string& name, Colouring colouring);
+    void commit(Step step);
+    void commit_as_step(Step step);
     void refresh();
 
     std::deque<Step> steps_;
-    std::size_t place_ = 0;
+    std::size_t position_ = 0;
     bool step_is_open_ = false, modified_ = false;
     std::shared_ptr<const Flame> saved_, shown_;
-    Identity selected_ = 1, newest_ = final_identity;
-    std::optional<Identity> solo_;
+    XformId selected_ = 1, last_id_ = final_id;
+    std::optional<XformId> solo_;
 };
 
 } // namespace kiln::editing

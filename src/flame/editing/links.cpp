@@ -9,19 +9,19 @@
 namespace kiln::editing {
 namespace {
 
-using Places = std::vector<std::size_t>;
+using Indices = std::vector<std::size_t>;
 
 /// The sources lead only to the targets, and nothing else leads to those. Each end is one xform until it is duplicated.
 struct Link {
-    Places sources, targets;
+    Indices sources, targets;
 };
 
 std::vector<Link> find_links(const Flame& flame) {
     const std::size_t count = flame.first_layer().xforms.size();
-    std::map<Places, Places> sources_by_targets;
-    Places source_counts(count);
+    std::map<Indices, Indices> sources_by_targets;
+    Indices source_counts(count);
     for (std::size_t from = 0; from < count; ++from) {
-        Places targets;
+        Indices targets;
         for (std::size_t to = 0; to < count; ++to)
             if (xaos(flame, from, to) != 0) targets.push_back(to);
         for (const std::size_t to : targets) ++source_counts[to];
@@ -53,13 +53,13 @@ void link_new_xform(Flame& flame, std::size_t after) {
     linked.colour_speed = 0;
     linked.xaos = flame.first_layer().xforms.at(after).xaos;
     linked.opacity = std::exchange(flame.first_layer().xforms[after].opacity, 0);
-    const std::size_t place = flame.first_layer().xforms.size();
+    const std::size_t index = flame.first_layer().xforms.size();
     flame.first_layer().xforms.push_back(std::move(linked));
-    for (std::size_t other = 0; other <= place; ++other) {
+    for (std::size_t other = 0; other <= index; ++other) {
         set_xaos(flame, after, other, 0);
-        set_xaos(flame, other, place, 0);
+        set_xaos(flame, other, index, 0);
     }
-    set_xaos(flame, after, place, 1);
+    set_xaos(flame, after, index, 1);
 }
 
 void append_xforms(Flame& flame, std::span<const Xform> more) {
@@ -75,16 +75,16 @@ void append_xforms(Flame& flame, std::span<const Xform> more) {
 }
 
 void bypass_in_links(Flame& flame, std::size_t xform) {
-    const Xform gone = flame.first_layer().xforms.at(xform);
+    const Xform deleted = flame.first_layer().xforms.at(xform);
     for (const Link& link : find_links(flame)) {
-        if (link.targets == Places{xform}) {
+        if (link.targets == Indices{xform}) {
             for (const std::size_t source : link.sources) {
-                flame.first_layer().xforms[source].xaos = gone.xaos;
+                flame.first_layer().xforms[source].xaos = deleted.xaos;
                 if (flame.first_layer().xforms[source].opacity == 0)
-                    flame.first_layer().xforms[source].opacity = gone.opacity;
+                    flame.first_layer().xforms[source].opacity = deleted.opacity;
             }
         }
-        if (link.sources != Places{xform}) continue;
+        if (link.sources != Indices{xform}) continue;
         for (std::size_t from = 0; from < flame.first_layer().xforms.size(); ++from)
             if (const double factor = xaos(flame, from, xform); factor != 0)
                 for (const std::size_t target : link.targets) set_xaos(flame, from, target, factor);

@@ -73,16 +73,16 @@ std::vector<Cluster> main_colours(const std::vector<Cluster>& shades) {
 }
 
 /// Reverses stretches of the round trip for as long as that shortens it.
-void put_in_order(std::vector<Cluster>& trip) {
-    std::ranges::sort(trip, {}, &Cluster::lightness);
+void put_in_order(std::vector<Cluster>& tour) {
+    std::ranges::sort(tour, {}, &Cluster::lightness);
     for (bool shortened = true; std::exchange(shortened, false);) {
-        for (std::size_t first = 1; first < trip.size(); ++first) {
-            for (std::size_t last = first + 1; last < trip.size(); ++last) {
-                const Cluster &before = trip[first - 1], &after = trip[(last + 1) % trip.size()];
-                const double gain = distance(before, trip[first]) + distance(trip[last], after) -
-                                    distance(before, trip[last]) - distance(trip[first], after);
+        for (std::size_t first = 1; first < tour.size(); ++first) {
+            for (std::size_t last = first + 1; last < tour.size(); ++last) {
+                const Cluster &before = tour[first - 1], &after = tour[(last + 1) % tour.size()];
+                const double gain = distance(before, tour[first]) + distance(tour[last], after) -
+                                    distance(before, tour[last]) - distance(tour[first], after);
                 if (gain < 1e-6) continue;
-                std::reverse(trip.begin() + long(first), trip.begin() + long(last) + 1);
+                std::reverse(tour.begin() + long(first), tour.begin() + long(last) + 1);
                 shortened = true;
             }
         }

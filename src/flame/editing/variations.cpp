@@ -17,15 +17,15 @@ auto find_like(Xform& xform, const Variation& variation) {
 
 } // namespace
 
-std::vector<VariationChoice> search_variations(std::string_view wanted, SourceApp program) {
+std::vector<VariationChoice> search_variations(std::string_view wanted, SourceApp app) {
     const std::string words = lower_case(trimmed(wanted));
     std::vector<VariationChoice> found;
     for (const VariationType& type : variation_types()) {
         const Stage usual = type.name == "pre_blur" ? Stage::pre : Stage::regular;
         for (const Stage stage : {Stage::pre, Stage::regular, Stage::post}) {
-            const std::string name = variation_name({&type, stage}, program), key = lower_case(name);
+            const std::string name = variation_name({&type, stage}, app), key = lower_case(name);
             if (key.find(words) == std::string::npos) continue;
-            if (variation_attribute(key, program) != VariationAttribute{&type, stage, -1}) continue;
+            if (variation_attribute(key, app) != VariationAttribute{&type, stage, -1}) continue;
             // Several of flam3's defaults draw nothing. Every parameter is saved, so any program agrees on these.
             found.push_back({name,
                              {&type, stage, 1, default_parameters(type, Dialect::fractorium)},
@@ -48,20 +48,20 @@ void add_variation(Xform& xform, const Variation& variation) {
         present->weight = variation.weight;
 }
 
-void replace_variation(Xform& xform, std::size_t place, const Variation& variation) {
-    Variation& old = xform.variations.at(place);
+void replace_variation(Xform& xform, std::size_t index, const Variation& variation) {
+    Variation& old = xform.variations.at(index);
     const auto present = find_like(xform, variation);
     if (present == xform.variations.end()) {
         old = {variation.type, variation.stage, old.weight, variation.parameters};
     } else if (&*present != &old) {
         present->weight += old.weight;
-        xform.variations.erase(xform.variations.begin() + long(place));
+        xform.variations.erase(xform.variations.begin() + long(index));
     }
 }
 
 void set_parameter(Variation& variation, std::size_t parameter, double value) {
-    const bool is_a_share = attribute_name({variation.type, Stage::regular, int(parameter)}) == "super_shape_rnd";
-    variation.parameters.at(parameter) = is_a_share ? std::clamp(value, 0.0, 1.0) : value;
+    const bool is_fraction = attribute_name({variation.type, Stage::regular, int(parameter)}) == "super_shape_rnd";
+    variation.parameters.at(parameter) = is_fraction ? std::clamp(value, 0.0, 1.0) : value;
 }
 
 } // namespace kiln::editing

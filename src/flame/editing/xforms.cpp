@@ -76,14 +76,14 @@ void add_symmetry_xforms(Flame& flame, int kind) {
     append_xforms(flame, copies);
 }
 
-void forget_unsupported(Flame& flame, const Xform& gone) {
+void forget_unsupported(Flame& flame, const Xform& deleted) {
     std::erase_if(flame.info.unsupported, [&](const Unsupported& feature) {
         // A remark in brackets may follow the name.
         const std::string name = feature.name.substr(0, feature.name.find(" ("));
         const auto uses = [&](const Xform& xform) {
             return std::ranges::count(xform.other_attributes, name, &Attribute::name) != 0;
         };
-        return uses(gone) && std::ranges::none_of(flame.first_layer().xforms, uses) &&
+        return uses(deleted) && std::ranges::none_of(flame.first_layer().xforms, uses) &&
                !(flame.first_layer().final_xform && uses(*flame.first_layer().final_xform));
     });
 }

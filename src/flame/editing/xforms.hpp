@@ -12,10 +12,10 @@ inline std::size_t count_with_final(const Flame& flame) {
 }
 
 /// The final xform comes after the others.
-template <class AnyFlame> auto& xform_at(AnyFlame& flame, std::size_t place) {
-    return place == flame.first_layer().xforms.size() && flame.first_layer().final_xform
+template <class AnyFlame> auto& xform_at(AnyFlame& flame, std::size_t index) {
+    return index == flame.first_layer().xforms.size() && flame.first_layer().final_xform
                ? *flame.first_layer().final_xform
-               : flame.first_layer().xforms.at(place);
+               : flame.first_layer().xforms.at(index);
 }
 
 double total_weight(const Flame& flame);
@@ -33,7 +33,7 @@ void give_final_xform(Flame& flame);
 void add_symmetry_xforms(Flame& flame, int kind);
 
 /// Stops reporting what only an xform that has gone used.
-void forget_unsupported(Flame& flame, const Xform& gone);
+void forget_unsupported(Flame& flame, const Xform& deleted);
 
 /// The others still run, but leave no mark.
 Flame with_solo(Flame flame, std::size_t xform);

@@ -2,7 +2,7 @@
 // Reads the attributes that say how a flame blends and loops. A bad value must not stop a still picture, so it stays
 // among the flame's other attributes, and is reported only when the flame is animated.
 
-#include "flame/io/element.hpp"
+#include "flame/io/xml_tree.hpp"
 
 namespace kiln {
 

@@ -56,11 +56,11 @@ bool is_unknown_to_flam3(std::string_view attribute) {
            attribute == "waves2_scalez";
 }
 
-void add_variations(AttributeList& list, const Xform& xform, SourceApp program) {
-    const std::vector<std::string> names = variation_names(xform, program);
-    for (std::size_t place = 0; place < names.size(); ++place) {
-        const Variation& variation = xform.variations[place];
-        const std::string& name = names[place];
+void add_variations(AttributeList& list, const Xform& xform, SourceApp app) {
+    const std::vector<std::string> names = variation_names(xform, app);
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        const Variation& variation = xform.variations[index];
+        const std::string& name = names[index];
         list.add(name, variation.weight);
         for (std::size_t i = 0; i < variation.parameters.size(); ++i) {
             const VariationParameter& parameter = variation.type->parameters.at(i);
@@ -72,11 +72,11 @@ void add_variations(AttributeList& list, const Xform& xform, SourceApp program) 
 }
 
 /// A parameter kept from before its variation was added must not win over the variation's own, under any spelling.
-std::vector<Attribute> still_unread(const Xform& xform, SourceApp program) {
+std::vector<Attribute> still_unread(const Xform& xform, SourceApp app) {
     std::vector<Attribute> kept = xform.other_attributes;
     std::erase_if(kept, [&](const Attribute& attribute) {
         if (attribute.name == "color_type" && lower_case(attribute.value) == "none") return xform.colour_speed != 0;
-        const auto meaning = variation_attribute(lower_case(attribute.name), program);
+        const auto meaning = variation_attribute(lower_case(attribute.name), app);
         return meaning && std::ranges::any_of(xform.variations, [&](const Variation& variation) {
                    return variation.type == meaning->type && variation.stage == meaning->stage;
                });
@@ -130,11 +130,11 @@ std::string_view version_of(const Flame& flame) {
 
 } // namespace
 
-std::vector<std::string> variation_names(const Xform& xform, SourceApp program) {
+std::vector<std::string> variation_names(const Xform& xform, SourceApp app) {
     std::vector<std::string> names;
     std::map<std::string, int> uses;
     for (const Variation& variation : xform.variations) {
-        std::string& name = names.emplace_back(variation_name(variation, program));
+        std::string& name = names.emplace_back(variation_name(variation, app));
         if (const int use = uses[name]++) name += fmt::format("#{}#", use);
     }
     return names;
@@ -154,7 +154,7 @@ std::vector<Attribute> attributes_of(const Flame& flame) {
     return std::move(list).take();
 }
 
-std::vector<Attribute> attributes_of(const Xform& xform, bool is_final, SourceApp program) {
+std::vector<Attribute> attributes_of(const Xform& xform, bool is_final, SourceApp app) {
     AttributeList list;
     if (!is_final) list.add("weight", xform.weight);
     list.add("color", xform.colour);
@@ -162,13 +162,13 @@ std::vector<Attribute> attributes_of(const Xform& xform, bool is_final, SourceAp
     list.add("animate", xform.animate);
     if (xform.animate_origin != 0) list.add("animate_origin", xform.animate_origin);
     if (xform.direct_colour != 1) list.add("var_color", xform.direct_colour);
-    add_variations(list, xform, program);
+    add_variations(list, xform, app);
     list.add("coefs", xform.affine);
     if (xform.post != Affine<double>{}) list.add("post", xform.post);
     if (!is_final && !xform.xaos.empty()) list.add("chaos", xform.xaos);
     list.add("opacity", xform.opacity);
     if (!xform.name.empty()) list.add("name", xform.name);
-    list.add_kept(still_unread(xform, program));
+    list.add_kept(still_unread(xform, app));
     return std::move(list).take();
 }
 

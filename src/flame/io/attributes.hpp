@@ -9,10 +9,10 @@ namespace kiln {
 
 /// Names are not repeated, and values are printable. What Kiln kept unread comes last.
 std::vector<Attribute> attributes_of(const Flame& flame);
-std::vector<Attribute> attributes_of(const Xform& xform, bool is_final, SourceApp program);
+std::vector<Attribute> attributes_of(const Xform& xform, bool is_final, SourceApp app);
 
 /// The name that each of the xform's variations has among its attributes.
-std::vector<std::string> variation_names(const Xform& xform, SourceApp program);
+std::vector<std::string> variation_names(const Xform& xform, SourceApp app);
 
 /// Which of a setting's names to write.
 enum class Names {
@@ -22,15 +22,15 @@ enum class Names {
 };
 
 /// The attributes that say what `usual` says, in the order to write them.
-std::vector<Attribute> spelt(const Attribute& usual, SourceApp program, Names names);
+std::vector<Attribute> spellings_of(const Attribute& usual, SourceApp app, Names names);
 
 /// JWildfire lets a final xform change the colour only if it has this attribute. Empty where it is not needed.
-std::vector<Attribute> final_colour_type(const Xform& final_xform, SourceApp program, Names names);
+std::vector<Attribute> final_colour_type(const Xform& final_xform, SourceApp app, Names names);
 
 /// For a setting's other name, in lower case, its usual one; any other name stays as it is. Variations are not covered.
-std::string_view usual_name(std::string_view key, SourceApp program);
+std::string_view usual_name(std::string_view key, SourceApp app);
 
 /// The value that the name `key`, in lower case, takes where the usual name has `value`.
-std::string value_under(std::string_view key, const std::string& value, SourceApp program);
+std::string value_under(std::string_view key, const std::string& value, SourceApp app);
 
 } // namespace kiln

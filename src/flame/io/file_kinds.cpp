@@ -9,12 +9,12 @@ namespace {
 
 using namespace std::string_view_literals;
 
-struct Sign {
+struct Signature {
     std::string_view mark, kind;
     std::size_t offset = 0;
 };
 
-constexpr Sign first_bytes[] = {
+constexpr Signature byte_signatures[] = {
     {"\x89PNG", "a PNG picture"},
     {"\x76\x2F\x31\x01", "an EXR picture"},
     {"\xFF\xD8\xFF", "a JPEG picture that carries no flame"},
@@ -43,7 +43,7 @@ constexpr Sign first_bytes[] = {
 };
 
 /// Words, in lower case, near the start of a text that has no flame. The first that is found counts.
-constexpr Sign telling_words[] = {
+constexpr Signature text_signatures[] = {
     {"<ifs", "a Chaotica world, which Kiln does not read"},
     {"git-lfs.github.com/spec", "a Git LFS pointer; fetch the file itself with git lfs pull"},
     {"<html", "a web page; download the flame file itself"},
@@ -58,7 +58,7 @@ constexpr Sign telling_words[] = {
 };
 
 std::string_view kind_by_first_bytes(std::string_view bytes) {
-    for (const auto& [mark, kind, offset] : first_bytes)
+    for (const auto& [mark, kind, offset] : byte_signatures)
         if (bytes.size() > offset && bytes.substr(offset).starts_with(mark)) return kind;
     const bool is_bmp = bytes.starts_with("BM") && bytes.size() > 10 && bytes.substr(6, 4) == "\0\0\0\0"sv;
     return is_bmp ? "a BMP picture" : "";
@@ -71,8 +71,8 @@ bool is_binary(std::string_view bytes) { return !kind_by_first_bytes(bytes).empt
 std::string_view kind_of_file(std::string_view bytes) {
     if (const std::string_view kind = kind_by_first_bytes(bytes); !kind.empty()) return kind;
     const std::string start = lower_case(to_utf8(bytes.substr(0, 1 << 16)));
-    for (const Sign& sign : telling_words)
-        if (start.find(sign.mark) != std::string::npos) return sign.kind;
+    for (const Signature& signature : text_signatures)
+        if (start.find(signature.mark) != std::string::npos) return signature.kind;
     return trimmed(start).starts_with('{') ? "JSON" : "";
 }
 

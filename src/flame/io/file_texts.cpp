@@ -2,7 +2,7 @@
 
 #include "flame/io/archive.hpp"
 #include "flame/io/file_kinds.hpp"
-#include "flame/io/pasted.hpp"
+#include "flame/io/pasted_text.hpp"
 #include "image/decode.hpp"
 #include "util/encoding.hpp"
 #include "util/text.hpp"
@@ -15,14 +15,14 @@ bool add_text(FileTexts& file, std::string_view bytes, const std::string& name) 
     const std::string encoding = encoding_of(bytes);
     std::string text = decode(bytes, encoding);
     if (const std::size_t flame = text.find("<flame ");
-        flame != std::string::npos && std::string_view(text).substr(flame, 40).find("=3D\"") != std::string_view::npos)
+        flame != not_found && std::string_view(text).substr(flame, 40).find("=3D\"") != not_found)
         throw InputError({name},
                          "this is a mail's raw source (quoted-printable); copy the flame from the mail program");
     const bool repaired = repair_pasted_text(text);
     std::string other_bytes = repaired ? encode(text, encoding) : std::string(bytes == text ? "" : bytes);
     // A character that the encoding lacks has become a reference.
     if (repaired) text = decode(other_bytes, encoding);
-    file.texts.push_back({Source(std::move(text), name), encoding, std::move(other_bytes)});
+    file.texts.push_back({SourceText(std::move(text), name), encoding, std::move(other_bytes)});
     return repaired;
 }
 
@@ -30,7 +30,7 @@ bool add_text(FileTexts& file, std::string_view bytes, const std::string& name) 
 std::optional<std::string> jpeg_genome(std::string_view jpeg) {
     const std::string start = fmt::format("{}: ", genome_keyword);
     const std::size_t at = jpeg.find(start);
-    if (at == std::string_view::npos || at < 4 || jpeg.substr(at - 4, 2) != "\xFF\xFE") return std::nullopt;
+    if (at == not_found || at < 4 || jpeg.substr(at - 4, 2) != "\xFF\xFE") return std::nullopt;
     const std::size_t length = static_cast<unsigned char>(jpeg[at - 2]) << 8 | static_cast<unsigned char>(jpeg[at - 1]);
     if (length < 2 + start.size()) return std::nullopt;
     return std::string(jpeg.substr(at + start.size(), length - 2 - start.size()));
@@ -80,7 +80,7 @@ void refuse_without_flames(std::string_view bytes, const FileTexts& file, const 
     const std::string_view kind = kind_of_file(file.texts.empty() ? bytes : file.texts.front().bytes());
     if (!kind.empty()) throw InputError({name}, "not a flame file: it is {}", kind);
     const std::string_view text = trimmed(file.texts.front().source.text());
-    if (text.find('\0') != std::string_view::npos) throw InputError({name}, "not a flame file: it is not text");
+    if (text.find('\0') != not_found) throw InputError({name}, "not a flame file: it is not text");
     throw InputError({name}, "not a flame file: it has no <flame> element, and starts \"{}\"",
                      excerpt(truncated(text, 40)));
 }

@@ -2,12 +2,12 @@
 // From a file's bytes to the texts that may hold flames.
 
 #include "flame/io/read.hpp"
-#include "flame/io/scan.hpp"
+#include "flame/io/xml_scanner.hpp"
 
 namespace kiln {
 
 struct FileText {
-    Source source;
+    SourceText source;
     std::string encoding;
     std::string other_bytes; ///< Empty where the bytes are the source's text.
 

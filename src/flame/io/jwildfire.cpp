@@ -1,6 +1,6 @@
 #include "flame/io/jwildfire.hpp"
 
-#include "flame/io/foreign.hpp"
+#include "flame/io/unsupported.hpp"
 #include "util/text.hpp"
 #include "variations/catalog.hpp"
 
@@ -43,7 +43,7 @@ bool MotionCurves::has(const Field& field) const {
     std::string_view prefix = field.key;
     for (int words = 0; words < 2; ++words)
         if (prefixes_.contains(prefix = prefix.substr(0, prefix.rfind('_'))) && prefix != field.key) return true;
-    return field.name.find("Curve_") != std::string_view::npos;
+    return field.name.find("Curve_") != not_found;
 }
 
 void check_motion_curves(std::span<const Field> fields, Flame& flame, ReadAs reading) {

@@ -1,8 +1,8 @@
 #pragma once
 // What JWildfire would draw differently, beyond the settings that one value switches on.
 
-#include "flame/io/element.hpp"
 #include "flame/io/read.hpp"
+#include "flame/io/xml_tree.hpp"
 
 #include <set>
 #include <span>

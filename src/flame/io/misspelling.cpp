@@ -24,11 +24,11 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 bool is_misspelling(std::string_view word, std::string_view name) {
     if (word == name || word.size() > name.size() + 2 || name.size() > word.size() + 2) return false;
-    const auto is_foreign = [&](char letter) { return name.find(letter) == std::string_view::npos; };
-    const std::size_t foreign_letters = std::ranges::count_if(word, is_foreign);
-    const std::size_t max_slips = name.size() >= (foreign_letters == 0 ? 7 : 8) ? 2 : 1;
+    const auto is_extra = [&](char letter) { return name.find(letter) == not_found; };
+    const std::size_t extra_letters = std::ranges::count_if(word, is_extra);
+    const std::size_t max_edits = name.size() >= (extra_letters == 0 ? 7 : 8) ? 2 : 1;
     // Each foreign letter takes a slip, which rules out most words at a fraction of the cost.
-    return foreign_letters <= max_slips && edit_distance(word, name) <= max_slips;
+    return extra_letters <= max_edits && edit_distance(word, name) <= max_edits;
 }
 
 std::string_view nearest_name(std::string_view word, std::span<const std::string_view> names) {

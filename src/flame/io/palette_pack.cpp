@@ -2,8 +2,8 @@
 
 #include "flame/gradient.hpp"
 #include "flame/io/archive.hpp"
-#include "flame/io/element.hpp"
 #include "flame/io/file_kinds.hpp"
+#include "flame/io/xml_tree.hpp"
 #include "flame/palette.hpp"
 #include "util/embedded.hpp"
 #include "util/platform/files.hpp"
@@ -25,7 +25,7 @@ void add(PalettePack& pack, NamedPalette palette, const Location& where) {
     pack.push_back(std::move(palette));
 }
 
-PalettePack read_xml(const Source& source) {
+PalettePack read_xml(const SourceText& source) {
     pugi::xml_document document;
     if (const auto result =
             document.load_buffer(source.text().data(), source.text().size(), pugi::parse_default, pugi::encoding_utf8);
@@ -48,7 +48,7 @@ PalettePack read_xml(const Source& source) {
 /// Entries are `name { section: key=value ... }`. Only the section `gradient:` has colours, and `;` opens a comment.
 class GradientReader {
 public:
-    explicit GradientReader(const Source& source) : source_(source), rest_(source.text()) {}
+    explicit GradientReader(const SourceText& source) : source_(source), rest_(source.text()) {}
 
     PalettePack read() && {
         while (skip_blanks()) {
@@ -135,21 +135,21 @@ private:
         add(pack_, {std::string(name), blend_stops(stops)}, start);
     }
 
-    const Source& source_;
+    const SourceText& source_;
     std::string_view rest_;
     PalettePack pack_;
 };
 
 PalettePack read_text(std::string_view bytes, const std::string& name) {
     if (is_binary(bytes)) return {};
-    const Source source(to_utf8(bytes), name);
+    const SourceText source(to_utf8(bytes), name);
     return trimmed(source.text()).starts_with('<') ? read_xml(source) : GradientReader(source).read();
 }
 
 /// Archives of gradients come with a few words from the artist, and often with flames.
 bool is_a_pack(const ArchivedFile& file) {
     const std::string text = lower_case(to_utf8(file.bytes));
-    return text.find("gradient:") != std::string::npos || text.find("<palettes") != std::string::npos;
+    return text.find("gradient:") != not_found || text.find("<palettes") != not_found;
 }
 
 } // namespace

@@ -1,8 +1,8 @@
 // A shared picture keeps only text that is known to be harmless, since no list of private attributes could be complete.
 
-#include "flame/io/element.hpp"
 #include "flame/io/write.hpp"
-#include "flame/io/writers.hpp"
+#include "flame/io/write_elements.hpp"
+#include "flame/io/xml_tree.hpp"
 #include "util/text.hpp"
 
 #include <utility>
@@ -23,17 +23,17 @@ constexpr std::string_view picture_elements[] = {"layer",  "xform",        "fina
 bool is_path(std::string_view text) {
     text = trimmed(text);
     return text.starts_with('/') || text.starts_with("~/") || text.starts_with("\\\\") ||
-           lower_case(text).starts_with("file:") || text.find(":\\") != std::string_view::npos || text.find(":/") == 1;
+           lower_case(text).starts_with("file:") || text.find(":\\") != not_found || text.find(":/") == 1;
 }
 
 bool is_private(const Attribute& attribute) {
     const std::string key = lower_case(attribute.name), value = lower_case(trimmed(attribute.value));
     if (std::ranges::count(credit_keys, key) != 0 || std::ranges::count(label_keys, key) != 0) return is_path(value);
-    if (std::ranges::any_of(private_words, [&](std::string_view word) { return key.find(word) != std::string::npos; }))
+    if (std::ranges::any_of(private_words, [&](std::string_view word) { return key.find(word) != not_found; }))
         return true;
     const auto is_number = [](std::string_view word) { return parse_number(word).has_value(); };
     if (std::ranges::all_of(split_words(value), is_number) || value == "true" || value == "false") return false;
-    const bool is_word = value.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
+    const bool is_word = value.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == not_found;
     const bool takes_keywords =
         key.starts_with("sld_render_") ||
         std::ranges::any_of(keyword_endings, [&](std::string_view ending) { return key.ends_with(ending); });
@@ -51,7 +51,7 @@ std::string public_xml(const Element& element, int depth) {
     std::vector<std::string> children;
     for (const Element& child : element.children()) children.push_back(public_xml(child, depth + 1));
     if (const std::string text = element.text();
-        element.key() == "palette" && text.find_first_not_of("0123456789abcdefABCDEF \t\n") == std::string::npos)
+        element.key() == "palette" && text.find_first_not_of("0123456789abcdefABCDEF \t\n") == not_found)
         children.emplace_back(trimmed(text));
     std::erase(children, "");
     return element_xml(element.key(), attributes, children, "  ");
@@ -68,9 +68,9 @@ void take_credit(const Element& edit, std::vector<Attribute>& attributes) {
 
 void remove_private_text(auto& holder) {
     for (std::string& xml : holder.other_elements) {
-        const Source source(std::exchange(xml, {}), {});
+        const SourceText source(std::exchange(xml, {}), {});
         try {
-            const Document document(source, 0, source.text().size());
+            const XmlTree document(source, 0, source.text().size());
             if (document.root().key() == "edit") take_credit(document.root(), holder.other_attributes);
             xml = public_xml(document.root(), 0);
         } catch (const InputError&) {

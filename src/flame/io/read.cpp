@@ -2,7 +2,7 @@
 
 #include "flame/io/file_texts.hpp"
 #include "flame/io/misspelling.hpp"
-#include "flame/io/readers.hpp"
+#include "flame/io/read_flame.hpp"
 #include "flame/io/revise.hpp"
 #include "flame/limits.hpp"
 #include "image/decode.hpp"
@@ -30,7 +30,7 @@ FlameEntry read_entry(const FileText& text, const FlameSpan& span, double previo
     FlameEntry entry{&text, span, {}, previous_time};
     const std::string_view tag = entry.xml().substr(0, span.start_tag_end - span.begin);
     try {
-        const Document start_tag(text.source, span.begin, span.start_tag_end - (tag.ends_with("/>") ? 2 : 1), "/>");
+        const XmlTree start_tag(text.source, span.begin, span.start_tag_end - (tag.ends_with("/>") ? 2 : 1), "/>");
         for (const Field& field : start_tag.root().fields()) {
             if (field.key == "name") entry.name = field.value;
             if (field.key == "time") entry.time = parse_number(field.value).value_or(0);
@@ -42,7 +42,7 @@ FlameEntry read_entry(const FileText& text, const FlameSpan& span, double previo
 }
 
 void check_element(const FlameEntry& entry) {
-    const Source& source = entry.text->source;
+    const SourceText& source = entry.text->source;
     const std::string_view tag = entry.xml().substr(1, entry.xml().find_first_of(" \t\r\n/>") - 1);
     if (is_misspelling(lower_case(tag), "flame"))
         throw InputError(source.locate(entry.span.begin), "<{}> has xforms in it; the nearest known name is <flame>",
@@ -95,7 +95,7 @@ Flame FlameFile::flame(std::size_t index, ReadAs reading) const {
     const FlameEntry& entry = contents_->at(index);
     check_element(entry);
     if (reading == ReadAs::written && contents_->file.is_picture) reading = ReadAs::drawn;
-    const Document document(entry.text->source, entry.span.begin, entry.span.end);
+    const XmlTree document(entry.text->source, entry.span.begin, entry.span.end);
     Flame flame = read_flame(document.root(), reading);
     flame.time = entry.time;
     flame.info.recipe = contents_->file.recipe;

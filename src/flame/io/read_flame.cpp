@@ -1,7 +1,7 @@
+#include "flame/io/read_flame.hpp"
 #include "flame/io/animation_rules.hpp"
-#include "flame/io/foreign.hpp"
 #include "flame/io/jwildfire.hpp"
-#include "flame/io/readers.hpp"
+#include "flame/io/unsupported.hpp"
 #include "flame/limits.hpp"
 #include "flame/palette.hpp"
 #include "flame/settings.hpp"
@@ -44,7 +44,7 @@ public:
         }
         if (angle_ && !element.field("rotate")) flame_.camera.rotate = -*angle_ * 180 / std::numbers::pi;
         if (cam_zoom_) read_cam_zoom(*cam_zoom_);
-        read_foreign_settings(fields, flame_, reading_);
+        check_unread_settings(fields, flame_, reading_);
 
         PaletteReader palette(flame_.info.app);
         read_children(element, palette);
@@ -198,7 +198,7 @@ private:
                 elements_.palette.push_back(child);
             } else {
                 keep(child);
-                read_foreign_element(child, flame_, reading_);
+                check_unread_element(child, flame_, reading_);
             }
             elements_.xforms.resize(flame_.first_layer().xforms.size(), child);
         }
@@ -233,7 +233,7 @@ private:
         const bool visible = !switched_off(element, "visible");
         if (visible && flame_.first_layer().xforms.empty() && !flame_.first_layer().element_attributes) {
             elements_.layer = element;
-            read_foreign_layer(element.fields(), flame_, reading_);
+            check_layer_attributes(element.fields(), flame_, reading_);
             read_children(element, palette);
             return;
         }

@@ -1,4 +1,4 @@
-#include "flame/io/readers.hpp"
+#include "flame/io/read_flame.hpp"
 #include "flame/limits.hpp"
 #include "flame/palette.hpp"
 #include "util/text.hpp"
@@ -75,7 +75,7 @@ void PaletteReader::read_colour(const Element& element) {
     for (const Field& field : element.fields()) {
         if (field.key == "index") {
             index = field.integer();
-            const std::size_t end = program_ == SourceApp::fractorium ? limits::palette_entries : entries_.size();
+            const std::size_t end = app_ == SourceApp::fractorium ? limits::palette_entries : entries_.size();
             if (*index < 0 || std::size_t(*index) >= end) field.refuse(fmt::format("from 0 to {}", end - 1));
         } else if (field.key == "rgb") {
             channels = channel_words(field, 3);
@@ -94,7 +94,7 @@ void PaletteReader::read_colour(const Element& element) {
 
 void PaletteReader::read_hex(const Element& element, const Palette& colours) {
     // Fractorium goes by the amount of text, and spreads a short palette over the whole range.
-    const bool any_length = program_ == SourceApp::fractorium && !colours.empty();
+    const bool any_length = app_ == SourceApp::fractorium && !colours.empty();
     if (const auto count = element.field("count");
         count && !any_length && std::size_t(count->integer()) != colours.size())
         count->refuse(fmt::format("the number of colours that follow, {}", colours.size()));

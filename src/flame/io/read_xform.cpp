@@ -1,5 +1,5 @@
-#include "flame/io/foreign.hpp"
-#include "flame/io/readers.hpp"
+#include "flame/io/read_flame.hpp"
+#include "flame/io/unsupported.hpp"
 #include "flame/limits.hpp"
 #include "flame/variation_names.hpp"
 #include "util/text.hpp"
@@ -27,21 +27,21 @@ public:
         xform_.colour = double((flame_.first_layer().xforms.size() + (flame_.first_layer().final_xform ? 1 : 0)) % 2);
         if (flame_.info.app == SourceApp::fractorium && element.key() == "finalxform") xform_.animate = 0;
         // Parameters may come before their variation, so they wait until all weights are read.
-        std::vector<Field> rest, foreign;
+        std::vector<Field> rest, unknown_fields;
         for (Field& field : element.fields())
             if (!read_setting(field) && !read_weight(field)) rest.push_back(std::move(field));
         for (Field& field : rest)
-            if (!read_parameter(field) && !read_priority(field)) foreign.push_back(std::move(field));
-        std::erase_if(foreign, [&](const Field& field) { return read_bare_parameter(field); });
+            if (!read_parameter(field) && !read_priority(field)) unknown_fields.push_back(std::move(field));
+        std::erase_if(unknown_fields, [&](const Field& field) { return read_bare_parameter(field); });
 
-        for (const Field& field : foreign) {
+        for (const Field& field : unknown_fields) {
             xform_.other_attributes.push_back(field.kept());
             if (field.key == "color_type" && lower_case(field.value) == "none") xform_.colour_speed = 0;
         }
-        read_foreign_xform(foreign, xform_, flame_, reading_);
+        check_unread_xform_attributes(unknown_fields, xform_, flame_, reading_);
         for (const Element& child : element.children()) {
             xform_.other_elements.push_back(child.xml());
-            read_foreign_element(child, flame_, reading_);
+            check_unread_element(child, flame_, reading_);
         }
         return std::move(xform_);
     }
@@ -115,7 +115,7 @@ private:
             weights[number] = 1;
         }
         xform_.variations.clear();
-        places_.clear();
+        indices_.clear();
         for (const VariationType& type : variation_types())
             if (type.flam3_number >= 0 && weights.at(type.flam3_number) != 0)
                 set_weight({&type, type.name == "pre_blur" ? Stage::pre : Stage::regular, ""},
@@ -123,29 +123,29 @@ private:
     }
 
     void set_weight(const Use& use, double weight) {
-        const auto [place, is_new] = places_.try_emplace(use, xform_.variations.size());
+        const auto [index, is_new] = indices_.try_emplace(use, xform_.variations.size());
         if (is_new) {
-            if (places_.size() > limits::variations)
+            if (indices_.size() > limits::variations)
                 throw InputError(xform_.location, "more variations in one xform than the limit of {}",
                                  limits::variations);
             Variation& added = xform_.variations.emplace_back(Variation{std::get<0>(use), std::get<1>(use)});
             const bool is_fractorium = flame_.info.app == SourceApp::fractorium;
             added.parameters = default_parameters(*added.type, is_fractorium ? Dialect::fractorium : Dialect::flam3);
         }
-        xform_.variations[place->second].weight = weight;
+        xform_.variations[index->second].weight = weight;
     }
 
     bool read_parameter(const Field& field) {
         const auto [key, use] = split_use(field.key);
         const auto attribute = variation_attribute(key, flame_.info.app);
         if (!attribute) return false;
-        const auto place = places_.find({attribute->type, attribute->stage, use});
-        if (place == places_.end()) {
+        const auto index = indices_.find({attribute->type, attribute->stage, use});
+        if (index == indices_.end()) {
             xform_.other_attributes.push_back(field.kept());
             return true;
         }
-        set_parameter(place->second, attribute->parameter, number_of(field, flame_));
-        named_parameters_.emplace(place->second, attribute->parameter);
+        set_parameter(index->second, attribute->parameter, number_of(field, flame_));
+        named_parameters_.emplace(index->second, attribute->parameter);
         return true;
     }
 
@@ -153,17 +153,17 @@ private:
     bool read_bare_parameter(const Field& field) {
         if (flame_.info.app == SourceApp::fractorium || flame_.info.app == SourceApp::jwildfire) return false;
         bool found = false;
-        for (std::size_t place = 0; place < xform_.variations.size(); ++place) {
-            const auto parameter = find_parameter(*xform_.variations[place].type, field.key);
-            if (!parameter || named_parameters_.contains({place, *parameter})) continue;
-            set_parameter(place, *parameter, field.number());
+        for (std::size_t index = 0; index < xform_.variations.size(); ++index) {
+            const auto parameter = find_parameter(*xform_.variations[index].type, field.key);
+            if (!parameter || named_parameters_.contains({index, *parameter})) continue;
+            set_parameter(index, *parameter, field.number());
             found = true;
         }
         return found;
     }
 
-    void set_parameter(std::size_t place, int parameter, double value) {
-        Variation& variation = xform_.variations[place];
+    void set_parameter(std::size_t index, int parameter, double value) {
+        Variation& variation = xform_.variations[index];
         const bool clamped =
             variation.type->name == "super_shape" && variation.type->parameters[parameter].name == "rnd";
         variation.parameters.at(parameter) = clamped ? std::clamp(value, 0.0, 1.0) : value;
@@ -177,9 +177,9 @@ private:
         const std::string name = key.substr(0, key.size() - suffix.size());
         const auto attribute = variation_attribute(name, flame_.info.app);
         if (!attribute) return false;
-        const auto place = places_.find({attribute->type, attribute->stage, use});
+        const auto index = indices_.find({attribute->type, attribute->stage, use});
         const int usual = attribute->stage == Stage::pre ? -1 : attribute->stage == Stage::post || name == "flatten";
-        if (place != places_.end() && xform_.variations[place->second].weight != 0 && field.number() != usual) {
+        if (index != indices_.end() && xform_.variations[index->second].weight != 0 && field.number() != usual) {
             xform_.other_attributes.push_back(field.kept());
             flame_.info.unsupported.push_back(field.unsupported());
         }
@@ -189,7 +189,7 @@ private:
     Flame& flame_;
     ReadAs reading_;
     Xform xform_;
-    std::map<Use, std::size_t> places_;                      ///< In xform_.variations.
+    std::map<Use, std::size_t> indices_;                     ///< In xform_.variations.
     std::set<std::pair<std::size_t, int>> named_parameters_; ///< Place and index.
     bool has_colour_speed_ = false;
 };

@@ -4,10 +4,10 @@
 
 #include "flame/io/revise.hpp"
 
-#include "flame/io/foreign.hpp"
-#include "flame/io/revisers.hpp"
+#include "flame/io/revise_steps.hpp"
+#include "flame/io/unsupported.hpp"
 #include "flame/io/write.hpp"
-#include "flame/io/writers.hpp"
+#include "flame/io/write_elements.hpp"
 #include "util/encoding.hpp"
 #include "util/text.hpp"
 
@@ -138,14 +138,14 @@ std::optional<std::string> revised_in_rounds(std::string bytes, const std::strin
     constexpr int max_rounds = 24;
     bool arranged = false;
     for (int round = 0; round < max_rounds; ++round) {
-        const Source source(decode(bytes, encoding), {});
-        const Document document(source, 0, source.text().size());
+        const SourceText source(decode(bytes, encoding), {});
+        const XmlTree document(source, 0, source.text().size());
         FlameElements elements;
         Flame present = read_flame(document.root(), ReadAs::written, &elements);
         if (!document.root().field("time")) present.time = time;
         Splices splices(source);
         const Revision revision{document.root(), elements, present, wanted, splices};
-        const Extent parent = revision.parent().extent();
+        const ElementRange parent = revision.parent().range();
         if (parent.start_tag_end == parent.end ||
             present.first_layer().element_attributes.has_value() != wanted.first_layer().element_attributes.has_value())
             break;
@@ -164,14 +164,14 @@ std::optional<std::string> revised_in_rounds(std::string bytes, const std::strin
 std::string revised(std::string_view bytes, const std::string& encoding, double time, const Flame& flame) {
     // The aim is the flame as it would read back, since a file cannot hold all that a Flame can, such as a final
     // xform's weight.
-    const Source anew(to_xml(flame), {});
-    const Flame wanted = read_flame(Document(anew, 0, anew.text().size()).root());
+    const SourceText rewritten(to_xml(flame), {});
+    const Flame wanted = read_flame(XmlTree(rewritten, 0, rewritten.text().size()).root());
     try {
         if (auto result = revised_in_rounds(std::string(bytes), encoding, time, wanted)) return std::move(*result);
     } catch (const InputError&) {
         // The old text has a fault, or would have one under the new flame's program.
     }
-    return encode(trimmed(anew.text()), encoding);
+    return encode(trimmed(rewritten.text()), encoding);
 }
 
 } // namespace kiln

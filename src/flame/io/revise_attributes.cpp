@@ -1,7 +1,7 @@
 // Changes the attributes of one tag, under the names that the file has for them.
 
-#include "flame/io/revisers.hpp"
-#include "flame/io/writers.hpp"
+#include "flame/io/revise_steps.hpp"
+#include "flame/io/write_elements.hpp"
 #include "flame/variation_names.hpp"
 #include "util/text.hpp"
 
@@ -88,13 +88,13 @@ bool is_curve(std::string_view key) {
 /// Gives an xform's fields the names that attributes_of() has for them, such as bwraps_space for bwraps7_space.
 class VariationKeys {
 public:
-    VariationKeys(std::span<const Field> fields, SourceApp program) : program_(program) {
+    VariationKeys(std::span<const Field> fields, SourceApp app) : app_(app) {
         std::map<std::string, int> counts;
         for (const Field& field : fields) {
             const auto [key, use] = split_use(field.key);
-            const auto meaning = variation_attribute(key, program);
+            const auto meaning = variation_attribute(key, app);
             if (!meaning || meaning->parameter >= 0) continue;
-            const std::string plain = lower_case(variation_name({meaning->type, meaning->stage}, program));
+            const std::string plain = lower_case(variation_name({meaning->type, meaning->stage}, app));
             if (uses_.contains({plain, use})) continue;
             const int number = counts[plain]++;
             const std::string name = number == 0 ? plain : fmt::format("{}#{}#", plain, number);
@@ -106,9 +106,9 @@ public:
     /// Empty for a field that is no variation's weight or parameter.
     std::string key_of(const Field& field) const {
         const auto [key, use] = split_use(field.key);
-        const auto meaning = variation_attribute(key, program_);
+        const auto meaning = variation_attribute(key, app_);
         if (!meaning) return {};
-        const std::string plain = lower_case(variation_name({meaning->type, meaning->stage}, program_));
+        const std::string plain = lower_case(variation_name({meaning->type, meaning->stage}, app_));
         const auto found = uses_.find({plain, use});
         const std::string name = found == uses_.end() ? plain + use : found->second;
         return meaning->parameter < 0 ? name
@@ -118,28 +118,28 @@ public:
     /// A parameter's name, starting as the file spells its variation.
     std::string in_file(const std::string& name) const {
         const auto [key, use] = split_use(lower_case(name));
-        const auto meaning = variation_attribute(key, program_);
+        const auto meaning = variation_attribute(key, app_);
         if (!meaning || meaning->parameter < 0) return name;
-        const std::string variation = lower_case(variation_name({meaning->type, meaning->stage}, program_)) + use;
+        const std::string variation = lower_case(variation_name({meaning->type, meaning->stage}, app_)) + use;
         const auto found = file_names_.find(variation);
         if (found == file_names_.end() || lower_case(found->second) == variation) return name;
         return found->second + name.substr(variation.size());
     }
 
 private:
-    SourceApp program_;
+    SourceApp app_;
     std::map<std::pair<std::string, std::string>, std::string> uses_;
     std::map<std::string, std::string> file_names_;
 };
 
 /// Variations act in the order of their weights in the tag. This removes those that are gone or out of order, and puts
 /// the weight of each new one in its place; its parameters follow at the end of the tag.
-void arrange_variations(StartTag& tag, const Xform& present, const Xform& wanted, SourceApp program, Splices& splices) {
-    const std::vector<std::string> names = variation_names(present, program), order = variation_names(wanted, program);
+void arrange_variations(StartTag& tag, const Xform& present, const Xform& wanted, SourceApp app, Splices& splices) {
+    const std::vector<std::string> names = variation_names(present, app), order = variation_names(wanted, app);
     std::vector<std::pair<std::size_t, std::string>> kept; // Each one's place in `order`, and its key.
-    for (std::size_t place = 0, next = 0; place < names.size(); ++place) {
-        const std::string key = lower_case(names[place]);
-        const std::size_t found = std::find(order.begin() + long(next), order.end(), names[place]) - order.begin();
+    for (std::size_t index = 0, next = 0; index < names.size(); ++index) {
+        const std::string key = lower_case(names[index]);
+        const std::size_t found = std::find(order.begin() + long(next), order.end(), names[index]) - order.begin();
         if (found < order.size()) {
             kept.emplace_back(found, key);
             next = found + 1;
@@ -147,31 +147,31 @@ void arrange_variations(StartTag& tag, const Xform& present, const Xform& wanted
         }
         tag.remove(key, splices);
         tag.remove(key + "_fx_priority", splices);
-        for (const VariationParameter& parameter : present.variations[place].type->parameters)
+        for (const VariationParameter& parameter : present.variations[index].type->parameters)
             tag.remove(key + '_' + lower_case(parameter.name), splices);
     }
     std::size_t next = 0;
-    for (const auto& [place, key] : kept) {
+    for (const auto& [index, key] : kept) {
         const auto field = tag.fields.lower_bound(key);
-        for (; next < place && field != tag.fields.end() && field->first == key; ++next) {
+        for (; next < index && field != tag.fields.end() && field->first == key; ++next) {
             const Attribute weight{order[next], fmt::format("{}", wanted.variations[next].weight)};
             splices.insert_before(field->second, weight);
             tag.values[lower_case(weight.name)] = weight.value;
         }
-        next = place + 1;
+        next = index + 1;
     }
 }
 
 } // namespace
 
 void revise_settings(const Revision& revision) {
-    const SourceApp program = revision.present.info.app;
+    const SourceApp app = revision.present.info.app;
     StartTag tag(revision.root, attributes_of(revision.present));
     std::vector<Attribute> wanted = attributes_of(revision.wanted);
     const std::set<std::string> unread = keys_of(revision.present.info.other_attributes), stated = keys_of(wanted);
     double magnification = 1;
     for (const Field& field : revision.root.fields()) {
-        std::string key(usual_name(field.key, program));
+        std::string key(usual_name(field.key, app));
         // A plain background may be a gradient with five equal colours.
         if (key.starts_with("background_") && key.size() == 13 && !unread.contains(key)) key = "background";
         if (is_curve(key) && !tag.values.contains(key) && !stated.contains(key)) key = "curves";
@@ -182,24 +182,24 @@ void revise_settings(const Revision& revision) {
         if (is_curve(field.key) && !stated.contains(field.key)) return std::nullopt;
         if (field.key == "scale" && magnification != 1)
             return fmt::format("{}", revision.wanted.camera.scale / magnification);
-        return value_under(field.key, value, program);
+        return value_under(field.key, value, app);
     };
     tag.spell = [&](const Attribute& usual) {
         if (usual.name == "scale")
             return std::vector<Attribute>{{"scale", fmt::format("{}", revision.wanted.camera.scale / magnification)}};
-        return spelt(usual, revision.wanted.info.app, Names::own);
+        return spellings_of(usual, revision.wanted.info.app, Names::own);
     };
     tag.revise(wanted, revision.splices);
 }
 
 void revise_xform(const Revision& revision, const Element& element, const Xform& present, const Xform& wanted) {
-    const SourceApp program = revision.present.info.app;
+    const SourceApp app = revision.present.info.app;
     const bool is_final = element.key() == "finalxform";
     Splices& splices = revision.splices;
     if (present.other_elements != wanted.other_elements)
-        return splices.replace(element, std::array{xform_xml(wanted, is_final, program, Names::own)});
-    const std::vector<Attribute> before = attributes_of(present, is_final, program),
-                                 after = attributes_of(wanted, is_final, program);
+        return splices.replace(element, std::array{xform_xml(wanted, is_final, app, Names::own)});
+    const std::vector<Attribute> before = attributes_of(present, is_final, app),
+                                 after = attributes_of(wanted, is_final, app);
     if (before == after) return;
 
     const std::vector<Field> fields = element.fields();
@@ -211,30 +211,28 @@ void revise_xform(const Revision& revision, const Element& element, const Xform&
         return;
     }
     StartTag tag(element, before);
-    const VariationKeys variations(fields, program);
+    const VariationKeys variations(fields, app);
     const std::set<std::string> unread = keys_of(present.other_attributes), to_keep = keys_of(wanted.other_attributes);
     for (const Field& field : fields) {
         std::string key = printable(field.key);
         if (!unread.contains(key)) {
             const std::string parameter = variations.key_of(field);
-            key = !parameter.empty()  ? parameter
-                  : key == "plotmode" ? "opacity"
-                                      : std::string(usual_name(key, program));
+            key = !parameter.empty() ? parameter : key == "plotmode" ? "opacity" : std::string(usual_name(key, app));
         }
         tag.fields.emplace(key, field);
     }
     tag.value_for = [&](const Field& field, const std::string& value) -> std::optional<std::string> {
         if (field.key == "plotmode") return std::nullopt;
-        return field.key == "symmetry" ? value_under(field.key, value, program) : value;
+        return field.key == "symmetry" ? value_under(field.key, value, app) : value;
     };
     tag.spell = [&](const Attribute& usual) {
         if (to_keep.contains(lower_case(usual.name))) return std::vector{usual};
-        return spelt({variations.in_file(usual.name), usual.value}, program, Names::own);
+        return spellings_of({variations.in_file(usual.name), usual.value}, app, Names::own);
     };
-    arrange_variations(tag, present, wanted, program, splices);
+    arrange_variations(tag, present, wanted, app, splices);
     tag.revise(after, splices);
     if (is_final && present.colour_speed == 0 && !element.field("color_type"))
-        splices.add(element, final_colour_type(wanted, program, Names::own));
+        splices.add(element, final_colour_type(wanted, app, Names::own));
 }
 
 } // namespace kiln

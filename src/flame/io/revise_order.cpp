@@ -1,8 +1,8 @@
 // Finds which of a text's xforms became which of the edited flame's, and puts their elements in the new order.
 // Any pairing leads to the right flame; a good one changes little text.
 
-#include "flame/io/revisers.hpp"
-#include "flame/io/writers.hpp"
+#include "flame/io/revise_steps.hpp"
+#include "flame/io/write_elements.hpp"
 
 #include <array>
 
@@ -28,10 +28,10 @@ std::vector<Features> features_of(const Flame& flame) {
 std::size_t count_differences(const Features& a, const Features& b) {
     std::size_t common = 0;
     for (auto x = a.begin(), y = b.begin(); x != a.end() && y != b.end();) {
-        const std::size_t least = std::min(*x, *y);
+        const std::size_t min = std::min(*x, *y);
         common += *x == *y ? 1 : 0;
-        if (*x == least) ++x;
-        if (*y == least) ++y;
+        if (*x == min) ++x;
+        if (*y == min) ++y;
     }
     return a.size() + b.size() - 2 * common;
 }
@@ -114,10 +114,10 @@ void arrange_xforms(const Revision& revision, Origins origins) {
             continue;
         }
         // A duplicate keeps the spellings of its original.
-        const std::size_t twin = std::ranges::find(before, after[to]) - before.begin();
+        const std::size_t original = std::ranges::find(before, after[to]) - before.begin();
         following.push_back(
-            twin < elements.size() && !is_symmetry(elements[twin])
-                ? splices.text_of(elements[twin])
+            original < elements.size() && !is_symmetry(elements[original])
+                ? splices.text_of(elements[original])
                 : xform_xml(revision.wanted.first_layer().xforms[to], false, revision.wanted.info.app, Names::own));
     }
     insert_following();

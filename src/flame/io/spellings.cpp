@@ -1,7 +1,7 @@
 // The names that programs have for one setting.
 
 #include "flame/io/attributes.hpp"
-#include "flame/io/element.hpp"
+#include "flame/io/xml_tree.hpp"
 #include "flame/variation_names.hpp"
 #include "util/text.hpp"
 
@@ -29,61 +29,60 @@ constexpr std::pair<std::string_view, std::string_view> apophysis_prefixes[] = {
     {"oscilloscope_", "oscope_"}, {"pow_block_", "pow_"},     {"stwin_", "swtin_"}};
 
 struct OtherName {
-    std::string name;             ///< Empty if the setting has only its usual name.
-    bool is_programs_own = false; ///< The flame's program needs it in place of the usual one.
+    std::string name;         ///< Empty if the setting has only its usual name.
+    bool is_apps_own = false; ///< The flame's program needs it in place of the usual one.
 };
 
-OtherName other_name(const std::string& usual, SourceApp program) {
-    const bool reads_old_names = program == SourceApp::apophysis || program == SourceApp::jwildfire;
+OtherName other_name(const std::string& usual, SourceApp app) {
+    const bool reads_old_names = app == SourceApp::apophysis || app == SourceApp::jwildfire;
     if (usual == "color_speed") return {"symmetry", reads_old_names};
     if (usual == "supersample") return {"oversample", reads_old_names};
-    if (usual == "cam_perspective") return {"cam_persp", program == SourceApp::fractorium};
+    if (usual == "cam_perspective") return {"cam_persp", app == SourceApp::fractorium};
     // JWildfire ignores `zoom`. In its own flames and in Fractorium's, cam_zoom already has a meaning.
-    if (usual == "zoom" && program != SourceApp::jwildfire && program != SourceApp::fractorium) return {"cam_zoom"};
+    if (usual == "zoom" && app != SourceApp::jwildfire && app != SourceApp::fractorium) return {"cam_zoom"};
     for (const auto& [start, other_start] : apophysis_prefixes) {
         if (!usual.starts_with(start)) continue;
         std::string name = std::string(other_start) + usual.substr(start.size());
-        const auto meaning = variation_attribute(lower_case(usual), program);
-        if (!meaning || variation_attribute(lower_case(name), program) != meaning) break;
-        return {std::move(name), program == SourceApp::apophysis};
+        const auto meaning = variation_attribute(lower_case(usual), app);
+        if (!meaning || variation_attribute(lower_case(name), app) != meaning) break;
+        return {std::move(name), app == SourceApp::apophysis};
     }
     return {};
 }
 
-bool serves_all_programs(SourceApp program, Names names) {
-    return names == Names::all || (names == Names::own && (program == SourceApp::flam3 || program == SourceApp::kiln));
+bool serves_all_apps(SourceApp app, Names names) {
+    return names == Names::all || (names == Names::own && (app == SourceApp::flam3 || app == SourceApp::kiln));
 }
 
 } // namespace
 
-std::vector<Attribute> spelt(const Attribute& usual, SourceApp program, Names names) {
-    const auto [name, is_programs_own] = other_name(usual.name, program);
+std::vector<Attribute> spellings_of(const Attribute& usual, SourceApp app, Names names) {
+    const auto [name, is_apps_own] = other_name(usual.name, app);
     if (name.empty() || names == Names::usual) return {usual};
-    const Attribute other{name, value_under(lower_case(name), usual.value, program)};
+    const Attribute other{name, value_under(lower_case(name), usual.value, app)};
     if (!parse_number(other.value)) return {usual};
     // The usual name comes last, where it wins: `symmetry` cannot hold every color_speed exactly.
-    if (serves_all_programs(program, names)) return {other, usual};
-    return {is_programs_own ? other : usual};
+    if (serves_all_apps(app, names)) return {other, usual};
+    return {is_apps_own ? other : usual};
 }
 
-std::vector<Attribute> final_colour_type(const Xform& final_xform, SourceApp program, Names names) {
-    if (final_xform.colour_speed == 0 || program == SourceApp::jwildfire || !serves_all_programs(program, names))
-        return {};
+std::vector<Attribute> final_colour_type(const Xform& final_xform, SourceApp app, Names names) {
+    if (final_xform.colour_speed == 0 || app == SourceApp::jwildfire || !serves_all_apps(app, names)) return {};
     return {{"color_type", "DIFFUSION"}};
 }
 
-std::string_view usual_name(std::string_view key, SourceApp program) {
-    if (key == "cam_zoom" && program == SourceApp::jwildfire) return key;
+std::string_view usual_name(std::string_view key, SourceApp app) {
+    if (key == "cam_zoom" && app == SourceApp::jwildfire) return key;
     const auto* found = std::ranges::find(usual_names, key, [](const auto& entry) { return entry.first; });
     return found == std::end(usual_names) ? key : found->second;
 }
 
-std::string value_under(std::string_view key, const std::string& value, SourceApp program) {
+std::string value_under(std::string_view key, const std::string& value, SourceApp app) {
     const double number = parse_number(value).value_or(0);
     if (key == "symmetry") return fmt::format("{:.15g}", 1 - 2 * number);
     if (key == "angle") return fmt::format("{}", (0 - number) * std::numbers::pi / 180);
     if (key == "cam_dist") return fmt::format("{}", number == 0 ? 0 : 1 / number);
-    if (key == "cam_zoom" && program != SourceApp::fractorium) return fmt::format("{}", std::exp2(number));
+    if (key == "cam_zoom" && app != SourceApp::fractorium) return fmt::format("{}", std::exp2(number));
     return value;
 }
 

@@ -1,6 +1,6 @@
 #include "flame/io/splice.hpp"
 
-#include "flame/io/writers.hpp"
+#include "flame/io/write_elements.hpp"
 #include "util/encoding.hpp"
 #include "util/text.hpp"
 
@@ -16,15 +16,15 @@ std::string on_new_lines(std::span<const std::string> elements, std::string_view
 } // namespace
 
 std::string Splices::text_of(const Element& element) const {
-    const Extent extent = element.extent();
-    return std::string(text_.substr(extent.begin, extent.end - extent.begin));
+    const ElementRange range = element.range();
+    return std::string(text_.substr(range.begin, range.end - range.begin));
 }
 
 void Splices::set(const Field& field, const std::string& value) {
     const auto [opening, closing] = field.quotes();
     const std::string attribute = attributes_xml(std::array{Attribute{"a", value}});
     const std::string quoted = attribute.substr(attribute.find('"'));
-    if (text_[opening] == '\'' && value.find('\'') != std::string::npos)
+    if (text_[opening] == '\'' && value.find('\'') != not_found)
         splices_.push_back({opening, closing + 1, quoted});
     else
         splices_.push_back({opening + 1, closing, quoted.substr(1, quoted.size() - 2)});
@@ -40,40 +40,40 @@ void Splices::insert_before(const Field& field, const Attribute& attribute) {
 
 void Splices::add(const Element& element, std::span<const Attribute> attributes) {
     if (attributes.empty()) return;
-    const std::size_t end = text_.find_last_not_of("/> \t\r\n", element.extent().start_tag_end - 1) + 1;
+    const std::size_t end = text_.find_last_not_of("/> \t\r\n", element.range().start_tag_end - 1) + 1;
     splices_.push_back({end, end, attributes_xml(attributes)});
 }
 
 void Splices::remove(const Element& element) {
-    const Extent extent = element.extent();
-    std::size_t begin = extent.begin - indent_at(extent.begin).size();
-    const std::size_t next = text_.find_first_not_of(" \t", extent.end);
-    const bool ends_line = next != std::string_view::npos && (text_[next] == '\r' || text_[next] == '\n');
-    if (!ends_line) begin = extent.begin;
+    const ElementRange range = element.range();
+    std::size_t begin = range.begin - indent_at(range.begin).size();
+    const std::size_t next = text_.find_first_not_of(" \t", range.end);
+    const bool ends_line = next != not_found && (text_[next] == '\r' || text_[next] == '\n');
+    if (!ends_line) begin = range.begin;
     for (const char line_end : {'\n', '\r'})
         if (ends_line && text_[begin - 1] == line_end) --begin;
-    splices_.push_back({begin, extent.end, {}});
+    splices_.push_back({begin, range.end, {}});
 }
 
 void Splices::replace(const Element& element, std::span<const std::string> xml) {
     if (xml.empty()) return remove(element);
-    const Extent extent = element.extent();
-    splices_.push_back({extent.begin, extent.end, xml.front() + on_new_lines(xml.subspan(1), indent_at(extent.begin))});
+    const ElementRange range = element.range();
+    splices_.push_back({range.begin, range.end, xml.front() + on_new_lines(xml.subspan(1), indent_at(range.begin))});
 }
 
 void Splices::insert_after(const Element& element, std::span<const std::string> xml) {
     if (xml.empty()) return;
-    const Extent extent = element.extent();
+    const ElementRange range = element.range();
     // A comment on the element's own line is about that element.
-    std::size_t end = extent.end;
+    std::size_t end = range.end;
     if (const std::size_t next = text_.find_first_not_of(" \t", end); text_.substr(next).starts_with("<!--"))
         end = text_.find("-->", next) + 3;
-    splices_.push_back({end, end, on_new_lines(xml, indent_at(extent.begin))});
+    splices_.push_back({end, end, on_new_lines(xml, indent_at(range.begin))});
 }
 
 void Splices::insert_first(const Element& parent, std::span<const std::string> xml) {
     if (xml.empty()) return;
-    const std::size_t at = parent.extent().start_tag_end;
+    const std::size_t at = parent.range().start_tag_end;
     splices_.push_back({at, at, on_new_lines(xml, indent_at(text_.find('<', at)))});
 }
 
@@ -84,7 +84,7 @@ std::string_view Splices::indent_at(std::size_t offset) const {
 }
 
 std::string Splices::with_line_ends(std::string_view text) const {
-    if (text.find_first_of("\r\n") == std::string_view::npos) return std::string(text);
+    if (text.find_first_of("\r\n") == not_found) return std::string(text);
     const std::size_t first = std::min(text_.find_first_of("\r\n"), text_.size());
     const std::string_view found = text_.substr(first, 2);
     const std::string_view line_end = found == "\r\n" ? found : found.starts_with('\r') ? "\r" : "\n";

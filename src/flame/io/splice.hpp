@@ -1,16 +1,16 @@
 #pragma once
 // Small changes to XML text that leave the bytes around them alone.
 
-#include "flame/io/element.hpp"
+#include "flame/io/xml_tree.hpp"
 
 #include <span>
 
 namespace kiln {
 
-/// Gathers changes to a Source, which must not overlap. New text gets the source's line ends.
+/// Gathers changes to a SourceText, which must not overlap. New text gets the source's line ends.
 class Splices {
 public:
-    explicit Splices(const Source& source) : text_(source.text()) {}
+    explicit Splices(const SourceText& source) : text_(source.text()) {}
 
     bool empty() const { return splices_.empty(); }
     /// The element as the source has it.

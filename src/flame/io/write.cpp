@@ -1,8 +1,8 @@
 #include "flame/io/write.hpp"
 
-#include "flame/io/foreign.hpp"
-#include "flame/io/readers.hpp"
-#include "flame/io/writers.hpp"
+#include "flame/io/read_flame.hpp"
+#include "flame/io/unsupported.hpp"
+#include "flame/io/write_elements.hpp"
 #include "util/text.hpp"
 
 #include <cmath>
@@ -12,14 +12,14 @@ namespace kiln {
 namespace {
 
 /// What was kept unread, such as a parameter of an absent variation, is written as it was.
-std::vector<Attribute> all_spelt(const std::vector<Attribute>& attributes, const std::vector<Attribute>& kept,
-                                 SourceApp program, Names names) {
+std::vector<Attribute> with_spellings(const std::vector<Attribute>& attributes, const std::vector<Attribute>& kept,
+                                      SourceApp app, Names names) {
     std::set<std::pair<std::string_view, std::string_view>> unread;
     for (const auto& [name, value] : kept) unread.emplace(name, value);
     std::vector<Attribute> result;
     for (const Attribute& attribute : attributes) {
         const bool is_unread = unread.contains({attribute.name, attribute.value});
-        std::ranges::move(spelt(attribute, program, is_unread ? Names::usual : names), std::back_inserter(result));
+        std::ranges::move(spellings_of(attribute, app, is_unread ? Names::usual : names), std::back_inserter(result));
     }
     return result;
 }
@@ -55,10 +55,10 @@ std::string element_xml(std::string_view name, std::span<const Attribute> attrib
     return xml + fmt::format("\n{}</{}>", indent, name);
 }
 
-std::string xform_xml(const Xform& xform, bool is_final, SourceApp program, Names names) {
+std::string xform_xml(const Xform& xform, bool is_final, SourceApp app, Names names) {
     std::vector<Attribute> attributes =
-        all_spelt(attributes_of(xform, is_final, program), xform.other_attributes, program, names);
-    if (is_final) std::ranges::move(final_colour_type(xform, program, names), std::back_inserter(attributes));
+        with_spellings(attributes_of(xform, is_final, app), xform.other_attributes, app, names);
+    if (is_final) std::ranges::move(final_colour_type(xform, app, names), std::back_inserter(attributes));
     return element_xml(is_final ? "finalxform" : "xform", attributes, xform.other_elements, "  ");
 }
 
@@ -108,7 +108,7 @@ std::string to_xml(const Flame& flame, Spellings spellings) {
     std::ranges::copy_if(flame.info.other_elements, std::back_inserter(children),
                          [&](const std::string& xml) { return !has_layer || !belongs_in_layer(xml); });
     const char* root = has_layer && flame.info.app == SourceApp::jwildfire ? "jwf-flame" : "flame";
-    return element_xml(root, all_spelt(attributes_of(flame), flame.info.other_attributes, flame.info.app, names),
+    return element_xml(root, with_spellings(attributes_of(flame), flame.info.other_attributes, flame.info.app, names),
                        children) +
            '\n';
 }

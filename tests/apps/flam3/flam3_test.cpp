@@ -1,7 +1,7 @@
 // Kiln's flam3-render, flam3-animate and flam3-genome, alone and beside the real ones.
 
-#include "flame/io/element.hpp"
 #include "flame/io/read.hpp"
+#include "flame/io/xml_tree.hpp"
 #include "flame/settings.hpp"
 #include "image/decode.hpp"
 #include "support/folders.hpp"

@@ -11,10 +11,12 @@
 
 namespace kiln {
 
+inline constexpr std::size_t not_found = std::string_view::npos;
+
 /// A file's text in UTF-8.
-class Source {
+class SourceText {
 public:
-    Source(std::string text, std::string name);
+    SourceText(std::string text, std::string name);
 
     std::string_view text() const { return text_; }
     const std::string& name() const { return name_; }
@@ -25,22 +27,22 @@ private:
     std::vector<std::uint32_t> line_ends_;
 };
 
-/// Offsets into a Source.
+/// Offsets into a SourceText.
 struct FlameSpan {
     std::size_t begin, start_tag_end, end;
     bool closed; ///< Otherwise it runs up to the next flame or the end of the file.
 };
 
 /// An element with a name such as `flmae` and with xforms in it gets a span too, so that its fault is reported.
-std::vector<FlameSpan> find_flames(const Source& source);
+std::vector<FlameSpan> find_flames(const SourceText& source);
 
 /// Offsets into a text. An element such as `<a/>` has all three of its ends at one place.
-struct Extent {
+struct ElementRange {
     std::size_t begin, start_tag_end, content_end, end;
 };
 
 /// The element, which must be well-formed, whose `<` is at `begin`.
-Extent element_at(std::string_view text, std::size_t begin);
+ElementRange element_at(std::string_view text, std::size_t begin);
 
 /// JWildfire writes attribute names such as `bubble#1#` and `sunvoroni_color mode`. The result has `_` for each
 /// character that XML forbids in them, so offsets stay as they were.

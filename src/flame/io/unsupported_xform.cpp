@@ -1,6 +1,6 @@
-#include "flame/io/foreign.hpp"
 #include "flame/io/jwildfire.hpp"
 #include "flame/io/misspelling.hpp"
+#include "flame/io/unsupported.hpp"
 #include "flame/variation_names.hpp"
 #include "util/text.hpp"
 
@@ -113,7 +113,7 @@ private:
 /// Such as elliptic_mode, which JWildfire added to flam3's elliptic.
 bool extends_a_known_variation(std::string_view key) {
     const std::size_t end = key.rfind('_');
-    return end != std::string_view::npos && resolve_attribute(key.substr(0, end));
+    return end != not_found && resolve_attribute(key.substr(0, end));
 }
 
 /// Families such as waves2, waves3 and waves22, or splits_x and splits_z, differ in how they end.
@@ -123,12 +123,12 @@ bool differs_in_ending(std::string_view a, std::string_view b) {
 }
 
 /// The setting, or parameter of one of the xform's variations, that `key` is a misspelling of; or nothing.
-std::string nearest_setting(std::string_view key, const Xform& xform, SourceApp program) {
+std::string nearest_setting(std::string_view key, const Xform& xform, SourceApp app) {
     constexpr std::string_view settings[] = {"weight", "color", "color_speed", "symmetry", "opacity",  "animate",
                                              "coefs",  "post",  "chaos",       "plotmode", "var_color"};
     if (const std::string_view name = nearest_name(key, settings); !name.empty()) return std::string(name);
     for (const Variation& variation : xform.variations) {
-        const std::string start = variation_name(variation, program) + '_';
+        const std::string start = variation_name(variation, app) + '_';
         if (!key.starts_with(lower_case(start))) continue;
         const std::string_view word = key.substr(start.size());
         for (const VariationParameter& parameter : variation.type->parameters) {
@@ -152,7 +152,7 @@ std::string nearest_variation(std::string_view key) {
 
 } // namespace
 
-void read_foreign_xform(std::span<const Field> fields, const Xform& xform, Flame& flame, ReadAs reading) {
+void check_unread_xform_attributes(std::span<const Field> fields, const Xform& xform, Flame& flame, ReadAs reading) {
     // Nobody reads more remarks than these, and each takes a search.
     constexpr std::size_t max_remarks = 100;
     const UnknownAttributes unknown(fields, flame);

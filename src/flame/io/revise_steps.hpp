@@ -1,7 +1,7 @@
 #pragma once
 // The parts of revised(). Each adds the splices that bring a text nearer to the wanted flame.
 
-#include "flame/io/readers.hpp"
+#include "flame/io/read_flame.hpp"
 #include "flame/io/splice.hpp"
 
 namespace kiln {

@@ -5,9 +5,9 @@
 namespace kiln::breeding {
 
 /// A way that artists build a flame, with room for chance.
-struct Recipe {
+struct Pattern {
     std::string_view name;
-    void (*add_xforms)(Parts& parts, Flame& flame);
+    void (*add_xforms)(PartGenerator& parts, Flame& flame);
     int odds;
     std::string_view needs; ///< The variations that it cannot do without.
     /// The final xforms that suit it.
@@ -15,10 +15,10 @@ struct Recipe {
         double chance;
         std::string_view variations;
         double upright = 0; ///< The chance that one keeps the flame's mirror lines.
-    } lens;
+    } final_xform;
 };
 
 /// One that the pool has the variations for.
-const Recipe& choose_recipe(Parts& parts);
+const Pattern& choose_pattern(PartGenerator& parts);
 
 } // namespace kiln::breeding

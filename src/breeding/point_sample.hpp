@@ -7,7 +7,7 @@
 namespace kiln::breeding {
 
 /// A sample of a flame's points, before its camera frames them. It is the same on every machine.
-struct Cloud {
+struct PointSample {
     struct Point {
         float x, y;
         float colour; ///< The coordinate in the palette.
@@ -18,6 +18,6 @@ struct Cloud {
 };
 
 /// Throws InputError if the flame cannot be rendered.
-Cloud trace(const Flame& flame, Look look, int iterations = 40'000);
+PointSample sample_points(const Flame& flame, Look look, int iterations = 40'000);
 
 } // namespace kiln::breeding

@@ -1,8 +1,8 @@
 #pragma once
 // The parts of FlameFile::flame.
 
-#include "flame/io/element.hpp"
 #include "flame/io/read.hpp"
+#include "flame/io/xml_tree.hpp"
 
 namespace kiln {
 
@@ -21,7 +21,7 @@ Xform read_xform(const Element& element, Flame& flame, ReadAs reading);
 /// Gathers a palette from <color>, <colors> and <palette> elements, in file order.
 class PaletteReader {
 public:
-    explicit PaletteReader(SourceApp program) : program_(program) {}
+    explicit PaletteReader(SourceApp app) : app_(app) {}
 
     /// False if the element is of another kind.
     bool read(const Element& element);
@@ -32,7 +32,7 @@ private:
     void read_colour(const Element& element);
     void read_hex(const Element& element, const Palette& colours);
 
-    SourceApp program_;
+    SourceApp app_;
     std::vector<std::optional<Rgba>> entries_ = std::vector<std::optional<Rgba>>(256);
 };
 

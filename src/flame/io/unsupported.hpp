@@ -2,8 +2,8 @@
 // Attributes and elements that Kiln's model has no place for: which of them would change the picture.
 // These functions add what they find to the flame's `unsupported`.
 
-#include "flame/io/element.hpp"
 #include "flame/io/read.hpp"
+#include "flame/io/xml_tree.hpp"
 
 #include <map>
 #include <span>
@@ -11,13 +11,13 @@
 namespace kiln {
 
 /// Also takes a plain background from JWildfire's attributes.
-void read_foreign_settings(std::span<const Field> fields, Flame& flame, ReadAs reading);
+void check_unread_settings(std::span<const Field> fields, Flame& flame, ReadAs reading);
 /// Also keeps the fields, as the flame's `layer`.
-void read_foreign_layer(std::span<const Field> fields, Flame& flame, ReadAs reading);
+void check_layer_attributes(std::span<const Field> fields, Flame& flame, ReadAs reading);
 /// `fields` are those of the xform that name no variation, parameter or setting that Kiln has.
-void read_foreign_xform(std::span<const Field> fields, const Xform& xform, Flame& flame, ReadAs reading);
+void check_unread_xform_attributes(std::span<const Field> fields, const Xform& xform, Flame& flame, ReadAs reading);
 /// `element` is a child of a flame or an xform that Kiln does not read.
-void read_foreign_element(const Element& element, Flame& flame, ReadAs reading);
+void check_unread_element(const Element& element, Flame& flame, ReadAs reading);
 
 /// `field` is an attribute of the flame that Kiln does not read.
 void check_spelling(const Field& field, Flame& flame, ReadAs reading);

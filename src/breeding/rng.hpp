@@ -20,9 +20,9 @@ struct Range {
 
 /// Compilers evaluate arguments and operands in different orders, so draw at most once in a call or an expression.
 /// Braced lists are safe.
-class Dice {
+class Rng {
 public:
-    explicit Dice(u64 seed) : key_(scramble(seed)) {}
+    explicit Rng(u64 seed) : key_(scramble(seed)) {}
 
     u64 bits() { return derive_key(key_, drawn_++); }
     double uniform() { return double(bits() >> 11) * 0x1p-53; }
@@ -31,10 +31,10 @@ public:
     double within(Range range) { return rounded(range.low + (range.high - range.low) * uniform()); }
     double about(double spread) { return within({-spread, spread}); }
     /// From 1 / most to most.
-    double factor(double most) { return rounded(std::pow(most, about(1))); }
+    double factor(double max) { return rounded(std::pow(max, about(1))); }
     std::size_t below(std::size_t count) { return bits() % count; }
     /// Both ends are included.
-    int whole(int low, int high) { return low + int(below(high - low + 1)); }
+    int integer(int low, int high) { return low + int(below(high - low + 1)); }
 
     template <class Items> auto& one_of(Items& items) { return *std::next(std::begin(items), below(std::size(items))); }
     template <class T> T one_of(std::initializer_list<T> items) { return items.begin()[below(items.size())]; }

@@ -1,4 +1,4 @@
-#include "flame/io/foreign.hpp"
+#include "flame/io/unsupported.hpp"
 
 #include "flame/io/jwildfire.hpp"
 #include "flame/io/misspelling.hpp"
@@ -83,7 +83,7 @@ bool is_one_of(std::string_view value, std::string_view choices) {
     if (choices == "*") return true;
     const std::size_t bar = choices.find('|');
     return std::ranges::equal(split_words(value), split_words(choices.substr(0, bar)), same_word) ||
-           (bar != std::string_view::npos && is_one_of(value, choices.substr(bar + 1)));
+           (bar != not_found && is_one_of(value, choices.substr(bar + 1)));
 }
 
 bool check_against(const NeutralValues& table, const Field& field, Flame& flame) {
@@ -117,12 +117,12 @@ void check_spelling(const Field& field, Flame& flame, ReadAs reading) {
 
 void check_loose_text(const Element& element, Flame& flame, ReadAs reading) {
     const std::string text = element.text();
-    if (text.find("=\"") == std::string::npos) return;
+    if (text.find("=\"") == not_found) return;
     const std::string name = fmt::format("\"{}\" (a tag that has lost its <)", excerpt(truncated(trimmed(text), 40)));
     refuse_unless_drawn({element.location(), name}, flame, reading);
 }
 
-void read_foreign_element(const Element& element, Flame& flame, ReadAs reading) {
+void check_unread_element(const Element& element, Flame& flame, ReadAs reading) {
     constexpr std::string_view names[] = {"xform",  "finalxform", "symmetry", "palette",
                                           "colors", "color",      "layer",    "motion"};
     const std::string key = element.key(), tag = '<' + key + '>';
@@ -134,7 +134,7 @@ void read_foreign_element(const Element& element, Flame& flame, ReadAs reading) 
         refuse_unless_drawn({where, tag}, flame, reading);
 }
 
-void read_foreign_settings(std::span<const Field> fields, Flame& flame, ReadAs reading) {
+void check_unread_settings(std::span<const Field> fields, Flame& flame, ReadAs reading) {
     read_background(fields, flame);
     const bool reads_contrast = flame.info.app == SourceApp::jwildfire;
     for (const Field& field : fields)
@@ -142,7 +142,7 @@ void read_foreign_settings(std::span<const Field> fields, Flame& flame, ReadAs r
     check_motion_curves(fields, flame, reading);
 }
 
-void read_foreign_layer(std::span<const Field> fields, Flame& flame, ReadAs reading) {
+void check_layer_attributes(std::span<const Field> fields, Flame& flame, ReadAs reading) {
     std::vector<Attribute>& kept = flame.first_layer().element_attributes.emplace();
     for (Field field : fields) {
         kept.push_back(field.kept());

@@ -1,4 +1,4 @@
-#include "flame/io/scan.hpp"
+#include "flame/io/xml_scanner.hpp"
 
 #include "flame/io/misspelling.hpp"
 #include "flame/limits.hpp"
@@ -9,8 +9,6 @@
 
 namespace kiln {
 namespace {
-
-constexpr std::size_t nowhere = std::string_view::npos;
 
 bool starts_name(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || (c & 0x80); }
 bool continues_name(char c) { return starts_name(c) || (c >= '0' && c <= '9') || c == '-' || c == '.' || c == ':'; }
@@ -29,7 +27,7 @@ public:
 
     /// Null at the end. The tag lasts until the next call.
     const Tag* next() {
-        while ((at_ = text_.find('<', at_)) != nowhere) {
+        while ((at_ = text_.find('<', at_)) != not_found) {
             if (skip("<!--", "-->") || skip("<![CDATA[", "]]>")) continue;
             tag_.begin = at_++;
             tag_.opens = peek() != '/';
@@ -79,10 +77,10 @@ private:
 };
 
 /// Only a variation's parameter may have a space in its name; anything else with one is a broken attribute.
-bool can_be_mended(std::string_view name) {
+bool can_be_repaired(std::string_view name) {
     const std::size_t space = name.find(' ');
     const auto is_stray = [](unsigned char c) { return c < ' ' || c == '"' || c == '\'' || c == '&'; };
-    return std::ranges::none_of(name, is_stray) && (space == nowhere || name.find('_') < space);
+    return std::ranges::none_of(name, is_stray) && (space == not_found || name.find('_') < space);
 }
 
 /// Forum posts say things like "paste from <flame> to </flame>".
@@ -90,24 +88,24 @@ bool is_a_mention(const Tag& tag, std::string_view text) {
     if (!tag.attribute_names.empty() || tag.closes) return false;
     const std::size_t next_tag = std::min(text.find('<', tag.end), text.size());
     const std::string_view words = trimmed(text.substr(tag.end, next_tag - tag.end));
-    return !words.empty() && words.find("=\"") == nowhere && !text.substr(next_tag).starts_with("<xform");
+    return !words.empty() && words.find("=\"") == not_found && !text.substr(next_tag).starts_with("<xform");
 }
 
 } // namespace
 
-Source::Source(std::string text, std::string name) : text_(std::move(text)), name_(std::move(name)) {
+SourceText::SourceText(std::string text, std::string name) : text_(std::move(text)), name_(std::move(name)) {
     for (std::size_t i = 0; i < text_.size(); ++i)
         if (text_[i] == '\n' || (text_[i] == '\r' && text_[i + 1] != '\n')) line_ends_.push_back(i);
 }
 
-Location Source::locate(std::size_t offset) const {
+Location SourceText::locate(std::size_t offset) const {
     return {name_, int(std::ranges::lower_bound(line_ends_, offset) - line_ends_.begin()) + 1};
 }
 
-std::vector<FlameSpan> find_flames(const Source& source) {
+std::vector<FlameSpan> find_flames(const SourceText& source) {
     std::vector<FlameSpan> spans;
     std::size_t depth = 0, depth_outside = 0;
-    std::optional<Tag> nearly_a_flame;
+    std::optional<Tag> misspelt_flame;
     const auto inside = [&] { return !spans.empty() && !spans.back().closed; };
     const auto start_span = [&](const Tag& tag) {
         if (spans.size() == limits::flames)
@@ -118,7 +116,7 @@ std::vector<FlameSpan> find_flames(const Source& source) {
         }
         depth_outside = depth;
         spans.push_back({tag.begin, tag.end, source.text().size(), false});
-        nearly_a_flame.reset();
+        misspelt_flame.reset();
     };
     TagScanner scanner(source.text());
     while (const Tag* tag = scanner.next()) {
@@ -127,8 +125,8 @@ std::vector<FlameSpan> find_flames(const Source& source) {
             if (is_a_mention(*tag, source.text())) continue;
             start_span(*tag);
         } else if (tag->opens && !inside()) {
-            if (tag->name == "xform" && nearly_a_flame) start_span(*nearly_a_flame);
-            if (is_misspelling(tag->name, "flame")) nearly_a_flame = *tag;
+            if (tag->name == "xform" && misspelt_flame) start_span(*misspelt_flame);
+            if (is_misspelling(tag->name, "flame")) misspelt_flame = *tag;
         }
         if (tag->opens && ++depth > limits::nesting)
             throw InputError(source.locate(tag->begin), "elements are nested deeper than the limit of {}",
@@ -143,17 +141,17 @@ std::vector<FlameSpan> find_flames(const Source& source) {
     return spans;
 }
 
-Extent element_at(std::string_view text, std::size_t begin) {
-    Extent extent{begin, text.size(), text.size(), text.size()};
+ElementRange element_at(std::string_view text, std::size_t begin) {
+    ElementRange range{begin, text.size(), text.size(), text.size()};
     TagScanner scanner(text, begin);
     std::size_t depth = 0;
     while (const Tag* tag = scanner.next()) {
-        if (depth == 0) extent.start_tag_end = tag->end;
+        if (depth == 0) range.start_tag_end = tag->end;
         if (tag->opens) ++depth;
         if (tag->closes && --depth == 0)
-            return {begin, extent.start_tag_end, tag->opens ? tag->end : tag->begin, tag->end};
+            return {begin, range.start_tag_end, tag->opens ? tag->end : tag->begin, tag->end};
     }
-    return extent;
+    return range;
 }
 
 std::string with_legal_names(std::string_view xml) {
@@ -162,7 +160,7 @@ std::string with_legal_names(std::string_view xml) {
     while (const Tag* tag = scanner.next()) {
         if (!tag->name.ends_with("xform")) continue;
         for (const std::string_view name : tag->attribute_names) {
-            if (!can_be_mended(name)) continue;
+            if (!can_be_repaired(name)) continue;
             for (std::size_t i = 0; i < name.size(); ++i)
                 if (!(i == 0 ? starts_name(name[i]) : continues_name(name[i])))
                     legal[name.data() - xml.data() + i] = '_';

@@ -1,4 +1,4 @@
-#include "breeding/cloud.hpp"
+#include "breeding/point_sample.hpp"
 
 #include "sampling/interpreter.hpp"
 #include "sampling/plan.hpp"
@@ -27,34 +27,34 @@ struct Recorder : Interpreter<double> {
 
 } // namespace
 
-Cloud trace(const Flame& flame, Look look, int iterations) {
-    constexpr int longest_orbit = 5000, longest_warm_up = 200;
-    constexpr double farthest = 1e10;
+PointSample sample_points(const Flame& flame, Look look, int iterations) {
+    constexpr int max_orbit_length = 5000, max_warm_up = 200;
+    constexpr double max_distance = 1e10;
     const SamplePlan plan(flame, look, Grid{1, 1}, {});
     const EvaluatorTables<double> tables = plan.tables_at(plan.time_samples[0]);
     // With no camera, every visible point falls in the one cell.
     StepSettings<double> settings = plan.time_samples[0].settings;
     settings.camera = {0, 0, 0, 0, 0, 0};
 
-    Cloud cloud;
-    cloud.points.reserve(iterations);
+    PointSample sample;
+    sample.points.reserve(iterations);
     Point<double> seen{};
     const Recorder recorder{{tables}, seen};
     Random<double> random{make_stream(scramble(1)), false};
-    const auto keep = [&](const Sample& sample) {
-        if (random.uniform() * full_weight >= plan.class_weights[sample.weight_class]) return;
+    const auto keep = [&](const Sample& drawn) {
+        if (random.uniform() * full_weight >= plan.class_weights[drawn.weight_class]) return;
         const Vec2<double> position =
             plan.structure.has_depth_camera ? settings.depth_camera(seen, random, false) : seen.position;
-        if (is_good(position, farthest))
-            cloud.points.push_back({float(position.x), float(position.y), float(seen.colour)});
+        if (is_good(position, max_distance))
+            sample.points.push_back({float(position.x), float(position.y), float(seen.colour)});
     };
-    const int warm_up = std::min(flame.sampling.warm_up, longest_warm_up),
-              length = std::min(flame.sampling.orbit_length, longest_orbit);
-    for (u64 orbit = 0; cloud.iterations < iterations; ++orbit, cloud.iterations += length) {
+    const int warm_up = std::min(flame.sampling.warm_up, max_warm_up),
+              length = std::min(flame.sampling.orbit_length, max_orbit_length);
+    for (u64 orbit = 0; sample.iterations < iterations; ++orbit, sample.iterations += length) {
         Walker<double> walker = start_walker(settings, make_stream(derive_key(0, orbit)));
         for (int i = 0; i < warm_up + length; ++i) step(recorder, settings, walker, i >= warm_up, keep);
     }
-    return cloud;
+    return sample;
 }
 
 } // namespace kiln::breeding

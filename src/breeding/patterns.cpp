@@ -1,4 +1,4 @@
-#include "breeding/recipes.hpp"
+#include "breeding/patterns.hpp"
 
 #include "breeding/structure.hpp"
 #include "flame/editing/xforms.hpp"
@@ -10,7 +10,7 @@ namespace {
 Affine<double> shift(double x, double y = 0) { return similarity(1, 0, {x, y}); }
 
 /// Adds a soft or round shape for the other xforms to repeat.
-void add_filler(Parts& parts, Flame& flame, Range weight, Range size, const Affine<double>& post = {}) {
+void add_filler(PartGenerator& parts, Flame& flame, Range weight, Range size, const Affine<double>& post = {}) {
     if (!parts.allows("pre_blur bubble")) return;
     flame.first_layer().xforms.push_back(
         {.weight = parts.within(weight),
@@ -24,7 +24,7 @@ void add_filler(Parts& parts, Flame& flame, Range weight, Range size, const Affi
 }
 
 /// One xform that barely shrinks winds another's shape in to the origin.
-void spiral(Parts& parts, Flame& flame) {
+void spiral(PartGenerator& parts, Flame& flame) {
     const double size = parts.within({0.86, 0.96});
     const double arms = parts.one_of({1, 1, 1, 2, 2, 3, 4, 5}), twist = parts.within({14, 40}) / arms;
     flame.first_layer().xforms.push_back({.weight = rounded(parts.within({0.8, 1.4}) / (1 - size)),
@@ -34,7 +34,7 @@ void spiral(Parts& parts, Flame& flame) {
                                           .colour_speed = rounded((1 - size) * parts.within({0.6, 1.2}))});
     flame.first_layer().xforms.push_back(
         {.weight = 1,
-         .affine = parts.placing({0.7, 1.4}, {0, 0.9}),
+         .affine = parts.affine({0.7, 1.4}, {0, 0.9}),
          .post = shift(parts.within({1.2, 1.7})),
          .variations = {parts.variation("spherical spherical spherical curl eyefish julian bubble ngon bipolar scry "
                                         "elliptic loonie tanh hemisphere",
@@ -48,19 +48,19 @@ void spiral(Parts& parts, Flame& flame) {
 }
 
 /// Rings of many copies, around a disc, which a square root folds together.
-void grand_julian(Parts& parts, Flame& flame) {
+void grand_julian(PartGenerator& parts, Flame& flame) {
     flame.first_layer().xforms.push_back(
         {.weight = parts.within({3, 5}),
-         .affine = parts.placing({0.8, 1.15}, {0.25, 0.6}),
+         .affine = parts.affine({0.8, 1.15}, {0.25, 0.6}),
          .variations = {parts.variation("julian", 1, {{"power", {2, parts.one_of({2., 2., 3.})}}, {"dist", -1}})},
          .colour = parts.within({0.7, 1}),
          .colour_speed = parts.within({0.15, 0.35})});
     double radius = parts.within({0.28, 0.42});
     add_filler(parts, flame, {0.25, 0.5}, {0.6 * radius, 0.9 * radius});
-    for (int ring = parts.whole(1, 3); ring > 0; --ring, radius += parts.within({0.05, 0.15})) {
+    for (int ring = parts.integer(1, 3); ring > 0; --ring, radius += parts.within({0.05, 0.15})) {
         flame.first_layer().xforms.push_back(
             {.weight = parts.within({0.45, 0.9}),
-             .affine = parts.placing(1, {0, 0.2}),
+             .affine = parts.affine(1, {0, 0.2}),
              .variations = {parts.variation("julian julian juliascope", radius,
                                             {{"power", {5, ring == 1 ? 14.0 : 40.0}}})},
              .colour = parts.within({0, 0.4}),
@@ -69,11 +69,11 @@ void grand_julian(Parts& parts, Flame& flame) {
 }
 
 /// A wave that hardly moves a point, repeated some fifty times, combs a thin shape into folds.
-void gnarl(Parts& parts, Flame& flame) {
+void gnarl(PartGenerator& parts, Flame& flame) {
     const double frequency = parts.within({2.5, 6}), height = parts.within({0.13, 0.4}) / frequency;
     const Range frequencies(0.85 * frequency, 1.15 * frequency);
     flame.first_layer().xforms.push_back({.weight = parts.within({30, 60}),
-                                          .affine = parts.placing({0.975, 0.995}, {0, 0.08}, {-3, 3}),
+                                          .affine = parts.affine({0.975, 0.995}, {0, 0.08}, {-3, 3}),
                                           .variations = {parts.variation("waves2", 1,
                                                                          {{"scalex", rounded(height)},
                                                                           {"scaley", {-1.1 * height, -0.7 * height}},
@@ -85,23 +85,23 @@ void gnarl(Parts& parts, Flame& flame) {
         flame.first_layer().xforms[0].affine = product(similarity(1, 90), flame.first_layer().xforms[0].affine);
     flame.first_layer().xforms.push_back(
         {.weight = 1,
-         .affine = parts.placing({0.5, 1}, {0.3, 1.2}),
+         .affine = parts.affine({0.5, 1}, {0.3, 1.2}),
          .variations = {parts.variation("julian", {1.2, 2.5}, {{"power", {4, 16}}, {"dist", -1}})},
          .colour = 0,
          .colour_speed = 0.95});
 }
 
 /// `splits` opens a gap in the strip that `elliptic` makes, and a cylinder fills it.
-void elliptic_splits(Parts& parts, Flame& flame) {
+void elliptic_splits(PartGenerator& parts, Flame& flame) {
     const double tilt = parts.chance(0.6) ? 0 : parts.about(20);
     flame.first_layer().xforms.push_back({.weight = 1,
-                                          .affine = parts.placing({1, 1.5}, 0, parts.one_of({0, 180}) + tilt),
+                                          .affine = parts.affine({1, 1.5}, 0, parts.one_of({0, 180}) + tilt),
                                           .variations = {parts.variation("elliptic")},
                                           .colour = 0,
                                           .colour_speed = parts.within({0.2, 0.5})});
     flame.first_layer().xforms.push_back(
         {.weight = parts.within({1.2, 2}),
-         .affine = parts.placing({1.1, 1.7}, 0, 90),
+         .affine = parts.affine({1.1, 1.7}, 0, 90),
          .variations = {parts.variation("splits", 1, {{"x", 1}, {"y", parts.one_of({0., 0., 0.1})}})},
          .colour = parts.within({0.8, 1}),
          .colour_speed = parts.within({0.2, 0.4})});
@@ -117,7 +117,7 @@ void elliptic_splits(Parts& parts, Flame& flame) {
 }
 
 /// Two inversions and two shifts pack the plane with circles.
-void gasket(Parts& parts, Flame& flame) {
+void gasket(PartGenerator& parts, Flame& flame) {
     const double step = parts.one_of({2, 3, 3});
     const Range weight(2.5, 3.5), speed(0.3, 0.45);
     for (const double x : {1, 0}) {
@@ -138,10 +138,10 @@ void gasket(Parts& parts, Flame& flame) {
 }
 
 /// A branch along one ray, which shrinks towards the middle and is then turned and mirrored.
-void snowflake(Parts& parts, Flame& flame) {
+void snowflake(PartGenerator& parts, Flame& flame) {
     flame.first_layer().xforms.push_back(
         {.weight = parts.within({4, 7}),
-         .affine = parts.placing({0.55, 0.78}, 0, parts.chance(0.6) ? Range(0) : Range(-30, 30)),
+         .affine = parts.affine({0.55, 0.78}, 0, parts.chance(0.6) ? Range(0) : Range(-30, 30)),
          .variations = {parts.variation("linear")},
          .colour = 1,
          .colour_speed = parts.within({0.25, 0.4})});
@@ -159,30 +159,30 @@ void snowflake(Parts& parts, Flame& flame) {
 }
 
 /// `disc` over and over, fed with thin rings.
-void disc_julian(Parts& parts, Flame& flame) {
+void disc_julian(PartGenerator& parts, Flame& flame) {
     flame.first_layer().xforms.push_back({.weight = parts.within({3, 8}),
-                                          .affine = parts.placing({0.7, 1.3}, {0, 0.6}),
+                                          .affine = parts.affine({0.7, 1.3}, {0, 0.6}),
                                           .variations = {parts.variation("disc", {0.8, 1.2})},
                                           .colour = 1,
                                           .colour_speed = parts.within({0.12, 0.3})});
     flame.first_layer().xforms.push_back({.weight = 1,
-                                          .affine = parts.placing(1, {0, 0.3}),
+                                          .affine = parts.affine(1, {0, 0.3}),
                                           .variations = {parts.variation("julian", {0.5, 1.2}, {{"power", {8, 50}}})},
                                           .colour = 0,
                                           .colour_speed = 0.9});
 }
 
 /// A Julia set, with a second root or a turn to fill it.
-void julia_set(Parts& parts, Flame& flame) {
+void julia_set(PartGenerator& parts, Flame& flame) {
     flame.first_layer().xforms.push_back(
         {.weight = parts.within({2, 5}),
-         .affine = parts.placing(1, {0.3, 1}),
+         .affine = parts.affine(1, {0.3, 1}),
          .variations = {parts.variation("julian julian juliascope cpow", 1, {{"power", {2, 4}}})},
          .colour = 1,
          .colour_speed = parts.within({0.15, 0.4})});
     flame.first_layer().xforms.push_back(
         {.weight = 1,
-         .affine = parts.placing({0.5, 1.3}, {0, parts.chance(0.5) ? 0 : 0.8}),
+         .affine = parts.affine({0.5, 1.3}, {0, parts.chance(0.5) ? 0 : 0.8}),
          .variations = {parts.variation("spherical julian linear rings2 eyefish bubble", {0.25, 0.9})},
          .colour = 0,
          .colour_speed = parts.within({0.6, 0.9})});
@@ -190,17 +190,17 @@ void julia_set(Parts& parts, Flame& flame) {
 }
 
 /// An inversion and a turn by a part of the circle grow petals.
-void flower(Parts& parts, Flame& flame) {
-    const double petals = parts.whole(3, 8);
+void flower(PartGenerator& parts, Flame& flame) {
+    const double petals = parts.integer(3, 8);
     flame.first_layer().xforms.push_back(
         {.weight = parts.within({3, 6}),
-         .affine = parts.placing({0.93, 1}, 0, 360 / petals + (parts.chance(0.5) ? 0 : parts.about(6))),
+         .affine = parts.affine({0.93, 1}, 0, 360 / petals + (parts.chance(0.5) ? 0 : parts.about(6))),
          .variations = {parts.variation("linear")},
          .colour = 1,
          .colour_speed = parts.within({0.05, 0.2})});
     flame.first_layer().xforms.push_back(
         {.weight = 1,
-         .affine = parts.placing(1, {0.5, 1.6}),
+         .affine = parts.affine(1, {0.5, 1.6}),
          .post = shift(parts.within({0, 1.2})),
          .variations = {parts.variation("spherical spherical spherical ngon", {0.3, 1})},
          .colour = 0,
@@ -209,30 +209,30 @@ void flower(Parts& parts, Flame& flame) {
 }
 
 /// Rings cut a wreath into bands, which one light turn repeats.
-void rings(Parts& parts, Flame& flame) {
+void rings(PartGenerator& parts, Flame& flame) {
     flame.first_layer().xforms.push_back(
         {.weight = parts.within({3, 7}),
-         .affine = parts.placing({0.9, 1.1}, {0.05, 0.5}),
+         .affine = parts.affine({0.9, 1.1}, {0.05, 0.5}),
          .variations = {parts.variation("rings2", {0.85, 1.05}, {{"val", {0.7, 1.1}}})},
          .colour = 1,
          .colour_speed = parts.within({0.1, 0.3})});
     flame.first_layer().xforms.push_back(
         {.weight = 1,
-         .affine = parts.placing({0.6, 1.4}, {0, 0.6}),
+         .affine = parts.affine({0.6, 1.4}, {0, 0.6}),
          .variations = {parts.variation("julian", {0.7, 1.3}, {{"power", {2, 12}}, {"dist", -1}})},
          .colour = 0,
          .colour_speed = 0.9});
 }
 
 /// Two or three plain contractions whose areas about add up to the whole: dragons, ferns and leaves.
-void dragon(Parts& parts, Flame& flame) {
-    const int count = parts.whole(2, 3);
+void dragon(PartGenerator& parts, Flame& flame) {
+    const int count = parts.integer(2, 3);
     double area_left = parts.within({0.92, 1.05});
     for (int i = 0; i < count; ++i) {
         const double area = i + 1 == count ? area_left : area_left * parts.within({0.55, 0.88});
         area_left -= area;
         flame.first_layer().xforms.push_back({.weight = rounded(std::pow(area, parts.within({1.2, 1.6}))),
-                                              .affine = parts.placing(std::sqrt(area), i == 0 ? 0 : 1),
+                                              .affine = parts.affine(std::sqrt(area), i == 0 ? 0 : 1),
                                               .variations = {parts.variation("linear")},
                                               .colour = i == 0 ? 1 : 0.4 * (i - 1),
                                               .colour_speed = rounded(std::min(1.15 * (1 - area), 0.9))});
@@ -241,8 +241,8 @@ void dragon(Parts& parts, Flame& flame) {
 }
 
 /// Four half-size copies of a square, around a shape, seen through a lens.
-void tiles(Parts& parts, Flame& flame) {
-    const double turn = 90 * parts.whole(0, 3), size = parts.within({0.42, 0.5});
+void tiles(PartGenerator& parts, Flame& flame) {
+    const double turn = 90 * parts.integer(0, 3), size = parts.within({0.42, 0.5});
     const int sides = parts.one_of({3, 4, 4, 5, 6});
     for (int side = 0; side < sides; ++side) {
         const double degrees = 360.0 * side / sides;
@@ -256,14 +256,14 @@ void tiles(Parts& parts, Flame& flame) {
     if (parts.chance(0.5)) add_filler(parts, flame, {0.2, 0.6}, {0.15, 0.3});
     flame.first_layer().xforms.push_back(
         {.weight = parts.within({0.8, 1.6}),
-         .affine = parts.placing({0.8, 3}, 0, parts.one_of({0, 45})),
+         .affine = parts.affine({0.8, 3}, 0, parts.one_of({0, 45})),
          .variations = {parts.variation("bubble eyefish spherical julian loonie scry", {0.25, 0.7})},
          .colour = 0,
          .colour_speed = 0.9});
 }
 
 /// A tiling of the hyperbolic disc.
-void hyperbolic_tiles(Parts& parts, Flame& flame) {
+void hyperbolic_tiles(PartGenerator& parts, Flame& flame) {
     flame.first_layer().xforms.push_back({.weight = parts.within({3, 6}),
                                           .affine = similarity(1, 180),
                                           .variations = {parts.variation("hypertile1")},
@@ -271,20 +271,20 @@ void hyperbolic_tiles(Parts& parts, Flame& flame) {
                                           .colour_speed = parts.within({0.2, 0.4})});
     flame.first_layer().xforms.push_back(
         {.weight = 1,
-         .affine = parts.placing({1, 3}),
+         .affine = parts.affine({1, 3}),
          .variations = {parts.variation("bubble hemisphere julian eyefish", {0.25, 0.5})},
          .colour = 0,
          .colour_speed = 0.9});
 }
 
 /// A few xforms that share a variation or two, one of them heavier than the rest.
-void free_form(Parts& parts, Flame& flame) {
+void free_form(PartGenerator& parts, Flame& flame) {
     const Variation shared = parts.any_variation(shaping_variations);
-    const int count = parts.whole(2, 4);
+    const int count = parts.integer(2, 4);
     for (int i = 0; i < count; ++i) {
         Xform xform{
             .weight = parts.within(i == 0 ? Range(2, 6) : Range(0.5, 1.5)),
-            .affine = parts.placing(i == 0 ? Range(0.75, 1.1) : Range(0.4, 1.2), {0, 1.1}),
+            .affine = parts.affine(i == 0 ? Range(0.75, 1.1) : Range(0.4, 1.2), {0, 1.1}),
             .variations = {i == 0 || parts.chance(0.4) ? shared : parts.any_variation(shaping_variations, {0.4, 1})},
             .colour = i == 0 ? 1 : 0.3 * (i - 1),
             .colour_speed = parts.within(i == 0 ? Range(0.15, 0.35) : Range(0.5, 0.9))};
@@ -295,7 +295,7 @@ void free_form(Parts& parts, Flame& flame) {
         editing::add_symmetry_xforms(flame, parts.one_of({-1, -1, 2, -2, 3}));
 }
 
-constexpr Recipe recipes[] = {
+constexpr Pattern patterns[] = {
     {"spiral", spiral, 5, "linear spherical", {0.25, "spherical spherical julian curl bipolar"}},
     {"grand julian", grand_julian, 3, "julian", {0.5, "julian"}},
     {"gnarl", gnarl, 2, "waves2 julian", {0.35, "spherical julian"}},
@@ -309,16 +309,16 @@ constexpr Recipe recipes[] = {
     {"dragon", dragon, 2, "linear", {0.75, "spherical julian julian curl bipolar"}},
     {"tiles", tiles, 2, "linear", {0.7, "spherical julian bipolar tanh", 1}},
     {"hyperbolic tiles", hyperbolic_tiles, 3, "hypertile1", {0.6, "bipolar curl spherical julian"}},
-    {"free form", free_form, 3, "", {0.3, lens_variations}},
+    {"free form", free_form, 3, "", {0.3, final_variations}},
 };
 
 } // namespace
 
-const Recipe& choose_recipe(Parts& parts) {
-    std::vector<const Recipe*> tickets;
-    for (const Recipe& recipe : recipes)
-        if (parts.allows(recipe.needs)) tickets.insert(tickets.end(), recipe.odds, &recipe);
-    return *parts.one_of(tickets);
+const Pattern& choose_pattern(PartGenerator& parts) {
+    std::vector<const Pattern*> weighted;
+    for (const Pattern& pattern : patterns)
+        if (parts.allows(pattern.needs)) weighted.insert(weighted.end(), pattern.odds, &pattern);
+    return *parts.one_of(weighted);
 }
 
 } // namespace kiln::breeding

@@ -1,5 +1,6 @@
-#include "flame/io/pasted.hpp"
+#include "flame/io/pasted_text.hpp"
 
+#include "flame/io/xml_scanner.hpp"
 #include "util/text.hpp"
 
 #include <pugixml.hpp>
@@ -10,8 +11,6 @@
 
 namespace kiln {
 namespace {
-
-constexpr std::size_t absent = std::string_view::npos;
 
 using Replacement = std::pair<std::string_view, std::string_view>;
 
@@ -42,7 +41,8 @@ std::string replaced(std::string_view text, std::span<const Replacement> replace
 std::size_t first_flame(std::string_view text) { return std::min(text.find("<flame "), text.find("<jwf-flame ")); }
 
 bool unescape_html(std::string& text) {
-    if (first_flame(text) != absent || (text.find("&lt;flame") == absent && text.find("&lt;jwf-flame") == absent))
+    if (first_flame(text) != not_found ||
+        (text.find("&lt;flame") == not_found && text.find("&lt;jwf-flame") == not_found))
         return false;
     // The tags that are left are the page's own, such as <br>.
     std::string content;
@@ -60,7 +60,7 @@ bool unescape_html(std::string& text) {
 
 bool remove_mail_quoting(std::string& text) {
     const std::size_t flame = first_flame(text);
-    if (flame == absent) return false;
+    if (flame == not_found) return false;
     const std::size_t line = text.find_last_of("\r\n", flame) + 1;
     const std::size_t prefix_end = text.find_first_not_of("> \t", line);
     const auto depth = std::count(text.begin() + long(line), text.begin() + long(prefix_end), '>');
@@ -90,7 +90,7 @@ bool follows_a_value(std::string_view text) {
     const std::string_view next = trimmed(ahead);
     const std::size_t word_end = next.find_first_of(" =>");
     return next.starts_with("/>") || next.starts_with("?>") || next.starts_with('>') ||
-           (next.data() != ahead.data() && word_end != absent && next[word_end] == '=');
+           (next.data() != ahead.data() && word_end != not_found && next[word_end] == '=');
 }
 
 /// Copies XML, with plain characters in its markup and numbers. Names, notes and comments keep theirs.
@@ -153,7 +153,7 @@ private:
 
     void copy_content(std::string_view value, bool is_text) {
         const std::string plain = replaced(value, plain_characters);
-        const bool is_numeric = !is_text && plain.find_first_not_of("0123456789abcdefABCDEF.+- \t\r\n") == absent;
+        const bool is_numeric = !is_text && plain.find_first_not_of("0123456789abcdefABCDEF.+- \t\r\n") == not_found;
         result_ += is_numeric ? plain : value;
     }
 
@@ -162,7 +162,7 @@ private:
 };
 
 bool repair_punctuation(std::string& text) {
-    const auto occurs = [&](std::string_view character) { return text.find(character, 1) != absent; };
+    const auto occurs = [&](std::string_view character) { return text.find(character, 1) != not_found; };
     if (std::ranges::none_of(curly_quotes, occurs) &&
         std::ranges::none_of(plain_characters, occurs, &Replacement::first))
         return false;

@@ -2,7 +2,7 @@
 // Parsed XML that knows where it came from, and the numbers in it.
 
 #include "flame/flame.hpp"
-#include "flame/io/scan.hpp"
+#include "flame/io/xml_scanner.hpp"
 
 #include <pugixml.hpp>
 
@@ -24,7 +24,7 @@ std::vector<std::string_view> split_words(std::string_view text);
 struct Field {
     std::string_view name, value;
     std::string key; ///< The name in lower case.
-    const Source* source;
+    const SourceText* source;
     std::size_t offset;
 
     double number() const; ///< An empty value is 0, as in flam3.
@@ -48,11 +48,11 @@ struct Field {
     Unsupported unsupported() const { return {location(), std::string(name)}; }
 };
 
-class Document;
+class XmlTree;
 
 class Element {
 public:
-    Element(const Document& document, pugi::xml_node node) : document_(&document), node_(node) {}
+    Element(const XmlTree& document, pugi::xml_node node) : tree_(&document), node_(node) {}
 
     std::string key() const; ///< The name in lower case.
     std::vector<Field> fields() const;
@@ -60,22 +60,22 @@ public:
     std::vector<Element> children() const;
     std::string text() const;
     std::string xml() const;
-    Extent extent() const;
+    ElementRange range() const;
     Location location() const;
     bool operator==(const Element&) const = default;
 
 private:
-    const Document* document_;
+    const XmlTree* tree_;
     pugi::xml_node node_;
 };
 
-/// The XML between two offsets of a Source. Elements and fields last as long as it does.
-class Document {
+/// The XML between two offsets of a SourceText. Elements and fields last as long as it does.
+class XmlTree {
 public:
     /// `closing` is appended. Throws InputError if the result is broken.
-    Document(const Source& source, std::size_t begin, std::size_t end, std::string_view closing = {});
-    Document(const Document&) = delete;
-    Document& operator=(const Document&) = delete;
+    XmlTree(const SourceText& source, std::size_t begin, std::size_t end, std::string_view closing = {});
+    XmlTree(const XmlTree&) = delete;
+    XmlTree& operator=(const XmlTree&) = delete;
 
     Element root() const { return {*this, xml_.document_element()}; }
 
@@ -83,7 +83,7 @@ private:
     friend Element;
     std::size_t offset_of(const char* parsed) const { return begin_ + (parsed - buffer_.data()); }
 
-    const Source& source_;
+    const SourceText& source_;
     std::size_t begin_;
     std::string buffer_;
     pugi::xml_document xml_;

@@ -1,7 +1,7 @@
-#include "breeding/sketch.hpp"
+#include "breeding/metrics.hpp"
 
-#include "breeding/dice.hpp"
 #include "breeding/framing.hpp"
+#include "breeding/rng.hpp"
 #include "sampling/plan.hpp"
 
 #include <algorithm>
@@ -30,12 +30,12 @@ struct Patches {
     std::vector<Patch> all;
 };
 
-Patches gather(const Flame& flame, Look look, const Cloud& cloud) {
+Patches gather(const Flame& flame, Look look, const PointSample& sample) {
     const double aspect = std::clamp(double(flame.camera.width) / flame.camera.height, 0.1, 10.0);
     Patches patches{int(std::sqrt(patch_count * aspect)), int(std::sqrt(patch_count / aspect))};
     patches.all.resize(patches.columns * patches.rows);
-    const Affine<double> frame = frame_of(flame, look);
-    for (const Cloud::Point& point : cloud.points) {
+    const Affine<double> frame = plane_to_frame(flame, look);
+    for (const PointSample::Point& point : sample.points) {
         const auto [x, y] = frame({point.x, point.y});
         if (!(x >= 0 && x < 1 && y >= 0 && y < 1)) continue;
         const int column = int(x * patches.columns * fine), row = int(y * patches.rows * fine);
@@ -70,30 +70,30 @@ double plateau(double value, double low, double high, double slack) {
 
 } // namespace
 
-Sketch::Sketch(const Flame& flame, Look look, const Cloud& cloud) {
-    const Patches patches = gather(flame, look, cloud);
+FlameMetrics::FlameMetrics(const Flame& flame, Look look, const PointSample& sample) {
+    const Patches patches = gather(flame, look, sample);
     const std::size_t size = patches.all.size();
-    tones.resize(size);
+    grey_levels.resize(size);
     const double per_unit = pixels_per_unit(flame, look);
     const double density =
-        double(size) * per_unit * per_unit / flame.camera.width / flame.camera.height / cloud.iterations;
+        double(size) * per_unit * per_unit / flame.camera.width / flame.camera.height / sample.iterations;
     std::vector<double> light;
     double points = 0;
     for (const Patch& patch : patches.all) {
         light.push_back(std::log1p(patch.count * density));
         points += patch.count;
-        hottest = std::max(hottest, double(std::ranges::max(patch.cells)));
+        peak_fraction = std::max(peak_fraction, double(std::ranges::max(patch.cells)));
     }
     if (points == 0) return;
-    in_frame = points / cloud.iterations;
-    hottest /= points;
+    in_frame = points / sample.iterations;
+    peak_fraction /= points;
     const double gamma = std::clamp(flame.tone.gamma, 1.0, 6.0);
     brightness = gain_for(light, gamma);
 
     double weight = 0, colour = 0, colour_squared = 0;
     for (std::size_t i = 0; i < size; ++i) {
         const Patch& patch = patches.all[i];
-        const double tone = tones[i] = float(std::pow(std::min(brightness * light[i], 1.0), 1 / gamma));
+        const double tone = grey_levels[i] = float(std::pow(std::min(brightness * light[i], 1.0), 1 / gamma));
         coverage += std::clamp(4 * tone - 0.5, 0.0, 1.0) / double(size);
         if (patch.count < 6) continue;
         // One pair is added to both counts, since a sparse patch may have none.
@@ -101,20 +101,21 @@ Sketch::Sketch(const Flame& flame, Look look, const Cloud& cloud) {
         dimension += tone * (2 - std::log(crowding) / std::log(fine));
         colour += tone * patch.colour / patch.count;
         colour_squared += tone * std::pow(patch.colour / patch.count, 2);
-        muddle +=
+        colour_mixing +=
             tone * patch.mixing / std::max(patch.count - fine * fine + double(std::ranges::count(patch.cells, 0)), 1.0);
         weight += tone;
     }
     if (weight == 0) return;
     dimension /= weight;
-    muddle = std::sqrt(muddle / weight);
+    colour_mixing = std::sqrt(colour_mixing / weight);
     colour_spread = std::sqrt(std::max(colour_squared / weight - std::pow(colour / weight, 2), 0.0));
 
     // Counts vary by chance too, by as much as their square root.
     double excess = 0, total = 0;
     for (std::size_t i = 0; i + patches.columns < size; ++i) {
         for (const std::size_t next : {i + 1, i + patches.columns}) {
-            const double a = patches.all[i].count, b = patches.all[next].count, tone = tones[i] + tones[next];
+            const double a = patches.all[i].count, b = patches.all[next].count,
+                         tone = grey_levels[i] + grey_levels[next];
             if (a + b < 8) continue;
             excess += tone * ((a - b) * (a - b) - (a + b)) / ((a + b) * (a + b));
             total += tone;
@@ -123,23 +124,24 @@ Sketch::Sketch(const Flame& flame, Look look, const Cloud& cloud) {
     contrast = total > 0 ? std::sqrt(std::max(excess / total, 0.0)) : 0;
 }
 
-double merit(const Sketch& sketch) {
-    if (sketch.in_frame == 0) return 0;
-    return plateau(sketch.coverage, 0.45, 0.9, 0.18) * plateau(sketch.dimension, 1.48, 1.66, 0.14) *
-           plateau(sketch.contrast, 0.42, 0.6, 0.14) * plateau(sketch.colour_spread, 0.2, 1, 0.15) *
-           plateau(sketch.muddle / (sketch.colour_spread + 0.01), 0, 0.2, 0.6) * plateau(sketch.hottest, 0, 0.02, 0.06);
+double score_of(const FlameMetrics& metrics) {
+    if (metrics.in_frame == 0) return 0;
+    return plateau(metrics.coverage, 0.45, 0.9, 0.18) * plateau(metrics.dimension, 1.48, 1.66, 0.14) *
+           plateau(metrics.contrast, 0.42, 0.6, 0.14) * plateau(metrics.colour_spread, 0.2, 1, 0.15) *
+           plateau(metrics.colour_mixing / (metrics.colour_spread + 0.01), 0, 0.2, 0.6) *
+           plateau(metrics.peak_fraction, 0, 0.02, 0.06);
 }
 
-bool is_presentable(const Sketch& sketch) {
-    return sketch.in_frame > 0.05 && sketch.coverage > 0.12 && sketch.dimension > 1.15 && sketch.dimension < 1.92 &&
-           sketch.hottest < 0.3 && sketch.contrast > 0.17;
+bool is_presentable(const FlameMetrics& metrics) {
+    return metrics.in_frame > 0.05 && metrics.coverage > 0.12 && metrics.dimension > 1.15 && metrics.dimension < 1.92 &&
+           metrics.peak_fraction < 0.3 && metrics.contrast > 0.17;
 }
 
-double difference(const Sketch& a, const Sketch& b) {
+double difference(const FlameMetrics& a, const FlameMetrics& b) {
     double apart = 0, sum = 0;
-    for (std::size_t i = 0; i < std::min(a.tones.size(), b.tones.size()); ++i) {
-        apart += std::abs(a.tones[i] - b.tones[i]);
-        sum += (a.tones[i] + b.tones[i]) / 2;
+    for (std::size_t i = 0; i < std::min(a.grey_levels.size(), b.grey_levels.size()); ++i) {
+        apart += std::abs(a.grey_levels[i] - b.grey_levels[i]);
+        sum += (a.grey_levels[i] + b.grey_levels[i]) / 2;
     }
     return sum > 0 ? apart / sum : 0;
 }

@@ -14,7 +14,7 @@ std::string attributes_xml(std::span<const Attribute> attributes);
 std::string element_xml(std::string_view name, std::span<const Attribute> attributes,
                         std::span<const std::string> children = {}, std::string_view indent = {});
 
-std::string xform_xml(const Xform& xform, bool is_final, SourceApp program, Names names);
+std::string xform_xml(const Xform& xform, bool is_final, SourceApp app, Names names);
 
 /// A <color> element that holds the colour exactly.
 std::string colour_xml(std::size_t index, const Rgba& colour);

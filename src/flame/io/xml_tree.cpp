@@ -1,4 +1,4 @@
-#include "flame/io/element.hpp"
+#include "flame/io/xml_tree.hpp"
 
 #include "util/text.hpp"
 
@@ -20,8 +20,7 @@ std::optional<double> parse_number(std::string_view text) {
 
 std::vector<std::string_view> split_words(std::string_view text) {
     std::vector<std::string_view> words;
-    for (std::size_t at = 0; (at = text.find_first_not_of(white_space, at)) != std::string_view::npos;
-         at += words.back().size())
+    for (std::size_t at = 0; (at = text.find_first_not_of(white_space, at)) != not_found; at += words.back().size())
         words.push_back(text.substr(at, text.find_first_of(white_space, at) - at));
     return words;
 }
@@ -69,8 +68,8 @@ std::string Element::key() const { return lower_case(node_.name()); }
 std::vector<Field> Element::fields() const {
     std::vector<Field> fields;
     for (const pugi::xml_attribute attribute : node_.attributes())
-        fields.push_back({attribute.name(), attribute.value(), lower_case(attribute.name()), &document_->source_,
-                          document_->offset_of(attribute.name())});
+        fields.push_back({attribute.name(), attribute.value(), lower_case(attribute.name()), &tree_->source_,
+                          tree_->offset_of(attribute.name())});
     return fields;
 }
 
@@ -84,7 +83,7 @@ std::optional<Field> Element::field(std::string_view key) const {
 std::vector<Element> Element::children() const {
     std::vector<Element> children;
     for (const pugi::xml_node child : node_.children())
-        if (child.type() == pugi::node_element) children.emplace_back(*document_, child);
+        if (child.type() == pugi::node_element) children.emplace_back(*tree_, child);
     return children;
 }
 
@@ -96,13 +95,13 @@ std::string Element::text() const {
 
 std::string Element::xml() const { return print_xml(node_); }
 
-Extent Element::extent() const { return element_at(document_->source_.text(), document_->offset_of(node_.name()) - 1); }
+ElementRange Element::range() const { return element_at(tree_->source_.text(), tree_->offset_of(node_.name()) - 1); }
 
-Location Element::location() const { return document_->source_.locate(document_->offset_of(node_.name())); }
+Location Element::location() const { return tree_->source_.locate(tree_->offset_of(node_.name())); }
 
-Document::Document(const Source& source, std::size_t begin, std::size_t end, std::string_view closing)
+XmlTree::XmlTree(const SourceText& source, std::size_t begin, std::size_t end, std::string_view closing)
     : source_(source), begin_(begin), buffer_(with_legal_names(source.text().substr(begin, end - begin))) {
-    if (const std::size_t zero = buffer_.find('\0'); zero != std::string::npos)
+    if (const std::size_t zero = buffer_.find('\0'); zero != not_found)
         throw InputError(source.locate(begin + zero), "broken XML: there is a NUL byte, so the file may be damaged");
     buffer_ += closing;
     const pugi::xml_parse_result result =
@@ -128,7 +127,7 @@ std::string print_xml(pugi::xml_node node, unsigned options) {
     // pugixml writes a control code as a reference of two digits, which XML allows only for white space.
     std::string xml;
     std::string_view rest = writer.text;
-    for (std::size_t at = 0; (at = rest.find("&#")) != std::string_view::npos;) {
+    for (std::size_t at = 0; (at = rest.find("&#")) != not_found;) {
         const std::string_view code = rest.substr(at + 2, 3);
         const bool forbidden = code.find(';') == 2 && code < "32" && code != "09;" && code != "10;" && code != "13;";
         xml.append(rest.substr(0, at)).append(forbidden ? "\uFFFD" : "&#");
