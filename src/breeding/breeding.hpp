@@ -1,5 +1,5 @@
 #pragma once
-// New flames: at random, from one parent and from two. Each function tries several candidates and keeps the best.
+// Makes new flames: at random, from one parent and from two. Each function tries several candidates and keeps the best.
 // Any thread may call them, and one seed gives one flame whatever the machine.
 
 #include "flame/look.hpp"
@@ -15,14 +15,15 @@ namespace kiln::breeding {
 inline constexpr int max_tries = 10'000, max_symmetry = 100;
 
 struct Options {
-    /// The only variations that may be added, but for the `linear` of symmetry. If empty, those that suit each place.
+    /// The only variations that may be added, besides the `linear` of symmetry. If it is empty, suitable ones are used.
     std::vector<const VariationType*> pool;
     bool plugins = false; ///< Whether an empty pool goes beyond flam3's variations.
-    /// A kind as in <symmetry>, for a random flame or for add_symmetry. 1 is none, and 0 leaves it to chance.
+    /// The kind of symmetry, as in <symmetry>, for a random flame or for add_symmetry. 1 is none, and 0 leaves it to
+    /// chance.
     int symmetry = 0;
-    int tries = 0;            ///< The most candidates to look at; 0 for the usual number.
-    std::optional<Look> look; ///< That parents are drawn in, if not their own.
-    bool turn_parent = false; ///< Whether a named way of crossing first turns and scales a parent, as `any` does.
+    int tries = 0;               ///< The most candidates to look at; 0 for the usual number.
+    Look look = Look::automatic; ///< The look in which parents and children are measured.
+    bool turn_parent = false;    ///< Whether every way of crossing first turns and scales a parent, as `any` does.
 };
 
 struct Offspring {
@@ -31,7 +32,7 @@ struct Offspring {
     bool acceptable = true; ///< False if every candidate was empty, collapsed or washed out, and this is the least bad.
 };
 
-/// What varies. Those from `flam3` on are flam3's methods, and `flam3` itself draws one with that program's odds.
+/// What a mutation changes. Those after `flam3` are that program's methods, and `flam3` draws one with its odds.
 enum class Mutation {
     any,
     shape,
@@ -53,7 +54,7 @@ inline constexpr auto mutation_names = std::to_array<std::string_view>(
     {"any", "shape", "variations", "weights", "colours", "xforms", "final", "flam3", "all_vars", "one_xform",
      "add_symmetry", "post_xforms", "color_palette", "delete_xform", "all_coefs"});
 
-/// flam3's methods. `any` picks one, and first turns and scales a parent at random.
+/// flam3's methods of crossing. `any` picks one, and first turns and scales a parent at random.
 enum class Crossing { any, unite, interpolate, alternate };
 inline constexpr auto crossing_names = std::to_array<std::string_view>({"any", "union", "interpolate", "alternate"});
 
@@ -62,10 +63,10 @@ constexpr std::string_view name_of(Crossing crossing) { return crossing_names[in
 
 inline constexpr double usual_amount = 0.3;
 
-/// A different one each time, and short enough to type.
+/// A seed that differs on each call and is short enough to type.
 u64 fresh_seed();
 
-/// Framed and exposed, at 1920x1080.
+/// A flame of 1920x1080 pixels, with its camera and brightness set to suit it.
 Offspring random_flame(u64 seed, const Options& options = {});
 
 /// `amount` runs from 0 to 1, and is flam3's `speed` for all_coefs. The parent's camera is kept unless the child has

@@ -25,7 +25,7 @@ struct Box {
     Vec2<double> middle, size;
 };
 
-/// Where a cloud's points lie along the axes of a turned frame.
+/// Where a sample's points lie along the axes of a turned frame.
 class TurnedPoints {
 public:
     TurnedPoints(const PointSample& sample, double degrees, std::size_t stride) {
@@ -37,7 +37,7 @@ public:
         }
     }
 
-    /// Leaves this share of the points outside each edge.
+    /// The box that leaves this fraction of the points outside each edge.
     Box box(double outliers) {
         const auto spare = std::ptrdiff_t(outliers * double(across_.size()));
         const auto span = [&](std::vector<double>& values) {

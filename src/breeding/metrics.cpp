@@ -16,12 +16,12 @@ constexpr int fine = 4;
 
 struct Patch {
     double count = 0, colour = 0;
-    double pairs = 0;  ///< Of points that share a cell, counted both ways.
+    double pairs = 0;  ///< The ordered pairs of points that share a cell.
     double mixing = 0; ///< The sum, over cells, of the squared deviations of their points' colours.
     std::array<int, fine * fine> cells{};
     std::array<float, fine * fine> mean_colours{};
 
-    /// Pairs of points in the patch.
+    /// The ordered pairs of points in the whole patch.
     double all_pairs() const { return count * (count - 1); }
 };
 
@@ -62,7 +62,7 @@ double gain_for(std::vector<double> light, double gamma) {
     return std::min(std::pow(std::clamp(tone, 0.27, 0.45) / tone, gamma), 2.5) / white;
 }
 
-/// 1 from `low` to `high`, and falling away on each side over about `slack`.
+/// A score that is 1 from `low` to `high`, and falls away on each side over about `slack`.
 double plateau(double value, double low, double high, double slack) {
     const double outside = std::max({low - value, value - high, 0.0}) / slack;
     return 1 / (1 + outside * outside);

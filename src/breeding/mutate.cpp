@@ -12,7 +12,7 @@
 namespace kiln::breeding {
 namespace {
 
-/// Changes one flame, in the way that each of its functions names.
+/// Applies one kind of mutation to a flame's first layer.
 class Mutator {
 public:
     Mutator(PartGenerator& parts, Flame& flame, double amount) : parts_(parts), flame_(flame), amount_(amount) {}
@@ -28,7 +28,7 @@ public:
         case Mutation::one_xform: return one_xform();
         case Mutation::add_symmetry: return symmetry();
         case Mutation::post_xforms: return post_xforms();
-        case Mutation::color_palette: flame_.first_layer().palette = parts_.palette(); return;
+        case Mutation::color_palette: layer_.palette = parts_.palette(); return;
         case Mutation::delete_xform: return delete_xform();
         case Mutation::all_coefs: return all_coefs();
         default: return shape();
@@ -39,19 +39,19 @@ private:
     /// The xforms that draw, without those of symmetry unless there are no others.
     std::vector<Xform*> shaping_xforms() {
         std::vector<Xform*> found;
-        for (Xform& xform : flame_.first_layer().xforms)
+        for (Xform& xform : layer_.xforms)
             if (xform.weight > 0 && !is_symmetry(xform)) found.push_back(&xform);
-        if (found.empty()) found.push_back(flame_.first_layer().xforms.data());
+        if (found.empty()) found.push_back(layer_.xforms.data());
         return found;
     }
 
     std::vector<Xform*> shaping_and_final() {
         std::vector<Xform*> found = shaping_xforms();
-        if (flame_.first_layer().final_xform) found.push_back(&*flame_.first_layer().final_xform);
+        if (layer_.final_xform) found.push_back(&*layer_.final_xform);
         return found;
     }
 
-    /// At least one, and more as the amount grows.
+    /// A random subset with at least one xform, and more as the amount grows.
     std::vector<Xform*> some(std::vector<Xform*> xforms) {
         const Xform* always = parts_.one_of(xforms);
         std::erase_if(xforms,
@@ -59,10 +59,9 @@ private:
         return xforms;
     }
 
-    /// An xform that runs many times in a row multiplies every change to it.
+    /// The amount for one xform. A heavy xform gets less, since running many times in a row multiplies every change.
     double amount_for(const Xform& xform) const {
-
-        return amount_ * std::clamp(2.5 * (1 - xform.weight / editing::total_weight(flame_)), 0.08, 1.0);
+        return amount_ * std::clamp(2.5 * (1 - xform.weight / editing::total_weight(layer_)), 0.08, 1.0);
     }
 
     void move(Xform& xform) {
@@ -70,7 +69,7 @@ private:
         const Affine<double> turn =
             parts_.affine({1 / (1 + 0.4 * amount), 1 + 0.4 * amount}, 0, {-120 * amount, 120 * amount});
         xform.affine = product(xform.affine, turn);
-        // An xform that is centred usually keeps a symmetry.
+        // An xform without an offset usually gives the flame a symmetry, so it is seldom moved.
         if (xform.affine.c != 0 || xform.affine.f != 0 || parts_.chance(amount))
             xform.affine = product(parts_.affine(1, {0.2 * amount, amount}, 0), xform.affine);
         if (xform.post != Affine<double>{}) xform.post = product(parts_.affine(1, {0, 0.5 * amount}, 0), xform.post);
@@ -118,11 +117,11 @@ private:
             xform->colour_speed = std::min(rounded(xform->colour_speed * parts_.factor(1 + amount_)), 1.0);
         }
         if (parts_.chance(2 * amount_)) {
-            flame_.first_layer().palette = parts_.palette();
+            layer_.palette = parts_.palette();
             return;
         }
         const double turn = parts_.about(amount_ / 2);
-        for (Rgba& colour : flame_.first_layer().palette) {
+        for (Rgba& colour : layer_.palette) {
             const auto [hue, saturation, value] = to_hsv(colour);
             const Rgba turned = to_rgb({hue + turn, saturation, value});
             const auto byte = [](double channel) { return std::round(255 * channel) / 255; };
@@ -134,7 +133,7 @@ private:
         const std::vector<Xform*> others = shaping_xforms();
         const Xform* lightest = std::ranges::min(others, {}, &Xform::weight);
         const double weight = std::max(lightest->weight, parts_.one_of(others)->weight / 8) * (0.3 + amount_);
-        append(flame_, {.weight = std::max(rounded(weight), 1e-6),
+        append(layer_, {.weight = std::max(rounded(weight), 1e-6),
                         .affine = parts_.affine({0.5, 1.3}, {0, 1}),
                         .post = parts_.chance(0.5) ? lightest->post : Affine<double>{},
                         .variations = {parts_.any_variation(shaping_variations, {0.1, 0.6})},
@@ -143,25 +142,22 @@ private:
     }
 
     void delete_xform() {
-        if (flame_.first_layer().xforms.size() == 1) return flame_.first_layer().final_xform.reset();
+        if (layer_.xforms.size() == 1) return layer_.final_xform.reset();
         const std::vector<Xform*> xforms = shaping_and_final();
         const Xform* chosen = parts_.one_of(xforms);
-        if (flame_.first_layer().final_xform && chosen == &*flame_.first_layer().final_xform)
-            return flame_.first_layer().final_xform.reset();
-        erase(flame_, chosen - flame_.first_layer().xforms.data());
+        if (layer_.final_xform && chosen == &*layer_.final_xform) return layer_.final_xform.reset();
+        erase(flame_, chosen - layer_.xforms.data());
     }
 
     void final_xform() {
-        if (flame_.first_layer().final_xform && !parts_.chance(0.3 + amount_))
-            return move(*flame_.first_layer().final_xform);
-        editing::give_final_xform(flame_);
-        flame_.first_layer().final_xform = parts_.final_xform();
+        if (layer_.final_xform && !parts_.chance(0.3 + amount_)) return move(*layer_.final_xform);
+        editing::give_final_xform(flame_, parts_.final_xform());
     }
 
     void symmetry() {
         int kind = parts_.options().symmetry;
         while (kind == 0 || (kind == 1 && parts_.options().symmetry == 0)) kind = random_symmetry(u32(parts_.bits()));
-        editing::add_symmetry_xforms(flame_, kind);
+        editing::add_symmetry_xforms(layer_, kind);
     }
 
     void all_variations() {
@@ -200,6 +196,7 @@ private:
 
     PartGenerator& parts_;
     Flame& flame_;
+    Layer& layer_ = flame_.first_layer();
     double amount_;
 };
 
@@ -218,7 +215,7 @@ Mutation choose(Rng& rng, Mutation what, double amount) {
 Offspring mutate(const Flame& parent, u64 seed, Mutation what, double amount, const Options& options) {
     constexpr int usual_tries = 14, enough = 5;
     PartGenerator parts(seed, options);
-    const ChildScorer scorer(parent, options.look.value_or(look_of(parent)));
+    const ChildScorer scorer(parent, look_of(parent, options.look));
     const auto breed = [&](Mutation kind) {
         const bool recolours = kind == Mutation::colours || kind == Mutation::color_palette;
         const bool reframes = kind == Mutation::final_xform || kind == Mutation::add_symmetry;
@@ -231,7 +228,7 @@ Offspring mutate(const Flame& parent, u64 seed, Mutation what, double amount, co
     };
     const Mutation kind = choose(parts, what, amount);
     Offspring child = breed(kind);
-    // Some kinds can do nothing for some flames.
+    // Some kinds of mutation spoil some flames on every try, so one that was drawn at random gets a fallback.
     if (!child.acceptable && kind != what) child = breed(what == Mutation::any ? Mutation::shape : Mutation::all_coefs);
     return child;
 }

@@ -14,7 +14,7 @@ struct HueRange {
 constexpr HueRange warm_hues[] = {{-15, 45}, {5, 42}, {22, 48}, {-40, 20}, {-70, -15}, {-30, 38}};
 constexpr HueRange cool_hues[] = {{235, 185}, {215, 195}, {205, 160}, {265, 205}, {185, 95}, {250, 300}, {195, 172}};
 
-/// A shadow, a full colour and a tint.
+/// Three shades of one colour: a dark one, a full one and a pale one.
 std::array<Rgba, 3> shades(Rng& rng, HueRange hues) {
     const double turn = rng.about(8), strength = rng.within({0.75, 1});
     const auto shade = [&](double place, double saturation, double value) {

@@ -7,10 +7,11 @@
 
 namespace kiln::breeding {
 
-/// Variations that keep a fractal's fine structure, and those that make a good lens on one.
+/// Variations that keep a fractal's fine structure. A name that is repeated is drawn more often.
 inline constexpr std::string_view shaping_variations =
     "linear spherical spherical julian julian juliascope curl eyefish bubble swirl disc polar2 bipolar elliptic cpow "
     "ngon rings2 loonie scry lazysusan waves2 sinusoidal horseshoe escher tanh foci flux hemisphere bwraps murl";
+/// Variations that suit a final xform.
 inline constexpr std::string_view final_variations =
     "spherical spherical julian julian julia juliascope eyefish curl bipolar polar2 ngon bubble hemisphere murl";
 
@@ -19,12 +20,12 @@ struct ParameterRange {
     Range range;
 };
 
-/// Turns by `degrees`, scales and then moves.
+/// The map that turns by `degrees`, scales by `size` and then moves by `offset`.
 Affine<double> similarity(double size, double degrees, Vec2<double> offset = {});
-/// `outer` after `inner`.
+/// The map that applies `inner` and then `outer`.
 Affine<double> product(const Affine<double>& outer, const Affine<double>& inner);
 
-/// Random pieces of a flame, within what the options allow.
+/// Makes random parts of a flame, within what the options allow.
 class PartGenerator : public Rng {
 public:
     PartGenerator(u64 seed, const Options& options) : Rng(seed), options_(options) {}
@@ -33,18 +34,17 @@ public:
     /// Whether all of these variations may be used. Lists of names are separated by spaces.
     bool allows(std::string_view names) const;
 
-    /// One of those named or, if none may be used, of the pool. Parameters without a setting take pleasing values.
+    /// One of the named variations or, if none may be used, one of the pool. `settings` overrule the usual ranges.
     Variation variation(std::string_view names, Range weight = 1, std::initializer_list<ParameterRange> settings = {});
-    /// The same, but a pool that the user gave is drawn from evenly.
+    /// One of the user's pool, with equal odds, or else one of the named variations.
     Variation any_variation(std::string_view names, Range weight = 1);
-    /// Moves each parameter by up to `amount` of its range. One that must be whole stays so.
+    /// Moves each parameter by up to `amount` of its range. A parameter that must be whole stays whole.
     void perturb(Variation& variation, double amount);
 
-    /// A similarity, with its offset in any direction.
+    /// A random similarity, whose offset has a length within `reach` and any direction.
     Affine<double> affine(Range size, Range reach = 0, Range degrees = {-180, 180});
-    /// A final xform.
     Xform final_xform(std::string_view names = final_variations);
-    /// Runs from dark to light, through two or three hues.
+    /// A palette that runs from dark to light, through two or three hues.
     Palette palette();
 
 private:

@@ -8,13 +8,13 @@
 namespace kiln::breeding {
 namespace {
 
-/// Notes the point that a step is about to plot.
+/// Records the point that a step is about to plot.
 struct Recorder : Interpreter<double> {
     Point<double>& seen;
 
     void apply(u32 xform, Point<double>& point, Random<double>& random) const {
         Interpreter::apply(xform, point, random);
-        // Maths libraries differ in the last bit, which a chaotic orbit would magnify.
+        // Rounding to float hides the last bit, in which maths libraries differ and which chaos would magnify.
         point.position = {float(point.position.x), float(point.position.y)};
         seen = point;
     }

@@ -13,11 +13,11 @@ struct PointSample {
         float colour; ///< The coordinate in the palette.
     };
 
-    std::vector<Point> points; ///< The visible ones.
+    std::vector<Point> points; ///< Only the visible points are kept.
     int iterations = 0;
 };
 
-/// Throws InputError if the flame cannot be rendered.
+/// Iterates the flame on the CPU. Throws InputError if the flame cannot be rendered.
 PointSample sample_points(const Flame& flame, Look look, int iterations = 40'000);
 
 } // namespace kiln::breeding

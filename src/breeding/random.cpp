@@ -12,16 +12,10 @@ namespace kiln::breeding {
 namespace {
 
 Flame blank_flame() {
-    Flame flame;
-    flame.camera.width = 1920;
-    flame.camera.height = 1080;
-    flame.sampling.quality = 1000;
-    flame.sampling.supersample = 2;
-    flame.filter.estimator_radius = 5;
-    flame.filter.estimator_curve = 0.6;
-    flame.tone.gamma = 2.5;
-    flame.tone.gamma_threshold = 0.02;
-    flame.tone.highlight_power = 1;
+    Flame flame{.camera = {.width = 1920, .height = 1080},
+                .sampling = {.quality = 1000, .supersample = 2},
+                .filter = {.estimator_radius = 5, .estimator_curve = 0.6},
+                .tone = {.gamma = 2.5, .gamma_threshold = 0.02, .highlight_power = 1}};
     flame.first_layer().palette_mode = PaletteMode::linear;
     return flame;
 }
@@ -33,7 +27,7 @@ u64 fresh_seed() { return std::random_device()() % 1'000'000'000; }
 Offspring random_flame(u64 seed, const Options& options) {
     constexpr int usual_tries = 60, enough = 24;
     PartGenerator parts(seed, options);
-    // Chosen once, or the recipes and lenses that score best would crowd out the others.
+    // These are chosen once, or the patterns and final xforms that score best would crowd out the others.
     const Pattern& pattern = choose_pattern(parts);
     const bool symmetric = options.symmetry != 0 && options.symmetry != 1;
     const bool has_final = parts.chance(pattern.final_xform.chance) && !symmetric,
@@ -45,11 +39,11 @@ Offspring random_flame(u64 seed, const Options& options) {
 
     return select(options.tries > 0 ? options.tries : usual_tries, enough, [&] {
         Flame flame = blank;
-        pattern.add_xforms(parts, flame);
-        if (symmetric) editing::add_symmetry_xforms(flame, options.symmetry);
-        if (has_final) flame.first_layer().final_xform = parts.final_xform(final_xform);
-        if (has_final && upright)
-            flame.first_layer().final_xform->affine = parts.affine({0.6, 1.2}, 0, parts.one_of({0, 90}));
+        Layer& layer = flame.first_layer();
+        pattern.add_xforms(parts, layer);
+        if (symmetric) editing::add_symmetry_xforms(layer, options.symmetry);
+        if (has_final) layer.final_xform = parts.final_xform(final_xform);
+        if (has_final && upright) layer.final_xform->affine = parts.affine({0.6, 1.2}, 0, parts.one_of({0, 90}));
         const PointSample sample = sample_points(flame, Look::flam3);
         flame.camera.rotate = level_angle(sample);
         choose_framing(flame, Look::flam3, sample);

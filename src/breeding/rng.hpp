@@ -8,7 +8,7 @@
 
 namespace kiln::breeding {
 
-/// To six decimals. Files stay short, and the last bit of a sine, which differs between machines, is lost.
+/// Rounds to six decimals, which keeps files short and drops the last bits, in which machines differ.
 inline double rounded(double value) { return std::round(value * 1e6) / 1e6 + 0.0; }
 
 struct Range {
@@ -18,8 +18,8 @@ struct Range {
     double low, high;
 };
 
-/// Compilers evaluate arguments and operands in different orders, so draw at most once in a call or an expression.
-/// Braced lists are safe.
+/// Random numbers that are the same on every machine. Compilers evaluate arguments and operands in different orders,
+/// so draw at most once in a call or an expression. Braced lists are safe.
 class Rng {
 public:
     explicit Rng(u64 seed) : key_(scramble(seed)) {}
@@ -30,10 +30,10 @@ public:
     double sign() { return chance(0.5) ? 1 : -1; }
     double within(Range range) { return rounded(range.low + (range.high - range.low) * uniform()); }
     double about(double spread) { return within({-spread, spread}); }
-    /// From 1 / most to most.
+    /// A factor from 1 / max to max, uniform in its logarithm.
     double factor(double max) { return rounded(std::pow(max, about(1))); }
     std::size_t below(std::size_t count) { return bits() % count; }
-    /// Both ends are included.
+    /// An integer from `low` to `high`, both included.
     int integer(int low, int high) { return low + int(below(high - low + 1)); }
 
     template <class Items> auto& one_of(Items& items) { return *std::next(std::begin(items), below(std::size(items))); }

@@ -16,20 +16,20 @@ struct Candidate {
 /// best.
 Offspring select(int tries, int enough, const std::function<Candidate()>& make);
 
-/// What a child is held against: a parent that is thin or foggy may have such children.
+/// Scores children against their parent. A parent that is thin or washed out may have children that are too.
 class ChildScorer {
 public:
     /// Throws InputError if the parent cannot be rendered.
     ChildScorer(const Flame& parent, Look look);
 
-    /// Frames the child anew if `reframe` or if it has left the parent's frame, and exposes it like the parent.
-    /// Unless its shape differs from the parent's by `min_difference`, it scores little.
+    /// Reframes the child if `reframe` is set or it has left the parent's frame, and makes it as bright as the parent.
+    /// The child scores little unless its shape differs from the parent's by `min_difference`.
     Candidate score(Flame child, std::string action, bool reframe, double min_difference) const;
 
 private:
     Look look_;
-    FlameMetrics as_saved_;    ///< Through its own camera.
-    FlameMetrics as_reframed_; ///< Through the one that compose() gives it.
+    FlameMetrics as_saved_;    ///< The parent's metrics with its own camera.
+    FlameMetrics as_reframed_; ///< The parent's metrics with the camera of choose_framing().
     Flame reframed_parent_;
 };
 

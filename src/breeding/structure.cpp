@@ -14,20 +14,20 @@ bool is_symmetry(const Xform& xform) {
            c == 0 && f == 0 && std::abs(std::abs(a * e - b * d) - 1) < 1e-4;
 }
 
-void append(Flame& flame, Xform xform) {
-    // A file's rows may be longer than its list of xforms.
-    for (Xform& other : flame.first_layer().xforms)
-        other.xaos.resize(std::min(other.xaos.size(), flame.first_layer().xforms.size()));
-    flame.first_layer().xforms.push_back(std::move(xform));
+void append(Layer& layer, Xform xform) {
+    // A file's xaos rows may be longer than its list of xforms.
+    for (Xform& other : layer.xforms) other.xaos.resize(std::min(other.xaos.size(), layer.xforms.size()));
+    layer.xforms.push_back(std::move(xform));
 }
 
 void erase(Flame& flame, std::size_t index) {
-    const Xform gone = flame.first_layer().xforms.at(index);
+    Layer& layer = flame.first_layer();
+    const Xform deleted = layer.xforms.at(index);
     std::vector<std::size_t> order;
-    for (std::size_t other = 0; other < flame.first_layer().xforms.size(); ++other)
+    for (std::size_t other = 0; other < layer.xforms.size(); ++other)
         if (other != index) order.push_back(other);
-    editing::rearrange(flame, order);
-    editing::forget_unsupported(flame, gone);
+    editing::rearrange(layer, order);
+    editing::forget_unsupported(flame, deleted);
 }
 
 void blend_in(Xform& xform, const Variation& variation) {

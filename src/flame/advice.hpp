@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-/// Settings that the user gave in place of the file's, and so needs no advice on.
+/// Which of the file's settings the user has replaced. Those get no advice.
 struct Chosen {
     bool size = false, quality = false;
 };

@@ -56,7 +56,7 @@ std::vector<Stop> fit_stops(const Palette& palette, std::size_t max_stops) {
         std::array<double, gradient_entries> errors{};
         for (int entry = 0; entry < gradient_entries; ++entry)
             errors[entry] = distance(blend[entry], stop_at(entry).colour);
-        // Stops that stand too close cannot be told apart.
+        // A user could not pick out a stop that stood within three entries of another.
         for (const Stop& stop : stops)
             for (int near = -3; near <= 3; ++near) errors[wrapped(stop.entry + near)] = 0;
         const auto* worst = std::ranges::max_element(errors);
@@ -67,9 +67,9 @@ std::vector<Stop> fit_stops(const Palette& palette, std::size_t max_stops) {
     return stops;
 }
 
-Rgba sample_palette(const Palette& palette, double place) {
+Rgba sample_palette(const Palette& palette, double position) {
     const auto size = double(palette.size());
-    return palette.at(std::size_t(std::clamp(place * size, 0.0, size - 1)));
+    return palette.at(std::size_t(std::clamp(position * size, 0.0, size - 1)));
 }
 
 Palette adjusted(Palette palette, const PaletteAdjustment& adjustment) {

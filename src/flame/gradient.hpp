@@ -1,5 +1,5 @@
 #pragma once
-// Making and changing palettes. Colours that these work out have 8 bits a channel, which every program reads exactly.
+// Making and changing palettes. New colours have 8 bits a channel, which every program reads exactly.
 
 #include "flame/flame.hpp"
 
@@ -9,6 +9,7 @@ namespace kiln {
 
 inline constexpr int gradient_entries = 256;
 
+/// A colour at one entry of a gradient.
 struct Stop {
     int entry = 0; ///< From 0 to gradient_entries - 1.
     Rgba colour;
@@ -16,17 +17,17 @@ struct Stop {
     bool operator==(const Stop&) const = default;
 };
 
-/// Blends from each stop to the next, and from the last round to the first. They may come in any order; of two at one
-/// entry, the later counts. With none, it is black.
+/// The palette that blends from each stop to the next, and from the last round to the first. Stops may come in any
+/// order; of two at one entry, the later counts. Without stops the palette is black.
 Palette blend_stops(std::span<const Stop> stops);
 
-/// As few stops as follow the palette closely, but at most `most`, and both of its ends.
+/// The fewest stops that follow the palette closely, up to `max_stops`. There is always one at each end.
 std::vector<Stop> fit_stops(const Palette& palette, std::size_t max_stops);
 
-/// The colour at a place from 0 to 1.
-Rgba sample_palette(const Palette& palette, double place);
+/// The palette's colour at a position from 0 to 1.
+Rgba sample_palette(const Palette& palette, double position);
 
-/// The defaults change nothing.
+/// Changes to a whole palette. The defaults change nothing.
 struct PaletteAdjustment {
     int rotation = 0;      ///< In 256ths of the palette, towards its end.
     double hue = 0;        ///< In turns.

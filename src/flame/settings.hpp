@@ -1,5 +1,5 @@
 #pragma once
-// How files spell a flame's settings: one list for the reader and the writer.
+// The names that files have for a flame's settings. The reader, the writer and validation share these lists.
 
 #include "flame/flame.hpp"
 #include "util/text.hpp"
@@ -10,25 +10,22 @@
 
 namespace kiln {
 
-/// Each enumerator's word in files, in the order of the enumeration.
-constexpr auto keywords(Randomness /*tag*/) { return std::to_array<std::string_view>({"flam3", "box-muller"}); }
-constexpr auto keywords(PaletteMode /*tag*/) { return std::to_array<std::string_view>({"step", "linear"}); }
-constexpr auto keywords(TemporalFilter /*tag*/) { return std::to_array<std::string_view>({"box", "gaussian", "exp"}); }
+template <class... Words> constexpr auto word_list(Words... words) { return std::array{std::string_view(words)...}; }
+
+// Each of these gives the words that files have for an enumeration's values, in order.
+constexpr auto keywords(Randomness /*tag*/) { return word_list("flam3", "box-muller"); }
+constexpr auto keywords(PaletteMode /*tag*/) { return word_list("step", "linear"); }
+constexpr auto keywords(TemporalFilter /*tag*/) { return word_list("box", "gaussian", "exp"); }
 constexpr auto keywords(FilterShape /*tag*/) {
-    return std::to_array<std::string_view>({"gaussian", "hermite", "box", "triangle", "bell", "quadratic", "bspline",
-                                            "lanczos3", "lanczos2", "mitchell", "blackman", "catrom", "hamming",
-                                            "hanning"});
+    return word_list("gaussian", "hermite", "box", "triangle", "bell", "quadratic", "bspline", "lanczos3", "lanczos2",
+                     "mitchell", "blackman", "catrom", "hamming", "hanning");
 }
 constexpr auto keywords(SourceApp /*tag*/) {
-    return std::to_array<std::string_view>({"flam3", "Apophysis", "Fractorium", "JWildfire", "Kiln"});
+    return word_list("flam3", "Apophysis", "Fractorium", "JWildfire", "Kiln");
 }
-constexpr auto keywords(Interpolation /*tag*/) { return std::to_array<std::string_view>({"linear", "smooth"}); }
-constexpr auto keywords(AffineBlend /*tag*/) {
-    return std::to_array<std::string_view>({"log", "linear", "old", "older"});
-}
-constexpr auto keywords(PaletteBlend /*tag*/) {
-    return std::to_array<std::string_view>({"hsv_circular", "hsv", "rgb", "sweep"});
-}
+constexpr auto keywords(Interpolation /*tag*/) { return word_list("linear", "smooth"); }
+constexpr auto keywords(AffineBlend /*tag*/) { return word_list("log", "linear", "old", "older"); }
+constexpr auto keywords(PaletteBlend /*tag*/) { return word_list("hsv_circular", "hsv", "rgb", "sweep"); }
 
 template <class Enum> constexpr std::string_view keyword(Enum value) { return keywords(value)[int(value)]; }
 
@@ -83,13 +80,13 @@ template <class AnyFlame> void visit_settings(AnyFlame& flame, const auto& visit
     visit("palette_mode", flame.first_layer().palette_mode, false);
 }
 
-/// Calls visit(attribute, member) for each of the blend and loop rules that the flame's program has.
-template <class AnyFlame> void visit_rules(AnyFlame& flame, const auto& visit) {
+/// Calls visit(attribute, member) for each of the blend and loop rules that the program `app` has.
+template <class AnyFlame> void visit_rules(AnyFlame& flame, SourceApp app, const auto& visit) {
     visit("interpolation", flame.blend.interpolation);
     visit("interpolation_type", flame.blend.affines);
     visit("palette_interpolation", flame.blend.palettes);
     visit("hsv_rgb_palette_blend", flame.blend.rgb_fraction);
-    if (flame.info.app != SourceApp::fractorium) return;
+    if (app != SourceApp::fractorium) return;
     visit("rotations", flame.loop.rotations);
     visit("seconds_per_rotation", flame.loop.seconds_per_rotation);
     visit("rotate_xforms_cw", flame.loop.rotate_xforms_cw);
@@ -100,7 +97,17 @@ template <class AnyFlame> void visit_rules(AnyFlame& flame, const auto& visit) {
     visit("stagger", flame.loop.stagger);
 }
 
-/// In the order of the attribute `curves`, which holds the first four points of each with their weights.
+/// The attributes of an xform that are one number each.
+inline constexpr std::array<std::pair<std::string_view, double Xform::*>, 7> xform_numbers = {
+    {{"weight", &Xform::weight},
+     {"color", &Xform::colour},
+     {"color_speed", &Xform::colour_speed},
+     {"opacity", &Xform::opacity},
+     {"animate", &Xform::animate},
+     {"animate_origin", &Xform::animate_origin},
+     {"var_color", &Xform::direct_colour}}};
+
+/// Each tone curve's own attribute. The attribute `curves` holds the first four points of all of them, in this order.
 inline constexpr std::array<std::pair<std::string_view, Curve Curves::*>, 4> curve_attributes = {
     {{"overall_curve", &Curves::overall},
      {"red_curve", &Curves::red},

@@ -26,7 +26,7 @@ std::vector<Xform> symmetry_xforms(int kind) {
         const double c = six_decimals(std::cos(angle)), s = six_decimals(std::sin(angle));
         add({.a = c, .b = -s, .d = s, .e = c}, order == 2 ? 0 : (k - 1.0) / (order - 2));
     }
-    // flam3's order, which xaos rows and interpolation rely on.
+    // flam3 sorts these xforms by their determinants, and xaos rows and interpolation rely on its order.
     std::ranges::stable_sort(xforms, {}, [](const Xform& xform) {
         return xform.affine.a * xform.affine.e - xform.affine.b * xform.affine.d;
     });

@@ -11,7 +11,7 @@ namespace kiln {
 /// Each has weight 1. There are none for 0 and 1.
 std::vector<Xform> symmetry_xforms(int kind);
 
-/// A kind with flam3's odds, from 32 random bits.
+/// A kind of symmetry, drawn from 32 random bits with flam3's odds.
 int random_symmetry(std::uint32_t bits);
 
 } // namespace kiln

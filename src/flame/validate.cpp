@@ -13,6 +13,7 @@
 namespace kiln {
 namespace {
 
+/// Throws InputError, at one location, for each value that fails a check.
 class Checker {
 public:
     explicit Checker(const Location& where) : where_(where) {}
@@ -36,20 +37,20 @@ private:
     const Location& where_;
 };
 
-void validate_estimator(const Flame& flame, const Checker& check) {
-    check.within("estimator_radius", flame.filter.estimator_radius, 0, limits::radius);
-    check.within("estimator_minimum", flame.filter.estimator_minimum, 0);
-    if (flame.filter.estimator_radius == 0) return;
-    if (flame.filter.estimator_minimum > flame.filter.estimator_radius)
-        throw InputError(flame.info.location, "estimator_minimum ({}) must not be above estimator_radius ({})",
-                         flame.filter.estimator_minimum, flame.filter.estimator_radius);
-    check.positive("estimator_curve", flame.filter.estimator_curve);
-    const double widest = flame.sampling.supersample * flame.filter.estimator_radius + 1;
-    const double narrowest = flame.sampling.supersample * flame.filter.estimator_minimum + 1;
-    const double min_curve = std::log10(widest / narrowest) / 7;
-    if (flame.filter.estimator_curve < min_curve)
-        throw InputError(flame.info.location, "estimator_curve must be at least {} for this estimator_radius, got {}",
-                         std::ceil(min_curve * 1000) / 1000, flame.filter.estimator_curve);
+void validate_estimator(const Filter& filter, int supersample, const Location& where) {
+    const Checker check(where);
+    const double radius = filter.estimator_radius, minimum = filter.estimator_minimum, curve = filter.estimator_curve;
+    check.within("estimator_radius", radius, 0, limits::radius);
+    check.within("estimator_minimum", minimum, 0);
+    if (radius == 0) return;
+    if (minimum > radius)
+        throw InputError(where, "estimator_minimum ({}) must not be above estimator_radius ({})", minimum, radius);
+    check.positive("estimator_curve", curve);
+    // Below this curve, a cell would need over 10^7 samples to reach the narrowest blur.
+    const double min_curve = std::log10((supersample * radius + 1) / (supersample * minimum + 1)) / 7;
+    if (curve < min_curve)
+        throw InputError(where, "estimator_curve must be at least {} for this estimator_radius, got {}",
+                         std::ceil(min_curve * 1000) / 1000, curve);
 }
 
 void validate_settings(const Flame& flame) {
@@ -73,12 +74,7 @@ void validate_settings(const Flame& flame) {
     check.within("fuse", flame.sampling.warm_up, 0, limits::orbit_steps);
     check.within("filter", flame.filter.radius, 0, limits::radius);
     check.positive("gamma", flame.tone.gamma);
-    validate_estimator(flame, check);
-
-    check.within("the number of palette colours", double(flame.first_layer().palette.size()), 1,
-                 limits::palette_entries);
-    for (const Rgba& colour : flame.first_layer().palette)
-        check.finite("a palette colour", {colour.r, colour.g, colour.b, colour.a});
+    validate_estimator(flame.filter, flame.sampling.supersample, flame.info.location);
     for (const auto& [name, member] : curve_attributes)
         for (const CurvePoint& point : flame.tone.curves.*member) check.finite(name, {point.x, point.y, point.weight});
 }
@@ -102,28 +98,35 @@ void validate_xform(const Xform& xform) {
     }
 }
 
-} // namespace
-
-void validate(const Flame& flame) {
-    if (flame.first_layer().xforms.empty()) throw InputError(flame.info.location, "the flame has no xforms");
-    validate_settings(flame);
-    const Checker check(flame.info.location);
-    check.within("the number of xforms", double(flame.first_layer().xforms.size()), 1, limits::xforms);
+void validate_layer(const Layer& layer, const Location& where) {
+    const Checker check(where);
+    check.within("the number of palette colours", double(layer.palette.size()), 1, limits::palette_entries);
+    for (const auto [r, g, b, a] : layer.palette) check.finite("a palette colour", {r, g, b, a});
+    check.within("the number of xforms", double(layer.xforms.size()), 1, limits::xforms);
+    for_each_xform(layer, validate_xform);
     double total_weight = 0;
-    for (const Xform& xform : flame.first_layer().xforms) {
-        validate_xform(xform);
+    for (const Xform& xform : layer.xforms) {
         total_weight += xform.weight;
         double row_weight = 0;
-        for (std::size_t j = 0; j < std::min(xform.xaos.size(), flame.first_layer().xforms.size()); ++j) {
-            if (flame.first_layer().xforms[j].weight > 0)
-                Checker(xform.location).within("each entry of chaos", xform.xaos[j], 0);
-            row_weight += flame.first_layer().xforms[j].weight * xform.xaos[j];
+        for (std::size_t j = 0; j < std::min(xform.xaos.size(), layer.xforms.size()); ++j) {
+            if (layer.xforms[j].weight > 0) Checker(xform.location).within("each entry of chaos", xform.xaos[j], 0);
+            row_weight += layer.xforms[j].weight * xform.xaos[j];
         }
         Checker(xform.location).finite("the sum of the weights times chaos", {row_weight});
     }
-    if (flame.first_layer().final_xform) validate_xform(*flame.first_layer().final_xform);
-    if (total_weight == 0) throw InputError(flame.info.location, "every xform has weight 0");
+    if (total_weight == 0) throw InputError(where, "every xform has weight 0");
     check.finite("the sum of the weights", {total_weight});
+}
+
+} // namespace
+
+void validate(const Flame& flame) {
+    const Location& where = flame.info.location;
+    if (flame.layers.size() != 1)
+        throw InputError(where, "Kiln draws one layer, and this flame has {}", flame.layers.size());
+    if (flame.first_layer().xforms.empty()) throw InputError(where, "the flame has no xforms");
+    validate_settings(flame);
+    for (const Layer& layer : flame.layers) validate_layer(layer, where);
 }
 
 } // namespace kiln

@@ -4,6 +4,7 @@
 #include "util/text.hpp"
 
 #include <iconv.h>
+#include <pugixml.hpp>
 
 #include <algorithm>
 #include <array>
@@ -47,6 +48,7 @@ private:
     iconv_t handle_;
 };
 
+/// A byte of Windows-1252 as UTF-8. The five bytes that this encoding leaves undefined are read as Latin-1.
 const std::string& western_character(char byte) {
     static const auto characters = [] {
         std::array<std::string, 256> table;
@@ -81,37 +83,35 @@ private:
     std::size_t unit_; ///< The bytes in the shortest character.
 };
 
-/// `character` is one of UTF-8's longer ones.
+/// The code point of a UTF-8 character of two or more bytes.
 int code_point(std::string_view character) {
     int code = character.front() & (0x7F >> character.size());
     for (const char byte : character.substr(1)) code = code << 6 | (byte & 0x3F);
     return code;
 }
 
-struct Utf8Census {
+struct Utf8Content {
     bool has_long_characters = false, has_stray_bytes = false;
 };
 
-Utf8Census census_of(std::string_view bytes) {
-    Utf8Census census;
+Utf8Content utf8_content_of(std::string_view bytes) {
+    Utf8Content content;
     for (std::size_t at = 0; at < bytes.size(); ++at) {
         if ((bytes[at] & 0x80) == 0) continue;
         const std::size_t size = character_size(bytes.substr(at));
-        (size == 0 ? census.has_stray_bytes : census.has_long_characters) = true;
+        (size == 0 ? content.has_stray_bytes : content.has_long_characters) = true;
         if (size > 0) at += size - 1;
     }
-    return census;
+    return content;
 }
 
-/// Empty unless the declaration names an encoding that iconv has and that the declaration itself could be in.
+/// The encoding that an XML declaration names; empty unless iconv has it and the declaration itself could be in it.
 std::string declared_encoding(std::string_view bytes) {
-    std::string_view rest = trimmed(bytes.substr(0, 200));
-    if (!rest.starts_with("<?xml")) return {};
-    rest = rest.substr(0, rest.find('>'));
-    rest.remove_prefix(std::min(rest.find("encoding"), rest.size()));
-    rest.remove_prefix(std::min(rest.find_first_of("\"'"), rest.size()));
-    if (rest.empty()) return {};
-    std::string name = lower_case(rest.substr(1, rest.find(rest.front(), 1) - 1));
+    const std::string_view start = trimmed(bytes.substr(0, 200));
+    // The parser stops at the first fault, such as the end of these bytes, and keeps what it has read by then.
+    pugi::xml_document document;
+    document.load_buffer(start.data(), start.size(), pugi::parse_declaration, pugi::encoding_utf8);
+    std::string name = lower_case(document.child("xml").attribute("encoding").value());
     if (name.empty() || name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_.") != std::string::npos)
         return {};
     if (name == "utf-8") return "UTF-8";
@@ -129,7 +129,7 @@ std::string encoding_of(std::string_view bytes) {
     if (bytes.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32BE";
     if (bytes.size() >= 2 && (bytes.starts_with("\xFF\xFE") || bytes[1] == '\0')) return "UTF-16LE";
     if (bytes.size() >= 2 && (bytes.starts_with("\xFE\xFF") || bytes[0] == '\0')) return "UTF-16BE";
-    const auto [has_long_characters, has_stray_bytes] = census_of(bytes);
+    const auto [has_long_characters, has_stray_bytes] = utf8_content_of(bytes);
     // An editor that saves as UTF-8 leaves the declaration as it was.
     if (has_long_characters && !has_stray_bytes) return "UTF-8";
     if (std::string declared = declared_encoding(bytes); !declared.empty()) return declared;
@@ -137,7 +137,7 @@ std::string encoding_of(std::string_view bytes) {
 }
 
 std::string decode(std::string_view bytes, const std::string& encoding) {
-    if (encoding == "UTF-8" && !census_of(bytes).has_stray_bytes) return std::string(bytes);
+    if (encoding == "UTF-8" && !utf8_content_of(bytes).has_stray_bytes) return std::string(bytes);
     Decoder decoder(bytes, encoding);
     decoder.read_up_to(unlimited);
     return std::move(decoder.text);

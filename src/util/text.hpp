@@ -10,7 +10,7 @@ inline constexpr std::string_view white_space = " \t\r\n";
 /// A file's text without its byte-order mark. util/encoding.hpp says which encodings are read.
 std::string to_utf8(std::string_view bytes);
 
-/// Only A to Z change, whatever the locale.
+/// The text with A to Z in lower case. No other letter changes, whatever the locale.
 std::string lower_case(std::string_view text);
 
 std::string_view trimmed(std::string_view text, std::string_view unwanted = white_space);

@@ -60,7 +60,8 @@ std::string name_or(const Flame& flame, const char* otherwise) {
     return flame.info.name.empty() ? otherwise : flame.info.name;
 }
 
-/// Each flame has a seed of its own, so that it can be made again alone. With a `family`, that and the seed name it.
+/// Breeds and writes the flames. Each has a seed of its own, so that it can be made again alone. If `family` is not
+/// empty, a flame is named by it and its seed.
 void print_flames(const GenomeOptions& options, const std::string& family,
                   const std::function<breeding::Offspring(u64)>& breed) {
     const std::string output = options.output.empty() ? "/dev/stdout" : options.output;

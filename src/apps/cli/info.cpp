@@ -21,17 +21,15 @@ struct InfoOptions {
 };
 
 void print_summary(const Flame& flame, Look look) {
+    const Layer& layer = flame.first_layer();
     print_result("    {}x{}, quality {}, supersample {}, {}{}, look {}\n", flame.camera.width, flame.camera.height,
-                 flame.sampling.quality, flame.sampling.supersample,
-                 counted(flame.first_layer().xforms.size(), "xform"),
-                 flame.first_layer().final_xform ? " and a final one" : "", name_of(look));
+                 flame.sampling.quality, flame.sampling.supersample, counted(layer.xforms.size(), "xform"),
+                 layer.final_xform ? " and a final one" : "", name_of(look));
     std::set<std::string> names;
-    const auto add_names = [&](const Xform& xform) {
+    for_each_xform(layer, [&](const Xform& xform) {
         for (const Variation& variation : xform.variations)
             if (variation.weight != 0) names.insert(attribute_name({variation.type, variation.stage, -1}));
-    };
-    for (const Xform& xform : flame.first_layer().xforms) add_names(xform);
-    if (flame.first_layer().final_xform) add_names(*flame.first_layer().final_xform);
+    });
     if (!names.empty()) print_result("    variations: {}\n", fmt::join(names, ", "));
 }
 

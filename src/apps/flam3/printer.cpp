@@ -6,6 +6,7 @@
 #include "flame/io/xml_tree.hpp"
 #include "flame/settings.hpp"
 #include "util/text.hpp"
+#include "variations/catalog.hpp"
 
 #include <cmath>
 #include <sstream>

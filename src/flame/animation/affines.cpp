@@ -16,7 +16,7 @@ Axis axis_of(const Affine<double>& affine, int which) {
 
 Affine<double> from_axes(Axis u, Axis v, double x, double y) { return {u.real(), v.real(), x, u.imag(), v.imag(), y}; }
 
-/// An exact half turn goes towards increasing angles, whichever way it was rounded.
+/// The angle, moved to within half a turn of `previous`. An exact half turn goes towards increasing angles.
 double unwrapped(double angle, double previous) {
     constexpr double margin = 1e-10;
     const double step = angle - previous;
@@ -55,32 +55,26 @@ Axis blend_by_angle(const Affines& affines, int which, const BlendWeights& weigh
 
 } // namespace
 
-Affine<double> spun(const Affine<double>& affine, double turns) {
-    const double part = turns - std::floor(turns);
-    if (part == 0) return affine;
-    const Axis factor = std::polar(1.0, turn * part);
-    return from_axes(axis_of(affine, 0) * factor, axis_of(affine, 1) * factor, affine.c, affine.f);
-}
-
 SpunParts::SpunParts(const Xform& xform, bool is_final, SourceApp app)
     : axes(xform.animate != 0 && (!is_final || app == SourceApp::fractorium)),
       offset(xform.animate_origin != 0 && app == SourceApp::fractorium) {}
 
-Affine<double> SpunParts::applied_to(Affine<double> affine, double turns) const {
-    if (axes) affine = spun(affine, turns);
-    if (!offset) return affine;
-    const Axis moved = Axis(affine.c, affine.f) * std::polar(1.0, turn * (turns - std::floor(turns)));
-    affine.c = moved.real();
-    affine.f = moved.imag();
-    return affine;
+Affine<double> SpunParts::applied_to(const Affine<double>& affine, double turns) const {
+    const double part = turns - std::floor(turns);
+    if (part == 0) return affine;
+    const auto spun = [&](Axis axis, bool spins) { return spins ? axis * std::polar(1.0, turn * part) : axis; };
+    const Axis moved = spun({affine.c, affine.f}, offset);
+    return from_axes(spun(axis_of(affine, 0), axes), spun(axis_of(affine, 1), axes), moved.real(), moved.imag());
 }
 
 void spin_xforms(Flame& flame, double turns) {
     const auto spin = [&](Xform& xform, bool is_final) {
         xform.affine = SpunParts(xform, is_final, flame.info.app).applied_to(xform.affine, turns);
     };
-    for (Xform& xform : flame.first_layer().xforms) spin(xform, false);
-    if (flame.first_layer().final_xform) spin(*flame.first_layer().final_xform, true);
+    for (Layer& layer : flame.layers) {
+        for (Xform& xform : layer.xforms) spin(xform, false);
+        if (layer.final_xform) spin(*layer.final_xform, true);
+    }
 }
 
 TurnStarts turn_starts(const Affines& before_spinning, std::size_t spinning) {

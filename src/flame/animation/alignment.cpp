@@ -1,5 +1,7 @@
 #include "flame/animation/alignment.hpp"
 
+#include "variations/catalog.hpp"
+
 #include <algorithm>
 #include <map>
 #include <tuple>
@@ -32,9 +34,10 @@ Xform make_padding(std::size_t position, bool is_final) {
             .animate = is_final ? 0.0 : 1.0};
 }
 
-/// `absent(key, variation)` gives what a key has in place of a variation that it lacks.
+/// Gives the xforms one list of variations. `absent(key, variation)` gives what a key has in place of a variation that
+/// it lacks.
 void list_same_variations(std::vector<Xform>& xforms, const auto& absent) {
-    // The third part counts the earlier uses of that variation in the xform.
+    // The third part of a row's key counts the earlier uses of that variation in the xform.
     std::map<std::tuple<int, Stage, int>, std::size_t> rows;
     std::vector<std::vector<const Variation*>> uses;
     for (std::size_t key = 0; key < xforms.size(); ++key) {
@@ -81,7 +84,8 @@ constexpr Setting neutral_settings[] = {
     {"super_shape", "n2", 2},   {"super_shape", "n3", 2}, {"super_shape", "rnd", 0},
     {"super_shape", "holes", 0}};
 
-/// Makes a pad a map that blends well into its neighbours: a plain `linear` would cancel some variations half way.
+/// Makes a padding xform a map that blends well into its neighbours: a plain `linear` would cancel some variations half
+/// way.
 void reshape_padding(AlignedXform& aligned, std::size_t key, bool may_turn_over) {
     Xform& padding = aligned.keys[key];
     const auto present = [&](const auto& is_wanted) {
@@ -123,7 +127,8 @@ void reshape_padding(AlignedXform& aligned, std::size_t key, bool may_turn_over)
     }
 }
 
-/// For what flam3 lacks there is no rule to follow, so each key that lacks it borrows from the nearest that has it.
+/// flam3 has no rule for the variations that it lacks, so a key without one takes the parameters of the nearest key
+/// that has it.
 void align_other_variations(AlignedXform& aligned) {
     const std::vector<Xform> before = aligned.keys;
     for (std::size_t i = 0; i < before[0].variations.size(); ++i) {
@@ -150,20 +155,19 @@ void align_other_variations(AlignedXform& aligned) {
     }
 }
 
-AlignedXform align_position(std::span<const Key* const> keys, std::span<const Flame> flames, std::size_t position,
+AlignedXform align_position(std::span<const Key* const> keys, std::span<const Layer> layers, std::size_t position,
                             bool is_final, bool legacy) {
     AlignedXform aligned;
-    for (const Flame& flame : flames) {
-        const bool is_padding =
-            is_final ? !flame.first_layer().final_xform : position >= flame.first_layer().xforms.size();
+    for (const Layer& layer : layers) {
+        const bool is_padding = is_final ? !layer.final_xform : position >= layer.xforms.size();
         aligned.is_padding.push_back(is_padding);
         aligned.keys.push_back(is_padding ? make_padding(position, is_final)
-                               : is_final ? *flame.first_layer().final_xform
-                                          : flame.first_layer().xforms[position]);
+                               : is_final ? *layer.final_xform
+                                          : layer.xforms[position]);
     }
     list_same_variations(aligned.keys, [&](std::size_t key, const Variation& kind) {
         const std::size_t place =
-            aligned.is_padding[key] ? ~std::size_t(0) : std::min(position, flames[key].first_layer().xforms.size());
+            aligned.is_padding[key] ? ~std::size_t(0) : std::min(position, layers[key].xforms.size());
         return keys[key]->absent_variation(place, *kind.type, kind.stage);
     });
     for (std::size_t key = 0; key < keys.size() && !legacy; ++key) {
@@ -186,14 +190,14 @@ AlignedXform align_position(std::span<const Key* const> keys, std::span<const Fl
 
 } // namespace
 
-AlignedXforms align_xforms(std::span<const Key* const> keys, std::span<const Flame> flames, bool legacy) {
+AlignedXforms align_xforms(std::span<const Key* const> keys, std::span<const Layer> layers, bool legacy) {
     std::size_t count = 0;
-    for (const Flame& flame : flames) count = std::max(count, flame.first_layer().xforms.size());
+    for (const Layer& layer : layers) count = std::max(count, layer.xforms.size());
     AlignedXforms aligned;
     for (std::size_t position = 0; position < count; ++position)
-        aligned.xforms.push_back(align_position(keys, flames, position, false, legacy));
-    if (std::ranges::any_of(flames, [](const Flame& flame) { return flame.first_layer().final_xform.has_value(); }))
-        aligned.final_xform = align_position(keys, flames, count, true, legacy);
+        aligned.xforms.push_back(align_position(keys, layers, position, false, legacy));
+    if (std::ranges::any_of(layers, [](const Layer& layer) { return layer.final_xform.has_value(); }))
+        aligned.final_xform = align_position(keys, layers, count, true, legacy);
     return aligned;
 }
 

@@ -9,8 +9,8 @@ namespace kiln {
 
 /// The xform at one position, in each key.
 struct AlignedXform {
-    std::vector<Xform> keys;      ///< All list the same variations in the same order, and xaos rows of one length.
-    std::vector<bool> is_padding; ///< For each key: it has no xform here, and one stands in that draws nothing.
+    std::vector<Xform> keys; ///< These list the same variations in the same order, and have xaos rows of one length.
+    std::vector<bool> is_padding; ///< For each key, whether it lacks this xform, so that one of weight 0 stands in.
 
     /// For each variation, whether its weight and then each parameter is a switch, which takes the nearest key's value.
     std::vector<std::vector<bool>> switches;
@@ -21,7 +21,7 @@ struct AlignedXforms {
     std::optional<AlignedXform> final_xform;
 };
 
-/// `flames` are the keys' own, or those after motion. A `legacy` blend leaves parameters and pads as they are.
-AlignedXforms align_xforms(std::span<const Key* const> keys, std::span<const Flame> flames, bool legacy);
+/// `layers` are the keys' own, after any motion. A `legacy` blend leaves parameters and padding xforms as they are.
+AlignedXforms align_xforms(std::span<const Key* const> keys, std::span<const Layer> layers, bool legacy);
 
 } // namespace kiln

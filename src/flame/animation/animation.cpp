@@ -11,7 +11,7 @@
 namespace kiln {
 namespace {
 
-/// The parts of an animation that were used lately. A file may have a key for every frame, too many to align them all.
+/// Keeps the segments or edges that were used lately. A file may have a key for every frame, too many to keep them all.
 template <class Part> class RecentCache {
 public:
     std::shared_ptr<const Part> get(std::size_t index, const auto& make) {
@@ -33,12 +33,13 @@ void check_stagger(double stagger) {
     if (!(stagger >= 0 && stagger <= 1)) throw make_error("stagger must be from 0 to 1, got {}", stagger);
 }
 
-std::vector<Key> keys_of(std::vector<Flame> flames, std::vector<Warning>* warnings = nullptr) {
+std::vector<Key> keys_of(std::vector<Flame> flames, Look look = Look::automatic) {
     if (flames.empty()) throw make_error("an animation needs at least one flame");
     shorten_turns(flames);
+    look = look_of(flames.front(), look);
     std::vector<Key> keys;
     keys.reserve(flames.size());
-    for (Flame& flame : flames) keys.emplace_back(std::move(flame), warnings);
+    for (Flame& flame : flames) keys.emplace_back(std::move(flame), look);
     return keys;
 }
 
@@ -151,7 +152,11 @@ Flame Edge::at(double phase) const {
     return Segment(std::array{&keys_[0], &keys_[1]}, phase).at(x, transition_.stagger, spin);
 }
 
-Animation Animation::keyframes(std::vector<Flame> keys, double stagger) {
+Animation::Animation(std::span<const Key> keys) {
+    for (const Key& key : keys) warnings_.insert(warnings_.end(), key.warnings().begin(), key.warnings().end());
+}
+
+Animation Animation::keyframes(std::vector<Flame> keys, double stagger, Look look) {
     check_stagger(stagger);
     for (std::size_t i = 0; i < keys.size(); ++i) {
         const Flame& key = keys[i];
@@ -162,9 +167,9 @@ Animation Animation::keyframes(std::vector<Flame> keys, double stagger) {
                              "keyframes' times must increase, but this flame's is {} and the one before has {}",
                              key.time, keys[i - 1].time);
     }
-    Animation animation;
-    const auto track = std::make_shared<Keyframes>(keys_of(std::move(keys), &animation.warnings_), stagger);
+    const auto track = std::make_shared<Keyframes>(keys_of(std::move(keys), look), stagger);
     const std::vector<Key>& made = track->keys();
+    Animation animation(made);
     for (std::size_t i = 0; i + 1 < made.size(); ++i)
         if (made[i].rules().interpolation == Interpolation::smooth && !track->is_smooth(i))
             animation.warnings_.push_back(
@@ -177,16 +182,15 @@ Animation Animation::keyframes(std::vector<Flame> keys, double stagger) {
     return animation;
 }
 
-Animation Animation::loop(const Flame& flame, int frames) { return sequence({flame}, frames); }
-
 Animation Animation::sequence(std::vector<Flame> flames, int frames, int loops, const Transition& transition) {
     if (frames < 1 || loops < 0) throw make_error("a sequence cannot have {} loops of {} frames", loops, frames);
     std::vector<Leg> legs(flames.size(), {double(frames), double(loops) * frames, double(frames), transition});
     return sequence(std::move(flames), std::move(legs));
 }
 
-Animation Animation::sequence(std::vector<Flame> flames, std::vector<Leg> legs) {
-    Animation animation;
+Animation Animation::sequence(std::vector<Flame> flames, std::vector<Leg> legs, Look look) {
+    std::vector<Key> keys = keys_of(std::move(flames), look);
+    Animation animation(keys);
     double length = 0;
     for (const Leg& leg : legs) {
         check_stagger(leg.transition.stagger);
@@ -195,8 +199,7 @@ Animation Animation::sequence(std::vector<Flame> flames, std::vector<Leg> legs) 
     }
     if (length > double(max_frames))
         throw make_error("the sequence has {} frames, past the limit of {}", length, max_frames);
-    const auto track =
-        std::make_shared<Sequence>(keys_of(std::move(flames), &animation.warnings_), std::move(legs), animation.marks_);
+    const auto track = std::make_shared<Sequence>(std::move(keys), std::move(legs), animation.marks_);
     animation.end_frame_ = std::int64_t(length);
     animation.at_ = [track](double time) { return track->at(time); };
     return animation;

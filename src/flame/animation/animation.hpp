@@ -1,6 +1,8 @@
 #pragma once
-// Flames in time, by flam3's rules. The flames that come out hold what Kiln renders and their blending rules, but no
+// Animates flames by flam3's rules. The flames that come out hold what Kiln renders and their blend rules, but no
 // <motion>, <edit> or other text that Kiln only keeps. Any number of threads may evaluate an object at once.
+// Where one key states a setting that another leaves to the look, `look` supplies it; an automatic look is that of the
+// first flame.
 
 #include "flame/animation/key.hpp"
 
@@ -15,10 +17,11 @@ class Segment;
 /// Frame numbers and keyframes' times lie within this distance of 0.
 inline constexpr std::int64_t max_frames = 1'000'000'000;
 
+/// How one flame of a sequence turns into the next.
 struct Transition {
     double stagger = 0; ///< From 0 to 1: how far the xforms move one after another instead of together.
-    bool eased = true;  ///< An edge starts and ends slowly.
-    double turns = 1;   ///< Of the xforms on the way; negative for clockwise.
+    bool eased = true;  ///< Whether the edge starts and ends slowly.
+    double turns = 1;   ///< The turns that the xforms make on the way; negative for clockwise.
 };
 
 /// One flame's part of a sequence, in frames: its loop, and then the edge to the next flame.
@@ -30,7 +33,7 @@ struct Leg {
 /// Moves each flame's rotate, pitch and yaw by whole turns to within half a turn of the flame before.
 void shorten_turns(std::span<Flame> flames);
 
-/// The linear segment between two flames: `from` at 0 and `to` at 1.
+/// The linear blend of two flames, which is `from` where `x` is 0 and `to` where it is 1.
 Flame blend(const Flame& from, const Flame& to, double x, double stagger = 0);
 
 /// One flame with its <motion> elements applied and its xforms spun, in the direction that it asks for. Whole phases
@@ -47,7 +50,7 @@ private:
     Key key_;
 };
 
-/// From one flame's loop, at phase 0, into another's, at phase 1, spinning all the way.
+/// The transition from one flame's loop, at phase 0, into another's, at phase 1. The xforms spin all the way.
 class Edge {
 public:
     Edge(Key from, Key to, const Transition& transition = {});
@@ -60,7 +63,7 @@ private:
 
     std::vector<Key> keys_;
     Transition transition_;
-    std::shared_ptr<const Segment> segment_; ///< Unless motion changes the keys.
+    std::shared_ptr<const Segment> segment_; ///< Null if the keys have <motion>, which needs a segment for each phase.
 };
 
 /// A flame for every time, counted in frames. Copies are cheap. Making one throws InputError for a fault in the flames.
@@ -68,27 +71,26 @@ class Animation {
 public:
     /// Each flame stands at its `time`, and these must increase. The frames run from the first time up to the last,
     /// leaving that out. Beyond the keys the motion carries on; a lone key stands still.
-    static Animation keyframes(std::vector<Flame> keys, double stagger = 0);
-    /// A seamless loop of that many frames.
-    static Animation loop(const Flame& flame, int frames);
+    static Animation keyframes(std::vector<Flame> keys, double stagger = 0, Look look = Look::automatic);
     /// Each flame loops `loops` times and then turns into the next. Each loop and each edge takes `frames` frames.
     static Animation sequence(std::vector<Flame> flames, int frames, int loops = 1, const Transition& transition = {});
-    /// The same with a leg for each flame. A loop may end part of the way through a turn.
-    static Animation sequence(std::vector<Flame> flames, std::vector<Leg> legs);
+    /// A sequence with its own timing for each flame. A loop may end part of the way through a turn.
+    static Animation sequence(std::vector<Flame> flames, std::vector<Leg> legs, Look look = Look::automatic);
 
-    /// The result's `time` is the one given.
+    /// The flame at a time, with its own `time` set to that.
     Flame at(double time) const;
 
     std::int64_t first_frame() const { return first_frame_; }
-    /// One past the last.
+    /// The frame after the last.
     std::int64_t end_frame() const { return end_frame_; }
-    /// The frame at which each flame stands as it is.
+    /// For each flame, the frame that shows it unchanged.
     const std::vector<double>& marks() const { return marks_; }
-    /// What the flames ask for and will not get, each with its file and line.
+    /// Warnings about what the flames ask for and the animation cannot do.
     const std::vector<Warning>& warnings() const { return warnings_; }
 
 private:
-    Animation() = default;
+    /// Gathers the keys' warnings.
+    explicit Animation(std::span<const Key> keys);
 
     std::function<Flame(double)> at_;
     std::int64_t first_frame_ = 0, end_frame_ = 0;

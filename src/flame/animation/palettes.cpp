@@ -1,6 +1,5 @@
 #include "flame/animation/palettes.hpp"
 
-#include "flame/look.hpp"
 #include <cmath>
 
 namespace kiln {
@@ -18,15 +17,14 @@ Rgba mix_colours(const BlendWeights& weights, const auto& colour_of) {
     return {mix(&Rgba::r), mix(&Rgba::g), mix(&Rgba::b), mix(&Rgba::a)};
 }
 
-Palette stretched(const Flame& flame, std::size_t size) {
-    const Palette& palette = flame.first_layer().palette;
+Palette stretched(const Layer& layer, std::size_t size, Look look) {
+    const Palette& palette = layer.palette;
     if (palette.size() == size) return palette;
     Palette longer(size);
     if (palette.empty()) return longer;
     for (std::size_t i = 0; i < size; ++i) {
         const double place = double(i * palette.size()) / double(size);
-        const double beyond =
-            palette_mode_of(flame.first_layer(), look_of(flame)) == PaletteMode::linear ? place - std::floor(place) : 0;
+        const double beyond = palette_mode_of(layer, look) == PaletteMode::linear ? place - std::floor(place) : 0;
         longer[i] = mix_colours(BlendWeights::linear(beyond), [&](std::size_t step) {
             return palette[std::min(std::size_t(place) + step, palette.size() - 1)];
         });
@@ -34,8 +32,8 @@ Palette stretched(const Flame& flame, std::size_t size) {
     return longer;
 }
 
-/// In sixths of a turn, rounded as in flam3: 8-bit colours are often exact opposites, and then the last bit decides
-/// which way round the hue goes.
+/// The hue in sixths of a turn, rounded as in flam3: 8-bit colours are often exact opposites, and then the last bit
+/// decides which way round the hue goes.
 double hue_in_sixths(const Rgba& colour) {
     const double top = std::max({colour.r, colour.g, colour.b}), range = top - std::min({colour.r, colour.g, colour.b});
     if (range == 0 || top == 0) return 0;
@@ -46,16 +44,15 @@ double hue_in_sixths(const Rgba& colour) {
 
 } // namespace
 
-PaletteBlender::PaletteBlender(std::span<const Flame> keys, const BlendRules& rules) : rules_(rules) {
-    if (std::ranges::all_of(
-            keys, [&](const Flame& key) { return key.first_layer().palette == keys[0].first_layer().palette; })) {
-        Palette& only = palettes_.emplace_back(keys[0].first_layer().palette);
+PaletteBlender::PaletteBlender(std::span<const Layer> keys, const BlendRules& rules, Look look) : rules_(rules) {
+    if (std::ranges::all_of(keys, [&](const Layer& key) { return key.palette == keys[0].palette; })) {
+        Palette& only = palettes_.emplace_back(keys[0].palette);
         if (rules.palettes != PaletteBlend::sweep) std::ranges::transform(only, only.begin(), clamped);
         return;
     }
     std::size_t size = 0;
-    for (const Flame& key : keys) size = std::max(size, key.first_layer().palette.size());
-    for (const Flame& key : keys) palettes_.push_back(stretched(key, size));
+    for (const Layer& key : keys) size = std::max(size, key.palette.size());
+    for (const Layer& key : keys) palettes_.push_back(stretched(key, size, look));
     if (rules.palettes == PaletteBlend::rgb || rules.palettes == PaletteBlend::sweep) return;
 
     for (const Palette& palette : palettes_)

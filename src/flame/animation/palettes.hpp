@@ -1,6 +1,7 @@
 #pragma once
 
 #include "flame/animation/weights.hpp"
+#include "flame/look.hpp"
 #include "flame/palette.hpp"
 
 #include <span>
@@ -11,13 +12,13 @@ namespace kiln {
 class PaletteBlender {
 public:
     /// Shorter palettes are stretched to the longest.
-    PaletteBlender(std::span<const Flame> keys, const BlendRules& rules);
+    PaletteBlender(std::span<const Layer> keys, const BlendRules& rules, Look look);
 
     Palette blend(const BlendWeights& weights) const;
 
 private:
     BlendRules rules_;
-    std::vector<Palette> palettes_; ///< Just one if they are all the same.
+    std::vector<Palette> palettes_; ///< One palette for each key, or just one if they are all the same.
     std::vector<std::vector<Hsv>> hsv_;
 };
 

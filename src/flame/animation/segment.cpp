@@ -3,6 +3,8 @@
 #include "flame/animation/affines.hpp"
 #include "flame/animation/settings.hpp"
 
+#include <utility>
+
 namespace kiln {
 namespace {
 
@@ -12,7 +14,13 @@ std::vector<Flame> flames_of(std::span<const Key* const> keys, std::optional<dou
     return flames;
 }
 
-/// Each xform moves in its own part of the segment, the first one first.
+std::vector<Layer> take_layers(std::span<Flame> flames) {
+    std::vector<Layer> layers;
+    for (Flame& flame : flames) layers.push_back(std::exchange(flame.first_layer(), {.palette = {}}));
+    return layers;
+}
+
+/// The weights of one xform when each moves in its own part of the segment, in their order.
 BlendWeights staggered(double x, double stagger, std::size_t position, std::size_t count) {
     const double delay = stagger * double(position) / double(count);
     const double duration = 1 - stagger * double(count - 1) / double(count);
@@ -39,17 +47,13 @@ void blend_variations(const AlignedXform& aligned, const BlendWeights& weights, 
 } // namespace
 
 Segment::Segment(std::span<const Key* const> keys, std::optional<double> motion_phase)
-    : rules_(keys[0]->rules()), settings_(flames_of(keys, motion_phase)),
-      xforms_(align_xforms(keys, settings_, keys[keys.size() / 2 - 1]->rules().is_legacy())),
-      palettes_(settings_, rules_) {
+    : rules_(keys[0]->rules()), look_(keys[0]->look()), settings_(flames_of(keys, motion_phase)),
+      layers_(take_layers(settings_)),
+      xforms_(align_xforms(keys, layers_, keys[keys.size() / 2 - 1]->rules().is_legacy())),
+      palettes_(layers_, rules_, look_) {
     rules_.interpolation.reset();
     align_curves(settings_);
-    for (Flame& key : settings_) {
-        key.first_layer().xforms.clear();
-        key.first_layer().final_xform.reset();
-        key.first_layer().palette.clear();
-        key.blend = rules_;
-    }
+    for (Flame& key : settings_) key.blend = rules_;
 }
 
 Xform Segment::blend_xform(const AlignedXform& aligned, const BlendWeights& weights, std::optional<double> spin,
@@ -94,21 +98,24 @@ Xform Segment::blend_xform(const AlignedXform& aligned, const BlendWeights& weig
 Flame Segment::at(double x, double stagger, std::optional<double> spin) const {
     const bool is_linear = settings_.size() == 2;
     const BlendWeights weights = is_linear ? BlendWeights::linear(x) : BlendWeights::smooth(x);
-    Flame flame = blend_settings(settings_, weights);
-    flame.first_layer().palette = palettes_.blend(weights);
+    Flame flame = blend_settings(settings_, weights, look_);
+    Layer& layer = flame.layers.front();
+    layer.palette_mode = layers_[0].palette_mode;
+    layer.weight = weights.mix([&](std::size_t key) { return layers_[key].weight; });
+    layer.element_attributes = layers_[weights.nearest()].element_attributes;
+    layer.palette = palettes_.blend(weights);
     const std::size_t count = xforms_.xforms.size();
-    flame.first_layer().xforms.reserve(count);
+    layer.xforms.reserve(count);
     for (std::size_t position = 0; position < count; ++position) {
         const AlignedXform& aligned = xforms_.xforms[position];
         const BlendWeights own = is_linear && stagger > 0 ? staggered(x, stagger, position, count) : weights;
-        std::vector<double>& xaos =
-            flame.first_layer().xforms.emplace_back(blend_xform(aligned, own, spin, false)).xaos;
+        std::vector<double>& xaos = layer.xforms.emplace_back(blend_xform(aligned, own, spin, false)).xaos;
         for (std::size_t next = 0; next < xaos.size(); ++next)
             xaos[next] = std::max(weights.mix([&](std::size_t key) { return aligned.keys[key].xaos[next]; }), 0.0);
     }
     if (xforms_.final_xform) {
-        flame.first_layer().final_xform = blend_xform(*xforms_.final_xform, weights, spin, true);
-        flame.first_layer().final_xform->weight = 0;
+        layer.final_xform = blend_xform(*xforms_.final_xform, weights, spin, true);
+        layer.final_xform->weight = 0;
     }
     return flame;
 }

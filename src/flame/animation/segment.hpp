@@ -5,7 +5,7 @@
 
 namespace kiln {
 
-/// The way from one key to the next. All that does not depend on the time is worked out once.
+/// The blend from one key to the next. All that does not depend on the time is worked out once.
 class Segment {
 public:
     /// Two keys blend linearly, and four smoothly from the second to the third.
@@ -20,7 +20,9 @@ private:
                       bool is_final) const;
 
     BlendRules rules_;
-    std::vector<Flame> settings_; ///< The keys without xforms and palettes.
+    Look look_;
+    std::vector<Flame> settings_; ///< The keys' flames, with their first layers moved to `layers_`.
+    std::vector<Layer> layers_;
     AlignedXforms xforms_;
     PaletteBlender palettes_;
 };

@@ -1,9 +1,7 @@
 #include "flame/animation/settings.hpp"
 
-#include "flame/look.hpp"
 #include "flame/settings.hpp"
 
-#include "flame/look.hpp"
 #include <cmath>
 #include <functional>
 
@@ -40,8 +38,8 @@ void split_widest_gap(Curve& curve) {
 
 class SettingsBlender {
 public:
-    SettingsBlender(std::span<const Flame> keys, const BlendWeights& weights)
-        : keys_(keys), weights_(weights), nearest_(keys[weights.nearest()]), result_(nearest_) {}
+    SettingsBlender(std::span<const Flame> keys, const BlendWeights& weights, Look look)
+        : keys_(keys), weights_(weights), look_(look), nearest_(keys[weights.nearest()]), result_(nearest_) {}
 
     Flame blend() && {
         blend_camera();
@@ -50,7 +48,6 @@ public:
         const Flame& first = keys_[0];
         result_.filter.shape = first.filter.shape;
         result_.sampling.temporal_filter = first.sampling.temporal_filter;
-        result_.first_layer().palette_mode = first.first_layer().palette_mode;
         return std::move(result_);
     }
 
@@ -58,7 +55,7 @@ private:
     double mix(const auto& value) const {
         return weights_.mix([&](std::size_t key) { return double(std::invoke(value, keys_[key])); });
     }
-    /// For a setting whose 0 means "off" and is far from its small values.
+    /// Blends a setting whose 0 means "off", which is nothing like a small value.
     double mix_unless_off(const auto& value) const {
         const bool off = std::ranges::any_of(keys_, [&](const Flame& key) { return std::invoke(value, key) == 0; });
         return off ? std::invoke(value, nearest_) : mix(value);
@@ -107,7 +104,7 @@ private:
         blend_positive(&Flame::tone, &Tone::gamma);
         const auto blend_if_stated = [&](std::optional<double> Tone::*member, const auto& value_of) {
             if (std::ranges::any_of(keys_, [&](const Flame& key) { return (key.tone.*member).has_value(); }))
-                result_.tone.*member = mix([&](const Flame& key) { return value_of(key.tone, look_of(keys_[0])); });
+                result_.tone.*member = mix([&](const Flame& key) { return value_of(key.tone, look_); });
         };
         blend_if_stated(&Tone::gamma_threshold, gamma_threshold_of);
         blend_if_stated(&Tone::highlight_power, highlight_power_of);
@@ -125,6 +122,7 @@ private:
 
     std::span<const Flame> keys_;
     const BlendWeights& weights_;
+    Look look_;
     const Flame& nearest_;
     Flame result_;
 };
@@ -142,8 +140,8 @@ void align_curves(std::span<Flame> keys) {
     }
 }
 
-Flame blend_settings(std::span<const Flame> keys, const BlendWeights& weights) {
-    return SettingsBlender(keys, weights).blend();
+Flame blend_settings(std::span<const Flame> keys, const BlendWeights& weights, Look look) {
+    return SettingsBlender(keys, weights, look).blend();
 }
 
 } // namespace kiln

@@ -11,12 +11,12 @@ inline constexpr std::size_t max_blended_keys = 4;
 
 inline double smooth_step(double x) { return x * x * (3 - 2 * x); }
 
-/// The share of each key in a blend. They sum to 1.
+/// The weight of each key in a blend. The weights sum to 1.
 class BlendWeights {
 public:
     /// `x` runs from 0 at the first key to 1 at the second, and may go beyond.
     static BlendWeights linear(double x) { return {2, {1 - x, x}}; }
-    /// Catmull-Rom's, from the second key of four to the third.
+    /// The weights of a Catmull-Rom spline, from the second key of four to the third.
     static BlendWeights smooth(double x) {
         const double rest = 1 - x;
         return {4,
@@ -25,7 +25,7 @@ public:
 
     std::size_t size() const { return size_; }
     double operator[](std::size_t key) const { return weights_[key]; }
-    /// The key with the largest share, which decides what cannot be blended.
+    /// The key with the largest weight, which decides what cannot be blended.
     std::size_t nearest() const { return nearest_; }
 
     /// The weighted sum of value(key). It is exact on a key and where the keys agree, since a julian power that

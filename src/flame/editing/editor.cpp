@@ -2,7 +2,6 @@
 
 #include "flame/editing/links.hpp"
 #include "flame/editing/xforms.hpp"
-#include "flame/io/write.hpp"
 #include "flame/validate.hpp"
 #include "util/error.hpp"
 
@@ -17,37 +16,20 @@ constexpr std::size_t max_fitted_stops = 12;
 
 Colouring colouring_of(const Palette& palette) { return {palette, fit_stops(palette, max_fitted_stops)}; }
 
-std::vector<std::size_t> identity_order(const Flame& flame) {
-    std::vector<std::size_t> order(flame.first_layer().xforms.size());
+std::vector<std::size_t> identity_order(const Layer& layer) {
+    std::vector<std::size_t> order(layer.xforms.size());
     std::iota(order.begin(), order.end(), 0);
     return order;
 }
 
-/// The fault is the edit's, so the message names no line of the file.
+/// Validates an edited flame. Any fault is the edit's, so the message must name no line of the file.
 void check(Flame flame) {
     flame.info.location = {};
-    for (Xform& xform : flame.first_layer().xforms) xform.location = {};
-    if (flame.first_layer().final_xform) flame.first_layer().final_xform->location = {};
+    for (Layer& layer : flame.layers) for_each_xform(layer, [](Xform& xform) { xform.location = {}; });
     validate(flame);
 }
 
 } // namespace
-
-bool same_genome(const Flame& a, const Flame& b) {
-    // What is dragged is told apart without writing it out.
-    const auto alike = [](const Xform& x, const Xform& y) {
-        return x.affine == y.affine && x.post == y.post && x.xaos == y.xaos;
-    };
-    if (a.camera.centre != b.camera.centre || a.first_layer().palette != b.first_layer().palette ||
-        !std::ranges::equal(a.first_layer().xforms, b.first_layer().xforms, alike))
-        return false;
-    // The rest is written, which covers every field of the genome, however many it comes to have.
-    const auto rest = [](Flame flame) {
-        flame.first_layer().palette.clear();
-        return to_xml(flame);
-    };
-    return rest(a) == rest(b);
-}
 
 Editor::Editor(Flame flame) : saved_(std::make_shared<const Flame>(std::move(flame))), shown_(saved_) {
     Step& first = steps_.emplace_back(Step{.flame = saved_, .origin = saved_});
@@ -67,15 +49,16 @@ Editor::Step Editor::step_after(const std::string& name, const Change& change) c
 }
 
 void Editor::commit(Step step) {
-    if (step.flame->first_layer().palette != flame()->first_layer().palette && step.colouring == current().colouring)
-        step.colouring = std::make_shared<const Colouring>(colouring_of(step.flame->first_layer().palette));
-    const std::size_t count = step.flame->first_layer().xforms.size();
+    const Layer& next = step.flame->first_layer();
+    if (next.palette != layer().palette && step.colouring == current().colouring)
+        step.colouring = std::make_shared<const Colouring>(colouring_of(next.palette));
+    const std::size_t count = next.xforms.size();
     while (step.ids.size() < count) step.ids.push_back(++last_id_);
     step.ids.resize(count);
 
     const auto changes_nothing = [&] {
         return step.ids == current().ids && step.colouring->stops == colouring().stops &&
-               step.colouring->adjustment == colouring().adjustment && same_genome(*step.flame, *flame());
+               step.colouring->adjustment == colouring().adjustment && *step.flame == *flame();
     };
     if (changes_nothing()) return;
 
@@ -97,16 +80,20 @@ void Editor::commit_as_step(Step step) {
 }
 
 void Editor::refresh() {
-    modified_ = flame() != saved_ && !same_genome(*flame(), *saved_);
+    modified_ = flame() != saved_ && *flame() != *saved_;
     if (!index_of(selected_)) selected_ = current().ids.back();
     shown_ = flame();
-    if (const auto index = solo()) shown_ = std::make_shared<const Flame>(with_solo(*flame(), *index));
+    if (const auto index = solo()) {
+        const auto copy = std::make_shared<Flame>(*flame());
+        make_solo(copy->first_layer(), *index);
+        shown_ = copy;
+    }
 }
 
 void Editor::edit(const std::string& name, const Change& change) { commit(step_after(name, change)); }
 
 void Editor::edit_xform(const std::string& name, const std::function<void(Xform&)>& change) {
-    edit(name, [&](Flame& next) { change(xform_at(next, selected())); });
+    edit(name, [&](Flame& next) { change(xform_at(next.first_layer(), selected())); });
 }
 
 void Editor::replace(const std::string& name, Flame flame) {
@@ -142,32 +129,32 @@ void Editor::mark_saved() {
 std::optional<std::size_t> Editor::index_of(XformId id) const {
     const std::vector<XformId>& all = current().ids;
     const auto found = std::ranges::find(all, id);
-    if (found == all.end() && !(id == final_id && flame()->first_layer().final_xform)) return std::nullopt;
+    if (found == all.end() && !(id == final_id && layer().final_xform)) return std::nullopt;
     return found - all.begin();
 }
 
 std::size_t Editor::selected() const { return index_of(selected_).value_or(0); }
 
-const Xform& Editor::xform() const { return xform_at(*flame(), selected()); }
+const Xform& Editor::xform() const { return xform_at(layer(), selected()); }
 
 void Editor::select(std::size_t xform) {
-    if (xform >= count_with_final(*flame()) || xform == selected()) return;
+    if (xform >= count_with_final(layer()) || xform == selected()) return;
     finish_step();
-    selected_ = xform < flame()->first_layer().xforms.size() ? current().ids[xform] : final_id;
+    selected_ = xform < layer().xforms.size() ? current().ids[xform] : final_id;
 }
 
 std::optional<std::size_t> Editor::solo() const { return solo_ ? index_of(*solo_) : std::nullopt; }
 
 void Editor::set_solo(std::optional<std::size_t> xform) {
     solo_.reset();
-    if (xform && *xform < flame()->first_layer().xforms.size()) solo_ = current().ids[*xform];
+    if (xform && *xform < layer().xforms.size()) solo_ = current().ids[*xform];
     refresh();
 }
 
 void Editor::restructure(const std::string& name, const std::vector<std::size_t>& order, const Change& change) {
     Step step = step_after(name, [&](Flame& next) {
         if (change) change(next);
-        rearrange(next, order);
+        rearrange(next.first_layer(), order);
     });
     step.ids.clear();
     for (const std::size_t from : order) {
@@ -177,45 +164,48 @@ void Editor::restructure(const std::string& name, const std::vector<std::size_t>
     commit_as_step(std::move(step));
 }
 
+void Editor::append(const std::string& name, const std::function<void(Layer&)>& change) {
+    commit_as_step(step_after(name, [&](Flame& next) { change(next.first_layer()); }));
+    select(layer().xforms.size() - 1);
+}
+
 void Editor::add_xform() {
-    commit_as_step(step_after("Add xform", [](Flame& next) { append_xforms(next, std::array{new_xform(next)}); }));
-    select(flame()->first_layer().xforms.size() - 1);
+    append("Add xform", [](Layer& next) { append_xforms(next, std::array{new_xform(next)}); });
 }
 
 void Editor::add_linked_xform() {
     if (final_is_selected()) throw make_error("no xform comes after the final one");
-    commit_as_step(step_after("Add linked xform", [&](Flame& next) { link_new_xform(next, selected()); }));
-    select(flame()->first_layer().xforms.size() - 1);
+    append("Add linked xform", [&](Layer& next) { link_new_xform(next, selected()); });
 }
 
 void Editor::add_final_xform() {
-    if (!flame()->first_layer().final_xform) commit_as_step(step_after("Add final xform", give_final_xform));
-    select(flame()->first_layer().xforms.size());
+    if (!layer().final_xform)
+        commit_as_step(step_after("Add final xform", [](Flame& next) { give_final_xform(next, identity_xform()); }));
+    select(layer().xforms.size());
 }
 
 void Editor::duplicate_xform() {
     if (final_is_selected()) {
         Xform copy = xform();
-        copy.weight = new_xform(*flame()).weight;
-        commit_as_step(step_after("Duplicate xform", [&](Flame& next) { append_xforms(next, std::array{copy}); }));
-    } else {
-        std::vector<std::size_t> order = identity_order(*flame());
-        order.push_back(selected());
-        restructure("Duplicate xform", order);
+        copy.weight = new_xform(layer()).weight;
+        return append("Duplicate xform", [&](Layer& next) { append_xforms(next, std::array{copy}); });
     }
-    select(flame()->first_layer().xforms.size() - 1);
+    std::vector<std::size_t> order = identity_order(layer());
+    order.push_back(selected());
+    restructure("Duplicate xform", order);
+    select(layer().xforms.size() - 1);
 }
 
 void Editor::delete_xform() {
     const std::size_t deleted = selected();
-    std::vector<std::size_t> order = identity_order(*flame());
+    std::vector<std::size_t> order = identity_order(layer());
     std::erase(order, deleted);
     if (order.empty()) throw make_error("a flame needs at least one xform");
     restructure("Delete xform", order, [&](Flame& next) {
         if (final_is_selected()) {
             next.first_layer().final_xform.reset();
         } else {
-            bypass_in_links(next, deleted);
+            bypass_in_links(next.first_layer(), deleted);
             next.first_layer().xforms[deleted].other_attributes.clear();
         }
         forget_unsupported(next, xform());
@@ -224,7 +214,7 @@ void Editor::delete_xform() {
 }
 
 void Editor::move_xform(std::size_t from, std::size_t to) {
-    std::vector<std::size_t> order = identity_order(*flame());
+    std::vector<std::size_t> order = identity_order(layer());
     if (from == to || std::max(from, to) >= order.size()) return;
     std::erase(order, from);
     order.insert(order.begin() + long(to), from);
@@ -232,7 +222,7 @@ void Editor::move_xform(std::size_t from, std::size_t to) {
 }
 
 void Editor::add_symmetry(int kind) {
-    commit_as_step(step_after("Add symmetry", [&](Flame& next) { add_symmetry_xforms(next, kind); }));
+    commit_as_step(step_after("Add symmetry", [&](Flame& next) { add_symmetry_xforms(next.first_layer(), kind); }));
 }
 
 void Editor::recolour(const std::string& name, Colouring colouring) {

@@ -11,18 +11,15 @@ namespace kiln::editing {
 
 using Change = std::function<void(Flame&)>;
 
-/// How the palette was arrived at, so that a slider can be taken back without loss.
+/// The palette before its adjustment, so that a slider can be moved back without loss.
 struct Colouring {
     Palette base;
-    std::vector<Stop> stops; ///< Those that made the base, or else that follow it.
+    std::vector<Stop> stops; ///< The stops that made `base`, or else stops that were fitted to it.
     PaletteAdjustment adjustment;
 };
 
-/// Whether the two would be saved alike.
-bool same_genome(const Flame& a, const Flame& b);
-
-/// One flame, its history, and the xforms that are selected and solo. Flames are never changed in place, so any thread
-/// may keep one.
+/// Holds one flame, its undo history, and which xforms of its first layer are selected and solo. A flame is never
+/// changed in place, so any thread may keep one.
 ///
 /// An edit that would leave the flame unrenderable throws Error, which says why, and changes nothing.
 class Editor {
@@ -32,18 +29,19 @@ public:
     explicit Editor(Flame flame);
 
     const std::shared_ptr<const Flame>& flame() const { return current().flame; }
-    /// The same but for solo.
+    const Layer& layer() const { return flame()->first_layer(); }
+    /// The flame to draw, in which all xforms but a solo one are hidden.
     const std::shared_ptr<const Flame>& shown() const { return shown_; }
-    /// As it was when it was opened, saved or last replaced.
+    /// The flame as it was when it was opened, saved or last replaced.
     const Flame& origin() const { return *current().origin; }
 
-    /// `what` names the step. Edits of one name make one step, until finish_step().
+    /// Edits with the same name make one undo step, until finish_step() is called.
     void edit(const std::string& name, const Change& change);
     void finish_step() { step_is_open_ = false; }
-    /// With another flame altogether, as a step of its own.
+    /// Replaces the whole flame, as an undo step of its own.
     void replace(const std::string& name, Flame flame);
 
-    /// The names of the steps that these would take; empty if there is none.
+    // The names of the steps that undo() and redo() would take; empty if there is no such step.
     std::string to_undo() const { return position_ > 0 ? current().name : ""; }
     std::string to_redo() const { return position_ + 1 < steps_.size() ? steps_[position_ + 1].name : ""; }
     void undo();
@@ -54,23 +52,23 @@ public:
     bool modified() const { return modified_; }
     void mark_saved();
 
-    /// Xforms go by their places in the flame, and the final xform comes after the others.
+    /// The index of the selected xform. The final xform comes after the others.
     std::size_t selected() const;
-    bool final_is_selected() const { return selected() == flame()->first_layer().xforms.size(); }
+    bool final_is_selected() const { return selected() == layer().xforms.size(); }
     const Xform& xform() const;
     void select(std::size_t xform);
-    /// The only xform that is drawn, if any. It follows that xform about, and is neither saved nor undone.
+    /// The only xform that is drawn, if any. The choice follows the xform as it moves, and is not saved or undone.
     std::optional<std::size_t> solo() const;
     void set_solo(std::optional<std::size_t> xform);
 
-    /// Of the selected xform.
+    /// Edits the selected xform, as edit() does.
     void edit_xform(const std::string& name, const std::function<void(Xform&)>& change);
 
-    /// Each of these is a step of its own, and xaos follows the xforms. One that is added is selected.
+    // Each of the next functions is an undo step of its own, keeps xaos consistent, and selects any xform that it adds.
     void add_xform();
-    /// One that always, and only, comes after the selected xform, which it hides.
+    /// Adds an xform that always, and only, follows the selected xform, and hides the selected one.
     void add_linked_xform();
-    /// Only selects it if there is one.
+    /// If there is a final xform already, this only selects it.
     void add_final_xform();
     void duplicate_xform();
     void delete_xform();
@@ -81,12 +79,12 @@ public:
     const Colouring& colouring() const { return *current().colouring; }
     void set_palette(const std::string& name, Palette palette);
     void adjust_palette(const std::string& name, const PaletteAdjustment& adjustment);
-    /// Where the palette's adjustment puts them.
+    /// The gradient's stops, after the palette's adjustment.
     std::vector<Stop> stops() const { return adjusted(colouring().stops, colouring().adjustment); }
     void set_stops(const std::string& name, std::vector<Stop> stops);
 
 private:
-    /// Tells an xform from the others wherever it moves.
+    /// Identifies an xform, whatever its index.
     using XformId = std::uint64_t;
     static constexpr XformId final_id = 0;
 
@@ -95,7 +93,7 @@ private:
         std::shared_ptr<const Flame> flame, origin;
         std::vector<XformId> ids;
         std::shared_ptr<const Colouring> colouring;
-        XformId selected_before = final_id; ///< What was selected just before the step, for undo to go back to.
+        XformId selected_before = final_id; ///< Undo selects this xform again.
     };
 
     const Step& current() const { return steps_[position_]; }
@@ -103,8 +101,12 @@ private:
     Step step_after(const std::string& name, const Change& change) const;
     /// Makes the change, and then puts the xforms in this order.
     void restructure(const std::string& name, const std::vector<std::size_t>& order, const Change& change = {});
+    /// Adds xforms in a step of its own, and selects the last xform.
+    void append(const std::string& name, const std::function<void(Layer&)>& change);
     void recolour(const std::string& name, Colouring colouring);
+    /// Adds the step to the history, or merges it into the last one if that is still open and has the same name.
     void commit(Step step);
+    /// Adds the step to the history without merging it with another.
     void commit_as_step(Step step);
     void refresh();
 

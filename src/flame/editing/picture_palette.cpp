@@ -56,7 +56,7 @@ std::size_t nearest(const std::vector<Cluster>& clusters, const Cluster& shade) 
     return std::size_t(std::ranges::min_element(clusters, {}, apart) - clusters.begin());
 }
 
-/// K-means, started from the shades that those chosen so far serve worst.
+/// Finds clusters by k-means. Each starting cluster is the shade that is worst served by those chosen before it.
 std::vector<Cluster> main_colours(const std::vector<Cluster>& shades) {
     std::vector<Cluster> clusters{std::ranges::max(shades, {}, &Cluster::weight)};
     while (clusters.size() < std::min(max_stops, shades.size()))
@@ -72,7 +72,7 @@ std::vector<Cluster> main_colours(const std::vector<Cluster>& shades) {
     return clusters;
 }
 
-/// Reverses stretches of the round trip for as long as that shortens it.
+/// Orders the colours as a short closed tour, by reversing stretches of it for as long as that shortens it (2-opt).
 void put_in_order(std::vector<Cluster>& tour) {
     std::ranges::sort(tour, {}, &Cluster::lightness);
     for (bool shortened = true; std::exchange(shortened, false);) {

@@ -10,27 +10,28 @@ namespace kiln::editing {
 
 using Point = Vec2<double>;
 
-/// Its corners, in the flame's plane.
+/// The corners of an affine map's triangle, in the flame's plane.
 struct Triangle {
     Point o, x, y;
 };
 
 Triangle triangle_of(const Affine<double>& affine);
 
-/// The same map where y points up, as Apophysis shows its numbers. It is its own inverse.
+/// The same map in coordinates whose y points up, as Apophysis shows it. Applying this twice gives the original.
 Affine<double> with_y_up(const Affine<double>& affine);
 
-/// These keep O where it is. Degrees are clockwise.
+// Rotating and scaling keep the corner O where it is. Degrees are clockwise.
 Affine<double> rotated(const Affine<double>& affine, double degrees);
 Affine<double> scaled(const Affine<double>& affine, double across, double down);
 
+/// The part of a triangle that is dragged.
 enum class Grip {
-    body, ///< Moves it.
-    x,
-    y,     ///< Move one corner.
-    arm,   ///< The sides from O, which rotate it.
-    base,  ///< The side from X to Y, which scales it.
-    whole, ///< Rotates and scales it at once.
+    body,  ///< The inside or the corner O, which moves the triangle.
+    x,     ///< The corner X, which moves alone.
+    y,     ///< The corner Y, which moves alone.
+    arm,   ///< A side from O, which rotates the triangle.
+    base,  ///< The side from X to Y, which scales the triangle.
+    whole, ///< Rotates and scales the triangle at once.
 };
 
 struct Hit {
@@ -38,12 +39,12 @@ struct Hit {
     int rank; ///< Where triangles overlap, the lowest wins: corners, then sides, then insides.
 };
 
-/// The part within `reach` of a point.
+/// The part of the triangle that is within `reach` of a point, if any.
 std::optional<Hit> hit(const Triangle& triangle, Point point, double reach);
 
 inline constexpr double snap_length = 0.05, snap_degrees = 15;
 
-/// What becomes of `affine` when a grip is taken at `from` and brought to `to`.
+/// The map that results when a part of its triangle is dragged from `from` to `to`.
 Affine<double> dragged(const Affine<double>& affine, Grip grip, Point from, Point to, bool snap);
 
 } // namespace kiln::editing

@@ -12,55 +12,55 @@
 namespace kiln::editing {
 namespace {
 
-Xform identity_xform() { return {.variations = {{.type = find_variation("linear")}}}; }
-
 void drop_trailing_ones(std::vector<double>& row) {
     while (!row.empty() && row.back() == 1) row.pop_back();
 }
 
 } // namespace
 
-double total_weight(const Flame& flame) {
+Xform identity_xform() { return {.variations = {{.type = find_variation("linear")}}}; }
+
+double total_weight(const Layer& layer) {
     double total = 0;
-    for (const Xform& xform : flame.first_layer().xforms) total += xform.weight;
+    for (const Xform& xform : layer.xforms) total += xform.weight;
     return total;
 }
 
-double xaos(const Flame& flame, std::size_t from, std::size_t to) {
-    const std::vector<double>& row = flame.first_layer().xforms.at(from).xaos;
+double xaos(const Layer& layer, std::size_t from, std::size_t to) {
+    const std::vector<double>& row = layer.xforms.at(from).xaos;
     return to < row.size() ? row[to] : 1;
 }
 
-void set_xaos(Flame& flame, std::size_t from, std::size_t to, double factor) {
-    if (factor == xaos(flame, from, to)) return;
-    std::vector<double>& row = flame.first_layer().xforms.at(from).xaos;
-    row.resize(flame.first_layer().xforms.size(), 1);
+void set_xaos(Layer& layer, std::size_t from, std::size_t to, double factor) {
+    if (factor == xaos(layer, from, to)) return;
+    std::vector<double>& row = layer.xforms.at(from).xaos;
+    row.resize(layer.xforms.size(), 1);
     row.at(to) = factor;
     drop_trailing_ones(row);
 }
 
-void rearrange(Flame& flame, std::span<const std::size_t> order) {
+void rearrange(Layer& layer, std::span<const std::size_t> order) {
     std::vector<Xform> xforms;
     for (const std::size_t from : order) {
-        std::vector<double>& row = xforms.emplace_back(flame.first_layer().xforms.at(from)).xaos;
+        std::vector<double>& row = xforms.emplace_back(layer.xforms.at(from)).xaos;
         if (row.empty()) continue;
         row.clear();
-        for (const std::size_t to : order) row.push_back(xaos(flame, from, to));
+        for (const std::size_t to : order) row.push_back(xaos(layer, from, to));
         drop_trailing_ones(row);
     }
-    flame.first_layer().xforms = std::move(xforms);
+    layer.xforms = std::move(xforms);
 }
 
-Xform new_xform(const Flame& flame) {
+Xform new_xform(const Layer& layer) {
     Xform xform = identity_xform();
-    xform.weight = total_weight(flame) / double(flame.first_layer().xforms.size());
+    xform.weight = total_weight(layer) / double(layer.xforms.size());
     return xform;
 }
 
-void give_final_xform(Flame& flame) {
-    flame.first_layer().final_xform = identity_xform();
-    flame.first_layer().final_xform->colour_speed = flame.first_layer().final_xform->animate = 0;
-    // Other programs allow one final xform, so this takes the place of one that is switched off.
+void give_final_xform(Flame& flame, Xform xform) {
+    xform.colour_speed = xform.animate = 0;
+    flame.first_layer().final_xform = std::move(xform);
+    // Other programs allow one final xform, so the new one takes the place of one that is switched off.
     std::erase_if(flame.info.other_elements, [](const std::string& xml) {
         pugi::xml_document element;
         element.load_string(xml.c_str());
@@ -68,12 +68,12 @@ void give_final_xform(Flame& flame) {
     });
 }
 
-void add_symmetry_xforms(Flame& flame, int kind) {
+void add_symmetry_xforms(Layer& layer, int kind) {
     // Each copy is about as bright as the original only if it is as likely as all the other xforms together.
-    const double weight = total_weight(flame);
+    const double weight = total_weight(layer);
     std::vector<Xform> copies = symmetry_xforms(kind);
     for (Xform& xform : copies) xform.weight = weight;
-    append_xforms(flame, copies);
+    append_xforms(layer, copies);
 }
 
 void forget_unsupported(Flame& flame, const Xform& deleted) {
@@ -83,29 +83,31 @@ void forget_unsupported(Flame& flame, const Xform& deleted) {
         const auto uses = [&](const Xform& xform) {
             return std::ranges::count(xform.other_attributes, name, &Attribute::name) != 0;
         };
-        return uses(deleted) && std::ranges::none_of(flame.first_layer().xforms, uses) &&
-               !(flame.first_layer().final_xform && uses(*flame.first_layer().final_xform));
+        bool is_still_used = false;
+        for (const Layer& layer : flame.layers)
+            for_each_xform(layer, [&](const Xform& xform) { is_still_used |= uses(xform); });
+        return uses(deleted) && !is_still_used;
     });
 }
 
-Flame with_solo(Flame flame, std::size_t xform) {
-    for (Xform& other : flame.first_layer().xforms) other.opacity = 0;
-    flame.first_layer().xforms.at(xform).opacity = 1;
-    return flame;
+void make_solo(Layer& layer, std::size_t xform) {
+    for (Xform& other : layer.xforms) other.opacity = 0;
+    layer.xforms.at(xform).opacity = 1;
 }
 
 Flame starting_flame() {
     Flame flame{.info = {.name = "Untitled"},
                 .camera = {.width = 1920, .height = 1080, .scale = 400},
                 .sampling = {.quality = 1000, .supersample = 2}};
-    flame.first_layer().palette = own_palettes().front().palette;
+    Layer& layer = flame.first_layer();
+    layer.palette = own_palettes().front().palette;
     flame.tone.gamma = 2.5;
     for (const Vec2<double> corner : {Vec2<double>{-0.5, 0.5}, {0.5, 0.5}, {0, -0.5}}) {
         Xform xform = identity_xform();
         xform.weight = 0.5;
         xform.affine = {0.5, 0, corner.x, 0, 0.5, corner.y};
-        xform.colour = 0.5 * double(flame.first_layer().xforms.size());
-        flame.first_layer().xforms.push_back(std::move(xform));
+        xform.colour = 0.5 * double(layer.xforms.size());
+        layer.xforms.push_back(std::move(xform));
     }
     return flame;
 }

@@ -1,5 +1,5 @@
 #pragma once
-// Changes to a flame's set of xforms that keep its xaos true.
+// Changes to a layer's list of xforms that keep its xaos consistent.
 
 #include "flame/flame.hpp"
 
@@ -7,38 +7,38 @@
 
 namespace kiln::editing {
 
-inline std::size_t count_with_final(const Flame& flame) {
-    return flame.first_layer().xforms.size() + (flame.first_layer().final_xform ? 1 : 0);
+inline std::size_t count_with_final(const Layer& layer) { return layer.xforms.size() + (layer.final_xform ? 1 : 0); }
+
+/// The xform at an index, where the final xform comes after the others.
+template <class AnyLayer> auto& xform_at(AnyLayer& layer, std::size_t index) {
+    return index == layer.xforms.size() && layer.final_xform ? *layer.final_xform : layer.xforms.at(index);
 }
 
-/// The final xform comes after the others.
-template <class AnyFlame> auto& xform_at(AnyFlame& flame, std::size_t index) {
-    return index == flame.first_layer().xforms.size() && flame.first_layer().final_xform
-               ? *flame.first_layer().final_xform
-               : flame.first_layer().xforms.at(index);
-}
+double total_weight(const Layer& layer);
 
-double total_weight(const Flame& flame);
+/// The factor on the weight of xform `to` when xform `from` has just run.
+double xaos(const Layer& layer, std::size_t from, std::size_t to);
+void set_xaos(Layer& layer, std::size_t from, std::size_t to, double factor);
 
-/// What the weight of xform `to` is multiplied by when `from` has just run.
-double xaos(const Flame& flame, std::size_t from, std::size_t to);
-void set_xaos(Flame& flame, std::size_t from, std::size_t to, double factor);
+/// The xforms become those that `order` lists by their old indices. It may repeat some and leave others out.
+void rearrange(Layer& layer, std::span<const std::size_t> order);
 
-/// The xforms become those that `order` lists by their old places. It may repeat some and leave others out.
-void rearrange(Flame& flame, std::span<const std::size_t> order);
+/// A linear xform of weight 0 that moves no point.
+Xform identity_xform();
+/// An identity xform with the mean weight of the layer's xforms.
+Xform new_xform(const Layer& layer);
+/// Makes this the final xform of the flame's first layer. It neither changes colours nor turns in loops.
+void give_final_xform(Flame& flame, Xform xform);
+/// `kind` is as for symmetry_xforms().
+void add_symmetry_xforms(Layer& layer, int kind);
 
-/// A linear one that changes nothing, as likely as the flame's average xform.
-Xform new_xform(const Flame& flame);
-void give_final_xform(Flame& flame);
-void add_symmetry_xforms(Flame& flame, int kind);
-
-/// Stops reporting what only an xform that has gone used.
+/// Removes from the flame's `info.unsupported` whatever only the deleted xform used.
 void forget_unsupported(Flame& flame, const Xform& deleted);
 
-/// The others still run, but leave no mark.
-Flame with_solo(Flame flame, std::size_t xform);
+/// Hides all xforms but one. The hidden xforms still run.
+void make_solo(Layer& layer, std::size_t xform);
 
-/// One xform that does nothing would draw nothing to start from, so this has three, which make a gasket.
+/// The flame of a new document: three xforms that draw a gasket, since one identity xform would draw nothing.
 Flame starting_flame();
 
 } // namespace kiln::editing

@@ -12,21 +12,26 @@ namespace {
 constexpr double max_loop_number = 1e6;
 constexpr std::string_view rgb_fraction_key = "hsv_rgb_palette_blend";
 
+template <class Value> std::optional<Value> parse_rule(std::string_view name, std::string_view text) {
+    if constexpr (std::is_enum_v<Value>) {
+        return parse_keyword<Value>(text);
+    } else {
+        const auto number = parse_number(text);
+        return name == rgb_fraction_key || (number >= 0.0 && number <= max_loop_number) ? number : std::nullopt;
+    }
+}
+
 } // namespace
 
-bool read_rule(const Field& field, Flame& flame) {
+bool read_rule(const Field& field, Flame& flame, ReadAs reading) {
+    const SourceApp app = reading == ReadAs::flam3 ? SourceApp::flam3 : flame.info.app;
+    const std::string_view key = usual_name(field.key, app);
     bool is_read = false;
-    visit_rules(flame, [&]<class Value>(std::string_view name, std::optional<Value>& rule) {
-        if (name != usual_name(field.key, flame.info.app)) return;
-        std::optional<Value> value;
-        if constexpr (std::is_enum_v<Value>) {
-            value = parse_keyword<Value>(field.value);
-        } else {
-            value = parse_number(field.value);
-            if (value && name != rgb_fraction_key && (*value < 0 || *value > max_loop_number)) return;
+    visit_rules(flame, app, [&]<class Value>(std::string_view name, std::optional<Value>& rule) {
+        if (const auto value = name == key ? parse_rule<Value>(name, field.value) : std::nullopt) {
+            rule = value;
+            is_read = true;
         }
-        is_read = value.has_value();
-        if (is_read) rule = value;
     });
     return is_read;
 }
@@ -36,8 +41,8 @@ std::vector<Warning> check_unread_rules(const Flame& flame) {
     std::vector<Warning> warnings;
     for (const Attribute& attribute : flame.info.other_attributes) {
         const std::string key = lower_case(attribute.name), text = excerpt(attribute.value);
-        visit_rules(flame, [&]<class Value>(std::string_view name, const std::optional<Value>& rule) {
-            if (name != usual_name(key, flame.info.app)) return;
+        visit_rules(flame, flame.info.app, [&]<class Value>(std::string_view name, const std::optional<Value>& rule) {
+            if (name != usual_name(key, flame.info.app) || parse_rule<Value>(name, attribute.value)) return;
             if constexpr (std::is_enum_v<Value>)
                 warnings.push_back({Warning::Kind::general, where,
                                     fmt::format("{}=\"{}\" is none of {}, so {} is used", attribute.name, text,

@@ -1,5 +1,5 @@
 #pragma once
-// Packs as they are shared: zip, gzip and tar.
+// Unpacks the archives in which flame packs are shared: zip, gzip and tar.
 
 #include <string>
 #include <string_view>
@@ -8,7 +8,7 @@
 namespace kiln {
 
 struct ArchivedFile {
-    std::string name; ///< For messages: the archive's name, then the file's inside it.
+    std::string name; ///< The name for messages: the archive's, then the file's path inside it.
     std::string bytes;
 };
 

@@ -1,5 +1,6 @@
 #include "flame/io/attributes.hpp"
 
+#include "flame/io/xml_tree.hpp"
 #include "flame/settings.hpp"
 #include "flame/variation_names.hpp"
 #include "util/error.hpp"
@@ -36,7 +37,7 @@ public:
         if (names_.insert(lower_case(name)).second) attributes_.push_back({printable(name), printable(spell(value))});
     }
 
-    /// Where a file repeated a name, the later value counted.
+    /// Where the file repeated a name, this writes the later value, which is the one that counts.
     void add_kept(const std::vector<Attribute>& attributes) {
         std::map<std::string, const std::string*> last;
         for (const auto& [name, value] : attributes) last[lower_case(name)] = &value;
@@ -71,7 +72,8 @@ void add_variations(AttributeList& list, const Xform& xform, SourceApp app) {
     }
 }
 
-/// A parameter kept from before its variation was added must not win over the variation's own, under any spelling.
+/// The xform's other attributes, without those that an edit has overruled, such as a parameter of a variation that the
+/// xform has since been given.
 std::vector<Attribute> still_unread(const Xform& xform, SourceApp app) {
     std::vector<Attribute> kept = xform.other_attributes;
     std::erase_if(kept, [&](const Attribute& attribute) {
@@ -119,7 +121,7 @@ void add_settings(AttributeList& list, const Flame& flame) {
     });
 }
 
-/// The version decides the look.
+/// The `version` attribute to write. It must name the flame's program, since it decides the look when it is read.
 std::string_view version_of(const Flame& flame) {
     // A flame with a 3D camera and no version would be read as Apophysis's.
     if (app_of(flame.info.version) == flame.info.app &&
@@ -147,11 +149,20 @@ std::vector<Attribute> attributes_of(const Flame& flame) {
     list.add("size", std::array{flame.camera.width, flame.camera.height});
     add_settings(list, flame);
     add_curves(list, flame.tone.curves);
-    visit_rules(flame, [&](std::string_view name, const auto& rule) {
+    visit_rules(flame, flame.info.app, [&](std::string_view name, const auto& rule) {
         if (rule) list.add(name, rule);
     });
     list.add_kept(flame.info.other_attributes);
     return std::move(list).take();
+}
+
+std::vector<Attribute> attributes_of(const Layer& layer) {
+    std::vector<Attribute> attributes = layer.element_attributes.value_or(std::vector<Attribute>());
+    auto weight = std::ranges::find(attributes, "weight", [](const Attribute& one) { return lower_case(one.name); });
+    // JWildfire's own spelling of the weight stays, unless the weight has changed.
+    const double stated = weight == attributes.end() ? 1 : parse_number(weight->value).value_or(1);
+    if (stated != layer.weight) attributes.insert(attributes.begin(), {"weight", spell(layer.weight)});
+    return attributes;
 }
 
 std::vector<Attribute> attributes_of(const Xform& xform, bool is_final, SourceApp app) {

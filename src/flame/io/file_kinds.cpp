@@ -38,11 +38,11 @@ constexpr Signature byte_signatures[] = {
     {"MZ\x90\0"sv, "a Windows program or an Apophysis plugin"},
     {"MZP\0"sv, "a Windows program or an Apophysis plugin"},
     {"\0\5\x16\7"sv, "the attributes that macOS keeps beside a file"},
-    // Its flame is inside JSON, and would be reported as broken XML.
+    // A checkpoint's flame is inside JSON, and would otherwise be reported as broken XML.
     {"\x89KILN", "a checkpoint; only kiln render, merge and info read one, and not from a pipe"},
 };
 
-/// Words, in lower case, near the start of a text that has no flame. The first that is found counts.
+/// Words, in lower case, that identify a text without flames if they occur near its start. The first match counts.
 constexpr Signature text_signatures[] = {
     {"<ifs", "a Chaotica world, which Kiln does not read"},
     {"git-lfs.github.com/spec", "a Git LFS pointer; fetch the file itself with git lfs pull"},

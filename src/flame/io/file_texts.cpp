@@ -10,7 +10,7 @@
 namespace kiln {
 namespace {
 
-/// Returns whether the text had to be repaired.
+/// Decodes the bytes and adds them to the file's texts. Returns whether the text had to be repaired.
 bool add_text(FileTexts& file, std::string_view bytes, const std::string& name) {
     const std::string encoding = encoding_of(bytes);
     std::string text = decode(bytes, encoding);
@@ -20,13 +20,14 @@ bool add_text(FileTexts& file, std::string_view bytes, const std::string& name) 
                          "this is a mail's raw source (quoted-printable); copy the flame from the mail program");
     const bool repaired = repair_pasted_text(text);
     std::string other_bytes = repaired ? encode(text, encoding) : std::string(bytes == text ? "" : bytes);
-    // A character that the encoding lacks has become a reference.
+    // Encoding may have turned a character into a reference, and the text must match the bytes.
     if (repaired) text = decode(other_bytes, encoding);
     file.texts.push_back({SourceText(std::move(text), name), encoding, std::move(other_bytes)});
     return repaired;
 }
 
 /// flam3 puts the flame in a comment segment: FF FE, a length of two bytes that counts itself, and "keyword: text".
+/// Searching for that, instead of parsing the JPEG, recovers the flame from a damaged picture too.
 std::optional<std::string> jpeg_genome(std::string_view jpeg) {
     const std::string start = fmt::format("{}: ", genome_keyword);
     const std::size_t at = jpeg.find(start);
@@ -34,16 +35,6 @@ std::optional<std::string> jpeg_genome(std::string_view jpeg) {
     const std::size_t length = static_cast<unsigned char>(jpeg[at - 2]) << 8 | static_cast<unsigned char>(jpeg[at - 1]);
     if (length < 2 + start.size()) return std::nullopt;
     return std::string(jpeg.substr(at + start.size(), length - 2 - start.size()));
-}
-
-std::optional<std::string> picture_genome(std::string_view bytes, const std::string& name) {
-    if (bytes.starts_with("\xFF\xD8\xFF")) return jpeg_genome(bytes);
-    const bool png = is_png(bytes);
-    if (!png && !is_exr(bytes)) return std::nullopt;
-    auto genome = png ? embedded_genome(bytes, name) : exr_genome(bytes, name);
-    if (!genome)
-        throw InputError({name}, "this {} carries no flame: it has no {} text", png ? "PNG" : "EXR", genome_keyword);
-    return genome;
 }
 
 } // namespace
@@ -55,10 +46,13 @@ FileTexts read_texts(std::string_view bytes, const std::string& name) {
             const std::string content = std::move(archived.bytes);
             if (!content.empty() && !is_binary(content) && !is_archive(content)) add_text(file, content, archived.name);
         }
-    } else if (const auto genome = picture_genome(bytes, name)) {
+    } else if (const auto genome = is_jpeg(bytes) ? jpeg_genome(bytes) : picture_comment(bytes, genome_keyword, name)) {
         file.is_picture = true;
         if (!is_jpeg(bytes)) file.recipe = picture_comment(bytes, recipe_keyword, name);
         add_text(file, *genome, name);
+    } else if (is_png(bytes) || is_exr(bytes)) {
+        throw InputError({name}, "this {} carries no flame: it has no {} text", is_png(bytes) ? "PNG" : "EXR",
+                         genome_keyword);
     } else if (is_binary(bytes)) {
         refuse_without_flames(bytes, file, name);
     } else {

@@ -1,5 +1,5 @@
 #pragma once
-// From a file's bytes to the texts that may hold flames.
+// Turns a file's bytes into the texts that may hold flames: it unpacks, decodes and repairs them.
 
 #include "flame/io/read.hpp"
 #include "flame/io/xml_scanner.hpp"
@@ -9,20 +9,20 @@ namespace kiln {
 struct FileText {
     SourceText source;
     std::string encoding;
-    std::string other_bytes; ///< Empty where the bytes are the source's text.
+    std::string other_bytes; ///< The encoded text; empty where that is the same as the UTF-8 text.
 
-    /// What decodes to the source's text.
+    /// The bytes that decode to the text of `source`.
     std::string_view bytes() const { return other_bytes.empty() ? source.text() : other_bytes; }
 };
 
 struct FileTexts {
-    std::vector<FileText> texts; ///< Only an archive has other than one.
+    std::vector<FileText> texts; ///< There is exactly one text, unless the file is an archive.
     FileForm form = FileForm::text;
     bool is_picture = false;
     std::optional<std::string> recipe; ///< Only Kiln's own pictures have a recipe.
 };
 
-/// Throws InputError, with the file's kind, for one that can hold no flame.
+/// Throws an InputError that names the file's kind if it is of a kind that can hold no flame.
 FileTexts read_texts(std::string_view bytes, const std::string& name);
 
 /// Throws the InputError for a file in whose texts no flame was found.

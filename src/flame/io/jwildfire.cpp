@@ -8,20 +8,19 @@ namespace kiln {
 namespace {
 
 bool depth_matters(const Flame& flame) {
-    const auto reads_z = [](const Xform& xform) {
-        return std::ranges::any_of(xform.variations, [](const Variation& variation) {
-            return variation.weight != 0 && (variation.type->traits & trait::reads_z) != 0;
-        });
-    };
     const Camera3d& camera = flame.camera.view3d;
-    return camera.pitch != 0 || camera.perspective != 0 || camera.dof != 0 ||
-           std::ranges::any_of(flame.first_layer().xforms, reads_z) ||
-           (flame.first_layer().final_xform && reads_z(*flame.first_layer().final_xform));
+    bool matters = camera.pitch != 0 || camera.perspective != 0 || camera.dof != 0;
+    for (const Layer& layer : flame.layers)
+        for_each_xform(layer, [&](const Xform& xform) {
+            for (const Variation& variation : xform.variations)
+                matters |= variation.weight != 0 && (variation.type->traits & trait::reads_z) != 0;
+        });
+    return matters;
 }
 
 bool changes_picture(const Field& field, const Flame& flame) {
     const std::string& key = field.key;
-    // The warning covers the usual kernel, which nearly every flame has.
+    // Nearly every flame has the default kernel, so that one gets only the general warning.
     if (key == "filter_kernel") return flame.filter.radius > 0 && !is_one_of(field.value, "mitchell_smooth|gaussian");
     if (key == "preserve_z") return !is_one_of(field.value, "0") && !flame.info.new_linear && depth_matters(flame);
     if (key == "cam_dof_scale" || key == "cam_dof_fade")

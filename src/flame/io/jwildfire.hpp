@@ -1,5 +1,5 @@
 #pragma once
-// What JWildfire would draw differently, beyond the settings that one value switches on.
+// Finds the features of a JWildfire flame that Kiln cannot draw and that no single attribute's value reveals.
 
 #include "flame/io/read.hpp"
 #include "flame/io/xml_tree.hpp"
@@ -19,11 +19,11 @@ private:
     std::set<std::string_view> prefixes_;
 };
 
-/// Refuses each curve that is enabled: its value replaces the plain attribute's, in a still too.
+/// Refuses each enabled motion curve, since its value replaces the plain attribute's even in a still picture.
 void check_motion_curves(std::span<const Field> fields, Flame& flame, ReadAs reading);
 
-/// Takes a JWildfire flame that has been read, and its attributes. Refuses those that would change this picture, and
-/// warns that the tone and the filter are not JWildfire's.
+/// Refuses each attribute that would change the picture of this flame, which must have been read in full. Also warns
+/// that the tone and the filter are not JWildfire's.
 void check_jwildfire(std::span<const Field> fields, Flame& flame, ReadAs reading);
 
 } // namespace kiln

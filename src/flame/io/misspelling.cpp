@@ -27,7 +27,7 @@ bool is_misspelling(std::string_view word, std::string_view name) {
     const auto is_extra = [&](char letter) { return name.find(letter) == not_found; };
     const std::size_t extra_letters = std::ranges::count_if(word, is_extra);
     const std::size_t max_edits = name.size() >= (extra_letters == 0 ? 7 : 8) ? 2 : 1;
-    // Each foreign letter takes a slip, which rules out most words at a fraction of the cost.
+    // Each letter that the name lacks costs an edit, which rules out most words without the full calculation.
     return extra_letters <= max_edits && edit_distance(word, name) <= max_edits;
 }
 

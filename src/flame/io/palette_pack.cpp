@@ -3,8 +3,8 @@
 #include "flame/gradient.hpp"
 #include "flame/io/archive.hpp"
 #include "flame/io/file_kinds.hpp"
+#include "flame/io/hex_palette.hpp"
 #include "flame/io/xml_tree.hpp"
-#include "flame/palette.hpp"
 #include "util/embedded.hpp"
 #include "util/platform/files.hpp"
 #include "util/text.hpp"
@@ -45,7 +45,8 @@ PalettePack read_xml(const SourceText& source) {
     return pack;
 }
 
-/// Entries are `name { section: key=value ... }`. Only the section `gradient:` has colours, and `;` opens a comment.
+/// Reads Ultra Fractal's format, whose entries are `name { section: key=value ... }`.
+/// Only the section `gradient:` has colours, and `;` opens a comment.
 class GradientReader {
 public:
     explicit GradientReader(const SourceText& source) : source_(source), rest_(source.text()) {}
@@ -73,7 +74,7 @@ private:
         return taken;
     }
 
-    /// Returns whether anything is left.
+    /// Skips white space and comments. Returns whether any text is left.
     bool skip_blanks() {
         while (true) {
             rest_.remove_prefix(std::min(rest_.find_first_not_of(white_space), rest_.size()));
@@ -123,7 +124,7 @@ private:
                 if (index < 0) throw InputError(here(), "this color has no index before it");
                 const long bits = take_integer(key);
                 const auto channel = [&](int shift) { return double(bits >> shift & 0xFF) / 255; };
-                // Apophysis spreads its 256 entries over the places 0 to 399, and this finds each again.
+                // Apophysis spreads its 256 entries over the places 0 to 399, so rounding recovers each entry.
                 const auto entry = int(std::lround(double(index) * (gradient_entries - 1) / (places - 1)));
                 stops.push_back({entry, {channel(0), channel(8), channel(16), 1}});
                 index = -1;
@@ -146,7 +147,7 @@ PalettePack read_text(std::string_view bytes, const std::string& name) {
     return trimmed(source.text()).starts_with('<') ? read_xml(source) : GradientReader(source).read();
 }
 
-/// Archives of gradients come with a few words from the artist, and often with flames.
+/// Tells a pack from the other files in an archive of gradients, such as flames and the artist's notes.
 bool is_a_pack(const ArchivedFile& file) {
     const std::string text = lower_case(to_utf8(file.bytes));
     return text.find("gradient:") != not_found || text.find("<palettes") != not_found;

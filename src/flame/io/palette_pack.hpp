@@ -1,5 +1,5 @@
 #pragma once
-// Files of many palettes.
+// Reads files that hold many palettes.
 
 #include "flame/flame.hpp"
 
@@ -16,11 +16,11 @@ struct NamedPalette {
 using PalettePack = std::vector<NamedPalette>;
 
 /// Takes Ultra Fractal's gradients (.ugr, and Apophysis's .gradient) or flam3's XML. `name` is for messages.
-/// Throws InputError, with the line, unless it holds at least one palette and no fault.
+/// Throws InputError, with the line, if the file has a fault or no palette.
 PalettePack parse_palette_pack(std::string_view bytes, const std::string& name);
 PalettePack read_palette_pack(const std::filesystem::path& path);
 
-/// Those that come with Kiln.
+/// The palettes that come with Kiln.
 const PalettePack& own_palettes();
 
 } // namespace kiln

@@ -44,7 +44,7 @@ bool unescape_html(std::string& text) {
     if (first_flame(text) != not_found ||
         (text.find("&lt;flame") == not_found && text.find("&lt;jwf-flame") == not_found))
         return false;
-    // The tags that are left are the page's own, such as <br>.
+    // Any unescaped tags, such as <br>, belong to the web page, and are dropped.
     std::string content;
     bool in_tag = false;
     for (const char c : replaced(text, html_entities)) {
@@ -84,7 +84,7 @@ std::size_t curly_quote_size(std::string_view text) {
     return found == std::end(curly_quotes) ? 0 : found->size();
 }
 
-/// Whether the end of a tag or another attribute comes next.
+/// Whether the text starts as it would after an attribute's value: with the end of a tag or with another attribute.
 bool follows_a_value(std::string_view text) {
     const std::string ahead = replaced(text.substr(0, 100), plain_characters);
     const std::string_view next = trimmed(ahead);
@@ -93,7 +93,7 @@ bool follows_a_value(std::string_view text) {
            (next.data() != ahead.data() && word_end != not_found && next[word_end] == '=');
 }
 
-/// Copies XML, with plain characters in its markup and numbers. Names, notes and comments keep theirs.
+/// Copies XML, replacing typographic characters in its markup and numbers, but not in names, notes or comments.
 class PunctuationRepair {
 public:
     explicit PunctuationRepair(std::string_view text) : rest_(text) {}

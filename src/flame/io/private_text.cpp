@@ -14,7 +14,7 @@ constexpr std::string_view credit_keys[] = {"nick",   "url",       "author",  "a
                                             "credit", "copyright", "license", "licence", "meta_info_author"};
 constexpr std::string_view label_keys[] = {"name", "layer_name", "plugins", "var_order", "data"};
 constexpr std::string_view private_words[] = {"note", "comment", "file", "path", "folder", "phone", "date"};
-/// How the names end of attributes that choose among keywords.
+/// An attribute whose name has one of these endings takes a keyword.
 constexpr std::string_view keyword_endings[] = {"interpolation", "_type",  "_space",    "mode",   "_shape",
                                                 "_kernel",       "_curve", "_function", "format", "_shading"};
 constexpr std::string_view picture_elements[] = {"layer",  "xform",        "finalxform", "bgxform", "symmetry",
@@ -40,13 +40,12 @@ bool is_private(const Attribute& attribute) {
     return !is_word || !takes_keywords;
 }
 
-/// Empty for an element that plays no part in a picture or an animation.
+/// The element without its private text; empty if it plays no part in a picture or an animation.
 std::string public_xml(const Element& element, int depth) {
     // A layer holds xforms, and they hold motion.
     constexpr int max_depth = 2;
     if (depth > max_depth || std::ranges::count(picture_elements, element.key()) == 0) return {};
-    std::vector<Attribute> attributes;
-    for (const Field& field : element.fields()) attributes.push_back(field.kept());
+    std::vector<Attribute> attributes = element.attributes();
     std::erase_if(attributes, is_private);
     std::vector<std::string> children;
     for (const Element& child : element.children()) children.push_back(public_xml(child, depth + 1));
@@ -57,7 +56,7 @@ std::string public_xml(const Element& element, int depth) {
     return element_xml(element.key(), attributes, children, "  ");
 }
 
-/// flam3 and Electric Sheep name the artist only in the newest <edit>.
+/// Copies the artist's name and address from an <edit>, which is where flam3 and Electric Sheep keep them.
 void take_credit(const Element& edit, std::vector<Attribute>& attributes) {
     for (const char* key : {"nick", "url"}) {
         const auto field = edit.field(key);

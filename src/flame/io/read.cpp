@@ -36,7 +36,7 @@ FlameEntry read_entry(const FileText& text, const FlameSpan& span, double previo
             if (field.key == "time") entry.time = parse_number(field.value).value_or(0);
         }
     } catch (const InputError&) {
-        // It is reported when the flame is asked for.
+        // The error is reported when this flame is read.
     }
     return entry;
 }

@@ -1,5 +1,6 @@
 #include "flame/io/read_flame.hpp"
 #include "flame/io/animation_rules.hpp"
+#include "flame/io/hex_palette.hpp"
 #include "flame/io/jwildfire.hpp"
 #include "flame/io/unsupported.hpp"
 #include "flame/limits.hpp"
@@ -38,7 +39,8 @@ public:
             flame_.info.app = SourceApp::apophysis;
 
         for (const Field& field : fields) {
-            if (read_setting(field) || read_rule(field, flame_) || read_curves(field) || read_other(field)) continue;
+            if (read_setting(field) || read_rule(field, flame_, reading_) || read_curves(field) || read_other(field))
+                continue;
             keep(field);
             check_spelling(field, flame_, reading_);
         }
@@ -48,16 +50,15 @@ public:
 
         PaletteReader palette(flame_.info.app);
         read_children(element, palette);
-        flame_.first_layer().palette =
+        layer_.palette =
             palette_number_ == -1 ? palette.finish() : numbered_palette(palette_number_, hue_, flame_.info.location);
-        correct_colours(flame_.first_layer().palette, correction_);
+        correct_colours(layer_.palette, correction_);
         finish_xforms();
         check_derived_values();
         if (flame_.info.app == SourceApp::jwildfire && reading_ != ReadAs::flam3)
             check_jwildfire(fields, flame_, reading_);
         std::vector<std::string>& others = flame_.info.other_elements;
-        if (flame_.first_layer().element_attributes)
-            std::stable_partition(others.begin(), others.end(), belongs_in_layer);
+        if (layer_.element_attributes) std::stable_partition(others.begin(), others.end(), belongs_in_layer);
 
         std::set<std::string> named;
         std::erase_if(flame_.info.unsupported,
@@ -123,7 +124,7 @@ private:
             if (values.size() % 2 != 0 || values.size() > 2 * limits::curve_points ||
                 (values.size() < 8 && !values.empty()))
                 field.refuse(fmt::format("pairs of numbers, from 4 to the limit of {}", limits::curve_points));
-            // Weights that `curves` gave stay.
+            // The points keep any weights that the attribute `curves` gave them.
             Curve& curve = flame_.tone.curves.*member;
             curve.resize(values.size() / 2);
             for (std::size_t i = 0; i < curve.size(); ++i)
@@ -164,7 +165,7 @@ private:
         return true;
     }
 
-    /// Only JWildfire magnifies by cam_zoom. For JWildfire's sake, Kiln writes `zoom` that way too.
+    /// Only JWildfire magnifies by cam_zoom. Kiln writes it beside `zoom`, so a cam_zoom that matches gets no warning.
     void read_cam_zoom(const Field& field) {
         if (reading_ == ReadAs::flam3) return;
         const double factor = number_of(field, flame_);
@@ -186,8 +187,8 @@ private:
         for (const Element& child : parent.children()) {
             const std::string key = child.key();
             if (key == "xform") {
-                make_room(child, 1);
-                flame_.first_layer().xforms.push_back(read_xform(child, flame_, reading_));
+                check_xform_limit(child, 1);
+                layer_.xforms.push_back(read_xform(child, layer_, flame_, reading_));
             } else if (key == "finalxform") {
                 read_final_xform(child);
             } else if (key == "symmetry") {
@@ -200,12 +201,12 @@ private:
                 keep(child);
                 check_unread_element(child, flame_, reading_);
             }
-            elements_.xforms.resize(flame_.first_layer().xforms.size(), child);
+            elements_.xforms.resize(layer_.xforms.size(), child);
         }
     }
 
-    void make_room(const Element& element, std::size_t count) const {
-        if (flame_.first_layer().xforms.size() + count > limits::xforms)
+    void check_xform_limit(const Element& element, std::size_t count) const {
+        if (layer_.xforms.size() + count > limits::xforms)
             throw InputError(element.location(), "more xforms than the limit of {}", limits::xforms);
     }
 
@@ -216,23 +217,25 @@ private:
 
     void read_final_xform(const Element& element) {
         const bool enabled = reading_ == ReadAs::flam3 || !switched_off(element, "enabled");
-        if (enabled && !flame_.first_layer().final_xform) {
-            Xform xform = read_xform(element, flame_, reading_);
+        if (enabled && !layer_.final_xform) {
+            Xform xform = read_xform(element, layer_, flame_, reading_);
             elements_.final_xform = element;
             xform.weight = 0;
             xform.xaos.clear();
-            flame_.first_layer().final_xform = std::move(xform);
+            layer_.final_xform = std::move(xform);
             return;
         }
         keep(element);
         if (enabled) flame_.info.unsupported.push_back({element.location(), "several final xforms"});
     }
 
-    /// JWildfire's first visible layer stands for the flame.
+    /// Reads the first visible <layer> of a JWildfire flame, and keeps any other as text.
     void read_layer(const Element& element, PaletteReader& palette) {
         const bool visible = !switched_off(element, "visible");
-        if (visible && flame_.first_layer().xforms.empty() && !flame_.first_layer().element_attributes) {
+        if (visible && layer_.xforms.empty() && !layer_.element_attributes) {
             elements_.layer = element;
+            layer_.element_attributes = element.attributes();
+            if (const auto weight = element.field("weight")) layer_.weight = parse_number(weight->value).value_or(1);
             check_layer_attributes(element.fields(), flame_, reading_);
             read_children(element, palette);
             return;
@@ -246,22 +249,21 @@ private:
         if (!field) throw InputError(element.location(), "<symmetry> needs a kind");
         int kind = field->integer();
         if (kind == 0) {
-            // Seeded by the name, so that the file always gives the same picture.
+            // The choice is seeded by the name, so that the file always gives the same picture.
             std::seed_seq seed(flame_.info.name.begin(), flame_.info.name.end());
             kind = random_symmetry(std::mt19937(seed)());
         }
-        make_room(element, kind > 0 ? kind - 1 : -kind);
+        check_xform_limit(element, kind > 0 ? kind - 1 : -kind);
         for (Xform& xform : symmetry_xforms(kind)) {
             xform.location = element.location();
-            flame_.first_layer().xforms.push_back(std::move(xform));
+            layer_.xforms.push_back(std::move(xform));
         }
     }
 
     void finish_xforms() {
-        for (std::size_t i = 0; i < flame_.first_layer().xforms.size(); ++i) {
-            Xform& xform = flame_.first_layer().xforms[i];
-            if (xform.xaos.size() > flame_.first_layer().xforms.size())
-                xform.xaos.resize(flame_.first_layer().xforms.size());
+        for (std::size_t i = 0; i < layer_.xforms.size(); ++i) {
+            Xform& xform = layer_.xforms[i];
+            if (xform.xaos.size() > layer_.xforms.size()) xform.xaos.resize(layer_.xforms.size());
             if (solo_ >= 0 && double(i) != solo_) xform.opacity = 0;
             if (double(i) == solo_ && flame_.info.app == SourceApp::fractorium) xform.opacity = 1;
         }
@@ -274,18 +276,18 @@ private:
         };
         check(flame_.camera.scale, "scale times cam_zoom");
         check(flame_.camera.rotate, "angle");
-        for (const Rgba& colour : flame_.first_layer().palette)
-            check(255 * (colour.r + colour.g + colour.b), "a palette colour");
+        for (const Rgba& colour : layer_.palette) check(255 * (colour.r + colour.g + colour.b), "a palette colour");
     }
 
     ReadAs reading_;
     FlameElements& elements_;
     Flame flame_;
+    Layer& layer_ = flame_.first_layer(); ///< Further layers are kept as text, and reported as unsupported.
     int palette_number_ = -1;
     double hue_ = 0, solo_ = -1;
     Hsv correction_{0, 1, 1};
     std::optional<Field> cam_zoom_;
-    std::optional<double> angle_; ///< Apophysis's form of rotate.
+    std::optional<double> angle_; ///< Apophysis's form of `rotate`: in radians, anticlockwise.
 };
 
 } // namespace

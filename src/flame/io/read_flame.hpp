@@ -1,5 +1,5 @@
 #pragma once
-// The parts of FlameFile::flame.
+// Reads a parsed <flame> element and its parts into the model.
 
 #include "flame/io/read.hpp"
 #include "flame/io/xml_tree.hpp"
@@ -13,19 +13,20 @@ struct FlameElements {
     std::vector<Element> palette, others;
 };
 
+/// If `elements` is given, it receives the element of each part. Throws InputError.
 Flame read_flame(const Element& element, ReadAs reading = ReadAs::written, FlameElements* elements = nullptr);
 
-/// Adds what it cannot honour to the flame's list, but does not add the xform.
-Xform read_xform(const Element& element, Flame& flame, ReadAs reading);
+/// Reads the next xform of `layer`, without adding it. What Kiln cannot draw goes to the flame's `info.unsupported`.
+Xform read_xform(const Element& element, const Layer& layer, Flame& flame, ReadAs reading);
 
 /// Gathers a palette from <color>, <colors> and <palette> elements, in file order.
 class PaletteReader {
 public:
     explicit PaletteReader(SourceApp app) : app_(app) {}
 
-    /// False if the element is of another kind.
+    /// Returns false, and does nothing, if the element is not part of a palette.
     bool read(const Element& element);
-    /// Entries that were never set are blended from their neighbours.
+    /// The palette so far. Entries that were never set are blended from their neighbours.
     Palette finish() const;
 
 private:
@@ -36,7 +37,7 @@ private:
     std::vector<std::optional<Rgba>> entries_ = std::vector<std::optional<Rgba>>(256);
 };
 
-/// A channel on the files' scale of 0 to 255, as one from 0 to 1 times `alpha`. The text must be a number.
+/// Converts a channel from the files' scale of 0 to 255 to that of 0 to 1, times `alpha`. The text must be a number.
 double read_channel(std::string_view text, double alpha = 1);
 
 } // namespace kiln

@@ -1,3 +1,4 @@
+#include "flame/io/hex_palette.hpp"
 #include "flame/io/read_flame.hpp"
 #include "flame/limits.hpp"
 #include "flame/palette.hpp"

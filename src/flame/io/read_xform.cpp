@@ -1,6 +1,7 @@
 #include "flame/io/read_flame.hpp"
 #include "flame/io/unsupported.hpp"
 #include "flame/limits.hpp"
+#include "flame/settings.hpp"
 #include "flame/variation_names.hpp"
 #include "util/text.hpp"
 
@@ -22,9 +23,9 @@ class XformReader {
 public:
     XformReader(Flame& flame, ReadAs reading) : flame_(flame), reading_(reading) {}
 
-    Xform read(const Element& element) && {
+    Xform read(const Element& element, const Layer& layer) && {
         xform_.location = element.location();
-        xform_.colour = double((flame_.first_layer().xforms.size() + (flame_.first_layer().final_xform ? 1 : 0)) % 2);
+        xform_.colour = double((layer.xforms.size() + (layer.final_xform ? 1 : 0)) % 2);
         if (flame_.info.app == SourceApp::fractorium && element.key() == "finalxform") xform_.animate = 0;
         // Parameters may come before their variation, so they wait until all weights are read.
         std::vector<Field> rest, unknown_fields;
@@ -47,23 +48,20 @@ public:
     }
 
 private:
+    /// One use of a variation: its type, its stage, and JWildfire's mark of a repeat, such as "#1#".
     using Use = std::tuple<const VariationType*, Stage, std::string>;
 
     bool read_setting(const Field& field) {
-        static const std::map<std::string_view, double Xform::*> numbers = {{"weight", &Xform::weight},
-                                                                            {"color_speed", &Xform::colour_speed},
-                                                                            {"opacity", &Xform::opacity},
-                                                                            {"animate", &Xform::animate},
-                                                                            {"animate_origin", &Xform::animate_origin},
-                                                                            {"var_color", &Xform::direct_colour}};
         const std::string& key = field.key;
-        if (const auto found = numbers.find(key); found != numbers.end()) {
-            xform_.*found->second = number_of(field, flame_);
-            has_colour_speed_ |= key == "color_speed";
-        } else if (key == "color") {
+        const auto number = std::ranges::find(xform_numbers, key, [](const auto& entry) { return entry.first; });
+        if (key == "color") {
+            // Old files give a second colour coordinate, which no program uses.
             const std::vector<double> values = field.numbers();
             if (values.empty() || values.size() > 2) field.refuse("a number");
             xform_.colour = values[0];
+        } else if (number != xform_numbers.end()) {
+            xform_.*number->second = number_of(field, flame_);
+            has_colour_speed_ |= key == "color_speed";
         } else if (key == "name" && !field.value.empty()) {
             xform_.name = field.value;
         } else if (key == "coefs") {
@@ -74,13 +72,12 @@ private:
             xform_.xaos = field.numbers();
         } else if (key == "symmetry") {
             const double symmetry = number_of(field, flame_);
-            // Fractorium writes it beside color_speed, not always to match, and never reads it.
+            // Fractorium writes `symmetry` beside color_speed, not always to match, and never reads it.
             if (flame_.info.app == SourceApp::fractorium && has_colour_speed_) return true;
             xform_.colour_speed = (1 - symmetry) / 2;
             xform_.animate = symmetry > 0 ? 0 : 1;
         } else if (key == "color_type") {
-            // Outside JWildfire this is the only way of colouring, and the writer says so again where JWildfire must
-            // know.
+            // Outside JWildfire, diffusion is the only way of colouring. The writer adds it again where it is needed.
             return flame_.info.app != SourceApp::jwildfire && lower_case(field.value) == "diffusion";
         } else if (key == "plotmode") {
             if (lower_case(field.value) == "off") xform_.opacity = 0;
@@ -149,7 +146,8 @@ private:
         return true;
     }
 
-    /// `dist` stands for julian_dist, unless that is given too: then it may be a variation that Kiln lacks.
+    /// Reads a parameter without its variation's name, such as `dist` for julian_dist. If the full name is given too,
+    /// the short one is left unread, since it may be a variation that Kiln lacks.
     bool read_bare_parameter(const Field& field) {
         if (flame_.info.app == SourceApp::fractorium || flame_.info.app == SourceApp::jwildfire) return false;
         bool found = false;
@@ -169,7 +167,7 @@ private:
         variation.parameters.at(parameter) = clamped ? std::clamp(value, 0.0, 1.0) : value;
     }
 
-    /// JWildfire can move a variation to another stage, by rules of its own.
+    /// JWildfire's NAME_fx_priority can move a variation to another stage, which Kiln does not support.
     bool read_priority(const Field& field) {
         constexpr std::string_view suffix = "_fx_priority";
         const auto [key, use] = split_use(field.key);
@@ -189,15 +187,15 @@ private:
     Flame& flame_;
     ReadAs reading_;
     Xform xform_;
-    std::map<Use, std::size_t> indices_;                     ///< In xform_.variations.
-    std::set<std::pair<std::size_t, int>> named_parameters_; ///< Place and index.
+    std::map<Use, std::size_t> indices_;                     ///< Each use's index in xform_.variations.
+    std::set<std::pair<std::size_t, int>> named_parameters_; ///< The indices of a variation and a parameter.
     bool has_colour_speed_ = false;
 };
 
 } // namespace
 
-Xform read_xform(const Element& element, Flame& flame, ReadAs reading) {
-    return XformReader(flame, reading).read(element);
+Xform read_xform(const Element& element, const Layer& layer, Flame& flame, ReadAs reading) {
+    return XformReader(flame, reading).read(element, layer);
 }
 
 } // namespace kiln

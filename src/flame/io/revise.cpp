@@ -1,6 +1,6 @@
-// The text is read, compared with the wanted flame and changed, again and again until they agree. So whatever a change
-// sets off, such as the `animate` that `symmetry` implies, is put right by the next round, and the reader alone says
-// what a text means.
+// The text is read, compared with the wanted flame and changed, in rounds until the two agree. Any side effect of a
+// change, such as the `animate` that `symmetry` implies, is put right by the next round. So only the reader needs to
+// know what a text means.
 
 #include "flame/io/revise.hpp"
 
@@ -29,15 +29,14 @@ void insert_after_xforms(const Revision& revision, std::span<const std::string> 
 }
 
 void revise_final_xform(const Revision& revision) {
-    const auto &present = revision.present.first_layer().final_xform,
-               &wanted = revision.wanted.first_layer().final_xform;
+    const auto &present = revision.present_layer.final_xform, &wanted = revision.wanted_layer.final_xform;
     const auto& element = revision.elements.final_xform;
     if (element && present && wanted)
         revise_xform(revision, *element, *present, *wanted);
     else if (element)
         revision.splices.remove(*element);
     else if (wanted)
-        insert_after_xforms(revision, std::array{xform_xml(*wanted, true, revision.wanted.info.app, Names::own)});
+        insert_after_xforms(revision, std::array{xform_xml(*wanted, true, revision.wanted.info.app, Spellings::own)});
 }
 
 void revise_other_elements(const Revision& revision) {
@@ -70,10 +69,10 @@ bool has_a_row_for_each_colour(std::span<const Element> elements, const Palette&
 }
 
 void revise_palette(const Revision& revision) {
-    const Palette &present = revision.present.first_layer().palette, &wanted = revision.wanted.first_layer().palette;
+    const Palette &present = revision.present_layer.palette, &wanted = revision.wanted_layer.palette;
     if (present == wanted) return;
     Splices& splices = revision.splices;
-    // These act on whatever colours the elements give.
+    // These two attributes would overrule or alter the new colours, so they go first.
     for (const Field& field : revision.root.fields()) {
         const bool numbers_palette = field.key == "palette" && parse_number(field.value) != -1;
         if (numbers_palette || field.key == "flam3h_hsv") splices.remove(field);
@@ -92,15 +91,14 @@ void revise_palette(const Revision& revision) {
     }
 }
 
-/// `soloxform` overrules the opacities, so it has to go before one of them can change.
+/// `soloxform` overrules the opacities, so it is removed before an opacity is changed.
 void release_solo(const Revision& revision) {
     const auto field = revision.root.field("soloxform");
     if (!field || field->number() <= -1) return;
-    for (std::size_t i = 0; i < revision.wanted.first_layer().xforms.size(); ++i) {
+    for (std::size_t i = 0; i < revision.wanted_layer.xforms.size(); ++i) {
         const bool has_own_opacity =
             double(i) == std::trunc(field->number()) && revision.present.info.app != SourceApp::fractorium;
-        if (!has_own_opacity &&
-            revision.present.first_layer().xforms[i].opacity != revision.wanted.first_layer().xforms[i].opacity)
+        if (!has_own_opacity && revision.present_layer.xforms[i].opacity != revision.wanted_layer.xforms[i].opacity)
             return revision.splices.remove(*field);
     }
 }
@@ -108,26 +106,25 @@ void release_solo(const Revision& revision) {
 /// Takes the first step that finds anything to change, so that no two splices overlap. `arranged` says whether the
 /// xforms are known to be in their places.
 void revise_once(const Revision& revision, bool& arranged) {
-    const Flame &present = revision.present, &wanted = revision.wanted;
+    const Layer &present = revision.present_layer, &wanted = revision.wanted_layer;
     const Splices& splices = revision.splices;
     revise_settings(revision);
     if (!splices.empty()) return;
 
-    arranged &= present.first_layer().xforms.size() == wanted.first_layer().xforms.size();
-    std::vector<std::optional<std::size_t>> origins;
+    arranged &= present.xforms.size() == wanted.xforms.size();
+    Origins origins;
     if (arranged)
-        while (origins.size() < wanted.first_layer().xforms.size()) origins.emplace_back(origins.size());
+        while (origins.size() < wanted.xforms.size()) origins.emplace_back(origins.size());
     else
-        origins = match_xforms(present, wanted);
+        origins = match_xforms(revision);
     expand_symmetries(revision, origins);
     if (!splices.empty()) return;
     if (!std::exchange(arranged, true)) arrange_xforms(revision, origins);
 
     if (splices.empty()) release_solo(revision);
     if (!splices.empty()) return;
-    for (std::size_t i = 0; i < wanted.first_layer().xforms.size(); ++i)
-        revise_xform(revision, revision.elements.xforms[i], present.first_layer().xforms[i],
-                     wanted.first_layer().xforms[i]);
+    for (std::size_t i = 0; i < wanted.xforms.size(); ++i)
+        revise_xform(revision, revision.elements.xforms[i], present.xforms[i], wanted.xforms[i]);
     if (splices.empty()) revise_other_elements(revision);
     if (splices.empty()) revise_final_xform(revision);
     if (splices.empty()) revise_palette(revision);
@@ -146,15 +143,15 @@ std::optional<std::string> revised_in_rounds(std::string bytes, const std::strin
         Splices splices(source);
         const Revision revision{document.root(), elements, present, wanted, splices};
         const ElementRange parent = revision.parent().range();
+        const Layer &has = revision.present_layer, &wants = revision.wanted_layer;
+        // No step opens an empty element, or changes a <layer> tag.
         if (parent.start_tag_end == parent.end ||
-            present.first_layer().element_attributes.has_value() != wanted.first_layer().element_attributes.has_value())
+            has.element_attributes.has_value() != wants.element_attributes.has_value() ||
+            attributes_xml(attributes_of(has)) != attributes_xml(attributes_of(wants)))
             break;
         revise_once(revision, arranged);
-        if (!splices.empty())
-            bytes = splices.apply(bytes, encoding);
-        else if (attributes_xml(present.first_layer().element_attributes.value_or(std::vector<Attribute>())) ==
-                 attributes_xml(wanted.first_layer().element_attributes.value_or(std::vector<Attribute>())))
-            return bytes;
+        if (splices.empty()) return bytes;
+        bytes = splices.apply(bytes, encoding);
     }
     return std::nullopt;
 }
@@ -162,7 +159,7 @@ std::optional<std::string> revised_in_rounds(std::string bytes, const std::strin
 } // namespace
 
 std::string revised(std::string_view bytes, const std::string& encoding, double time, const Flame& flame) {
-    // The aim is the flame as it would read back, since a file cannot hold all that a Flame can, such as a final
+    // The target is the flame as it would read back, since a file cannot hold all that a Flame can, such as a final
     // xform's weight.
     const SourceText rewritten(to_xml(flame), {});
     const Flame wanted = read_flame(XmlTree(rewritten, 0, rewritten.text().size()).root());

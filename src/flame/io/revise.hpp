@@ -7,9 +7,9 @@
 
 namespace kiln {
 
-/// The bytes of one flame's element, changed no more than it takes for them to read as `flame`. `time` is what the
-/// element's time is if it states none. Where no such change exists, as for a flame with other layers, the element is
-/// written anew.
+/// The bytes of one <flame> element, changed as little as possible so that they read as `flame`. `time` is the time
+/// that the element inherits if it states none. If small changes cannot do it, as when the flame has other layers, the
+/// whole element is rewritten.
 std::string revised(std::string_view bytes, const std::string& encoding, double time, const Flame& flame);
 
 } // namespace kiln

@@ -13,7 +13,7 @@
 namespace kiln {
 namespace {
 
-/// A number that a file holds under another name, as `symmetry` or `angle`, is rounded on its way there and back.
+/// Compares two values of a setting, allowing for the rounding of one that the file holds as `symmetry` or `angle`.
 bool same_value(std::string_view key, const std::string& a, const std::string& b) {
     if (a == b) return true;
     if (key != "color_speed" && key != "rotate" && key != "scale" && key != "cam_perspective") return false;
@@ -21,14 +21,14 @@ bool same_value(std::string_view key, const std::string& a, const std::string& b
     return std::abs(x - y) <= 1e-14 * std::max(std::abs(x), key == "color_speed" ? 1.0 : 0.0);
 }
 
-/// Keys are usual names in lower case.
+/// The start tag of an element that is being revised. Its maps' keys are settings' usual names, in lower case.
 struct StartTag {
     Element element;
-    std::map<std::string, std::string> values; ///< What the tag reads as.
-    std::multimap<std::string, Field> fields;  ///< Under the key of the setting that each gives.
-    /// What to write in a field for the setting's new value; nothing if the field cannot say it.
+    std::map<std::string, std::string> values; ///< The value that each setting reads as now.
+    std::multimap<std::string, Field> fields;  ///< The attributes that give each setting.
+    /// Gives the text that a field needs for its setting's new value; nothing if the field cannot express it.
     std::function<std::optional<std::string>(const Field&, const std::string&)> value_for;
-    /// What to add for a setting that has no field.
+    /// Gives the attributes to add for a setting that has no field.
     std::function<std::vector<Attribute>(const Attribute&)> spell;
 
     StartTag(const Element& of, const std::vector<Attribute>& present) : element(of) {
@@ -42,7 +42,7 @@ struct StartTag {
         values.erase(key);
     }
 
-    /// Returns false if the setting has to be added at the end of the tag.
+    /// Changes the setting's fields. Returns false if the setting has to be added at the end of the tag.
     bool change(const std::string& key, const std::string& value, Splices& splices) {
         const auto [first, last] = fields.equal_range(key);
         std::vector<std::optional<std::string>> texts;
@@ -51,7 +51,7 @@ struct StartTag {
             const auto& text = texts.emplace_back(value_for(field->second, value));
             is_new |= text && *text != field->second.value;
         }
-        // Fields that say the right thing already are being overruled by a later one.
+        // If no field needs new text, a later attribute overrules them all, so the setting moves to the end.
         auto text = texts.begin();
         for (auto field = first; field != last; ++field, ++text) {
             if (const auto& wanted = *text; is_new && wanted)
@@ -103,7 +103,7 @@ public:
         }
     }
 
-    /// Empty for a field that is no variation's weight or parameter.
+    /// The field's name in attributes_of(), in lower case; empty if it is no variation's weight or parameter.
     std::string key_of(const Field& field) const {
         const auto [key, use] = split_use(field.key);
         const auto meaning = variation_attribute(key, app_);
@@ -115,7 +115,7 @@ public:
                                       : name + '_' + lower_case(meaning->type->parameters[meaning->parameter].name);
     }
 
-    /// A parameter's name, starting as the file spells its variation.
+    /// The name for a new parameter, starting with the file's own spelling of its variation.
     std::string in_file(const std::string& name) const {
         const auto [key, use] = split_use(lower_case(name));
         const auto meaning = variation_attribute(key, app_);
@@ -136,7 +136,7 @@ private:
 /// the weight of each new one in its place; its parameters follow at the end of the tag.
 void arrange_variations(StartTag& tag, const Xform& present, const Xform& wanted, SourceApp app, Splices& splices) {
     const std::vector<std::string> names = variation_names(present, app), order = variation_names(wanted, app);
-    std::vector<std::pair<std::size_t, std::string>> kept; // Each one's place in `order`, and its key.
+    std::vector<std::pair<std::size_t, std::string>> kept; // Each kept variation's index in `order`, and its key.
     for (std::size_t index = 0, next = 0; index < names.size(); ++index) {
         const std::string key = lower_case(names[index]);
         const std::size_t found = std::find(order.begin() + long(next), order.end(), names[index]) - order.begin();
@@ -187,7 +187,7 @@ void revise_settings(const Revision& revision) {
     tag.spell = [&](const Attribute& usual) {
         if (usual.name == "scale")
             return std::vector<Attribute>{{"scale", fmt::format("{}", revision.wanted.camera.scale / magnification)}};
-        return spellings_of(usual, revision.wanted.info.app, Names::own);
+        return spellings_of(usual, revision.wanted.info.app, Spellings::own);
     };
     tag.revise(wanted, revision.splices);
 }
@@ -197,7 +197,7 @@ void revise_xform(const Revision& revision, const Element& element, const Xform&
     const bool is_final = element.key() == "finalxform";
     Splices& splices = revision.splices;
     if (present.other_elements != wanted.other_elements)
-        return splices.replace(element, std::array{xform_xml(wanted, is_final, app, Names::own)});
+        return splices.replace(element, std::array{xform_xml(wanted, is_final, app, Spellings::own)});
     const std::vector<Attribute> before = attributes_of(present, is_final, app),
                                  after = attributes_of(wanted, is_final, app);
     if (before == after) return;
@@ -227,12 +227,12 @@ void revise_xform(const Revision& revision, const Element& element, const Xform&
     };
     tag.spell = [&](const Attribute& usual) {
         if (to_keep.contains(lower_case(usual.name))) return std::vector{usual};
-        return spellings_of({variations.in_file(usual.name), usual.value}, app, Names::own);
+        return spellings_of({variations.in_file(usual.name), usual.value}, app, Spellings::own);
     };
     arrange_variations(tag, present, wanted, app, splices);
     tag.revise(after, splices);
     if (is_final && present.colour_speed == 0 && !element.field("color_type"))
-        splices.add(element, final_colour_type(wanted, app, Names::own));
+        splices.add(element, final_colour_type(wanted, app, Spellings::own));
 }
 
 } // namespace kiln

@@ -9,16 +9,14 @@
 namespace kiln {
 namespace {
 
-using Origins = std::span<const std::optional<std::size_t>>;
-
 /// The sorted hashes of an xform's attributes. Xaos is left out, since it changes when other xforms move.
 using Features = std::vector<std::size_t>;
 
-std::vector<Features> features_of(const Flame& flame) {
+std::vector<Features> features_of(const Layer& layer, SourceApp app) {
     std::vector<Features> all;
-    for (const Xform& xform : flame.first_layer().xforms) {
+    for (const Xform& xform : layer.xforms) {
         Features& features = all.emplace_back();
-        for (const auto& [name, value] : attributes_of(xform, false, flame.info.app))
+        for (const auto& [name, value] : attributes_of(xform, false, app))
             if (name != "chaos") features.push_back(std::hash<std::string>()(fmt::format("{}={}", name, value)));
         std::ranges::sort(features);
     }
@@ -45,15 +43,16 @@ bool starts_element(const std::vector<Element>& elements, std::size_t index) {
 
 } // namespace
 
-std::vector<std::optional<std::size_t>> match_xforms(const Flame& present, const Flame& wanted) {
-    const std::vector<Features> before = features_of(present), after = features_of(wanted);
-    std::vector<std::optional<std::size_t>> origins(after.size());
+Origins match_xforms(const Revision& revision) {
+    const std::vector<Features> before = features_of(revision.present_layer, revision.present.info.app),
+                                after = features_of(revision.wanted_layer, revision.wanted.info.app);
+    Origins origins(after.size());
     std::vector<bool> taken(before.size());
     for (std::size_t i = 0; i < std::min(before.size(), after.size()); ++i) {
         taken[i] = before[i] == after[i];
         if (taken[i]) origins[i] = i;
     }
-    // The most alike sort first, and among those the ones that move least.
+    // The most similar pairs sort first, and among equals those in which the xform moves least.
     std::vector<std::array<std::uint32_t, 4>> pairs;
     for (std::uint32_t to = 0; to < after.size(); ++to)
         for (std::uint32_t from = 0; from < before.size() && !origins[to]; ++from)
@@ -69,8 +68,8 @@ std::vector<std::optional<std::size_t>> match_xforms(const Flame& present, const
     return origins;
 }
 
-void expand_symmetries(const Revision& revision, Origins origins) {
-    const Flame &present = revision.present, &wanted = revision.wanted;
+void expand_symmetries(const Revision& revision, const Origins& origins) {
+    const Layer &present = revision.present_layer, &wanted = revision.wanted_layer;
     const std::vector<Element>& elements = revision.elements.xforms;
     for (std::size_t first = 0; first < elements.size(); ++first) {
         if (!starts_element(elements, first) || !is_symmetry(elements[first])) continue;
@@ -78,18 +77,18 @@ void expand_symmetries(const Revision& revision, Origins origins) {
         std::vector<std::string> xforms;
         bool is_intact = true;
         for (std::size_t from = first; from < elements.size() && elements[from] == elements[first]; ++from, ++to) {
-            xforms.push_back(xform_xml(present.first_layer().xforms[from], false, present.info.app, Names::own));
+            xforms.push_back(xform_xml(present.xforms[from], false, revision.present.info.app, Spellings::own));
             is_intact =
-                is_intact && to < origins.size() && origins[to] == from &&
-                xforms.back() == xform_xml(wanted.first_layer().xforms[to], false, present.info.app, Names::own);
+                is_intact && to < origins.size() && origins[to] == from && present.xforms[from] == wanted.xforms[to];
         }
         if (!is_intact) revision.splices.replace(elements[first], xforms);
     }
 }
 
-void arrange_xforms(const Revision& revision, Origins origins) {
+void arrange_xforms(const Revision& revision, const Origins& origins) {
     const std::vector<Element>& elements = revision.elements.xforms;
-    const std::vector<Features> before = features_of(revision.present), after = features_of(revision.wanted);
+    const std::vector<Features> before = features_of(revision.present_layer, revision.present.info.app),
+                                after = features_of(revision.wanted_layer, revision.wanted.info.app);
     Splices& splices = revision.splices;
     std::vector<bool> stays(elements.size());
     std::optional<std::size_t> anchor; // The last element so far that stays where it is.
@@ -118,7 +117,7 @@ void arrange_xforms(const Revision& revision, Origins origins) {
         following.push_back(
             original < elements.size() && !is_symmetry(elements[original])
                 ? splices.text_of(elements[original])
-                : xform_xml(revision.wanted.first_layer().xforms[to], false, revision.wanted.info.app, Names::own));
+                : xform_xml(revision.wanted_layer.xforms[to], false, revision.wanted.info.app, Spellings::own));
     }
     insert_following();
     for (std::size_t from = 0; from < elements.size(); ++from)

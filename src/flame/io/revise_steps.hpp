@@ -1,5 +1,5 @@
 #pragma once
-// The parts of revised(). Each adds the splices that bring a text nearer to the wanted flame.
+// The steps of revised(). Each step adds the splices that bring a text nearer to the wanted flame.
 
 #include "flame/io/read_flame.hpp"
 #include "flame/io/splice.hpp"
@@ -12,22 +12,25 @@ struct Revision {
     const FlameElements& elements;
     const Flame &present, &wanted;
     Splices& splices;
+    const Layer &present_layer = present.first_layer(), &wanted_layer = wanted.first_layer();
 
     /// The element that the xforms and the palette are children of.
     const Element& parent() const { return elements.layer ? *elements.layer : root; }
 };
 
+/// For each wanted xform, the index of the present xform to make it from; empty for a new xform.
+using Origins = std::vector<std::optional<std::size_t>>;
+
 void revise_settings(const Revision& revision);
 void revise_xform(const Revision& revision, const Element& element, const Xform& present, const Xform& wanted);
 
-/// Writes out each <symmetry> that does not give the wanted xforms. `origins` has, for each of those, the index of the
-/// present one that it should be made from.
-void expand_symmetries(const Revision& revision, std::span<const std::optional<std::size_t>> origins);
+/// Replaces each <symmetry> element by its xforms, unless all of them are wanted as they are.
+void expand_symmetries(const Revision& revision, const Origins& origins);
 
 /// Adds, removes and moves elements, so that each wanted xform has one in its place.
-void arrange_xforms(const Revision& revision, std::span<const std::optional<std::size_t>> origins);
+void arrange_xforms(const Revision& revision, const Origins& origins);
 
-/// For each wanted xform, the most similar present one that no other has more claim to.
-std::vector<std::optional<std::size_t>> match_xforms(const Flame& present, const Flame& wanted);
+/// Pairs wanted xforms with present ones, the most similar pairs first.
+Origins match_xforms(const Revision& revision);
 
 } // namespace kiln

@@ -1,4 +1,4 @@
-// The names that programs have for one setting.
+// The different names that programs have for the same setting.
 
 #include "flame/io/attributes.hpp"
 #include "flame/io/xml_tree.hpp"
@@ -30,7 +30,7 @@ constexpr std::pair<std::string_view, std::string_view> apophysis_prefixes[] = {
 
 struct OtherName {
     std::string name;         ///< Empty if the setting has only its usual name.
-    bool is_apps_own = false; ///< The flame's program needs it in place of the usual one.
+    bool is_apps_own = false; ///< Whether the flame's program reads only this name.
 };
 
 OtherName other_name(const std::string& usual, SourceApp app) {
@@ -50,24 +50,25 @@ OtherName other_name(const std::string& usual, SourceApp app) {
     return {};
 }
 
-bool serves_all_apps(SourceApp app, Names names) {
-    return names == Names::all || (names == Names::own && (app == SourceApp::flam3 || app == SourceApp::kiln));
+bool serves_all_apps(SourceApp app, Spellings spellings) {
+    return spellings == Spellings::all ||
+           (spellings == Spellings::own && (app == SourceApp::flam3 || app == SourceApp::kiln));
 }
 
 } // namespace
 
-std::vector<Attribute> spellings_of(const Attribute& usual, SourceApp app, Names names) {
+std::vector<Attribute> spellings_of(const Attribute& usual, SourceApp app, Spellings spellings) {
     const auto [name, is_apps_own] = other_name(usual.name, app);
-    if (name.empty() || names == Names::usual) return {usual};
+    if (name.empty() || spellings == Spellings::flam3) return {usual};
     const Attribute other{name, value_under(lower_case(name), usual.value, app)};
     if (!parse_number(other.value)) return {usual};
-    // The usual name comes last, where it wins: `symmetry` cannot hold every color_speed exactly.
-    if (serves_all_apps(app, names)) return {other, usual};
+    // The usual name comes last so that it wins, since `symmetry` cannot hold every color_speed exactly.
+    if (serves_all_apps(app, spellings)) return {other, usual};
     return {is_apps_own ? other : usual};
 }
 
-std::vector<Attribute> final_colour_type(const Xform& final_xform, SourceApp app, Names names) {
-    if (final_xform.colour_speed == 0 || app == SourceApp::jwildfire || !serves_all_apps(app, names)) return {};
+std::vector<Attribute> final_colour_type(const Xform& final_xform, SourceApp app, Spellings spellings) {
+    if (final_xform.colour_speed == 0 || app == SourceApp::jwildfire || !serves_all_apps(app, spellings)) return {};
     return {{"color_type", "DIFFUSION"}};
 }
 

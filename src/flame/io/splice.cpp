@@ -64,7 +64,7 @@ void Splices::replace(const Element& element, std::span<const std::string> xml) 
 void Splices::insert_after(const Element& element, std::span<const std::string> xml) {
     if (xml.empty()) return;
     const ElementRange range = element.range();
-    // A comment on the element's own line is about that element.
+    // A comment on the element's own line is about that element, so the new elements go after the comment.
     std::size_t end = range.end;
     if (const std::size_t next = text_.find_first_not_of(" \t", end); text_.substr(next).starts_with("<!--"))
         end = text_.find("-->", next) + 3;

@@ -7,29 +7,29 @@
 
 namespace kiln {
 
-/// Gathers changes to a SourceText, which must not overlap. New text gets the source's line ends.
+/// Gathers changes to a SourceText. The changes must not overlap. New text gets the source's line ends.
 class Splices {
 public:
     explicit Splices(const SourceText& source) : text_(source.text()) {}
 
     bool empty() const { return splices_.empty(); }
-    /// The element as the source has it.
+    /// The element's text in the source.
     std::string text_of(const Element& element) const;
 
     void set(const Field& field, const std::string& value);
     void remove(const Field& field);
     void insert_before(const Field& field, const Attribute& attribute);
-    /// The attributes go after the element's last one.
+    /// Adds the attributes after the element's last one.
     void add(const Element& element, std::span<const Attribute> attributes);
 
     void remove(const Element& element);
-    /// In these three, each new element gets a line of its own, indented like its neighbours.
+    // In the next three functions, each new element gets a line of its own, indented like its neighbours.
     void replace(const Element& element, std::span<const std::string> xml);
     void insert_after(const Element& element, std::span<const std::string> xml);
     /// The parent must have an end tag.
     void insert_first(const Element& parent, std::span<const std::string> xml);
 
-    /// `bytes` are what the source was decoded from.
+    /// Makes the changes in `bytes`, which must be what the source was decoded from.
     std::string apply(std::string_view bytes, const std::string& encoding) const;
 
 private:

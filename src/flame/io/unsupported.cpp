@@ -2,6 +2,7 @@
 
 #include "flame/io/jwildfire.hpp"
 #include "flame/io/misspelling.hpp"
+#include "flame/io/xform_extras.hpp"
 #include "flame/settings.hpp"
 #include "util/text.hpp"
 
@@ -57,7 +58,7 @@ void read_background(std::span<const Field> fields, Flame& flame) {
     }
     if (!first || std::ranges::find(fields, "background", &Field::key) != fields.end()) return;
     flame.tone.background = first->numbers<3>();
-    // From here on the colour is `background`, and a copy of it could go stale.
+    // The colour is written as `background`, and JWildfire's attributes would contradict it after an edit.
     std::erase_if(flame.info.other_attributes, [](const Attribute& kept) {
         return kept.name.starts_with("background_") && kept.name != "background_image";
     });
@@ -143,10 +144,7 @@ void check_unread_settings(std::span<const Field> fields, Flame& flame, ReadAs r
 }
 
 void check_layer_attributes(std::span<const Field> fields, Flame& flame, ReadAs reading) {
-    std::vector<Attribute>& kept = flame.first_layer().element_attributes.emplace();
     for (Field field : fields) {
-        kept.push_back(field.kept());
-        if (field.key == "weight") flame.first_layer().weight = parse_number(field.value).value_or(1);
         const std::string name = "layer " + field.key;
         field.name = name;
         check_against(layer_settings, field, flame);
@@ -154,6 +152,6 @@ void check_layer_attributes(std::span<const Field> fields, Flame& flame, ReadAs 
     check_motion_curves(fields, flame, reading);
 }
 
-bool belongs_in_layer(const std::string& xml) { return lower_case(xml.substr(0, 11)) == "<finalxform"; }
+bool belongs_in_layer(const std::string& xml) { return is_element(xml, "finalxform"); }
 
 } // namespace kiln

@@ -83,14 +83,14 @@ public:
         }
     }
 
-    /// Whether the file itself calls it a variation.
+    /// Whether the file itself lists this attribute as a variation.
     bool is_declared(std::string_view key) const { return declared_.contains(key); }
 
     bool is_parameter(std::string_view key) const {
         if (is_declared(key)) return false;
-        // No variation has a longer name, and the search stays linear for an attribute that does.
-        constexpr std::size_t longest_name = 64;
-        for (std::size_t end = key.find('_'); end < longest_name; end = key.find('_', end + 1))
+        // No variation has a longer name than this. The limit keeps the search linear for a very long attribute.
+        constexpr std::size_t max_name_size = 64;
+        for (std::size_t end = key.find('_'); end < max_name_size; end = key.find('_', end + 1))
             if (keys_.contains(key.substr(0, end))) return true;
         const std::size_t stage_size = key.starts_with("pre_") ? 4 : key.starts_with("post_") ? 5 : 0;
         return std::ranges::any_of(owners_of_prefixes, [&](const auto& entry) {
@@ -100,7 +100,7 @@ public:
         });
     }
 
-    /// True only where a variation is reported anyway, so a wrong guess here lets no flame through.
+    /// This guess is true only in an xform that is refused for a variation anyway, so it cannot let a flame through.
     bool is_probably_a_parameter(std::string_view key) const {
         return uses_a_declared_one_ && !declared_.contains(key);
     }
@@ -110,19 +110,19 @@ private:
     bool uses_a_declared_one_ = false;
 };
 
-/// Such as elliptic_mode, which JWildfire added to flam3's elliptic.
+/// Whether the key looks like a parameter that another program added to one of Kiln's variations, as elliptic_mode is.
 bool extends_a_known_variation(std::string_view key) {
     const std::size_t end = key.rfind('_');
     return end != not_found && resolve_attribute(key.substr(0, end));
 }
 
-/// Families such as waves2, waves3 and waves22, or splits_x and splits_z, differ in how they end.
+/// Names that differ only at the end, such as waves2 and waves3, or splits_x and splits_z, are not misspellings.
 bool differs_in_ending(std::string_view a, std::string_view b) {
     const std::size_t common = std::ranges::mismatch(a, b).in1 - a.begin();
     return common == b.size() || (a.size() == b.size() && common + 1 == a.size());
 }
 
-/// The setting, or parameter of one of the xform's variations, that `key` is a misspelling of; or nothing.
+/// The setting, or parameter of one of the xform's variations, that `key` is a misspelling of; empty if none.
 std::string nearest_setting(std::string_view key, const Xform& xform, SourceApp app) {
     constexpr std::string_view settings[] = {"weight", "color", "color_speed", "symmetry", "opacity",  "animate",
                                              "coefs",  "post",  "chaos",       "plotmode", "var_color"};
@@ -153,7 +153,7 @@ std::string nearest_variation(std::string_view key) {
 } // namespace
 
 void check_unread_xform_attributes(std::span<const Field> fields, const Xform& xform, Flame& flame, ReadAs reading) {
-    // Nobody reads more remarks than these, and each takes a search.
+    // Each remark on a nearest name takes a search, so only this many items get one.
     constexpr std::size_t max_remarks = 100;
     const UnknownAttributes unknown(fields, flame);
     const MotionCurves curves(fields);

@@ -3,6 +3,7 @@
 #include "flame/io/read_flame.hpp"
 #include "flame/io/unsupported.hpp"
 #include "flame/io/write_elements.hpp"
+#include "flame/palette.hpp"
 #include "util/text.hpp"
 
 #include <cmath>
@@ -11,20 +12,21 @@
 namespace kiln {
 namespace {
 
-/// What was kept unread, such as a parameter of an absent variation, is written as it was.
+/// Each attribute under the names asked for. An attribute among `kept`, which Kiln did not read, stays as it is.
 std::vector<Attribute> with_spellings(const std::vector<Attribute>& attributes, const std::vector<Attribute>& kept,
-                                      SourceApp app, Names names) {
+                                      SourceApp app, Spellings spellings) {
     std::set<std::pair<std::string_view, std::string_view>> unread;
     for (const auto& [name, value] : kept) unread.emplace(name, value);
     std::vector<Attribute> result;
     for (const Attribute& attribute : attributes) {
         const bool is_unread = unread.contains({attribute.name, attribute.value});
-        std::ranges::move(spellings_of(attribute, app, is_unread ? Names::usual : names), std::back_inserter(result));
+        std::ranges::move(spellings_of(attribute, app, is_unread ? Spellings::flam3 : spellings),
+                          std::back_inserter(result));
     }
     return result;
 }
 
-/// Files give a channel from 0 to 255, before it is multiplied by alpha.
+/// The shortest text that reads back as this channel. Files give it from 0 to 255, before it is multiplied by alpha.
 std::string spell_channel(double value, double alpha) {
     const long double scaled = alpha == 0 ? 0 : value * 255.0L / alpha;
     std::string text;
@@ -55,10 +57,10 @@ std::string element_xml(std::string_view name, std::span<const Attribute> attrib
     return xml + fmt::format("\n{}</{}>", indent, name);
 }
 
-std::string xform_xml(const Xform& xform, bool is_final, SourceApp app, Names names) {
+std::string xform_xml(const Xform& xform, bool is_final, SourceApp app, Spellings spellings) {
     std::vector<Attribute> attributes =
-        with_spellings(attributes_of(xform, is_final, app), xform.other_attributes, app, names);
-    if (is_final) std::ranges::move(final_colour_type(xform, app, names), std::back_inserter(attributes));
+        with_spellings(attributes_of(xform, is_final, app), xform.other_attributes, app, spellings);
+    if (is_final) std::ranges::move(final_colour_type(xform, app, spellings), std::back_inserter(attributes));
     return element_xml(is_final ? "finalxform" : "xform", attributes, xform.other_elements, "  ");
 }
 
@@ -69,7 +71,7 @@ std::string colour_xml(std::size_t index, const Rgba& colour) {
 }
 
 std::vector<std::string> palette_xml(const Palette& palette) {
-    if (std::ranges::all_of(palette, [](const Rgba& colour) { return colour == Rgba{}; })) return {};
+    if (is_absent(palette)) return {};
     const bool opaque = std::ranges::all_of(palette, [](const Rgba& colour) { return colour.a == 1; });
     std::vector<std::string> elements(1);
     std::string hex;
@@ -91,26 +93,26 @@ std::vector<std::string> palette_xml(const Palette& palette) {
 }
 
 std::string to_xml(const Flame& flame, Spellings spellings) {
-    const Names names = spellings == Spellings::all ? Names::all : Names::usual;
-    std::vector<std::string> children;
-    children.reserve(flame.first_layer().xforms.size());
-    for (const Xform& xform : flame.first_layer().xforms)
-        children.push_back(xform_xml(xform, false, flame.info.app, names));
-    if (flame.first_layer().final_xform)
-        children.push_back(xform_xml(*flame.first_layer().final_xform, true, flame.info.app, names));
-    std::ranges::move(palette_xml(flame.first_layer().palette), std::back_inserter(children));
-
-    const bool has_layer = flame.first_layer().element_attributes && spellings == Spellings::all;
-    if (has_layer) {
-        std::ranges::copy_if(flame.info.other_elements, std::back_inserter(children), belongs_in_layer);
-        children = {element_xml("layer", *flame.first_layer().element_attributes, children, "  ")};
+    const SourceApp app = flame.info.app;
+    const Layer& first = flame.layers.front();
+    const bool has_layers =
+        flame.layers.size() > 1 || (spellings != Spellings::flam3 && (first.element_attributes || first.weight != 1));
+    std::vector<std::string> children, others = flame.info.other_elements;
+    for (const Layer& layer : flame.layers) {
+        std::vector<std::string> parts;
+        for (const Xform& xform : layer.xforms) parts.push_back(xform_xml(xform, false, app, spellings));
+        if (layer.final_xform) parts.push_back(xform_xml(*layer.final_xform, true, app, spellings));
+        std::ranges::move(palette_xml(layer.palette), std::back_inserter(parts));
+        if (has_layers) {
+            std::ranges::copy_if(others, std::back_inserter(parts), belongs_in_layer);
+            std::erase_if(others, belongs_in_layer);
+            parts = {element_xml("layer", attributes_of(layer), parts, "  ")};
+        }
+        std::ranges::move(parts, std::back_inserter(children));
     }
-    std::ranges::copy_if(flame.info.other_elements, std::back_inserter(children),
-                         [&](const std::string& xml) { return !has_layer || !belongs_in_layer(xml); });
-    const char* root = has_layer && flame.info.app == SourceApp::jwildfire ? "jwf-flame" : "flame";
-    return element_xml(root, with_spellings(attributes_of(flame), flame.info.other_attributes, flame.info.app, names),
-                       children) +
-           '\n';
+    std::ranges::move(others, std::back_inserter(children));
+    const auto attributes = with_spellings(attributes_of(flame), flame.info.other_attributes, app, spellings);
+    return element_xml(has_layers && app == SourceApp::jwildfire ? "jwf-flame" : "flame", attributes, children) + '\n';
 }
 
 std::string to_xml(std::span<const Flame> flames) {

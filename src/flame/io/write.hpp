@@ -7,11 +7,15 @@
 
 namespace kiln {
 
-/// Where programs name a setting differently, such as `symmetry` and `color_speed`: whose names to write.
-enum class Spellings { all, flam3 };
+/// Whose names to write where programs name a setting differently, as with `symmetry` and `color_speed`.
+enum class Spellings {
+    all,   ///< Enough names for flam3, Apophysis, Fractorium and JWildfire to read the setting.
+    flam3, ///< Only the usual name, which is flam3's where flam3 has the setting.
+    own    ///< The name in the flame's own program; `all` for a flame of flam3 or Kiln.
+};
 
 /// One <flame> element that reads back with the same numbers, the same look and all that Kiln kept unread.
-/// Flames that are the same give the same text.
+/// Equal flames give the same text.
 std::string to_xml(const Flame& flame, Spellings spellings = Spellings::all);
 
 /// A pack: the flames inside <flames>.

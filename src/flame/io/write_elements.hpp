@@ -1,5 +1,5 @@
 #pragma once
-// The parts of to_xml.
+// Writes the attributes and elements of a flame as XML text.
 
 #include "flame/io/attributes.hpp"
 
@@ -14,12 +14,12 @@ std::string attributes_xml(std::span<const Attribute> attributes);
 std::string element_xml(std::string_view name, std::span<const Attribute> attributes,
                         std::span<const std::string> children = {}, std::string_view indent = {});
 
-std::string xform_xml(const Xform& xform, bool is_final, SourceApp app, Names names);
+std::string xform_xml(const Xform& xform, bool is_final, SourceApp app, Spellings spellings);
 
 /// A <color> element that holds the colour exactly.
 std::string colour_xml(std::size_t index, const Rgba& colour);
 
-/// Hex text, which every program reads, then a <color> for each entry that 8 bits do not hold exactly.
+/// The palette as hex text, which every program reads, and a <color> for each entry that needs over 8 bits.
 std::vector<std::string> palette_xml(const Palette& palette);
 
 } // namespace kiln

@@ -20,12 +20,12 @@ struct Tag {
     std::vector<std::string_view> attribute_names;
 };
 
-/// Goes from tag to tag, and never fails.
+/// Goes from tag to tag through any text, however broken.
 class TagScanner {
 public:
     explicit TagScanner(std::string_view text, std::size_t start = 0) : text_(text), at_(start) {}
 
-    /// Null at the end. The tag lasts until the next call.
+    /// The next tag, which is valid until the next call; null at the end of the text.
     const Tag* next() {
         while ((at_ = text_.find('<', at_)) != not_found) {
             if (skip("<!--", "-->") || skip("<![CDATA[", "]]>")) continue;
@@ -83,7 +83,7 @@ bool can_be_repaired(std::string_view name) {
     return std::ranges::none_of(name, is_stray) && (space == not_found || name.find('_') < space);
 }
 
-/// Forum posts say things like "paste from <flame> to </flame>".
+/// Whether a <flame> tag is only part of a sentence, as in "paste from <flame> to </flame>" in a forum post.
 bool is_a_mention(const Tag& tag, std::string_view text) {
     if (!tag.attribute_names.empty() || tag.closes) return false;
     const std::size_t next_tag = std::min(text.find('<', tag.end), text.size());

@@ -13,7 +13,7 @@ namespace kiln {
 
 inline constexpr std::size_t not_found = std::string_view::npos;
 
-/// A file's text in UTF-8.
+/// A file's text in UTF-8, which can give the line of any offset.
 class SourceText {
 public:
     SourceText(std::string text, std::string name);
@@ -27,21 +27,21 @@ private:
     std::vector<std::uint32_t> line_ends_;
 };
 
-/// Offsets into a SourceText.
+/// Where one flame's element lies in a SourceText, as offsets.
 struct FlameSpan {
     std::size_t begin, start_tag_end, end;
-    bool closed; ///< Otherwise it runs up to the next flame or the end of the file.
+    bool closed; ///< Whether it has an end tag. If not, it runs up to the next flame or the end of the file.
 };
 
-/// An element with a name such as `flmae` and with xforms in it gets a span too, so that its fault is reported.
+/// Finds each flame. A misspelt one, such as <flmae> with xforms in it, gets a span too, so that its fault is reported.
 std::vector<FlameSpan> find_flames(const SourceText& source);
 
-/// Offsets into a text. An element such as `<a/>` has all three of its ends at one place.
+/// Where an element lies in a text, as offsets. An element such as `<a/>` has all three of its ends at one place.
 struct ElementRange {
     std::size_t begin, start_tag_end, content_end, end;
 };
 
-/// The element, which must be well-formed, whose `<` is at `begin`.
+/// The range of the element whose `<` is at `begin`. The element must be well-formed.
 ElementRange element_at(std::string_view text, std::size_t begin);
 
 /// JWildfire writes attribute names such as `bubble#1#` and `sunvoroni_color mode`. The result has `_` for each

@@ -80,6 +80,12 @@ std::optional<Field> Element::field(std::string_view key) const {
     return last;
 }
 
+std::vector<Attribute> Element::attributes() const {
+    std::vector<Attribute> attributes;
+    for (const Field& field : fields()) attributes.push_back(field.kept());
+    return attributes;
+}
+
 std::vector<Element> Element::children() const {
     std::vector<Element> children;
     for (const pugi::xml_node child : node_.children())

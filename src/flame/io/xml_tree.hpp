@@ -1,5 +1,5 @@
 #pragma once
-// Parsed XML that knows where it came from, and the numbers in it.
+// Parsed XML whose elements and attributes know their place in the file, so that errors can name the line.
 
 #include "flame/flame.hpp"
 #include "flame/io/xml_scanner.hpp"
@@ -20,15 +20,15 @@ std::optional<double> parse_number(std::string_view text);
 
 std::vector<std::string_view> split_words(std::string_view text);
 
-/// An attribute. Its readers throw InputError, naming it.
+/// An attribute of a parsed element. The functions that convert its value throw an InputError that names it.
 struct Field {
     std::string_view name, value;
     std::string key; ///< The name in lower case.
     const SourceText* source;
-    std::size_t offset;
+    std::size_t offset; ///< Where the name starts in `source`.
 
     double number() const; ///< An empty value is 0, as in flam3.
-    int integer() const;   ///< 2.0 counts.
+    int integer() const;   ///< A whole number may be written as 2.0.
     std::vector<double> numbers() const;
     template <std::size_t count> std::array<double, count> numbers() const {
         const std::vector<double> list = numbers();
@@ -37,6 +37,7 @@ struct Field {
         std::ranges::copy(list, result.begin());
         return result;
     }
+    /// Converts a number that came from this field, which is refused unless the number is whole.
     int whole(double number) const;
 
     /// The offsets in the source of the quotation marks around the value.
@@ -56,7 +57,8 @@ public:
 
     std::string key() const; ///< The name in lower case.
     std::vector<Field> fields() const;
-    std::optional<Field> field(std::string_view key) const; ///< The last of that name.
+    std::optional<Field> field(std::string_view key) const; ///< The last attribute with that key, if there is one.
+    std::vector<Attribute> attributes() const;
     std::vector<Element> children() const;
     std::string text() const;
     std::string xml() const;
@@ -72,7 +74,7 @@ private:
 /// The XML between two offsets of a SourceText. Elements and fields last as long as it does.
 class XmlTree {
 public:
-    /// `closing` is appended. Throws InputError if the result is broken.
+    /// Parses the range with `closing` appended. Throws InputError if that is not well-formed.
     XmlTree(const SourceText& source, std::size_t begin, std::size_t end, std::string_view closing = {});
     XmlTree(const XmlTree&) = delete;
     XmlTree& operator=(const XmlTree&) = delete;
@@ -89,7 +91,7 @@ private:
     pugi::xml_document xml_;
 };
 
-/// The node on one line, but for line breaks in its text, and printable.
+/// The node as printable XML, on one line except for the line breaks in its text.
 std::string print_xml(pugi::xml_node node, unsigned options = 0);
 
 } // namespace kiln

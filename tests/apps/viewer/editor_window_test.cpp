@@ -83,7 +83,7 @@ TEST_F(EditorWindow, MakesEditsSavesReopensAndExportsAFlame) {
     rest.first_layer().xforms[0].variations.pop_back();
     rest.first_layer().xforms[0].affine.c = random.first_layer().xforms[0].affine.c;
     rest.first_layer().xforms[0].affine.f = random.first_layer().xforms[0].affine.f;
-    EXPECT_TRUE(editing::same_genome(rest, random));
+    EXPECT_TRUE(rest == random);
     EXPECT_NE(edited.camera.width, 900) << "the window's size is not the flame's";
     EXPECT_NE(edited.sampling.quality, 1);
 

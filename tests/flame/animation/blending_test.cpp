@@ -122,6 +122,30 @@ TEST(Blend, StretchesTheShorterPalette) {
     EXPECT_EQ(half[511].g, 0.5);
 }
 
+TEST(Keyframes, TheLookSuppliesWhatOnlySomeKeysState) {
+    Flame from = gasket(R"(palette_interpolation="rgb")"), to = at_time(gasket(), 2);
+    from.tone.highlight_power = from.tone.gamma_threshold = std::nullopt;
+    from.first_layer().palette_mode.reset();
+    from.first_layer().palette = {{0, 0, 0, 1}, {1, 1, 1, 1}};
+    to.tone.highlight_power = 3;
+    to.tone.gamma_threshold = 0.03;
+    to.first_layer().palette.assign(4, {0, 0, 0, 1});
+    const auto halfway = [&](Look look) { return Animation::keyframes({from, to}, 0, look).at(1); };
+
+    EXPECT_EQ(halfway(Look::automatic), halfway(Look::flam3));
+    EXPECT_EQ(halfway(Look::flam3).tone.highlight_power, 1);
+    EXPECT_EQ(halfway(Look::fractorium).tone.highlight_power, 2);
+    EXPECT_EQ(halfway(Look::apophysis).tone.gamma_threshold, 0.015);
+    // The shorter palette is stretched in steps for flam3, and smoothly for Fractorium.
+    EXPECT_EQ(halfway(Look::flam3).first_layer().palette[1].r, 0);
+    EXPECT_EQ(halfway(Look::fractorium).first_layer().palette[1].r, 0.25);
+
+    const Animation sequence = Animation::sequence({from, to}, {{2, 0, 2}, {2, 0, 2}}, Look::fractorium);
+    EXPECT_EQ(sequence.at(1).tone.highlight_power, 2);
+    to.tone.highlight_power.reset();
+    EXPECT_FALSE(halfway(Look::fractorium).tone.highlight_power) << "the look is not written into the flame";
+}
+
 Flame swinging() {
     return flame_of(R"(<xform weight="1" linear="1" coefs="0.5 0 0 0.5 0.1 0">
                          <motion motion_frequency="2" motion_function="triangle" swirl="0.4" post="0 0 0 0 1 0"/></xform>
@@ -141,7 +165,7 @@ TEST(Loop, SpinsAndSwings) {
 }
 
 TEST(Loop, ClosesWithoutAJump) {
-    const Animation loop = Animation::loop(swinging(), 7);
+    const Animation loop = Animation::sequence({swinging()}, 7);
     EXPECT_TRUE(agree(loop.at(0), swinging(), 0));
     for (const double time : {-0.5, 0.0, 0.25}) EXPECT_TRUE(agree(loop.at(7 + time), loop.at(time), 0)) << time;
     EXPECT_TRUE(agree(loop.at(7 - 1e-9), loop.at(0), 1e-8));
@@ -161,7 +185,8 @@ TEST(Sequence, NeverJumps) {
 
 TEST(Motion, FaultsNameTheirLine) {
     const auto loop_with = [](const std::string& attributes) {
-        return Animation::loop(flame_of("\n<xform weight=\"1\" linear=\"1\"><motion " + attributes + "/></xform>"), 9);
+        return Animation::sequence(
+            {flame_of("\n<xform weight=\"1\" linear=\"1\"><motion " + attributes + "/></xform>")}, 9);
     };
     EXPECT_EQ(failure_of([&] { loop_with(R"(linear="0,5")"); }),
               "test.flame:2: linear in this xform's <motion> must be a finite number, got \"0,5\"");
@@ -169,6 +194,18 @@ TEST(Motion, FaultsNameTheirLine) {
         EXPECT_TRUE(failure_of([&] { loop_with(bad); }).starts_with("test.flame:2: ")) << bad;
     EXPECT_EQ(loop_with(R"(wobble="1")").warnings().at(0).text(),
               "test.flame:2: wobble in this xform's <motion> is not supported and is ignored");
+}
+
+TEST(BlendRules, ABadOneIsKeptAndReportedOnlyByAnAnimation) {
+    const Flame odd = gasket(R"(palette_interpolation="lab")");
+    EXPECT_TRUE(odd.info.warnings.empty());
+    EXPECT_NE(to_xml(odd).find(R"(palette_interpolation="lab")"), std::string::npos);
+    EXPECT_EQ(Animation::keyframes({odd}).warnings().at(0).message,
+              R"(palette_interpolation="lab" is none of hsv_circular, hsv, rgb, sweep, so hsv_circular is used)");
+    for (const char* bad : {R"(hsv_rgb_palette_blend="x")", R"(version="EMBER" rotations="-1")"}) {
+        const Flame flame = gasket(bad);
+        EXPECT_THROW(Animation::keyframes({flame}), InputError) << bad;
+    }
 }
 
 TEST(BlendRules, SurviveBeingWritten) {

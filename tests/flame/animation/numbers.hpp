@@ -5,6 +5,7 @@
 #include "flame/look.hpp"
 #include "flame/settings.hpp"
 #include "util/error.hpp"
+#include "variations/catalog.hpp"
 
 #include <gtest/gtest.h>
 

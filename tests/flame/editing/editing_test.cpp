@@ -3,10 +3,10 @@
 #include "flame/editing/triangle.hpp"
 #include "flame/editing/variations.hpp"
 #include "flame/editing/xforms.hpp"
+#include "flame/io/hex_palette.hpp"
 #include "flame/io/palette_pack.hpp"
 #include "flame/io/read.hpp"
 #include "flame/io/write.hpp"
-#include "flame/palette.hpp"
 #include "image/encode.hpp"
 #include "support/folders.hpp"
 #include "util/error.hpp"
@@ -39,7 +39,7 @@ Matrix xaos_of(const Editor& editor) {
     const std::size_t count = editor.flame()->first_layer().xforms.size();
     Matrix matrix(count);
     for (std::size_t cell = 0; cell < count * count; ++cell)
-        matrix[cell / count].push_back(xaos(*editor.flame(), cell / count, cell % count));
+        matrix[cell / count].push_back(xaos(editor.layer(), cell / count, cell % count));
     return matrix;
 }
 
@@ -68,7 +68,10 @@ void make_any_edit(Editor& editor, std::mt19937& random) {
         [&] { editor.add_symmetry(int(below(7)) - 3); },
         [&] { editor.set_solo(below(count + 1)); },
         [&] { editor.replace("Replace", starting_flame()); },
-        [&] { editor.edit("Xaos", [&](Flame& flame) { set_xaos(flame, below(count), below(count), any()); }); },
+        [&] {
+            editor.edit("Xaos",
+                        [&](Flame& flame) { set_xaos(flame.first_layer(), below(count), below(count), any()); });
+        },
         [&] { change([&](Xform& xform) { xform.opacity = any(); }); },
         [&] {
             change([&](Xform& xform) {
@@ -110,14 +113,15 @@ TEST(Editor, AnyEditsAndAsManyUndosGiveTheOriginal) {
         ASSERT_GT(states.size(), 10U);
 
         const Flame read_back = parsed(states.back());
-        EXPECT_TRUE(same_genome(read_back, *editor.flame()));
-        for (std::size_t xform = 0; xform < count_with_final(read_back); ++xform)
-            EXPECT_TRUE(xform_at(read_back, xform).variations == xform_at(*editor.flame(), xform).variations);
+        EXPECT_TRUE(read_back == *editor.flame());
+        for (std::size_t xform = 0; xform < count_with_final(read_back.first_layer()); ++xform)
+            EXPECT_TRUE(xform_at(read_back.first_layer(), xform).variations ==
+                        xform_at(editor.layer(), xform).variations);
 
         for (std::size_t state = states.size() - 1; state-- > 0;) {
             editor.undo();
             ASSERT_EQ(to_xml(*editor.flame()), states[state]);
-            ASSERT_LT(editor.selected(), count_with_final(*editor.flame()));
+            ASSERT_LT(editor.selected(), count_with_final(editor.layer()));
         }
         EXPECT_EQ(editor.to_undo(), "");
         EXPECT_FALSE(editor.modified());
@@ -207,7 +211,7 @@ TEST(Editor, DeletingOneEndOfALinkLeavesTheOtherInItsPlace) {
     const Flame before = *editor.flame();
     editor.add_linked_xform();
     editor.delete_xform();
-    EXPECT_TRUE(same_genome(*editor.flame(), before));
+    EXPECT_TRUE(*editor.flame() == before);
 
     editor.undo();
     editor.select(0);

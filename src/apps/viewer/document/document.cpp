@@ -253,7 +253,7 @@ void Document::save_as(const fs::path& path, bool only_this_flame) {
 bool Document::is_changed_in(const Document& fresh, std::size_t index) const {
     // The editor's saved flame will not do for this: a file may hold a number a rounding away from it.
     const std::optional<Flame> ours = read_if_good(index), theirs = fresh.read_if_good(index);
-    return !ours || !theirs || !editing::same_genome(*ours, *theirs);
+    return !ours || !theirs || *ours != *theirs;
 }
 
 bool Document::conflicts_with(const Document& fresh) const {

@@ -87,7 +87,7 @@ template <void (editing::Editor::*act)()> void call_on_xform(Ui& ui, int) {
 
 void step_through_xforms(Ui& ui, int down) {
     ui.state.with_editor([&](editing::Editor& editor) {
-        const std::size_t count = editing::count_with_final(*editor.flame());
+        const std::size_t count = editing::count_with_final(editor.layer());
         editor.select((editor.selected() + (down ? 1 : count - 1)) % count);
     });
 }

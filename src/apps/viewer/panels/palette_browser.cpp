@@ -3,8 +3,8 @@
 #include "apps/viewer/panels/editor_panels.hpp"
 #include "apps/viewer/widgets/edit_widgets.hpp"
 #include "flame/editing/picture_palette.hpp"
+#include "flame/io/hex_palette.hpp"
 #include "flame/io/palette_pack.hpp"
-#include "flame/palette.hpp"
 #include "util/text.hpp"
 
 #include <imgui_stdlib.h>

@@ -32,7 +32,7 @@ struct Drag {
 };
 
 const Affine<double>& affine_of(const Flame& flame, const Handle& handle) {
-    const Xform& xform = editing::xform_at(flame, handle.xform);
+    const Xform& xform = editing::xform_at(flame.first_layer(), handle.xform);
     return handle.post ? xform.post : xform.affine;
 }
 
@@ -42,7 +42,7 @@ std::vector<Handle> visible_triangles(Ui& ui) {
     const auto& options = ui.local<TriangleOptions>();
     std::vector<Handle> shown{{editor.selected(), options.post}};
     if (options.post || editor.xform().post != Affine<double>{}) shown.push_back({editor.selected(), !options.post});
-    for (std::size_t xform = 0; options.others && xform < editing::count_with_final(*editor.flame()); ++xform)
+    for (std::size_t xform = 0; options.others && xform < editing::count_with_final(editor.layer()); ++xform)
         if (xform != editor.selected()) shown.push_back({xform, false});
     return shown;
 }

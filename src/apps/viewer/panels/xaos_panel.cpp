@@ -11,7 +11,7 @@ namespace {
 constexpr float header_width = 30, header_height = 24, min_cell_width = 38, max_cell_width = 72, cell_height = 30;
 
 void draw_cell(ViewerState& state, const Flame& flame, std::size_t from, std::size_t to, float width) {
-    double factor = editing::xaos(flame, from, to);
+    double factor = editing::xaos(flame.first_layer(), from, to);
     const bool is_selected = from == state.editor().selected() || to == state.editor().selected();
     const ImU32 plain = faded(IM_COL32_WHITE, is_selected ? 30 : 14);
     ImGui::PushStyleColor(ImGuiCol_FrameBg, factor == 0   ? faded(IM_COL32_BLACK, 110)
@@ -27,7 +27,7 @@ void draw_cell(ViewerState& state, const Flame& flame, std::size_t from, std::si
     }
     if (changed)
         state.edit(fmt::format("Xaos from {} to {}", from + 1, to + 1),
-                   [&](Flame& edited) { editing::set_xaos(edited, from, to, factor); });
+                   [&](Flame& edited) { editing::set_xaos(edited.first_layer(), from, to, factor); });
 }
 
 /// Only the cells in view are made, as there may be millions.
@@ -82,7 +82,7 @@ void draw_shortcuts(ViewerState& state) {
         if (const auto clicked = button_row({{"All 1", "", selected < count}, {"All 0", "", selected < count}})) {
             state.edit("Set xaos", [&](Flame& flame) {
                 for (std::size_t other = 0; other < count; ++other)
-                    editing::set_xaos(flame, is_row ? selected : other, is_row ? other : selected,
+                    editing::set_xaos(flame.first_layer(), is_row ? selected : other, is_row ? other : selected,
                                       *clicked == 0 ? 1 : 0);
             });
         }
@@ -98,7 +98,7 @@ void warn_of_dead_end(const Flame& flame) {
     for (std::size_t from = 0; from < flame.first_layer().xforms.size(); ++from) {
         std::size_t to = 0;
         while (to < flame.first_layer().xforms.size() &&
-               flame.first_layer().xforms[to].weight * editing::xaos(flame, from, to) == 0)
+               flame.first_layer().xforms[to].weight * editing::xaos(flame.first_layer(), from, to) == 0)
             ++to;
         if (to < flame.first_layer().xforms.size()) continue;
         return paragraph(

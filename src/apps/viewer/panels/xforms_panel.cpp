@@ -33,7 +33,8 @@ void draw_xform_button(ViewerState& state, std::size_t xform, float width) {
     name_item("xform " + label);
     if (!ImGui::IsItemVisible()) return;
 
-    const bool chosen = xform == editor.selected(), hidden = editing::xform_at(*editor.shown(), xform).opacity == 0;
+    const bool chosen = xform == editor.selected(),
+               hidden = editing::xform_at(editor.shown()->first_layer(), xform).opacity == 0;
     const ImU32 tint = colour_of_xform(*flame, xform);
     const ImVec2 corner = ImGui::GetItemRectMin(), end = ImGui::GetItemRectMax();
     ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -41,7 +42,7 @@ void draw_xform_button(ViewerState& state, std::size_t xform, float width) {
     if (hidden) list.AddRect(corner, end, faded(tint, 90), px(6));
     text_at(corner + ImVec2(std::round((width - width_of(label, Font::strong)) / 2), px(6)), label, Font::strong,
             chosen ? IM_COL32(16, 16, 20, 255) : tint);
-    if (ImGui::IsItemHovered()) tooltip(summary_of(editing::xform_at(*flame, xform)));
+    if (ImGui::IsItemHovered()) tooltip(summary_of(editing::xform_at(flame->first_layer(), xform)));
 
     if (xform == flame->first_layer().xforms.size()) return;
     if (ImGui::BeginDragDropSource()) {
@@ -203,7 +204,7 @@ void edit_xform(Ui& ui, const std::string& what, const std::function<void(Xform&
 }
 
 void draw_xform_buttons(ViewerState& state) {
-    const std::size_t count = editing::count_with_final(*state.document().flame());
+    const std::size_t count = editing::count_with_final(state.document().flame()->first_layer());
     const std::size_t rows = divide_up(count, xform_buttons_in_a_row);
     ImGui::Dummy(px(0, 1));
     ImGui::BeginChild("chips", {0, float(std::min(rows, max_xform_button_rows)) * px(xform_button_height + 4) - px(4)});

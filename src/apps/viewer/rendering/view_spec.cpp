@@ -39,7 +39,7 @@ Change change_between(const ViewSpec& before, const ViewSpec& after) {
     rest.rival = before.rival;
     rest.specialise = before.specialise;
     if (rest != before) return Change::samples;
-    if (before.flame != after.flame && !editing::same_genome(without_tone(*before.flame), without_tone(*after.flame)))
+    if (before.flame != after.flame && without_tone(*before.flame) != without_tone(*after.flame))
         return Change::samples;
     return same_accumulation ? Change::tone : Change::accumulation;
 }

@@ -1,0 +1,123 @@
+#include "flame/io/xform_extras.hpp"
+
+#include "flame/io/xml_tree.hpp"
+#include "flame/settings.hpp"
+#include "flame/variation_names.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace kiln {
+namespace {
+
+auto find_use(auto& variations, const VariationType* type, Stage stage) {
+    return std::ranges::find_if(variations,
+                                [&](const Variation& one) { return one.type == type && one.stage == stage; });
+}
+
+/// An attribute of a <motion> element. Errors name the line of its xform.
+struct MotionField {
+    std::string key;
+    std::string_view value;
+    const Location& where;
+
+    [[noreturn]] void refuse(std::string_view expected) const {
+        throw InputError(where, "{} in this xform's <motion> must be {}, got \"{}\"", excerpt(key), expected,
+                         excerpt(value));
+    }
+    double number(std::string_view text) const {
+        const auto parsed = parse_number(text);
+        if (!parsed && !text.empty()) refuse("a finite number");
+        return parsed.value_or(0);
+    }
+    double number() const { return number(value); }
+};
+
+bool read_wave(const MotionField& field, Oscillation& motion) {
+    using Wave = Oscillation::Wave;
+    if (field.key == "motion_frequency") {
+        motion.frequency = field.number();
+        if (motion.frequency != std::trunc(motion.frequency)) field.refuse("whole, so that the loop closes");
+        return true;
+    }
+    if (field.key != "motion_function") return false;
+    const std::string word = lower_case(trimmed(field.value));
+    if (word != "sin" && word != "triangle" && word != "hill") field.refuse("sin, triangle or hill");
+    motion.wave = word == "sin" ? Wave::sine : word == "hill" ? Wave::hill : Wave::triangle;
+    return true;
+}
+
+bool read_amplitude(const MotionField& field, Oscillation& motion) {
+    for (const auto& [key, member] : xform_numbers) {
+        if (field.key != key || key == "animate_origin") continue;
+        motion.terms.push_back({[at = member](Xform& xform) -> double& { return xform.*at; }, field.number()});
+        return true;
+    }
+    if (field.key != "coefs" && field.key != "post") return false;
+    using Map = Affine<double>;
+    constexpr std::array in_file_order = {&Map::a, &Map::d, &Map::b, &Map::e, &Map::c, &Map::f};
+    const std::vector<std::string_view> words = split_words(field.value);
+    if (words.size() != in_file_order.size()) field.refuse("6 numbers");
+    const auto map = field.key == "post" ? &Xform::post : &Xform::affine;
+    for (std::size_t i = 0; i < words.size(); ++i)
+        motion.terms.push_back(
+            {[map, at = in_file_order[i]](Xform& xform) -> double& { return xform.*map.*at; }, field.number(words[i])});
+    return true;
+}
+
+bool read_variation_amplitude(const MotionField& field, Xform& xform, XformExtras& extras) {
+    const auto meaning = variation_attribute(field.key, extras.app);
+    if (!meaning) return false;
+    const std::size_t index = find_use(xform.variations, meaning->type, meaning->stage) - xform.variations.begin();
+    if (index == xform.variations.size())
+        xform.variations.push_back(extras.absent_variation(*meaning->type, meaning->stage));
+    const auto number = [index, parameter = meaning->parameter](Xform& moved) -> double& {
+        return parameter < 0 ? moved.variations[index].weight : moved.variations[index].parameters[parameter];
+    };
+    extras.motion.back().terms.push_back({number, field.number()});
+    return true;
+}
+
+} // namespace
+
+Variation XformExtras::absent_variation(const VariationType& type, Stage stage) const {
+    if (const auto use = find_use(absent, &type, stage); use != absent.end()) return *use;
+    const Dialect dialect = app == SourceApp::fractorium ? Dialect::fractorium : Dialect::flam3;
+    return {&type, stage, 0, default_parameters(type, dialect)};
+}
+
+XformExtras take_extras(Xform& xform, SourceApp app, std::vector<Warning>& warnings) {
+    XformExtras extras{app};
+    xform.name.clear();
+    for (const Attribute& kept : std::exchange(xform.other_attributes, {})) {
+        const auto meaning = variation_attribute(lower_case(kept.name), app);
+        const auto value = parse_number(kept.value);
+        if (!meaning || meaning->parameter < 0 || !value) continue;
+        auto use = find_use(extras.absent, meaning->type, meaning->stage);
+        if (use == extras.absent.end())
+            use = extras.absent.insert(use, extras.absent_variation(*meaning->type, meaning->stage));
+        use->parameters.at(meaning->parameter) = *value;
+    }
+    for (const std::string& xml : std::exchange(xform.other_elements, {})) {
+        if (!is_element(xml, "motion")) continue;
+        pugi::xml_document document;
+        if (!document.load_string(xml.c_str())) throw InputError(xform.location, "broken XML in this xform's <motion>");
+        Oscillation& motion = extras.motion.emplace_back();
+        for (const pugi::xml_attribute attribute : document.document_element().attributes()) {
+            const MotionField field{lower_case(attribute.name()), attribute.value(), xform.location};
+            if (read_wave(field, motion) || read_amplitude(field, motion) ||
+                read_variation_amplitude(field, xform, extras))
+                continue;
+            if (parse_number(field.value) != 0)
+                warnings.push_back({Warning::Kind::unsupported, xform.location,
+                                    excerpt(field.key) + " in this xform's <motion> is not supported and is ignored"});
+        }
+    }
+    return extras;
+}
+
+bool is_element(const std::string& xml, std::string_view name) {
+    return lower_case(std::string_view(xml).substr(1, xml.find_first_of(" />") - 1)) == name;
+}
+
+} // namespace kiln
