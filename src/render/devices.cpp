@@ -8,7 +8,9 @@
 
 namespace kiln {
 
-OpenedDevice open_device(std::optional<Backend> backend, int threads, int gpu) {
+OpenedDevice open_device(const DeviceOptions& options) {
+    const auto [backend, threads, gpu] = options;
+    if (threads < 0) throw make_error("threads must be 0 or more, got {}", threads);
     if (backend == Backend::cpu) return {cpu::open_cpu(threads)};
     std::string no_gpu;
     try {
@@ -17,7 +19,7 @@ OpenedDevice open_device(std::optional<Backend> backend, int threads, int gpu) {
         no_gpu = failure.what();
     }
     const int gpus = cuda::gpu_count();
-    if (backend || (gpus > 0 && (gpu < 0 || gpu >= gpus))) throw make_error("cannot render with CUDA: {}", no_gpu);
+    if (backend == Backend::cuda || (gpus > 0 && (gpu < 0 || gpu >= gpus))) throw make_error("cannot render with CUDA: {}", no_gpu);
     const int count = threads > 0 ? threads : usable_cores();
     return {cpu::open_cpu(threads),
             fmt::format("{}; rendering on {} CPU thread{}", no_gpu, count, count == 1 ? "" : "s")};

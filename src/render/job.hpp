@@ -1,40 +1,68 @@
 #pragma once
-// From a flame as it was read, and what the user asks, to a flame that is ready to render.
+// From a flame as it was read, and what the caller asks for, to a job that is ready to render.
 
-#include "render/studio.hpp"
+#include "postprocess/settings.hpp"
+#include "render/options.hpp"
+#include "sampling/motion_blur.hpp"
+#include "util/error.hpp"
 
 namespace kiln {
 
-struct Size {
-    int width = 0, height = 0;
+/// All that decides one picture. Copies share their plans, and any number of threads may read a job.
+struct RenderJob {
+    Flame flame; ///< The flame with the size, quality, supersample and randomness of the options.
+    /// The caller's options, with the look and the precision resolved. Those that change no sample, such as the mode,
+    /// the depth and the memory, may still be set.
+    RenderOptions options;
+    PostProcessSettings post_process;
+    /// The first pass without motion blur. It tells the grid, the number of samples and the kernel's structure.
+    std::shared_ptr<const SamplePlan> plan;
+    Motion motion;                  ///< The flame while the shutter is open; empty for a still.
+    std::vector<PlanBatch> planned; ///< The first plans of each pass, as far as plan_ahead() has made them.
+    std::vector<Warning> warnings;
+    std::size_t working_bytes = ~std::size_t(0); ///< Caps the accumulator's queues.
+    bool chose_precision = false; ///< Whether Kiln picked the precision, so that a checkpoint's may take its place.
+    bool explains_blank = false;  ///< Whether a render that plots nothing should warn of the cause.
+
+    const Grid& grid() const { return plan->format.grid; }
+    int passes() const { return passes_of(flame.sampling, options.look); }
+    SampleOptions sampling(int pass = 0) const;
+    Accumulation accumulation() const { return {options.mode, options.walkers, options.specialise, working_bytes}; }
+
+    /// Makes `plan` anew, after a change to the flame's quality or to the precision.
+    void replan();
+    /// The first batch of a pass's plans, which leads on to the others. Throws InputError for a bad time sample.
+    PlanBatch plans(int pass) const;
+    /// Plans as many passes as one batch has memory and time for, so that the rendering thread need not.
+    void plan_ahead();
+    /// The most channels that the histogram of any pass can have.
+    int channels() const;
 };
 
-/// What is unset comes from the flame.
-struct FlameOptions {
-    std::optional<Size> size;
-    std::optional<double> quality;
-    std::optional<int> supersample;
-    std::optional<Look> look;
-    std::optional<Randomness> randomness;
-    SampleOptions sampling;
-    bool ignore_unknown = false;
-    bool settles_precision = true; ///< False leaves an automatic precision as it is, for each frame to settle.
+/// The short trial runs that make_job() makes. Without them, a job costs no more than its plan.
+struct Trials {
+    /// Whether single precision would change the picture, which takes up to 20 ms to find out. Without this trial, an
+    /// automatic precision is judged by the zoom alone.
+    bool precision = true;
+    bool blank = true; ///< Whether the picture will be blank.
 };
 
-/// A flame as it will be rendered.
-struct Job {
-    Flame flame;
-    RenderSettings settings;
-    std::vector<std::string> warnings;
+/// The flame needs something that Kiln does not support, and RenderOptions::ignore_unknown would render the rest.
+class UnsupportedError : public InputError {
+public:
+    using InputError::InputError;
 };
 
-/// Names what Kiln leaves out of a flame that has something in `unsupported`, with the file and line.
-std::string unsupported_warning(const Flame& flame);
+/// Throws Error for a bad option, and InputError if the flame cannot be rendered.
+RenderJob make_job(Flame flame, const RenderOptions& options, Trials trials = {});
 
-/// Throws InputError if the flame cannot be rendered, or not faithfully and the options do not allow that.
-Job make_job(Flame flame, const FlameOptions& options);
+/// Changes the picture's size. Every resize in Kiln is this one.
+void resize(Camera& camera, Size size, Fit fit = Fit::width);
 
-/// Adds the advice on a preview's size or quality, unless the options have replaced them.
-void add_advice(Job& job, const FlameOptions& options);
+/// The same picture with its zoom moved into the scale, so that its quality is exactly its samples per pixel.
+Flame without_zoom(Flame flame, Look look);
+
+/// Names what Kiln leaves out of a flame that has something in `unsupported`.
+Warning unsupported_warning(const Flame& flame);
 
 } // namespace kiln

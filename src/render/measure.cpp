@@ -6,19 +6,6 @@
 #include <cmath>
 
 namespace kiln {
-namespace {
-
-u64 deposits_in_pixel(const Histogram& histogram, int x, int y) {
-    const Grid& grid = histogram.format.grid;
-    const int left = grid.gutter + x * grid.supersample, top = grid.gutter + y * grid.supersample;
-    u64 sum = 0;
-    for (int row = top; row < top + grid.supersample; ++row)
-        for (int column = left; column < left + grid.supersample; ++column)
-            sum += histogram.at(column, row, channel::count);
-    return sum;
-}
-
-} // namespace
 
 Spread spread_of(std::vector<double> values) {
     std::ranges::sort(values);
@@ -36,51 +23,36 @@ Spread Measurement::rate() const {
     return {iterations / seconds.median, iterations / seconds.highest, iterations / seconds.lowest};
 }
 
-double Measurement::lost_share() const {
+double Measurement::lost_fraction() const {
     return statistics.deposits == 0 ? 0 : double(statistics.lost) / double(statistics.deposits);
 }
 
-Measurement measure(Studio& studio, const std::shared_ptr<const SamplePlan>& plan, const Accumulation& accumulation,
-                    int runs, const ProgressCallback& progress) {
+Measurement measure(ProgressiveRender& render, const RenderJob& job, Mode mode, int runs, const ProgressCallback& progress) {
+    Accumulation accumulation = job.accumulation();
+    accumulation.mode = mode;
     const auto run = [&](int index) {
-        const auto report = [&](double share) {
-            if (progress) progress((index + share) / (runs + 1));
-        };
-        return studio.accumulate(plan, accumulation, report).value();
+        with_flame_location(job.flame, [&] { render.start(job, job.grid(), 0, {}, accumulation); });
+        render.run([&](double fraction) {
+            if (progress) progress((index + fraction) / (runs + 1));
+        });
+        return render.flush();
     };
     const double compile_seconds = run(0).compile_seconds;
-    Statistics last;
     std::vector<double> seconds;
-    for (int index = 1; index <= runs; ++index) {
-        last = run(index);
-        seconds.push_back(last.iterate_seconds);
-    }
+    for (int index = 1; index <= runs; ++index) seconds.push_back(run(index).iterate_seconds);
+    Statistics last = render.statistics();
     last.compile_seconds = compile_seconds;
-    return {last, spread_of(std::move(seconds))};
-}
-
-std::vector<float> lost_shares(const Histogram& exact, const Histogram& lossy) {
-    const Grid& grid = exact.format.grid;
-    if (grid != lossy.format.grid) throw make_error("histograms of different sizes cannot be compared");
-    std::vector<float> shares;
-    shares.reserve(std::size_t(grid.width) * grid.height);
-    for (int y = 0; y < grid.height; ++y) {
-        for (int x = 0; x < grid.width; ++x) {
-            const u64 made = deposits_in_pixel(exact, x, y), held = deposits_in_pixel(lossy, x, y);
-            shares.push_back(held < made ? float(double(made - held) / double(made)) : 0);
-        }
-    }
-    return shares;
+    return {last, seconds.empty() ? Spread() : spread_of(std::move(seconds))};
 }
 
 Image loss_map(const Histogram& exact, const Histogram& lossy) {
-    Image map{exact.format.grid.width, exact.format.grid.height, {}};
-    for (const float share : lost_shares(exact, lossy)) {
-        // Even one lost deposit in millions shows.
-        constexpr float faintest = 0.25;
-        const float heat = share > 0 ? std::lerp(faintest, 3.0F, std::sqrt(share)) : 0;
-        for (const float start : {0.0F, 1.0F, 2.0F}) map.rgba.push_back(u8(255 * std::clamp(heat - start, 0.0F, 1.0F)));
-        map.rgba.push_back(255);
+    const Grid& grid = exact.format.grid;
+    if (grid != lossy.format.grid) throw make_error("histograms of different sizes cannot be compared");
+    Image map = blank_image(grid.width, grid.height, Depth::eight);
+    for (u32 pixel = 0; pixel < map.rgba.size() / 4; ++pixel) {
+        const u32 colour = 0xff000000U | loss_colour(deposits_in_pixel(exact.format, exact.totals.data(), pixel),
+                                                     deposits_in_pixel(lossy.format, lossy.totals.data(), pixel));
+        for (int channel = 0; channel < 4; ++channel) map.rgba[std::size_t(4) * pixel + channel] = u8(colour >> 8 * channel);
     }
     return map;
 }
@@ -97,20 +69,22 @@ PictureError picture_error(const Image& a, const Image& b) {
     return {std::sqrt(double(squares) / (3.0 * a.width * a.height)), largest};
 }
 
-Noise measure_noise(Studio& studio, Studio& reference, Flame flame, RenderSettings settings) {
+Noise measure_noise(Renderer& renderer, Renderer& reference, const RenderJob& job) {
     constexpr int seeds = 8, convergence = 16;
+    Flame flame = job.flame;
     flame.filter.estimator_radius = flame.filter.estimator_minimum = 0;
-    const auto render = [&](Studio& in, const Flame& which) {
-        ++settings.sampling.seed;
-        return in.render(which, settings).value().image;
+    RenderOptions options = job.options;
+    const auto render = [&](Renderer& on) {
+        ++options.seed;
+        return on.render(make_job(flame, options, {.blank = false})).value().image();
     };
     std::vector<Image> pictures;
     pictures.reserve(std::size_t(2) * seeds);
-    for (int seed = 0; seed < seeds; ++seed) pictures.push_back(render(studio, flame));
-    settings.accumulation = {};
-    for (int seed = 0; seed < seeds; ++seed) pictures.push_back(render(reference, flame));
-    flame.sampling.quality *= convergence;
-    const Image converged = render(reference, flame);
+    for (int seed = 0; seed < seeds; ++seed) pictures.push_back(render(renderer));
+    options.mode = Mode::automatic;
+    for (int seed = 0; seed < seeds; ++seed) pictures.push_back(render(reference));
+    options.quality = convergence * flame.sampling.quality;
+    const Image converged = render(reference);
 
     const auto error_of = [&](std::span<const Image> some) {
         double squares = 0;

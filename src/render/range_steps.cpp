@@ -11,24 +11,25 @@ namespace {
 
 constexpr double usual_seconds = 0.4, long_seconds = 2 * usual_seconds;
 
-/// A single walker makes the smaller size in a moment. GPUs with ordinary orbits start higher, since they would run a
-/// small step in another mode and compile a second kernel for it.
-u64 max_first_size(std::span<const Backend> ranks, u64 orbit_length) {
-    constexpr u64 ordinary_orbit = 1 << 14;
-    return orbit_length <= ordinary_orbit && std::ranges::count(ranks, Backend::cpu) == 0 ? 1 << 27 : 1 << 17;
+/// Long orbits start with a step that a single walker makes in an instant. With ordinary orbits GPUs start higher,
+/// because they would run a small step in another mode and compile a second kernel for it.
+u64 max_first_size(std::span<const DeviceTraits> devices, u64 orbit_length) {
+    constexpr u64 ordinary_orbit = 1 << 14, smallest = 1 << 17;
+    const u64 cautious = std::ranges::min(devices, {}, &DeviceTraits::cautious_iterations).cautious_iterations;
+    return orbit_length <= ordinary_orbit ? std::max(cautious / 2, smallest) : smallest;
 }
 
-u64 filling_size(std::span<const Backend> ranks, u64 orbit_length) {
+u64 filling_size(std::span<const DeviceTraits> devices, u64 orbit_length) {
     u64 orbits = 0;
-    for (const Backend backend : ranks) orbits += backend == Backend::cuda ? 1 << 17 : 1 << 9;
+    for (const DeviceTraits& device : devices) orbits += device.orbits_to_fill;
     return orbits * orbit_length;
 }
 
 } // namespace
 
-RangeSteps::RangeSteps(std::span<const Backend> ranks, u64 orbit_length)
-    : orbit_length_(orbit_length), filling_size_(filling_size(ranks, orbit_length)),
-      sizer_(std::min(filling_size_, max_first_size(ranks, orbit_length))) {}
+RangeSteps::RangeSteps(std::span<const DeviceTraits> devices, u64 orbit_length)
+    : orbit_length_(orbit_length), filling_size_(filling_size(devices, orbit_length)),
+      sizer_(std::min(filling_size_, max_first_size(devices, orbit_length))) {}
 
 u64 RangeSteps::next(double seconds_left) const {
     if (sizer_.last_seconds() == 0) return sizer_.size(usual_seconds);
@@ -54,7 +55,7 @@ SampleRange part_of(const SampleRange& range, int rank, int ranks, std::span<con
     const auto cut_before = [&](int later) {
         if (later == ranks) return range.end;
         const auto sum = [&](int count) { return std::accumulate(speeds.begin(), speeds.begin() + count, 0.0); };
-        const u64 at = speeds.empty() ? Share{u32(later), u32(ranks)}.of(size).first
+        const u64 at = speeds.empty() ? range_of({u32(later), u32(ranks)}, size).first
                                       : std::min(u64(double(size) * (sum(later) / sum(ranks))), size);
         return std::max((range.first + at) / orbit_length * orbit_length, range.first);
     };

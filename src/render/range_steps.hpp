@@ -2,6 +2,7 @@
 // A render can be saved, or ended by the clock, only when its histogram holds whole ranges of samples. So such a render
 // runs one range after another, each a step.
 
+#include "backends/device.hpp"
 #include "render/step_sizer.hpp"
 
 #include <span>
@@ -12,8 +13,8 @@ namespace kiln {
 /// devices nearly idle.
 class RangeSteps {
 public:
-    /// `ranks` has the back end of each rank.
-    RangeSteps(std::span<const Backend> ranks, u64 orbit_length);
+    /// `devices` has each rank's device.
+    RangeSteps(std::span<const DeviceTraits> devices, u64 orbit_length);
 
     /// The samples of the next step; 0 if none fits in the time that is left. The first step always fits.
     u64 next(double seconds_left) const;
@@ -25,9 +26,10 @@ public:
 
 private:
     u64 orbit_length_;
-    u64 filling_size_; ///< Has enough orbits to fill the devices.
+    u64 filling_size_; ///< The samples of a step that has enough orbits to fill the devices.
     StepSizer sizer_;
-    /// The least that a step can take: the quickest with a whole orbit, or until there has been one, the last.
+    /// The least time that a step can take: that of the quickest step with a whole orbit or, until one has run, the
+    /// last.
     double orbit_seconds_ = 0;
     bool has_run_an_orbit_ = false;
 };

@@ -1,10 +1,7 @@
 #include "render/recipe.hpp"
 
-#include "flame/limits.hpp"
-#include "flame/look.hpp"
-#include "image/decode.hpp"
+#include "flame/io/read.hpp"
 #include "util/error.hpp"
-#include "util/platform/files.hpp"
 #include "util/text.hpp"
 
 #include <libdeflate.h>
@@ -12,13 +9,10 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <fstream>
 #include <sstream>
 
 namespace kiln {
 namespace {
-
-constexpr std::string_view name_of(Depth depth) { return std::array{"8", "16", "half"}[int(depth)]; }
 
 template <class Number> bool read_value(std::string_view text, Number& value) {
     const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
@@ -31,15 +25,14 @@ template <class Enum> bool read_choice(std::string_view text, Enum& value, std::
     return found != choices.end();
 }
 
-/// A key that a later Kiln has added is passed over.
-bool read_word(std::string_view key, std::string_view text, Recipe& recipe) {
-    SampleOptions& sampling = recipe.sampling;
+/// Returns false for a bad value. A key that a later Kiln has added is passed over.
+bool read_word(std::string_view key, std::string_view text, RenderOptions& recipe) {
     if (key == "look") return read_choice(text, recipe.look, {Look::flam3, Look::apophysis, Look::fractorium});
-    if (key == "seed") return read_value(text, sampling.seed);
-    if (key == "frame") return read_value(text, sampling.frame);
-    if (key == "jitter") return read_value(text, sampling.jitter);
+    if (key == "seed") return read_value(text, recipe.seed);
+    if (key == "frame") return read_value(text, recipe.frame);
+    if (key == "jitter") return read_value(text, recipe.jitter);
     if (key == "precision")
-        return read_choice(text, sampling.precision, {Precision::automatic, Precision::float32, Precision::float64});
+        return read_choice(text, recipe.precision, {Precision::automatic, Precision::float32, Precision::float64});
     if (key == "depth") return read_choice(text, recipe.depth, {Depth::eight, Depth::sixteen, Depth::half});
     if (key != "transparent" && key != "ignore_unknown") return true;
     (key == "transparent" ? recipe.transparent : recipe.ignore_unknown) = text == "1";
@@ -48,36 +41,39 @@ bool read_word(std::string_view key, std::string_view text, Recipe& recipe) {
 
 } // namespace
 
-std::string recipe_text(const Flame& flame, const RenderSettings& settings, std::string_view genome) {
-    const SampleOptions& sampling = settings.sampling;
+std::string recipe_text(const Flame& flame, const RenderOptions& options, std::string_view genome) {
     return fmt::format("look={} seed={} frame={} jitter={} precision={} transparent={:d} depth={} ignore_unknown={:d} "
                        "flame_crc={:08x}",
-                       name_of(settings.look), sampling.seed, sampling.frame, sampling.jitter,
-                       name_of(sampling.precision), settings.transparent, name_of(settings.depth),
-                       !flame.info.unsupported.empty(), libdeflate_crc32(0, genome.data(), genome.size()));
+                       name_of(options.look), options.seed, options.frame, options.jitter, name_of(options.precision),
+                       options.transparent, name_of(options.depth), !flame.info.unsupported.empty(),
+                       libdeflate_crc32(0, genome.data(), genome.size()));
 }
 
-std::optional<Recipe> recipe_in(std::string_view file_bytes, const std::string& name) {
-    const auto text = picture_comment(file_bytes, recipe_keyword, name);
-    if (!text) return std::nullopt;
-    Recipe recipe;
-    std::istringstream words(*text);
+std::optional<RenderOptions> recipe_of(const Flame& flame) {
+    if (!flame.info.recipe) return std::nullopt;
+    RenderOptions recipe{.look = Look::flam3};
+    std::istringstream words(*flame.info.recipe);
     for (std::string word; words >> word;) {
         const std::size_t equals = word.find('=');
         if (!read_word(word.substr(0, equals), word.substr(equals + 1), recipe))
-            throw InputError({name}, "the picture's {} has \"{}\", which this Kiln cannot follow", recipe_keyword,
+            throw InputError({flame.info.location.file}, "the picture's {} has \"{}\", which this Kiln cannot follow", recipe_keyword,
                              excerpt(word));
     }
     return recipe;
 }
 
-std::optional<Recipe> recipe_of_file(const std::filesystem::path& path) {
-    if (std::error_code absent; !std::filesystem::is_regular_file(path, absent)) return std::nullopt;
-    std::string mark(4, '\0');
-    std::ifstream(path, std::ios::binary).read(mark.data(), std::ssize(mark));
-    if (!is_png(mark) && !is_exr(mark)) return std::nullopt;
-    if (const auto start = start_of_large_picture(path, limits::file_bytes)) return recipe_in(*start, path);
-    return recipe_in(read_file(path, limits::file_bytes), path);
+RenderOptions with_recipe(RenderOptions options, const RenderOptions& recipe) {
+    const auto take = [&](auto field) {
+        if (options.*field == RenderOptions().*field) options.*field = recipe.*field;
+    };
+    take(&RenderOptions::look);
+    take(&RenderOptions::seed);
+    take(&RenderOptions::frame);
+    take(&RenderOptions::jitter);
+    take(&RenderOptions::ignore_unknown);
+    // Single precision, which sufficed at the picture's own size, may not at another.
+    if (recipe.precision != Precision::float32 || (options.width == 0 && options.height == 0)) take(&RenderOptions::precision);
+    return options;
 }
 
 } // namespace kiln

@@ -1,28 +1,18 @@
 #pragma once
-// What a picture records beside its flame, so that rendering the picture's file gives the same picture again.
+// A recipe is what a picture records beside its flame, so that rendering the picture's file gives the picture again.
 
-#include "flame/io/read.hpp"
-#include "render/studio.hpp"
-
-#include <filesystem>
+#include "render/options.hpp"
 
 namespace kiln {
 
-struct Recipe {
-    Look look = Look::flam3;
-    SampleOptions sampling; ///< Only the seed, the frame, the jitter and the precision.
-    bool transparent = false;
-    Depth depth = Depth::eight;
-    bool ignore_unknown = false; ///< The flame was drawn without something that Kiln does not support.
-};
-
 /// Words such as "seed=5". `genome` is the flame's text, whose checksum lets even a JPEG tell which flame it shows.
-std::string recipe_text(const Flame& flame, const RenderSettings& settings, std::string_view genome);
+std::string recipe_text(const Flame& flame, const RenderOptions& options, std::string_view genome);
 
-/// Nothing for a file that is no picture or has no recipe. Throws InputError if it is damaged.
-std::optional<Recipe> recipe_in(std::string_view file_bytes, const std::string& name);
+/// The look, seed, frame, jitter, precision, depth, `transparent` and `ignore_unknown` of the picture that the flame
+/// was read from, if it has a recipe. Throws InputError if that is damaged.
+std::optional<RenderOptions> recipe_of(const Flame& flame);
 
-/// The same for an ordinary file. Nothing for a pipe, which could not be read a second time.
-std::optional<Recipe> recipe_of_file(const std::filesystem::path& path);
+/// Takes from the recipe what the options leave at its default, except for the depth and the transparency.
+RenderOptions with_recipe(RenderOptions options, const RenderOptions& recipe);
 
 } // namespace kiln

@@ -1,7 +1,7 @@
 #pragma once
 // Cutting work into steps that last a chosen time.
 
-#include "render/studio.hpp"
+#include "util/kernel/portable.hpp"
 
 namespace kiln {
 
@@ -25,15 +25,5 @@ public:
 private:
     double last_size_, last_seconds_ = 0;
 };
-
-/// A size for the first HistogramBuilder::advance() on a plan, which is short even on a slow device or with few
-/// walkers. `earlier` is the device's last picture, if any: a GPU that was fast on it starts with more.
-u64 first_slice(const SamplePlan& plan, const Accumulation& accumulation, Backend backend,
-                const Statistics& earlier = {});
-
-/// Takes the renderer to the end of its plan, in slices that are short enough to stop promptly and long enough to keep
-/// the device full. `stopped` is asked before each slice. Returns whether the end was reached.
-bool run_in_slices(HistogramBuilder& builder, u64 first_size, const ProgressCallback& progress,
-                   const std::function<bool()>& stopped);
 
 } // namespace kiln

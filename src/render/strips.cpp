@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t mebibyte = std::size_t(1) << 20;
 
-/// The GPU's density estimator sums cells in patches of this many rows, so bands must start on a multiple of it to
+/// The GPU's density estimator sums cells in patches of this many rows, so strips must start on a multiple of it to
 /// round as the whole picture does.
 constexpr int row_step = 4;
 
@@ -20,80 +20,66 @@ int overlap_rows(const FilterPlan& plan) {
     return round_up(divide_up(std::max(cells, 0), plan.grid.supersample), row_step);
 }
 
-/// What a band needs, by the table in docs/rendering.md.
-class Needs {
-public:
-    Needs(const RenderSettings& settings, int channels, const Room& room)
-        : on_gpu_(room.backend == Backend::cuda), pixel_bytes_(pixel_bytes(settings.depth)), room_(room) {
-        const bool weighted = channels == WeightedBin::channels;
-        const std::size_t packed = sizeof(u64) * (weighted ? words_in<WeightedBin, u64> : words_in<PlainBin, u64>);
-        const std::size_t floats = sizeof(float) * round_up(channels, 4), estimator = 3;
-        cell_bytes_ =
-            channels * sizeof(u64) + (has_float_bins(settings.accumulation.mode) ? floats : packed) + estimator;
-    }
+/// Works out whether a strip of a job fits in a budget.
+struct StripMemory {
+    const Device& device;
+    const RenderOptions& options;
+    int channels;
+    DeviceTraits traits = device.traits();
 
-    std::size_t working() const { return std::min(room_.device / 8, (on_gpu_ ? 1792 : 1024) * mebibyte); }
-
-    std::size_t on_device(const Grid& band) const {
-        const std::size_t filtering = std::min(2 * band.cells() * sizeof(Light), 136 * mebibyte);
-        return band.cells() * cell_bytes_ + pixels_of(band) * sizeof(Light) +
-               (on_gpu_ ? pixels_of(band) * pixel_bytes_ + filtering : on_host(band));
-    }
-
-    bool fit(const Grid& band) const {
-        return band.cells() < std::size_t(1) << 31 && on_device(band) + working() <= beside_program(room_.device) &&
-               on_host(band) <= beside_program(room_.host);
-    }
-
-private:
-    static std::size_t pixels_of(const Grid& band) { return std::size_t(band.width) * band.height; }
+    std::size_t working_bytes(const MemoryBudget& budget) const { return std::min(budget.device / 8, traits.max_queue_bytes); }
 
     /// The pixels, and an encoder's filtered, compressed and joined copies of them.
-    std::size_t on_host(const Grid& band) const { return 4 * pixels_of(band) * pixel_bytes_; }
+    std::size_t on_host(const Grid& strip) const { return 4 * pixel_bytes(options.depth) * strip.width * strip.height; }
 
-    /// Less what any render takes: code, the GPU's context and walkers, and buffers for files. A very small room is
-    /// not refused for that.
-    std::size_t beside_program(std::size_t bytes) const {
-        return bytes - std::min(bytes / 3, (on_gpu_ ? 768 : 96) * mebibyte);
+    std::size_t on_device(const Grid& strip) const {
+        return device.bytes_for({strip, channels}, options.mode, options.depth) + (traits.has_own_memory ? 0 : on_host(strip));
     }
 
-    bool on_gpu_;
-    std::size_t pixel_bytes_, cell_bytes_;
-    Room room_;
+    bool fits(const Grid& strip, const MemoryBudget& budget) const {
+        // A very small budget is not refused for the overhead that any render has.
+        const auto usable = [&](std::size_t bytes) { return bytes - std::min(bytes / 3, traits.overhead_bytes); };
+        return strip.cells() < std::size_t(1) << 31 && on_device(strip) + working_bytes(budget) <= usable(budget.device) &&
+               on_host(strip) <= usable(budget.host);
+    }
 };
 
 } // namespace
 
-const Grid& StripLayout::tallest() const {
-    return std::ranges::max_element(strips, {}, [](const Strip& strip) { return strip.band.height; })->band;
-}
+StripLayout lay_out_strips(const RenderJob& job, const Device& device, const Ranks& ranks, const MemoryBudget& budget) {
+    const Grid& grid = job.grid();
+    const StripMemory memory{device, job.options, job.channels()};
+    if (std::ranges::min(ranks.gather(int(memory.fits(grid, budget)))) == 1)
+        return {{{0, grid.height, grid}}, grid, memory.working_bytes(budget), memory.on_device(grid)};
 
-StripLayout lay_out_strips(const Flame& flame, const RenderSettings& settings, int channels, const Room& room) {
-    const Grid grid = make_grid(flame, settings.look);
-    const Needs needs(settings, channels, room);
-    if (needs.fit(grid)) return {{{0, grid.height, grid}}, needs.working(), needs.on_device(grid)};
-
-    const int overlap = overlap_rows(FilterPlan(post_process_settings(flame, settings.look).filter, grid));
-    const auto band_for = [&](int rows) { return grid.strip(0, std::min(rows + 2 * overlap, grid.height)); };
-    if (!needs.fit(band_for(row_step))) {
+    const int overlap = overlap_rows(FilterPlan(job.post_process.filter, grid));
+    const auto grid_for = [&](int rows) { return grid.strip(0, std::min(rows + 2 * overlap, grid.height)); };
+    if (!memory.fits(grid_for(row_step), budget)) {
         std::size_t enough = mebibyte;
-        while (enough < mebibyte << 20 &&
-               !Needs(settings, channels, {room.backend, enough, enough}).fit(band_for(row_step)))
+        while (enough < mebibyte << 20 && !memory.fits(grid_for(row_step), {enough, enough}))
             enough += divide_up(enough / 8, mebibyte) * mebibyte;
-        throw InputError(flame.info.location,
+        throw InputError(job.flame.info.location,
                          "{}x{} at supersample {} does not fit in memory, even in strips: they need about {} MiB",
                          grid.width, grid.height, grid.supersample, enough / mebibyte);
     }
     int max_rows = row_step;
-    while (max_rows < grid.height && needs.fit(band_for(max_rows + row_step))) max_rows += row_step;
-    const int rows = round_up(divide_up(grid.height, divide_up(grid.height, max_rows)), row_step);
+    while (max_rows < grid.height && memory.fits(grid_for(max_rows + row_step), budget)) max_rows += row_step;
+    const int count = divide_up(grid.height, std::ranges::min(ranks.gather(max_rows)));
+    const int rows = round_up(divide_up(grid.height, count), row_step);
 
-    StripLayout layout{.working_bytes = needs.working(), .device_bytes = needs.on_device(band_for(rows))};
+    StripLayout layout{{}, grid_for(rows), memory.working_bytes(budget), memory.on_device(grid_for(rows))};
     for (int top = 0; top < grid.height; top += rows) {
         const int first = std::max(top - overlap, 0), end = std::min(top + rows + overlap, grid.height);
         layout.strips.push_back({top, std::min(rows, grid.height - top), grid.strip(first, end - first)});
     }
     return layout;
+}
+
+Image without_overlap(Image image, const Strip& strip) {
+    image.rgba.erase(image.rgba.begin(), image.rgba.begin() + std::ptrdiff_t(image.row_bytes()) * (strip.top - strip.grid.above));
+    image.rgba.resize(image.row_bytes() * strip.rows);
+    image.height = strip.rows;
+    return image;
 }
 
 } // namespace kiln

@@ -1,30 +1,33 @@
 #pragma once
 // Cutting a picture into strips that fit in memory.
 
-#include "render/studio.hpp"
+#include "backends/device.hpp"
+#include "render/job.hpp"
+#include "render/mpi/ranks.hpp"
 
 namespace kiln {
 
 struct Strip {
-    int top = 0, rows = 0; ///< The picture's rows that it supplies.
-    Grid band;             ///< Those rows, and all that the density estimator and the filter bring light from.
+    int top = 0, rows = 0; ///< The rows of the picture that the strip supplies.
+    Grid grid;             ///< Those rows, and the overlap that the density estimator and the filter bring light from.
 };
 
-/// In bytes.
-struct Room {
-    Backend backend = Backend::cpu;
+/// The bytes that a render may take.
+struct MemoryBudget {
     std::size_t device = 0, host = 0;
 };
 
 struct StripLayout {
     std::vector<Strip> strips;     ///< From the top.
-    std::size_t working_bytes = 0; ///< For Accumulation.
-    std::size_t device_bytes = 0;  ///< What the largest strip takes beside those.
-
-    const Grid& tallest() const;
+    Grid tallest;                  ///< No strip's grid is taller than this one.
+    std::size_t working_bytes = 0; ///< What the accumulator's queues may take.
+    std::size_t device_bytes = 0;  ///< What the tallest strip takes beside the queues.
 };
 
-/// As few strips as fit, for a histogram of so many channels. Throws InputError if not even the thinnest do.
-StripLayout lay_out_strips(const Flame& flame, const RenderSettings& settings, int channels, const Room& room);
+/// As few strips as fit on every rank. Throws InputError if not even the thinnest do.
+StripLayout lay_out_strips(const RenderJob& job, const Device& device, const Ranks& ranks, const MemoryBudget& budget);
+
+/// The strip's own rows of a picture of its grid.
+Image without_overlap(Image image, const Strip& strip);
 
 } // namespace kiln

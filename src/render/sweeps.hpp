@@ -1,21 +1,14 @@
 #pragma once
-// How a Press carries out an order.
 
-#include "render/order.hpp"
+#include "render/progressive.hpp"
+#include "render/resume_state.hpp"
 #include "render/strips.hpp"
 
 namespace kiln {
 
-struct SweepTools {
-    const Device& device;
-    const Cluster& cluster;
-    HistogramBuilder& builder;
-    PostProcessor& post_processor;
-};
-
-/// Samples, saves and draws, as Press::render() describes.
-PressReport run_sweeps(const SweepTools& tools, Order order, std::span<const Strip> strips,
-                       const RenderSettings& settings, const PressOptions& options, const RowSink& sink,
-                       const ProgressCallback& progress, const std::stop_token& stop);
+/// The loop over strips, passes and ranges of samples, which samples, saves and draws as Renderer::render_strips()
+/// describes. Every function of the control must be set.
+RenderReport run_sweeps(ProgressiveRender& render, const Ranks& ranks, ResumeState state, std::span<const Strip> strips,
+                        const StripSink& sink, const RenderControl& control);
 
 } // namespace kiln

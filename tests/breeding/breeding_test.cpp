@@ -3,10 +3,10 @@
 #include "breeding/framing.hpp"
 #include "breeding/metrics.hpp"
 #include "breeding/structure.hpp"
-#include "flame/adjust.hpp"
 #include "flame/io/write.hpp"
 #include "image/decode.hpp"
-#include "render/studio.hpp"
+#include "render/job.hpp"
+#include "render/renderer.hpp"
 #include "support/flames.hpp"
 #include "support/folders.hpp"
 #include "util/platform/files.hpp"
@@ -44,7 +44,7 @@ void expect_reads_back(const Flame& flame) {
 }
 
 Flame thumbnail_of(Flame flame) {
-    resize(flame, 96, 54);
+    resize(flame.camera, {96, 54});
     flame.sampling.quality = 40;
     flame.sampling.supersample = 1;
     flame.filter.estimator_radius = 0;
@@ -60,7 +60,7 @@ double share_above(const Image& image, int level) {
 }
 
 Image rendered(const Flame& flame, u64 seed = 0) {
-    return render_picture(*cpu::open_cpu(1), flame, {.sampling = {.seed = seed}})->image;
+    return Renderer({Backend::cpu, 1}).render(flame, {.seed = seed})->image();
 }
 
 double mean_difference(const Image& a, const Image& b) {

@@ -1,4 +1,3 @@
-#include "flame/adjust.hpp"
 #include "flame/advice.hpp"
 #include "flame/io/write.hpp"
 #include "flame/limits.hpp"
@@ -293,12 +292,6 @@ TEST(Validate, NamesTheCauseAndLine) {
     Flame edited = flame_with("");
     edited.camera.centre[1] = NAN;
     EXPECT_THAT(refusal([&] { validate(edited); }), HasSubstr("center must be finite"));
-}
-
-TEST(Resize, KeepsTheWidthOfTheView) {
-    Flame flame = flame_with("size='100 80' scale='25'");
-    resize(flame, 400, 100);
-    EXPECT_EQ(std::tuple(flame.camera.width, flame.camera.height, flame.camera.scale), std::tuple(400, 100, 100));
 }
 
 TEST(Advice, SuggestsFlagsForPreviewSettings) {

@@ -96,7 +96,7 @@ protected:
     SmallGpu gpu;
 
 private:
-    std::unique_ptr<Device> cpu_ = open_device(Backend::cpu).device;
+    std::unique_ptr<Device> cpu_ = open_device({Backend::cpu}).device;
 };
 
 TEST_F(OnSmallGpu, RoundsFitsTheSlopesThatItMeets) {
@@ -228,7 +228,7 @@ TEST(CollisionModel, MatchesASimulatedCell) {
 }
 
 TEST(Lab, OnACpuRunsRacesAndInventsNothingElse) {
-    const auto device = open_device(Backend::cpu).device;
+    const auto device = open_device({Backend::cpu}).device;
     Lab lab(*device);
     for (const Experiment& experiment : experiments()) {
         const Result result = lab.run(experiment);
@@ -248,7 +248,7 @@ TEST(Lab, OnACpuRunsRacesAndInventsNothingElse) {
 }
 
 TEST(Lab, ReportsAStopAndAFailureInTheResult) {
-    const auto device = open_device(Backend::cpu).device;
+    const auto device = open_device({Backend::cpu}).device;
     Lab lab(*device);
     std::stop_source stop;
     const Result stopped = lab.run(experiment_named("races"), stop.get_token(), [&](double) { stop.request_stop(); });
@@ -267,7 +267,7 @@ TEST(Lab, OnAGpuEveryExperimentPassesItsChecks) {
     if (const std::string reason = cuda::why_no_gpu(); !reason.empty()) GTEST_SKIP() << reason;
     // Freed memory is overwritten, so that the profiler cannot get away with reading any.
     mallopt(M_PERTURB, 0xa5);
-    const auto device = open_device(Backend::cuda).device;
+    const auto device = open_device({Backend::cuda}).device;
     Lab lab(*device);
     for (const Experiment& experiment : experiments()) {
         const Result result = lab.run(experiment);

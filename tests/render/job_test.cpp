@@ -3,8 +3,8 @@
 #include "backends/cpu/device.hpp"
 #include "backends/forwarding_device.hpp"
 #include "render/cpu_fallback.hpp"
-#include "render/job.hpp"
-#include "render/press.hpp"
+#include "render/movie.hpp"
+#include "render/progressive.hpp"
 #include "support/flames.hpp"
 #include "support/folders.hpp"
 
@@ -46,11 +46,11 @@ Flame there_and_back(double offset) {
         offset));
 }
 
-Precision precision_of(const Flame& flame) { return make_job(flame, {}).settings.sampling.precision; }
+Precision precision_of(const Flame& flame) { return make_job(flame, {}).options.precision; }
 
-std::string warnings_of(const Flame& flame, const FlameOptions& options = {}) {
+std::string warnings_of(const Flame& flame, const RenderOptions& options = {}) {
     std::string all;
-    for (const std::string& warning : make_job(flame, options).warnings) all += warning + '\n';
+    for (const Warning& warning : make_job(flame, options).warnings) all += warning.text() + '\n';
     return all;
 }
 
@@ -77,16 +77,45 @@ TEST(AutomaticPrecision, IsSingleWhereOrbitsPartButThePictureIsTheSame) {
 
 TEST(AutomaticPrecision, YieldsToTheUserAndIsSettledForEachFrame) {
     const Flame flame = shared_fixed_point();
-    EXPECT_EQ(warnings_of(flame, {.sampling = {.precision = Precision::float32}}), "");
-    const RenderSettings unsettled = make_job(flame, {.settles_precision = false}).settings;
-    for (const u64 frame : {0, 1, 2}) {
-        RenderSettings settings = unsettled;
-        settings.sampling.frame = settings.sampling.seed = frame;
-        const Shot shot = plan_shot(flame, settings);
-        EXPECT_EQ(shot.plans.at(0).at(0)->precision, Precision::float64);
-        EXPECT_EQ(shot.warnings.size(), 1U);
+    EXPECT_EQ(warnings_of(flame, {.precision = Precision::float32}), "");
+    const Movie movie({flame}, {.kind = MovieKind::loop, .length = 1, .time_samples = 1});
+    EXPECT_TRUE(movie.warnings().empty());
+    for (const i64 frame : {0, 1, 2}) {
+        const RenderJob job = movie.job(frame);
+        EXPECT_EQ(job.plan->precision, Precision::float64);
+        EXPECT_EQ(job.warnings.at(0).kind, Warning::Kind::double_precision);
     }
-    EXPECT_EQ(plan_shot(gasket(), unsettled).plans.at(0).at(0)->precision, Precision::float32);
+    EXPECT_EQ(Movie({gasket()}).job(0).plan->precision, Precision::float32);
+}
+
+TEST(Job, ResolvesTheLookWithoutWritingItIntoTheFlame) {
+    const Flame flame = gasket(R"(passes="3")");
+    const RenderJob job = make_job(flame, {.look = Look::fractorium});
+    EXPECT_TRUE(job.flame == flame);
+    EXPECT_EQ(job.passes(), 1);
+    EXPECT_EQ(job.plan->pass_samples, make_job(gasket(), {.look = Look::fractorium}).plan->pass_samples);
+    EXPECT_EQ(make_job(flame, {}).options.look, Look::flam3);
+}
+
+TEST(Job, ResizesByEachRule) {
+    const auto scale_for = [](int width, int height, Fit fit) {
+        return make_job(centred(R"(<xform weight="1" linear="1"/>)", 100),
+                        {.width = width, .height = height, .fit = fit})
+            .flame.camera.scale;
+    };
+    EXPECT_EQ(scale_for(800, 200, Fit::width), 200);
+    EXPECT_EQ(scale_for(800, 200, Fit::height), 50);
+    EXPECT_EQ(scale_for(800, 200, Fit::frame), 50);
+    EXPECT_EQ(scale_for(100, 800, Fit::frame), 25);
+    EXPECT_EQ(scale_for(800, 200, Fit::scale), 100);
+}
+
+TEST(Job, QualityCountsSamplesBeforeTheZoom) {
+    const Flame zoomed = gasket(R"(zoom="1")");
+    EXPECT_EQ(make_job(zoomed, {.quality = 3}).plan->pass_samples, 4U * 3 * 64 * 64);
+    const RenderJob flat = make_job(without_zoom(zoomed, Look::automatic), {.quality = 3});
+    EXPECT_EQ(flat.plan->pass_samples, 3U * 64 * 64);
+    EXPECT_EQ(flat.flame.camera.scale, 2 * zoomed.camera.scale);
 }
 
 TEST(AutomaticPrecision, IsRarelyDoubleForRealFlames) {
@@ -97,8 +126,8 @@ TEST(AutomaticPrecision, IsRarelyDoubleForRealFlames) {
             try {
                 const FlameFile file = FlameFile::open(entry.path());
                 for (std::size_t index = 0; index < file.size(); ++index, ++flames)
-                    doubles += make_job(file.flame(index), {.ignore_unknown = true}).settings.sampling.precision ==
-                               Precision::float64;
+                    doubles +=
+                        make_job(file.flame(index), {.ignore_unknown = true}).options.precision == Precision::float64;
             } catch (const InputError&) {
                 continue;
             }
@@ -121,12 +150,11 @@ TEST(CpuFallback, DrawsWhatTheDeviceCannotAndSaysSoOnce) {
     const auto device = with_cpu_fallback(std::make_unique<SingleOnly>(), 1);
     std::vector<std::string> warnings;
     device->on_warning([&](const Warning& warning) { warnings.push_back(warning.message); });
-    Studio studio(*device);
+    Renderer renderer(*device);
     const auto cpu = cpu::open_cpu(1);
     for (const Flame& flame : {gasket(), offset_by(1e9), busy(), shared_fixed_point()}) {
-        const Job job = make_job(flame, {.quality = 0.5});
-        EXPECT_TRUE(studio.render(job.flame, job.settings).value().image.rgba ==
-                    render_picture(*cpu, job.flame, job.settings).value().image.rgba);
+        const RenderJob job = make_job(flame, {.quality = 0.5});
+        EXPECT_TRUE(renderer.render(job).value().image().rgba == Renderer(*cpu).render(job).value().image().rgba);
     }
     ASSERT_EQ(warnings.size(), 1U);
     EXPECT_TRUE(has(warnings[0], "on the CPU"));
@@ -153,7 +181,7 @@ TEST(BlankPicture, GetsItsCause) {
 }
 
 TEST(BlankPicture, IsNotForeseenWhereFewPointsDoReachTheFrame) {
-    const FlameOptions in_single{.sampling = {.precision = Precision::float32}};
+    const RenderOptions in_single{.precision = Precision::float32};
     EXPECT_EQ(warnings_of(looking_at(gasket(), 0, 1, 1e5), in_single), "") << "a deep zoom into a corner";
     EXPECT_EQ(warnings_of(looking_at(busy(), 0.5, 0.5, 1e5), in_single), "") << "a flame with bad points";
     const Flame rare = flame_of(R"(<xform weight="1" linear="1" coefs="0.5 0 0 0.5 0 0"/>
@@ -165,12 +193,7 @@ TEST(BlankPicture, IsNotForeseenWhereFewPointsDoReachTheFrame) {
 
 TEST(BlankPicture, ThatCouldNotBeForeseenIsExplainedOnceAfterTheRender) {
     const auto device = cpu::open_cpu(1);
-    const auto all_warnings = [&](const Flame& flame) {
-        Job job = make_job(flame, {});
-        const auto hear = [&](const std::string& message) { job.warnings.push_back(message); };
-        Press(*device).render(job.flame, job.settings, {.notify = hear}, [](const PictureRows&) {});
-        return job.warnings;
-    };
+    const auto all_warnings = [&](const Flame& flame) { return Renderer(*device).render(flame).value().warnings(); };
     const Flame in_a_hole = looking_at(gasket(), 0.35, 0.35, 1000);
     EXPECT_EQ(warnings_of(in_a_hole), "");
     EXPECT_TRUE(has(all_warnings(in_a_hole).at(0), "off camera"));
@@ -189,34 +212,37 @@ Flame crowded_dot(double time, bool weights_move) {
     return flame;
 }
 
-TEST(BlurredShot, HoldsBoundedTablesAndStillGivesEveryTimeSampleItsShare) {
+TEST(BlurredJob, HoldsBoundedTablesAndStillGivesEveryTimeSampleItsShare) {
     const auto device = cpu::open_cpu(2);
     for (const bool weights_move : {false, true}) {
         const Motion motion = [=](double time) { return crowded_dot(time, weights_move); };
-        const Shot shot = plan_shot(motion(0), {.sampling = {.precision = Precision::float32}}, motion);
-        for (PlanBatch batch{shot.plans.at(0), 0, shot.rest_of_pass};; batch = batch.next()) {
+        RenderJob job = make_job(motion(0), {.precision = Precision::float32});
+        job.motion = motion;
+        job.plan_ahead();
+        for (PlanBatch batch = job.plans(0);; batch = batch.next()) {
             std::set<const u32*> tables;
             for (const auto& plan : batch.plans)
                 for (const TimeSample& time_sample : plan->time_samples) tables.insert(time_sample.choices.data());
             EXPECT_LE(tables.size(), weights_move ? max_batch_bytes / (sizeof(u32) * 261 * 512) + 1 : 1);
             if (!batch.next) break;
         }
-        Studio studio(*device);
-        ASSERT_TRUE(studio.render(shot));
-        const Histogram trail = studio.histogram();
+        Renderer renderer(*device);
+        ASSERT_TRUE(renderer.render(job));
+        const Histogram trail = renderer.histogram();
         const int gutter = trail.format.grid.gutter;
         for (int x = 0; x < 64; ++x) EXPECT_EQ(trail.at(gutter + x, gutter + 32, channel::count), 128U) << x;
     }
 }
 
-TEST(BlurredShot, PlansOnlyItsFirstPassesAhead) {
+TEST(Job, PlansOnlyItsFirstPassesAhead) {
     Flame flame = crowded_dot(0, false);
     flame.sampling.passes = 32;
-    const Shot shot = plan_shot(flame, {.sampling = {.precision = Precision::float32}});
-    EXPECT_LT(shot.plans.size(), 20U);
+    RenderJob job = make_job(flame, {.precision = Precision::float32});
+    job.plan_ahead();
+    EXPECT_LT(job.planned.size(), 20U);
     const auto device = cpu::open_cpu(1);
-    EXPECT_TRUE(Studio(*device).render(shot).value().image.rgba ==
-                render_picture(*device, flame, {}).value().image.rgba);
+    Renderer renderer(*device);
+    EXPECT_TRUE(renderer.render(job).value().image().rgba == renderer.render(flame).value().image().rgba);
 }
 
 } // namespace

@@ -9,6 +9,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cstring>
 
 namespace kiln::test {
 namespace {
@@ -19,7 +20,7 @@ class EveryDevice : public testing::TestWithParam<Backend> {
 protected:
     void SetUp() override {
         if (GetParam() == Backend::cuda && !cuda::why_no_gpu().empty()) GTEST_SKIP() << cuda::why_no_gpu();
-        device_ = open_device(GetParam(), 2).device;
+        device_ = open_device({GetParam(), 2}).device;
     }
 
     Device& device() { return *device_; }
@@ -29,48 +30,66 @@ private:
 };
 
 TEST_P(EveryDevice, PassesShareTheSamplesAndProgressRunsToOne) {
-    std::vector<double> shares;
-    const RenderedPicture picture =
-        render_picture(device(), gasket(R"(passes="3" estimator_radius="0")"), {}, [&](double share) {
-            shares.push_back(share);
-        }).value();
-    EXPECT_EQ(picture.statistics.iterations, 48U * 32 * 60);
-    EXPECT_EQ(picture.statistics.deposits, picture.statistics.iterations);
-    EXPECT_EQ(picture.statistics.lost, 0U);
-    ASSERT_GE(shares.size(), 3U);
-    EXPECT_TRUE(std::ranges::is_sorted(shares));
-    EXPECT_EQ(shares.back(), 1);
+    Renderer renderer(device());
+    std::vector<double> fractions;
+    const auto record = [&](double fraction) { fractions.push_back(fraction); };
+    const Picture picture = renderer.render(gasket(R"(passes="3" estimator_radius="0")"), {}, record).value();
+    EXPECT_EQ(picture.statistics().iterations, 48U * 32 * 60);
+    EXPECT_EQ(picture.statistics().deposits, picture.statistics().iterations);
+    EXPECT_EQ(picture.statistics().lost, 0U);
+    ASSERT_GE(fractions.size(), 3U);
+    EXPECT_TRUE(std::ranges::is_sorted(fractions));
+    EXPECT_EQ(fractions.back(), 1);
 
-    const Image one_pass = render_picture(device(), gasket(R"(estimator_radius="0")"), {}).value().image;
+    const Image one_pass = renderer.render(gasket(R"(estimator_radius="0")")).value().image();
     const Image dark{48, 32, std::vector<u8>(one_pass.rgba.size())};
-    EXPECT_NEAR(picture_error(picture.image, dark).rms / picture_error(one_pass, dark).rms, 1, 0.1);
+    EXPECT_NEAR(picture_error(picture.image(), dark).rms / picture_error(one_pass, dark).rms, 1, 0.1);
 }
 
-TEST_P(EveryDevice, AStudioKeepsNothingOfEarlierOrStoppedRenders) {
-    Studio studio(device());
-    const Image first = studio.render(gasket(), {}).value().image;
+TEST_P(EveryDevice, ARendererKeepsNothingOfEarlierOrStoppedRenders) {
+    Renderer renderer(device());
+    const Image first = renderer.render(gasket()).value().image();
     std::stop_source stop;
-    const Flame endless = gasket(R"(size="90 70" supersample="2" quality="1e9")");
-    EXPECT_FALSE(studio.render(
-        endless, {}, [&](double) { stop.request_stop(); }, stop.get_token()));
-    EXPECT_EQ(studio.render(gasket(), {}).value().image.rgba, first.rgba);
-    EXPECT_NE(studio.render(gasket(), {.sampling = {.seed = 1}}).value().image.rgba, first.rgba);
+    const auto cancel = [&](double) { stop.request_stop(); };
+    EXPECT_FALSE(
+        renderer.render(gasket(R"(size="90 70" supersample="2" quality="1e9")"), {}, cancel, stop.get_token()));
+    EXPECT_EQ(renderer.render(gasket()).value().image().rgba, first.rgba);
+    EXPECT_NE(renderer.render(gasket(), {.seed = 1}).value().image().rgba, first.rgba);
+}
+
+TEST_P(EveryDevice, ProgressiveRendersKeepInStepAndChangeToneWithoutSampling) {
+    const RenderJob job = make_job(gasket(), {.quality = 1e6, .mode = Mode::packed});
+    ProgressiveRender leader(device()), follower(device());
+    leader.start(job);
+    follower.start(job, job.grid(), 0, {}, {.mode = Mode::tiled});
+    while (leader.statistics().deposits == 0) follower.advance_by(leader.advance(0.005, true));
+    follower.flush();
+    EXPECT_FALSE(leader.finished());
+    EXPECT_TRUE(leader.histogram() == follower.histogram());
+
+    const PostProcessSettings darker = make_job(gasket(R"(brightness="0.1")"), {}).post_process;
+    leader.filter();
+    const Image before = leader.image();
+    leader.set_post_process(darker);
+    follower.set_post_process(darker);
+    follower.filter();
+    EXPECT_NE(leader.image().rgba, before.rgba);
+    EXPECT_EQ(leader.image().rgba, follower.image().rgba);
 }
 
 TEST_P(EveryDevice, MeasuringLeavesTheHistogramOfOneRun) {
-    Studio studio(device());
-    const Flame flame = gasket();
-    const Measurement measured = measure(studio, make_plan(flame, {}), {.mode = Mode::packed}, 3);
+    ProgressiveRender render(device());
+    const Measurement measured = measure(render, make_job(gasket(), {}), Mode::packed, 3);
     EXPECT_EQ(measured.statistics.mode, Mode::packed);
     EXPECT_DOUBLE_EQ(measured.rate().lowest * measured.seconds.highest, 48 * 32 * 60);
-    const Image image = studio.tone_map(flame, {}, measured.statistics).image;
-    EXPECT_EQ(image.rgba, studio.render(flame, {}).value().image.rgba);
+    render.filter();
+    EXPECT_EQ(render.image().rgba, Renderer(device()).render(gasket()).value().image().rgba);
 }
 
 TEST_P(EveryDevice, NoiseIsAboutTheReferences) {
     const auto reference_device = cpu::open_reference(2);
-    Studio studio(device()), reference(*reference_device);
-    const Noise noise = measure_noise(studio, reference, gasket(R"(quality="10" brightness="1")"), {});
+    Renderer renderer(device()), reference(*reference_device);
+    const Noise noise = measure_noise(renderer, reference, make_job(gasket(R"(quality="10" brightness="1")"), {}));
     EXPECT_GT(noise.reference_error, 0.1);
     EXPECT_NEAR(noise.ratio(), 1, 0.15);
 }
@@ -95,8 +114,9 @@ TEST(Measure, LossIsFoundPerPixel) {
     lose(0, 0, 1000); // In the gutter.
     lose(3, 1, 1'000'000);
     lose(6, 2, 1);
-    EXPECT_EQ(lost_shares(exact, lossy), (std::vector{0.0F, 0.25F, 2.5e-7F}));
-    EXPECT_EQ(loss_map(exact, lossy).rgba, (std::vector<u8>{0, 0, 0, 255, 255, 159, 0, 255, 64, 0, 0, 255}));
+    std::array<u32, 3> colours{};
+    std::memcpy(colours.data(), loss_map(exact, lossy).rgba.data(), sizeof colours);
+    EXPECT_EQ(colours, (std::array{0xff000000U, loss_colour(4, 3), heat_colour(0)}));
 }
 
 TEST(Measure, PictureErrorLeavesAlphaOut) {
@@ -109,7 +129,7 @@ TEST(Examples, AreBuiltInAndFullySupported) {
     for (const auto& [name, content] : example_flames()) {
         const Flame flame = FlameFile::parse(content, std::string(name)).flame(0);
         EXPECT_TRUE(flame.info.unsupported.empty()) << name;
-        EXPECT_TRUE(make_plan(flame, {})->warnings.empty()) << name;
+        EXPECT_TRUE(make_job(flame, {}).warnings.empty()) << name;
     }
 }
 

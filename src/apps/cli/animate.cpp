@@ -3,12 +3,16 @@
 #include "apps/cli/commands.hpp"
 #include "apps/cli/frame_outputs.hpp"
 #include "apps/cli/json.hpp"
+#include "apps/cli/options.hpp"
 #include "apps/cli/ranks.hpp"
 #include "apps/common/console.hpp"
 #include "apps/common/interruptible_progress.hpp"
-#include "flame/io/read.hpp"
+#include "apps/common/remedies.hpp"
+#include "flame/animation/animation.hpp"
 #include "flame/settings.hpp"
 #include "image/encode.hpp"
+#include "image/video.hpp"
+#include "render/frames.hpp"
 #include "render/picture_file.hpp"
 
 #include <algorithm>
@@ -18,27 +22,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Both ends count.
+/// The value of --frames. Both ends are included.
 struct FrameRange {
     std::optional<i64> first, last;
 };
 
-struct Shard {
-    int index = 0, count = 1;
-};
-
-struct AnimateOptions {
-    std::string file, output, stats;
-    std::optional<std::string> which;
-    bool loop = false, sequence = false, keyframes = false;
-    bool skip_existing = false, transparent = false, force = false, no_metadata = false;
+struct AnimateArguments : PictureArguments {
+    bool loop = false, sequence = false, keyframes = false, skip_existing = false;
     FrameRange frames;
     Shard shard;
     MovieOptions movie;
-    VideoOptions video;
-    DeviceOptions device{.kernel = Specialise::when_it_pays};
-    Mode mode = Mode::automatic;
-    std::optional<int> depth;
+    std::optional<int> crf;
 };
 
 std::optional<FrameRange> read_range(std::string_view text) {
@@ -48,14 +42,6 @@ std::optional<FrameRange> read_range(std::string_view text) {
     const FrameRange range{end(text.substr(0, colon)), end(text.substr(colon + 1))};
     if ((!range.first && colon > 0) || (!range.last && colon + 1 < text.size())) return std::nullopt;
     return range.first && range.last && *range.first > *range.last ? std::nullopt : std::optional(range);
-}
-
-std::optional<Shard> read_shard(std::string_view text) {
-    const std::size_t slash = text.find('/');
-    if (slash == std::string_view::npos) return std::nullopt;
-    const auto count = read_number(text.substr(slash + 1), 1, int(max_frames));
-    const auto index = read_number(text.substr(0, slash), 0, count.value_or(0) - 1);
-    return count && index ? std::optional(Shard{*index, *count}) : std::nullopt;
 }
 
 FrameNames frame_names(const std::string& output) {
@@ -75,23 +61,23 @@ FrameNames frame_names(const std::string& output) {
 }
 
 /// Refuses the options that would otherwise do nothing.
-void check_usage(const CLI::App& command, const AnimateOptions& options) {
-    const bool is_video = names_video(options.output);
+void check_usage(const CLI::App& command, const AnimateArguments& arguments) {
+    const bool is_video = names_video(arguments.output);
     for (const char* name : {"--shard", "--skip-existing", "--transparent", "--depth"})
         if (is_video && command.count(name) > 0)
             throw make_error<UsageError>("{} is for pictures, not for a video", name);
     if (!is_video && command.count("--crf") > 0) throw make_error<UsageError>("--crf is for a video, not for pictures");
 }
 
-MovieKind kind_of_several(std::span<const Flame> flames, const AnimateOptions& options, bool speaks) {
-    if (options.sequence) return MovieKind::sequence;
-    if (!options.keyframes && is_fractorium_pack(flames)) {
+MovieKind kind_of_several(std::span<const Flame> flames, const AnimateArguments& arguments, bool speaks) {
+    if (arguments.sequence) return MovieKind::sequence;
+    if (!arguments.keyframes && is_fractorium_pack(flames)) {
         if (speaks)
             say(fmt::format("{} is a pack of separate flames; playing them as a sequence (see --keyframes)",
-                            options.file));
+                            arguments.file));
         return MovieKind::sequence;
     }
-    if (options.movie.length)
+    if (arguments.movie.length)
         throw make_error<UsageError>("--length needs --loop or --sequence: keyframes have their own times");
     if (flames.size() > 1 && flames[0].time == flames[1].time)
         throw InputError(flames[1].info.location,
@@ -101,36 +87,39 @@ MovieKind kind_of_several(std::span<const Flame> flames, const AnimateOptions& o
     return MovieKind::keyframes;
 }
 
-Movie read_movie(const AnimateOptions& options, bool has_fps, bool speaks) {
-    const FlameFile file = FlameFile::open(options.file);
-    MovieOptions movie = options.movie;
-    movie.frames_per_second = options.video.frames_per_second;
-    const ReadAs reading = reading_for(movie.flame);
+Movie read_movie(const AnimateArguments& arguments, bool has_fps, bool speaks) {
+    const FlameFile file = FlameFile::open(arguments.file);
+    MovieOptions movie = arguments.movie;
+    const ReadAs reading = reading_for(arguments.options);
     std::vector<Flame> flames;
-    if (options.loop || options.which || (file.size() == 1 && !options.sequence && !options.keyframes)) {
-        if (speaks && !options.which && file.size() > 1)
-            say(fmt::format("{} holds {} flames; looping the first (see --flame)", options.file, file.size()));
+    if (arguments.loop || arguments.which || (file.size() == 1 && !arguments.sequence && !arguments.keyframes)) {
+        if (speaks && !arguments.which && file.size() > 1)
+            say(fmt::format("{} holds {} flames; looping the first (see --flame)", arguments.file, file.size()));
         movie.kind = MovieKind::loop;
-        flames.push_back(file.flame(options.which ? file.find(*options.which) : 0, reading));
+        flames.push_back(file.flame(arguments.which ? file.find(*arguments.which) : 0, reading));
     } else {
         for (std::size_t index = 0; index < file.size(); ++index) flames.push_back(file.flame(index, reading));
-        movie.kind = kind_of_several(flames, options, speaks);
+        movie.kind = kind_of_several(flames, arguments, speaks);
     }
     const auto counts_seconds = [](const Flame& flame) { return flame.loop.counts_seconds(); };
-    if (has_fps && !names_video(options.output) && std::ranges::none_of(flames, counts_seconds))
+    if (has_fps && !names_video(arguments.output) && std::ranges::none_of(flames, counts_seconds))
         throw make_error<UsageError>("--fps is for a video, or for flames that give their timing in seconds");
-    return make_movie(std::move(flames), movie);
+    const std::vector<Warning> advice = advice_on(flames.front(), arguments.options);
+    Movie made(std::move(flames), movie, arguments.options);
+    if (speaks) warn(made.warnings());
+    if (speaks) warn(advice);
+    return made;
 }
 
 /// This process's place among those that take frames, and their count. Beside a GPU, a rank without one takes none: it
 /// would hold the others up, and its frames would have other bits.
-std::optional<Shard> place_among_ranks(const Cluster& cluster, OpeningDevice& device) {
-    if (cluster.size() == 1) return Shard{};
-    const std::vector<Backend> backends = cluster.gather(device.get().backend());
+std::optional<Shard> place_among_ranks(const Ranks& ranks, OpeningDevice& device) {
+    if (ranks.size() == 1) return Shard{};
+    const std::vector<Backend> backends = ranks.gather(device.get().backend());
     const Backend best = std::ranges::count(backends, Backend::cuda) > 0 ? Backend::cuda : Backend::cpu;
-    if (backends[cluster.rank()] != best) return std::nullopt;
-    return Shard{int(std::count(backends.begin(), backends.begin() + cluster.rank(), best)),
-                 int(std::ranges::count(backends, best))};
+    if (backends[ranks.rank()] != best) return std::nullopt;
+    return Shard{u32(std::count(backends.begin(), backends.begin() + ranks.rank(), best)),
+                 u32(std::ranges::count(backends, best))};
 }
 
 /// The range is dealt out among the shards in turn, and each shard's frames among its processes.
@@ -139,16 +128,16 @@ struct OwnFrames {
     i64 range_size = 0;
 };
 
-OwnFrames own_frames_of(const Animation& animation, const AnimateOptions& options, std::optional<Shard> rank) {
-    const i64 start = animation.first_frame(), end = animation.end_frame();
-    const i64 first = options.frames.first.value_or(start),
-              last = options.frames.last.value_or(std::max(first, end - 1));
+OwnFrames own_frames_of(const Movie& movie, const AnimateArguments& arguments, std::optional<Shard> rank) {
+    const i64 start = movie.first_frame(), end = movie.end_frame();
+    const i64 first = arguments.frames.first.value_or(start),
+              last = arguments.frames.last.value_or(std::max(first, end - 1));
     // The frame after the last may be asked for: it shows the last keyframe itself.
     if (first < start || last < start || last > end)
         throw make_error("--frames goes beyond the animation, whose frames are {}:{}", start, end - 1);
     if (!rank) return {{}, last - first + 1};
-    const i64 shards = options.shard.count;
-    return {frames_between(first + options.shard.index + shards * rank->index, last, shards * rank->count),
+    const i64 shards = arguments.shard.count;
+    return {frames_between(first + arguments.shard.index + shards * rank->index, last, shards * rank->count),
             last - first + 1};
 }
 
@@ -156,112 +145,106 @@ void make_folder_for(const fs::path& file) {
     if (file.has_parent_path()) make_folder(file.parent_path());
 }
 
-AnimationRecord write_pictures(Movie movie, OwnFrames share, const FrameNames& names, const AnimateOptions& options,
-                               const OutputGuard& guard, OpeningDevice& opening, const Cluster& cluster) {
-    if (share.range_size > 1 && !names.has_number())
+/// Checks the files that the frames will go to, and drops the frames that may be kept.
+void check_pictures(Movie& movie, OwnFrames& own, const FrameNames& names, const AnimateArguments& arguments,
+                    const OutputGuard& guard, const Ranks& ranks) {
+    if (own.range_size > 1 && !names.has_number())
         throw make_error<UsageError>("--output needs a place for the frame's number, as in frames/%05d.png");
-    std::vector<i64>& frames = share.frames;
-    const std::size_t asked = frames.size();
-    const Metadata metadata = options.no_metadata ? Metadata::none : Metadata::flame;
-    const i64 sample = frames.empty() ? movie.animation.first_frame() : frames.front();
+    const i64 sample = own.frames.empty() ? movie.first_frame() : own.frames.front();
     const fs::path first = names.of(sample);
-    fit_to_file(movie.settings, first, movie.animation.at(double(sample)), options.depth, metadata);
-    if (cluster.leads() && movie.settings.transparent != options.transparent)
-        say("warning: " + no_alpha_warning(first));
-    if (!frames.empty()) {
+    fit_to_file(movie.options, first, movie.flame(sample), arguments.bits, arguments.metadata());
+    if (ranks.leads() && movie.options.transparent != arguments.options.transparent) warn(no_alpha_warning(first));
+    if (!own.frames.empty()) {
         make_folder_for(first);
         check_image_path(first);
         keep_messages_out_of(first);
     }
-    const FrameOutputs outputs{movie, names, guard, options.skip_existing, options.force};
-    outputs.check(frames);
-    if (cluster.leads() && !options.frames.last) outputs.check_past_end();
+    const FrameFileCheck files{movie, names, guard, arguments.skip_existing, arguments.force};
+    files.check(own.frames);
+    if (ranks.leads() && !arguments.frames.last) files.check_past_end();
     // No rank starts before all have checked their frames.
-    cluster.gather(0);
-    if (frames.empty()) return {.skipped = asked};
-    movie.choose_kernels(frames.size());
+    ranks.gather(0);
+}
 
-    const auto write = [&](std::size_t at, const RenderedPicture& picture) {
-        const fs::path path = names.of(frames[at]);
-        make_folder_for(path);
-        write_picture(path, picture.image, movie.flame_of(frames[at]), movie.settings_of(frames[at]), metadata);
+/// Writes pictures if there are `names` for them, and otherwise a video.
+RenderTotals write_frames(const Movie& movie, std::span<const i64> frames, const std::optional<FrameNames>& names,
+                          const AnimateArguments& arguments, Device& device, bool speaks) {
+    Renderer renderer(device);
+    InterruptibleProgress progress(counted(frames.size(), "frame"), speaks);
+    const RenderControl control =
+        speaks ? console_control(std::ref(progress), progress.stop()) : RenderControl{.stop = progress.stop()};
+    const int threads = arguments.device.threads;
+    if (!names) return write_video(renderer, movie, frames, arguments.output, control, arguments.crf, threads);
+    const auto open = [&](i64 frame) {
+        make_folder_for(names->of(frame));
+        return picture_file(names->of(frame), movie.flame(frame), movie.options_of(frame), arguments.metadata());
     };
-    const FrameWork work{.count = frames.size(),
-                         .plan = [&](std::size_t at) { return movie.plan(frames[at]); },
-                         .deliver = write,
-                         .threads = options.device.threads,
-                         .warn = cluster.leads() ? warn : WarningCallback()};
-    Device& device = opening.get();
-    InterruptibleProgress progress(counted(frames.size(), "frame"), cluster.leads());
-    return {render_frames(device, work, std::ref(progress), progress.stop()), asked - frames.size()};
+    return render_frames(renderer, movie, frames, {.open = open, .threads = threads}, control);
 }
 
-AnimationRecord write_clip(Movie movie, std::span<const i64> frames, const AnimateOptions& options, OutputGuard& guard,
-                           OpeningDevice& opening) {
-    make_folder_for(options.output);
-    guard.claim(options.output, FileKind::video);
-    if (const std::string notice = check_video_path(options.output); !notice.empty()) say(notice);
-    movie.choose_kernels(frames.size());
-    Device& device = opening.get();
-    InterruptibleProgress progress(counted(frames.size(), "frame"), true);
-    return {write_video(device, movie, frames, options.output, options.video, options.device.threads,
-                        std::ref(progress), progress.stop(), warn)};
-}
-
-void animate(const CLI::App& command, const AnimateOptions& options, const Cluster& cluster,
+void animate(const CLI::App& command, const AnimateArguments& arguments, const Ranks& ranks,
              const Stopwatch& stopwatch) {
     const std::optional<FrameNames> names =
-        names_video(options.output) ? std::nullopt : std::optional(frame_names(options.output));
-    if (!names && cluster.size() > 1)
+        names_video(arguments.output) ? std::nullopt : std::optional(frame_names(arguments.output));
+    if (!names && ranks.size() > 1)
         throw make_error<UsageError>(
             "several processes cannot write one video; have them write pictures, such as frames/%05d.png");
-    OutputGuard guard(options.force);
-    guard.add_input(options.file);
-    if (names && !options.force && !options.stats.empty() && names->includes(options.stats))
-        throw make_error<WouldReplace>("cannot write {}: it would replace a frame", options.stats);
-    if (cluster.leads()) claim_output(guard, options.stats, FileKind::report);
-    OpeningDevice device(options.device);
+    OutputGuard guard(arguments.force);
+    guard.add_input(arguments.file);
+    if (names && !arguments.force && !arguments.stats.empty() && names->includes(arguments.stats))
+        throw make_error<WouldReplace>("cannot write {}: it would replace a frame", arguments.stats);
+    if (ranks.leads()) claim_output(guard, arguments.stats, FileKind::report);
+    OpeningDevice device(arguments.device);
 
-    Movie movie = read_movie(options, command.count("--fps") > 0, cluster.leads());
-    movie.settings.accumulation = {.mode = options.mode, .specialise = options.device.kernel};
-    movie.settings.transparent = options.transparent;
-    if (cluster.leads()) warn(movie.warnings);
-    OwnFrames share = own_frames_of(movie.animation, options, place_among_ranks(cluster, device));
-    const AnimationRecord own =
-        names ? write_pictures(std::move(movie), std::move(share), *names, options, guard, device, cluster)
-              : write_clip(std::move(movie), share.frames, options, guard, device);
+    Movie movie = read_movie(arguments, command.count("--fps") > 0, ranks.leads());
+    OwnFrames own = own_frames_of(movie, arguments, place_among_ranks(ranks, device));
+    const std::size_t asked = own.frames.size();
+    if (names) {
+        check_pictures(movie, own, *names, arguments, guard, ranks);
+    } else {
+        make_folder_for(arguments.output);
+        guard.claim(arguments.output, FileKind::video);
+        if (const std::string notice = check_video_path(arguments.output); !notice.empty()) say(notice);
+    }
+    AnimationRecord done{.skipped = asked - own.frames.size()};
+    if (!names || !own.frames.empty())
+        done.totals = write_frames(movie, own.frames, names, arguments, device.get(), ranks.leads());
+
     AnimationRecord all;
     std::vector<u64> rank_iterations;
-    for (const AnimationRecord& record : cluster.gather(own)) {
+    for (const AnimationRecord& record : ranks.gather(done)) {
         all.totals += record.totals;
         rank_iterations.push_back(record.totals.statistics.iterations);
         all.skipped += record.skipped;
     }
-    if (cluster.leads()) {
+    if (ranks.leads()) {
         const double seconds = stopwatch.seconds();
-        if (!options.stats.empty()) write_animation_stats(options.stats, device.get(), all, rank_iterations, seconds);
-        say(fmt::format("wrote {} in {:.1f} s{}", counted(all.totals.frames, "frame"), seconds,
+        if (!arguments.stats.empty())
+            write_animation_stats(arguments.stats, device.get(), all, rank_iterations, seconds);
+        say(fmt::format("wrote {} in {:.1f} s{}", counted(all.totals.pictures, "frame"), seconds,
                         all.skipped == 0 ? "" : fmt::format(", and kept {} already there", all.skipped)));
     }
-    cluster.leave();
+    ranks.leave();
     exit_at_once(0);
 }
 
-void run(const CLI::App& command, const AnimateOptions& options) {
+void run(const CLI::App& command, const AnimateArguments& arguments) {
     const Stopwatch stopwatch;
-    check_usage(command, options);
+    check_usage(command, arguments);
     run_on_every_rank(command.count("--shard") > 0,
-                      [&](const Cluster& cluster) { animate(command, options, cluster, stopwatch); });
+                      [&](const Ranks& ranks) { animate(command, arguments, ranks, stopwatch); });
 }
 
-void add_motion(CLI::App& command, AnimateOptions& options) {
-    MovieOptions& movie = options.movie;
-    command.add_flag("--loop", options.loop, "Spins one flame through a seamless loop; the default for a file of one");
-    add_option(command, "--flame", options.which, any_text("INDEX|NAME"), "The flame to loop; the first by default");
-    command.add_flag("--sequence", options.sequence, "Loops each flame of the file and turns it into the next")
+void add_motion(CLI::App& command, AnimateArguments& arguments) {
+    MovieOptions& movie = arguments.movie;
+    command.add_flag("--loop", arguments.loop,
+                     "Spins one flame through a seamless loop; the default for a file of one");
+    add_option(command, "--flame", arguments.which, any_text("INDEX|NAME"), "The flame to loop; the first by default");
+    command.add_flag("--sequence", arguments.sequence, "Loops each flame of the file and turns it into the next")
         ->excludes("--loop")
         ->excludes("--flame");
-    command.add_flag("--keyframes", options.keyframes, "Puts each flame at its time, even those of a Fractorium pack")
+    command
+        .add_flag("--keyframes", arguments.keyframes, "Puts each flame at its time, even those of a Fractorium pack")
         ->excludes("--loop")
         ->excludes("--flame")
         ->excludes("--sequence");
@@ -288,33 +271,25 @@ void add_motion(CLI::App& command, AnimateOptions& options) {
 void add_animate(CLI::App& program) {
     CLI::App& command =
         *program.add_subcommand("animate", "Render keyframes, a loop or a sequence to pictures or a video");
-    const auto options = std::make_shared<AnimateOptions>();
-    add_option(command, "-o,--output", options->output, any_text("OUT"),
+    const auto arguments = std::make_shared<AnimateArguments>();
+    add_option(command, "-o,--output", arguments->output, any_text("OUT"),
                "Pictures such as frames/%05d.png, a folder, or a video such as clip.mp4")
         ->required();
-    add_picture(command, options->file, options->movie.flame);
-    add_motion(command, *options);
-    add_option(command, "--frames", options->frames,
+    add_picture(command, arguments->file, arguments->options);
+    add_motion(command, *arguments);
+    add_option(command, "--frames", arguments->frames,
                Syntax<FrameRange>{"A:B", "a first and a last frame, such as 0:99", read_range},
                "Only frames A to B, both included; either may be left out");
-    add_option(command, "--shard", options->shard,
-               Syntax<Shard>{"I/N", "a shard from 0 and their count, such as 0/8 to 7/8", read_shard},
+    add_option(command, "--shard", arguments->shard, shard_syntax(max_frames),
                "Only every Nth of the frames, starting with the Ith, counted from 0");
-    command.add_flag("--skip-existing", options->skip_existing,
+    command.add_flag("--skip-existing", arguments->skip_existing,
                      "Keeps the pictures of this animation that are there and whole");
-    add_option(command, "--fps", options->video.frames_per_second, number("F", 0.01, 1000.0),
+    add_option(command, "--fps", arguments->movie.frames_per_second, number("F", 0.01, 1000.0),
                "Frames a second; 30 by default");
-    add_option(command, "--crf", options->video.crf, number("N", 0, 51),
+    add_option(command, "--crf", arguments->crf, number("N", 0, 51),
                "A video's loss, from 0 up; 16 by default, and 24 for WebM");
-    add_option(command, "--depth", options->depth, choice<int>({{"8", 8}, {"16", 16}}),
-               "Bits a channel of a PNG; 8 by default");
-    command.add_flag("--transparent", options->transparent, "Writes alpha in place of the background");
-    add_option(command, "--mode", options->mode, mode_syntax(), "How samples are summed; only racy loses any");
-    add_option(command, "--stats", options->stats, any_text("FILE"), "Writes counts and times to this JSON file");
-    add_no_metadata(command, options->no_metadata);
-    add_force(command, options->force);
-    add_sampling(command, options->movie.flame, options->device);
-    command.callback([options, &command] { run(command, *options); });
+    add_rendering(command, *arguments);
+    command.callback([arguments, &command] { run(command, *arguments); });
 }
 
 } // namespace kiln::cli

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "apps/cli/options.hpp"
-#include "render/movie/pipeline.hpp"
+#include "render/report.hpp"
 
 namespace kiln::cli {
 
 /// What a run of `kiln animate` did, over all of its processes.
 struct AnimationRecord {
-    FrameTotals totals;
+    RenderTotals totals;
     std::size_t skipped = 0;
 };
 

@@ -5,8 +5,8 @@
 #include "apps/cli/figures.hpp"
 #include "apps/cli/json.hpp"
 #include "apps/common/console.hpp"
+#include "apps/common/remedies.hpp"
 #include "backends/cpu/device.hpp"
-#include "flame/look.hpp"
 #include "image/encode.hpp"
 #include "util/text.hpp"
 
@@ -25,8 +25,9 @@ public:
     Bench(const BenchOptions& options, std::span<const Entry> flames, Device& device)
         : options_(options), flames_(flames), device_(device) {
         constexpr double on_gpu = 2000, on_cpu = 20;
-        found_.iterations_per_pixel =
-            options.flame.quality.value_or(device.backend() == Backend::cuda ? on_gpu : on_cpu);
+        found_.iterations_per_pixel = options.render.quality > 0          ? options.render.quality
+                                      : device.backend() == Backend::cuda ? on_gpu
+                                                                          : on_cpu;
     }
 
     const Benchmark& run() {
@@ -42,56 +43,52 @@ public:
     }
 
 private:
-    Accumulation accumulation(Mode mode) const { return {.mode = mode, .specialise = options_.device.kernel}; }
-
-    /// Zoom would multiply the samples, so it goes into the scale.
-    Job job_for(const Entry& entry, Size size, double iterations_per_pixel) const {
-        FlameOptions chosen = options_.flame;
-        chosen.size = size;
+    RenderJob job_for(const Entry& entry, Size size, double iterations_per_pixel) const {
+        RenderOptions chosen = options_.render;
+        chosen.width = size.width;
+        chosen.height = size.height;
         chosen.quality = iterations_per_pixel;
-        Flame flame = entry.flame;
-        flame.camera.scale = pixels_per_unit(flame, chosen.look.value_or(look_of(flame)));
-        flame.camera.zoom = 0;
+        Flame flame = without_zoom(entry.flame, chosen.look);
         flame.sampling.passes = 1;
         return make_job(std::move(flame), chosen);
     }
 
     void time_size(Size size) {
-        Studio studio(device_);
+        ProgressiveRender render(device_);
         std::vector<std::vector<BenchResult>> by_mode(options_.modes.size());
         for (const Entry& entry : flames_) {
-            const Job job = job_for(entry, size, found_.iterations_per_pixel);
-            const auto plan = make_plan(job.flame, job.settings);
+            const RenderJob job = job_for(entry, size, found_.iterations_per_pixel);
             const auto time = [&](Mode mode) {
                 Progress progress(fmt::format("{} at {}, {}", excerpt(entry.label), spell(size), name_of(mode)));
-                return measure(studio, plan, accumulation(mode), options_.runs, std::ref(progress));
+                return measure(render, job, mode, options_.runs, std::ref(progress));
             };
             const double ceiling = time(Mode::discard).rate().median;
             for (std::size_t index = 0; index < by_mode.size(); ++index) {
                 const Mode mode = options_.modes[index];
-                BenchResult result{entry.label, plan->structure.has_xaos, size, mode, time(mode), ceiling};
-                time_picture(studio, job, result);
+                BenchResult result{entry.label, job.plan->structure.has_xaos, size, mode, time(mode), ceiling};
+                time_picture(render, result);
                 by_mode[index].push_back(std::move(result));
             }
         }
         for (const std::vector<BenchResult>& results : by_mode) add_table(results);
     }
 
-    void time_picture(Studio& studio, const Job& job, BenchResult& result) const {
+    void time_picture(ProgressiveRender& render, BenchResult& result) const {
         std::vector<double> filter, encode;
         for (int run = 0; run <= options_.runs; ++run) {
-            const RenderedPicture picture = studio.tone_map(job.flame, job.settings, result.measurement.statistics);
+            render.filter();
+            const Image image = render.image();
             const Stopwatch stopwatch;
-            encode_png(picture.image);
+            encode_png(image);
             if (run == 0) continue;
             encode.push_back(stopwatch.seconds());
-            filter.push_back(picture.filter_seconds);
+            filter.push_back(render.post_processor().seconds());
         }
         result.filter_seconds = spread_of(filter).median;
         result.encode_seconds = spread_of(encode).median;
     }
 
-    /// For one size and mode.
+    /// Prints and keeps the results of one size and mode.
     void add_table(std::span<const BenchResult> results) {
         std::vector<double> rates, rates_without_xaos, ceilings;
         std::vector<Row> rows{
@@ -120,16 +117,16 @@ private:
     }
 
     void compare_noise() {
-        // Small, as the reference is slow, but enough samples for a GPU to fill a whole group of orbits.
+        // The picture is small because the reference is slow, but it has enough samples for a GPU to fill a whole group
+        // of orbits.
         constexpr Size size{192, 108};
-        const double iterations_per_pixel = std::min(options_.flame.quality.value_or(HUGE_VAL), 500.0);
+        const double iterations_per_pixel =
+            options_.render.quality > 0 ? std::min(options_.render.quality, 500.0) : 500;
         const std::unique_ptr<Device> reference_device = cpu::open_reference(options_.device.threads);
-        Studio studio(device_), reference(*reference_device);
+        Renderer renderer(device_), reference(*reference_device);
         std::vector<Row> rows{{"flame", "RMS error", "reference's", "ratio"}};
         for (const Entry& entry : flames_) {
-            Job job = job_for(entry, size, iterations_per_pixel);
-            job.settings.accumulation = accumulation(Mode::automatic);
-            const Noise noise = measure_noise(studio, reference, job.flame, job.settings);
+            const Noise noise = measure_noise(renderer, reference, job_for(entry, size, iterations_per_pixel));
             found_.noise.push_back({entry.label, noise});
             rows.push_back({excerpt(entry.label), fmt::format("{:.3f}", noise.error),
                             fmt::format("{:.3f}", noise.reference_error), fmt::format("{:.3f}", noise.ratio())});
@@ -189,7 +186,7 @@ void add_bench(CLI::App& program) {
                  "FILE, FILE:INDEX or a .tsv table; the examples by default");
     add_list(command, "--mode", options->modes, mode_syntax(), "auto by default");
     add_list(command, "--size", options->sizes, size_syntax(), "1920x1080 by default");
-    add_option(command, "--quality", options->flame.quality, positive<double>("Q"),
+    add_option(command, "--quality", options->render.quality, positive<double>("Q"),
                "Iterations a pixel, at any zoom; 2000 on a GPU and 20 on the CPU by default");
     command.add_flag("--noise", options->noise, "Also compares noise with the double-precision reference's");
     command.add_flag("--whole-command", options->whole_command,
@@ -198,7 +195,7 @@ void add_bench(CLI::App& program) {
                "Iterations a pixel for --whole-command; 100 by default");
     add_measuring(command, options->runs, options->json);
     add_force(command, options->force);
-    add_sampling(command, options->flame, options->device);
+    add_sampling(command, options->render, options->device);
     command.footer(
         "Unless told otherwise, flames are timed at supersample 1, in the flam3 look, with specialised kernels.");
     command.callback([options] { bench(*options); });

@@ -11,8 +11,8 @@ struct BenchOptions {
     std::string json;
     std::vector<Mode> modes{Mode::automatic};
     std::vector<Size> sizes{{1920, 1080}};
-    FlameOptions flame{.supersample = 1, .look = Look::flam3}; ///< Its quality is iterations a pixel, at any zoom.
-    DeviceOptions device;
+    RenderOptions render{.supersample = 1, .look = Look::flam3, .specialise = Specialise::always};
+    DeviceArguments device;
     int runs = 5;
     bool noise = false, whole_command = false, force = false;
     double command_quality = 100;

@@ -27,7 +27,7 @@ std::optional<double> seconds_of(const Command& command) {
 
 } // namespace
 
-CommandSeconds time_commands(const Job& job, Backend backend, int threads, int runs) {
+CommandSeconds time_commands(const RenderJob& job, Backend backend, int threads, int runs) {
     const DeferInterrupt until_removed;
     const TemporaryFolder folder;
     const std::string flame = folder.file("bench.flame"), picture = folder.file("bench.png");
@@ -35,7 +35,7 @@ CommandSeconds time_commands(const Job& job, Backend backend, int threads, int r
     write_file(flame, to_xml(job.flame));
 
     const Command kiln{{own_program(), "render", flame, "-o", picture, "--ignore-unknown", "--threads", cores, "--look",
-                        std::string(name_of(job.settings.look)), "--backend", std::string(name_of(backend))}};
+                        std::string(name_of(job.options.look)), "--backend", std::string(name_of(backend))}};
     std::vector<double> seconds(runs + 1);
     for (double& run : seconds) run = seconds_of(kiln).value();
     CommandSeconds result{spread_of({seconds.begin() + 1, seconds.end()}).median};

@@ -11,6 +11,6 @@ struct CommandSeconds {
 };
 
 /// Times `kiln render`, as the median of `runs` after a warm-up, and flam3-render once, on the same cores.
-CommandSeconds time_commands(const Job& job, Backend backend, int threads, int runs);
+CommandSeconds time_commands(const RenderJob& job, Backend backend, int threads, int runs);
 
 } // namespace kiln::cli

@@ -4,6 +4,8 @@
 #include "apps/cli/figures.hpp"
 #include "apps/cli/json.hpp"
 #include "apps/common/console.hpp"
+#include "util/platform/process.hpp"
+#include "apps/common/remedies.hpp"
 #include "flame/io/read.hpp"
 #include "image/encode.hpp"
 #include "render/picture_file.hpp"
@@ -38,7 +40,7 @@ void print_results(const Device& device, const Flame& flame, const CompareOption
     for (const auto& [mode, measurement, error, same_bits] : results)
         rows.push_back({mode_label(mode, measurement.statistics.mode), billions(measurement.rate().median),
                         percent(measurement.rate().relative()), std::to_string(measurement.statistics.lost),
-                        percent(measurement.lost_share()), fmt::format("{:.3f}", error.rms),
+                        percent(measurement.lost_fraction()), fmt::format("{:.3f}", error.rms),
                         std::to_string(error.largest), same_bits ? "exact" : "differs"});
     print_table(rows, 1);
 }
@@ -46,40 +48,38 @@ void print_results(const Device& device, const Flame& flame, const CompareOption
 void compare(const CompareOptions& options) {
     OpeningDevice opening(options.device);
     const FlameFile file = FlameFile::open(options.file);
-    Flame chosen = file.flame(file.find(options.which), reading_for(options.flame));
+    Flame chosen = file.flame(file.find(options.which), reading_for(options.render));
     chosen.sampling.passes = 1; // Losses are found by comparing one histogram with another.
-    Job job = make_job(std::move(chosen), options.flame);
-    add_advice(job, options.flame);
+    RenderJob job = make_job(std::move(chosen), options.render);
     const Flame& flame = job.flame;
     const Metadata metadata = options.no_metadata ? Metadata::none : Metadata::flame;
     claim_outputs(options);
-    if (!options.pictures.empty()) fit_to_file(job.settings, picture_path(options, modes[0]), flame, {}, metadata);
+    if (!options.pictures.empty()) fit_to_file(job.options, picture_path(options, modes[0]), flame, {}, metadata);
     warn(job.warnings);
+    warn(advice_on(flame, options.render));
 
     Device& device = opening.get();
-    const auto plan = make_plan(flame, job.settings);
-    const auto accumulation = [&](Mode mode) {
-        return Accumulation{.mode = mode, .specialise = options.device.kernel};
+    for (const Mode mode : modes) device.prepare(job.plan, {.mode = mode, .specialise = job.options.specialise});
+    ProgressiveRender render(device);
+    const auto run = [&](std::string_view label, Mode mode, int runs) {
+        Progress progress{std::string(label)};
+        const Measurement measurement = measure(render, job, mode, runs, std::ref(progress));
+        with_flame_location(flame, [&] { render.filter(); });
+        return measurement;
     };
-    for (const Mode mode : modes) device.prepare(plan, accumulation(mode));
-    Studio studio(device);
-    job.settings.accumulation = accumulation(Mode::automatic);
-    const Image exact_image = [&] {
-        Progress progress("the exact picture");
-        return studio.render(flame, job.settings, std::ref(progress)).value().image;
-    }();
-    const Histogram exact = studio.histogram();
+    run("the exact picture", Mode::automatic, 0);
+    const Image exact_image = render.image();
+    const Histogram exact = render.histogram();
 
     std::vector<ModeResult> results;
     for (const Mode mode : modes) {
-        Progress progress(std::string(name_of(mode)));
-        const Measurement measurement = measure(studio, plan, accumulation(mode), options.runs, std::ref(progress));
-        const Image image = studio.tone_map(flame, job.settings, measurement.statistics).image;
-        const Histogram histogram = studio.histogram();
+        const Measurement measurement = run(name_of(mode), mode, options.runs);
+        const Image image = render.image();
+        const Histogram histogram = render.histogram();
         results.push_back({mode, measurement, picture_error(image, exact_image), histogram == exact});
         if (options.pictures.empty()) continue;
         const DeferInterrupt defer_interrupt;
-        write_picture(picture_path(options, mode), image, flame, job.settings, metadata);
+        picture_file(picture_path(options, mode), flame, job.options, metadata)({image, true, flame.sampling.quality});
         write_image(picture_path(options, mode, "-loss"), loss_map(exact, histogram));
     }
     // The report comes first, so that a full stdout does not lose the figures.
@@ -93,13 +93,13 @@ void add_compare(CLI::App& program) {
     CLI::App& command = *program.add_subcommand("compare", "Send the same samples through every mode");
     const auto options = std::make_shared<CompareOptions>();
     add_option(command, "--flame", options->which, any_text("INDEX|NAME"), "Counts from 0; the first by default");
-    add_picture(command, options->file, options->flame);
+    add_picture(command, options->file, options->render);
     add_option(command, "-o,--pictures", options->pictures, any_text("FOLDER"),
                "Writes each mode's picture and loss map into this folder");
     add_measuring(command, options->runs, options->json);
     add_no_metadata(command, options->no_metadata);
     add_force(command, options->force);
-    add_sampling(command, options->flame, options->device);
+    add_sampling(command, options->render, options->device);
     command.callback([options] { compare(*options); });
 }
 

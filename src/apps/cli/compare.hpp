@@ -8,16 +8,16 @@ namespace kiln::cli {
 struct CompareOptions {
     std::string file, json, pictures;
     std::string which = "0";
-    FlameOptions flame;
-    DeviceOptions device;
+    RenderOptions render{.specialise = Specialise::always};
+    DeviceArguments device;
     int runs = 5;
     bool force = false, no_metadata = false;
 };
 
 struct ModeResult {
-    Mode mode = Mode::automatic; ///< As asked for.
+    Mode mode = Mode::automatic; ///< The mode that was asked for.
     Measurement measurement;
-    PictureError error;     ///< Against the exact picture.
+    PictureError error;     ///< The difference from the exact picture.
     bool same_bits = false; ///< Whether the histogram is the exact one, bit for bit.
 };
 

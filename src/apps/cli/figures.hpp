@@ -11,12 +11,12 @@ namespace kiln::cli {
 inline std::string billions(double rate) { return fmt::format("{:#.4g}", rate / 1e9); }
 inline std::string milliseconds(double seconds) { return fmt::format("{:.2f}", seconds * 1e3); }
 
-/// A small share keeps two digits, so that it never reads as none.
-inline std::string percent(double share) {
-    return share < 0.01 ? fmt::format("{:.2g}%", 100 * share) : fmt::format("{:.1f}%", 100 * share);
+/// A small fraction keeps two digits, so that it never reads as none.
+inline std::string percent(double fraction) {
+    return fraction < 0.01 ? fmt::format("{:.2g}%", 100 * fraction) : fmt::format("{:.1f}%", 100 * fraction);
 }
 
-/// "auto (tiled)", or just "tiled".
+/// Names the mode that ran, as in "tiled", or "auto (tiled)" if another was asked for.
 inline std::string mode_label(Mode asked, Mode ran) {
     return asked == ran ? std::string(name_of(ran)) : fmt::format("{} ({})", name_of(asked), name_of(ran));
 }

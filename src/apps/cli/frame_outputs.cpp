@@ -2,6 +2,7 @@
 
 #include "apps/common/console.hpp"
 #include "render/picture_file.hpp"
+#include "util/error.hpp"
 
 #include <tbb/parallel_for.h>
 
@@ -11,16 +12,16 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_frame_of(const WholePicture& picture, const Movie& movie, i64 frame) try {
-    const Flame flame = movie.flame_of(frame);
+    const Flame flame = movie.flame(frame);
     return picture.width == flame.camera.width && picture.height == flame.camera.height &&
-           may_show(picture.bytes, flame, movie.settings_of(frame));
+           may_show(picture.bytes, flame, movie.options_of(frame));
 } catch (const InputError&) {
     return false;
 }
 
 } // namespace
 
-void FrameOutputs::check(std::vector<i64>& frames) const {
+void FrameFileCheck::check(std::vector<i64>& frames) const {
     constexpr i64 finished = std::numeric_limits<i64>::min();
     const std::optional<fs::path> folder = names.folder();
     // This spares a new animation a look for each of its frames.
@@ -42,17 +43,17 @@ void FrameOutputs::check(std::vector<i64>& frames) const {
     std::erase(frames, finished);
 }
 
-void FrameOutputs::check_past_end() const {
+void FrameFileCheck::check_past_end() const {
     if (!names.has_number()) return;
     // The frame right after the last may be this animation's own, since --frames can ask for it.
-    const i64 end = movie.animation.end_frame();
+    const i64 end = movie.end_frame();
     for (const i64 frame : {end, end + 1}) {
         const fs::path path = names.of(frame);
         const auto picture = whole_picture(path);
         if (!picture) return;
         if (frame == end && is_frame_of(*picture, movie, frame)) {
             // A clip that starts with this one's last key joins it.
-            if (movie.kind == MovieKind::keyframes) return;
+            if (movie.timing().kind == MovieKind::keyframes) return;
             continue;
         }
         const std::string fault =

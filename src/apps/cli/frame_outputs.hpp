@@ -1,13 +1,13 @@
 #pragma once
 // Checks the files that an animation's frames will go to, before any frame is rendered.
 
-#include "render/movie/frame_files.hpp"
-#include "render/movie/movie.hpp"
+#include "render/frame_files.hpp"
+#include "render/movie.hpp"
 #include "util/platform/output_guard.hpp"
 
 namespace kiln::cli {
 
-struct FrameOutputs {
+struct FrameFileCheck {
     const Movie& movie;
     const FrameNames& names;
     const OutputGuard& guard;

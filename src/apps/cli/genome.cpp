@@ -2,6 +2,7 @@
 
 #include "apps/cli/options.hpp"
 #include "apps/common/console.hpp"
+#include "apps/common/remedies.hpp"
 #include "breeding/breeding.hpp"
 #include "flame/io/read.hpp"
 #include "flame/io/write.hpp"
@@ -52,7 +53,7 @@ Syntax<const VariationType*> variation_syntax() {
 Flame read_parent(const std::string& path, const std::string& which) {
     const FlameFile file = FlameFile::open(path);
     Flame flame = file.flame(file.find(which));
-    warn(make_job(flame, {.ignore_unknown = true, .settles_precision = false}).warnings);
+    warn(make_job(flame, {.ignore_unknown = true}, {.precision = false}).warnings);
     return flame;
 }
 

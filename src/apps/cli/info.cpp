@@ -2,6 +2,7 @@
 
 #include "apps/cli/options.hpp"
 #include "apps/common/console.hpp"
+#include "apps/common/remedies.hpp"
 #include "flame/io/read.hpp"
 #include "flame/look.hpp"
 #include "render/checkpoint/file.hpp"
@@ -43,9 +44,8 @@ void print_flame(const FlameFile& file, std::size_t index) {
             const bool names_line = name.find(line) != std::string::npos;
             print_result("    not supported: {}{}\n", excerpt(name), names_line ? "" : ' ' + line + ')');
         }
-        Job job = make_job(std::move(flame), {});
-        add_advice(job, {});
-        for (const std::string& warning : job.warnings) print_result("    note: {}\n", warning);
+        for (const auto& warnings : {make_job(flame, {}).warnings, advice_on(flame, {})})
+            for (const Warning& warning : warnings) print_result("    note: {}\n", with_remedy(warning));
     } catch (const InputError& error) {
         print_result("    cannot be rendered: {}\n", error.what());
     }
@@ -56,7 +56,7 @@ void print_checkpoint(const Checkpoint& checkpoint) {
     checkpoint.verify();
     print_result("{}: a checkpoint that holds quality {:.6g}\n", checkpoint.name(), quality_held(saved));
     print_summary(saved.flame, saved.look);
-    if (saved.share.count > 1) print_result("    share {}/{}\n", saved.share.index, saved.share.count);
+    if (saved.shard.count > 1) print_result("    share {}/{}\n", saved.shard.index, saved.shard.count);
     constexpr std::size_t max_listed = 20;
     const std::span<const SeededRange> ranges = saved.passes.front().ranges();
     for (const SeededRange& range : ranges.first(std::min(ranges.size(), max_listed)))

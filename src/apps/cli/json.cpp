@@ -37,27 +37,23 @@ Json json_of(const Statistics& statistics) {
 Json json_of(Mode asked, const Measurement& measurement) {
     const Statistics& statistics = measurement.statistics;
     return joined(joined({{"mode", name_of(asked)}, {"ran", name_of(statistics.mode)}}, json_of(statistics)),
-                  {{"lost_share", measurement.lost_share()},
+                  {{"lost_share", measurement.lost_fraction()},
                    {"iterations_per_second", json_of(measurement.rate())},
                    {"seconds", {{"compile", statistics.compile_seconds}, {"iterate", measurement.seconds.median}}}});
 }
 
-Json json_of(const Statistics& statistics, const std::vector<u64>& rank_iterations, double filter_seconds,
-             double encode_seconds) {
+Json json_of(const RenderTotals& totals, const std::vector<u64>& rank_iterations) {
+    const Statistics& statistics = totals.statistics;
     Json json = joined({{"mode", name_of(statistics.mode)}}, json_of(statistics));
     json["rank_iterations"] = rank_iterations;
     json["seconds"] = {{"compile", statistics.compile_seconds},
                        {"iterate", statistics.iterate_seconds},
-                       {"filter", filter_seconds},
-                       {"encode", encode_seconds}};
-    return json;
-}
-
-Json json_of(const RenderRecord& record) {
-    const PressReport& report = record.report;
-    Json json = json_of(report.statistics, report.rank_iterations, report.filter_seconds, record.encode_seconds);
-    json["seconds"].update({{"reduce", report.reduce_seconds}, {"checkpoint", report.checkpoint_seconds}});
-    json["strips"] = report.strips;
+                       {"filter", statistics.filter_seconds},
+                       {"encode", totals.encode_seconds},
+                       {"plan", totals.plan_seconds},
+                       {"reduce", totals.reduce_seconds},
+                       {"checkpoint", totals.checkpoint_seconds}};
+    json["strips"] = totals.strips;
     return json;
 }
 
@@ -99,15 +95,13 @@ void write_report(const std::string& path, const Device& device, const Json& fin
 
 void write_stats(const std::string& path, const Device& device, std::span<const RenderRecord> pictures,
                  double total_seconds) {
-    RenderRecord sum;
-    bool mixed = false;
+    RenderTotals totals;
+    std::vector<u64> rank_iterations(pictures.front().report.rank_iterations.size());
     for (const RenderRecord& picture : pictures) {
-        sum.report += picture.report;
-        sum.encode_seconds += picture.encode_seconds;
-        mixed = mixed || picture.report.statistics.mode != pictures.front().report.statistics.mode;
+        totals += picture.report.totals;
+        std::ranges::transform(rank_iterations, picture.report.rank_iterations, rank_iterations.begin(), std::plus());
     }
-    Json stats = json_of(sum);
-    if (mixed) stats["mode"] = name_of(Mode::automatic);
+    Json stats = json_of(totals, rank_iterations);
     if (pictures.size() == 1) stats["quality"] = pictures.front().report.quality;
     stats["seconds"]["total"] = total_seconds;
     stats["pictures"] = list_of(pictures, [](const RenderRecord& picture) {
@@ -115,7 +109,7 @@ void write_stats(const std::string& path, const Device& device, std::span<const 
                        {"name", picture.name},
                        {"file", picture.path.native()},
                        {"quality", picture.report.quality}},
-                      json_of(picture));
+                      json_of(picture.report.totals, picture.report.rank_iterations));
     });
     write_report(path, device, stats);
 }
@@ -149,12 +143,12 @@ void write_benchmark(const std::string& path, const Device& device, int runs, co
 
 void write_animation_stats(const std::string& path, const Device& device, const AnimationRecord& record,
                            const std::vector<u64>& rank_iterations, double total_seconds) {
-    const FrameTotals& totals = record.totals;
-    Json stats = json_of(totals.statistics, rank_iterations, totals.filter_seconds, totals.encode_seconds);
-    stats["seconds"].update({{"plan", totals.plan_seconds}, {"total", total_seconds}});
-    stats.update({{"frames", totals.frames},
+    const RenderTotals& totals = record.totals;
+    Json stats = json_of(totals, rank_iterations);
+    stats["seconds"]["total"] = total_seconds;
+    stats.update({{"frames", totals.pictures},
                   {"skipped", record.skipped},
-                  {"frames_per_second", double(totals.frames) / total_seconds},
+                  {"frames_per_second", double(totals.pictures) / total_seconds},
                   {"ranks", rank_iterations.size()}});
     write_report(path, device, stats);
 }

@@ -16,7 +16,7 @@ namespace {
 struct LabOptions {
     std::vector<std::string> names; ///< Of experiments, or "all".
     std::string json, report;
-    DeviceOptions device;
+    DeviceArguments device;
     bool force = false;
 };
 

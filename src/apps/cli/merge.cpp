@@ -2,6 +2,8 @@
 
 #include "apps/cli/outputs.hpp"
 #include "apps/common/console.hpp"
+#include "util/platform/process.hpp"
+#include "apps/common/remedies.hpp"
 #include "image/format.hpp"
 #include "render/checkpoint/merge.hpp"
 #include "util/platform/process.hpp"
@@ -9,13 +11,13 @@
 namespace kiln::cli {
 namespace {
 
-struct MergeOptions {
+struct MergeArguments {
     std::vector<std::string> inputs;
     std::string output;
     bool force = false;
 };
 
-void merge(const MergeOptions& options) {
+void merge(const MergeArguments& options) {
     if (names_picture(options.output))
         throw make_error<UsageError>(
             "--output names a picture, but the sum is a checkpoint; kiln render CHECKPOINT draws one");
@@ -27,9 +29,8 @@ void merge(const MergeOptions& options) {
     const DeferInterrupt defer_interrupt;
     const Manifest sum = merge_checkpoints(inputs, options.output,
                                            {.force = options.force,
-                                            .warn = [](const std::string& text) { say("warning: " + text); },
+                                            .warn = [](const Warning& warning) { warn(warning); },
                                             .stopped = interrupt_is_pending});
-    if (const std::string doubt = mixed_makers(sum); !doubt.empty()) say("warning: " + doubt);
     say(fmt::format("merged {}; {} holds quality {:.4g}", counted(inputs.size(), "checkpoint"), options.output,
                     quality_held(sum)));
 }
@@ -38,7 +39,7 @@ void merge(const MergeOptions& options) {
 
 void add_merge(CLI::App& program) {
     CLI::App& command = *program.add_subcommand("merge", "Add up checkpoints of one flame");
-    const auto options = std::make_shared<MergeOptions>();
+    const auto options = std::make_shared<MergeArguments>();
     add_repeated(command, "CHECKPOINT", options->inputs, any_text(""), "Made with different seeds or shares")
         ->required();
     add_option(command, "-o,--output", options->output, any_text("OUT"), "The checkpoint to write")->required();

@@ -6,41 +6,62 @@
 #include "flame/io/read.hpp"
 #include "render/devices.hpp"
 #include "render/job.hpp"
+#include "render/report.hpp"
 
-#include <filesystem>
 #include <future>
 
 namespace kiln::cli {
 
-struct DeviceOptions {
-    std::optional<Backend> backend; ///< Unset for the best there is.
+struct DeviceArguments {
+    Backend backend = Backend::automatic;
     int threads = 0;
-    Specialise kernel = Specialise::always;
-    std::optional<int> gpu; ///< Unset for the first or, in a cluster, the rank's own.
+    std::optional<int> gpu; ///< Unset for the first GPU or, under MPI, the rank's own.
+};
+
+/// What `kiln render` and `kiln animate` both take.
+struct PictureArguments {
+    std::string file, output, stats;
+    std::optional<std::string> which; ///< The value of --flame.
+    RenderOptions options;
+    DeviceArguments device;
+    std::optional<int> bits; ///< The value of --depth.
+    bool force = false, no_metadata = false;
+
+    Metadata metadata() const { return no_metadata ? Metadata::none : Metadata::flame; }
 };
 
 Syntax<Size> size_syntax();
 Syntax<Mode> mode_syntax();
-Syntax<std::optional<Backend>> backend_syntax();
+Syntax<Backend> backend_syntax();
+Syntax<Shard> shard_syntax(u32 max_count);
 
-/// FILE, which is returned, --size and --quality.
-CLI::Option* add_picture(CLI::App& command, std::string& file, FlameOptions& flame);
+/// Adds FILE, which is returned, --size and --quality.
+CLI::Option* add_picture(CLI::App& command, std::string& file, RenderOptions& options);
 
-/// The look, the device, and what picks the samples.
-void add_sampling(CLI::App& command, FlameOptions& flame, DeviceOptions& device);
+/// Adds the options for the look, the device, and what picks the samples.
+void add_sampling(CLI::App& command, RenderOptions& options, DeviceArguments& device);
 
-/// For the options as they were typed. Whoever asks for flam3's look gets the colours that flam3 would read.
-inline ReadAs reading_for(const FlameOptions& typed) {
+/// Adds the options of add_sampling(), and those for the pixels, the mode, the memory and the files.
+void add_rendering(CLI::App& command, PictureArguments& arguments);
+
+/// Adds --runs and --json.
+void add_measuring(CLI::App& command, int& runs, std::string& json);
+
+/// Whoever types flam3's look gets the colours that flam3 would read.
+inline ReadAs reading_for(const RenderOptions& typed) {
     return typed.look == Look::flam3 ? ReadAs::drawn : ReadAs::written;
 }
 
-/// --runs and --json.
-void add_measuring(CLI::App& command, int& runs, std::string& json);
+/// Advises on a flame that was saved at a preview's size or quality, unless the options replace those.
+std::vector<Warning> advice_on(const Flame& flame, const RenderOptions& options);
+
+/// A control that shows the render's warnings and notices on stderr.
+RenderControl console_control(ProgressCallback progress, std::stop_token stop);
 
 /// A device that opens in the background, since CUDA takes longer to start than anything else.
 class OpeningDevice {
 public:
-    explicit OpeningDevice(const DeviceOptions& options);
+    explicit OpeningDevice(const DeviceArguments& arguments);
 
     /// The first call waits, and tells the user if the CPU has to stand in for a GPU. The device's later
     /// warnings are shown too.

@@ -17,9 +17,9 @@ void claim_output(OutputGuard& guard, const std::filesystem::path& path, FileKin
     keep_messages_out_of(path);
 }
 
-std::string no_alpha_warning(const std::filesystem::path& path) {
-    return fmt::format("a {} file cannot be transparent, so the flame's background is drawn",
-                       path.extension().string());
+Warning no_alpha_warning(const std::filesystem::path& path) {
+    return {.message = fmt::format("a {} file cannot be transparent, so the flame's background is drawn",
+                                   path.extension().string())};
 }
 
 void make_folder(const std::filesystem::path& folder) {

@@ -3,17 +3,18 @@
 
 #include "apps/common/command_line.hpp"
 #include "util/platform/output_guard.hpp"
+#include "util/warning.hpp"
 
 namespace kiln::cli {
 
 void add_force(CLI::App& command, bool& force);
 void add_no_metadata(CLI::App& command, bool& no_metadata);
 
-/// OutputGuard::claim() and keep_messages_out_of().
+/// Claims the path from the guard, and keeps messages out of it if it is the same stream as stderr.
 void claim_output(OutputGuard& guard, const std::filesystem::path& path, FileKind kind);
 
-/// For a transparent render into a format without alpha.
-std::string no_alpha_warning(const std::filesystem::path& path);
+/// The warning for a transparent render into a format without alpha.
+Warning no_alpha_warning(const std::filesystem::path& path);
 
 /// Makes the folder, and those above it, if it is not there.
 void make_folder(const std::filesystem::path& folder);

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "render/mpi/cluster.hpp"
+#include "render/mpi/ranks.hpp"
 
 #include <functional>
 
 namespace kiln::cli {
 
 /// Joins the MPI job, if there is one, and runs `work`. What it throws then ends every rank.
-/// `has_own_part` says that the options already give this process a share of its own.
-void run_on_every_rank(bool has_own_part, const std::function<void(const Cluster&)>& work);
+/// `has_own_shard` says that the options already give this process its own shard of the work.
+void run_on_every_rank(bool has_own_shard, const std::function<void(const Ranks&)>& work);
 
 } // namespace kiln::cli

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "apps/cli/render_options.hpp"
+#include "render/report.hpp"
 
 namespace kiln::cli {
 
@@ -9,8 +9,7 @@ struct RenderRecord {
     std::size_t index = 0;
     std::string name;
     std::filesystem::path path; ///< Empty if there was only a checkpoint to write.
-    PressReport report;
-    double encode_seconds = 0;
+    RenderReport report;
 };
 
 } // namespace kiln::cli

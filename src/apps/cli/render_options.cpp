@@ -1,41 +1,14 @@
 #include "apps/cli/render_options.hpp"
 
 #include "flame/io/write.hpp"
-#include "flame/limits.hpp"
+#include "render/checkpoint/file.hpp"
 #include "render/recipe.hpp"
-#include "util/platform/files.hpp"
+#include "util/text.hpp"
 
 #include <algorithm>
 
 namespace kiln::cli {
 namespace {
-
-Syntax<std::size_t> bytes_syntax() {
-    return {"SIZE", "a size such as 500M or 8G", [](const std::string& text) -> std::optional<std::size_t> {
-                const std::string lower = lower_case(text);
-                const std::size_t digits = std::min(lower.find_first_not_of("0123456789."), lower.size());
-                const auto count = read_number(std::string_view(lower).substr(0, digits), 0.0, 1e18);
-                const std::string_view unit = trimmed(std::string_view(lower).substr(digits));
-                double bytes = count.value_or(0);
-                for (const std::string prefix : {"", "k", "m", "g", "t"}) {
-                    if (unit == prefix || unit == prefix + 'b' || unit == prefix + "ib")
-                        return bytes >= 1 && bytes < 1e19 ? std::optional(std::size_t(bytes)) : std::nullopt;
-                    bytes *= 1024;
-                }
-                return std::nullopt;
-            }};
-}
-
-Syntax<Share> share_syntax() {
-    return {"I/N", fmt::format("such as 0/8: I counts from 0 and is below N, which is at most {}", Share::most),
-            [](std::string_view text) -> std::optional<Share> {
-                const std::size_t slash = text.find('/');
-                if (slash == std::string_view::npos) return std::nullopt;
-                const auto count = read_number(text.substr(slash + 1), 1U, Share::most);
-                const auto index = count ? read_number(text.substr(0, slash), 0U, *count - 1) : std::nullopt;
-                return index ? std::optional(Share{*index, *count}) : std::nullopt;
-            }};
-}
 
 Syntax<std::array<double, 3>> colour_syntax() {
     return {"R,G,B", "three numbers from 0 to 1, such as 1,0.5,0",
@@ -52,136 +25,132 @@ Syntax<std::array<double, 3>> colour_syntax() {
             }};
 }
 
-void add_tone(CLI::App& command, ToneOptions& tone) {
-    constexpr double most = 1e9;
-    add_option(command, "--brightness", tone.brightness, number("X", 0.0, most), "In place of the flame's");
+void add_tone(CLI::App& command, RenderArguments& tone) {
+    constexpr double max = 1e9;
+    add_option(command, "--brightness", tone.brightness, number("X", 0.0, max), "In place of the flame's");
     add_option(command, "--gamma", tone.gamma, positive<double>("X"), "In place of the flame's");
-    add_option(command, "--gamma-threshold", tone.gamma_threshold, number("X", 0.0, most), "In place of the flame's");
-    add_option(command, "--vibrancy", tone.vibrancy, number("X", -most, most), "In place of the flame's");
-    add_option(command, "--highlight-power", tone.highlight_power, number("X", -most, most), "In place of the flame's");
+    add_option(command, "--gamma-threshold", tone.gamma_threshold, number("X", 0.0, max), "In place of the flame's");
+    add_option(command, "--vibrancy", tone.vibrancy, number("X", -max, max), "In place of the flame's");
+    add_option(command, "--highlight-power", tone.highlight_power, number("X", -max, max), "In place of the flame's");
     add_option(command, "--background", tone.background, colour_syntax(), "In place of the flame's; each from 0 to 1");
 }
 
 void add_long_renders(CLI::App& command, RenderOptions& options) {
-    PressOptions& press = options.press;
-    add_option(command, "--memory", press.memory, bytes_syntax(), "Caps the memory used, by rendering in strips");
-    add_option(command, "--time", press.seconds, positive<double>("SECONDS"),
+    add_option(command, "--time", options.seconds, positive<double>("SECONDS"),
                "Samples for this long; with --quality, until the first of the two");
-    add_option(command, "--checkpoint", press.checkpoint, any_text("FILE"),
+    add_option(command, "--checkpoint", options.checkpoint, any_text("FILE"),
                "Saves the histogram at intervals, on Ctrl-C and at the end; a rerun goes on from it");
-    add_option(command, "--checkpoint-interval", press.checkpoint_seconds, positive<double>("SECONDS"),
+    add_option(command, "--checkpoint-interval", options.checkpoint_seconds, positive<double>("SECONDS"),
                "300 by default");
     add_option(command, "--resume", options.resume, any_text("FILE"),
                "Goes on from a checkpoint, and saves to it again");
-    add_option(command, "--share", press.share, share_syntax(), "Makes only part I of N of the samples, for kiln merge")
+    add_option(command, "--share", options.shard, shard_syntax(Shard::max_count),
+               "Makes only part I of N of the samples, for kiln merge")
         ->needs("--checkpoint")
         ->excludes("--resume");
 }
 
-/// What the user has typed wins.
-void adopt(RenderOptions& options, const Recipe& recipe, const CLI::App& command) {
-    FlameOptions& flame = options.flame;
-    if (command.count("--look") == 0) flame.look = recipe.look;
-    flame.ignore_unknown |= recipe.ignore_unknown;
-    flame.sampling.frame = recipe.sampling.frame;
-    if (command.count("--seed") == 0) flame.sampling.seed = recipe.sampling.seed;
-    if (command.count("--jitter") == 0) flame.sampling.jitter = recipe.sampling.jitter;
-    if (command.count("--precision") == 0) flame.sampling.precision = recipe.sampling.precision;
-    options.transparent |= recipe.transparent && !options.opaque;
-    options.remembered_depth = recipe.depth;
+void replace_tone(Tone& tone, const RenderArguments& typed) {
+    tone.brightness = typed.brightness.value_or(tone.brightness);
+    tone.gamma = typed.gamma.value_or(tone.gamma);
+    if (typed.gamma_threshold) tone.gamma_threshold = typed.gamma_threshold;
+    tone.vibrancy = typed.vibrancy.value_or(tone.vibrancy);
+    if (typed.highlight_power) tone.highlight_power = typed.highlight_power;
+    tone.background = typed.background.value_or(tone.background);
 }
 
-void adopt(RenderOptions& options, const Manifest& saved, const CLI::App& command) {
-    const Flame& flame = saved.flame;
-    adopt(options, {saved.look, saved.sampling, saved.transparent, saved.depth, !flame.info.unsupported.empty()},
-          command);
-    FlameOptions& asked = options.flame;
-    asked.size = asked.size.value_or(Size{flame.camera.width, flame.camera.height});
-    asked.quality = asked.quality.value_or(flame.sampling.quality);
-    asked.supersample = asked.supersample.value_or(flame.sampling.supersample);
-    asked.look = asked.look.value_or(saved.look);
-    asked.randomness = asked.randomness.value_or(flame.sampling.randomness);
-    if (asked.sampling.precision == Precision::automatic) asked.sampling.precision = saved.sampling.precision;
+/// Takes from the recipe what was not typed. A typed value wins even if it is the default.
+RenderOptions adopt(const RenderOptions& recipe, const RenderArguments& arguments, const CLI::App& command) {
+    const RenderOptions& typed = arguments.options;
+    RenderOptions options = with_recipe(typed, recipe);
+    if (command.count("--look") > 0) options.look = typed.look;
+    if (command.count("--seed") > 0) options.seed = typed.seed;
+    if (command.count("--jitter") > 0) options.jitter = typed.jitter;
+    if (command.count("--precision") > 0) options.precision = typed.precision;
+    options.transparent = typed.transparent || (recipe.transparent && !arguments.opaque);
+    options.depth = recipe.depth;
+    return options;
+}
+
+/// Takes from the checkpoint what was not typed, into the options and into the flame.
+RenderOptions adopt(const Manifest& saved, Flame& flame, const RenderArguments& arguments, const CLI::App& command) {
+    RenderOptions options = adopt({.seed = saved.sampling.seed,
+                                   .depth = saved.depth,
+                                   .transparent = saved.transparent,
+                                   .ignore_unknown = !saved.flame.info.unsupported.empty(),
+                                   .jitter = saved.sampling.jitter,
+                                   .frame = saved.sampling.frame},
+                                  arguments, command);
+    if (options.look == Look::automatic) options.look = saved.look;
+    if (options.precision == Precision::automatic) options.precision = saved.sampling.precision;
+    if (options.width == 0)
+        std::tie(options.width, options.height) = std::tie(saved.flame.camera.width, saved.flame.camera.height);
+    flame.sampling.quality = saved.flame.sampling.quality;
+    flame.sampling.supersample = saved.flame.sampling.supersample;
+    flame.sampling.randomness = saved.flame.sampling.randomness;
+    return options;
 }
 
 } // namespace
 
-Flame ToneOptions::applied_to(Flame flame) const {
-    flame.tone.brightness = brightness.value_or(flame.tone.brightness);
-    flame.tone.gamma = gamma.value_or(flame.tone.gamma);
-    if (gamma_threshold) flame.tone.gamma_threshold = gamma_threshold;
-    flame.tone.vibrancy = vibrancy.value_or(flame.tone.vibrancy);
-    if (highlight_power) flame.tone.highlight_power = highlight_power;
-    flame.tone.background = background.value_or(flame.tone.background);
-    return flame;
-}
-
-void add_render_options(CLI::App& command, RenderOptions& options) {
-    add_option(command, "-o,--output", options.output, any_text("OUT"),
+void add_render_options(CLI::App& command, RenderArguments& arguments) {
+    add_option(command, "-o,--output", arguments.output, any_text("OUT"),
                "A .png, .jpg, .exr, .ppm, .bmp or .tga file; with --flame all, a folder will do");
-    add_option(command, "--flame", options.which, any_text("INDEX|NAME|all"), "Counts from 0; the first by default");
-    add_picture(command, options.file, options.flame)
+    add_option(command, "--flame", arguments.which, any_text("INDEX|NAME|all"), "Counts from 0; the first by default");
+    add_picture(command, arguments.file, arguments.options)
         ->description("A flame file, a PNG that carries its flame, or a checkpoint to draw as it is")
         ->required(false);
-    command.add_flag("--transparent", options.transparent, "Writes alpha in place of the background");
+    add_rendering(command, arguments);
     command
-        .add_flag("--opaque", options.opaque, "Draws the background of a picture or checkpoint that was transparent")
+        .add_flag("--opaque", arguments.opaque, "Draws the background of a picture or checkpoint that was transparent")
         ->excludes("--transparent");
-    add_option(command, "--depth", options.depth, choice<int>({{"8", 8}, {"16", 16}}),
-               "Bits a channel of a PNG; 8 by default");
-    add_option(command, "--mode", options.mode, mode_syntax(), "How samples are summed; only racy loses any");
-    add_option(command, "--stats", options.stats, any_text("FILE"), "Writes counts and times to this JSON file");
-    add_no_metadata(command, options.no_metadata);
-    add_force(command, options.force);
-    add_sampling(command, options.flame, options.device);
-    add_tone(command, options.tone);
-    add_long_renders(command, options);
+    add_tone(command, arguments);
+    add_long_renders(command, arguments.options);
 }
 
-void settle_options(RenderOptions& options, const CLI::App& command) {
-    PressOptions& press = options.press;
+void check_arguments(RenderArguments& arguments, const CLI::App& command) {
+    RenderOptions& options = arguments.options;
     // An unset variable in a script must not turn saving off.
-    if (command.count("--checkpoint") > 0 && press.checkpoint.empty())
+    if (command.count("--checkpoint") > 0 && options.checkpoint.empty())
         throw make_error<UsageError>("--checkpoint must name a file");
     if (command.count("--resume") > 0 && options.resume.empty())
         throw make_error<UsageError>("--resume must name a file");
-    if (options.file.empty() && options.resume.empty()) throw make_error<UsageError>("FILE is required");
-    if (press.checkpoint.empty()) press.checkpoint = options.resume;
-    if (options.output.empty() && press.checkpoint.empty()) throw make_error<UsageError>("--output is required");
-    if (press.checkpoint.empty() && command.count("--checkpoint-interval") > 0)
+    if (arguments.file.empty() && options.resume.empty()) throw make_error<UsageError>("FILE is required");
+    if (options.checkpoint.empty()) options.checkpoint = options.resume;
+    if (arguments.output.empty() && options.checkpoint.empty()) throw make_error<UsageError>("--output is required");
+    if (options.checkpoint.empty() && command.count("--checkpoint-interval") > 0)
         throw make_error<UsageError>("--checkpoint-interval requires --checkpoint or --resume");
-    press.time_alone = !options.flame.quality;
 
-    if (is_checkpoint(options.file)) {
+    if (is_checkpoint(arguments.file)) {
         for (const char* name : {"--quality", "--time", "--seed", "--checkpoint", "--resume"})
             if (command.count(name) > 0)
                 throw make_error<UsageError>(
-                    "{} does not apply to drawing a checkpoint; to add samples, use --resume {}", name, options.file);
-        options.resume = std::exchange(options.file, {});
-        press.iterates = false;
+                    "{} does not apply to drawing a checkpoint; to add samples, use --resume {}", name, arguments.file);
+        options.resume = std::exchange(arguments.file, {});
+        options.adds_samples = false;
     }
-    if (options.which == "all" && !press.checkpoint.empty())
+    if (arguments.which == "all" && !options.checkpoint.empty())
         throw make_error<UsageError>("a checkpoint holds one flame, so it does not go with --flame all");
-    options.reading = options.file.empty() ? ReadAs::drawn : reading_for(options.flame);
-    if (options.resume.empty()) return;
-    press.resume = std::make_shared<const Checkpoint>(options.resume);
-    adopt(options, press.resume->manifest(), command);
+    if (!options.resume.empty()) arguments.saved = Checkpoint(options.resume).manifest();
 }
 
-FlameFile open_flames(RenderOptions& options, const CLI::App& command) {
-    const auto& saved = options.press.resume;
-    if (options.file.empty()) return FlameFile::parse(to_xml(saved->manifest().flame), saved->name());
-    std::optional<std::string> piped;
-    if (std::error_code absent; !std::filesystem::is_regular_file(options.file, absent))
-        piped = read_file(options.file, limits::file_bytes);
-    FlameFile file = piped ? FlameFile::parse(*piped, options.file) : FlameFile::open(options.file);
-    if (auto recipe = piped ? recipe_in(*piped, options.file) : recipe_of_file(options.file); recipe && !saved) {
-        // Single precision, which sufficed at the picture's own size, may not at another.
-        if (options.flame.size && recipe->sampling.precision == Precision::float32)
-            recipe->sampling.precision = Precision::automatic;
-        adopt(options, *recipe, command);
-    }
-    return file;
+FlameFile open_flames(const RenderArguments& arguments) {
+    if (!arguments.saved || !arguments.file.empty()) return FlameFile::open(arguments.file);
+    return FlameFile::parse(to_xml(arguments.saved->flame), arguments.options.resume);
+}
+
+RenderJob job_for(const FlameFile& file, std::size_t index, const RenderArguments& arguments, const CLI::App& command) {
+    Flame flame = file.flame(index, arguments.file.empty() ? ReadAs::drawn : reading_for(arguments.options));
+    replace_tone(flame.tone, arguments);
+    RenderOptions options = arguments.options;
+    if (arguments.saved)
+        options = adopt(*arguments.saved, flame, arguments, command);
+    else if (const auto recipe = recipe_of(flame))
+        options = adopt(*recipe, arguments, command);
+    if (arguments.bits) options.depth = arguments.bits == 16 ? Depth::sixteen : Depth::eight;
+    RenderJob job = make_job(std::move(flame), options);
+    std::ranges::copy(advice_on(job.flame, options), std::back_inserter(job.warnings));
+    return job;
 }
 
 } // namespace kiln::cli

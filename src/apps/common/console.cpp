@@ -1,5 +1,6 @@
 #include "apps/common/console.hpp"
 
+#include "render/job.hpp"
 #include "util/platform/output_guard.hpp"
 #include "util/platform/process.hpp"
 #include "util/table.hpp"
@@ -48,6 +49,8 @@ void report(const std::exception& error) { to_stderr(fmt::format("kiln: error: {
 std::string message_of(const std::exception& error) {
     if (dynamic_cast<const std::bad_alloc*>(&error)) return "out of memory";
     if (dynamic_cast<const WouldReplace*>(&error)) return fmt::format("{}; {} allows that", error.what(), force_option);
+    if (dynamic_cast<const UnsupportedError*>(&error))
+        return fmt::format("{}; --ignore-unknown renders the rest of the flame", error.what());
     return error.what();
 }
 

@@ -1,7 +1,7 @@
 # One program that answers to three names, in a folder of its own so that it hides flam3 only from those who ask.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(kiln-flam3 ${sources})
-target_link_libraries(kiln-flam3 PRIVATE kiln_apps_common kiln_breeding kiln_movie)
+target_link_libraries(kiln-flam3 PRIVATE kiln_apps_common kiln_breeding kiln_render)
 set_target_properties(kiln-flam3 PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/flam3)
 set_source_files_properties(environment.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
 

@@ -5,6 +5,7 @@
 #include "flame/io/write.hpp"
 #include "flame/limits.hpp"
 #include "image/decode.hpp"
+#include "image/writer.hpp"
 #include "render/devices.hpp"
 #include "sampling/survey.hpp"
 #include "util/platform/files.hpp"
@@ -29,6 +30,18 @@ Depth depth_of(int bits, ImageFormat format) {
     return bits == 8 ? Depth::eight : Depth::sixteen;
 }
 
+RenderOptions options_for(ImageFormat format) {
+    // flam3's use_mem counts only the histogram, so scripts may give less than any render needs.
+    constexpr double min_memory = 0x1p27, max_memory = 0x1p60;
+    return {.seed = seed_from("isaac_seed"),
+            .look = Look::flam3,
+            .depth = depth_of(integer("bpc", 8), format),
+            .transparent = integer("transparency", 0) != 0 && format == ImageFormat::png,
+            .ignore_unknown = true,
+            .fit = Fit::scale,
+            .memory = variable("use_mem") ? std::size_t(std::clamp(real("use_mem", 0), min_memory, max_memory)) : 0};
+}
+
 Comment genome_comment(const Flame& flame, const Printer& printer) {
     return {std::string(genome_keyword), printer(without_private_text(flame))};
 }
@@ -40,7 +53,8 @@ std::vector<Comment> comments_on(const Flame& flame, double seconds, ImageFormat
             comments.push_back({key, value.value_or("")});
     const double samples =
         flame.sampling.quality * std::exp2(2 * flame.camera.zoom) * flame.camera.width * flame.camera.height;
-    comments.push_back({"flam3_error_rate", fmt::format("{:g}", bad_point_rate(*probe_plan(flame, {})))});
+    const SamplePlan plan(flame, Look::flam3, make_grid(flame, Look::flam3), {});
+    comments.push_back({"flam3_error_rate", fmt::format("{:g}", bad_point_rate(plan))});
     comments.push_back({"flam3_samples", fmt::format("{:g}", samples)});
     comments.push_back({"flam3_time", std::to_string(i64(seconds))});
     comments.push_back(genome_comment(flame, printer));
@@ -51,10 +65,9 @@ std::vector<Comment> comments_on(const Flame& flame, double seconds, ImageFormat
 
 Pictures::Pictures()
     : prefix_(variable("prefix").value_or("")), ending_(variable("format").value_or("png")), out_(variable("out")),
-      format_(format_named(ending_)), depth_(depth_of(integer("bpc", 8), format_)),
+      format_(format_named(ending_)), options_(options_for(format_)),
       jpeg_quality_(std::clamp(integer("jpeg", 75), 1, 100)), bits_(integer("bits", 33)),
       threads_(integer("nthreads", 0)), quality_scale_(positive("qs", 1)), size_scale_(positive("ss", 1)),
-      transparent_(integer("transparency", 0) != 0 && format_ == ImageFormat::png),
       has_comments_(format_ != ImageFormat::ppm &&
                     integer(format_ == ImageFormat::png ? "enable_png_comments" : "enable_jpeg_comments", 1) == 1),
       verbose_(integer("verbose", 1) != 0) {
@@ -92,16 +105,6 @@ Flame Pictures::adjusted(Flame flame) const {
     return flame;
 }
 
-FlameOptions Pictures::flame_options() const {
-    return {.look = Look::flam3, .sampling = {.seed = seed_from("isaac_seed")}, .ignore_unknown = true};
-}
-
-void Pictures::complete(RenderSettings& settings) const {
-    settings.accumulation.specialise = Specialise::when_it_pays;
-    settings.transparent = transparent_;
-    settings.depth = depth_;
-}
-
 std::string Pictures::path(const std::string& stem) const { return out_.value_or(stem + '.' + ending_); }
 
 std::string Pictures::numbered_path(i64 number) const { return path(fmt::format("{}{:05}", prefix_, number)); }
@@ -124,17 +127,27 @@ void Pictures::check(const Flame& flame) const {
     if (has_comments_) check_comments(format_, std::array{genome_comment(flame, printer_)});
 }
 
-std::unique_ptr<ImageWriter> Pictures::open(const std::string& path, const Flame& flame, double seconds) const {
-    ImageOptions options{.format = format_, .jpeg_quality = jpeg_quality_};
-    if (has_comments_) options.comments = comments_on(flame, seconds, format_, printer_);
-    return std::make_unique<ImageWriter>(path, flame.camera.width, flame.camera.height, depth_, "", options);
+StripSink Pictures::open(const std::string& path, const Flame& flame) const {
+    return [this, path, flame, stopwatch = Stopwatch(),
+            writer = std::shared_ptr<ImageWriter>()](const PictureStrip& strip) mutable {
+        if (!writer) {
+            ImageOptions file{.format = format_, .jpeg_quality = jpeg_quality_};
+            if (has_comments_) file.comments = comments_on(flame, stopwatch.seconds(), format_, printer_);
+            writer =
+                std::make_shared<ImageWriter>(path, flame.camera.width, flame.camera.height, options_.depth, "", file);
+        }
+        writer->append(strip.image);
+        if (strip.is_last) writer->finish();
+    };
 }
 
 std::unique_ptr<Device> Pictures::open_device() const {
-    OpenedDevice opened = kiln::open_device(std::nullopt, threads_);
+    OpenedDevice opened = kiln::open_device({.threads = threads_});
     if (verbose_ && !opened.notice.empty()) cli::say(opened.notice);
-    opened.device->on_warning([](const Warning& warning) { warn(warning.text()); });
+    opened.device->on_warning(show_warning);
     return std::move(opened.device);
 }
+
+void show_warning(const Warning& warning) { warn(warning.text()); }
 
 } // namespace kiln::flam3

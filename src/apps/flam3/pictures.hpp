@@ -2,8 +2,9 @@
 // What flam3-render and flam3-animate have in common.
 
 #include "apps/flam3/printer.hpp"
-#include "image/writer.hpp"
-#include "render/job.hpp"
+#include "backends/device.hpp"
+#include "image/format.hpp"
+#include "render/report.hpp"
 #include "util/platform/output_guard.hpp"
 
 namespace kiln::flam3 {
@@ -14,24 +15,23 @@ public:
     /// Throws Error for a bad value, and warns of what is not honoured.
     Pictures();
 
-    /// With qs, ss, bits and sub_batch_size applied, and without the settings that flam3 does not read.
+    /// The flame with qs, ss, bits and sub_batch_size applied, and without the settings that flam3 does not read.
     Flame adjusted(Flame flame) const;
-    FlameOptions flame_options() const;
-    void complete(RenderSettings& settings) const;
+    const RenderOptions& options() const { return options_; }
 
     /// `out` if it is set, or else the stem and the format's ending.
     std::string path(const std::string& stem) const;
     std::string numbered_path(i64 number) const;
     bool share_one_path() const { return out_.has_value(); }
 
-    /// Knows of `in` and `force`.
+    /// A guard that knows the variables `in` and `force`.
     static OutputGuard make_guard();
     /// Throws WouldReplace for a picture that may not be written there, and Error for a place that cannot be.
     static void claim(OutputGuard& guard, const std::string& path);
     /// Throws Error if the format cannot hold the flame's picture or its comments.
     void check(const Flame& flame) const;
-    /// The file, with flam3's comments about a render that has taken so long.
-    std::unique_ptr<ImageWriter> open(const std::string& path, const Flame& flame, double seconds) const;
+    /// A sink that writes the picture with flam3's comments, which count the render's time from this call.
+    StripSink open(const std::string& path, const Flame& flame) const;
 
     const Printer& printer() const { return printer_; }
     std::unique_ptr<Device> open_device() const;
@@ -42,12 +42,15 @@ private:
     std::string prefix_, ending_;
     std::optional<std::string> out_;
     ImageFormat format_;
-    Depth depth_;
+    RenderOptions options_;
     int jpeg_quality_, bits_, threads_;
     double quality_scale_, size_scale_;
     std::optional<int> orbit_length_;
-    bool transparent_, has_comments_, verbose_;
+    bool has_comments_, verbose_;
     Printer printer_;
 };
+
+/// Shows a warning without a remedy, since these programs have none of `kiln`'s options.
+void show_warning(const Warning& warning);
 
 } // namespace kiln::flam3

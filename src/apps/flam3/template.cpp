@@ -2,6 +2,7 @@
 
 #include "flame/io/read_flame.hpp"
 #include "flame/limits.hpp"
+#include "render/job.hpp"
 #include "util/platform/files.hpp"
 #include "util/text.hpp"
 
@@ -19,11 +20,7 @@ Template::Template(const std::string& path) {
 }
 
 void Template::apply(Flame& flame) const {
-    if (stated_.contains("size")) {
-        if (flame.camera.height > 0) flame.camera.scale *= double(flame_.camera.height) / flame.camera.height;
-        flame.camera.width = flame_.camera.width;
-        flame.camera.height = flame_.camera.height;
-    }
+    if (stated_.contains("size")) resize(flame.camera, {flame_.camera.width, flame_.camera.height}, Fit::height);
     const auto copy = [&](const char* attribute, auto& setting, const auto& value) {
         if (stated_.contains(attribute)) setting = value;
     };

@@ -15,7 +15,7 @@ public:
 
 private:
     Flame flame_;
-    std::set<std::string> stated_; ///< The attributes that it has.
+    std::set<std::string> stated_; ///< The attributes that the template's flame states.
 };
 
 } // namespace kiln::flam3

@@ -20,7 +20,7 @@ if(KILN_HAS_CUDA)
 endif()
 add_library(kiln_viewer_model STATIC ${model_sources})
 target_link_libraries(kiln_viewer_model PUBLIC kiln_editing kiln_render kiln_lab Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
-target_link_libraries(kiln_viewer_model PUBLIC kiln_breeding kiln_movie PRIVATE muparser::muparser)
+target_link_libraries(kiln_viewer_model PUBLIC kiln_breeding kiln_render PRIVATE muparser::muparser)
 
 file(GLOB window_sources CONFIGURE_DEPENDS window/*.cpp widgets/*.cpp panels/*.cpp)
 add_library(kiln_viewer STATIC ${window_sources} app.cpp test_report.cpp)

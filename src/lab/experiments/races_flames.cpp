@@ -1,8 +1,8 @@
 #include "backends/device.hpp"
-#include "flame/adjust.hpp"
 #include "flame/io/read.hpp"
 #include "lab/experiments/experiments.hpp"
 #include "render/examples.hpp"
+#include "render/job.hpp"
 
 #include <algorithm>
 
@@ -23,7 +23,7 @@ public:
     FlameRace(Context& context, HistogramBuilder& builder, const EmbeddedFile& file, int side)
         : context_(context), builder_(builder),
           flame_(FlameFile::parse(file.content, std::string(file.name)).flame(0)) {
-        resize(flame_, side, side);
+        resize(flame_.camera, {side, side});
         // The quality is high enough that the plan never runs out of orbits.
         flame_.sampling.quality = 1e11 / side / side;
         flame_.sampling.passes = 1;

@@ -1,5 +1,5 @@
 #pragma once
-// A run of cells as it is stored.
+// A block is a run of cells, compressed as a checkpoint stores it.
 
 #include "util/kernel/portable.hpp"
 
@@ -14,7 +14,7 @@ inline constexpr u64 max_block_cells = 16'384;
 /// Sorts the totals' bytes by channel and significance, drops those that are 0 in every cell, and deflates the rest.
 std::string pack_block(std::span<const u64> totals, int channels);
 
-/// False unless the bytes hold exactly that many totals.
+/// Returns false unless the bytes hold exactly that many totals.
 bool unpack_block(std::string_view bytes, std::span<u64> totals, int channels);
 
 u32 checksum_of(std::string_view bytes);

@@ -16,8 +16,6 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::array<std::string_view, 3> depth_names{"8", "16", "half"};
-
 InputError too_many_ranges(const std::string& file) {
     return InputError({file}, "the checkpoint is past the limit of {} ranges of samples", checkpoint_limits::ranges);
 }
@@ -53,33 +51,30 @@ public:
         Manifest manifest{.flame =
                               FlameFile::parse(json_.at("flame").get<std::string>(), file_).flame(0, ReadAs::drawn),
                           .look = one_of("look", {Look::flam3, Look::apophysis, Look::fractorium})};
-        manifest.flame.sampling.passes = passes_of(manifest.flame.sampling, manifest.look);
         const Flame& flame = manifest.flame;
         manifest.sampling = {.seed = json_.at("seed"),
                              .frame = json_.at("frame"),
                              .jitter = json_.at("jitter"),
                              .precision = one_of("precision", {Precision::float32, Precision::float64})};
 
-        const Share& share = manifest.share = {json_.at("share").at(0), json_.at("share").at(1)};
-        require(share.index < share.count && share.count <= Share::most, "share");
+        const Shard& shard = manifest.shard = {json_.at("share").at(0), json_.at("share").at(1)};
+        require(shard.index < shard.count && shard.count <= Shard::max_count, "share");
 
         const Json& units = json_.at("units");
         const HistogramFormat& format = manifest.format = {
             Grid{flame.camera.width, flame.camera.height, flame.sampling.supersample, json_.at("gutter")},
             json_.at("channels"), units.at(0), units.at(1), units.at(2)};
-        require(format.grid.gutter >= 0 && format.grid.gutter <= widest_gutter, "gutter");
+        require(format.grid.gutter >= 0 && format.grid.gutter <= max_gutter, "gutter");
         require(format.channels == PlainBin::channels || format.channels == WeightedBin::channels, "channels");
 
         for (const Json& maker : json_.at("makers")) manifest.makers.insert(maker.get<std::string>());
         for (const Json& ranges : json_.at("passes"))
             manifest.passes.push_back(coverage_of(ranges, max_samples(format)));
-        require(std::ssize(manifest.passes) == flame.sampling.passes, "passes");
+        require(std::ssize(manifest.passes) == passes_of(flame.sampling, manifest.look), "passes");
 
-        // The first release wrote none of these three.
+        // These three keys are optional in format 1.
         manifest.transparent = json_.value("transparent", false);
-        const auto* depth = std::ranges::find(depth_names, json_.value("depth", std::string(depth_names[0])));
-        require(depth != depth_names.end(), "depth");
-        manifest.depth = Depth(depth - depth_names.begin());
+        if (json_.contains("depth")) manifest.depth = one_of("depth", {Depth::eight, Depth::sixteen, Depth::half});
         manifest.seconds_left = json_.value("seconds_left", 0.0);
         require(manifest.seconds_left >= 0, "seconds_left");
         check_limits(manifest, file_);
@@ -87,7 +82,7 @@ public:
     }
 
 private:
-    static constexpr int widest_gutter = 1 << 16;
+    static constexpr int max_gutter = 1 << 16;
 
     void require(bool holds, std::string_view key) const {
         if (!holds) throw InputError({file_}, "the checkpoint is damaged: its \"{}\" cannot be right", key);
@@ -100,12 +95,12 @@ private:
         return *found;
     }
 
-    Coverage coverage_of(const Json& ranges, u64 most) const {
+    Coverage coverage_of(const Json& ranges, u64 max_count) const {
         std::vector<SeededRange> all;
         u64 count = 0;
         for (const Json& numbers : ranges) {
             const SeededRange& range = all.emplace_back(SeededRange{numbers.at(0), numbers.at(1), numbers.at(2)});
-            require(range.first < range.end && range.end <= most && (count += range.size()) <= most, "passes");
+            require(range.first < range.end && range.end <= max_count && (count += range.size()) <= max_count, "passes");
         }
         std::optional<Coverage> coverage = Coverage::of(std::move(all));
         require(coverage.has_value(), "passes");
@@ -141,13 +136,13 @@ std::string contents_text(const Manifest& manifest, std::span<const StoredBlock>
               {"frame", manifest.sampling.frame},
               {"jitter", manifest.sampling.jitter},
               {"precision", name_of(manifest.sampling.precision)},
-              {"share", {manifest.share.index, manifest.share.count}},
+              {"share", {manifest.shard.index, manifest.shard.count}},
               {"gutter", format.grid.gutter},
               {"channels", format.channels},
               {"units", {format.colour_unit, format.density_unit, format.weight_unit}},
               {"makers", manifest.makers},
               {"transparent", manifest.transparent},
-              {"depth", depth_names.at(int(manifest.depth))},
+              {"depth", name_of(manifest.depth)},
               {"seconds_left", manifest.seconds_left}};
     for (const Coverage& pass : manifest.passes) {
         Json& ranges = json["passes"].emplace_back(Json::array());

@@ -7,10 +7,10 @@
 
 namespace kiln {
 
-/// What is refused as too large, in reading and in writing. docs/large.md states these.
+/// A checkpoint past these limits is refused, in reading and in writing. docs/large.md states them.
 namespace checkpoint_limits {
-inline constexpr u64 ranges = u64(2) * Share::most; ///< Of samples, over all passes.
-inline constexpr u64 cells = u64(1) << 35;          ///< Over all passes.
+inline constexpr u64 ranges = u64(2) * Shard::max_count; ///< Ranges of samples, over all passes.
+inline constexpr u64 cells = u64(1) << 35;          ///< Cells, over all passes.
 inline constexpr u64 description_bytes = u64(256) << 20;
 } // namespace checkpoint_limits
 
@@ -22,7 +22,7 @@ void check_description_bytes(u64 bytes, const std::string& file);
 struct StoredBlock {
     u64 pass = 0, first_cell = 0, cells = 0;
     u64 bytes = 0, checksum = 0;
-    u64 offset = 0; ///< Not stored: blocks follow one another.
+    u64 offset = 0; ///< The offset is not stored, because blocks follow one another.
 };
 
 struct Contents {

@@ -31,13 +31,13 @@ bool Coverage::includes(const Coverage& other) const {
     return std::ranges::all_of(other.ranges_, [&](const SeededRange& range) { return overlap(range) == range; });
 }
 
-SeededRange Coverage::first_gap(u64 seed, u64 from, u64 most) const {
+SeededRange Coverage::first_gap(u64 seed, u64 from, u64 max_size) const {
     for (auto held = std::ranges::upper_bound(ranges_, std::pair(seed, from), {}, seed_and_end);
          held != ranges_.end() && held->seed == seed; ++held) {
-        if (held->first > from) return {seed, from, std::min(held->first, from + most)};
+        if (held->first > from) return {seed, from, std::min(held->first, from + max_size)};
         from = held->end;
     }
-    return {seed, from, from + most};
+    return {seed, from, from + max_size};
 }
 
 void Coverage::add(const SeededRange& range) {

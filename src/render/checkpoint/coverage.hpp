@@ -21,18 +21,18 @@ public:
     /// The union of ranges that come in any order; nothing if two of them overlap.
     static std::optional<Coverage> of(std::vector<SeededRange> ranges);
 
-    /// In order; no two touch.
+    /// The ranges are in order, and no two touch.
     const std::vector<SeededRange>& ranges() const { return ranges_; }
     u64 count() const { return count_; }
 
-    /// Some of the range's samples that are here already, if any are.
+    /// The first run of the range's samples that is covered already, if there is one.
     std::optional<SeededRange> overlap(const SeededRange& range) const;
     bool includes(const Coverage& other) const;
 
-    /// The first samples of a seed, from number `from` on, that are not here: one or more, and at most `most`.
-    SeededRange first_gap(u64 seed, u64 from, u64 most) const;
+    /// The first samples of a seed, from number `from` on, that are not covered: one or more, and at most `max_size`.
+    SeededRange first_gap(u64 seed, u64 from, u64 max_size) const;
 
-    /// The range must not overlap.
+    /// The range must not overlap what is covered.
     void add(const SeededRange& range);
 
     bool operator==(const Coverage&) const = default;

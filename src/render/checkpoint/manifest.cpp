@@ -7,7 +7,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace kiln {
@@ -15,7 +14,7 @@ namespace {
 
 bool have_same_samples(const Manifest& a, const Manifest& b) {
     const SamplePlan one(a.flame, a.look, a.format.grid, {}), other(b.flame, b.look, a.format.grid, {});
-    return a.flame.sampling.passes == b.flame.sampling.passes && one.draws_same_samples_as(other);
+    return passes_of(a.flame.sampling, a.look) == passes_of(b.flame.sampling, b.look) && one.draws_same_samples_as(other);
 }
 
 std::string size_of(const Grid& grid) {
@@ -23,6 +22,11 @@ std::string size_of(const Grid& grid) {
 }
 
 } // namespace
+
+SampleRange range_of(const Shard& shard, u64 samples) {
+    const auto cut = [&](u64 part) { return samples / shard.count * part + samples % shard.count * part / shard.count; };
+    return {cut(shard.index), cut(shard.index + 1)};
+}
 
 double samples_per_quality(const Flame& flame, Look look) {
     return std::exp2(2 * zoom_of(flame, look)) * flame.camera.width * flame.camera.height;
@@ -42,10 +46,10 @@ std::string maker_of(const std::string& kind_of_device, bool float_bins) {
     return fmt::format("Kiln {} on {}{}", KILN_VERSION, kind_of_device, float_bins ? " with float bins" : "");
 }
 
-std::string mixed_makers(const Manifest& manifest) {
+std::optional<Warning> mixed_makers(const Manifest& manifest) {
     if (manifest.makers.size() <= 1) return {};
-    return fmt::format("the samples come from {}, so the bits will differ from those of any one of them alone",
-                       fmt::join(manifest.makers, " and from "));
+    return Warning{.message = fmt::format("the samples come from {}, so the bits will differ from those of any one of them alone",
+                       fmt::join(manifest.makers, " and from "))};
 }
 
 std::string mismatch(const Manifest& a, const Manifest& b) {

@@ -1,53 +1,44 @@
 #pragma once
 // What a checkpoint says about its totals.
 
-#include "image/image.hpp"
 #include "render/checkpoint/coverage.hpp"
+#include "render/options.hpp"
 #include "sampling/plan.hpp"
 
 #include <set>
 
 namespace kiln {
 
-/// One of `count` equal and disjoint parts of a render's samples, counted from 0.
-struct Share {
-    static constexpr u32 most = 65'536;
-
-    u32 index = 0, count = 1;
-
-    SampleRange of(u64 samples) const {
-        const auto cut = [&](u64 part) { return samples / count * part + samples % count * part / count; };
-        return {cut(index), cut(index + 1)};
-    }
-    bool operator==(const Share&) const = default;
-};
+/// A shard's part of a pass that has this many samples.
+SampleRange range_of(const Shard& shard, u64 samples);
 
 struct Manifest {
-    Flame flame; ///< As rendered. Its quality is the one that was asked for.
+    Flame flame; ///< The flame as it was rendered, at the quality that was asked for.
     Look look = Look::flam3;
     SampleOptions sampling; ///< The seed to go on with, the frame, the jitter, and a precision that is not automatic.
-    Share share;
+    Shard shard;
     HistogramFormat format;
-    std::set<std::string> makers; ///< A maker_of() for everything that has added samples.
-    std::vector<Coverage> passes;
-    bool transparent = false; ///< How the picture was asked for, like `depth`.
+    std::set<std::string> makers; ///< The maker_of() text of every device that has added samples.
+    std::vector<Coverage> passes; ///< The samples that each pass holds.
+    bool transparent = false; ///< This and the depth say how the picture was asked for.
     Depth depth = Depth::eight;
     double seconds_left = 0; ///< The time that a render by time alone still had when it was saved.
 };
 
+/// The samples that one unit of quality stands for, over all passes.
 double samples_per_quality(const Flame& flame, Look look);
 
-/// That of the samples that there are.
+/// The quality of the samples that the manifest lists.
 double quality_held(const Manifest& manifest);
 
 /// Whether the first manifest lists every sample that the second does.
 bool includes(const Manifest& more, const Manifest& less);
 
-/// Samples give the same bits whenever this text is the same, unless it names float bins.
+/// Names a release of Kiln and a kind of device. One maker always gives the same bits, unless it has float bins.
 std::string maker_of(const std::string& kind_of_device, bool float_bins);
 
-/// A sentence for the user if there is more than one maker; otherwise empty.
-std::string mixed_makers(const Manifest& manifest);
+/// A warning if the samples come from more than one maker.
+std::optional<Warning> mixed_makers(const Manifest& manifest);
 
 /// Why the totals of the two cannot be added, as a clause such as "the flames differ"; empty if they can.
 /// Tone, filters, names, qualities and seeds may differ.

@@ -3,6 +3,7 @@
 #include "render/checkpoint/file.hpp"
 #include "render/checkpoint/lock.hpp"
 #include "sampling/sample_limit.hpp"
+#include "util/platform/output_guard.hpp"
 
 #include <fmt/ranges.h>
 
@@ -31,7 +32,7 @@ Coverage merge_pass(std::span<const Checkpoint> parts, std::size_t pass) {
         if (const auto both = sum.overlap(range))
             throw refusal(*earlier, *part,
                           fmt::format("their samples overlap: both hold numbers {} to {} of seed {}; give each render "
-                                      "its own --seed or --share",
+                                      "its own seed or share",
                                       both->first, both->end - 1, both->seed));
         sum.add(range);
         if (sum.count() > limit)
@@ -44,7 +45,7 @@ Coverage merge_pass(std::span<const Checkpoint> parts, std::size_t pass) {
 
 Manifest merge_manifests(std::span<const Checkpoint> parts) {
     Manifest sum = parts.front().manifest();
-    sum.share = {};
+    sum.shard = {};
     sum.seconds_left = 0;
     for (const Checkpoint& part : parts.subspan(1)) {
         const Manifest& more = part.manifest();
@@ -60,7 +61,7 @@ void check_nothing_is_lost(const fs::path& output, const Manifest& sum) {
     std::error_code failure;
     if (!fs::is_regular_file(output, failure) || fs::file_size(output, failure) == 0) return;
     const auto refuse = [&](std::string_view reason) {
-        throw InputError({output}, "{}; choose another name, or replace it with --force", reason);
+        throw make_error<WouldReplace>("{}: {}, and the sum would replace it", output.string(), reason);
     };
     if (!is_checkpoint(output)) refuse("this file is not a checkpoint");
     const Checkpoint old(output);
@@ -68,8 +69,8 @@ void check_nothing_is_lost(const fs::path& output, const Manifest& sum) {
     if (!includes(sum, old.manifest())) refuse("this checkpoint holds samples that the sum lacks");
 }
 
-/// "share 1 of 3 is", or "shares 1, 4 of 8 are".
-std::string naming_shares(std::span<const u32> indices, u32 count) {
+/// Gives "share 1 of 3 is" or "shares 1, 4 of 8 are". Users know a shard of samples as a share.
+std::string naming_shards(std::span<const u32> indices, u32 count) {
     constexpr std::size_t max_named = 20;
     const std::size_t named = std::min(indices.size(), max_named);
     return fmt::format("share{} {}{} of {} {}", named == 1 ? "" : "s", fmt::join(indices.first(named), ", "),
@@ -77,52 +78,53 @@ std::string naming_shares(std::span<const u32> indices, u32 count) {
                        named == 1 ? "is" : "are");
 }
 
-/// Warns of the shares that the sum lacks, of the render that `shared` is a share of.
-void warn_of_shares(const Manifest& shared, const Manifest& sum, const MergeSettings& settings) {
-    const u32 count = shared.share.count;
-    const u64 samples = SamplePlan(shared.flame, shared.look, shared.format.grid, {}).pass_samples;
+/// Warns of the shards that the sum lacks, of the render that `part` is a shard of.
+void warn_of_shards(const Manifest& part, const Manifest& sum, const MergeOptions& options) {
+    const u32 count = part.shard.count;
+    const u64 samples = SamplePlan(part.flame, part.look, part.format.grid, {}).pass_samples;
     std::vector<u32> missing, unfinished;
     for (u32 index = 0; index < count; ++index) {
-        const auto [first, end] = Share{index, count}.of(samples);
-        const SeededRange range{shared.sampling.seed, first, end};
+        const auto [first, end] = range_of({index, count}, samples);
+        const SeededRange range{part.sampling.seed, first, end};
         const auto holds_all = [&](const Coverage& pass) { return pass.overlap(range) == range; };
         if (first < end && !std::ranges::all_of(sum.passes, holds_all))
             (sum.passes.front().overlap(range) ? unfinished : missing).push_back(index);
     }
     constexpr std::string_view remedy = "resuming the sum makes up for that";
-    if (!missing.empty()) settings.warn(fmt::format("{} missing; {}", naming_shares(missing, count), remedy));
-    if (!unfinished.empty()) settings.warn(fmt::format("{} unfinished; {}", naming_shares(unfinished, count), remedy));
+    if (!missing.empty()) options.warn({.message = fmt::format("{} missing; {}", naming_shards(missing, count), remedy)});
+    if (!unfinished.empty()) options.warn({.message = fmt::format("{} unfinished; {}", naming_shards(unfinished, count), remedy)});
 }
 
 } // namespace
 
-Manifest merge_checkpoints(std::span<const fs::path> inputs, const fs::path& output, const MergeSettings& settings) {
+Manifest merge_checkpoints(std::span<const fs::path> inputs, const fs::path& output, const MergeOptions& options) {
     const CheckpointLock lock(output);
     const std::vector<Checkpoint> parts(inputs.begin(), inputs.end());
     Manifest manifest = merge_manifests(parts);
     check_limits(manifest, output);
-    if (!settings.force) check_nothing_is_lost(output, manifest);
-    std::set<std::pair<u64, u32>> shared_renders;
+    if (!options.force) check_nothing_is_lost(output, manifest);
+    std::set<std::pair<u64, u32>> sharded_renders;
     for (const Checkpoint& part : parts)
         if (const Manifest& one = part.manifest();
-            settings.warn && one.share.count > 1 && shared_renders.emplace(one.sampling.seed, one.share.count).second)
-            warn_of_shares(one, manifest, settings);
+            options.warn && one.shard.count > 1 && sharded_renders.emplace(one.sampling.seed, one.shard.count).second)
+            warn_of_shards(one, manifest, options);
 
     const HistogramFormat& format = manifest.format;
     CheckpointWriter writer(output);
     std::vector<u64> more;
-    for (int pass = 0; pass < manifest.flame.sampling.passes; ++pass)
+    for (int pass = 0; pass < std::ssize(manifest.passes); ++pass)
         in_pieces(0, format.grid.cells(), format.channels, [&](u64 first, std::span<u64> sums) {
             std::ranges::fill(sums, 0);
             more.resize(sums.size());
             for (const Checkpoint& part : parts) {
-                if (settings.stopped && settings.stopped()) throw make_error("the merge was interrupted");
+                if (options.stopped && options.stopped()) throw make_error("the merge was interrupted");
                 part.read(pass, first, more);
                 std::ranges::transform(sums, more, sums.begin(), std::plus());
             }
             writer.write(pass, first, sums, format.channels);
         });
     writer.commit(manifest);
+    if (const auto warning = mixed_makers(manifest); warning && options.warn) options.warn(*warning);
     return manifest;
 }
 

@@ -6,7 +6,7 @@
 #include "backends/cuda/resources.hpp"
 #include "render/cpu_fallback.hpp"
 #include "render/devices.hpp"
-#include "render/studio.hpp"
+#include "render/job.hpp"
 #include "support/devices.hpp"
 #include "support/flames.hpp"
 #include "util/stopwatch.hpp"
@@ -87,7 +87,7 @@ TEST_F(DesktopGpu, WideFiltersInManyLaunchesGiveTheSamePixels) {
     flame.sampling.quality = 0.01;
     const auto gpu = cuda::open_gpu();
     const auto builder = gpu->make_histogram_builder();
-    builder->start(make_plan(flame, {}), {});
+    builder->start(make_job(flame, {}).plan, {});
     builder->advance(~0ULL >> 8);
     const u64 iterations = builder->flush().iterations;
     const auto picture = [&](std::size_t chunk_cells) {
@@ -102,12 +102,12 @@ TEST_F(DesktopGpu, WideFiltersInManyLaunchesGiveTheSamePixels) {
 }
 
 TEST_F(DesktopGpu, AFullCardLeavesTheRenderToTheCpu) {
-    ASSERT_EQ(open_device(std::nullopt).device->backend(), Backend::cuda);
+    ASSERT_EQ(open_device().device->backend(), Backend::cuda);
     const auto taken = cuda::allocate_device(cuda::free_gpu_bytes() - (100 << 20), "another program's memory");
-    const OpenedDevice opened = open_device(std::nullopt);
+    const OpenedDevice opened = open_device();
     EXPECT_EQ(opened.device->backend(), Backend::cpu);
     EXPECT_THAT(opened.notice, testing::AllOf(HasSubstr("MiB free"), HasSubstr("close other programs")));
-    EXPECT_THROW(open_device(Backend::cuda), Error);
+    EXPECT_THROW(open_device({Backend::cuda}), Error);
 }
 
 TEST_F(DesktopGpu, ASlowFlameLetsOtherWorkInAndLeavesTheCoreIdle) {

@@ -1,10 +1,10 @@
 // What keeps a long render's work safe: stops, the clock, the lock, failed saves, and checkpoints' limits.
 
-#include "pressing.hpp"
 #include "render/checkpoint/lock.hpp"
 #include "render/checkpoint/merge.hpp"
 #include "render/job.hpp"
 #include "render/range_steps.hpp"
+#include "rendering.hpp"
 #include "util/error.hpp"
 #include "util/platform/files.hpp"
 #include "util/stopwatch.hpp"
@@ -20,18 +20,17 @@ constexpr double patience = 10;
 Flame long_orbits() { return at_quality(gasket(R"(sub_batch_size="1000000000")"), 1e7); }
 Flame long_warm_up() { return at_quality(gasket(R"(fuse="1000000000")"), 60); }
 
-class LongRenders : public Pressing {};
+class LongRenders : public Rendering {};
 ON_EVERY_BACKEND(LongRenders);
 
 TEST_P(LongRenders, AStopIsHeededHoweverLongTheOrbits) {
     for (const Flame& flame : {long_orbits(), long_warm_up()}) {
         const Stopwatch stopwatch;
         std::stop_source stop;
-        EXPECT_FALSE(render_picture(
-            device(), flame, settings, [&](double) { stop.request_stop(); }, stop.get_token()));
-        EXPECT_TRUE(press(flame, {}, -1).report.stopped);
+        EXPECT_FALSE(Renderer(device()).render(job_of(flame), [&](double) { stop.request_stop(); }, stop.get_token()));
+        EXPECT_TRUE(render(flame, {}, -1).report.stopped);
         fs::remove(folder / "c");
-        EXPECT_TRUE(press(flame, {.checkpoint = folder / "c"}, -1).report.stopped);
+        EXPECT_TRUE(render(flame, {.checkpoint = folder / "c"}, -1).report.stopped);
         EXPECT_LT(stopwatch.seconds(), patience);
         EXPECT_EQ(fs::exists(folder / "c"), flame.sampling.warm_up < 100) << "only plotted samples are saved";
     }
@@ -40,16 +39,16 @@ TEST_P(LongRenders, AStopIsHeededHoweverLongTheOrbits) {
 TEST_P(LongRenders, TheClockEndsLongOrbitsWithAPictureThatCanBeRepeated) {
     for (const fs::path& checkpoint : {fs::path(), folder / "c"}) {
         const Stopwatch stopwatch;
-        const Pressed timed = press(long_orbits(), {.seconds = 0.05, .time_alone = true, .checkpoint = checkpoint});
+        const Rendered timed = render(long_orbits(), {.seconds = 0.05, .checkpoint = checkpoint});
         EXPECT_LT(stopwatch.seconds(), patience);
         EXPECT_TRUE(timed.pixels == plain(at_quality(long_orbits(), timed.report.quality)));
     }
     const Stopwatch stopwatch;
-    EXPECT_REFUSED(press(long_warm_up(), {.seconds = 0.01}), "1000000000 steps that are not plotted (fuse)");
+    EXPECT_REFUSED(render(long_warm_up(), {.seconds = 0.01}), "1000000000 steps that are not plotted (fuse)");
     EXPECT_LT(stopwatch.seconds(), patience);
 }
 
-class Checkpoints : public Pressing {};
+class Checkpoints : public Rendering {};
 INSTANTIATE_TEST_SUITE_P(, Checkpoints, testing::Values("cpu"), [](const auto& test) { return test.param; });
 
 TEST_P(Checkpoints, ASecondRenderOnOneIsRefusedAndHarmsNothing) {
@@ -58,13 +57,14 @@ TEST_P(Checkpoints, ASecondRenderOnOneIsRefusedAndHarmsNothing) {
     int refusals = 0;
     const auto intrude = [&](double) {
         for (const char* name : {"c", "link"})
-            refusals += bool(is_refused([&] { press(flame, {.checkpoint = folder / name}); }, "another render or"));
+            refusals += bool(is_refused([&] { render(flame, {.checkpoint = folder / name}); }, "another render or"));
     };
-    Press(device()).render(flame, settings, {.checkpoint = folder / "c", .checkpoint_seconds = 1e-9}, {}, intrude);
+    Renderer(device()).render_strips(job_of(flame, {.checkpoint = folder / "c", .checkpoint_seconds = 1e-9}), {},
+                                     {intrude});
     EXPECT_GE(refusals, 4);
     EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 2) << "the lock is gone";
-    const Pressed again = press(flame, {.checkpoint = folder / "c"});
-    EXPECT_EQ(again.report.statistics.iterations, 0U);
+    const Rendered again = render(flame, {.checkpoint = folder / "c"});
+    EXPECT_EQ(again.report.totals.statistics.iterations, 0U);
     EXPECT_TRUE(again.pixels == plain(flame));
 
     const CheckpointLock lock(folder / "c");
@@ -76,67 +76,60 @@ TEST_P(Checkpoints, AFailedLastSaveStillGivesThePicture) {
     for (const auto& [flame, memory] : {std::pair(one_part, std::size_t(0)), {many_parts, cap_for(many_parts, 2)}}) {
         fs::create_directory(folder / "gone");
         std::vector<u8> pixels;
-        const auto join = [&](const PictureRows& rows) {
-            const u8* first = rows.image.rgba.data() + rows.first_row * rows.image.row_bytes();
-            pixels.insert(pixels.end(), first, first + rows.rows * rows.image.row_bytes());
-        };
-        const PressOptions options{.memory = memory, .checkpoint = folder / "gone/c"};
+        const RenderOptions options{.memory = memory, .checkpoint = folder / "gone/c"};
         const auto remove = [&](double) { fs::remove_all(folder / "gone"); };
-        const auto render = [&, &rendered = flame] {
-            Press(device()).render(rendered, settings, options, join, remove);
-        };
-        EXPECT_TRUE(is_refused(render, "cannot write"));
+        const RenderJob job = job_of(flame, options);
+        EXPECT_REFUSED(Renderer(device()).render_strips(job, joining(pixels), {remove}), "cannot write");
         EXPECT_TRUE(pixels == plain(flame));
     }
 }
 
 TEST_P(Checkpoints, AFailedPictureStillGivesTheSave) {
     const Flame flame = at_quality(busy(), 1);
-    const RowSink full_disk = [](const PictureRows&) { throw make_error("no room"); };
-    const PressOptions options{.memory = cap_for(flame, 2), .checkpoint = folder / "c"};
-    EXPECT_REFUSED(Press(device()).render(flame, settings, options, full_disk), "no room");
-    EXPECT_TRUE(press(flame, {.resume = resuming("c").resume, .iterates = false}).pixels == plain(flame));
+    const StripSink full_disk = [](const PictureStrip&) { throw make_error("no room"); };
+    const RenderOptions options{.memory = cap_for(flame, 2), .checkpoint = folder / "c"};
+    EXPECT_REFUSED(Renderer(device()).render_strips(job_of(flame, options), full_disk, {}), "no room");
+    EXPECT_TRUE(render(flame, {.resume = resuming("c").resume, .adds_samples = false}).pixels == plain(flame));
 }
 
 TEST_P(Checkpoints, ResumingGoesOnForTheTimeThatWasLeft) {
     const Flame flame = at_quality(stepped(), 1e-3);
-    ASSERT_TRUE(press(flame, {.seconds = 1000, .time_alone = true, .checkpoint = folder / "c"}, 0).report.stopped);
-    PressOptions options = resuming("c");
-    const Manifest stopped = options.resume->manifest();
+    ASSERT_TRUE(render(flame, {.seconds = 1000, .checkpoint = folder / "c"}, 0).report.stopped);
+    RenderOptions options = resuming("c");
+    const Manifest stopped = Checkpoint(options.resume).manifest();
     EXPECT_NEAR(stopped.seconds_left, 1000, 100);
 
-    options.time_alone = true;
-    EXPECT_GT(press(flame, options, 0).report.quality, quality_held(stopped));
+    EXPECT_GT(render(flame, options, 0).report.quality, quality_held(stopped));
     EXPECT_LT(Checkpoint(folder / "c").manifest().seconds_left, stopped.seconds_left);
 
     options.seconds = 1e-3;
-    EXPECT_FALSE(press(flame, options).report.stopped);
+    EXPECT_FALSE(render(flame, options).report.stopped);
     options = resuming("c");
-    options.time_alone = true;
-    EXPECT_EQ(press(flame, options).report.statistics.iterations, 0U) << "a time that has run out leaves none";
+    EXPECT_EQ(render(flame, options).report.totals.statistics.iterations, 0U) << "a time that has run out leaves none";
 }
 
 TEST_P(Checkpoints, OneRemembersHowItsPictureWasAskedFor) {
     settings.transparent = true;
-    press(busy(), {.checkpoint = folder / "c"});
+    render(busy(), {.checkpoint = folder / "c"});
     const Manifest saved = Checkpoint(folder / "c").manifest();
     EXPECT_TRUE(saved.transparent);
     EXPECT_EQ(saved.depth, Depth::sixteen);
 }
 
 TEST_P(Checkpoints, OneKeepsItsPrecisionUnlessTheUserAsksForAnother) {
-    press(busy(), {.checkpoint = folder / "c"});
-    settings.sampling.precision = Precision::float64;
-    EXPECT_REFUSED(press(at_quality(busy(), 2), {.checkpoint = folder / "c"}), "the precisions differ");
-    settings.chose_precision = true;
-    const Pressed further = press(at_quality(busy(), 2), {.checkpoint = folder / "c"});
-    EXPECT_NE(notices.find("keeping the single precision"), std::string::npos) << notices;
-    settings.sampling.precision = Precision::float32;
+    settings.precision = Precision::float64;
+    render(busy(), {.checkpoint = folder / "c"});
+    settings.precision = Precision::float32;
+    EXPECT_REFUSED(render(at_quality(busy(), 2), {.checkpoint = folder / "c"}), "the precisions differ");
+    settings.precision = Precision::automatic;
+    const Rendered further = render(at_quality(busy(), 2), {.checkpoint = folder / "c"});
+    EXPECT_NE(notices.find("keeping the double precision"), std::string::npos) << notices;
+    settings.precision = Precision::float64;
     EXPECT_TRUE(further.pixels == plain(at_quality(busy(), 2)));
 }
 
 TEST_P(Checkpoints, OnlyWhatChangesTheSamplesMakesAnotherRender) {
-    press(busy(), {.checkpoint = folder / "c"});
+    render(busy(), {.checkpoint = folder / "c"});
     const Manifest saved = Checkpoint(folder / "c").manifest();
     const auto mismatch_after = [&](void (*change)(Flame&)) {
         Manifest changed = saved;
@@ -168,19 +161,19 @@ TEST_P(Checkpoints, OnlyWhatChangesTheSamplesMakesAnotherRender) {
         EXPECT_EQ(mismatch_after(change), "the flames differ");
 }
 
-TEST_P(Checkpoints, AMergeNamesMissingSharesAndReplacesNoWork) {
+TEST_P(Checkpoints, AMergeNamesMissingShardsAndReplacesNoWork) {
     const Flame flame = at_quality(stepped(), 40);
-    for (const u32 index : {0, 2}) press(flame, {.share = {index, 4}, .checkpoint = folder / std::to_string(index)});
-    press(flame, {.share = {3, 4}, .checkpoint = folder / "3"}, 0);
+    for (const u32 index : {0, 2}) render(flame, {.checkpoint = folder / std::to_string(index), .shard = {index, 4}});
+    render(flame, {.checkpoint = folder / "3", .shard = {3, 4}}, 0);
     std::vector<std::string> warnings;
-    const MergeSettings heard{.warn = [&](const std::string& warning) { warnings.push_back(warning); }};
+    const MergeOptions heard{.warn = [&](const Warning& warning) { warnings.push_back(warning.message); }};
     const std::vector all{folder / "0", folder / "2", folder / "3"}, fewer{folder / "0", folder / "2"};
     merge_checkpoints(all, folder / "sum", heard);
     ASSERT_EQ(warnings.size(), 2U);
     EXPECT_TRUE(warnings[0].starts_with("share 1 of 4 is missing")) << warnings[0];
     EXPECT_TRUE(warnings[1].starts_with("share 3 of 4 is unfinished")) << warnings[1];
 
-    press(gasket(), {.checkpoint = folder / "other"});
+    render(gasket(), {.checkpoint = folder / "other"});
     const std::vector<u64> before = totals_in(folder / "sum");
     EXPECT_REFUSED(merge_checkpoints(fewer, folder / "sum"), "holds samples that the sum lacks");
     EXPECT_REFUSED(merge_checkpoints(fewer, folder / "other"), "of another render");
@@ -198,7 +191,7 @@ const fs::path first_release = source_folder() / "tests/render/checkpoint/first_
 TEST_P(Checkpoints, ThoseOfTheFirstReleaseMergeAndResume) {
     std::string warnings;
     merge_checkpoints(std::vector{first_release / "share-1.kiln", first_release / "share-0.kiln"},
-                      folder / "plain.kiln", {.warn = [&](const std::string& warning) { warnings += warning; }});
+                      folder / "plain.kiln", {.warn = [&](const Warning& warning) { warnings += warning.message; }});
     EXPECT_EQ(warnings, "");
     EXPECT_TRUE(totals_in(folder / "plain.kiln") == totals_in(first_release / "plain.kiln"));
     fs::copy_file(first_release / "weighted.kiln", folder / "weighted.kiln");
@@ -211,13 +204,14 @@ TEST_P(Checkpoints, ThoseOfTheFirstReleaseMergeAndResume) {
 
         Flame flame = FlameFile::open(first_release / "base.flame").flame(0);
         if (name == "weighted.kiln") flame.first_layer().xforms[1].opacity = 0.4;
-        const Job job = make_job(flame, {.quality = 210});
-        Press(device()).render(job.flame, job.settings, {.checkpoint = folder / name}, {});
+        const RenderJob job = make_job(flame, {.quality = 210, .checkpoint = folder / name});
+        Renderer(device()).render_strips(job, {}, {});
 
-        RenderSettings rest = job.settings;
-        std::vector<u64> expected =
-            accumulate(device(), range_of(make_plan(job.flame, rest), {old.manifest().passes.at(0).count()}))
-                .histogram.totals;
+        ProgressiveRender rest(device());
+        rest.start(job, job.grid(), 0, {old.manifest().passes.at(0).count()}, {});
+        rest.run();
+        rest.flush();
+        std::vector<u64> expected = rest.histogram().totals;
         std::ranges::transform(expected, totals_in(first_release / name), expected.begin(), std::plus());
         EXPECT_TRUE(totals_in(folder / name) == expected) << name;
     }
@@ -229,19 +223,17 @@ TEST(CheckpointFile, RealFlamesAreTheSameRenderOnceStored) {
     int compared = 0;
     for (const auto& entry : fs::recursive_directory_iterator(shared_folder().value() / "corpus")) {
         if (!entry.path().extension().string().starts_with(".flam")) continue;
-        std::optional<Job> job;
+        std::optional<RenderJob> job;
         try {
-            job =
-                make_job(FlameFile::open(entry.path()).flame(0), {.ignore_unknown = true, .settles_precision = false});
+            job = make_job(FlameFile::open(entry.path()).flame(0), {.ignore_unknown = true}, {.precision = false});
         } catch (const InputError&) {
             continue;
         }
         Manifest made{.flame = job->flame,
-                      .look = job->settings.look,
+                      .look = job->options.look,
                       .sampling = {.precision = Precision::float32},
-                      .format = probe_plan(job->flame, job->settings)->format,
-                      .passes = std::vector<Coverage>(job->flame.sampling.passes)};
-        made.format.grid = made.format.grid.whole();
+                      .format = job->plan->format,
+                      .passes = std::vector<Coverage>(job->passes())};
         EXPECT_EQ(mismatch(made, parse_contents(contents_text(made, blocks), "c").manifest), "") << entry.path();
         ++compared;
     }
@@ -295,7 +287,7 @@ TEST(StepSizer, ReachesItsTimeInAFewStepsAndFollowsASlowdownAtOnce) {
 TEST(RangeSteps, GrowUntilLongOrbitsFillTheDeviceButStayWithinTheTime) {
     // A device on which any number of orbits up to 512 take 5 seconds.
     constexpr u64 orbit = 1'000'000;
-    RangeSteps steps(std::vector{Backend::cpu}, orbit);
+    RangeSteps steps(std::vector{DeviceTraits{.orbits_to_fill = 512}}, orbit);
     for (int step = 0; step < 12; ++step) {
         const u64 size = steps.next(HUGE_VAL);
         steps.record(size, 5 * std::min(double(size) / orbit, 1.0));

@@ -1,0 +1,39 @@
+#pragma once
+// The files that frames are written to.
+
+#include "util/kernel/portable.hpp"
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace kiln {
+
+/// A name with %d or %05d where the frame's number goes, and %% for a per cent sign.
+class FrameNames {
+public:
+    /// Throws Error for a second number or any other use of %.
+    explicit FrameNames(const std::string& pattern);
+
+    bool has_number() const { return has_number_; }
+    std::filesystem::path of(i64 frame) const;
+    /// Whether `path` is spelt as one of the frames is, give or take dots and a working folder.
+    bool includes(const std::filesystem::path& path) const;
+    /// The folder that holds every frame. Nothing if the number is in a folder's name.
+    std::optional<std::filesystem::path> folder() const;
+
+private:
+    std::string before_, after_;
+    int digits_ = 1;
+    bool has_number_ = false;
+};
+
+struct WholePicture {
+    int width = 0, height = 0;
+    std::string bytes;
+};
+
+/// Reads a picture file. Returns nothing for a picture that is missing, cut short or unreadable, as one may be after a crash or a full disk.
+std::optional<WholePicture> whole_picture(const std::filesystem::path& path);
+
+} // namespace kiln

@@ -1,0 +1,89 @@
+#pragma once
+// What a caller can ask of a render. docs/library.md lists the same fields for users.
+
+#include "backends/options.hpp"
+#include "flame/look.hpp"
+#include "image/image.hpp"
+#include "sampling/precision.hpp"
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+namespace kiln {
+
+struct Size {
+    int width = 0, height = 0;
+};
+
+/// What a change of the picture's size keeps.
+enum class Fit {
+    width,  ///< The horizontal field of view.
+    height, ///< The vertical field of view.
+    frame,  ///< All of the flame's own frame, with more of the plane on two sides if the shape changes.
+    scale,  ///< The pixels per unit, so that a larger picture shows more of the plane.
+};
+
+/// One of `count` equal and disjoint parts of a render, counted from 0.
+struct Shard {
+    static constexpr std::uint32_t max_count = 65'536;
+
+    std::uint32_t index = 0, count = 1;
+
+    bool operator==(const Shard&) const = default;
+};
+
+/// How recipes and checkpoints spell a depth.
+constexpr std::string_view name_of(Depth depth) { return std::array{"8", "16", "half"}[int(depth)]; }
+
+/// Whether a saved picture carries its flame, with the credit but without private text, and its recipe.
+enum class Metadata { flame, none };
+
+struct DeviceOptions {
+    Backend backend = Backend::automatic; ///< The GPU if there is one, and otherwise the CPU.
+    int threads = 0;                      ///< Threads on the CPU; 0 uses every core.
+    int gpu = 0;                          ///< Which GPU, counted from 0. A process can use only one.
+};
+
+/// A size, quality or supersample of 0 stands for the flame's own. New fields go at the end, because programs name
+/// these in order.
+struct RenderOptions {
+    int width = 0, height = 0; ///< In pixels. If only one is given, the other keeps the picture's shape.
+    double quality = 0;        ///< Samples per pixel as a flame file counts them: each step of zoom takes four times more.
+    int supersample = 0;
+    std::uint64_t seed = 0;
+    Look look = Look::automatic;
+    Mode mode = Mode::automatic;
+    Precision precision = Precision::automatic;
+    Depth depth = Depth::eight;
+    bool transparent = false;    ///< Gives alpha in place of the background.
+    bool ignore_unknown = false; ///< Leaves out what Kiln does not support, with a warning, instead of throwing.
+
+    Fit fit = Fit::width;
+    std::optional<Randomness> randomness; ///< Replaces the flame's.
+    double jitter = 0;                    ///< The standard deviation of each sample's offset, in pixels.
+    std::uint64_t frame = 0;              ///< Picks the samples together with the seed. A Movie sets it.
+    std::uint32_t box_muller_rounds = 0;  ///< Draws added to each iteration as arithmetic load.
+    std::uint64_t walkers = 0;            ///< About the most walkers in flight; 0 fills the device.
+    Specialise specialise = Specialise::when_it_pays;
+
+    /// Caps the bytes used on the GPU, and likewise on the host, by rendering in strips; 0 allows what is free.
+    std::size_t memory = 0;
+    /// Ends the sampling after this long; 0 for no limit. A quality that is given too ends it if it comes first.
+    double seconds = 0;
+    /// Where the histogram is saved: at intervals, on a stop and at the end. An earlier state of the same render there
+    /// is resumed. The render is refused if the file holds anything else, or if another render is saving to it.
+    std::filesystem::path checkpoint;
+    double checkpoint_seconds = 300; ///< The time between saves.
+    std::filesystem::path resume;    ///< A checkpoint to start from, which also decides the shard.
+    bool adds_samples = true;        ///< False draws the checkpoint as it is.
+    Shard shard;                     ///< The part of the samples to make, for a later merge of the checkpoints.
+
+    bool operator==(const RenderOptions&) const = default;
+};
+
+/// Called about ten times a second, on the rendering thread, with the fraction of the work that is done.
+using ProgressCallback = std::function<void(double)>;
+
+} // namespace kiln

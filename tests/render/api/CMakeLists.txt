@@ -1,2 +1,0 @@
-kiln_tests(api Kiln::kiln)
-add_dependencies(api_tests kiln)

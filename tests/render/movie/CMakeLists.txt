@@ -1,1 +1,0 @@
-kiln_tests(movie kiln_movie)
