@@ -1,6 +1,7 @@
+# The options are a library of their own, because `kiln view` declares them too.
 add_library(kiln_viewer_arguments STATIC arguments.cpp)
 target_link_libraries(kiln_viewer_arguments PUBLIC kiln_apps_common kiln_render)
-# It spends no time to speak of, and CLI11 is slow to optimise.
+# Optimising CLI11 would slow the build and gain nothing.
 target_compile_options(kiln_viewer_arguments PRIVATE -O0)
 
 if(NOT KILN_VIEWER)
@@ -14,19 +15,17 @@ if(viewer_lacks)
 endif()
 
 # Everything that needs no window.
-file(GLOB model_sources CONFIGURE_DEPENDS document/*.cpp rendering/*.cpp state/*.cpp)
-if(KILN_HAS_CUDA)
-    list(APPEND model_sources rendering/gpu_tools.cu)
-endif()
-add_library(kiln_viewer_model STATIC ${model_sources})
-target_link_libraries(kiln_viewer_model PUBLIC kiln_editing kiln_render kiln_lab Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
-target_link_libraries(kiln_viewer_model PUBLIC kiln_breeding kiln_render PRIVATE muparser::muparser)
-
-file(GLOB window_sources CONFIGURE_DEPENDS window/*.cpp widgets/*.cpp panels/*.cpp)
-add_library(kiln_viewer STATIC ${window_sources} app.cpp test_report.cpp)
-target_link_libraries(kiln_viewer PUBLIC kiln_viewer_model kiln_windowing kiln_viewer_arguments)
-# It spends its time compiling templates, not running.
+file(GLOB state_sources CONFIGURE_DEPENDS document/*.cpp rendering/*.cpp state/*.cpp)
+add_library(kiln_viewer_state STATIC ${state_sources})
+target_link_libraries(kiln_viewer_state PUBLIC kiln_breeding kiln_editing kiln_lab kiln_render
+                      Threads::Threads PRIVATE muparser::muparser nlohmann_json::nlohmann_json)
+# Optimising the JSON library's templates would slow the build and gain nothing.
 set_source_files_properties(state/settings.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# Panels add themselves through AddPanel, and a linker would leave their unreferenced files out of a static library.
+file(GLOB window_sources CONFIGURE_DEPENDS window/*.cpp widgets/*.cpp panels/*.cpp)
+add_library(kiln_viewer OBJECT ${window_sources} app.cpp test_report.cpp)
+target_link_libraries(kiln_viewer PUBLIC kiln_viewer_state kiln_windowing kiln_viewer_arguments)
 
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 kiln_embed(kiln_viewer viewer_shaders ${PROJECT_SOURCE_DIR}/shaders ${shaders})

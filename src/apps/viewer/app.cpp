@@ -5,7 +5,7 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr double idle_seconds = 0.25, figures_seconds = 0.1;
+constexpr double idle_seconds = 0.25, statistics_seconds = 0.1;
 /// ImGui lays a new or changed panel out on one frame, and shows it on the next.
 constexpr int frames_to_settle = 2;
 
@@ -20,21 +20,19 @@ Settings with_size(Settings settings, const Options& options) {
 } // namespace
 
 App::App(const Options& options, const Settings& settings)
-    : window(with_size(settings, options)), opened(open_device(options.backend, options.threads)),
-      state(*opened.device, options, settings, Window::wake),
-      display(opened.device->backend()), ui{state, window, display} {
+    : window(with_size(settings, options)), opened(open_device(options.device)),
+      state(*opened.device, options, settings, Window::wake), display(*opened.device), ui{state, window, display} {
     ui.why_no_gpu = opened.notice;
     if (!opened.notice.empty()) fmt::print(stderr, "kiln view: {}\n", opened.notice);
 }
 
 void App::step() {
     const auto animated = [this] {
-        return state.animated() || ui.dialog != Dialog::none || state.documents.asking_to_save() ||
-               state.asking_to_stop_export();
+        return state.animated() || ui.dialog || state.documents.asking_to_save() || state.asking_to_stop_export();
     };
     const bool was_animated = animated();
-    // Drawing shares the device with the render, so figures alone are redrawn only a few times a second.
-    const double interval = std::clamp(8 * ui.frame_seconds, figures_seconds, 0.5);
+    // Drawing shares the device with the render, so changing statistics are redrawn only a few times a second.
+    const double interval = std::clamp(8 * ui.frame_seconds, statistics_seconds, 0.5);
     const bool was_visible = window.visible();
     window.wait(!was_visible || !window.can_draw() ? idle_seconds
                 : frames_owed_ > 0                 ? 0
@@ -43,22 +41,22 @@ void App::step() {
     state.update();
     if (window.take_close_request()) {
         state.quit();
-        if (!state.documents.closed()) window.bring_back();
+        if (!state.documents.closed()) window.restore();
     }
 
     if (!window.visible()) {
         if (frames_drawn_ > 0) submit(false);
     } else if (!window.can_draw()) {
         frames_owed_ = std::max(frames_owed_, int(was_animated));
-    } else if (window.disturbed() || frames_owed_ > 0 || was_animated || animated() || !was_visible) {
+    } else if (window.needs_frame() || frames_owed_ > 0 || was_animated || animated() || !was_visible) {
         const bool unsettled = window.has_input() || was_animated != animated();
         frames_owed_ = unsettled ? frames_to_settle : std::max(frames_owed_ - 1, 0);
         draw();
     }
-    write_report(*this, frames_drawn_, frames_owed_ == 0 && !window.has_input());
+    if (frames_drawn_ > 0) write_report(*this, frames_owed_ == 0 && !window.has_input());
 }
 
-void App::draw(Image* capture) {
+void App::draw(const std::function<void()>& before_present) {
     const Stopwatch watch;
     const FrameInput input = window.begin_frame(state.settings.ui_scale);
     state.update();
@@ -70,7 +68,7 @@ void App::draw(Image* capture) {
     display.refresh(state);
     display.draw(state);
     window.draw_panels();
-    if (capture) *capture = window.capture();
+    if (before_present) before_present();
     window.present();
 
     const Document& document = state.document();
@@ -81,9 +79,9 @@ void App::draw(Image* capture) {
 
 void App::submit(bool visible) {
     const ImVec2 size = ImGui::GetIO().DisplaySize;
-    state.submit({int(size.x), int(size.y), ui.viewport, visible, display.through_host()});
+    state.submit({int(size.x), int(size.y)}, ui.viewport, visible, display.through_host());
 }
 
-bool App::up_to_date() const { return display.frame() && display.frame()->spec == state.spec(); }
+bool App::up_to_date() const { return display.picture() && display.picture()->spec == state.spec(); }
 
 } // namespace kiln::viewer

@@ -5,18 +5,18 @@
 
 namespace kiln::viewer {
 
-/// The viewer put together. Members go in reverse order: GL objects before the threads whose frames they hold, and
-/// those before the window they wake.
+/// The whole viewer. Members are destroyed in reverse order: the GL objects before the threads whose pictures they
+/// hold, and those threads before the window that they wake.
 class App {
 public:
     App(const Options& options, const Settings& settings);
 
     /// Waits until there is a reason to draw, or a moment has passed, and draws if there is one.
     void step();
-    /// `capture` receives the frame's pixels.
-    void draw(Image* capture = nullptr);
+    /// Draws one frame. The benchmark reads its pixels back in `before_present`.
+    void draw(const std::function<void()>& before_present = {});
 
-    /// Whether what is on screen is of the scene as it now stands.
+    /// Whether the picture on screen was rendered for the current ViewSpec.
     bool up_to_date() const;
 
     Window window;
@@ -28,11 +28,11 @@ public:
 private:
     void submit(bool visible);
 
-    int frames_owed_ = 0;
+    int frames_owed_ = 0; ///< Frames still to be drawn even if nothing more happens.
     u64 frames_drawn_ = 0;
 };
 
 /// If $KILN_VIEW_REPORT names a file, writes the viewer's state there for the tests, a name and a value a line.
-void write_report(const App& app, u64 frames_drawn, bool at_rest);
+void write_report(const App& app, bool at_rest);
 
 } // namespace kiln::viewer

@@ -6,9 +6,9 @@
 
 namespace kiln::viewer {
 
-void write_report(const App& app, u64 frames_drawn, bool at_rest) {
+void write_report(const App& app, bool at_rest) {
     static const char* const path = std::getenv("KILN_VIEW_REPORT");
-    if (!path || frames_drawn == 0) return;
+    if (!path) return;
 
     std::string report;
     const auto add = [&](const std::string& name, const auto& value) {
@@ -19,21 +19,19 @@ void write_report(const App& app, u64 frames_drawn, bool at_rest) {
     const ViewerState& state = app.state;
     const ViewSpec& spec = state.spec();
     const LiveStatus& status = state.status();
-    const LivePicture* frame = app.display.frame();
+    const LivePicture* picture = app.display.picture();
 
     // Asking the X server also waits for it to have the frame that this report describes.
     add("visible", app.window.visible());
-    add("frames", frames_drawn);
     add("caught_up", status.spec == spec);
     add("at_rest", at_rest);
-    add("finished", at_rest && app.up_to_date() && frame->finished && status.spec == spec && !status.working);
+    add("finished", at_rest && app.up_to_date() && picture->finished && status.spec == spec && !status.working);
     add("working", status.working);
     add("backend", name_of(state.device().backend()));
     add("through_host", app.display.why_through_host());
     add("width", spec.width);
     add("height", spec.height);
     add("viewport.x", spec.viewport.centre().x);
-    add("viewport.y", spec.viewport.centre().y);
     add("flame", state.document().name(state.document().index()));
     add("flames", state.document().size());
     add("scale", spec.flame->camera.scale);
@@ -47,19 +45,17 @@ void write_report(const App& app, u64 frames_drawn, bool at_rest) {
     add("redo", editor.to_redo());
     add("xforms", editor.flame()->first_layer().xforms.size());
     add("selected", editor.selected());
-    add("variations", editor.xform().variations.size());
     add("warnings", state.warnings().size());
-    add("mode", name_of(spec.mode));
-    add("view", comparison_names.at(std::size_t(state.comparison())));
+    add("mode", name_of(spec.options.mode));
+    add("comparison", comparison_names.at(std::size_t(state.comparison())));
     add("measuring", state.measuring());
     add("restarts", status.restarts);
     add("iterations", status.statistics.iterations);
     add("typing", ImGui::GetIO().WantTextInput);
     add("exporting", state.exporter.busy());
     add("breeding", state.breeding_grid.busy());
-    add("thumbnailing", state.thumbnails.busy());
-    add("error", state.error() + status.error);
-    add("notice", state.notice());
+    add("error", state.messages.error + status.error);
+    add("notice", state.messages.notice);
     for (const ModeChoice& choice : mode_choices) {
         const auto& record = status.mode_statistics.of(choice.mode);
         if (!record || record->stale) continue;

@@ -14,17 +14,17 @@ namespace {
 using viewer::BreedingGrid;
 using viewer::BreedRequest;
 
-/// The genomes of the nine.
-std::set<std::string> breed_all(BreedingGrid& breeding_grid, const BreedRequest& request) {
+/// Breeds a grid, and returns its flames as XML.
+std::set<std::string> breed_all(viewer::UiQueue& queue, BreedingGrid& breeding_grid, const BreedRequest& request) {
     breeding_grid.request(request);
-    eventually("the brood is ready", [&] { return breeding_grid.deliver(), !breeding_grid.busy(); });
+    eventually("the grid is ready", [&] { return queue.run_pending(), !breeding_grid.busy(); });
     std::set<std::string> genomes;
     for (std::size_t place = 0; place < BreedingGrid::children; ++place) {
-        const BreedingGrid::Child& child = *breeding_grid.at(place);
+        const viewer::Thumbnail& child = *breeding_grid.at(place);
         EXPECT_EQ(child.error, "");
-        EXPECT_EQ(child.thumbnail.width, request.width);
-        EXPECT_GT(std::set(child.thumbnail.rgba.begin(), child.thumbnail.rgba.end()).size(), 20U) << "levels";
-        genomes.insert(to_xml(child.offspring.flame));
+        EXPECT_EQ(child.image.width, request.width);
+        EXPECT_GT(std::set(child.image.rgba.begin(), child.image.rgba.end()).size(), 20U) << "levels";
+        genomes.insert(to_xml(*child.flame));
     }
     return genomes;
 }
@@ -33,20 +33,22 @@ using Breeding = BackendTest;
 ON_EVERY_BACKEND(Breeding);
 
 TEST_P(Breeding, ANewRequestDropsTheLastAndAnOldOneComesBackTheSame) {
-    viewer::RenderDevice render_device(device(), 1, [] {});
-    BreedingGrid breeding_grid(render_device, [] {});
+    viewer::UiQueue queue([] {});
+    viewer::DeviceFailover devices(device(), 1, [](const std::string&) {});
+    viewer::ThumbnailRenderer renderer(devices);
+    BreedingGrid breeding_grid(renderer, queue);
     const BreedRequest request{.parent = std::make_shared<const Flame>(gasket()), .width = 24, .height = 24};
     BreedRequest other = request;
     other.seed = 100;
     other.width = 16;
-    const std::set<std::string> genomes = breed_all(breeding_grid, request);
+    const std::set<std::string> genomes = breed_all(queue, breeding_grid, request);
     EXPECT_EQ(genomes.size(), BreedingGrid::children);
     breeding_grid.request(request);
     EXPECT_FALSE(breeding_grid.busy());
 
     breeding_grid.request(other);
     EXPECT_EQ(breeding_grid.at(0), nullptr);
-    EXPECT_EQ(breed_all(breeding_grid, request), genomes);
+    EXPECT_EQ(breed_all(queue, breeding_grid, request), genomes);
 }
 
 void await_grid(Viewer& viewer, Report values) {

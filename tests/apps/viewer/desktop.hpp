@@ -24,7 +24,7 @@ public:
     Process& operator=(const Process&) = delete;
 
     int id() const { return id_; }
-    /// Empty while it runs; 128 and the signal's number if one ended it.
+    /// The exit status: empty while the process runs, and 128 plus the signal's number if a signal ended it.
     std::optional<int> status();
 
 private:
@@ -32,7 +32,7 @@ private:
     std::optional<int> status_;
 };
 
-/// Polls. Throws, naming `what`, if it takes far longer than the slowest machine needs.
+/// Polls until the condition holds. Throws, naming `what`, after far longer than the slowest machine needs.
 void eventually(const std::string& what, const std::function<bool()>& holds);
 
 bool is_installed(const std::string& program);
@@ -59,7 +59,7 @@ public:
     std::string operator[](const std::string& name) const { return report()[name]; }
     /// Waits for one report to have all of these values, and returns it.
     Report await(const Report& values);
-    /// The same, with the finished picture on screen.
+    /// Like await(), and also waits for the finished picture to be on screen.
     Report await_finished(Report values = {});
     /// Waits for the window's pixels to pass a check, and returns them.
     Image await_pixels(const std::string& what, const std::function<bool(const Image&)>& check);
@@ -74,21 +74,21 @@ public:
     /// `held` is a key such as "shift".
     void drag(Pixel from, Pixel to, const std::string& held = {});
     void scroll(Pixel at, int notches);
-    /// An xdotool command that takes the window, such as windowsize.
+    /// Runs an xdotool command on the window, such as windowsize.
     void command(const std::string& name, const std::vector<std::string>& arguments = {});
     /// Offers text on the clipboard and presses Ctrl+V.
     void paste(const std::string& text);
     void drop(const std::filesystem::path& file);
-    /// As the window manager's close button does.
+    /// Asks the window to close, as the window manager's close button does.
     void ask_to_close();
-    /// These return the exit status.
+    /// await_exit() and quit() return the exit status.
     int await_exit();
     int quit();
     void crash();
 
     std::string title() const;
     Image screenshot() const;
-    /// Into $KILN_SCREENSHOTS, if that is set.
+    /// Saves into $KILN_SCREENSHOTS, if that is set.
     void save_screenshot(const std::string& name) const;
 
 private:

@@ -34,7 +34,7 @@ protected:
     std::filesystem::path path =
         folder.write("pack.flame", "<pack by='me'>" + Gasket{.name = "a", .more_variations = R"(note="kept")"}.xml() +
                                        middle + Gasket{.name = "c"}.xml() + "</pack>");
-    Document document = Document::open(path, {});
+    Document document = Document::open(path);
 };
 
 TEST_F(Saving, WritesEveryEditedFlameAndLeavesTheRest) {
@@ -51,14 +51,8 @@ TEST_F(Saving, WritesEveryEditedFlameAndLeavesTheRest) {
     EXPECT_EQ(text.find(R"(opacity="0")"), std::string::npos);
 }
 
-TEST_F(Saving, LeavesOutWhatTheCommandLineSet) {
-    Document overridden = Document::open(path, {Look::fractorium, Randomness::box_muller});
-    ASSERT_EQ(overridden.look(), Look::fractorium);
-    EXPECT_EQ(overridden.xml(), document.xml());
-}
-
 TEST_F(Saving, TakesInOthersChangesOrElseStops) {
-    Document other = Document::open(path, {});
+    Document other = Document::open(path);
     set_brightness(document, 0, 1);
     set_brightness(other, 1, 2);
     ASSERT_TRUE(other.save());
@@ -68,7 +62,7 @@ TEST_F(Saving, TakesInOthersChangesOrElseStops) {
     set_brightness(other, 0, 9);
     EXPECT_FALSE(other.save());
     EXPECT_EQ(brightnesses(), (std::vector<double>{1, 2, 4}));
-    other.reload(Document::open(path, {}));
+    other.reload(Document::open(path));
     EXPECT_EQ(other.flame()->tone.brightness, 1);
     EXPECT_FALSE(other.modified());
     other.editor().undo();
@@ -102,7 +96,7 @@ TEST_F(Saving, NeverTurnsAPictureIntoXml) {
     write_image(folder / "picture.png", Image{1, 1, {0, 0, 0, 255}}, Gasket{}.xml());
     const std::string png = contents_of(folder / "picture.png");
     const std::filesystem::path disguised = folder.write("picture.flame", png);
-    Document picture = Document::open(disguised, {});
+    Document picture = Document::open(disguised);
     EXPECT_FALSE(picture.saves_in_place());
     EXPECT_THROW(picture.save(true), Error);
     EXPECT_THROW(picture.save_as(disguised, true), Error);
@@ -113,7 +107,7 @@ TEST_F(Saving, NeverTurnsAPictureIntoXml) {
 TEST_F(Saving, KeepsThePreviousFile) {
     const std::filesystem::path link = folder / "link.flame";
     std::filesystem::create_symlink(path, link);
-    Document linked = Document::open(link, {});
+    Document linked = Document::open(link);
     for (const double brightness : {1, 2}) {
         const std::string previous = contents_of(path);
         set_brightness(linked, 0, brightness);
@@ -129,7 +123,7 @@ TEST_F(Saving, NeverTurnsAnArchiveIntoXml) {
     const std::string gzip = "\x1F\x8B\x08\x00\x00\x00\x00\x00\x00\x03\x01\x22\x00\xDD\xFF"
                              "<flame><xform weight='1'/></flame>"
                              "\x52\x9D\x2B\x61\x22\x00\x00\x00"s;
-    Document packed = Document::open(folder.write("packed.flame", gzip), {});
+    Document packed = Document::open(folder.write("packed.flame", gzip));
     set_brightness(packed, 0, 2);
     EXPECT_FALSE(packed.saves_in_place());
     EXPECT_THROW(packed.save(true), Error);
@@ -139,22 +133,21 @@ TEST_F(Saving, NeverTurnsAnArchiveIntoXml) {
     EXPECT_EQ(contents_of(folder / "plain.flame"), "<flame brightness=\"2\"><xform weight='1'/></flame>");
 }
 
-TEST_F(Saving, ChangesOneNumberEvenAfterACrashAndUnderOverrides) {
+TEST_F(Saving, ChangesOneNumberEvenAfterACrash) {
     const auto text = [](std::string_view symmetry) {
         return fmt::format("<?xml version='1.0' encoding='windows-1251'?>\r\n<flame name='\xCE\xE3\xEE\xED\xFC' "
                            "version='Apophysis 7x' passes='3'><!-- mine --><xform weight='1' symmetry='{}' /></flame>",
                            symmetry);
     };
-    const Overrides overrides{Look::fractorium, Randomness::box_muller};
-    Document edited = Document::open(folder.write("old.flame", text("0.50")), overrides);
+    Document edited = Document::open(folder.write("old.flame", text("0.50")));
     edited.editor().edit("Speed", [](Flame& flame) { flame.first_layer().xforms[0].colour_speed = 0.1; });
     const auto recovery = RecoveryFile::create(folder / "state");
     recovery->store(edited.unsaved_work());
-    ASSERT_TRUE(Document::restore(recovery->load(), overrides).save());
+    ASSERT_TRUE(Document::restore(recovery->load()).save());
     EXPECT_EQ(contents_of(folder / "old.flame"), text("0.8"));
 
     std::filesystem::remove(folder / "old.flame");
-    EXPECT_NE(Document::restore(recovery->load(), {}).xml().find("<!-- mine --><xform weight='1' symmetry='0.8' />"),
+    EXPECT_NE(Document::restore(recovery->load()).xml().find("<!-- mine --><xform weight='1' symmetry='0.8' />"),
               std::string::npos);
 }
 
@@ -171,12 +164,12 @@ TEST_F(Saving, WorkIsOfferedOnlyOnceItsViewerHasGoneAndOnlyToOne) {
     auto claimed = RecoveryFile::claim(state);
     ASSERT_TRUE(claimed);
     EXPECT_FALSE(RecoveryFile::claim(state));
-    Document restored = Document::restore(claimed->load(), {});
+    Document restored = Document::restore(claimed->load());
     ASSERT_TRUE(restored.save());
     EXPECT_EQ(brightnesses(), (std::vector<double>{4, 2, 3}));
 
     // The file is no longer the one that the work was done on.
-    const Document alone = Document::restore(claimed->load(), {});
+    const Document alone = Document::restore(claimed->load());
     EXPECT_TRUE(alone.path().empty() && alone.modified());
     EXPECT_EQ(alone.read(1).tone.brightness, 3);
 

@@ -4,8 +4,8 @@
 #include "apps/viewer/rendering/lockstep_renders.hpp"
 #include "apps/viewer/rendering/pacing.hpp"
 #include "apps/viewer/state/arithmetic.hpp"
-#include "apps/viewer/state/number_text.hpp"
 #include "apps/viewer/state/settings.hpp"
+#include "apps/viewer/state/statistics_text.hpp"
 #include "flame/look.hpp"
 #include "render/devices.hpp"
 #include "support/folders.hpp"
@@ -25,8 +25,11 @@ using test::Gasket;
 Flame flame_of(const Gasket& gasket) { return FlameFile::parse(gasket.xml(), "gasket").flame(0); }
 
 ViewSpec spec_of(const Flame& flame) {
-    return {
-        .flame = std::make_shared<Flame>(flame), .width = 97, .height = 61, .viewport = {10, 5, 60, 50}, .quality = 40};
+    return {.flame = std::make_shared<Flame>(flame),
+            .options = {.quality = 40, .look = Look::flam3},
+            .width = 97,
+            .height = 61,
+            .viewport = {10, 5, 60, 50}};
 }
 
 template <class Edit> ViewSpec edited(ViewSpec spec, const Edit& edit) {
@@ -54,8 +57,7 @@ TEST(ViewerCamera, FollowsThePointerAndAgreesWithTheRenderer) {
         const ViewCamera camera = spec.camera();
         const Position pointer{any(90), any(60)}, moved{any(50), any(50)}, point = camera.to_plane(pointer);
 
-        const Flame preview = live_flame(spec);
-        const SamplePlan plan(preview, spec.look, Grid{spec.width, spec.height}, {});
+        const SamplePlan plan(make_live_job(spec).flame, Look::flam3, Grid{spec.width, spec.height}, {});
         expect_near(plan.time_samples[0].settings.camera(point), pointer);
         EXPECT_EQ(plan.orbits.samples, 40U * 97 * 61);
 
@@ -72,11 +74,12 @@ TEST(ViewerCamera, FollowsThePointerAndAgreesWithTheRenderer) {
         EXPECT_NEAR(zoomed.pixels_per_unit / camera.pixels_per_unit, 3, 1e-9);
 
         Flame framed = *spec.flame;
-        set_frame(framed, spec.look, spec.viewpoint);
-        expect_near(camera_of(framed, spec.look, spec.viewport).to_pixel(point), pointer);
-        const ViewCamera found = after([&](Viewpoint& view) { view = viewpoint_of(*spec.flame, spec.look, framed); });
+        set_frame(framed, spec.options.look, spec.viewpoint);
+        expect_near(camera_of(framed, spec.options.look, spec.viewport).to_pixel(point), pointer);
+        const ViewCamera found =
+            after([&](Viewpoint& view) { view = viewpoint_of(*spec.flame, spec.options.look, framed); });
         expect_near(found.to_pixel(point), pointer);
-        const Position corner = camera_of(*spec.flame, spec.look, {0, 0, 400, 300}).to_plane({400, 0});
+        const Position corner = camera_of(*spec.flame, spec.options.look, {0, 0, 400, 300}).to_plane({400, 0});
         expect_near(frame_corners(*spec.flame, spec.viewport, spec.viewpoint)[1], camera.to_pixel(corner));
 
         const ViewCamera turned = after([&](Viewpoint& view) { turn(view, any(400)); });
@@ -97,14 +100,14 @@ TEST(ViewerSpec, OnlyWhatChangesTheSamplesRestarts) {
     const std::function<void(Flame&)> edits[] = {
         [](Flame& flame) { flame.camera.centre[0] += 1e-12; },
         [](Flame& flame) { flame.first_layer().xforms[1].affine.c += 0.1; },
-        [](Flame& flame) { flame.first_layer().palette[7].b = 1; },
+        [](Flame& flame) { flame.first_layer().palette[7].b = 1; }, [](Flame& flame) { flame.filter.radius += 1; },
         [](Flame& flame) { flame.sampling.randomness = Randomness::box_muller; }};
     for (const auto& edit : edits) EXPECT_EQ(change_between(spec, edited(spec, edit)), Change::samples);
 
     ViewSpec other = spec;
     other.rival = Mode::racy;
     EXPECT_EQ(change_between(spec, other), Change::accumulation);
-    other.load.walkers = 64;
+    other.options.walkers = 64;
     EXPECT_EQ(change_between(spec, other), Change::samples);
 }
 
@@ -131,13 +134,14 @@ TEST(ViewerModeStatistics, PlotsEachStretchAndKeepsEachModesLast) {
 }
 
 TEST(ViewerPacing, ShowsAtOnceAndThenSpendsItsTimeIterating) {
-    for (const double rate : {2e9, 2e11}) {
-        constexpr double overhead = 3e-4, picture = 3e-3;
-        PictureSchedule schedule(Backend::cuda, 1 << 28, 0.005);
+    for (const double overhead : {3e-5, 3e-4}) {
+        constexpr double picture = 3e-3;
+        PictureSchedule schedule(0.005);
         double clock = 0, iterating = 0, first_picture = 0;
         while (clock < 3) {
-            const double work = double(schedule.slice()) / rate;
-            EXPECT_LT(work, 0.012);
+            const double work = schedule.slice_seconds(0.008, 0.008) - overhead;
+            ASSERT_GT(work, 2 * overhead);
+            ASSERT_LT(work, 0.012);
             schedule.slice_took(work + overhead);
             iterating += work;
             clock += work + overhead;
@@ -151,26 +155,36 @@ TEST(ViewerPacing, ShowsAtOnceAndThenSpendsItsTimeIterating) {
     }
 }
 
+TEST(ViewerPacing, SlicesOutgrowAHighFixedCost) {
+    PictureSchedule schedule;
+    schedule.slice_took(0.02);
+    EXPECT_EQ(schedule.slice_seconds(0.015, 0.1), 0.08);
+    EXPECT_EQ(schedule.slice_seconds(0.015, 0.05), 0.05);
+}
+
 TEST(ViewerPacing, DraftsAreAsCoarseAsTheyNeedToBe) {
     for (const auto& [full_seconds, expected] : {std::pair{0.01, 1}, {0.2, 3}, {1.0, 6}}) {
-        DraftDivisor divisor(Backend::cpu);
+        DraftDivisor divisor(4);
         for (int change = 0; change < 20; ++change)
             divisor.first_picture_took(full_seconds / divisor.value() / divisor.value());
         EXPECT_EQ(divisor.value(), expected);
     }
 }
 
-TEST(ViewerPacing, AHailOfNewStructuresStartsNoCompiles) {
+TEST(ViewerPacing, RapidChangesOfStructureStartNoCompiles) {
     CompileThrottle throttle;
     Flame flame = flame_of({});
+    const auto admits = [&](double now) {
+        return throttle.admits(make_job(flame, {}, {false, false}).plan->structure, now);
+    };
     const auto admits_another = [&](double now) {
         flame.first_layer().xforms.push_back(flame.first_layer().xforms[0]);
-        return throttle.admits(flame, now);
+        return admits(now);
     };
     EXPECT_TRUE(admits_another(0));
     for (int step = 1; step <= 20; ++step) EXPECT_FALSE(admits_another(0.03 * step));
     flame.first_layer().xforms[0].affine.c += 1;
-    EXPECT_TRUE(throttle.admits(flame, 0.61)) << "a drag keeps its structure";
+    EXPECT_TRUE(admits(0.61)) << "a drag keeps its structure";
     EXPECT_TRUE(admits_another(1));
 }
 
@@ -229,13 +243,13 @@ TEST(ViewerSettings, DamageCostsOnlyWhatIsDamaged) {
 
 TEST(ViewerDocument, ABadFlameHidesNoOther) {
     const std::string bad = Gasket{.name = "bad", .more_variations = R"(julia="x")"}.xml();
-    Document document(FlameFile::parse(bad + Gasket{.name = ""}.xml(), "pack"), "pack", {}, {});
+    Document document(FlameFile::parse(bad + Gasket{.name = ""}.xml(), "pack"), "pack", {});
     EXPECT_EQ(document.name(document.index()), "Flame 1");
     EXPECT_TRUE(document.skipped_flame_error().starts_with("pack:3: ")) << document.skipped_flame_error();
     const auto shown = document.flame();
     EXPECT_THROW(document.select(0), InputError);
     EXPECT_EQ(document.flame(), shown);
-    EXPECT_THROW(Document(FlameFile::parse(bad, "pack"), "pack", {}, {}), Error);
+    EXPECT_THROW(Document(FlameFile::parse(bad, "pack"), "pack", {}), Error);
 }
 
 TEST(ViewerDocument, AChangedFileIsReportedOnceItIsStill) {
@@ -253,7 +267,7 @@ TEST(ViewerDocument, AChangedFileIsReportedOnceItIsStill) {
 class ViewerDevice : public testing::TestWithParam<Backend> {
 protected:
     void SetUp() override {
-        device = open_device(GetParam() == Backend::cpu ? std::optional(Backend::cpu) : std::nullopt, 2).device;
+        device = open_device({GetParam() == Backend::cpu ? Backend::cpu : Backend::automatic, 2}).device;
         if (device->backend() != GetParam()) GTEST_SKIP() << "there is no GPU";
     }
 
@@ -264,30 +278,31 @@ INSTANTIATE_TEST_SUITE_P(, ViewerDevice, testing::Values(Backend::cpu, Backend::
                          [](const auto& each) { return std::string(name_of(each.param)); });
 
 TEST_P(ViewerDevice, PixelsCountsAddUpToTheRendersAtAnyPoint) {
-    LockstepRenders preview(*device);
+    LockstepRenders renders(*device);
     for (const auto& [mode, rival] : {std::pair{Mode::racy, Mode::tiled},
                                       {Mode::atomic, Mode::racy},
                                       {Mode::racy, Mode::racy},
                                       {Mode::packed, Mode::automatic}}) {
         ViewSpec spec = spec_of(flame_of({.corner_weight = 20}));
-        spec.mode = mode;
+        spec.options.mode = mode;
         spec.rival = rival;
-        spec.quality = 1000;
-        spec.load.resolution = 2;
-        preview.start(spec, 1);
-        preview.advance(500'000, true);
-        ASSERT_FALSE(preview.finished());
-        preview.filter();
-        LivePicture frame;
-        preview.tone_map(frame);
+        spec.options.quality = 1e6;
+        spec.resolution = 2;
+        const RenderJob job = make_live_job(spec);
+        renders.start(job, rival);
+        while (renders.chosen().statistics().iterations < 500'000) renders.advance(0.001, true);
+        ASSERT_FALSE(renders.chosen().finished());
+        renders.filter();
+        LivePicture frame{.spec = spec};
+        renders.tone_map(job.post_process, frame);
 
         PixelCounts sum;
         for (int pixel = 0; pixel < spec.width * spec.height; ++pixel) {
             const int column = pixel % spec.width, row = pixel / spec.width;
-            const PixelCounts counts =
-                preview.counts_at(spec.camera().to_plane({column + 0.5, row + 0.5})).value_or(PixelCounts{});
+            const PixelCounts counts = renders.counts_at({column + 0.5, row + 0.5}).value_or(PixelCounts{});
             sum = {sum.made + counts.made, {sum.held[0] + counts.held[0], sum.held[1] + counts.held[1]}};
-            ASSERT_EQ(frame.layers[layer::loss].pixels[pixel] != 0, counts.held[mapped_side(spec)] != counts.made);
+            ASSERT_EQ(frame.buffers[buffer::loss].pixels[pixel] != 0,
+                      counts.held[mapped_side(mode, rival)] != counts.made);
         }
         EXPECT_GT(sum.made, 0U);
         for (const int side : {0, 1}) {

@@ -2,7 +2,7 @@
 
 #include "apps/viewer/desktop.hpp"
 #include "apps/viewer/flames.hpp"
-#include "apps/viewer/state/player.hpp"
+#include "apps/viewer/state/viewer_state.hpp"
 #include "backends/forwarding_device.hpp"
 #include "flame/editing/xforms.hpp"
 #include "image/decode.hpp"
@@ -20,7 +20,7 @@ using test::Gasket;
 /// The CPU, until it is told to fail as a lost GPU does.
 class FailingDevice final : public ForwardingDevice {
 public:
-    FailingDevice() : ForwardingDevice(open_device(Backend::cpu, 2).device) {}
+    FailingDevice() : ForwardingDevice(open_device({Backend::cpu, 2}).device) {}
 
     std::string name() const override { return "failing"; }
     std::size_t free_bytes() const override { return check(), inner_->free_bytes(); }
@@ -31,6 +31,7 @@ public:
     void on_warning(const std::function<void(const Warning&)>& listener) override { warn = listener; }
 
     std::atomic<bool> is_lost = false;
+    std::atomic<int> starts = 0; ///< How many histograms have been started.
     std::function<void(const Warning&)> warn;
 
 private:
@@ -39,7 +40,10 @@ private:
         explicit FailingBuilder(FailingDevice& device)
             : device_(device), cpu_(device.inner_->make_histogram_builder()) {}
 
-        void start(const PlanPart& part, const Accumulation& how) override { use().start(part, how); }
+        void start(const PlanPart& part, const Accumulation& how) override {
+            ++device_.starts;
+            use().start(part, how);
+        }
         void extend(const PlanPart& part) override { use().extend(part); }
         void add(std::size_t first, std::span<const u64> totals) override { use().add(first, totals); }
         void advance(u64 iterations) override { use().advance(iterations); }
@@ -64,8 +68,8 @@ class ViewerStateTest : public testing::Test {
 protected:
     void open(const std::filesystem::path& file, const Settings& settings = {}, double quality = 5) {
         state.reset();
-        state = std::make_unique<ViewerState>(device, Options{.file = file, .quality = quality, .threads = 2}, settings,
-                                              [] {});
+        state = std::make_unique<ViewerState>(
+            device, Options{.file = file, .quality = quality, .device = {.threads = 2}}, settings, [] {});
         state->documents.disable_recovery();
     }
     void open_text(const std::string& xml) { open(home.write("test.flame", xml)); }
@@ -73,7 +77,7 @@ protected:
     void await(const std::string& what, const std::function<bool()>& holds) {
         test::eventually(what, [&] {
             state->update();
-            state->submit({80, 60, {0, 0, 80, 60}});
+            state->submit({80, 60}, {0, 0, 80, 60});
             return holds();
         });
     }
@@ -83,10 +87,13 @@ protected:
             return frame && frame->spec == state->spec() && frame->finished && !state->status().working;
         });
     }
+    ExportRequest request_for(const std::string& name, Size size = {40, 30}, double quality = 5) const {
+        return {home / name, {.width = size.width, .height = size.height, .quality = quality}};
+    }
     void export_picture(const std::string& name, Size size = {40, 30}) {
-        state->export_picture({home / name, size, 5}, false);
+        state->export_picture(request_for(name, size));
         await("the export ends", [&] { return !state->exporter.busy(); });
-        EXPECT_EQ(state->error(), "");
+        EXPECT_EQ(state->messages.error, "");
     }
     bool warns_of(const std::string& words) const {
         return std::ranges::any_of(state->warnings(),
@@ -101,7 +108,7 @@ protected:
 
 TEST_F(ViewerStateTest, GoesOnWithTheCpuAndKeepsItsEditsWhenTheDeviceIsLost) {
     open_text(Gasket{}.xml());
-    const auto thumbnail = [&] { return state->thumbnails.get(state->document(), 0, 20, 15); };
+    const auto thumbnail = [&] { return state->thumbnails.get(state->document(), 0, {20, 15}); };
     await("there is a thumbnail", [&] { return thumbnail() != nullptr; });
     await_picture();
     state->edit("Rename", [](Flame& flame) { flame.info.name = "edited"; });
@@ -112,9 +119,9 @@ TEST_F(ViewerStateTest, GoesOnWithTheCpuAndKeepsItsEditsWhenTheDeviceIsLost) {
     EXPECT_NE(&state->device(), &device);
     EXPECT_EQ(frame->device, &state->device());
     EXPECT_GT(frame->statistics[0].held(), 0U);
-    ASSERT_EQ(state->alerts().size(), 1U);
-    EXPECT_TRUE(state->alerts()[0].ends_with("it fell off the bus")) << state->alerts()[0];
-    await("the thumbnail follows the edit", [&] { return thumbnail()->edited == state->document().flame(); });
+    ASSERT_EQ(state->messages.alerts.size(), 1U);
+    EXPECT_TRUE(state->messages.alerts[0].ends_with("it fell off the bus")) << state->messages.alerts[0];
+    await("the thumbnail follows the edit", [&] { return thumbnail()->flame == state->document().flame(); });
     EXPECT_EQ(thumbnail()->error + state->status().error, "");
     export_picture("after.png");
 
@@ -138,14 +145,15 @@ TEST_F(ViewerStateTest, EachUserOfTheDeviceCanBeTheOneThatFindsItLost) {
     });
     after_loss([&] {
         std::shared_ptr<const Thumbnail> thumbnail;
-        await("there is a thumbnail",
-              [&] { return bool(thumbnail = state->thumbnails.get(state->document(), 0, 20, 15)); });
+        await("there is a thumbnail", [&] {
+            return bool(thumbnail = state->thumbnails.get(state->document(), 0, {20, 15}));
+        });
         EXPECT_EQ(thumbnail->image.width, 20);
     });
     after_loss([&] {
         state->breeding_grid.request({.parent = state->document().flame(), .width = 16, .height = 12});
         await("there is a child", [&] { return state->breeding_grid.at(0) != nullptr; });
-        EXPECT_EQ(state->breeding_grid.at(0)->thumbnail.width, 16);
+        EXPECT_EQ(state->breeding_grid.at(0)->image.width, 16);
     });
     after_loss([&] {
         state->run_lab(0, 0);
@@ -154,11 +162,10 @@ TEST_F(ViewerStateTest, EachUserOfTheDeviceCanBeTheOneThatFindsItLost) {
     });
     if (!test::is_installed("ffmpeg")) return;
     after_loss([&] {
-        Player player;
-        player.timing.length = 2;
-        player.export_video(*state, {home / "clip.mp4", {32, 24}}, false);
+        state->player.timing.length = 2;
+        state->export_video(request_for("clip.mp4", {32, 24}, 1), false);
         await("the export ends", [&] { return !state->exporter.busy(); });
-        EXPECT_EQ(state->error(), "");
+        EXPECT_EQ(state->messages.error, "");
         EXPECT_TRUE(std::filesystem::exists(home / "clip.mp4"));
     });
 }
@@ -167,16 +174,29 @@ TEST_F(ViewerStateTest, ShowsADevicesWarningFromAnyThread) {
     open_text(Gasket{}.xml());
     std::thread([&] { device.warn({.message = "the kernel did not compile"}); }).join();
     state->update();
-    EXPECT_EQ(state->alerts(), std::vector<std::string>{"the kernel did not compile"});
+    EXPECT_EQ(state->messages.alerts, std::vector<std::string>{"the kernel did not compile"});
 }
 
 TEST_F(ViewerStateTest, ExportsThePixelsThatTheSameSizeAndQualityGiveElsewhere) {
     open_text(Gasket{}.xml().insert(6, R"( zoom="0.5")"));
     state->with_editor([](editing::Editor& editor) { editor.set_solo(0); });
     export_picture("wide.png", {96, 24});
-    const Job job = make_job(FlameFile::open(home / "test.flame").flame(0), {.size = Size{96, 24}, .quality = 5});
-    EXPECT_EQ(read_png(home / "wide.png").rgba,
-              render_picture(device, job.flame, job.settings).value_or(RenderedPicture{}).image.rgba);
+    const RenderOptions options{.width = 96, .height = 24, .quality = 5};
+    const auto picture = Renderer(device).render(FlameFile::open(home / "test.flame").flame(0), options);
+    EXPECT_EQ(read_png(home / "wide.png").rgba, picture ? picture->image().rgba : std::vector<u8>());
+}
+
+TEST_F(ViewerStateTest, ExportsInStripsWhatDoesNotFitInMemory) {
+    open_text(Gasket{}.xml());
+    await_picture();
+    export_picture("whole.png", {600, 600});
+    ExportRequest request = request_for("strips.png", {600, 600});
+    request.options.memory = 12 << 20;
+    device.starts = 0;
+    state->exporter.export_picture(state->document(), state->flame(), request);
+    test::eventually("the export ends", [&] { return state->update(), !state->exporter.busy(); });
+    EXPECT_GT(device.starts, 1);
+    EXPECT_EQ(read_png(home / "strips.png").rgba, read_png(home / "whole.png").rgba);
 }
 
 TEST_F(ViewerStateTest, AnExportThatCannotOrMustNotBeWrittenNeverStarts) {
@@ -190,22 +210,45 @@ TEST_F(ViewerStateTest, AnExportThatCannotOrMustNotBeWrittenNeverStarts) {
     std::filesystem::create_symlink(home / "test.flame", home / "link.png");
     home.write("flames.png", Gasket{}.xml());
     for (const char* name : {"open.png", "test.flame", "link.png", "flames.png", "no/folder.png", "picture.xyz"}) {
-        EXPECT_THROW(state->export_picture({home / name, {40, 30}}, false), Error) << name;
+        EXPECT_THROW(state->export_picture(request_for(name)), Error) << name;
         EXPECT_FALSE(state->exporter.busy()) << name;
     }
-    EXPECT_THROW(state->export_picture({home / "wide.jpg", {70'000, 1}}, false), Error);
-    EXPECT_THROW(Player().export_video(*state, {home / "no/folder.mp4", {32, 24}}, false), Error);
+    EXPECT_THROW(state->export_picture(request_for("wide.jpg", {70'000, 1})), Error);
+    EXPECT_THROW(state->export_video(request_for("no/folder.mp4", {32, 24}), false), Error);
 }
 
-TEST_F(ViewerStateTest, AnExportedPictureCarriesNoNotesAndOpensInItsLook) {
+TEST_F(ViewerStateTest, AnExportedPictureCarriesNoNotesAndOpensWithItsLookSeedAndJitter) {
     const std::string file = home.write("test.flame", Gasket{}.xml().insert(6, R"( notes="private")"));
-    state = std::make_unique<ViewerState>(device, Options{.file = file, .overrides = {.look = Look::fractorium}},
-                                          Settings{}, [] {});
+    const RenderOptions given{.seed = 7, .look = Look::fractorium, .jitter = 0.5};
+    state = std::make_unique<ViewerState>(device, Options{.file = file, .render = given}, Settings{}, [] {});
     export_picture("picture.png");
     EXPECT_EQ(embedded_genome(read_file(home / "picture.png", 1 << 20)).value_or("private").find("private"),
               std::string::npos);
     open(home / "picture.png");
-    EXPECT_EQ(state->document().look(), Look::fractorium);
+    EXPECT_EQ(state->options, given);
+    export_picture("again.png");
+    EXPECT_EQ(read_png(home / "again.png").rgba, read_png(home / "picture.png").rgba);
+
+    state->documents.open(file);
+    await("the flame file opens", [&] { return state->document().path() == file; });
+    EXPECT_EQ(state->options, RenderOptions{});
+}
+
+TEST_F(ViewerStateTest, TheCommandLinesOptionsReachThePictureButNotTheFile) {
+    const auto text = [](double brightness) {
+        return Gasket{.brightness = brightness}.xml().insert(6, R"( passes="3")");
+    };
+    const RenderOptions given{.look = Look::fractorium, .randomness = Randomness::box_muller};
+    const Options options{.file = home.write("test.flame", text(4)), .quality = 5, .render = given};
+    state = std::make_unique<ViewerState>(device, options, Settings{}, [] {});
+    state->documents.disable_recovery();
+    state->edit("Brightness", [](Flame& flame) { flame.tone.brightness = 2; });
+    await_picture();
+    const RenderJob job = make_live_job(frame->spec);
+    EXPECT_EQ(job.options.look, Look::fractorium);
+    EXPECT_EQ(job.flame.sampling.randomness, Randomness::box_muller);
+    ASSERT_TRUE(state->documents.save());
+    EXPECT_EQ(read_file(home / "test.flame", 1 << 20), text(2));
 }
 
 TEST_F(ViewerStateTest, ALossyModeIsNeitherKeptNorRestored) {
@@ -238,8 +281,8 @@ TEST_F(ViewerStateTest, EndlessOrbitsHoldUpNeitherOtherFlamesNorClosing) {
     for (const char* endless : {R"( fuse="1000000000")", R"( sub_batch_size="1000000000")"}) {
         open(home.write("test.flame", Gasket{}.xml().insert(6, endless) + Gasket{}.xml()), {}, 1e6);
         await("the render is under way", [&] { return state->status().working; });
-        await("there is a thumbnail", [&] { return state->thumbnails.get(state->document(), 0, 20, 15) != nullptr; });
-        state->export_picture({home / "endless.png", {64, 48}, 1e6}, false);
+        await("there is a thumbnail", [&] { return state->thumbnails.get(state->document(), 0, {20, 15}) != nullptr; });
+        state->export_picture(request_for("endless.png", {64, 48}, 1e6));
         state->fit();
         state->breeding_grid.request({.parent = state->document().flame(), .width = 16, .height = 12});
         await("there is a child", [&] { return state->breeding_grid.at(0) != nullptr; });
@@ -268,7 +311,7 @@ TEST_F(ViewerStateTest, SaysWhyAPictureIsBlankAndWhenItTakesDoublePrecision) {
     await_picture();
     std::set<int> lit_columns;
     for (int pixel = 0; pixel < frame->width * frame->height; ++pixel)
-        if (frame->layers[layer::chosen].pixels[pixel] & 0xffffff) lit_columns.insert(pixel % frame->width);
+        if (frame->buffers[buffer::chosen].pixels[pixel] & 0xffffff) lit_columns.insert(pixel % frame->width);
     EXPECT_GT(lit_columns.size(), 20U);
 }
 

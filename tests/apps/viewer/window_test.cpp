@@ -1,9 +1,9 @@
 #include "apps/viewer/desktop.hpp"
 #include "apps/viewer/flames.hpp"
-#include "apps/viewer/rendering/loss.hpp"
 #include "apps/viewer/state/settings.hpp"
 #include "flame/io/read.hpp"
 #include "image/decode.hpp"
+#include "postprocess/loss_map.hpp"
 #include "render/examples.hpp"
 #include "util/error.hpp"
 
@@ -195,7 +195,7 @@ TEST_F(Window, ComparesRacyWithAnExactMode) {
         viewer.press("3");
         viewer.await({{"mode", "packed"}});
         viewer.press("2");
-        counts = viewer.await_finished({{"mode", "racy"}, {"view", "split"}});
+        counts = viewer.await_finished({{"mode", "racy"}, {"comparison", "split"}});
         return counts["probe.chosen"] != counts["probe.made"];
     });
     const double made = std::stod(counts["probe.made"]), lost = made - std::stod(counts["probe.chosen"]);
@@ -227,11 +227,11 @@ TEST_F(Window, ComparesRacyWithAnExactMode) {
     viewer.save_screenshot("difference");
 
     viewer.press("l");
-    const u32 heat = viewer::heat_colour(float(1 + std::log10(lost / made) / viewer::loss_decades));
+    const u32 heat = heat_colour(float(1 + std::log10(lost / made) / loss_decades));
     viewer.await_pixels("the hot pixel has its share's colour", [&](const Image& image) {
         return near(pixel_at(image, hot), Rgb{int(heat & 255), int(heat >> 8 & 255), int(heat >> 16 & 255)}, 2);
     });
-    EXPECT_EQ(viewer.await_finished({{"view", "loss"}})["restarts"], counts["restarts"]);
+    EXPECT_EQ(viewer.await_finished({{"comparison", "loss"}})["restarts"], counts["restarts"]);
     viewer.save_screenshot("loss");
 }
 

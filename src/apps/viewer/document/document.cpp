@@ -4,9 +4,9 @@
 #include "flame/io/file_kinds.hpp"
 #include "flame/io/revise.hpp"
 #include "flame/limits.hpp"
-#include "flame/look.hpp"
 #include "flame/validate.hpp"
 #include "render/examples.hpp"
+#include "render/recipe.hpp"
 #include "util/error.hpp"
 #include "util/platform/files.hpp"
 #include "util/platform/output_file.hpp"
@@ -25,7 +25,7 @@ std::size_t fingerprint_of(const std::string& bytes) { return std::hash<std::str
 
 std::string title_of(const fs::path& path) { return excerpt(path.filename().string()); }
 
-/// Flames are saved as text, which would ruin a picture, an archive or a checkpoint.
+/// Throws Error if the path names a picture, an archive or a checkpoint, which saving text over it would ruin.
 void refuse_other_kinds(const fs::path& path) {
     const std::string extension = lower_case(path.extension().string());
     if (std::ranges::count(std::array{".png", ".jpg", ".jpeg", ".exr", ".ppm"}, extension))
@@ -71,8 +71,8 @@ std::string UnsavedWork::xml() const {
     return xml;
 }
 
-Document::Document(FlameFile file, std::string title, fs::path path, const Overrides& overrides, std::size_t wanted)
-    : file_(std::move(file)), title_(std::move(title)), path_(std::move(path)), overrides_(overrides) {
+Document::Document(FlameFile file, std::string title, fs::path path, std::size_t wanted)
+    : file_(std::move(file)), title_(std::move(title)), path_(std::move(path)) {
     wanted = std::min(wanted, size() - 1);
     for (std::size_t tried = 0; editors_.empty(); ++tried) {
         if (tried == size()) throw make_error("{}", skipped_flame_error_);
@@ -84,35 +84,36 @@ Document::Document(FlameFile file, std::string title, fs::path path, const Overr
     }
 }
 
-Document Document::open(const fs::path& path, const Overrides& overrides, std::size_t index, const std::string& which) {
+Document Document::open(const fs::path& path, std::size_t index, const std::string& which) {
     const std::string bytes = read_file(path, limits::file_bytes);
     const FlameFile file = FlameFile::parse(bytes, path);
-    Document document(file, title_of(path), path, overrides, which.empty() ? index : file.find(which));
+    Document document(file, title_of(path), path, which.empty() ? index : file.find(which));
     std::error_code gone;
     document.fingerprint_ = fingerprint_of(bytes);
+    document.recipe_ = recipe_of(*document.flame());
     document.saves_in_place_ = file.form() == FileForm::text && fs::is_regular_file(path, gone);
     return document;
 }
 
-Document Document::examples(const Overrides& overrides, const std::string& which) {
+Document Document::examples(const std::string& which) {
     std::string text = "<flames>\n";
     for (const EmbeddedFile& example : example_flames()) text += example.content;
     const FlameFile file = FlameFile::parse(text + "</flames>\n", "examples");
-    return {file, "Examples", {}, overrides, which.empty() ? 0 : file.find(which)};
+    return {file, "Examples", {}, which.empty() ? 0 : file.find(which)};
 }
 
-Document Document::restore(const UnsavedWork& work, const Overrides& overrides) {
+Document Document::restore(const UnsavedWork& work) {
     const std::string pack = "<flames>\n" + work.xml() + "</flames>\n";
-    Document alone(FlameFile::parse(pack, "recovered flames"), "Recovered", {}, overrides);
-    alone.only_copy_ = true;
+    Document alone(FlameFile::parse(pack, "recovered flames"), "Recovered", {});
+    alone.is_only_copy_ = true;
     if (std::error_code gone; !fs::is_regular_file(work.path, gone)) return alone;
     try {
-        Document document = open(work.path, overrides);
+        Document document = open(work.path);
         if (document.fingerprint_ != work.fingerprint) return alone;
-        std::size_t place = 0;
+        std::size_t restored = 0;
         for (const auto& [index, flame] : work.flames) {
             document.select(index);
-            document.editor().replace("Restore", alone.read(place++));
+            document.editor().replace("Restore", alone.read(restored++));
         }
         document.skipped_flame_error_.clear();
         return document;
@@ -135,8 +136,6 @@ std::string Document::name(std::size_t index) const {
 
 Flame Document::read_from_file(std::size_t index) const {
     Flame flame = file_.flame(index);
-    flame.sampling.randomness = overrides_.randomness.value_or(flame.sampling.randomness);
-    flame.sampling.passes = passes_of(flame.sampling, look_of_flame(flame));
     validate(flame);
     return flame;
 }
@@ -159,16 +158,14 @@ std::shared_ptr<const Flame> Document::edited(std::size_t index) const {
     return found != editors_.end() && found->second.has_history() ? found->second.flame() : nullptr;
 }
 
-Look Document::look_of_flame(const Flame& flame) const { return overrides_.look.value_or(look_of(flame)); }
-
 bool Document::modified(std::size_t index) const {
     const auto found = editors_.find(index);
-    return only_copy_ || (found != editors_.end() && found->second.modified());
+    return is_only_copy_ || (found != editors_.end() && found->second.modified());
 }
 
 std::vector<std::size_t> Document::modified_flames() const {
     std::vector<std::size_t> indices;
-    if (only_copy_) {
+    if (is_only_copy_) {
         while (indices.size() < size()) indices.push_back(indices.size());
     } else {
         for (const auto& [index, editor] : editors_)
@@ -177,32 +174,23 @@ std::vector<std::size_t> Document::modified_flames() const {
     return indices;
 }
 
-Flame Document::without_overrides(std::size_t index) const {
-    Flame flame = read(index);
-    const Flame written = file_.flame(index);
-    if (flame.sampling.randomness == overrides_.randomness) flame.sampling.randomness = written.sampling.randomness;
-    const LookValues& look = values_of(look_of_flame(flame));
-    if (!look.has_passes && flame.sampling.passes == 1) flame.sampling.passes = written.sampling.passes;
-    return flame;
-}
-
 UnsavedWork Document::unsaved_work() const {
     std::error_code no_folder;
     UnsavedWork work{path_.empty() ? path_ : fs::absolute(path_, no_folder), fingerprint_};
     for (const std::size_t index : modified_flames()) {
-        work.flames.emplace(index, without_overrides(index));
+        work.flames.emplace(index, read(index));
         work.texts.emplace(index, file_.xml(index));
     }
     return work;
 }
 
-std::string Document::xml() const { return revised(file_.xml(index_), "UTF-8", 0, without_overrides(index_)) + '\n'; }
+std::string Document::xml() const { return revised(file_.xml(index_), "UTF-8", 0, read(index_)) + '\n'; }
 
 std::string Document::text_with_edits() const {
     std::map<std::size_t, Flame> flames;
-    // A picture's flame may need changes to read the same from a flame file, even if it is not edited.
-    if (file_.form() == FileForm::container) flames.emplace(index_, without_overrides(index_));
-    for (const std::size_t index : modified_flames()) flames.emplace(index, without_overrides(index));
+    // A flame from a picture may need rewriting to mean the same in a flame file, even if it is unedited.
+    if (file_.form() == FileForm::container) flames.emplace(index_, read(index_));
+    for (const std::size_t index : modified_flames()) flames.emplace(index, read(index));
     return file_.with_flames(flames);
 }
 
@@ -215,7 +203,7 @@ void Document::write(const fs::path& path, const std::string& text) {
     path_ = path;
     fingerprint_ = fingerprint_of(text);
     saves_in_place_ = fs::is_regular_file(path, gone);
-    only_copy_ = false;
+    is_only_copy_ = false;
     for (auto& [index, editor] : editors_) editor.mark_saved();
 }
 
@@ -224,11 +212,11 @@ bool Document::save(bool overwrite) {
     if (std::error_code gone; !overwrite && fs::exists(path_, gone)) {
         std::optional<Document> fresh;
         try {
-            fresh = open(path_, overrides_, index_);
+            fresh = open(path_, index_);
         } catch (const Error&) {
             return false;
         }
-        if (!has_bytes_of(*fresh)) {
+        if (!has_same_bytes(*fresh)) {
             if (conflicts_with(*fresh)) return false;
             reload(std::move(*fresh));
         }
@@ -251,7 +239,7 @@ void Document::save_as(const fs::path& path, bool only_this_flame) {
 }
 
 bool Document::is_changed_in(const Document& fresh, std::size_t index) const {
-    // The editor's saved flame will not do for this: a file may hold a number a rounding away from it.
+    // Both flames are read from text, because the editor's saved flame may differ from its file by rounding.
     const std::optional<Flame> ours = read_if_good(index), theirs = fresh.read_if_good(index);
     return !ours || !theirs || *ours != *theirs;
 }

@@ -13,7 +13,7 @@ FileWatch::Stamp FileWatch::stamp() const {
 bool FileWatch::changed() {
     const Stamp now = stamp();
     if (std::exchange(seen_, now) != now || !now) return false;
-    return std::exchange(taken_, now) != now;
+    return std::exchange(reported_, now) != now;
 }
 
 } // namespace kiln::viewer

@@ -9,20 +9,21 @@ namespace kiln::viewer {
 class FileWatch {
 public:
     FileWatch() = default;
-    explicit FileWatch(std::filesystem::path path) : path_(std::move(path)), seen_(stamp()), taken_(seen_) {}
+    explicit FileWatch(std::filesystem::path path) : path_(std::move(path)), seen_(stamp()), reported_(seen_) {}
 
     const std::filesystem::path& path() const { return path_; }
-    /// True once for each change, on the second call that finds it, so that a file being written is left alone.
+    /// Reports each change once, on the second call that finds it, so that a file is not read while it is being
+    /// written.
     bool changed();
     /// Makes changed() report the file once even if it stays as it is. Pipes and devices are never reported.
-    void expect_change() { taken_.reset(); }
+    void expect_change() { reported_.reset(); }
 
 private:
     using Stamp = std::optional<std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
     Stamp stamp() const;
 
     std::filesystem::path path_;
-    Stamp seen_, taken_;
+    Stamp seen_, reported_;
 };
 
 } // namespace kiln::viewer

@@ -67,7 +67,7 @@ void RecoveryFile::store(const UnsavedWork& work) const {
 UnsavedWork RecoveryFile::load() const {
     const std::string text = read_file(path_, limits::file_bytes);
     const FlameFile file = FlameFile::parse(text, path_);
-    // A fault further on leaves what has been parsed up to it.
+    // Only the first element is needed, and pugixml keeps what it parsed before any fault.
     pugi::xml_document header;
     header.load_string(text.c_str());
     const pugi::xml_node origin = header.child("flames").child("origin");

@@ -1,24 +1,24 @@
 #pragma once
-// Unsaved work, kept on disk in case the viewer ends without asking about it.
+// Keeps unsaved work on disk, in case the viewer crashes or is killed.
 
 #include "apps/viewer/document/document.hpp"
 #include "util/platform/file_lock.hpp"
 
 namespace kiln::viewer {
 
-/// kiln/recovery in the user's state folder; empty if there is no such folder.
+/// The folder kiln/recovery in the user's state folder; empty if the user has none.
 std::filesystem::path recovery_folder();
 
-/// One viewer's file in that folder, which is a flame pack. Its owner holds a lock that the system drops when the
-/// process ends, so a file that can be locked is one that was left behind.
+/// One viewer's unsaved work, stored as a flame pack. The owner holds a lock that the system drops when the process
+/// ends, so a file that can be locked was left behind by a crash.
 class RecoveryFile {
 public:
-    /// A name of its own, with no work under it yet. Throws Error.
+    /// Locks a new name in the folder, and writes no work yet. Throws Error.
     static std::unique_ptr<RecoveryFile> create(const std::filesystem::path& folder);
-    /// The newest that was left behind, now out of other viewers' reach; null if there is none.
+    /// Locks the newest file that was left behind, so that no other viewer offers it; null if there is none.
     static std::unique_ptr<RecoveryFile> claim(const std::filesystem::path& folder);
 
-    /// These throw Error.
+    /// store() and load() throw Error.
     void store(const UnsavedWork& work) const;
     UnsavedWork load() const;
     void discard() const;

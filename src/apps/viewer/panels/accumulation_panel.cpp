@@ -1,5 +1,5 @@
-#include "apps/viewer/panels/ui.hpp"
-#include "apps/viewer/state/number_text.hpp"
+#include "apps/viewer/panels/panels.hpp"
+#include "apps/viewer/state/statistics_text.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -25,7 +25,7 @@ void draw_mode_choice(ViewerState& state, std::size_t index) {
     list.AddCircle(dot, px(7), chosen ? tint : faded(tint, 150), 0, px(1.4F));
     if (chosen) list.AddCircleFilled(dot, px(4), tint);
     text_at(corner + px(32, 3), name, Font::strong, chosen ? tint : colour::text);
-    text_at(corner + px(32, 20), choice.how, Font::small, colour::muted);
+    text_at(corner + px(32, 20), choice.summary, Font::small, colour::muted);
     text_at({end.x - px(16), corner.y + px(4)}, std::to_string(index + 1), Font::small, colour::faint);
 }
 
@@ -34,7 +34,7 @@ struct Readout {
     ImU32 tint = colour::text;
 };
 
-/// Side by side, in columns a third of the panel wide; the last may spread.
+/// Draws the readouts side by side, in columns a third of the panel wide. The last may run on.
 void draw_readouts(std::initializer_list<Readout> readouts) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float width = ImGui::GetContentRegionAvail().x;
@@ -47,10 +47,10 @@ void draw_readouts(std::initializer_list<Readout> readouts) {
     ImGui::Dummy({width, px(38)});
 }
 
-void draw_figures(const Ui& ui) {
+void draw_speed_and_loss(const Ui& ui) {
     const LiveStatus& status = ui.state.status();
     const Throughput total = Throughput::of(status.statistics);
-    const auto& record = status.mode_statistics.of(status.spec.mode);
+    const auto& record = status.mode_statistics.of(status.spec.options.mode);
     const Throughput throughput = record && !record->stale ? record->throughput : total;
     const ImU32 loss_tint = total.lost ? colour::danger : colour::text;
     ImGui::Dummy(px(0, 6));
@@ -89,9 +89,9 @@ void draw_mode_table(const ModeStatistics& mode_statistics) {
 }
 
 void draw_walkers(ViewerState& state) {
-    const bool gpu = state.device().backend() == Backend::cuda;
+    const bool gpu = is_gpu(state.device());
     const int min_bits = gpu ? 10 : 3, steps = gpu ? 10 : 8;
-    u64& walkers = state.load.walkers;
+    auto& walkers = state.options.walkers;
     int step = walkers ? std::countr_zero(walkers) - min_bits : steps - 1;
     const std::string in_flight = with_commas(state.status().statistics.walkers);
     if (step_slider("Walkers in flight", step, steps, walkers ? in_flight : in_flight + " (all)",
@@ -100,29 +100,32 @@ void draw_walkers(ViewerState& state) {
 }
 
 void draw_load_controls(ViewerState& state) {
-    LoadControls& load = state.load;
+    RenderOptions& options = state.options;
     draw_walkers(state);
 
     const auto help = "Random draws added to each iteration as arithmetic load. They change no sample.";
-    step_slider("Box-Muller rounds", load.box_muller_rounds, max_box_muller_rounds + 1,
-                std::to_string(load.box_muller_rounds), help);
+    int rounds = int(options.box_muller_rounds);
+    if (step_slider("Box-Muller rounds", rounds, max_box_muller_rounds + 1, std::to_string(rounds), help))
+        options.box_muller_rounds = u32(rounds);
 
-    int step = int(std::ranges::find(resolutions, load.resolution) - resolutions.begin());
+    int step = int(std::ranges::find(resolutions, state.resolution) - resolutions.begin());
     const ViewSpec& spec = state.spec();
     if (step_slider("Histogram", step, int(resolutions.size()),
-                    fmt::format("{:.0f} × {:.0f}", std::ceil(spec.width * load.resolution),
-                                std::ceil(spec.height * load.resolution)),
+                    fmt::format("{:.0f} × {:.0f}", std::ceil(spec.width * state.resolution),
+                                std::ceil(spec.height * state.resolution)),
                     "The histogram's resolution. Fewer bins mean more contention; more than one a pixel is "
                     "supersampling."))
-        load.resolution = resolutions.at(std::size_t(step));
+        state.resolution = resolutions.at(std::size_t(step));
 
     field("Randomness", "Where walkers' starts and the Gaussian blurs come from.");
     constexpr std::array sources{"flam3", "Box-Muller"};
-    if (const auto clicked = segments(sources, std::size_t(state.document().flame()->sampling.randomness),
-                                      ImGui::GetContentRegionAvail().x))
+    const Randomness randomness = options.randomness.value_or(state.flame().sampling.randomness);
+    if (const auto clicked = segments(sources, std::size_t(randomness), ImGui::GetContentRegionAvail().x)) {
+        options.randomness.reset();
         state.edit("Randomness", [&](Flame& flame) { flame.sampling.randomness = Randomness(*clicked); });
+    }
 
-    slider("Jitter", load.jitter, 0, max_jitter, "%.2f px", ImGuiSliderFlags_AlwaysClamp,
+    slider("Jitter", options.jitter, 0, max_jitter, "%.2f px", ImGuiSliderFlags_AlwaysClamp,
            "The standard deviation of a Box-Muller offset added to each splat.");
 }
 
@@ -130,9 +133,8 @@ void draw_device(const Ui& ui) {
     const LiveStatus& status = ui.state.status();
     const Device& device = ui.state.device();
     std::string activity = !status.working ? "idle" : status.draft ? "drafting" : "refining";
-    if (status.working && device.backend() == Backend::cuda && !status.statistics.specialised)
-        activity += " with the general kernel";
-    if (status.spec.mode == Mode::automatic && status.statistics.mode != Mode::automatic)
+    if (status.working && is_gpu(device) && !status.statistics.specialised) activity += " with the general kernel";
+    if (status.spec.options.mode == Mode::automatic && status.statistics.mode != Mode::automatic)
         activity += fmt::format(" · auto chose {}", name_of(status.statistics.mode));
     const std::string path = ui.display.through_host() ? "Copied through the host: " + ui.display.why_through_host()
                                                        : "CUDA to OpenGL by interop, never through the host";
@@ -140,15 +142,13 @@ void draw_device(const Ui& ui) {
                           ui.why_no_gpu.empty() ? path : ui.why_no_gpu, 1000 * ui.frame_seconds, activity));
 }
 
-} // namespace
-
 void draw_accumulation_panel(Ui& ui) {
     ViewerState& state = ui.state;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));
     for (std::size_t index = 0; index < mode_choices.size(); ++index) draw_mode_choice(state, index);
     ImGui::PopStyleVar();
 
-    draw_figures(ui);
+    draw_speed_and_loss(ui);
     draw_device(ui);
     draw_plots(state.status().mode_statistics);
     draw_mode_table(state.status().mode_statistics);
@@ -167,4 +167,7 @@ void draw_accumulation_panel(Ui& ui) {
     draw_load_controls(state);
 }
 
+const AddPanel accumulation_tab{SidebarTab{"Accumulation", 1, 0, draw_accumulation_panel}};
+
+} // namespace
 } // namespace kiln::viewer

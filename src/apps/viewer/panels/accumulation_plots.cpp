@@ -1,5 +1,5 @@
-#include "apps/viewer/panels/ui.hpp"
-#include "apps/viewer/state/number_text.hpp"
+#include "apps/viewer/panels/panels.hpp"
+#include "apps/viewer/state/statistics_text.hpp"
 
 #include <algorithm>
 
@@ -7,14 +7,14 @@ namespace kiln::viewer {
 namespace {
 
 constexpr float plot_height = 58, headroom = 21;
-/// With fewer points than this, each is as wide as if there were this many.
+/// A plot with fewer points than this leaves the remaining columns empty.
 constexpr std::size_t min_columns = 30;
 
 struct Series {
     const char* title;
     double (Throughput::*value)() const;
     std::string (*format)(double);
-    bool names_modes; ///< The plot of loss has room for them, since most modes lose nothing.
+    bool names_modes; ///< Whether to label the modes. The plot of loss has room for that, since most lose nothing.
 };
 
 void draw_plot(const std::deque<PlotPoint>& points, const Series& series) {

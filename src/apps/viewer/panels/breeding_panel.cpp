@@ -1,6 +1,5 @@
-#include "apps/viewer/panels/breeding_panel.hpp"
-
-#include "apps/viewer/widgets/thumbnail.hpp"
+#include "apps/viewer/panels/panels.hpp"
+#include "apps/viewer/widgets/thumbnail_tile.hpp"
 #include "flame/io/write.hpp"
 
 #include <algorithm>
@@ -11,40 +10,34 @@ namespace {
 
 using Method = BreedRequest::Method;
 
-/// In the order of their enumerations.
+constexpr const char* breeding_tab = "Breed";
+
+/// Each list of labels is in the order of its enumeration.
 constexpr std::array method_labels{"Mutate", "Cross", "Random"};
 constexpr std::array mutation_labels{"Anything", "Shape", "Variations", "Weights", "Colours", "Xforms", "Final xform"};
 constexpr std::array crossing_labels{"Any", "All of both", "A blend", "Some of each"};
 
 struct BreedingPanel {
-    struct Tile {
-        std::shared_ptr<const BreedingGrid::Child> child;
-        std::unique_ptr<Texture> texture;
-    };
-
     BreedRequest request;
     u64 next_seed = 0;
     std::string partner_name;
-    std::optional<bool> grid_is_wanted; ///< Unset until the first frame.
-    std::array<Tile, BreedingGrid::children + 1> tiles;
+    std::optional<bool> grid_is_wanted; ///< Whether the user wants the grid; unset until the first frame.
+    std::array<ThumbnailTile, BreedingGrid::children + 1> tiles;
 };
 
-/// The first of `count` that have not been used. They start at the viewer's --seed, unless that is 0.
+/// Reserves `count` unused seeds and returns the first. Seeds start at --seed, or at random if that is 0.
 u64 take_seeds(Ui& ui, u64 count) {
     u64& next = ui.local<BreedingPanel>().next_seed;
-    if (next == 0) next = ui.state.spec().seed != 0 ? ui.state.spec().seed : breeding::fresh_seed();
+    if (next == 0) next = ui.state.command_line.render.seed;
+    if (next == 0) next = breeding::fresh_seed();
     return std::exchange(next, next + count);
 }
 
 bool grid_is_shown(Ui& ui) {
-    const Settings& settings = ui.state.settings;
     std::optional<bool>& wanted = ui.local<BreedingPanel>().grid_is_wanted;
     // Choosing the tab shows the grid, but a viewer that starts on that tab shows its flame.
-    if (settings.sidebar_tab != breeding_tab)
-        wanted = true;
-    else if (!wanted)
-        wanted = false;
-    return *wanted && settings.sidebar_tab == breeding_tab && settings.show_sidebar && !ui.picture_only;
+    wanted = ui.state.settings.sidebar_tab != breeding_tab || wanted.value_or(false);
+    return *wanted && ui.shows_tab(breeding_tab);
 }
 
 /// A random flame has nothing to do with the user's file, so it does not take the place of a flame in it.
@@ -55,22 +48,19 @@ void take_random_flame(ViewerState& state, const Flame& flame) {
         state.documents.open_text(to_xml(flame), "Random");
 }
 
-/// Returns the child if it was clicked.
-const BreedingGrid::Child* draw_tile(Ui& ui, std::size_t place, ImVec2 size) {
-    BreedingPanel::Tile& tile = ui.local<BreedingPanel>().tiles.at(place);
-    if (const auto& child = ui.state.breeding_grid.at(place); child != tile.child) {
-        tile = {child};
-        if (child && child->error.empty()) tile.texture = texture_of(child->thumbnail);
-    }
-    const std::string name = place == BreedingGrid::parent_index ? "parent" : fmt::format("child {}", place);
+/// Returns whether the tile was clicked and has a flame.
+bool draw_tile(Ui& ui, std::size_t index, ImVec2 size) {
+    ThumbnailTile& tile = ui.local<BreedingPanel>().tiles.at(index);
+    const std::string name = index == BreedingGrid::parent_index ? "parent" : fmt::format("child {}", index);
     const bool clicked = ImGui::InvisibleButton(name.c_str(), size);
-    if (tile.texture) name_item(name);
-    draw_thumbnail(tile.texture.get(), tile.child ? tile.child->error : "", size, false);
-    if (tile.texture && place != BreedingGrid::parent_index && ImGui::IsItemHovered()) {
+    tile.draw(ui.state.breeding_grid.at(index), size);
+    if (!tile.texture) return false;
+    name_item(name);
+    if (ImGui::IsItemHovered()) {
         const ImVec2 corner = ImGui::GetItemRectMin() + ImVec2(px(8), size.y - px(22));
-        text_at(corner, tile.child->offspring.action, Font::small, colour::text, size.x - px(16));
+        text_at(corner, tile.thumbnail->caption, Font::small, colour::text, size.x - px(16));
     }
-    return clicked && tile.texture ? tile.child.get() : nullptr;
+    return clicked;
 }
 
 template <class Enum> void draw_choice(const char* label, Enum& value, std::span<const char* const> labels) {
@@ -87,23 +77,19 @@ void draw_mutation_controls(BreedRequest& request) {
 void draw_partner_list(ViewerState& state, BreedingPanel& panel) {
     const Document& document = state.document();
     if (ImGui::Selectable("Random flames", !panel.request.partner)) panel.request.partner.reset();
-    ImGuiListClipper clipper;
-    clipper.Begin(int(document.size()));
-    while (clipper.Step()) {
-        for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
-            const ImVec2 corner = ImGui::GetCursorScreenPos();
-            const bool clicked = ImGui::Selectable(fmt::format("##{}", index).c_str());
-            name_item(fmt::format("partner {}", index));
-            text_at(corner, document.name(index), Font::body, colour::text, ImGui::GetContentRegionAvail().x);
-            if (!clicked) continue;
-            try {
-                panel.request.partner = std::make_shared<const Flame>(document.read(index));
-                panel.partner_name = document.name(index);
-            } catch (const Error& error) {
-                state.report_error(error.what());
-            }
+    draw_visible_rows(document.size(), -1, [&](std::size_t index) {
+        const ImVec2 corner = ImGui::GetCursorScreenPos();
+        const bool clicked = ImGui::Selectable(fmt::format("##{}", index).c_str());
+        name_item(fmt::format("partner {}", index));
+        text_at(corner, document.name(index), Font::body, colour::text, ImGui::GetContentRegionAvail().x);
+        if (!clicked) return;
+        try {
+            panel.request.partner = std::make_shared<const Flame>(document.read(index));
+            panel.partner_name = document.name(index);
+        } catch (const Error& error) {
+            state.messages.error = error.what();
         }
-    }
+    });
 }
 
 void draw_crossing_controls(ViewerState& state, BreedingPanel& panel) {
@@ -119,8 +105,6 @@ void draw_crossing_controls(ViewerState& state, BreedingPanel& panel) {
     text_at(corner, panel.request.partner ? panel.partner_name : "Random flames", Font::body, colour::text, room);
     draw_choice("Method", panel.request.crossing, crossing_labels);
 }
-
-} // namespace
 
 void draw_breeding_panel(Ui& ui) {
     auto& panel = ui.local<BreedingPanel>();
@@ -151,6 +135,10 @@ void draw_breeding_panel(Ui& ui) {
     }
 }
 
+const AddPanel breeding_panel{SidebarTab{breeding_tab, 0, 3, draw_breeding_panel}};
+
+} // namespace
+
 bool draw_breeding_grid(Ui& ui, double top) {
     if (!grid_is_shown(ui)) return false;
     ViewerState& state = ui.state;
@@ -158,7 +146,7 @@ bool draw_breeding_grid(Ui& ui, double top) {
     if (request.seed == 0) request.seed = take_seeds(ui, BreedingGrid::children);
     const bool is_random = request.method == Method::random;
     request.parent = is_random ? nullptr : state.document().flame();
-    request.look = is_random ? state.document().look_of_flame({}) : state.document().look();
+    request.look = is_random ? look_of({}, state.options.look) : state.look();
 
     top = std::max(top, ui.viewport.top);
     const Rect place{ui.viewport.left, top, ui.viewport.width, std::max(ui.viewport.bottom() - top, 2.0)};
@@ -177,7 +165,7 @@ bool draw_breeding_grid(Ui& ui, double top) {
     if (!ImGui::IsAnyItemActive()) state.breeding_grid.request(request);
 
     ImGui::SetNextWindowBgAlpha(1);
-    begin_panel("breeding", place, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    begin_panel("breeding", place, no_scrolling);
     const ImVec2 size = tile_size(place), pitch = size + ImVec2(gap, gap);
     const ImVec2 middle{std::floor(float(place.centre().x) - size.x / 2),
                         std::floor(float(place.centre().y) - size.y / 2)};
@@ -185,12 +173,13 @@ bool draw_breeding_grid(Ui& ui, double top) {
     for (int index = 0; index < int(BreedingGrid::children); ++index) {
         const int column = index % 3 - 1, row = index / 3 - 1;
         ImGui::SetCursorScreenPos(middle + ImVec2(pitch.x * float(column), pitch.y * float(row)));
-        const BreedingGrid::Child* chosen = draw_tile(ui, index, size);
-        if (chosen && is_random) {
-            take_random_flame(state, chosen->offspring.flame);
+        if (!draw_tile(ui, index, size)) continue;
+        const Flame& child = *state.breeding_grid.at(index)->flame;
+        if (is_random) {
+            take_random_flame(state, child);
             toggle_breeding_grid(ui);
-        } else if (chosen) {
-            state.replace_flame(request.method == Method::mutation ? "Mutate" : "Cross", chosen->offspring.flame);
+        } else {
+            state.replace_flame(request.method == Method::mutation ? "Mutate" : "Cross", child);
         }
     }
     ImGui::PopClipRect();
@@ -200,9 +189,7 @@ bool draw_breeding_grid(Ui& ui, double top) {
 
 void toggle_breeding_grid(Ui& ui) {
     ui.local<BreedingPanel>().grid_is_wanted = !grid_is_shown(ui);
-    ui.state.settings.sidebar_tab = breeding_tab;
-    ui.state.settings.show_sidebar = true;
-    ui.picture_only = false;
+    ui.show_tab(breeding_tab);
 }
 
 void make_random_flame(Ui& ui) {

@@ -1,6 +1,6 @@
-// The picture's own surface: the mouse on it, and the split view's divider.
+// Handles the mouse on the picture, and draws the frame's outline and the split view's divider.
 
-#include "apps/viewer/panels/editor_panels.hpp"
+#include "apps/viewer/panels/panels.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -15,14 +15,14 @@ double degrees_round(Position centre, Position from, Position to) {
     return std::atan2(a.x * b.y - a.y * b.x, dot(a, b)) * 180 / pi;
 }
 
-/// The flame's own frame, which is what is saved and what `kiln render` draws.
+/// Outlines the flame's own frame, which is what is saved and what `kiln render` draws.
 void draw_frame(const Ui& ui) {
     std::array<ImVec2, 4> corners;
     std::ranges::transform(frame_corners(*ui.state.shown(), ui.viewport, ui.state.viewpoint), corners.begin(),
                            to_imgui);
-    // Zoomed far in, the corners are beyond what a float places to a pixel.
+    // Zoomed far in, the corners are too far away for a float to place them to a pixel.
     if (!std::ranges::all_of(corners, [](ImVec2 corner) { return std::hypot(corner.x, corner.y) < 1e6; })) return;
-    // The dark edge keeps the line clear of a bright flame.
+    // A dark edge keeps the line visible over a bright flame.
     for (const auto& [tint, thickness] :
          {std::pair{faded(IM_COL32_BLACK, 120), px(3)}, {faded(IM_COL32_WHITE, 190), px(1)}})
         ImGui::GetWindowDrawList()->AddQuad(corners[0], corners[1], corners[2], corners[3], tint, thickness);
@@ -71,19 +71,13 @@ void drag_divider(Ui& ui) {
 
 } // namespace
 
-ViewCamera document_camera(const Ui& ui) {
-    const Document& document = ui.state.document();
-    return camera_of(*document.flame(), document.look(), ui.viewport, ui.state.viewpoint);
-}
-
 void draw_canvas(Ui& ui) {
     const ImVec2 size = ImGui::GetIO().DisplaySize;
     begin_panel("canvas", {0, 0, size.x, size.y},
-                ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse |
-                    ImGuiWindowFlags_NoBringToFrontOnFocus);
+                ImGuiWindowFlags_NoBackground | no_scrolling | ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::PushClipRect({0, 0}, size, false);
     ui.state.hovered.reset();
-    // The first item under the pointer gets it, so handles come before the picture.
+    // ImGui gives the mouse to the first item under it, so the divider comes before the picture.
     if (ui.state.comparison() == Comparison::split && !ui.state.measuring()) drag_divider(ui);
     ImGui::SetCursorScreenPos({0, 0});
     ImGui::InvisibleButton("picture", size,

@@ -1,6 +1,6 @@
 // The flame's palette: its stops, and the sliders that adjust it.
 
-#include "apps/viewer/panels/editor_panels.hpp"
+#include "apps/viewer/panels/panels.hpp"
 #include "apps/viewer/widgets/edit_widgets.hpp"
 
 #include <algorithm>
@@ -11,9 +11,9 @@ namespace {
 
 using editing::Editor;
 
-constexpr float strip_inset = 7, strip_height = 40, marker_height = 20;
+constexpr float bar_inset = 7, bar_height = 40, marker_height = 20;
 
-struct ChosenStop {
+struct SelectedStop {
     std::size_t index = 0;
 };
 
@@ -27,56 +27,56 @@ void draw_marker(ImVec2 tip, ImU32 fill, ImU32 edge) {
     ImGui::GetWindowDrawList()->AddPolyline(outline.data(), int(outline.size()), edge, ImDrawFlags_Closed, px(1.5F));
 }
 
-/// Where each xform draws its points towards.
+/// Marks each xform's colour index above the palette.
 void draw_xform_marks(const Flame& flame, ImVec2 corner, float width) {
-    for (std::size_t xform = 0; xform < flame.first_layer().xforms.size(); ++xform) {
-        if (flame.first_layer().xforms[xform].colour_speed == 0) continue;
-        const ImVec2 tip =
-            corner + ImVec2(width * float(std::clamp(flame.first_layer().xforms[xform].colour, 0.0, 1.0)), -px(1));
+    const std::vector<Xform>& xforms = flame.first_layer().xforms;
+    for (std::size_t xform = 0; xform < xforms.size(); ++xform) {
+        if (xforms[xform].colour_speed == 0) continue;
+        const ImVec2 tip = corner + ImVec2(width * float(std::clamp(xforms[xform].colour, 0.0, 1.0)), -px(1));
         ImGui::GetWindowDrawList()->AddTriangleFilled(tip, tip + px(-4, -6), tip + px(4, -6),
                                                       colour_of_xform(flame, xform));
     }
 }
 
-void draw_strip(ViewerState& state, std::size_t& chosen) {
+void draw_palette_bar(ViewerState& state, std::size_t& selected) {
     const auto flame = state.document().flame();
     std::vector<Stop> stops = state.editor().stops();
     ImGui::Dummy(px(0, 5));
-    const ImVec2 corner = ImGui::GetCursorScreenPos() + px(strip_inset, 0);
-    const float width = ImGui::GetContentRegionAvail().x - 2 * px(strip_inset), step = width / (gradient_entries - 1);
+    const ImVec2 corner = ImGui::GetCursorScreenPos() + px(bar_inset, 0);
+    const float width = ImGui::GetContentRegionAvail().x - 2 * px(bar_inset), step = width / (gradient_entries - 1);
     const auto x_of = [&](const Stop& stop) { return corner.x + std::round(step * float(stop.entry)); };
     const float pointer = ImGui::GetMousePos().x;
     const auto entry = int(std::clamp(std::round((pointer - corner.x) / step), 0.0F, gradient_entries - 1.0F));
 
-    ImGui::InvisibleButton("stops", {-FLT_MIN, px(strip_height + marker_height)});
+    ImGui::InvisibleButton("stops", {-FLT_MIN, px(bar_height + marker_height)});
     name_item("palette");
     tooltip("Drag a stop to move it, and double-click to add one. The first change makes the palette a blend of these "
             "stops. The marks above are the xforms' colours.");
     const auto nearest =
         std::ranges::min_element(stops, {}, [&](const Stop& stop) { return std::abs(x_of(stop) - pointer); });
-    const bool on_stop = std::abs(x_of(*nearest) - pointer) <= px(strip_inset);
-    if (ImGui::IsItemActivated()) chosen = std::size_t(nearest - stops.begin());
+    const bool on_stop = std::abs(x_of(*nearest) - pointer) <= px(bar_inset);
+    if (ImGui::IsItemActivated()) selected = std::size_t(nearest - stops.begin());
     if (ImGui::IsItemActivated() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && !on_stop) {
-        chosen = stops.size();
+        selected = stops.size();
         stops.push_back({entry, sample_palette(flame->first_layer().palette, (entry + 0.5) / gradient_entries)});
         set_stops(state, "Add stop", stops);
     } else if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(2))) {
-        stops.at(chosen).entry = entry;
+        stops.at(selected).entry = entry;
         set_stops(state, "Move stop", stops);
     }
 
-    draw_palette(state.document().flame()->first_layer().palette, corner, {width, px(strip_height)});
+    draw_palette(state.flame().first_layer().palette, corner, {width, px(bar_height)});
     draw_xform_marks(*flame, corner, width);
     const auto mark = [&](const Stop& stop, ImU32 edge) {
-        draw_marker({x_of(stop), corner.y + px(strip_height)}, opaque(stop.colour), edge);
+        draw_marker({x_of(stop), corner.y + px(bar_height)}, opaque(stop.colour), edge);
     };
     for (const Stop& stop : stops) mark(stop, colour::faint);
-    mark(stops.at(chosen), IM_COL32_WHITE);
+    mark(stops.at(selected), IM_COL32_WHITE);
 }
 
-void draw_stop(ViewerState& state, std::size_t chosen) {
+void draw_stop(ViewerState& state, std::size_t selected) {
     std::vector<Stop> stops = state.editor().stops();
-    Rgba& colour = stops.at(chosen).colour;
+    Rgba& colour = stops.at(selected).colour;
     std::array channels{float(colour.r), float(colour.g), float(colour.b)};
     const std::string id = field("Stop");
     ImGui::SetNextItemWidth(-px(22));
@@ -88,7 +88,7 @@ void draw_stop(ViewerState& state, std::size_t chosen) {
     }
     ImGui::SameLine(0, 0);
     if (quiet_button("×", "Remove this stop.")) {
-        stops.erase(stops.begin() + long(chosen));
+        stops.erase(stops.begin() + long(selected));
         set_stops(state, "Remove stop", stops);
     }
 }
@@ -114,14 +114,12 @@ void draw_adjustment(ViewerState& state) {
     if (control("Contrast", by.contrast, 100, 100, "%.0f%%")) apply("Contrast");
 }
 
-} // namespace
-
 void draw_colour_panel(Ui& ui) {
     ViewerState& state = ui.state;
-    std::size_t& chosen = ui.local<ChosenStop>().index;
-    chosen = std::min(chosen, state.editor().colouring().stops.size() - 1);
-    draw_strip(state, chosen);
-    draw_stop(state, std::min(chosen, state.editor().colouring().stops.size() - 1));
+    std::size_t& selected = ui.local<SelectedStop>().index;
+    selected = std::min(selected, state.editor().colouring().stops.size() - 1);
+    draw_palette_bar(state, selected);
+    draw_stop(state, std::min(selected, state.editor().colouring().stops.size() - 1));
     draw_adjustment(state);
 
     const bool is_adjusted = state.editor().colouring().adjustment != PaletteAdjustment{};
@@ -131,8 +129,11 @@ void draw_colour_panel(Ui& ui) {
     if (clicked == 0) state.with_editor([](Editor& editor) { editor.adjust_palette("Reset sliders", {}); });
     if (clicked == 1)
         state.edit("Reverse palette", [](Flame& flame) { std::ranges::reverse(flame.first_layer().palette); });
-    if (clicked == 2) ui.dialog = Dialog::open_picture;
+    if (clicked == 2) ui.dialog = &open_picture_dialog;
     draw_palette_browser(ui);
 }
 
+const AddPanel colour_tab{SidebarTab{"Colour", 0, 2, draw_colour_panel}};
+
+} // namespace
 } // namespace kiln::viewer

@@ -1,8 +1,6 @@
-// The commands, and the keys, menus and list that offer them.
+// The table of commands, and the shortcuts, menus and key list that are made from it.
 
-#include "apps/viewer/panels/breeding_panel.hpp"
-#include "apps/viewer/panels/editor_panels.hpp"
-#include "apps/viewer/panels/timeline.hpp"
+#include "apps/viewer/panels/panels.hpp"
 #include "flame/editing/xforms.hpp"
 #include "flame/io/write.hpp"
 
@@ -18,24 +16,24 @@ enum class Menu { none, file, edit, view };
 
 struct Command {
     Menu menu;
-    const char *keys, *what; ///< `keys` is empty if it has none.
-    /// For a row of keys, `act` is told which. Null for what the mouse does.
+    const char *keys, *what; ///< `keys` is the shortcut as it is displayed; empty if it is not listed.
+    /// Null for a mouse gesture. A command of several consecutive keys is told which was pressed, from 0.
     void (*act)(Ui& ui, int which) = nullptr;
     int key = 0, modifiers = 0, key_count = 1;
 };
 
-template <Comparison view> void toggle_comparison(Ui& ui, int) {
-    ui.state.set_comparison(ui.state.comparison() == view ? Comparison::none : view);
+template <Comparison comparison> void toggle_comparison(Ui& ui, int) {
+    ui.state.set_comparison(ui.state.comparison() == comparison ? Comparison::none : comparison);
 }
 
-template <Dialog dialog> void show(Ui& ui, int) { ui.dialog = dialog; }
+template <const Dialog* dialog> void show(Ui& ui, int) { ui.dialog = dialog; }
 
 template <bool Settings::*shown> void toggle(Ui& ui, int) { ui.state.settings.*shown ^= true; }
 
-/// In the other tabs, a digit was most likely meant for a field.
+/// Digits choose modes only where modes are on show. In the other tabs, a digit was most likely meant for a field.
 bool takes_mode_keys(ViewerState& state) {
     if (state.settings.sidebar_tab == "Accumulation" || state.comparison() != Comparison::none) return true;
-    state.notify("The keys 1 to 5 choose a mode in the Accumulation tab.");
+    state.messages.notify("The keys 1 to 5 choose a mode in the Accumulation tab.");
     return false;
 }
 
@@ -49,7 +47,7 @@ void choose_rival(Ui& ui, int which) {
     ui.state.settings.rival = mode_choices.at(std::size_t(which)).mode;
 }
 
-/// Passes over flames that have a fault, which could otherwise never be stepped past.
+/// Skips flames that have a fault, which could otherwise never be stepped past.
 void step_through_flames(Ui& ui, int up) {
     const Document& document = ui.state.document();
     const std::size_t from = document.index(), size = document.size();
@@ -59,7 +57,7 @@ void step_through_flames(Ui& ui, int up) {
 
 void copy(Ui& ui, int) {
     ImGui::SetClipboardText(ui.state.document().xml().c_str());
-    ui.state.notify("Copied the flame as XML");
+    ui.state.messages.notify("Copied the flame as XML");
 }
 
 void paste(Ui& ui, int) {
@@ -71,18 +69,12 @@ void start_new(Ui& ui, int) { ui.state.documents.open_text(to_xml(editing::start
 
 template <void (editing::Editor::*act)()> void call(Ui& ui, int) { ui.state.with_editor(act); }
 
-void show_tab(Ui& ui, const char* name) {
-    ui.state.settings.sidebar_tab = name;
-    ui.state.settings.show_sidebar = true;
-    ui.picture_only = false;
-}
-
-/// The first press only shows which xform is meant.
+/// While the triangles are hidden, the key only shows them, so that the user sees which xform it would change.
 template <void (editing::Editor::*act)()> void call_on_xform(Ui& ui, int) {
     if (triangles_are_shown(ui))
         ui.state.with_editor(act);
     else
-        show_tab(ui, "Xforms");
+        ui.show_tab("Xforms");
 }
 
 void step_through_xforms(Ui& ui, int down) {
@@ -90,6 +82,13 @@ void step_through_xforms(Ui& ui, int down) {
         const std::size_t count = editing::count_with_final(editor.layer());
         editor.select((editor.selected() + (down ? 1 : count - 1)) % count);
     });
+}
+
+void toggle_playing(Ui& ui, int) { ui.state.player.set_playing(!ui.state.player.playing()); }
+
+void step_frame(Ui& ui, int back) {
+    ui.state.player.set_playing(false);
+    ui.state.player.go_to(ui.state.player.frame() + (back ? -1 : 1));
 }
 
 template <int direction> void scale_ui(Ui& ui, int) {
@@ -104,12 +103,12 @@ using editing::Editor;
 const std::array commands{
     Command{Menu::file, "Ctrl+N", "New flame", start_new, GLFW_KEY_N, ctrl},
     Command{Menu::file, "N", "Random flame", [](Ui& ui, int) { make_random_flame(ui); }, GLFW_KEY_N},
-    Command{Menu::file, "Ctrl+O", "Open a file", show<Dialog::open>, GLFW_KEY_O, ctrl},
+    Command{Menu::file, "Ctrl+O", "Open a file", show<&open_dialog>, GLFW_KEY_O, ctrl},
     Command{Menu::file, "", "Examples", [](Ui& ui, int) { ui.state.documents.open_examples(); }},
     Command{Menu::file, "Ctrl+S", "Save the flame", [](Ui& ui, int) { save(ui); }, GLFW_KEY_S, ctrl},
-    Command{Menu::file, "Ctrl+Shift+S", "Save as", show<Dialog::save_as>, GLFW_KEY_S, ctrl | shift},
-    Command{Menu::file, "Ctrl+E", "Export a picture", ask_to_export_picture, GLFW_KEY_E, ctrl},
-    Command{Menu::file, "Ctrl+Shift+E", "Export a video", ask_to_export_video, GLFW_KEY_E, ctrl | shift},
+    Command{Menu::file, "Ctrl+Shift+S", "Save as", show<&save_as_dialog>, GLFW_KEY_S, ctrl | shift},
+    Command{Menu::file, "Ctrl+E", "Export a picture", show<&export_picture_dialog>, GLFW_KEY_E, ctrl},
+    Command{Menu::file, "Ctrl+Shift+E", "Export a video", show<&export_video_dialog>, GLFW_KEY_E, ctrl | shift},
     Command{Menu::file, "Ctrl+Q", "Quit", [](Ui& ui, int) { ui.state.quit(); }, GLFW_KEY_Q, ctrl},
     Command{Menu::edit, "Ctrl+Z", "Undo", call<&Editor::undo>, GLFW_KEY_Z, ctrl},
     Command{Menu::edit, "Ctrl+Y", "Redo", call<&Editor::redo>, GLFW_KEY_Y, ctrl},
@@ -117,8 +116,8 @@ const std::array commands{
     Command{Menu::edit, "B", "Mutate or cross", [](Ui& ui, int) { toggle_breeding_grid(ui); }, GLFW_KEY_B},
     Command{Menu::edit, "Ctrl+C", "Copy the flame as XML", copy, GLFW_KEY_C, ctrl},
     Command{Menu::edit, "Ctrl+V", "Open pasted XML", paste, GLFW_KEY_V, ctrl},
-    Command{Menu::edit, "X", "Edit the xforms", [](Ui& ui, int) { show_tab(ui, "Xforms"); }, GLFW_KEY_X},
-    Command{Menu::edit, "C", "Edit the colours", [](Ui& ui, int) { show_tab(ui, "Colour"); }, GLFW_KEY_C},
+    Command{Menu::edit, "X", "Edit the xforms", [](Ui& ui, int) { ui.show_tab("Xforms"); }, GLFW_KEY_X},
+    Command{Menu::edit, "C", "Edit the colours", [](Ui& ui, int) { ui.show_tab("Colour"); }, GLFW_KEY_C},
     Command{Menu::none, "Insert", "Add an xform", call_on_xform<&Editor::add_xform>, GLFW_KEY_INSERT},
     Command{Menu::none, "Ctrl+D", "Duplicate the xform", call_on_xform<&Editor::duplicate_xform>, GLFW_KEY_D, ctrl},
     Command{Menu::none, "Delete", "Delete the xform", call_on_xform<&Editor::delete_xform>, GLFW_KEY_DELETE},
@@ -133,7 +132,8 @@ const std::array commands{
     Command{Menu::none, "↓  ↑", "Next or previous flame", step_through_flames, GLFW_KEY_DOWN, 0, 2},
     Command{Menu::view, "Space", "Play or pause", toggle_playing, GLFW_KEY_SPACE},
     Command{Menu::none, "→  ←", "Next or previous frame", step_frame, GLFW_KEY_RIGHT, 0, 2},
-    Command{Menu::view, "A", "Show or hide the timeline", toggle_timeline, GLFW_KEY_A},
+    Command{Menu::view, "A", "Show or hide the timeline", [](Ui& ui, int) { ui.state.player.toggle_open(); },
+            GLFW_KEY_A},
     Command{Menu::none, "1 to 5", "Choose the mode", choose_mode, GLFW_KEY_1, 0, mode_keys},
     Command{Menu::none, "Shift+1 to 5", "Choose its rival", choose_rival, GLFW_KEY_1, shift, mode_keys},
     Command{Menu::none, "S", "Split view", toggle_comparison<Comparison::split>, GLFW_KEY_S},
@@ -147,7 +147,7 @@ const std::array commands{
     Command{Menu::view, "F11", "Full screen", [](Ui& ui, int) { ui.window.toggle_full_screen(); }, GLFW_KEY_F11},
     Command{Menu::view, "Ctrl+=", "Larger text", scale_ui<1>, GLFW_KEY_EQUAL, ctrl},
     Command{Menu::view, "Ctrl+-", "Smaller text", scale_ui<-1>, GLFW_KEY_MINUS, ctrl},
-    Command{Menu::none, "F1", "This list", show<Dialog::keys>, GLFW_KEY_F1},
+    Command{Menu::none, "F1", "This list", show<&keys_dialog>, GLFW_KEY_F1},
 };
 
 void draw_menu_item(Ui& ui, const Command& command) {
@@ -159,42 +159,7 @@ void draw_menu_item(Ui& ui, const Command& command) {
     name_item(command.what);
 }
 
-} // namespace
-
-void run_shortcut(Ui& ui, const KeyPress& pressed) {
-    if (pressed.key == GLFW_KEY_ESCAPE) {
-        if (ui.dialog == Dialog::none) ui.state.dismiss_error();
-        ui.state.documents.stay();
-        ui.state.answer_about_export(false);
-        ui.dialog = Dialog::none;
-        ui.picture_only = false;
-    }
-    // A command could take away what is being dragged, or what a menu was opened for.
-    const bool occupied = ui.dialog != Dialog::none || is_typing() || ImGui::IsAnyMouseDown() ||
-                          ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
-    const int modifiers = pressed.modifiers & (ctrl | shift | GLFW_MOD_ALT | GLFW_MOD_SUPER);
-    for (const Command& command : commands) {
-        const int which = pressed.key - command.key;
-        const bool is_urgent = modifiers == ctrl &&
-                               (command.key == GLFW_KEY_Q || (command.key == GLFW_KEY_S && ui.dialog == Dialog::none));
-        if (command.key != 0 && modifiers == command.modifiers && which >= 0 && which < command.key_count &&
-            (!occupied || is_urgent))
-            command.act(ui, which);
-    }
-}
-
-void draw_menus(Ui& ui) {
-    for (const auto& [menu, name] : {std::pair{Menu::file, "File"}, {Menu::edit, "Edit"}, {Menu::view, "View"}}) {
-        if (menu != Menu::file) ImGui::SameLine(0, px(4));
-        if (!begin_menu(name, button(name))) continue;
-        for (const Command& command : commands)
-            if (command.menu == menu) draw_menu_item(ui, command);
-        end_menu();
-    }
-}
-
 void draw_key_list(Ui& ui) {
-    if (!begin_dialog("Keys and mouse", ui.dialog == Dialog::keys, 980)) return;
     std::vector<Command> listed;
     std::ranges::copy_if(commands, std::back_inserter(listed), [](const Command& command) { return *command.keys; });
     const std::size_t columns = std::max<std::size_t>(std::size_t(ImGui::GetContentRegionAvail().x / px(300)), 1);
@@ -213,8 +178,43 @@ void draw_key_list(Ui& ui) {
     }
     ImGui::Dummy({0, cell.y * float(rows)});
     ImGui::EndChild();
-    if (button("Close", ImGui::GetContentRegionAvail().x)) ui.dialog = Dialog::none;
-    ImGui::EndPopup();
+    if (button("Close", ImGui::GetContentRegionAvail().x)) ui.dialog = nullptr;
 }
+
+} // namespace
+
+void run_shortcut(Ui& ui, const KeyPress& pressed) {
+    if (pressed.key == GLFW_KEY_ESCAPE) {
+        if (!ui.dialog) ui.state.dismiss_error();
+        ui.state.documents.stay();
+        ui.state.answer_about_export(false);
+        ui.dialog = nullptr;
+        ui.picture_only = false;
+    }
+    // Shortcuts wait while the user is busy, since one could remove what is being dragged or typed into.
+    const bool user_is_busy =
+        ui.dialog || is_typing() || ImGui::IsAnyMouseDown() || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
+    const int modifiers = pressed.modifiers & (ctrl | shift | GLFW_MOD_ALT | GLFW_MOD_SUPER);
+    for (const Command& command : commands) {
+        const int which = pressed.key - command.key;
+        const bool works_any_time =
+            modifiers == ctrl && (command.key == GLFW_KEY_Q || (command.key == GLFW_KEY_S && !ui.dialog));
+        if (command.key != 0 && modifiers == command.modifiers && which >= 0 && which < command.key_count &&
+            (!user_is_busy || works_any_time))
+            command.act(ui, which);
+    }
+}
+
+void draw_menus(Ui& ui) {
+    for (const auto& [menu, name] : {std::pair{Menu::file, "File"}, {Menu::edit, "Edit"}, {Menu::view, "View"}}) {
+        if (menu != Menu::file) ImGui::SameLine(0, px(4));
+        if (!begin_menu(name, button(name))) continue;
+        for (const Command& command : commands)
+            if (command.menu == menu) draw_menu_item(ui, command);
+        end_menu();
+    }
+}
+
+const Dialog keys_dialog{"Keys and mouse", 980, draw_key_list};
 
 } // namespace kiln::viewer

@@ -1,7 +1,7 @@
 // What is drawn over the picture while two modes are compared: their labels, the legend, and a pixel's counts.
 
-#include "apps/viewer/panels/ui.hpp"
-#include "apps/viewer/state/number_text.hpp"
+#include "apps/viewer/panels/panels.hpp"
+#include "apps/viewer/state/statistics_text.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -45,10 +45,10 @@ void draw_mode_label(Ui& ui, int side, Position anchor) {
 }
 
 void draw_loss_scale(float width) {
-    constexpr int bands = 32;
+    constexpr int steps = 32;
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    for (int band = 0; band < bands; ++band) {
-        const float from = float(band) / bands, to = float(band + 1) / bands;
+    for (int step = 0; step < steps; ++step) {
+        const float from = float(step) / steps, to = float(step + 1) / steps;
         ImGui::GetWindowDrawList()->AddRectFilledMultiColor(corner + ImVec2(from * width, 0),
                                                             corner + ImVec2(to * width, px(10)), heat_colour(from),
                                                             heat_colour(to), heat_colour(to), heat_colour(from));
@@ -68,7 +68,7 @@ void draw_legend(Ui& ui, Mode mode, Mode rival) {
     begin_floating_panel("legend", {ui.viewport.centre().x, ui.viewport.bottom() - px(ui.picture_only ? 10 : 0)},
                          {0.5F, 1});
     if (state.comparison() == Comparison::loss) {
-        const Mode mapped = mapped_side(state.spec()) ? rival : mode;
+        const Mode mapped = mapped_side(mode, rival) ? rival : mode;
         paragraph(fmt::format("Share of each pixel's updates that {} lost; grey lost none", name_of(mapped)),
                   Font::strong, colour::text, width);
         draw_loss_scale(width);
@@ -80,8 +80,8 @@ void draw_legend(Ui& ui, Mode mode, Mode rival) {
     } else {
         paragraph("The same samples on both sides", Font::strong, colour::text, width);
     }
-    const ModeStatistics& mode_statistics = state.status().mode_statistics;
-    const auto &of_mode = mode_statistics.of(mode), &of_rival = mode_statistics.of(rival);
+    const ModeStatistics& statistics = state.status().mode_statistics;
+    const auto &of_mode = statistics.of(mode), &of_rival = statistics.of(rival);
     if (of_mode && of_rival && mode != rival)
         paragraph(comparison_summary(mode, *of_mode, rival, *of_rival), Font::body, colour::text, width);
     ImGui::End();
@@ -117,7 +117,7 @@ void draw_comparison(Ui& ui, double top) {
 
     const LiveStatus& status = state.status();
     if (state.hovered && status.probed && status.spec.rival)
-        draw_pixel_counts(*status.probed, {status.spec.mode, *status.spec.rival});
+        draw_pixel_counts(*status.probed, {status.spec.options.mode, *status.spec.rival});
 }
 
 } // namespace kiln::viewer

@@ -1,6 +1,6 @@
 // The atomics lab: its experiments, and their results as charts and tables.
 
-#include "apps/viewer/panels/ui.hpp"
+#include "apps/viewer/panels/panels.hpp"
 #include "lab/plot.hpp"
 
 #include <algorithm>
@@ -8,7 +8,11 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr float window_width = 1040, experiments_width = 150, widest_chart = 820;
+constexpr float experiments_width = 150, max_chart_width = 820;
+
+struct SelectedExperiment {
+    std::size_t index = 0;
+};
 
 ImU32 plot_colour(int index) {
     if (index == lab::Plot::grid) return colour::line;
@@ -16,18 +20,8 @@ ImU32 plot_colour(int index) {
     return IM_COL32(rgb >> 16, rgb >> 8 & 255, rgb & 255, 255);
 }
 
-void draw_stroke(ImVec2 from, ImVec2 to, const lab::Plot::Line& line) {
-    const ImVec2 along = to - from;
-    // An odd number of pieces, of which every other is drawn.
-    const int pieces = line.is_dashed ? int(std::hypot(along.x, along.y) / px(5)) | 1 : 1;
-    const auto at = [&](int piece) { return from + ImVec2(along.x * piece / pieces, along.y * piece / pieces); };
-    for (int piece = 0; piece < pieces; piece += 2)
-        ImGui::GetWindowDrawList()->AddLine(at(piece), at(piece + 1), plot_colour(line.colour),
-                                            px(line.colour == lab::Plot::grid ? 1 : 2));
-}
-
 void draw_chart(const lab::Table& table) {
-    const float width = std::min(ImGui::GetContentRegionAvail().x, px(widest_chart));
+    const float width = std::min(ImGui::GetContentRegionAvail().x, px(max_chart_width));
     const lab::Plot plot = make_plot(table, width, 0.9 * width_of("0", Font::small));
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     if (plot.height == 0) return;
@@ -39,7 +33,9 @@ void draw_chart(const lab::Table& table) {
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     for (const lab::Plot::Line& line : plot.lines)
         for (std::size_t i = 0; i < line.points.size(); ++i) {
-            if (i > 0) draw_stroke(place(line.points[i - 1]), place(line.points[i]), line);
+            if (i > 0)
+                draw_line(place(line.points[i - 1]), place(line.points[i]), plot_colour(line.colour),
+                          px(line.colour == lab::Plot::grid ? 1 : 2), line.is_dashed ? px(5) : 0);
             if (line.has_markers) canvas.AddCircleFilled(place(line.points[i]), px(3), plot_colour(line.colour));
         }
     for (const auto& [from, to, index] : plot.boxes) canvas.AddRectFilled(place(from), place(to), plot_colour(index));
@@ -80,21 +76,20 @@ void draw_result(const lab::Result& result) {
     }
 }
 
-void draw_list(Ui& ui, const lab::BackgroundLab::State& lab_state) {
+void draw_list(std::size_t& selected, const lab::BackgroundLab::State& lab_state) {
     for (std::size_t index = 0; index < lab_state.results.size(); ++index) {
         const std::string name(lab::experiments()[index].name);
         const bool has_figures = lab_state.results[index] && !lab_state.results[index]->tables.empty();
         ImGui::PushStyleColor(ImGuiCol_Text, lab_state.running == index ? colour::accent
                                              : has_figures              ? colour::text
                                                                         : colour::muted);
-        if (ImGui::Selectable(name.c_str(), index == ui.experiment, ImGuiSelectableFlags_DontClosePopups))
-            ui.experiment = index;
+        if (ImGui::Selectable(name.c_str(), index == selected, ImGuiSelectableFlags_DontClosePopups)) selected = index;
         ImGui::PopStyleColor();
         name_item(name);
     }
 }
 
-void draw_actions(Ui& ui, const lab::BackgroundLab::State& lab_state) {
+void draw_actions(Ui& ui, std::size_t selected, const lab::BackgroundLab::State& lab_state) {
     if (lab_state.running) {
         if (button("Stop")) ui.state.lab().stop();
         ImGui::SameLine();
@@ -102,40 +97,41 @@ void draw_actions(Ui& ui, const lab::BackgroundLab::State& lab_state) {
                          lab::experiments()[*lab_state.running].name, 100 * lab_state.progress),
              Font::body, colour::muted);
     } else {
-        if (primary_button("Run")) ui.state.run_lab(ui.experiment, ui.experiment + 1);
+        if (primary_button("Run")) ui.state.run_lab(selected, selected + 1);
         ImGui::SameLine();
         if (button("Run all")) ui.state.run_lab(0, lab_state.results.size());
-        if (const auto& result = lab_state.results[ui.experiment]) {
+        if (const auto& result = lab_state.results[selected]) {
             ImGui::SameLine();
             if (button("Copy as text"))
                 ImGui::SetClipboardText((lab_state.hardware + "\n\n" + to_text(*result)).c_str());
         }
     }
     ImGui::SameLine(ImGui::GetContentRegionMax().x - px(96));
-    if (button("Close", px(96))) ui.dialog = Dialog::none;
+    if (button("Close", px(96))) ui.dialog = nullptr;
 }
 
-} // namespace
-
 void draw_lab_dialog(Ui& ui) {
-    if (!begin_dialog("Atomics lab", ui.dialog == Dialog::lab, window_width)) return;
+    std::size_t& selected = ui.local<SelectedExperiment>().index;
     const lab::BackgroundLab::State lab_state = ui.state.lab().state();
     const float height = std::max(ImGui::GetIO().DisplaySize.y - px(170), px(60));
     ImGui::BeginChild("experiments", {px(experiments_width), height});
-    draw_list(ui, lab_state);
+    draw_list(selected, lab_state);
     ImGui::EndChild();
     ImGui::SameLine(0, px(18));
 
     // Each experiment keeps its own scroll position.
-    const lab::Experiment& experiment = lab::experiments()[ui.experiment];
-    ImGui::BeginChild(ImGuiID(ui.experiment + 1), {0, height});
+    const lab::Experiment& experiment = lab::experiments()[selected];
+    ImGui::BeginChild(ImGuiID(selected + 1), {0, height});
     paragraph(experiment.question, Font::strong, colour::text);
     paragraph(lab_state.hardware.empty() ? ui.state.device().name() : lab_state.hardware);
     if (!lab_state.error.empty()) paragraph(lab_state.error, Font::body, colour::danger);
-    if (const auto& result = lab_state.results[ui.experiment]) draw_result(*result);
+    if (const auto& result = lab_state.results[selected]) draw_result(*result);
     ImGui::EndChild();
-    draw_actions(ui, lab_state);
-    ImGui::EndPopup();
+    draw_actions(ui, selected, lab_state);
 }
+
+} // namespace
+
+const Dialog lab_dialog{"Atomics lab", 1040, draw_lab_dialog};
 
 } // namespace kiln::viewer

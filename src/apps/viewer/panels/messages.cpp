@@ -1,6 +1,6 @@
 // Errors, warnings, notices and an export's progress, stacked at the top of the viewport.
 
-#include "apps/viewer/panels/ui.hpp"
+#include "apps/viewer/panels/panels.hpp"
 #include "util/text.hpp"
 
 #include <fmt/ranges.h>
@@ -16,7 +16,7 @@ public:
         : anchor_{ui.viewport.centre().x, ui.viewport.top + px(ui.picture_only ? 10 : 0)},
           width_(std::clamp(float(ui.viewport.width) - px(130), px(120), px(560))) {}
 
-    /// `beside` draws what goes to the right of the words.
+    /// Adds a message unless it is empty. `beside` draws what goes to its right.
     void add(const char* id, const std::string& words, ImU32 tint, const std::function<void()>& beside = {}) {
         if (words.empty()) return;
         ImGui::PushStyleColor(ImGuiCol_Border, faded(tint, 150));
@@ -33,7 +33,7 @@ public:
         ImGui::PopStyleColor();
     }
 
-    /// `answers` draws the buttons, which go below.
+    /// Adds a question. `answers` draws the buttons below it.
     void ask(const char* id, const std::string& words, const std::function<void()>& answers) {
         add(id, words, colour::text, [&] {
             ImGui::NewLine();
@@ -84,7 +84,7 @@ void add_questions(MessageStack& stack, DocumentController& documents) {
     }
 }
 
-/// These stay up for as long as the picture on show is not the flame as it would be saved and rendered.
+/// Reminders stay up for as long as the live picture differs from what would be saved and rendered.
 void add_reminders(MessageStack& stack, const Ui& ui) {
     ViewerState& state = ui.state;
     // A comparison labels each of its modes itself.
@@ -115,12 +115,12 @@ void add_reminders(MessageStack& stack, const Ui& ui) {
 double draw_messages(Ui& ui) {
     ViewerState& state = ui.state;
     MessageStack stack(ui);
-    stack.add("error", state.error(), colour::danger, [&] {
+    stack.add("error", state.messages.error, colour::danger, [&] {
         if (button("Dismiss")) state.dismiss_error();
     });
     stack.add("render error", state.status().error, colour::danger);
-    stack.add("alert", fmt::format("{}", fmt::join(state.alerts(), "\n")), colour::warning, [&] {
-        if (button("OK")) state.dismiss_alerts();
+    stack.add("alert", fmt::format("{}", fmt::join(state.messages.alerts, "\n")), colour::warning, [&] {
+        if (button("OK")) state.messages.alerts.clear();
     });
     add_warnings(stack, state.warnings());
     add_questions(stack, state.documents);
@@ -132,7 +132,7 @@ double draw_messages(Ui& ui) {
             if (button("Cancel export")) exporter.cancel();
         });
     }
-    stack.add("notice", state.notice(), colour::good);
+    stack.add("notice", state.messages.notice, colour::good);
     return stack.bottom();
 }
 

@@ -1,6 +1,6 @@
-// Where palettes come from: packs, and pictures.
+// The list of palettes, and reading palettes from packs and pictures.
 
-#include "apps/viewer/panels/editor_panels.hpp"
+#include "apps/viewer/panels/panels.hpp"
 #include "apps/viewer/widgets/edit_widgets.hpp"
 #include "flame/editing/picture_palette.hpp"
 #include "flame/io/hex_palette.hpp"
@@ -19,16 +19,16 @@ namespace fs = std::filesystem;
 constexpr float palette_row_height = 28, palette_name_width = 104;
 
 struct PaletteBrowser {
-    std::string path; ///< Empty for Kiln's own.
+    std::string path; ///< The pack's file; empty for Kiln's own palettes.
     std::shared_ptr<const PalettePack> pack = std::make_shared<PalettePack>(own_palettes());
-    std::string words;
+    std::string search;
 };
 
 std::string title_of(const std::string& path) {
     return path.empty() ? "Kiln" : path == flam3_palette_file() ? "flam3" : excerpt(fs::path(path).stem().string());
 }
 
-/// Shows the pack once it has been read, and remembers it.
+/// Reads a pack in the background, and then shows it and adds it to the remembered packs.
 void read_pack(Ui& ui, const std::string& path) {
     ui.state.in_background([&ui, path] {
         return [&ui, path,
@@ -60,7 +60,7 @@ void draw_packs(Ui& ui, const PaletteBrowser& browser) {
         text_at(corner, title_of(path), Font::body, colour::text, px(220));
     }
     ImGui::Separator();
-    if (ImGui::Selectable("Add a .ugr or .gradient pack…")) ui.dialog = Dialog::open_palettes;
+    if (ImGui::Selectable("Add a .ugr or .gradient pack…")) ui.dialog = &open_palettes_dialog;
     ImGui::EndCombo();
 }
 
@@ -75,17 +75,17 @@ void draw_row(ViewerState& state, const NamedPalette& entry) {
     name_item("palette " + name);
     if (width_of(name, Font::small) > px(palette_name_width - 6)) tooltip(name);
 
-    const bool chosen = entry.palette == state.editor().colouring().base, hot = ImGui::IsItemHovered();
+    const bool selected = entry.palette == state.editor().colouring().base, hovered = ImGui::IsItemHovered();
     const ImVec2 start = corner + px(palette_name_width, 3),
                  size{width - px(palette_name_width), px(palette_row_height - 6)};
     text_at(corner + px(0, 6), name, Font::small,
-            chosen ? colour::accent
-            : hot  ? colour::text
-                   : colour::muted,
+            selected  ? colour::accent
+            : hovered ? colour::text
+                      : colour::muted,
             px(palette_name_width - 6));
     draw_palette(entry.palette, start, size);
-    if (chosen || hot)
-        ImGui::GetWindowDrawList()->AddRect(start, start + size, chosen ? colour::accent : colour::text, 0, 0, px(2));
+    if (selected || hovered)
+        ImGui::GetWindowDrawList()->AddRect(start, start + size, selected ? colour::accent : colour::text, 0, 0, px(2));
 }
 
 } // namespace
@@ -111,9 +111,9 @@ void draw_palette_browser(Ui& ui) {
     draw_packs(ui, browser);
     ImGui::SameLine(0, px(4));
     ImGui::SetNextItemWidth(-FLT_MIN);
-    ImGui::InputTextWithHint("##search", "Search", &browser.words);
+    ImGui::InputTextWithHint("##search", "Search", &browser.search);
 
-    const std::string words = lower_case(trimmed(browser.words));
+    const std::string words = lower_case(trimmed(browser.search));
     std::vector<const NamedPalette*> found;
     for (const NamedPalette& entry : *browser.pack)
         if (words.empty() || lower_case(entry.name).find(words) != std::string::npos) found.push_back(&entry);
@@ -121,11 +121,8 @@ void draw_palette_browser(Ui& ui) {
     ImGui::PushID(browser.path.c_str());
     ImGui::BeginChild("palettes", {0, std::max(ImGui::GetContentRegionAvail().y, px(3 * palette_row_height))});
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));
-    ImGuiListClipper clipper;
-    clipper.Begin(int(found.size()), px(palette_row_height));
-    while (clipper.Step())
-        for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index)
-            draw_row(ui.state, *found[std::size_t(index)]);
+    draw_visible_rows(found.size(), px(palette_row_height),
+                      [&](std::size_t index) { draw_row(ui.state, *found[index]); });
     ImGui::PopStyleVar();
     ImGui::EndChild();
     ImGui::PopID();

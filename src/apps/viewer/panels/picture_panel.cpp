@@ -1,4 +1,4 @@
-#include "apps/viewer/panels/ui.hpp"
+#include "apps/viewer/panels/panels.hpp"
 #include "apps/viewer/widgets/edit_widgets.hpp"
 #include "flame/look.hpp"
 
@@ -11,8 +11,8 @@ namespace kiln::viewer {
 namespace {
 
 void draw_tone(ViewerState& state) {
-    const Tone tone = state.document().flame()->tone;
-    const Look look = state.document().look();
+    const Tone tone = state.flame().tone;
+    const Look look = state.look();
     const auto control = [&](const char* label, auto Tone::*setting, double value, double minimum, double maximum,
                              const char* help, ImGuiSliderFlags flags = 0) {
         if (slider(label, value, minimum, maximum, "%.3f", flags | ImGuiSliderFlags_AlwaysClamp, help))
@@ -28,7 +28,7 @@ void draw_tone(ViewerState& state) {
             "How the brightest parts fade to white. At -1 each channel just clips.");
 
     std::array<float, 3> background{};
-    std::ranges::copy(state.document().flame()->tone.background, background.begin());
+    std::ranges::copy(state.flame().tone.background, background.begin());
     const std::array before = background;
     ImGui::ColorEdit3(field("Background").c_str(), background.data(),
                       ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions);
@@ -38,7 +38,7 @@ void draw_tone(ViewerState& state) {
     name_item("Background");
 
     if (button("Reset tone", ImGui::GetContentRegionAvail().x)) {
-        // The curves have their own panel.
+        // This panel has no control for the curves, so it leaves them alone.
         Tone saved = state.editor().origin().tone;
         saved.curves = tone.curves;
         state.edit("Reset tone", [&](Flame& flame) { flame.tone = saved; });
@@ -46,7 +46,7 @@ void draw_tone(ViewerState& state) {
 }
 
 void draw_frame_controls(ViewerState& state) {
-    double degrees = std::remainder(state.document().flame()->camera.rotate, 360.0);
+    double degrees = std::remainder(state.flame().camera.rotate, 360.0);
     if (slider("Rotation", degrees, -180, 180, "%.1f°", ImGuiSliderFlags_AlwaysClamp))
         state.edit("Rotate the frame", [&](Flame& flame) { flame.camera.rotate = degrees; });
     const auto clicked =
@@ -55,8 +55,6 @@ void draw_frame_controls(ViewerState& state) {
     if (clicked == 0) state.fit();
     if (clicked == 1) state.set_frame_to_view();
 }
-
-} // namespace
 
 void draw_picture_panel(Ui& ui) {
     ViewerState& state = ui.state;
@@ -71,15 +69,17 @@ void draw_picture_panel(Ui& ui) {
            ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp, "Samples per pixel at which rendering stops.");
 
     heading("Flame");
-    std::string name = state.document().flame()->info.name;
+    std::string name = state.flame().info.name;
     if (ImGui::InputText(field("Name").c_str(), &name))
         state.edit("Rename", [&](Flame& flame) { flame.info.name = name; });
     name_item("Name");
-    const Flame& flame = *state.document().flame();
-    paragraph(fmt::format("{} xform{}{} · saved at {} × {} · {} look", flame.first_layer().xforms.size(),
-                          flame.first_layer().xforms.size() == 1 ? "" : "s",
-                          flame.first_layer().final_xform ? " and a final one" : "", flame.camera.width,
-                          flame.camera.height, name_of(state.document().look())));
+    const Layer& layer = state.flame().first_layer();
+    paragraph(fmt::format("{} xform{}{} · saved at {} × {} · {} look", layer.xforms.size(),
+                          layer.xforms.size() == 1 ? "" : "s", layer.final_xform ? " and a final one" : "",
+                          state.flame().camera.width, state.flame().camera.height, name_of(state.look())));
 }
 
+const AddPanel picture_tab{SidebarTab{"Picture", 1, 1, draw_picture_panel}};
+
+} // namespace
 } // namespace kiln::viewer

@@ -1,7 +1,6 @@
-#include "apps/viewer/panels/timeline.hpp"
+// The player's controls, below the picture.
 
-#include "apps/viewer/panels/export_dialogs.hpp"
-#include "apps/viewer/state/player.hpp"
+#include "apps/viewer/panels/panels.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -37,9 +36,9 @@ void draw_track(Player& player, float width) {
         list.AddRectFilled(start - px(0, 2), start + ImVec2(length, px(2)), tint, px(2));
     };
     bar(span, colour::line);
-    if (!player.animation()) return;
+    if (!player.is_ready()) return;
 
-    const i64 first = player.animation()->first_frame();
+    const i64 first = player.first_frame();
     const double steps = double(player.last_frame() - first);
     if (ImGui::IsItemActive()) {
         player.set_playing(false);
@@ -61,16 +60,16 @@ void draw_track(Player& player, float width) {
 void draw_transport(Player& player) {
     draw_play_button(player);
     const i64 last = player.last_frame();
-    // Room for the widest digits, so that the track keeps its length as the frames go by.
+    // The counter has room for its widest digits, so that the track keeps its length as the frames go by.
     const float counter = width_of(std::string(2 * std::to_string(last).size() + 1, '0') + "  ");
     ImGui::SameLine();
     draw_track(player, std::max(ImGui::GetContentRegionAvail().x - counter - ImGui::GetStyle().ItemSpacing.x, px(20)));
     ImGui::SameLine();
     ImGui::AlignTextToFramePadding();
-    text_at_right(player.animation() ? fmt::format("{} / {}", player.frame(), last) : "", Font::body, colour::muted);
+    text_at_right(player.is_ready() ? fmt::format("{} / {}", player.frame(), last) : "", Font::body, colour::muted);
 }
 
-void draw_timing_menu(Timing& timing) {
+void draw_timing_menu(MovieOptions& timing) {
     ImGui::SetNextWindowSize({px(340), 0});
     if (ImGui::BeginPopup("timing")) {
         slider("Frames a second", timing.frames_per_second, 1, 120, "%.4g", ImGuiSliderFlags_AlwaysClamp);
@@ -90,80 +89,40 @@ void draw_timing_menu(Timing& timing) {
     }
 }
 
-void draw_choices(Ui& ui, Timing& timing) {
+void draw_choices(Ui& ui, MovieOptions& timing) {
     constexpr std::array kinds{MovieKind::loop, MovieKind::keyframes, MovieKind::sequence};
     constexpr std::array names{"Loop", "Keyframes", "Sequence"};
-    const auto lit = std::size_t(std::ranges::find(kinds, timing.kind) - kinds.begin());
+    const auto selected = std::size_t(std::ranges::find(kinds, timing.kind) - kinds.begin());
     ImGui::BeginDisabled(ui.state.document().size() == 1);
-    if (const auto clicked = segments(names, lit, is_narrow(ui) ? ImGui::GetContentRegionAvail().x : 0))
+    if (const auto clicked = segments(names, selected, is_narrow(ui) ? ImGui::GetContentRegionAvail().x : 0))
         timing.kind = kinds.at(*clicked);
     ImGui::EndDisabled();
     if (!is_narrow(ui)) ImGui::SameLine();
 
     if (button("Timing")) ImGui::OpenPopup("timing");
-    // It opens upwards, as the timeline is at the bottom of the window.
+    // The menu opens upwards, because the timeline is at the bottom of the window.
     if (ImGui::IsPopupOpen("timing")) {
         ImGui::SetNextWindowPos(ImGui::GetItemRectMin() - px(0, 4), ImGuiCond_Always, {0, 1});
         draw_timing_menu(timing);
     }
     constexpr const char* label = "Export video";
     ImGui::SameLine(ImGui::GetContentRegionMax().x - width_of(label) - 2 * ImGui::GetStyle().FramePadding.x);
-    if (button(label)) ask_to_export_video(ui, 0);
-}
-
-void start_video(Ui& ui, const ExportRequest& request, bool motion_blur) {
-    ui.local<Player>().export_video(ui.state, request, motion_blur);
-}
-
-constexpr ExportKind video_export{.dialog = Dialog::export_video,
-                                  .title = "Export a video",
-                                  .ending = ".mp4",
-                                  .file_help = "MP4, MOV, MKV or WebM. It needs the program ffmpeg.",
-                                  .option = "Motion blur",
-                                  .option_at_first = true,
-                                  .gpu_quality = 1000,
-                                  .cpu_quality = 50,
-                                  .start = start_video};
-
-} // namespace
-
-float timeline_height(Ui& ui) {
-    return ui.local<Player>().is_open() ? margins + timeline_row_height * (is_narrow(ui) ? 3 : 2) : 0;
+    if (button(label)) ui.dialog = &export_video_dialog;
 }
 
 void draw_timeline(Ui& ui, const Rect& place) {
-    auto& player = ui.local<Player>();
-    begin_panel("timeline", place, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-    draw_transport(player);
-    draw_choices(ui, player.timing);
+    begin_panel("timeline", place, no_scrolling);
+    draw_transport(ui.state.player);
+    draw_choices(ui, ui.state.player.timing);
     ImGui::End();
 }
 
-void run_player(Ui& ui) {
-    auto& player = ui.local<Player>();
-    player.update(ui.state);
-    if (player.playing()) Window::wake();
-    draw_export_dialog_of(ui, video_export);
+float timeline_height(Ui& ui) {
+    const float height = px(margins + timeline_row_height * (is_narrow(ui) ? 3 : 2));
+    return ui.state.player.is_open() ? std::min(height, float(ui.viewport.height / 2)) : 0;
 }
 
-void toggle_timeline(Ui& ui, int) { ui.local<Player>().set_open(!ui.local<Player>().is_open()); }
+const AddPanel timeline{Dock{Dock::Side::bottom, timeline_height, draw_timeline}};
 
-void toggle_playing(Ui& ui, int) { ui.local<Player>().set_playing(!ui.local<Player>().playing()); }
-
-void step_frame(Ui& ui, int which) {
-    auto& player = ui.local<Player>();
-    player.set_playing(false);
-    player.go_to(player.frame() + (which == 0 ? 1 : -1));
-}
-
-void ask_to_export_picture(Ui& ui, int) {
-    if (auto& player = ui.local<Player>(); player.playing()) player.set_playing(false);
-    ui.dialog = Dialog::export_picture;
-}
-
-void ask_to_export_video(Ui& ui, int) {
-    ui.local<Player>().set_playing(false);
-    ui.dialog = Dialog::export_video;
-}
-
+} // namespace
 } // namespace kiln::viewer

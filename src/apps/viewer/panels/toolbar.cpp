@@ -1,4 +1,4 @@
-#include "apps/viewer/panels/timeline.hpp"
+#include "apps/viewer/panels/panels.hpp"
 
 #include <algorithm>
 
@@ -9,7 +9,7 @@ constexpr std::array comparison_labels{"Single", "Split", "Difference", "Loss ma
 
 float button_width(const char* label) { return width_of(label) + 2 * ImGui::GetStyle().FramePadding.x; }
 
-/// A line along the bottom edge that grows with the render, and goes when it is done.
+/// Draws a line along the bottom edge that grows with the render, and goes when the render is done.
 void draw_progress(const LiveStatus& status, const Rect& place) {
     if (!status.working) return;
     const ImVec2 start = to_imgui({place.left + px(10), place.bottom() - px(3)});
@@ -29,40 +29,41 @@ void draw_title(const Document& document, float width) {
                 colour::faint, width - used);
 }
 
-} // namespace
-
 void draw_toolbar(Ui& ui, const Rect& place) {
     ViewerState& state = ui.state;
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding,
                         ImVec2(px(10), (float(place.height) - ImGui::GetFrameHeight()) / 2));
-    begin_panel("toolbar", place, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    begin_panel("toolbar", place, no_scrolling);
     ImGui::PopStyleVar();
 
     draw_menus(ui);
     ImGui::SameLine(0, px(14));
 
     const float spacing = ImGui::GetStyle().ItemSpacing.x;
-    float views_width = 0;
-    for (const char* label : comparison_labels) views_width += button_width(label);
+    float segments_width = 0;
+    for (const char* label : comparison_labels) segments_width += button_width(label);
     const float actions_left = float(place.width) - px(14) - button_width("Lab") - spacing - button_width("Keys") -
                                spacing - button_width("Export…");
-    const float centred = float(ui.viewport.centre().x - place.left) - views_width / 2;
-    const float views_left =
-        std::max(ImGui::GetCursorPosX(), std::min(std::max(centred, px(400)), actions_left - spacing - views_width));
-    draw_title(state.document(), views_left - ImGui::GetCursorPosX() - px(14));
+    const float centred = float(ui.viewport.centre().x - place.left) - segments_width / 2;
+    const float segments_left =
+        std::max(ImGui::GetCursorPosX(), std::min(std::max(centred, px(400)), actions_left - spacing - segments_width));
+    draw_title(state.document(), segments_left - ImGui::GetCursorPosX() - px(14));
 
-    ImGui::SameLine(views_left);
+    ImGui::SameLine(segments_left);
     if (const auto clicked = segments(comparison_labels, std::size_t(state.comparison())))
         state.set_comparison(Comparison(*clicked));
-    ImGui::SameLine(std::max(actions_left, views_left + views_width + spacing));
-    if (button("Lab")) ui.dialog = Dialog::lab;
+    ImGui::SameLine(std::max(actions_left, segments_left + segments_width + spacing));
+    if (button("Lab")) ui.dialog = &lab_dialog;
     ImGui::SameLine();
-    if (button("Keys")) ui.dialog = Dialog::keys;
+    if (button("Keys")) ui.dialog = &keys_dialog;
     ImGui::SameLine();
-    if (primary_button("Export…")) ask_to_export_picture(ui, 0);
+    if (primary_button("Export…")) ui.dialog = &export_picture_dialog;
 
     draw_progress(state.status(), place);
     ImGui::End();
 }
 
+const AddPanel toolbar{Dock{Dock::Side::top, [](Ui&) { return px(46); }, draw_toolbar}};
+
+} // namespace
 } // namespace kiln::viewer

@@ -1,6 +1,6 @@
 // The xforms' triangles over the picture, and dragging them.
 
-#include "apps/viewer/panels/editor_panels.hpp"
+#include "apps/viewer/panels/panels.hpp"
 #include "apps/viewer/widgets/edit_widgets.hpp"
 #include "flame/editing/triangle.hpp"
 #include "flame/editing/xforms.hpp"
@@ -13,8 +13,8 @@ namespace {
 
 using editing::Grip;
 
-constexpr float reach = 6;
-constexpr double max_step_back = 1000;
+constexpr float grab_distance = 6;
+constexpr double max_zoom_out = 1000;
 
 struct Handle {
     std::size_t xform;
@@ -23,12 +23,12 @@ struct Handle {
 };
 
 struct Drag {
-    struct Held {
+    struct Grabbed {
         Handle handle;
         Affine<double> before;
-        Position from; ///< In the plane.
+        Position from; ///< The point of the plane where the drag began.
     };
-    std::optional<Held> held;
+    std::optional<Grabbed> grabbed;
 };
 
 const Affine<double>& affine_of(const Flame& flame, const Handle& handle) {
@@ -36,7 +36,7 @@ const Affine<double>& affine_of(const Flame& flame, const Handle& handle) {
     return handle.post ? xform.post : xform.affine;
 }
 
-/// The first is the one that the panel edits.
+/// The triangles that are drawn. The first is the one that the Xforms tab edits.
 std::vector<Handle> visible_triangles(Ui& ui) {
     const editing::Editor& editor = ui.state.editor();
     const auto& options = ui.local<TriangleOptions>();
@@ -51,42 +51,36 @@ std::optional<Handle> handle_at(Ui& ui, const ViewCamera& camera, Position point
     std::optional<Handle> found;
     int best = 3;
     for (Handle handle : visible_triangles(ui)) {
-        const auto triangle = editing::triangle_of(affine_of(*ui.state.document().flame(), handle));
-        const auto hit = editing::hit(triangle, point, px(reach) / std::abs(camera.pixels_per_unit));
+        const auto triangle = editing::triangle_of(affine_of(ui.state.flame(), handle));
+        const auto hit = editing::hit(triangle, point, px(grab_distance) / std::abs(camera.pixels_per_unit));
         if (hit && hit->rank < best) {
             handle.grip = hit->grip;
             found = handle;
             best = hit->rank;
         }
-        // Only the first is taken by its inside, or there would be nowhere left to pan by.
+        // Only the first triangle can be grabbed by its inside, or there would be nowhere left to pan.
         best = std::min(best, 2);
     }
     return found;
 }
 
 void draw_side(ImVec2 from, ImVec2 to, ImU32 tint, float thickness, bool dashed) {
-    const ImVec2 along = to - from;
-    const int pieces = dashed ? std::min(int(std::hypot(along.x, along.y) / px(6)), 400) | 1 : 1;
-    const auto at = [&](int piece) { return from + ImVec2(along.x * piece / pieces, along.y * piece / pieces); };
-    const int alpha = int(tint >> IM_COL32_A_SHIFT);
-    for (int piece = 0; piece < pieces; piece += 2) {
-        // The dark edge keeps it clear of a flame of its own colour.
-        ImGui::GetWindowDrawList()->AddLine(at(piece), at(piece + 1), faded(IM_COL32_BLACK, alpha / 2),
-                                            thickness + px(2));
-        ImGui::GetWindowDrawList()->AddLine(at(piece), at(piece + 1), tint, thickness);
-    }
+    const float dash = dashed ? px(6) : 0;
+    // A dark edge keeps the line visible over a flame of its own colour.
+    draw_line(from, to, faded(IM_COL32_BLACK, int(tint >> IM_COL32_A_SHIFT) / 2), thickness + px(2), dash);
+    draw_line(from, to, tint, thickness, dash);
 }
 
-void draw_corner(ImVec2 at, const std::string& label, ImU32 tint, bool filled, bool hot) {
+void draw_corner(ImVec2 at, const std::string& label, ImU32 tint, bool filled, bool hovered) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    const float radius = label.empty() ? px(hot ? 6 : 4) : px(hot ? 12 : 10);
+    const float radius = label.empty() ? px(hovered ? 6 : 4) : px(hovered ? 12 : 10);
     list.AddCircleFilled(at, radius + px(1), faded(IM_COL32_BLACK, 200));
     filled ? list.AddCircleFilled(at, radius, tint) : list.AddCircle(at, radius - px(1), tint, 0, px(1));
     const ImVec2 corner = at - ImVec2(width_of(label, Font::small) / 2, px(8));
     text_at({std::round(corner.x), std::round(corner.y)}, label, Font::small, filled ? IM_COL32_BLACK : tint);
 }
 
-/// Empty if it is so far off that it cannot be drawn.
+/// A triangle's corners in pixels; empty if it is too far off to be drawn.
 std::optional<std::array<ImVec2, 3>> corners_of(const Affine<double>& affine, const ViewCamera& camera) {
     const auto [o, x, y] = editing::triangle_of(affine);
     const std::array corners{to_imgui(camera.to_pixel(o)), to_imgui(camera.to_pixel(x)), to_imgui(camera.to_pixel(y))};
@@ -95,35 +89,35 @@ std::optional<std::array<ImVec2, 3>> corners_of(const Affine<double>& affine, co
 }
 
 void draw_triangle(const Flame& flame, const Handle& which, const ViewCamera& camera, bool active,
-                   std::optional<Grip> hot) {
+                   std::optional<Grip> hovered) {
     const auto corners = corners_of(affine_of(flame, which), camera);
     if (!corners) return;
     const auto [o, x, y] = *corners;
-    const ImU32 tint = colour_of_xform(flame, which.xform), line = faded(tint, active || hot ? 255 : 220);
-    const auto thickness = [&](Grip grip) { return px(hot == grip ? 3 : active ? 2 : 1); };
-    if (active) ImGui::GetWindowDrawList()->AddTriangleFilled(o, x, y, faded(tint, hot == Grip::body ? 44 : 20));
+    const ImU32 tint = colour_of_xform(flame, which.xform), line = faded(tint, active || hovered ? 255 : 220);
+    const auto thickness = [&](Grip grip) { return px(hovered == grip ? 3 : active ? 2 : 1); };
+    if (active) ImGui::GetWindowDrawList()->AddTriangleFilled(o, x, y, faded(tint, hovered == Grip::body ? 44 : 20));
     draw_side(o, x, line, thickness(Grip::arm), which.post);
     draw_side(o, y, line, thickness(Grip::arm), which.post);
-    draw_side(x, y, faded(tint, hot == Grip::base ? 255 : active ? 190 : 150), thickness(Grip::base), which.post);
-    draw_corner(o, label_of_xform(flame, which.xform), tint, active, hot == Grip::body);
-    draw_corner(y, active ? "Y" : "", tint, false, hot == Grip::y);
-    draw_corner(x, active ? "X" : "", tint, false, hot == Grip::x);
+    draw_side(x, y, faded(tint, hovered == Grip::base ? 255 : active ? 190 : 150), thickness(Grip::base), which.post);
+    draw_corner(o, label_of_xform(flame, which.xform), tint, active, hovered == Grip::body);
+    draw_corner(y, active ? "Y" : "", tint, false, hovered == Grip::y);
+    draw_corner(x, active ? "X" : "", tint, false, hovered == Grip::x);
     if (!active) return;
     named_items()["corner O"] = from_imgui(o);
     named_items()["corner X"] = from_imgui(x);
     named_items()["corner Y"] = from_imgui(y);
 }
 
-void draw_all(Ui& ui, const ViewCamera& camera, const std::optional<Handle>& hot) {
+void draw_all(Ui& ui, const ViewCamera& camera, const std::optional<Handle>& hovered) {
     if (const auto unit = corners_of({}, camera))
         for (std::size_t side = 0; side < 3; ++side)
             draw_side(unit->at(side), unit->at((side + 1) % 3), faded(IM_COL32_WHITE, 70), px(1), true);
     const std::vector<Handle> shown = visible_triangles(ui);
     for (std::size_t index = shown.size(); index-- > 0;) {
         const Handle& which = shown[index];
-        const bool is_hot = hot && hot->xform == which.xform && hot->post == which.post;
-        draw_triangle(*ui.state.document().flame(), which, camera, index == 0,
-                      is_hot ? std::optional(hot->grip) : std::nullopt);
+        const bool is_hovered = hovered && hovered->xform == which.xform && hovered->post == which.post;
+        draw_triangle(ui.state.flame(), which, camera, index == 0,
+                      is_hovered ? std::optional(hovered->grip) : std::nullopt);
     }
 }
 
@@ -142,38 +136,36 @@ void draw_hint(const Ui& ui, Grip grip) {
 } // namespace
 
 bool triangles_are_shown(const Ui& ui) {
-    const ViewerState& state = ui.state;
-    const std::string& tab = state.settings.sidebar_tab;
-    return !ui.picture_only && state.settings.show_sidebar && (tab == "Xforms" || tab == "Xaos") &&
-           state.comparison() == Comparison::none && !state.animation_frame();
+    return (ui.shows_tab("Xforms") || ui.shows_tab("Xaos")) && ui.state.comparison() == Comparison::none &&
+           !ui.state.player.flame();
 }
 
 bool handle_triangles(Ui& ui) {
     ViewerState& state = ui.state;
-    auto& held = ui.local<Drag>().held;
-    if (!ImGui::IsItemActive() || !triangles_are_shown(ui)) held.reset();
+    auto& grabbed = ui.local<Drag>().grabbed;
+    if (!ImGui::IsItemActive() || !triangles_are_shown(ui)) grabbed.reset();
     if (!triangles_are_shown(ui)) return false;
     const ImGuiIO& io = ImGui::GetIO();
-    const ViewCamera camera = document_camera(ui);
+    const ViewCamera camera = camera_of(state.flame(), state.look(), ui.viewport, state.viewpoint);
     const Position pointer = camera.to_plane(from_imgui(io.MousePos));
     const bool is_free = ImGui::IsItemHovered() && (!ImGui::IsItemActive() || ImGui::IsItemActivated());
-    std::optional<Handle> hot = is_free ? handle_at(ui, camera, pointer) : std::nullopt;
+    std::optional<Handle> hovered = is_free ? handle_at(ui, camera, pointer) : std::nullopt;
 
-    if (hot && ImGui::IsItemActivated() && io.MouseDown[ImGuiMouseButton_Left]) {
-        held = {*hot, affine_of(*state.document().flame(), *hot), pointer};
-        ui.local<TriangleOptions>().post = hot->post;
-        state.with_editor([&](editing::Editor& editor) { editor.select(hot->xform); });
-        if (io.KeyShift && (hot->grip == Grip::x || hot->grip == Grip::y)) held->handle.grip = Grip::whole;
-    } else if (held && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(2))) {
-        const auto [handle, before, from] = *held;
+    if (hovered && ImGui::IsItemActivated() && io.MouseDown[ImGuiMouseButton_Left]) {
+        grabbed = {*hovered, affine_of(state.flame(), *hovered), pointer};
+        ui.local<TriangleOptions>().post = hovered->post;
+        state.with_editor([&](editing::Editor& editor) { editor.select(hovered->xform); });
+        if (io.KeyShift && (hovered->grip == Grip::x || hovered->grip == Grip::y)) grabbed->handle.grip = Grip::whole;
+    } else if (grabbed && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(2))) {
+        const auto [handle, before, from] = *grabbed;
         set_affine(ui, step_names.at(std::size_t(handle.grip)),
                    editing::dragged(before, handle.grip, from, pointer, state.settings.snap != io.KeyCtrl));
     }
-    if (held) hot = held->handle;
+    if (grabbed) hovered = grabbed->handle;
 
-    draw_all(ui, camera, hot);
-    if (hot) draw_hint(ui, hot->grip);
-    return held.has_value();
+    draw_all(ui, camera, hovered);
+    if (hovered) draw_hint(ui, hovered->grip);
+    return grabbed.has_value();
 }
 
 void set_affine(Ui& ui, const std::string& what, const Affine<double>& affine) {
@@ -182,18 +174,17 @@ void set_affine(Ui& ui, const std::string& what, const Affine<double>& affine) {
 }
 
 void show_whole_triangles(Ui& ui) {
-    const Document& document = ui.state.document();
-    const ViewCamera camera = camera_of(*document.flame(), document.look(), ui.viewport);
+    const ViewCamera camera = camera_of(ui.state.flame(), ui.state.look(), ui.viewport);
     double farthest = 0;
     for (const Handle& which : visible_triangles(ui)) {
-        const auto [o, x, y] = editing::triangle_of(affine_of(*document.flame(), which));
+        const auto [o, x, y] = editing::triangle_of(affine_of(ui.state.flame(), which));
         for (const Position corner : {o, x, y}) {
             const Position out = camera.to_pixel(corner) - ui.viewport.centre();
             farthest =
                 std::max({farthest, 2 * std::abs(out.x) / ui.viewport.width, 2 * std::abs(out.y) / ui.viewport.height});
         }
     }
-    ui.state.viewpoint = {.magnification = 1 / std::clamp(1.25 * farthest, 1.0, max_step_back)};
+    ui.state.viewpoint = {.magnification = 1 / std::clamp(1.25 * farthest, 1.0, max_zoom_out)};
 }
 
 } // namespace kiln::viewer

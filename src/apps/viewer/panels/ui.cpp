@@ -1,64 +1,46 @@
-#include "apps/viewer/panels/ui.hpp"
+// Lays the window out, and draws the sidebar and whichever dialog is open.
 
-#include "apps/viewer/panels/breeding_panel.hpp"
-#include "apps/viewer/panels/editor_panels.hpp"
-#include "apps/viewer/panels/timeline.hpp"
+#include "apps/viewer/panels/panels.hpp"
+
+#include <imgui_internal.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace kiln::viewer {
 namespace {
 
-constexpr float gap = 10, toolbar_height = 46, sidebar_width = 348, list_width = 180, min_viewport_width = 200;
+// The two tables are local statics, so that they exist before any other file's AddPanel.
+std::map<std::pair<int, int>, SidebarTab>& sidebar_tabs() {
+    static std::map<std::pair<int, int>, SidebarTab> by_row_and_column;
+    return by_row_and_column;
+}
 
-struct SidebarTab {
-    const char* name;
-    void (*draw)(Ui&);
-    int row; ///< 0 for those that make the flame, 1 for those that render it.
-};
+std::multimap<Dock::Side, Dock>& docks() {
+    static std::multimap<Dock::Side, Dock> by_side;
+    return by_side;
+}
 
-constexpr std::array sidebar_tabs{
-    SidebarTab{"Accumulation", draw_accumulation_panel, 1},
-    SidebarTab{"Picture", draw_picture_panel, 1},
-    SidebarTab{"Xforms", draw_xforms_panel, 0},
-    SidebarTab{"Xaos", draw_xaos_panel, 0},
-    SidebarTab{"Colour", draw_colour_panel, 0},
-    SidebarTab{breeding_tab, draw_breeding_panel, 0},
-};
-
-/// A strip along the bottom of the viewport. Its height is in points, and 0 while it is hidden.
-struct Dock {
-    float (*height)(Ui&);
-    void (*draw)(Ui&, const Rect& place);
-};
-
-const std::vector<Dock> docks{{timeline_height, draw_timeline}};
-
-/// Called on every frame, over all else. Each knows whether it is open.
-constexpr std::array windows{
-    draw_open_dialog, draw_save_dialogs, draw_export_dialog, draw_key_list, draw_lab_dialog, run_player,
-};
-
-void draw_tabs(std::string& chosen, int row) {
+void draw_tab_row(std::string& current, int row) {
     std::vector<const char*> names;
-    for (const SidebarTab& tab : sidebar_tabs)
+    for (const auto& [position, tab] : sidebar_tabs())
         if (tab.row == row) names.push_back(tab.name);
-    const auto lit = std::size_t(std::ranges::find(names, chosen) - names.begin());
-    if (const auto clicked = segments(names, lit, ImGui::GetContentRegionAvail().x)) chosen = names.at(*clicked);
+    const auto selected = std::size_t(std::ranges::find(names, current) - names.begin());
+    if (const auto clicked = segments(names, selected, ImGui::GetContentRegionAvail().x)) current = names.at(*clicked);
 }
 
 void draw_sidebar(Ui& ui, const Rect& place) {
-    std::string& chosen = ui.state.settings.sidebar_tab;
-    const auto* found = std::ranges::find(sidebar_tabs, chosen, &SidebarTab::name);
-    const SidebarTab& current = found == sidebar_tabs.end() ? sidebar_tabs.front() : *found;
-    chosen = current.name;
+    std::string& name = ui.state.settings.sidebar_tab;
+    const auto has_name = [&](const auto& entry) { return entry.second.name == name; };
+    if (std::ranges::none_of(sidebar_tabs(), has_name)) name = Settings{}.sidebar_tab;
+    const SidebarTab& current = std::ranges::find_if(sidebar_tabs(), has_name)->second;
 
-    begin_panel("sidebar", place, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    begin_panel("sidebar", place, no_scrolling);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(0, 2));
-    draw_tabs(chosen, 0);
+    draw_tab_row(name, 0);
     ImGui::PopStyleVar();
-    draw_tabs(chosen, 1);
-    // The scroll bar goes in the card's margin, so that the contents line up with the tabs.
+    draw_tab_row(name, 1);
+    // The scroll bar goes in the panel's margin, so that the contents line up with the tabs.
     const float width = ImGui::GetContentRegionAvail().x;
     ImGui::SetNextWindowContentSize({width, 0});
     ImGui::BeginChild(current.name, {width + px(13), 0}, false, tab_key_flags());
@@ -67,57 +49,71 @@ void draw_sidebar(Ui& ui, const Rect& place) {
     ImGui::End();
 }
 
-struct Layout {
-    std::optional<Rect> toolbar, sidebar, list;
-    Rect viewport;
-    std::vector<std::pair<Dock, Rect>> docks;
-};
+const AddPanel sidebar{
+    Dock{Dock::Side::right, [](Ui& ui) { return ui.state.settings.show_sidebar ? px(348) : 0; }, draw_sidebar}};
 
-Layout lay_out(Ui& ui) {
+/// Cuts a dock's place, and the gap beside it, from the free room.
+Rect cut_from(Rect& room, Dock::Side side, double thickness) {
+    Rect place = room;
+    const bool is_column = side == Dock::Side::left || side == Dock::Side::right;
+    const auto start = is_column ? &Rect::left : &Rect::top, length = is_column ? &Rect::width : &Rect::height;
+    place.*length = thickness;
+    if (side == Dock::Side::left || side == Dock::Side::top)
+        room.*start += thickness + px(dock_gap);
+    else
+        place.*start += room.*length - thickness;
+    room.*length = std::max(room.*length - thickness - px(dock_gap), 2.0);
+    return place;
+}
+
+/// Sets the viewport, and returns the docks that are shown, with their places.
+std::vector<std::pair<Dock, Rect>> lay_out(Ui& ui) {
     const ImVec2 size = ImGui::GetIO().DisplaySize;
-    if (ui.picture_only) return {.viewport = {0, 0, size.x, size.y}};
+    const float margin = ui.picture_only ? 0 : px(dock_gap);
+    ui.viewport = {margin, margin, size.x - 2 * margin, size.y - 2 * margin};
+    std::vector<std::pair<Dock, Rect>> shown;
+    for (const auto& [side, dock] : docks())
+        if (const float thickness = ui.picture_only ? 0 : dock.thickness(ui); thickness > 0)
+            shown.emplace_back(dock, cut_from(ui.viewport, side, thickness));
+    return shown;
+}
 
-    Layout layout{.toolbar = Rect{px(gap), px(gap), size.x - 2 * px(gap), px(toolbar_height)}};
-    const double top = layout.toolbar->bottom() + px(gap), height = std::max(size.y - top - px(gap), 2.0);
-    double left = px(gap), right = size.x - px(gap);
-    if (ui.state.settings.show_sidebar) {
-        layout.sidebar = {right - px(sidebar_width), top, px(sidebar_width), height};
-        right = layout.sidebar->left - px(gap);
-    }
-    const bool has_room = right - left >= px(list_width + gap + min_viewport_width);
-    if (ui.state.settings.show_flames && ui.state.document().size() > 1 && has_room) {
-        layout.list = {left, top, px(list_width), height};
-        left = layout.list->right() + px(gap);
-    }
-    layout.viewport = {left, top, std::max(right - left, 2.0), height};
-    for (const Dock& dock : docks) {
-        const double taken = std::min(double(px(dock.height(ui))), layout.viewport.height / 2);
-        if (taken == 0) continue;
-        layout.docks.push_back({dock, {left, layout.viewport.bottom() - taken, layout.viewport.width, taken}});
-        layout.viewport.height = std::max(layout.viewport.height - taken - px(gap), 2.0);
-    }
-    return layout;
+void draw_dialog(Ui& ui) {
+    const Dialog* previous = std::exchange(ui.local<const Dialog*>(), ui.dialog);
+    if (previous && previous != ui.dialog && ImGui::IsPopupOpen(previous->title)) ImGui::ClosePopupToLevel(0, true);
+    if (!ui.dialog || !begin_dialog(ui.dialog->title, ui.dialog->width)) return;
+    text(ui.dialog->title, Font::large);
+    ImGui::Spacing();
+    ui.dialog->draw(ui);
+    ImGui::EndPopup();
 }
 
 } // namespace
 
+AddPanel::AddPanel(const SidebarTab& tab) { sidebar_tabs().emplace(std::pair(tab.row, tab.column), tab); }
+
+AddPanel::AddPanel(const Dock& dock) { docks().emplace(dock.side, dock); }
+
+void Ui::show_tab(std::string_view name) {
+    state.settings.sidebar_tab = name;
+    state.settings.show_sidebar = true;
+    picture_only = false;
+}
+
 void draw_ui(Ui& ui, const FrameInput& input) {
     named_items().clear();
-    // A drag, or a number being typed, is one step to undo.
+    // A whole drag, or a whole typed number, is one step to undo.
     if (!ImGui::IsAnyItemActive()) ui.state.with_editor(&editing::Editor::finish_step);
     if (input.dropped) open_dropped(ui, *input.dropped);
     if (input.pressed) run_shortcut(ui, *input.pressed);
 
-    const Layout layout = lay_out(ui);
-    ui.viewport = layout.viewport;
+    const auto shown_docks = lay_out(ui);
     draw_canvas(ui);
-    if (layout.toolbar) draw_toolbar(ui, *layout.toolbar);
-    if (layout.list) draw_flame_list(ui, *layout.list);
-    if (layout.sidebar) draw_sidebar(ui, *layout.sidebar);
-    for (const auto& [dock, place] : layout.docks) dock.draw(ui, place);
+    for (const auto& [dock, place] : shown_docks) dock.draw(ui, place);
     const double below_messages = draw_messages(ui);
     if (!draw_breeding_grid(ui, below_messages)) draw_comparison(ui, below_messages);
-    for (const auto draw : windows) draw(ui);
+    ask_pending_question(ui);
+    draw_dialog(ui);
 }
 
 } // namespace kiln::viewer

@@ -1,5 +1,5 @@
 #pragma once
-// What the panels share, and each panel's entry. Panels draw the session and keep no copy of it.
+// What all panels share, and how a panel joins the window. Panels draw the ViewerState and keep no copy of it.
 
 #include "apps/viewer/state/viewer_state.hpp"
 #include "apps/viewer/widgets/widgets.hpp"
@@ -10,19 +10,38 @@
 
 namespace kiln::viewer {
 
-enum class Dialog {
-    none,
-    open,
-    open_palettes,
-    open_picture,
-    save_as,
-    unsaved,
-    overwrite,
-    stop_export,
-    export_picture,
-    export_video,
-    keys,
-    lab
+struct Ui;
+
+/// The space between docks, and round them, in points.
+inline constexpr float dock_gap = 10;
+
+/// A modal dialog. It is open while Ui::dialog points to it.
+struct Dialog {
+    const char* title;
+    float width; ///< In points.
+    void (*draw)(Ui&);
+};
+
+/// A tab of the sidebar.
+struct SidebarTab {
+    const char* name;
+    int row, column; ///< Row 0 has the tabs that edit the flame, and row 1 those that render it.
+    void (*draw)(Ui&);
+};
+
+/// A panel along one side of the viewport, which shrinks to make room for it.
+struct Dock {
+    enum class Side { top, right, left, bottom };
+
+    Side side;               ///< Docks take their room in the order of their sides.
+    float (*thickness)(Ui&); ///< In pixels; 0 hides the dock. Ui::viewport is the room that is still free.
+    void (*draw)(Ui&, const Rect& place);
+};
+
+/// Defining one of these at file scope adds a panel to the window.
+struct AddPanel {
+    explicit AddPanel(const SidebarTab& tab);
+    explicit AddPanel(const Dock& dock);
 };
 
 struct Ui {
@@ -30,46 +49,27 @@ struct Ui {
     Window& window;
     const Display& display;
 
-    Rect viewport;          ///< What the panels leave of the window.
-    std::string why_no_gpu; ///< Empty unless a GPU was hoped for and the viewer started on the CPU.
+    Rect viewport;          ///< The part of the window that the docks leave free.
+    std::string why_no_gpu; ///< Empty unless the viewer looked for a GPU and started on the CPU.
     double frame_seconds = 0;
-    bool picture_only = false; ///< Only the picture.
-    Dialog dialog = Dialog::none;
-    std::size_t experiment = 0; ///< The one that the Lab window shows.
-    std::map<std::type_index, std::shared_ptr<void>> states;
+    bool picture_only = false; ///< Whether all docks are hidden.
+    const Dialog* dialog = nullptr;
+    std::map<std::type_index, std::shared_ptr<void>> locals;
 
-    /// What a panel remembers between frames, in a type of its own. It is made when first asked for.
-    template <class State> State& local() {
-        std::shared_ptr<void>& slot = states[typeid(State)];
-        if (!slot) slot = std::make_shared<State>();
-        return *static_cast<State*>(slot.get());
+    /// What a panel remembers between frames, in a type of its own. It is made on first use.
+    template <class Local> Local& local() {
+        std::shared_ptr<void>& slot = locals[typeid(Local)];
+        if (!slot) slot = std::make_shared<Local>();
+        return *static_cast<Local*>(slot.get());
     }
+
+    bool shows_tab(std::string_view name) const {
+        return !picture_only && state.settings.show_sidebar && state.settings.sidebar_tab == name;
+    }
+    void show_tab(std::string_view name);
 };
 
-/// Lays the window out, acts on the frame's input and draws every panel.
+/// Acts on the frame's input, lays the window out and draws every panel.
 void draw_ui(Ui& ui, const FrameInput& input);
-
-void run_shortcut(Ui& ui, const KeyPress& pressed);
-/// A button for each menu, in a row.
-void draw_menus(Ui& ui);
-
-/// Between the window and the plane of the document's flame.
-ViewCamera document_camera(const Ui& ui);
-
-void draw_canvas(Ui& ui);
-/// `top` is where the messages end.
-void draw_comparison(Ui& ui, double top);
-void draw_toolbar(Ui& ui, const Rect& place);
-void draw_flame_list(Ui& ui, const Rect& place);
-void draw_accumulation_panel(Ui& ui);
-void draw_plots(const ModeStatistics& mode_statistics);
-void draw_picture_panel(Ui& ui);
-/// Returns where those at the top of the viewport end.
-double draw_messages(Ui& ui);
-
-void draw_open_dialog(Ui& ui);
-void draw_export_dialog(Ui& ui);
-void draw_key_list(Ui& ui);
-void draw_lab_dialog(Ui& ui);
 
 } // namespace kiln::viewer

@@ -1,6 +1,6 @@
 // The selected xform's variations, and the list to choose more from.
 
-#include "apps/viewer/panels/editor_panels.hpp"
+#include "apps/viewer/panels/panels.hpp"
 #include "apps/viewer/widgets/edit_widgets.hpp"
 #include "flame/editing/variations.hpp"
 #include "flame/variation_names.hpp"
@@ -19,32 +19,28 @@ struct Search {
     std::string words;
     bool only_flam3 = false;
     std::vector<editing::VariationChoice> found;
-    int lit = 0; ///< The one that Enter takes.
+    int selected = 0; ///< The result that Enter takes.
 };
 
-/// Returns whether one was clicked.
-bool draw_found(Search& search, bool scroll_to_lit) {
+/// Returns whether a result was clicked.
+bool draw_found(Search& search, bool scroll_to_selected) {
     bool clicked = false;
     const float row = ImGui::GetTextLineHeightWithSpacing();
     const float height = std::min(px(340), ImGui::GetIO().DisplaySize.y - px(140));
     ImGui::BeginChild("found", {px(290), height});
-    if (const float top = row * float(search.lit); scroll_to_lit)
+    if (const float top = row * float(search.selected); scroll_to_selected)
         ImGui::SetScrollY(std::clamp(ImGui::GetScrollY(), top + row - height, top));
     if (search.found.empty()) text("No variation has that name", Font::body, colour::muted);
-    ImGuiListClipper clipper;
-    clipper.Begin(int(search.found.size()), row);
-    while (clipper.Step()) {
-        for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
-            const editing::VariationChoice& choice = search.found[std::size_t(index)];
-            const ImVec2 end = ImGui::GetCursorScreenPos() + ImVec2(ImGui::GetContentRegionAvail().x - px(44), 0);
-            if (ImGui::Selectable(choice.name.c_str(), index == search.lit)) {
-                search.lit = index;
-                clicked = true;
-            }
-            name_item("choose " + choice.name);
-            if (choice.in_flam3) text_at(end, "flam3", Font::small, colour::faint);
+    draw_visible_rows(search.found.size(), row, [&](std::size_t index) {
+        const editing::VariationChoice& choice = search.found[index];
+        const ImVec2 end = ImGui::GetCursorScreenPos() + ImVec2(ImGui::GetContentRegionAvail().x - px(44), 0);
+        if (ImGui::Selectable(choice.name.c_str(), int(index) == search.selected)) {
+            search.selected = int(index);
+            clicked = true;
         }
-    }
+        name_item("choose " + choice.name);
+        if (choice.in_flam3) text_at(end, "flam3", Font::small, colour::faint);
+    });
     ImGui::EndChild();
     return clicked;
 }
@@ -65,21 +61,21 @@ std::optional<Variation> choose_variation(Ui& ui, bool open) {
     const bool is_new =
         ImGui::Checkbox("Only those that flam3 has", &search.only_flam3) || appearing || search.words != before;
     if (is_new) {
-        search.found = editing::search_variations(search.words, ui.state.document().flame()->info.app);
+        search.found = editing::search_variations(search.words, ui.state.flame().info.app);
         if (search.only_flam3) std::erase_if(search.found, [](const auto& choice) { return !choice.in_flam3; });
-        search.lit = 0;
+        search.selected = 0;
     }
     const int step = int(key_pressed(ImGuiKey_DownArrow)) - int(key_pressed(ImGuiKey_UpArrow));
-    search.lit = std::max(std::min(search.lit + step, int(search.found.size()) - 1), 0);
+    search.selected = std::max(std::min(search.selected + step, int(search.found.size()) - 1), 0);
     chosen |= draw_found(search, is_new || step != 0);
 
     chosen &= !search.found.empty();
     if (chosen || key_pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
-    return chosen ? std::optional(search.found[std::size_t(search.lit)].variation) : std::nullopt;
+    return chosen ? std::optional(search.found[std::size_t(search.selected)].variation) : std::nullopt;
 }
 
-void draw_parameter(Ui& ui, const std::string& owner, const Variation& variation, std::size_t place,
+void draw_parameter(Ui& ui, const std::string& owner, const Variation& variation, std::size_t index,
                     std::size_t parameter) {
     const std::string& name = variation.type->parameters.at(parameter).name;
     double value = variation.parameters.at(parameter);
@@ -97,12 +93,12 @@ void draw_parameter(Ui& ui, const std::string& owner, const Variation& variation
     if (higher) value = std::floor(value) + 1;
     if (lower || set || higher)
         edit_xform(ui, fmt::format("Set {}_{}", owner, name),
-                   [&](Xform& xform) { editing::set_parameter(xform.variations.at(place), parameter, value); });
+                   [&](Xform& xform) { editing::set_parameter(xform.variations.at(index), parameter, value); });
 }
 
-/// Returns a change to the list itself, which has to wait until that has been drawn.
-std::function<void()> draw_variation(Ui& ui, const Variation& variation, std::size_t place) {
-    const std::string name = variation_name(variation, ui.state.document().flame()->info.app);
+/// Returns any change to the list itself, which must wait until the whole list has been drawn.
+std::function<void()> draw_variation(Ui& ui, const Variation& variation, std::size_t index) {
+    const std::string name = variation_name(variation, ui.state.flame().info.app);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const bool clicked = ImGui::InvisibleButton("name", {px(name_width - 4), ImGui::GetFrameHeight()});
     name_item("variation " + name);
@@ -116,17 +112,17 @@ std::function<void()> draw_variation(Ui& ui, const Variation& variation, std::si
     ImGui::SameLine(px(name_width));
     ImGui::SetNextItemWidth(-px(22));
     if (double weight = variation.weight; number(name, weight, 0.005))
-        edit_xform(ui, "Set " + name, [&](Xform& xform) { xform.variations.at(place).weight = weight; });
+        edit_xform(ui, "Set " + name, [&](Xform& xform) { xform.variations.at(index).weight = weight; });
     ImGui::SameLine(0, 0);
     const bool removed = quiet_button("×", "Remove it.");
     for (std::size_t parameter = 0; parameter < variation.parameters.size(); ++parameter)
-        draw_parameter(ui, name, variation, place, parameter);
+        draw_parameter(ui, name, variation, index, parameter);
 
     if (!removed && !other) return {};
     return [=, &ui] {
         edit_xform(ui, (other ? "Replace " : "Remove ") + name, [&](Xform& xform) {
-            if (other) return editing::replace_variation(xform, place, *other);
-            xform.variations.erase(xform.variations.begin() + long(place));
+            if (other) return editing::replace_variation(xform, index, *other);
+            xform.variations.erase(xform.variations.begin() + long(index));
         });
     };
 }
@@ -138,15 +134,15 @@ void draw_variations(Ui& ui) {
     const std::vector<Variation> variations = ui.state.editor().xform().variations;
     std::function<void()> change;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 4));
-    for (std::size_t place = 0; place < variations.size(); ++place) {
-        ImGui::PushID(int(place));
-        if (auto asked = draw_variation(ui, variations[place], place)) change = std::move(asked);
+    for (std::size_t index = 0; index < variations.size(); ++index) {
+        ImGui::PushID(int(index));
+        if (auto asked = draw_variation(ui, variations[index], index)) change = std::move(asked);
         ImGui::PopID();
     }
     if (change) change();
     if (variations.empty()) paragraph("With none, it sends every point to the origin.");
     if (const auto added = choose_variation(ui, button("Add a variation…", -FLT_MIN)))
-        edit_xform(ui, "Add " + variation_name(*added, ui.state.document().flame()->info.app),
+        edit_xform(ui, "Add " + variation_name(*added, ui.state.flame().info.app),
                    [&](Xform& xform) { editing::add_variation(xform, *added); });
     ImGui::PopStyleVar();
 }

@@ -1,4 +1,4 @@
-#include "apps/viewer/panels/editor_panels.hpp"
+#include "apps/viewer/panels/panels.hpp"
 #include "apps/viewer/widgets/edit_widgets.hpp"
 #include "flame/editing/xforms.hpp"
 
@@ -30,7 +30,7 @@ void draw_cell(ViewerState& state, const Flame& flame, std::size_t from, std::si
                    [&](Flame& edited) { editing::set_xaos(edited.first_layer(), from, to, factor); });
 }
 
-/// Only the cells in view are made, as there may be millions.
+/// Draws only the cells that are in view, because there may be millions.
 void draw_matrix(ViewerState& state, const Flame& flame) {
     const std::size_t count = flame.first_layer().xforms.size();
     const ImVec2 header = px(header_width, header_height), corner = ImGui::GetCursorScreenPos();
@@ -73,12 +73,10 @@ void draw_matrix(ViewerState& state, const Flame& flame) {
 }
 
 void draw_shortcuts(ViewerState& state) {
-    const std::size_t selected = state.editor().selected(),
-                      count = state.document().flame()->first_layer().xforms.size();
+    const std::size_t selected = state.editor().selected(), count = state.flame().first_layer().xforms.size();
     for (const bool is_row : {true, false}) {
         ImGui::PushID(is_row);
-        field(fmt::format("{} xform {}", is_row ? "From" : "To", label_of_xform(*state.document().flame(), selected))
-                  .c_str());
+        field(fmt::format("{} xform {}", is_row ? "From" : "To", label_of_xform(state.flame(), selected)).c_str());
         if (const auto clicked = button_row({{"All 1", "", selected < count}, {"All 0", "", selected < count}})) {
             state.edit("Set xaos", [&](Flame& flame) {
                 for (std::size_t other = 0; other < count; ++other)
@@ -95,20 +93,17 @@ void draw_shortcuts(ViewerState& state) {
 }
 
 void warn_of_dead_end(const Flame& flame) {
-    for (std::size_t from = 0; from < flame.first_layer().xforms.size(); ++from) {
+    const std::vector<Xform>& xforms = flame.first_layer().xforms;
+    for (std::size_t from = 0; from < xforms.size(); ++from) {
         std::size_t to = 0;
-        while (to < flame.first_layer().xforms.size() &&
-               flame.first_layer().xforms[to].weight * editing::xaos(flame.first_layer(), from, to) == 0)
-            ++to;
-        if (to < flame.first_layer().xforms.size()) continue;
+        while (to < xforms.size() && xforms[to].weight * editing::xaos(flame.first_layer(), from, to) == 0) ++to;
+        if (to < xforms.size()) continue;
         return paragraph(
             fmt::format("Nothing may follow xform {}. Kiln goes on to xform 1, but flam3 refuses such a flame.",
                         from + 1),
             Font::small, colour::warning);
     }
 }
-
-} // namespace
 
 void draw_xaos_panel(Ui& ui) {
     const auto flame = ui.state.document().flame();
@@ -122,4 +117,7 @@ void draw_xaos_panel(Ui& ui) {
     warn_of_dead_end(*flame);
 }
 
+const AddPanel xaos_tab{SidebarTab{"Xaos", 0, 1, draw_xaos_panel}};
+
+} // namespace
 } // namespace kiln::viewer

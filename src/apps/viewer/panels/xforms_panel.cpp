@@ -1,4 +1,4 @@
-#include "apps/viewer/panels/editor_panels.hpp"
+#include "apps/viewer/panels/panels.hpp"
 #include "apps/viewer/widgets/edit_widgets.hpp"
 #include "flame/editing/triangle.hpp"
 #include "flame/editing/xforms.hpp"
@@ -33,15 +33,15 @@ void draw_xform_button(ViewerState& state, std::size_t xform, float width) {
     name_item("xform " + label);
     if (!ImGui::IsItemVisible()) return;
 
-    const bool chosen = xform == editor.selected(),
+    const bool selected = xform == editor.selected(),
                hidden = editing::xform_at(editor.shown()->first_layer(), xform).opacity == 0;
     const ImU32 tint = colour_of_xform(*flame, xform);
     const ImVec2 corner = ImGui::GetItemRectMin(), end = ImGui::GetItemRectMax();
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.AddRectFilled(corner, end, faded(tint, chosen ? 255 : ImGui::IsItemHovered() ? 80 : hidden ? 0 : 40), px(6));
+    list.AddRectFilled(corner, end, faded(tint, selected ? 255 : ImGui::IsItemHovered() ? 80 : hidden ? 0 : 40), px(6));
     if (hidden) list.AddRect(corner, end, faded(tint, 90), px(6));
     text_at(corner + ImVec2(std::round((width - width_of(label, Font::strong)) / 2), px(6)), label, Font::strong,
-            chosen ? IM_COL32(16, 16, 20, 255) : tint);
+            selected ? IM_COL32(16, 16, 20, 255) : tint);
     if (ImGui::IsItemHovered()) tooltip(summary_of(editing::xform_at(flame->first_layer(), xform)));
 
     if (xform == flame->first_layer().xforms.size()) return;
@@ -69,30 +69,30 @@ void draw_add_menu(ViewerState& state, bool clicked, ImVec2 below) {
     item("Linked xform", "", !state.editor().final_is_selected(),
          "One that always, and only, comes after the selected xform, and is drawn in its place.",
          &Editor::add_linked_xform);
-    item("Final xform", "", !state.document().flame()->first_layer().final_xform,
-         "Bends the whole picture, like a lens.", &Editor::add_final_xform);
+    item("Final xform", "", !state.flame().first_layer().final_xform, "Bends the whole picture, like a lens.",
+         &Editor::add_final_xform);
     end_menu();
 }
 
 void draw_actions(ViewerState& state) {
     const Editor& editor = state.editor();
-    const std::size_t place = editor.selected(), count = editor.flame()->first_layer().xforms.size();
-    const bool is_final = editor.final_is_selected(), is_solo = editor.solo() == place;
+    const std::size_t index = editor.selected(), count = editor.flame()->first_layer().xforms.size();
+    const bool is_final = editor.final_is_selected(), is_solo = editor.solo() == index;
     const ImVec2 below = ImGui::GetCursorScreenPos() + ImVec2(0, ImGui::GetFrameHeight());
     const auto clicked =
         button_row({{"Add", ""},
                     {"Duplicate", "With its xaos."},
                     {"Delete", "", is_final || count > 1},
                     {"Solo", "Draws only this xform's points. It is not saved or exported.", !is_final, is_solo},
-                    {"←", "Move it earlier, or drag its number.", !is_final && place > 0},
-                    {"→", "Move it later, or drag its number.", place + 1 < count}});
+                    {"←", "Move it earlier, or drag its number.", !is_final && index > 0},
+                    {"→", "Move it later, or drag its number.", index + 1 < count}});
     draw_add_menu(state, clicked == 0, below);
     if (clicked == 1) state.with_editor(&Editor::duplicate_xform);
     if (clicked == 2) state.with_editor(&Editor::delete_xform);
     if (clicked == 3)
-        state.with_editor([&](Editor& edited) { edited.set_solo(is_solo ? std::nullopt : std::optional(place)); });
+        state.with_editor([&](Editor& edited) { edited.set_solo(is_solo ? std::nullopt : std::optional(index)); });
     if (clicked >= 4)
-        state.with_editor([&](Editor& edited) { edited.move_xform(place, clicked == 4 ? place - 1 : place + 1); });
+        state.with_editor([&](Editor& edited) { edited.move_xform(index, clicked == 4 ? index - 1 : index + 1); });
 }
 
 void draw_settings(Ui& ui) {
@@ -100,7 +100,7 @@ void draw_settings(Ui& ui) {
     const auto set = [&](const char* what, double Xform::*member, double value) {
         edit_xform(ui, what, [&](Xform& xform) { xform.*member = value; });
     };
-    const auto share = [&](const char* label, double Xform::*member, const char* help) {
+    const auto fraction = [&](const char* label, double Xform::*member, const char* help) {
         if (double value = editor.xform().*member; slider(label, value, 0, 1, "%.3f", 0, help))
             set(label, member, value);
     };
@@ -109,20 +109,20 @@ void draw_settings(Ui& ui) {
         if (number("Weight", weight, std::max(0.005 * weight, 0.001), 0)) set("Weight", &Xform::weight, weight);
     }
 
-    share("Colour index", &Xform::colour, "The place in the palette that it draws points towards.");
+    fraction("Colour index", &Xform::colour, "The place in the palette that it draws points towards.");
     const ImVec2 corner = ImGui::GetItemRectMin(), size = ImGui::GetItemRectSize();
     draw_palette(editor.flame()->first_layer().palette, corner + ImVec2(0, size.y), {size.x, px(8)});
     const ImVec2 tip = corner + ImVec2(size.x * float(std::clamp(editor.xform().colour, 0.0, 1.0)), size.y + px(3));
     ImGui::GetWindowDrawList()->AddTriangleFilled(tip, tip + px(-5, -7), tip + px(5, -7), colour::text);
     ImGui::Dummy(px(0, 2));
 
-    share("Colour speed", &Xform::colour_speed, "How far it draws them: 0 leaves their colour, and 1 replaces it.");
-    share("Opacity", &Xform::opacity, "At 0 it still moves points, but they leave no mark.");
+    fraction("Colour speed", &Xform::colour_speed, "How far it draws them: 0 leaves their colour, and 1 replaces it.");
+    fraction("Opacity", &Xform::opacity, "At 0 it still moves points, but they leave no mark.");
     const auto writes_colour = [](const Variation& variation) {
         return (variation.type->traits & trait::writes_colour) != 0;
     };
     if (std::ranges::any_of(editor.xform().variations, writes_colour))
-        share("Direct colour", &Xform::direct_colour, "How much of the colour comes from its variations.");
+        fraction("Direct colour", &Xform::direct_colour, "How much of the colour comes from its variations.");
 }
 
 void draw_numbers(Ui& ui, const Affine<double>& affine) {
@@ -197,31 +197,6 @@ void draw_symmetry(Ui& ui) {
         ui.state.with_editor([&](Editor& editor) { editor.add_symmetry(*clicked == 0 ? step + 1 : -step - 1); });
 }
 
-} // namespace
-
-void edit_xform(Ui& ui, const std::string& what, const std::function<void(Xform&)>& change) {
-    ui.state.with_editor([&](Editor& editor) { editor.edit_xform(what, change); });
-}
-
-void draw_xform_buttons(ViewerState& state) {
-    const std::size_t count = editing::count_with_final(state.document().flame()->first_layer());
-    const std::size_t rows = divide_up(count, xform_buttons_in_a_row);
-    ImGui::Dummy(px(0, 1));
-    ImGui::BeginChild("chips", {0, float(std::min(rows, max_xform_button_rows)) * px(xform_button_height + 4) - px(4)});
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(4, 4));
-    const std::size_t selected = state.editor().selected();
-    const bool is_new =
-        std::exchange(*ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("selected")), int(selected)) != int(selected);
-    const float width = std::floor((ImGui::GetContentRegionAvail().x + px(4)) / xform_buttons_in_a_row) - px(4);
-    for (std::size_t xform = 0; xform < count; ++xform) {
-        if (xform % xform_buttons_in_a_row != 0) ImGui::SameLine();
-        draw_xform_button(state, xform, width);
-        if (xform == selected && is_new) ImGui::SetScrollHereY();
-    }
-    ImGui::PopStyleVar();
-    ImGui::EndChild();
-}
-
 void draw_xforms_panel(Ui& ui) {
     draw_xform_buttons(ui.state);
     draw_actions(ui.state);
@@ -235,6 +210,34 @@ void draw_xforms_panel(Ui& ui) {
     ImGui::PopID();
     ImGui::PopID();
     draw_symmetry(ui);
+}
+
+const AddPanel xforms_tab{SidebarTab{"Xforms", 0, 0, draw_xforms_panel}};
+
+} // namespace
+
+void edit_xform(Ui& ui, const std::string& what, const std::function<void(Xform&)>& change) {
+    ui.state.with_editor([&](Editor& editor) { editor.edit_xform(what, change); });
+}
+
+void draw_xform_buttons(ViewerState& state) {
+    const std::size_t count = editing::count_with_final(state.editor().layer());
+    const std::size_t rows = divide_up(count, xform_buttons_in_a_row);
+    ImGui::Dummy(px(0, 1));
+    ImGui::BeginChild("xform buttons",
+                      {0, float(std::min(rows, max_xform_button_rows)) * px(xform_button_height + 4) - px(4)});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(4, 4));
+    const std::size_t selected = state.editor().selected();
+    const bool is_new =
+        std::exchange(*ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("selected")), int(selected)) != int(selected);
+    const float width = std::floor((ImGui::GetContentRegionAvail().x + px(4)) / xform_buttons_in_a_row) - px(4);
+    for (std::size_t xform = 0; xform < count; ++xform) {
+        if (xform % xform_buttons_in_a_row != 0) ImGui::SameLine();
+        draw_xform_button(state, xform, width);
+        if (xform == selected && is_new) ImGui::SetScrollHereY();
+    }
+    ImGui::PopStyleVar();
+    ImGui::EndChild();
 }
 
 } // namespace kiln::viewer

@@ -8,7 +8,7 @@
 namespace kiln::viewer {
 namespace {
 
-// These limit the scale that is seen. They are far past what single precision resolves, and far from overflowing it.
+// Zooming stops at these scales, which are far past what single precision resolves and far from overflowing it.
 constexpr double min_scale = 1e-6, max_scale = 1e12;
 
 Position rotated(Position vector, double degrees) {
@@ -16,15 +16,14 @@ Position rotated(Position vector, double degrees) {
     return {cosine * vector.x - sine * vector.y, sine * vector.x + cosine * vector.y};
 }
 
-void set_centre(Flame& flame, Position centre) { flame.camera.centre = {centre.x, centre.y}; }
-
 Position position_of(const std::array<double, 2>& point) { return {point[0], point[1]}; }
 
+/// The magnification at which the flame's frame just fits in the viewport.
 double fit_of(const Flame& flame, const Rect& viewport) {
     return std::min(viewport.width / flame.camera.width, viewport.height / flame.camera.height);
 }
 
-/// The camera for the coordinates of Viewpoint::offset.
+/// The camera for a plane whose unit is the width of the frame, as in Viewpoint::offset.
 ViewCamera frame_camera(const Flame& flame, const Rect& viewport, const Viewpoint& viewpoint) {
     return {position_of(viewpoint.offset), viewport.centre(),
             viewpoint.magnification * fit_of(flame, viewport) * flame.camera.width, viewpoint.degrees};
@@ -59,12 +58,9 @@ std::array<Position, 4> frame_corners(const Flame& flame, const Rect& viewport, 
     return {camera.to_pixel({-x, -y}), camera.to_pixel({x, -y}), camera.to_pixel({x, y}), camera.to_pixel({-x, y})};
 }
 
-void reframe(Flame& flame, Look look, const ViewCamera& camera, int width, int height) {
-    set_centre(flame, camera.to_plane({width / 2.0, height / 2.0}));
-    flame.camera.scale *= camera.pixels_per_unit / pixels_per_unit(flame, look);
-    flame.camera.rotate = camera.degrees;
-    flame.camera.width = width;
-    flame.camera.height = height;
+void set_camera(Camera& camera, const ViewCamera& view, int width, int height) {
+    const Position centre = view.to_plane({width / 2.0, height / 2.0});
+    camera = {width, height, {centre.x, centre.y}, view.pixels_per_unit, 0, view.degrees, camera.view3d};
 }
 
 void pan(Viewpoint& viewpoint, const Flame& flame, const Rect& viewport, Position pixels) {
@@ -86,7 +82,8 @@ void turn(Viewpoint& viewpoint, double degrees) {
 }
 
 void set_frame(Flame& flame, Look look, const Viewpoint& viewpoint) {
-    set_centre(flame, centre_of(flame, look, viewpoint));
+    const Position centre = centre_of(flame, look, viewpoint);
+    flame.camera.centre = {centre.x, centre.y};
     flame.camera.scale *= viewpoint.magnification;
     if (viewpoint.degrees != 0) flame.camera.rotate = std::remainder(flame.camera.rotate + viewpoint.degrees, 360.0);
 }

@@ -1,5 +1,5 @@
 #pragma once
-// Between the window's pixels and the flame's plane.
+// Conversions between the window's pixels and the flame's plane.
 
 #include "flame/look.hpp"
 #include "variations/kernel/geometry.hpp"
@@ -8,7 +8,7 @@ namespace kiln::viewer {
 
 using Position = Vec2<double>;
 
-/// In pixels, from the top left.
+/// A rectangle in pixels, measured from the window's top left corner.
 struct Rect {
     double left = 0, top = 0, width = 0, height = 0;
 
@@ -18,9 +18,9 @@ struct Rect {
     bool operator==(const Rect&) const = default;
 };
 
+/// Maps the flame's plane to pixels, so that the point `centre` appears at the pixel `anchor`.
 struct ViewCamera {
-    Position centre{}; ///< The point of the plane
-    Position anchor{}; ///< that appears at this pixel.
+    Position centre{}, anchor{};
     double pixels_per_unit = 1;
     double degrees = 0;
 
@@ -30,23 +30,22 @@ struct ViewCamera {
 
 /// Where the user is looking, relative to the flame's frame. It is no part of the flame. The default shows the frame.
 struct Viewpoint {
-    std::array<double, 2> offset{}; ///< From the frame's centre, along the frame's sides, in widths of the frame.
+    std::array<double, 2> offset{}; ///< The shift from the frame's centre along its sides, in frame widths.
     double magnification = 1, degrees = 0;
 
     bool operator==(const Viewpoint&) const = default;
 };
 
-/// From the default viewpoint, this shows the whole of the flame's frame, as large as fits, in the middle of
-/// `viewport`.
+/// The window's camera. At the default viewpoint it fits the flame's whole frame in the middle of `viewport`.
 ViewCamera camera_of(const Flame& flame, Look look, const Rect& viewport, const Viewpoint& viewpoint = {});
 
 /// The pixels at which the corners of the flame's frame appear, in order round it.
 std::array<Position, 4> frame_corners(const Flame& flame, const Rect& viewport, const Viewpoint& viewpoint);
 
-/// Gives the flame this size, and the view that `camera` has of a picture of that size.
-void reframe(Flame& flame, Look look, const ViewCamera& camera, int width, int height);
+/// Sets a flame's camera, without zoom, to show what `view` shows in a picture of this size.
+void set_camera(Camera& camera, const ViewCamera& view, int width, int height);
 
-/// These move the viewpoint from which `flame` is seen on `viewport`.
+/// pan(), zoom_about() and turn() move the viewpoint from which `flame` is seen in `viewport`.
 void pan(Viewpoint& viewpoint, const Flame& flame, const Rect& viewport, Position pixels);
 void zoom_about(Viewpoint& viewpoint, const Flame& flame, const Rect& viewport, Position pixel, double factor);
 void turn(Viewpoint& viewpoint, double degrees);

@@ -1,39 +1,52 @@
 #pragma once
 
-#include "apps/viewer/rendering/device_tools.hpp"
 #include "apps/viewer/rendering/view_spec.hpp"
-
-#include <vector>
+#include "backends/device.hpp"
 
 namespace kiln::viewer {
 
-/// RGBA, top row first.
-struct PixelBuffer {
-    DeviceArray<u32> on_device;
-    std::vector<u32> copy;       ///< Of a GPU's pixels, for a window that cannot reach them.
-    const u32* pixels = nullptr; ///< On the host or on the GPU, as the frame's `on_host` says.
+/// An array in a device's memory, which only ever grows.
+template <class T> class DeviceArray {
+public:
+    /// The contents are lost if the array has to grow.
+    T* reserve(Device& device, std::size_t count) {
+        if (count <= capacity_) return data();
+        *this = {};
+        memory_ = device.allocate(count * sizeof(T), "the viewer's picture");
+        capacity_ = count;
+        return data();
+    }
+    T* data() const { return static_cast<T*>(memory_.get()); }
+
+private:
+    std::shared_ptr<void> memory_;
+    std::size_t capacity_ = 0;
 };
 
-namespace layer {
+/// RGBA pixels, top row first.
+struct PixelBuffer {
+    DeviceArray<u32> on_device;
+    std::vector<u32> host_copy;  ///< Filled only if the window cannot reach a GPU's memory.
+    const u32* pixels = nullptr; ///< Points into the host's memory or the GPU's, as LivePicture::on_host() says.
+};
+
+/// Indices into LivePicture::buffers: the chosen mode's picture, the rival's, and the loss map.
+namespace buffer {
 enum : std::size_t { chosen, rival, loss, count };
 }
 
-/// A developed picture, on its way from the render thread to the window.
+/// A tone-mapped picture on its way from the render thread to the window.
 struct LivePicture {
-    const Device* device = nullptr; ///< The device whose memory the layers hold.
+    const Device* device = nullptr; ///< The device that owns the buffers' memory.
     ViewSpec spec;
-    int width = 0, height = 0;
-    ViewCamera camera; ///< For these pixels, which may be coarser than the window's.
-    std::array<PixelBuffer, layer::count> layers;
-    std::array<Statistics, 2> statistics; ///< Of the chosen mode and its rival.
-    bool draft = false;
-    bool finished = false;
+    int width = 0, height = 0; ///< A draft is smaller than the window.
+    ViewCamera camera;         ///< Maps the plane to this picture's pixels.
+    std::array<PixelBuffer, buffer::count> buffers;
+    std::array<Statistics, 2> statistics; ///< The figures of the chosen mode and of its rival.
+    bool draft = false, finished = false;
 
-    bool on_host() const { return spec.through_host || device->backend() == Backend::cpu; }
-    std::size_t buffers_used() const { return spec.rival ? layers.size() : 1; }
+    bool on_host() const { return spec.through_host || !device->traits().has_own_memory; }
+    std::size_t buffers_used() const { return spec.rival ? buffers.size() : 1; }
 };
-
-/// Which of a scene's two modes the loss map is of.
-inline int mapped_side(const ViewSpec& spec) { return spec.rival == Mode::racy && spec.mode != Mode::racy ? 1 : 0; }
 
 } // namespace kiln::viewer

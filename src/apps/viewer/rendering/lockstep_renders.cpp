@@ -1,117 +1,88 @@
 #include "apps/viewer/rendering/lockstep_renders.hpp"
 
 #include "apps/viewer/rendering/modes.hpp"
-#include "util/error.hpp"
 
 #include <algorithm>
 
 namespace kiln::viewer {
 
-LockstepRenders::LockstepRenders(Device& device, std::stop_token stop)
-    : device_(device), stop_(std::move(stop)), tools_(make_device_tools(device.backend())) {}
+void LockstepRenders::start(const RenderJob& job, std::optional<Mode> rival) {
+    is_filtered_ = false;
+    grid_ = job.grid();
+    modes_ = {job.options.mode};
+    if (rival) modes_.push_back(*rival);
+    if (rival && std::ranges::all_of(modes_, can_lose)) modes_.push_back(Mode::packed);
 
-void LockstepRenders::start(const ViewSpec& spec, int divisor, bool general_only, Precision precision) {
-    exposed_.reset();
-    spec_ = spec;
-    divisor_ = divisor;
-    flame_ = live_flame(spec, divisor);
-
-    std::vector<Mode> modes{spec.mode};
-    if (spec.rival) {
-        modes.push_back(*spec.rival);
-        if (std::ranges::all_of(modes, can_lose)) modes.push_back(Mode::packed);
-        exact_lane_ = can_lose(modes.back()) ? 0 : modes.size() - 1;
-    }
-
-    const SampleOptions sampling{.seed = spec.seed,
-                                 .jitter = spec.load.jitter / divisor,
-                                 .box_muller_rounds = u32(spec.load.box_muller_rounds),
-                                 .precision = precision};
-    plan_ = std::make_shared<const SamplePlan>(flame_, spec.look, make_grid(flame_, spec.look), sampling);
-    lanes_.resize(modes.size());
-    for (std::size_t index = 0; index < modes.size(); ++index) {
-        Lane& lane = lanes_[index];
-        if (!lane.builder) lane = {device_.make_histogram_builder(), device_.make_post_processor()};
-        lane.statistics = {};
-        lane.builder->start(plan_,
-                            {modes[index], spec.load.walkers, general_only ? Specialise::never : spec.specialise});
+    while (renders_.size() > modes_.size()) renders_.pop_back();
+    while (renders_.size() < modes_.size()) renders_.emplace_back(device_);
+    Accumulation accumulation = job.accumulation();
+    for (std::size_t index = 0; index < modes_.size(); ++index) {
+        accumulation.mode = modes_[index];
+        renders_[index].start(job, grid_, 0, {}, accumulation);
     }
 }
 
-void LockstepRenders::retone(const ViewSpec& spec) {
-    spec_ = spec;
-    flame_ = live_flame(spec, divisor_);
-}
-
-void LockstepRenders::advance(u64 iterations, bool flush) {
-    for (Lane& lane : lanes_) {
-        lane.builder->advance(iterations);
-        if (flush) lane.statistics = lane.builder->flush();
+void LockstepRenders::advance(double seconds, bool flushes) {
+    const u64 iterations = renders_[0].advance(seconds / double(renders_.size()), flushes);
+    for (std::size_t index = 1; index < renders_.size(); ++index) {
+        renders_[index].advance_by(iterations);
+        if (flushes) renders_[index].flush();
     }
 }
 
 void LockstepRenders::flush() {
-    for (Lane& lane : lanes_) lane.statistics = lane.builder->flush();
+    for (ProgressiveRender& render : renders_) render.flush();
 }
 
 void LockstepRenders::filter() {
-    Exposure exposure{.finished = finished()};
-    for (std::size_t side = 0; side < sides(); ++side) {
-        Lane& lane = lanes_[side];
-        lane.post_processor->filter(lane.builder->totals(), post_process_settings(flame_, spec_.look).filter, 0,
-                                    std::max(lane.statistics.iterations, u64(1)), stop_);
-        exposure.statistics.at(side) = lane.statistics;
+    for (std::size_t side = 0; side < std::min(renders_.size(), filtered_statistics_.size()); ++side) {
+        renders_[side].filter(stop_);
+        filtered_statistics_.at(side) = renders_[side].statistics();
     }
-    if (spec_.rival) {
-        const HistogramView exact = lanes_[exact_lane_].builder->totals();
-        tools_->run(CountPixels{exact.format,
-                                exact.totals,
-                                {lanes_[0].builder->totals().totals, lanes_[1].builder->totals().totals},
-                                counts_.reserve(*tools_, std::size_t(pixels()))});
+    if (renders_.size() > 1) {
+        const auto totals = [this](std::size_t index) { return renders_[index].builder().totals(); };
+        const HistogramView exact = totals(std::ranges::find_if_not(modes_, can_lose) - modes_.begin());
+        const std::size_t pixels = std::size_t(grid_.width) * grid_.height;
+        device_.map_loss({exact.format,
+                          exact.totals,
+                          {totals(0).totals, totals(1).totals},
+                          mapped_side(modes_[0], modes_[1]),
+                          counts_.reserve(device_, pixels),
+                          loss_colours_.reserve(device_, pixels)});
     }
-    exposed_ = exposure;
+    is_filtered_ = true;
+    filtered_all_samples_ = chosen().finished();
 }
 
-void LockstepRenders::tone_map(LivePicture& frame) {
-    if (!exposed_) throw make_error("there is no exposure to develop");
-    frame.spec = spec_;
-    frame.width = flame_.camera.width;
-    frame.height = flame_.camera.height;
-    frame.camera = camera();
-    frame.statistics = exposed_->statistics;
-    frame.draft = draft();
-    frame.finished = exposed_->finished && !draft();
+void LockstepRenders::tone_map(const PostProcessSettings& settings, LivePicture& picture) {
+    picture.width = grid_.width;
+    picture.height = grid_.height;
+    picture.statistics = filtered_statistics_;
+    picture.finished = filtered_all_samples_ && !picture.draft;
 
-    for (std::size_t index = 0; index < frame.buffers_used(); ++index) {
-        PixelBuffer& target = frame.layers.at(index);
-        u32* colours = target.on_device.reserve(*tools_, std::size_t(pixels()));
-        if (index == layer::loss)
-            tools_->run(PaintLoss{counts_.data(), colours, u32(pixels()), mapped_side(spec_)});
-        else
-            lanes_[index].post_processor->tone_map_into(reinterpret_cast<u8*>(colours),
-                                                        post_process_settings(flame_, spec_.look).tone, false);
-        hand_over(target);
+    const std::size_t pixels = std::size_t(grid_.width) * grid_.height;
+    for (std::size_t index = 0; index < picture.buffers_used(); ++index) {
+        PixelBuffer& target = picture.buffers.at(index);
+        u32* colours = target.on_device.reserve(device_, pixels);
+        if (index == buffer::loss) {
+            device_.copy(colours, loss_colours_.data(), pixels * sizeof(u32));
+        } else {
+            renders_[index].set_post_process(settings);
+            renders_[index].image_into(reinterpret_cast<u8*>(colours));
+        }
+        target.pixels = colours;
+        if (!picture.spec.through_host || !device_.traits().has_own_memory) continue;
+        target.host_copy.resize(pixels);
+        device_.copy(target.host_copy.data(), colours, pixels * sizeof(u32));
+        target.pixels = target.host_copy.data();
     }
 }
 
-void LockstepRenders::hand_over(PixelBuffer& layer) {
-    layer.pixels = layer.on_device.data();
-    if (!spec_.through_host || device_.backend() == Backend::cpu) return;
-    layer.copy.resize(std::size_t(pixels()));
-    tools_->download(layer.copy.data(), layer.on_device.data(), layer.copy.size() * sizeof(u32));
-    layer.pixels = layer.copy.data();
-}
-
-ViewCamera LockstepRenders::camera() const {
-    return camera_of(flame_, spec_.look, {0, 0, double(flame_.camera.width), double(flame_.camera.height)});
-}
-
-std::optional<PixelCounts> LockstepRenders::counts_at(Position point) {
-    if (!exposed_ || !spec_.rival) return std::nullopt;
-    const auto [x, y] = camera().to_pixel(point);
-    if (!(x >= 0 && x < flame_.camera.width && y >= 0 && y < flame_.camera.height)) return std::nullopt;
+std::optional<PixelCounts> LockstepRenders::counts_at(Position pixel) const {
+    const bool is_inside = pixel.x >= 0 && pixel.x < grid_.width && pixel.y >= 0 && pixel.y < grid_.height;
+    if (!is_filtered_ || renders_.size() == 1 || !is_inside) return std::nullopt;
     PixelCounts counts;
-    tools_->download(&counts, counts_.data() + std::size_t(y) * flame_.camera.width + std::size_t(x), sizeof counts);
+    device_.copy(&counts, counts_.data() + std::size_t(pixel.y) * grid_.width + std::size_t(pixel.x), sizeof counts);
     return counts;
 }
 

@@ -18,14 +18,14 @@ void ModeStatistics::restart(bool same_samples) {
         if (record && !same_samples) record->stale = true;
 }
 
-void ModeStatistics::keep(Lane& lane, Mode mode, const Statistics& totals) {
-    if (totals.specialised != lane.latest.specialised) lane.before_kernel = Throughput::of(lane.latest);
-    lane.latest = totals;
-    table_.at(std::size_t(mode)) = ModeRecord{totals, Throughput::of(totals) - lane.before_kernel};
+void ModeStatistics::update_table(Side& side, Mode mode, const Statistics& totals) {
+    if (totals.specialised != side.latest.specialised) side.before_kernel = Throughput::of(side.latest);
+    side.latest = totals;
+    table_.at(std::size_t(mode)) = ModeRecord{totals, Throughput::of(totals) - side.before_kernel};
 }
 
 void ModeStatistics::record(Mode mode, const Statistics& totals, bool finished) {
-    keep(chosen_, mode, totals);
+    update_table(chosen_, mode, totals);
     const Throughput fresh = Throughput::of(totals) - plotted_;
     // A short remainder is mostly fixed costs, and would plot as a dip.
     const bool is_whole_render = finished && plotted_.iterations == 0 && fresh.iterations > 0;
@@ -34,7 +34,5 @@ void ModeStatistics::record(Mode mode, const Statistics& totals, bool finished) 
     plot_.push_back({mode, fresh});
     if (plot_.size() > plot_length) plot_.pop_front();
 }
-
-void ModeStatistics::record_rival(Mode mode, const Statistics& totals) { keep(rival_, mode, totals); }
 
 } // namespace kiln::viewer

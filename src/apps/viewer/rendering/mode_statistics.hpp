@@ -8,7 +8,7 @@
 
 namespace kiln::viewer {
 
-/// Work done over some stretch of the device's clock.
+/// The work done over some stretch of the device's clock.
 struct Throughput {
     u64 iterations = 0, deposits = 0, lost = 0;
     double seconds = 0;
@@ -27,36 +27,37 @@ struct PlotPoint {
 };
 
 struct ModeRecord {
-    Statistics total;      ///< Of the whole render.
-    Throughput throughput; ///< Since the kernel last changed, which is what its speed is taken from.
-    bool stale = false;    ///< The flame, view or load has changed since.
+    Statistics total;      ///< The figures of the whole render.
+    Throughput throughput; ///< The work since the kernel last changed, from which the mode's speed is taken.
+    bool stale = false;    ///< Whether the flame, the view or the load has changed since.
 };
 
+/// Keeps the latest figures of each mode, and a plot of the chosen modes over time.
 class ModeStatistics {
 public:
     static constexpr std::size_t plot_length = 120;
     static constexpr double seconds_per_point = 0.05;
 
-    /// A render starts from nothing. `same_samples` if only the modes differ from the last one.
+    /// Notes that a new render has started. With `same_samples`, the other modes' records stay current.
     void restart(bool same_samples);
 
-    /// Takes the running totals of the chosen mode, and of its rival if there is one.
+    /// Takes the chosen mode's running totals.
     void record(Mode mode, const Statistics& totals, bool finished);
-    void record_rival(Mode mode, const Statistics& totals);
+    void record_rival(Mode mode, const Statistics& totals) { update_table(rival_, mode, totals); }
 
     const std::deque<PlotPoint>& plot() const { return plot_; }
     const std::optional<ModeRecord>& of(Mode mode) const { return table_.at(std::size_t(mode)); }
 
 private:
-    struct Lane {
+    struct Side {
         Statistics latest;
-        Throughput before_kernel;
+        Throughput before_kernel; ///< The work done before the kernel last changed.
     };
-    void keep(Lane& lane, Mode mode, const Statistics& totals);
+    void update_table(Side& side, Mode mode, const Statistics& totals);
 
     std::deque<PlotPoint> plot_;
     std::array<std::optional<ModeRecord>, mode_choices.size()> table_;
-    Lane chosen_, rival_;
+    Side chosen_, rival_;
     Throughput plotted_;
 };
 

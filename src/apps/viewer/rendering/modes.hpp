@@ -6,10 +6,10 @@ namespace kiln::viewer {
 
 struct ModeChoice {
     Mode mode;
-    const char* how; ///< One line on how it works.
+    const char* summary;
 };
 
-/// In the order of the number keys, which is also that of Mode.
+/// The modes that the viewer offers, in the order of the number keys, which is also the order of Mode.
 inline constexpr std::array<ModeChoice, 5> mode_choices{{
     {Mode::atomic, "Adds floats to the pixel with atomicAdd."},
     {Mode::racy, "Plain +=, so threads overwrite each other."},
@@ -20,9 +20,12 @@ inline constexpr std::array<ModeChoice, 5> mode_choices{{
 
 constexpr bool can_lose(Mode mode) { return mode == Mode::racy; }
 
-/// What the window shows. All but the first compare two modes.
+/// Which of two compared modes the loss map shows: 1 for the rival if it alone can lose, and else 0.
+constexpr int mapped_side(Mode chosen, Mode rival) { return can_lose(rival) && !can_lose(chosen) ? 1 : 0; }
+
+/// How the window compares the chosen mode with its rival.
 enum class Comparison { none, split, difference, loss };
 
-inline constexpr std::array<std::string_view, 4> comparison_names{"picture", "split", "difference", "loss"};
+inline constexpr std::array<std::string_view, 4> comparison_names{"none", "split", "difference", "loss"};
 
 } // namespace kiln::viewer

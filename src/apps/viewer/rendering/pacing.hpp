@@ -1,43 +1,39 @@
 #pragma once
-// How the render thread divides its time. All times are in seconds, and are given, so that none of this reads a clock.
+// How the render thread divides its time. Times are in seconds and are passed in, so that tests need no clock.
 
-#include "render/step_sizer.hpp"
+#include "sampling/kernel_structure.hpp"
 
 #include <optional>
 
 namespace kiln::viewer {
 
-/// Sizes the slices of one render and says when to show it: at once, and then less and less often.
+/// Says when to show a render: at once, and then less and less often, so that most of the time goes on iterating.
 class PictureSchedule {
 public:
-    PictureSchedule() = default;
-    /// `first_slice` is an upper limit, from the function of that name. `first_picture` is how long to iterate before
-    /// showing anything.
-    PictureSchedule(Backend backend, u64 first_slice, double first_picture);
+    /// `first_picture` is how long to iterate before showing anything.
+    explicit PictureSchedule(double first_picture = 0) : next_picture_(first_picture) {}
 
-    u64 slice() const { return slice_; }
+    /// How long the next slice of iterations should last: about `usual`, or up to `longest` if slices have a high cost.
+    double slice_seconds(double usual, double longest) const;
     void slice_took(double seconds);
-    /// In slices.
+    /// The time spent in slices so far.
     double elapsed() const { return elapsed_; }
 
     bool picture_due() const { return elapsed_ >= next_picture_; }
     void picture_took(double seconds);
 
 private:
-    StepSizer sizer_{1};
-    u64 slice_ = 1;
-    double longest_slice_ = 0, longest_wait_ = 0, quickest_slice_ = 1;
-    double elapsed_ = 0, next_picture_ = 0;
+    double elapsed_ = 0, quickest_slice_ = 0, next_picture_;
 };
 
-/// Chooses how coarse a draft must be for its picture to follow the mouse.
+/// Chooses by how much a draft must divide the window's resolution for the picture to follow the mouse.
 class DraftDivisor {
 public:
-    explicit DraftDivisor(Backend backend) : value_(backend == Backend::cpu ? 4 : 1) {}
+    explicit DraftDivisor(int first) : value_(first) {}
 
-    /// 1 if no draft is needed.
+    /// The divisor, which is 1 if no draft is needed.
     int value() const { return value_; }
-    /// Less the time spent iterating, which is the same at any size.
+    /// `seconds` leaves out the time spent iterating, which is the same at any resolution.
     void first_picture_took(double seconds);
 
 private:
@@ -45,15 +41,15 @@ private:
     bool last_was_slow_ = false;
 };
 
-/// Each new structure starts a compile on a thread of its own. While one follows hard on another, as when undo is held
-/// down, those compiles would only pile up, and take the cores that the window needs.
+/// Holds back kernel compiles while a flame's structure changes rapidly, as when undo is held down. Each compile has a
+/// thread of its own, so they would pile up and take the cores that the window needs.
 class CompileThrottle {
 public:
-    /// Whether a render of this flame, starting at this time, should ask for its own kernel.
-    bool admits(const Flame& flame, double now);
+    /// Whether a render that starts at the time `now` should ask for a kernel of this structure.
+    bool admits(const KernelStructure& structure, double now);
 
 private:
-    std::vector<int> structure_;
+    std::optional<KernelStructure> structure_;
     std::optional<double> changed_at_;
 };
 

@@ -1,21 +1,23 @@
 #pragma once
 
 #include "apps/viewer/document/document.hpp"
-#include "apps/viewer/rendering/render_device.hpp"
+#include "apps/viewer/rendering/device_failover.hpp"
 #include "apps/viewer/rendering/worker.hpp"
-#include "render/job.hpp"
+#include "render/renderer.hpp"
 
 #include <map>
 
 namespace kiln::viewer {
 
 struct Thumbnail {
-    Image image;                         ///< Empty if the flame has a fault,
-    std::string error;                   ///< which this names.
-    std::shared_ptr<const Flame> edited; ///< What the document gave for it.
+    std::shared_ptr<const Flame> flame; ///< The flame that is shown; null for an unedited flame of the document.
+    Image image;
+    std::string error;   ///< Why the image is empty, if it is.
+    std::string caption; ///< How a bred flame came about.
 };
 
-/// Renders small pictures one at a time, in a way that never holds up the main picture. Any thread may call it.
+/// Renders small pictures one at a time, with shortcuts that keep them from delaying the live picture.
+/// Any thread may call it.
 class ThumbnailRenderer {
 public:
     struct Detail {
@@ -23,39 +25,34 @@ public:
         double quality = 1;
     };
 
-    explicit ThumbnailRenderer(RenderDevice& device) : device_(device) {}
+    explicit ThumbnailRenderer(DeviceFailover& devices) : devices_(devices) {}
 
-    /// The whole of the flame's frame, in the detail for the device that renders. Empty if it was stopped.
+    /// Renders the flame's whole frame, in the detail for the current device. Returns an empty image if it is stopped.
     Image render(const Flame& flame, Look look, const Detail& on_gpu, const Detail& on_cpu,
                  const std::stop_token& stop);
 
 private:
-    RenderDevice& device_;
+    DeviceFailover& devices_;
     std::mutex mutex_;
-    std::unique_ptr<Studio> studio_;
-    const Device* studio_device_ = nullptr;
+    std::optional<Renderer> renderer_;
 };
 
-/// Small pictures of a document's flames, rendered in the background as they come into view.
-class Thumbnails {
+/// The thumbnails of a document's flames, rendered in the background as they come into view.
+class ThumbnailCache {
 public:
-    Thumbnails(RenderDevice& device, std::function<void()> wake) : renderer_(device), worker_(std::move(wake)) {}
-    ~Thumbnails() { stop_.request_stop(); }
+    ThumbnailCache(ThumbnailRenderer& renderer, UiQueue& queue) : renderer_(renderer), worker_(queue) {}
+    ~ThumbnailCache() { stop_.request_stop(); }
 
-    /// Forgets them all, for another document.
     void clear();
 
-    /// Null until it is ready. Asking starts it if nothing else is under way, so ask every frame for those in view.
-    /// With `follow_edits`, one whose flame has been edited is made again, and the old one serves meanwhile.
-    std::shared_ptr<const Thumbnail> get(const Document& document, std::size_t index, int width, int height,
-                                         bool follow_edits = true);
-    void deliver() { worker_.deliver(); }
+    /// Returns null until the thumbnail is ready. A call starts it only if no other is being rendered, so call this on
+    /// every frame. With `follow_edits`, an edited flame is rendered again, and its old thumbnail serves meanwhile.
+    std::shared_ptr<const Thumbnail> get(const Document& document, std::size_t index, Size size,
+                                         Look look = Look::automatic, bool follow_edits = true);
     bool busy() const { return worker_.busy(); }
 
 private:
-    void keep(std::size_t index, Thumbnail thumbnail);
-
-    ThumbnailRenderer renderer_;
+    ThumbnailRenderer& renderer_;
     std::map<std::size_t, std::shared_ptr<const Thumbnail>> ready_;
     std::stop_source stop_;
     Worker worker_;

@@ -2,57 +2,51 @@
 
 #include "util/platform/cores.hpp"
 
+#include <utility>
+
 namespace kiln::viewer {
 
-Worker::Worker(std::function<void()> wake) : wake_(std::move(wake)), thread_([this] { work(); }) {}
-
-Worker::~Worker() {
-    {
-        const std::lock_guard lock(mutex_);
-        stopping_ = true;
-    }
-    queued_.notify_one();
-    thread_.join();
-}
-
-void Worker::run(Task task, ErrorHandler failed) {
-    ++undelivered_;
+void UiQueue::post(std::function<void()> call) {
     const std::lock_guard lock(mutex_);
-    tasks_.emplace_back(std::move(task), std::move(failed));
+    calls_.push_back(std::move(call));
+    wake();
+}
+
+void UiQueue::run_pending() {
+    std::unique_lock lock(mutex_);
+    const auto calls = std::exchange(calls_, {});
+    lock.unlock();
+    for (const auto& call : calls) call();
+}
+
+void Worker::run(Task task, ErrorHandler on_error) {
+    ++unfinished_;
+    const std::lock_guard lock(mutex_);
+    tasks_.emplace_back(std::move(task), std::move(on_error));
     queued_.notify_one();
 }
 
-void Worker::deliver() {
-    std::vector<Completion> completions;
-    {
-        const std::lock_guard lock(mutex_);
-        completions.swap(completions_);
-    }
-    for (const Completion& completion : completions) {
-        --undelivered_;
-        completion();
-    }
-}
-
-void Worker::work() {
+void Worker::work(const std::stop_token& stop) {
+    // A lower priority keeps the window quick on few cores.
     lower_thread_priority();
-    std::unique_lock lock(mutex_);
     while (true) {
-        queued_.wait(lock, [this] { return stopping_ || !tasks_.empty(); });
-        if (stopping_) return;
-        const auto next = std::move(tasks_.front());
+        std::unique_lock lock(mutex_);
+        queued_.wait(lock, stop, [this] { return !tasks_.empty(); });
+        if (stop.stop_requested()) return;
+        const auto [task, on_error] = std::move(tasks_.front());
         tasks_.pop_front();
         lock.unlock();
 
         Completion completion;
         try {
-            completion = next.first();
+            completion = task();
         } catch (const std::exception& error) {
-            completion = [failed = next.second, message = message_of(error)] { failed(message); };
+            completion = std::bind_front(on_error, message_of(error));
         }
-        lock.lock();
-        completions_.push_back(std::move(completion));
-        wake_();
+        queue_.post([this, completion = std::move(completion)] {
+            --unfinished_;
+            completion();
+        });
     }
 }
 

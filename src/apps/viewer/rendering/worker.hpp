@@ -1,4 +1,5 @@
 #pragma once
+// Work on background threads, whose results come back to the window's thread.
 
 #include <condition_variable>
 #include <deque>
@@ -10,39 +11,51 @@
 
 namespace kiln::viewer {
 
-/// A thread that runs jobs in order, and hands what each found back to the window's thread.
+/// Carries calls from any thread to the window's thread.
+class UiQueue {
+public:
+    explicit UiQueue(std::function<void()> wake_window) : wake(std::move(wake_window)) {}
+
+    void post(std::function<void()> call);
+    /// Makes the calls that have been posted. Only the window's thread may call this.
+    void run_pending();
+
+    /// Asks the window for another frame. Any thread may call it.
+    const std::function<void()> wake;
+
+private:
+    std::mutex mutex_;
+    std::vector<std::function<void()>> calls_;
+};
+
+/// A thread that runs tasks in order. Each task returns a completion, which then runs on the window's thread.
 class Worker {
 public:
     using Completion = std::function<void()>;
     using Task = std::function<Completion()>;
     using ErrorHandler = std::function<void(const std::string& message)>;
 
-    /// `wake` is called, from that thread, when a job ends.
-    explicit Worker(std::function<void()> wake);
-    /// Waits for the job under way, and drops the rest.
-    ~Worker();
+    explicit Worker(UiQueue& queue) : queue_(queue), thread_(std::bind_front(&Worker::work, this)) {}
 
-    /// What `job` returns, or `failed` if it throws, is called by a later deliver().
-    void run(Task task, ErrorHandler failed);
-    void deliver();
-
-    /// Whether any job is still to be delivered.
-    bool busy() const { return undelivered_ > 0; }
+    /// If the task throws, `on_error` runs in place of its completion.
+    void run(Task task, ErrorHandler on_error);
+    /// Waits for the running task and drops the others, as the destructor does.
+    void stop() { thread_ = {}; }
+    /// Whether the completion of any task has yet to run.
+    bool busy() const { return unfinished_ > 0; }
 
 private:
-    void work();
+    void work(const std::stop_token& stop);
 
+    UiQueue& queue_;
     std::mutex mutex_;
-    std::condition_variable queued_;
+    std::condition_variable_any queued_;
     std::deque<std::pair<Task, ErrorHandler>> tasks_;
-    std::vector<Completion> completions_;
-    bool stopping_ = false;
-    int undelivered_ = 0;
-    std::function<void()> wake_;
-    std::thread thread_;
+    int unfinished_ = 0;
+    std::jthread thread_;
 };
 
-/// What to tell the user.
+/// The exception's message, or a readable one for std::bad_alloc.
 std::string message_of(const std::exception& error);
 
 } // namespace kiln::viewer

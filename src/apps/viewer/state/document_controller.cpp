@@ -1,6 +1,5 @@
 #include "apps/viewer/state/document_controller.hpp"
 
-#include "render/recipe.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
 
@@ -11,54 +10,43 @@ namespace {
 
 constexpr double watch_seconds = 0.2, autosave_seconds = 1;
 
-/// A picture opens in the look that it was drawn in, unless the command line names another.
-Document open_file(const std::filesystem::path& path, Overrides overrides, std::size_t index = 0,
-                   const std::string& which = {}) {
-    if (const auto recipe = recipe_of_file(path); recipe && !overrides.look) overrides.look = recipe->look;
-    return Document::open(path, overrides, index, which);
-}
-
-Document first_document(const std::string& file, const std::string& flame, const Overrides& overrides,
-                        std::string& error) {
+Document first_document(const std::string& file, const std::string& flame, std::string& error) {
     try {
-        Document document = file.empty() ? Document::examples(overrides, flame) : open_file(file, overrides, 0, flame);
+        Document document = file.empty() ? Document::examples(flame) : Document::open(file, 0, flame);
         error = document.skipped_flame_error();
         return document;
     } catch (const Error& failure) {
         error = failure.what();
-        return Document::examples(overrides);
+        return Document::examples();
     }
 }
 
 } // namespace
 
-DocumentController::DocumentController(const std::string& file, const std::string& flame, const Overrides& overrides,
-                                       Listener listener)
-    : document_(first_document(file, flame, overrides, first_error_)), overrides_(overrides),
-      listener_(std::move(listener)), watch_(file), reader_(listener_.wake), autosave_([] {}) {
+DocumentController::DocumentController(const std::string& file, const std::string& flame, UiQueue& queue,
+                                       Messages& messages)
+    : messages_(messages), document_(first_document(file, flame, messages.error)), watch_(file), reader_(queue),
+      autosave_(queue) {
     find_recovered_work();
 }
 
 void DocumentController::update() {
     if (closed_) return;
-    reader_.deliver();
     watch_file();
     autosave();
 }
 
 void DocumentController::open(const std::filesystem::path& path) {
     watch_ = FileWatch(path);
-    read_in_background([path, overrides = overrides_] { return open_file(path, overrides); });
+    read_in_background([path] { return Document::open(path); });
 }
 
 void DocumentController::open_text(const std::string& text, const std::string& title) {
-    read_in_background([=, overrides = overrides_] {
-        return Document(FlameFile::parse(text, lower_case(title) + " text"), title, {}, overrides);
-    });
+    read_in_background([=] { return Document(FlameFile::parse(text, lower_case(title) + " text"), title, {}); });
 }
 
 void DocumentController::open_examples() {
-    read_in_background([overrides = overrides_] { return Document::examples(overrides); });
+    read_in_background([] { return Document::examples(); });
 }
 
 void DocumentController::read_in_background(const std::function<Document()>& read, bool reloading) {
@@ -69,22 +57,22 @@ void DocumentController::read_in_background(const std::function<Document()>& rea
         leave([this, document] { adopt(document); });
     };
     reader_.run([=] { return [arrived, document = read()] { arrived(document); }; },
-                [this](const std::string& why) { report_read_error(why); });
+                [this](const std::string& error) { report_read_error(error); });
 }
 
-void DocumentController::report_read_error(const std::string& why) {
+void DocumentController::report_read_error(const std::string& error) {
     has_read_error_ = true;
-    listener_.error(why);
+    messages_.error = error;
 }
 
 void DocumentController::adopt(Document document) {
     document_ = std::move(document);
     has_read_error_ = false;
     pending_reload_.reset();
-    // Saving on the way here may have changed the very file that was read, so it is looked at once more.
+    // A save made before leaving may have changed the very file that was read, so that file is checked once more.
     watch_ = FileWatch(document_.path());
     watch_.expect_change();
-    listener_.opened();
+    on_opened();
 }
 
 void DocumentController::watch_own_file() {
@@ -99,13 +87,12 @@ void DocumentController::watch_file() {
     since_watch_ = {};
     if (!watch_.changed()) return;
     const std::size_t index = watch_.path() == document_.path() ? document_.index() : 0;
-    read_in_background(
-        [path = watch_.path(), overrides = overrides_, index] { return open_file(path, overrides, index); }, true);
+    read_in_background([path = watch_.path(), index] { return Document::open(path, index); }, true);
 }
 
 void DocumentController::take_reload(Document fresh) {
     pending_reload_.reset();
-    if (document_.has_bytes_of(fresh) && !has_read_error_) return;
+    if (document_.has_same_bytes(fresh) && !has_read_error_) return;
     if (!fresh.skipped_flame_error().empty()) return report_read_error(fresh.skipped_flame_error());
     has_read_error_ = false;
     pending_reload_ = std::move(fresh);
@@ -116,10 +103,11 @@ void DocumentController::reload_anyway() {
     if (!pending_reload_) return;
     document_.reload(std::move(*pending_reload_));
     pending_reload_.reset();
-    listener_.opened();
-    listener_.notice("Reloaded " + document_.title());
+    on_opened();
+    messages_.notify("Reloaded " + document_.title());
 }
 
+/// Runs an action that drops the document, at once if nothing is unsaved and otherwise after the user's answer.
 void DocumentController::leave(std::function<void()> action) {
     pending_leave_ = std::move(action);
     if (!document_.modified()) leave_without_saving();
@@ -137,7 +125,8 @@ void DocumentController::close() {
 }
 
 void DocumentController::disable_recovery() {
-    autosave_.reset();
+    autosaves_ = false;
+    autosave_.stop();
     if (own_recovery_) own_recovery_->discard();
     claimed_.reset();
     recovered_work_.clear();
@@ -145,14 +134,14 @@ void DocumentController::disable_recovery() {
 
 bool DocumentController::save(bool overwrite) {
     if (!document_.save(overwrite)) return false;
-    listener_.notice("Saved " + document_.path().string());
+    messages_.notify("Saved " + document_.path().string());
     after_saving();
     return true;
 }
 
 void DocumentController::save_as(const std::filesystem::path& path, bool only_this_flame) {
     document_.save_as(path, only_this_flame);
-    listener_.notice(document_.modified()
+    messages_.notify(document_.modified()
                          ? fmt::format("Saved a copy as {}. Other flames here have unsaved edits.", path.string())
                          : "Saved " + path.string());
     if (!document_.modified()) after_saving();
@@ -162,13 +151,13 @@ void DocumentController::after_saving() {
     ++saves_;
     pending_reload_.reset();
     watch_own_file();
-    listener_.saved();
+    on_saved();
     leave_without_saving();
 }
 
 void DocumentController::find_recovered_work() {
     recovered_work_.clear();
-    claimed_ = RecoveryFile::claim(recovery_folder_);
+    claimed_ = RecoveryFile::claim(recovery_folder());
     if (!claimed_) return;
     try {
         const UnsavedWork work = claimed_->load();
@@ -177,7 +166,7 @@ void DocumentController::find_recovered_work() {
         if (work.flames.size() > 1) recovered_work_ += fmt::format(" and {} more", work.flames.size() - 1);
         if (!work.path.empty()) recovered_work_ += " in " + excerpt(work.path.filename().string());
     } catch (const Error&) {
-        // Restoring it will say what is wrong.
+        // A damaged file is offered by its path, and restoring it shows the error.
         recovered_work_ = claimed_->path().string();
     }
 }
@@ -185,19 +174,19 @@ void DocumentController::find_recovered_work() {
 void DocumentController::restore_recovered_work() {
     if (!claimed_) return;
     reader_.run(
-        [this, claimed = claimed_, overrides = overrides_] {
-            return [this, claimed, document = Document::restore(claimed->load(), overrides)] {
+        [this, claimed = claimed_] {
+            return [this, claimed, document = Document::restore(claimed->load())] {
                 leave([this, claimed, document] {
                     if (claimed != claimed_) return;
                     adopt(document);
-                    // Its file becomes this viewer's own, so the work is on disk throughout.
+                    // The claimed file becomes this viewer's own, so that the work is on disk throughout.
                     if (const auto former = std::exchange(own_recovery_, claimed)) store_in_background(former, {});
                     autosaved_.reset();
                     find_recovered_work();
                 });
             };
         },
-        listener_.error);
+        messages_.error_handler());
 }
 
 void DocumentController::discard_recovered_work() {
@@ -206,9 +195,7 @@ void DocumentController::discard_recovered_work() {
 }
 
 void DocumentController::autosave() {
-    if (!autosave_) return;
-    autosave_->deliver();
-    if (autosave_->busy() || since_autosave_.seconds() < autosave_seconds) return;
+    if (!autosaves_ || autosave_.busy() || since_autosave_.seconds() < autosave_seconds) return;
     std::vector<std::shared_ptr<const Flame>> unsaved;
     for (const std::size_t index : document_.modified_flames()) unsaved.push_back(document_.edited(index));
     if (unsaved == autosaved_) return;
@@ -216,7 +203,7 @@ void DocumentController::autosave() {
     since_autosave_ = {};
 
     try {
-        if (!own_recovery_) own_recovery_ = RecoveryFile::create(recovery_folder_);
+        if (!own_recovery_) own_recovery_ = RecoveryFile::create(recovery_folder());
         store_in_background(own_recovery_, document_.unsaved_work());
     } catch (const Error& error) {
         autosave_failed(error.what());
@@ -224,18 +211,17 @@ void DocumentController::autosave() {
 }
 
 void DocumentController::store_in_background(const std::shared_ptr<RecoveryFile>& file, const UnsavedWork& work) {
-    if (!autosave_) return;
-    autosave_->run(
+    autosave_.run(
         [file, work] {
             file->store(work);
             return [] {};
         },
-        [this](const std::string& why) { autosave_failed(why); });
+        [this](const std::string& error) { autosave_failed(error); });
 }
 
-void DocumentController::autosave_failed(const std::string& why) {
+void DocumentController::autosave_failed(const std::string& error) {
     if (!std::exchange(has_reported_autosave_failure_, true))
-        listener_.error("Edits would not survive a crash: " + why);
+        messages_.error = "Edits would not survive a crash: " + error;
 }
 
 } // namespace kiln::viewer

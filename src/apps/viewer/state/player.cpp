@@ -1,26 +1,14 @@
 #include "apps/viewer/state/player.hpp"
 
+#include "flame/animation/animation.hpp"
+#include "render/frames.hpp"
+
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace kiln::viewer {
 namespace {
-
-std::vector<Flame> flames_of(const Document& document, MovieKind kind) {
-    if (kind == MovieKind::loop) return {document.read(document.index())};
-    std::vector<Flame> flames;
-    for (std::size_t index = 0; index < document.size(); ++index) flames.push_back(document.read(index));
-    return flames;
-}
-
-/// As in the rest of the viewer, what Kiln does not support is left out under a warning.
-MovieOptions options_of(const Timing& timing, Look look) {
-    return {.kind = timing.kind,
-            .length = timing.length,
-            .stagger = timing.stagger,
-            .flame = {.look = look, .ignore_unknown = true},
-            .frames_per_second = timing.frames_per_second};
-}
 
 bool has_keyframes(const Document& document) try {
     if (document.size() == 1) return false;
@@ -32,54 +20,68 @@ bool has_keyframes(const Document& document) try {
 
 } // namespace
 
-Player::Timeline Player::make_timeline(const Document& document, const Timing& timing) {
-    std::vector<Flame> flames = flames_of(document, timing.kind);
+std::vector<Flame> movie_flames(const Document& document, MovieKind kind) {
+    if (kind == MovieKind::loop) return {document.read(document.index())};
+    std::vector<Flame> flames;
+    for (std::size_t index = 0; index < document.size(); ++index) flames.push_back(document.read(index));
+    return flames;
+}
+
+std::shared_ptr<const Player::Timeline> Player::make_timeline(const Document& document, const MovieOptions& timing,
+                                                              Look look) {
+    std::vector<Flame> flames = movie_flames(document, timing.kind);
     std::vector<Unsupported> unsupported;
     for (const Flame& flame : flames)
         if (unsupported.empty()) unsupported = flame.info.unsupported;
-    const MovieOptions options = options_of(timing, document.look_of_flame(flames.front()));
-    Movie movie = make_movie(std::move(flames), options);
-    std::vector<double> marks = movie.animation.marks();
-    const i64 last_frame = std::max<i64>(movie.animation.end_frame() - 1, i64(marks.back()));
-    return {std::move(movie), last_frame, std::move(marks), std::move(unsupported)};
+    const Movie movie(std::move(flames), timing, {.look = look, .ignore_unknown = true});
+    const std::vector<double> marks = movie.animation().marks();
+    return std::make_shared<Timeline>(
+        Timeline{movie, std::max<i64>(movie.end_frame() - 1, i64(marks.back())), marks, unsupported});
 }
 
-void Player::set_open(bool open) {
-    open_ = open;
-    playing_ = playing_ && open;
+void Player::toggle_open() {
+    open_ = !open_;
+    playing_ = false;
 }
 
 void Player::set_playing(bool playing) {
     open_ = true;
     playing_ = playing;
-    frame_part_ = 0;
+    frame_fraction_ = 0;
     since_update_ = {};
 }
 
 void Player::go_to(i64 frame) {
     open_ = true;
     if (!timeline_) return;
-    const i64 first = animation()->first_frame(), count = last_frame() + 1 - first;
+    const i64 first = first_frame(), count = last_frame() + 1 - first;
     frame_ = first + ((frame - first) % count + count) % count;
 }
 
-void Player::update(ViewerState& state) {
+void Player::update(const Document& document, Look look) {
     if (!open_) {
-        if (shown_ && state.animation_frame() == shown_) state.show_animation_frame(nullptr);
-        shown_.reset();
+        flame_.reset();
         inputs_ = {};
         return;
     }
-    follow_document(state.document());
-    if (!loading_ && inputs_ != TimelineInputs{state.document().flame(), timing}) load(state);
+    follow_document(document);
+    if (!loading_ && inputs_ != TimelineInputs{document.flame(), timing}) load(document, look);
 
     const double seconds = std::exchange(since_update_, {}).seconds();
     if (playing_ && timeline_) {
         double whole = 0;
-        frame_part_ = std::modf(frame_part_ + seconds * timing.frames_per_second, &whole);
+        frame_fraction_ = std::modf(frame_fraction_ + seconds * timing.frames_per_second, &whole);
         go_to(frame_ + i64(whole));
     }
-    show(state);
+    // Paused on the selected flame, the viewer shows that flame itself, with the editor's triangles.
+    if (!timeline_ || (!playing_ && double(frame_) == selected_mark())) {
+        flame_.reset();
+    } else if (!flame_ || flame_frame_ != frame_) {
+        Flame flame = timeline_->movie.animation().at(double(frame_));
+        flame.info.unsupported = timeline_->unsupported;
+        flame_ = std::make_shared<const Flame>(std::move(flame));
+        flame_frame_ = frame_;
+    }
 }
 
 void Player::follow_document(const Document& document) {
@@ -93,79 +95,34 @@ void Player::follow_document(const Document& document) {
         std::exchange(selected_, document.index()) != document.index() || timing.kind != inputs_.timing.kind;
 }
 
-void Player::load(ViewerState& state) {
-    inputs_ = {state.document().flame(), timing};
-    const auto attempt = [this, &state](const Document& document, const Timing& asked) -> Worker::Completion {
-        try {
-            return [this, &state, timeline = make_timeline(document, asked)] { take(state, timeline, {}); };
-        } catch (const std::exception& error) {
-            return [this, &state, fault = message_of(error)] { take(state, {}, fault); };
-        }
+void Player::load(const Document& document, Look look) {
+    inputs_ = {document.flame(), timing};
+    const auto task = [this, document, look, asked = timing] {
+        return std::bind_front(&Player::finish_loading, this, make_timeline(document, asked, look), "");
     };
-    // One flame is quick, and a drag would lag if it waited for another thread.
-    if (timing.kind == MovieKind::loop) return attempt(state.document(), timing)();
+    const auto on_error = std::bind_front(&Player::finish_loading, this, nullptr);
     loading_ = true;
-    state.in_background([attempt, document = state.document(), asked = timing] { return attempt(document, asked); });
+    if (timing.kind != MovieKind::loop) return worker_.run(task, on_error);
+    // A loop of one flame is quick to make, and a drag would lag if it waited for another thread.
+    try {
+        task()();
+    } catch (const std::exception& error) {
+        on_error(message_of(error));
+    }
 }
 
-void Player::take(ViewerState& state, std::optional<Timeline> timeline, const std::string& fault) {
+void Player::finish_loading(const std::shared_ptr<const Timeline>& timeline, const std::string& error) {
     loading_ = false;
     if (!open_ || inputs_.timing.kind != timing.kind) return;
-    if (!fault_.empty() && state.error() == fault_) state.dismiss_error();
-    fault_ = fault;
-    timeline_ = std::move(timeline);
-    shown_frame_.reset();
-    if (!timeline_) {
-        playing_ = false;
-        state.report_error(fault);
-        return;
-    }
+    // Mending the flames takes the player's own error away, but no other.
+    if (!timeline || messages_.error == error_) messages_.error = error;
+    error_ = error;
+    timeline_ = timeline;
+    flame_frame_.reset();
+    playing_ = playing_ && timeline_;
+    if (!timeline_) return;
     if (std::exchange(seeks_selected_, false)) frame_ = std::llround(selected_mark());
-    frame_ = std::clamp<i64>(frame_, animation()->first_frame(), last_frame());
-}
-
-void Player::show(ViewerState& state) {
-    // Another panel may borrow the picture from a player that is paused.
-    if (!playing_ && state.animation_frame() && state.animation_frame() != shown_) return;
-    // Where the selected flame stands, it is shown itself, with the editor's handles.
-    if (!timeline_ || (!playing_ && double(frame_) == selected_mark())) {
-        shown_.reset();
-    } else if (!shown_ || shown_frame_ != frame_) {
-        Flame flame = animation()->at(double(frame_));
-        flame.info.unsupported = timeline_->unsupported;
-        shown_ = std::make_shared<const Flame>(std::move(flame));
-        shown_frame_ = frame_;
-    }
-    state.show_animation_frame(shown_);
-}
-
-void Player::export_video(ViewerState& state, const ExportRequest& request, bool motion_blur) const {
-    const std::string about_encoder = check_video_path(request.path);
-    const auto work = [request, motion_blur, about_encoder, document = state.document(), asked = timing,
-                       flame_options = state.export_options(request, state.spec().look)](
-                          Device& device, const ProgressCallback& progress, const std::stop_token& stop) {
-        std::vector<Flame> flames = flames_of(document, asked.kind);
-        const Look look = document.look_of_flame(flames.front());
-        for (Flame& flame : flames) set_frame(flame, look, request.viewpoint);
-        MovieOptions options = options_of(asked, look);
-        options.flame = flame_options;
-        options.flame.look = look;
-        if (!motion_blur) options.shutter = 0;
-
-        Movie movie = make_movie(std::move(flames), options);
-        const std::vector<i64> frames = frames_between(movie.animation.first_frame(), movie.animation.end_frame() - 1);
-        movie.choose_kernels(frames.size());
-        const VideoOptions video{.frames_per_second = asked.frames_per_second};
-        Exporter::Result result{.warnings = movie.warnings};
-        if (!about_encoder.empty()) result.warnings.push_back(about_encoder);
-        const auto warn = [&](std::span<const std::string> more) {
-            result.warnings.insert(result.warnings.end(), more.begin(), more.end());
-        };
-        result.saved =
-            write_video(device, movie, frames, request.path, video, 0, progress, stop, warn).frames == frames.size();
-        return result;
-    };
-    state.exporter.start(request.path, FileKind::video, state.document().path(), work);
+    frame_ = std::clamp(frame_, first_frame(), last_frame());
 }
 
 } // namespace kiln::viewer

@@ -1,84 +1,80 @@
 #pragma once
 
-#include "apps/viewer/state/viewer_state.hpp"
-#include "render/movie/movie.hpp"
-#include "util/stopwatch.hpp"
+#include "apps/viewer/document/document.hpp"
+#include "apps/viewer/rendering/worker.hpp"
+#include "apps/viewer/state/messages.hpp"
+#include "render/movie.hpp"
 
 namespace kiln::viewer {
 
-struct Timing {
-    MovieKind kind = MovieKind::loop;
-    std::optional<int> length; ///< Unset, this and the stagger come from the flames.
-    std::optional<double> stagger;
-    double frames_per_second = VideoOptions().frames_per_second;
+/// The flames that a movie of the document is made of: the selected one for a loop, and otherwise all.
+std::vector<Flame> movie_flames(const Document& document, MovieKind kind);
 
-    bool operator==(const Timing&) const = default;
-};
-
-/// Shows the document in motion, through ViewerState::show_animation_frame(). It follows edits, and never changes the
-/// document.
+/// Plays the document as an animation. It follows edits, and never changes the document.
 class Player {
 public:
-    /// Call it for every frame of the window, after anything that may edit.
-    void update(ViewerState& state);
+    Player(Worker& worker, Messages& messages) : worker_(worker), messages_(messages) {}
+
+    /// Call this for every frame of the window, after anything that may edit the document.
+    void update(const Document& document, Look look);
+    /// The current frame's flame; null while the player is closed, or paused on the selected flame.
+    const std::shared_ptr<const Flame>& flame() const { return flame_; }
 
     bool is_open() const { return open_; }
-    /// Closed, it leaves the document's own flame on show.
-    void set_open(bool open);
+    void toggle_open();
     bool playing() const { return playing_; }
-    /// These two open it. A frame beyond either end comes round from the other.
+    /// Opens the player, and plays or pauses.
     void set_playing(bool playing);
+    /// Opens the player at a frame. A frame beyond either end wraps round.
     void go_to(i64 frame);
 
-    /// Null until the flames have been read, and if they have a fault.
-    const Animation* animation() const { return timeline_ ? &timeline_->movie.animation : nullptr; }
+    /// False until the flames have been read, and if one has a fault.
+    bool is_ready() const { return timeline_ != nullptr; }
     i64 frame() const { return frame_; }
-    /// A video of keyframes stops just short of the last one, but the timeline reaches it.
+    i64 first_frame() const { return timeline_ ? timeline_->movie.first_frame() : 0; }
+    /// The timeline reaches the last keyframe, although a video stops one frame short of it.
     i64 last_frame() const { return timeline_ ? timeline_->last_frame : 0; }
-    /// The frames at which the flames stand.
-    std::span<const double> marks() const {
-        return timeline_ ? std::span(timeline_->marks) : std::span<const double>();
-    }
+    /// The frames at which the document's flames stand.
+    std::span<const double> marks() const { return timeline_ ? timeline_->marks : std::span<const double>(); }
 
-    /// Starts the session's exporter. Throws Error if it cannot.
-    void export_video(ViewerState& state, const ExportRequest& request, bool motion_blur) const;
-
-    Timing timing;
+    MovieOptions timing{.kind = MovieKind::loop};
 
 private:
     struct Timeline {
         Movie movie;
         i64 last_frame;
         std::vector<double> marks;
-        std::vector<Unsupported> unsupported;
+        std::vector<Unsupported> unsupported; ///< Copied into each frame's flame, so that its warning stays up.
     };
-    /// All that a reel is made from. Any edit, reload or change of flame gives the document another flame.
+    /// What a timeline is made from. Any edit, reload or selection gives the document another flame pointer.
     struct TimelineInputs {
         std::shared_ptr<const Flame> flame;
-        Timing timing;
+        MovieOptions timing;
         bool operator==(const TimelineInputs&) const = default;
     };
 
-    static Timeline make_timeline(const Document& document, const Timing& timing);
+    static std::shared_ptr<const Timeline> make_timeline(const Document& document, const MovieOptions& timing,
+                                                         Look look);
     void follow_document(const Document& document);
-    void load(ViewerState& state);
-    void take(ViewerState& state, std::optional<Timeline> timeline, const std::string& fault);
-    double selected_mark() const { return timeline_->marks[std::min(selected_, timeline_->marks.size() - 1)]; }
-    void show(ViewerState& state);
+    void load(const Document& document, Look look);
+    void finish_loading(const std::shared_ptr<const Timeline>& timeline, const std::string& error);
+    double selected_mark() const { return marks()[std::min(selected_, marks().size() - 1)]; }
 
+    Worker& worker_;
+    Messages& messages_;
     bool open_ = false, playing_ = false, loading_ = false;
-    std::optional<std::tuple<std::filesystem::path, std::string, std::size_t>> file_;
+    std::optional<std::tuple<std::filesystem::path, std::string, std::size_t>> file_; ///< Path, title and flame count.
     std::size_t selected_ = 0;
-    bool seeks_selected_ = false;
+    bool seeks_selected_ = false; ///< Whether the next timeline should start at the selected flame.
     TimelineInputs inputs_;
-    std::optional<Timeline> timeline_;
-    std::string fault_;
+    std::shared_ptr<const Timeline> timeline_;
+    std::string error_;
 
     i64 frame_ = 0;
-    double frame_part_ = 0; ///< The time that has passed beyond `frame_`, in frames.
+    double frame_fraction_ = 0; ///< The time that has passed beyond `frame_`, in frames.
     Stopwatch since_update_;
-    std::shared_ptr<const Flame> shown_;
-    std::optional<i64> shown_frame_; ///< Empty if `shown_` is of an earlier reel.
+    std::shared_ptr<const Flame> flame_;
+    std::optional<i64> flame_frame_; ///< The frame that `flame_` shows; empty if it is from an earlier timeline.
 };
 
 } // namespace kiln::viewer

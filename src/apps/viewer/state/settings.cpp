@@ -5,7 +5,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include <cstdlib>
 #include <fstream>
 
 namespace kiln::viewer {
@@ -15,7 +14,7 @@ using nlohmann::json;
 
 constexpr int format_version = 1;
 
-/// Calls `field(key, value)`, or `field(key, value, least, greatest)`, for all that is stored.
+/// Calls `field(key, value)`, or `field(key, value, minimum, maximum)`, for each stored setting.
 template <class AnySettings, class Field> void for_each_field(AnySettings& settings, const Field& field) {
     field("window_width", settings.window_width, min_window_width, max_window_side);
     field("window_height", settings.window_height, min_window_height, max_window_side);
@@ -64,7 +63,7 @@ Settings load_settings(const std::filesystem::path& path) {
         try {
             decode(stored.at(key), value, range...);
         } catch (const json::exception&) {
-            // The default stands.
+            // A missing or damaged key leaves the default in place.
         }
     });
     return settings;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "apps/viewer/rendering/modes.hpp"
+#include "render/options.hpp"
 
 #include <filesystem>
 #include <optional>
@@ -12,13 +13,25 @@ namespace kiln::viewer {
 inline constexpr int min_window_width = 700, min_window_height = 400, max_window_side = 16384;
 inline constexpr double min_quality = 1, max_quality = 1e6;
 inline constexpr double min_ui_scale = 0.5, max_ui_scale = 3;
+inline constexpr double max_jitter = 16;
+inline constexpr int max_box_muller_rounds = 64;
+
+/// What the command line sets, for one run.
+struct Options {
+    std::string file, flame;
+    std::optional<std::array<int, 2>> window_size;
+    std::optional<double> quality;
+    std::optional<Mode> mode;
+    DeviceOptions device;
+    RenderOptions render;
+};
 
 /// What is remembered from one run to the next. docs/viewer.md describes the stored form.
 struct Settings {
     int window_width = 1440, window_height = 900;
     std::optional<std::array<int, 2>> window_position;
     bool maximised = false;
-    double ui_scale = 1; ///< On top of the monitor's own.
+    double ui_scale = 1; ///< Multiplies the monitor's own scale.
 
     bool show_sidebar = true, show_flames = true;
     std::string sidebar_tab = "Accumulation";
@@ -27,18 +40,18 @@ struct Settings {
     double gpu_quality = 50'000, cpu_quality = 500;
     bool snap = false;
     std::vector<std::string> palette_packs; ///< The files that have been added to the palette browser.
-    std::string folder;                     ///< Where the file dialog was last.
+    std::string folder;                     ///< The folder that a file dialog was last in.
 
     bool operator==(const Settings&) const = default;
 };
 
-/// kiln/viewer.json in the user's config folder; empty if there is no such folder.
+/// The file kiln/viewer.json in the user's config folder; empty if the user has none.
 std::filesystem::path settings_path();
 
-/// Whatever is missing, damaged or out of range takes its default.
+/// A key that is missing, damaged or out of range takes its default.
 Settings load_settings(const std::filesystem::path& path);
 
-/// Keeps the keys that a later release may have stored. Throws Error.
+/// Keeps any keys in the file that this release does not know. Throws Error.
 void save_settings(const std::filesystem::path& path, const Settings& settings);
 
 } // namespace kiln::viewer

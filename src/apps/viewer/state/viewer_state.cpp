@@ -1,10 +1,8 @@
 #include "apps/viewer/state/viewer_state.hpp"
 
 #include "breeding/framing.hpp"
-#include "flame/look.hpp"
-#include "render/picture_file.hpp"
+#include "render/recipe.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace kiln::viewer {
@@ -15,72 +13,80 @@ constexpr std::string_view refusal = "Not changed: ";
 
 } // namespace
 
-ViewerState::ViewerState(Device& device, const Options& options, Settings remembered, const std::function<void()>& wake)
-    : settings(std::move(remembered)), load(options.load), render_device(device, options.threads, wake),
-      documents(options.file, options.flame, options.overrides,
-                {.wake = wake,
-                 .opened =
-                     [this] {
-                         start_on_another_flame();
-                         thumbnails.clear();
-                         error_ = document().skipped_flame_error();
-                     },
-                 .saved = [this] { thumbnails.clear(); },
-                 .notice = [this](const std::string& message) { notify(message); },
-                 .error = failure_handler()}),
-      live(render_device, wake), thumbnails(render_device, wake), breeding_grid(render_device, wake),
-      exporter(render_device, {.wake = wake,
-                               .notice = [this](const std::string& message) { notify(message); },
-                               .warning = [this](const std::string& message) { alert_about_export(message); },
-                               .error = failure_handler()}),
-      lab_(std::make_unique<lab::BackgroundLab>(device)), lab_device_(&device), options_(options),
-      remembered_(settings), error_(documents.first_error()), background_(wake) {
-    // A settings file may hold a lossy mode, which is never the one to start with.
-    if (can_lose(remembered_.mode)) remembered_.mode = Mode::automatic;
-    lossless_mode_ = remembered_.mode;
-    set_mode(options.mode.value_or(remembered_.mode));
-    if (options.quality) settings.gpu_quality = settings.cpu_quality = *options.quality;
+ViewerState::ViewerState(Device& device, const Options& given, const Settings& stored, std::function<void()> wake)
+    : command_line(given), settings(stored), options(command_line.render),
+      queue(std::make_shared<UiQueue>(std::move(wake))),
+      devices(device, command_line.device.threads,
+              [this](const std::string& cause) {
+                  queue->post([this, cause] {
+                      messages.alert("The GPU has failed, so the CPU renders until Kiln is started again. Your edits "
+                                     "are kept. The cause: " +
+                                     cause);
+                  });
+              }),
+      documents(command_line.file, command_line.flame, *queue, messages), live(devices, *queue),
+      lab_(std::make_unique<lab::BackgroundLab>(device)), lab_device_(&device), stored_(stored) {
+    // The device outlives this object, and may still warn afterwards.
+    device.on_warning([this, weak_queue = std::weak_ptr(queue)](const Warning& warning) {
+        if (const auto alive = weak_queue.lock()) alive->post([this, warning] { messages.alert(warning.text()); });
+    });
+    documents.on_saved = [this] { thumbnails.clear(); };
+    documents.on_opened = [this] {
+        apply_recipe();
+        start_on_another_flame();
+        thumbnails.clear();
+        messages.error = document().skipped_flame_error();
+    };
+    apply_recipe();
+
+    // A settings file may hold a lossy mode, but the viewer never starts in one unasked.
+    if (can_lose(stored_.mode)) stored_.mode = Mode::automatic;
+    lossless_mode_ = stored_.mode;
+    set_mode(command_line.mode.value_or(stored_.mode));
+    if (command_line.quality) settings.gpu_quality = settings.cpu_quality = *command_line.quality;
+}
+
+/// Makes a picture open with the look, seed and jitter that it was rendered with, unless the command line sets them.
+void ViewerState::apply_recipe() {
+    if (std::exchange(recipe_, document().recipe()) == document().recipe()) return;
+    options = with_recipe(command_line.render, recipe_.value_or(RenderOptions{}));
+    // The user may zoom deeper than the picture did.
+    options.precision = Precision::automatic;
 }
 
 Settings ViewerState::settings_to_keep() const {
     Settings kept = settings;
-    kept.mode = lossless_mode_ == options_.mode ? remembered_.mode : lossless_mode_;
+    kept.mode = lossless_mode_ == command_line.mode ? stored_.mode : lossless_mode_;
     for (const auto quality : {&Settings::gpu_quality, &Settings::cpu_quality})
-        if (kept.*quality == options_.quality) kept.*quality = remembered_.*quality;
+        if (kept.*quality == command_line.quality) kept.*quality = stored_.*quality;
     return kept;
 }
 
 void ViewerState::update() {
+    queue->run_pending();
     documents.update();
-    background_.deliver();
-    thumbnails.deliver();
-    breeding_grid.deliver();
-    exporter.deliver();
     asking_to_stop_export_ = asking_to_stop_export_ && exporter.busy();
-    for (const std::string& message : render_device.take_warnings()) alert(message);
     status_ = live.status();
     continue_measuring();
-    if (since_notice_.seconds() > notice_seconds) notice_.clear();
+    if (messages.since_notice.seconds() > notice_seconds) messages.notice.clear();
 }
 
-void ViewerState::submit(const WindowInfo& surface) {
-    spec_ = {.flame = shown(),
-             .look = document().look_of_flame(*shown()),
-             .flame_id = flame_id_,
-             .width = surface.width,
-             .height = surface.height,
-             .viewport = surface.viewport,
-             .viewpoint = viewpoint,
-             .mode = mode(),
-             .load = load,
-             .quality = quality(),
-             .seed = options_.seed,
-             // A mode is not to be judged by the general kernel.
-             .specialise = measuring() ? Specialise::always : Specialise::in_background,
-             .through_host = surface.through_host};
+void ViewerState::submit(Size window, const Rect& viewport, bool visible, bool through_host) {
+    if (visible) player.update(document(), options.look);
+    if (visible && player.playing()) queue->wake();
+
+    spec_ = {shown(), flame_id_, options, window.width, window.height, viewport, viewpoint, resolution};
+    spec_.through_host = through_host;
+    spec_.options.look = look_of(*shown(), options.look);
+    spec_.options.quality = quality();
+    spec_.options.mode = mode();
+    spec_.options.ignore_unknown = true;
+    // Measuring waits for each mode's own kernel, because the general kernel would understate its speed.
+    spec_.options.specialise = measuring() ? Specialise::always : Specialise::in_background;
     if (comparison_ != Comparison::none && !measuring()) spec_.rival = settings.rival;
 
-    Request request{spec_, !surface.visible || lab_->busy() || breeding_grid.busy()};
+    // The breeding grid covers the picture, and gets the device to itself.
+    LiveRequest request{.spec = spec_, .paused = !visible || lab_->busy() || breeding_grid.busy()};
     if (hovered && spec_.rival) {
         const Position point = spec_.camera().to_plane(*hovered + Position{0.5, 0.5});
         request.probe = {point.x, point.y};
@@ -89,42 +95,34 @@ void ViewerState::submit(const WindowInfo& surface) {
 }
 
 bool ViewerState::animated() const {
-    return status_.working || exporter.busy() || lab_->busy() || breeding_grid.busy() || background_.busy() ||
-           documents.busy() || measuring() || !notice_.empty();
+    return status_.working || exporter.busy() || lab_->busy() || breeding_grid.busy() || background.busy() ||
+           documents.busy() || measuring() || !messages.notice.empty();
 }
 
 void ViewerState::dismiss_error() {
-    error_.clear();
+    messages.error.clear();
     documents.watch_own_file();
 }
 
 void ViewerState::start_on_another_flame() {
     ++flame_id_;
     viewpoint = {};
-    animation_frame_.reset();
 }
 
-void ViewerState::select(std::size_t index) {
-    try {
-        documents.document().select(index);
-        start_on_another_flame();
-        dismiss_error();
-    } catch (const Error& error) {
-        error_ = error.what();
-    }
+void ViewerState::select(std::size_t index) try {
+    documents.document().select(index);
+    start_on_another_flame();
+    dismiss_error();
+} catch (const Error& error) {
+    messages.error = error.what();
 }
 
-void ViewerState::with_editor(const std::function<void(editing::Editor&)>& act) {
+void ViewerState::with_editor(const std::function<void(editing::Editor&)>& act) try {
     const auto before = document().flame();
-    try {
-        act(documents.document().editor());
-    } catch (const Error& error) {
-        error_ = fmt::format("{}{}", refusal, error.what());
-        return;
-    }
-    if (document().flame() == before) return;
-    animation_frame_.reset();
-    if (error_.starts_with(refusal)) error_.clear();
+    act(documents.document().editor());
+    if (document().flame() != before && messages.error.starts_with(refusal)) messages.error.clear();
+} catch (const Error& error) {
+    messages.error = fmt::format("{}{}", refusal, error.what());
 }
 
 void ViewerState::edit(const std::string& what, const editing::Change& change) {
@@ -132,21 +130,16 @@ void ViewerState::edit(const std::string& what, const editing::Change& change) {
 }
 
 void ViewerState::replace_flame(const std::string& what, Flame flame) {
-    flame.sampling.passes = passes_of(flame.sampling, document().look_of_flame(flame));
     with_editor([&](editing::Editor& editor) {
         editor.replace(what, std::move(flame));
         start_on_another_flame();
     });
 }
 
-void ViewerState::show_animation_frame(std::shared_ptr<const Flame> flame) { animation_frame_ = std::move(flame); }
-
 std::vector<std::string> ViewerState::warnings() const {
     std::vector<std::string> lines;
-    if (!shown()->info.unsupported.empty()) lines.push_back(unsupported_warning(*shown()));
-    for (const Warning& warning : shown()->info.warnings) lines.push_back(warning.text());
     if (status_.spec.flame_id != flame_id_) return lines;
-    lines.insert(lines.end(), status_.warnings.begin(), status_.warnings.end());
+    for (const Warning& warning : status_.warnings) lines.push_back(warning.text());
     if (status_.statistics.iterations > 0 && status_.statistics.deposits == 0) {
         // From another viewpoint, the cause would describe a frame that is not the flame's.
         if (views_frame() && !status_.why_blank.empty()) lines.push_back(status_.why_blank);
@@ -155,10 +148,8 @@ std::vector<std::string> ViewerState::warnings() const {
     return lines;
 }
 
-void ViewerState::in_background(Worker::Task task) { background_.run(std::move(task), failure_handler()); }
-
 void ViewerState::fit() {
-    in_background([this, flame = without_solo(), look = document().look(), flame_id = flame_id_] {
+    in_background([this, flame = without_solo(), look = look(), flame_id = flame_id_] {
         return [this, flame_id, fitted = viewpoint_of(*flame, look, breeding::fit_to_frame(*flame, look))] {
             if (flame_id == flame_id_) viewpoint = fitted;
         };
@@ -167,7 +158,7 @@ void ViewerState::fit() {
 
 void ViewerState::set_frame_to_view() {
     with_editor([&](editing::Editor& editor) {
-        editor.edit("Set the frame", [&](Flame& flame) { set_frame(flame, document().look(), viewpoint); });
+        editor.edit("Set the frame", [&](Flame& flame) { set_frame(flame, look(), viewpoint); });
         editor.finish_step();
         viewpoint = {};
     });
@@ -179,11 +170,12 @@ void ViewerState::set_mode(Mode mode) {
     if (!can_lose(mode)) lossless_mode_ = mode;
 }
 
-void ViewerState::set_comparison(Comparison view) {
+void ViewerState::set_comparison(Comparison comparison) {
     if (comparison_ == Comparison::none && settings.rival == settings.mode)
         settings.rival = can_lose(settings.mode) ? Mode::tiled : Mode::racy;
-    if (comparison_ != Comparison::none && view == Comparison::none && can_lose(settings.mode)) leave_lossy_mode();
-    comparison_ = view;
+    if (comparison_ != Comparison::none && comparison == Comparison::none && can_lose(settings.mode))
+        leave_lossy_mode();
+    comparison_ = comparison;
 }
 
 void ViewerState::show_race() {
@@ -193,60 +185,46 @@ void ViewerState::show_race() {
     divider = 0.5;
 }
 
-void ViewerState::measure_all_modes() { measured_mode_ = 0; }
-
 void ViewerState::continue_measuring() {
-    if (!measured_mode_ || status_.spec != spec_ || spec_.mode != mode() || spec_.specialise != Specialise::always)
+    const RenderOptions& running = spec_.options;
+    if (!measured_mode_ || status_.spec != spec_ || running.mode != mode() || running.specialise != Specialise::always)
         return;
     const bool long_enough = !status_.draft && status_.statistics.iterate_seconds >= measuring_seconds;
     const bool ended = status_.progress >= 1 || !status_.error.empty();
     if ((long_enough || ended) && ++*measured_mode_ == mode_choices.size()) measured_mode_.reset();
 }
 
-FlameOptions ViewerState::export_options(const ExportRequest& request, Look look) const {
-    // As on screen, what Kiln does not support is left out under a warning.
-    return {.size = request.size,
-            .quality = request.quality,
-            .supersample = request.supersample,
-            .look = look,
-            .sampling = {.seed = options_.seed, .jitter = load.jitter},
-            .ignore_unknown = true};
+/// Adds the options that decide the live picture's samples. The mode and the load stay out, so an export loses nothing.
+ExportRequest ViewerState::completed(ExportRequest request) const {
+    request.options.look = options.look;
+    request.options.randomness = options.randomness;
+    request.options.seed = options.seed;
+    request.options.frame = options.frame;
+    request.options.jitter = options.jitter;
+    request.options.ignore_unknown = true;
+    request.known = status_.warnings;
+    return request;
 }
 
-void ViewerState::export_picture(const ExportRequest& request, bool transparent) {
-    Flame flame = *without_solo();
-    const Look look = document().look_of_flame(flame);
-    set_frame(flame, look, request.viewpoint);
-    // The job's mode is always a lossless one, whichever is being studied.
-    Job job = make_job(std::move(flame), export_options(request, look));
-    job.settings.transparent = transparent;
-    fit_to_file(job.settings, request.path, job.flame);
-    const auto work = [job, path = request.path](Device& device, const ProgressCallback& progress,
-                                                 const std::stop_token& stop) {
-        const auto picture = render_picture(device, job.flame, job.settings, progress, stop);
-        if (!picture || stop.stop_requested()) return Exporter::Result{};
-        write_picture(path, picture->image, job.flame, job.settings);
-        return Exporter::Result{.saved = true};
-    };
-    exporter.start(request.path, FileKind::picture, document().path(), work);
-    for (const std::string& warning : job.warnings) alert_about_export(warning);
+void ViewerState::export_picture(const ExportRequest& request) {
+    exporter.export_picture(document(), *without_solo(), completed(request));
 }
 
-void ViewerState::alert_about_export(const std::string& warning) {
-    if (std::ranges::count(warnings(), warning) == 0) alert("Export: " + warning);
+void ViewerState::export_video(const ExportRequest& request, bool motion_blur) {
+    MovieOptions timing = player.timing;
+    if (!motion_blur) timing.shutter = 0;
+    exporter.export_video(document(), timing, completed(request));
 }
 
-void ViewerState::run_lab(std::size_t first, std::size_t end) {
+void ViewerState::run_lab(std::size_t first, std::size_t end) try {
     if (lab_->busy()) return;
-    try {
-        // The lab reports its own failures, so this call is the one that finds out whether the device has been lost.
-        render_device.run([](Device& current) { return current.free_bytes(); });
-    } catch (const Error& error) {
-        return report_error(error.what());
-    }
+    // The lab catches its own failures, so this call is what finds out whether the device has been lost.
+    devices.run([](Device& current) { return current.free_bytes(); });
     if (Device& current = device(); std::exchange(lab_device_, &current) != &current)
         lab_ = std::make_unique<lab::BackgroundLab>(current);
     lab_->start(first, end);
+} catch (const Error& error) {
+    messages.error = error.what();
 }
 
 void ViewerState::quit() {
@@ -257,19 +235,6 @@ void ViewerState::quit() {
 void ViewerState::answer_about_export(bool quit_anyway) {
     asking_to_stop_export_ = false;
     if (quit_anyway) documents.close();
-}
-
-void ViewerState::alert(const std::string& message) {
-    if (std::ranges::count(alerts_, message) == 0) alerts_.push_back(message);
-}
-
-void ViewerState::notify(const std::string& message) {
-    notice_ = message;
-    since_notice_ = {};
-}
-
-Worker::ErrorHandler ViewerState::failure_handler() {
-    return [this](const std::string& message) { error_ = message; };
 }
 
 } // namespace kiln::viewer

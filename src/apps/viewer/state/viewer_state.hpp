@@ -1,165 +1,134 @@
 #pragma once
 
 #include "apps/viewer/rendering/breeding_grid.hpp"
-#include "apps/viewer/rendering/exporter.hpp"
 #include "apps/viewer/rendering/live_render.hpp"
-#include "apps/viewer/rendering/thumbnails.hpp"
 #include "apps/viewer/state/document_controller.hpp"
+#include "apps/viewer/state/exporter.hpp"
+#include "apps/viewer/state/player.hpp"
 #include "apps/viewer/state/settings.hpp"
 #include "lab/background.hpp"
 
 namespace kiln::viewer {
 
-/// What the command line gives.
-struct Options {
-    std::string file, flame;
-    std::optional<std::array<int, 2>> window_size;
-    std::optional<double> quality;
-    std::optional<Mode> mode;
-    std::optional<Backend> backend;
-    int threads = 0;
-    u64 seed = 0;
-    LoadControls load;
-    Overrides overrides;
-};
-
-/// The window as the session needs to know it.
-struct WindowInfo {
-    int width = 0, height = 0;
-    Rect viewport;
-    bool visible = true;
-    bool through_host = true;
-};
-
-/// All of the viewer's state and what can be done to it, with no window in it. Panels draw it and call it, from the
+/// All of the viewer's state and what can be done to it, without the window. Panels draw it and call it, on the
 /// window's thread. Nothing here waits for a render.
 class ViewerState {
 public:
-    /// Opens the options' file or, failing that, the examples. `wake` is called from other threads when update() has
-    /// something to collect.
-    ViewerState(Device& device, const Options& options, Settings remembered, const std::function<void()>& wake);
+    /// Other threads call `wake` when update() has something to collect.
+    ViewerState(Device& device, const Options& given, const Settings& stored, std::function<void()> wake);
 
-    /// Takes in what the other threads have done.
+    /// Collects what the other threads have done.
     void update();
-    /// Hands the render thread the scene as it now stands.
-    void submit(const WindowInfo& surface);
+    /// Hands the render thread a ViewSpec of the present state, for a window of this size and viewport.
+    void submit(Size window, const Rect& viewport, bool visible = true, bool through_host = true);
+    /// Whether something is under way for which the window should keep redrawing.
+    bool animated() const;
 
+    const Document& document() const { return documents.document(); }
+    const editing::Editor& editor() const { return document().editor(); }
+    /// The document's selected flame.
+    const Flame& flame() const { return *document().flame(); }
+    Look look() const { return look_of(flame(), options.look); }
+    /// The flame that is rendered: the player's frame, or else the selected flame with its solo applied.
+    const std::shared_ptr<const Flame>& shown() const { return player.flame() ? player.flame() : editor().shown(); }
     void select(std::size_t index);
 
-    /// Runs any of the editor's calls. If it refuses, the flame stays as it was, and error() says why.
+    /// Runs any calls of the editor. If it refuses, the flame stays as it was and an error message says why.
     void with_editor(const std::function<void(editing::Editor&)>& act);
-    /// These can be undone, under the name `what`. Edits of one name make one step while the mouse button is held.
+    /// Makes an edit that can be undone under the name `what`. Edits of one name merge while a mouse button is held.
     void edit(const std::string& what, const editing::Change& change);
     void replace_flame(const std::string& what, Flame flame);
 
-    /// Renders this flame in place of the document's, which is untouched. Null goes back to that, and so does an edit,
-    /// an undo or a change of flame.
-    void show_animation_frame(std::shared_ptr<const Flame> flame);
-    const std::shared_ptr<const Flame>& animation_frame() const { return animation_frame_; }
-    /// The flame that is rendered: that one, or else the document's with its solo.
-    const std::shared_ptr<const Flame>& shown() const { return animation_frame_ ? animation_frame_ : editor().shown(); }
-    /// What the picture on show leaves out or gets wrong, a line each.
+    /// What the live picture leaves out or gets wrong, a line for each.
     std::vector<std::string> warnings() const;
+    void dismiss_error();
+    /// Runs a task on another thread, and shows what it throws as the error.
+    void in_background(Worker::Task task) { background.run(std::move(task), messages.error_handler()); }
 
-    /// What `job` returns is called on the window's thread. What it throws goes to error().
-    void in_background(Worker::Task task);
-
-    /// Moves the viewpoint so that the whole of the flame is in view.
+    /// Moves the viewpoint so that the whole flame is in view.
     void fit();
     bool views_frame() const { return viewpoint == Viewpoint{}; }
-    /// Makes what is in view the flame's frame. Of all that moves the view, only this is an edit.
+    /// Makes what is in view the flame's frame. Unlike moving the viewpoint, this is an edit.
     void set_frame_to_view();
 
+    /// The running mode, which differs from the chosen one while all modes are being measured.
+    Mode mode() const { return measured_mode_ ? mode_choices.at(*measured_mode_).mode : settings.mode; }
     void set_mode(Mode mode);
-    /// Goes back to the last mode that lost nothing.
+    /// Goes back to the last lossless mode.
     void leave_lossy_mode() { set_mode(lossless_mode_); }
-    /// Leaving a comparison also leaves a lossy mode.
-    void set_comparison(Comparison view);
+    Comparison comparison() const { return comparison_; }
+    /// Ending a comparison also leaves a lossy mode.
+    void set_comparison(Comparison comparison);
     /// Splits the picture between plain += and an exact mode.
     void show_race();
     /// Runs each mode in turn, and then goes back to the chosen one.
-    void measure_all_modes();
+    void measure_all_modes() { measured_mode_ = 0; }
+    bool measuring() const { return measured_mode_.has_value(); }
 
-    /// Exports the flame on show, with all of its xforms. Throws Error if it cannot start.
-    void export_picture(const ExportRequest& request, bool transparent);
-    FlameOptions export_options(const ExportRequest& request, Look look) const;
+    /// Starts exporting the shown flame, without its solo. Throws Error if it cannot start.
+    void export_picture(const ExportRequest& request);
+    void export_video(const ExportRequest& request, bool motion_blur);
 
-    /// Runs the lab's experiments from `first` to before `end`. The picture waits, so as not to disturb their figures.
+    /// Runs the lab's experiments from `first` to before `end`. The live render pauses, so as not to disturb them.
     void run_lab(std::size_t first, std::size_t end);
     lab::BackgroundLab& lab() const { return *lab_; }
 
-    /// Waits for an answer if an export is running, and then if there are unsaved edits.
+    /// Closes the viewer, after asking the user about a running export and then about unsaved edits.
     void quit();
     bool asking_to_stop_export() const { return asking_to_stop_export_; }
-    /// The export goes on until the viewer really closes.
+    /// Whatever the answer, the export goes on until the viewer really closes.
     void answer_about_export(bool quit_anyway);
 
-    void notify(const std::string& message);
-    void report_error(const std::string& message) { error_ = message; }
-    void dismiss_error();
-    /// Warnings that are not about the flame on show, but about the device or an export. They stay until dismissed.
-    const std::vector<std::string>& alerts() const { return alerts_; }
-    void dismiss_alerts() { alerts_.clear(); }
-
-    /// The settings, less what the command line set for this run alone, and less a lossy mode.
+    /// The settings without a lossy mode, and without what the command line set for this run alone.
     Settings settings_to_keep() const;
 
-    Device& device() const { return render_device.current(); }
-    const Document& document() const { return documents.document(); }
-    const editing::Editor& editor() const { return document().editor(); }
+    Device& device() const { return devices.current(); }
+    /// The spec that was last submitted.
     const ViewSpec& spec() const { return spec_; }
     const LiveStatus& status() const { return status_; }
-    Comparison comparison() const { return comparison_; }
-    /// The one that is running, which is not the chosen one while all are being measured.
-    Mode mode() const { return measured_mode_ ? mode_choices.at(*measured_mode_).mode : settings.mode; }
-    bool measuring() const { return measured_mode_.has_value(); }
-    double& quality() { return device().backend() == Backend::cuda ? settings.gpu_quality : settings.cpu_quality; }
-    const std::string& error() const { return error_; }
-    /// Empty once it has been up for a few seconds.
-    const std::string& notice() const { return notice_; }
-    /// Whether something is under way that the window should keep redrawing.
-    bool animated() const;
+    double& quality() { return is_gpu(device()) ? settings.gpu_quality : settings.cpu_quality; }
 
+    const Options command_line;
     Settings settings;
-    LoadControls load;
-    double divider = 0.5; ///< Across the viewport.
+    RenderOptions options; ///< The look, seed and load for every flame. None of it is written into a flame.
+    double resolution = 1; ///< See ViewSpec::resolution.
+    double divider = 0.5;  ///< The split view's divider, as a fraction of the viewport's width.
     double difference_gain = 8;
     Viewpoint viewpoint;
-    std::optional<Position> hovered; ///< In the window's pixels.
+    std::optional<Position> hovered; ///< The window's pixel under the pointer, while that is over the picture.
 
-    RenderDevice render_device;
+    Messages messages;
+    const std::shared_ptr<UiQueue> queue;
+    DeviceFailover devices;
     DocumentController documents;
     LiveRender live;
-    Thumbnails thumbnails;
-    BreedingGrid breeding_grid; ///< The picture, which its grid covers, waits while it works.
-    Exporter exporter;
+    ThumbnailRenderer thumbnail_renderer{devices};
+    ThumbnailCache thumbnails{thumbnail_renderer, *queue};
+    BreedingGrid breeding_grid{thumbnail_renderer, *queue};
+    Exporter exporter{devices, *queue, messages};
+    Worker background{*queue};
+    Player player{background, messages};
 
 private:
     const std::shared_ptr<const Flame>& without_solo() const {
-        return animation_frame_ ? animation_frame_ : document().flame();
+        return player.flame() ? player.flame() : document().flame();
     }
-    void alert(const std::string& message);
-    void alert_about_export(const std::string& warning);
+    ExportRequest completed(ExportRequest request) const;
+    void apply_recipe();
     void start_on_another_flame();
     void continue_measuring();
-    Worker::ErrorHandler failure_handler();
 
     std::unique_ptr<lab::BackgroundLab> lab_;
     const Device* lab_device_;
-    Options options_;
-    Settings remembered_;
+    Settings stored_;
+    std::optional<RenderOptions> recipe_; ///< The recipe that `options` were last set from.
     Mode lossless_mode_ = Mode::automatic;
-    std::string error_, notice_;
-    std::vector<std::string> alerts_;
     bool asking_to_stop_export_ = false;
-    std::shared_ptr<const Flame> animation_frame_;
     u64 flame_id_ = 1;
     Comparison comparison_ = Comparison::none;
     std::optional<std::size_t> measured_mode_;
     ViewSpec spec_;
     LiveStatus status_;
-    Stopwatch since_notice_;
-    Worker background_;
 };
 
 } // namespace kiln::viewer

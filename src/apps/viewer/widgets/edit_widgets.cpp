@@ -7,7 +7,7 @@
 namespace kiln::viewer {
 
 ImU32 colour_of_xform(const Flame& flame, std::size_t xform) {
-    // In Apophysis's order.
+    // The colours come in the order that Apophysis uses.
     constexpr std::array colours{
         IM_COL32(255, 96, 96, 255),  IM_COL32(250, 220, 80, 255),  IM_COL32(104, 220, 110, 255),
         IM_COL32(84, 220, 230, 255), IM_COL32(116, 150, 255, 255), IM_COL32(226, 116, 240, 255),
@@ -24,13 +24,13 @@ ImU32 opaque(const Rgba& colour) {
 }
 
 void draw_palette(const Palette& palette, ImVec2 corner, ImVec2 size) {
-    constexpr int bands = 128;
-    const auto edge = [&](int band) { return corner.x + std::round(size.x * float(band) / bands); };
+    constexpr int steps = 128;
+    const auto edge = [&](int step) { return corner.x + std::round(size.x * float(step) / steps); };
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    for (int band = 0; band < bands; ++band) {
-        const ImU32 left = opaque(sample_palette(palette, double(band) / bands));
-        const ImU32 right = opaque(sample_palette(palette, (band + 0.75) / bands));
-        list.AddRectFilledMultiColor({edge(band), corner.y}, {edge(band + 1), corner.y + size.y}, left, right, right,
+    for (int step = 0; step < steps; ++step) {
+        const ImU32 left = opaque(sample_palette(palette, double(step) / steps));
+        const ImU32 right = opaque(sample_palette(palette, (step + 0.75) / steps));
+        list.AddRectFilledMultiColor({edge(step), corner.y}, {edge(step + 1), corner.y + size.y}, left, right, right,
                                      left);
     }
     list.AddRect(corner, corner + size, colour::line);
@@ -47,7 +47,8 @@ std::optional<std::size_t> button_row(std::initializer_list<RowButton> buttons) 
         if (&each != buttons.begin()) ImGui::SameLine(0, between);
         const float width = &each == buttons.end() - 1 ? -FLT_MIN : std::round(width_of(each.label) + spare / count);
         ImGui::BeginDisabled(!each.enabled);
-        if (each.lit ? primary_button(each.label, width) : button(each.label, width)) clicked = &each - buttons.begin();
+        if (each.selected ? primary_button(each.label, width) : button(each.label, width))
+            clicked = &each - buttons.begin();
         ImGui::EndDisabled();
         tooltip(each.help);
     }

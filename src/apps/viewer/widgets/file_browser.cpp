@@ -8,7 +8,6 @@
 #include <imgui_stdlib.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
 namespace kiln::viewer {
@@ -48,7 +47,7 @@ void FileBrowser::list(const fs::path& folder) {
     }
     std::ranges::sort(entries_, {},
                       [](const Entry& entry) { return std::pair(!entry.is_folder, lower_case(entry.name)); });
-    problem_ = error ? error.message() : "";
+    error_ = error ? error.message() : "";
 }
 
 std::optional<fs::path> FileBrowser::accept() {
@@ -59,30 +58,26 @@ std::optional<fs::path> FileBrowser::accept() {
     return std::nullopt;
 }
 
-/// Returns whether one was double-clicked.
+/// Returns whether an entry was double-clicked.
 bool FileBrowser::draw_entries() {
     bool chosen = false;
     ImGui::PushStyleColor(ImGuiCol_ChildBg, colour::inset);
     ImGui::BeginChild("entries", {0, std::clamp(ImGui::GetIO().DisplaySize.y - px(280), px(80), px(360))}, true);
-    if (entries_.empty()) text(problem_.empty() ? "No such files here" : problem_, Font::body, colour::muted);
-    ImGuiListClipper clipper;
-    clipper.Begin(int(entries_.size()));
-    while (clipper.Step()) {
-        for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
-            const Entry& entry = entries_[std::size_t(index)];
-            const ImVec2 corner = ImGui::GetCursorScreenPos();
-            const float width = ImGui::GetContentRegionAvail().x;
-            ImGui::PushID(index);
-            if (ImGui::Selectable("##entry", entry.name == typed_, ImGuiSelectableFlags_AllowDoubleClick)) {
-                typed_ = entry.name;
-                chosen = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
-            }
-            ImGui::PopID();
-            name_item(entry.name);
-            text_at(corner, entry.is_folder ? entry.name + "/" : entry.name, Font::body,
-                    entry.is_folder ? colour::accent : colour::text, width);
+    if (entries_.empty()) text(error_.empty() ? "No such files here" : error_, Font::body, colour::muted);
+    draw_visible_rows(entries_.size(), -1, [&](std::size_t index) {
+        const Entry& entry = entries_[index];
+        const ImVec2 corner = ImGui::GetCursorScreenPos();
+        const float width = ImGui::GetContentRegionAvail().x;
+        ImGui::PushID(int(index));
+        if (ImGui::Selectable("##entry", entry.name == typed_, ImGuiSelectableFlags_AllowDoubleClick)) {
+            typed_ = entry.name;
+            chosen = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
         }
-    }
+        ImGui::PopID();
+        name_item(entry.name);
+        text_at(corner, entry.is_folder ? entry.name + "/" : entry.name, Font::body,
+                entry.is_folder ? colour::accent : colour::text, width);
+    });
     ImGui::EndChild();
     ImGui::PopStyleColor();
     return chosen;

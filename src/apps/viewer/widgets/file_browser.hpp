@@ -1,5 +1,5 @@
 #pragma once
-// The part that the file dialogs share.
+// The folder listing and name field that the file dialogs share.
 
 #include <filesystem>
 #include <optional>
@@ -10,12 +10,12 @@ namespace kiln::viewer {
 
 class ViewerState;
 
-/// Where the file dialogs begin.
+/// The folder that file dialogs start in.
 std::filesystem::path starting_folder(const ViewerState& state);
-/// What a path typed into one of them means.
+/// Resolves a typed path against a folder, and expands a leading `~`.
 std::filesystem::path typed_path(const std::string& typed, const std::filesystem::path& folder);
 
-/// A folder's entries above a field for a name.
+/// Shows a folder's entries above a field for a name.
 class FileBrowser {
 public:
     /// Lists the files that have one of `extensions`, and gives the field the keyboard.
@@ -23,7 +23,7 @@ public:
 
     /// Returns a file that was double-clicked or entered.
     std::optional<std::filesystem::path> draw();
-    /// Returns the file that the field names. If that is a folder, it goes there instead.
+    /// Returns the file that the field names. If the field names a folder, that is listed instead.
     std::optional<std::filesystem::path> accept();
     void draw_all_files_box();
 
@@ -41,7 +41,7 @@ private:
     std::filesystem::path folder_;
     std::vector<std::string> extensions_;
     std::vector<Entry> entries_;
-    std::string typed_, suggested_, problem_;
+    std::string typed_, suggested_, error_;
     bool all_files_ = false, wants_keyboard_ = false;
 };
 

@@ -14,7 +14,7 @@
 namespace kiln::viewer {
 namespace {
 
-/// The one number that is being typed.
+/// The state of the number that is being typed. Only one field has the keyboard at a time.
 struct TypedNumber {
     double first_value = 0;
     std::string first_text, text;
@@ -36,7 +36,7 @@ void draw_typed_text(const char* id, double& value, double minimum, double maxim
     value = result && typed.text != typed.first_text ? std::clamp(*result, minimum, maximum) : typed.first_value;
 }
 
-/// An invisible text field, for Tab or a click to give the keyboard to.
+/// Draws an invisible text field, to which Tab or a click can give the keyboard.
 void draw_waiting_text(const char* id, double value) {
     std::string digits = fmt::format("{:.10g}", value + 0);
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 0);
@@ -46,7 +46,7 @@ void draw_waiting_text(const char* id, double value) {
 }
 
 /// ImGui's own drags and sliders read typed text with scanf, so a text field of ours lies under each. `draw_control`
-/// draws the drag or slider, which gets the mouse because it comes first. `least` and `greatest` clamp what is typed.
+/// draws the drag or slider, which gets the mouse because it comes first. What is typed is clamped to the range.
 bool draw_number(const std::string& name, double& value, double minimum, double maximum, bool click_types,
                  const std::function<void(double&)>& draw_control) {
     constexpr const char* text_id = "##text";
@@ -79,13 +79,13 @@ bool draw_number(const std::string& name, double& value, double minimum, double 
     return value != before;
 }
 
-/// Fills the slider between two shares of its width, in place of a knob that would cover its number.
-void fill_slider(double share, double start = 0) {
+/// Fills a slider between two fractions of its width, in place of a knob that would cover its number.
+void fill_slider(double fraction, double start = 0) {
     const ImVec2 corner = ImGui::GetCursorScreenPos(), size{ImGui::CalcItemWidth(), ImGui::GetFrameHeight()};
     const auto across = [&](double part) { return std::round(size.x * float(std::clamp(part, 0.0, 1.0))); };
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.PushClipRect(corner + ImVec2(across(std::min(share, start)), 0),
-                      corner + ImVec2(across(std::max(share, start)), size.y), true);
+    list.PushClipRect(corner + ImVec2(across(std::min(fraction, start)), 0),
+                      corner + ImVec2(across(std::max(fraction, start)), size.y), true);
     list.AddRectFilled(corner, corner + size, faded(colour::accent, 84), ImGui::GetStyle().FrameRounding);
     list.PopClipRect();
 }

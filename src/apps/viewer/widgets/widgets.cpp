@@ -23,7 +23,7 @@ bool tinted_button(const char* label, float width, ImU32 face, ImU32 hovered, Im
     return clicked;
 }
 
-/// ImGui also breaks lines after points and commas, which splits numbers. It is left only the words that are too long.
+/// Wraps text at spaces only. ImGui would also wrap it after points and commas, which splits numbers.
 std::string broken_at_spaces(std::string_view words, Font face, float width) {
     std::string lines(words);
     for (std::size_t start = 0, space = lines.find_first_of(" \n"); space != std::string::npos;) {
@@ -52,8 +52,8 @@ void begin_floating_panel(const char* id, Position anchor, ImVec2 pivot, ImGuiWi
     ImGui::Begin(id, nullptr, panel_flags() | ImGuiWindowFlags_AlwaysAutoResize | flags);
 }
 
-bool begin_dialog(const char* title, bool open, float width) {
-    if (open && !ImGui::IsPopupOpen(title)) ImGui::OpenPopup(title);
+bool begin_dialog(const char* title, float width) {
+    if (!ImGui::IsPopupOpen(title)) ImGui::OpenPopup(title);
     const ImVec2 room = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({room.x / 2, room.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
     width = std::min(px(width), room.x - px(24));
@@ -61,15 +61,7 @@ bool begin_dialog(const char* title, bool open, float width) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(22, 18));
     const bool shown = ImGui::BeginPopupModal(title, nullptr, fixed | ImGuiWindowFlags_AlwaysAutoResize);
     ImGui::PopStyleVar();
-    if (!shown) return false;
-    if (!open) {
-        ImGui::CloseCurrentPopup();
-        ImGui::EndPopup();
-        return false;
-    }
-    text(title, Font::large);
-    ImGui::Spacing();
-    return true;
+    return shown;
 }
 
 bool begin_menu(const char* id, bool clicked, std::optional<ImVec2> below) {
@@ -142,6 +134,15 @@ void tooltip(std::string_view words) {
     ImGui::EndTooltip();
 }
 
+void draw_line(ImVec2 from, ImVec2 to, ImU32 tint, float thickness, float dash) {
+    const ImVec2 along = to - from;
+    // With an odd number of pieces, both ends are drawn.
+    const int pieces = dash > 0 ? std::min(int(std::hypot(along.x, along.y) / dash), 400) | 1 : 1;
+    const auto at = [&](int piece) { return from + ImVec2(along.x * piece / pieces, along.y * piece / pieces); };
+    for (int piece = 0; piece < pieces; piece += 2)
+        ImGui::GetWindowDrawList()->AddLine(at(piece), at(piece + 1), tint, thickness);
+}
+
 bool button(const char* label, float width) {
     const bool clicked = ImGui::Button(label, {width, 0});
     name_item(label);
@@ -156,7 +157,8 @@ bool primary_button(const char* label, float width) {
     return clicked;
 }
 
-std::optional<std::size_t> segments(std::span<const char* const> labels, std::optional<std::size_t> lit, float width) {
+std::optional<std::size_t> segments(std::span<const char* const> labels, std::optional<std::size_t> selected,
+                                    float width) {
     float total = 0;
     for (const char* label : labels) total += width_of(label) + 2 * ImGui::GetStyle().FramePadding.x;
     const float extra = width > 0 ? (width - total) / float(labels.size()) : 0;
@@ -169,12 +171,19 @@ std::optional<std::size_t> segments(std::span<const char* const> labels, std::op
     for (std::size_t index = 0; index < labels.size(); ++index) {
         if (index) ImGui::SameLine(0, 0);
         const float own = width_of(labels[index]) + 2 * ImGui::GetStyle().FramePadding.x + extra;
-        const ImU32 face = index == lit ? faded(IM_COL32_WHITE, 36) : 0;
+        const ImU32 face = index == selected ? faded(IM_COL32_WHITE, 36) : 0;
         if (tinted_button(labels[index], own, face, face ? face : colour::inset, face ? colour::text : colour::muted))
             clicked = index;
     }
     ImGui::EndGroup();
     return clicked;
+}
+
+void draw_visible_rows(std::size_t count, float row_height, const std::function<void(std::size_t)>& draw_row) {
+    ImGuiListClipper clipper;
+    clipper.Begin(int(count), row_height);
+    while (clipper.Step())
+        for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) draw_row(std::size_t(row));
 }
 
 std::string field(const char* label, std::string_view help) {
@@ -188,13 +197,12 @@ std::string field(const char* label, std::string_view help) {
 }
 
 std::map<std::string, Position>& named_items() {
-    static std::map<std::string, Position> marks;
-    return marks;
+    static std::map<std::string, Position> items;
+    return items;
 }
 
 void name_item(const std::string& name) {
-    const ImVec2 minimum = ImGui::GetItemRectMin(), maximum = ImGui::GetItemRectMax();
-    const Position middle = 0.5 * from_imgui(minimum + maximum);
+    const Position middle = 0.5 * from_imgui(ImGui::GetItemRectMin() + ImGui::GetItemRectMax());
     if (ImGui::IsRectVisible(to_imgui(middle), to_imgui(middle))) named_items()[name] = middle;
 }
 

@@ -5,23 +5,21 @@
 
 namespace kiln::viewer {
 
-/// Gets the render thread's frames into textures, and draws them across the window.
+/// Copies the render thread's pictures into textures, and draws them across the window.
 class Display {
 public:
-    explicit Display(Backend backend);
+    explicit Display(const Device& device);
     ~Display();
-    Display(const Display&) = delete;
-    Display& operator=(const Display&) = delete;
 
-    /// Takes the newest frame, if there is one.
+    /// Takes the newest picture, if there is one.
     void refresh(ViewerState& state);
-    /// Draws it where the session's camera now puts it, however old it is.
+    /// Draws the picture where the current camera puts it, so that even an old picture follows the mouse.
     void draw(const ViewerState& state) const;
 
-    /// Null until the first has arrived.
-    const LivePicture* frame() const { return textures_[layer::chosen] ? frame_.get() : nullptr; }
+    /// The picture on screen; null until the first has arrived.
+    const LivePicture* picture() const { return textures_[buffer::chosen] ? picture_.get() : nullptr; }
     bool through_host() const { return !interop_; }
-    /// Empty under interop.
+    /// Why pictures go through the host's memory; empty if they do not.
     const std::string& why_through_host() const { return why_through_host_; }
 
 private:
@@ -30,8 +28,8 @@ private:
 
     std::array<unsigned, comparison_names.size()> programs_{};
     unsigned vertex_array_ = 0;
-    std::unique_ptr<LivePicture> frame_;
-    std::array<std::unique_ptr<Texture>, layer::count> textures_;
+    std::unique_ptr<LivePicture> picture_;
+    std::array<std::unique_ptr<Texture>, buffer::count> textures_;
     std::unique_ptr<Interop> interop_;
     std::string why_through_host_;
 };

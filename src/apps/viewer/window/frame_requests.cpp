@@ -1,14 +1,16 @@
 #include "apps/viewer/window/frame_requests.hpp"
 
 #ifdef KILN_HAS_WAYLAND
-
 #define GLFW_EXPOSE_NATIVE_WAYLAND
 #include <GLFW/glfw3.h>
 #include <GLFW/glfw3native.h>
+#endif
 
 #include <utility>
 
 namespace kiln::viewer {
+
+#ifdef KILN_HAS_WAYLAND
 
 FrameRequests::~FrameRequests() {
     if (awaited_) wl_callback_destroy(awaited_);
@@ -18,7 +20,7 @@ bool FrameRequests::are_available() { return glfwGetPlatform() == GLFW_PLATFORM_
 
 void FrameRequests::await_next(GLFWwindow* window) {
     if (awaited_ || !are_available()) return;
-    // GLFW calls this among its own events, which also ends a wait for them.
+    // GLFW dispatches this callback among its own events, so it also ends a wait for events.
     static constexpr wl_callback_listener listener{[](void* requests, wl_callback*, uint32_t) {
         wl_callback_destroy(std::exchange(static_cast<FrameRequests*>(requests)->awaited_, nullptr));
     }};
@@ -27,11 +29,7 @@ void FrameRequests::await_next(GLFWwindow* window) {
     since_swap_ = {};
 }
 
-} // namespace kiln::viewer
-
 #else
-
-namespace kiln::viewer {
 
 FrameRequests::~FrameRequests() = default;
 
@@ -39,6 +37,6 @@ bool FrameRequests::are_available() { return false; }
 
 void FrameRequests::await_next(GLFWwindow*) {}
 
-} // namespace kiln::viewer
-
 #endif
+
+} // namespace kiln::viewer

@@ -16,7 +16,7 @@ namespace kiln::viewer {
 namespace {
 
 void add_font(const FontSource& source) {
-    // Latin, Greek, Cyrillic, punctuation, arrows and minus.
+    // The glyphs to load: Latin, Greek, Cyrillic, punctuation, arrows and minus.
     static constexpr ImWchar ranges[] = {0x20,   0x24f,  0x370,  0x52f,  0x1e00, 0x1eff, 0x2010, 0x2026,
                                          0x2190, 0x2195, 0x21ba, 0x21bb, 0x2212, 0x2212, 0};
     ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
@@ -82,7 +82,7 @@ void start_glfw_back_end(GLFWwindow* window) {
 
 void begin_glfw_frame() {
     ImGui_ImplGlfw_NewFrame();
-    // The back end polls the modifiers, and so is ahead of the events that have had their turn.
+    // The back end polls the modifier keys, whose state may be ahead of the events that have been sent so far.
     ImGuiIO& io = ImGui::GetIO();
     io.AddKeyEvent(ImGuiMod_Ctrl, keys_down[GLFW_KEY_LEFT_CONTROL] || keys_down[GLFW_KEY_RIGHT_CONTROL]);
     io.AddKeyEvent(ImGuiMod_Shift, keys_down[GLFW_KEY_LEFT_SHIFT] || keys_down[GLFW_KEY_RIGHT_SHIFT]);
@@ -103,7 +103,7 @@ void send_button(GLFWwindow* window, int button, bool down) {
     ImGui_ImplGlfw_MouseButtonCallback(window, button, down ? GLFW_PRESS : GLFW_RELEASE, 0);
 }
 
-#elif IMGUI_VERSION_NUM < 18700 // The back end polls the mouse, and so is ahead of the events that have had their turn.
+#elif IMGUI_VERSION_NUM < 18700 // The back end polls the mouse, and so runs ahead of the window's queue.
 
 namespace {
 

@@ -1,5 +1,5 @@
 #pragma once
-// All that differs between the versions of Dear ImGui that distributions ship: 1.86, and 1.90 on.
+// Everything that differs between the versions of Dear ImGui that distributions ship: 1.86, and 1.90 or later.
 
 #include <imgui.h>
 
@@ -28,7 +28,8 @@ bool key_pressed(ImGuiKey key);
 void start_glfw_back_end(GLFWwindow* window);
 void begin_glfw_frame();
 
-/// These call the back end's callbacks. `key` is GLFW's name for a key's place, and `printed` for the letter on it.
+/// The send functions hand one event to the back end. `key` is GLFW's code for the key's position on the keyboard, and
+/// `printed` the code of the letter on it.
 void send_key(GLFWwindow* window, int key, int printed, int scancode, bool down);
 void send_pointer(GLFWwindow* window, ImVec2 position);
 void send_button(GLFWwindow* window, int button, bool down);

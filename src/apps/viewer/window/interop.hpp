@@ -17,11 +17,11 @@ public:
 
     virtual ~Interop() = default;
 
-    /// Only queues the copies: GL's later commands wait for them, and the host does not. Throws Error.
+    /// Queues the copies, which later GL commands wait for and the host does not. Throws Error.
     virtual void copy(std::span<const Copy> copies) = 0;
     /// Returns once the pixels of the last copies may be changed.
     virtual void finish() = 0;
-    /// Must come before any texture that was copied into is deleted.
+    /// Call this before deleting any texture that was copied into.
     virtual void release_textures() = 0;
 };
 

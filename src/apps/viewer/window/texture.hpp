@@ -4,15 +4,15 @@
 
 namespace kiln::viewer {
 
-/// An RGBA texture of one size. It must go before the window does.
+/// An RGBA texture of a fixed size. It must be destroyed before the window is.
 class Texture {
 public:
-    Texture(int width, int height);
+    Texture(int width, int height, const void* rgba = nullptr);
     ~Texture();
     Texture(const Texture&) = delete;
     Texture& operator=(const Texture&) = delete;
 
-    /// From the host's memory, top row first.
+    /// Copies pixels from the host's memory, top row first.
     void upload(const void* rgba);
 
     unsigned id() const { return id_; }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "apps/viewer/rendering/modes.hpp"
 #include "apps/viewer/window/imgui_compat.hpp"
-#include "backends/histogram_builder.hpp"
 
 namespace kiln::viewer {
 
@@ -27,7 +27,7 @@ ImFont* font(Font which);
 /// Builds ImGui's style and fonts for `scale` pixels to a point.
 void apply_theme(float scale);
 
-/// From points, in which all of the layout is given, to whole pixels.
+/// Converts points, in which all of the layout is given, to whole pixels.
 float px(float points);
 inline ImVec2 px(float x, float y) { return {px(x), px(y)}; }
 

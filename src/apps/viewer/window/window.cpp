@@ -32,7 +32,7 @@ int as_printed(int key, int scancode) {
     return name && name[0] >= 'a' && name[0] <= 'z' && !name[1] ? GLFW_KEY_A + (name[0] - 'a') : key;
 }
 
-/// The framebuffer's pixels to one screen coordinate.
+/// The framebuffer's pixels per screen coordinate.
 double pixel_ratio(GLFWwindow* window) {
     int width = 0, pixels = 0;
     glfwGetWindowSize(window, &width, nullptr);
@@ -40,7 +40,7 @@ double pixel_ratio(GLFWwindow* window) {
     return width > 0 ? double(pixels) / width : 1;
 }
 
-/// Null if no monitor shows that point of the screen.
+/// The monitor that shows a point of the screen; null if there is none.
 GLFWmonitor* monitor_at(const std::array<int, 2>& position) {
     int count = 0;
     GLFWmonitor** monitors = glfwGetMonitors(&count);
@@ -53,7 +53,7 @@ GLFWmonitor* monitor_at(const std::array<int, 2>& position) {
     return nullptr;
 }
 
-/// Empty on Wayland, which does not tell a window where it is.
+/// The window's position; empty on Wayland, which does not tell a window where it is.
 std::optional<std::array<int, 2>> position_of(GLFWwindow* window) {
     int x = 0, y = 0;
     glfwGetError(nullptr);
@@ -78,8 +78,6 @@ Window::Library::Library() {
 
 Window::Library::~Library() { glfwTerminate(); }
 
-void Window::Destroy::operator()(GLFWwindow* window) const { glfwDestroyWindow(window); }
-
 Window::Window(const Settings& settings) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -88,31 +86,31 @@ Window::Window(const Settings& settings) {
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     glfwWindowHint(GLFW_MAXIMIZED, settings.maximised);
-    // A remembered size has been scaled already.
+    // A window with a remembered position has a remembered size, which is scaled already.
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, !settings.window_position);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Kiln");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "kiln");
 #ifdef GLFW_WAYLAND_APP_ID
-    // The desktop finds the window's icon and name in kiln.desktop by this.
+    // The desktop uses this id to find the window's icon and name in kiln.desktop.
     glfwWindowHintString(GLFW_WAYLAND_APP_ID, "kiln");
 #endif
-    window_.reset(glfwCreateWindow(settings.window_width, settings.window_height, "Kiln", nullptr, nullptr));
+    window_ = glfwCreateWindow(settings.window_width, settings.window_height, "Kiln", nullptr, nullptr);
     if (!window_) throw make_error("cannot open a window with OpenGL 3.3 ({})", last_glfw_error());
-    glfwMakeContextCurrent(window_.get());
+    glfwMakeContextCurrent(window_);
     if (!gladLoadGL(glfwGetProcAddress)) throw make_error("cannot load OpenGL");
     wait_for_vertical_blank(true);
 
-    glfwSetWindowSizeLimits(window_.get(), min_window_width, min_window_height, GLFW_DONT_CARE, GLFW_DONT_CARE);
+    glfwSetWindowSizeLimits(window_, min_window_width, min_window_height, GLFW_DONT_CARE, GLFW_DONT_CARE);
     if (const auto& position = settings.window_position; position && monitor_at(*position))
-        glfwSetWindowPos(window_.get(), (*position)[0], (*position)[1]);
+        glfwSetWindowPos(window_, (*position)[0], (*position)[1]);
 
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
-    start_glfw_back_end(window_.get());
+    start_glfw_back_end(window_);
     on_pointer({});
     ImGui_ImplOpenGL3_Init("#version 330 core");
     listen();
-    glfwShowWindow(window_.get());
+    glfwShowWindow(window_);
 }
 
 Window::~Window() {
@@ -122,29 +120,29 @@ Window::~Window() {
 }
 
 void Window::listen() {
-    GLFWwindow* own = window_.get();
-    glfwSetWindowUserPointer(own, this);
-    glfwSetKeyCallback(own, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+    glfwSetWindowUserPointer(window_, this);
+    glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
         owner_of(window).on_key(key, scancode, action, modifiers);
     });
-    glfwSetCharCallback(own, [](GLFWwindow* window, unsigned character) { owner_of(window).on_text(character); });
-    glfwSetMouseButtonCallback(own, [](GLFWwindow* window, int button, int action, int) {
+    glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned character) { owner_of(window).on_text(character); });
+    glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int) {
         owner_of(window).on_button(button, action == GLFW_PRESS);
     });
-    glfwSetCursorPosCallback(own, [](GLFWwindow* window, double x, double y) {
+    glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
         owner_of(window).on_pointer(pixel_ratio(window) * Position{x, y});
     });
-    glfwSetCursorEnterCallback(own, [](GLFWwindow* window, int entered) {
+    glfwSetCursorEnterCallback(window_, [](GLFWwindow* window, int entered) {
         if (!entered && !ImGui::IsAnyMouseDown()) owner_of(window).on_pointer({});
     });
-    glfwSetScrollCallback(own, [](GLFWwindow* window, double, double notches) { owner_of(window).on_wheel(notches); });
-    glfwSetWindowFocusCallback(own, ImGui_ImplGlfw_WindowFocusCallback);
-    glfwSetDropCallback(own, [](GLFWwindow* window, int count, const char** paths) {
+    glfwSetScrollCallback(window_,
+                          [](GLFWwindow* window, double, double notches) { owner_of(window).on_wheel(notches); });
+    glfwSetWindowFocusCallback(window_, ImGui_ImplGlfw_WindowFocusCallback);
+    glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
         if (count > 0) owner_of(window).input_.dropped = paths[0];
     });
-    glfwSetWindowRefreshCallback(own, [](GLFWwindow*) { needs_redraw = true; });
-    glfwSetFramebufferSizeCallback(own, [](GLFWwindow*, int, int) { needs_redraw = true; });
-    glfwSetWindowContentScaleCallback(own, [](GLFWwindow*, float, float) { needs_redraw = true; });
+    glfwSetWindowRefreshCallback(window_, [](GLFWwindow*) { needs_redraw = true; });
+    glfwSetFramebufferSizeCallback(window_, [](GLFWwindow*, int, int) { needs_redraw = true; });
+    glfwSetWindowContentScaleCallback(window_, [](GLFWwindow*, float, float) { needs_redraw = true; });
 }
 
 void Window::on_key(int key, int scancode, int action, int modifiers) {
@@ -153,10 +151,10 @@ void Window::on_key(int key, int scancode, int action, int modifiers) {
     const bool down = action != GLFW_RELEASE;
     const bool is_shortcut = action == GLFW_PRESS || (down && std::ranges::count(repeating, printed) != 0);
     const auto send = [=, this] {
-        send_key(window_.get(), key, printed, scancode, down);
+        send_key(window_, key, printed, scancode, down);
         if (is_shortcut) input_.pressed = {printed, modifiers};
     };
-    // ImGui repeats a held key by its own clock, for which it needs only frames.
+    // ImGui repeats a held key by its own clock, so a repeat only has to cause a frame.
     if (action == GLFW_REPEAT && !is_shortcut)
         needs_redraw = true;
     else
@@ -164,26 +162,27 @@ void Window::on_key(int key, int scancode, int action, int modifiers) {
 }
 
 void Window::on_text(unsigned character) {
-    events_.push_back({EventKind::text, [=, this] { ImGui_ImplGlfw_CharCallback(window_.get(), character); }});
+    events_.push_back({EventKind::text, [=, this] { ImGui_ImplGlfw_CharCallback(window_, character); }});
 }
 
 void Window::on_button(int button, bool down) {
-    events_.push_back({EventKind::button, [=, this] { send_button(window_.get(), button, down); }});
+    events_.push_back({EventKind::button, [=, this] { send_button(window_, button, down); }});
 }
 
 void Window::on_pointer(std::optional<Position> pixel) {
     const ImVec2 position = pixel ? ImVec2(float(pixel->x), float(pixel->y)) : ImVec2(-FLT_MAX, -FLT_MAX);
-    events_.push_back({EventKind::pointer, [=, this] { send_pointer(window_.get(), position); }});
+    events_.push_back({EventKind::pointer, [=, this] { send_pointer(window_, position); }});
 }
 
 void Window::on_wheel(double notches) {
-    events_.push_back({EventKind::wheel, [=, this] { ImGui_ImplGlfw_ScrollCallback(window_.get(), 0, notches); }});
+    events_.push_back({EventKind::wheel, [=, this] { ImGui_ImplGlfw_ScrollCallback(window_, 0, notches); }});
 }
 
 bool Window::has_input() const { return !events_.empty() || input_.dropped; }
 
-/// ImGui loses input that piles up during a slow frame: 1.86 a quick key or click, and later versions the character
-/// that follows a Tab. So a key or a button gets a frame to itself, and only moves, notches or characters add up.
+/// Hands ImGui's GLFW back end the events for this frame. Given events as they arrive, ImGui loses input that piles up
+/// during a slow frame: 1.86, which has no queue, loses a key that is pressed and released, and the start of a drag;
+/// later versions lose the character after a Tab. So each key or button event gets a frame to itself.
 void Window::send_next_events() {
     for (bool more = !events_.empty(); more;) {
         const EventKind kind = events_.front().kind;
@@ -194,7 +193,7 @@ void Window::send_next_events() {
 }
 
 void Window::wait(double seconds) {
-    if (seconds > 0 && !(disturbed() && visible() && can_draw()))
+    if (seconds > 0 && !(needs_frame() && visible() && can_draw()))
         glfwWaitEventsTimeout(seconds);
     else
         glfwPollEvents();
@@ -204,12 +203,12 @@ void Window::wake() {
     if (!needs_redraw.exchange(true)) glfwPostEmptyEvent();
 }
 
-bool Window::disturbed() const { return needs_redraw || has_input(); }
+bool Window::needs_frame() const { return needs_redraw || has_input(); }
 
 FrameInput Window::begin_frame(double ui_scale) {
     needs_redraw = false;
     float monitor_scale = 1;
-    glfwGetWindowContentScale(window_.get(), &monitor_scale, nullptr);
+    glfwGetWindowContentScale(window_, &monitor_scale, nullptr);
     if (const float scale = monitor_scale * float(ui_scale); scale != scale_) {
         scale_ = scale;
         apply_theme(scale);
@@ -219,8 +218,9 @@ FrameInput Window::begin_frame(double ui_scale) {
     begin_glfw_frame();
 
     ImGuiIO& io = ImGui::GetIO();
-    const auto [width, height] = size();
-    io.DisplaySize = {float(width), float(height)};
+    int width = 0, height = 0;
+    glfwGetFramebufferSize(window_, &width, &height);
+    io.DisplaySize = {float(std::max(width, 1)), float(std::max(height, 1))};
     io.DisplayFramebufferScale = {1, 1};
     ImGui::NewFrame();
     return std::exchange(input_, {});
@@ -231,66 +231,45 @@ void Window::draw_panels() {
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
-Image Window::capture() const {
-    const auto [width, height] = size();
-    const std::size_t row_bytes = 4 * std::size_t(width);
-    Image image{width, height, std::vector<u8>(row_bytes * height)};
-    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, image.rgba.data());
-    for (int row = 0; row < height / 2; ++row) {
-        u8* upper = &image.rgba[row * row_bytes];
-        std::swap_ranges(upper, upper + row_bytes, &image.rgba[(height - 1 - row) * row_bytes]);
-    }
-    for (std::size_t alpha = 3; alpha < image.rgba.size(); alpha += 4) image.rgba[alpha] = 255;
-    return image;
-}
-
 void Window::present() {
-    if (is_paced_) frame_requests_.await_next(window_.get());
-    glfwSwapBuffers(window_.get());
+    if (is_paced_) frame_requests_.await_next(window_);
+    glfwSwapBuffers(window_);
     // Frames that the driver queued would each add to the lag behind the mouse.
     glFinish();
 }
 
-std::array<int, 2> Window::size() const {
-    int width = 0, height = 0;
-    glfwGetFramebufferSize(window_.get(), &width, &height);
-    return {std::max(width, 1), std::max(height, 1)};
-}
-
 bool Window::visible() const {
-    return glfwGetWindowAttrib(window_.get(), GLFW_VISIBLE) && !glfwGetWindowAttrib(window_.get(), GLFW_ICONIFIED) &&
+    return glfwGetWindowAttrib(window_, GLFW_VISIBLE) && !glfwGetWindowAttrib(window_, GLFW_ICONIFIED) &&
            !frame_requests_.have_stopped();
 }
 
 bool Window::take_close_request() {
-    const bool asked = glfwWindowShouldClose(window_.get());
-    glfwSetWindowShouldClose(window_.get(), GLFW_FALSE);
+    const bool asked = glfwWindowShouldClose(window_);
+    glfwSetWindowShouldClose(window_, GLFW_FALSE);
     return asked;
 }
 
-void Window::bring_back() {
-    if (!visible()) glfwRestoreWindow(window_.get());
+void Window::restore() {
+    if (!visible()) glfwRestoreWindow(window_);
     needs_redraw = true;
 }
 
 void Window::set_title(const std::string& title) {
     if (title == title_) return;
     title_ = title;
-    glfwSetWindowTitle(window_.get(), title.c_str());
+    glfwSetWindowTitle(window_, title.c_str());
 }
 
 void Window::toggle_full_screen() {
-    if (glfwGetWindowMonitor(window_.get())) {
+    if (glfwGetWindowMonitor(window_)) {
         const auto [x, y] = windowed_.window_position.value_or(std::array{0, 0});
-        glfwSetWindowMonitor(window_.get(), nullptr, x, y, windowed_.window_width, windowed_.window_height, 0);
-    } else if (GLFWmonitor* monitor = monitor_of(window_.get())) {
+        glfwSetWindowMonitor(window_, nullptr, x, y, windowed_.window_width, windowed_.window_height, 0);
+    } else if (GLFWmonitor* monitor = monitor_of(window_)) {
         remember_geometry(windowed_);
         const GLFWvidmode* mode = glfwGetVideoMode(monitor);
-        glfwSetWindowMonitor(window_.get(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+        glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
     }
 }
-
-void Window::resize(int width, int height) { glfwSetWindowSize(window_.get(), width, height); }
 
 void Window::wait_for_vertical_blank(bool wait) {
     is_paced_ = wait;
@@ -299,13 +278,11 @@ void Window::wait_for_vertical_blank(bool wait) {
 }
 
 void Window::remember_geometry(Settings& settings) const {
-    if (glfwGetWindowMonitor(window_.get())) return;
-    settings.maximised = glfwGetWindowAttrib(window_.get(), GLFW_MAXIMIZED);
+    if (glfwGetWindowMonitor(window_)) return;
+    settings.maximised = glfwGetWindowAttrib(window_, GLFW_MAXIMIZED);
     if (settings.maximised) return;
-    if (const auto position = position_of(window_.get())) settings.window_position = position;
-    glfwGetWindowSize(window_.get(), &settings.window_width, &settings.window_height);
+    if (const auto position = position_of(window_)) settings.window_position = position;
+    glfwGetWindowSize(window_, &settings.window_width, &settings.window_height);
 }
-
-std::string Window::gl_renderer() const { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
 
 } // namespace kiln::viewer

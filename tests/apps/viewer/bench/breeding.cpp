@@ -11,7 +11,7 @@ bool grid_is_full() {
     return true;
 }
 
-/// From an input to the last of nine new thumbnails being on screen.
+/// The seconds from an input until all nine new thumbnails are on screen.
 double time_to_grid(Driver& driver, const std::function<void()>& cause) {
     const auto before = driver.state.breeding_grid.at(0);
     const Stopwatch watch;
@@ -29,8 +29,8 @@ void measure_breeding(Driver& driver) {
               fmt::format("{:.1f} ms", 1000 * time_to_grid(driver, [&] { driver.press(GLFW_KEY_B); })));
     std::vector<double> times;
     for (int trial = 0; trial < trials; ++trial) {
-        driver.take_hold(driver.find("Nine more"));
-        times.push_back(time_to_grid(driver, [&] { driver.let_go(); }));
+        driver.mouse_down(driver.find("Nine more"));
+        times.push_back(time_to_grid(driver, [&] { driver.mouse_up(); }));
     }
     print_times("Nine more to screen", times);
     driver.save_screenshot("viewer-breeding");

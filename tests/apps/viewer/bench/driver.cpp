@@ -3,14 +3,30 @@
 #include "image/encode.hpp"
 #include "render/measure.hpp"
 
+#include <glad/gl.h>
+
 #include <GLFW/glfw3.h>
 
+#include <algorithm>
 #include <cstdio>
 
 namespace kiln::viewer {
 namespace {
 
 constexpr double patience_seconds = 20, dragging_seconds = 2;
+
+/// Reads back what has been drawn and not yet presented.
+Image capture(int width, int height) {
+    const std::size_t row_bytes = 4 * std::size_t(width);
+    Image image{width, height, std::vector<u8>(row_bytes * height)};
+    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, image.rgba.data());
+    for (int row = 0; row < height / 2; ++row) {
+        u8* upper = &image.rgba[row * row_bytes];
+        std::swap_ranges(upper, upper + row_bytes, &image.rgba[(height - 1 - row) * row_bytes]);
+    }
+    for (std::size_t alpha = 3; alpha < image.rgba.size(); alpha += 4) image.rgba[alpha] = 255;
+    return image;
+}
 
 } // namespace
 
@@ -36,7 +52,7 @@ void Driver::await(std::string_view what, const std::function<bool()>& done) {
     Window::wake();
     do {
         app.step();
-        const std::string error = state.error() + state.status().error;
+        const std::string error = state.messages.error + state.status().error;
         if (!error.empty()) throw make_error("while waiting for {}: {}", what, error);
         if (watch.seconds() > patience_seconds) throw make_error("{} took over {} s", what, patience_seconds);
     } while (!done());
@@ -60,13 +76,13 @@ void Driver::press(int key) {
     app.window.on_key(key, 0, GLFW_RELEASE, 0);
 }
 
-void Driver::take_hold(Position pixel) {
+void Driver::mouse_down(Position pixel) {
     app.window.on_pointer(pixel);
     app.window.on_button(GLFW_MOUSE_BUTTON_LEFT, true);
     pause(0);
 }
 
-void Driver::let_go() {
+void Driver::mouse_up() {
     app.window.on_button(GLFW_MOUSE_BUTTON_LEFT, false);
     pause(0);
 }
@@ -77,7 +93,7 @@ Position Driver::find(const std::string& name) {
 }
 
 void Driver::measure_dragging(std::string_view what, Position from) {
-    take_hold(from);
+    mouse_down(from);
     const u64 restarts_before = state.status().restarts;
     std::vector<double> frames, samples;
     const Stopwatch watch;
@@ -87,7 +103,7 @@ void Driver::measure_dragging(std::string_view what, Position from) {
         app.window.on_pointer(from + Position{2 * along, along});
         app.step();
         frames.push_back(frame.seconds());
-        if (const LivePicture* shown = app.display.frame())
+        if (const LivePicture* shown = app.display.picture())
             samples.push_back(double(shown->statistics[0].iterations) / shown->spec.width / shown->spec.height);
     }
     const double seconds = watch.seconds();
@@ -96,18 +112,18 @@ void Driver::measure_dragging(std::string_view what, Position from) {
                           double(frames.size()) / seconds, 1000 * spread_of(frames).highest,
                           double(state.status().restarts - restarts_before) / seconds, spread_of(samples).median));
     app.window.on_pointer(from);
-    let_go();
+    mouse_up();
 }
 
 void Driver::save_screenshot(const std::string& name) {
     const char* folder = std::getenv("KILN_SCREENSHOTS");
     if (!folder) return;
     await("a refined picture", [&] {
-        const LivePicture* frame = app.display.frame();
+        const LivePicture* frame = app.display.picture();
         return app.up_to_date() && !frame->draft && (frame->finished || frame->statistics[0].iterate_seconds > 0.5);
     });
     Image image;
-    for (int frame = 0; frame < 4; ++frame) app.draw(&image);
+    for (int frame = 0; frame < 4; ++frame) app.draw([&] { image = capture(state.spec().width, state.spec().height); });
     std::filesystem::create_directories(folder);
     write_image(std::filesystem::path(folder) / (name + ".png"), image);
 }

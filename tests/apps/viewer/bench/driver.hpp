@@ -6,7 +6,7 @@
 namespace kiln::viewer {
 
 void print_row(std::string_view what, const std::string& found);
-/// The median and the slowest.
+/// Prints the median and the slowest.
 void print_times(std::string_view what, const std::vector<double>& seconds);
 
 class Driver {
@@ -14,7 +14,7 @@ public:
     /// Returns with the first picture on screen.
     explicit Driver(const Options& options);
 
-    /// Throws Error if the viewer shows one, or if it takes far too long.
+    /// Runs the viewer until `done`. Throws Error if the viewer shows an error, or if it takes far too long.
     void await(std::string_view what, const std::function<bool()>& done);
     /// Lets a render get under way, for the next change to interrupt.
     void pause(double seconds = 0.03);
@@ -22,15 +22,15 @@ public:
     double time_to_screen(const std::function<void()>& cause);
 
     void press(int key);
-    /// With the left button.
-    void take_hold(Position pixel);
-    void let_go();
-    /// The middle of a landmark.
+    /// These two work the left button.
+    void mouse_down(Position pixel);
+    void mouse_up();
+    /// The middle of a named item.
     Position find(const std::string& name);
     /// Drags to and fro for two seconds.
     void measure_dragging(std::string_view what, Position from);
 
-    /// Into $KILN_SCREENSHOTS, if that is set, once the picture is refined.
+    /// Saves into $KILN_SCREENSHOTS, if that is set, once the picture is refined.
     void save_screenshot(const std::string& name);
 
     App app;

@@ -1,7 +1,7 @@
 // How quickly edits reach the screen.
 
 #include "apps/viewer/bench/driver.hpp"
-#include "apps/viewer/panels/editor_panels.hpp"
+#include "apps/viewer/panels/panels.hpp"
 #include "flame/editing/variations.hpp"
 #include "render/measure.hpp"
 
@@ -29,7 +29,7 @@ void take_screenshots(Driver& driver) {
 
 void measure_drag(Driver& driver) {
     const Position corner = driver.find("corner X");
-    driver.take_hold(corner);
+    driver.mouse_down(corner);
     std::vector<double> times;
     for (int trial = 1; trial <= trials; ++trial) {
         driver.pause();
@@ -37,7 +37,7 @@ void measure_drag(Driver& driver) {
             driver.app.window.on_pointer(corner + Position{0, 4.0 + trial});
         }));
     }
-    driver.let_go();
+    driver.mouse_up();
     if (driver.state.editor().to_undo() != "Move corner") throw make_error("the drag missed the triangle");
     print_times("Triangle drag to screen", times);
     take_back_edits(driver);
@@ -45,7 +45,7 @@ void measure_drag(Driver& driver) {
     take_back_edits(driver);
 }
 
-/// Those that the selected xform lacks, so that each makes a structure for which there is no kernel yet.
+/// The variations that the selected xform lacks. Each makes a structure for which there is no kernel yet.
 std::vector<editing::VariationChoice> new_variations(const ViewerState& state) {
     auto choices = editing::search_variations("", state.document().flame()->info.app);
     std::erase_if(choices, [&](const editing::VariationChoice& choice) {
@@ -60,15 +60,15 @@ void measure_variations(Driver& driver) {
     if (choices.size() < trials + burst) throw make_error("the first xform has too many variations already");
     std::vector<double> times, samples;
     const auto note_samples = [&] {
-        const LivePicture& frame = *driver.app.display.frame();
+        const LivePicture& frame = *driver.app.display.picture();
         samples.push_back(double(frame.statistics[0].iterations) / frame.spec.width / frame.spec.height);
     };
     for (int trial = 0; trial < trials; ++trial) {
-        driver.take_hold(driver.find("Add a variation…"));
-        driver.let_go();
+        driver.mouse_down(driver.find("Add a variation…"));
+        driver.mouse_up();
         driver.await("the search field", [] { return ImGui::GetIO().WantTextInput; });
         for (const char letter : choices[trial].name) driver.app.window.on_text(unsigned(letter));
-        // As long as a quick typist, so that each does start a compile.
+        // The pause is as long as a quick typist's, so that each variation starts a compile.
         driver.pause(0.2);
         times.push_back(driver.time_to_screen([&] { driver.press(GLFW_KEY_ENTER); }));
         note_samples();
@@ -78,7 +78,7 @@ void measure_variations(Driver& driver) {
     print_row("The slowest was", choices[std::ranges::max_element(times) - times.begin()].name);
     print_row("Its first picture", fmt::format("median {:.3g} samples/pixel", spread_of(samples).median));
 
-    // Each comes as soon as the last is on screen.
+    // In this burst, each variation is added as soon as the last is on screen.
     times.clear();
     for (int trial = trials; trial < trials + burst; ++trial) {
         times.push_back(driver.time_to_screen([&] {

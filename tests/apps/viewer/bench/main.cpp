@@ -4,6 +4,8 @@
 #include "apps/viewer/arguments.hpp"
 #include "apps/viewer/bench/driver.hpp"
 
+#include <glad/gl.h>
+
 namespace kiln::viewer {
 namespace {
 
@@ -23,10 +25,10 @@ void print_path(const Display& display) {
 void measure(const Options& options, Part only) {
     Driver driver(options);
     const Document& document = driver.state.document();
-    const auto [width, height] = driver.app.window.size();
+    const ViewSpec& spec = driver.state.spec();
     print_row("Device", driver.state.device().name());
-    print_row("OpenGL", driver.app.window.gl_renderer());
-    print_row("Flame", fmt::format("{} at {}x{}", document.name(document.index()), width, height));
+    print_row("OpenGL", reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
+    print_row("Flame", fmt::format("{} at {}x{}", document.name(document.index()), spec.width, spec.height));
     print_path(driver.app.display);
     for (const auto& [name, part] : parts) {
         if (only && part != only) continue;

@@ -1,7 +1,7 @@
 // How quickly the picture refines and follows the camera and the mode, and whether memory grows.
 
 #include "apps/viewer/bench/driver.hpp"
-#include "apps/viewer/state/number_text.hpp"
+#include "apps/viewer/state/statistics_text.hpp"
 #include "render/measure.hpp"
 
 #ifdef KILN_HAS_CUDA
@@ -23,7 +23,7 @@ constexpr double max_cycling_seconds = 60;
 constexpr int latency_trials = 25, cycles = 1000, warm_up_cycles = 20;
 
 struct Memory {
-    double host = 0, gpu = 0; ///< In MiB. The GPU's is that of all programs, OpenGL's share included.
+    double host = 0, gpu = 0; ///< In MiB. The GPU's figure covers all programs, and OpenGL.
 };
 
 Memory memory_in_use([[maybe_unused]] Backend backend) {
@@ -51,7 +51,7 @@ public:
         measure_refining();
         state_.quality() = max_quality;
         driver_.measure_dragging("Dragging", app_.ui.viewport.centre());
-        // It starts from the first of the modes, which auto is not.
+        // The trials start from atomic, so that the first one is a change from auto.
         measure_latency("Mode switch to screen",
                         [&](int trial) { driver_.press(GLFW_KEY_1 + trial % int(mode_choices.size())); });
         measure_latency("Camera move to screen", [&](int trial) { app_.window.on_wheel(trial % 2 ? -1.0 : 1.0); });
@@ -76,20 +76,20 @@ private:
     void measure_refining() {
         state_.quality() = std::clamp(auto_rate_ * refining_seconds / size_[0] / size_[1], min_quality, max_quality);
         const Stopwatch in_viewer;
-        driver_.await("a finished picture", [&] { return app_.up_to_date() && app_.display.frame()->finished; });
+        driver_.await("a finished picture", [&] { return app_.up_to_date() && app_.display.picture()->finished; });
         const double viewer_seconds = in_viewer.seconds();
 
-        Studio studio(state_.device());
-        const RenderSettings settings{.look = state_.spec().look, .accumulation = {.specialise = Specialise::always}};
-        const Flame flame = live_flame(state_.spec());
-        Flame warm_up = flame;
-        warm_up.sampling.quality /= 10;
-        studio.render(warm_up, settings);
+        Renderer renderer(state_.device());
+        ViewSpec spec = state_.spec();
+        spec.options.specialise = Specialise::always;
+        const RenderJob job = make_live_job(spec);
+        spec.options.quality /= 10;
+        renderer.render(make_live_job(spec));
         const Stopwatch headless;
-        studio.render(flame, settings);
+        renderer.render(job);
         const double headless_seconds = headless.seconds();
 
-        const auto iterations = double(app_.display.frame()->statistics[0].iterations);
+        const auto iterations = double(app_.display.picture()->statistics[0].iterations);
         print_row("Throughput while refining",
                   fmt::format("{} iterations/s, {:.0f}% of headless ({})", abbreviated(iterations / viewer_seconds),
                               100 * headless_seconds / viewer_seconds, abbreviated(iterations / headless_seconds)));
@@ -119,13 +119,13 @@ private:
         print_times(what, times);
     }
 
-    /// Every twentieth is to the full size, which is where memory is read.
+    /// Switches the mode and resizes. Every twentieth resize is to the full size, at which memory is read.
     void cycle(int index) {
         const bool full = index % warm_up_cycles == warm_up_cycles - 1;
         const std::array size = full ? size_
                                      : std::array{std::min(size_[0], min_window_width + index * 37 % 200),
                                                   std::min(size_[1], min_window_height + index * 23 % 150)};
-        app_.window.resize(size[0], size[1]);
+        glfwSetWindowSize(glfwGetCurrentContext(), size[0], size[1]);
         state_.set_mode(mode_choices.at(std::size_t(index) % mode_choices.size()).mode);
         driver_.await("a resized picture", [&] {
             return std::array{state_.spec().width, state_.spec().height} == size && app_.up_to_date();
@@ -154,7 +154,7 @@ private:
     Driver& driver_;
     App& app_ = driver_.app;
     ViewerState& state_ = app_.state;
-    std::array<int, 2> size_ = app_.window.size();
+    std::array<int, 2> size_{state_.spec().width, state_.spec().height};
     double auto_rate_ = 0;
 };
 

@@ -1,6 +1,6 @@
-#include "apps/viewer/state/number_text.hpp"
+#include "apps/viewer/state/statistics_text.hpp"
 
-#include "util/error.hpp"
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -22,11 +22,7 @@ std::string speed_against(const ModeRecord& record, Mode other, const ModeRecord
 
 } // namespace
 
-std::string with_commas(u64 count) {
-    std::string digits = std::to_string(count);
-    for (int at = int(digits.size()) - 3; at > 0; at -= 3) digits.insert(std::size_t(at), 1, ',');
-    return digits;
-}
+std::string with_commas(u64 count) { return fmt::format("{}", fmt::group_digits(count)); }
 
 std::string abbreviated(double value) {
     if (value < 999.5) return value == 0 ? "0" : three_figures(value);
@@ -35,10 +31,10 @@ std::string abbreviated(double value) {
     return fmt::format("{} {}", three_figures(value), *prefix);
 }
 
-std::string percentage(double share) {
-    if (share == 0) return "0%";
-    if (share < 1e-5) return "<0.001%";
-    return share < 1e-3 ? fmt::format("{:.3f}%", 100 * share) : three_figures(100 * share) + "%";
+std::string percentage(double fraction) {
+    if (fraction == 0) return "0%";
+    if (fraction < 1e-5) return "<0.001%";
+    return fraction < 1e-3 ? fmt::format("{:.3f}%", 100 * fraction) : three_figures(100 * fraction) + "%";
 }
 
 std::string comparison_summary(Mode first, const ModeRecord& of_first, Mode second, const ModeRecord& of_second) {

@@ -1,0 +1,55 @@
+#pragma once
+// What the files of this folder offer each other. Tabs and docks need no entry here: see AddPanel.
+
+#include "apps/viewer/panels/ui.hpp"
+
+namespace kiln::viewer {
+
+extern const Dialog open_dialog, open_palettes_dialog, open_picture_dialog, save_as_dialog, export_picture_dialog,
+    export_video_dialog, keys_dialog, lab_dialog;
+
+void run_shortcut(Ui& ui, const KeyPress& pressed);
+void draw_menus(Ui& ui);
+
+/// Opens a flame, a palette pack or a picture to take colours from, as the file's extension says.
+void open_dropped(Ui& ui, const std::filesystem::path& path);
+/// Saves the document, asking for a name if it needs one, and asking before it overwrites another program's changes.
+void save(Ui& ui);
+/// Opens the dialog for any question about quitting or unsaved edits that the state is waiting on.
+void ask_pending_question(Ui& ui);
+
+void draw_canvas(Ui& ui);
+/// Draws the messages at the top of the viewport, and returns where they end.
+double draw_messages(Ui& ui);
+/// Draws the labels and the legend of a comparison, from `top` down.
+void draw_comparison(Ui& ui, double top);
+void draw_plots(const ModeStatistics& statistics);
+
+/// Draws the grid over the viewport from `top` down, if it is shown. Returns whether it is.
+bool draw_breeding_grid(Ui& ui, double top);
+void toggle_breeding_grid(Ui& ui);
+void make_random_flame(Ui& ui);
+
+struct TriangleOptions {
+    bool post = false;  ///< Whether the selected xform's post-affine is edited, in place of its affine.
+    bool others = true; ///< Whether the other xforms' triangles are shown.
+};
+
+bool triangles_are_shown(const Ui& ui);
+/// Draws the triangles over the last item, which must be the picture. Returns whether one has taken the mouse.
+bool handle_triangles(Ui& ui);
+/// Zooms out from the frame until every triangle is in view.
+void show_whole_triangles(Ui& ui);
+
+void draw_xform_buttons(ViewerState& state);
+void draw_variations(Ui& ui);
+/// Edits the selected xform.
+void edit_xform(Ui& ui, const std::string& what, const std::function<void(Xform&)>& change);
+/// Sets the selected xform's affine or post-affine, as TriangleOptions says.
+void set_affine(Ui& ui, const std::string& what, const Affine<double>& affine);
+
+void draw_palette_browser(Ui& ui);
+void open_palette_pack(Ui& ui, const std::filesystem::path& path);
+void take_palette_from_picture(Ui& ui, const std::filesystem::path& path);
+
+} // namespace kiln::viewer
