@@ -1,4 +1,4 @@
-option(KILN_FUZZ "Build the libFuzzer targets (needs Clang; see docs/files.md)" OFF)
+option(KILN_FUZZ "Build the libFuzzer targets (needs Clang; see tests/fuzz/README.md)" OFF)
 if(NOT KILN_FUZZ)
     return()
 endif()
