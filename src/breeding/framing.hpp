@@ -5,7 +5,7 @@
 namespace kiln::breeding {
 
 /// The flame with its centre and scale set so that nearly all of its samples fall in its frame.
-/// Throws Error if it draws nothing, or only a point.
+/// Throws Error if the flame draws nothing, or only a point.
 Flame fit_to_frame(Flame flame, Look look);
 
 /// Sets the centre and scale to show the whole of a shape that has an edge, or the core of one that thins out without

@@ -1,6 +1,6 @@
 #include "flame/animation/animation.hpp"
 
-#include "flame/animation/affines.hpp"
+#include "flame/animation/blend.hpp"
 #include "flame/animation/segment.hpp"
 #include "util/error.hpp"
 

@@ -1,7 +1,7 @@
 #include "flame/animation/key.hpp"
 
-#include "flame/animation/affines.hpp"
-#include "flame/io/animation_rules.hpp"
+#include "flame/animation/blend.hpp"
+#include "flame/io/read_animation.hpp"
 #include "variations/catalog.hpp"
 
 #include <cmath>

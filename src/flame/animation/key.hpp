@@ -1,6 +1,6 @@
 #pragma once
 
-#include "flame/io/xform_extras.hpp"
+#include "flame/io/read_animation.hpp"
 #include "flame/look.hpp"
 
 namespace kiln {

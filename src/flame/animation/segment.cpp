@@ -1,7 +1,6 @@
 #include "flame/animation/segment.hpp"
 
-#include "flame/animation/affines.hpp"
-#include "flame/animation/settings.hpp"
+#include "flame/animation/blend.hpp"
 
 #include <utility>
 

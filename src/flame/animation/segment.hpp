@@ -1,7 +1,7 @@
 #pragma once
 
 #include "flame/animation/alignment.hpp"
-#include "flame/animation/palettes.hpp"
+#include "flame/animation/blend.hpp"
 
 namespace kiln {
 

@@ -1,6 +1,5 @@
 #include "flame/editing/editor.hpp"
 
-#include "flame/editing/links.hpp"
 #include "flame/editing/xforms.hpp"
 #include "flame/validate.hpp"
 #include "util/error.hpp"
@@ -202,11 +201,12 @@ void Editor::delete_xform() {
     std::erase(order, deleted);
     if (order.empty()) throw make_error("a flame needs at least one xform");
     restructure("Delete xform", order, [&](Flame& next) {
+        Layer& edited = next.first_layer();
         if (final_is_selected()) {
-            next.first_layer().final_xform.reset();
+            edited.final_xform.reset();
         } else {
-            bypass_in_links(next.first_layer(), deleted);
-            next.first_layer().xforms[deleted].other_attributes.clear();
+            bypass_in_links(edited, deleted);
+            edited.xforms[deleted].other_attributes.clear();
         }
         forget_unsupported(next, xform());
     });

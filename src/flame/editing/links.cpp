@@ -1,4 +1,4 @@
-#include "flame/editing/links.hpp"
+// Finds, makes and keeps the links between xforms.
 
 #include "flame/editing/xforms.hpp"
 

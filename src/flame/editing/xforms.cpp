@@ -1,6 +1,5 @@
 #include "flame/editing/xforms.hpp"
 
-#include "flame/editing/links.hpp"
 #include "flame/io/palette_pack.hpp"
 #include "flame/symmetry.hpp"
 #include "variations/catalog.hpp"

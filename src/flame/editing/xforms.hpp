@@ -41,4 +41,15 @@ void make_solo(Layer& layer, std::size_t xform);
 /// The flame of a new document: three xforms that draw a gasket, since one identity xform would draw nothing.
 Flame starting_flame();
 
+// A file records a link between xforms only as a pattern of zeros in its xaos, so links are found by that pattern.
+
+/// Appends an xform that always, and only, follows the xform `after`, and takes over its opacity and its xaos row.
+void link_new_xform(Layer& layer, std::size_t after);
+
+/// Appends xforms that may follow and precede any other, except where that would break a link.
+void append_xforms(Layer& layer, std::span<const Xform> more);
+
+/// Gives the part that an xform plays in a link to the xform at the link's other end, so that it can be deleted.
+void bypass_in_links(Layer& layer, std::size_t xform);
+
 } // namespace kiln::editing

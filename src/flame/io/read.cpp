@@ -19,7 +19,7 @@ struct FlameEntry {
     const FileText* text;
     FlameSpan span;
     std::string name;
-    double time; ///< A flame without one keeps that of the flame before it.
+    double time; ///< A flame that states no time has that of the flame before it.
 
     std::string_view xml() const { return text->source.text().substr(span.begin, span.end - span.begin); }
 };

@@ -27,7 +27,7 @@ enum class ReadAs {
 enum class FileForm {
     text,
     repaired_text, ///< Text that a forum, a mail or a word processor had damaged.
-    container      ///< An archive or a picture, which saving flames over it would ruin.
+    container      ///< An archive or a picture, which would be ruined if flames were saved over it.
 };
 
 /// The flames of one file. Opening only finds them, so a fault in one does not hide the others.

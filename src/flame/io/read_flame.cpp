@@ -1,7 +1,6 @@
 #include "flame/io/read_flame.hpp"
-#include "flame/io/animation_rules.hpp"
 #include "flame/io/hex_palette.hpp"
-#include "flame/io/jwildfire.hpp"
+#include "flame/io/read_animation.hpp"
 #include "flame/io/unsupported.hpp"
 #include "flame/limits.hpp"
 #include "flame/palette.hpp"

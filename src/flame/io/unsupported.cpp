@@ -1,8 +1,7 @@
 #include "flame/io/unsupported.hpp"
 
-#include "flame/io/jwildfire.hpp"
 #include "flame/io/misspelling.hpp"
-#include "flame/io/xform_extras.hpp"
+#include "flame/io/read_animation.hpp"
 #include "flame/settings.hpp"
 #include "util/text.hpp"
 

@@ -6,6 +6,7 @@
 #include "flame/io/xml_tree.hpp"
 
 #include <map>
+#include <set>
 #include <span>
 
 namespace kiln {
@@ -37,5 +38,23 @@ using NeutralValues = std::map<std::string_view, std::string_view, std::less<>>;
 bool is_one_of(std::string_view value, std::string_view choices);
 /// Reports the field as unsupported unless its value is neutral. Returns false if the table does not list the field.
 bool check_against(const NeutralValues& table, const Field& field, Flame& flame);
+
+/// A JWildfire motion curve is a group of attributes with one prefix: PREFIX_enabled, PREFIX_point_count, PREFIX_x0 and
+/// so on.
+class MotionCurves {
+public:
+    explicit MotionCurves(std::span<const Field> fields);
+    bool has(const Field& field) const;
+
+private:
+    std::set<std::string_view> prefixes_;
+};
+
+/// Refuses each enabled motion curve, since its value replaces the plain attribute's even in a still picture.
+void check_motion_curves(std::span<const Field> fields, Flame& flame, ReadAs reading);
+
+/// Refuses each attribute that would change the picture of this flame, which must have been read in full. Also warns
+/// that the tone and the filter are not JWildfire's.
+void check_jwildfire(std::span<const Field> fields, Flame& flame, ReadAs reading);
 
 } // namespace kiln

@@ -1,4 +1,3 @@
-#include "flame/io/jwildfire.hpp"
 #include "flame/io/misspelling.hpp"
 #include "flame/io/unsupported.hpp"
 #include "flame/variation_names.hpp"

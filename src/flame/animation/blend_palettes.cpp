@@ -1,4 +1,4 @@
-#include "flame/animation/palettes.hpp"
+#include "flame/animation/blend.hpp"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "flame/animation/affines.hpp"
+#include "flame/animation/blend.hpp"
 
 #include <cmath>
 #include <complex>

@@ -1,4 +1,4 @@
-#include "flame/animation/settings.hpp"
+#include "flame/animation/blend.hpp"
 
 #include "flame/settings.hpp"
 

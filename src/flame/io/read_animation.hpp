@@ -1,11 +1,14 @@
 #pragma once
-// Reads the parts of an xform's kept text that only an animation needs.
+// Reads the parts of a flame that only an animation needs. A bad value among them must not stop a still picture, so it
+// stays in the flame's kept text, and is reported only when the flame is animated.
 
-#include "flame/flame.hpp"
+#include "flame/io/read.hpp"
 
 #include <functional>
 
 namespace kiln {
+
+struct Field;
 
 /// A <motion> element: a wave that is added to some of an xform's numbers in the course of a loop.
 struct Oscillation {
@@ -20,6 +23,7 @@ struct Oscillation {
     std::vector<Term> terms;
 };
 
+/// What an animation needs of the text that an xform keeps.
 struct XformExtras {
     SourceApp app;
     std::vector<Variation> absent; ///< The variations for which the file gives parameters but no weight.
@@ -35,5 +39,11 @@ XformExtras take_extras(Xform& xform, SourceApp app, std::vector<Warning>& warni
 
 /// Whether one of the elements that a flame or an xform keeps as XML has this name, given in lower case.
 bool is_element(const std::string& xml, std::string_view name);
+
+/// Sets the blend or loop rule that the field states. Returns false if the field is no rule or has a bad value.
+bool read_rule(const Field& field, Flame& flame, ReadAs reading);
+
+/// Warns of each rule with an unknown keyword, and throws InputError for a rule with a bad number.
+std::vector<Warning> check_unread_rules(const Flame& flame);
 
 } // namespace kiln

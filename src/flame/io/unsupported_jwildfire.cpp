@@ -1,4 +1,4 @@
-#include "flame/io/jwildfire.hpp"
+// Finds the features of a JWildfire flame that Kiln cannot draw and that no single attribute's value reveals.
 
 #include "flame/io/unsupported.hpp"
 #include "util/text.hpp"
