@@ -1,1 +1,1 @@
-kiln_module(util fmt::fmt Iconv::Iconv pugixml::pugixml)
+kiln_module(util fmt::fmt Iconv::Iconv)

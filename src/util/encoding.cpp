@@ -4,7 +4,6 @@
 #include "util/text.hpp"
 
 #include <iconv.h>
-#include <pugixml.hpp>
 
 #include <algorithm>
 #include <array>
@@ -107,11 +106,14 @@ Utf8Content utf8_content_of(std::string_view bytes) {
 
 /// The encoding that an XML declaration names; empty unless iconv has it and the declaration itself could be in it.
 std::string declared_encoding(std::string_view bytes) {
-    const std::string_view start = trimmed(bytes.substr(0, 200));
-    // The parser stops at the first fault, such as the end of these bytes, and keeps what it has read by then.
-    pugi::xml_document document;
-    document.load_buffer(start.data(), start.size(), pugi::parse_declaration, pugi::encoding_utf8);
-    std::string name = lower_case(document.child("xml").attribute("encoding").value());
+    // An XML parser would reject a declaration that was typed by hand with a small slip, such as a missing `?`.
+    std::string_view rest = trimmed(bytes.substr(0, 200));
+    if (!rest.starts_with("<?xml")) return {};
+    rest = rest.substr(0, rest.find('>'));
+    rest.remove_prefix(std::min(rest.find("encoding"), rest.size()));
+    rest.remove_prefix(std::min(rest.find_first_of("\"'"), rest.size()));
+    if (rest.empty()) return {};
+    std::string name = lower_case(rest.substr(1, rest.find(rest.front(), 1) - 1));
     if (name.empty() || name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_.") != std::string::npos)
         return {};
     if (name == "utf-8") return "UTF-8";

@@ -73,6 +73,8 @@ TEST(Encodings, ADeclarationIsHonouredAndAStrayByteSpoilsNothing) {
         return parse(fmt::format("<?xml version='1.0' encoding='{}'?><flame name='{}'/>", encoding, bytes)).name(0);
     };
     EXPECT_EQ(name("windows-1251", "\xCE\xE3\xEE\xED\xFC"), "Огонь");
+    for (const char* mistyped : {"<?xml version='1.0' encoding='cp1251'>", "<?xml version=1.0 encoding='cp1251'?>"})
+        EXPECT_EQ(parse(mistyped + flame_xml("name='\xCE\xE3'")).name(0), "Ог") << mistyped;
     EXPECT_EQ(name("Shift_JIS", "\x89\x8A"), "炎");
     for (const char* wrong : {"ISO-8859-1", "UTF-16", "nonsense"}) EXPECT_EQ(name(wrong, "Café"), "Café");
     for (const char* wrong : {"utf-8", "UTF-16", "nonsense"}) EXPECT_EQ(name(wrong, "Caf\xE9"), "Café");
