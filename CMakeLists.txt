@@ -9,6 +9,7 @@ option(KILN_WERROR "Treat warnings in Kiln's own code as errors" OFF)
 include(cmake/Modules.cmake)
 include(cmake/Toolchain.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Variations.cmake)
 include(third_party/Dependencies.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -4,47 +4,9 @@
 #include "variations/catalog.hpp"
 
 #include <algorithm>
-#include <map>
 
 namespace kiln::breeding {
 namespace {
-
-struct Span {
-    double low, high;
-    bool whole = false;
-};
-
-/// Where a parameter gives a shape worth seeing, by its attribute or, for all of a variation's, by that one's name.
-/// Parameters that are not here keep their defaults.
-const Span* span_of(const VariationType& type, const std::string& parameter) {
-    constexpr bool whole = true;
-    // clang-format off
-    static const std::map<std::string, Span> spans = {
-        {"auger_freq", {1, 5, whole}}, {"auger_weight", {0.1, 0.5}}, {"auger_sym", {0, 1}}, {"bent2", {-1.5, 1.5}},
-        {"bipolar", {-0.5, 0.5}}, {"blob_low", {0.5, 0.9}}, {"blob_high", {1, 1.2}}, {"blob_waves", {3, 8, whole}},
-        {"bwraps_cellsize", {0.5, 1.5}}, {"bwraps_gain", {1, 2}}, {"cell", {0.5, 2.5}}, {"conic", {0, 1}},
-        {"cpow_r", {0.8, 1.6}}, {"cpow_i", {-0.5, 0.5}}, {"cpow_power", {1, 4, whole}}, {"curl_c1", {-0.7, 0.7}},
-        {"curl_c2", {-0.3, 0.3}}, {"curve_xamp", {-1, 1}}, {"curve_yamp", {-1, 1}}, {"disc2", {0, 0.5}},
-        {"escher", {-1, 1}}, {"fan2", {-1, 1}}, {"flower_petals", {3, 7, whole}}, {"flower_holes", {0, 0.5}},
-        {"flux", {-0.5, 0.5}}, {"hypertile1_p", {4, 7, whole}}, {"hypertile1_q", {5, 7, whole}},
-        {"julian_power", {2, 6, whole}}, {"julian_dist", {-1, 1, whole}}, {"juliascope_power", {2, 6, whole}},
-        {"juliascope_dist", {-1, 1, whole}}, {"lazysusan_spin", {-pi, pi}}, {"lazysusan_twist", {-1, 1}},
-        {"lazysusan_space", {0, 0.2}}, {"mobius", {-1, 1}}, {"modulus", {0.3, 1}}, {"murl_c", {0.05, 0.5}},
-        {"murl_power", {2, 5, whole}}, {"ngon_sides", {3, 6, whole}}, {"ngon_power", {2, 2}}, {"ngon_corners", {0.5, 1}},
-        {"oscilloscope_separation", {0, 1}}, {"parabola", {0.5, 1.5}}, {"pdj", {-2, 2}}, {"perspective_angle", {0.1, 0.7}},
-        {"perspective_dist", {1, 3}}, {"pie_slices", {3, 10, whole}}, {"popcorn2_x", {0, 0.1}}, {"popcorn2_y", {0, 0.1}},
-        {"popcorn2_c", {0, 3}}, {"radial_blur", {-1, 1}}, {"rectangles", {0.2, 1}}, {"rings2", {0.4, 1.2}},
-        {"separation", {0, 0.7}}, {"split_xsize", {-1, 1}}, {"split_ysize", {-1, 1}}, {"splits", {0, 1}},
-        {"stripes", {0, 0.8}}, {"super_shape_m", {3, 8, whole}}, {"super_shape_n1", {1, 6}}, {"waves2_freqx", {2, 6}},
-        {"waves2_freqy", {2, 6}}, {"waves2_scalex", {-0.12, 0.12}}, {"waves2_scaley", {-0.12, 0.12}},
-        {"wedge_angle", {0, 1}}, {"wedge_count", {2, 6, whole}}, {"wedge_julia_angle", {0, 1}},
-        {"wedge_julia_count", {1, 4, whole}}, {"wedge_julia_power", {2, 6, whole}}, {"wedge_julia_dist", {-1, 1, whole}},
-        {"wedge_sph_angle", {0, 1}}, {"wedge_sph_count", {2, 6, whole}}, {"whorl", {-0.5, 0.5}}};
-    // clang-format on
-    for (const std::string& key : {type.name + '_' + parameter, type.name})
-        if (const auto found = spans.find(key); found != spans.end()) return &found->second;
-    return nullptr;
-}
 
 std::vector<const VariationType*> types_named(std::string_view names) {
     std::vector<const VariationType*> types;
@@ -80,17 +42,17 @@ bool PartGenerator::allows(std::string_view names) const {
 }
 
 Variation PartGenerator::of_type(const VariationType* type, Range weight, std::span<const ParameterRange> settings) {
-    Variation made{.type = type, .stage = type->name == "pre_blur" ? Stage::pre : Stage::regular};
+    Variation made{.type = type, .stage = type->plain_stage()};
     made.weight = within(weight);
     for (const VariationParameter& parameter : type->parameters) {
-        const Span* span = span_of(*type, parameter.name);
+        const auto& typical = parameter.typical;
         const auto setting = std::ranges::find(settings, parameter.name, &ParameterRange::parameter);
-        Range range = span != nullptr ? Range(span->low, span->high) : Range(parameter.default_value);
+        Range range = typical ? Range(typical->low, typical->high) : Range(parameter.default_value);
         if (setting != settings.end()) range = setting->range;
         double value = range.low;
         if (range.high != range.low) {
             // No whole parameter is of any use at 0.
-            do value = span != nullptr && span->whole ? integer(int(range.low), int(range.high)) : within(range);
+            do value = typical && typical->integers_only ? integer(int(range.low), int(range.high)) : within(range);
             while (value == 0);
         }
         made.parameters.push_back(value);
@@ -113,15 +75,15 @@ Variation PartGenerator::any_variation(std::string_view names, Range weight) {
 void PartGenerator::perturb(Variation& variation, double amount) {
     for (std::size_t i = 0; i < variation.parameters.size(); ++i) {
         double& value = variation.parameters[i];
-        const Span* span = span_of(*variation.type, variation.type->parameters[i].name);
+        const auto& typical = variation.type->parameters[i].typical;
         const bool is_whole = value == std::round(value);
-        if (span == nullptr) {
+        if (!typical) {
             if (!is_whole && value != variation.type->parameters[i].default_value)
                 value = rounded(value * factor(1 + amount));
-        } else if (!span->whole || !is_whole) {
-            value = rounded(value + about(amount * (span->high - span->low) / 2));
-        } else if (span->low > 0 && chance(amount)) {
-            value += std::abs(value) > span->low ? sign() : std::copysign(1, value);
+        } else if (!typical->integers_only || !is_whole) {
+            value = rounded(value + about(amount * (typical->high - typical->low) / 2));
+        } else if (typical->low > 0 && chance(amount)) {
+            value += std::abs(value) > typical->low ? sign() : std::copysign(1, value);
         }
     }
 }

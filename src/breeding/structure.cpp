@@ -10,7 +10,7 @@ namespace kiln::breeding {
 
 bool is_symmetry(const Xform& xform) {
     const auto& [a, b, c, d, e, f] = xform.affine;
-    return xform.colour_speed == 0 && xform.variations.size() == 1 && xform.variations[0].type->name == "linear" &&
+    return xform.colour_speed == 0 && xform.variations.size() == 1 && xform.variations[0].type->has(trait::is_linear) &&
            c == 0 && f == 0 && std::abs(std::abs(a * e - b * d) - 1) < 1e-4;
 }
 

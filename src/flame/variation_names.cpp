@@ -1,18 +1,9 @@
 #include "flame/variation_names.hpp"
 
 namespace kiln {
-namespace {
-
-// pre_blur is a Gaussian blur everywhere but in Fractorium, where it is the pre_ form of blur.
-// Outside Fractorium's files that form therefore needs a name of its own.
-constexpr std::string_view fractorium_pre_blur = "pre_ember_blur";
-
-} // namespace
 
 std::optional<VariationAttribute> variation_attribute(std::string_view key, SourceApp app) {
-    if (key == fractorium_pre_blur || (key == "pre_blur" && app == SourceApp::fractorium))
-        return VariationAttribute{find_variation("blur"), Stage::pre, -1};
-    return resolve_attribute(key);
+    return resolve_attribute(key, app == SourceApp::fractorium ? Dialect::fractorium : Dialect::flam3);
 }
 
 std::pair<std::string, std::string> split_use(const std::string& key) {
@@ -22,10 +13,11 @@ std::pair<std::string, std::string> split_use(const std::string& key) {
 }
 
 std::string variation_name(const Variation& variation, SourceApp app) {
-    const std::string& name = variation.type->name;
-    if (app == SourceApp::fractorium && name == "pre_blur") return "pre_gaussian_blur";
-    if (app != SourceApp::fractorium && name == "blur" && variation.stage == Stage::pre)
-        return std::string(fractorium_pre_blur);
+    const VariationType& type = *variation.type;
+    if (app == SourceApp::fractorium && !type.fractorium_runs_as.empty())
+        return attribute_name({find_variation(type.fractorium_runs_as), variation.stage, -1});
+    if (app != SourceApp::fractorium && variation.stage == Stage::pre && !type.pre_name.empty())
+        return std::string(type.pre_name);
     return attribute_name({variation.type, variation.stage, -1});
 }
 

@@ -3,12 +3,12 @@
 
 #include "sampling/kernel/choice.hpp"
 #include "sampling/kernel/walker.hpp"
-#include "variations/all.hpp"
+#include "sampling/scalar_variations.hpp"
 
 namespace kiln {
 
-/// Not inlined: every kernel would otherwise hold two copies of all the variations.
-template <class Real>
+/// This is not inlined, because the GPU's general kernel would then hold a copy of its variations for every call.
+template <class Variations, class Real>
 KILN_HD_OUTLINED void interpret_xform(const Real* values, const XformLayout& layout, const Operation* operations,
                                       Point<Real>& point, Random<Real>& random) {
     const Record<Real> record{values};
@@ -16,15 +16,14 @@ KILN_HD_OUTLINED void interpret_xform(const Real* values, const XformLayout& lay
     transform(point, record, layout, [&](XformState<Real>& state) {
         for (u32 i = 0; i < layout.operation_count; ++i) {
             const Operation operation = operations[layout.first_operation + i];
-            visit_variation<Real>(int(operation.type), [&]<class Variation>(const Variation*) {
-                apply_variation(record.template read<Variation>(operation.offset), operation.stage, state, local);
-            });
+            Variations::apply(operation.type, values + operation.offset, operation.stage, state, local);
         }
     });
     random = local;
 }
 
-template <class Real> struct Interpreter {
+/// `Variations::apply(id, values, stage, state, random)` runs one variation.
+template <class Real, class Variations = HostVariations> struct Interpreter {
     EvaluatorTables<Real> tables;
 
     KILN_HD bool has_final() const { return tables.has_final; }
@@ -39,8 +38,8 @@ template <class Real> struct Interpreter {
     }
 
     KILN_HD void apply(u32 xform, Point<Real>& point, Random<Real>& random) const {
-        interpret_xform(tables.values + xform * tables.record_size, tables.layouts[xform], tables.operations, point,
-                        random);
+        interpret_xform<Variations>(tables.values + xform * tables.record_size, tables.layouts[xform],
+                                    tables.operations, point, random);
     }
     KILN_HD void apply_final(Point<Real>& point, Random<Real>& random) const {
         apply(tables.xform_count, point, random);

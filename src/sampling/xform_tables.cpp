@@ -36,7 +36,8 @@ void append(std::vector<double>& record, const Affine<double>& affine) {
 
 std::vector<double> make_record(const Xform& xform, const VariationSequence& sequence, KernelStructure& structure) {
     const std::vector<PreparedVariation>& steps = sequence.operations;
-    const bool only_linear = steps.size() == 1 && steps[0].type->name == "linear" && steps[0].stage == Stage::regular;
+    const bool only_linear =
+        steps.size() == 1 && steps[0].type->has(trait::is_linear) && steps[0].stage == Stage::regular;
     const bool is_affine = steps.empty() || (only_linear && !structure.has_depth);
     std::vector<double> record;
     append(record, is_affine ? compose(xform.post, only_linear ? steps[0].values[0] : 0, xform.affine) : xform.affine);

@@ -3,123 +3,78 @@
 #include "util/text.hpp"
 #include "variations/catalog.hpp"
 
-#include <algorithm>
 #include <unordered_map>
 
 namespace kiln {
 namespace {
 
-constexpr Stage stages[] = {Stage::pre, Stage::regular, Stage::post};
+using AttributeTable = std::unordered_map<std::string, VariationAttribute>;
 
-struct Spelling {
-    std::string_view written, meant;
-};
-
-/// Other names for a variation, which its parameters may carry too.
-constexpr Spelling other_names[] = {
-    {"bwraps2", "bwraps"},
-    {"bwraps7", "bwraps"},
-    {"cross2", "cross"},
-    {"dcztransl", "dc_ztransl"},
-    {"logn", "log"},
-    {"log_", "log"},
-    {"radial_gaussian", "radial_blur"},
-    {"scrop", "smartcrop"},
-    {"spin_z", "rotate_z"},
-    {"sshape", "smartshape"},
-};
-
-/// What may stand before a parameter's own name, in place of the variation's name and an underscore.
-constexpr Spelling other_prefixes[] = {
-    {"", "mobius"},      {"bubble_", "bubble2"}, {"cyl_", "dc_cylinder"},     {"dc_cyl_", "dc_cylinder"},
-    {"lT_", "linearT"},  {"nb_", "nBlur"},       {"oscope_", "oscilloscope"}, {"pow_", "pow_block"},
-    {"swtin_", "stwin"},
-};
-
-struct Default {
-    std::string_view attribute;
-    double value;
-};
-
-constexpr Default fractorium_defaults[] = {
-    {"auger_freq", 5},
-    {"auger_scale", 0.1},
-    {"escher_beta", 3},
-    {"fan2_x", 0.7071},
-    {"fan2_y", -0.7071},
-    {"lazysusan_spin", pi},
-    {"mobius_re_a", 1},
-    {"mobius_re_d", 1},
-    {"modulus_x", 1},
-    {"modulus_y", 1},
-    {"pie_rotation", 0.5},
-    {"popcorn2_c", 3},
-    {"popcorn2_x", 0.1},
-    {"popcorn2_y", 0.1},
-    {"rings2_val", 1},
-    {"separation_x", 1},
-    {"separation_y", 1},
-    {"split_xsize", 0.5},
-    {"split_ysize", 0.5},
-    {"stripes_space", 0.5},
-    {"waves2_freqx", 2},
-    {"waves2_freqy", 2},
-    {"wedge_angle", pi / 2},
-    {"wedge_count", 2},
-    {"wedge_sph_angle", pi / 2},
-    {"wedge_sph_count", 2},
-    {"whorl_inside", 1},
-    {"whorl_outside", 1},
-};
-
-bool is_pre_blur(const VariationType& type) { return type.name == "pre_blur"; }
-
-bool has_form(const VariationType& type, Stage stage) {
-    if (is_pre_blur(type)) return stage == Stage::pre;
-    if ((type.traits & trait::post_only) != 0) return stage == Stage::post;
-    // That spelling belongs to pre_blur.
-    return type.name != "blur" || stage != Stage::pre;
+bool has_usual_spelling(const VariationType& type, Stage stage, Dialect dialect) {
+    if (dialect == Dialect::fractorium && !type.fractorium_runs_as.empty()) return false;
+    if (type.has(trait::pre_only)) return stage == Stage::pre;
+    if (type.has(trait::post_only)) return stage == Stage::post;
+    return stage != Stage::pre || type.pre_name.empty() || dialect == Dialect::fractorium;
 }
 
 std::string stage_prefix(const VariationType& type, Stage stage) {
-    if (stage == Stage::post || (type.traits & trait::post_only) != 0) return "post_";
-    return stage == Stage::pre && !is_pre_blur(type) ? "pre_" : "";
+    if (stage == Stage::post || type.has(trait::post_only)) return "post_";
+    return stage == Stage::pre && !type.has(trait::pre_only) ? "pre_" : "";
 }
 
-using AttributeTable = std::unordered_map<std::string, VariationAttribute>;
-
-/// Leaves the weight out if `name` is empty.
-void add_spelling(AttributeTable& table, const VariationType& type, std::string_view name, std::string_view prefix) {
-    for (const Stage stage : stages) {
-        if (!has_form(type, stage)) continue;
-        const std::string start = stage_prefix(type, stage);
-        if (!name.empty()) table.insert({start + lower_case(name), {&type, stage, -1}});
-        for (int i = 0; i < int(type.parameters.size()); ++i)
-            table.insert({start + lower_case(prefix) + lower_case(type.parameters[i].name), {&type, stage, i}});
-    }
-}
-
-AttributeTable make_attribute_table() {
+/// Where two variations claim one spelling, the usual names win over other names, and those over other prefixes.
+AttributeTable make_attribute_table(Dialect dialect) {
     AttributeTable table;
-    for (const VariationType& type : variation_types()) add_spelling(table, type, type.name, type.name + "_");
-    for (const auto& [name, meant] : other_names)
-        add_spelling(table, *find_variation(meant), name, std::string(name) + "_");
-    for (const auto& [prefix, meant] : other_prefixes) add_spelling(table, *find_variation(meant), "", prefix);
+    // An empty `name` leaves the weight out.
+    const auto add = [&](const VariationType& type, std::string_view name, const std::string& prefix) {
+        for (const Stage stage : {Stage::pre, Stage::regular, Stage::post}) {
+            if (!has_usual_spelling(type, stage, dialect)) continue;
+            const std::string start = stage_prefix(type, stage);
+            if (!name.empty()) table.insert({start + lower_case(name), {&type, stage, -1}});
+            for (int i = 0; i < int(type.parameters.size()); ++i)
+                table.insert({start + lower_case(prefix) + lower_case(type.parameters[i].name), {&type, stage, i}});
+        }
+    };
+    for (const VariationType& type : variation_types()) {
+        add(type, type.name, std::string(type.name) + '_');
+        if (!type.pre_name.empty()) table.insert({lower_case(type.pre_name), {&type, Stage::pre, -1}});
+    }
+    for (const VariationType& type : variation_types())
+        for (const std::string_view name : type.other_names)
+            if (!name.empty()) add(type, name, std::string(name) + '_');
+    for (const VariationType& type : variation_types())
+        for (const char* prefix : type.other_prefixes)
+            if (prefix != nullptr) add(type, "", prefix);
+    return table;
+}
+
+template <Dialect dialect> const AttributeTable& attribute_table() {
+    static const AttributeTable table = make_attribute_table(dialect);
     return table;
 }
 
 } // namespace
 
-std::optional<VariationAttribute> resolve_attribute(std::string_view name) {
-    static const AttributeTable table = make_attribute_table();
+std::optional<VariationAttribute> resolve_attribute(std::string_view name, Dialect dialect) {
+    const AttributeTable& table =
+        dialect == Dialect::fractorium ? attribute_table<Dialect::fractorium>() : attribute_table<Dialect::flam3>();
     const auto found = table.find(lower_case(name));
     return found == table.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::string attribute_name(const VariationAttribute& attribute) {
     const VariationType& type = *attribute.type;
-    const std::string name = stage_prefix(type, attribute.stage) + type.name;
-    return attribute.parameter < 0 ? name : name + "_" + type.parameters.at(attribute.parameter).name;
+    std::string name = stage_prefix(type, attribute.stage).append(type.name);
+    if (attribute.parameter >= 0) name.append("_").append(type.parameters[attribute.parameter].name);
+    return name;
+}
+
+std::string apophysis_name(const VariationAttribute& attribute) {
+    if (attribute.stage != Stage::regular || attribute.parameter < 0) return {};
+    const VariationParameter& parameter = attribute.type->parameters[attribute.parameter];
+    const char* prefix = attribute.type->other_prefixes[0];
+    if (!parameter.apophysis_name.empty() || prefix == nullptr) return std::string(parameter.apophysis_name);
+    return std::string(prefix).append(parameter.name);
 }
 
 std::optional<int> find_parameter(const VariationType& type, std::string_view name) {
@@ -127,17 +82,6 @@ std::optional<int> find_parameter(const VariationType& type, std::string_view na
     for (int i = 0; i < int(type.parameters.size()); ++i)
         if (lower_case(type.parameters[i].name) == wanted) return i;
     return std::nullopt;
-}
-
-std::vector<double> default_parameters(const VariationType& type, Dialect dialect) {
-    std::vector<double> values;
-    for (const VariationParameter& parameter : type.parameters) {
-        const auto* other =
-            std::ranges::find(fractorium_defaults, type.name + "_" + parameter.name, &Default::attribute);
-        const bool differs = dialect == Dialect::fractorium && other != std::end(fractorium_defaults);
-        values.push_back(differs ? other->value : parameter.default_value);
-    }
-    return values;
 }
 
 } // namespace kiln

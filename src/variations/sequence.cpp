@@ -1,44 +1,37 @@
 #include "variations/sequence.hpp"
 
+#include "util/error.hpp"
+
 #include <algorithm>
 #include <utility>
 
 namespace kiln {
 namespace {
 
-/// Outside flam3, a smaller weight counts as absent.
+/// Programs other than flam3 ignore a variation with a smaller weight.
 constexpr double min_weight = 1e-6;
 
-/// An old file's xform is flat unless it has one of these, or curl3D with cz.
-constexpr std::string_view solid_variations[] = {
-    "linear3D",      "bubble",         "cylinder",     "hemisphere",   "zblur",    "blur3D",
-    "ztranslate",    "zcone",          "julia3D",      "julia3Dz",     "bwraps",   "crop",
-    "falloff2",      "pre_ztranslate", "pre_rotate_x", "pre_rotate_y", "pre_crop", "pre_falloff2",
-    "post_rotate_x", "post_rotate_y",  "post_crop",    "post_falloff2"};
-
-/// Apophysis runs its own pre_ and post_ variations in this order, and plugins after them.
-constexpr std::string_view apophysis_order[] = {
-    "pre_blur",       "pre_zscale",  "pre_ztranslate", "pre_rotate_x", "pre_rotate_y", "pre_spherical",
-    "pre_sinusoidal", "pre_disc",    "pre_bwraps",     "pre_crop",     "pre_falloff2", "post_rotate_x",
-    "post_rotate_y",  "post_bwraps", "post_curl",      "post_curl3D",  "post_crop",    "post_falloff2"};
-
-std::string name_of(const Variation& variation) { return attribute_name({variation.type, variation.stage, -1}); }
-
 bool is_regular(const Variation& variation) { return variation.stage == Stage::regular; }
-bool is_flatten(const Variation& variation) { return is_regular(variation) && variation.type->name == "flatten"; }
+bool is_flatten(const Variation& variation) { return is_regular(variation) && variation.type->has(trait::flattens); }
 
-bool is_solid(const Variation& variation) {
-    const std::string name = name_of(variation);
-    if (name == "curl3D") return variation.parameters.at(find_parameter(*variation.type, "cz").value_or(0)) != 0;
-    return std::ranges::count(solid_variations, name) != 0;
+/// Whether the variation keeps its xform's z in a file that otherwise implies `flatten`.
+bool unflattens(const Variation& variation) {
+    const VariationType& type = *variation.type;
+    if (!is_regular(variation)) return variation.stage == Stage::pre ? type.unflattens.pre : type.unflattens.post;
+    for (std::size_t i = 0; i < type.parameters.size(); ++i)
+        if (type.parameters[i].unflattens && variation.parameters.at(i) != 0) return true;
+    return type.unflattens.regular;
 }
 
 int apophysis_rank(const Variation& variation) {
-    if (!is_regular(variation)) return int(std::ranges::find(apophysis_order, name_of(variation)) - apophysis_order);
-    // Among regular variations, order matters only to plugins that overwrite the sum or colour by it.
-    return (variation.type->traits & (trait::overwrites_all | trait::writes_colour)) != 0 ? 1 : 0;
+    const VariationType& type = *variation.type;
+    if (variation.stage == Stage::pre) return type.apophysis_order.pre;
+    if (variation.stage == Stage::post) return type.apophysis_order.post;
+    // Among regular variations, order matters only to plugins that overwrite the sum or colour by it. They run last.
+    return type.has(trait::overwrites_all | trait::writes_colour) ? 1 : 0;
 }
 
+/// flam3 runs its variations by number, Apophysis by rank, and Fractorium in the order of the file.
 void put_in_order(std::vector<Variation>& variations, Dialect dialect) {
     const bool by_number = dialect == Dialect::flam3 && std::ranges::all_of(variations, [](const Variation& variation) {
                                return !is_regular(variation) || variation.type->flam3_number >= 0;
@@ -50,33 +43,33 @@ void put_in_order(std::vector<Variation>& variations, Dialect dialect) {
     });
 }
 
-/// The variations that take effect, written or implied.
+/// The variations that take effect, whether written or implied, in the order in which they run.
 std::vector<Variation> effective_variations(std::span<const Variation> written, const SequenceOptions& options) {
     std::vector<Variation> variations;
     for (const Variation& variation : written)
         if (options.dialect == Dialect::flam3 ? variation.weight != 0 : abs(variation.weight) >= min_weight)
             variations.push_back(variation);
 
-    if (options.implies_flatten && std::ranges::none_of(variations, is_solid) &&
+    if (options.implies_flatten && std::ranges::none_of(variations, unflattens) &&
         std::ranges::none_of(variations, is_flatten))
         variations.push_back({find_variation("flatten")});
+    // In Fractorium, the point passes through an xform that has pre_ variations and no regular one.
     const bool passes_through = options.dialect == Dialect::fractorium &&
                                 std::ranges::none_of(variations, is_regular) &&
                                 std::ranges::count(variations, Stage::pre, &Variation::stage) != 0;
     if (passes_through) variations.push_back({find_variation("linear")});
     if (!options.keeps_depth)
         std::erase_if(variations, [](const Variation& variation) {
-            return is_regular(variation) && (variation.type->traits & trait::only_z) != 0;
+            return is_regular(variation) && variation.type->has(trait::only_z);
         });
     put_in_order(variations, options.dialect);
     return variations;
 }
 
-const VariationType& type_to_run(const VariationType& type, const SequenceOptions& options) {
-    if (type.name == "linear3D") return *find_variation("linear");
-    // The same but for z, which Fractorium scales.
-    if (type.name == "pre_blur" && options.dialect == Dialect::fractorium) return *find_variation("gaussian_blur");
-    return type;
+const VariationType& type_to_run(const VariationType& type, Dialect dialect) {
+    if (dialect == Dialect::fractorium && !type.fractorium_runs_as.empty())
+        return *find_variation(type.fractorium_runs_as);
+    return type.runs_as.empty() ? type : *find_variation(type.runs_as);
 }
 
 } // namespace
@@ -85,13 +78,15 @@ VariationSequence make_sequence(std::span<const Variation> variations, const Aff
                                 const SequenceOptions& options) {
     VariationSequence sequence;
     for (const Variation& variation : effective_variations(variations, options)) {
-        const VariationType& type = type_to_run(*variation.type, options);
-        std::vector<double> values =
-            type.prepare(variation.weight, affine, variation.parameters, options.dialect, variation.stage);
-        const VariationNotes notes = type.notes(values);
+        const VariationType& type = type_to_run(*variation.type, options.dialect);
+        if (variation.parameters.size() != type.parameters.size())
+            throw make_error("{} takes {} parameters, got {}", type.name, type.parameters.size(),
+                             variation.parameters.size());
+        std::vector<double> values(type.value_count);
+        const VariationNotes notes = type.prepare(variation, affine, options.dialect, values.data());
         sequence.operations.push_back({&type, variation.stage, std::move(values)});
-        sequence.reads_z |= (type.traits & trait::reads_z) != 0;
-        sequence.writes_colour |= (type.traits & trait::writes_colour) != 0;
+        sequence.reads_z |= type.has(trait::reads_z);
+        sequence.writes_colour |= type.has(trait::writes_colour);
         sequence.remembers |= notes.remembers;
         if (notes.warning != nullptr) sequence.warnings.emplace_back(notes.warning);
     }

@@ -29,7 +29,7 @@ std::set<std::string> variations_of(Flame flame) {
     if (flame.first_layer().final_xform) flame.first_layer().xforms.push_back(*flame.first_layer().final_xform);
     std::set<std::string> names;
     for (const Xform& xform : flame.first_layer().xforms)
-        for (const Variation& variation : xform.variations) names.insert(variation.type->name);
+        for (const Variation& variation : xform.variations) names.emplace(variation.type->name);
     return names;
 }
 
@@ -146,7 +146,7 @@ TEST(RandomFlame, GoesBeyondFlam3OnlyIfAsked) {
 TEST(RandomFlame, KeepsToAnyPool) {
     for (const VariationType& type : variation_types()) {
         const Flame flame = random_flame(type.id, {.pool = {&type}, .symmetry = 1, .tries = 1}).flame;
-        EXPECT_EQ(variations_of(flame), std::set{type.name});
+        EXPECT_EQ(variations_of(flame), std::set{std::string(type.name)});
         expect_reads_back(flame);
     }
     EXPECT_FALSE(random_flame(0, {.pool = {find_variation("blur")}, .symmetry = 1, .tries = 2}).acceptable);

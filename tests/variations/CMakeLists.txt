@@ -1,9 +1,11 @@
 kiln_tests(variations kiln_variations)
+kiln_variation_table(trial_variations kiln::test TrialVariation variations/host_trial.hpp
+                     "{apply_in_trial<@template@<float>>, apply_in_trial<@template@<double>>}")
+target_sources(variations_tests PRIVATE ${trial_variations})
 if(TARGET PkgConfig::flam3)
     target_link_libraries(variations_tests PRIVATE PkgConfig::flam3)
     target_compile_definitions(variations_tests PRIVATE KILN_HAS_FLAM3)
 endif()
 if(KILN_HAS_CUDA)
-    target_compile_definitions(variations_tests PRIVATE KILN_HAS_CUDA)
-    target_link_libraries(variations_tests PRIVATE CUDA::cudart_static)
+    target_link_libraries(variations_tests PRIVATE kiln_cuda)
 endif()

@@ -1,13 +1,16 @@
 // The catalog, the spellings, the order of operations and the manual's list.
 
+#include "backends/cuda/nvrtc.hpp"
 #include "support/folders.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
 #include "variations/flam3_oracle.hpp"
+#include "variations/gpu_trial.hpp"
 #include "variations/trial.hpp"
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <map>
@@ -43,33 +46,100 @@ TEST(Catalog, NumbersVariationsAsFlam3Does) {
     EXPECT_EQ(names, flam3_names());
 }
 
-TEST(Catalog, NamesTheHeaderAndTemplateOfEach) {
-    constexpr std::string_view scope = "kiln::variations::";
-    for (const VariationType& type : variation_types()) {
-        ASSERT_TRUE(type.cpp_name.starts_with(scope)) << type.cpp_name;
-        const std::string definition = "struct " + type.cpp_name.substr(scope.size()) + " {";
-        EXPECT_NE(text_of(source_folder() / "src" / type.header).find(definition), std::string::npos) << type.name;
-        EXPECT_EQ(&variation_types()[type.id], find_variation(type.name));
+void check_parameter(const VariationType& type, const VariationParameter& parameter) {
+    SCOPED_TRACE(parameter.name);
+    const auto is_allowed = [&](double value) {
+        const bool is_whole =
+            parameter.kind == VariationParameter::Kind::integer || parameter.kind == VariationParameter::Kind::mode;
+        return std::isfinite(value) && value >= parameter.limits.low && value <= parameter.limits.high &&
+               (!is_whole || value == std::floor(value)) &&
+               (parameter.kind != VariationParameter::Kind::toggle || value == 0 || value == 1);
+    };
+    EXPECT_TRUE(is_allowed(parameter.default_value));
+    EXPECT_TRUE(is_allowed(parameter.fractorium_default.value_or(parameter.default_value)));
+    if (parameter.typical) {
+        const auto [low, high, integers_only] = *parameter.typical;
+        EXPECT_TRUE(low <= high && is_allowed(low) && is_allowed(high));
+        EXPECT_TRUE(integers_only || parameter.kind != VariationParameter::Kind::integer);
+    }
+    if (parameter.neutral) {
+        EXPECT_TRUE(is_allowed(*parameter.neutral) && type.padding == PaddingShape::neutral);
+    }
+    EXPECT_TRUE(!parameter.unknown_to_flam3 || type.flam3_number >= 0);
+}
+
+/// Every spelling that a variation declares must lead back to it, and so belong to no other.
+void check_spellings(const VariationType& type, Stage stage) {
+    const std::string usual = attribute_name({&type, stage, -1}),
+                      start = usual.substr(0, usual.size() - type.name.size());
+    const auto expect_meaning = [&](const std::string& spelling, int parameter) {
+        EXPECT_TRUE(resolve_attribute(spelling) == (VariationAttribute{&type, stage, parameter})) << spelling;
+    };
+    expect_meaning(stage == Stage::pre && !type.pre_name.empty() ? std::string(type.pre_name) : usual, -1);
+    for (const std::string_view name : type.other_names)
+        if (!name.empty()) expect_meaning(start + std::string(name), -1);
+    for (int i = 0; i < int(type.parameters.size()); ++i) {
+        expect_meaning(attribute_name({&type, stage, i}), i);
+        if (const std::string name = apophysis_name({&type, stage, i}); !name.empty()) expect_meaning(name, i);
+        for (const char* prefix : type.other_prefixes)
+            if (prefix != nullptr) expect_meaning(fmt::format("{}{}{}", start, prefix, type.parameters[i].name), i);
     }
 }
 
-TEST(Catalog, RefusesTheWrongNumberOfParameters) {
-    EXPECT_THROW(find_variation("julian")->prepare(1, {}, std::vector{2.0}), Error);
+TEST(Catalog, EveryDeclarationIsConsistent) {
+    constexpr std::string_view scope = "kiln::variations::";
+    for (const VariationType& type : variation_types()) {
+        SCOPED_TRACE(type.name);
+        EXPECT_EQ(&variation_types()[type.id], find_variation(type.name));
+        const std::string definition = fmt::format("struct {} {{", type.cpp_name.substr(scope.size()));
+        EXPECT_NE(text_of(source_folder() / "src" / type.header).find(definition), std::string::npos);
+        // The general kernel takes long to compile, so its set is closed. New variations belong in another folder.
+        EXPECT_EQ(type.in_general_kernel, type.id < 207);
+
+        for (const std::string_view name : {type.runs_as, type.fractorium_runs_as}) {
+            const VariationType* other = name.empty() ? &type : find_variation(name);
+            EXPECT_TRUE(other != nullptr && other->parameters.size() == type.parameters.size()) << name;
+        }
+        EXPECT_FALSE(type.has(trait::pre_only) && type.has(trait::post_only));
+        EXPECT_EQ(
+            type.padding == PaddingShape::neutral,
+            std::ranges::any_of(type.parameters, [](const auto& parameter) { return parameter.neutral.has_value(); }));
+        for (const VariationParameter& parameter : type.parameters) check_parameter(type, parameter);
+        for (const Stage stage : {Stage::pre, Stage::regular, Stage::post})
+            if ((stage == Stage::pre || !type.has(trait::pre_only)) &&
+                (stage == Stage::post || !type.has(trait::post_only)))
+                check_spellings(type, stage);
+
+        for (const Dialect dialect : {Dialect::flam3, Dialect::apophysis, Dialect::fractorium}) {
+            const Variation use{&type, type.plain_stage(), 0.75, default_parameters(type, dialect)};
+            std::vector<double> values(type.value_count);
+            type.prepare(use, {}, dialect, values.data());
+            EXPECT_EQ(values[0], use.weight);
+            EXPECT_TRUE(std::equal(use.parameters.begin(), use.parameters.end(), values.begin() + 1));
+        }
+    }
 }
+
+#ifdef KILN_HAS_CUDA
+TEST(Catalog, NvrtcCompilesEachFamilyAlone) {
+    std::set<std::string_view> headers;
+    for (const VariationType& type : variation_types()) headers.insert(type.header);
+    for (const std::string_view header : headers)
+        EXPECT_TRUE(cuda::compile_kernel(gpu_trial_source({header}), 90).starts_with("\177ELF")) << header;
+}
+#endif
 
 TEST(Catalog, DefaultsDependOnTheDialect) {
     EXPECT_EQ(default_parameters(*find_variation("pie"), Dialect::flam3), (std::vector<double>{6, 0, 0.5}));
     EXPECT_EQ(default_parameters(*find_variation("pie"), Dialect::fractorium), (std::vector<double>{6, 0.5, 0.5}));
 }
 
-TEST(Spelling, NoTwoAttributesShareAName) {
-    for (const VariationType& type : variation_types())
-        for (const Stage stage : {Stage::pre, Stage::regular, Stage::post})
-            for (int parameter = -1; parameter < int(type.parameters.size()); ++parameter) {
-                const std::string name = attribute_name({&type, stage, parameter});
-                if (name.ends_with("pre_blur") || (type.name == "smartcrop" && stage != Stage::post)) continue;
-                EXPECT_TRUE(resolve_attribute(name) == (VariationAttribute{&type, stage, parameter})) << name;
-            }
+TEST(Spelling, PreBlurIsAnotherVariationInFractorium) {
+    const VariationAttribute uniform{find_variation("blur"), Stage::pre, -1},
+        gaussian{find_variation("pre_blur"), Stage::pre, -1};
+    EXPECT_TRUE(resolve_attribute("pre_blur", Dialect::apophysis) == gaussian);
+    EXPECT_TRUE(resolve_attribute("pre_blur", Dialect::fractorium) == uniform);
+    EXPECT_TRUE(resolve_attribute("pre_ember_blur", Dialect::fractorium) == uniform);
 }
 
 TEST(Spelling, OtherProgramsNamesAreUnderstood) {
@@ -92,6 +162,11 @@ TEST(Spelling, OtherProgramsNamesAreUnderstood) {
     for (const auto& [written, meant] : meanings) EXPECT_EQ(meaning_of(written), meant) << written;
     EXPECT_EQ(find_parameter(*find_variation("julian"), "Dist"), 1);
     EXPECT_FALSE(find_parameter(*find_variation("julian"), "size"));
+}
+
+TEST(Sequence, RefusesTheWrongNumberOfParameters) {
+    EXPECT_THROW(make_sequence(std::vector<Variation>{{find_variation("julian"), Stage::regular, 1, {2}}}, {}, {}),
+                 Error);
 }
 
 TEST(Sequence, EachProgramHasItsOrder) {
@@ -143,9 +218,13 @@ std::string variation_table() {
     std::map<std::string, std::string> rows;
     for (const VariationType& type : variation_types()) {
         std::string parameters, effects;
-        for (const auto& [name, value] : type.parameters) parameters += fmt::format("{}={:.6g} ", name, value);
-        if ((type.traits & trait::reads_z) != 0) effects += "z ";
-        if ((type.traits & trait::writes_colour) != 0) effects += "colour ";
+        for (const VariationParameter& parameter : type.parameters) {
+            constexpr const char* kinds[] = {"", " (integer)", " (angle)", " (toggle)", " (mode)", " (seed)"};
+            parameters +=
+                fmt::format("{}={:.6g}{} ", parameter.name, parameter.default_value, kinds[int(parameter.kind)]);
+        }
+        if (type.has(trait::reads_z)) effects += "z ";
+        if (type.has(trait::writes_colour)) effects += "colour ";
         const std::string name = attribute_name({&type, Stage::regular, -1});
         rows[lower_case(name)] =
             fmt::format("| `{}` | {} | {}| {}|\n", name, type.flam3_number < 0 ? "" : std::to_string(type.flam3_number),

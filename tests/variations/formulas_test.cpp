@@ -108,7 +108,7 @@ TEST_P(Formulas, AllOfFlam3sAgreeWithIt) {
                                      : round < 6 ? floor(between(1, 7))
                                      : round < 8 ? between(-9, 9)
                                                  : between(-2, 2);
-                if (round > 0 && !later_additions.contains(name + '_' + parameter.name))
+                if (round > 0 && !later_additions.contains(fmt::format("{}_{}", name, parameter.name)))
                     attributes += fmt::format(" {}_{}={}", name, parameter.name, value);
             }
             const Affine<double> affine{between(0.5, 1), between(-1, 1),    between(0.3, 1),
@@ -247,15 +247,37 @@ TEST_P(Formulas, AgreeWithFractoriumsValues) {
 }
 
 TEST_P(Formulas, OutsideFlam3ZeroOverZeroIsZero) {
-    const std::set<std::string> singular = {"julia3D", "julian3Dx", "Juliac",      "cpow2",  "boarders2",
-                                            "y",       "twintrian", "super_shape", "flower", "boarders",
-                                            "cpow",    "escher",    "polar2",      "log"};
+    const std::set<std::string_view> singular = {"julia3D", "julian3Dx", "Juliac",      "cpow2",  "boarders2",
+                                                 "y",       "twintrian", "super_shape", "flower", "boarders",
+                                                 "cpow",    "escher",    "polar2",      "log"};
     for (const VariationType& type : variation_types()) {
         if (singular.contains(type.name)) continue;
         const Moments result =
             run({.sequence = sequence_from(attribute_name({&type, Stage::regular, -1}) + "=0.75", fractorium),
                  .draws = 20});
         EXPECT_TRUE(std::isfinite(result.mean[0] + result.mean[1] + result.mean[2] + result.mean[3])) << type.name;
+    }
+}
+
+TEST_P(Formulas, EveryVariationAgreesWithDoublePrecision) {
+    if (in_double()) GTEST_SKIP() << "this is the reference";
+    for (const VariationType& type : variation_types()) {
+        const std::string name = attribute_name({&type, Stage::regular, -1});
+        const VariationSequence sequence =
+            sequence_from("linear=0.5 " + name + "=0.75", fractorium, {0.9, 0.3, 0.6, -0.2, 0.8, 0.7});
+        std::vector<Trial> trials;
+        for (const auto [x, y] : scattered(20, 1.5))
+            trials.push_back({sequence, x, y, 0.375, 0.25, 1, {between(0, 1), between(0, 1)}});
+        const std::vector<Moments> found = run_trials(GetParam(), trials),
+                                   expected = run_trials(Arithmetic::host_double, trials);
+        int differing = 0;
+        for (std::size_t i = 0; i < trials.size(); ++i)
+            differing += !std::ranges::equal(
+                std::span(found[i].mean, 4), std::span(expected[i].mean, 4), [](double a, double b) {
+                    return abs(a - b) <= 1e-3 * (1 + abs(b)) || (!std::isfinite(a) && !std::isfinite(b));
+                });
+        // A point beside a pole or a jump may fall on its other side.
+        EXPECT_LE(differing, 2) << name;
     }
 }
 

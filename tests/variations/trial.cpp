@@ -1,7 +1,8 @@
 #include "variations/trial.hpp"
 
 #include "util/error.hpp"
-#include "variations/job.hpp"
+#include "variations/gpu_trial.hpp"
+#include "variations/host_trial.hpp"
 
 #include <algorithm>
 #include <sstream>
@@ -10,43 +11,39 @@ namespace kiln::test {
 namespace {
 
 template <class Real>
-std::vector<Moments> run_on_host(std::span<const Job> jobs, const JobOperation* operations, const Real* values) {
+std::vector<Moments> run_on_host(std::span<const FlatTrial> trials, const TrialOperation* operations,
+                                 const Real* values) {
     std::vector<Moments> results;
-    for (const Job& job : jobs) results.push_back(run_job(job, operations, values));
+    for (const FlatTrial& trial : trials) results.push_back(run_trial<HostTrialVariations>(trial, operations, values));
     return results;
 }
 
 } // namespace
 
 std::string why_unavailable(Arithmetic arithmetic) {
-    if (arithmetic != Arithmetic::gpu_float) return {};
-#ifdef KILN_HAS_CUDA
-    return why_no_device();
-#else
-    return "built without CUDA";
-#endif
+    return arithmetic == Arithmetic::gpu_float ? why_no_gpu_trials() : "";
 }
 
 std::vector<Moments> run_trials(Arithmetic arithmetic, std::span<const Trial> trials) {
-    std::vector<Job> jobs;
-    std::vector<JobOperation> operations;
+    std::vector<FlatTrial> flat_trials;
+    std::vector<TrialOperation> operations;
     std::vector<double> values;
     for (const Trial& trial : trials) {
-        if (trial.variates.size() > Job::max_variates) throw make_error("too many variates");
-        jobs.push_back({u32(operations.size()), u32(trial.sequence.operations.size()), trial.draws, trial.x, trial.y,
-                        trial.z, trial.colour, int(trial.variates.size())});
-        std::ranges::copy(trial.variates, jobs.back().variates);
+        if (trial.variates.size() > FlatTrial::max_variates) throw make_error("too many variates");
+        flat_trials.push_back({u32(operations.size()), u32(trial.sequence.operations.size()), trial.draws, trial.x,
+                               trial.y, trial.z, trial.colour, int(trial.variates.size())});
+        std::ranges::copy(trial.variates, flat_trials.back().variates);
         for (const PreparedVariation& operation : trial.sequence.operations) {
             operations.push_back({operation.type->id, operation.stage, u32(values.size())});
             values.insert(values.end(), operation.values.begin(), operation.values.end());
         }
     }
-    if (arithmetic == Arithmetic::host_double) return run_on_host(jobs, operations.data(), values.data());
+    if (arithmetic == Arithmetic::host_double) return run_on_host(flat_trials, operations.data(), values.data());
     const std::vector<float> floats(values.begin(), values.end());
 #ifdef KILN_HAS_CUDA
-    if (arithmetic == Arithmetic::gpu_float) return run_on_gpu(jobs, operations, floats);
+    if (arithmetic == Arithmetic::gpu_float) return run_on_gpu(flat_trials, operations, floats);
 #endif
-    return run_on_host(jobs, operations.data(), floats.data());
+    return run_on_host(flat_trials, operations.data(), floats.data());
 }
 
 std::vector<Variation> variations_from(const std::string& attributes, Dialect dialect) {

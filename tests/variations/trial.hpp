@@ -2,6 +2,7 @@
 // Runs variations at each precision and on each device, so that one test body serves them all.
 
 #include "variations/sequence.hpp"
+#include "variations/trial_kernel.hpp"
 
 #include <string>
 #include <vector>
@@ -14,16 +15,10 @@ struct Trial {
     VariationSequence sequence;
     double x = 0, y = 0, z = 0, colour = 0;
     u32 draws = 1;
-    std::vector<double> variates; ///< To draw first, before seeded ones.
+    std::vector<double> variates; ///< These variates are drawn first, before seeded ones.
 };
 
-/// Averages over a trial's draws of x, y, z, colour, their squares, and x y.
-struct Moments {
-    static constexpr int count = 9;
-    double mean[count], mean_square[count];
-};
-
-/// Empty if this machine can run it.
+/// Why this machine cannot run trials in that arithmetic; empty if it can.
 std::string why_unavailable(Arithmetic arithmetic);
 
 std::vector<Moments> run_trials(Arithmetic arithmetic, std::span<const Trial> trials);

@@ -2,9 +2,12 @@
 set(CMAKE_UNITY_BUILD OFF)
 kiln_module(cpu kiln_postprocess TBB::tbb Threads::Threads)
 
+kiln_variation_table(lane_variations kiln::cpu::KILN_SIMD_SET LaneVariation backends/cpu/simd/variations.hpp
+                     "lane_variation<@template@<Real>>()")
+
 # Compiles simd/ into the namespace kiln::cpu::SET. instruction_sets() checks for what the options allow.
 function(kiln_instruction_set set lanes)
-    add_library(kiln_cpu_${set} OBJECT simd/kernel.cpp simd/variations.cpp)
+    add_library(kiln_cpu_${set} OBJECT simd/kernel.cpp ${lane_variations})
     target_link_libraries(kiln_cpu_${set} PRIVATE kiln_options fmt::fmt xsimd)
     target_compile_definitions(kiln_cpu_${set} PRIVATE KILN_SIMD_SET=${set} KILN_SIMD_LANES=${lanes})
     target_compile_options(kiln_cpu_${set} PRIVATE ${ARGN})
@@ -16,8 +19,8 @@ function(kiln_instruction_set set lanes)
 endfunction()
 
 if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
-    # Instrumenting this file takes minutes, and the scalar reference runs the same formulas under the sanitizers.
-    set_source_files_properties(simd/variations.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-g0")
+    # Instrumenting the formulas takes minutes, and the scalar reference runs them under the sanitizers.
+    set_source_files_properties(${lane_variations} PROPERTIES COMPILE_OPTIONS "-fno-sanitize=all;-g0")
 endif()
 
 kiln_instruction_set(portable 4)

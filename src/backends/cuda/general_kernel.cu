@@ -1,19 +1,37 @@
+// The precompiled kernel, which interprets a flame's tables. It runs while NVRTC compiles a specialised kernel, or
+// where there is no NVRTC, and gives the same bits.
+
 #include "backends/cuda/kernel/rare_choice.hpp"
 #include "backends/cuda/kernel/tiled_accumulator.cuh"
 #include "backends/cuda/kernels.hpp"
+#include "core_variations.hpp"
 #include "sampling/interpreter.hpp"
 
 namespace kiln::cuda {
 namespace {
 
-class GeneralEvaluator : public Interpreter<float> {
+/// Runs the variations of formulas/core, and skips any other: see VariationType::in_general_kernel.
+struct CoreVariations {
+    static __device__ __forceinline__ void apply(u32 id, const float* values, Stage stage, XformState<float>& state,
+                                                 Random<float>& random) {
+#define KILN_CASE(ID, VARIATION)                                                                                       \
+    case ID: return apply_variation(Record<float>{values}.read<VARIATION<float>>(0), stage, state, random);
+        switch (id) {
+            KILN_CORE_VARIATIONS(KILN_CASE)
+        default: return;
+        }
+#undef KILN_CASE
+    }
+};
+
+class GeneralEvaluator : public Interpreter<float, CoreVariations> {
 public:
     using Real = float;
     static __device__ u32 shared_word_count(const IterateArguments&) { return 0; }
     static __device__ void forget_unused(Point<float>&) {}
 
     __device__ GeneralEvaluator(const IterateArguments& arguments, u32*)
-        : Interpreter<float>{arguments.tables}, arguments_(arguments) {}
+        : Interpreter<float, CoreVariations>{arguments.tables}, arguments_(arguments) {}
 
     __device__ StepSettings<float> settings_for(u64 group) {
         const u32 time_sample = time_sample_in(arguments_, group, threadIdx.x);

@@ -7,6 +7,7 @@
 #include "backends/cuda/stream_timer.hpp"
 #include "backends/cuda/tile_queue.hpp"
 #include "util/stopwatch.hpp"
+#include "variations/catalog.hpp"
 
 #include <algorithm>
 
@@ -262,6 +263,9 @@ private:
 } // namespace
 
 std::string beyond_general_kernel(const SamplePlan& plan) {
+    for (const Operation& operation : plan.structure.operations)
+        if (const VariationType& type = variation_types()[operation.type]; !type.in_general_kernel)
+            return fmt::format("the variation {}", type.name);
     return plan.precision == Precision::float64 ? "double precision" : "";
 }
 

@@ -59,7 +59,8 @@ std::string branches_of(const std::vector<ShapeGroup>& groups) {
 }
 
 std::string includes_of(const KernelStructure& tables) {
-    std::set<std::string> headers{"backends/cuda/kernel/specialised.cuh", "backends/cuda/kernel/tiled_accumulator.cuh"};
+    std::set<std::string_view> headers{"backends/cuda/kernel/specialised.cuh",
+                                       "backends/cuda/kernel/tiled_accumulator.cuh"};
     for (const Operation& operation : tables.operations) headers.insert(variation_types()[operation.type].header);
     return fmt::format("#include \"{}\"\n", fmt::join(headers, "\"\n#include \""));
 }

@@ -9,22 +9,10 @@
 namespace kiln {
 namespace {
 
-/// Parameters that choose a mode or seed a hash, so that the values between two keys' mean something else.
-bool is_switch(const VariationType& type, const std::string& parameter) {
-    constexpr std::string_view names[] = {
-        "adjustToLinear", "blur_shape", "circumCircle", "clamp",           "cropmode", "equalBlur", "exactCalc",
-        "extended",       "invert",     "mode",         "invert_distance", "seed",     "overwrite", "smooth",
-        "static",         "type",       "XSeed",        "YSeed",           "zero"};
-    return std::ranges::count(names, parameter) != 0 || parameter.ends_with("_type") || parameter.ends_with("_layer") ||
-           (type.name == "crackle" && parameter == "z");
-}
-
 /// Most pre_ and post_ variations replace the point, so a weight near 0 would shrink the xform to a dot.
 bool can_fade(const Variation& variation) {
     const VariationType& type = *variation.type;
-    if (variation.stage == Stage::regular) return type.name != "flatten";
-    return (type.traits & trait::displaces) != 0 || type.name.starts_with("rotate_") || type.name == "ztranslate" ||
-           type.name == "zblur";
+    return variation.stage == Stage::regular ? !type.has(trait::flattens) : type.has(trait::displaces | trait::fades);
 }
 
 Xform make_padding(std::size_t position, bool is_final) {
@@ -59,36 +47,21 @@ void list_same_variations(std::vector<Xform>& xforms, const auto& absent) {
     for (std::size_t key = 0; key < xforms.size(); ++key) xforms[key].variations = std::move(lists[key]);
 }
 
-/// A variation that fades in or out keeps its shape meanwhile. flam3 leaves flower_holes out of this.
+/// A variation that fades in or out keeps its shape meanwhile.
 void borrow_parameters(Xform& xform, const Xform& donor) {
     for (std::size_t i = 0; i < xform.variations.size(); ++i) {
         Variation& own = xform.variations[i];
         if (own.weight != 0 || donor.variations[i].weight == 0) continue;
         for (std::size_t p = 0; p < own.parameters.size(); ++p)
-            if (own.type->name != "flower" || own.type->parameters[p].name != "holes")
-                own.parameters[p] = donor.variations[i].parameters[p];
+            if (own.type->parameters[p].is_borrowed) own.parameters[p] = donor.variations[i].parameters[p];
     }
 }
-
-struct Setting {
-    std::string_view variation, parameter;
-    double value;
-};
-
-/// With these values each of the variations does nothing, or nearly.
-constexpr Setting neutral_settings[] = {
-    {"rectangles", "x", 0},     {"rectangles", "y", 0},   {"rings2", "val", 0},
-    {"fan2", "x", 0},           {"fan2", "y", 0},         {"blob", "low", 1},
-    {"blob", "high", 1},        {"blob", "waves", 1},     {"perspective", "angle", 0},
-    {"curl", "c1", 0},          {"curl", "c2", 0},        {"super_shape", "n1", 2},
-    {"super_shape", "n2", 2},   {"super_shape", "n3", 2}, {"super_shape", "rnd", 0},
-    {"super_shape", "holes", 0}};
 
 /// Makes a padding xform a map that blends well into its neighbours: a plain `linear` would cancel some variations half
 /// way.
 void reshape_padding(AlignedXform& aligned, std::size_t key, bool may_turn_over) {
     Xform& padding = aligned.keys[key];
-    const auto present = [&](const auto& is_wanted) {
+    const auto present = [&](PaddingShape shape) {
         std::vector<Variation*> found;
         for (std::size_t i = 0; i < padding.variations.size(); ++i) {
             const auto has_it = [&](std::size_t partner) {
@@ -96,34 +69,29 @@ void reshape_padding(AlignedXform& aligned, std::size_t key, bool may_turn_over)
                        aligned.keys[partner].variations[i].weight > 0;
             };
             Variation& own = padding.variations[i];
-            if (own.stage == Stage::regular && is_wanted(own.type->name) && (has_it(key - 1) || has_it(key + 1)))
+            if (own.stage == Stage::regular && own.type->padding == shape && (has_it(key - 1) || has_it(key + 1)))
                 found.push_back(&own);
         }
         return found;
     };
     Variation& linear = *std::ranges::find(padding.variations, 1.0, &Variation::weight);
 
-    constexpr std::string_view inverting[] = {"spherical", "polar",       "julian",   "juliascope",
-                                              "ngon",      "wedge_julia", "wedge_sph"};
-    if (may_turn_over &&
-        !present([&](std::string_view name) { return std::ranges::count(inverting, name) != 0; }).empty()) {
+    if (may_turn_over && !present(PaddingShape::half_turn).empty()) {
         linear.weight = -1;
         padding.affine = {.a = -1, .e = -1};
         return;
     }
-    std::vector<Variation*> shared = present(
-        [](std::string_view name) { return std::ranges::count(neutral_settings, name, &Setting::variation) != 0; });
+    std::vector<Variation*> shared = present(PaddingShape::neutral);
     if (shared.empty()) {
-        shared = present([](std::string_view name) { return name == "fan" || name == "rings"; });
+        shared = present(PaddingShape::swapped_axes);
         if (shared.empty()) return;
         padding.affine = {.a = 0, .b = 1, .d = 1, .e = 0};
     }
     linear.weight = 0;
     for (Variation* variation : shared) {
         variation->weight = 1 / double(shared.size());
-        for (const auto& [name, parameter, value] : neutral_settings)
-            if (name == variation->type->name)
-                variation->parameters.at(find_parameter(*variation->type, parameter).value_or(0)) = value;
+        for (std::size_t p = 0; p < variation->parameters.size(); ++p)
+            variation->parameters[p] = variation->type->parameters[p].neutral.value_or(variation->parameters[p]);
     }
 }
 
@@ -134,8 +102,7 @@ void align_other_variations(AlignedXform& aligned) {
     for (std::size_t i = 0; i < before[0].variations.size(); ++i) {
         const Variation& kind = before[0].variations[i];
         std::vector<bool>& switches = aligned.switches.emplace_back(1, false);
-        for (const VariationParameter& parameter : kind.type->parameters)
-            switches.push_back(is_switch(*kind.type, parameter.name));
+        for (const VariationParameter& parameter : kind.type->parameters) switches.push_back(parameter.is_switch());
         if (kind.type->flam3_number >= 0 && kind.stage == Stage::regular) continue;
 
         for (std::size_t key = 0; key < before.size(); ++key) {

@@ -21,7 +21,6 @@ std::vector<VariationChoice> search_variations(std::string_view wanted, SourceAp
     const std::string words = lower_case(trimmed(wanted));
     std::vector<VariationChoice> found;
     for (const VariationType& type : variation_types()) {
-        const Stage usual = type.name == "pre_blur" ? Stage::pre : Stage::regular;
         for (const Stage stage : {Stage::pre, Stage::regular, Stage::post}) {
             const std::string name = variation_name({&type, stage}, app), key = lower_case(name);
             if (key.find(words) == std::string::npos) continue;
@@ -29,7 +28,7 @@ std::vector<VariationChoice> search_variations(std::string_view wanted, SourceAp
             // Several of flam3's defaults draw nothing. Every parameter is saved, so any program agrees on these.
             found.push_back({name,
                              {&type, stage, 1, default_parameters(type, Dialect::fractorium)},
-                             type.flam3_number >= 0 && stage == usual});
+                             type.flam3_number >= 0 && stage == type.plain_stage()});
         }
     }
     std::ranges::sort(found, {}, [&](const VariationChoice& choice) {
@@ -60,8 +59,8 @@ void replace_variation(Xform& xform, std::size_t index, const Variation& variati
 }
 
 void set_parameter(Variation& variation, std::size_t parameter, double value) {
-    const bool is_fraction = attribute_name({variation.type, Stage::regular, int(parameter)}) == "super_shape_rnd";
-    variation.parameters.at(parameter) = is_fraction ? std::clamp(value, 0.0, 1.0) : value;
+    double& stored = variation.parameters.at(parameter);
+    stored = variation.type->parameters[parameter].clamped(value);
 }
 
 } // namespace kiln::editing

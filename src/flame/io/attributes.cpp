@@ -51,12 +51,6 @@ private:
     std::set<std::string> names_;
 };
 
-/// Parameters that other programs added to flam3's variations. flam3 warns about each that it meets.
-bool is_unknown_to_flam3(std::string_view attribute) {
-    return attribute == "log_base" || attribute == "split_shift" || attribute == "waves2_freqz" ||
-           attribute == "waves2_scalez";
-}
-
 void add_variations(AttributeList& list, const Xform& xform, SourceApp app) {
     const std::vector<std::string> names = variation_names(xform, app);
     for (std::size_t index = 0; index < names.size(); ++index) {
@@ -64,10 +58,11 @@ void add_variations(AttributeList& list, const Xform& xform, SourceApp app) {
         const std::string& name = names[index];
         list.add(name, variation.weight);
         for (std::size_t i = 0; i < variation.parameters.size(); ++i) {
-            const VariationParameter& parameter = variation.type->parameters.at(i);
-            const std::string attribute = name + '_' + parameter.name;
-            if (variation.parameters[i] != parameter.default_value || !is_unknown_to_flam3(attribute))
-                list.add(attribute, variation.parameters[i]);
+            const VariationParameter& parameter = variation.type->parameters[i];
+            // flam3 would warn about this parameter of a variation that it otherwise knows.
+            const bool upsets_flam3 = parameter.unknown_to_flam3 && name == variation.type->name;
+            if (variation.parameters[i] != parameter.default_value || !upsets_flam3)
+                list.add(fmt::format("{}_{}", name, parameter.name), variation.parameters[i]);
         }
     }
 }

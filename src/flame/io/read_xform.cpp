@@ -115,8 +115,7 @@ private:
         indices_.clear();
         for (const VariationType& type : variation_types())
             if (type.flam3_number >= 0 && weights.at(type.flam3_number) != 0)
-                set_weight({&type, type.name == "pre_blur" ? Stage::pre : Stage::regular, ""},
-                           weights[type.flam3_number]);
+                set_weight({&type, type.plain_stage(), ""}, weights[type.flam3_number]);
     }
 
     void set_weight(const Use& use, double weight) {
@@ -162,9 +161,7 @@ private:
 
     void set_parameter(std::size_t index, int parameter, double value) {
         Variation& variation = xform_.variations[index];
-        const bool clamped =
-            variation.type->name == "super_shape" && variation.type->parameters[parameter].name == "rnd";
-        variation.parameters.at(parameter) = clamped ? std::clamp(value, 0.0, 1.0) : value;
+        variation.parameters.at(parameter) = variation.type->parameters[parameter].clamped(value);
     }
 
     /// JWildfire's NAME_fx_priority can move a variation to another stage, which Kiln does not support.
@@ -176,7 +173,9 @@ private:
         const auto attribute = variation_attribute(name, flame_.info.app);
         if (!attribute) return false;
         const auto index = indices_.find({attribute->type, attribute->stage, use});
-        const int usual = attribute->stage == Stage::pre ? -1 : attribute->stage == Stage::post || name == "flatten";
+        const int usual = attribute->stage == Stage::pre
+                              ? -1
+                              : attribute->stage == Stage::post || attribute->type->has(trait::flattens);
         if (index != indices_.end() && xform_.variations[index->second].weight != 0 && field.number() != usual) {
             xform_.other_attributes.push_back(field.kept());
             flame_.info.unsupported.push_back(field.unsupported());

@@ -19,15 +19,6 @@ constexpr std::pair<std::string_view, std::string_view> usual_names[] = {{"symme
                                                                          {"cam_zoom", "zoom"},
                                                                          {"interpolation_space", "interpolation_type"}};
 
-/// How parameters' usual names start, and how they start in Apophysis and its plugins.
-constexpr std::pair<std::string_view, std::string_view> apophysis_prefixes[] = {
-    {"mobius_re_a", "Re_A"},      {"mobius_re_b", "Re_B"},    {"mobius_re_c", "Re_C"},
-    {"mobius_re_d", "Re_D"},      {"mobius_im_a", "Im_A"},    {"mobius_im_b", "Im_B"},
-    {"mobius_im_c", "Im_C"},      {"mobius_im_d", "Im_D"},    {"bubble2_", "bubble_"},
-    {"dc_cylinder_x", "cyl_x"},   {"dc_cylinder_y", "cyl_y"}, {"dc_cylinder_blur", "cyl_blur"},
-    {"dc_cylinder_", "dc_cyl_"},  {"linearT_", "lT_"},        {"nBlur_", "nb_"},
-    {"oscilloscope_", "oscope_"}, {"pow_block_", "pow_"},     {"stwin_", "swtin_"}};
-
 struct OtherName {
     std::string name;         ///< Empty if the setting has only its usual name.
     bool is_apps_own = false; ///< Whether the flame's program reads only this name.
@@ -40,13 +31,8 @@ OtherName other_name(const std::string& usual, SourceApp app) {
     if (usual == "cam_perspective") return {"cam_persp", app == SourceApp::fractorium};
     // JWildfire ignores `zoom`. In its own flames and in Fractorium's, cam_zoom already has a meaning.
     if (usual == "zoom" && app != SourceApp::jwildfire && app != SourceApp::fractorium) return {"cam_zoom"};
-    for (const auto& [start, other_start] : apophysis_prefixes) {
-        if (!usual.starts_with(start)) continue;
-        std::string name = std::string(other_start) + usual.substr(start.size());
-        const auto meaning = variation_attribute(lower_case(usual), app);
-        if (!meaning || variation_attribute(lower_case(name), app) != meaning) break;
-        return {std::move(name), app == SourceApp::apophysis};
-    }
+    if (const auto meaning = variation_attribute(lower_case(usual), app))
+        return {apophysis_name(*meaning), app == SourceApp::apophysis};
     return {};
 }
 

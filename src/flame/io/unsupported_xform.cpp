@@ -133,7 +133,7 @@ std::string nearest_setting(std::string_view key, const Xform& xform, SourceApp 
         for (const VariationParameter& parameter : variation.type->parameters) {
             const std::string name = lower_case(parameter.name);
             if (name.size() >= 4 && is_misspelling(word, name) && !differs_in_ending(word, name))
-                return start + parameter.name;
+                return start + std::string(parameter.name);
         }
     }
     return {};
@@ -144,7 +144,7 @@ std::string nearest_variation(std::string_view key) {
     for (const VariationType& type : variation_types()) {
         const std::string name = lower_case(type.name);
         if (is_misspelling(key, name) && edit_distance(key, name) == 1 && !differs_in_ending(key, name))
-            return type.name;
+            return std::string(type.name);
     }
     return {};
 }

@@ -7,7 +7,7 @@ namespace kiln::variations {
 
 /// What flam3 adds to denominators.
 inline constexpr double flam3_epsilon = 1e-10;
-/// Added to a denominator, makes 0/0 give 0 and changes nothing else that can be seen.
+/// Adding this to a denominator makes 0/0 give 0, and changes nothing else that can be seen.
 inline constexpr double tiny = 1e-30;
 inline constexpr double huge = 1e30;
 
@@ -18,7 +18,7 @@ template <class Real> KILN_HD Real not_a_number() { return sqrt(Real(-1)); }
 template <class Real> KILN_HD Real square(Real x) { return x * x; }
 template <class Real> KILN_HD Real clamp(Real x, Real low, Real high) { return min(max(x, low), high); }
 template <class Real> KILN_HD Real fraction(Real x) { return x - floor(x); }
-/// Ties go away from 0.
+/// Rounds to the nearest whole number, with ties going away from 0.
 template <class Real> KILN_HD Real round(Real x) { return trunc(x + copysign(Real(0.5), x)); }
 template <class Real> KILN_HD auto is_odd(Real whole) { return fraction(Real(0.5) * whole) > Real(0.25); }
 template <class Real, class Mask> KILN_HD Real negate_if(Mask condition, Real x) { return select(condition, -x, x); }
@@ -31,7 +31,7 @@ template <class Real> KILN_HD Real odd_power(Real x, Real exponent) {
     return negate_if(x < Real(0), pow(abs(x), exponent));
 }
 template <class Mask> KILN_HD Mask differ(Mask a, Mask b) { return (a && !b) || (b && !a); }
-/// Takes the sign of x, like fmod. `inverse` is 1 / period.
+/// The remainder has the sign of x, like fmod's. `inverse` is 1 / period.
 template <class Real> KILN_HD Real remainder(Real x, Real period, Real inverse) {
     return fma(-period, trunc(x * inverse), x);
 }
@@ -45,7 +45,7 @@ template <class Real, class Mask> KILN_HD Vec3<Real> choose(Mask condition, Vec3
 }
 template <class Real> KILN_HD Vec2<Real> origin() { return {Real(0), Real(0)}; }
 template <class Real> KILN_HD Vec2<Real> swapped(Vec2<Real> p) { return {p.y, p.x}; }
-/// k a + b
+/// Returns k a + b.
 template <class Real> KILN_HD Vec2<Real> scale_add(Real k, Vec2<Real> a, Vec2<Real> b) {
     return {fma(k, a.x, b.x), fma(k, a.y, b.y)};
 }
@@ -58,6 +58,7 @@ template <class Real> KILN_HD Real length(Vec2<Real> p) { return sqrt(norm(p)); 
 template <class Real> KILN_HD Real argument(Vec2<Real> p) { return atan2(p.y, p.x); }
 /// The angle from the y axis, which flam3's older variations use.
 template <class Real> KILN_HD Real bearing(Vec2<Real> p) { return atan2(p.x, p.y); }
+/// The unit vector at an angle: cos + i sin.
 template <class Real> KILN_HD Vec2<Real> cis(Real angle) { return {cos(angle), sin(angle)}; }
 
 template <class Real> struct Polar {
@@ -65,7 +66,7 @@ template <class Real> struct Polar {
     Vec2<Real> direction;
 };
 
-/// At the origin the direction is NaN if `guard` is 0, and 0 if it is tiny.
+/// Splits p into its length and direction. At the origin the direction is NaN if `guard` is 0, and 0 if it is tiny.
 template <class Real> KILN_HD Polar<Real> to_polar(Vec2<Real> p, Real guard) {
     const Real squared = norm_plus(p, guard), inverse = rsqrt(squared);
     return {squared * inverse, inverse * p};
@@ -75,11 +76,11 @@ template <class Real> KILN_HD Vec2<Real> conjugate(Vec2<Real> p) { return {p.x, 
 template <class Real> KILN_HD Vec2<Real> times(Vec2<Real> a, Vec2<Real> b) {
     return {fma(a.x, b.x, -(a.y * b.y)), fma(a.x, b.y, a.y * b.x)};
 }
-/// a b + c
+/// Returns the complex a b + c.
 template <class Real> KILN_HD Vec2<Real> times_add(Vec2<Real> a, Vec2<Real> b, Vec2<Real> c) {
     return {fma(a.x, b.x, fma(-a.y, b.y, c.x)), fma(a.x, b.y, fma(a.y, b.x, c.y))};
 }
-/// Inverts b first, so that a huge b gives 0 and not infinity over infinity.
+/// The complex quotient a / b. It inverts b first, so that a huge b gives 0 and not infinity over infinity.
 template <class Real> KILN_HD Vec2<Real> over(Vec2<Real> a, Vec2<Real> b, Real guard) {
     return times(a, reciprocal(norm_plus(b, guard)) * conjugate(b));
 }
@@ -88,7 +89,7 @@ template <class Real> KILN_HD Vec2<Real> scaled_exp(Real scale, Vec2<Real> p) {
     return from_polar(scale * exp(p.x), p.y);
 }
 
-/// One of the two square roots of p, whose length is given: the principal one unless both coordinates are negative.
+/// A complex square root of p, whose length is `radius`. It is the principal root unless x and y are both negative.
 template <class Real> KILN_HD Vec2<Real> either_root(Vec2<Real> p, Real radius) {
     const Real doubled = radius + abs(p.x), inverse = rsqrt(fma(Real(2), doubled, Real(tiny)));
     const Vec2<Real> root{doubled * inverse, p.y * inverse};
@@ -102,7 +103,7 @@ template <class Real> KILN_HD Vec2<Real> principal_root(Vec2<Real> p, Real radiu
 
 template <class Real> struct SinhCosh { Real sinh, cosh; };
 
-/// In single precision a series keeps sinh from cancelling near 0.
+/// Both functions from one exponential. In single precision a series keeps sinh from cancelling near 0.
 template <class Real> KILN_HD SinhCosh<Real> sinh_cosh(Real x) {
     if constexpr (is_double<Real>) {
         return {::sinh(x), ::cosh(x)};
@@ -129,11 +130,11 @@ template <class Real> KILN_HD DampedSinhCosh<Real> damped_sinh_cosh(Real x) {
 /// The ellipse through a point that has its foci at -1 and 1.
 template <class Real> struct Ellipse {
     Real major;  ///< Half the long axis.
-    Real excess; ///< major - 1
-    Real height; ///< sqrt(major^2 - x^2)
+    Real excess; ///< The value of major - 1.
+    Real height; ///< The value of sqrt(major^2 - x^2).
 };
 
-/// Both differences are built from sums, because their square roots would magnify any cancellation.
+/// `excess` and `height` are built from sums and not differences, because square roots would magnify any cancellation.
 template <class Real> KILN_HD Ellipse<Real> ellipse_through(Vec2<Real> p) {
     const Real across = abs(p.x), yy = p.y * p.y, inner = across - Real(1), outer = across + Real(1);
     const Real near = sqrt(fma(inner, inner, yy)) + abs(inner), far = sqrt(fma(outer, outer, yy)) + outer;

@@ -9,7 +9,7 @@ template <class Real> KILN_HD Vec2<Real> operator+(Vec2<Real> a, Vec2<Real> b) {
 template <class Real> KILN_HD Vec2<Real> operator-(Vec2<Real> a, Vec2<Real> b) { return {a.x - b.x, a.y - b.y}; }
 template <class Real> KILN_HD Vec2<Real> operator*(Real k, Vec2<Real> v) { return {k * v.x, k * v.y}; }
 template <class Real> KILN_HD Real dot(Vec2<Real> a, Vec2<Real> b) { return fma(a.x, b.x, a.y * b.y); }
-/// An angle that grows with the point must go through tame_angle() first.
+/// The point at this radius and angle. An angle that grows with the input must go through bound_angle() first.
 template <class Real> KILN_HD Vec2<Real> from_polar(Real radius, Real angle) {
     return {radius * rough_cos(angle), radius * rough_sin(angle)};
 }

@@ -1,32 +1,27 @@
 #pragma once
-// Ways out of lockstep, for the few formulas that need integers, tables or a switch on a parameter.
+// Access to single SIMD lanes, for the few formulas that need integers, tables or a switch on a parameter.
 
 #include "variations/kernel/functions.hpp"
 
-#ifdef __CUDA_ARCH__
-#define KILN_KEEP_LOOP _Pragma("unroll 1")
-#else
-#define KILN_KEEP_LOOP
-#endif
-
 namespace kiln::variations {
 
-/// A parameter's value, which is the same in every lane.
-KILN_HD float shared_value(float x) { return x; }
-KILN_HD double shared_value(double x) { return x; }
+/// A parameter or derived member as one number. It has the same value in every lane.
+KILN_HD float scalar_of(float x) { return x; }
+KILN_HD double scalar_of(double x) { return x; }
 
 /// Applies a scalar function from Vec2 to Vec2 to each lane.
 template <class Function> KILN_HD Vec2<float> lane_by_lane(Vec2<float> p, Function function) { return function(p); }
 template <class Function> KILN_HD Vec2<double> lane_by_lane(Vec2<double> p, Function function) { return function(p); }
 
-/// Takes back what lanes drew in a loop that they had finished, so that a point's draws never depend on its neighbours.
+/// Undoes the draws of lanes that had already finished a loop, so that a point's draws never depend on its neighbours.
+/// A scalar leaves the loop by itself, and has nothing to undo.
 template <class Random> KILN_HD void rewind(bool, Random&, const Random&) {}
 
 #ifndef __CUDACC__
 /// A SIMD batch is laid out as an array of floats.
 template <class Batch> struct FloatLanes { float lane[sizeof(Batch) / sizeof(float)]; };
 
-template <class Batch> KILN_HD float shared_value(Batch x) { return __builtin_bit_cast(FloatLanes<Batch>, x).lane[0]; }
+template <class Batch> KILN_HD float scalar_of(Batch x) { return __builtin_bit_cast(FloatLanes<Batch>, x).lane[0]; }
 
 template <class Batch, class Function> KILN_HD Vec2<Batch> lane_by_lane(Vec2<Batch> p, Function function) {
     auto x = __builtin_bit_cast(FloatLanes<Batch>, p.x), y = __builtin_bit_cast(FloatLanes<Batch>, p.y);
@@ -39,11 +34,11 @@ template <class Batch, class Function> KILN_HD Vec2<Batch> lane_by_lane(Vec2<Bat
 }
 #endif
 
-/// What lane_by_lane hands to its function. NVRTC would take a lambda with an `auto` argument for host code.
-template <class Real> using LanePoint = Vec2<decltype(shared_value(Real()))>;
+/// The argument of lane_by_lane's function. NVRTC would mistake a lambda with an `auto` argument for host code.
+template <class Real> using LanePoint = Vec2<decltype(scalar_of(Real()))>;
 
-/// Rounds toward 0, and is defined for every input.
+/// Rounds toward 0. A number that an int cannot hold gives 0.
 template <class Scalar> KILN_HD int to_int(Scalar x) { return abs(x) < Scalar(0x1p31) ? int(x) : 0; }
-template <class Real> KILN_HD int shared_int(Real x) { return to_int(shared_value(x)); }
+template <class Real> KILN_HD int int_of(Real x) { return to_int(scalar_of(x)); }
 
 } // namespace kiln::variations

@@ -20,7 +20,7 @@ inline constexpr double pi = 3.14159265358979323846;
 inline constexpr double tau = 2 * pi;
 
 template <class T> KILN_HD T select(bool condition, T yes, T no) { return condition ? yes : no; }
-/// Whether a condition holds in any lane; lets a formula skip or repeat work.
+/// Whether a condition holds in any lane. Formulas use it to skip or repeat work.
 KILN_HD bool any(bool condition) { return condition; }
 
 KILN_HD double abs(double x) { return ::fabs(x); }
@@ -50,33 +50,34 @@ KILN_HD float floor(float x) { return ::floorf(x); }
 KILN_HD float trunc(float x) { return ::truncf(x); }
 KILN_HD float rint(float x) { return ::rintf(x); }
 KILN_HD float fma(float a, float b, float c) { return ::fmaf(a, b, c); }
-/// One instruction on the GPU, where `/` is about six.
+/// A reciprocal is one instruction on the GPU, where `/` is about six.
 KILN_HD float reciprocal(float x) { return KILN_DEVICE_OR_HOST(__fdividef(1.0F, x), 1 / x); }
 KILN_HD float sqrt(float x) { return ::sqrtf(x); }
 KILN_HD float rsqrt(float x) { return KILN_DEVICE_OR_HOST(::rsqrtf(x), 1 / ::sqrtf(x)); }
 KILN_HD float exp(float x) { return KILN_DEVICE_OR_HOST(__expf(x), ::expf(x)); }
 KILN_HD float log(float x) { return KILN_DEVICE_OR_HOST(__logf(x), ::logf(x)); }
-/// For base >= 0 only.
+/// The base must not be negative.
 KILN_HD float pow(float base, float exponent) {
     return KILN_DEVICE_OR_HOST(exponent == 0 ? 1.0F : __powf(base, exponent), ::powf(base, exponent));
 }
 
-/// x less a whole number of periods, in three instructions: adding 1.5 * 2^23 rounds to a whole number.
+/// Subtracts a whole number of periods from x in three instructions. Adding 1.5 * 2^23 rounds to a whole number.
 KILN_HD float wrap(float x, float period) { return fma(-period, fma(x, 1 / period, 0x1.8p23F) - 0x1.8p23F, x); }
 
-/// The GPU's sine and cosine have fewer and fewer phases from 10^5 on, and one beyond 10^8, which would draw far
-/// points as a few bright dots. This keeps an angle below that; other number types have no such need.
-template <class Real> KILN_HD Real tame_angle(Real x) { return x; }
-KILN_HD float tame_angle(float x) { return KILN_DEVICE_OR_HOST(wrap(x, float(tau)), x); }
-/// The same for a coordinate that only ever feeds sines, which is cheaper if it feeds several.
-template <class Real> KILN_HD Real tame_coordinate(Real x) { return x; }
-KILN_HD float tame_coordinate(float x) { return KILN_DEVICE_OR_HOST(wrap(x, 31415.926F), x); }
+/// Keeps an angle small enough for the GPU's sine and cosine. They have fewer and fewer phases from 10^5 on, and only
+/// one beyond 10^8, which would draw far points as a few bright dots. Other number types need no such bound.
+template <class Real> KILN_HD Real bound_angle(Real x) { return x; }
+KILN_HD float bound_angle(float x) { return KILN_DEVICE_OR_HOST(wrap(x, float(tau)), x); }
+/// Bounds a coordinate that only feeds sines, which is cheaper than bounding each of several angles.
+template <class Real> KILN_HD Real bound_coordinate(Real x) { return x; }
+KILN_HD float bound_coordinate(float x) { return KILN_DEVICE_OR_HOST(wrap(x, 31415.926F), x); }
 
-/// The hardware's error is absolute, so near 0 it would collapse distinct points onto one value.
-KILN_HD float sin(float x) { return KILN_DEVICE_OR_HOST(abs(x) < 0.01F ? x : __sinf(tame_angle(x)), ::sinf(x)); }
-KILN_HD float cos(float x) { return KILN_DEVICE_OR_HOST(__cosf(tame_angle(x)), ::cosf(x)); }
+/// The error of the GPU's sine is absolute, so near 0 it would collapse distinct points onto one value.
+KILN_HD float sin(float x) { return KILN_DEVICE_OR_HOST(abs(x) < 0.01F ? x : __sinf(bound_angle(x)), ::sinf(x)); }
+KILN_HD float cos(float x) { return KILN_DEVICE_OR_HOST(__cosf(bound_angle(x)), ::cosf(x)); }
 
-/// For a tame angle, or a ripple on a coordinate as large as its angle, where an error small beside 1 does no harm.
+/// A quicker sine and cosine, for where an error that is small beside 1 does no harm. The angle must be bounded, or the
+/// result must be a ripple on a coordinate as large as the angle.
 template <class Real> KILN_HD Real rough_sin(Real x) { return sin(x); }
 template <class Real> KILN_HD Real rough_cos(Real x) { return cos(x); }
 KILN_HD float rough_sin(float x) { return KILN_DEVICE_OR_HOST(__sinf(x), ::sinf(x)); }
@@ -97,7 +98,7 @@ template <class Real> KILN_HD Real polynomial_atan2(Real y, Real x) {
 }
 KILN_HD float atan2(float y, float x) { return polynomial_atan2(y, x); }
 
-/// x / tau less a whole number. 1/tau is split in two so that the product keeps its fraction.
+/// Returns x / tau less a whole number. 1/tau is split in two so that the product keeps its fraction.
 template <class Real> KILN_HD Real fraction_of_turn(Real x) {
     constexpr float high = float(1 / tau), low = float(1 / tau - double(high));
     return fma(x, Real(low), fma(x, Real(high), -rint(x * Real(high))));

@@ -84,7 +84,7 @@ TEST_P(EverySet, RunsEveryVariationAsTheReferenceDoes) {
     std::mt19937 random(1);
     for (const VariationType& type : variation_types()) {
         for (const bool defaults : {true, false}) {
-            SCOPED_TRACE(type.name + (defaults ? " with its defaults" : " with other values"));
+            SCOPED_TRACE(std::string(type.name) + (defaults ? " with its defaults" : " with other values"));
             // Only the final xform runs the variation, so that its rounding errors do not grow.
             Flame flame =
                 flame_of(cloud + R"(/><finalxform linear="0.3" coefs="0.9 0.3 -0.2 0.8 0.13 0.21"/>)", 96, 3000);

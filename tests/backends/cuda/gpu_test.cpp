@@ -39,7 +39,8 @@ TEST_F(Gpu, SpecialisedKernelsGiveTheGeneralOnesBits) {
 TEST_F(Gpu, EveryVariationGivesTheSameBitsInBothKernels) {
     const auto gpu = cuda::open_gpu();
     constexpr std::size_t per_flame = 16;
-    const auto types = variation_types();
+    const auto types =
+        variation_types().first(std::ranges::count(variation_types(), true, &VariationType::in_general_kernel));
     std::vector<std::shared_ptr<const SamplePlan>> plans;
     for (std::size_t first = 0; first < types.size(); first += per_flame) {
         Flame flame = gasket(R"(new_linear="1" cam_pitch="0.3")");

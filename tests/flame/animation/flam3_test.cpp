@@ -57,9 +57,9 @@ private:
 
     std::string variation(const VariationType& type) {
         // Sometimes a file has the parameters without the weight.
-        std::string text = one_in(8) ? "" : attribute(type.name, -0.3, 1);
+        std::string text = one_in(8) ? "" : attribute(std::string(type.name), -0.3, 1);
         for (const VariationParameter& parameter : type.parameters)
-            if (const std::string name = type.name + '_' + parameter.name;
+            if (const std::string name = fmt::format("{}_{}", type.name, parameter.name);
                 !name.ends_with("_base") && name != "split_shift" && !name.ends_with('z'))
                 text += attribute(name, 0.1, 1);
         return text;

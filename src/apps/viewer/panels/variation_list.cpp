@@ -77,7 +77,7 @@ std::optional<Variation> choose_variation(Ui& ui, bool open) {
 
 void draw_parameter(Ui& ui, const std::string& owner, const Variation& variation, std::size_t index,
                     std::size_t parameter) {
-    const std::string& name = variation.type->parameters.at(parameter).name;
+    const std::string name(variation.type->parameters[parameter].name);
     double value = variation.parameters.at(parameter);
     ImGui::PushID(int(parameter));
     text_at(ImGui::GetCursorScreenPos() + px(18, 5), name, Font::body, colour::muted, px(name_width - 42));

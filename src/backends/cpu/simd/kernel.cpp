@@ -200,7 +200,7 @@ private:
         const auto batch = [indices](u32 number) KILN_INLINED { return Listed{indices + number * lanes}; };
         const bool draws = may_draw(xform);
         if (draws)
-            for (u32 number = 0; number < batches; ++number) passages_[number].random = random_of(batch(number));
+            for (u32 number = 0; number < batches; ++number) in_xform_[number].random = random_of(batch(number));
         const Real limit = settings_.bad_limit;
         pass_through(xform, batches, batch, [&](u32 number, const Point<Real>& point) KILN_INLINED {
             store(batch(number), point);
@@ -209,21 +209,21 @@ private:
                     bad_[bad_count_++] = batch(number).indices[__builtin_ctz(bad)];
         });
         if (remembers_ && tables_.layouts[xform].operation_count != 0)
-            for (u32 number = 0; number < batches; ++number) remember(batch(number), passages_[number].state.memory);
+            for (u32 number = 0; number < batches; ++number) remember(batch(number), in_xform_[number].state.memory);
         if (draws)
             for (u32 number = 0; number < batches; ++number)
-                batch(number).store(walkers_.states, passages_[number].random.stream.state);
+                batch(number).store(walkers_.states, in_xform_[number].random.stream.state);
     }
 
     bool may_draw(u32 xform) const {
         const XformLayout& layout = tables_.layouts[xform];
         bool draws = false;
         for (u32 i = 0; i < layout.operation_count; ++i)
-            draws |= lane_variations[tables_.operations[layout.first_operation + i].type].may_draw;
+            draws |= lane_variations[tables_.operations[layout.first_operation + i].type]->may_draw;
         return draws;
     }
 
-    /// Calls give(number, where the xform takes batch(number)) for each batch, with the streams of passages_.
+    /// Calls give(number, where the xform takes batch(number)) for each batch, with the streams of in_xform_.
     KILN_HD void pass_through(u32 xform, u32 batches, const auto& batch, const auto& give) {
         const XformLayout layout = tables_.layouts[xform];
         const Record<Real> record{reinterpret_cast<const Real*>(tables_.values) + xform * tables_.record_size};
@@ -241,7 +241,7 @@ private:
             Point<Real> point = point_of(batch(number));
             colours_[number] = point.colour;
             transform(point, record, layout, [&](XformState<Real>& state) KILN_INLINED {
-                XformState<Real>& kept = passages_[number].state;
+                XformState<Real>& kept = in_xform_[number].state;
                 kept.input = state.input;
                 kept.input_z = state.input_z;
                 kept.sum = state.sum;
@@ -250,16 +250,16 @@ private:
             });
         }
         if (remembers_)
-            for (u32 number = 0; number < batches; ++number) passages_[number].state.memory = memory_of(batch(number));
+            for (u32 number = 0; number < batches; ++number) in_xform_[number].state.memory = memory_of(batch(number));
         for (u32 i = 0; i < layout.operation_count; ++i) {
             const Operation operation = tables_.operations[layout.first_operation + i];
-            lane_variations[operation.type].apply(record.values + operation.offset, operation.stage, passages_,
-                                                  passages_ + batches);
+            lane_variations[operation.type]->apply(record.values + operation.offset, operation.stage, in_xform_,
+                                                   in_xform_ + batches);
         }
         for (u32 number = 0; number < batches; ++number) {
             Point<Real> point{{Real(0), Real(0)}, Real(0), colours_[number]};
             transform(point, record, layout,
-                      [&](XformState<Real>& state) KILN_INLINED { state = passages_[number].state; });
+                      [&](XformState<Real>& state) KILN_INLINED { state = in_xform_[number].state; });
             give(number, point);
         }
     }
@@ -285,11 +285,11 @@ private:
             }
             const bool always = scalars_.final_opacity >= 1;
             for (u32 number = 0; number < batches; ++number) {
-                passages_[number].random = random_of(batch(number));
-                if (!always) passages_[number].random.uniform();
+                in_xform_[number].random = random_of(batch(number));
+                if (!always) in_xform_[number].random.uniform();
             }
             pass_through(tables_.xform_count, batches, batch, [&](u32 number, Point<Real> seen) KILN_INLINED {
-                Random<Real> random = passages_[number].random;
+                Random<Real> random = in_xform_[number].random;
                 Mask bad = !is_good(seen.position, settings_.bad_limit);
                 if (!always) {
                     Random<Real> untouched = random_of(batch(number));
@@ -352,7 +352,7 @@ private:
     const Real top_ = Real(settings_.first_row), last_colour_ = Real(settings_.last_colour);
     const Bits first_row_ = Bits(settings_.first_row), colour_page_ = Bits(settings_.colour_page);
     const Bits columns_ = Bits(settings_.columns), dither_mask_ = Bits(settings_.dither_mask);
-    Passage passages_[block_batches];
+    XformLanes in_xform_[block_batches];
     Real colours_[block_batches];
     const StepSettings<double>& scalars_;
     const EvaluatorTables<float> tables_;

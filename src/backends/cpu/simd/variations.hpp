@@ -1,4 +1,5 @@
 #pragma once
+// The variations as functions of SIMD batches.
 
 #include "backends/cpu/simd/transcendental.hpp"
 #include "variations/kernel/formula.hpp"
@@ -6,18 +7,36 @@
 namespace kiln::cpu::KILN_SIMD_SET {
 
 /// A batch of walkers on its way through an xform.
-struct Passage {
+struct XformLanes {
     XformState<Real> state;
     Random<Real> random;
 };
 
 struct LaneVariation {
-    /// Runs the variation whose members start at `values` on every passage from `first` to `end`.
-    void (*apply)(const Real* values, Stage stage, Passage* first, Passage* end);
-    bool may_draw;
+    /// Runs the variation whose members start at `values` on every batch from `first` to `end`.
+    void (*apply)(const Real* values, Stage stage, XformLanes* first, XformLanes* end);
+    bool may_draw; ///< False if the variation surely draws no random number.
 };
 
-/// By id.
-extern const LaneVariation* const lane_variations;
+template <class Variation>
+static void apply_to_batches(const Real* __restrict values, Stage stage, XformLanes* __restrict batch,
+                             XformLanes* end) {
+    const auto& variation = *reinterpret_cast<const Variation*>(values);
+    do apply_variation(variation, stage, batch->state, batch->random);
+    while (++batch != end);
+}
+
+template <class Variation, class Point>
+concept MapsWithoutRandom = requires(const Variation& variation, Point point) {
+    variation(point);
+};
+
+template <class Variation> constexpr LaneVariation lane_variation() {
+    return {apply_to_batches<Variation>,
+            !MapsWithoutRandom<Variation, Vec2<Real>> && !MapsWithoutRandom<Variation, Vec3<Real>>};
+}
+
+/// CMake generates this table, indexed by VariationType::id.
+extern const LaneVariation* const lane_variations[];
 
 } // namespace kiln::cpu::KILN_SIMD_SET
