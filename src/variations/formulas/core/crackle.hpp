@@ -29,7 +29,7 @@ template <class Real> struct Crackle {
     KILN_HD VariationNotes notes() const {
         if (distort == 0 || (z == 0 && cellsize >= 0.1)) return {};
         return {.warning = "crackle's cells will differ from other programs': they match only where crackle_z is 0 and "
-                           "crackle_cellsize is at min_squared 0.1"};
+                           "crackle_cellsize is at least 0.1"};
     }
 
     /// One of the three by three cells around `cell`, numbered from 0 to 8. Number 4 is `cell` itself.
