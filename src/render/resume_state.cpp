@@ -12,8 +12,8 @@ using SharedCheckpoint = std::shared_ptr<const Checkpoint>;
 /// Why a render cannot go on from what was saved; empty if it can.
 std::string obstacle(const Manifest& saved, const Manifest& wanted) {
     if (std::string reason = mismatch(saved, wanted); !reason.empty()) return reason;
-    if (saved.shard != wanted.shard) return "the shares differ";
-    if (saved.shard.count > 1 && saved.flame.sampling.quality != wanted.flame.sampling.quality)
+    if (saved.options.shard != wanted.options.shard) return "the shares differ";
+    if (saved.options.shard.count > 1 && saved.flame.sampling.quality != wanted.flame.sampling.quality)
         return "a share cannot change its quality, as it would overlap the others; merge the shares first";
     return {};
 }
@@ -35,7 +35,7 @@ SharedCheckpoint choose_saved(const Manifest& wanted, const SharedCheckpoint& re
     const Manifest& there = found->manifest();
     std::string reason = obstacle(there, wanted);
     if (reason.empty() && !resumed) {
-        if (there.sampling.seed == wanted.sampling.seed) return found;
+        if (there.options.seed == wanted.options.seed) return found;
         reason = "the seeds differ";
     } else if (reason.empty()) {
         if (includes(there, resumed->manifest())) return found;
@@ -49,8 +49,9 @@ SharedCheckpoint choose_saved(const Manifest& wanted, const SharedCheckpoint& re
 void check_ranks_agree(const ResumeState& state, const Ranks& ranks) {
     if (ranks.size() == 1) return;
     const RenderOptions& options = state.job.options;
-    const std::string text = fmt::format("{} {} {} {} {} {}", contents_text(state.manifest, {}), state.goal,
-                                         state.must_save, state.seconds, options.checkpoint.empty(), has_float_bins(options.mode));
+    const std::string text =
+        fmt::format("{} {} {} {} {} {}", contents_text(state.manifest, {}), state.goal, state.must_save, state.seconds,
+                    options.checkpoint.empty(), has_float_bins(options.mode));
     const std::vector<u32> sums = ranks.gather(checksum_of(text));
     if (const auto other = std::ranges::find_if(sums, [&](u32 sum) { return sum != sums[0]; }); other != sums.end())
         throw make_error("ranks 0 and {} have different renders: all need the same options, flame and checkpoint; "
@@ -68,7 +69,8 @@ void add_makers(Manifest& manifest, const RenderOptions& options, const Device& 
     if (const auto warning = mixed_makers(manifest))
         control.warn(*warning);
     else if (float_bins && (!options.checkpoint.empty() || ranks.size() > 1))
-        control.warn({.message = fmt::format("the mode {} has float bins, so the bits may differ from run to run", name_of(options.mode))});
+        control.warn({.message = fmt::format("the mode {} has float bins, so the bits may differ from run to run",
+                                             name_of(options.mode))});
 }
 
 } // namespace
@@ -77,23 +79,17 @@ ResumeState::ResumeState(const RenderJob& asked, const Device& device, const Ran
     : job(asked), asked_samples(asked.plan->pass_samples) {
     const RenderOptions& options = asked.options;
     const auto resumed = options.resume.empty() ? nullptr : std::make_shared<const Checkpoint>(options.resume);
-    manifest = {.flame = job.flame,
-                .look = options.look,
-                .sampling = job.sampling(),
-                .shard = resumed ? resumed->manifest().shard : options.shard,
-                .format = job.plan->format,
-                .passes = std::vector<Coverage>(job.passes()),
-                .transparent = options.transparent,
-                .depth = options.depth};
+    manifest = {job.flame, options, job.plan->format, {}, std::vector<Coverage>(job.passes())};
+    if (resumed) manifest.options.shard = resumed->manifest().options.shard;
     if (!options.checkpoint.empty()) check_limits(manifest, options.checkpoint);
     const auto found = open_if_present(options.checkpoint);
 
     // A precision that was left to Kiln is the checkpoint's if there is one, and otherwise the leading rank's.
     if (const auto& earlier = resumed ? resumed : found; job.chose_precision) {
-        const Precision agreed = ranks.leaders(earlier ? earlier->manifest().sampling.precision : options.precision);
+        const Precision agreed = ranks.leaders(earlier ? earlier->manifest().options.precision : options.precision);
         if (earlier && agreed != options.precision)
             control.notify(fmt::format("keeping the {} precision of {}", name_of(agreed), earlier->name()));
-        manifest.sampling.precision = job.options.precision = agreed;
+        manifest.options.precision = job.options.precision = agreed;
     }
     saved = choose_saved(manifest, resumed, found);
     if (saved) {
@@ -107,13 +103,13 @@ ResumeState::ResumeState(const RenderJob& asked, const Device& device, const Ran
         seconds = options.seconds;
     else if (!has_quality && resumed && options.adds_samples && saved->manifest().seconds_left > 0)
         seconds = saved->manifest().seconds_left;
-    by_time_alone = !has_quality && seconds < HUGE_VAL && manifest.shard.count == 1;
+    by_time_alone = !has_quality && seconds < HUGE_VAL && manifest.options.shard.count == 1;
     if (by_time_alone)
         job.flame.sampling.quality =
             0.999 * double(max_samples(manifest.format)) / samples_per_quality(job.flame, options.look);
     if (by_time_alone || job.options.precision != options.precision) job.replan();
 
-    const SampleRange range = range_of(manifest.shard, job.plan->pass_samples);
+    const SampleRange range = range_of(manifest.options.shard, job.plan->pass_samples);
     first_sample = range.first;
     goal = options.adds_samples ? range.end - range.first : 0;
     check_ranks_agree(*this, ranks);

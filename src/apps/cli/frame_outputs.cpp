@@ -1,6 +1,7 @@
 #include "apps/cli/frame_outputs.hpp"
 
 #include "apps/common/console.hpp"
+#include "image/whole_picture.hpp"
 #include "render/picture_file.hpp"
 #include "util/error.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 // Checks the files that an animation's frames will go to, before any frame is rendered.
 
-#include "render/frame_files.hpp"
+#include "apps/cli/frame_names.hpp"
 #include "render/movie.hpp"
 #include "util/platform/output_guard.hpp"
 

@@ -55,8 +55,9 @@ void print_checkpoint(const Checkpoint& checkpoint) {
     const Manifest& saved = checkpoint.manifest();
     checkpoint.verify();
     print_result("{}: a checkpoint that holds quality {:.6g}\n", checkpoint.name(), quality_held(saved));
-    print_summary(saved.flame, saved.look);
-    if (saved.shard.count > 1) print_result("    share {}/{}\n", saved.shard.index, saved.shard.count);
+    print_summary(saved.flame, saved.options.look);
+    if (saved.options.shard.count > 1)
+        print_result("    share {}/{}\n", saved.options.shard.index, saved.options.shard.count);
     constexpr std::size_t max_listed = 20;
     const std::span<const SeededRange> ranges = saved.passes.front().ranges();
     for (const SeededRange& range : ranges.first(std::min(ranges.size(), max_listed)))

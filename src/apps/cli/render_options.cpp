@@ -74,15 +74,9 @@ RenderOptions adopt(const RenderOptions& recipe, const RenderArguments& argument
 
 /// Takes from the checkpoint what was not typed, into the options and into the flame.
 RenderOptions adopt(const Manifest& saved, Flame& flame, const RenderArguments& arguments, const CLI::App& command) {
-    RenderOptions options = adopt({.seed = saved.sampling.seed,
-                                   .depth = saved.depth,
-                                   .transparent = saved.transparent,
-                                   .ignore_unknown = !saved.flame.info.unsupported.empty(),
-                                   .jitter = saved.sampling.jitter,
-                                   .frame = saved.sampling.frame},
-                                  arguments, command);
-    if (options.look == Look::automatic) options.look = saved.look;
-    if (options.precision == Precision::automatic) options.precision = saved.sampling.precision;
+    RenderOptions options = adopt(saved.options, arguments, command);
+    if (options.look == Look::automatic) options.look = saved.options.look;
+    if (options.precision == Precision::automatic) options.precision = saved.options.precision;
     if (options.width == 0)
         std::tie(options.width, options.height) = std::tie(saved.flame.camera.width, saved.flame.camera.height);
     flame.sampling.quality = saved.flame.sampling.quality;

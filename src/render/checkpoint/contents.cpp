@@ -49,15 +49,16 @@ public:
 
     Manifest read() const {
         Manifest manifest{.flame =
-                              FlameFile::parse(json_.at("flame").get<std::string>(), file_).flame(0, ReadAs::drawn),
-                          .look = one_of("look", {Look::flam3, Look::apophysis, Look::fractorium})};
+                              FlameFile::parse(json_.at("flame").get<std::string>(), file_).flame(0, ReadAs::drawn)};
         const Flame& flame = manifest.flame;
-        manifest.sampling = {.seed = json_.at("seed"),
-                             .frame = json_.at("frame"),
-                             .jitter = json_.at("jitter"),
-                             .precision = one_of("precision", {Precision::float32, Precision::float64})};
+        manifest.options = {.seed = json_.at("seed"),
+                            .look = one_of("look", {Look::flam3, Look::apophysis, Look::fractorium}),
+                            .precision = one_of("precision", {Precision::float32, Precision::float64}),
+                            .ignore_unknown = !flame.info.unsupported.empty(),
+                            .jitter = json_.at("jitter"),
+                            .frame = json_.at("frame")};
 
-        const Shard& shard = manifest.shard = {json_.at("share").at(0), json_.at("share").at(1)};
+        const Shard& shard = manifest.options.shard = {json_.at("share").at(0), json_.at("share").at(1)};
         require(shard.index < shard.count && shard.count <= Shard::max_count, "share");
 
         const Json& units = json_.at("units");
@@ -70,11 +71,12 @@ public:
         for (const Json& maker : json_.at("makers")) manifest.makers.insert(maker.get<std::string>());
         for (const Json& ranges : json_.at("passes"))
             manifest.passes.push_back(coverage_of(ranges, max_samples(format)));
-        require(std::ssize(manifest.passes) == passes_of(flame.sampling, manifest.look), "passes");
+        require(std::ssize(manifest.passes) == passes_of(flame.sampling, manifest.options.look), "passes");
 
         // These three keys are optional in format 1.
-        manifest.transparent = json_.value("transparent", false);
-        if (json_.contains("depth")) manifest.depth = one_of("depth", {Depth::eight, Depth::sixteen, Depth::half});
+        manifest.options.transparent = json_.value("transparent", false);
+        if (json_.contains("depth"))
+            manifest.options.depth = one_of("depth", {Depth::eight, Depth::sixteen, Depth::half});
         manifest.seconds_left = json_.value("seconds_left", 0.0);
         require(manifest.seconds_left >= 0, "seconds_left");
         check_limits(manifest, file_);
@@ -100,7 +102,8 @@ private:
         u64 count = 0;
         for (const Json& numbers : ranges) {
             const SeededRange& range = all.emplace_back(SeededRange{numbers.at(0), numbers.at(1), numbers.at(2)});
-            require(range.first < range.end && range.end <= max_count && (count += range.size()) <= max_count, "passes");
+            require(range.first < range.end && range.end <= max_count && (count += range.size()) <= max_count,
+                    "passes");
         }
         std::optional<Coverage> coverage = Coverage::of(std::move(all));
         require(coverage.has_value(), "passes");
@@ -131,18 +134,18 @@ void check_description_bytes(u64 bytes, const std::string& file) {
 std::string contents_text(const Manifest& manifest, std::span<const StoredBlock> blocks) {
     const HistogramFormat& format = manifest.format;
     Json json{{"flame", to_xml(manifest.flame)},
-              {"look", name_of(manifest.look)},
-              {"seed", manifest.sampling.seed},
-              {"frame", manifest.sampling.frame},
-              {"jitter", manifest.sampling.jitter},
-              {"precision", name_of(manifest.sampling.precision)},
-              {"share", {manifest.shard.index, manifest.shard.count}},
+              {"look", name_of(manifest.options.look)},
+              {"seed", manifest.options.seed},
+              {"frame", manifest.options.frame},
+              {"jitter", manifest.options.jitter},
+              {"precision", name_of(manifest.options.precision)},
+              {"share", {manifest.options.shard.index, manifest.options.shard.count}},
               {"gutter", format.grid.gutter},
               {"channels", format.channels},
               {"units", {format.colour_unit, format.density_unit, format.weight_unit}},
               {"makers", manifest.makers},
-              {"transparent", manifest.transparent},
-              {"depth", name_of(manifest.depth)},
+              {"transparent", manifest.options.transparent},
+              {"depth", name_of(manifest.options.depth)},
               {"seconds_left", manifest.seconds_left}};
     for (const Coverage& pass : manifest.passes) {
         Json& ranges = json["passes"].emplace_back(Json::array());

@@ -13,8 +13,9 @@ namespace kiln {
 namespace {
 
 bool have_same_samples(const Manifest& a, const Manifest& b) {
-    const SamplePlan one(a.flame, a.look, a.format.grid, {}), other(b.flame, b.look, a.format.grid, {});
-    return passes_of(a.flame.sampling, a.look) == passes_of(b.flame.sampling, b.look) && one.draws_same_samples_as(other);
+    const SamplePlan one(a.flame, a.options.look, a.format.grid, {}), other(b.flame, b.options.look, a.format.grid, {});
+    return passes_of(a.flame.sampling, a.options.look) == passes_of(b.flame.sampling, b.options.look) &&
+           one.draws_same_samples_as(other);
 }
 
 std::string size_of(const Grid& grid) {
@@ -24,7 +25,9 @@ std::string size_of(const Grid& grid) {
 } // namespace
 
 SampleRange range_of(const Shard& shard, u64 samples) {
-    const auto cut = [&](u64 part) { return samples / shard.count * part + samples % shard.count * part / shard.count; };
+    const auto cut = [&](u64 part) {
+        return samples / shard.count * part + samples % shard.count * part / shard.count;
+    };
     return {cut(shard.index), cut(shard.index + 1)};
 }
 
@@ -35,7 +38,7 @@ double samples_per_quality(const Flame& flame, Look look) {
 double quality_held(const Manifest& manifest) {
     double held = 0;
     for (const Coverage& pass : manifest.passes) held += double(pass.count());
-    return held / samples_per_quality(manifest.flame, manifest.look);
+    return held / samples_per_quality(manifest.flame, manifest.options.look);
 }
 
 bool includes(const Manifest& more, const Manifest& less) {
@@ -48,8 +51,9 @@ std::string maker_of(const std::string& kind_of_device, bool float_bins) {
 
 std::optional<Warning> mixed_makers(const Manifest& manifest) {
     if (manifest.makers.size() <= 1) return {};
-    return Warning{.message = fmt::format("the samples come from {}, so the bits will differ from those of any one of them alone",
-                       fmt::join(manifest.makers, " and from "))};
+    return Warning{
+        .message = fmt::format("the samples come from {}, so the bits will differ from those of any one of them alone",
+                               fmt::join(manifest.makers, " and from "))};
 }
 
 std::string mismatch(const Manifest& a, const Manifest& b) {
@@ -58,12 +62,12 @@ std::string mismatch(const Manifest& a, const Manifest& b) {
     };
     const Grid &grid = a.format.grid, &other_grid = b.format.grid;
     if (size_of(grid) != size_of(other_grid)) return differ("sizes", size_of(grid), size_of(other_grid));
-    if (a.look != b.look) return differ("looks", name_of(a.look), name_of(b.look));
+    if (a.options.look != b.options.look) return differ("looks", name_of(a.options.look), name_of(b.options.look));
     if (!have_same_samples(a, b)) return "the flames differ";
-    if (a.sampling.jitter != b.sampling.jitter) return differ("jitters", a.sampling.jitter, b.sampling.jitter);
-    if (a.sampling.frame != b.sampling.frame) return differ("frames", a.sampling.frame, b.sampling.frame);
-    if (a.sampling.precision != b.sampling.precision)
-        return differ("precisions", name_of(a.sampling.precision), name_of(b.sampling.precision));
+    if (a.options.jitter != b.options.jitter) return differ("jitters", a.options.jitter, b.options.jitter);
+    if (a.options.frame != b.options.frame) return differ("frames", a.options.frame, b.options.frame);
+    if (a.options.precision != b.options.precision)
+        return differ("precisions", name_of(a.options.precision), name_of(b.options.precision));
     if (grid.gutter != other_grid.gutter) return "the radii of the filters or of the density estimators differ";
     if (a.format != b.format) return "the totals are in different units";
     return {};

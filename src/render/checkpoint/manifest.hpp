@@ -14,15 +14,13 @@ SampleRange range_of(const Shard& shard, u64 samples);
 
 struct Manifest {
     Flame flame; ///< The flame as it was rendered, at the quality that was asked for.
-    Look look = Look::flam3;
-    SampleOptions sampling; ///< The seed to go on with, the frame, the jitter, and a precision that is not automatic.
-    Shard shard;
+    /// A checkpoint keeps only the look, the seed to go on with, the frame, the jitter, the precision, the shard, the
+    /// depth and the transparency. None of them is automatic.
+    RenderOptions options;
     HistogramFormat format;
     std::set<std::string> makers; ///< The maker_of() text of every device that has added samples.
     std::vector<Coverage> passes; ///< The samples that each pass holds.
-    bool transparent = false; ///< This and the depth say how the picture was asked for.
-    Depth depth = Depth::eight;
-    double seconds_left = 0; ///< The time that a render by time alone still had when it was saved.
+    double seconds_left = 0;      ///< The time that a render by time alone still had when it was saved.
 };
 
 /// The samples that one unit of quality stands for, over all passes.

@@ -45,7 +45,7 @@ Coverage merge_pass(std::span<const Checkpoint> parts, std::size_t pass) {
 
 Manifest merge_manifests(std::span<const Checkpoint> parts) {
     Manifest sum = parts.front().manifest();
-    sum.shard = {};
+    sum.options.shard = {};
     sum.seconds_left = 0;
     for (const Checkpoint& part : parts.subspan(1)) {
         const Manifest& more = part.manifest();
@@ -80,19 +80,21 @@ std::string naming_shards(std::span<const u32> indices, u32 count) {
 
 /// Warns of the shards that the sum lacks, of the render that `part` is a shard of.
 void warn_of_shards(const Manifest& part, const Manifest& sum, const MergeOptions& options) {
-    const u32 count = part.shard.count;
-    const u64 samples = SamplePlan(part.flame, part.look, part.format.grid, {}).pass_samples;
+    const u32 count = part.options.shard.count;
+    const u64 samples = SamplePlan(part.flame, part.options.look, part.format.grid, {}).pass_samples;
     std::vector<u32> missing, unfinished;
     for (u32 index = 0; index < count; ++index) {
         const auto [first, end] = range_of({index, count}, samples);
-        const SeededRange range{part.sampling.seed, first, end};
+        const SeededRange range{part.options.seed, first, end};
         const auto holds_all = [&](const Coverage& pass) { return pass.overlap(range) == range; };
         if (first < end && !std::ranges::all_of(sum.passes, holds_all))
             (sum.passes.front().overlap(range) ? unfinished : missing).push_back(index);
     }
     constexpr std::string_view remedy = "resuming the sum makes up for that";
-    if (!missing.empty()) options.warn({.message = fmt::format("{} missing; {}", naming_shards(missing, count), remedy)});
-    if (!unfinished.empty()) options.warn({.message = fmt::format("{} unfinished; {}", naming_shards(unfinished, count), remedy)});
+    if (!missing.empty())
+        options.warn({.message = fmt::format("{} missing; {}", naming_shards(missing, count), remedy)});
+    if (!unfinished.empty())
+        options.warn({.message = fmt::format("{} unfinished; {}", naming_shards(unfinished, count), remedy)});
 }
 
 } // namespace
@@ -106,7 +108,8 @@ Manifest merge_checkpoints(std::span<const fs::path> inputs, const fs::path& out
     std::set<std::pair<u64, u32>> sharded_renders;
     for (const Checkpoint& part : parts)
         if (const Manifest& one = part.manifest();
-            options.warn && one.shard.count > 1 && sharded_renders.emplace(one.sampling.seed, one.shard.count).second)
+            options.warn && one.options.shard.count > 1 &&
+            sharded_renders.emplace(one.options.seed, one.options.shard.count).second)
             warn_of_shards(one, manifest, options);
 
     const HistogramFormat& format = manifest.format;

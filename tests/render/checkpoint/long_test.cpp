@@ -27,7 +27,8 @@ TEST_P(LongRenders, AStopIsHeededHoweverLongTheOrbits) {
     for (const Flame& flame : {long_orbits(), long_warm_up()}) {
         const Stopwatch stopwatch;
         std::stop_source stop;
-        EXPECT_FALSE(Renderer(device()).render(job_of(flame), [&](double) { stop.request_stop(); }, stop.get_token()));
+        EXPECT_FALSE(Renderer(device()).render(
+            job_of(flame), [&](double) { stop.request_stop(); }, stop.get_token()));
         EXPECT_TRUE(render(flame, {}, -1).report.stopped);
         fs::remove(folder / "c");
         EXPECT_TRUE(render(flame, {.checkpoint = folder / "c"}, -1).report.stopped);
@@ -112,8 +113,8 @@ TEST_P(Checkpoints, OneRemembersHowItsPictureWasAskedFor) {
     settings.transparent = true;
     render(busy(), {.checkpoint = folder / "c"});
     const Manifest saved = Checkpoint(folder / "c").manifest();
-    EXPECT_TRUE(saved.transparent);
-    EXPECT_EQ(saved.depth, Depth::sixteen);
+    EXPECT_TRUE(saved.options.transparent);
+    EXPECT_EQ(saved.options.depth, Depth::sixteen);
 }
 
 TEST_P(Checkpoints, OneKeepsItsPrecisionUnlessTheUserAsksForAnother) {
@@ -199,8 +200,8 @@ TEST_P(Checkpoints, ThoseOfTheFirstReleaseMergeAndResume) {
     for (const std::string name : {"plain.kiln", "weighted.kiln"}) {
         const Checkpoint old(first_release / name);
         old.verify();
-        EXPECT_FALSE(old.manifest().transparent);
-        EXPECT_EQ(old.manifest().depth, Depth::eight);
+        EXPECT_FALSE(old.manifest().options.transparent);
+        EXPECT_EQ(old.manifest().options.depth, Depth::eight);
 
         Flame flame = FlameFile::open(first_release / "base.flame").flame(0);
         if (name == "weighted.kiln") flame.first_layer().xforms[1].opacity = 0.4;
@@ -230,8 +231,7 @@ TEST(CheckpointFile, RealFlamesAreTheSameRenderOnceStored) {
             continue;
         }
         Manifest made{.flame = job->flame,
-                      .look = job->options.look,
-                      .sampling = {.precision = Precision::float32},
+                      .options = job->options,
                       .format = job->plan->format,
                       .passes = std::vector<Coverage>(job->passes())};
         EXPECT_EQ(mismatch(made, parse_contents(contents_text(made, blocks), "c").manifest), "") << entry.path();

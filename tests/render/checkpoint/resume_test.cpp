@@ -196,7 +196,7 @@ TEST(CheckpointFile, TheFirstVersionStillOpens) {
 
     const auto device = cpu::open_cpu(1);
     const RenderOptions drawing{
-        .seed = manifest.sampling.seed, .look = manifest.look, .resume = sample, .adds_samples = false};
+        .seed = manifest.options.seed, .look = manifest.options.look, .resume = sample, .adds_samples = false};
     const Image image = Renderer(*device).render(manifest.flame, drawing).value().image();
     EXPECT_GT(image.rgba.at(4 * (1 * 12 + 3)), 100) << "the gasket's corner";
     EXPECT_EQ(image.rgba.at(4 * (7 * 12 + 10)), 0) << "the corner that it leaves empty";

@@ -1,5 +1,4 @@
 #pragma once
-// The files that frames are written to.
 
 #include "util/kernel/portable.hpp"
 
@@ -7,7 +6,7 @@
 #include <optional>
 #include <string>
 
-namespace kiln {
+namespace kiln::cli {
 
 /// A name with %d or %05d where the frame's number goes, and %% for a per cent sign.
 class FrameNames {
@@ -28,12 +27,4 @@ private:
     bool has_number_ = false;
 };
 
-struct WholePicture {
-    int width = 0, height = 0;
-    std::string bytes;
-};
-
-/// Reads a picture file. Returns nothing for a picture that is missing, cut short or unreadable, as one may be after a crash or a full disk.
-std::optional<WholePicture> whole_picture(const std::filesystem::path& path);
-
-} // namespace kiln
+} // namespace kiln::cli
