@@ -28,13 +28,13 @@ Leg leg_of(const Flame& flame, const MovieOptions& options) {
         {options.stagger.value_or(std::min(rules.stagger.value_or(0), 1.0)), rules.is_eased(), rules.blend_turns()}};
 }
 
-Animation animate(std::vector<Flame> flames, const MovieOptions& options) {
+Animation animate(std::vector<Flame> flames, const MovieOptions& options, Look look) {
     if (options.kind == MovieKind::keyframes)
-        return Animation::keyframes(std::move(flames), options.stagger.value_or(0));
+        return Animation::keyframes(std::move(flames), options.stagger.value_or(0), look);
     std::vector<Leg> legs;
     legs.reserve(flames.size());
     for (const Flame& flame : flames) legs.push_back(leg_of(flame, options));
-    return Animation::sequence(std::move(flames), std::move(legs));
+    return Animation::sequence(std::move(flames), std::move(legs), look);
 }
 
 /// Warns where the flames first differ in size or in look, of which a movie has only one.
@@ -109,7 +109,7 @@ Movie::Movie(std::vector<Flame> flames, const MovieOptions& timing, const Render
         credits_.push_back(credit_of(flame));
     }
     options.quality = options.width = options.height = options.supersample = 0;
-    animation_ = std::make_shared<const Animation>(animate(std::move(flames), timing));
+    animation_ = std::make_shared<const Animation>(animate(std::move(flames), timing, options.look));
     warnings_.insert(warnings_.end(), animation_->warnings().begin(), animation_->warnings().end());
 
     // A file with a key for every frame would repeat each warning thousands of times.

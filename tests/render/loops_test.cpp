@@ -96,6 +96,15 @@ TEST(FractoriumLoops, StaggerAsTheFlameSays) {
     EXPECT_EQ(first_weight(R"(stagger="1")", 0), 2);
 }
 
+TEST(Movie, BlendsWithTheDefaultsOfTheLookThatIsAskedFor) {
+    const auto key = [](const std::string& settings) {
+        return FlameFile::parse(gasket_xml(settings), "a.flame").flame(0);
+    };
+    const std::vector keys{key(""), key(R"(time="2" gamma_threshold="0.03")")};
+    EXPECT_DOUBLE_EQ(Movie(keys).flame(1).tone.gamma_threshold.value_or(0), 0.02);
+    EXPECT_DOUBLE_EQ(Movie(keys, {}, {.look = Look::apophysis}).flame(1).tone.gamma_threshold.value_or(0), 0.015);
+}
+
 TEST(FractoriumPacks, AreToldFromKeyframesAndFromGeneratedSequences) {
     const auto is_pack = [](const std::string& settings, const std::string& xform) {
         return is_fractorium_pack(std::vector{fractorium_flame(R"(name="0")"), fractorium_flame(settings, xform)});

@@ -169,7 +169,8 @@ TEST_P(Library, NamesWhatIsWrong) {
     const std::string pack = folder.write("pack.flame", test::gasket_xml("name=\"good\"") +
                                                             test::gasket_xml("name=\"odd\"", "no_such_thing=\"1\""));
     EXPECT_EQ(Flame::names_in(pack), (std::vector<std::string>{"good", "odd"}));
-    EXPECT_EQ(error_from([&] { Flame::load(pack, 2); }), pack + ": there is no flame 2; the last is 1");
+    EXPECT_EQ(error_from([&] { Flame::load(pack, 2); }),
+              pack + ": there is no flame 2: the file has 2, counted from 0");
     EXPECT_THROW(Flame::load(folder / "absent.flame"), Error);
     EXPECT_THROW(Flame::parse("no flame"), Error);
 
