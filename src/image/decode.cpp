@@ -1,5 +1,6 @@
 #include "image/decode.hpp"
 
+#include "image/codecs.hpp"
 #include "util/error.hpp"
 #include "util/platform/files.hpp"
 
@@ -15,16 +16,16 @@ namespace {
 
 constexpr std::size_t signature_bytes = 8;
 
-/// libpng would inflate every text chunk, and first clear as much memory as a chunk claims, so a small file could take
-/// gigabytes. Chunks are therefore picked out here.
+/// A chunk of a PNG. Text chunks are read here and hidden from libpng, which would inflate them all and first clear as
+/// much memory as each claims, so that a small file could take gigabytes.
 struct Chunk {
     static constexpr std::size_t frame_bytes = 12;
 
-    std::string_view bytes; ///< With the length, the type and the checksum.
+    std::string_view bytes; ///< The whole chunk, with the length, the type and the checksum.
 
     static u32 number_at(const char* at) { return png_get_uint_32(reinterpret_cast<png_const_bytep>(at)); }
 
-    /// Removes the first chunk from `rest`. Nothing if it is not whole.
+    /// Removes the first chunk from `rest` and returns it, unless it is cut short.
     static std::optional<Chunk> take(std::string_view& rest) {
         if (rest.size() < frame_bytes || number_at(rest.data()) > rest.size() - frame_bytes) return std::nullopt;
         const Chunk chunk{rest.substr(0, frame_bytes + number_at(rest.data()))};
@@ -88,9 +89,19 @@ std::string without_text(std::string_view png) {
     return plain;
 }
 
+std::optional<std::string> png_comment(std::string_view png, std::string_view key, const std::string& name) {
+    // Programs that shrink PNGs may move text behind the pixels.
+    for (std::string_view rest = after_signature(png); const auto chunk = Chunk::take(rest);) {
+        if (chunk->type() == "IEND") return std::nullopt;
+        if (chunk->is_text() && chunk->body().substr(0, chunk->body().find('\0')) == key) return text_of(*chunk, name);
+    }
+    throw damaged(name, "it ends too early");
+}
+
 } // namespace
 
 void check_decoded_size(u64 width, u64 height, const std::string& name) {
+    constexpr u64 max_decoded_pixels = 1 << 28;
     if (width * height > max_decoded_pixels)
         throw InputError({name}, "a picture of {}x{} is past the limit of {} million pixels for reading", width, height,
                          max_decoded_pixels / 1'000'000);
@@ -114,19 +125,10 @@ Image decode_png(std::string_view bytes, const std::string& name) {
     return image;
 }
 
-std::optional<std::string> png_comment(std::string_view png, std::string_view key, const std::string& name) {
-    // Programs that shrink PNGs may move text behind the pixels.
-    for (std::string_view rest = after_signature(png); const auto chunk = Chunk::take(rest);) {
-        if (chunk->type() == "IEND") return std::nullopt;
-        if (chunk->is_text() && chunk->body().substr(0, chunk->body().find('\0')) == key) return text_of(*chunk, name);
-    }
-    throw damaged(name, "it ends too early");
-}
-
 std::optional<std::string> picture_comment(std::string_view file, std::string_view key, const std::string& name) {
     if (is_png(file)) return png_comment(file, key, name);
     if (is_jpeg(file)) return jpeg_comment(file, key, name);
-    return is_exr(file) ? exr_attribute(file, key, name) : std::nullopt;
+    return is_exr(file) ? exr_comment(file, key, name) : std::nullopt;
 }
 
 std::optional<std::string> start_of_large_picture(const std::filesystem::path& path, std::size_t limit) {

@@ -1,7 +1,6 @@
+#include "image/codecs.hpp"
 #include "image/decode.hpp"
-#include "image/encoders.hpp"
 #include "util/error.hpp"
-#include "util/platform/output_file.hpp"
 
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
@@ -20,7 +19,7 @@ namespace {
 
 constexpr std::array channel_names{"R", "G", "B", "A"};
 
-/// Keeps a failure for later, because OpenEXR would reword it or, while it closes the file, swallow it.
+/// Passes OpenEXR's writes to the file. It saves an error for check(), because OpenEXR would reword or swallow it.
 class ExrStream final : public Imf::OStream {
 public:
     explicit ExrStream(OutputFile& file) : OStream("the picture"), file_(file) {}
@@ -48,17 +47,17 @@ private:
 
 class ExrEncoder final : public RowEncoder {
 public:
-    ExrEncoder(OutputFile& file, const ImageHead& head) : stream_(file), width_(head.width) {
+    ExrEncoder(OutputFile& file, const ImageHeader& header) : stream_(file), width_(header.width) {
         [[maybe_unused]] static const bool has_threads = [] {
             if (Imf::globalThreadCount() == 0) Imf::setGlobalThreadCount(tbb::info::default_concurrency());
             return true;
         }();
-        Imf::Header header(head.width, head.height);
-        header.compression() = Imf::ZIP_COMPRESSION;
-        header.zipCompressionLevel() = 1; // SampleOptions noise leaves little for a longer search to find.
-        for (const char* name : channel_names) header.channels().insert(name, Imf::Channel(Imf::HALF));
-        for (const auto& [key, text] : head.options.comments) header.insert(key, Imf::StringAttribute(text));
-        exr_.emplace(stream_, header);
+        Imf::Header exr_header(header.width, header.height);
+        exr_header.compression() = Imf::ZIP_COMPRESSION;
+        exr_header.zipCompressionLevel() = 1; // A longer search finds little more in a noisy picture.
+        for (const char* name : channel_names) exr_header.channels().insert(name, Imf::Channel(Imf::HALF));
+        for (const auto& [key, text] : header.options.comments) exr_header.insert(key, Imf::StringAttribute(text));
+        exr_.emplace(stream_, exr_header);
         stream_.check();
     }
 
@@ -88,17 +87,17 @@ private:
 
 } // namespace
 
-std::unique_ptr<RowEncoder> make_exr_encoder(OutputFile& file, const ImageHead& head) {
-    return std::make_unique<ExrEncoder>(file, head);
+std::unique_ptr<RowEncoder> make_exr_encoder(OutputFile& file, const ImageHeader& header) {
+    return std::make_unique<ExrEncoder>(file, header);
 }
 
 bool is_exr(std::string_view bytes) { return bytes.starts_with("\x76\x2F\x31\x01"); }
 
-// The C interface checks each attribute's length against the file's before it takes memory.
-std::optional<std::string> exr_attribute(std::string_view exr, std::string_view key, const std::string& name) {
+// This uses OpenEXR's C interface, which checks each attribute's length against the file's before it takes memory.
+std::optional<std::string> exr_comment(std::string_view exr, std::string_view key, const std::string& name) {
     exr_context_initializer_t source = EXR_DEFAULT_CONTEXT_INITIALIZER;
     source.user_data = &exr;
-    // A bad attribute is passed over, and told only to this handler.
+    // OpenEXR skips a bad attribute, and reports it only to the error handler.
     thread_local bool has_fault = false;
     has_fault = false;
     source.error_handler_fn = [](exr_const_context_t, exr_result_t, const char*) { has_fault = true; };

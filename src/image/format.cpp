@@ -1,6 +1,5 @@
 #include "image/format.hpp"
 
-#include "image/decode.hpp"
 #include "util/error.hpp"
 #include "util/text.hpp"
 
@@ -30,6 +29,14 @@ bool holds(ImageFormat format, Depth depth) {
 }
 
 } // namespace
+
+bool writes_bmp_and_tga() {
+#ifdef KILN_HAS_STB
+    return true;
+#else
+    return false;
+#endif
+}
 
 bool names_picture(const std::filesystem::path& path) { return format_by_ending(path).has_value(); }
 

@@ -1,7 +1,7 @@
 // Writing and reading JPEG, through libjpeg.
 
+#include "image/codecs.hpp"
 #include "image/decode.hpp"
-#include "image/encoders.hpp"
 #include "util/error.hpp"
 
 #include <csetjmp>
@@ -13,7 +13,7 @@
 namespace kiln {
 namespace {
 
-/// libjpeg reports a fault through a function that must not return.
+/// Catches libjpeg's errors. It reports them through a function that must not return, hence the longjmp.
 struct JpegErrors : jpeg_error_mgr {
     JpegErrors() {
         jpeg_std_error(this);
@@ -25,7 +25,7 @@ struct JpegErrors : jpeg_error_mgr {
         };
     }
 
-    /// False after a fault. While it is inside libjpeg, `work` must hold nothing that has a destructor.
+    /// Returns false if libjpeg failed. While it is inside libjpeg, `work` must hold nothing that has a destructor.
     bool attempt(const auto& work) {
         if (setjmp(resume)) return false;
         work();
@@ -38,8 +38,8 @@ struct JpegErrors : jpeg_error_mgr {
 
 class JpegEncoder final : public RowEncoder, jpeg_destination_mgr {
 public:
-    JpegEncoder(ByteSink sink, const ImageHead& head)
-        : jpeg_destination_mgr{}, sink_(std::move(sink)), background_(head.options.background) {
+    JpegEncoder(OutputFile& file, const ImageHeader& header)
+        : jpeg_destination_mgr{}, file_(file), background_(header.options.background) {
         init_destination =
             term_destination = [](j_compress_ptr jpeg) { static_cast<JpegEncoder*>(jpeg->dest)->drain(); };
         empty_output_buffer = [](j_compress_ptr jpeg) -> boolean {
@@ -49,8 +49,8 @@ public:
         };
         free_in_buffer = buffer_.size();
         jpeg_.err = &errors_;
-        run([&] { start(head); });
-        for (const Comment& comment : head.options.comments) write_comment(comment.key + ": " + comment.text);
+        run([&] { start(header); });
+        for (const Comment& comment : header.options.comments) write_comment(comment.key + ": " + comment.text);
     }
 
     void append(std::span<const u8> rows) override {
@@ -68,20 +68,20 @@ public:
     }
 
 private:
-    void start(const ImageHead& head) {
+    void start(const ImageHeader& header) {
         jpeg_create_compress(&jpeg_);
         jpeg_.dest = this;
-        jpeg_.image_width = head.width;
-        jpeg_.image_height = head.height;
+        jpeg_.image_width = header.width;
+        jpeg_.image_height = header.height;
         jpeg_.input_components = 3;
         jpeg_.in_color_space = JCS_RGB;
         jpeg_set_defaults(&jpeg_);
-        jpeg_set_quality(&jpeg_, head.options.jpeg_quality, TRUE);
-        if (head.options.jpeg_quality > 90) jpeg_.comp_info[0].h_samp_factor = jpeg_.comp_info[0].v_samp_factor = 1;
+        jpeg_set_quality(&jpeg_, header.options.jpeg_quality, TRUE);
+        if (header.options.jpeg_quality > 90) jpeg_.comp_info[0].h_samp_factor = jpeg_.comp_info[0].v_samp_factor = 1;
         jpeg_start_compress(&jpeg_, TRUE);
     }
 
-    /// A long text runs on through several segments.
+    /// Writes a comment, in several segments if it is too long for one.
     void write_comment(std::string_view text) {
         constexpr std::size_t longest = 65'533;
         for (std::size_t at = 0; at < text.size(); at += longest) {
@@ -92,10 +92,10 @@ private:
         }
     }
 
-    /// The sink may throw, so it gets the bytes only after libjpeg has returned.
+    /// The file may throw, so it gets the bytes only after libjpeg has returned.
     void run(const auto& work) {
         if (!errors_.attempt(work)) throw make_error("cannot make a JPEG: {}", errors_.message.data());
-        sink_(std::exchange(pending_, {}));
+        file_.append(std::exchange(pending_, {}));
     }
 
     void drain() {
@@ -104,7 +104,7 @@ private:
         free_in_buffer = buffer_.size();
     }
 
-    ByteSink sink_;
+    OutputFile& file_;
     std::array<u8, 3> background_;
     std::array<JOCTET, 1 << 14> buffer_{};
     std::string pending_;
@@ -137,8 +137,8 @@ public:
     Image pixels() {
         check_decoded_size(jpeg_.image_width, jpeg_.image_height, name_);
         Image image = blank_image(int(jpeg_.image_width), int(jpeg_.image_height), Depth::eight);
-        const bool is_ink = jpeg_.num_components == 4;
-        jpeg_.out_color_space = is_ink ? JCS_CMYK : JCS_EXT_RGBA;
+        const bool is_cmyk = jpeg_.num_components == 4;
+        jpeg_.out_color_space = is_cmyk ? JCS_CMYK : JCS_EXT_RGBA;
         run([&] {
             jpeg_start_decompress(&jpeg_);
             while (jpeg_.output_scanline < jpeg_.output_height) {
@@ -147,7 +147,7 @@ public:
             }
         });
         // A CMYK file stores the light that each ink lets through.
-        for (std::size_t at = 0; is_ink && at < image.rgba.size(); at += 4) {
+        for (std::size_t at = 0; is_cmyk && at < image.rgba.size(); at += 4) {
             const int black = std::exchange(image.rgba[at + 3], 255);
             for (u8& channel : std::span(image.rgba).subspan(at, 3)) channel = u8(channel * black / 255);
         }
@@ -167,8 +167,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<RowEncoder> make_jpeg_encoder(ByteSink sink, const ImageHead& head) {
-    return std::make_unique<JpegEncoder>(std::move(sink), head);
+std::unique_ptr<RowEncoder> make_jpeg_encoder(OutputFile& file, const ImageHeader& header) {
+    return std::make_unique<JpegEncoder>(file, header);
 }
 
 bool is_jpeg(std::string_view bytes) { return bytes.starts_with("\xFF\xD8\xFF"); }

@@ -1,23 +1,42 @@
-// libpng writes the chunks before the pixels. It would filter, compress and checksum those on one thread, so they are
-// done here.
+// libpng writes the chunks. It would filter and deflate the rows on one thread, so that is done here on all cores.
 
-#include "image/compress.hpp"
-#include "image/decode.hpp"
-#include "image/encoders.hpp"
+#include "image/codecs.hpp"
 #include "util/error.hpp"
 
+#define ZLIB_CONST
 #include <libdeflate.h>
 #include <png.h>
 #include <tbb/parallel_for.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <bit>
 #include <csetjmp>
+#include <utility>
 
 namespace kiln {
 namespace {
 
-/// tEXt and zTXt, which more programs read, are Latin-1. Only iTXt is UTF-8.
+/// The rows are deflated in pieces of a fixed size, so the file depends neither on the strips nor on the threads.
+constexpr std::size_t piece_size = 128 << 10;
+
+/// This uses zlib, whose flush leaves a piece open. libdeflate ends every piece, so its pieces cannot be joined.
+std::string deflate_piece(std::span<const u8> piece, bool is_last) {
+    constexpr std::size_t flush_size = 16;
+    std::string packed(compressBound(piece.size()) + flush_size, '\0');
+    z_stream stream{};
+    // A noisy picture has few repeats other than runs, so searching for others would gain little.
+    if (deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, 8, Z_RLE) != Z_OK) throw std::bad_alloc();
+    stream.next_in = piece.data();
+    stream.avail_in = piece.size();
+    stream.next_out = reinterpret_cast<u8*>(packed.data());
+    stream.avail_out = packed.size();
+    deflate(&stream, is_last ? Z_FINISH : Z_SYNC_FLUSH);
+    deflateEnd(&stream);
+    return packed.substr(0, stream.total_out);
+}
+
+/// ASCII text goes into tEXt or zTXt chunks, which more programs read. Other text needs iTXt, the only one in UTF-8.
 int chunk_kind(const Comment& comment) {
     const bool is_packed = comment.key == genome_keyword;
     if (std::ranges::all_of(comment.text, [](unsigned char c) { return c < 0x80; }))
@@ -25,55 +44,7 @@ int chunk_kind(const Comment& comment) {
     return is_packed ? PNG_ITXT_COMPRESSION_zTXt : PNG_ITXT_COMPRESSION_NONE;
 }
 
-class HeadWriter {
-public:
-    HeadWriter()
-        : png_(png_create_write_struct(PNG_LIBPNG_VER_STRING, this, fail, nullptr)),
-          info_(png_create_info_struct(png_)) {
-        if (!info_) throw std::bad_alloc();
-        png_set_write_fn(png_, this, collect, nullptr);
-    }
-    ~HeadWriter() { png_destroy_write_struct(&png_, &info_); }
-    HeadWriter(const HeadWriter&) = delete;
-    HeadWriter& operator=(const HeadWriter&) = delete;
-
-    std::string head(const ImageHead& head) {
-        std::vector<png_text> texts;
-        texts.reserve(head.options.comments.size());
-        for (const Comment& comment : head.options.comments)
-            texts.push_back({.compression = chunk_kind(comment),
-                             .key = const_cast<char*>(comment.key.c_str()),
-                             .text = const_cast<char*>(comment.text.c_str())});
-        return bytes_of([&] {
-            png_set_IHDR(png_, info_, head.width, head.height, head.depth == Depth::eight ? 8 : 16, PNG_COLOR_TYPE_RGBA,
-                         PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-            png_set_sRGB(png_, info_, PNG_sRGB_INTENT_PERCEPTUAL);
-            png_set_text(png_, info_, texts.data(), int(texts.size()));
-            png_write_info(png_, info_);
-        });
-    }
-
-private:
-    std::string bytes_of(const auto& write) {
-        if (setjmp(png_jmpbuf(png_))) throw make_error("cannot make a PNG: {}", fault_);
-        write();
-        return std::exchange(bytes_, {});
-    }
-
-    static void collect(png_structp png, png_bytep bytes, std::size_t count) {
-        static_cast<HeadWriter*>(png_get_io_ptr(png))->bytes_.append(reinterpret_cast<const char*>(bytes), count);
-    }
-    static void fail(png_structp png, png_const_charp message) {
-        static_cast<HeadWriter*>(png_get_error_ptr(png))->fault_ = message;
-        png_longjmp(png, 1);
-    }
-
-    std::string bytes_, fault_;
-    png_structp png_;
-    png_infop info_;
-};
-
-/// PNG's filter 3, which suits noisy pictures: each byte less the mean of those to its left and above.
+/// Applies PNG's average filter, which suits noisy pictures: each byte minus the mean of those to its left and above.
 template <Depth depth> void filter_row(const u8* row, const u8* above, std::size_t size, u8* __restrict out) {
     static_assert(std::endian::native == std::endian::little);
     constexpr std::size_t pixel = pixel_bytes(depth);
@@ -84,14 +55,44 @@ template <Depth depth> void filter_row(const u8* row, const u8* above, std::size
         for (std::size_t at = 0; at < size; at += 2) std::swap(out[at], out[at + 1]);
 }
 
+/// Owns libpng's state, and receives its output and its error message.
+struct Libpng {
+    std::string output, error;
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, this, fail, nullptr);
+    png_infop info = png_create_info_struct(png);
+
+    ~Libpng() { png_destroy_write_struct(&png, &info); }
+
+    static void collect(png_structp writer, png_bytep bytes, std::size_t count) {
+        static_cast<Libpng*>(png_get_io_ptr(writer))->output.append(reinterpret_cast<const char*>(bytes), count);
+    }
+    static void fail(png_structp writer, png_const_charp message) {
+        static_cast<Libpng*>(png_get_error_ptr(writer))->error = message;
+        png_longjmp(writer, 1);
+    }
+};
+
 class PngEncoder final : public RowEncoder {
 public:
-    PngEncoder(ByteSink sink, const ImageHead& head)
-        : sink_(std::move(sink)),
-          filter_(head.depth == Depth::eight ? filter_row<Depth::eight> : filter_row<Depth::sixteen>),
-          above_(head.width * pixel_bytes(head.depth)) {
-        check_comments(ImageFormat::png, head.options.comments);
-        sink_(HeadWriter().head(head));
+    PngEncoder(OutputFile& file, const ImageHeader& header)
+        : file_(file), filter_(header.depth == Depth::eight ? filter_row<Depth::eight> : filter_row<Depth::sixteen>),
+          above_(header.width * pixel_bytes(header.depth)) {
+        if (!libpng_.info) throw std::bad_alloc();
+        std::vector<png_text> texts;
+        texts.reserve(header.options.comments.size());
+        for (const Comment& comment : header.options.comments)
+            texts.push_back({.compression = chunk_kind(comment),
+                             .key = const_cast<char*>(comment.key.c_str()),
+                             .text = const_cast<char*>(comment.text.c_str())});
+        call_libpng([&](png_structp png) {
+            png_set_write_fn(png, &libpng_, Libpng::collect, nullptr);
+            png_set_IHDR(png, libpng_.info, header.width, header.height, header.depth == Depth::eight ? 8 : 16,
+                         PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+                         PNG_FILTER_TYPE_DEFAULT);
+            png_set_sRGB(png, libpng_.info, PNG_sRGB_INTENT_PERCEPTUAL);
+            png_set_text(png, libpng_.info, texts.data(), int(texts.size()));
+            png_write_info(png, libpng_.info);
+        });
     }
 
     void append(std::span<const u8> rows) override {
@@ -111,32 +112,50 @@ public:
     }
 
 private:
-    void write_chunk(std::string_view type, std::string_view body) {
-        std::string chunk(12 + body.size(), '\0');
-        type.copy(&chunk[4], type.size());
-        body.copy(&chunk[8], body.size());
-        auto* const bytes = reinterpret_cast<png_bytep>(chunk.data());
-        png_save_uint_32(bytes, png_uint_32(body.size()));
-        png_save_uint_32(bytes + chunk.size() - 4, libdeflate_crc32(0, bytes + 4, type.size() + body.size()));
-        sink_(chunk);
+    /// The file may throw, so it gets the bytes only after libpng has returned.
+    void call_libpng(const auto& call) {
+        if (setjmp(png_jmpbuf(libpng_.png))) throw make_error("cannot make a PNG: {}", libpng_.error);
+        call(libpng_.png);
+        file_.append(libpng_.output);
+        libpng_.output.clear();
     }
 
-    void compress(bool last) {
-        std::span<const u8> rest = filtered_;
-        for (const std::string& piece : compressor_.take(rest, last)) write_chunk("IDAT", piece);
-        filtered_.erase(filtered_.begin(), filtered_.end() - rest.size());
+    void write_chunk(const char* type, std::string_view body) {
+        call_libpng([&](png_structp png) {
+            png_write_chunk(png, reinterpret_cast<png_const_bytep>(type),
+                            reinterpret_cast<png_const_bytep>(body.data()), body.size());
+        });
     }
 
-    ByteSink sink_;
+    /// Deflates and writes the whole pieces in `filtered_`, or all of it at the end. Together they are one zlib stream.
+    void compress(bool is_end) {
+        std::vector<std::string> pieces(filtered_.size() / piece_size + is_end);
+        if (pieces.empty()) return;
+        tbb::parallel_for(std::size_t{0}, pieces.size(), [&](std::size_t i) {
+            const auto rest = std::span(filtered_).subspan(i * piece_size);
+            pieces[i] = deflate_piece(rest.first(std::min(piece_size, rest.size())), is_end && i + 1 == pieces.size());
+        });
+        const std::size_t taken = std::min(pieces.size() * piece_size, filtered_.size());
+        if (taken > 0) checksum_ = libdeflate_adler32(checksum_, filtered_.data(), taken);
+        filtered_.erase(filtered_.begin(), filtered_.begin() + std::ptrdiff_t(taken));
+        pieces.front().insert(0, std::exchange(zlib_header_, ""));
+        if (is_end)
+            for (const int shift : {24, 16, 8, 0}) pieces.back() += char(checksum_ >> shift);
+        for (const std::string& piece : pieces) write_chunk("IDAT", piece);
+    }
+
+    OutputFile& file_;
+    Libpng libpng_;
     decltype(&filter_row<Depth::eight>) filter_;
     std::vector<u8> above_, filtered_;
-    RowCompressor compressor_;
+    const char* zlib_header_ = "\x78\x01"; ///< Empty once it has been written.
+    u32 checksum_ = 1;
 };
 
 } // namespace
 
-std::unique_ptr<RowEncoder> make_png_encoder(ByteSink sink, const ImageHead& head) {
-    return std::make_unique<PngEncoder>(std::move(sink), head);
+std::unique_ptr<RowEncoder> make_png_encoder(OutputFile& file, const ImageHeader& header) {
+    return std::make_unique<PngEncoder>(file, header);
 }
 
 } // namespace kiln

@@ -3,7 +3,6 @@
 #include "flame/io/read.hpp"
 #include "flame/io/write.hpp"
 #include "image/decode.hpp"
-#include "image/encode.hpp"
 #include "image/writer.hpp"
 #include "render/picture.hpp"
 #include "render/recipe.hpp"
@@ -32,8 +31,8 @@ ImageOptions image_options(const std::filesystem::path& path, const Flame& flame
 
 } // namespace
 
-void fit_to_file(RenderOptions& options, const std::filesystem::path& path, const Flame& flame,
-                 std::optional<int> bits, Metadata metadata) {
+void fit_to_file(RenderOptions& options, const std::filesystem::path& path, const Flame& flame, std::optional<int> bits,
+                 Metadata metadata) {
     const ImageFormat format = format_of(path);
     check_format(format, flame.camera.width, flame.camera.height);
     if (bits || format != ImageFormat::png || options.depth != Depth::sixteen) options.depth = depth_for(path, bits);
@@ -42,8 +41,9 @@ void fit_to_file(RenderOptions& options, const std::filesystem::path& path, cons
         // The encoder's copy of all the pixels comes out of the cap.
         const std::size_t whole = std::size_t(4) * flame.camera.width * flame.camera.height;
         if (whole >= options.memory)
-            throw make_error("cannot write {} within the cap on memory: BMP and TGA need the whole picture, {} MiB; PNG does not",
-                             path.string(), divide_up(whole, std::size_t(1) << 20));
+            throw make_error(
+                "cannot write {} within the cap on memory: BMP and TGA need the whole picture, {} MiB; PNG does not",
+                path.string(), divide_up(whole, std::size_t(1) << 20));
         options.memory -= whole;
     }
     try {
@@ -58,7 +58,7 @@ StripSink picture_file(std::filesystem::path path, Flame flame, RenderOptions op
             writer = std::shared_ptr<ImageWriter>()](const PictureStrip& strip) mutable {
         flame.sampling.quality = strip.quality;
         if (!writer)
-            writer = std::make_shared<ImageWriter>(path, flame.camera.width, flame.camera.height, strip.image.depth, "",
+            writer = std::make_shared<ImageWriter>(path, flame.camera.width, flame.camera.height, strip.image.depth,
                                                    image_options(path, flame, options, metadata));
         writer->append(strip.image);
         if (strip.is_last) writer->finish();
@@ -66,7 +66,7 @@ StripSink picture_file(std::filesystem::path path, Flame flame, RenderOptions op
 }
 
 void Picture::save(const std::filesystem::path& file, Metadata metadata) const {
-    write_image(file, image(), {}, image_options(file, data_->flame, data_->options, metadata));
+    write_image(file, image(), image_options(file, data_->flame, data_->options, metadata));
 }
 
 bool may_show(std::string_view file_bytes, const Flame& flame, const RenderOptions& options) {

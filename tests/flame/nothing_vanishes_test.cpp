@@ -2,7 +2,7 @@
 
 #include "flame/io/write.hpp"
 #include "flame/samples.hpp"
-#include "image/encode.hpp"
+#include "support/picture_bytes.hpp"
 
 #include <fmt/ranges.h>
 
@@ -69,9 +69,9 @@ TEST(Flam3h, ItsPaletteCorrectionIsAppliedOnce) {
 
 TEST(Pictures, ReadAsTheyWereDrawn) {
     const ScratchFolder folder;
-    write_image(
-        folder / "a.png", Image{1, 1, {0, 0, 0, 255}},
-        flame_xml("flam3h_hsv='0 1 2' cam_pitch='1' centre='1 1'", plain_xform + "<color index='0' rgb='51 0 0'/>"));
+    write_image(folder / "a.png", Image{1, 1, {0, 0, 0, 255}},
+                test::with_genome(flame_xml("flam3h_hsv='0 1 2' cam_pitch='1' centre='1 1'",
+                                            plain_xform + "<color index='0' rgb='51 0 0'/>")));
     const FlameFile picture = FlameFile::open(folder / "a.png");
     const Flame drawn = picture.flame(0);
     EXPECT_THAT(drawn.info.unsupported, IsEmpty());

@@ -4,8 +4,8 @@
 #include "flame/samples.hpp"
 #include "flame/validate.hpp"
 #include "flame/variation_names.hpp"
-#include "image/encode.hpp"
 #include "support/folders.hpp"
+#include "support/picture_bytes.hpp"
 
 #include <cmath>
 #include <cstdlib>
@@ -99,10 +99,10 @@ TEST(FlameFile, FindsByNumberOrName) {
 TEST(FlameFile, OpensPicturesAndNamesOtherFiles) {
     const ScratchFolder folder;
     const Image dot{1, 1, {0, 0, 0, 255}};
-    write_image(folder / "a.png", dot, flame_xml(R"(name="Żółw")"));
+    write_image(folder / "a.png", dot, test::with_genome(flame_xml(R"(name="Żółw")")));
     EXPECT_EQ(FlameFile::open(folder / "a.png").flame(0).info.name, "Żółw");
-    EXPECT_THAT(refusal([&] { parse(encode_png(dot)); }), HasSubstr("carries no flame"));
-    EXPECT_THAT(refusal([&] { parse(encode_jpeg(dot)); }), HasSubstr("not a flame file"));
+    EXPECT_THAT(refusal([&] { parse(test::picture_bytes("a.png", dot)); }), HasSubstr("carries no flame"));
+    EXPECT_THAT(refusal([&] { parse(test::picture_bytes("a.jpg", dot)); }), HasSubstr("not a flame file"));
     EXPECT_THAT(refusal([&] { parse(""); }), HasSubstr("empty"));
     EXPECT_THAT(refusal([&] { FlameFile::open(folder / "none"); }), HasSubstr("none: cannot read the file: No such"));
     EXPECT_THAT(refusal([&] { FlameFile::open(folder.path()); }), HasSubstr("directory"));

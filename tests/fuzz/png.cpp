@@ -7,7 +7,7 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {
     const std::string_view bytes(reinterpret_cast<const char*>(data), size);
-    kiln::embedded_genome(bytes);
+    kiln::picture_comment(bytes, kiln::genome_keyword);
     kiln::decode_png(bytes);
     return 0;
 } catch (const kiln::InputError&) {

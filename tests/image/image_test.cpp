@@ -1,7 +1,5 @@
 #include "image/decode.hpp"
-#include "image/encode.hpp"
-#include "image/writer.hpp"
-#include "support/folders.hpp"
+#include "support/picture_bytes.hpp"
 #include "util/error.hpp"
 #include "util/platform/files.hpp"
 
@@ -22,11 +20,24 @@ namespace kiln {
 namespace {
 
 namespace fs = std::filesystem;
-using testing::HasSubstr;
+using test::picture_bytes, test::with_genome, testing::HasSubstr;
 
 auto fails_with(const char* text) { return testing::ThrowsMessage<Error>(HasSubstr(text)); }
 std::string contents(const fs::path& path) { return read_file(path, 1 << 24); }
 long count_files(const fs::path& folder) { return std::distance(fs::directory_iterator(folder), {}); }
+
+std::string encode_png(const Image& image, const std::string& genome = {}) {
+    return picture_bytes("a.png", image, genome.empty() ? ImageOptions{} : with_genome(genome));
+}
+
+std::optional<std::string> genome_in(std::string_view file, const std::string& name = {}) {
+    return picture_comment(file, genome_keyword, name);
+}
+
+Image strip_of(const Image& image, int top, int rows) {
+    const auto first = image.rgba.begin() + top * image.row_bytes();
+    return {image.width, rows, {first, first + rows * image.row_bytes()}, image.depth};
+}
 
 Image noise(int width, int height, unsigned levels, Depth depth = Depth::eight) {
     std::mt19937 random(1);
@@ -100,7 +111,7 @@ private:
 constexpr std::array deep_and_shallow{std::pair{"a.png", Depth::eight}, std::pair{"a.png", Depth::sixteen},
                                       std::pair{"a.exr", Depth::half}};
 
-TEST(ImageWriter, KeepsEveryBitAndTheGenomeWhateverTheBands) {
+TEST(ImageWriter, KeepsEveryBitAndTheGenomeWhateverTheStrips) {
     const test::ScratchFolder folder;
     const std::string genome = "<flame name=\"Żółw\"/>";
     for (const auto& [name, depth] : deep_and_shallow) {
@@ -108,15 +119,14 @@ TEST(ImageWriter, KeepsEveryBitAndTheGenomeWhateverTheBands) {
         const Image image = noise(301, 257, 100, depth);
         std::set<std::string> files;
         for (const int rows : {1, 100, 257}) {
-            ImageWriter writer(path, image.width, image.height, depth, genome);
+            ImageWriter writer(path, image.width, image.height, depth, with_genome(genome));
             for (int top = 0; top < image.height; top += rows)
-                writer.append(image, top, std::min(rows, image.height - top));
+                writer.append(strip_of(image, top, std::min(rows, image.height - top)));
             writer.finish();
             files.insert(contents(path));
         }
         ASSERT_EQ(files.size(), 1) << name;
         EXPECT_TRUE(pixels_of(path, depth) == image.rgba) << name;
-        const auto genome_in = depth == Depth::half ? exr_genome : embedded_genome;
         EXPECT_EQ(genome_in(*files.begin(), name), genome);
         EXPECT_EQ(genome_in(start_of_large_picture(path, 1000).value(), name), genome);
         if (depth != Depth::half) decode_png(*files.begin()); // Which tests the checksums.
@@ -131,17 +141,17 @@ TEST(ImageWriter, LeavesTheOldFileUnlessItFinishes) {
     for (const auto& [name, depth] : deep_and_shallow) {
         const test::ScratchFolder folder;
         const fs::path path = folder.write(name, "old");
-        const Image band = noise(50, 20, 256, depth);
+        const Image strip = noise(50, 20, 256, depth);
         {
             ImageWriter writer(path, 50, 30, depth);
-            writer.append(band);
-            EXPECT_THAT([&] { writer.append(band); }, fails_with("do not fit the picture's last 10"));
-            EXPECT_THAT([&] { writer.append(noise(49, 1, 1, band.depth)); }, fails_with("width or depth"));
+            writer.append(strip);
+            EXPECT_THAT([&] { writer.append(strip); }, fails_with("do not fit the picture's last 10"));
+            EXPECT_THAT([&] { writer.append(noise(49, 1, 1, strip.depth)); }, fails_with("width or depth"));
             EXPECT_THAT([&] { writer.finish(); }, fails_with("lacks its last 10 rows"));
         }
         {
             const FullDisk full(2000);
-            EXPECT_THAT([&] { write_image(path, band); }, fails_with("File too large"));
+            EXPECT_THAT([&] { write_image(path, strip); }, fails_with("File too large"));
         }
         EXPECT_EQ(contents(path), "old");
         EXPECT_EQ(count_files(folder.path()), 1);
@@ -153,11 +163,11 @@ TEST(ImageWriter, WritesPpmAndJpegOverBlack) {
     const Image image{1, 2, {'a', 'b', 'c', 255, 200, 250, 255, 51}};
     for (const char* name : {"a.ppm", "a.jpg"}) {
         ImageWriter writer(folder / name, 1, 2, Depth::eight);
-        for (const int row : {0, 1}) writer.append(image, row, 1);
+        for (const int row : {0, 1}) writer.append(strip_of(image, row, 1));
         writer.finish();
     }
     EXPECT_EQ(contents(folder / "a.ppm"), "P6\n1 2\n255\nabc(23");
-    EXPECT_EQ(contents(folder / "a.jpg"), encode_jpeg(image));
+    EXPECT_EQ(contents(folder / "a.jpg"), picture_bytes("a.jpg", image));
 }
 
 TEST(ImageOptions, GiveTheFormatTheCommentsAndTheQuality) {
@@ -165,7 +175,7 @@ TEST(ImageOptions, GiveTheFormatTheCommentsAndTheQuality) {
     const test::ScratchFolder folder;
     const Image image = noise(40, 40, 256);
     const auto file = [&](ImageFormat format, int quality) {
-        write_image(folder / "a", image, {}, {format, {{"who", "me"}, {"long", std::string(70'000, 'x')}}, quality});
+        write_image(folder / "a", image, {format, {{"who", "me"}, {"long", std::string(70'000, 'x')}}, quality});
         EXPECT_EQ(pixels_of(folder / "a", Depth::eight).size(), image.rgba.size());
         return contents(folder / "a");
     };
@@ -186,13 +196,13 @@ TEST(Depth, MustSuitTheFormat) {
 
 TEST(Exr, DamageIsNamed) {
     const test::ScratchFolder folder;
-    write_image(folder / "a.exr", noise(9, 9, 100, Depth::half), "<flame/>");
+    write_image(folder / "a.exr", noise(9, 9, 100, Depth::half), with_genome("<flame/>"));
     std::string exr = contents(folder / "a.exr");
     const std::size_t genome = exr.find("<flame/>");
     for (std::size_t size = 4; size < genome + 8; ++size)
-        EXPECT_THAT([&] { exr_genome(exr.substr(0, size), "a.exr"); }, fails_with("a.exr: the EXR is damaged")) << size;
+        EXPECT_THAT([&] { genome_in(exr.substr(0, size), "a.exr"); }, fails_with("a.exr: the EXR is damaged")) << size;
     exr[genome - 1] = 0x70; // The top byte of its length.
-    EXPECT_THAT([&] { exr_genome(exr); }, fails_with("damaged"));
+    EXPECT_THAT([&] { genome_in(exr); }, fails_with("damaged"));
 }
 
 TEST(Png, KeepsEveryPixel) {
@@ -208,17 +218,17 @@ TEST(Png, KeepsEveryPixel) {
 TEST(Png, CarriesItsGenomeBeforeOrAfterThePixels) {
     const std::string genome = "<flame name=\"Żółw\"/>" + std::string(100'000, ' ');
     const std::string plain = encode_png(noise(9, 9, 256)), carrying = encode_png(noise(9, 9, 256), genome);
-    EXPECT_EQ(embedded_genome(carrying), genome);
-    EXPECT_EQ(embedded_genome(plain), std::nullopt);
+    EXPECT_EQ(genome_in(carrying), genome);
+    EXPECT_EQ(genome_in(plain), std::nullopt);
 
     std::string rearranged = plain;
     rearranged.insert(plain.size() - 12, carrying.substr(end_of_png_header, carrying.size() - plain.size()));
-    EXPECT_EQ(embedded_genome(rearranged), genome);
+    EXPECT_EQ(genome_in(rearranged), genome);
 }
 
 TEST(Png, DamageIsNamed) {
     const std::string cut = encode_png(noise(9, 9, 256)).substr(0, 100);
-    EXPECT_THAT([&] { embedded_genome(cut, "a.png"); }, fails_with("a.png: the PNG is damaged"));
+    EXPECT_THAT([&] { genome_in(cut, "a.png"); }, fails_with("a.png: the PNG is damaged"));
     EXPECT_THAT([&] { decode_png(cut, "a.png"); }, fails_with("a.png: the PNG is damaged"));
 }
 
@@ -226,7 +236,7 @@ TEST(Png, AFalseChunkLengthTakesNoMemory) {
     std::string png = encode_png(noise(9, 9, 256), "<flame/>");
     png[end_of_png_header] = 0x20; // The genome now claims 512 MiB.
     const long before = peak_kilobytes();
-    EXPECT_THAT([&] { embedded_genome(png); }, fails_with("ends too early"));
+    EXPECT_THAT([&] { genome_in(png); }, fails_with("ends too early"));
     EXPECT_THAT([&] { decode_png(png); }, fails_with("damaged"));
     EXPECT_LT(peak_kilobytes() - before, 100'000);
 }
@@ -237,33 +247,33 @@ TEST(Png, InflatesOnlyTheTextThatIsWantedAndOnlyUpToALimit) {
     for (int count = 0; count < 100; ++count) chunks += bulk;
     const std::string png = png_with(chunks + ztxt_chunk("flam3_genome", "<flame/>"));
     const long before = peak_kilobytes();
-    EXPECT_EQ(embedded_genome(png), "<flame/>");
+    EXPECT_EQ(genome_in(png), "<flame/>");
     EXPECT_EQ(decode_png(png).width, 9);
     EXPECT_LT(peak_kilobytes() - before, 100'000);
 
     const std::string large(9 << 20, ' '), too_large(max_png_text_bytes + 1, ' ');
-    EXPECT_TRUE(embedded_genome(encode_png(noise(1, 1, 1), large)) == large);
+    EXPECT_TRUE(genome_in(encode_png(noise(1, 1, 1), large)) == large);
     EXPECT_THAT([&] { encode_png(noise(1, 1, 1), too_large); }, fails_with("limit of 64 MiB"));
-    EXPECT_THAT([&] { embedded_genome(png_with(ztxt_chunk("flam3_genome", too_large))); },
-                fails_with("limit of 64 MiB"));
+    EXPECT_THAT([&] { genome_in(png_with(ztxt_chunk("flam3_genome", too_large))); }, fails_with("limit of 64 MiB"));
 }
 
 TEST(Png, DeclaresItsColoursAndKeepsUtf8OutOfLatin1Chunks) {
     const std::string polish = "<flame name=\"Żółw\"/>";
-    const std::array<Comment, 1> comments{{{"who", "Żółw"}}};
+    ImageOptions options = with_genome(polish);
+    options.comments.push_back({"who", "Żółw"});
     const std::string ascii = encode_png(noise(1, 1, 1), "<flame/>"),
-                      wide = encode_png(noise(1, 1, 1), polish, comments);
+                      wide = picture_bytes("a.png", noise(1, 1, 1), options);
     EXPECT_THAT(ascii, testing::AllOf(HasSubstr("sRGB"), HasSubstr("zTXtflam3_genome")));
     EXPECT_THAT(wide, testing::AllOf(HasSubstr("iTXtflam3_genome"), HasSubstr("iTXtwho")));
-    EXPECT_EQ(png_comment(wide, "who"), "Żółw");
-    EXPECT_EQ(embedded_genome(png_with(ztxt_chunk("flam3_genome", polish))), polish);
+    EXPECT_EQ(picture_comment(wide, "who"), "Żółw");
+    EXPECT_EQ(genome_in(png_with(ztxt_chunk("flam3_genome", polish))), polish);
 }
 
 TEST(Jpeg, LaysThePictureOverItsBackground) {
     Image image{16, 8, {}};
     for (int i = 0; i < 16 * 8; ++i) image.rgba.insert(image.rgba.end(), {200, 100, 50, u8(i % 16 < 8 ? 255 : 51)});
     const test::ScratchFolder folder;
-    write_image(folder / "a.JPG", image, {}, {.comments = {{"who", "me"}}, .background = {100, 100, 100}});
+    write_image(folder / "a.JPG", image, {.comments = {{"who", "me"}}, .background = {100, 100, 100}});
     const Image back = decode_jpeg(contents(folder / "a.JPG"));
     ASSERT_EQ(back.width, 16);
     for (int channel = 0; channel < 3; ++channel) {
@@ -271,14 +281,14 @@ TEST(Jpeg, LaysThePictureOverItsBackground) {
         EXPECT_NEAR(back.rgba[4 * 15 + channel], 80 + (40 >> channel), 2);
     }
     EXPECT_EQ(picture_comment(contents(folder / "a.JPG"), "who"), "me");
-    EXPECT_THAT([&] { decode_jpeg(encode_jpeg(image).substr(0, 50), "a.jpg"); },
+    EXPECT_THAT([&] { decode_jpeg(picture_bytes("a.jpg", image).substr(0, 50), "a.jpg"); },
                 fails_with("a.jpg: the JPEG is damaged"));
 }
 
 TEST(Jpeg, KeepsANoisyPictureThatFillsManyBuffers) {
     Image image = noise(300, 200, 256);
     for (std::size_t at = 3; at < image.rgba.size(); at += 4) image.rgba[at] = 255;
-    const Image back = decode_jpeg(encode_jpeg(image, {.jpeg_quality = 100}));
+    const Image back = decode_jpeg(picture_bytes("a.jpg", image, {.jpeg_quality = 100}));
     EXPECT_TRUE(std::ranges::equal(image.rgba, back.rgba, [](int a, int b) { return std::abs(a - b) <= 5; }));
 }
 
@@ -295,15 +305,16 @@ TEST(BmpAndTga, HoldThePixelsOrAreRefusedByName) {
     EXPECT_EQ(contents(folder / "a.bmp").substr(54), std::string("32(\0cba\0", 8));
     EXPECT_EQ(contents(folder / "a.tga").substr(18), "\xFF\xFA\xC8"
                                                      "3cba\xFF");
-    EXPECT_THAT([&] { check_image_path(folder / "a.tga", 30000, 30000); }, fails_with("limit of 500 million"));
+    EXPECT_THAT([&] { check_format(ImageFormat::tga, 30000, 30000); }, fails_with("limit of 500 million"));
 }
 
 TEST(ImagePath, IsCheckedWithoutLeavingFiles) {
     const test::ScratchFolder folder;
-    check_image_path(folder / "a.png", 32768, 18432);
+    check_image_path(folder / "a.png");
+    check_format(ImageFormat::png, 32768, 18432);
     EXPECT_THAT([&] { check_image_path(folder / "a.gif"); }, fails_with("must end in .png, .jpg, .jpeg, .ppm, .exr"));
     EXPECT_THAT([&] { check_image_path(folder / "none/a.png"); }, fails_with("a.png: no such folder"));
-    EXPECT_THAT([&] { check_image_path(folder / "a.jpg", 65536, 1); }, fails_with("JPEG's limit"));
+    EXPECT_THAT([&] { check_format(ImageFormat::jpeg, 65536, 1); }, fails_with("JPEG's limit"));
     EXPECT_THAT([&] { check_writable(folder.path()); }, fails_with("directory"));
     EXPECT_THAT([&] { write_image(folder / "a.png", {2, 2, {}}); }, fails_with("not a picture of 2x2"));
     EXPECT_EQ(count_files(folder.path()), 0);

@@ -10,8 +10,8 @@
 #include "apps/common/remedies.hpp"
 #include "flame/animation/animation.hpp"
 #include "flame/settings.hpp"
-#include "image/encode.hpp"
 #include "image/video.hpp"
+#include "image/writer.hpp"
 #include "render/frames.hpp"
 #include "render/picture_file.hpp"
 

@@ -7,7 +7,7 @@
 #include "apps/common/console.hpp"
 #include "apps/common/remedies.hpp"
 #include "backends/cpu/device.hpp"
-#include "image/encode.hpp"
+#include "image/writer.hpp"
 #include "util/text.hpp"
 
 #include <algorithm>
@@ -79,7 +79,7 @@ private:
             render.filter();
             const Image image = render.image();
             const Stopwatch stopwatch;
-            encode_png(image);
+            write_image("/dev/null", image);
             if (run == 0) continue;
             encode.push_back(stopwatch.seconds());
             filter.push_back(render.post_processor().seconds());

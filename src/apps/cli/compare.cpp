@@ -4,10 +4,9 @@
 #include "apps/cli/figures.hpp"
 #include "apps/cli/json.hpp"
 #include "apps/common/console.hpp"
-#include "util/platform/process.hpp"
 #include "apps/common/remedies.hpp"
 #include "flame/io/read.hpp"
-#include "image/encode.hpp"
+#include "image/writer.hpp"
 #include "render/picture_file.hpp"
 #include "util/platform/process.hpp"
 

@@ -133,8 +133,7 @@ StripSink Pictures::open(const std::string& path, const Flame& flame) const {
         if (!writer) {
             ImageOptions file{.format = format_, .jpeg_quality = jpeg_quality_};
             if (has_comments_) file.comments = comments_on(flame, stopwatch.seconds(), format_, printer_);
-            writer =
-                std::make_shared<ImageWriter>(path, flame.camera.width, flame.camera.height, options_.depth, "", file);
+            writer = std::make_shared<ImageWriter>(path, flame.camera.width, flame.camera.height, options_.depth, file);
         }
         writer->append(strip.image);
         if (strip.is_last) writer->finish();

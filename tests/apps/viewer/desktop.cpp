@@ -1,6 +1,6 @@
 #include "apps/viewer/desktop.hpp"
 
-#include "image/encode.hpp"
+#include "image/writer.hpp"
 #include "util/error.hpp"
 #include "util/stopwatch.hpp"
 

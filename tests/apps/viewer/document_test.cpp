@@ -1,7 +1,7 @@
 #include "apps/viewer/document/recovery.hpp"
 #include "apps/viewer/flames.hpp"
-#include "image/encode.hpp"
 #include "support/folders.hpp"
+#include "support/picture_bytes.hpp"
 #include "util/error.hpp"
 #include "util/platform/files.hpp"
 
@@ -93,7 +93,7 @@ TEST_F(Saving, OneFlameOfManyLeavesNoEditBehind) {
 }
 
 TEST_F(Saving, NeverTurnsAPictureIntoXml) {
-    write_image(folder / "picture.png", Image{1, 1, {0, 0, 0, 255}}, Gasket{}.xml());
+    write_image(folder / "picture.png", Image{1, 1, {0, 0, 0, 255}}, test::with_genome(Gasket{}.xml()));
     const std::string png = contents_of(folder / "picture.png");
     const std::filesystem::path disguised = folder.write("picture.flame", png);
     Document picture = Document::open(disguised);

@@ -222,8 +222,9 @@ TEST_F(ViewerStateTest, AnExportedPictureCarriesNoNotesAndOpensWithItsLookSeedAn
     const RenderOptions given{.seed = 7, .look = Look::fractorium, .jitter = 0.5};
     state = std::make_unique<ViewerState>(device, Options{.file = file, .render = given}, Settings{}, [] {});
     export_picture("picture.png");
-    EXPECT_EQ(embedded_genome(read_file(home / "picture.png", 1 << 20)).value_or("private").find("private"),
-              std::string::npos);
+    EXPECT_EQ(
+        picture_comment(read_file(home / "picture.png", 1 << 20), genome_keyword).value_or("private").find("private"),
+        std::string::npos);
     open(home / "picture.png");
     EXPECT_EQ(state->options, given);
     export_picture("again.png");

@@ -7,7 +7,7 @@
 #include "flame/io/palette_pack.hpp"
 #include "flame/io/read.hpp"
 #include "flame/io/write.hpp"
-#include "image/encode.hpp"
+#include "image/writer.hpp"
 #include "support/folders.hpp"
 #include "util/error.hpp"
 #include "variations/catalog.hpp"

@@ -1,6 +1,6 @@
 #include "apps/viewer/bench/driver.hpp"
 
-#include "image/encode.hpp"
+#include "image/writer.hpp"
 #include "render/measure.hpp"
 
 #include <glad/gl.h>
