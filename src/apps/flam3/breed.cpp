@@ -1,8 +1,8 @@
 #include "apps/common/console.hpp"
 #include "apps/flam3/edits.hpp"
 #include "apps/flam3/environment.hpp"
+#include "apps/flam3/genome_output.hpp"
 #include "apps/flam3/input.hpp"
-#include "apps/flam3/listing.hpp"
 #include "apps/flam3/programs.hpp"
 #include "breeding/breeding.hpp"
 #include "breeding/structure.hpp"
@@ -38,14 +38,14 @@ std::vector<const VariationType*> variation_pool() {
     return pool;
 }
 
-/// flam3's methods follow `by_chance` in the enumeration.
-template <class Method> Method method_of(std::span<const std::string_view> names, Method by_chance) {
+/// flam3's methods follow `random_method` in the enumeration.
+template <class Method> Method method_of(std::span<const std::string_view> names, Method random_method) {
     const auto name = variable("method");
-    if (!name) return by_chance;
-    const auto found = std::find(names.begin() + int(by_chance) + 1, names.end(), *name);
+    if (!name) return random_method;
+    const auto found = std::find(names.begin() + int(random_method) + 1, names.end(), *name);
     if (found != names.end()) return Method(found - names.begin());
     warn(fmt::format("there is no method \"{}\", so one is drawn at random", excerpt(*name)));
-    return by_chance;
+    return random_method;
 }
 
 void prune(Flame& flame) {
@@ -54,17 +54,17 @@ void prune(Flame& flame) {
     for (std::size_t index = flame.first_layer().xforms.size(); index-- > 0;)
         if (flame.first_layer().xforms[index].weight < min_weight && flame.first_layer().xforms.size() > 1)
             erase(flame, index);
-    const auto thin = [](std::vector<Variation>& variations) {
+    const auto drop_weakest = [](std::vector<Variation>& variations) {
         const auto strength = [](const Variation& variation) { return std::abs(variation.weight); };
         while (variations.size() > max_variations) variations.erase(std::ranges::min_element(variations, {}, strength));
     };
-    for (Xform& xform : flame.first_layer().xforms) thin(xform.variations);
-    if (flame.first_layer().final_xform) thin(flame.first_layer().final_xform->variations);
+    for (Xform& xform : flame.first_layer().xforms) drop_weakest(xform.variations);
+    if (flame.first_layer().final_xform) drop_weakest(flame.first_layer().final_xform->variations);
 }
 
-void limit_xforms(Flame& flame, std::size_t most) {
-    if (flame.first_layer().xforms.size() >= most) flame.first_layer().final_xform.reset();
-    while (flame.first_layer().xforms.size() > most) erase(flame, flame.first_layer().xforms.size() - 1);
+void limit_xforms(Flame& flame, std::size_t max_xforms) {
+    if (flame.first_layer().xforms.size() >= max_xforms) flame.first_layer().final_xform.reset();
+    while (flame.first_layer().xforms.size() > max_xforms) erase(flame, flame.first_layer().xforms.size() - 1);
 }
 
 /// Scripts count on flam3's small, quick defaults, and bring a template for more. The tone suits the flame and stays.
@@ -84,23 +84,23 @@ class Breeder {
 public:
     Breeder() {
         for (const char* name : {"clone", "mutate", "cross0", "cross1"})
-            if (const auto path = variable(name)) stocks_.emplace_back(*path);
+            if (const auto path = variable(name)) inputs_.emplace_back(*path);
         if (variable("mutate")) mutation_ = method_of(mutation_names, Mutation::flam3);
         if (variable("cross0")) crossing_ = method_of(crossing_names, Crossing::any);
     }
 
     /// The flame with that number in the output. Its edit is put in `edit`.
     Offspring make(int number, pugi::xml_document& edit) {
-        if (stocks_.empty()) {
+        if (inputs_.empty()) {
             Offspring child = random_flame(random_(), options_);
             use_default_settings(child.flame);
             edit = new_edit(child.action, {});
             return child;
         }
-        const Parent first = pick(stocks_[0]);
+        const Parent first = pick(inputs_[0]);
         const std::string& name = first.flame().info.name;
         if (crossing_) {
-            const Parent second = pick(stocks_[1]);
+            const Parent second = pick(inputs_[1]);
             Offspring child = cross(first.flame(), second.flame(), random_(), *crossing_, options_);
             if (!name.empty() || !second.flame().info.name.empty())
                 child.flame.info.name = fmt::format("{} of {} x {}", number, name, second.flame().info.name);
@@ -120,21 +120,21 @@ public:
     }
 
 private:
-    Parent pick(const Stock& stock) { return {stock, random_() % stock.flames.size()}; }
+    Parent pick(const InputFlames& input) { return {input, random_() % input.flames.size()}; }
 
     std::mt19937_64 random_{seed_from("seed")};
     Options options_{.pool = variation_pool(),
                      .symmetry = integer("symmetry", 0),
                      .tries = std::clamp(integer("tries", 0), 0, max_tries)};
     double speed_ = std::abs(real("speed", 0.1));
-    std::vector<Stock> stocks_;
+    std::vector<InputFlames> inputs_;
     std::optional<Mutation> mutation_;
     std::optional<Crossing> crossing_;
 };
 
 } // namespace
 
-void breed(Listing& listing) {
+void breed(GenomeOutput& output) {
     for (const char* name : {"avg", "black", "white"}) warn_if_set(name, {}, "Kiln judges flames by its own measures");
     const int count = integer("repeat", 1), max_xforms = integer("maxforms", 0);
     const bool verbose = integer("verbose", 0) != 0;
@@ -144,11 +144,11 @@ void breed(Listing& listing) {
         Offspring child = breeder.make(number, edit);
         if (verbose) cli::say(fmt::format("flame {} of {}: {}", number + 1, count, child.action));
         if (!child.acceptable) warn("no try gave a good flame, so the least bad is printed");
-        Flame flame = adopted(std::move(child.flame));
+        Flame flame = as_flam3(std::move(child.flame));
         flame.time = number;
-        listing.apply_template(flame);
+        output.apply_template(flame);
         if (max_xforms > 0) limit_xforms(flame, max_xforms);
-        listing.print(std::move(flame), edit);
+        output.print(std::move(flame), edit);
     }
 }
 

@@ -23,7 +23,7 @@ void add_parent(pugi::xml_node edit, const Parent& parent) {
     const pugi::xml_document history = edit_of(parent.flame());
     pugi::xml_node node = history.child("edit") ? edit.append_copy(history.child("edit")) : edit.append_child("edit");
     for (const char* name : {"filename", "index"}) node.remove_attribute(name);
-    node.append_attribute("filename") = parent.stock.path.filename().c_str();
+    node.append_attribute("filename") = parent.input.path.filename().c_str();
     node.append_attribute("index") = parent.index;
 }
 
@@ -38,7 +38,7 @@ void add_comment(pugi::xml_node edit, const std::string& comment) {
 
 } // namespace
 
-Stock::Stock(std::filesystem::path file) : path(std::move(file)), flames(flames_of(FlameFile::open(path))) {
+InputFlames::InputFlames(std::filesystem::path file) : path(std::move(file)), flames(flames_of(FlameFile::open(path))) {
     constexpr std::size_t max_named = 20;
     std::set<std::string> named;
     for (const Flame& flame : flames)

@@ -11,18 +11,18 @@
 namespace kiln::flam3 {
 
 /// The flames of one file. Reading them warns of what Kiln does not support.
-struct Stock {
-    explicit Stock(std::filesystem::path file);
+struct InputFlames {
+    explicit InputFlames(std::filesystem::path file);
 
     std::filesystem::path path;
     std::vector<Flame> flames;
 };
 
 struct Parent {
-    const Stock& stock;
+    const InputFlames& input;
     std::size_t index;
 
-    const Flame& flame() const { return stock.flames[index]; }
+    const Flame& flame() const { return input.flames[index]; }
 };
 
 /// The flame's last <edit>; empty if it has none.

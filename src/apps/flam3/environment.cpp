@@ -46,8 +46,8 @@ double positive(const char* name, double unset) {
     return value;
 }
 
-u64 seed_from(const char* deciding) {
-    if (!variable(deciding)) {
+u64 seed_from(const char* required) {
+    if (!variable(required)) {
         std::random_device device;
         return std::uniform_int_distribution<u64>()(device);
     }
@@ -58,8 +58,9 @@ u64 seed_from(const char* deciding) {
 
 void warn(std::string_view message) { cli::warn(std::array{std::string(message)}); }
 
-void warn_if_set(const char* name, std::optional<double> idle, std::string_view instead) {
-    if (variable(name) && (!idle || real(name, 0) != *idle)) warn(fmt::format("{} is not honoured: {}", name, instead));
+void warn_if_set(const char* name, std::optional<double> default_value, std::string_view instead) {
+    if (variable(name) && (!default_value || real(name, 0) != *default_value))
+        warn(fmt::format("{} is not honoured: {}", name, instead));
 }
 
 } // namespace kiln::flam3

@@ -21,12 +21,12 @@ double real(const char* name, double unset);
 /// Throws Error unless the value is above 0.
 double positive(const char* name, double unset);
 
-/// From `seed` and `isaac_seed`. New in every run unless the variable `deciding`, one of the two, is set.
-u64 seed_from(const char* deciding);
+/// From `seed` and `isaac_seed`. New in every run unless the variable `required`, one of the two, is set.
+u64 seed_from(const char* required);
 
 void warn(std::string_view message);
 
 /// Warns if the variable is set, unless to the value that does nothing. `instead` says what happens.
-void warn_if_set(const char* name, std::optional<double> idle, std::string_view instead);
+void warn_if_set(const char* name, std::optional<double> default_value, std::string_view instead);
 
 } // namespace kiln::flam3

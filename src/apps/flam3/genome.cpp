@@ -1,7 +1,7 @@
 #include "apps/common/console.hpp"
 #include "apps/flam3/edits.hpp"
 #include "apps/flam3/environment.hpp"
-#include "apps/flam3/listing.hpp"
+#include "apps/flam3/genome_output.hpp"
 #include "apps/flam3/programs.hpp"
 #include "flame/animation/animation.hpp"
 #include "util/error.hpp"
@@ -21,39 +21,41 @@ int frame_count() {
 double stagger() { return std::max(real("stagger", 0), 0.0); }
 Transition transition() { return {stagger(), integer("unsmoother", 0) == 0}; }
 
-void expect_flames(const Stock& stock, std::size_t count, std::string_view mode) {
-    if (stock.flames.size() != count)
-        throw InputError({stock.path}, "{} needs {}, and the file has {}", mode, cli::counted(count, "flame"),
-                         stock.flames.size());
+void expect_flames(const InputFlames& input, std::size_t count, std::string_view mode) {
+    if (input.flames.size() != count)
+        throw InputError({input.path}, "{} needs {}, and the file has {}", mode, cli::counted(count, "flame"),
+                         input.flames.size());
 }
 
 /// A place in a flame's loop, or in the edge from it to the next.
-struct Place {
+struct SequencePosition {
     std::size_t index;
     bool is_loop;
     double phase;
 };
 
-void print_frame(Listing& listing, const Stock& stock, Flame flame, i64 frame, const Place& place) {
+void print_frame(GenomeOutput& output, const InputFlames& input, Flame flame, i64 frame,
+                 const SequencePosition& position) {
     flame.time = double(frame);
     flame.info.name = fmt::format("{:f}", flame.time);
-    listing.place(flame);
+    output.apply_template_and_offset(flame);
     // A loop takes no rule for palettes, not even the template's.
-    if (place.is_loop) flame.blend = {.affines = flame.blend.affines};
-    const std::string action = fmt::format("{} {:g}", place.is_loop ? "rotate" : "interpolate", 360 * place.phase);
-    const Parent from{stock, place.index}, to{stock, place.index + 1};
-    listing.print(std::move(flame), place.is_loop ? new_edit(action, {from}) : new_edit(action, {from, to}));
+    if (position.is_loop) flame.blend = {.affines = flame.blend.affines};
+    const std::string action =
+        fmt::format("{} {:g}", position.is_loop ? "rotate" : "interpolate", 360 * position.phase);
+    const Parent from{input, position.index}, to{input, position.index + 1};
+    output.print(std::move(flame), position.is_loop ? new_edit(action, {from}) : new_edit(action, {from, to}));
 }
 
-void clone_all(Listing& listing, const Stock& stock) {
-    for (Flame flame : stock.flames) {
-        listing.place(flame);
-        listing.print(flame, edit_of(flame));
+void clone_all(GenomeOutput& output, const InputFlames& input) {
+    for (Flame flame : input.flames) {
+        output.apply_template_and_offset(flame);
+        output.print(flame, edit_of(flame));
     }
 }
 
-void every_frame(Listing& listing, const Stock& stock) {
-    const std::vector<Flame>& keys = stock.flames;
+void every_frame(GenomeOutput& output, const InputFlames& input) {
+    const std::vector<Flame>& keys = input.flames;
     const Animation animation = Animation::keyframes(keys, stagger());
     for (const Warning& warning : animation.warnings()) warn(warning.text());
     const auto key_at = [&](i64 time) {
@@ -66,46 +68,46 @@ void every_frame(Listing& listing, const Stock& stock) {
         remove_motion(flame);
         if (!key_at(time) && !key_at(time + 1)) flame.blend.affines = AffineBlend::linear;
         if (!key_at(time)) flame.info.name.clear();
-        listing.apply_template(flame);
-        listing.print(flame, edit_of(flame));
+        output.apply_template(flame);
+        output.print(flame, edit_of(flame));
     }
 }
 
-void sequence(Listing& listing, const Stock& stock) {
+void sequence(GenomeOutput& output, const InputFlames& input) {
     const int frames = frame_count(), loops = integer("loops", 1) != 0;
-    const Animation animation = Animation::sequence(stock.flames, frames, loops, transition());
+    const Animation animation = Animation::sequence(input.flames, frames, loops, transition());
     for (const Warning& warning : animation.warnings()) warn(warning.text());
     for (i64 frame = 0; frame <= animation.end_frame(); ++frame) {
         const i64 turn = frame / frames;
         const bool is_last = frame == animation.end_frame(), is_loop = is_last || turn % (loops + 1) < loops;
-        print_frame(listing, stock, animation.at(double(frame)), frame,
+        print_frame(output, input, animation.at(double(frame)), frame,
                     {std::size_t(turn / (loops + 1)), is_loop, double(frame % frames) / frames});
     }
 }
 
 /// One frame, between the two that its motion blur needs.
-template <class Motion> void around_frame(Listing& listing, const Stock& stock, const Motion& motion) {
+template <class Motion> void around_frame(GenomeOutput& output, const InputFlames& input, const Motion& motion) {
     const i64 middle = integer("frame", 0);
     const double frames = frame_count();
     for (const i64 frame : {middle - 1, middle, middle + 1}) {
         const double phase = double(frame) / frames;
-        print_frame(listing, stock, motion.at(phase), frame, {0, std::is_same_v<Motion, Loop>, phase});
+        print_frame(output, input, motion.at(phase), frame, {0, std::is_same_v<Motion, Loop>, phase});
     }
 }
 
-void rotate(Listing& listing, const Stock& stock) {
-    expect_flames(stock, 1, "rotate");
-    around_frame(listing, stock, Loop(stock.flames[0]));
+void rotate(GenomeOutput& output, const InputFlames& input) {
+    expect_flames(input, 1, "rotate");
+    around_frame(output, input, Loop(input.flames[0]));
 }
 
-void inter(Listing& listing, const Stock& stock) {
-    expect_flames(stock, 2, "inter");
-    around_frame(listing, stock, Edge(stock.flames[0], stock.flames[1], transition()));
+void inter(GenomeOutput& output, const InputFlames& input) {
+    expect_flames(input, 2, "inter");
+    around_frame(output, input, Edge(input.flames[0], input.flames[1], transition()));
 }
 
-void strip(Listing& listing, const Stock& stock) {
+void strip(GenomeOutput& output, const InputFlames& input) {
     const int strips = frame_count(), index = integer("frame", 0);
-    for (Flame flame : stock.flames) {
+    for (Flame flame : input.flames) {
         remove_motion(flame);
         flame.camera.height /= strips;
         if (flame.camera.height < 1)
@@ -114,8 +116,8 @@ void strip(Listing& listing, const Stock& stock) {
             flame.camera.height * (index - (strips - 1) / 2.0) / (flame.camera.scale * std::exp2(flame.camera.zoom));
         flame.camera.centre[0] += down * std::sin(flame.camera.rotate * pi / 180);
         flame.camera.centre[1] += down * std::cos(flame.camera.rotate * pi / 180);
-        listing.place(flame);
-        listing.print(flame, edit_of(flame));
+        output.apply_template_and_offset(flame);
+        output.print(flame, edit_of(flame));
     }
 }
 
@@ -144,7 +146,7 @@ int genome() {
 
     struct Mode {
         const char *name, *root;
-        void (*run)(Listing&, const Stock&);
+        void (*run)(GenomeOutput&, const InputFlames&);
     };
     const bool enclosed = integer("enclosed", 1) != 0;
     const char* const pick = enclosed ? "pick" : "";
@@ -156,20 +158,20 @@ int genome() {
                              {"strip", pick, strip}}) {
         const auto path = variable(mode.name);
         if (!path) continue;
-        Listing listing(mode.root);
-        mode.run(listing, Stock(*path));
-        listing.close();
+        GenomeOutput output(mode.root);
+        mode.run(output, InputFlames(*path));
+        output.close();
         return 0;
     }
     if (const auto path = variable("find_parents")) {
-        const Stock stock(*path);
-        expect_flames(stock, 1, "find_parents");
-        print_out(parents_of(stock.flames[0]));
+        const InputFlames input(*path);
+        expect_flames(input, 1, "find_parents");
+        print_out(parents_of(input.flames[0]));
         return 0;
     }
-    Listing listing(pick);
-    breed(listing);
-    listing.close();
+    GenomeOutput output(pick);
+    breed(output);
+    output.close();
     return 0;
 }
 

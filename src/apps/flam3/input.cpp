@@ -14,7 +14,7 @@ FlameFile open_input() {
     return FlameFile::parse(read_stdin(name, limits::file_bytes), name);
 }
 
-Flame adopted(Flame flame) {
+Flame as_flam3(Flame flame) {
     flame.info.new_linear |= flame.info.app == SourceApp::fractorium;
     flame.info.app = SourceApp::flam3;
     flame.info.version = "FLAM3-" + version();
@@ -31,7 +31,7 @@ std::vector<Flame> flames_of(const FlameFile& file) {
     std::vector<Flame> flames;
     flames.reserve(file.size());
     for (std::size_t index = 0; index < file.size(); ++index)
-        flames.push_back(adopted(file.flame(index, ReadAs::flam3)));
+        flames.push_back(as_flam3(file.flame(index, ReadAs::flam3)));
     shorten_turns(flames);
     return flames;
 }

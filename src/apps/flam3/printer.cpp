@@ -20,7 +20,7 @@ void set(pugi::xml_node node, const char* name, const std::string& value) {
 }
 
 /// Kiln's own files leave these out at their defaults, and scripts replace them in the text.
-void name_defaults(pugi::xml_node node, const Flame& flame) {
+void add_default_settings(pugi::xml_node node, const Flame& flame) {
     set(node, "passes", std::to_string(flame.sampling.passes));
     set(node, "temporal_samples", std::to_string(flame.sampling.temporal_samples));
     set(node, "temporal_filter_width", fmt::format("{}", flame.sampling.temporal_filter_width));
@@ -48,7 +48,7 @@ void spell_for_flam27(pugi::xml_node flame) {
     }
 }
 
-void cut_below(pugi::xml_node edit, int depth) {
+void limit_edit_depth(pugi::xml_node edit, int depth) {
     std::vector<pugi::xml_node> level{edit};
     for (; depth > 1 && !level.empty(); --depth)
         for (const pugi::xml_node parent : std::exchange(level, {}))
@@ -78,7 +78,7 @@ std::string Printer::operator()(Flame flame, pugi::xml_node edit) const {
     if (!document.load_string(with_legal_names(to_xml(flame, Spellings::flam3)).c_str()))
         throw InputError(flame.info.location, "the flame cannot be written as XML");
     pugi::xml_node node = document.document_element();
-    name_defaults(node, flame);
+    add_default_settings(node, flame);
     if (for_flam27_) spell_for_flam27(node);
     for (const pugi::xml_attribute extra : extras_.document_element().attributes())
         set(node, extra.name(), extra.value());
@@ -86,7 +86,7 @@ std::string Printer::operator()(Flame flame, pugi::xml_node edit) const {
     while (node.remove_child("edit")) {
     }
     if (edit) node.append_copy(edit);
-    if (edit_depth_ > 0) cut_below(node.child("edit"), edit_depth_);
+    if (edit_depth_ > 0) limit_edit_depth(node.child("edit"), edit_depth_);
 
     std::ostringstream text;
     node.print(text, "   ");
@@ -111,8 +111,8 @@ void Printer::add_palette(pugi::xml_node flame, const Palette& palette) const {
         const auto [r, g, b, a] = palette[i];
         const bool has_alpha = a != 1 && !for_flam27_;
         // Readers multiply the colour by alpha.
-        const double share = has_alpha && a != 0 ? a : 1;
-        std::string levels = fmt::format("{:g} {:g} {:g}", level(r / share), level(g / share), level(b / share));
+        const double divisor = has_alpha && a != 0 ? a : 1;
+        std::string levels = fmt::format("{:g} {:g} {:g}", level(r / divisor), level(g / divisor), level(b / divisor));
         if (has_alpha) levels += fmt::format(" {:g}", level(a));
         const pugi::xml_node node = flame.append_child("color");
         set(node, "index", std::to_string(i));

@@ -3,7 +3,7 @@
 
 namespace kiln::flam3 {
 
-class Listing;
+class GenomeOutput;
 
 /// flam3-genome's status for what it takes as bad usage.
 inline constexpr int usage_status = 255;
@@ -13,6 +13,6 @@ int animate();
 int genome();
 
 /// flam3-genome's clone, mutate, cross0 with cross1, or else random flames.
-void breed(Listing& listing);
+void breed(GenomeOutput& output);
 
 } // namespace kiln::flam3

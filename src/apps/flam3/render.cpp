@@ -39,7 +39,7 @@ int render() {
                 .in_order = pictures.share_one_path(),
                 .threads = pictures.threads()};
     batch.job = [&](std::size_t index) {
-        Flame flame = pictures.adjusted(adopted(file.flame(index, ReadAs::flam3)));
+        Flame flame = pictures.adjusted(as_flam3(file.flame(index, ReadAs::flam3)));
         flame.sampling.temporal_samples = 1;
         return make_job(std::move(flame), pictures.options());
     };

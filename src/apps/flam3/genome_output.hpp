@@ -6,14 +6,14 @@
 namespace kiln::flam3 {
 
 /// What flam3-genome prints: flames within a root element, which is opened with the first of them.
-class Listing {
+class GenomeOutput {
 public:
     /// There is no root element if `root` is empty. Reads template, offset, extras and noedits.
-    explicit Listing(std::string root);
+    explicit GenomeOutput(std::string root);
 
     void apply_template(Flame& flame) const;
     /// The template and then the offset.
-    void place(Flame& flame) const;
+    void apply_template_and_offset(Flame& flame) const;
 
     void print(Flame flame, const pugi::xml_document& edit);
     void close();

@@ -1,4 +1,4 @@
-#include "apps/flam3/listing.hpp"
+#include "apps/flam3/genome_output.hpp"
 
 #include "apps/flam3/environment.hpp"
 #include "flame/io/xml_tree.hpp"
@@ -9,7 +9,7 @@
 
 namespace kiln::flam3 {
 
-Listing::Listing(std::string root)
+GenomeOutput::GenomeOutput(std::string root)
     : root_(std::move(root)), has_edits_(!variable("noedits")), printer_(variable("extras").value_or("")) {
     if (const auto path = variable("template")) template_.emplace(*path);
     if (const auto offset = variable("offset")) {
@@ -21,28 +21,28 @@ Listing::Listing(std::string root)
     }
 }
 
-void Listing::apply_template(Flame& flame) const {
+void GenomeOutput::apply_template(Flame& flame) const {
     if (template_) template_->apply(flame);
 }
 
-void Listing::place(Flame& flame) const {
+void GenomeOutput::apply_template_and_offset(Flame& flame) const {
     apply_template(flame);
     for (const int axis : {0, 1})
         if (offset_[axis] != 0)
             flame.camera.centre[axis] += offset_[axis] / (flame.camera.scale * flame.sampling.supersample);
 }
 
-void Listing::print(Flame flame, const pugi::xml_document& edit) {
+void GenomeOutput::print(Flame flame, const pugi::xml_document& edit) {
     open();
     print_out(printer_(std::move(flame), has_edits_ ? edit.document_element() : pugi::xml_node()));
 }
 
-void Listing::close() {
+void GenomeOutput::close() {
     open();
     if (!root_.empty()) print_out(fmt::format("</{}>\n", root_));
 }
 
-void Listing::open() {
+void GenomeOutput::open() {
     if (!std::exchange(is_open_, true) && !root_.empty())
         print_out(fmt::format("<{} version=\"FLAM3-{}\">\n", root_, version()));
 }
