@@ -44,9 +44,14 @@ TEST_F(Render, DrawsTheFlameAndCountsItsSamples) {
     EXPECT_EQ(stats.at("iterations"), 48 * 32 * 60);
     EXPECT_EQ(stats.at("deposits"), 48 * 32 * 60);
     EXPECT_EQ(stats.at("lost"), 0);
-    EXPECT_LT(stats.at("seconds").at("compile"), stats.at("seconds").at("total"));
-    for (const char* part : {"iterate", "filter", "encode", "total"})
-        EXPECT_GT(stats.at("seconds").at(part), 0) << part;
+    const auto& seconds = stats.at("seconds");
+    double parts = seconds.at("compile");
+    EXPECT_TRUE(no_gpu.empty() || parts == 0) << "the CPU compiles nothing, yet it took " << parts;
+    for (const char* part : {"iterate", "filter", "encode"}) {
+        EXPECT_GT(seconds.at(part), 0) << part;
+        parts += double(seconds.at(part));
+    }
+    EXPECT_LT(parts, seconds.at("total")) << "one picture's stages follow each other";
 }
 
 TEST_F(Render, ThePictureCarriesTheFlameAsRendered) {
