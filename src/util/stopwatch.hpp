@@ -6,7 +6,7 @@ namespace kiln {
 
 class Stopwatch {
 public:
-    /// Since it was made.
+    /// The time since the stopwatch was made.
     double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
 
 private:

@@ -14,7 +14,7 @@ namespace kiln::cli {
 namespace {
 
 struct LabOptions {
-    std::vector<std::string> names; ///< Of experiments, or "all".
+    std::vector<std::string> names; ///< The names of experiments, or "all".
     std::string json, report;
     DeviceArguments device;
     bool force = false;

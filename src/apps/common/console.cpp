@@ -4,7 +4,6 @@
 #include "util/platform/output_guard.hpp"
 #include "util/platform/process.hpp"
 #include "util/table.hpp"
-#include "util/text.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -60,9 +59,8 @@ void keep_messages_out_of(const std::filesystem::path& output) {
     if (is_stderr(output)) shows_only_errors = true;
 }
 
-void print_text(std::string_view text) {
-    const std::string safe = printable(text);
-    if (std::fwrite(safe.data(), 1, safe.size(), stdout) < safe.size() || std::fflush(stdout) != 0)
+void write_stdout(std::string_view text) {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) < text.size() || std::fflush(stdout) != 0)
         throw make_error("cannot write to stdout: {}", std::strerror(errno));
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 // What a program tells its user. Results go to stdout, and all else to stderr. Control characters, which a flame's name
-// might hold, are removed from both.
+// might hold, are replaced in both.
 
 #include "util/stopwatch.hpp"
+#include "util/text.hpp"
 
 #include <fmt/format.h>
 
@@ -29,10 +30,11 @@ void set_force_option(std::string_view spelling);
 /// show.
 void keep_messages_out_of(const std::filesystem::path& output);
 
-/// Writes to stdout at once. Throws Error if that fails.
-void print_text(std::string_view text);
+/// Writes the text to stdout unchanged, and flushes. Throws Error if that fails.
+void write_stdout(std::string_view text);
+/// Formats a result and writes it to stdout, without control characters.
 template <class... Args> void print_result(fmt::format_string<Args...> format, Args&&... args) {
-    print_text(fmt::format(format, std::forward<Args>(args)...));
+    write_stdout(printable(fmt::format(format, std::forward<Args>(args)...)));
 }
 
 /// Returns a count with its noun, such as "1 flame" or "2 flames".

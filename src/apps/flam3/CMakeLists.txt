@@ -1,4 +1,5 @@
-# One program that answers to three names, in a folder of its own so that it hides flam3 only from those who ask.
+# One program, with a link for each of its three names. They have a folder of their own, so that they hide flam3 only
+# when the user puts that folder on PATH.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(kiln-flam3 ${sources})
 target_link_libraries(kiln-flam3 PRIVATE kiln_apps_common kiln_breeding kiln_render)

@@ -38,7 +38,7 @@ std::vector<const VariationType*> variation_pool() {
     return pool;
 }
 
-/// flam3's methods follow `random_method` in the enumeration.
+/// Reads the variable `method`. flam3's methods are those that follow `random_method` in the enumeration.
 template <class Method> Method method_of(std::span<const std::string_view> names, Method random_method) {
     const auto name = variable("method");
     if (!name) return random_method;
@@ -48,6 +48,7 @@ template <class Method> Method method_of(std::span<const std::string_view> names
     return random_method;
 }
 
+/// Removes the faintest xforms and variations, as flam3 does when it clones.
 void prune(Flame& flame) {
     constexpr double min_weight = 0.001;
     constexpr std::size_t max_variations = 5;
@@ -67,7 +68,7 @@ void limit_xforms(Flame& flame, std::size_t max_xforms) {
     while (flame.first_layer().xforms.size() > max_xforms) erase(flame, flame.first_layer().xforms.size() - 1);
 }
 
-/// Scripts count on flam3's small, quick defaults, and bring a template for more. The tone suits the flame and stays.
+/// Gives a random flame flam3's small size and low quality, which scripts expect. It keeps the tone chosen for it.
 void use_default_settings(Flame& flame) {
     const Flame plain;
     flame.info.name.clear();
@@ -89,7 +90,7 @@ public:
         if (variable("cross0")) crossing_ = method_of(crossing_names, Crossing::any);
     }
 
-    /// The flame with that number in the output. Its edit is put in `edit`.
+    /// Makes the output's flame with that number, and puts its <edit> element in `edit`.
     Offspring make(int number, pugi::xml_document& edit) {
         if (inputs_.empty()) {
             Offspring child = random_flame(random_(), options_);

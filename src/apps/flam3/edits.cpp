@@ -27,7 +27,7 @@ void add_parent(pugi::xml_node edit, const Parent& parent) {
     node.append_attribute("index") = parent.index;
 }
 
-/// It may hold elements. If it is not well formed, it is plain text.
+/// Appends the comment as XML if it is well formed, and otherwise as plain text.
 void add_comment(pugi::xml_node edit, const std::string& comment) {
     pugi::xml_document parsed;
     if (parsed.load_string(comment.c_str(), pugi::parse_default | pugi::parse_fragment))

@@ -1,5 +1,5 @@
 #pragma once
-// The <edit> element: a flame's family tree.
+// The <edit> element, which records how a flame was made and, in nested elements, how its parents were.
 
 #include "flame/flame.hpp"
 
@@ -10,7 +10,7 @@
 
 namespace kiln::flam3 {
 
-/// The flames of one file. Reading them warns of what Kiln does not support.
+/// The flames of one file. The constructor warns of anything in them that Kiln does not support.
 struct InputFlames {
     explicit InputFlames(std::filesystem::path file);
 
@@ -25,13 +25,13 @@ struct Parent {
     const Flame& flame() const { return input.flames[index]; }
 };
 
-/// The flame's last <edit>; empty if it has none.
+/// Returns the flame's last <edit> element, or an empty document if it has none.
 pugi::xml_document edit_of(const Flame& flame);
 
-/// Signed with nick, url, id, gen, sheep_gen, sheep_id and comment.
+/// Makes an <edit> element, which also records the variables nick, url, id, gen, sheep_gen, sheep_id and comment.
 pugi::xml_document new_edit(const std::string& action, std::initializer_list<Parent> parents);
 
-/// A line "GEN=g ID=i" for each parent of a cross or a mutant that has them.
+/// Returns a line "GEN=g ID=i" for each parent of a cross or a mutant. Parents without both numbers are left out.
 std::string parents_of(const Flame& flame);
 
 } // namespace kiln::flam3

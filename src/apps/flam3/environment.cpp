@@ -13,7 +13,7 @@
 namespace kiln::flam3 {
 namespace {
 
-/// `parse` is as strtod.
+/// Reads a variable as a number with `parse`, which has strtod's signature.
 double number(const char* name, double unset, const auto& parse) {
     const char* text = std::getenv(name);
     if (!text) return unset;

@@ -27,7 +27,7 @@ void expect_flames(const InputFlames& input, std::size_t count, std::string_view
                          input.flames.size());
 }
 
-/// A place in a flame's loop, or in the edge from it to the next.
+/// A position in a flame's loop, or in the transition from that flame to the next.
 struct SequencePosition {
     std::size_t index;
     bool is_loop;
@@ -39,7 +39,7 @@ void print_frame(GenomeOutput& output, const InputFlames& input, Flame flame, i6
     flame.time = double(frame);
     flame.info.name = fmt::format("{:f}", flame.time);
     output.apply_template_and_offset(flame);
-    // A loop takes no rule for palettes, not even the template's.
+    // As in flam3, a loop's frames have no rule for blending palettes, not even the template's.
     if (position.is_loop) flame.blend = {.affines = flame.blend.affines};
     const std::string action =
         fmt::format("{} {:g}", position.is_loop ? "rotate" : "interpolate", 360 * position.phase);
@@ -85,7 +85,7 @@ void sequence(GenomeOutput& output, const InputFlames& input) {
     }
 }
 
-/// One frame, between the two that its motion blur needs.
+/// Prints the frame that the variable `frame` names, between the two neighbours that its motion blur needs.
 template <class Motion> void around_frame(GenomeOutput& output, const InputFlames& input, const Motion& motion) {
     const i64 middle = integer("frame", 0);
     const double frames = frame_count();
@@ -166,7 +166,7 @@ int genome() {
     if (const auto path = variable("find_parents")) {
         const InputFlames input(*path);
         expect_flames(input, 1, "find_parents");
-        print_out(parents_of(input.flames[0]));
+        cli::write_stdout(parents_of(input.flames[0]));
         return 0;
     }
     GenomeOutput output(pick);

@@ -1,11 +1,9 @@
 #include "apps/flam3/genome_output.hpp"
 
+#include "apps/common/console.hpp"
 #include "apps/flam3/environment.hpp"
 #include "flame/io/xml_tree.hpp"
 #include "util/text.hpp"
-
-#include <cstdio>
-#include <cstring>
 
 namespace kiln::flam3 {
 
@@ -34,22 +32,17 @@ void GenomeOutput::apply_template_and_offset(Flame& flame) const {
 
 void GenomeOutput::print(Flame flame, const pugi::xml_document& edit) {
     open();
-    print_out(printer_(std::move(flame), has_edits_ ? edit.document_element() : pugi::xml_node()));
+    cli::write_stdout(printer_(std::move(flame), has_edits_ ? edit.document_element() : pugi::xml_node()));
 }
 
 void GenomeOutput::close() {
     open();
-    if (!root_.empty()) print_out(fmt::format("</{}>\n", root_));
+    if (!root_.empty()) cli::write_stdout(fmt::format("</{}>\n", root_));
 }
 
 void GenomeOutput::open() {
     if (!std::exchange(is_open_, true) && !root_.empty())
-        print_out(fmt::format("<{} version=\"FLAM3-{}\">\n", root_, version()));
-}
-
-void print_out(std::string_view text) {
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
-        throw make_error("cannot write to standard output: {}", std::strerror(errno));
+        cli::write_stdout(fmt::format("<{} version=\"FLAM3-{}\">\n", root_, version()));
 }
 
 } // namespace kiln::flam3

@@ -5,14 +5,13 @@
 
 namespace kiln::flam3 {
 
-/// What flam3-genome prints: flames within a root element, which is opened with the first of them.
+/// Prints flam3-genome's flames inside a root element. Nothing is printed before the first flame or close().
 class GenomeOutput {
 public:
-    /// There is no root element if `root` is empty. Reads template, offset, extras and noedits.
+    /// There is no root element if `root` is empty. Reads the variables template, offset, extras and noedits.
     explicit GenomeOutput(std::string root);
 
     void apply_template(Flame& flame) const;
-    /// The template and then the offset.
     void apply_template_and_offset(Flame& flame) const;
 
     void print(Flame flame, const pugi::xml_document& edit);
@@ -26,10 +25,7 @@ private:
     bool has_edits_;
     Printer printer_;
     std::optional<Template> template_;
-    std::array<double, 2> offset_{}; ///< In cells.
+    std::array<double, 2> offset_{}; ///< The shift of the camera's centre, in histogram cells.
 };
-
-/// Throws Error if standard output does not take it.
-void print_out(std::string_view text);
 
 } // namespace kiln::flam3

@@ -6,13 +6,13 @@
 
 namespace kiln::flam3 {
 
-/// The file that `in` names, or else standard input.
+/// Opens the file that the variable `in` names, or else standard input.
 FlameFile open_input();
 
-/// Makes any program's flame one of flam3's, with its look and its 256 colours.
+/// Converts any program's flame to one of flam3's, with flam3's look and a palette of 256 colours.
 Flame as_flam3(Flame flame);
 
-/// All of them, adopted, with `rotate` moved as flam3 moves it on loading.
+/// Reads all of a file's flames through as_flam3(). Like flam3, it shifts each `rotate` to within 180° of the last.
 std::vector<Flame> flames_of(const FlameFile& file);
 
 } // namespace kiln::flam3

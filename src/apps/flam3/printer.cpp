@@ -19,7 +19,7 @@ void set(pugi::xml_node node, const char* name, const std::string& value) {
     (old ? old : node.append_attribute(name)).set_value(value.c_str());
 }
 
-/// Kiln's own files leave these out at their defaults, and scripts replace them in the text.
+/// Adds the settings that Kiln's files omit at their defaults, because scripts search the text for them.
 void add_default_settings(pugi::xml_node node, const Flame& flame) {
     set(node, "passes", std::to_string(flame.sampling.passes));
     set(node, "temporal_samples", std::to_string(flame.sampling.temporal_samples));

@@ -6,14 +6,15 @@
 
 namespace kiln::flam3 {
 
-/// Spells flames as scripts expect them from flam3: every setting named, and one element to a line.
-/// Any thread may use it.
+/// Writes flames as XML the way that scripts expect from flam3, with every setting present and one element to a line.
+/// Any thread may use a Printer.
 class Printer {
 public:
-    /// Reads flam27, intpalette, hexpalette and print_edit_depth. `extras` are attributes for each <flame>, as XML.
+    /// Reads the variables flam27, intpalette, hexpalette and print_edit_depth. `extras` is XML attributes to add to
+    /// each <flame>.
     explicit Printer(std::string_view extras = {});
 
-    /// An `edit` element takes the place of the flame's own.
+    /// Returns the flame's XML, with `edit` in place of the flame's own <edit> elements.
     std::string operator()(Flame flame, pugi::xml_node edit = {}) const;
 
 private:

@@ -5,14 +5,14 @@ namespace kiln::flam3 {
 
 class GenomeOutput;
 
-/// flam3-genome's status for what it takes as bad usage.
+/// The exit status of flam3-genome for bad usage.
 inline constexpr int usage_status = 255;
 
 int render();
 int animate();
 int genome();
 
-/// flam3-genome's clone, mutate, cross0 with cross1, or else random flames.
+/// Runs flam3-genome's modes clone, mutate and cross0 with cross1. With none of them set, it prints random flames.
 void breed(GenomeOutput& output);
 
 } // namespace kiln::flam3

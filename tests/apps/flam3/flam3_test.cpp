@@ -254,7 +254,8 @@ TEST_F(DropIn, BreedingFollowsItsVariables) {
 
 TEST_F(DropIn, PrintingLosesNothing) {
     std::string xml =
-        gasket_xml(R"(name="&lt;&quot;")", R"(twintrian="0.25" separation="1" separation_x="0.123456789")");
+        gasket_xml(R"(name="&lt;&quot;" gamma_threshold="0.02" highlight_power="0.5" palette_mode="linear")",
+                   R"(twintrian="0.25" separation="1" separation_x="0.123456789")");
     xml.insert(xml.rfind("</flame>"), R"(<symmetry kind="3"/><color index="1" rgba="200 100 4 51"/>)");
     const Flame given = FlameFile::open(folder.write("given", xml)).flame(0);
     const Flame printed = ours("genome", "clone_all=../given").flames().at(0);
