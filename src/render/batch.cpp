@@ -48,7 +48,9 @@ private:
         void wait() {
             if (writing.valid()) encode_seconds += writing.get();
         }
-        bool is_busy() const { return writing.valid() && writing.wait_for(std::chrono::seconds(0)) != std::future_status::ready; }
+        bool is_busy() const {
+            return writing.valid() && writing.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+        }
     };
 
     /// The bytes that waiting jobs may take, and likewise the pixels that are being written. An encoder makes up to
@@ -88,13 +90,14 @@ private:
             return std::nullopt;
         }
         renderer_.ranks().gather(1);
-        start_planning(index + 1, std::clamp<std::size_t>(max_waiting_bytes(planned->job) / max_batch_bytes, 1, threads_ + 1));
+        start_planning(index + 1,
+                       std::clamp<std::size_t>(max_waiting_bytes(planned->job) / max_batch_bytes, 1, threads_ + 1));
         return planned;
     }
 
     void render(std::size_t index, const PlannedJob& planned) try {
         const RenderJob& job = planned.job;
-        Output& output = outputs_.emplace_back(index, batch_.open(index, job));
+        Output& output = outputs_.emplace_back(Output{index, batch_.open(index, job)});
         const auto write = [&](PictureStrip strip) {
             output.wait();
             output.bytes = strip.image.rgba.size();
@@ -110,7 +113,8 @@ private:
         RenderControl control = control_;
         if (control_.progress)
             control.progress = [&](double done) { control_.progress((double(index) + done) / double(batch_.count)); };
-        RenderReport& report = output.report.emplace(renderer_.render_strips(job, output.sink ? write : StripSink(), control));
+        RenderReport& report =
+            output.report.emplace(renderer_.render_strips(job, output.sink ? write : StripSink(), control));
         report.totals.plan_seconds = planned.seconds;
         is_stopped_ = report.stopped;
     } catch (const std::exception& error) {

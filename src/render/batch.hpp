@@ -7,8 +7,8 @@
 
 namespace kiln {
 
-/// The pictures to render, which the functions know by an index from 0. All functions but `job` and the sinks are called
-/// on the rendering thread, in the order of the pictures. Only `job` and `open` are required.
+/// The pictures to render, which the functions know by an index from 0. Apart from `job` and the sinks, the functions
+/// are called on the rendering thread. Only `job` and `open` are required.
 struct Batch {
     std::size_t count = 0;
     /// Makes a picture's job. Several threads call it at once.

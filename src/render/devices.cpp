@@ -19,7 +19,8 @@ OpenedDevice open_device(const DeviceOptions& options) {
         no_gpu = failure.what();
     }
     const int gpus = cuda::gpu_count();
-    if (backend == Backend::cuda || (gpus > 0 && (gpu < 0 || gpu >= gpus))) throw make_error("cannot render with CUDA: {}", no_gpu);
+    if (backend == Backend::cuda || (gpus > 0 && (gpu < 0 || gpu >= gpus)))
+        throw make_error("cannot render with CUDA: {}", no_gpu);
     const int count = threads > 0 ? threads : usable_cores();
     return {cpu::open_cpu(threads),
             fmt::format("{}; rendering on {} CPU thread{}", no_gpu, count, count == 1 ? "" : "s")};

@@ -26,7 +26,7 @@ public:
     /// histogram is left with only some of the samples, which form no range.
     Outcome run(const SampleRange& range, const ProgressCallback& progress, const std::function<bool()>& gives_up);
 
-    /// Whether the ranks' devices differ. Their parts then follow their speeds in the last run(), so runs should be short.
+    /// Whether the ranks' devices differ. Their parts then follow the last run's speeds, so keep runs short.
     bool divides_by_speed() const { return !speeds_.empty(); }
 
     /// Brings all that has been run into the leader's totals.

@@ -27,11 +27,13 @@ Specialise kernels_for(const Movie& movie, std::size_t frames) {
     if (movie.options.specialise != Specialise::when_it_pays) return movie.options.specialise;
     // The general kernel makes this many samples in less time than a compile takes.
     constexpr double few_samples = 0x1p30;
-    const RenderJob first = make_job(movie.flame(movie.first_frame()), movie.options, {.precision = false, .blank = false});
+    const RenderJob first =
+        make_job(movie.flame(movie.first_frame()), movie.options, {.precision = false, .blank = false});
     const double samples = double(frames) * double(first.plan->pass_samples);
     if (samples <= few_samples) return Specialise::when_it_pays;
     // Each flame may need kernels of its own, or all may share one.
-    return samples > few_samples * double(movie.animation().marks().size()) ? Specialise::always : Specialise::in_background;
+    return samples > few_samples * double(movie.animation().marks().size()) ? Specialise::always
+                                                                            : Specialise::in_background;
 }
 
 } // namespace
@@ -76,11 +78,15 @@ RenderTotals render_frames(Renderer& renderer, const Movie& movie, std::span<con
         std::ranges::for_each(job.warnings, once.warn);
         return output.open(frames[index]);
     };
-    return render_batch(renderer, {.count = frames.size(), .job = make, .open = open, .in_order = output.in_order, .threads = output.threads}, once);
+    return render_batch(
+        renderer,
+        {.count = frames.size(), .job = make, .open = open, .in_order = output.in_order, .threads = output.threads},
+        once);
 }
 
 RenderTotals write_video(Renderer& renderer, const Movie& movie, std::span<const i64> frames,
-                         const std::filesystem::path& path, const RenderControl& control, std::optional<int> crf, int threads) {
+                         const std::filesystem::path& path, const RenderControl& control, std::optional<int> crf,
+                         int threads) {
     const Camera camera = movie.flame(movie.first_frame()).camera;
     VideoWriter video(path, camera.width, camera.height, {movie.timing().frames_per_second, crf}, control.stop);
     const auto open = [&](i64) { return [&](const PictureStrip& strip) { video.append(strip.image); }; };

@@ -34,7 +34,8 @@ void check_options(const RenderOptions& options) {
     check("seconds", options.seconds);
     check("checkpoint_seconds", options.checkpoint_seconds);
     if (const auto [index, count] = options.shard; index >= count || count > Shard::max_count)
-        throw make_error("there is no shard {} of {}: they count from 0, and are at most {}", index, count, Shard::max_count);
+        throw make_error("there is no shard {} of {}: they count from 0, and are at most {}", index, count,
+                         Shard::max_count);
 }
 
 /// A side that the options leave at 0 keeps the camera's shape.
@@ -66,7 +67,8 @@ RenderJob make_job(Flame flame, const RenderOptions& options, Trials trials) {
     std::vector<Warning> warnings = flame.info.warnings;
     if (!flame.info.unsupported.empty()) {
         if (!options.ignore_unknown)
-            throw UnsupportedError(flame.info.unsupported[0].location, "Kiln does not support {}", unsupported_names(flame));
+            throw UnsupportedError(flame.info.unsupported[0].location, "Kiln does not support {}",
+                                   unsupported_names(flame));
         warnings.push_back(unsupported_warning(flame));
     }
     if (options.width > 0 || options.height > 0) resize(flame.camera, size_for(flame.camera, options), options.fit);
@@ -121,7 +123,9 @@ void RenderJob::plan_ahead() {
 
 int RenderJob::channels() const {
     // Opacity may appear at any time while the shutter is open, so only a blurred pass's own plans can rule it out.
-    const auto is_plain = [](const PlanBatch& pass) { return !pass.plans.empty() && !pass.plans[0]->format.weighted(); };
+    const auto is_plain = [](const PlanBatch& pass) {
+        return !pass.plans.empty() && !pass.plans[0]->format.weighted();
+    };
     if (!motion) return plan->format.channels;
     return std::ranges::count_if(planned, is_plain) == passes() ? PlainBin::channels : WeightedBin::channels;
 }
@@ -146,8 +150,9 @@ Flame without_zoom(Flame flame, Look look) {
 }
 
 Warning unsupported_warning(const Flame& flame) {
-    return {Warning::Kind::unsupported, flame.info.unsupported.at(0).location,
-            fmt::format("ignoring {}, which Kiln does not support, so the picture may differ", unsupported_names(flame))};
+    return {
+        Warning::Kind::unsupported, flame.info.unsupported.at(0).location,
+        fmt::format("ignoring {}, which Kiln does not support, so the picture may differ", unsupported_names(flame))};
 }
 
 } // namespace kiln

@@ -27,7 +27,8 @@ double Measurement::lost_fraction() const {
     return statistics.deposits == 0 ? 0 : double(statistics.lost) / double(statistics.deposits);
 }
 
-Measurement measure(ProgressiveRender& render, const RenderJob& job, Mode mode, int runs, const ProgressCallback& progress) {
+Measurement measure(ProgressiveRender& render, const RenderJob& job, Mode mode, int runs,
+                    const ProgressCallback& progress) {
     Accumulation accumulation = job.accumulation();
     accumulation.mode = mode;
     const auto run = [&](int index) {
@@ -52,7 +53,8 @@ Image loss_map(const Histogram& exact, const Histogram& lossy) {
     for (u32 pixel = 0; pixel < map.rgba.size() / 4; ++pixel) {
         const u32 colour = 0xff000000U | loss_colour(deposits_in_pixel(exact.format, exact.totals.data(), pixel),
                                                      deposits_in_pixel(lossy.format, lossy.totals.data(), pixel));
-        for (int channel = 0; channel < 4; ++channel) map.rgba[std::size_t(4) * pixel + channel] = u8(colour >> 8 * channel);
+        for (int channel = 0; channel < 4; ++channel)
+            map.rgba[std::size_t(4) * pixel + channel] = u8(colour >> 8 * channel);
     }
     return map;
 }

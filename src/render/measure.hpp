@@ -29,7 +29,8 @@ struct Measurement {
 };
 
 /// Runs a job's first pass in a mode, once to warm up and then `runs` times. The render keeps the last run's histogram.
-Measurement measure(ProgressiveRender& render, const RenderJob& job, Mode mode, int runs, const ProgressCallback& progress = {});
+Measurement measure(ProgressiveRender& render, const RenderJob& job, Mode mode, int runs,
+                    const ProgressCallback& progress = {});
 
 /// Colours each pixel by the fraction of the exact histogram's deposits that the other one lacks; black for none.
 Image loss_map(const Histogram& exact, const Histogram& lossy);

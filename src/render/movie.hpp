@@ -16,12 +16,12 @@ enum class MovieKind {
 /// What is unset comes from the flames.
 struct MovieOptions {
     MovieKind kind = MovieKind::keyframes;
-    std::optional<int> length; ///< Frames in one turn of a loop, and in one blend of a sequence; 160 by default.
-    std::optional<int> loops;  ///< Turns of each flame in a sequence; 1 by default.
-    std::optional<double> stagger;
-    std::optional<int> time_samples; ///< The instants that motion blur takes in a frame; 1 turns it off.
-    std::optional<double> shutter;   ///< How long the blur lasts, in frames.
-    std::optional<TemporalFilter> time_filter;
+    std::optional<int> length{}; ///< Frames in one turn of a loop, and in one blend of a sequence; 160 by default.
+    std::optional<int> loops{};  ///< Turns of each flame in a sequence; 1 by default.
+    std::optional<double> stagger{};
+    std::optional<int> time_samples{}; ///< The instants that motion blur takes in a frame; 1 turns it off.
+    std::optional<double> shutter{};   ///< How long the blur lasts, in frames.
+    std::optional<TemporalFilter> time_filter{};
     double frames_per_second = 30; ///< Of a video, and for flames that give their timing in seconds.
 
     bool operator==(const MovieOptions&) const = default;

@@ -46,11 +46,11 @@ struct DeviceOptions {
     int gpu = 0;                          ///< Which GPU, counted from 0. A process can use only one.
 };
 
-/// A size, quality or supersample of 0 stands for the flame's own. New fields go at the end, because programs name
-/// these in order.
+/// A size, quality or supersample of 0 stands for the flame's own. Programs name the fields in order, so a new one goes
+/// at the end, with an initialiser, which spares those that leave it out a warning.
 struct RenderOptions {
     int width = 0, height = 0; ///< In pixels. If only one is given, the other keeps the picture's shape.
-    double quality = 0;        ///< Samples per pixel as a flame file counts them: each step of zoom takes four times more.
+    double quality = 0;        ///< Samples per pixel before zoom, each step of which quadruples them.
     int supersample = 0;
     std::uint64_t seed = 0;
     Look look = Look::automatic;
@@ -61,11 +61,11 @@ struct RenderOptions {
     bool ignore_unknown = false; ///< Leaves out what Kiln does not support, with a warning, instead of throwing.
 
     Fit fit = Fit::width;
-    std::optional<Randomness> randomness; ///< Replaces the flame's.
-    double jitter = 0;                    ///< The standard deviation of each sample's offset, in pixels.
-    std::uint64_t frame = 0;              ///< Picks the samples together with the seed. A Movie sets it.
-    std::uint32_t box_muller_rounds = 0;  ///< Draws added to each iteration as arithmetic load.
-    std::uint64_t walkers = 0;            ///< About the most walkers in flight; 0 fills the device.
+    std::optional<Randomness> randomness{}; ///< Replaces the flame's.
+    double jitter = 0;                      ///< The standard deviation of each sample's offset, in pixels.
+    std::uint64_t frame = 0;                ///< Picks the samples together with the seed. A Movie sets it.
+    std::uint32_t box_muller_rounds = 0;    ///< Draws added to each iteration as arithmetic load.
+    std::uint64_t walkers = 0;              ///< About the most walkers in flight; 0 fills the device.
     Specialise specialise = Specialise::when_it_pays;
 
     /// Caps the bytes used on the GPU, and likewise on the host, by rendering in strips; 0 allows what is free.
@@ -74,11 +74,11 @@ struct RenderOptions {
     double seconds = 0;
     /// Where the histogram is saved: at intervals, on a stop and at the end. An earlier state of the same render there
     /// is resumed. The render is refused if the file holds anything else, or if another render is saving to it.
-    std::filesystem::path checkpoint;
+    std::filesystem::path checkpoint{};
     double checkpoint_seconds = 300; ///< The time between saves.
-    std::filesystem::path resume;    ///< A checkpoint to start from, which also decides the shard.
+    std::filesystem::path resume{};  ///< A checkpoint to start from, which also decides the shard.
     bool adds_samples = true;        ///< False draws the checkpoint as it is.
-    Shard shard;                     ///< The part of the samples to make, for a later merge of the checkpoints.
+    Shard shard{};                   ///< The part of the samples to make, for a later merge of the checkpoints.
 
     bool operator==(const RenderOptions&) const = default;
 };

@@ -56,8 +56,8 @@ std::optional<RenderOptions> recipe_of(const Flame& flame) {
     for (std::string word; words >> word;) {
         const std::size_t equals = word.find('=');
         if (!read_word(word.substr(0, equals), word.substr(equals + 1), recipe))
-            throw InputError({flame.info.location.file}, "the picture's {} has \"{}\", which this Kiln cannot follow", recipe_keyword,
-                             excerpt(word));
+            throw InputError({flame.info.location.file}, "the picture's {} has \"{}\", which this Kiln cannot follow",
+                             recipe_keyword, excerpt(word));
     }
     return recipe;
 }
@@ -72,7 +72,8 @@ RenderOptions with_recipe(RenderOptions options, const RenderOptions& recipe) {
     take(&RenderOptions::jitter);
     take(&RenderOptions::ignore_unknown);
     // Single precision, which sufficed at the picture's own size, may not at another.
-    if (recipe.precision != Precision::float32 || (options.width == 0 && options.height == 0)) take(&RenderOptions::precision);
+    if (recipe.precision != Precision::float32 || (options.width == 0 && options.height == 0))
+        take(&RenderOptions::precision);
     return options;
 }
 

@@ -36,7 +36,8 @@ void announce(const ResumeState& state, const StripLayout& layout, const MemoryB
                            ? fmt::format("going on from quality {:.4g} in {}", state.quality(), state.saved->name())
                            : fmt::format("{} already holds quality {:.4g}", state.saved->name(), state.quality()));
     if (layout.strips.size() > 1)
-        control.notify(fmt::format("rendering in {} strips, to fit in {} MiB", layout.strips.size(), budget.device >> 20));
+        control.notify(
+            fmt::format("rendering in {} strips, to fit in {} MiB", layout.strips.size(), budget.device >> 20));
 }
 
 } // namespace
@@ -90,7 +91,8 @@ RenderReport Renderer::render_strips(const RenderJob& job, const StripSink& sink
     const RenderOptions& options = job.options;
     if (job.motion && (options.seconds > 0 || !options.checkpoint.empty() || !options.resume.empty() ||
                        options.shard.count > 1 || ranks().size() > 1))
-        throw make_error("a frame with motion blur is sampled in one go: it cannot have a time limit, a checkpoint or shards");
+        throw make_error(
+            "a frame with motion blur is sampled in one go: it cannot have a time limit, a checkpoint or shards");
     const RenderControl control = control_for_rank(given, ranks());
     std::optional<CheckpointLock> lock;
     if (!options.checkpoint.empty() && ranks().leads()) lock.emplace(options.checkpoint);
@@ -105,7 +107,9 @@ RenderReport Renderer::render_strips(const RenderJob& job, const StripSink& sink
         state.job.working_bytes = layout.working_bytes;
     ProgressiveRender& render = state_->render_for(job.grid(), layout.device_bytes, budget);
     if (sink && ranks().leads())
-        with_flame_location(job.flame, [&] { render.post_processor().reserve(job.post_process.filter, layout.tallest, options.depth); });
+        with_flame_location(job.flame, [&] {
+            render.post_processor().reserve(job.post_process.filter, layout.tallest, options.depth);
+        });
 
     const bool starts_empty = !state.saved;
     RenderReport report = run_sweeps(render, ranks(), std::move(state), layout.strips, sink, control);
@@ -116,12 +120,13 @@ RenderReport Renderer::render_strips(const RenderJob& job, const StripSink& sink
     return report;
 }
 
-std::optional<Picture> Renderer::render(const RenderJob& job, const ProgressCallback& progress, const std::stop_token& stop) {
+std::optional<Picture> Renderer::render(const RenderJob& job, const ProgressCallback& progress,
+                                        const std::stop_token& stop) {
     return render_picture(job, {.flame = job.flame, .options = job.options}, progress, stop);
 }
 
-std::optional<Picture> Renderer::render(const Flame& flame, const RenderOptions& options, const ProgressCallback& progress,
-                                        const std::stop_token& stop) {
+std::optional<Picture> Renderer::render(const Flame& flame, const RenderOptions& options,
+                                        const ProgressCallback& progress, const std::stop_token& stop) {
     state_->has_histogram = false;
     const std::optional<RenderOptions> recipe = recipe_of(flame);
     return render(make_job(flame, recipe ? with_recipe(options, *recipe) : options), progress, stop);
@@ -130,7 +135,8 @@ std::optional<Picture> Renderer::render(const Flame& flame, const RenderOptions&
 std::optional<Picture> Renderer::render(const Movie& movie, std::int64_t frame, const ProgressCallback& progress,
                                         const std::stop_token& stop) {
     state_->has_histogram = false;
-    return render_picture(movie.job(frame), {.flame = movie.flame(frame), .options = movie.options_of(frame)}, progress, stop);
+    return render_picture(movie.job(frame), {.flame = movie.flame(frame), .options = movie.options_of(frame)}, progress,
+                          stop);
 }
 
 std::optional<Picture> Renderer::render_picture(const RenderJob& job, Picture::Data picture,

@@ -13,8 +13,8 @@ namespace kiln {
 struct RenderControl {
     ProgressCallback progress;
     std::stop_token stop;
-    std::function<void(const Warning&)> warn;       ///< Hears what shows only during the render, not the job's warnings.
-    std::function<void(const std::string&)> notify; ///< Hears how the render goes about it, such as in how many strips.
+    std::function<void(const Warning&)> warn;       ///< Hears warnings other than the job's own.
+    std::function<void(const std::string&)> notify; ///< Hears notices, such as the number of strips.
 };
 
 /// The next rows of a picture, from the top. A picture that fits in memory is one strip.
@@ -29,7 +29,8 @@ using StripSink = std::function<void(PictureStrip)>;
 /// Counts and times that add up over pictures. The times overlap.
 struct RenderTotals {
     std::size_t pictures = 0, strips = 0;
-    /// Counts are summed over the ranks, and times are the slowest rank's. The mode is automatic if the pictures' differ.
+    /// Counts are summed over the ranks, and times are the slowest rank's.
+    /// The mode is automatic if it differs between pictures.
     Statistics statistics;
     double plan_seconds = 0, reduce_seconds = 0, checkpoint_seconds = 0, encode_seconds = 0;
 

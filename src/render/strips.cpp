@@ -27,19 +27,23 @@ struct StripMemory {
     int channels;
     DeviceTraits traits = device.traits();
 
-    std::size_t working_bytes(const MemoryBudget& budget) const { return std::min(budget.device / 8, traits.max_queue_bytes); }
+    std::size_t working_bytes(const MemoryBudget& budget) const {
+        return std::min(budget.device / 8, traits.max_queue_bytes);
+    }
 
     /// The pixels, and an encoder's filtered, compressed and joined copies of them.
     std::size_t on_host(const Grid& strip) const { return 4 * pixel_bytes(options.depth) * strip.width * strip.height; }
 
     std::size_t on_device(const Grid& strip) const {
-        return device.bytes_for({strip, channels}, options.mode, options.depth) + (traits.has_own_memory ? 0 : on_host(strip));
+        return device.bytes_for({strip, channels}, options.mode, options.depth) +
+               (traits.has_own_memory ? 0 : on_host(strip));
     }
 
     bool fits(const Grid& strip, const MemoryBudget& budget) const {
         // A very small budget is not refused for the overhead that any render has.
         const auto usable = [&](std::size_t bytes) { return bytes - std::min(bytes / 3, traits.overhead_bytes); };
-        return strip.cells() < std::size_t(1) << 31 && on_device(strip) + working_bytes(budget) <= usable(budget.device) &&
+        return strip.cells() < std::size_t(1) << 31 &&
+               on_device(strip) + working_bytes(budget) <= usable(budget.device) &&
                on_host(strip) <= usable(budget.host);
     }
 };
@@ -76,7 +80,8 @@ StripLayout lay_out_strips(const RenderJob& job, const Device& device, const Ran
 }
 
 Image without_overlap(Image image, const Strip& strip) {
-    image.rgba.erase(image.rgba.begin(), image.rgba.begin() + std::ptrdiff_t(image.row_bytes()) * (strip.top - strip.grid.above));
+    image.rgba.erase(image.rgba.begin(),
+                     image.rgba.begin() + std::ptrdiff_t(image.row_bytes()) * (strip.top - strip.grid.above));
     image.rgba.resize(image.row_bytes() * strip.rows);
     image.height = strip.rows;
     return image;

@@ -183,7 +183,9 @@ private:
             if (!overdue && (control_.stop.stop_requested() || stopwatch.seconds() > seconds)) overdue.emplace();
             return may_cut && overdue && overdue->seconds() > grace_seconds;
         };
-        const auto progress = [&](double fraction) { show_progress((done_ + fraction * double(range.size())) / work_); };
+        const auto progress = [&](double fraction) {
+            show_progress((done_ + fraction * double(range.size())) / work_);
+        };
         // Motion blur rounds a pass up to whole orbits for each time sample, and always runs as one step.
         const SampleRange samples = job_.motion ? SampleRange{} : SampleRange{range.first, range.end};
         DistributedHistogram::Outcome outcome;
@@ -236,7 +238,8 @@ private:
             drawing_.attempt(can_wait, [&] {
                 if (samples == 0 && time_is_up_) throw out_of_time();
                 if (samples == 0)
-                    throw make_error("there is nothing to draw: pass {} of {} has no samples yet", pass + 1, job_.passes());
+                    throw make_error("there is nothing to draw: pass {} of {} has no samples yet", pass + 1,
+                                     job_.passes());
                 with_flame_location(job_.flame, [&] { histogram_.filter(control_.stop); });
             });
         if (agree_on_stop() || pass + 1 < job_.passes() || !ranks_.leads()) return;

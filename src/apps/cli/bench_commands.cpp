@@ -1,10 +1,10 @@
 #include "apps/cli/bench_commands.hpp"
 
 #include "apps/common/console.hpp"
-#include "util/platform/cores.hpp"
 #include "flame/io/write.hpp"
 #include "flame/look.hpp"
 #include "render/measure.hpp"
+#include "util/platform/cores.hpp"
 #include "util/platform/files.hpp"
 #include "util/platform/process.hpp"
 #include "util/platform/real_flam3.hpp"

@@ -10,7 +10,7 @@ namespace kiln {
 /// A checkpoint past these limits is refused, in reading and in writing. docs/large.md states them.
 namespace checkpoint_limits {
 inline constexpr u64 ranges = u64(2) * Shard::max_count; ///< Ranges of samples, over all passes.
-inline constexpr u64 cells = u64(1) << 35;          ///< Cells, over all passes.
+inline constexpr u64 cells = u64(1) << 35;               ///< Cells, over all passes.
 inline constexpr u64 description_bytes = u64(256) << 20;
 } // namespace checkpoint_limits
 

@@ -12,14 +12,15 @@
 
 namespace kiln {
 
-/// Calls `work(first, totals)` for each piece of a run of cells, with the piece's first cell and a buffer for its totals.
-/// A piece is small beside a histogram, yet holds a block for each of many threads.
+/// Calls `work(first, totals)` for each piece of a run of cells, with the piece's first cell and a buffer for its
+/// totals. A piece is small beside a histogram, yet holds a block for each of many threads.
 void in_pieces(u64 first_cell, u64 end_cell, int channels, const std::function<void(u64, std::span<u64>)>& work);
 
 /// Whether this is an ordinary file that starts as a checkpoint does.
 bool is_checkpoint(const std::filesystem::path& path);
 
-/// An open checkpoint, which stays readable if its file is replaced. Its functions throw InputError, naming the file, if it is damaged.
+/// An open checkpoint, which stays readable if its file is replaced.
+/// Its functions throw InputError, naming the file, if the checkpoint is damaged.
 class Checkpoint {
 public:
     /// Checks all but the blocks' bytes, which are checked as they are read.
@@ -44,7 +45,8 @@ private:
     Contents contents_; ///< Its blocks are in the order of their passes and cells.
 };
 
-/// Writes a checkpoint. What was at the path stays as it is until commit() has succeeded. The caller holds the path's CheckpointLock.
+/// Writes a checkpoint. What was at the path stays as it is until commit() has succeeded.
+/// The caller holds the path's CheckpointLock.
 class CheckpointWriter {
 public:
     explicit CheckpointWriter(const std::filesystem::path& path);

@@ -9,9 +9,9 @@
 namespace kiln {
 
 struct MergeOptions {
-    bool force = false;                           ///< Replaces the output whatever it holds.
+    bool force = false;                       ///< Replaces the output whatever it holds.
     std::function<void(const Warning&)> warn; ///< Hears of shards that are missing or unfinished, and of mixed makers.
-    std::function<bool()> stopped;                ///< Is asked often, and true ends the merge with an Error.
+    std::function<bool()> stopped;            ///< Is asked often, and true ends the merge with an Error.
 };
 
 /// Writes the sum of one checkpoint or more, and returns its manifest: the first one's tone and seed, and the highest

@@ -15,8 +15,8 @@ struct MpiCalls;
 /// every rank must make the calls from add_up() on in the same order.
 class Ranks {
 public:
-    /// The ranks of the MPI job that this process belongs to. The first call loads MPI, but only under a launcher that started more
-    /// than one process, and throws Error if that fails. KILN_MPI=off in the environment keeps the process alone.
+    /// The ranks of the MPI job that this process belongs to. The first call loads MPI, but only under a launcher that
+    /// started more than one process, and throws Error if that fails. KILN_MPI=off in the environment keeps the process alone.
     static const Ranks& join();
 
     /// How many tasks srun started without MPI, each of which takes itself to be alone; otherwise 1.
