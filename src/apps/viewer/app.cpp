@@ -59,11 +59,13 @@ void App::step() {
 void App::draw(const std::function<void()>& before_present) {
     const Stopwatch watch;
     const FrameInput input = window.begin_frame(state.settings.ui_scale);
+    const bool was_animated = state.animated();
+    // begin_frame() has cleared the window's wake-up, so whatever has arrived since step() looked is collected now.
     state.update();
     const ViewSpec before = state.spec();
     draw_ui(ui, input);
     submit(true);
-    if (state.spec() != before) frames_owed_ = frames_to_settle;
+    if (state.spec() != before || state.animated() != was_animated) frames_owed_ = frames_to_settle;
 
     display.refresh(state);
     display.draw(state);
