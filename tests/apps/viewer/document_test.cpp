@@ -1,3 +1,4 @@
+#include "apps/viewer/document/file_watch.hpp"
 #include "apps/viewer/document/recovery.hpp"
 #include "apps/viewer/flames.hpp"
 #include "support/folders.hpp"
@@ -178,6 +179,29 @@ TEST_F(Saving, WorkIsOfferedOnlyOnceItsViewerHasGoneAndOnlyToOne) {
     claimed.reset();
     running.reset();
     EXPECT_TRUE(std::filesystem::is_empty(state));
+}
+
+TEST(ViewerDocument, ABadFlameHidesNoOther) {
+    const std::string bad = Gasket{.name = "bad", .more_variations = R"(julia="x")"}.xml();
+    Document document(FlameFile::parse(bad + Gasket{.name = ""}.xml(), "pack"), "pack", {});
+    EXPECT_EQ(document.name(document.index()), "Flame 1");
+    EXPECT_TRUE(document.skipped_flame_error().starts_with("pack:3: ")) << document.skipped_flame_error();
+    const auto shown = document.flame();
+    EXPECT_THROW(document.select(0), InputError);
+    EXPECT_EQ(document.flame(), shown);
+    EXPECT_THROW(Document(FlameFile::parse(bad, "pack"), "pack", {}), Error);
+}
+
+TEST(ViewerDocument, AChangedFileIsReportedOnceItIsStill) {
+    const test::ScratchFolder folder;
+    FileWatch watch(folder.write("watched", "a"));
+    EXPECT_FALSE(watch.changed());
+    for (const char* growing : {"ab", "abc"}) {
+        folder.write("watched", growing);
+        EXPECT_FALSE(watch.changed());
+    }
+    EXPECT_TRUE(watch.changed());
+    EXPECT_FALSE(watch.changed());
 }
 
 } // namespace

@@ -1,7 +1,9 @@
-// The viewer without its window: exports, modes, closing, and a device that fails.
+// The viewer without its window: exports, modes, settings, closing, and a device that fails.
 
 #include "apps/viewer/desktop.hpp"
 #include "apps/viewer/flames.hpp"
+#include "apps/viewer/state/arithmetic.hpp"
+#include "apps/viewer/state/statistics_text.hpp"
 #include "apps/viewer/state/viewer_state.hpp"
 #include "backends/forwarding_device.hpp"
 #include "flame/editing/xforms.hpp"
@@ -10,6 +12,7 @@
 #include "util/platform/files.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace kiln::viewer {
@@ -314,6 +317,59 @@ TEST_F(ViewerStateTest, SaysWhyAPictureIsBlankAndWhenItTakesDoublePrecision) {
     for (int pixel = 0; pixel < frame->width * frame->height; ++pixel)
         if (frame->buffers[buffer::chosen].pixels[pixel] & 0xffffff) lit_columns.insert(pixel % frame->width);
     EXPECT_GT(lit_columns.size(), 20U);
+}
+
+TEST(ViewerStatisticsText, NeverRoundsALossToNothing) {
+    EXPECT_EQ(with_commas(999), "999");
+    EXPECT_EQ(with_commas(12'345'678'901), "12,345,678,901");
+    EXPECT_EQ(abbreviated(999'700), "1.00 M");
+    EXPECT_EQ(abbreviated(1.234e11), "123 G");
+    EXPECT_EQ(percentage(0), "0%");
+    EXPECT_EQ(percentage(1e-12), "<0.001%");
+    EXPECT_EQ(percentage(0.5812), "58.1%");
+
+    const ModeRecord racy{{.deposits = 100, .lost = 58}, {.iterations = 10, .seconds = 1}};
+    const ModeRecord tiled{{.deposits = 100}, {.iterations = 50, .seconds = 1}};
+    const std::string found = comparison_summary(Mode::tiled, tiled, Mode::racy, racy);
+    EXPECT_NE(found.find("racy has lost 58.0%"), std::string::npos) << found;
+    EXPECT_NE(found.find("5.0× slower than tiled"), std::string::npos) << found;
+}
+
+TEST(ViewerArithmetic, TakesOneFiniteNumberAndNothingElse) {
+    EXPECT_EQ(evaluate("1/3"), 1.0 / 3);
+    EXPECT_EQ(evaluate(" -0,25 "), -0.25);
+    EXPECT_EQ(evaluate("1e-3"), 0.001);
+    EXPECT_EQ(evaluate("sqrt(2)/2"), std::sqrt(2.0) / 2);
+    EXPECT_EQ(evaluate("max(1; 2,5) * pi"), 2.5 * pi);
+    for (const char* text : {"", " ", "1/", "1/0", "sqrt(-1)", "1 2", "1;2", "1.2.3", "3x", "(1", "\"1\"", "é"})
+        EXPECT_EQ(evaluate(text), std::nullopt) << text;
+}
+
+TEST(ViewerSettings, ReadsTheFirstFormatAndKeepsWhatItDoesNotKnow) {
+    const test::ScratchFolder folder;
+    const auto path = folder.write("viewer.json", "\xEF\xBB\xBF"
+                                                  R"({"version": 1, "window_width": 900, "window_height": 700,
+        "window_position": [30, 40], "maximised": true, "ui_scale": 1.5, "show_sidebar": false, "show_flames": false,
+        "sidebar_tab": "Picture", "mode": "packed", "rival": "atomic", "gpu_quality": 7, "cpu_quality": 8,
+        "folder": "/flämes", "from_a_later_release": 1})");
+    const Settings expected{900,          700,          {{30, 40}}, true, 1.5,   false, false,    "Picture",
+                            Mode::packed, Mode::atomic, 7,          8,    false, {},    "/flämes"};
+    EXPECT_EQ(load_settings(path), expected);
+
+    save_settings(path, {});
+    EXPECT_EQ(load_settings(path), Settings{});
+    EXPECT_NE(read_file(path, 1 << 20).find("from_a_later"), std::string::npos);
+    save_settings(folder / "new/folder/viewer.json", expected);
+    EXPECT_EQ(load_settings(folder / "new/folder/viewer.json"), expected);
+}
+
+TEST(ViewerSettings, DamageCostsOnlyWhatIsDamaged) {
+    const test::ScratchFolder folder;
+    for (const char* text : {"", "[1]", R"({"mode": "pac)"})
+        EXPECT_EQ(load_settings(folder.write("viewer.json", text)), Settings{});
+    const auto path = folder.write("viewer.json", R"({"window_width": -5, "window_height": 1e99, "ui_scale": "big",
+        "window_position": [1], "mode": "discard", "rival": "tiled"})");
+    EXPECT_EQ(load_settings(path), Settings{.rival = Mode::tiled});
 }
 
 } // namespace
