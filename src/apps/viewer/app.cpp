@@ -69,9 +69,7 @@ void App::draw(const std::function<void()>& before_present) {
 
     display.refresh(state);
     display.draw(state);
-    window.draw_panels();
-    if (before_present) before_present();
-    window.present();
+    window.end_frame(before_present);
 
     const Document& document = state.document();
     window.set_title(fmt::format("{}{} – {} – Kiln", document.modified() ? "*" : "", document.name(document.index()),

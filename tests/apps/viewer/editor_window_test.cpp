@@ -224,6 +224,16 @@ TEST_F(EditorWindow, KeepsControlCodesOutOfTheTitleAndOfFileNames) {
     }
 }
 
+TEST_F(EditorWindow, AnotherLookUsesA3dCameraAndIsNoEdit) {
+    Viewer viewer(home, showing(home.write("tilted.flame", Gasket{}.xml().insert(6, R"( cam_pitch="0.5")"))));
+    viewer.click("Picture");
+    viewer.click("flam3");
+    viewer.await_finished({{"warnings", "1"}});
+    viewer.save_screenshot("look");
+    viewer.click("Apophysis");
+    viewer.await_finished({{"warnings", "0"}, {"modified", "false"}});
+}
+
 TEST_F(EditorWindow, SaysWhatIsWrongWithThePicture) {
     Viewer viewer(
         home,

@@ -69,11 +69,6 @@ template <class Enum> void draw_choice(const char* label, Enum& value, std::span
     name_item(label);
 }
 
-void draw_mutation_controls(BreedRequest& request) {
-    draw_choice("Vary", request.mutation, mutation_labels);
-    slider("Amount", request.amount, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp, "How far a child strays.");
-}
-
 void draw_partner_list(ViewerState& state, BreedingPanel& panel) {
     const Document& document = state.document();
     if (ImGui::Selectable("Random flames", !panel.request.partner)) panel.request.partner.reset();
@@ -115,7 +110,10 @@ void draw_breeding_panel(Ui& ui) {
         request.method = Method(*clicked);
         panel.grid_is_wanted = true;
     }
-    if (request.method == Method::mutation) draw_mutation_controls(request);
+    if (request.method == Method::mutation) {
+        draw_choice("Vary", request.mutation, mutation_labels);
+        slider("Amount", request.amount, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp, "How far a child strays.");
+    }
     if (request.method == Method::crossing) draw_crossing_controls(ui.state, panel);
     ImGui::Checkbox("Use variations that flam3 lacks", &request.plugins);
 

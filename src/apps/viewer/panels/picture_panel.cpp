@@ -27,8 +27,7 @@ void draw_tone(ViewerState& state) {
     control("Highlight power", &Tone::highlight_power, highlight_power_of(tone, look), -1, 2,
             "How the brightest parts fade to white. At -1 each channel just clips.");
 
-    std::array<float, 3> background{};
-    std::ranges::copy(state.flame().tone.background, background.begin());
+    std::array background{float(tone.background[0]), float(tone.background[1]), float(tone.background[2])};
     const std::array before = background;
     ImGui::ColorEdit3(field("Background").c_str(), background.data(),
                       ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions);
@@ -77,6 +76,11 @@ void draw_picture_panel(Ui& ui) {
     paragraph(fmt::format("{} xform{}{} · saved at {} × {} · {} look", layer.xforms.size(),
                           layer.xforms.size() == 1 ? "" : "s", layer.final_xform ? " and a final one" : "",
                           state.flame().camera.width, state.flame().camera.height, name_of(state.look())));
+    constexpr std::array looks{"Own look", "flam3", "Apophysis", "Fractorium"};
+    if (const auto clicked = segments(looks, std::size_t(state.options.look), ImGui::GetContentRegionAvail().x)) {
+        state.options.look = Look(*clicked);
+        state.thumbnails.clear();
+    }
 }
 
 const AddPanel picture_tab{SidebarTab{"Picture", 1, 1, draw_picture_panel}};

@@ -17,6 +17,7 @@ Position rotated(Position vector, double degrees) {
 }
 
 Position position_of(const std::array<double, 2>& point) { return {point[0], point[1]}; }
+std::array<double, 2> array_of(Position point) { return {point.x, point.y}; }
 
 /// The magnification at which the flame's frame just fits in the viewport.
 double fit_of(const Flame& flame, const Rect& viewport) {
@@ -64,8 +65,7 @@ void set_camera(Camera& camera, const ViewCamera& view, int width, int height) {
 }
 
 void pan(Viewpoint& viewpoint, const Flame& flame, const Rect& viewport, Position pixels) {
-    const Position middle = frame_camera(flame, viewport, viewpoint).to_plane(viewport.centre() - pixels);
-    viewpoint.offset = {middle.x, middle.y};
+    viewpoint.offset = array_of(frame_camera(flame, viewport, viewpoint).to_plane(viewport.centre() - pixels));
 }
 
 void zoom_about(Viewpoint& viewpoint, const Flame& flame, const Rect& viewport, Position pixel, double factor) {
@@ -73,8 +73,7 @@ void zoom_about(Viewpoint& viewpoint, const Flame& flame, const Rect& viewport, 
     const Position fixed = frame_camera(flame, viewport, viewpoint).to_plane(pixel);
     viewpoint.magnification =
         std::clamp(before * factor, min_scale / std::abs(flame.camera.scale), max_scale / std::abs(flame.camera.scale));
-    const Position middle = fixed + (before / viewpoint.magnification) * (position_of(viewpoint.offset) - fixed);
-    viewpoint.offset = {middle.x, middle.y};
+    viewpoint.offset = array_of(fixed + (before / viewpoint.magnification) * (position_of(viewpoint.offset) - fixed));
 }
 
 void turn(Viewpoint& viewpoint, double degrees) {
@@ -82,8 +81,7 @@ void turn(Viewpoint& viewpoint, double degrees) {
 }
 
 void set_frame(Flame& flame, Look look, const Viewpoint& viewpoint) {
-    const Position centre = centre_of(flame, look, viewpoint);
-    flame.camera.centre = {centre.x, centre.y};
+    flame.camera.centre = array_of(centre_of(flame, look, viewpoint));
     flame.camera.scale *= viewpoint.magnification;
     if (viewpoint.degrees != 0) flame.camera.rotate = std::remainder(flame.camera.rotate + viewpoint.degrees, 360.0);
 }
@@ -93,7 +91,7 @@ Viewpoint viewpoint_of(const Flame& flame, Look look, const Flame& other) {
     const Position offset =
         (scale / flame.camera.width) *
         rotated(position_of(other.camera.centre) - position_of(flame.camera.centre), flame.camera.rotate);
-    return {{offset.x, offset.y}, pixels_per_unit(other, look) / scale, other.camera.rotate - flame.camera.rotate};
+    return {array_of(offset), pixels_per_unit(other, look) / scale, other.camera.rotate - flame.camera.rotate};
 }
 
 Affine<double> reprojection(const ViewCamera& from, const ViewCamera& to) {

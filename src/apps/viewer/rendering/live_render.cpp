@@ -257,8 +257,7 @@ LiveRender::LiveRender(DeviceFailover& devices, UiQueue& queue)
 
 void LiveRender::request(const LiveRequest& request) {
     const std::lock_guard lock(mutex_);
-    if (request == request_) return;
-    request_ = request;
+    if (std::exchange(request_, request) == request) return;
     request_is_new_ = true;
     requested_.notify_one();
 }

@@ -12,7 +12,7 @@ void Exporter::export_picture(const Document& document, Flame flame, const Expor
     RenderJob job = make_job(std::move(flame), request.options);
     fit_to_file(job.options, request.path, job.flame);
     start(document, request, FileKind::picture,
-          [job, path = request.path](Renderer& renderer, const RenderControl& control) {
+          [job, path = request.path](Renderer renderer, const RenderControl& control) {
               std::ranges::for_each(job.warnings, control.warn);
               return !renderer.render_strips(job, picture_file(path, job.flame, job.options), control).stopped;
           });
@@ -20,7 +20,7 @@ void Exporter::export_picture(const Document& document, Flame flame, const Expor
 
 void Exporter::export_video(const Document& document, const MovieOptions& movie_options, const ExportRequest& request) {
     const std::string encoder_warning = check_video_path(request.path);
-    start(document, request, FileKind::video, [=](Renderer& renderer, const RenderControl& control) {
+    start(document, request, FileKind::video, [=](Renderer renderer, const RenderControl& control) {
         std::vector<Flame> flames = movie_flames(document, movie_options.kind);
         const Look look = look_of(flames.front(), request.options.look);
         for (Flame& flame : flames) set_frame(flame, look, request.viewpoint);
@@ -47,10 +47,7 @@ void Exporter::start(const Document& document, const ExportRequest& request, Fil
     };
     const RenderControl control{[this](double fraction) { progress_ = fraction; }, stop_.get_token(), warn};
     const auto task = [=, this] {
-        const bool saved = devices_.run([&](Device& device) {
-            Renderer renderer(device);
-            return work(renderer, control);
-        });
+        const bool saved = devices_.run([&](Device& device) { return work(Renderer(device), control); });
         return [this, saved] { messages_.notify(saved ? "Saved " + path_.string() : "Export cancelled"); };
     };
     worker_.run(task, messages_.error_handler());

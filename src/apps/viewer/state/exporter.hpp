@@ -36,7 +36,7 @@ public:
 
 private:
     /// Returns whether the file was written. If the device fails, it runs again on the CPU.
-    using Work = std::function<bool(Renderer&, const RenderControl&)>;
+    using Work = std::function<bool(Renderer, const RenderControl&)>;
     void start(const Document& document, const ExportRequest& request, FileKind kind, const Work& work);
 
     DeviceFailover& devices_;

@@ -27,13 +27,12 @@ std::vector<Flame> movie_flames(const Document& document, MovieKind kind) {
     return flames;
 }
 
-std::shared_ptr<const Player::Timeline> Player::make_timeline(const Document& document, const MovieOptions& timing,
-                                                              Look look) {
-    std::vector<Flame> flames = movie_flames(document, timing.kind);
+std::shared_ptr<const Player::Timeline> Player::make_timeline(const Document& document, const TimelineInputs& inputs) {
+    std::vector<Flame> flames = movie_flames(document, inputs.timing.kind);
     std::vector<Unsupported> unsupported;
     for (const Flame& flame : flames)
         if (unsupported.empty()) unsupported = flame.info.unsupported;
-    const Movie movie(std::move(flames), timing, {.look = look, .ignore_unknown = true});
+    const Movie movie(std::move(flames), inputs.timing, {.look = inputs.look, .ignore_unknown = true});
     const std::vector<double> marks = movie.animation().marks();
     return std::make_shared<Timeline>(
         Timeline{movie, std::max<i64>(movie.end_frame() - 1, i64(marks.back())), marks, unsupported});
@@ -65,7 +64,8 @@ void Player::update(const Document& document, Look look) {
         return;
     }
     follow_document(document);
-    if (!loading_ && inputs_ != TimelineInputs{document.flame(), timing}) load(document, look);
+    const TimelineInputs wanted{document.flame(), timing, look};
+    if (!loading_ && std::exchange(inputs_, wanted) != wanted) load(document);
 
     const double seconds = std::exchange(since_update_, {}).seconds();
     if (playing_ && timeline_) {
@@ -95,10 +95,9 @@ void Player::follow_document(const Document& document) {
         std::exchange(selected_, document.index()) != document.index() || timing.kind != inputs_.timing.kind;
 }
 
-void Player::load(const Document& document, Look look) {
-    inputs_ = {document.flame(), timing};
-    const auto task = [this, document, look, asked = timing] {
-        return std::bind_front(&Player::finish_loading, this, make_timeline(document, asked, look), "");
+void Player::load(const Document& document) {
+    const auto task = [this, document, inputs = inputs_] {
+        return std::bind_front(&Player::finish_loading, this, make_timeline(document, inputs), "");
     };
     const auto on_error = std::bind_front(&Player::finish_loading, this, nullptr);
     loading_ = true;

@@ -50,13 +50,13 @@ private:
     struct TimelineInputs {
         std::shared_ptr<const Flame> flame;
         MovieOptions timing;
+        Look look = Look::automatic;
         bool operator==(const TimelineInputs&) const = default;
     };
 
-    static std::shared_ptr<const Timeline> make_timeline(const Document& document, const MovieOptions& timing,
-                                                         Look look);
+    static std::shared_ptr<const Timeline> make_timeline(const Document& document, const TimelineInputs& inputs);
     void follow_document(const Document& document);
-    void load(const Document& document, Look look);
+    void load(const Document& document);
     void finish_loading(const std::shared_ptr<const Timeline>& timeline, const std::string& error);
     double selected_mark() const { return marks()[std::min(selected_, marks().size() - 1)]; }
 

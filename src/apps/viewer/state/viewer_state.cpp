@@ -139,7 +139,10 @@ void ViewerState::replace_flame(const std::string& what, Flame flame) {
 std::vector<std::string> ViewerState::warnings() const {
     std::vector<std::string> lines;
     if (status_.spec.flame_id != flame_id_) return lines;
-    for (const Warning& warning : status_.warnings) lines.push_back(warning.text());
+    for (const Warning& warning : status_.warnings) {
+        const bool needs_other_look = warning.kind == Warning::Kind::camera_3d_ignored;
+        lines.push_back(warning.text() + (needs_other_look ? "; choose another look in the Picture tab" : ""));
+    }
     if (status_.statistics.iterations > 0 && status_.statistics.deposits == 0) {
         // From another viewpoint, the cause would describe a frame that is not the flame's.
         if (views_frame() && !status_.why_blank.empty()) lines.push_back(status_.why_blank);

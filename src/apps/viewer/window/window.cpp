@@ -226,12 +226,10 @@ FrameInput Window::begin_frame(double ui_scale) {
     return std::exchange(input_, {});
 }
 
-void Window::draw_panels() {
+void Window::end_frame(const std::function<void()>& before_present) {
     ImGui::Render();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-}
-
-void Window::present() {
+    if (before_present) before_present();
     if (is_paced_) frame_requests_.await_next(window_);
     glfwSwapBuffers(window_);
     // Frames that the driver queued would each add to the lag behind the mouse.

@@ -35,9 +35,8 @@ public:
     static void wake();
 
     FrameInput begin_frame(double ui_scale);
-    /// Draws ImGui's panels over whatever has been drawn.
-    void draw_panels();
-    void present();
+    /// Draws ImGui's panels over whatever has been drawn, and presents the frame.
+    void end_frame(const std::function<void()>& before_present);
 
     bool visible() const;
     /// False while a Wayland compositor has yet to show the last frame.
