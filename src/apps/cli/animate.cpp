@@ -1,5 +1,3 @@
-#include "apps/cli/animate.hpp"
-
 #include "apps/cli/commands.hpp"
 #include "apps/cli/frame_outputs.hpp"
 #include "apps/cli/json.hpp"
@@ -7,7 +5,6 @@
 #include "apps/cli/ranks.hpp"
 #include "apps/common/console.hpp"
 #include "apps/common/interruptible_progress.hpp"
-#include "apps/common/remedies.hpp"
 #include "flame/animation/animation.hpp"
 #include "flame/settings.hpp"
 #include "image/video.hpp"
@@ -111,8 +108,8 @@ Movie read_movie(const AnimateArguments& arguments, bool has_fps, bool speaks) {
     return made;
 }
 
-/// This process's place among those that take frames, and their count. Beside a GPU, a rank without one takes none: it
-/// would hold the others up, and its frames would have other bits.
+/// Returns this rank's shard among the ranks that render frames. If any rank has a GPU, those without one get no shard,
+/// because they would hold the others up and their frames would differ in their bits.
 std::optional<Shard> place_among_ranks(const Ranks& ranks, OpeningDevice& device) {
     if (ranks.size() == 1) return Shard{};
     const std::vector<Backend> backends = ranks.gather(device.get().backend());
@@ -122,7 +119,7 @@ std::optional<Shard> place_among_ranks(const Ranks& ranks, OpeningDevice& device
                  u32(std::ranges::count(backends, best))};
 }
 
-/// The range is dealt out among the shards in turn, and each shard's frames among its processes.
+/// The frames of the range are divided among the shards in turn, and each shard's frames among its processes.
 struct OwnFrames {
     std::vector<i64> frames;
     i64 range_size = 0;

@@ -5,7 +5,6 @@
 #include "apps/cli/figures.hpp"
 #include "apps/cli/json.hpp"
 #include "apps/common/console.hpp"
-#include "apps/common/remedies.hpp"
 #include "backends/cpu/device.hpp"
 #include "image/writer.hpp"
 #include "util/text.hpp"
@@ -16,30 +15,42 @@
 namespace kiln::cli {
 namespace {
 
+struct BenchOptions {
+    std::vector<std::string> sources;
+    std::string json;
+    std::vector<Mode> modes{Mode::automatic};
+    std::vector<Size> sizes{{1920, 1080}};
+    RenderOptions render{.supersample = 1, .look = Look::flam3, .specialise = Specialise::always};
+    DeviceArguments device;
+    int runs = 5;
+    bool noise = false, whole_command = false, force = false;
+    double command_quality = 100;
+};
+
 using Entry = BenchFlames::Entry;
 
-std::string spell(Size size) { return fmt::format("{}x{}", size.width, size.height); }
+std::string size_text(Size size) { return fmt::format("{}x{}", size.width, size.height); }
 
-class Bench {
+class BenchmarkRun {
 public:
-    Bench(const BenchOptions& options, std::span<const Entry> flames, Device& device)
+    BenchmarkRun(const BenchOptions& options, std::span<const Entry> flames, Device& device)
         : options_(options), flames_(flames), device_(device) {
         constexpr double on_gpu = 2000, on_cpu = 20;
-        found_.iterations_per_pixel = options.render.quality > 0          ? options.render.quality
-                                      : device.backend() == Backend::cuda ? on_gpu
-                                                                          : on_cpu;
+        benchmark_.iterations_per_pixel = options.render.quality > 0          ? options.render.quality
+                                          : device.backend() == Backend::cuda ? on_gpu
+                                                                              : on_cpu;
     }
 
     const Benchmark& run() {
         // Every flame is checked before any is timed.
         for (const Size size : options_.sizes)
-            for (const Entry& entry : flames_) warn(job_for(entry, size, found_.iterations_per_pixel).warnings);
-        print_result("{}\n{} iterations a pixel, median of {}\n", device_.name(), found_.iterations_per_pixel,
+            for (const Entry& entry : flames_) warn(job_for(entry, size, benchmark_.iterations_per_pixel).warnings);
+        print_result("{}\n{} iterations a pixel, median of {}\n", device_.name(), benchmark_.iterations_per_pixel,
                      counted(options_.runs, "run"));
         for (const Size size : options_.sizes) time_size(size);
         if (options_.noise) compare_noise();
         if (options_.whole_command) time_whole_commands();
-        return found_;
+        return benchmark_;
     }
 
 private:
@@ -57,15 +68,15 @@ private:
         ProgressiveRender render(device_);
         std::vector<std::vector<BenchResult>> by_mode(options_.modes.size());
         for (const Entry& entry : flames_) {
-            const RenderJob job = job_for(entry, size, found_.iterations_per_pixel);
+            const RenderJob job = job_for(entry, size, benchmark_.iterations_per_pixel);
             const auto time = [&](Mode mode) {
-                Progress progress(fmt::format("{} at {}, {}", excerpt(entry.label), spell(size), name_of(mode)));
+                Progress progress(fmt::format("{} at {}, {}", excerpt(entry.label), size_text(size), name_of(mode)));
                 return measure(render, job, mode, options_.runs, std::ref(progress));
             };
-            const double ceiling = time(Mode::discard).rate().median;
+            const double no_write_rate = time(Mode::discard).rate().median;
             for (std::size_t index = 0; index < by_mode.size(); ++index) {
                 const Mode mode = options_.modes[index];
-                BenchResult result{entry.label, job.plan->structure.has_xaos, size, mode, time(mode), ceiling};
+                BenchResult result{entry.label, job.plan->structure.has_xaos, size, mode, time(mode), no_write_rate};
                 time_picture(render, result);
                 by_mode[index].push_back(std::move(result));
             }
@@ -90,7 +101,7 @@ private:
 
     /// Prints and keeps the results of one size and mode.
     void add_table(std::span<const BenchResult> results) {
-        std::vector<double> rates, rates_without_xaos, ceilings;
+        std::vector<double> rates, rates_without_xaos, no_write_rates;
         std::vector<Row> rows{
             {"flame", "size", "mode", "G it/s", "spread", "lost", "no write", "filter ms", "encode ms"}};
         for (const BenchResult& result : results) {
@@ -98,22 +109,23 @@ private:
             const Spread rate = result.measurement.rate();
             rates.push_back(rate.median);
             if (!result.has_xaos) rates_without_xaos.push_back(rate.median);
-            ceilings.push_back(result.ceiling);
-            rows.push_back({excerpt(result.flame), spell(result.size), mode_label(result.mode, statistics.mode),
+            no_write_rates.push_back(result.no_write_rate);
+            rows.push_back({excerpt(result.flame), size_text(result.size), mode_label(result.mode, statistics.mode),
                             billions(rate.median), percent(rate.relative()), std::to_string(statistics.lost),
-                            billions(result.ceiling), milliseconds(result.filter_seconds),
+                            billions(result.no_write_rate), milliseconds(result.filter_seconds),
                             milliseconds(result.encode_seconds)});
         }
-        BenchMean mean{results.front().size, results.front().mode, geometric_mean(rates), geometric_mean(ceilings)};
-        const std::string size = spell(mean.size), mode(name_of(mean.mode));
-        rows.push_back({"geometric mean", size, mode, billions(mean.rate), "", "", billions(mean.ceiling)});
+        BenchMean mean{results.front().size, results.front().mode, geometric_mean(rates),
+                       geometric_mean(no_write_rates)};
+        const std::string size = size_text(mean.size), mode(name_of(mean.mode));
+        rows.push_back({"geometric mean", size, mode, billions(mean.rate), "", "", billions(mean.no_write_rate)});
         if (!rates_without_xaos.empty()) mean.rate_without_xaos = geometric_mean(rates_without_xaos);
         if (mean.rate_without_xaos && rates_without_xaos.size() < rates.size())
             rows.push_back({"mean without xaos", size, mode, billions(*mean.rate_without_xaos)});
         print_result("\n");
         print_table(rows, 3);
-        found_.results.insert(found_.results.end(), results.begin(), results.end());
-        found_.means.push_back(mean);
+        benchmark_.results.insert(benchmark_.results.end(), results.begin(), results.end());
+        benchmark_.means.push_back(mean);
     }
 
     void compare_noise() {
@@ -127,11 +139,11 @@ private:
         std::vector<Row> rows{{"flame", "RMS error", "reference's", "ratio"}};
         for (const Entry& entry : flames_) {
             const Noise noise = measure_noise(renderer, reference, job_for(entry, size, iterations_per_pixel));
-            found_.noise.push_back({entry.label, noise});
+            benchmark_.noise.push_back({entry.label, noise});
             rows.push_back({excerpt(entry.label), fmt::format("{:.3f}", noise.error),
                             fmt::format("{:.3f}", noise.reference_error), fmt::format("{:.3f}", noise.ratio())});
         }
-        print_result("\nNoise at {}, {} iterations a pixel\n", spell(size), iterations_per_pixel);
+        print_result("\nNoise at {}, {} iterations a pixel\n", size_text(size), iterations_per_pixel);
         print_table(rows, 1);
     }
 
@@ -142,9 +154,9 @@ private:
             for (const Entry& entry : flames_) {
                 const CommandSeconds seconds = time_commands(job_for(entry, size, options_.command_quality),
                                                              device_.backend(), options_.device.threads, options_.runs);
-                found_.commands.push_back({entry.label, size, seconds});
+                benchmark_.commands.push_back({entry.label, size, seconds});
                 Row& row =
-                    rows.emplace_back(Row{excerpt(entry.label), spell(size), fmt::format("{:.3f}", seconds.kiln)});
+                    rows.emplace_back(Row{excerpt(entry.label), size_text(size), fmt::format("{:.3f}", seconds.kiln)});
                 if (!seconds.flam3) continue;
                 ratios.push_back(*seconds.flam3 / seconds.kiln);
                 row.insert(row.end(), {fmt::format("{:.3f}", *seconds.flam3), fmt::format("{:.1f}", ratios.back())});
@@ -153,8 +165,8 @@ private:
         if (ratios.empty()) {
             say("flam3-render is not installed, or rendered none of the flames");
         } else {
-            found_.speed_over_flam3 = geometric_mean(ratios);
-            rows.push_back({"geometric mean", "", "", "", fmt::format("{:.1f}", *found_.speed_over_flam3)});
+            benchmark_.speed_over_flam3 = geometric_mean(ratios);
+            rows.push_back({"geometric mean", "", "", "", fmt::format("{:.1f}", *benchmark_.speed_over_flam3)});
         }
         print_result("\nWhole commands at {} iterations a pixel\n", options_.command_quality);
         print_table(rows, 2);
@@ -163,7 +175,7 @@ private:
     const BenchOptions& options_;
     std::span<const Entry> flames_;
     Device& device_;
-    Benchmark found_;
+    Benchmark benchmark_;
 };
 
 void bench(const BenchOptions& options) {
@@ -173,8 +185,8 @@ void bench(const BenchOptions& options) {
     for (const std::filesystem::path& file : flames.files) guard.add_input(file);
     guard.claim(options.json, FileKind::report);
     Device& device = opening.get();
-    const Benchmark found = Bench(options, flames.entries, device).run();
-    if (!options.json.empty()) write_benchmark(options.json, device, options.runs, found);
+    const Benchmark benchmark = BenchmarkRun(options, flames.entries, device).run();
+    if (!options.json.empty()) write_benchmark(options.json, device, options.runs, benchmark);
 }
 
 } // namespace

@@ -15,14 +15,14 @@
 namespace kiln::cli {
 namespace {
 
-/// Unset if there is no such program. Throws Error if it fails.
+/// Runs a command and returns its time, or nothing if there is no such program. Throws Error if the program fails.
 std::optional<double> seconds_of(const Command& command) {
     const Stopwatch stopwatch;
-    const ProcessResult outcome = run_command(command);
-    if (outcome.status != 0)
-        throw make_error("{} ended with status {}: {}", command.arguments.front(), outcome.status,
-                         trimmed(outcome.output));
-    return outcome.found ? std::optional(stopwatch.seconds()) : std::nullopt;
+    const ProcessResult result = run_command(command);
+    if (result.status != 0)
+        throw make_error("{} ended with status {}: {}", command.arguments.front(), result.status,
+                         trimmed(result.output));
+    return result.found ? std::optional(stopwatch.seconds()) : std::nullopt;
 }
 
 } // namespace

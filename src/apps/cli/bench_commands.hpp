@@ -4,7 +4,7 @@
 
 namespace kiln::cli {
 
-/// From a program's start to its exit, PNG included.
+/// The seconds from each program's start to its exit, which include writing the PNG.
 struct CommandSeconds {
     double kiln = 0;
     std::optional<double> flam3; ///< Unset if flam3-render is not installed, or refuses the flame.

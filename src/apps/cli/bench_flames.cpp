@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// All of the file's flames if `which` is empty.
+/// Adds the flame that `which` names, or all of the file's flames if it is empty.
 void add_flames(BenchFlames& flames, const FlameFile& file, const std::string& label, std::string_view which) {
     const std::size_t first = which.empty() ? 0 : file.find(which), end = which.empty() ? file.size() : first + 1;
     for (std::size_t index = first; index < end; ++index)

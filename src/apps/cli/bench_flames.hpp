@@ -13,11 +13,11 @@ struct BenchFlames {
         Flame flame;
     };
     std::vector<Entry> entries;
-    std::vector<std::filesystem::path> files; ///< All that were read.
+    std::vector<std::filesystem::path> files; ///< Every file that was read, tables included.
 };
 
-/// Each source is FILE for all its flames, FILE:INDEX or FILE:NAME for one, or a .tsv table with the columns file,
-/// index and name. With no source, the examples.
+/// Reads the flames to time. Each source is FILE for all its flames, FILE:INDEX or FILE:NAME for one, or a .tsv table
+/// with the columns file, index and name. With no source, it returns the examples.
 BenchFlames read_bench_flames(std::span<const std::string> sources);
 
 } // namespace kiln::cli

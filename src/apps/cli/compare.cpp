@@ -1,10 +1,8 @@
-#include "apps/cli/compare.hpp"
-
 #include "apps/cli/commands.hpp"
 #include "apps/cli/figures.hpp"
 #include "apps/cli/json.hpp"
+#include "apps/cli/options.hpp"
 #include "apps/common/console.hpp"
-#include "apps/common/remedies.hpp"
 #include "flame/io/read.hpp"
 #include "image/writer.hpp"
 #include "render/picture_file.hpp"
@@ -12,6 +10,15 @@
 
 namespace kiln::cli {
 namespace {
+
+struct CompareOptions {
+    std::string file, json, pictures;
+    std::string which = "0";
+    RenderOptions render{.specialise = Specialise::always};
+    DeviceArguments device;
+    int runs = 5;
+    bool force = false, no_metadata = false;
+};
 
 constexpr std::array modes{Mode::atomic, Mode::racy, Mode::packed, Mode::tiled, Mode::automatic};
 

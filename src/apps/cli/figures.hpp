@@ -1,5 +1,5 @@
 #pragma once
-// How the tables of `compare` and `bench` spell their figures.
+// How the tables of `compare` and `bench` format their numbers.
 
 #include "backends/histogram_builder.hpp"
 #include "util/error.hpp"
@@ -11,7 +11,7 @@ namespace kiln::cli {
 inline std::string billions(double rate) { return fmt::format("{:#.4g}", rate / 1e9); }
 inline std::string milliseconds(double seconds) { return fmt::format("{:.2f}", seconds * 1e3); }
 
-/// A small fraction keeps two digits, so that it never reads as none.
+/// Formats a fraction in per cent. A small one keeps two significant digits, so that it never reads as 0.
 inline std::string percent(double fraction) {
     return fraction < 0.01 ? fmt::format("{:.2g}%", 100 * fraction) : fmt::format("{:.1f}%", 100 * fraction);
 }

@@ -8,7 +8,8 @@
 
 namespace kiln::cli {
 
-/// A name with %d or %05d where the frame's number goes, and %% for a per cent sign.
+/// The file names of an animation's frames, from a pattern with %d or %05d where the frame's number goes, and %% for a
+/// per cent sign.
 class FrameNames {
 public:
     /// Throws Error for a second number or any other use of %.
@@ -16,9 +17,9 @@ public:
 
     bool has_number() const { return has_number_; }
     std::filesystem::path of(i64 frame) const;
-    /// Whether `path` is spelt as one of the frames is, give or take dots and a working folder.
+    /// Whether `path` names one of the frames, once both are made absolute. Links are not followed.
     bool includes(const std::filesystem::path& path) const;
-    /// The folder that holds every frame. Nothing if the number is in a folder's name.
+    /// Returns the folder that holds every frame, or nothing if the number is in a folder's name.
     std::optional<std::filesystem::path> folder() const;
 
 private:

@@ -25,7 +25,7 @@ bool is_frame_of(const WholePicture& picture, const Movie& movie, i64 frame) try
 void FrameFileCheck::check(std::vector<i64>& frames) const {
     constexpr i64 finished = std::numeric_limits<i64>::min();
     const std::optional<fs::path> folder = names.folder();
-    // This spares a new animation a look for each of its frames.
+    // In an empty folder there is no need to look for each frame.
     if (std::error_code absent; folder && fs::is_empty(*folder, absent)) return;
     tbb::parallel_for(std::size_t(0), frames.size(), [&](std::size_t at) {
         const fs::path path = names.of(frames[at]);
@@ -53,7 +53,7 @@ void FrameFileCheck::check_past_end() const {
         const auto picture = whole_picture(path);
         if (!picture) return;
         if (frame == end && is_frame_of(*picture, movie, frame)) {
-            // A clip that starts with this one's last key joins it.
+            // The frames from here on may be a second clip that starts at this one's last keyframe.
             if (movie.timing().kind == MovieKind::keyframes) return;
             continue;
         }

@@ -13,11 +13,11 @@ struct FrameFileCheck {
     const OutputGuard& guard;
     bool skips_existing, force;
 
-    /// Throws WouldReplace if a frame may not be written. When skipping, it drops the frames that are there and whole,
-    /// and takes a whole picture of another animation for a mistake.
+    /// Throws WouldReplace if a frame may not be written. With `skips_existing`, it removes from `frames` those
+    /// that are on disk and whole, and throws for a whole picture of another animation.
     void check(std::vector<i64>& frames) const;
 
-    /// Throws Error if a picture of another animation follows the last frame, where a player would take it for more.
+    /// Throws Error if a picture of another animation follows the last frame, where it would play as part of this one.
     /// With `force`, this is a warning.
     void check_past_end() const;
 };

@@ -2,7 +2,6 @@
 
 #include "apps/cli/options.hpp"
 #include "apps/common/console.hpp"
-#include "apps/common/remedies.hpp"
 #include "breeding/breeding.hpp"
 #include "flame/io/read.hpp"
 #include "flame/io/write.hpp"
@@ -75,16 +74,17 @@ void print_flames(const GenomeOptions& options, const std::string& family,
     if (!options.seed) say(fmt::format("seed {}", first));
 
     std::vector<Flame> flames(options.count);
-    std::vector<std::string> warnings(options.count);
+    std::vector<Warning> warnings(options.count);
     tbb::parallel_for(0, options.count, [&](int index) {
         breeding::Offspring child = breed(first + index);
         if (!family.empty()) child.flame.info.name = fmt::format("{} {}", family, first + index);
         if (!child.acceptable)
-            warnings[index] = fmt::format("every try at \"{}\" was empty, collapsed or washed out; this is the best",
-                                          excerpt(child.flame.info.name));
+            warnings[index].message =
+                fmt::format("every try at \"{}\" was empty, collapsed or washed out; this is the best",
+                            excerpt(child.flame.info.name));
         flames[index] = std::move(child.flame);
     });
-    std::erase(warnings, "");
+    std::erase(warnings, Warning{});
     warn(warnings);
 
     const std::string xml = flames.size() == 1 ? to_xml(flames[0]) : to_xml(flames);

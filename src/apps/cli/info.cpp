@@ -2,7 +2,6 @@
 
 #include "apps/cli/options.hpp"
 #include "apps/common/console.hpp"
-#include "apps/common/remedies.hpp"
 #include "flame/io/read.hpp"
 #include "flame/look.hpp"
 #include "render/checkpoint/file.hpp"

@@ -61,7 +61,7 @@ Json json_of(const BenchResult& result) {
     Json json =
         joined(joined({{"flame", result.flame}}, json_of(result.size)), json_of(result.mode, result.measurement));
     json["seconds"].update({{"filter", result.filter_seconds}, {"encode", result.encode_seconds}});
-    json["no_write_iterations_per_second"] = result.ceiling;
+    json["no_write_iterations_per_second"] = result.no_write_rate;
     return json;
 }
 
@@ -69,7 +69,7 @@ Json json_of(const BenchMean& mean) {
     return joined(json_of(mean.size), {{"mode", name_of(mean.mode)},
                                        {"iterations_per_second", mean.rate},
                                        {"without_xaos", or_null(mean.rate_without_xaos)},
-                                       {"no_write_iterations_per_second", mean.ceiling}});
+                                       {"no_write_iterations_per_second", mean.no_write_rate}});
 }
 
 Json json_of(const NoiseResult& result) {

@@ -1,12 +1,32 @@
 #pragma once
-// The reports that programs read. Their keys are listed in docs/commands.md.
+// The JSON reports of --stats and --json. Their keys are listed in docs/commands.md.
 
-#include "apps/cli/animate.hpp"
 #include "apps/cli/bench.hpp"
-#include "apps/cli/compare.hpp"
-#include "apps/cli/render.hpp"
+#include "render/report.hpp"
 
 namespace kiln::cli {
+
+/// One picture that was written.
+struct RenderRecord {
+    std::size_t index = 0;
+    std::string name;
+    std::filesystem::path path; ///< Empty if there was only a checkpoint to write.
+    RenderReport report;
+};
+
+/// What a run of `kiln animate` did, over all of its processes.
+struct AnimationRecord {
+    RenderTotals totals;
+    std::size_t skipped = 0;
+};
+
+/// What `kiln compare` found for one mode.
+struct ModeResult {
+    Mode mode = Mode::automatic; ///< The mode that was asked for.
+    Measurement measurement;
+    PictureError error;     ///< The difference from the exact picture.
+    bool same_bits = false; ///< Whether the histogram is the exact one, bit for bit.
+};
 
 void write_stats(const std::string& path, const Device& device, std::span<const RenderRecord> pictures,
                  double total_seconds);

@@ -2,7 +2,6 @@
 
 #include "apps/cli/outputs.hpp"
 #include "apps/common/console.hpp"
-#include "apps/common/remedies.hpp"
 #include "image/format.hpp"
 #include "render/checkpoint/merge.hpp"
 #include "util/platform/process.hpp"

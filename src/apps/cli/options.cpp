@@ -1,7 +1,6 @@
 #include "apps/cli/options.hpp"
 
 #include "apps/common/console.hpp"
-#include "apps/common/remedies.hpp"
 #include "backends/cuda/gpu.hpp"
 #include "flame/advice.hpp"
 #include "render/mpi/ranks.hpp"
@@ -15,7 +14,7 @@ namespace {
 OpenedDevice open_chosen(const DeviceArguments& arguments, const Ranks& ranks) {
     const auto [backend, threads, gpu] = arguments;
     if (backend == Backend::cpu) return open_device({backend, threads});
-    // Whoever names a GPU does not want the CPU in its place.
+    // A user who names a GPU does not want a silent fallback to the CPU.
     if (gpu) return open_device({Backend::cuda, threads, *gpu});
     return open_device({backend, threads, ranks.gpu_among(cuda::gpu_count())});
 }

@@ -18,7 +18,7 @@ struct DeviceArguments {
     std::optional<int> gpu; ///< Unset for the first GPU or, under MPI, the rank's own.
 };
 
-/// What `kiln render` and `kiln animate` both take.
+/// The arguments that `kiln render` and `kiln animate` share.
 struct PictureArguments {
     std::string file, output, stats;
     std::optional<std::string> which; ///< The value of --flame.
@@ -35,7 +35,7 @@ Syntax<Mode> mode_syntax();
 Syntax<Backend> backend_syntax();
 Syntax<Shard> shard_syntax(u32 max_count);
 
-/// Adds FILE, which is returned, --size and --quality.
+/// Adds FILE, --size and --quality. Returns the option FILE.
 CLI::Option* add_picture(CLI::App& command, std::string& file, RenderOptions& options);
 
 /// Adds the options for the look, the device, and what picks the samples.
@@ -47,7 +47,7 @@ void add_rendering(CLI::App& command, PictureArguments& arguments);
 /// Adds --runs and --json.
 void add_measuring(CLI::App& command, int& runs, std::string& json);
 
-/// Whoever types flam3's look gets the colours that flam3 would read.
+/// With --look flam3, a file's colours are read as flam3 would read them.
 inline ReadAs reading_for(const RenderOptions& typed) {
     return typed.look == Look::flam3 ? ReadAs::drawn : ReadAs::written;
 }
@@ -63,8 +63,7 @@ class OpeningDevice {
 public:
     explicit OpeningDevice(const DeviceArguments& arguments);
 
-    /// The first call waits, and tells the user if the CPU has to stand in for a GPU. The device's later
-    /// warnings are shown too.
+    /// Returns the device. The first call waits for it, and tells the user if the CPU is used for want of a GPU.
     Device& get();
 
 private:

@@ -22,10 +22,4 @@ Warning no_alpha_warning(const std::filesystem::path& path) {
                                    path.extension().string())};
 }
 
-void make_folder(const std::filesystem::path& folder) {
-    std::error_code failure;
-    std::filesystem::create_directories(folder, failure);
-    if (failure) throw make_error("cannot make the folder {}: {}", folder.string(), failure.message());
-}
-
 } // namespace kiln::cli

@@ -2,6 +2,7 @@
 // The options and checks that every subcommand's outputs share.
 
 #include "apps/common/command_line.hpp"
+#include "util/platform/files.hpp"
 #include "util/platform/output_guard.hpp"
 #include "util/warning.hpp"
 
@@ -15,8 +16,5 @@ void claim_output(OutputGuard& guard, const std::filesystem::path& path, FileKin
 
 /// The warning for a transparent render into a format without alpha.
 Warning no_alpha_warning(const std::filesystem::path& path);
-
-/// Makes the folder, and those above it, if it is not there.
-void make_folder(const std::filesystem::path& folder);
 
 } // namespace kiln::cli

@@ -1,11 +1,8 @@
-#include "apps/cli/render.hpp"
-
 #include "apps/cli/commands.hpp"
 #include "apps/cli/json.hpp"
 #include "apps/cli/ranks.hpp"
 #include "apps/cli/render_options.hpp"
 #include "apps/common/console.hpp"
-#include "apps/common/remedies.hpp"
 #include "image/writer.hpp"
 #include "render/batch.hpp"
 #include "render/picture_file.hpp"
@@ -22,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// `output` is a folder for NAME.png, or a picture's name that each flame's is added to.
+/// Names a picture for each flame. `output` is a folder for NAME.png, or a file name that gets -NAME before its ending.
 std::vector<RenderRecord> name_all_pictures(const FlameFile& file, const fs::path& input, const fs::path& output) {
     const bool is_folder = fs::is_directory(output) || !names_picture(output);
     if (is_folder && Ranks::current().leads()) make_folder(output);
@@ -30,7 +27,7 @@ std::vector<RenderRecord> name_all_pictures(const FlameFile& file, const fs::pat
     const std::string after = is_folder ? ".png" : output.extension().native();
 
     std::vector<RenderRecord> pictures;
-    std::set<std::string> taken; // In lower case, as some file systems ignore it.
+    std::set<std::string> taken; // The names are kept in lower case, as some file systems ignore it.
     for (std::size_t index = 0; index < file.size(); ++index) {
         const std::string& name = file.name(index);
         std::string stem = safe_file_name(name);
@@ -113,7 +110,7 @@ std::vector<RenderRecord> write_pictures(const FlameFile& file, std::span<const 
     return written;
 }
 
-/// Ends the program, unless it throws.
+/// Renders the pictures and exits the program, unless it throws.
 [[noreturn]] void render(const RenderArguments& arguments, const CLI::App& command, const Ranks& ranks,
                          const Stopwatch& stopwatch) {
     for (const std::string& output : {arguments.output, arguments.stats}) keep_messages_out_of(output);

@@ -1,5 +1,5 @@
 #pragma once
-// What `kiln render` is asked for.
+// The arguments of `kiln render`.
 
 #include "apps/cli/options.hpp"
 #include "render/checkpoint/manifest.hpp"
@@ -11,8 +11,8 @@ struct RenderArguments : PictureArguments {
     std::optional<double> brightness, gamma, gamma_threshold, vibrancy, highlight_power;
     std::optional<std::array<double, 3>> background;
     bool opaque = false;
-    std::optional<Manifest>
-        saved; ///< What the checkpoint to resume or to draw says, once check_arguments() has read it.
+    /// The manifest of the checkpoint to resume or to draw, once check_arguments() has read it.
+    std::optional<Manifest> saved;
 };
 
 void add_render_options(CLI::App& command, RenderArguments& arguments);

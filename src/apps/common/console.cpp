@@ -39,8 +39,19 @@ void say(std::string_view message) {
     if (!shows_only_errors) to_stderr(fmt::format("kiln: {}\n", printable(message)));
 }
 
-void warn(std::span<const std::string> messages) {
-    for (const std::string& message : messages) say("warning: " + message);
+std::string with_remedy(const Warning& warning) {
+    switch (warning.kind) {
+    case Warning::Kind::preview_size: return warning.text() + "; try --size " + warning.suggestion;
+    case Warning::Kind::preview_quality: return warning.text() + "; try --quality " + warning.suggestion;
+    case Warning::Kind::camera_3d_ignored: return warning.text() + "; --look apophysis or --look fractorium uses it";
+    default: return warning.text();
+    }
+}
+
+void warn(const Warning& warning) { say("warning: " + with_remedy(warning)); }
+
+void warn(std::span<const Warning> warnings) {
+    for (const Warning& warning : warnings) warn(warning);
 }
 
 void report(const std::exception& error) { to_stderr(fmt::format("kiln: error: {}\n", printable(message_of(error)))); }

@@ -4,6 +4,7 @@
 
 #include "util/stopwatch.hpp"
 #include "util/text.hpp"
+#include "util/warning.hpp"
 
 #include <fmt/format.h>
 
@@ -18,8 +19,12 @@ namespace kiln::cli {
 
 // Any thread may call say(), warn() and report(). They write to stderr, and do not fail if it is closed.
 void say(std::string_view message);
-void warn(std::span<const std::string> messages);
+void warn(const Warning& warning);
+void warn(std::span<const Warning> warnings);
 void report(const std::exception& error);
+
+/// Returns the warning's text, followed by any options of `kiln` that would remove its cause.
+std::string with_remedy(const Warning& warning);
 
 /// Returns the message to show for an error. For a WouldReplace, it adds the option that allows the replacement.
 std::string message_of(const std::exception& error);

@@ -74,10 +74,9 @@ template <class T> Syntax<T> choice(const std::vector<std::pair<std::string_view
             }};
 }
 
-/// Accepts the name_of() each value. If `T` is an optional, it also accepts "auto" for no value.
-template <class T, class Enum> Syntax<T> named(std::initializer_list<Enum> values) {
-    std::vector<std::pair<std::string_view, T>> choices;
-    if constexpr (!std::is_same_v<T, Enum>) choices.emplace_back("auto", std::nullopt);
+/// Accepts the name_of() each value.
+template <class Enum> Syntax<Enum> named(std::initializer_list<Enum> values) {
+    std::vector<std::pair<std::string_view, Enum>> choices;
     for (const Enum value : values) choices.emplace_back(name_of(value), value);
     return choice(choices);
 }

@@ -56,7 +56,7 @@ u64 seed_from(const char* required) {
     return std::mt19937_64(mixer)();
 }
 
-void warn(std::string_view message) { cli::warn(std::array{std::string(message)}); }
+void warn(std::string_view message) { cli::warn(Warning{.message = std::string(message)}); }
 
 void warn_if_set(const char* name, std::optional<double> default_value, std::string_view instead) {
     if (variable(name) && (!default_value || real(name, 0) != *default_value))

@@ -116,7 +116,7 @@ OutputGuard Pictures::make_guard() {
 }
 
 void Pictures::claim(OutputGuard& guard, const std::string& path) {
-    // A stream takes one picture after another, and loses none.
+    // Several pictures may go to one stream, since none replaces another.
     if (file_to_replace(path)) return guard.claim(path, FileKind::picture);
     guard.check(path, FileKind::picture);
     check_writable(path);

@@ -15,18 +15,19 @@ public:
     /// Throws Error for a bad value, and warns of what is not honoured.
     Pictures();
 
-    /// The flame with qs, ss, bits and sub_batch_size applied, and without the settings that flam3 does not read.
+    /// Returns the flame with qs, ss, bits and sub_batch_size applied, and without the settings that flam3 does not
+    /// read.
     Flame adjusted(Flame flame) const;
     const RenderOptions& options() const { return options_; }
 
-    /// `out` if it is set, or else the stem and the format's ending.
+    /// Returns the variable `out` if it is set, or else the stem and the format's ending.
     std::string path(const std::string& stem) const;
     std::string numbered_path(i64 number) const;
     bool share_one_path() const { return out_.has_value(); }
 
-    /// A guard that knows the variables `in` and `force`.
+    /// Returns a guard that protects the file `in`, and that honours the variable `force`.
     static OutputGuard make_guard();
-    /// Throws WouldReplace for a picture that may not be written there, and Error for a place that cannot be.
+    /// Throws WouldReplace for a picture that may not be written there, and Error for a path that is not writable.
     static void claim(OutputGuard& guard, const std::string& path);
     /// Throws Error if the format cannot hold the flame's picture or its comments.
     void check(const Flame& flame) const;

@@ -34,13 +34,13 @@ void add_options(CLI::App& command, const std::function<void(const Options&)>& r
     add_option(command, "--quality", options->quality, number("Q", min_quality, max_quality),
                "Samples per pixel to stop at");
     add_option(command, "--mode", options->mode, choice(modes), "How samples are accumulated");
-    add_option(command, "--look", options->render.look, named<Look>({Look::flam3, Look::apophysis, Look::fractorium}),
-               "Whose picture to draw");
+    add_option(command, "--look", options->render.look,
+               named<Look>({Look::automatic, Look::flam3, Look::apophysis, Look::fractorium}), "Whose picture to draw");
     add_option(command, "--randomness", options->render.randomness,
                choice<Randomness>({{"box-muller", Randomness::box_muller}, {"flam3", Randomness::flam3}}),
                "In place of the flame's own");
-    add_option(command, "--backend", options->device.backend, named<Backend>({Backend::cuda, Backend::cpu}),
-               "What renders");
+    add_option(command, "--backend", options->device.backend,
+               named<Backend>({Backend::automatic, Backend::cuda, Backend::cpu}), "What renders");
     add_option(command, "--threads", options->device.threads, number("N", 0, 4096), "CPU threads; 0 for all cores");
     add_option(command, "--seed", options->render.seed, number<u64>("S", 0, ~0ULL), "Chooses the samples");
     add_option(command, "--jitter", options->render.jitter, number("PIXELS", 0.0, max_jitter),

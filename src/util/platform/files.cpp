@@ -55,6 +55,12 @@ void write_file(const fs::path& path, std::string_view bytes) {
     file.commit();
 }
 
+void make_folder(const fs::path& folder) {
+    std::error_code failure;
+    fs::create_directories(folder, failure);
+    if (failure) throw make_error("cannot make the folder {}: {}", folder.string(), failure.message());
+}
+
 std::string safe_file_name(std::string_view text) {
     std::string name;
     std::string visible = printable(text);

@@ -19,6 +19,9 @@ void write_file(const std::filesystem::path& path, std::string_view bytes);
 /// Throws the Error that write_file() would throw if the path cannot be written. It changes nothing on disk.
 void check_writable(const std::filesystem::path& path);
 
+/// Makes the folder, and those above it, unless it exists. Throws Error if that fails.
+void make_folder(const std::filesystem::path& folder);
+
 /// Turns any text into a short, visible, non-empty file name that means nothing special to a shell or a file system.
 std::string safe_file_name(std::string_view text);
 
