@@ -154,7 +154,7 @@ KILN_HD void plot(const Evaluator& evaluator, const StepSettings<Real>& settings
     }
 }
 
-/// StepCounter one step, and counts it if it is taken. With 0 for settings.rows, nothing is plotted.
+/// Tries one step, and counts it if it is taken. With 0 for settings.rows, nothing is plotted.
 template <class Real, class Evaluator, class Deposit>
 KILN_HD void try_step(const Evaluator& evaluator, const StepSettings<Real>& settings, Walker<Real>& walker,
                       StepCounter& counter, const Deposit& deposit) {

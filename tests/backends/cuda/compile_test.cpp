@@ -270,11 +270,11 @@ INSTANTIATE_TEST_SUITE_P(, Card, testing::Values(card(75, 40, 64), card(86, 82, 
 
 TEST_P(Card, TilesFitItsSharedMemoryAndTheirRecords) {
     for (const bool weighted : {false, true}) {
-        const cuda::Strategy chosen =
-            strategy(full_hd(weighted ? translucent(gasket()) : gasket()), many, {Mode::tiled});
+        const auto plan = full_hd(weighted ? translucent(gasket()) : gasket());
+        const cuda::Strategy chosen = strategy(plan, many, {Mode::tiled});
         EXPECT_EQ(chosen.mode, Mode::tiled);
         EXPECT_LE(chosen.block_shared_bytes, GetParam().shared_per_block);
-        EXPECT_LE(cuda::sum_shared_bytes(chosen.map, weighted), GetParam().shared_per_block);
+        EXPECT_LE(cuda::sum_shared_bytes(chosen.map, plan->format), GetParam().shared_per_block);
         EXPECT_GE(chosen.map.tiles * chosen.map.tile_cells, 1920 * 1080);
         EXPECT_LE(chosen.map.tile_cells + spare_cells,
                   weighted ? TileRecord<WeightedBin>::max_cells : TileRecord<PlainBin>::max_cells);
