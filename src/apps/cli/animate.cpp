@@ -256,10 +256,7 @@ void add_motion(CLI::App& command, AnimateArguments& arguments) {
                "Instants that motion blur takes in a frame, in place of the flame's; 1 turns it off");
     add_option(command, "--shutter", movie.shutter, number("FRAMES", 0.0, 1e6),
                "How long the blur lasts, in place of the flame's");
-    std::vector<std::pair<std::string_view, TemporalFilter>> filters;
-    for (const std::string_view name : keywords(TemporalFilter{}))
-        filters.emplace_back(name, TemporalFilter(filters.size()));
-    add_option(command, "--time-filter", movie.time_filter, choice(filters),
+    add_option(command, "--time-filter", movie.time_filter, one_of<TemporalFilter>(keywords(TemporalFilter{})),
                "How the instants are weighted, in place of the flame's");
 }
 

@@ -30,12 +30,6 @@ struct GenomeOptions {
     breeding::Crossing crossing = breeding::Crossing::any;
 };
 
-template <class Enum> Syntax<Enum> one_of(std::span<const std::string_view> names) {
-    std::vector<std::pair<std::string_view, Enum>> choices;
-    for (const std::string_view name : names) choices.emplace_back(name, Enum(choices.size()));
-    return choice(choices);
-}
-
 Syntax<const VariationType*> variation_syntax() {
     std::vector<std::pair<std::string_view, const VariationType*>> choices;
     for (const VariationType& type : variation_types()) choices.emplace_back(type.name, &type);

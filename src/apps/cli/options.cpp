@@ -42,12 +42,6 @@ Syntax<Size> size_syntax() {
             [](const std::string& text) { return read_size<Size>(text, 1, 1, std::numeric_limits<int>::max()); }};
 }
 
-Syntax<Mode> mode_syntax() {
-    return named<Mode>({Mode::automatic, Mode::atomic, Mode::racy, Mode::packed, Mode::tiled});
-}
-
-Syntax<Backend> backend_syntax() { return named<Backend>({Backend::automatic, Backend::cuda, Backend::cpu}); }
-
 Syntax<Shard> shard_syntax(u32 max_count) {
     return {"I/N", fmt::format("such as 0/8: I counts from 0 and is below N, which is at most {}", max_count),
             [max_count](std::string_view text) -> std::optional<Shard> {
@@ -76,8 +70,7 @@ CLI::Option* add_picture(CLI::App& command, std::string& file, RenderOptions& op
 void add_sampling(CLI::App& command, RenderOptions& options, DeviceArguments& device) {
     add_option(command, "--supersample", options.supersample, positive<int>("N"),
                "Histogram cells to a pixel, each way");
-    add_option(command, "--look", options.look,
-               named<Look>({Look::automatic, Look::flam3, Look::apophysis, Look::fractorium}),
+    add_option(command, "--look", options.look, look_syntax(),
                "Whose picture to draw; auto follows the program that wrote the file");
     add_option(command, "--backend", device.backend, backend_syntax(),
                "Where to render; auto takes the GPU if there is one");
@@ -89,8 +82,7 @@ void add_sampling(CLI::App& command, RenderOptions& options, DeviceArguments& de
                named<Precision>({Precision::automatic, Precision::float32, Precision::float64}),
                "Of the walkers' arithmetic; auto takes double where single would spoil the picture");
     add_option(command, "--seed", options.seed, number<u64>("S", 0, ~0ULL), "Picks the samples; 0 by default");
-    add_option(command, "--randomness", options.randomness,
-               choice<Randomness>({{"box-muller", Randomness::box_muller}, {"flam3", Randomness::flam3}}),
+    add_option(command, "--randomness", options.randomness, randomness_syntax(),
                "The source of walkers' starts and Gaussian blurs, in place of the flame's");
     add_option(command, "--jitter", options.jitter, number("PIXELS", 0.0, 1e6),
                "Moves each sample by a Box-Muller offset with this standard deviation");

@@ -3,10 +3,11 @@
 
 #include "apps/cli/outputs.hpp"
 #include "apps/common/command_line.hpp"
+#include "apps/common/render_syntax.hpp"
 #include "flame/io/read.hpp"
 #include "render/devices.hpp"
+#include "render/interface/report.hpp"
 #include "render/job.hpp"
-#include "render/report.hpp"
 
 #include <future>
 
@@ -31,8 +32,6 @@ struct PictureArguments {
 };
 
 Syntax<Size> size_syntax();
-Syntax<Mode> mode_syntax();
-Syntax<Backend> backend_syntax();
 Syntax<Shard> shard_syntax(u32 max_count);
 
 /// Adds FILE, --size and --quality. Returns the option FILE.

@@ -8,6 +8,7 @@
 #include <functional>
 #include <limits>
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace kiln::cli {
@@ -72,6 +73,13 @@ template <class T> Syntax<T> choice(const std::vector<std::pair<std::string_view
                     if (name == lower_case(text)) return std::make_optional<T>(value);
                 return std::nullopt;
             }};
+}
+
+/// Accepts the names of an enumeration's values, which are given in its order.
+template <class Enum> Syntax<Enum> one_of(std::span<const std::string_view> names) {
+    std::vector<std::pair<std::string_view, Enum>> choices;
+    for (const std::string_view name : names) choices.emplace_back(name, Enum(choices.size()));
+    return choice(choices);
 }
 
 /// Accepts the name_of() each value.

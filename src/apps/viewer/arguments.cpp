@@ -2,6 +2,7 @@
 
 #include "apps/common/command_line.hpp"
 #include "apps/common/console.hpp"
+#include "apps/common/render_syntax.hpp"
 #include "apps/viewer/state/settings.hpp"
 
 namespace kiln::viewer {
@@ -21,26 +22,19 @@ cli::Syntax<WindowSize> window_size_syntax() {
 } // namespace
 
 void add_options(CLI::App& command, const std::function<void(const Options&)>& run) {
-    using cli::add_option, cli::any_text, cli::choice, cli::named, cli::number;
+    using cli::add_option, cli::any_text, cli::number;
     const auto options = std::make_shared<Options>();
-    std::vector<std::pair<std::string_view, Mode>> modes;
-    modes.reserve(mode_choices.size());
-    for (const ModeChoice& entry : mode_choices) modes.emplace_back(name_of(entry.mode), entry.mode);
-
     add_option(command, "FILE", options->file, any_text(""),
                "A flame file, or a PNG that carries its flame. Without one: the examples");
     add_option(command, "--flame", options->flame, any_text("INDEX|NAME"), "The flame to show first; counts from 0");
     add_option(command, "--size", options->window_size, window_size_syntax(), "The window's size");
     add_option(command, "--quality", options->quality, number("Q", min_quality, max_quality),
                "Samples per pixel to stop at");
-    add_option(command, "--mode", options->mode, choice(modes), "How samples are accumulated");
-    add_option(command, "--look", options->render.look,
-               named<Look>({Look::automatic, Look::flam3, Look::apophysis, Look::fractorium}), "Whose picture to draw");
-    add_option(command, "--randomness", options->render.randomness,
-               choice<Randomness>({{"box-muller", Randomness::box_muller}, {"flam3", Randomness::flam3}}),
+    add_option(command, "--mode", options->mode, cli::mode_syntax(), "How samples are accumulated");
+    add_option(command, "--look", options->render.look, cli::look_syntax(), "Whose picture to draw");
+    add_option(command, "--randomness", options->render.randomness, cli::randomness_syntax(),
                "In place of the flame's own");
-    add_option(command, "--backend", options->device.backend,
-               named<Backend>({Backend::automatic, Backend::cuda, Backend::cpu}), "What renders");
+    add_option(command, "--backend", options->device.backend, cli::backend_syntax(), "What renders");
     add_option(command, "--threads", options->device.threads, number("N", 0, 4096), "CPU threads; 0 for all cores");
     add_option(command, "--seed", options->render.seed, number<u64>("S", 0, ~0ULL), "Chooses the samples");
     add_option(command, "--jitter", options->render.jitter, number("PIXELS", 0.0, max_jitter),
