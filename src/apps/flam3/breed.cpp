@@ -52,20 +52,20 @@ template <class Method> Method method_of(std::span<const std::string_view> names
 void prune(Flame& flame) {
     constexpr double min_weight = 0.001;
     constexpr std::size_t max_variations = 5;
-    for (std::size_t index = flame.first_layer().xforms.size(); index-- > 0;)
-        if (flame.first_layer().xforms[index].weight < min_weight && flame.first_layer().xforms.size() > 1)
-            erase(flame, index);
-    const auto drop_weakest = [](std::vector<Variation>& variations) {
-        const auto strength = [](const Variation& variation) { return std::abs(variation.weight); };
-        while (variations.size() > max_variations) variations.erase(std::ranges::min_element(variations, {}, strength));
-    };
-    for (Xform& xform : flame.first_layer().xforms) drop_weakest(xform.variations);
-    if (flame.first_layer().final_xform) drop_weakest(flame.first_layer().final_xform->variations);
+    Layer& layer = flame.first_layer();
+    for (std::size_t index = layer.xforms.size(); index-- > 0;)
+        if (layer.xforms[index].weight < min_weight && layer.xforms.size() > 1) erase(flame, index);
+    const auto strength = [](const Variation& variation) { return std::abs(variation.weight); };
+    for_each_xform(layer, [&](Xform& xform) {
+        while (xform.variations.size() > max_variations)
+            xform.variations.erase(std::ranges::min_element(xform.variations, {}, strength));
+    });
 }
 
 void limit_xforms(Flame& flame, std::size_t max_xforms) {
-    if (flame.first_layer().xforms.size() >= max_xforms) flame.first_layer().final_xform.reset();
-    while (flame.first_layer().xforms.size() > max_xforms) erase(flame, flame.first_layer().xforms.size() - 1);
+    Layer& layer = flame.first_layer();
+    if (layer.xforms.size() >= max_xforms) layer.final_xform.reset();
+    while (layer.xforms.size() > max_xforms) erase(flame, layer.xforms.size() - 1);
 }
 
 /// Gives a random flame flam3's small size and low quality, which scripts expect. It keeps the tone chosen for it.

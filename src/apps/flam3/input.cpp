@@ -18,12 +18,9 @@ Flame as_flam3(Flame flame) {
     flame.info.new_linear |= flame.info.app == SourceApp::fractorium;
     flame.info.app = SourceApp::flam3;
     flame.info.version = "FLAM3-" + version();
-    flame.tone.gamma_threshold = gamma_threshold_of(flame.tone, Look::flam3);
-    flame.tone.highlight_power = highlight_power_of(flame.tone, Look::flam3);
-    flame.first_layer().palette_mode = palette_mode_of(flame.first_layer(), Look::flam3);
-    const Palette given = std::exchange(flame.first_layer().palette, Flame().first_layer().palette);
-    for (std::size_t i = 0; i < flame.first_layer().palette.size(); ++i)
-        flame.first_layer().palette[i] = given.at(i * given.size() / flame.first_layer().palette.size());
+    Palette& palette = flame.first_layer().palette;
+    const Palette given = std::exchange(palette, Layer().palette);
+    for (std::size_t i = 0; i < palette.size(); ++i) palette[i] = given.at(i * given.size() / palette.size());
     return flame;
 }
 

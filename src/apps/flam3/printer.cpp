@@ -33,8 +33,7 @@ void remove_later_variations(Flame& flame) {
     const auto is_later = [](const Variation& variation) {
         return variation.type->flam3_number < 0 || variation.type->flam3_number >= variations_in_flam27;
     };
-    for (Xform& xform : flame.first_layer().xforms) std::erase_if(xform.variations, is_later);
-    if (flame.first_layer().final_xform) std::erase_if(flame.first_layer().final_xform->variations, is_later);
+    for_each_xform(flame.first_layer(), [&](Xform& xform) { std::erase_if(xform.variations, is_later); });
 }
 
 void spell_for_flam27(pugi::xml_node flame) {
@@ -70,6 +69,10 @@ Printer::Printer(std::string_view extras)
 std::string Printer::operator()(Flame flame, pugi::xml_node edit) const {
     const Palette palette = std::exchange(flame.first_layer().palette, {});
     flame.blend = flame.blend.normalised();
+    // flam3 prints these even where the flame leaves them to the look.
+    flame.tone.gamma_threshold = gamma_threshold_of(flame.tone, Look::flam3);
+    flame.tone.highlight_power = highlight_power_of(flame.tone, Look::flam3);
+    flame.first_layer().palette_mode = palette_mode_of(flame.first_layer(), Look::flam3);
     if (for_flam27_) {
         remove_motion(flame);
         remove_later_variations(flame);
