@@ -101,7 +101,8 @@ TEST_F(Saving, NeverTurnsAPictureIntoXml) {
     EXPECT_FALSE(picture.saves_in_place());
     EXPECT_THROW(picture.save(true), Error);
     EXPECT_THROW(picture.save_as(disguised, true), Error);
-    EXPECT_THROW(picture.save_as(folder / "new.PNG", true), Error);
+    for (const char* name : {"new.PNG", "new.bmp", "new.tga"})
+        EXPECT_THROW(picture.save_as(folder / name, true), Error) << name;
     EXPECT_EQ(contents_of(disguised), png);
 }
 

@@ -5,6 +5,7 @@
 #include "flame/io/revise.hpp"
 #include "flame/limits.hpp"
 #include "flame/validate.hpp"
+#include "image/format.hpp"
 #include "render/examples.hpp"
 #include "render/recipe.hpp"
 #include "util/error.hpp"
@@ -28,7 +29,7 @@ std::string title_of(const fs::path& path) { return excerpt(path.filename().stri
 /// Throws Error if the path names a picture, an archive or a checkpoint, which saving text over it would ruin.
 void refuse_other_kinds(const fs::path& path) {
     const std::string extension = lower_case(path.extension().string());
-    if (std::ranges::count(std::array{".png", ".jpg", ".jpeg", ".exr", ".ppm"}, extension))
+    if (names_picture(path))
         throw make_error("{} names a picture: save the flame as a .flame file, or use Export", title_of(path));
     std::error_code absent;
     const std::string bytes = fs::is_regular_file(path, absent) ? read_file(path, limits::file_bytes) : "";
