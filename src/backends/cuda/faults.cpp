@@ -7,7 +7,7 @@ std::string_view remedy_for(cudaError_t status) {
     switch (status) {
     case cudaErrorMemoryAllocation: return "close other programs that use the GPU, which nvidia-smi lists";
     case cudaErrorDevicesUnavailable:
-        return "another program has the GPU to itself, so wait for it to end or choose another with --device";
+        return "another program has the GPU to itself, so wait for it to end or choose another GPU";
     case cudaErrorStubLibrary: return "take the toolkit's stubs folder out of LD_LIBRARY_PATH";
     case cudaErrorInsufficientDriver:
     case cudaErrorCallRequiresNewerDriver:
