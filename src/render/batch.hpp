@@ -1,9 +1,9 @@
 #pragma once
 // Keeps a device busy with many pictures: while it renders one, other threads plan the next ones and write the last.
 
+#include "render/interface/report.hpp"
 #include "render/job.hpp"
 #include "render/renderer.hpp"
-#include "render/report.hpp"
 
 namespace kiln {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/device.hpp"
-#include "render/options.hpp"
+#include "render/interface/options.hpp"
 
 namespace kiln {
 

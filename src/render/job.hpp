@@ -2,7 +2,7 @@
 // From a flame as it was read, and what the caller asks for, to a job that is ready to render.
 
 #include "postprocess/settings.hpp"
-#include "render/options.hpp"
+#include "render/interface/options.hpp"
 #include "sampling/motion_blur.hpp"
 #include "util/error.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/statistics.hpp"
-#include "render/options.hpp"
+#include "render/interface/options.hpp"
 
 #include <memory>
 #include <span>

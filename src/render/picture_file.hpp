@@ -1,7 +1,7 @@
 #pragma once
 // Rendered pictures as files, and what those carry beside their pixels.
 
-#include "render/report.hpp"
+#include "render/interface/report.hpp"
 
 namespace kiln {
 

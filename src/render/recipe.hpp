@@ -1,7 +1,7 @@
 #pragma once
 // A recipe is what a picture records beside its flame, so that rendering the picture's file gives the picture again.
 
-#include "render/options.hpp"
+#include "render/interface/options.hpp"
 
 namespace kiln {
 

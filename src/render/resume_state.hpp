@@ -2,9 +2,9 @@
 
 #include "backends/device.hpp"
 #include "render/checkpoint/file.hpp"
+#include "render/interface/report.hpp"
 #include "render/job.hpp"
 #include "render/mpi/ranks.hpp"
-#include "render/report.hpp"
 
 namespace kiln {
 

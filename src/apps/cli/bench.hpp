@@ -2,8 +2,8 @@
 // What `kiln bench` finds.
 
 #include "apps/cli/bench_commands.hpp"
+#include "render/interface/options.hpp"
 #include "render/measure.hpp"
-#include "render/options.hpp"
 
 namespace kiln::cli {
 

@@ -2,7 +2,7 @@
 // The JSON reports of --stats and --json. Their keys are listed in docs/commands.md.
 
 #include "apps/cli/bench.hpp"
-#include "render/report.hpp"
+#include "render/interface/report.hpp"
 
 namespace kiln::cli {
 

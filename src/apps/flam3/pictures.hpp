@@ -4,7 +4,7 @@
 #include "apps/flam3/printer.hpp"
 #include "backends/device.hpp"
 #include "image/format.hpp"
-#include "render/report.hpp"
+#include "render/interface/report.hpp"
 #include "util/platform/output_guard.hpp"
 
 namespace kiln::flam3 {

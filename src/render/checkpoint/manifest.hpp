@@ -2,7 +2,7 @@
 // What a checkpoint says about its totals.
 
 #include "render/checkpoint/coverage.hpp"
-#include "render/options.hpp"
+#include "render/interface/options.hpp"
 #include "sampling/plan.hpp"
 
 #include <set>

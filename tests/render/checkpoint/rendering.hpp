@@ -2,9 +2,9 @@
 // A fixture for renders in strips and with checkpoints.
 
 #include "render/checkpoint/file.hpp"
+#include "render/interface/report.hpp"
 #include "render/progressive.hpp"
 #include "render/renderer.hpp"
-#include "render/report.hpp"
 #include "render/strips.hpp"
 #include "support/devices.hpp"
 #include "support/flames.hpp"

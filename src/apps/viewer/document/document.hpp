@@ -2,7 +2,7 @@
 
 #include "flame/editing/editor.hpp"
 #include "flame/io/read.hpp"
-#include "render/options.hpp"
+#include "render/interface/options.hpp"
 
 #include <map>
 

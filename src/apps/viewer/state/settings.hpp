@@ -1,7 +1,7 @@
 #pragma once
 
 #include "apps/viewer/rendering/modes.hpp"
-#include "render/options.hpp"
+#include "render/interface/options.hpp"
 
 #include <filesystem>
 #include <optional>

@@ -2,7 +2,7 @@
 // What passes between a render and its caller.
 
 #include "backends/statistics.hpp"
-#include "render/options.hpp"
+#include "render/interface/options.hpp"
 #include "util/warning.hpp"
 
 #include <stop_token>
