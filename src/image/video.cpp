@@ -97,12 +97,15 @@ std::vector<std::string> ffmpeg_arguments(const Container& container, std::strin
 } // namespace
 
 struct VideoWriter::Encoder {
+    Encoder(std::filesystem::path file, int frame_width, std::stop_token token, std::vector<std::string> arguments)
+        : path(std::move(file)), width(frame_width), stop(std::move(token)), output(path),
+          ffmpeg({.arguments = std::move(arguments), .output = &output.file()}) {}
+
     std::filesystem::path path;
     int width;
     std::stop_token stop;
-    std::vector<std::string> arguments;
-    OutputFile output{path};
-    Subprocess ffmpeg{{.arguments = arguments, .output = &output.file()}};
+    OutputFile output;
+    Subprocess ffmpeg;
 
     /// Ends ffmpeg's input and waits for it. Throws unless it was stopped, or has taken every frame and made a file.
     void end(bool took_every_frame) {
@@ -127,8 +130,8 @@ std::string check_video_path(const std::filesystem::path& path) {
 VideoWriter::VideoWriter(const std::filesystem::path& path, int width, int height, const VideoOptions& options,
                          std::stop_token stop) {
     const std::string_view codec = choose_codec(path, stop);
-    encoder_.reset(new Encoder{path, width, std::move(stop),
-                               ffmpeg_arguments(*container_of(path), codec, width, height, options)});
+    encoder_ = std::make_unique<Encoder>(path, width, std::move(stop),
+                                         ffmpeg_arguments(*container_of(path), codec, width, height, options));
 }
 
 VideoWriter::~VideoWriter() = default;

@@ -16,7 +16,7 @@ struct MpiCalls;
 class Ranks {
 public:
     /// The ranks of the MPI job that this process belongs to. The first call loads MPI, but only under a launcher that
-    /// started more than one process, and throws Error if that fails. KILN_MPI=off in the environment keeps the process alone.
+    /// started more than one process, and throws Error if that fails. With KILN_MPI=off, the process works alone.
     static const Ranks& join();
 
     /// How many tasks srun started without MPI, each of which takes itself to be alone; otherwise 1.

@@ -73,10 +73,11 @@ TEST_F(Animate, BlurredFramesAndVideosAreTheSameInStrips) {
     const std::string keys = "animate keys.flame --size 200x300 --frames 0:1 --quality 1 --time-samples 4 --threads 2";
     for (const std::string name : {"%d.png", "clip.mp4"}) {
         if (name == "clip.mp4" && !installed("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
-        succeed(keys + " -o whole/" + name);
-        succeed(keys + " -o cut/" + name + " --memory 4M --stats stats.json");
+        succeed(fmt::format("{} -o whole/{}", keys, name));
+        succeed(fmt::format("{} -o cut/{} --memory 4M --stats stats.json", keys, name));
         EXPECT_GE(json("stats.json")["strips"], 4);
-        for (const std::string& file : files_in("whole")) EXPECT_TRUE(text("cut/" + file) == text("whole/" + file)) << file;
+        for (const std::string& file : files_in("whole"))
+            EXPECT_TRUE(text("cut/" + file) == text("whole/" + file)) << file;
     }
     EXPECT_EQ(files_in("cut").size(), 3U);
 }
