@@ -58,7 +58,7 @@ void alternate(Rng& rng, Layer& child, const Layer& other) {
         xform.other_attributes = donor.other_attributes;
         xform.other_elements = donor.other_elements;
     }
-    if (other.final_xform && rng.chance(0.4)) child.final_xform = other.final_xform;
+    if (!other.final_xforms.empty() && rng.chance(0.4)) child.final_xforms = other.final_xforms;
 }
 
 void interpolate(Rng& rng, Flame& child, const Flame& other) {
@@ -73,7 +73,7 @@ void interpolate(Rng& rng, Flame& child, const Flame& other) {
         }
     });
     child.first_layer().xforms = std::move(between.xforms);
-    child.first_layer().final_xform = std::move(between.final_xform);
+    child.first_layer().final_xforms = std::move(between.final_xforms);
 }
 
 /// Either palette, or the start of the first with the end of the second.
@@ -109,7 +109,7 @@ Offspring cross(const Flame& first, const Flame& second, u64 seed, Crossing how,
             breeding::interpolate(rng, child, second);
         } else {
             layer.xforms = (swapped ? second : first).first_layer().xforms;
-            layer.final_xform = (swapped ? second : first).first_layer().final_xform;
+            layer.final_xforms = (swapped ? second : first).first_layer().final_xforms;
             breeding::alternate(rng, layer, mate);
         }
         layer.palette = palette;

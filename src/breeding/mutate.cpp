@@ -47,7 +47,7 @@ private:
 
     std::vector<Xform*> shaping_and_final() {
         std::vector<Xform*> found = shaping_xforms();
-        if (layer_.final_xform) found.push_back(&*layer_.final_xform);
+        for (Xform& xform : layer_.final_xforms) found.push_back(&xform);
         return found;
     }
 
@@ -142,16 +142,21 @@ private:
     }
 
     void delete_xform() {
-        if (layer_.xforms.size() == 1) return layer_.final_xform.reset();
+        if (layer_.xforms.size() == 1) return layer_.final_xforms.clear();
         const std::vector<Xform*> xforms = shaping_and_final();
         const Xform* chosen = parts_.one_of(xforms);
-        if (layer_.final_xform && chosen == &*layer_.final_xform) return layer_.final_xform.reset();
+        std::vector<Xform>& finals = layer_.final_xforms;
+        const auto final_xform = std::ranges::find_if(finals, [&](const Xform& xform) { return &xform == chosen; });
+        if (final_xform != finals.end()) return void(finals.erase(final_xform));
         erase(flame_, chosen - layer_.xforms.data());
     }
 
     void final_xform() {
-        if (layer_.final_xform && !parts_.chance(0.3 + amount_)) return move(*layer_.final_xform);
-        editing::give_final_xform(flame_, parts_.final_xform());
+        if (!layer_.final_xforms.empty()) {
+            if (!parts_.chance(0.3 + amount_)) return move(layer_.final_xforms.back());
+            layer_.final_xforms.pop_back();
+        }
+        editing::append_final_xform(flame_, 0, parts_.final_xform());
     }
 
     void symmetry() {

@@ -42,8 +42,8 @@ Offspring random_flame(u64 seed, const Options& options) {
         Layer& layer = flame.first_layer();
         pattern.add_xforms(parts, layer);
         if (symmetric) editing::add_symmetry_xforms(layer, options.symmetry);
-        if (has_final) layer.final_xform = parts.final_xform(final_xform);
-        if (has_final && upright) layer.final_xform->affine = parts.affine({0.6, 1.2}, 0, parts.one_of({0, 90}));
+        if (has_final) layer.final_xforms = {parts.final_xform(final_xform)};
+        if (has_final && upright) layer.final_xforms[0].affine = parts.affine({0.6, 1.2}, 0, parts.one_of({0, 90}));
         const PointSample sample = sample_points(flame, Look::flam3);
         flame.camera.rotate = level_angle(sample);
         choose_framing(flame, Look::flam3, sample);

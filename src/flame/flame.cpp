@@ -16,4 +16,11 @@ double LoopRules::blend_turns() const {
     return rotations_per_blend.value_or(1) * (is_clockwise ? -1 : 1);
 }
 
+std::vector<const Layer*> Flame::drawn_layers() const {
+    std::vector<const Layer*> drawn;
+    for (const Layer& layer : layers)
+        if (layer.is_drawn()) drawn.push_back(&layer);
+    return drawn;
+}
+
 } // namespace kiln

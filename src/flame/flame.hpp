@@ -1,6 +1,7 @@
 #pragma once
-// The model of a flame. Its defaults are flam3's.
+// The model of a flame. Its defaults are flam3's, and JWildfire's for the settings that only JWildfire has.
 
+#include "flame/jwildfire_parts.hpp"
 #include "util/error_types.hpp"
 #include "util/warning.hpp"
 #include "variations/kernel/affine.hpp"
@@ -65,6 +66,11 @@ struct ReaderNotes : ReadFrom {
     std::optional<std::string> recipe; ///< The text of the seed, look and so on, if one of Kiln's pictures was read.
 };
 
+/// What a hidden layer would need if it were drawn. `==` ignores this.
+struct LayerNotes : ReadFrom {
+    std::vector<Unsupported> unsupported;
+};
+
 struct Xform : ReadFrom {
     double weight = 0;
     Affine<double> affine, post;
@@ -75,6 +81,11 @@ struct Xform : ReadFrom {
     double animate_origin = 0; ///< Unless this is 0, Fractorium's loops turn the affine's offset about the origin.
     double direct_colour = 1;  ///< The attribute var_color: the fraction of a variation's own colour that is used.
     std::vector<double> xaos;  ///< Entry j scales xform j's weight for the next step; missing entries are 1.
+    DepthAffines affine3d, post3d;
+    std::optional<ColourType> colour_type; ///< If the file leaves it out, the look decides.
+    Rgb target_colour{};                   ///< Only ColourType::target reads this.
+    ColourModifiers modifiers;
+    std::vector<MotionCurve> motion_curves;
     std::string name;
     std::vector<Attribute> other_attributes; ///< Attributes that Kiln keeps only to write them back.
     std::vector<std::string> other_elements; ///< Child elements such as <motion>, each as XML.
@@ -91,11 +102,16 @@ struct Rgba {
 /// A palette has 256 entries, unless its file has more or is Fractorium's.
 using Palette = std::vector<Rgba>;
 
-/// The 3D camera of Apophysis and Fractorium. Its angles are in radians.
+/// The 3D camera of Apophysis, Fractorium and JWildfire. Its angles are in radians.
 struct Camera3d {
     double pitch = 0, yaw = 0, perspective = 0, zpos = 0, dof = 0, blur_curve = 0;
+    // Only JWildfire has the remaining members.
+    double bank = 0; ///< The attribute cam_roll: a turn about the y axis.
+    std::array<double, 3> position{};
+    DepthOfField depth_of_field;
+    DepthFade depth_fade;
 
-    /// Whether this camera draws anything other than the plain view of the plane.
+    /// Whether the settings that all three programs have give anything other than the plain view of the plane.
     bool is_in_use() const { return pitch != 0 || yaw != 0 || perspective != 0 || dof != 0; }
     bool operator==(const Camera3d&) const = default;
 };
@@ -121,6 +137,7 @@ struct Camera {
     double zoom = 0;   ///< The picture is magnified by 2 to this power.
     double rotate = 0; ///< Degrees, clockwise.
     Camera3d view3d;
+    double magnification = 1; ///< JWildfire's cam_zoom: a factor on the scale that does not add samples.
 
     bool operator==(const Camera&) const = default;
 };
@@ -136,6 +153,10 @@ struct Sampling {
     int temporal_samples = 1000;
     TemporalFilter temporal_filter = TemporalFilter::box;
     double temporal_filter_width = 1, temporal_filter_exp = 0;
+    // Only JWildfire has the remaining members.
+    Antialiasing antialiasing;
+    PostSymmetry post_symmetry;
+    PostBlur post_blur;
 
     bool operator==(const Sampling&) const = default;
 };
@@ -145,6 +166,10 @@ struct Filter {
     double radius = 0.5;
     FilterShape shape = FilterShape::gaussian;
     double estimator_radius = 9, estimator_minimum = 0, estimator_curve = 0.4;
+    // Only JWildfire has the remaining members.
+    RadialKernel kernel = RadialKernel::mitchell_smooth;
+    double adaptive_density = 0.025; ///< The adaptive kernel smooths cells whose log density is below this.
+    double adaptive_sharpness = 4;   ///< The adaptive kernel sharpens edges that are at least this steep.
 
     bool operator==(const Filter&) const = default;
 };
@@ -153,30 +178,42 @@ struct Filter {
 struct Tone {
     double brightness = 4, gamma = 4, vibrancy = 1;
     std::optional<double> gamma_threshold, highlight_power; ///< If the file leaves one out, the look decides.
-    std::array<double, 3> background{};
+    Rgb background{};
     double logscale_k2 = 0; ///< Fractorium's fixed density scale; 0 for the usual one.
     Curves curves;
+    // Only JWildfire has the remaining members.
+    double contrast = 1, saturation = 1, foreground_opacity = 1;
+    double white_level = 220; ///< The level, out of 255, of a sample's colour that counts as full strength.
+    double low_density_brightness = 0.24;
+    Rgb balance{1, 1, 1};
+    ChannelMixer mixer;
+    std::optional<BackgroundGradient> gradient; ///< A gradient takes the place of `background`.
 
     bool operator==(const Tone&) const = default;
 };
 
-/// One iterated function system and its colours.
-struct Layer {
-    std::vector<Xform> xforms; ///< The xforms that a <symmetry> element adds are here too.
-    std::optional<Xform> final_xform;
+/// One iterated function system and its colours. The layers that are drawn share a flame's samples equally.
+struct Layer : LayerNotes {
+    std::vector<Xform> xforms;       ///< The xforms that a <symmetry> element adds are here too.
+    std::vector<Xform> final_xforms; ///< Each sample passes through all of these, in order.
     Palette palette = Palette(256);
     std::optional<PaletteMode> palette_mode; ///< If the file leaves it out, the look decides.
-    double weight = 1;                       ///< The layer's strength in the picture. Kiln draws only a weight of 1.
-    /// The attributes of the JWildfire <layer> element that holds the xforms and the palette, if there is one.
-    std::optional<std::vector<Attribute>> element_attributes;
+    bool smooth_gradient = false;            ///< JWildfire reads this in place of the palette mode.
+    double weight = 1;                       ///< A factor on the colour of the layer's samples, but not on their count.
+    double density = 1;                      ///< Below 1, each step is taken with a chance of this number squared.
+    bool visible = true;
+    std::string name;
+    std::vector<MotionCurve> motion_curves;
+    std::vector<Attribute> other_attributes; ///< Attributes of the <layer> that Kiln keeps only to write them back.
 
+    bool is_drawn() const { return visible && !xforms.empty(); }
     bool operator==(const Layer&) const = default;
 };
 
-/// Calls `visit` with each xform of a layer, and then with its final xform if it has one.
+/// Calls `visit` with each xform of a layer, and then with each of its final xforms.
 void for_each_xform(auto& layer, const auto& visit) {
     for (auto& xform : layer.xforms) visit(xform);
-    if (layer.final_xform) visit(*layer.final_xform);
+    for (auto& xform : layer.final_xforms) visit(xform);
 }
 
 enum class Interpolation { linear, smooth };
@@ -235,6 +272,7 @@ struct Flame {
     std::vector<Layer> layers = std::vector<Layer>(1); ///< There is always at least one layer.
     BlendRules blend;
     LoopRules loop;
+    CurveAnimation animation;
 
     /// Reads a flame file, or a picture that carries its flame. Flames count from 0. Throws Error for a bad file.
     static Flame load(const std::filesystem::path& file, std::size_t index = 0);
@@ -248,6 +286,8 @@ struct Flame {
     const std::string& name() const { return info.name; }
     int width() const { return camera.width; }
     int height() const { return camera.height; }
+    /// The layers that are drawn. A valid flame has at least one.
+    std::vector<const Layer*> drawn_layers() const;
     Layer& first_layer() { return layers.front(); }
     const Layer& first_layer() const { return layers.front(); }
 

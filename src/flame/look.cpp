@@ -43,8 +43,26 @@ const LookValues& values_of(Look look) {
         .mirrors_negative_light = true,
         .curves = CurveKind::spline_after_background,
     };
+    static constexpr LookValues jwildfire{
+        .app = SourceApp::jwildfire,
+        .default_final_colour_type = ColourType::none,
+        .has_motion_curves = true,
+        .has_passes = false,
+        .has_3d_camera = true,
+        .has_zoom = false,
+        .has_bad_limit = false,
+        .restarts_bad_final = false,
+        .has_final_opacity = false,
+        .has_linear_opacity = true,
+        .alpha_thins_density = false,
+        .has_smooth_gradient = true,
+        .scales_colour_by_size = false,
+        .rounds_colour_index = true,
+        .has_radial_filter = true,
+        .estimation = Estimation::never,
+    };
     if (look == Look::automatic) throw Error("an automatic look must be resolved for a flame before it is used");
-    return look == Look::flam3 ? flam3 : look == Look::apophysis ? apophysis : fractorium;
+    return *std::array{&flam3, &apophysis, &fractorium, &jwildfire}.at(int(look) - 1);
 }
 
 Look look_of(const Flame& flame, Look asked) {
@@ -67,7 +85,12 @@ double highlight_power_of(const Tone& tone, Look look) {
 }
 
 PaletteMode palette_mode_of(const Layer& layer, Look look) {
+    if (values_of(look).has_smooth_gradient) return layer.smooth_gradient ? PaletteMode::linear : PaletteMode::step;
     return layer.palette_mode.value_or(values_of(look).default_palette_mode);
+}
+
+ColourType colour_type_of(const Xform& xform, bool is_final, Look look) {
+    return xform.colour_type.value_or(is_final ? values_of(look).default_final_colour_type : ColourType::diffusion);
 }
 
 int passes_of(const Sampling& sampling, Look look) { return values_of(look).has_passes ? sampling.passes : 1; }

@@ -1,5 +1,5 @@
 #pragma once
-// flam3, Apophysis and Fractorium draw the same file a little differently (docs/rendering.md). A look says whose
+// flam3, Apophysis, Fractorium and JWildfire draw the same file differently (docs/rendering.md). A look says whose
 // picture to draw, and LookValues lists every difference.
 
 #include "flame/flame.hpp"
@@ -10,11 +10,14 @@
 namespace kiln {
 
 /// `automatic` stands for the look of the program that wrote the flame. It must be resolved before anything is drawn.
-enum class Look { automatic, flam3, apophysis, fractorium };
+enum class Look { automatic, flam3, apophysis, fractorium, jwildfire };
+
+/// Every look but the automatic one.
+inline constexpr std::array resolved_looks{Look::flam3, Look::apophysis, Look::fractorium, Look::jwildfire};
 
 /// The spelling in options, pictures and checkpoints.
 constexpr std::string_view name_of(Look look) {
-    return std::array<std::string_view, 4>{"auto", "flam3", "apophysis", "fractorium"}[int(look)];
+    return std::array<std::string_view, 5>{"auto", "flam3", "apophysis", "fractorium", "jwildfire"}[int(look)];
 }
 
 /// The look in which to draw a flame: `asked` or, if that is automatic, the look of the program that wrote the flame.
@@ -34,10 +37,14 @@ struct LookValues {
     double default_highlight_power = -1;
     double default_gamma_threshold = 0.01;
     PaletteMode default_palette_mode = PaletteMode::step;
+    ColourType default_final_colour_type = ColourType::diffusion;
+
+    bool has_motion_curves = false; ///< Whether motion curves act, and JWildfire's motion blur with them.
 
     // Orbits and the camera.
     bool has_passes = true;
     bool has_3d_camera = false;
+    bool has_zoom = true;
     bool has_negative_zoom = true;   ///< If false, a zoom below 0 counts as 0.
     bool has_rand_range = false;     ///< If false, orbits start within 1 of each axis.
     bool has_bad_limit = true;       ///< A point beyond flam3's limit restarts its orbit, although it is finite.
@@ -48,11 +55,15 @@ struct LookValues {
     // Palette look-up.
     bool alpha_thins_density = true;    ///< If false, an entry's alpha only darkens its colour.
     bool has_palette_mode = true;       ///< If false, neighbouring entries are never blended.
+    bool has_smooth_gradient = false; ///< A layer's smooth_gradient takes the place of its palette mode.
     bool scales_colour_by_size = true;  ///< The index is the colour times the palette's size, not its size less 1.
     bool rounds_colour_index = false;   ///< The nearest entry is taken, not the one below.
     bool wraps_negative_colour = false; ///< An index of -1 or less selects the last entry, not the first.
 
     // Filters and tone.
+    /// Whether the gutter, the log density, the radial filter, the tone and the background are JWildfire's. If so,
+    /// the rest of this group is not read.
+    bool has_radial_filter = false;
     bool has_fixed_density_scale = false; ///< Whether logscale_k2 is read.
     Estimation estimation = Estimation::if_radius_exceeds_minimum;
     int fixed_gutter = 0; ///< The gutter in pixels; 0 for as much as density estimation reaches.
@@ -72,6 +83,7 @@ const LookValues& values_of(Look look);
 double gamma_threshold_of(const Tone& tone, Look look);
 double highlight_power_of(const Tone& tone, Look look);
 PaletteMode palette_mode_of(const Layer& layer, Look look);
+ColourType colour_type_of(const Xform& xform, bool is_final, Look look);
 
 /// The flame's number of passes, or 1 if the look has no passes.
 int passes_of(const Sampling& sampling, Look look);

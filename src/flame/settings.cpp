@@ -11,7 +11,8 @@ SourceApp app_of(std::string_view version) {
     if (names("ember") || names("fractorium")) return SourceApp::fractorium;
     if (names("apophysis")) return SourceApp::apophysis;
     // Early JWildfire gave only a number and a date: "0.16 (06.11.2011)".
-    const bool number_and_date = lower.find_first_not_of("0123456789. ()") == std::string::npos && lower.ends_with(')');
+    const bool number_and_date =
+        lower.find_first_not_of("v0123456789. ()") == std::string::npos && lower.ends_with(')');
     return names("jwildfire") || number_and_date ? SourceApp::jwildfire : SourceApp::flam3;
 }
 

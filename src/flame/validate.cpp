@@ -25,6 +25,23 @@ public:
     void finite(std::string_view name, std::initializer_list<double> values) const { finite(name, std::span(values)); }
     void finite(std::string_view name, const Affine<double>& m) const { finite(name, {m.a, m.b, m.c, m.d, m.e, m.f}); }
 
+    /// Checks a setting of any type. One that is not made of real numbers passes.
+    template <class Value> void finite_setting(std::string_view name, const Value& value) const {
+        if constexpr (std::is_same_v<Value, double>)
+            finite(name, {value});
+        else if constexpr (std::is_same_v<Value, std::optional<double>>)
+            finite(name, {value.value_or(0)});
+        else if constexpr (std::is_same_v<Value, Affine<double>> ||
+                           std::is_convertible_v<const Value&, std::span<const double>>)
+            finite(name, value);
+    }
+    void finite(std::string_view name, const Spline& spline) const {
+        for (const auto& point : spline.points) finite(name, point);
+    }
+    void finite(std::span<const MotionCurve> curves) const {
+        for (const MotionCurve& curve : curves) finite(curve.name, curve.spline);
+    }
+
     void positive(std::string_view name, double value) const {
         if (!(value > 0)) throw InputError(where_, "{} must be above 0, got {}", name, value);
     }
@@ -53,13 +70,26 @@ void validate_estimator(const Filter& filter, int supersample, const Location& w
                          std::ceil(min_curve * 1000) / 1000, curve);
 }
 
+void validate_jwildfire_settings(const Flame& flame) {
+    const Checker check(flame.info.location);
+    visit_jwildfire_settings(flame, [&](std::string_view name, const auto& value) { check.finite_setting(name, value); });
+    visit_mixer_curves(flame.tone.mixer, [&](std::string_view name, const Spline& curve) { check.finite(name, curve); });
+    check.finite(flame.animation.motion_curves);
+    if (const auto& gradient = flame.tone.gradient) {
+        for (const Rgb& corner : gradient->corners) check.finite("the background gradient", corner);
+        check.finite("background_cc", gradient->centre.value_or(Rgb{}));
+    }
+    check.finite("scale times cam_zoom", {flame.camera.scale * flame.camera.magnification});
+    check.positive("cam_zoom", std::abs(flame.camera.magnification));
+    check.within("post_blur_radius", flame.sampling.post_blur.radius, 0, limits::radius);
+    check.within("motion_blur_length", flame.animation.blur_length, 0, limits::blur_length);
+    if (flame.sampling.post_symmetry.kind == PostSymmetry::Kind::point)
+        check.within("post_symmetry_order", flame.sampling.post_symmetry.order, 1);
+}
+
 void validate_settings(const Flame& flame) {
     const Checker check(flame.info.location);
-    visit_settings(flame, [&]<class Value>(std::string_view name, const Value& value, bool /*always*/) {
-        if constexpr (std::is_same_v<Value, double>) check.finite(name, {value});
-        if constexpr (std::is_same_v<Value, std::optional<double>>) check.finite(name, {value.value_or(0)});
-        if constexpr (std::ranges::range<Value>) check.finite(name, std::span<const double>(value));
-    });
+    visit_settings(flame, [&](std::string_view name, const auto& value, bool) { check.finite_setting(name, value); });
     check.within("the width in size", flame.camera.width, 1, limits::picture_side);
     check.within("the height in size", flame.camera.height, 1, limits::picture_side);
     check.positive("scale", std::abs(flame.camera.scale));
@@ -91,6 +121,8 @@ void validate_xform(const Xform& xform) {
     check.finite("opacity", {xform.opacity});
     check.within("opacity", xform.opacity, 0);
     check.finite("chaos", xform.xaos);
+    visit_jwildfire_xform_settings(xform, [&](std::string_view name, const auto& value) { check.finite_setting(name, value); });
+    check.finite(xform.motion_curves);
     check.within("the number of variations", double(xform.variations.size()), 0, limits::variations);
     for (const Variation& variation : xform.variations) {
         check.finite(variation.type->name, {variation.weight});
@@ -102,7 +134,13 @@ void validate_layer(const Layer& layer, const Location& where) {
     const Checker check(where);
     check.within("the number of palette colours", double(layer.palette.size()), 1, limits::palette_entries);
     for (const auto [r, g, b, a] : layer.palette) check.finite("a palette colour", {r, g, b, a});
-    check.within("the number of xforms", double(layer.xforms.size()), 1, limits::xforms);
+    check.within("the number of final xforms", double(layer.final_xforms.size()), 0, limits::final_xforms);
+    check.finite("a layer's weight and density", {layer.weight, layer.density});
+    check.within("a layer's weight", layer.weight, 0);
+    check.finite(layer.motion_curves);
+    if (!layer.unsupported.empty())
+        throw InputError(layer.unsupported[0].location, "this layer cannot be shown, since Kiln does not support {}",
+                         excerpt(layer.unsupported[0].name));
     for_each_xform(layer, validate_xform);
     double total_weight = 0;
     for (const Xform& xform : layer.xforms) {
@@ -122,11 +160,15 @@ void validate_layer(const Layer& layer, const Location& where) {
 
 void validate(const Flame& flame) {
     const Location& where = flame.info.location;
-    if (flame.layers.size() != 1)
-        throw InputError(where, "Kiln draws one layer, and this flame has {}", flame.layers.size());
-    if (flame.first_layer().xforms.empty()) throw InputError(where, "the flame has no xforms");
+    const std::vector<const Layer*> layers = flame.drawn_layers();
+    std::size_t xforms = 0;
+    for (const Layer& layer : flame.layers) xforms += layer.xforms.size();
+    if (layers.empty()) throw InputError(where, "the flame has no xforms{}", xforms > 0 ? " in a visible layer" : "");
+    Checker(where).within("the number of layers", double(flame.layers.size()), 1, limits::layers);
+    Checker(where).within("the number of xforms", double(xforms), 1, limits::xforms);
     validate_settings(flame);
-    for (const Layer& layer : flame.layers) validate_layer(layer, where);
+    validate_jwildfire_settings(flame);
+    for (const Layer* layer : layers) validate_layer(*layer, layer->location.line > 0 ? layer->location : where);
 }
 
 } // namespace kiln

@@ -12,6 +12,8 @@ std::pair<std::string, std::string> split_use(const std::string& key) {
     return {key.substr(0, begin) + key.substr(end), key.substr(begin, end - begin)};
 }
 
+std::string use_mark(int earlier_uses) { return earlier_uses == 0 ? "" : '#' + std::to_string(earlier_uses) + '#'; }
+
 std::string variation_name(const Variation& variation, SourceApp app) {
     const VariationType& type = *variation.type;
     if (app == SourceApp::fractorium && !type.fractorium_runs_as.empty())

@@ -36,9 +36,9 @@ private:
 };
 
 /// Fractorium's: cubics through the points, with second derivatives taken from the neighbours alone.
-class Spline {
+class ToneSpline {
 public:
-    explicit Spline(const Curve& points) : points_(points.size() < 4 ? Curve{{0, 0}, {1, 1}} : tidied(points)) {
+    explicit ToneSpline(const Curve& points) : points_(points.size() < 4 ? Curve{{0, 0}, {1, 1}} : tidied(points)) {
         bends_.resize(points_.size());
         for (std::size_t k = 1; k + 1 < points_.size(); ++k)
             bends_[k] = 3 * (slope(k) - slope(k - 1)) / (points_[k + 1].x - points_[k - 1].x);
@@ -93,7 +93,7 @@ template <class Function> std::vector<float> tabulate(const Curves& curves) {
 
 std::vector<float> tabulate_curves(const Curves& curves, CurveKind kind) {
     if (kind == CurveKind::none) return {};
-    return kind == CurveKind::bezier_before_background ? tabulate<Bezier>(curves) : tabulate<Spline>(curves);
+    return kind == CurveKind::bezier_before_background ? tabulate<Bezier>(curves) : tabulate<ToneSpline>(curves);
 }
 
 } // namespace kiln

@@ -2,6 +2,7 @@
 
 #include "sampling/blank.hpp"
 #include "sampling/precision_trial.hpp"
+#include "sampling/step_settings.hpp"
 #include "util/stopwatch.hpp"
 #include "util/text.hpp"
 
@@ -78,6 +79,11 @@ RenderJob make_job(Flame flame, const RenderOptions& options, Trials trials) {
 
     RenderJob job{.flame = std::move(flame), .options = options, .warnings = std::move(warnings)};
     job.options.look = look_of(job.flame, options.look);
+    if (job.flame.info.app == SourceApp::jwildfire && values_of(job.options.look).app != SourceApp::jwildfire)
+        job.warnings.push_back({Warning::Kind::unsupported, job.flame.info.location,
+                                fmt::format("this flame is JWildfire's, and the {} look leaves out what only JWildfire "
+                                            "has, so the picture will differ",
+                                            name_of(job.options.look))});
     job.replan();
     job.post_process = post_process_settings(job.flame, job.options.look);
     job.warnings.insert(job.warnings.end(), job.plan->warnings.begin(), job.plan->warnings.end());
@@ -144,7 +150,7 @@ void resize(Camera& camera, Size size, Fit fit) {
 }
 
 Flame without_zoom(Flame flame, Look look) {
-    flame.camera.scale = pixels_per_unit(flame, look_of(flame, look));
+    flame.camera.scale *= std::exp2(zoom_of(flame, look_of(flame, look)));
     flame.camera.zoom = 0;
     return flame;
 }

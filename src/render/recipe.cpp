@@ -19,7 +19,7 @@ template <class Number> bool read_value(std::string_view text, Number& value) {
     return error == std::errc() && end == text.end() && std::isfinite(double(value)) && !std::signbit(double(value));
 }
 
-template <class Enum> bool read_choice(std::string_view text, Enum& value, std::initializer_list<Enum> choices) {
+template <class Enum> bool read_choice(std::string_view text, Enum& value, const auto& choices) {
     const auto found = std::ranges::find_if(choices, [&](Enum choice) { return name_of(choice) == text; });
     if (found != choices.end()) value = *found;
     return found != choices.end();
@@ -27,13 +27,13 @@ template <class Enum> bool read_choice(std::string_view text, Enum& value, std::
 
 /// Returns false for a bad value. A key that a later Kiln has added is passed over.
 bool read_word(std::string_view key, std::string_view text, RenderOptions& recipe) {
-    if (key == "look") return read_choice(text, recipe.look, {Look::flam3, Look::apophysis, Look::fractorium});
+    if (key == "look") return read_choice(text, recipe.look, resolved_looks);
     if (key == "seed") return read_value(text, recipe.seed);
     if (key == "frame") return read_value(text, recipe.frame);
     if (key == "jitter") return read_value(text, recipe.jitter);
     if (key == "precision")
-        return read_choice(text, recipe.precision, {Precision::automatic, Precision::float32, Precision::float64});
-    if (key == "depth") return read_choice(text, recipe.depth, {Depth::eight, Depth::sixteen, Depth::half});
+        return read_choice(text, recipe.precision, std::array{Precision::automatic, Precision::float32, Precision::float64});
+    if (key == "depth") return read_choice(text, recipe.depth, std::array{Depth::eight, Depth::sixteen, Depth::half});
     if (key != "transparent" && key != "ignore_unknown") return true;
     (key == "transparent" ? recipe.transparent : recipe.ignore_unknown) = text == "1";
     return text == "0" || text == "1";

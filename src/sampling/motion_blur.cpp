@@ -92,7 +92,7 @@ public:
                                [](const Xform& a, const Xform& b) { return a.weight == b.weight && a.xaos == b.xaos; });
         // The moved flame's other values may have been extrapolated to nonsense.
         flame.first_layer().xforms = std::move(moved.first_layer().xforms);
-        flame.first_layer().final_xform = std::move(moved.first_layer().final_xform);
+        flame.first_layer().final_xforms = std::move(moved.first_layer().final_xforms);
         flame.first_layer().palette = std::move(moved.first_layer().palette);
         flame.camera.view3d = moved.camera.view3d;
         validate(flame);

@@ -86,6 +86,9 @@ Orbits within(Orbits orbits, const SampleRange& range) {
 
 SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const SampleOptions& options) {
     validate(flame);
+    const Layer& layer = flame.first_layer();
+    if (flame.layers.size() > 1 || layer.final_xforms.size() > 1 || layer.weight != 1 || layer.density < 1)
+        throw InputError(flame.info.location, "Kiln does not support layers or several final xforms");
     precision = options.precision;
     if (precision == Precision::automatic)
         precision = is_too_deep<float>(flame, look, grid) ? Precision::float64 : Precision::float32;

@@ -37,10 +37,11 @@ DepthCamera<double> make_depth_camera(const Flame& flame, Look look) {
 } // namespace
 
 double zoom_of(const Flame& flame, Look look) {
+    if (!values_of(look).has_zoom) return 0;
     return values_of(look).has_negative_zoom ? flame.camera.zoom : std::max(flame.camera.zoom, 0.0);
 }
 
-double pixels_per_unit(const Flame& flame, Look look) { return flame.camera.scale * std::exp2(zoom_of(flame, look)); }
+double pixels_per_unit(const Flame& flame, Look look) { return flame.camera.scale * flame.camera.magnification * std::exp2(zoom_of(flame, look)); }
 
 bool has_depth_camera(const Flame& flame, Look look) {
     return values_of(look).has_3d_camera && flame.camera.view3d.is_in_use();
@@ -49,7 +50,7 @@ bool has_depth_camera(const Flame& flame, Look look) {
 StepSettings<double> make_step_settings(const Flame& flame, Look look, const Grid& grid, const SampleOptions& options,
                                         const ColourTable& colours, const WeightTable& weights) {
     const LookValues& values = values_of(look);
-    const bool final_is_optional = flame.first_layer().final_xform && values.has_final_opacity;
+    const bool final_is_optional = !flame.first_layer().final_xforms.empty() && values.has_final_opacity;
     StepSettings<double> settings{
         .camera = make_camera(flame, look, grid),
         .depth_camera = make_depth_camera(flame, look),
@@ -59,7 +60,7 @@ StepSettings<double> make_step_settings(const Flame& flame, Look look, const Gri
         .wrap_colour_below = colours.wrap_below,
         .bad_limit = values.has_bad_limit ? flam3_bad_limit : std::numeric_limits<double>::infinity(),
         .start_range = values.has_rand_range ? flame.sampling.rand_range : 1,
-        .final_opacity = final_is_optional ? flame.first_layer().final_xform->opacity : 1,
+        .final_opacity = final_is_optional ? flame.first_layer().final_xforms[0].opacity : 1,
         .jitter = options.jitter * grid.supersample,
         .zero = 0,
         .last_colour = colours.last_position,

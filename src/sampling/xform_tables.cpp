@@ -13,12 +13,12 @@ constexpr u32 head_size = sizeof(XformHead<double>) / sizeof(double);
 std::vector<const Xform*> xforms_of(const Flame& flame) {
     std::vector<const Xform*> xforms;
     for (const Xform& xform : flame.first_layer().xforms) xforms.push_back(&xform);
-    if (flame.first_layer().final_xform) xforms.push_back(&*flame.first_layer().final_xform);
+    for (const Xform& xform : flame.first_layer().final_xforms) xforms.push_back(&xform);
     return xforms;
 }
 
 SequenceOptions options_of(const Flame& flame, Look look) {
-    constexpr std::array dialects{Dialect::flam3, Dialect::apophysis, Dialect::fractorium};
+    constexpr std::array dialects{Dialect::flam3, Dialect::apophysis, Dialect::fractorium, Dialect::apophysis};
     return {dialects[int(values_of(look).app)], flame.info.app != SourceApp::fractorium && !flame.info.new_linear};
 }
 
@@ -72,7 +72,7 @@ XformTables make_xform_tables(const Flame& flame, Look look, const ChoiceTable& 
                           });
 
     XformTables tables{{.xform_count = u32(flame.first_layer().xforms.size()),
-                        .has_final = flame.first_layer().final_xform.has_value(),
+                        .has_final = !flame.first_layer().final_xforms.empty(),
                         .has_xaos = choices.has_xaos,
                         .has_depth_camera = tilts,
                         .has_depth = options.keeps_depth,

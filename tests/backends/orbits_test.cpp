@@ -115,8 +115,8 @@ TEST_P(Orbit, PaletteAlphaThinsDensityButNotWeight) {
 
 TEST_P(Orbit, TheFinalXformMovesACopyAsOftenAsItsOpacity) {
     Flame flame = gasket();
-    flame.first_layer().final_xform =
-        flame_of(R"(<xform linear="1" opacity="0.25" coefs="0 0 0 0 0.9 0.9"/>)").first_layer().xforms[0];
+    flame.first_layer().final_xforms = {
+        flame_of(R"(<xform linear="1" opacity="0.25" coefs="0 0 0 0 0.9 0.9"/>)").first_layer().xforms[0]};
     const Rendered rendered = render(flame);
     EXPECT_NEAR(rendered.share_of_quarter(3), 0.25, share_tolerance);
     EXPECT_NEAR(rendered.share_of_quarter(1), 0.75 * 0.3, share_tolerance);
@@ -167,7 +167,7 @@ TEST_P(Orbit, WavesWithBothOffsetsZeroScattersLikeASine) {
     // x' = 0.5 + 0.2 sin(1e10 y), for y from a blur: the arcsine distribution, with variance 0.02 and kurtosis 1.5.
     Flame flame = flame_of(R"(<xform weight="1" blur="1"/>
         <finalxform waves="1" coefs="0 0 0.2 0.3 0 0" post="1 0 0 0 0 0.5"/>)");
-    flame.first_layer().final_xform->post = {1, -0.2 / 0.3, 0.5, 0, 0, 0.5};
+    flame.first_layer().final_xforms.at(0).post = {1, -0.2 / 0.3, 0.5, 0, 0, 0.5};
     const Spread spread = spread_of(render(flame));
     // Undoing x's linear term with y brings in y's own wave, 0.3 sin(1e10 x) / 1.5, of the same variance.
     EXPECT_NEAR(spread.mean, 32, 0.1);

@@ -209,8 +209,8 @@ TEST_P(MotionBlur, TheStructureMayChangeWhileTheShutterIsOpen) {
     const Motion motion = [](double time) {
         Flame moved = dot_at(time);
         if (time > 0)
-            moved.first_layer().final_xform =
-                flame_of(R"(<xform weight="1" linear="1" coefs="1 0 0 1 0 0.25"/>)").first_layer().xforms[0];
+            moved.first_layer().final_xforms = {
+                flame_of(R"(<xform weight="1" linear="1" coefs="1 0 0 1 0 0.25"/>)").first_layer().xforms[0]};
         return moved;
     };
     EXPECT_EQ(plans_of(flame, 1000, motion).size(), 2);

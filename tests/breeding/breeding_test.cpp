@@ -26,7 +26,7 @@ const Options quickly{.tries = 3};
 FlameMetrics metrics_of(const Flame& flame) { return {flame, Look::flam3, sample_points(flame, Look::flam3)}; }
 
 std::set<std::string> variations_of(Flame flame) {
-    if (flame.first_layer().final_xform) flame.first_layer().xforms.push_back(*flame.first_layer().final_xform);
+    for (const Xform& xform : flame.first_layer().final_xforms) flame.first_layer().xforms.push_back(xform);
     std::set<std::string> names;
     for (const Xform& xform : flame.first_layer().xforms)
         for (const Variation& variation : xform.variations) names.emplace(variation.type->name);
@@ -156,7 +156,7 @@ TEST(RandomFlame, HasTheSymmetryAskedFor) {
     for (u64 seed = 0; seed < 10; ++seed) {
         const Flame flame = random_flame(seed, {.symmetry = -5, .tries = 1}).flame;
         EXPECT_EQ(std::ranges::count_if(flame.first_layer().xforms, is_symmetry), 5);
-        EXPECT_FALSE(flame.first_layer().final_xform);
+        EXPECT_TRUE(flame.first_layer().final_xforms.empty());
     }
 }
 

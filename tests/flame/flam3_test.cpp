@@ -50,15 +50,14 @@ void expect_as_in_flam3(const Flame& ours, const flam3_genome& g) {
                      g.estimator, g.estimator_minimum, g.estimator_curve, g.brightness, g.gamma, g.gam_lin_thresh,
                      g.vibrancy, g.highlight_power, g.background[2], double(g.palette_mode)}));
     EXPECT_NEAR(std::remainder(ours.camera.rotate - g.rotate, 360), 0, 1e-9);
-    ASSERT_EQ(ours.first_layer().xforms.size() + (ours.first_layer().final_xform ? 1 : 0), g.num_xforms);
+    ASSERT_EQ(ours.first_layer().xforms.size() + ours.first_layer().final_xforms.size(), g.num_xforms);
     for (std::size_t i = 0; i < ours.first_layer().xforms.size(); ++i) {
         expect_as_in_flam3(ours.first_layer().xforms[i], g.xform[i]);
         std::vector<double> row = ours.first_layer().xforms[i].xaos;
         row.resize(ours.first_layer().xforms.size(), 1);
         EXPECT_EQ(row, std::vector(g.chaos[i], g.chaos[i] + row.size()));
     }
-    if (ours.first_layer().final_xform)
-        expect_as_in_flam3(*ours.first_layer().final_xform, g.xform[g.final_xform_index]);
+    for (const Xform& xform : ours.first_layer().final_xforms) expect_as_in_flam3(xform, g.xform[g.final_xform_index]);
     double worst = 0;
     for (int i = 0; i < 256; ++i) {
         const auto [red, green, blue, alpha] = ours.first_layer().palette.at(i);

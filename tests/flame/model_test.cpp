@@ -59,18 +59,6 @@ TEST(FlameRules, AreFieldsWhereTheFlamesProgramHasThem) {
     EXPECT_THAT(for_flam3.xml(), HasSubstr(R"(rotations="2")"));
 }
 
-TEST(Layers, AllAreWrittenButOnlyOneIsDrawn) {
-    Flame flame = Flame::parse(R"(<flame><layer weight="0.50"><xform weight="1" linear="1"/></layer></flame>)");
-    EXPECT_EQ(flame.first_layer().weight, 0.5);
-    EXPECT_THAT(flame.xml(), HasSubstr(R"(<layer weight="0.50">)"));
-
-    flame.layers.push_back(flame.first_layer());
-    flame.layers[1].weight = 2;
-    EXPECT_THAT(flame.xml(), HasSubstr(R"(<layer weight="2">)"));
-    EXPECT_EQ(Flame::parse(flame.xml()).info.unsupported.back().name, "several layers");
-    EXPECT_THROW(validate(flame), InputError);
-}
-
 TEST(Looks, AnAutomaticOneIsThatOfTheFlamesProgram) {
     const Flame flame = Flame::parse(fractorium_xml);
     EXPECT_EQ(look_of(flame, Look::automatic), Look::fractorium);

@@ -92,32 +92,14 @@ TEST(Cameras, FollowTheFlamesProgram) {
 
     const Flame for_flam3 =
         parse(flame_xml("version='JWildfire' cam_zoom='2'", "<finalxform enabled='0'/>")).flame(0, ReadAs::flam3);
-    EXPECT_EQ(for_flam3.camera.scale, 50);
-    EXPECT_TRUE(for_flam3.first_layer().final_xform);
-}
-
-TEST(JWildfire, NothingIsIgnoredInSilence) {
-    const std::string version = "version='JWildfire 7' ";
-    const auto curve = [](std::string_view prefix, bool enabled) {
-        return fmt::format("{0}_enabled='{1}' {0}_point_count='1' {0}_x0='1' {0}_y0='3' {0}_view_xmin='2' ", prefix,
-                           enabled);
-    };
-    EXPECT_EQ(refused(version + curve("camZoomCurve", true) + curve("gammaCurve", false),
-                      "<xform julian='1' " + curve("julian_power", true) + curve("julian_dist", false) + "/>"),
-              "the motion curve camZoomCurve, the motion curve julian_power");
-    EXPECT_EQ(refused(version + "filter_kernel='SINEPOW10'"), "filter_kernel=\"SINEPOW10\"");
-    EXPECT_EQ(refused(version + "preserve_z='1' cam_pitch='1'"), "preserve_z=\"1\"");
-    EXPECT_EQ(refused(version, "<bgxform coefs='1 0 0 1 0 0'/>"), "<bgxform>");
-    const Flame usual = flame_with(version + "preserve_z='1' filter_kernel='MITCHELL_SMOOTH'");
-    EXPECT_THAT(usual.info.unsupported, IsEmpty());
-    EXPECT_THAT(usual.info.warnings, ElementsAre(testing::Property(
-                                         &Warning::text, HasSubstr("JWildfire's, but Kiln uses Apophysis's tone"))));
+    EXPECT_EQ(for_flam3.camera.magnification, 1);
+    EXPECT_EQ(for_flam3.first_layer().final_xforms.size(), 1);
 }
 
 TEST(Fractorium, ItsLoopSettingsAreRead) {
     const Flame flame = flame_with("version='EMBER'", "<xform animate_origin='1'/><finalxform/>");
     EXPECT_EQ(parse(to_xml(flame)).flame(0).first_layer().xforms.at(0).animate_origin, 1);
-    EXPECT_EQ(flame.first_layer().final_xform.value_or(Xform{}).animate, 0);
+    EXPECT_EQ(flame.first_layer().final_xforms.at(0).animate, 0);
 }
 
 } // namespace

@@ -169,7 +169,7 @@ TEST(Values, TakeOtherProgramsSpellings) {
     EXPECT_EQ(flame.sampling.randomness, Randomness::box_muller);
     EXPECT_TRUE(flame.info.new_linear);
     EXPECT_EQ(flame_with("cam_dist='4'").camera.view3d.perspective, 0.25);
-    EXPECT_EQ(flame_with(jwildfire + "cam_zoom='2' scale='10'").camera.scale, 20);
+    EXPECT_EQ(flame_with(jwildfire + "cam_zoom='2' scale='10'").camera.magnification, 2);
     EXPECT_EQ(flame_with(fractorium + "cam_zoom='2' scale='10'").camera.zoom, 2);
     EXPECT_NEAR(flame_with(apophysis + "angle='1.5707963'").camera.rotate, -90, 1e-5);
     EXPECT_EQ(flame_with(apophysis + "rotate='3' angle='1'").camera.rotate, 3);
@@ -252,27 +252,17 @@ TEST(Unsupported, NamesWhatWouldChangeThePicture) {
                                                       "bubble_odd='0,5' julian='1' julian_dist='2' dist='1'/>"
                                                       "<xform odd='2'/>")),
         ElementsAre("filter_shape=\"star\"", "odd", "bubble_odd", "dist"));
-    EXPECT_THAT(unsupported(flame_with(jwildfire + "sld_render_enabled='1' contrast='2' post_symmetry_type='POINT' "
-                                                   "background_ul='0 0 0' background_lr='0 0 1'",
-                                       "<xform mod_hue='1' zxCoefs='1 0 0 1 0 2' wfield_type='PERLIN' wfield_seed='3' "
-                                       "disc='1' disc_fx_priority='1'/><finalxform weight='1'/><finalxform/>")),
-                ElementsAre("background gradient", "sld_render_enabled", "contrast", "post_symmetry_type",
-                            "disc_fx_priority", "mod_hue", "zxCoefs", "wfield_type", "several final xforms"));
-    const std::string layer = "<layer weight='1.0' visible='1'>" + plain_xform + "</layer>";
-    EXPECT_THAT(unsupported(parse("<jwf-flame>" + layer + layer + "</jwf-flame>").flame(0)),
-                ElementsAre("several layers"));
 }
 
 TEST(Unsupported, LeavesOutWhatIsHarmless) {
     const Flame flame =
-        flame_with("nick='me' contrast='2' saturation='1.0' background_ul='0 0 1' background_cc='0 0 1.0'",
+        flame_with("nick='me' contrast='2' saturation='1.0' background='0 0 1' background_cc='1 1 1'",
                    "<layer visible='0'><xform odd='1'/></layer><layer><xform name='7' note='text' odd='0' "
                    "odd_size='3' julian_power='2' linear='1' linear_fx_priority='0' material='1' "
                    "yzCoefs='1.0 0.0 0.0 1.0 0.0 0.0'/></layer><finalxform enabled='0' odd='1'/>");
     EXPECT_THAT(unsupported(flame), IsEmpty());
     EXPECT_THAT(flame.tone.background, ElementsAre(0, 0, 1));
-    EXPECT_EQ(flame.first_layer().xforms.size(), 1);
-    EXPECT_FALSE(flame.first_layer().final_xform);
+    EXPECT_THAT(flame.layers.at(1).final_xforms, IsEmpty());
 }
 
 TEST(Validate, NamesTheCauseAndLine) {

@@ -44,7 +44,8 @@ Variation named(const char* name) {
 
 TEST(Save, KeepsTheFilesOwnSpellings) {
     expect_change(
-        "<flame version='JWildfire 7' oversample = '[2|3]' scale='[10|20]' cam_zoom='2' background_ul='[0 0 0|1 0 0]' "
+        "<flame version='JWildfire 7' oversample = '[2|3]' scale='[10|40]' cam_zoom='2' background_type='GRADIENT_2X2' "
+        "background_ul='[0 0 0|1 0 0]' background_ur='[0 0 0|1 0 0]' background_ll='[0 0 0|1 0 0]' "
         "background_lr='[0.0 0 0|1 0 0]'><xform symmetry='[0.50|0.8]' bubble='1' bubble#2#='[2|3]'/></flame>",
         [](Flame& flame) {
             flame.sampling.supersample = 3;
@@ -108,7 +109,7 @@ TEST(Save, MovesAddsAndRemovesWholeLines) {
 TEST(Save, KeepsLayers) {
     expect_change("<jwf-flame><layer visible='0'><xform/></layer><layer weight='0.25'><xform weight='[1|2]'/></layer>"
                   "<layer><xform bubble#1#='1'/></layer></jwf-flame>",
-                  [](Flame& flame) { flame.first_layer().xforms[0].weight = 2; });
+                  [](Flame& flame) { flame.layers[1].xforms[0].weight = 2; });
 }
 
 TEST(Save, KeepsTheEncodingAndEveryStrayByte) {
@@ -248,10 +249,7 @@ void edit_at_random(Flame& flame, std::mt19937& random) {
         for (Variation& variation : xform.variations) std::ranges::generate(variation.parameters, number);
         std::ranges::shuffle(xform.variations, random);
         break;
-    case 9:
-        flame.first_layer().final_xform =
-            flame.first_layer().final_xform ? std::nullopt : std::optional(Xform{.variations = {named("disc")}});
-        break;
+    case 9: flame.first_layer().final_xforms.resize(random() % 3, {.variations = {named("disc")}}); break;
     case 10: flame.first_layer().palette.at(random() % 256) = {number(), number(), 0, 1}; break;
     case 11: flame.tone.curves.red = {{0, 0}, {0.25, number()}, {0.5, 0.5}, {0.75, 0.75}, {1, 1}}; break;
     default:
@@ -277,8 +275,7 @@ TEST(Save, AnyEditsReadBackAndKeepTheComments) {
         // An xform's text may have served for another, whose unread attributes were in a different order.
         for (Flame* each : {&back, &wanted}) {
             const auto sort = [](Xform& xform) { std::ranges::sort(xform.other_attributes, {}, &Attribute::name); };
-            std::ranges::for_each(each->first_layer().xforms, sort);
-            if (each->first_layer().final_xform) sort(*each->first_layer().final_xform);
+            for_each_xform(each->first_layer(), sort);
         }
         for (std::size_t i = 0; i < std::min(back.first_layer().xforms.size(), wanted.first_layer().xforms.size()); ++i)
             if (std::abs(back.first_layer().xforms[i].colour_speed - wanted.first_layer().xforms[i].colour_speed) <

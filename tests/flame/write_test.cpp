@@ -48,7 +48,9 @@ void expect_round_trip(const Flame& flame) {
     ASSERT_EQ(back.first_layer().xforms.size(), flame.first_layer().xforms.size());
     for (std::size_t i = 0; i < flame.first_layer().xforms.size(); ++i)
         expect_same(flame.first_layer().xforms[i], back.first_layer().xforms[i]);
-    expect_same(flame.first_layer().final_xform.value_or(Xform{}), back.first_layer().final_xform.value_or(Xform{}));
+    ASSERT_EQ(back.first_layer().final_xforms.size(), flame.first_layer().final_xforms.size());
+    for (std::size_t i = 0; i < flame.first_layer().final_xforms.size(); ++i)
+        expect_same(flame.first_layer().final_xforms[i], back.first_layer().final_xforms[i]);
     EXPECT_EQ(to_xml(back), xml);
 }
 
@@ -148,7 +150,7 @@ TEST(Write, KeepsLayersAndTheirWeights) {
     for (const std::string& xml : {to_xml(flame), to_xml(without_private_text(flame))}) {
         EXPECT_THAT(xml, AllOf(testing::StartsWith("<jwf-flame"), HasSubstr(R"(bubble#1#="2")"),
                                HasSubstr(R"(<layer weight="0.25" layer_name="front">)")));
-        EXPECT_EQ(parse(xml).flame(0).info.unsupported.size(), 3);
+        EXPECT_TRUE(parse(xml).flame(0).layers == flame.layers);
     }
 }
 

@@ -43,7 +43,7 @@ TEST(FractoriumLoops, TurnAFinalXformOnlyIfItAsks) {
     const auto turned = [](const std::string& attribute, SourceApp program) {
         Flame flame = fractorium_flame("", "", "<finalxform linear=\"1\" " + attribute + "/>");
         flame.info.app = program;
-        return quarter_way(flame).first_layer().final_xform.value_or(Xform()).affine.d;
+        return quarter_way(flame).first_layer().final_xforms.at(0).affine.d;
     };
     EXPECT_NEAR(turned(R"(animate="1")", SourceApp::fractorium), 1, 1e-12);
     EXPECT_EQ(turned("", SourceApp::fractorium), 0);

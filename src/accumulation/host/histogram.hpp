@@ -16,12 +16,15 @@ struct Grid {
     int supersample = 1;
     int gutter = 0;           ///< In cells, on every side.
     int above = 0, below = 0; ///< If this is a strip, the rows of the picture's pixels that it leaves out.
+    /// The outermost cells of the whole picture's gutter that count as empty, whatever lands there. JWildfire's filter
+    /// reads past the edge of its histogram, and a strip needs those rows from its neighbours.
+    int padding = 0;
 
     /// The grid of some rows of pixels. Its cells get the same integers as they do in this grid.
     KILN_HD Grid strip(int top, int pixel_rows) const {
-        return {width, pixel_rows, supersample, gutter, above + top, below + height - top - pixel_rows};
+        return {width, pixel_rows, supersample, gutter, above + top, below + height - top - pixel_rows, padding};
     }
-    KILN_HD Grid whole() const { return {width, above + height + below, supersample, gutter}; }
+    KILN_HD Grid whole() const { return {width, above + height + below, supersample, gutter, 0, 0, padding}; }
 
     KILN_HD int columns() const { return width * supersample + 2 * gutter; }
     KILN_HD int rows() const { return height * supersample + 2 * gutter; }

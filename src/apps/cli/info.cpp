@@ -24,7 +24,7 @@ void print_summary(const Flame& flame, Look look) {
     const Layer& layer = flame.first_layer();
     print_result("    {}x{}, quality {}, supersample {}, {}{}, look {}\n", flame.camera.width, flame.camera.height,
                  flame.sampling.quality, flame.sampling.supersample, counted(layer.xforms.size(), "xform"),
-                 layer.final_xform ? " and a final one" : "", name_of(look));
+                 layer.final_xforms.empty() ? "" : " and a final one", name_of(look));
     std::set<std::string> names;
     for_each_xform(layer, [&](const Xform& xform) {
         for (const Variation& variation : xform.variations)

@@ -7,7 +7,7 @@
 namespace kiln::cli {
 
 inline Syntax<Look> look_syntax() {
-    return named<Look>({Look::automatic, Look::flam3, Look::apophysis, Look::fractorium});
+    return named<Look>({Look::automatic, Look::flam3, Look::apophysis, Look::fractorium, Look::jwildfire});
 }
 
 inline Syntax<Mode> mode_syntax() {

@@ -64,7 +64,7 @@ void prune(Flame& flame) {
 
 void limit_xforms(Flame& flame, std::size_t max_xforms) {
     Layer& layer = flame.first_layer();
-    if (layer.xforms.size() >= max_xforms) layer.final_xform.reset();
+    if (layer.xforms.size() >= max_xforms) layer.final_xforms.clear();
     while (layer.xforms.size() > max_xforms) erase(flame, layer.xforms.size() - 1);
 }
 

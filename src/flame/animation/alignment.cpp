@@ -122,19 +122,18 @@ void align_other_variations(AlignedXform& aligned) {
     }
 }
 
+/// `position` counts among the final xforms if `is_final`, and `count` is the number of other xforms.
 AlignedXform align_position(std::span<const Key* const> keys, std::span<const Layer> layers, std::size_t position,
-                            bool is_final, bool legacy) {
+                            bool is_final, std::size_t count, bool legacy) {
     AlignedXform aligned;
     for (const Layer& layer : layers) {
-        const bool is_padding = is_final ? !layer.final_xform : position >= layer.xforms.size();
-        aligned.is_padding.push_back(is_padding);
-        aligned.keys.push_back(is_padding ? make_padding(position, is_final)
-                               : is_final ? *layer.final_xform
-                                          : layer.xforms[position]);
+        const std::vector<Xform>& xforms = is_final ? layer.final_xforms : layer.xforms;
+        aligned.is_padding.push_back(position >= xforms.size());
+        aligned.keys.push_back(position < xforms.size() ? xforms[position] : make_padding(is_final ? count + position : position, is_final));
     }
     list_same_variations(aligned.keys, [&](std::size_t key, const Variation& kind) {
         const std::size_t place =
-            aligned.is_padding[key] ? ~std::size_t(0) : std::min(position, layers[key].xforms.size());
+            aligned.is_padding[key] ? ~std::size_t(0) : position + (is_final ? layers[key].xforms.size() : 0);
         return keys[key]->absent_variation(place, *kind.type, kind.stage);
     });
     for (std::size_t key = 0; key < keys.size() && !legacy; ++key) {
@@ -158,13 +157,16 @@ AlignedXform align_position(std::span<const Key* const> keys, std::span<const La
 } // namespace
 
 AlignedXforms align_xforms(std::span<const Key* const> keys, std::span<const Layer> layers, bool legacy) {
-    std::size_t count = 0;
-    for (const Layer& layer : layers) count = std::max(count, layer.xforms.size());
+    std::size_t count = 0, final_count = 0;
+    for (const Layer& layer : layers) {
+        count = std::max(count, layer.xforms.size());
+        final_count = std::max(final_count, layer.final_xforms.size());
+    }
     AlignedXforms aligned;
     for (std::size_t position = 0; position < count; ++position)
-        aligned.xforms.push_back(align_position(keys, layers, position, false, legacy));
-    if (std::ranges::any_of(layers, [](const Layer& layer) { return layer.final_xform.has_value(); }))
-        aligned.final_xform = align_position(keys, layers, count, true, legacy);
+        aligned.xforms.push_back(align_position(keys, layers, position, false, count, legacy));
+    for (std::size_t position = 0; position < final_count; ++position)
+        aligned.final_xforms.push_back(align_position(keys, layers, position, true, count, legacy));
     return aligned;
 }
 

@@ -17,8 +17,7 @@ struct AlignedXform {
 };
 
 struct AlignedXforms {
-    std::vector<AlignedXform> xforms;
-    std::optional<AlignedXform> final_xform;
+    std::vector<AlignedXform> xforms, final_xforms;
 };
 
 /// `layers` are the keys' own, after any motion. A `legacy` blend leaves parameters and padding xforms as they are.

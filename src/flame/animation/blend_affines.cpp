@@ -73,7 +73,7 @@ void spin_xforms(Flame& flame, double turns) {
     };
     for (Layer& layer : flame.layers) {
         for (Xform& xform : layer.xforms) spin(xform, false);
-        if (layer.final_xform) spin(*layer.final_xform, true);
+        for (Xform& xform : layer.final_xforms) spin(xform, true);
     }
 }
 

@@ -68,7 +68,7 @@ private:
     }
 
     void blend_camera() {
-        for (const auto member : {&Camera::scale, &Camera::zoom, &Camera::rotate})
+        for (const auto member : {&Camera::scale, &Camera::zoom, &Camera::rotate, &Camera::magnification})
             result_.camera.*member = mix(&Flame::camera, member);
         for (const int axis : {0, 1})
             result_.camera.centre[axis] = mix([&](const Flame& key) { return key.camera.centre[axis]; });

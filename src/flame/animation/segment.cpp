@@ -15,7 +15,7 @@ std::vector<Flame> flames_of(std::span<const Key* const> keys, std::optional<dou
 
 std::vector<Layer> take_layers(std::span<Flame> flames) {
     std::vector<Layer> layers;
-    for (Flame& flame : flames) layers.push_back(std::exchange(flame.first_layer(), {.palette = {}}));
+    for (Flame& flame : flames) layers.push_back(std::exchange(flame.first_layer(), Layer{.palette = {}}));
     return layers;
 }
 
@@ -101,7 +101,6 @@ Flame Segment::at(double x, double stagger, std::optional<double> spin) const {
     Layer& layer = flame.layers.front();
     layer.palette_mode = layers_[0].palette_mode;
     layer.weight = weights.mix([&](std::size_t key) { return layers_[key].weight; });
-    layer.element_attributes = layers_[weights.nearest()].element_attributes;
     layer.palette = palettes_.blend(weights);
     const std::size_t count = xforms_.xforms.size();
     layer.xforms.reserve(count);
@@ -112,10 +111,8 @@ Flame Segment::at(double x, double stagger, std::optional<double> spin) const {
         for (std::size_t next = 0; next < xaos.size(); ++next)
             xaos[next] = std::max(weights.mix([&](std::size_t key) { return aligned.keys[key].xaos[next]; }), 0.0);
     }
-    if (xforms_.final_xform) {
-        layer.final_xform = blend_xform(*xforms_.final_xform, weights, spin, true);
-        layer.final_xform->weight = 0;
-    }
+    for (const AlignedXform& aligned : xforms_.final_xforms)
+        layer.final_xforms.emplace_back(blend_xform(aligned, weights, spin, true)).weight = 0;
     return flame;
 }
 

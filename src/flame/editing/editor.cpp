@@ -21,19 +21,38 @@ std::vector<std::size_t> identity_order(const Layer& layer) {
     return order;
 }
 
+std::size_t first_drawn_layer(const Flame& flame) {
+    const auto found = std::ranges::find_if(flame.layers, &Layer::is_drawn);
+    return found == flame.layers.end() ? 0 : found - flame.layers.begin();
+}
+
 /// Validates an edited flame. Any fault is the edit's, so the message must name no line of the file.
 void check(Flame flame) {
     flame.info.location = {};
-    for (Layer& layer : flame.layers) for_each_xform(layer, [](Xform& xform) { xform.location = {}; });
+    for (Layer& layer : flame.layers) {
+        layer.location = {};
+        for_each_xform(layer, [](Xform& xform) { xform.location = {}; });
+    }
     validate(flame);
 }
 
 } // namespace
 
 Editor::Editor(Flame flame) : saved_(std::make_shared<const Flame>(std::move(flame))), shown_(saved_) {
-    Step& first = steps_.emplace_back(Step{.flame = saved_, .origin = saved_});
-    while (first.ids.size() < saved_->first_layer().xforms.size()) first.ids.push_back(++last_id_);
-    first.colouring = std::make_shared<const Colouring>(colouring_of(saved_->first_layer().palette));
+    complete(steps_.emplace_back(Step{.flame = saved_, .origin = saved_}));
+    layer_ = first_drawn_layer(*saved_);
+    if (!ids().empty()) selected_ = ids().front();
+}
+
+void Editor::complete(Step& step) {
+    step.layers.resize(step.flame->layers.size());
+    for (std::size_t index = 0; index < step.layers.size(); ++index) {
+        const Layer& layer = step.flame->layers[index];
+        auto& [ids, colouring] = step.layers[index];
+        if (!colouring) colouring = std::make_shared<const Colouring>(colouring_of(layer.palette));
+        while (ids.size() < layer.xforms.size()) ids.push_back(++last_id_);
+        ids.resize(layer.xforms.size());
+    }
 }
 
 Editor::Step Editor::step_after(const std::string& name, const Change& change) const {
@@ -42,22 +61,27 @@ Editor::Step Editor::step_after(const std::string& name, const Change& change) c
     check(next);
     Step step = current();
     step.name = name;
+    step.layer_before = layer_;
     step.selected_before = selected_;
     step.flame = std::make_shared<const Flame>(std::move(next));
     return step;
 }
 
 void Editor::commit(Step step) {
-    const Layer& next = step.flame->first_layer();
-    if (next.palette != layer().palette && step.colouring == current().colouring)
-        step.colouring = std::make_shared<const Colouring>(colouring_of(next.palette));
-    const std::size_t count = next.xforms.size();
-    while (step.ids.size() < count) step.ids.push_back(++last_id_);
-    step.ids.resize(count);
+    for (std::size_t index = 0; index < std::min(step.flame->layers.size(), flame()->layers.size()); ++index) {
+        std::shared_ptr<const Colouring>& colouring = step.layers[index].colouring;
+        if (step.flame->layers[index].palette != flame()->layers[index].palette &&
+            colouring == current().layers[index].colouring)
+            colouring.reset();
+    }
+    complete(step);
 
+    const auto is_same = [](const LayerState& a, const LayerState& b) {
+        return a.ids == b.ids && a.colouring->stops == b.colouring->stops &&
+               a.colouring->adjustment == b.colouring->adjustment;
+    };
     const auto changes_nothing = [&] {
-        return step.ids == current().ids && step.colouring->stops == colouring().stops &&
-               step.colouring->adjustment == colouring().adjustment && *step.flame == *flame();
+        return std::ranges::equal(step.layers, current().layers, is_same) && *step.flame == *flame();
     };
     if (changes_nothing()) return;
 
@@ -80,11 +104,14 @@ void Editor::commit_as_step(Step step) {
 
 void Editor::refresh() {
     modified_ = flame() != saved_ && *flame() != *saved_;
-    if (!index_of(selected_)) selected_ = current().ids.back();
+    if (layer_ >= flame()->layers.size() || layer().xforms.empty()) layer_ = first_drawn_layer(*flame());
+    if (!index_of(selected_)) selected_ = ids().back();
     shown_ = flame();
     if (const auto index = solo()) {
         const auto copy = std::make_shared<Flame>(*flame());
-        make_solo(copy->first_layer(), *index);
+        for (Layer& other : copy->layers)
+            for (Xform& xform : other.xforms) xform.opacity = 0;
+        make_solo(copy->layers[layer_], *index);
         shown_ = copy;
     }
 }
@@ -92,13 +119,25 @@ void Editor::refresh() {
 void Editor::edit(const std::string& name, const Change& change) { commit(step_after(name, change)); }
 
 void Editor::edit_xform(const std::string& name, const std::function<void(Xform&)>& change) {
-    edit(name, [&](Flame& next) { change(xform_at(next.first_layer(), selected())); });
+    edit_layer(name, [&](Layer& next) { change(xform_at(next, selected())); });
+}
+
+void Editor::edit_layer(const std::string& name, const std::function<void(Layer&)>& change) {
+    edit(name, [&](Flame& next) { change(next.layers[layer_]); });
+}
+
+void Editor::select_layer(std::size_t index) {
+    if (index >= flame()->layers.size() || index == layer_ || flame()->layers[index].xforms.empty()) return;
+    finish_step();
+    layer_ = index;
+    selected_ = ids().front();
+    refresh();
 }
 
 void Editor::replace(const std::string& name, Flame flame) {
     Step step = step_after(name, [&](Flame& next) { next = std::move(flame); });
     step.origin = step.flame;
-    step.ids.clear();
+    for (LayerState& state : step.layers) state.ids.clear();
     commit_as_step(std::move(step));
     select(0);
 }
@@ -106,6 +145,7 @@ void Editor::replace(const std::string& name, Flame flame) {
 void Editor::undo() {
     finish_step();
     if (position_ == 0) return;
+    layer_ = current().layer_before;
     selected_ = current().selected_before;
     --position_;
     refresh();
@@ -115,6 +155,7 @@ void Editor::redo() {
     finish_step();
     if (position_ + 1 == steps_.size()) return;
     ++position_;
+    layer_ = current().layer_before;
     selected_ = current().selected_before;
     refresh();
 }
@@ -126,10 +167,10 @@ void Editor::mark_saved() {
 }
 
 std::optional<std::size_t> Editor::index_of(XformId id) const {
-    const std::vector<XformId>& all = current().ids;
-    const auto found = std::ranges::find(all, id);
-    if (found == all.end() && !(id == final_id && layer().final_xform)) return std::nullopt;
-    return found - all.begin();
+    const std::size_t index =
+        id >= first_final_id ? ids().size() + (id - first_final_id) : std::ranges::find(ids(), id) - ids().begin();
+    if (index >= (id >= first_final_id ? count_with_final(layer()) : ids().size())) return std::nullopt;
+    return index;
 }
 
 std::size_t Editor::selected() const { return index_of(selected_).value_or(0); }
@@ -139,32 +180,32 @@ const Xform& Editor::xform() const { return xform_at(layer(), selected()); }
 void Editor::select(std::size_t xform) {
     if (xform >= count_with_final(layer()) || xform == selected()) return;
     finish_step();
-    selected_ = xform < layer().xforms.size() ? current().ids[xform] : final_id;
+    selected_ = xform < ids().size() ? ids()[xform] : first_final_id + (xform - ids().size());
 }
 
 std::optional<std::size_t> Editor::solo() const { return solo_ ? index_of(*solo_) : std::nullopt; }
 
 void Editor::set_solo(std::optional<std::size_t> xform) {
     solo_.reset();
-    if (xform && *xform < layer().xforms.size()) solo_ = current().ids[*xform];
+    if (xform && *xform < layer().xforms.size()) solo_ = ids()[*xform];
     refresh();
 }
 
 void Editor::restructure(const std::string& name, const std::vector<std::size_t>& order, const Change& change) {
     Step step = step_after(name, [&](Flame& next) {
         if (change) change(next);
-        rearrange(next.first_layer(), order);
+        rearrange(next.layers[layer_], order);
     });
-    step.ids.clear();
+    std::vector<XformId>& new_ids = step.layers[layer_].ids = {};
     for (const std::size_t from : order) {
-        const XformId id = current().ids[from];
-        step.ids.push_back(std::ranges::count(step.ids, id) ? ++last_id_ : id);
+        const XformId id = ids()[from];
+        new_ids.push_back(std::ranges::count(new_ids, id) ? ++last_id_ : id);
     }
     commit_as_step(std::move(step));
 }
 
 void Editor::append(const std::string& name, const std::function<void(Layer&)>& change) {
-    commit_as_step(step_after(name, [&](Flame& next) { change(next.first_layer()); }));
+    commit_as_step(step_after(name, [&](Flame& next) { change(next.layers[layer_]); }));
     select(layer().xforms.size() - 1);
 }
 
@@ -177,10 +218,14 @@ void Editor::add_linked_xform() {
     append("Add linked xform", [&](Layer& next) { link_new_xform(next, selected()); });
 }
 
+bool Editor::can_add_final_xform() const {
+    return layer().final_xforms.empty() || flame()->info.app == SourceApp::jwildfire;
+}
+
 void Editor::add_final_xform() {
-    if (!layer().final_xform)
-        commit_as_step(step_after("Add final xform", [](Flame& next) { give_final_xform(next, identity_xform()); }));
-    select(layer().xforms.size());
+    if (!can_add_final_xform()) return select(layer().xforms.size());
+    commit_as_step(step_after("Add final xform", [&](Flame& next) { append_final_xform(next, layer_, identity_xform()); }));
+    select(count_with_final(layer()) - 1);
 }
 
 void Editor::duplicate_xform() {
@@ -201,9 +246,9 @@ void Editor::delete_xform() {
     std::erase(order, deleted);
     if (order.empty()) throw make_error("a flame needs at least one xform");
     restructure("Delete xform", order, [&](Flame& next) {
-        Layer& edited = next.first_layer();
+        Layer& edited = next.layers[layer_];
         if (final_is_selected()) {
-            edited.final_xform.reset();
+            edited.final_xforms.erase(edited.final_xforms.begin() + long(deleted - edited.xforms.size()));
         } else {
             bypass_in_links(edited, deleted);
             edited.xforms[deleted].other_attributes.clear();
@@ -222,18 +267,18 @@ void Editor::move_xform(std::size_t from, std::size_t to) {
 }
 
 void Editor::add_symmetry(int kind) {
-    commit_as_step(step_after("Add symmetry", [&](Flame& next) { add_symmetry_xforms(next.first_layer(), kind); }));
+    commit_as_step(step_after("Add symmetry", [&](Flame& next) { add_symmetry_xforms(next.layers[layer_], kind); }));
 }
 
 void Editor::recolour(const std::string& name, Colouring colouring) {
     Step step = step_after(
-        name, [&](Flame& next) { next.first_layer().palette = adjusted(colouring.base, colouring.adjustment); });
-    step.colouring = std::make_shared<const Colouring>(std::move(colouring));
+        name, [&](Flame& next) { next.layers[layer_].palette = adjusted(colouring.base, colouring.adjustment); });
+    step.layers[layer_].colouring = std::make_shared<const Colouring>(std::move(colouring));
     commit(std::move(step));
 }
 
 void Editor::set_palette(const std::string& name, Palette palette) {
-    commit_as_step(step_after(name, [&](Flame& next) { next.first_layer().palette = std::move(palette); }));
+    commit_as_step(step_after(name, [&](Flame& next) { next.layers[layer_].palette = std::move(palette); }));
 }
 
 void Editor::adjust_palette(const std::string& name, const PaletteAdjustment& adjustment) {

@@ -18,7 +18,7 @@ struct Colouring {
     PaletteAdjustment adjustment;
 };
 
-/// Holds one flame, its undo history, and which xforms of its first layer are selected and solo. A flame is never
+/// Holds one flame, its undo history, and which layer and xforms are selected and solo. A flame is never
 /// changed in place, so any thread may keep one.
 ///
 /// An edit that would leave the flame unrenderable throws Error, which says why, and changes nothing.
@@ -29,7 +29,6 @@ public:
     explicit Editor(Flame flame);
 
     const std::shared_ptr<const Flame>& flame() const { return current().flame; }
-    const Layer& layer() const { return flame()->first_layer(); }
     /// The flame to draw, in which all xforms but a solo one are hidden.
     const std::shared_ptr<const Flame>& shown() const { return shown_; }
     /// The flame as it was when it was opened, saved or last replaced.
@@ -52,9 +51,17 @@ public:
     bool modified() const { return modified_; }
     void mark_saved();
 
-    /// The index of the selected xform. The final xform comes after the others.
+    /// The selected layer, which all the functions on xforms and palettes act on. It always has xforms.
+    const Layer& layer() const { return flame()->layers[layer_]; }
+    std::size_t layer_index() const { return layer_; }
+    /// Does nothing if the layer has no xforms.
+    void select_layer(std::size_t index);
+    /// Edits the selected layer, as edit() does.
+    void edit_layer(const std::string& name, const std::function<void(Layer&)>& change);
+
+    /// The index of the selected xform. The final xforms come after the others.
     std::size_t selected() const;
-    bool final_is_selected() const { return selected() == layer().xforms.size(); }
+    bool final_is_selected() const { return selected() >= layer().xforms.size(); }
     const Xform& xform() const;
     void select(std::size_t xform);
     /// The only xform that is drawn, if any. The choice follows the xform as it moves, and is not saved or undone.
@@ -68,7 +75,9 @@ public:
     void add_xform();
     /// Adds an xform that always, and only, follows the selected xform, and hides the selected one.
     void add_linked_xform();
-    /// If there is a final xform already, this only selects it.
+    /// Only JWildfire reads several final xforms, so another program's flame can be given just one.
+    bool can_add_final_xform() const;
+    /// If no final xform can be added, this selects the first one.
     void add_final_xform();
     void duplicate_xform();
     void delete_xform();
@@ -76,7 +85,7 @@ public:
     /// `kind` is as for symmetry_xforms().
     void add_symmetry(int kind);
 
-    const Colouring& colouring() const { return *current().colouring; }
+    const Colouring& colouring() const { return *current().layers[layer_].colouring; }
     void set_palette(const std::string& name, Palette palette);
     void adjust_palette(const std::string& name, const PaletteAdjustment& adjustment);
     /// The gradient's stops, after the palette's adjustment.
@@ -86,17 +95,27 @@ public:
 private:
     /// Identifies an xform, whatever its index.
     using XformId = std::uint64_t;
-    static constexpr XformId final_id = 0;
+    /// A final xform's id is this plus its index among the final xforms.
+    static constexpr XformId first_final_id = XformId(1) << 62;
+
+    struct LayerState {
+        std::vector<XformId> ids;
+        std::shared_ptr<const Colouring> colouring;
+    };
 
     struct Step {
         std::string name;
         std::shared_ptr<const Flame> flame, origin;
-        std::vector<XformId> ids;
-        std::shared_ptr<const Colouring> colouring;
-        XformId selected_before = final_id; ///< Undo selects this xform again.
+        std::vector<LayerState> layers;
+        // Undo selects this layer and this xform again.
+        std::size_t layer_before = 0;
+        XformId selected_before = 0;
     };
 
     const Step& current() const { return steps_[position_]; }
+    const std::vector<XformId>& ids() const { return current().layers[layer_].ids; }
+    /// Gives an id to each xform that the step's flame has gained, and a colouring to each layer that has none.
+    void complete(Step& step);
     std::optional<std::size_t> index_of(XformId id) const;
     Step step_after(const std::string& name, const Change& change) const;
     /// Makes the change, and then puts the xforms in this order.
@@ -114,7 +133,8 @@ private:
     std::size_t position_ = 0;
     bool step_is_open_ = false, modified_ = false;
     std::shared_ptr<const Flame> saved_, shown_;
-    XformId selected_ = 1, last_id_ = final_id;
+    std::size_t layer_ = 0;
+    XformId selected_ = 0, last_id_ = 0;
     std::optional<XformId> solo_;
 };
 

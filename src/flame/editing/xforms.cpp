@@ -56,9 +56,9 @@ Xform new_xform(const Layer& layer) {
     return xform;
 }
 
-void give_final_xform(Flame& flame, Xform xform) {
+void append_final_xform(Flame& flame, std::size_t layer, Xform xform) {
     xform.colour_speed = xform.animate = 0;
-    flame.first_layer().final_xform = std::move(xform);
+    flame.layers.at(layer).final_xforms.push_back(std::move(xform));
     // Other programs allow one final xform, so the new one takes the place of one that is switched off.
     std::erase_if(flame.info.other_elements, [](const std::string& xml) {
         pugi::xml_document element;

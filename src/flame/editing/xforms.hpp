@@ -7,11 +7,11 @@
 
 namespace kiln::editing {
 
-inline std::size_t count_with_final(const Layer& layer) { return layer.xforms.size() + (layer.final_xform ? 1 : 0); }
+inline std::size_t count_with_final(const Layer& layer) { return layer.xforms.size() + layer.final_xforms.size(); }
 
-/// The xform at an index, where the final xform comes after the others.
+/// The xform at an index, where the final xforms come after the others.
 template <class AnyLayer> auto& xform_at(AnyLayer& layer, std::size_t index) {
-    return index == layer.xforms.size() && layer.final_xform ? *layer.final_xform : layer.xforms.at(index);
+    return index < layer.xforms.size() ? layer.xforms[index] : layer.final_xforms.at(index - layer.xforms.size());
 }
 
 double total_weight(const Layer& layer);
@@ -27,8 +27,8 @@ void rearrange(Layer& layer, std::span<const std::size_t> order);
 Xform identity_xform();
 /// An identity xform with the mean weight of the layer's xforms.
 Xform new_xform(const Layer& layer);
-/// Makes this the final xform of the flame's first layer. It neither changes colours nor turns in loops.
-void give_final_xform(Flame& flame, Xform xform);
+/// Adds a last final xform to one of the flame's layers. It neither changes colours nor turns in loops.
+void append_final_xform(Flame& flame, std::size_t layer, Xform xform);
 /// `kind` is as for symmetry_xforms().
 void add_symmetry_xforms(Layer& layer, int kind);
 

@@ -1,6 +1,6 @@
 #include "flame/io/attributes.hpp"
 
-#include "flame/io/xml_tree.hpp"
+#include "flame/io/read_jwildfire.hpp"
 #include "flame/settings.hpp"
 #include "flame/variation_names.hpp"
 #include "util/error.hpp"
@@ -44,6 +44,37 @@ public:
         for (const Attribute& attribute : attributes) add(attribute.name, *last[lower_case(attribute.name)]);
     }
 
+    /// Adds those settings of `part` that differ from the defaults. visit_all(part, visit) lists the settings.
+    template <class Part> void add_unless_default(const Part& part, const auto& visit_all) {
+        static const auto defaults = [&] {
+            std::vector<std::string> texts;
+            const Part plain;
+            visit_all(plain, [&](std::string_view /*name*/, const auto& value) { texts.push_back(spell(value)); });
+            return texts;
+        }();
+        auto default_text = defaults.begin();
+        visit_all(part, [&](std::string_view name, const auto& value) {
+            if (spell(value) != *default_text++) add(name, value);
+        });
+    }
+
+    void add_spline(const std::string& prefix, const Spline& spline, bool enabled) {
+        add(prefix + "_enabled", enabled ? "true" : "false");
+        add(prefix + "_interpolation", spline.kind);
+        add(prefix + "_point_count", spline.points.size());
+        for (std::size_t index = 0; index < spline.points.size(); ++index) {
+            add(fmt::format("{}_x{}", prefix, index), spline.points[index][0]);
+            add(fmt::format("{}_y{}", prefix, index), spline.points[index][1]);
+        }
+    }
+
+    void add_motion_curves(const std::vector<MotionCurve>& curves) {
+        for (const MotionCurve& curve : curves) {
+            add_spline(curve.name, curve.spline, curve.enabled);
+            if (!curve.parent.empty()) add(curve.name + "_parent_curve", curve.parent);
+        }
+    }
+
     std::vector<Attribute> take() && { return std::move(attributes_); }
 
 private:
@@ -72,7 +103,6 @@ void add_variations(AttributeList& list, const Xform& xform, SourceApp app) {
 std::vector<Attribute> still_unread(const Xform& xform, SourceApp app) {
     std::vector<Attribute> kept = xform.other_attributes;
     std::erase_if(kept, [&](const Attribute& attribute) {
-        if (attribute.name == "color_type" && lower_case(attribute.value) == "none") return xform.colour_speed != 0;
         const auto meaning = variation_attribute(lower_case(attribute.name), app);
         return meaning && std::ranges::any_of(xform.variations, [&](const Variation& variation) {
                    return variation.type == meaning->type && variation.stage == meaning->stage;
@@ -116,11 +146,25 @@ void add_settings(AttributeList& list, const Flame& flame) {
     });
 }
 
+void add_jwildfire_settings(AttributeList& list, const Flame& flame) {
+    if (flame.info.app == SourceApp::jwildfire) list.add("cam_zoom", flame.camera.magnification);
+    list.add_unless_default(flame, [](const Flame& part, const auto& visit) { visit_jwildfire_settings(part, visit); });
+    if (const auto& gradient = flame.tone.gradient) {
+        list.add("background_type", gradient->centre ? BackgroundType::corners_and_centre : BackgroundType::corners);
+        for (std::size_t i = 0; i < gradient->corners.size(); ++i) list.add(gradient_attributes[i], gradient->corners[i]);
+        if (gradient->centre) list.add(gradient_attributes.back(), gradient->centre);
+    }
+    visit_mixer_curves(flame.tone.mixer, [&](const std::string& prefix, const Spline& curve) {
+        if (!curve.points.empty()) list.add_spline(prefix, curve, false);
+    });
+    list.add_motion_curves(flame.animation.motion_curves);
+}
+
 /// The `version` attribute to write. It must name the flame's program, since it decides the look when it is read.
-std::string_view version_of(const Flame& flame) {
-    // A flame with a 3D camera and no version would be read as Apophysis's.
-    if (app_of(flame.info.version) == flame.info.app &&
-        !(flame.camera.view3d.is_in_use() && flame.info.version.empty()))
+std::string_view version_of(const Flame& flame, std::span<const Attribute> others) {
+    // Without a version, a 3D camera would be taken for a sign of Apophysis, and some attributes for one of JWildfire.
+    const bool would_mislead = flame.camera.view3d.is_in_use() || std::ranges::any_of(others, is_jwildfire_attribute, &Attribute::name);
+    if (app_of(flame.info.version) == flame.info.app && !(would_mislead && flame.info.version.empty()))
         return flame.info.version;
     return flame.info.app == SourceApp::fractorium ? "EMBER" : keyword(flame.info.app);
 }
@@ -132,32 +176,44 @@ std::vector<std::string> variation_names(const Xform& xform, SourceApp app) {
     std::map<std::string, int> uses;
     for (const Variation& variation : xform.variations) {
         std::string& name = names.emplace_back(variation_name(variation, app));
-        if (const int use = uses[name]++) name += fmt::format("#{}#", use);
+        name += use_mark(uses[name]++);
     }
     return names;
 }
 
 std::vector<Attribute> attributes_of(const Flame& flame) {
     AttributeList list;
-    if (!flame.info.name.empty()) list.add("name", flame.info.name);
-    if (const std::string_view version = version_of(flame); !version.empty()) list.add("version", version);
     list.add("size", std::array{flame.camera.width, flame.camera.height});
+    // Only JWildfire has a magnification beside the scale.
+    if (flame.info.app != SourceApp::jwildfire && flame.camera.magnification != 1)
+        list.add("scale", flame.camera.scale * flame.camera.magnification);
     add_settings(list, flame);
+    add_jwildfire_settings(list, flame);
     add_curves(list, flame.tone.curves);
     visit_rules(flame, flame.info.app, [&](std::string_view name, const auto& rule) {
         if (rule) list.add(name, rule);
     });
     list.add_kept(flame.info.other_attributes);
-    return std::move(list).take();
+    const std::vector<Attribute> others = std::move(list).take();
+
+    AttributeList all;
+    if (!flame.info.name.empty()) all.add("name", flame.info.name);
+    if (const std::string_view version = version_of(flame, others); !version.empty()) all.add("version", version);
+    all.add_kept(others);
+    return std::move(all).take();
 }
 
 std::vector<Attribute> attributes_of(const Layer& layer) {
-    std::vector<Attribute> attributes = layer.element_attributes.value_or(std::vector<Attribute>());
-    auto weight = std::ranges::find(attributes, "weight", [](const Attribute& one) { return lower_case(one.name); });
-    // JWildfire's own spelling of the weight stays, unless the weight has changed.
-    const double stated = weight == attributes.end() ? 1 : parse_number(weight->value).value_or(1);
-    if (stated != layer.weight) attributes.insert(attributes.begin(), {"weight", spell(layer.weight)});
-    return attributes;
+    AttributeList list;
+    list.add_unless_default(layer, [](const Layer& part, const auto& visit) { visit_layer_settings(part, visit); });
+    list.add_motion_curves(layer.motion_curves);
+    list.add_kept(layer.other_attributes);
+    return std::move(list).take();
+}
+
+bool needs_layer_elements(const Flame& flame) {
+    const auto needs_element = [](const Attribute& attribute) { return attribute.name != "smooth_gradient"; };
+    return flame.layers.size() > 1 || std::ranges::any_of(attributes_of(flame.first_layer()), needs_element);
 }
 
 std::vector<Attribute> attributes_of(const Xform& xform, bool is_final, SourceApp app) {
@@ -173,6 +229,8 @@ std::vector<Attribute> attributes_of(const Xform& xform, bool is_final, SourceAp
     if (xform.post != Affine<double>{}) list.add("post", xform.post);
     if (!is_final && !xform.xaos.empty()) list.add("chaos", xform.xaos);
     list.add("opacity", xform.opacity);
+    list.add_unless_default(xform, [](const Xform& part, const auto& visit) { visit_jwildfire_xform_settings(part, visit); });
+    list.add_motion_curves(xform.motion_curves);
     if (!xform.name.empty()) list.add("name", xform.name);
     list.add_kept(still_unread(xform, app));
     return std::move(list).take();

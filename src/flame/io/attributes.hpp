@@ -10,6 +10,9 @@ std::vector<Attribute> attributes_of(const Flame& flame);
 std::vector<Attribute> attributes_of(const Layer& layer);
 std::vector<Attribute> attributes_of(const Xform& xform, bool is_final, SourceApp app);
 
+/// Whether the flame is written with <layer> elements. If not, its only layer's attributes go in the flame's own tag.
+bool needs_layer_elements(const Flame& flame);
+
 /// The name that each of the xform's variations has among its attributes.
 std::vector<std::string> variation_names(const Xform& xform, SourceApp app);
 

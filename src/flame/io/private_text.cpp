@@ -89,7 +89,8 @@ Flame without_private_text(Flame flame) {
             remove_private_text(xform);
             if (is_path(xform.name)) xform.name.clear();
         });
-        if (layer.element_attributes) std::erase_if(*layer.element_attributes, is_private);
+        std::erase_if(layer.other_attributes, is_private);
+        if (is_path(layer.name)) layer.name.clear();
     }
     if (is_path(flame.info.name)) flame.info.name.erase(0, flame.info.name.find_last_of("/\\") + 1);
     return flame;

@@ -149,6 +149,10 @@ std::string FlameFile::with_flames(const std::map<std::size_t, Flame>& flames) c
     return bytes.append(text.bytes().substr(copied));
 }
 
+Flame read_sub_flame(std::string_view xml, const Location& where) {
+    return FlameFile::parse(xml, where.prefix("sub-flame")).flame(0, ReadAs::jwildfire);
+}
+
 Flame Flame::load(const std::filesystem::path& file, std::size_t index) { return FlameFile::open(file).flame(index); }
 
 Flame Flame::parse(std::string_view text, std::size_t index) { return FlameFile::parse(text, "text").flame(index); }

@@ -21,7 +21,9 @@ enum class ReadAs {
     /// no program is inferred, and a misspelt name gets a warning instead of a refusal.
     drawn,
     /// As flam3 reads it, ignoring cam_zoom, flam3h_hsv, Fractorium's loop rules and a final xform's `enabled`.
-    flam3
+    flam3,
+    /// As JWildfire reads it, whichever program wrote it.
+    jwildfire
 };
 
 enum class FileForm {
@@ -29,6 +31,9 @@ enum class FileForm {
     repaired_text, ///< Text that a forum, a mail or a word processor had damaged.
     container      ///< An archive or a picture, which would be ruined if flames were saved over it.
 };
+
+/// The flame in a variation's text parameter, read as JWildfire's. Errors name `where`, the place of that parameter.
+Flame read_sub_flame(std::string_view xml, const Location& where);
 
 /// The flames of one file. Opening only finds them, so a fault in one does not hide the others.
 /// Copies are cheap, and any thread may use one.

@@ -6,15 +6,24 @@
 
 namespace kiln {
 
-/// The elements that a flame's parts were read from.
+/// The elements that a layer's parts were read from.
+struct LayerElements {
+    Element parent;              ///< The <layer>, or else the flame's own element.
+    std::vector<Element> xforms; ///< One for each of the layer's xforms, so a <symmetry> may be here several times.
+    std::vector<Element> final_xforms, palette;
+};
+
 struct FlameElements {
-    std::vector<Element> xforms; ///< One for each of the flame's xforms, so a <symmetry> may be here several times.
-    std::optional<Element> final_xform, layer;
-    std::vector<Element> palette, others;
+    std::vector<LayerElements> layers;
+    std::vector<Element> others; ///< One for each of the flame's other_elements.
 };
 
 /// If `elements` is given, it receives the element of each part. Throws InputError.
 Flame read_flame(const Element& element, ReadAs reading = ReadAs::written, FlameElements* elements = nullptr);
+
+/// Reads the children of a flame's element into its layers and other_elements. The flame's settings must have been
+/// read. Xforms that stand outside any <layer> make the first layer.
+void read_layers(const Element& root, Flame& flame, ReadAs reading, FlameElements& elements);
 
 /// Reads the next xform of `layer`, without adding it. What Kiln cannot draw goes to the flame's `info.unsupported`.
 Xform read_xform(const Element& element, const Layer& layer, Flame& flame, ReadAs reading);

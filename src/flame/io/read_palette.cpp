@@ -99,6 +99,7 @@ void PaletteReader::read_hex(const Element& element, const Palette& colours) {
     if (const auto count = element.field("count");
         count && !any_length && std::size_t(count->integer()) != colours.size())
         count->refuse(fmt::format("the number of colours that follow, {}", colours.size()));
+    if (app_ == SourceApp::jwildfire) std::ranges::fill(entries_, Rgba{0, 0, 0, 1});
     if (any_length || colours.size() > entries_.size()) entries_.resize(colours.size());
     std::ranges::copy(colours, entries_.begin());
 }

@@ -1,10 +1,12 @@
 #include "flame/io/read_flame.hpp"
-#include "flame/io/unsupported.hpp"
+#include "flame/io/read_jwildfire.hpp"
+#include "flame/io/read_values.hpp"
 #include "flame/limits.hpp"
-#include "flame/settings.hpp"
+#include "flame/motion_curves.hpp"
 #include "flame/variation_names.hpp"
 #include "util/text.hpp"
 
+#include <cmath>
 #include <map>
 #include <set>
 #include <tuple>
@@ -14,31 +16,33 @@ namespace {
 
 constexpr int flam3_variations = 99;
 
-Affine<double> read_affine(const Field& field) {
-    const auto [a, d, b, e, c, f] = field.numbers<6>();
-    return {a, b, c, d, e, f};
-}
-
 class XformReader {
 public:
     XformReader(Flame& flame, ReadAs reading) : flame_(flame), reading_(reading) {}
 
     Xform read(const Element& element, const Layer& layer) && {
         xform_.location = element.location();
-        xform_.colour = double((layer.xforms.size() + (layer.final_xform ? 1 : 0)) % 2);
+        if (!is_jwildfire_) xform_.colour = double((layer.xforms.size() + layer.final_xforms.size()) % 2);
         if (flame_.info.app == SourceApp::fractorium && element.key() == "finalxform") xform_.animate = 0;
         // Parameters may come before their variation, so they wait until all weights are read.
         std::vector<Field> rest, unknown_fields;
         for (Field& field : element.fields())
             if (!read_setting(field) && !read_weight(field)) rest.push_back(std::move(field));
+        // JWildfire reads only `symmetry`. Kiln writes color_speed beside it for the last digits, so it counts if it
+        // agrees.
+        if (is_jwildfire_ &&
+            std::abs(xform_.colour_speed - speed_by_symmetry_) > 1e-12 * std::max(1.0, std::abs(speed_by_symmetry_)))
+            xform_.colour_speed = speed_by_symmetry_;
+        if (reading_ != ReadAs::flam3) {
+            Xform trial;
+            xform_.motion_curves =
+                take_motion_curves(rest, [&](std::string_view name) { return apply_curve(trial, name, 1); });
+        }
         for (Field& field : rest)
             if (!read_parameter(field) && !read_priority(field)) unknown_fields.push_back(std::move(field));
         std::erase_if(unknown_fields, [&](const Field& field) { return read_bare_parameter(field); });
 
-        for (const Field& field : unknown_fields) {
-            xform_.other_attributes.push_back(field.kept());
-            if (field.key == "color_type" && lower_case(field.value) == "none") xform_.colour_speed = 0;
-        }
+        for (const Field& field : unknown_fields) xform_.other_attributes.push_back(field.kept());
         check_unread_xform_attributes(unknown_fields, xform_, flame_, reading_);
         for (const Element& child : element.children()) {
             xform_.other_elements.push_back(child.xml());
@@ -65,26 +69,39 @@ private:
         } else if (key == "name" && !field.value.empty()) {
             xform_.name = field.value;
         } else if (key == "coefs") {
-            xform_.affine = read_affine(field);
+            read_value(field, xform_.affine, flame_);
         } else if (key == "post") {
-            xform_.post = read_affine(field);
+            read_value(field, xform_.post, flame_);
         } else if (key == "chaos") {
             xform_.xaos = field.numbers();
         } else if (key == "symmetry") {
             const double symmetry = number_of(field, flame_);
             // Fractorium writes `symmetry` beside color_speed, not always to match, and never reads it.
             if (flame_.info.app == SourceApp::fractorium && has_colour_speed_) return true;
-            xform_.colour_speed = (1 - symmetry) / 2;
+            xform_.colour_speed = speed_by_symmetry_ = (1 - symmetry) / 2;
             xform_.animate = symmetry > 0 ? 0 : 1;
-        } else if (key == "color_type") {
-            // Outside JWildfire, diffusion is the only way of colouring. The writer adds it again where it is needed.
-            return flame_.info.app != SourceApp::jwildfire && lower_case(field.value) == "diffusion";
         } else if (key == "plotmode") {
-            if (lower_case(field.value) == "off") xform_.opacity = 0;
+            if (lower_case(field.value) == "off" && !is_jwildfire_) xform_.opacity = 0;
         } else {
-            return false;
+            return read_jwildfire_setting(field);
         }
         return true;
+    }
+
+    bool read_jwildfire_setting(const Field& field) {
+        // Other programs have only diffusion. The writer adds it again where JWildfire needs to be told.
+        if (field.key == "color_type" && is_one_of(field.value, is_jwildfire_ ? "unset" : "unset|diffusion"))
+            return true;
+        // Older files give the flame's antialiasing on each xform.
+        if (field.key == "antialias_amount" || field.key == "antialias_radius") {
+            Antialiasing& antialiasing = flame_.sampling.antialiasing;
+            if (const double value = number_of(field, flame_); value > 0 && is_jwildfire_)
+                (field.key == "antialias_amount" ? antialiasing.chance : antialiasing.radius) = value;
+            return true;
+        }
+        bool is_read = false;
+        visit_jwildfire_xform_settings(xform_, SettingReader{field, field.key, flame_, is_read});
+        return is_read;
     }
 
     bool read_weight(const Field& field) {
@@ -185,10 +202,12 @@ private:
 
     Flame& flame_;
     ReadAs reading_;
+    bool is_jwildfire_ = flame_.info.app == SourceApp::jwildfire && reading_ != ReadAs::flam3;
     Xform xform_;
     std::map<Use, std::size_t> indices_;                     ///< Each use's index in xform_.variations.
     std::set<std::pair<std::size_t, int>> named_parameters_; ///< The indices of a variation and a parameter.
     bool has_colour_speed_ = false;
+    double speed_by_symmetry_ = 0.5;
 };
 
 } // namespace

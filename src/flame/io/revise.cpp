@@ -5,57 +5,59 @@
 #include "flame/io/revise.hpp"
 
 #include "flame/io/revise_steps.hpp"
-#include "flame/io/unsupported.hpp"
 #include "flame/io/write.hpp"
 #include "flame/io/write_elements.hpp"
 #include "util/encoding.hpp"
 #include "util/text.hpp"
 
 #include <cmath>
+#include <deque>
 #include <set>
 #include <utility>
 
 namespace kiln {
 namespace {
 
-void insert_after_xforms(const Revision& revision, std::span<const std::string> xml) {
-    const FlameElements& elements = revision.elements;
-    if (elements.final_xform)
-        revision.splices.insert_after(*elements.final_xform, xml);
+/// Inserts elements after the layer's xforms and its first few final xforms.
+void insert_after_xforms(const Revision& revision, std::size_t final_xforms, std::span<const std::string> xml) {
+    const LayerElements& elements = revision.elements;
+    if (final_xforms > 0)
+        revision.splices.insert_after(elements.final_xforms[final_xforms - 1], xml);
     else if (!elements.xforms.empty())
         revision.splices.insert_after(elements.xforms.back(), xml);
     else
-        revision.splices.insert_first(revision.parent(), xml);
+        revision.splices.insert_first(elements.parent, xml);
 }
 
-void revise_final_xform(const Revision& revision) {
-    const auto &present = revision.present_layer.final_xform, &wanted = revision.wanted_layer.final_xform;
-    const auto& element = revision.elements.final_xform;
-    if (element && present && wanted)
-        revise_xform(revision, *element, *present, *wanted);
-    else if (element)
-        revision.splices.remove(*element);
-    else if (wanted)
-        insert_after_xforms(revision, std::array{xform_xml(*wanted, true, revision.wanted.info.app, Spellings::own)});
+/// While the numbers of final xforms differ, each round removes or adds the first one that does not match.
+void revise_final_xforms(const Revision& revision) {
+    const std::vector<Xform>&present = revision.present_layer.final_xforms, &wanted = revision.wanted_layer.final_xforms;
+    const std::vector<Element>& elements = revision.elements.final_xforms;
+    const SourceApp app = revision.wanted.info.app;
+    const std::size_t same = std::ranges::mismatch(present, wanted).in1 - present.begin();
+    if (present.size() > wanted.size())
+        revision.splices.remove(elements[same]);
+    else if (present.size() < wanted.size())
+        insert_after_xforms(revision, same, std::array{xform_xml(wanted[same], true, app, Spellings::own)});
+    else
+        for (std::size_t i = same; i < wanted.size(); ++i) revise_xform(revision, elements[i], present[i], wanted[i]);
 }
 
-void revise_other_elements(const Revision& revision) {
-    std::multiset<std::string> missing(revision.wanted.info.other_elements.begin(),
-                                       revision.wanted.info.other_elements.end());
-    for (const Element& element : revision.elements.others) {
+void revise_other_elements(const Element& root, std::span<const Element> present, const Flame& wanted, Splices& splices) {
+    std::multiset<std::string> missing(wanted.info.other_elements.begin(), wanted.info.other_elements.end());
+    for (const Element& element : present) {
         if (const auto found = missing.find(element.xml()); found != missing.end())
             missing.erase(found);
         else
-            revision.splices.remove(element);
+            splices.remove(element);
     }
-    if (!revision.splices.empty()) return;
-    for (const std::string& xml : revision.wanted.info.other_elements) {
+    if (!splices.empty()) return;
+    for (const std::string& xml : wanted.info.other_elements) {
         if (missing.erase(xml) == 0) continue;
-        const Element& parent = belongs_in_layer(xml) ? revision.parent() : revision.root;
-        if (const std::vector<Element> children = parent.children(); !children.empty())
-            revision.splices.insert_after(children.back(), {&xml, 1});
+        if (const std::vector<Element> children = root.children(); !children.empty())
+            splices.insert_after(children.back(), {&xml, 1});
         else
-            revision.splices.insert_first(parent, {&xml, 1});
+            splices.insert_first(root, {&xml, 1});
     }
 }
 
@@ -81,7 +83,7 @@ void revise_palette(const Revision& revision) {
 
     const std::span<const Element> elements = revision.elements.palette;
     if (elements.empty()) {
-        insert_after_xforms(revision, palette_xml(wanted));
+        insert_after_xforms(revision, revision.elements.final_xforms.size(), palette_xml(wanted));
     } else if (present.size() == wanted.size() && has_a_row_for_each_colour(elements, wanted)) {
         for (std::size_t i = 0; i < wanted.size(); ++i)
             if (present[i] != wanted[i]) splices.replace(elements[i], std::array{colour_xml(i, wanted[i])});
@@ -94,7 +96,7 @@ void revise_palette(const Revision& revision) {
 /// `soloxform` overrules the opacities, so it is removed before an opacity is changed.
 void release_solo(const Revision& revision) {
     const auto field = revision.root.field("soloxform");
-    if (!field || field->number() <= -1) return;
+    if (!field || field->number() <= -1 || revision.present.info.app == SourceApp::jwildfire) return;
     for (std::size_t i = 0; i < revision.wanted_layer.xforms.size(); ++i) {
         const bool has_own_opacity =
             double(i) == std::trunc(field->number()) && revision.present.info.app != SourceApp::fractorium;
@@ -105,10 +107,10 @@ void release_solo(const Revision& revision) {
 
 /// Takes the first step that finds anything to change, so that no two splices overlap. `arranged` says whether the
 /// xforms are known to be in their places.
-void revise_once(const Revision& revision, bool& arranged) {
+void revise_layer(const Revision& revision, bool& arranged) {
     const Layer &present = revision.present_layer, &wanted = revision.wanted_layer;
     const Splices& splices = revision.splices;
-    revise_settings(revision);
+    revise_layer_settings(revision);
     if (!splices.empty()) return;
 
     arranged &= present.xforms.size() == wanted.xforms.size();
@@ -125,31 +127,43 @@ void revise_once(const Revision& revision, bool& arranged) {
     if (!splices.empty()) return;
     for (std::size_t i = 0; i < wanted.xforms.size(); ++i)
         revise_xform(revision, revision.elements.xforms[i], present.xforms[i], wanted.xforms[i]);
-    if (splices.empty()) revise_other_elements(revision);
-    if (splices.empty()) revise_final_xform(revision);
+    if (splices.empty()) revise_final_xforms(revision);
     if (splices.empty()) revise_palette(revision);
+}
+
+/// No step opens an empty element, or adds or removes a <layer>.
+bool can_be_revised(const Element& root, const FlameElements& elements, const Flame& present, const Flame& wanted) {
+    if (present.layers.size() != wanted.layers.size()) return false;
+    for (std::size_t index = 0; index < wanted.layers.size(); ++index) {
+        const Element& parent = elements.layers[index].parent;
+        const ElementRange range = parent.range();
+        if (range.start_tag_end == range.end && (parent == root || present.layers[index] != wanted.layers[index]))
+            return false;
+        if (parent == root && wanted.layers.size() == 1 && needs_layer_elements(wanted)) return false;
+    }
+    return true;
 }
 
 std::optional<std::string> revised_in_rounds(std::string bytes, const std::string& encoding, double time,
                                              const Flame& wanted) {
-    constexpr int max_rounds = 24;
-    bool arranged = false;
-    for (int round = 0; round < max_rounds; ++round) {
+    const std::size_t max_rounds = 24 + 8 * wanted.layers.size();
+    std::deque<bool> arranged(wanted.layers.size());
+    for (std::size_t round = 0; round < max_rounds; ++round) {
         const SourceText source(decode(bytes, encoding), {});
         const XmlTree document(source, 0, source.text().size());
         FlameElements elements;
         Flame present = read_flame(document.root(), ReadAs::written, &elements);
         if (!document.root().field("time")) present.time = time;
+        const Element root = document.root();
+        if (!can_be_revised(root, elements, present, wanted)) break;
         Splices splices(source);
-        const Revision revision{document.root(), elements, present, wanted, splices};
-        const ElementRange parent = revision.parent().range();
-        const Layer &has = revision.present_layer, &wants = revision.wanted_layer;
-        // No step opens an empty element, or changes a <layer> tag.
-        if (parent.start_tag_end == parent.end ||
-            has.element_attributes.has_value() != wants.element_attributes.has_value() ||
-            attributes_xml(attributes_of(has)) != attributes_xml(attributes_of(wants)))
-            break;
-        revise_once(revision, arranged);
+        for (std::size_t index = 0; index < wanted.layers.size() && splices.empty(); ++index) {
+            const Revision revision{
+                root, present, wanted, splices, elements.layers[index], present.layers[index], wanted.layers[index]};
+            if (index == 0) revise_settings(revision);
+            if (splices.empty()) revise_layer(revision, arranged[index]);
+        }
+        if (splices.empty()) revise_other_elements(root, elements.others, wanted, splices);
         if (splices.empty()) return bytes;
         bytes = splices.apply(bytes, encoding);
     }

@@ -2,6 +2,7 @@
 
 #include "flame/io/revise_steps.hpp"
 #include "flame/io/write_elements.hpp"
+#include "flame/settings.hpp"
 #include "flame/variation_names.hpp"
 #include "util/text.hpp"
 
@@ -16,7 +17,7 @@ namespace {
 /// Compares two values of a setting, allowing for the rounding of one that the file holds as `symmetry` or `angle`.
 bool same_value(std::string_view key, const std::string& a, const std::string& b) {
     if (a == b) return true;
-    if (key != "color_speed" && key != "rotate" && key != "scale" && key != "cam_perspective") return false;
+    if (key != "color_speed" && key != "rotate" && key != "cam_perspective") return false;
     const double x = parse_number(a).value_or(0), y = parse_number(b).value_or(0);
     return std::abs(x - y) <= 1e-14 * std::max(std::abs(x), key == "color_speed" ? 1.0 : 0.0);
 }
@@ -97,7 +98,7 @@ public:
             const std::string plain = lower_case(variation_name({meaning->type, meaning->stage}, app));
             if (uses_.contains({plain, use})) continue;
             const int number = counts[plain]++;
-            const std::string name = number == 0 ? plain : fmt::format("{}#{}#", plain, number);
+            const std::string name = plain + use_mark(number);
             uses_[{plain, use}] = name;
             file_names_[name] = field.name;
         }
@@ -169,27 +170,30 @@ void revise_settings(const Revision& revision) {
     StartTag tag(revision.root, attributes_of(revision.present));
     std::vector<Attribute> wanted = attributes_of(revision.wanted);
     const std::set<std::string> unread = keys_of(revision.present.info.other_attributes), stated = keys_of(wanted);
-    double magnification = 1;
+    const bool is_plain = !revision.present.tone.gradient && !revision.wanted.tone.gradient;
     for (const Field& field : revision.root.fields()) {
         std::string key(usual_name(field.key, app));
         // A plain background may be a gradient with five equal colours.
-        if (key.starts_with("background_") && key.size() == 13 && !unread.contains(key)) key = "background";
+        if (is_plain && std::ranges::count(gradient_attributes, key) != 0 && !unread.contains(key)) key = "background";
         if (is_curve(key) && !tag.values.contains(key) && !stated.contains(key)) key = "curves";
-        if (key == "cam_zoom" && field.number() != 0) magnification = field.number();
         tag.fields.emplace(printable(key), field);
     }
     tag.value_for = [&](const Field& field, const std::string& value) -> std::optional<std::string> {
         if (is_curve(field.key) && !stated.contains(field.key)) return std::nullopt;
-        if (field.key == "scale" && magnification != 1)
-            return fmt::format("{}", revision.wanted.camera.scale / magnification);
         return value_under(field.key, value, app);
     };
     tag.spell = [&](const Attribute& usual) {
-        if (usual.name == "scale")
-            return std::vector<Attribute>{{"scale", fmt::format("{}", revision.wanted.camera.scale / magnification)}};
         return spellings_of(usual, revision.wanted.info.app, Spellings::own);
     };
     tag.revise(wanted, revision.splices);
+}
+
+void revise_layer_settings(const Revision& revision) {
+    StartTag tag(revision.elements.parent, attributes_of(revision.present_layer));
+    for (const Field& field : tag.element.fields()) tag.fields.emplace(printable(field.key), field);
+    tag.value_for = [](const Field& /*field*/, const std::string& value) { return value; };
+    tag.spell = [](const Attribute& usual) { return std::vector{usual}; };
+    tag.revise(attributes_of(revision.wanted_layer), revision.splices);
 }
 
 void revise_xform(const Revision& revision, const Element& element, const Xform& present, const Xform& wanted) {

@@ -97,7 +97,7 @@ void arrange_xforms(const Revision& revision, const Origins& origins) {
         if (anchor)
             splices.insert_after(elements[*anchor], following);
         else
-            splices.insert_first(revision.parent(), following);
+            splices.insert_first(revision.elements.parent, following);
         following.clear();
     };
     for (std::size_t to = 0; to < origins.size(); ++to) {

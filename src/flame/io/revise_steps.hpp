@@ -9,19 +9,18 @@ namespace kiln {
 /// A text as it reads now, and the flame that it should read as.
 struct Revision {
     Element root;
-    const FlameElements& elements;
     const Flame &present, &wanted;
     Splices& splices;
-    const Layer &present_layer = present.first_layer(), &wanted_layer = wanted.first_layer();
-
-    /// The element that the xforms and the palette are children of.
-    const Element& parent() const { return elements.layer ? *elements.layer : root; }
+    // The layer that is being revised.
+    const LayerElements& elements;
+    const Layer &present_layer, &wanted_layer;
 };
 
 /// For each wanted xform, the index of the present xform to make it from; empty for a new xform.
 using Origins = std::vector<std::optional<std::size_t>>;
 
 void revise_settings(const Revision& revision);
+void revise_layer_settings(const Revision& revision);
 void revise_xform(const Revision& revision, const Element& element, const Xform& present, const Xform& wanted);
 
 /// Replaces each <symmetry> element by its xforms, unless all of them are wanted as they are.

@@ -28,7 +28,8 @@ OtherName other_name(const std::string& usual, SourceApp app) {
     const bool reads_old_names = app == SourceApp::apophysis || app == SourceApp::jwildfire;
     if (usual == "color_speed") return {"symmetry", reads_old_names};
     if (usual == "supersample") return {"oversample", reads_old_names};
-    if (usual == "cam_perspective") return {"cam_persp", app == SourceApp::fractorium};
+    if (usual == "cam_perspective") return {"cam_persp", app == SourceApp::fractorium || app == SourceApp::jwildfire};
+    if (usual == "new_linear" && app == SourceApp::jwildfire) return {"preserve_z", true};
     // JWildfire ignores `zoom`. In its own flames and in Fractorium's, cam_zoom already has a meaning.
     if (usual == "zoom" && app != SourceApp::jwildfire && app != SourceApp::fractorium) return {"cam_zoom"};
     if (const auto meaning = variation_attribute(lower_case(usual), app))
@@ -54,12 +55,13 @@ std::vector<Attribute> spellings_of(const Attribute& usual, SourceApp app, Spell
 }
 
 std::vector<Attribute> final_colour_type(const Xform& final_xform, SourceApp app, Spellings spellings) {
-    if (final_xform.colour_speed == 0 || app == SourceApp::jwildfire || !serves_all_apps(app, spellings)) return {};
+    if (final_xform.colour_speed == 0 || final_xform.colour_type || app == SourceApp::jwildfire || !serves_all_apps(app, spellings)) return {};
     return {{"color_type", "DIFFUSION"}};
 }
 
 std::string_view usual_name(std::string_view key, SourceApp app) {
     if (key == "cam_zoom" && app == SourceApp::jwildfire) return key;
+    if (key == "preserve_z" && app == SourceApp::jwildfire) return "new_linear";
     const auto* found = std::ranges::find(usual_names, key, [](const auto& entry) { return entry.first; });
     return found == std::end(usual_names) ? key : found->second;
 }

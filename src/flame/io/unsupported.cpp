@@ -1,7 +1,6 @@
 #include "flame/io/unsupported.hpp"
 
 #include "flame/io/misspelling.hpp"
-#include "flame/io/read_animation.hpp"
 #include "flame/settings.hpp"
 #include "util/text.hpp"
 
@@ -11,56 +10,13 @@ namespace kiln {
 namespace {
 
 const NeutralValues flame_settings = {
-    {"background_image", ""},
-    {"balancing_blue", "1"},
-    {"balancing_green", "1"},
-    {"balancing_red", "1"},
-    {"cam_dof_shape", "bubble"},
-    {"cam_pos_x", "0"},
-    {"cam_pos_y", "0"},
-    {"cam_pos_z", "0"},
-    {"cam_roll", "0"},
-    {"cam_zdimish", "0"},
-    {"contrast", "1"},
-    {"fg_opacity", "1"},
-    {"gradient_map", ""},
-    {"low_density_brightness", "0|0.2|0.24"},
-    {"mixer_mode", "off"},
-    {"motion_blur_length", "0"},
-    {"new_dof", "0"},
-    {"post_blur_radius", "0"},
-    {"post_symmetry_type", "none"},
-    {"saturation", "1"},
-    {"shading_shading", "flat"},
-    {"sld_render_enabled", "0"},
-    {"stereo3d_mode", "none"},
-    {"white_level", "200|220"},
+    {"background_image", ""},    {"filter_indicator", "0"},   {"gradient_map", ""},
+    {"shading_shading", "flat"}, {"sld_render_enabled", "0"}, {"stereo3d_mode", "none"},
 };
-
-const NeutralValues layer_settings = {{"density", "1"}, {"gradient_map", ""}, {"weight", "1"}};
 
 bool same_word(std::string_view a, std::string_view b) {
     const auto x = parse_number(a), y = parse_number(b);
     return x && y ? std::abs(*x - *y) < 1e-6 : lower_case(a) == b;
-}
-
-void read_background(std::span<const Field> fields, Flame& flame) {
-    const Field* first = nullptr;
-    for (const Field& field : fields) {
-        if (field.key == "background_type" && is_one_of(field.value, "single_color")) return;
-        if (!field.key.starts_with("background_") || !is_one_of(field.key.substr(11), "ul|ur|ll|lr|cc")) continue;
-        if (!first) first = &field;
-        if (field.numbers<3>() != first->numbers<3>()) {
-            flame.info.unsupported.push_back({field.location(), "background gradient"});
-            return;
-        }
-    }
-    if (!first || std::ranges::find(fields, "background", &Field::key) != fields.end()) return;
-    flame.tone.background = first->numbers<3>();
-    // The colour is written as `background`, and JWildfire's attributes would contradict it after an edit.
-    std::erase_if(flame.info.other_attributes, [](const Attribute& kept) {
-        return kept.name.starts_with("background_") && kept.name != "background_image";
-    });
 }
 
 /// The attributes of a flame that change its picture and that Kiln reads.
@@ -135,22 +91,14 @@ void check_unread_element(const Element& element, Flame& flame, ReadAs reading) 
 }
 
 void check_unread_settings(std::span<const Field> fields, Flame& flame, ReadAs reading) {
-    read_background(fields, flame);
-    const bool reads_contrast = flame.info.app == SourceApp::jwildfire;
-    for (const Field& field : fields)
-        if (reads_contrast || field.key != "contrast") check_against(flame_settings, field, flame);
-    check_motion_curves(fields, flame, reading);
-}
-
-void check_layer_attributes(std::span<const Field> fields, Flame& flame, ReadAs reading) {
-    for (Field field : fields) {
-        const std::string name = "layer " + field.key;
-        field.name = name;
-        check_against(layer_settings, field, flame);
+    const auto is_blur_curve = [](const MotionCurve& curve) { return lower_case(curve.name) == "camdofcurve"; };
+    const bool blurs = flame.camera.view3d.dof != 0 || std::ranges::any_of(flame.animation.motion_curves, is_blur_curve);
+    for (const Field& field : fields) {
+        check_against(flame_settings, field, flame);
+        if (field.key == "cam_dof_shape" && blurs && !is_one_of(field.value, "bubble"))
+            flame.info.unsupported.push_back(field.unsupported_value());
     }
     check_motion_curves(fields, flame, reading);
 }
-
-bool belongs_in_layer(const std::string& xml) { return is_element(xml, "finalxform"); }
 
 } // namespace kiln

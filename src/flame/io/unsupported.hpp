@@ -11,9 +11,8 @@
 
 namespace kiln {
 
-/// Checks a flame's attributes for JWildfire's features, and reads JWildfire's form of a plain background.
+/// `fields` are those attributes of a flame or a layer that Kiln has not read.
 void check_unread_settings(std::span<const Field> fields, Flame& flame, ReadAs reading);
-void check_layer_attributes(std::span<const Field> fields, Flame& flame, ReadAs reading);
 /// `fields` are those attributes of the xform that name no variation, parameter or setting that Kiln has.
 void check_unread_xform_attributes(std::span<const Field> fields, const Xform& xform, Flame& flame, ReadAs reading);
 /// `element` is a child of a flame or an xform that Kiln does not read.
@@ -30,9 +29,6 @@ double number_of(const Field& field, Flame& flame);
 /// the item anyway, so it gets only a warning.
 void refuse_unless_drawn(Unsupported item, Flame& flame, ReadAs reading);
 
-/// Whether an element among a flame's other_elements is written inside its <layer>, as a further final xform is.
-bool belongs_in_layer(const std::string& xml);
-
 /// Maps each attribute to the values, separated by `|`, at which it does nothing. `*` stands for any value.
 using NeutralValues = std::map<std::string_view, std::string_view, std::less<>>;
 bool is_one_of(std::string_view value, std::string_view choices);
@@ -41,20 +37,22 @@ bool check_against(const NeutralValues& table, const Field& field, Flame& flame)
 
 /// A JWildfire motion curve is a group of attributes with one prefix: PREFIX_enabled, PREFIX_point_count, PREFIX_x0 and
 /// so on.
-class MotionCurves {
+class CurveFields {
 public:
-    explicit MotionCurves(std::span<const Field> fields);
+    explicit CurveFields(std::span<const Field> fields);
     bool has(const Field& field) const;
 
 private:
     std::set<std::string_view> prefixes_;
 };
 
-/// Refuses each enabled motion curve, since its value replaces the plain attribute's even in a still picture.
+/// The prefix of each curve that is enabled, as the file spells it.
+std::vector<std::string_view> enabled_curves(std::span<const Field> fields);
+
+/// Refuses each enabled motion curve among unread fields, since it replaces some value even in a still picture.
 void check_motion_curves(std::span<const Field> fields, Flame& flame, ReadAs reading);
 
-/// Refuses each attribute that would change the picture of this flame, which must have been read in full. Also warns
-/// that the tone and the filter are not JWildfire's.
-void check_jwildfire(std::span<const Field> fields, Flame& flame, ReadAs reading);
+/// Refuses the weighting field among an xform's unread fields, if it acts on anything.
+void check_weighting_field(std::span<const Field> fields, Flame& flame);
 
 } // namespace kiln

@@ -18,22 +18,10 @@ const NeutralValues xform_attributes = {
     {"post_auger_half_scale", "*"},
     {"pre_auger_half_scale", "*"},
     {"var_order", "*"},
-    // JWildfire. A speed or a material acts only through another attribute, which is reported.
-    {"antialias_amount", "*"},
-    {"antialias_radius", "*"},
-    {"color_type", "diffusion|none|unset"},
+    // JWildfire. A material acts only in solid rendering, which is reported.
     {"material", "*"},
     {"material_speed", "*"},
     {"mirror_pre_post_translations", "*"},
-    {"mod_contrast_speed", "*"},
-    {"mod_gamma_speed", "*"},
-    {"mod_hue_speed", "*"},
-    {"mod_saturation_speed", "*"},
-    {"wfield_type", "none"},
-    {"yzcoefs", "1 0 0 1 0 0"},
-    {"yzpost", "1 0 0 1 0 0"},
-    {"zxcoefs", "1 0 0 1 0 0"},
-    {"zxpost", "1 0 0 1 0 0"},
 };
 
 /// Variations that Kiln lacks and whose parameters do not start with their name and an underscore.
@@ -155,7 +143,7 @@ void check_unread_xform_attributes(std::span<const Field> fields, const Xform& x
     // Each remark on a nearest name takes a search, so only this many items get one.
     constexpr std::size_t max_remarks = 100;
     const UnknownAttributes unknown(fields, flame);
-    const MotionCurves curves(fields);
+    const CurveFields curves(fields);
     for (const Field& field : fields) {
         if (check_against(xform_attributes, field, flame) || curves.has(field)) continue;
         if (field.key.starts_with("wfield_") || field.key.ends_with("_fx_priority") || unknown.is_parameter(field.key))
@@ -171,6 +159,7 @@ void check_unread_xform_attributes(std::span<const Field> fields, const Xform& x
         refuse_unless_drawn(std::move(item), flame, is_number ? ReadAs::written : reading);
     }
     check_motion_curves(fields, flame, reading);
+    check_weighting_field(fields, flame);
 }
 
 } // namespace kiln

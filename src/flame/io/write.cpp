@@ -1,7 +1,6 @@
 #include "flame/io/write.hpp"
 
 #include "flame/io/read_flame.hpp"
-#include "flame/io/unsupported.hpp"
 #include "flame/io/write_elements.hpp"
 #include "flame/palette.hpp"
 #include "util/text.hpp"
@@ -94,24 +93,21 @@ std::vector<std::string> palette_xml(const Palette& palette) {
 
 std::string to_xml(const Flame& flame, Spellings spellings) {
     const SourceApp app = flame.info.app;
-    const Layer& first = flame.layers.front();
-    const bool has_layers =
-        flame.layers.size() > 1 || (spellings != Spellings::flam3 && (first.element_attributes || first.weight != 1));
-    std::vector<std::string> children, others = flame.info.other_elements;
+    const bool has_layers = needs_layer_elements(flame);
+    std::vector<Attribute> attributes = with_spellings(attributes_of(flame), flame.info.other_attributes, app, spellings);
+    std::vector<std::string> children;
     for (const Layer& layer : flame.layers) {
         std::vector<std::string> parts;
         for (const Xform& xform : layer.xforms) parts.push_back(xform_xml(xform, false, app, spellings));
-        if (layer.final_xform) parts.push_back(xform_xml(*layer.final_xform, true, app, spellings));
+        for (const Xform& xform : layer.final_xforms) parts.push_back(xform_xml(xform, true, app, spellings));
         std::ranges::move(palette_xml(layer.palette), std::back_inserter(parts));
-        if (has_layers) {
-            std::ranges::copy_if(others, std::back_inserter(parts), belongs_in_layer);
-            std::erase_if(others, belongs_in_layer);
+        if (has_layers)
             parts = {element_xml("layer", attributes_of(layer), parts, "  ")};
-        }
+        else
+            std::ranges::move(attributes_of(layer), std::back_inserter(attributes));
         std::ranges::move(parts, std::back_inserter(children));
     }
-    std::ranges::move(others, std::back_inserter(children));
-    const auto attributes = with_spellings(attributes_of(flame), flame.info.other_attributes, app, spellings);
+    std::ranges::copy(flame.info.other_elements, std::back_inserter(children));
     return element_xml(has_layers && app == SourceApp::jwildfire ? "jwf-flame" : "flame", attributes, children) + '\n';
 }
 

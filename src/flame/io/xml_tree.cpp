@@ -63,6 +63,8 @@ void Field::refuse(std::string_view expected) const {
                      decimal_comma && !value.empty() ? "; write a point in place of a decimal comma" : "");
 }
 
+Unsupported Field::unsupported_value() const { return {location(), fmt::format("{}=\"{}\"", name, excerpt(value))}; }
+
 std::string Element::key() const { return lower_case(node_.name()); }
 
 std::vector<Field> Element::fields() const {

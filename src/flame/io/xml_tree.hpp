@@ -47,6 +47,7 @@ struct Field {
     Location location() const { return source->locate(offset); }
     Attribute kept() const { return {std::string(name), std::string(value)}; }
     Unsupported unsupported() const { return {location(), std::string(name)}; }
+    Unsupported unsupported_value() const; ///< Names the value as well as the attribute.
 };
 
 class XmlTree;

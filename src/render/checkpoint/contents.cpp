@@ -52,8 +52,8 @@ public:
                               FlameFile::parse(json_.at("flame").get<std::string>(), file_).flame(0, ReadAs::drawn)};
         const Flame& flame = manifest.flame;
         manifest.options = {.seed = json_.at("seed"),
-                            .look = one_of("look", {Look::flam3, Look::apophysis, Look::fractorium}),
-                            .precision = one_of("precision", {Precision::float32, Precision::float64}),
+                            .look = one_of("look", resolved_looks),
+                            .precision = one_of("precision", std::array{Precision::float32, Precision::float64}),
                             .ignore_unknown = !flame.info.unsupported.empty(),
                             .jitter = json_.at("jitter"),
                             .frame = json_.at("frame")};
@@ -63,9 +63,10 @@ public:
 
         const Json& units = json_.at("units");
         const HistogramFormat& format = manifest.format = {
-            Grid{flame.camera.width, flame.camera.height, flame.sampling.supersample, json_.at("gutter")},
+            Grid{flame.camera.width, flame.camera.height, flame.sampling.supersample, json_.at("gutter"), 0, 0, json_.value("padding", 0)},
             json_.at("channels"), units.at(0), units.at(1), units.at(2)};
         require(format.grid.gutter >= 0 && format.grid.gutter <= max_gutter, "gutter");
+        require(format.grid.padding >= 0 && format.grid.padding <= format.grid.gutter, "padding");
         require(format.channels == PlainBin::channels || format.channels == WeightedBin::channels, "channels");
 
         for (const Json& maker : json_.at("makers")) manifest.makers.insert(maker.get<std::string>());
@@ -76,7 +77,7 @@ public:
         // These three keys are optional in format 1.
         manifest.options.transparent = json_.value("transparent", false);
         if (json_.contains("depth"))
-            manifest.options.depth = one_of("depth", {Depth::eight, Depth::sixteen, Depth::half});
+            manifest.options.depth = one_of("depth", std::array{Depth::eight, Depth::sixteen, Depth::half});
         manifest.seconds_left = json_.value("seconds_left", 0.0);
         require(manifest.seconds_left >= 0, "seconds_left");
         check_limits(manifest, file_);
@@ -90,7 +91,7 @@ private:
         if (!holds) throw InputError({file_}, "the checkpoint is damaged: its \"{}\" cannot be right", key);
     }
 
-    template <class Enum> Enum one_of(const char* key, std::initializer_list<Enum> values) const {
+    template <class Enum, std::size_t count> Enum one_of(const char* key, const std::array<Enum, count>& values) const {
         const auto name = json_.at(key).get<std::string>();
         const auto found = std::ranges::find_if(values, [&](Enum value) { return name_of(value) == name; });
         require(found != values.end(), key);
@@ -147,6 +148,7 @@ std::string contents_text(const Manifest& manifest, std::span<const StoredBlock>
               {"transparent", manifest.options.transparent},
               {"depth", name_of(manifest.options.depth)},
               {"seconds_left", manifest.seconds_left}};
+    if (format.grid.padding > 0) json["padding"] = format.grid.padding;
     for (const Coverage& pass : manifest.passes) {
         Json& ranges = json["passes"].emplace_back(Json::array());
         for (const SeededRange& range : pass.ranges()) ranges.push_back({range.seed, range.first, range.end});

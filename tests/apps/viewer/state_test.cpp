@@ -307,8 +307,8 @@ TEST_F(ViewerStateTest, SaysWhyAPictureIsBlankAndWhenItTakesDoublePrecision) {
     state->edit("Move", [](Flame& flame) {
         constexpr double far = 3e6;
         for (Xform& xform : flame.first_layer().xforms) xform.affine.c += far / 2;
-        flame.first_layer().final_xform = editing::new_xform(flame.first_layer());
-        flame.first_layer().final_xform->affine.c = -far;
+        flame.first_layer().final_xforms = {editing::new_xform(flame.first_layer())};
+        flame.first_layer().final_xforms.at(0).affine.c = -far;
         flame.sampling.warm_up = 60;
     });
     await("double precision is chosen", [&] { return warns_of("double"); });

@@ -94,9 +94,8 @@ TEST_P(EverySet, RunsEveryVariationAsTheReferenceDoes) {
             if (!defaults)
                 for (double& value : values) value += 0.2 + double(random() % 1000) / 777;
             const Stage stage = (type.traits & trait::post_only) != 0 ? Stage::post : Stage::regular;
-            Xform bent = flame.first_layer().final_xform.value_or(Xform{});
-            bent.variations.push_back({&type, stage, 0.7, values});
-            flame.first_layer().final_xform = bent;
+            flame.first_layer().final_xforms.resize(1);
+            flame.first_layer().final_xforms[0].variations.push_back({&type, stage, 0.7, values});
             expect_the_reference(plan_of(flame), 0.01);
         }
     }

@@ -146,7 +146,7 @@ TEST(KernelSource, DoesNotDependOnAFlamesNumbers) {
         }
     };
     std::ranges::for_each(edited.first_layer().xforms, edit);
-    edit(*edited.first_layer().final_xform);
+    edit(edited.first_layer().final_xforms.at(0));
     edited.first_layer().xforms[1].opacity = 0.3;
     EXPECT_EQ(source_of(edited), source_of(flame));
 

@@ -57,7 +57,7 @@ inline Numbers numbers_of(const Flame& flame) {
     numbers["highlight_power"] = highlight_power_of(flame.tone, look_of(flame));
     for (std::size_t i = 0; i < flame.first_layer().xforms.size(); ++i)
         add_numbers(numbers, "xform " + std::to_string(i), flame.first_layer().xforms[i]);
-    if (flame.first_layer().final_xform) add_numbers(numbers, "final", *flame.first_layer().final_xform);
+    for (const Xform& xform : flame.first_layer().final_xforms) add_numbers(numbers, "final", xform);
     return numbers;
 }
 

@@ -153,7 +153,7 @@ TEST_P(Checkpoints, OnlyWhatChangesTheSamplesMakesAnotherRender) {
              },
              [](Flame& flame) { flame.first_layer().xforms[0].variations[0].parameters[0] = 4; },
              [](Flame& flame) { flame.first_layer().xforms[2].opacity = 0; },
-             [](Flame& flame) { flame.first_layer().final_xform->opacity = 1; },
+             [](Flame& flame) { flame.first_layer().final_xforms.at(0).opacity = 1; },
              [](Flame& flame) { flame.first_layer().palette[9].b = 1; }, [](Flame& flame) { flame.camera.rotate = 1; },
              [](Flame& flame) { flame.sampling.warm_up = 16; }, [](Flame& flame) { flame.sampling.orbit_length = 99; },
              [](Flame& flame) { flame.sampling.passes = 2; },

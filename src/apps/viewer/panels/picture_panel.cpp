@@ -74,7 +74,7 @@ void draw_picture_panel(Ui& ui) {
     name_item("Name");
     const Layer& layer = state.flame().first_layer();
     paragraph(fmt::format("{} xform{}{} · saved at {} × {} · {} look", layer.xforms.size(),
-                          layer.xforms.size() == 1 ? "" : "s", layer.final_xform ? " and a final one" : "",
+                          layer.xforms.size() == 1 ? "" : "s", layer.final_xforms.empty() ? "" : " and a final one",
                           state.flame().camera.width, state.flame().camera.height, name_of(state.look())));
     constexpr std::array looks{"Own look", "flam3", "Apophysis", "Fractorium"};
     if (const auto clicked = segments(looks, std::size_t(state.options.look), ImGui::GetContentRegionAvail().x)) {

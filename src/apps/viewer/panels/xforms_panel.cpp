@@ -44,7 +44,7 @@ void draw_xform_button(ViewerState& state, std::size_t xform, float width) {
             selected ? IM_COL32(16, 16, 20, 255) : tint);
     if (ImGui::IsItemHovered()) tooltip(summary_of(editing::xform_at(flame->first_layer(), xform)));
 
-    if (xform == flame->first_layer().xforms.size()) return;
+    if (xform >= flame->first_layer().xforms.size()) return;
     if (ImGui::BeginDragDropSource()) {
         ImGui::SetDragDropPayload("xform", &xform, sizeof xform);
         text("Move xform " + label);
@@ -69,7 +69,7 @@ void draw_add_menu(ViewerState& state, bool clicked, ImVec2 below) {
     item("Linked xform", "", !state.editor().final_is_selected(),
          "One that always, and only, comes after the selected xform, and is drawn in its place.",
          &Editor::add_linked_xform);
-    item("Final xform", "", !state.flame().first_layer().final_xform, "Bends the whole picture, like a lens.",
+    item("Final xform", "", state.editor().can_add_final_xform(), "Bends the whole picture, like a lens.",
          &Editor::add_final_xform);
     end_menu();
 }
