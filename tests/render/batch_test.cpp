@@ -27,6 +27,7 @@ protected:
     Renderer renderer{*device};
     RenderJob job = make_job(gasket(R"(estimator_radius="0")"), {});
     std::atomic<int> planned = 0, written = 0;
+    std::stop_source stop;
     Batch batch{.count = 40, .job = [this](std::size_t) { return ++planned, job; }, .threads = 2};
 };
 
@@ -56,7 +57,6 @@ TEST_F(Batches, HoldOnePictureAtATimeUnderATightCap) {
 }
 
 TEST_F(Batches, StopAfterWritingWhatWasRendered) {
-    std::stop_source stop;
     const auto stop_at_a_quarter = [&](double fraction) {
         if (fraction > 0.25) stop.request_stop();
     };
