@@ -11,7 +11,7 @@ inline constexpr std::size_t archive_files = 100'000;
 inline constexpr std::size_t flames = 1'000'000;
 inline constexpr std::size_t nesting = 10'000;
 inline constexpr std::size_t layers = 256;
-inline constexpr std::size_t xforms = 2048; ///< The limit for all of a flame's layers together.
+inline constexpr std::size_t xforms = 2048;      ///< The limit for all of a flame's layers together.
 inline constexpr std::size_t final_xforms = 100; ///< The limit for one layer.
 inline constexpr int sub_flame_depth = 4;
 inline constexpr std::size_t variations = 1024; ///< The limit for one xform.
@@ -24,7 +24,8 @@ inline constexpr int picture_side = 65'536;
 inline constexpr int supersample = 16;
 inline constexpr int passes = 10'000;
 inline constexpr int orbit_steps = 1'000'000'000;
-inline constexpr double radius = 100; ///< In pixels, for the filter, the density estimator and post blur.
+inline constexpr double radius = 100;           ///< In pixels, for the filter, the density estimator and post blur.
+inline constexpr int radial_filter_cells = 129; ///< The width of the jwildfire look's filter, whose cost is its square.
 inline constexpr double samples = 1e18;
 
 } // namespace kiln::limits

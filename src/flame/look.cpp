@@ -60,6 +60,7 @@ const LookValues& values_of(Look look) {
         .rounds_colour_index = true,
         .has_radial_filter = true,
         .estimation = Estimation::never,
+        .has_highlight_power = false,
     };
     if (look == Look::automatic) throw Error("an automatic look must be resolved for a flame before it is used");
     return *std::array{&flam3, &apophysis, &fractorium, &jwildfire}.at(int(look) - 1);

@@ -55,15 +55,13 @@ struct LookValues {
     // Palette look-up.
     bool alpha_thins_density = true;    ///< If false, an entry's alpha only darkens its colour.
     bool has_palette_mode = true;       ///< If false, neighbouring entries are never blended.
-    bool has_smooth_gradient = false; ///< A layer's smooth_gradient takes the place of its palette mode.
+    bool has_smooth_gradient = false;   ///< A layer's smooth_gradient takes the place of its palette mode.
     bool scales_colour_by_size = true;  ///< The index is the colour times the palette's size, not its size less 1.
     bool rounds_colour_index = false;   ///< The nearest entry is taken, not the one below.
     bool wraps_negative_colour = false; ///< An index of -1 or less selects the last entry, not the first.
 
     // Filters and tone.
-    /// Whether the gutter, the log density, the radial filter, the tone and the background are JWildfire's. If so,
-    /// the rest of this group is not read.
-    bool has_radial_filter = false;
+    bool has_radial_filter = false;       ///< With JWildfire's filter come its gutter, log density and backgrounds.
     bool has_fixed_density_scale = false; ///< Whether logscale_k2 is read.
     Estimation estimation = Estimation::if_radius_exceeds_minimum;
     int fixed_gutter = 0; ///< The gutter in pixels; 0 for as much as density estimation reaches.

@@ -32,7 +32,8 @@ struct Cubic {
 Cubic catmull_rom_span(std::span<const SplinePoint> points, std::size_t start, int axis) {
     const double before = points[start == 0 ? 0 : start - 1][axis], from = points[start][axis],
                  to = points[start + 1][axis], after = points[std::min(start + 2, points.size() - 1)][axis];
-    return {from, (to - before) / 2, before - 2.5 * from + 2 * to - after / 2, (after - before) / 2 + 1.5 * (from - to)};
+    return {from, (to - before) / 2, before - 2.5 * from + 2 * to - after / 2,
+            (after - before) / 2 + 1.5 * (from - to)};
 }
 
 /// The quadratic span whose control point is the one after `start`.

@@ -72,8 +72,10 @@ void validate_estimator(const Filter& filter, int supersample, const Location& w
 
 void validate_jwildfire_settings(const Flame& flame) {
     const Checker check(flame.info.location);
-    visit_jwildfire_settings(flame, [&](std::string_view name, const auto& value) { check.finite_setting(name, value); });
-    visit_mixer_curves(flame.tone.mixer, [&](std::string_view name, const Spline& curve) { check.finite(name, curve); });
+    visit_jwildfire_settings(flame,
+                             [&](std::string_view name, const auto& value) { check.finite_setting(name, value); });
+    visit_mixer_curves(flame.tone.mixer,
+                       [&](std::string_view name, const Spline& curve) { check.finite(name, curve); });
     check.finite(flame.animation.motion_curves);
     if (const auto& gradient = flame.tone.gradient) {
         for (const Rgb& corner : gradient->corners) check.finite("the background gradient", corner);
@@ -121,7 +123,8 @@ void validate_xform(const Xform& xform) {
     check.finite("opacity", {xform.opacity});
     check.within("opacity", xform.opacity, 0);
     check.finite("chaos", xform.xaos);
-    visit_jwildfire_xform_settings(xform, [&](std::string_view name, const auto& value) { check.finite_setting(name, value); });
+    visit_jwildfire_xform_settings(
+        xform, [&](std::string_view name, const auto& value) { check.finite_setting(name, value); });
     check.finite(xform.motion_curves);
     check.within("the number of variations", double(xform.variations.size()), 0, limits::variations);
     for (const Variation& variation : xform.variations) {

@@ -10,9 +10,14 @@
 namespace kiln {
 
 FilterPlan::FilterPlan(const FilterSettings& given, const Grid& strip)
-    : settings(given), grid(strip), estimator(given.filter, strip.supersample, given.look),
-      filter(filter_weights(given.filter, strip.supersample, given.look)) {
-    if (grid.supersample != settings.grid.supersample || grid.gutter < filter_gutter(filter, grid.supersample))
+    : settings(given), grid(strip), estimator(given.filter, strip.supersample, given.look) {
+    if (settings.log_density) {
+        margin = radial.emplace(settings).kernels.margin(grid.gutter - grid.padding);
+    } else {
+        filter = filter_weights(settings.filter, grid.supersample, settings.look);
+        margin = filter_gutter(filter, grid.supersample);
+    }
+    if (grid.supersample != settings.grid.supersample || grid.gutter < margin)
         throw make_error("the histogram was made for another supersample or a narrower filter");
 }
 
@@ -38,7 +43,7 @@ CellReader FilterPlan::reader(const HistogramView& histogram, int pass, u64 iter
 }
 
 Region FilterPlan::cells_under(const Region& pixels) const {
-    const int side = grid.supersample, margin = filter_gutter(filter, side);
+    const int side = grid.supersample;
     const int before = grid.gutter - margin, after = grid.gutter + margin;
     return {side * pixels.left + before, side * pixels.top + before, side * pixels.right + after,
             side * pixels.bottom + after};

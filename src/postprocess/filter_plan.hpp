@@ -3,6 +3,7 @@
 
 #include "postprocess/estimator.hpp"
 #include "postprocess/light.hpp"
+#include "postprocess/radial_filter.hpp"
 #include "postprocess/settings.hpp"
 
 #include <cmath>
@@ -65,15 +66,6 @@ private:
     }
 };
 
-/// Cells or pixels from (left, top) up to, but without, (right, bottom).
-struct Region {
-    int left, top, right, bottom;
-
-    KILN_HD int width() const { return right - left; }
-    KILN_HD int height() const { return bottom - top; }
-    KILN_HD std::size_t area() const { return std::size_t(width()) * std::size_t(height()); }
-};
-
 /// About the memory that any back end keeps while it filters: each cell's blur, and each pixel's light.
 inline std::size_t filtering_bytes(const Grid& strip) {
     return 3 * strip.cells() + std::size_t(strip.width) * strip.height * sizeof(Light);
@@ -87,7 +79,12 @@ struct FilterPlan {
     FilterSettings settings;
     Grid grid;
     Estimator estimator;
-    std::vector<float> filter;
+    std::vector<float> filter;        ///< The weights of the separable filter; empty if the filter is radial.
+    std::optional<RadialPlan> radial; ///< If there is one, it takes the place of the estimator, `filter` and reader().
+    int margin = 0;                   ///< The cells that the filter reads beyond a pixel, on each side.
+
+    /// The number of cells that the filter reads along either axis.
+    int width() const { return grid.supersample + 2 * margin; }
 
     /// The reader's thresholds point into the host's memory.
     CellReader reader(const HistogramView& histogram, int pass, u64 iterations) const;

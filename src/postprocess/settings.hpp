@@ -6,14 +6,26 @@
 
 namespace kiln {
 
+/// JWildfire's log density is not proportional to brightness, so the filter depends on this part of the tone.
+struct LogDensitySettings {
+    double brightness = 4; ///< The flame's brightness, divided by the copies that its post symmetry makes.
+    double contrast = 1, low_density_brightness = 0;
+    Rgb gain{};          ///< The colour balance over the white level.
+    int blur_copies = 1; ///< The copies of the flame that motion blur draws.
+    ChannelMixer mixer;
+
+    bool operator==(const LogDensitySettings&) const = default;
+};
+
 /// What log density, density estimation and the spatial filter depend on.
 struct FilterSettings {
     Look look = Look::flam3;
     Filter filter;
     Grid grid; ///< Of the whole picture, with the gutter that the filters need.
     double cells_per_unit = 1;
-    double fixed_density_scale = 0;   ///< Fractorium's logscale_k2; 0 to scale by the number of samples.
-    std::vector<double> pass_weights; ///< The temporal filter's weight for each pass. Their mean is 1.
+    double fixed_density_scale = 0;                ///< Fractorium's logscale_k2; 0 to scale by the number of samples.
+    std::vector<double> pass_weights;              ///< The temporal filter's weight for each pass. Their mean is 1.
+    std::optional<LogDensitySettings> log_density; ///< Only a look with the radial filter has this.
 
     bool operator==(const FilterSettings&) const = default;
 };
@@ -37,7 +49,7 @@ struct PostProcessSettings {
 /// filter covers no cell.
 Grid make_grid(const Flame& flame, Look look);
 
-/// Throws as make_grid() does.
+/// Motion curves count with their values at the flame's own frame. Throws as make_grid() does.
 PostProcessSettings post_process_settings(const Flame& flame, Look look);
 
 } // namespace kiln

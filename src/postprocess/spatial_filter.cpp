@@ -3,7 +3,9 @@
 #include "variations/kernel/geometry.hpp"
 
 #include <cmath>
+#include <numbers>
 #include <numeric>
+#include <utility>
 
 namespace kiln {
 namespace {
@@ -70,7 +72,54 @@ FilterKernel shape_of(FilterShape name, FilterNames names) {
     return {1.5, gaussian};
 }
 
+double smooth_mitchell(double x) { return cubic(x, 0.42, 0.29); }
+
+template <int power> double sine_power(double x) {
+    const double cosine = 4 * std::pow(x, power / std::numbers::ln10) - 1;
+    return cosine <= 1 ? std::acos(cosine) / pi : 0;
+}
+
+/// The kernel, and whether JWildfire counts it as sharpening.
+std::pair<FilterKernel, bool> shape_of(RadialKernel name) {
+    switch (name) {
+    case RadialKernel::mitchell_smooth:
+    case RadialKernel::adaptive: break;
+    case RadialKernel::mitchell: return {{2, mitchell}, true};
+    case RadialKernel::gaussian: return {{1.5, gaussian}, false};
+    case RadialKernel::sinepow5: return {{1, sine_power<5>}, false};
+    case RadialKernel::sinepow10: return {{1, sine_power<10>}, false};
+    case RadialKernel::sinepow15: return {{1, sine_power<15>}, false};
+    case RadialKernel::box: return {{0.5, box}, false};
+    case RadialKernel::triangle: return {{1, triangle}, false};
+    case RadialKernel::hermite: return {{1, hermite}, false};
+    case RadialKernel::bell:
+    case RadialKernel::quadratic: return {{1.5, bell}, false};
+    case RadialKernel::bspline: return {{2, b_spline}, false};
+    case RadialKernel::catrom: return {{2, catmull_rom}, true};
+    case RadialKernel::blackman: return {{1, windowed_sinc<blackman>}, true};
+    case RadialKernel::hanning: return {{1, windowed_sinc<hann>}, true};
+    case RadialKernel::hamming: return {{1, windowed_sinc<hamming>}, true};
+    case RadialKernel::lanczos2: return {{2, lanczos<2, 2>}, true};
+    case RadialKernel::lanczos3: return {{3, lanczos<3, 2>}, true};
+    }
+    return {{2, smooth_mitchell}, true};
+}
+
 } // namespace
+
+RadialShape::RadialShape(RadialKernel kernel, double radius, int supersample) {
+    const auto [shape, has_lobes] = shape_of(kernel);
+    const int diameter = int(2 * supersample * shape.support * radius);
+    width = radius > 0 ? (diameter + 1) | 1 : 0;
+    sharpens = has_lobes;
+    function_ = shape.at;
+    cell_size_ = 2 * shape.support / std::max(diameter, 1);
+}
+
+double RadialShape::at(int across, int down) const {
+    if (std::max(std::abs(across), std::abs(down)) > width / 2) return 0;
+    return function_(cell_size_ * std::sqrt(across * across + down * down));
+}
 
 std::vector<float> filter_weights(const Filter& filter, int supersample, Look look) {
     const LookValues& values = values_of(look);

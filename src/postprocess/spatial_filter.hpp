@@ -15,4 +15,19 @@ inline int filter_gutter(const std::vector<float>& weights, int supersample) {
     return (int(weights.size()) - supersample) / 2;
 }
 
+/// One of JWildfire's kernels at one radius, as a function of the distance from the middle cell.
+struct RadialShape {
+    RadialShape(RadialKernel kernel, double radius, int supersample);
+
+    int width = 0;         ///< In cells. It is odd, or 0 at a radius of 0.
+    bool sharpens = false; ///< Whether the kernel has negative lobes, so that density needs another.
+
+    /// The weight before the kernel is scaled to its sum. It is 0 outside the square of that width.
+    double at(int across, int down) const;
+
+private:
+    double (*function_)(double);
+    double cell_size_; ///< The function's argument at a distance of one cell.
+};
+
 } // namespace kiln

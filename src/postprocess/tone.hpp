@@ -1,6 +1,7 @@
 #pragma once
 // From filtered light to a pixel's bytes.
 
+#include "postprocess/compositor.hpp"
 #include "postprocess/curves.hpp"
 #include "postprocess/light.hpp"
 #include "postprocess/linear.hpp"
@@ -17,11 +18,13 @@ struct ToneMapper {
     float white;
     float background[3]; ///< In levels.
     bool transparent, mirrors_negative_light, curves_before_background;
-    const float* curves; ///< From tabulate_curves(), in the memory of the device that runs this; null for none.
+    const float* curves;  ///< From tabulate_curves(), in the memory of the device that runs this; null for none.
+    bool uses_compositor; ///< Whether the compositor takes the place of `background`.
+    Compositor compositor;
 
-    /// Red, green, blue and alpha, from the low byte up.
-    KILN_HD u32 operator()(const Light& filtered) const {
-        const Shade shade = shade_of(filtered);
+    /// Red, green, blue and alpha, from the low byte up, for the pixel at (x, y) of the strip.
+    KILN_HD u32 operator()(const Light& filtered, int x, int y) const {
+        const Shade shade = shade_of(filtered, x, y, true);
         u32 pixel = u32(top_level * shade.alpha) << 24;
         KILN_UNROLL
         for (int index = 0; index < 3; ++index) pixel |= u32(limited(shade.levels[index], top_level)) << (8 * index);
@@ -29,9 +32,9 @@ struct ToneMapper {
     }
 
     /// The pixel with 16 bits a channel: Depth::sixteen, or Depth::half if `linear`.
-    KILN_HD u64 deep(const Light& filtered, bool linear) const {
+    KILN_HD u64 deep(const Light& filtered, int x, int y, bool linear) const {
         constexpr float top_word = 65535;
-        const Shade shade = shade_of(filtered);
+        const Shade shade = shade_of(filtered, x, y, false);
         u64 pixel = u64(linear ? half_bits(shade.alpha) : u32(top_word * shade.alpha)) << 48;
         KILN_UNROLL
         for (int index = 0; index < 3; ++index) {
@@ -44,14 +47,7 @@ struct ToneMapper {
     }
 
 private:
-    static constexpr float top_level = 255;
-
-    /// A pixel before it is clamped and rounded. Alpha is straight.
-    struct Shade {
-        float levels[3], alpha;
-    };
-
-    KILN_HD Shade shade_of(const Light& filtered) const {
+    KILN_HD Shade shade_of(const Light& filtered, int x, int y, bool in_levels) const {
         const Light light = brightness * filtered;
         const float colour[3] = {light.red, light.green, light.blue};
         const float cover = cover_of(light.density), alpha = cover < 1 ? cover : 1;
@@ -65,15 +61,17 @@ private:
             const float own = mirrors_negative_light ? fabsf(colour[index]) : colour[index];
             if (vibrancy != 1 && own > 0) level += white * (1 - vibrancy) * powf(own, inverse_gamma);
             if (curves && curves_before_background) level = curved(level, index);
-            level = !transparent ? level + (1 - alpha) * background[index] : alpha > 0 ? level / alpha : 0;
+            if (!uses_compositor)
+                level = !transparent ? level + (1 - alpha) * background[index] : alpha > 0 ? level / alpha : 0;
             if (curves && !curves_before_background) level = curved(level, index);
             shade.levels[index] = level;
         }
+        if (!uses_compositor) return shade;
+        shade.alpha = cover;
+        shade = compositor(shade, x, y, in_levels);
+        if (!transparent) shade.alpha = 1;
         return shade;
     }
-
-    /// NaN becomes 0.
-    KILN_HD static float limited(float value, float top) { return value > top ? top : value > 0 ? value : 0; }
 
     KILN_HD float cover_of(float density) const {
         if (!(density > 0)) return 0;
@@ -107,7 +105,7 @@ private:
 
 /// A ToneMapper, with the curves that it points to in the host's memory.
 struct TonePlan {
-    TonePlan(const ToneSettings& settings, bool transparent);
+    TonePlan(const ToneSettings& settings, const Grid& strip, bool transparent);
     TonePlan(const TonePlan&) = delete;
     TonePlan& operator=(const TonePlan&) = delete;
 

@@ -32,7 +32,8 @@ bool read_word(std::string_view key, std::string_view text, RenderOptions& recip
     if (key == "frame") return read_value(text, recipe.frame);
     if (key == "jitter") return read_value(text, recipe.jitter);
     if (key == "precision")
-        return read_choice(text, recipe.precision, std::array{Precision::automatic, Precision::float32, Precision::float64});
+        return read_choice(text, recipe.precision,
+                           std::array{Precision::automatic, Precision::float32, Precision::float64});
     if (key == "depth") return read_choice(text, recipe.depth, std::array{Depth::eight, Depth::sixteen, Depth::half});
     if (key != "transparent" && key != "ignore_unknown") return true;
     (key == "transparent" ? recipe.transparent : recipe.ignore_unknown) = text == "1";

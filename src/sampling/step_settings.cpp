@@ -41,7 +41,9 @@ double zoom_of(const Flame& flame, Look look) {
     return values_of(look).has_negative_zoom ? flame.camera.zoom : std::max(flame.camera.zoom, 0.0);
 }
 
-double pixels_per_unit(const Flame& flame, Look look) { return flame.camera.scale * flame.camera.magnification * std::exp2(zoom_of(flame, look)); }
+double pixels_per_unit(const Flame& flame, Look look) {
+    return flame.camera.scale * flame.camera.magnification * std::exp2(zoom_of(flame, look));
+}
 
 bool has_depth_camera(const Flame& flame, Look look) {
     return values_of(look).has_3d_camera && flame.camera.view3d.is_in_use();

@@ -126,6 +126,17 @@ private:
     std::stop_token stop_;
 };
 
+void filter_radially(const RadialFilter& filter, const Region& pixels, const Region& cells, std::vector<Light>& lights,
+                     Light* picture) {
+    lights.clear();
+    for (int row = cells.top; row < cells.bottom; ++row)
+        for (int column = cells.left; column < cells.right; ++column) lights.push_back(filter.light_at(column, row));
+    const std::size_t width = filter.histogram.format.grid.width;
+    for (int y = pixels.top; y < pixels.bottom; ++y)
+        for (int x = pixels.left; x < pixels.right; ++x)
+            picture[y * width + x] = filter.pixel_at(x, y, lights.data(), cells);
+}
+
 class CpuPostProcessor final : public PostProcessor {
 public:
     /// TBB prints a warning if it is asked for more threads than there are cores.
@@ -150,22 +161,20 @@ public:
         const Grid& grid = plan.grid;
         if (pass > 0 && grid != grid_) throw make_error("the passes of one picture differ in size");
         make_room(grid);
-        const FilterPass filter_pass(plan, plan.reader(histogram, pass, iterations), blurs_.data(), stop);
-        in_parallel(grid.rows(), [&](int row) {
-            if (!stop.stop_requested()) filter_pass.choose_blurs(row);
-        });
-
-        // Neighbouring tiles both work on the cells between them, so tiles grow with what reaches across.
-        const int side = divide_up(std::max({96, 2 * int(plan.filter.size()), 2 * plan.estimator.reach()}), //
-                                   grid.supersample);
-        const int across = divide_up(grid.width, side);
-        tbb::enumerable_thread_specific<std::vector<Light>> scratch;
-        in_parallel(across * divide_up(grid.height, side), [&](int tile) {
-            if (stop.stop_requested()) return;
-            const int left = tile % across * side, top = tile / across * side;
-            filter_pass.filter({left, top, std::min(left + side, grid.width), std::min(top + side, grid.height)},
-                               scratch.local(), picture_.data(), pass > 0);
-        });
+        if (plan.radial) {
+            const RadialFilter radial = plan.radial->filter(settings, histogram, iterations);
+            for_each_tile(plan, stop, [&](const Region& pixels, std::vector<Light>& scratch) {
+                filter_radially(radial, pixels, plan.cells_under(pixels), scratch, picture_.data());
+            });
+        } else {
+            const FilterPass filter_pass(plan, plan.reader(histogram, pass, iterations), blurs_.data(), stop);
+            in_parallel(grid.rows(), [&](int row) {
+                if (!stop.stop_requested()) filter_pass.choose_blurs(row);
+            });
+            for_each_tile(plan, stop, [&](const Region& pixels, std::vector<Light>& scratch) {
+                filter_pass.filter(pixels, scratch, picture_.data(), pass > 0);
+            });
+        }
         grid_ = grid;
         seconds_ = (pass > 0 ? seconds_ : 0) + stopwatch.seconds();
     }
@@ -175,15 +184,16 @@ public:
         if (depth == Depth::eight) {
             tone_map_into(image.rgba.data(), settings, transparent);
         } else {
-            const TonePlan plan(settings, transparent);
-            map_tone(image.rgba.data(),
-                     [tone = plan.tone, depth](const Light& light) { return tone.deep(light, depth == Depth::half); });
+            const TonePlan plan(settings, grid_, transparent);
+            map_tone(image.rgba.data(), [tone = plan.tone, depth](const Light& light, int x, int y) {
+                return tone.deep(light, x, y, depth == Depth::half);
+            });
         }
         return image;
     }
 
     void tone_map_into(u8* rgba, const ToneSettings& settings, bool transparent) override {
-        map_tone(rgba, TonePlan(settings, transparent).tone);
+        map_tone(rgba, TonePlan(settings, grid_, transparent).tone);
     }
 
     double seconds() const override { return seconds_; }
@@ -195,15 +205,30 @@ private:
         picture_.reserve(std::size_t(grid.width) * grid.height);
     }
 
+    /// Calls body(pixels, scratch) for each tile of the picture, where `scratch` belongs to the calling thread.
+    template <class Body> void for_each_tile(const FilterPlan& plan, const std::stop_token& stop, const Body& body) {
+        const Grid& grid = plan.grid;
+        // Neighbouring tiles both work on the cells between them, so tiles grow with what reaches across.
+        const int side = divide_up(std::max({96, 2 * plan.width(), 2 * plan.estimator.reach()}), grid.supersample);
+        const int across = divide_up(grid.width, side);
+        tbb::enumerable_thread_specific<std::vector<Light>> scratch;
+        in_parallel(across * divide_up(grid.height, side), [&](int tile) {
+            if (stop.stop_requested()) return;
+            const int left = tile % across * side, top = tile / across * side;
+            body({left, top, std::min(left + side, grid.width), std::min(top + side, grid.height)}, scratch.local());
+        });
+    }
+
     template <class Formula> void map_tone(u8* rgba, const Formula& formula) {
         const Stopwatch stopwatch;
         in_parallel(grid_.height, [&](int row) {
             // A local copy, so that the compiler need not reload it after each pixel is stored.
             const Formula own = formula;
             const Light* picture = picture_.data();
-            for (std::size_t at = std::size_t(row) * grid_.width, end = at + grid_.width; at < end; ++at) {
-                const auto pixel = own(picture[at]);
-                std::memcpy(rgba + sizeof pixel * at, &pixel, sizeof pixel);
+            const std::size_t first = std::size_t(row) * grid_.width;
+            for (int x = 0, width = grid_.width; x < width; ++x) {
+                const auto pixel = own(picture[first + x], x, row);
+                std::memcpy(rgba + sizeof pixel * (first + x), &pixel, sizeof pixel);
             }
         });
         seconds_ += stopwatch.seconds();

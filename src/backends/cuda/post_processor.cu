@@ -139,22 +139,48 @@ __global__ void __launch_bounds__(block_threads) filter_along(const FilterArgume
     arguments.out[at] = arguments.adds ? arguments.out[at] + light : light;
 }
 
+struct RadialArguments {
+    u64 first_thread;
+    RadialFilter filter;
+    Region cells, pixels;
+    Light* lights; ///< One for each of `cells`, row by row.
+    Light* picture;
+};
+
+__global__ void __launch_bounds__(block_threads) take_log_density(const RadialArguments arguments) {
+    const Region& cells = arguments.cells;
+    const u64 at = thread_index();
+    if (at >= cells.area()) return;
+    arguments.lights[at] =
+        arguments.filter.light_at(cells.left + int(at % cells.width()), cells.top + int(at / cells.width()));
+}
+
+/// The pixels are whole rows of the picture.
+__global__ void __launch_bounds__(block_threads) filter_radially(const RadialArguments arguments) {
+    const Region& pixels = arguments.pixels;
+    const u64 at = arguments.first_thread + thread_index();
+    if (at >= pixels.area()) return;
+    arguments.picture[u64(pixels.top) * pixels.width() + at] = arguments.filter.pixel_at(
+        int(at % pixels.width()), pixels.top + int(at / pixels.width()), arguments.lights, arguments.cells);
+}
+
 struct ToneArguments {
     ToneMapper tone;
     const Light* picture;
     void* pixels;
-    u64 count;
+    u32 width, count;
     Depth depth;
 };
 
 __global__ void __launch_bounds__(block_threads) map_tone(const ToneArguments arguments) {
-    const u64 at = thread_index();
+    const auto at = u32(thread_index());
     if (at >= arguments.count) return;
+    const int x = int(at % arguments.width), y = int(at / arguments.width);
     if (arguments.depth == Depth::eight)
-        static_cast<u32*>(arguments.pixels)[at] = arguments.tone(arguments.picture[at]);
+        static_cast<u32*>(arguments.pixels)[at] = arguments.tone(arguments.picture[at], x, y);
     else
         static_cast<u64*>(arguments.pixels)[at] =
-            arguments.tone.deep(arguments.picture[at], arguments.depth == Depth::half);
+            arguments.tone.deep(arguments.picture[at], x, y, arguments.depth == Depth::half);
 }
 
 __global__ void map_loss(const LossMap map) {
@@ -178,29 +204,18 @@ public:
         const Grid& grid = plan.grid;
         if (pass > 0 && grid != grid_) throw make_error("the passes of one picture differ in size");
         make_room(plan);
-        BlurMap map{.reader = plan.reader(histogram, pass, iterations),
-                    .blurs = blurs_.upload(plan.estimator.blurs, stream_.get(), "the estimator"),
-                    .of_cell = blur_of_cell_.data(),
-                    .reach_of_patch = reach_of_patch_.data(),
-                    .patches_across = divide_up(grid.columns(), patch_width),
-                    .patch_count = u32(patches_in(grid.columns(), grid.rows()))};
-        map.reader.thresholds = thresholds_.upload(plan.estimator.thresholds, stream_.get(), "the estimator");
-        weights_.upload(plan.filter, stream_.get(), "the filter");
-
         if (pass == 0) seconds_ = 0;
-        timed([&] {
-            run(choose_blurs, u64(map.patch_count) * lanes, map);
-            const int rows = chunk_rows(plan);
-            for (int top = 0; top < grid.height; top += rows)
-                filter_chunk(plan, map, {0, top, grid.width, std::min(top + rows, grid.height)}, pass > 0);
-        });
+        if (plan.radial)
+            run_radial_filter(plan, plan.radial->filter(settings, histogram, iterations));
+        else
+            run_separable_filter(plan, plan.reader(histogram, pass, iterations), pass > 0);
         grid_ = grid;
     }
 
     Image tone_map(const ToneSettings& settings, bool transparent, Depth depth) override {
         Image image = blank_image(grid_.width, grid_.height, depth);
         if (image.rgba.empty()) return image;
-        tone_into(pixels_.reserve(image.rgba.size(), "the picture"), TonePlan(settings, transparent), depth);
+        tone_into(pixels_.reserve(image.rgba.size(), "the picture"), TonePlan(settings, grid_, transparent), depth);
         check(cudaMemcpyAsync(image.rgba.data(), pixels_.data(), image.rgba.size(), cudaMemcpyDeviceToHost,
                               stream_.get()),
               "copying the picture");
@@ -209,7 +224,7 @@ public:
     }
 
     void tone_map_into(u8* rgba, const ToneSettings& settings, bool transparent) override {
-        if (pixel_count() > 0) tone_into(rgba, TonePlan(settings, transparent), Depth::eight);
+        if (pixel_count() > 0) tone_into(rgba, TonePlan(settings, grid_, transparent), Depth::eight);
     }
 
     double seconds() const override { return seconds_; }
@@ -218,16 +233,15 @@ private:
     std::size_t pixel_count() const { return std::size_t(grid_.width) * grid_.height; }
 
     void tone_into(u8* pixels, const TonePlan& plan, Depth depth) {
-        ToneArguments arguments{plan.tone, picture_.data(), pixels, pixel_count(), depth};
+        ToneArguments arguments{plan.tone, picture_.data(), pixels, u32(grid_.width), u32(pixel_count()), depth};
         if (arguments.tone.curves) arguments.tone.curves = curves_.upload(plan.curves, stream_.get(), "the curves");
         timed([&] { run(map_tone, arguments.count, arguments); });
     }
 
     /// The rows of pixels that are filtered at a time. Neighbouring chunks both estimate the rows that the filter
-    /// shares,
-    /// so a chunk is at least that tall.
+    /// shares, so a chunk is at least that tall.
     int chunk_rows(const FilterPlan& plan) const {
-        const std::size_t cell_rows = std::max(chunk_cells_ / plan.grid.columns(), plan.filter.size());
+        const std::size_t cell_rows = std::max(chunk_cells_ / plan.grid.columns(), std::size_t(plan.width()));
         return int(std::clamp<std::size_t>(cell_rows / plan.grid.supersample, 1, plan.grid.height));
     }
 
@@ -241,6 +255,43 @@ private:
         blur_of_cell_.reserve(patches * lanes, "density estimation");
         reach_of_patch_.reserve(patches, "density estimation");
         chunk_.reserve(chunk.area() + std::size_t(chunk.width()) * rows, "the filter");
+    }
+
+    /// Calls `filter` with each chunk of the picture's pixels.
+    template <class Body> void for_each_chunk(const FilterPlan& plan, const Body& filter) const {
+        const int rows = chunk_rows(plan), height = plan.grid.height;
+        for (int top = 0; top < height; top += rows)
+            filter(Region{0, top, plan.grid.width, std::min(top + rows, height)});
+    }
+
+    void run_radial_filter(const FilterPlan& plan, RadialFilter filter) {
+        filter.weights = radial_weights_.upload(plan.radial->kernels.weights, stream_.get(), "the filter");
+        if (filter.mixer.curves)
+            filter.mixer.curves = mixer_curves_.upload(plan.radial->mixer_curves, stream_.get(), "the mixer");
+        timed([&] {
+            for_each_chunk(plan, [&](const Region& pixels) {
+                const RadialArguments arguments{0,      filter,        plan.cells_under(pixels),
+                                                pixels, chunk_.data(), picture_.data()};
+                run(take_log_density, arguments.cells.area(), arguments);
+                run_in_parts(filter_radially, pixels.area(), u64(plan.width()) * plan.width(), arguments);
+            });
+        });
+    }
+
+    void run_separable_filter(const FilterPlan& plan, const CellReader& reader, bool adds) {
+        const Grid& grid = plan.grid;
+        BlurMap map{.reader = reader,
+                    .blurs = blurs_.upload(plan.estimator.blurs, stream_.get(), "the estimator"),
+                    .of_cell = blur_of_cell_.data(),
+                    .reach_of_patch = reach_of_patch_.data(),
+                    .patches_across = divide_up(grid.columns(), patch_width),
+                    .patch_count = u32(patches_in(grid.columns(), grid.rows()))};
+        map.reader.thresholds = thresholds_.upload(plan.estimator.thresholds, stream_.get(), "the estimator");
+        weights_.upload(plan.filter, stream_.get(), "the filter");
+        timed([&] {
+            run(choose_blurs, u64(map.patch_count) * lanes, map);
+            for_each_chunk(plan, [&](const Region& pixels) { filter_chunk(plan, map, pixels, adds); });
+        });
     }
 
     void filter_chunk(const FilterPlan& plan, const BlurMap& map, const Region& pixels, bool adds) {
@@ -311,10 +362,10 @@ private:
     Grid grid_; ///< Of the picture that has been filtered.
     DeviceBuffer<Blur> blurs_;
     DeviceBuffer<double> thresholds_;
-    DeviceBuffer<float> weights_, curves_;
+    DeviceBuffer<float> weights_, curves_, mixer_curves_;
     DeviceBuffer<u16> blur_of_cell_;
     DeviceBuffer<short> reach_of_patch_;
-    DeviceBuffer<Light> chunk_, picture_;
+    DeviceBuffer<Light> radial_weights_, chunk_, picture_;
     DeviceBuffer<u8> pixels_;
     double seconds_ = 0;
 };

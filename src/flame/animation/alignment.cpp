@@ -129,7 +129,9 @@ AlignedXform align_position(std::span<const Key* const> keys, std::span<const La
     for (const Layer& layer : layers) {
         const std::vector<Xform>& xforms = is_final ? layer.final_xforms : layer.xforms;
         aligned.is_padding.push_back(position >= xforms.size());
-        aligned.keys.push_back(position < xforms.size() ? xforms[position] : make_padding(is_final ? count + position : position, is_final));
+        aligned.keys.push_back(position < xforms.size()
+                                   ? xforms[position]
+                                   : make_padding(is_final ? count + position : position, is_final));
     }
     list_same_variations(aligned.keys, [&](std::size_t key, const Variation& kind) {
         const std::size_t place =

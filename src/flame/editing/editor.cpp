@@ -224,7 +224,8 @@ bool Editor::can_add_final_xform() const {
 
 void Editor::add_final_xform() {
     if (!can_add_final_xform()) return select(layer().xforms.size());
-    commit_as_step(step_after("Add final xform", [&](Flame& next) { append_final_xform(next, layer_, identity_xform()); }));
+    commit_as_step(
+        step_after("Add final xform", [&](Flame& next) { append_final_xform(next, layer_, identity_xform()); }));
     select(count_with_final(layer()) - 1);
 }
 

@@ -151,7 +151,8 @@ void add_jwildfire_settings(AttributeList& list, const Flame& flame) {
     list.add_unless_default(flame, [](const Flame& part, const auto& visit) { visit_jwildfire_settings(part, visit); });
     if (const auto& gradient = flame.tone.gradient) {
         list.add("background_type", gradient->centre ? BackgroundType::corners_and_centre : BackgroundType::corners);
-        for (std::size_t i = 0; i < gradient->corners.size(); ++i) list.add(gradient_attributes[i], gradient->corners[i]);
+        for (std::size_t i = 0; i < gradient->corners.size(); ++i)
+            list.add(gradient_attributes[i], gradient->corners[i]);
         if (gradient->centre) list.add(gradient_attributes.back(), gradient->centre);
     }
     visit_mixer_curves(flame.tone.mixer, [&](const std::string& prefix, const Spline& curve) {
@@ -163,7 +164,8 @@ void add_jwildfire_settings(AttributeList& list, const Flame& flame) {
 /// The `version` attribute to write. It must name the flame's program, since it decides the look when it is read.
 std::string_view version_of(const Flame& flame, std::span<const Attribute> others) {
     // Without a version, a 3D camera would be taken for a sign of Apophysis, and some attributes for one of JWildfire.
-    const bool would_mislead = flame.camera.view3d.is_in_use() || std::ranges::any_of(others, is_jwildfire_attribute, &Attribute::name);
+    const bool would_mislead =
+        flame.camera.view3d.is_in_use() || std::ranges::any_of(others, is_jwildfire_attribute, &Attribute::name);
     if (app_of(flame.info.version) == flame.info.app && !(would_mislead && flame.info.version.empty()))
         return flame.info.version;
     return flame.info.app == SourceApp::fractorium ? "EMBER" : keyword(flame.info.app);
@@ -229,7 +231,8 @@ std::vector<Attribute> attributes_of(const Xform& xform, bool is_final, SourceAp
     if (xform.post != Affine<double>{}) list.add("post", xform.post);
     if (!is_final && !xform.xaos.empty()) list.add("chaos", xform.xaos);
     list.add("opacity", xform.opacity);
-    list.add_unless_default(xform, [](const Xform& part, const auto& visit) { visit_jwildfire_xform_settings(part, visit); });
+    list.add_unless_default(xform,
+                            [](const Xform& part, const auto& visit) { visit_jwildfire_xform_settings(part, visit); });
     list.add_motion_curves(xform.motion_curves);
     if (!xform.name.empty()) list.add("name", xform.name);
     list.add_kept(still_unread(xform, app));

@@ -37,7 +37,8 @@ public:
             spline.kind = *parsed;
         }
         for (int index = 0; index < points; ++index) {
-            const Field *x = take(fmt::format("{}_x{}", prefix, index)), *y = take(fmt::format("{}_y{}", prefix, index));
+            const Field *x = take(fmt::format("{}_x{}", prefix, index)),
+                        *y = take(fmt::format("{}_y{}", prefix, index));
             if (!x || !y) count->refuse(fmt::format("the number of points that follow, {}", index));
             spline.points.push_back({x->number(), y->number()});
         }

@@ -17,7 +17,8 @@ template <class Value> bool read_value(const Field& field, Value& value, Flame& 
         value = parsed.value_or(value);
         if (std::is_same_v<Value, Randomness> && !parsed) field.refuse("box-muller or flam3");
         // JWildfire draws an unknown kernel as its default one.
-        if (!std::is_same_v<Value, RadialKernel> && !parsed) flame.info.unsupported.push_back(field.unsupported_value());
+        if (!std::is_same_v<Value, RadialKernel> && !parsed)
+            flame.info.unsupported.push_back(field.unsupported_value());
         return parsed.has_value();
     } else if constexpr (std::is_same_v<Value, Affine<double>>) {
         const auto [a, d, b, e, c, f] = field.numbers<6>();

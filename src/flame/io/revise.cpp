@@ -31,7 +31,8 @@ void insert_after_xforms(const Revision& revision, std::size_t final_xforms, std
 
 /// While the numbers of final xforms differ, each round removes or adds the first one that does not match.
 void revise_final_xforms(const Revision& revision) {
-    const std::vector<Xform>&present = revision.present_layer.final_xforms, &wanted = revision.wanted_layer.final_xforms;
+    const std::vector<Xform>&present = revision.present_layer.final_xforms,
+          &wanted = revision.wanted_layer.final_xforms;
     const std::vector<Element>& elements = revision.elements.final_xforms;
     const SourceApp app = revision.wanted.info.app;
     const std::size_t same = std::ranges::mismatch(present, wanted).in1 - present.begin();
@@ -43,7 +44,8 @@ void revise_final_xforms(const Revision& revision) {
         for (std::size_t i = same; i < wanted.size(); ++i) revise_xform(revision, elements[i], present[i], wanted[i]);
 }
 
-void revise_other_elements(const Element& root, std::span<const Element> present, const Flame& wanted, Splices& splices) {
+void revise_other_elements(const Element& root, std::span<const Element> present, const Flame& wanted,
+                           Splices& splices) {
     std::multiset<std::string> missing(wanted.info.other_elements.begin(), wanted.info.other_elements.end());
     for (const Element& element : present) {
         if (const auto found = missing.find(element.xml()); found != missing.end())

@@ -182,9 +182,7 @@ void revise_settings(const Revision& revision) {
         if (is_curve(field.key) && !stated.contains(field.key)) return std::nullopt;
         return value_under(field.key, value, app);
     };
-    tag.spell = [&](const Attribute& usual) {
-        return spellings_of(usual, revision.wanted.info.app, Spellings::own);
-    };
+    tag.spell = [&](const Attribute& usual) { return spellings_of(usual, revision.wanted.info.app, Spellings::own); };
     tag.revise(wanted, revision.splices);
 }
 

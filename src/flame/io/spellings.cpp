@@ -55,7 +55,9 @@ std::vector<Attribute> spellings_of(const Attribute& usual, SourceApp app, Spell
 }
 
 std::vector<Attribute> final_colour_type(const Xform& final_xform, SourceApp app, Spellings spellings) {
-    if (final_xform.colour_speed == 0 || final_xform.colour_type || app == SourceApp::jwildfire || !serves_all_apps(app, spellings)) return {};
+    if (final_xform.colour_speed == 0 || final_xform.colour_type || app == SourceApp::jwildfire ||
+        !serves_all_apps(app, spellings))
+        return {};
     return {{"color_type", "DIFFUSION"}};
 }
 

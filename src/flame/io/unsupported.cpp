@@ -92,7 +92,8 @@ void check_unread_element(const Element& element, Flame& flame, ReadAs reading) 
 
 void check_unread_settings(std::span<const Field> fields, Flame& flame, ReadAs reading) {
     const auto is_blur_curve = [](const MotionCurve& curve) { return lower_case(curve.name) == "camdofcurve"; };
-    const bool blurs = flame.camera.view3d.dof != 0 || std::ranges::any_of(flame.animation.motion_curves, is_blur_curve);
+    const bool blurs =
+        flame.camera.view3d.dof != 0 || std::ranges::any_of(flame.animation.motion_curves, is_blur_curve);
     for (const Field& field : fields) {
         check_against(flame_settings, field, flame);
         if (field.key == "cam_dof_shape" && blurs && !is_one_of(field.value, "bubble"))

@@ -33,7 +33,8 @@ std::vector<std::string_view> enabled_curves(std::span<const Field> fields) {
 
 void check_motion_curves(std::span<const Field> fields, Flame& flame, ReadAs reading) {
     // These curves belong to the palette's editor, or act only through a feature that is reported if it is on.
-    constexpr std::string_view harmless[] = {"grad_edit_", "gradienteditor", "sld_render_", "weightingfield", "material"};
+    constexpr std::string_view harmless[] = {"grad_edit_", "gradienteditor", "sld_render_", "weightingfield",
+                                             "material"};
     for (const std::string_view name : enabled_curves(fields)) {
         const std::string key = lower_case(name);
         if (std::ranges::none_of(harmless, [&](std::string_view start) { return key.starts_with(start); }))

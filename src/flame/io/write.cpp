@@ -94,7 +94,8 @@ std::vector<std::string> palette_xml(const Palette& palette) {
 std::string to_xml(const Flame& flame, Spellings spellings) {
     const SourceApp app = flame.info.app;
     const bool has_layers = needs_layer_elements(flame);
-    std::vector<Attribute> attributes = with_spellings(attributes_of(flame), flame.info.other_attributes, app, spellings);
+    std::vector<Attribute> attributes =
+        with_spellings(attributes_of(flame), flame.info.other_attributes, app, spellings);
     std::vector<std::string> children;
     for (const Layer& layer : flame.layers) {
         std::vector<std::string> parts;

@@ -62,9 +62,10 @@ public:
         require(shard.index < shard.count && shard.count <= Shard::max_count, "share");
 
         const Json& units = json_.at("units");
-        const HistogramFormat& format = manifest.format = {
-            Grid{flame.camera.width, flame.camera.height, flame.sampling.supersample, json_.at("gutter"), 0, 0, json_.value("padding", 0)},
-            json_.at("channels"), units.at(0), units.at(1), units.at(2)};
+        const HistogramFormat& format =
+            manifest.format = {Grid{flame.camera.width, flame.camera.height, flame.sampling.supersample,
+                                    json_.at("gutter"), 0, 0, json_.value("padding", 0)},
+                               json_.at("channels"), units.at(0), units.at(1), units.at(2)};
         require(format.grid.gutter >= 0 && format.grid.gutter <= max_gutter, "gutter");
         require(format.grid.padding >= 0 && format.grid.padding <= format.grid.gutter, "padding");
         require(format.channels == PlainBin::channels || format.channels == WeightedBin::channels, "channels");

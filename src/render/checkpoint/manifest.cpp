@@ -68,7 +68,8 @@ std::string mismatch(const Manifest& a, const Manifest& b) {
     if (a.options.frame != b.options.frame) return differ("frames", a.options.frame, b.options.frame);
     if (a.options.precision != b.options.precision)
         return differ("precisions", name_of(a.options.precision), name_of(b.options.precision));
-    if (grid.gutter != other_grid.gutter || grid.padding != other_grid.padding) return "the radii of the filters or of the density estimators differ";
+    if (grid.gutter != other_grid.gutter || grid.padding != other_grid.padding)
+        return "the radii of the filters or of the density estimators differ";
     if (a.format != b.format) return "the totals are in different units";
     return {};
 }
