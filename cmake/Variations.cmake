@@ -17,10 +17,15 @@ foreach(header IN LISTS kiln_formula_headers)
     string(REGEX REPLACE "^variations/formulas/([^/]+).*" "\\1" folder ${header})
     file(READ ${kiln_sources}/${header} text)
     string(REGEX REPLACE "//[^\n]*" "" text "${text}")
-    string(REGEX MATCHALL "[A-Za-z0-9_]*[ \t\r\n{]*KILN_VARIATION\\(" openings "${text}")
+    # A family may wrap KILN_VARIATION in a macro of its own, whose definition is no variation.
+    string(REGEX REPLACE "#define([^\n]*\\\\\n)*[^\n]*" "" text "${text}")
+    string(REGEX MATCHALL "[A-Za-z0-9_]*[ \t\r\n{]*KILN_[A-Z_]*VARIATION\\(" openings "${text}")
     foreach(opening IN LISTS openings)
         if(NOT opening MATCHES "^([A-Za-z0-9_]+)[ \t\r\n]*{")
             message(FATAL_ERROR "src/${header}: KILN_VARIATION must come straight after its struct's opening brace")
+        endif()
+        if(DEFINED kiln_header_of_${CMAKE_MATCH_1})
+            message(FATAL_ERROR "src/${header}: ${kiln_header_of_${CMAKE_MATCH_1}} has a struct ${CMAKE_MATCH_1} too")
         endif()
         list(APPEND kiln_variations ${CMAKE_MATCH_1})
         set(kiln_header_of_${CMAKE_MATCH_1} ${header})
@@ -28,10 +33,11 @@ foreach(header IN LISTS kiln_formula_headers)
     endforeach()
 endforeach()
 
-# kiln_variation_table(TABLE NAMESPACE TYPE HEADER ENTRY): generates `const TYPE* const TABLE[]` in NAMESPACE, indexed
-# by id and ended by null, and sets TABLE to the sources that define it. ENTRY is a constant expression for one entry,
-# written with what HEADER declares and with @template@ and @header@, which stand for a variation's class template
-# and the header that defines it.
+# kiln_variation_table(TABLE NAMESPACE TYPE HEADER ENTRY [OTHER_ENTRY]): generates `const TYPE* const TABLE[]` in
+# NAMESPACE, indexed by id and ended by null, and sets TABLE to the sources that define it. ENTRY is a constant
+# expression for one entry, written with what HEADER declares and with @template@, @header@ and @runner@. These stand for
+# a variation's class template, the header that defines it, and the class that runs it in single precision. OTHER_ENTRY
+# takes the place of ENTRY outside formulas/core; if it is `nullptr`, those variations are not compiled at all.
 #
 # Each folder of formulas becomes one source, so a change to a formula recompiles only its own folder.
 function(kiln_variation_table table namespace type table_header entry)
@@ -40,7 +46,19 @@ function(kiln_variation_table table namespace type table_header entry)
         set(template kiln::variations::${name})
         set(header ${kiln_header_of_${name}})
         set(folder ${kiln_folder_of_${name}})
-        string(CONFIGURE "${entry}" value @ONLY)
+        set(runner "kiln::AsWritten<${template}>")
+        set(value "${entry}")
+        if(NOT folder STREQUAL "core")
+            set(runner "kiln::WithSingle<${template}>")
+            if(ARGC GREATER 5)
+                set(value "${ARGV5}")
+            endif()
+        endif()
+        if(value STREQUAL "nullptr")
+            string(APPEND addresses "    nullptr,\n")
+            continue()
+        endif()
+        string(CONFIGURE "${value}" value @ONLY)
         list(APPEND folders ${folder})
         list(APPEND includes_${folder} "#include \"${header}\"\n")
         string(APPEND entries_${folder} "extern constinit const ${type} ${table}_${name} = ${value};\n")

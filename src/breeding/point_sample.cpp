@@ -12,14 +12,14 @@ namespace {
 struct Recorder : Interpreter<double> {
     Point<double>& seen;
 
-    void apply(u32 xform, Point<double>& point, Random<double>& random) const {
-        Interpreter::apply(xform, point, random);
+    void apply(u32 xform, Point<double>& point, Random<double>& random, double* memory) const {
+        Interpreter::apply(xform, point, random, memory);
         // Rounding to float hides the last bit, in which maths libraries differ and which chaos would magnify.
         point.position = {float(point.position.x), float(point.position.y)};
         seen = point;
     }
-    void apply_final(Point<double>& point, Random<double>& random) const {
-        Interpreter::apply_final(point, random);
+    void apply_final(Point<double>& point, Random<double>& random, double* memory) const {
+        Interpreter::apply_final(point, random, memory);
         seen = point;
     }
     bool has_depth_camera() const { return false; }

@@ -10,19 +10,19 @@ namespace kiln {
 /// This is not inlined, because the GPU's general kernel would then hold a copy of its variations for every call.
 template <class Variations, class Real>
 KILN_HD_OUTLINED void interpret_xform(const Real* values, const XformLayout& layout, const Operation* operations,
-                                      Point<Real>& point, Random<Real>& random) {
+                                      Point<Real>& point, Random<Real>& random, Storage<Real> storage) {
     const Record<Real> record{values};
     Random<Real> local = random;
     transform(point, record, layout, [&](XformState<Real>& state) {
         for (u32 i = 0; i < layout.operation_count; ++i) {
             const Operation operation = operations[layout.first_operation + i];
-            Variations::apply(operation.type, values + operation.offset, operation.stage, state, local);
+            Variations::apply(operation, values + operation.offset, state, local, operation.share_of(storage));
         }
     });
     random = local;
 }
 
-/// `Variations::apply(id, values, stage, state, random)` runs one variation.
+/// `Variations::apply(operation, values, state, random, storage)` runs one variation.
 template <class Real, class Variations = HostVariations> struct Interpreter {
     EvaluatorTables<Real> tables;
 
@@ -37,12 +37,12 @@ template <class Real, class Variations = HostVariations> struct Interpreter {
         return choose_xform(tables.choices, tables.column_bits, row, draw);
     }
 
-    KILN_HD void apply(u32 xform, Point<Real>& point, Random<Real>& random) const {
+    KILN_HD void apply(u32 xform, Point<Real>& point, Random<Real>& random, Real* memory) const {
         interpret_xform<Variations>(tables.values + xform * tables.record_size, tables.layouts[xform],
-                                    tables.operations, point, random);
+                                    tables.operations, point, random, Storage<Real>{memory, tables.variation_tables});
     }
-    KILN_HD void apply_final(Point<Real>& point, Random<Real>& random) const {
-        apply(tables.xform_count, point, random);
+    KILN_HD void apply_final(Point<Real>& point, Random<Real>& random, Real* memory) const {
+        apply(tables.xform_count, point, random, memory);
     }
 };
 

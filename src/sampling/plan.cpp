@@ -69,6 +69,7 @@ std::size_t plan_bytes(const SamplePlan& plan) {
     const auto bytes = [](const auto& table) { return std::span(table).size_bytes(); };
     std::size_t sum =
         sizeof plan + bytes(plan.structure.layouts) + bytes(plan.structure.operations) + bytes(plan.colours.entries);
+    for (const SharedTable& table : plan.structure.tables.owners) sum += bytes(*table);
     for (const TimeSample& time_sample : plan.time_samples)
         sum += bytes(time_sample.values) + time_sample.choices.size() * sizeof(u32);
     return sum;

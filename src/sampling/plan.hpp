@@ -67,6 +67,7 @@ struct SamplePlan {
         return {values,
                 structure.layouts.data(),
                 structure.operations.data(),
+                structure.tables.views.data(),
                 time_sample.choices.data(),
                 time_sample.weight_classes.data(),
                 structure.record_size,

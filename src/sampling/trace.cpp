@@ -20,14 +20,16 @@ template <class Real> struct LoggingEvaluator : Interpreter<Real> {
     std::span<const u32> work_of_xform;
     StepLog<Real>& log;
 
-    void apply(u32 xform, Point<Real>& point, Random<Real>& random) const {
+    void apply(u32 xform, Point<Real>& point, Random<Real>& random, Real* memory) const {
         log.xform = xform;
-        run(xform, point, random);
+        run(xform, point, random, memory);
     }
-    void apply_final(Point<Real>& point, Random<Real>& random) const { run(this->tables.xform_count, point, random); }
+    void apply_final(Point<Real>& point, Random<Real>& random, Real* memory) const {
+        run(this->tables.xform_count, point, random, memory);
+    }
 
-    void run(u32 xform, Point<Real>& point, Random<Real>& random) const {
-        Interpreter<Real>::apply(xform, point, random);
+    void run(u32 xform, Point<Real>& point, Random<Real>& random, Real* memory) const {
+        Interpreter<Real>::apply(xform, point, random, memory);
         log.point = point;
         log.work += work_of_xform[xform];
     }
@@ -90,7 +92,7 @@ public:
 
 private:
     Vec2<double> seen(Random<Real> random) const {
-        if (evaluator_.weight_class(log_.xform) == 0) return {NAN, NAN};
+        if (evaluator_.weight_class(log_.xform) == 0 || log_.point.hidden != 0) return {NAN, NAN};
         const auto [x, y] = plan_.structure.has_depth_camera
                                 ? settings_.depth_camera(log_.point, random, settings_.blurs_by_depth)
                                 : log_.point.position;
@@ -112,9 +114,10 @@ template <class Real> Trace trace_in(const SamplePlan& plan, u32 number, const T
 }
 
 Walker<double> widened(const Walker<float>& walker) {
-    const auto& [position, z, colour, memory] = walker.point;
-    const XformMemory<double> wide_memory{{{memory.point.xy.x, memory.point.xy.y}, memory.point.z}, memory.colour};
-    return {{{position.x, position.y}, z, colour, wide_memory}, walker.stream, walker.row};
+    const auto& [position, z, colour, hidden] = walker.point;
+    Walker<double> wide{{{position.x, position.y}, z, colour, hidden}, walker.stream, walker.row};
+    std::ranges::copy(walker.memory, wide.memory);
+    return wide;
 }
 
 } // namespace

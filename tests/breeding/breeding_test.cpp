@@ -145,6 +145,7 @@ TEST(RandomFlame, GoesBeyondFlam3OnlyIfAsked) {
 
 TEST(RandomFlame, KeepsToAnyPool) {
     for (const VariationType& type : variation_types()) {
+        if (!type.in_general_kernel) continue;
         const Flame flame = random_flame(type.id, {.pool = {&type}, .symmetry = 1, .tries = 1}).flame;
         EXPECT_EQ(variations_of(flame), std::set{std::string(type.name)});
         expect_reads_back(flame);

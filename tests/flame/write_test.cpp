@@ -72,7 +72,7 @@ Flame random_flame(unsigned seed) {
             value = std::is_integral_v<Value> ? Value(random() % 3) : Value(any());
     });
     for (const VariationType& type : variation_types()) {
-        if (type.name == "pre_blur" || type.name == "smartcrop") continue; // They have one stage only.
+        if (!type.in_general_kernel || type.plain_stage() != Stage::regular) continue;
         if (flame.first_layer().xforms.empty() || random() % 4 == 0)
             flame.first_layer().xforms.push_back({.weight = any(),
                                                   .affine = {any(), any(), any(), any(), any(), any()},

@@ -1,6 +1,6 @@
 kiln_tests(variations kiln_variations)
 kiln_variation_table(trial_variations kiln::test TrialVariation variations/host_trial.hpp
-                     "{apply_in_trial<@template@<float>>, apply_in_trial<@template@<double>>}")
+                     "{apply_in_trial<@runner@, float>, apply_in_trial<@runner@, double>}")
 target_sources(variations_tests PRIVATE ${trial_variations})
 if(TARGET PkgConfig::flam3)
     target_link_libraries(variations_tests PRIVATE PkgConfig::flam3)

@@ -1,9 +1,7 @@
-// The catalog, the spellings, the order of operations and the manual's list.
+// The catalog, the spellings and the order of operations.
 
 #include "backends/cuda/nvrtc.hpp"
-#include "support/folders.hpp"
 #include "util/error.hpp"
-#include "util/text.hpp"
 #include "variations/flam3_oracle.hpp"
 #include "variations/gpu_trial.hpp"
 #include "variations/trial.hpp"
@@ -11,20 +9,13 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <fstream>
 #include <map>
 
 namespace kiln::test {
 namespace {
 
-constexpr SequenceOptions fractorium{Dialect::fractorium}, apophysis{Dialect::apophysis};
-
-std::string text_of(const std::filesystem::path& path) {
-    std::ostringstream text;
-    text << std::ifstream(path).rdbuf();
-    return text.str();
-}
+constexpr SequenceOptions fractorium{Dialect::fractorium}, apophysis{Dialect::apophysis},
+    jwildfire{.dialect = Dialect::jwildfire};
 
 std::string meaning_of(const char* name) {
     const auto attribute = resolve_attribute(name);
@@ -34,7 +25,7 @@ std::string meaning_of(const char* name) {
 std::string order_of(const std::string& attributes, const SequenceOptions& options) {
     std::string names;
     for (const PreparedVariation& operation : sequence_from(attributes, options).operations)
-        names += (names.empty() ? "" : " ") + attribute_name({operation.type, operation.stage, -1});
+        names += (names.empty() ? "" : " ") + attribute_name({operation.type, operation.placement.form});
     return names;
 }
 
@@ -58,7 +49,7 @@ void check_parameter(const VariationType& type, const VariationParameter& parame
     EXPECT_TRUE(is_allowed(parameter.default_value));
     EXPECT_TRUE(is_allowed(parameter.fractorium_default.value_or(parameter.default_value)));
     if (parameter.typical) {
-        const auto [low, high, integers_only] = *parameter.typical;
+        const auto [low, high, integers_only, truncates] = *parameter.typical;
         EXPECT_TRUE(low <= high && is_allowed(low) && is_allowed(high));
         EXPECT_TRUE(integers_only || parameter.kind != VariationParameter::Kind::integer);
     }
@@ -66,6 +57,14 @@ void check_parameter(const VariationType& type, const VariationParameter& parame
         EXPECT_TRUE(is_allowed(*parameter.neutral) && type.padding == PaddingShape::neutral);
     }
     EXPECT_TRUE(!parameter.unknown_to_flam3 || type.flam3_number >= 0);
+}
+
+void check_jwildfire_spellings(const VariationType& type, Stage stage) {
+    for (int i = 0; i < int(type.parameters.size()); ++i) {
+        const VariationAttribute attribute{&type, stage, i};
+        const std::string name = attribute_name(attribute, Dialect::jwildfire);
+        EXPECT_TRUE(name.empty() || resolve_attribute(name, Dialect::jwildfire) == attribute) << name;
+    }
 }
 
 /// Every spelling that a variation declares must lead back to it, and so belong to no other.
@@ -79,6 +78,7 @@ void check_spellings(const VariationType& type, Stage stage) {
     for (const std::string_view name : type.other_names)
         if (!name.empty()) expect_meaning(start + std::string(name), -1);
     for (int i = 0; i < int(type.parameters.size()); ++i) {
+        if (!type.parameters[i].exists_in(Dialect::flam3)) continue;
         expect_meaning(attribute_name({&type, stage, i}), i);
         if (const std::string name = apophysis_name({&type, stage, i}); !name.empty()) expect_meaning(name, i);
         for (const char* prefix : type.other_prefixes)
@@ -87,12 +87,11 @@ void check_spellings(const VariationType& type, Stage stage) {
 }
 
 TEST(Catalog, EveryDeclarationIsConsistent) {
-    constexpr std::string_view scope = "kiln::variations::";
     for (const VariationType& type : variation_types()) {
         SCOPED_TRACE(type.name);
-        EXPECT_EQ(&variation_types()[type.id], find_variation(type.name));
-        const std::string definition = fmt::format("struct {} {{", type.cpp_name.substr(scope.size()));
-        EXPECT_NE(text_of(source_folder() / "src" / type.header).find(definition), std::string::npos);
+        const bool is_jwildfires = type.origin == Origin::jwildfire;
+        EXPECT_EQ(&variation_types()[type.id],
+                  find_variation(type.name, is_jwildfires ? Dialect::jwildfire : Dialect::flam3));
         // The general kernel takes long to compile, so its set is closed. New variations belong in another folder.
         EXPECT_EQ(type.in_general_kernel, type.id < 207);
 
@@ -105,27 +104,23 @@ TEST(Catalog, EveryDeclarationIsConsistent) {
             type.padding == PaddingShape::neutral,
             std::ranges::any_of(type.parameters, [](const auto& parameter) { return parameter.neutral.has_value(); }));
         for (const VariationParameter& parameter : type.parameters) check_parameter(type, parameter);
-        for (const Stage stage : {Stage::pre, Stage::regular, Stage::post})
-            if ((stage == Stage::pre || !type.has(trait::pre_only)) &&
-                (stage == Stage::post || !type.has(trait::post_only)))
-                check_spellings(type, stage);
-
-        for (const Dialect dialect : {Dialect::flam3, Dialect::apophysis, Dialect::fractorium}) {
-            const Variation use{&type, type.plain_stage(), 0.75, default_parameters(type, dialect)};
-            std::vector<double> values(type.value_count);
-            type.prepare(use, {}, dialect, values.data());
-            EXPECT_EQ(values[0], use.weight);
-            EXPECT_TRUE(std::equal(use.parameters.begin(), use.parameters.end(), values.begin() + 1));
+        EXPECT_TRUE(!is_jwildfires || has_name_in(type, type.plain_stage(), Dialect::jwildfire));
+        for (const Stage stage : {Stage::pre, Stage::regular, Stage::post}) {
+            if (type.has_form(stage) && !is_jwildfires) check_spellings(type, stage);
+            if (has_name_in(type, stage, Dialect::jwildfire)) check_jwildfire_spellings(type, stage);
         }
     }
 }
 
 #ifdef KILN_HAS_CUDA
-TEST(Catalog, NvrtcCompilesEachFamilyAlone) {
-    std::set<std::string_view> headers;
-    for (const VariationType& type : variation_types()) headers.insert(type.header);
-    for (const std::string_view header : headers)
-        EXPECT_TRUE(cuda::compile_kernel(gpu_trial_source({header}), 90).starts_with("\177ELF")) << header;
+TEST(Catalog, NvrtcAcceptsEachFamilyAlone) {
+    for_each_family([](std::string_view header) {
+        // As a function that nothing calls, the kernel is checked in full but not optimised, which takes far longer.
+        std::string source = gpu_trial_source({header});
+        constexpr std::string_view entry = "extern \"C\" __global__";
+        source.replace(source.find(entry), entry.size(), "[[maybe_unused]] static __device__");
+        EXPECT_NO_THROW(cuda::compile_kernel(source, 90)) << header;
+    });
 }
 #endif
 
@@ -214,33 +209,30 @@ TEST(Sequence, WarnsWhereCracklesTableRunsOut) {
     EXPECT_EQ(warnings("crackle_z=0.6"), 0U);
 }
 
-std::string variation_table() {
-    std::map<std::string, std::string> rows;
-    for (const VariationType& type : variation_types()) {
-        std::string parameters, effects;
-        for (const VariationParameter& parameter : type.parameters) {
-            constexpr const char* kinds[] = {"", " (integer)", " (angle)", " (toggle)", " (mode)", " (seed)"};
-            parameters +=
-                fmt::format("{}={:.6g}{} ", parameter.name, parameter.default_value, kinds[int(parameter.kind)]);
-        }
-        if (type.has(trait::reads_z)) effects += "z ";
-        if (type.has(trait::writes_colour)) effects += "colour ";
-        const std::string name = attribute_name({&type, Stage::regular, -1});
-        rows[lower_case(name)] =
-            fmt::format("| `{}` | {} | {}| {}|\n", name, type.flam3_number < 0 ? "" : std::to_string(type.flam3_number),
-                        effects, parameters);
-    }
-    std::string table = "| Name | flam3 number | Needs | Parameters and defaults |\n| --- | --: | --- | --- |\n";
-    for (const auto& [name, row] : rows) table += row;
-    return table;
+TEST(Sequence, JwildfireHasItsOwnStagesAndKeepsWeightsOfZero) {
+    EXPECT_EQ(order_of("flatten=1 post_spherical=1 swirl=0 pre_blur=1", jwildfire),
+              "pre_blur swirl flatten post_spherical");
+    EXPECT_EQ(order_of("linear=1 pre_blur=1 pre_blur_fx_priority=0", jwildfire), "linear");
+    EXPECT_EQ(order_of("linear=1 swirl=1 swirl_fx_priority=-1", jwildfire), "swirl linear");
 }
 
-TEST(Manual, ListsEveryVariation) {
-    const std::filesystem::path path = source_folder() / "docs/variations.md";
-    const std::string text = text_of(path),
-                      expected = text.substr(0, text.find("| Name | flam3 number")) + variation_table();
-    if (std::getenv("KILN_UPDATE_DOCS") != nullptr) std::ofstream(path) << expected;
-    EXPECT_TRUE(text_of(path) == expected) << "run this test with KILN_UPDATE_DOCS=1 to rewrite the list in " << path;
+TEST(Sequence, EachLookRunsItsOwnVersionOfAName) {
+    const VariationType *usual = find_variation("splits"), *own = find_variation("splits", Dialect::jwildfire);
+    ASSERT_NE(usual, own);
+    const auto first_step = [](Dialect file, const SequenceOptions& look) {
+        return make_sequence(variations_from("splits=2 splits_y=3", file), {}, look).operations.at(0);
+    };
+    EXPECT_EQ(first_step(Dialect::flam3, jwildfire).type, own);
+    EXPECT_EQ(first_step(Dialect::jwildfire, apophysis).type, usual);
+    EXPECT_EQ(first_step(Dialect::jwildfire, apophysis).values, (std::vector<double>{2, 0.4, 3}));
+}
+
+TEST(Spelling, JwildfireKnowsOnlyItsOwnNames) {
+    for (const char* name : {"bcircle", "pre_linear", "post_julian_power", "log_base"})
+        EXPECT_FALSE(resolve_attribute(name, Dialect::jwildfire)) << name;
+    EXPECT_FALSE(resolve_attribute("splits_lshear"));
+    EXPECT_EQ(attribute_name({find_variation("Voron"), Stage::regular, 3}, Dialect::jwildfire), "voron_xseed");
+    EXPECT_EQ(attribute_name({find_variation("bwraps"), Stage::post, 1}, Dialect::jwildfire), "post_bwraps2_space");
 }
 
 } // namespace

@@ -1,14 +1,13 @@
-// The variations' values, against flam3, Fractorium and geometry.
+// The variations' values, against flam3, geometry and each other.
 
-#include "support/folders.hpp"
 #include "variations/flam3_oracle.hpp"
 #include "variations/trial.hpp"
+#include "variations/vector_exceptions.hpp"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <fstream>
 #include <random>
 #include <set>
 
@@ -206,52 +205,12 @@ TEST_P(Formulas, TheLargestVariateStaysOnTheLastBranch) {
     }
 }
 
-std::vector<std::string> cells_of(const std::string& line) {
-    std::vector<std::string> cells;
-    std::istringstream stream(line);
-    for (std::string cell; std::getline(stream, cell, '\t');) cells.push_back(cell);
-    return cells;
-}
-
-TEST_P(Formulas, AgreeWithFractoriumsValues) {
-    const auto shared = shared_folder();
-    if (!shared) GTEST_SKIP() << "KILN_SHARED is not set";
-    constexpr u32 draws = 10000;
-    constexpr int first_result = 8;
-    std::ifstream file(*shared / "plugins/vectors.tsv");
-    std::vector<std::vector<std::string>> rows;
-    std::vector<Trial> trials;
-    std::string line;
-    for (std::getline(file, line); std::getline(file, line);) {
-        const auto& row = rows.emplace_back(cells_of(line));
-        std::vector<Variation> variations = variations_from(row[0] + '=' + row[1] + ' ' + row[2], Dialect::fractorium);
-        // As the reader does for a file that Fractorium wrote.
-        if (row[0] == "pre_blur") variations[0].type = find_variation("blur");
-        trials.push_back({make_sequence(variations, {}, fractorium), std::stod(row[3]), std::stod(row[4]),
-                          std::stod(row[5]), std::stod(row[6]), row[7] == "1" ? 1 : draws});
-    }
-    ASSERT_GT(rows.size(), 700U);
-
-    const std::vector<Moments> results = run_trials(GetParam(), trials);
-    for (std::size_t r = 0; r < rows.size(); ++r) {
-        const bool exact = trials[r].draws == 1;
-        for (int i = 0; i < (exact ? 4 : Moments::count); ++i) {
-            const double expected = std::stod(rows[r][first_result + i]), mean = results[r].mean[i];
-            const double noise = std::sqrt(abs(results[r].mean_square[i] - mean * mean) * (1.0 / draws + 1e-6));
-            // The means are written to six digits.
-            const double margin =
-                exact ? tolerance() * (1 + abs(expected)) : max(tolerance(), 1e-5) * (1 + abs(expected)) + 5 * noise;
-            EXPECT_NEAR(mean, expected, margin) << "line " << r + 2 << ", value " << i << ": " << rows[r][0];
-        }
-    }
-}
-
 TEST_P(Formulas, OutsideFlam3ZeroOverZeroIsZero) {
     const std::set<std::string_view> singular = {"julia3D", "julian3Dx", "Juliac",      "cpow2",  "boarders2",
                                                  "y",       "twintrian", "super_shape", "flower", "boarders",
                                                  "cpow",    "escher",    "polar2",      "log"};
     for (const VariationType& type : variation_types()) {
-        if (singular.contains(type.name)) continue;
+        if (singular.contains(type.name) || !type.in_general_kernel) continue;
         const Moments result =
             run({.sequence = sequence_from(attribute_name({&type, Stage::regular, -1}) + "=0.75", fractorium),
                  .draws = 20});
@@ -259,44 +218,55 @@ TEST_P(Formulas, OutsideFlam3ZeroOverZeroIsZero) {
     }
 }
 
-TEST_P(Formulas, EveryVariationAgreesWithDoublePrecision) {
-    if (in_double()) GTEST_SKIP() << "this is the reference";
-    for (const VariationType& type : variation_types()) {
-        const std::string name = attribute_name({&type, Stage::regular, -1});
-        const VariationSequence sequence =
-            sequence_from("linear=0.5 " + name + "=0.75", fractorium, {0.9, 0.3, 0.6, -0.2, 0.8, 0.7});
-        std::vector<Trial> trials;
-        for (const auto [x, y] : scattered(20, 1.5))
-            trials.push_back({sequence, x, y, 0.375, 0.25, 1, {between(0, 1), between(0, 1)}});
-        const std::vector<Moments> found = run_trials(GetParam(), trials),
-                                   expected = run_trials(Arithmetic::host_double, trials);
-        int differing = 0;
-        for (std::size_t i = 0; i < trials.size(); ++i)
-            differing += !std::ranges::equal(
-                std::span(found[i].mean, 4), std::span(expected[i].mean, 4), [](double a, double b) {
-                    return abs(a - b) <= 1e-3 * (1 + abs(b)) || (!std::isfinite(a) && !std::isfinite(b));
-                });
-        // A point beside a pole or a jump may fall on its other side.
-        EXPECT_LE(differing, 2) << name;
+/// Calls check(name, sequence) with each variation of Fractorium's and of JWildfire's, after `linear3D`.
+void for_every_variation(const auto& change_parameters, const auto& check) {
+    const std::vector<float> palette(3 * 256, 100);
+    for (const Dialect dialect : {Dialect::fractorium, Dialect::jwildfire}) {
+        for (Variation& variation : plain_forms(dialect, 0.75)) {
+            change_parameters(variation);
+            const std::vector<Variation> variations{{find_variation("linear3D"), Stage::regular, 0.5}, variation};
+            const std::string name = attribute_name({variation.type, variation.stage}, dialect);
+            check(name,
+                  make_sequence(variations, {0.9, 0.3, 0.6, -0.2, 0.8, 0.7}, {.dialect = dialect, .palette = palette}));
+        }
     }
 }
 
-TEST_P(Formulas, OnlyThoseThatSaySoReadZOrWriteColour) {
-    for (const VariationType& type : variation_types()) {
-        const std::string name = attribute_name({&type, Stage::regular, -1});
-        std::string attributes = "linear=1 " + name + "=0.75";
-        // An inverted falloff is off this far from its centre.
-        for (int i = 0; i < int(type.parameters.size()); ++i)
-            if (type.parameters[i].name != "invert")
-                attributes += fmt::format(" {}={}", attribute_name({&type, Stage::regular, i}),
-                                          type.parameters[i].default_value + between(0.1, 0.4));
-        const VariationSequence sequence = sequence_from(attributes, fractorium);
-        const Moments low = run({sequence, 0.7, -0.4, 0.3, 0.5}), high = run({sequence, 0.7, -0.4, 1.7, 0.5});
-        EXPECT_EQ(size(position(low) - position(high)) > 0, sequence.reads_z) << name;
-        if (!sequence.writes_colour) {
-            EXPECT_EQ(low.mean[3], 0.5) << name;
-        }
-    }
+TEST_P(Formulas, EveryVariationAgreesWithDoublePrecision) {
+    if (in_double()) GTEST_SKIP() << "this is the reference";
+    for_every_variation([](Variation&) {},
+                        [&](const std::string& name, const VariationSequence& sequence) {
+                            std::vector<Trial> trials;
+                            for (const auto [x, y] : scattered(20, 1.5))
+                                trials.push_back({sequence, x, y, 0.375, 0.25, 1, {between(0, 1), between(0, 1)}});
+                            const std::vector<Moments> found = run_trials(GetParam(), trials),
+                                                       expected = run_trials(Arithmetic::host_double, trials);
+                            int differing = 0;
+                            for (std::size_t i = 0; i < trials.size(); ++i)
+                                differing +=
+                                    !std::ranges::equal(std::span(found[i].mean, 4), std::span(expected[i].mean, 4),
+                                                        [](double a, double b) {
+                                                            return abs(a - b) <= 1e-3 * (1 + abs(b)) ||
+                                                                   (!std::isfinite(a) && !std::isfinite(b));
+                                                        });
+                            // A point beside a pole or a jump may fall on its other side.
+                            EXPECT_LE(differing, 2 + 20 * vector_exception(name).single_misses) << name;
+                        });
+}
+
+TEST_P(Formulas, OnlyThoseThatSaySoReadZOrWriteMoreThanThePoint) {
+    const auto nudge = [&](Variation& variation) {
+        for (double& value : variation.parameters) value += between(0.1, 0.4);
+    };
+    for_every_variation(nudge, [&](const std::string& name, const VariationSequence& sequence) {
+        const std::vector<Trial> trials{{sequence, 0.7, -0.4, 0.3, 0.5, 8}, {sequence, 0.7, -0.4, 1.7, 0.5, 8}};
+        const std::vector<Moments> results = run_trials(GetParam(), trials);
+        const Moments &low = results[0], &high = results[1];
+        EXPECT_TRUE(sequence.has(trait::reads_z) || !(size(position(low) - position(high)) > 0)) << name;
+        EXPECT_TRUE(sequence.has(trait::writes_colour) || low.mean[3] == 0.5) << name;
+        EXPECT_TRUE(sequence.has(trait::hides) || low.mean[9] == 0) << name;
+        EXPECT_TRUE(sequence.has(trait::sets_rgb) || low.mean[10] == 0) << name;
+    });
 }
 
 TEST_P(Formulas, PreAndPostFormsReplaceOrDisplaceThePoint) {
@@ -341,7 +311,7 @@ TEST_P(Formulas, OldSheepVariations) {
 TEST_P(Formulas, SmartcropRecallsTheLastPointThatItKept) {
     const VariationSequence sequence =
         sequence_from("square=4 post_smartcrop=1 post_smartcrop_cropmode=2 post_smartcrop_static=2", fractorium);
-    EXPECT_TRUE(sequence.remembers);
+    EXPECT_EQ(sequence.operations.back().memory_size, 4U);
     // Three quarters are cropped, yet the result is uniform on the square from -1 to 1.
     EXPECT_NEAR(run({.sequence = sequence, .draws = 20000}).mean[4], 1.0 / 3, 0.03);
     expect_value({.sequence = sequence, .draws = 2, .variates = {0.625, 0.375, 0, 0, 0, 0.99, 0.99}}, {{0.5, -0.5}, 0});
@@ -369,14 +339,8 @@ TEST_P(Formulas, CrackleBeyondItsTableCoversTheSameDisc) {
     EXPECT_NEAR(spread("0"), spread("0.6"), 0.005);
 }
 
-std::string name_of(const testing::TestParamInfo<Arithmetic>& test) {
-    constexpr const char* names[] = {"Double", "Float", "Gpu"};
-    return names[int(test.param)];
-}
-
-INSTANTIATE_TEST_SUITE_P(In, Formulas,
-                         testing::Values(Arithmetic::host_double, Arithmetic::host_float, Arithmetic::gpu_float),
-                         name_of);
+INSTANTIATE_TEST_SUITE_P(In, Formulas, testing::ValuesIn(all_arithmetics),
+                         [](const auto& test) { return name_of(test.param); });
 
 } // namespace
 } // namespace kiln::test

@@ -3,7 +3,7 @@ set(CMAKE_UNITY_BUILD OFF)
 kiln_module(cpu kiln_postprocess TBB::tbb Threads::Threads)
 
 kiln_variation_table(lane_variations kiln::cpu::KILN_SIMD_SET LaneVariation backends/cpu/simd/variations.hpp
-                     "lane_variation<@template@<Real>>()")
+                     "lane_variation<@template@<Real>>()" nullptr)
 
 # Compiles simd/ into the namespace kiln::cpu::SET. instruction_sets() checks for what the options allow.
 function(kiln_instruction_set set lanes)

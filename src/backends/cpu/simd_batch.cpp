@@ -18,7 +18,8 @@ public:
         auto* const values = reinterpret_cast<float*>(values_.data());
         for (std::size_t i = 0; i < time_sample.values.size(); ++i)
             std::fill_n(values + i * lanes, lanes, float(time_sample.values[i]));
-        tables = {part.plan->tables_at<float>(time_sample, values), &settings_, part.plan->structure.remembers};
+        tables = {part.plan->tables_at<float>(time_sample, values), &settings_, time_sample.values.data(),
+                  part.plan->structure.memory_size, part.plan->structure.hides};
         // Only a table that fits in one vector is loaded whole, and so needs the slack.
         if (time_sample.choices.size() < vector_slack) choices_ = with_slack(time_sample.choices);
         tables.evaluator.choices = choices_.empty() ? time_sample.choices.data() : choices_.data();
@@ -57,7 +58,8 @@ public:
 
     void start(u64 first_orbit, u32 count) override {
         state_.count = count;
-        std::fill_n(state_.memories, count, Quad{});
+        std::fill_n(state_.hidden, count, 0);
+        for (u32 word = 0; word < storage_.tables.memory_size; ++word) std::fill_n(state_.memories[word], count, 0);
         for (u32 i = 0; i < count; ++i) {
             const Stream<u32> stream = orbits_.stream_of(first_orbit + i);
             state_.states[i] = stream.state;

@@ -10,13 +10,14 @@
 namespace kiln::cuda {
 namespace {
 
-/// Runs the variations of formulas/core, and skips any other: see VariationType::in_general_kernel.
+/// Runs the variations of formulas/core, in their plain placements; see beyond_general_kernel().
 struct CoreVariations {
-    static __device__ __forceinline__ void apply(u32 id, const float* values, Stage stage, XformState<float>& state,
-                                                 Random<float>& random) {
+    static __device__ __forceinline__ void apply(const Operation& operation, const float* values,
+                                                 XformState<float>& state, Random<float>& random,
+                                                 Storage<float> storage) {
 #define KILN_CASE(ID, VARIATION)                                                                                       \
-    case ID: return apply_variation(Record<float>{values}.read<VARIATION<float>>(0), stage, state, random);
-        switch (id) {
+    case ID: return AsWritten<VARIATION>::apply(values, operation.placement.form, state, random, storage);
+        switch (operation.type) {
             KILN_CORE_VARIATIONS(KILN_CASE)
         default: return;
         }
@@ -28,7 +29,7 @@ class GeneralEvaluator : public Interpreter<float, CoreVariations> {
 public:
     using Real = float;
     static __device__ u32 shared_word_count(const IterateArguments&) { return 0; }
-    static __device__ void forget_unused(Point<float>&) {}
+    static __device__ void forget_unused(Point<float>&, float*) {}
 
     __device__ GeneralEvaluator(const IterateArguments& arguments, u32*)
         : Interpreter<float, CoreVariations>{arguments.tables}, arguments_(arguments) {}

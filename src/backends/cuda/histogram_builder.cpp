@@ -263,9 +263,11 @@ private:
 } // namespace
 
 std::string beyond_general_kernel(const SamplePlan& plan) {
-    for (const Operation& operation : plan.structure.operations)
-        if (const VariationType& type = variation_types()[operation.type]; !type.in_general_kernel)
-            return fmt::format("the variation {}", type.name);
+    for (const Operation& operation : plan.structure.operations) {
+        const VariationType& type = variation_types()[operation.type];
+        if (!type.in_general_kernel) return fmt::format("the variation {}", type.name);
+        if (!operation.placement.is_plain()) return fmt::format("JWildfire's use of {}", type.name);
+    }
     return plan.precision == Precision::float64 ? "double precision" : "";
 }
 

@@ -25,8 +25,10 @@ std::string shape_of(const KernelStructure& tables, u32 xform) {
     for (const Operation& operation :
          std::span(tables.operations).subspan(layout.first_operation, layout.operation_count)) {
         constexpr std::array stages{"pre", "regular", "post"};
-        shape += fmt::format(", FixedOperation<{}, Stage::{}, {}>", variation_types()[operation.type].cpp_name,
-                             stages[int(operation.stage)], operation.offset);
+        const auto [form, stage, leaves_z] = operation.placement;
+        shape += fmt::format(", FixedOperation<{}, Stage::{}, Stage::{}, {}, {}, {}, {}>",
+                             variation_types()[operation.type].cpp_name, stages[int(form)], stages[int(stage)],
+                             leaves_z, operation.offset, operation.memory_offset, operation.table_index);
     }
     return shape + ">";
 }
@@ -47,7 +49,7 @@ std::vector<ShapeGroup> group_by_shape(const KernelStructure& tables) {
 std::string call_of(const ShapeGroup& group) {
     const std::string record =
         group.xforms.size() == 1 ? fmt::format("template fixed_record<{}>()", group.xforms[0]) : "record(xform)";
-    return fmt::format("{}::apply(evaluator.{}, point, random);", group.shape, record);
+    return fmt::format("{}::apply(evaluator.{}, point, random, storage);", group.shape, record);
 }
 
 std::string branches_of(const std::vector<ShapeGroup>& groups) {
@@ -76,17 +78,17 @@ struct Structure {{
     using Real = {real};
     static constexpr bool reads_time_samples = {reads_time_samples}, shares_rare_choices = {shares_rare};
     static constexpr u32 xform_count = {xform_count}, record_size = {record_size}, column_bits = {column_bits};
-    static constexpr u32 shared_values = {shared_values}, shared_choices = {shared_choices};
+    static constexpr u32 shared_values = {shared_values}, shared_choices = {shared_choices}, memory_size = {memory_size};
     static constexpr bool has_final = {has_final}, has_xaos = {has_xaos};
     static constexpr bool has_depth = {has_depth}, has_depth_camera = {has_depth_camera};
-    static constexpr bool has_extras = {has_extras}, remembers = {remembers}, blends_colours = {blends_colours};
+    static constexpr bool has_extras = {has_extras}, hides = {hides}, blends_colours = {blends_colours};
 
     template <class Evaluator>
-    static __device__ __forceinline__ void apply(const Evaluator& evaluator, u32 xform, Point<Real>& point, Random<Real>& random) {{
+    static __device__ __forceinline__ void apply(const Evaluator& evaluator, u32 xform, Point<Real>& point, Random<Real>& random, Storage<Real> storage) {{
 {branches}    }}
 
     template <class Evaluator>
-    static __device__ __forceinline__ void apply_final(const Evaluator& evaluator, Point<Real>& point, Random<Real>& random) {{
+    static __device__ __forceinline__ void apply_final(const Evaluator& evaluator, Point<Real>& point, Random<Real>& random, Storage<Real> storage) {{
         {final}
     }}
 }};
@@ -132,23 +134,23 @@ KernelSource specialise(const PlanPart& part, const Strategy& strategy) {
     const std::string final =
         xforms.has_final ? call_of({shape_of(xforms, xforms.xform_count), {xforms.xform_count}}) : "";
 
-    return {fmt::format(fmt::runtime(outline), fmt::arg("includes", includes_of(xforms)),
-                        fmt::arg("real", in_double ? "double" : "float"),
-                        fmt::arg("reads_time_samples", in_double || plan.time_samples.size() > 1),
-                        fmt::arg("shares_rare", shares_rare), fmt::arg("xform_count", xforms.xform_count),
-                        fmt::arg("record_size", xforms.record_size),
-                        fmt::arg("column_bits", plan.structure.column_bits), fmt::arg("shared_values", values),
-                        fmt::arg("shared_choices", choices), fmt::arg("has_final", xforms.has_final),
-                        fmt::arg("has_xaos", plan.structure.has_xaos), fmt::arg("has_depth", xforms.has_depth),
-                        fmt::arg("has_depth_camera", xforms.has_depth_camera),
-                        fmt::arg("has_extras", part.settings_at(first).has_extras),
-                        fmt::arg("remembers", xforms.remembers), fmt::arg("blends_colours", plan.colours.spread != 0),
-                        fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("final", final),
+    return {
+        fmt::format(fmt::runtime(outline), fmt::arg("includes", includes_of(xforms)),
+                    fmt::arg("real", in_double ? "double" : "float"),
+                    fmt::arg("reads_time_samples", in_double || plan.time_samples.size() > 1),
+                    fmt::arg("shares_rare", shares_rare), fmt::arg("xform_count", xforms.xform_count),
+                    fmt::arg("record_size", xforms.record_size), fmt::arg("column_bits", plan.structure.column_bits),
+                    fmt::arg("shared_values", values), fmt::arg("shared_choices", choices),
+                    fmt::arg("has_final", xforms.has_final), fmt::arg("has_xaos", plan.structure.has_xaos),
+                    fmt::arg("has_depth", xforms.has_depth), fmt::arg("has_depth_camera", xforms.has_depth_camera),
+                    fmt::arg("has_extras", part.settings_at(first).has_extras), fmt::arg("hides", xforms.hides),
+                    fmt::arg("memory_size", xforms.memory_size), fmt::arg("blends_colours", plan.colours.spread != 0),
+                    fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("final", final),
 
-                        fmt::arg("name", specialised_kernel_name), fmt::arg("accumulator", accumulator_of(mode)),
-                        fmt::arg("tracks_hot_cell", tracks_hot_cell ? ", true" : ""),
-                        fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
-            (values * block_time_samples + (choices != 0 ? all_choice_words : 0) + cache) * sizeof(u32)};
+                    fmt::arg("name", specialised_kernel_name), fmt::arg("accumulator", accumulator_of(mode)),
+                    fmt::arg("tracks_hot_cell", tracks_hot_cell ? ", true" : ""),
+                    fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
+        (values * block_time_samples + (choices != 0 ? all_choice_words : 0) + cache) * sizeof(u32)};
 }
 
 } // namespace kiln::cuda

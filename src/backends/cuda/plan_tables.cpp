@@ -4,6 +4,7 @@
 #include "backends/cuda/rare_choice_table.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace kiln::cuda {
 namespace {
@@ -45,6 +46,19 @@ void PlanTables::upload_numbers(const PlanPart& part, cudaStream_t stream, Itera
     arguments.time_samples.settings = settings_.upload(std::as_bytes(std::span(settings)), stream, purpose);
 }
 
+const Table* PlanTables::upload_variation_tables(const VariationTables& tables, cudaStream_t stream) {
+    if (tables.owners.empty() || tables.owners == variation_tables_) return variation_views_.data();
+    variation_tables_.clear();
+    std::vector<float> numbers;
+    for (const SharedTable& table : tables.owners) numbers.insert(numbers.end(), table->begin(), table->end());
+    const float* next = variation_numbers_.upload(numbers, stream, purpose);
+    std::vector<Table> views = tables.views;
+    for (Table& view : views) view.values = std::exchange(next, next + view.size);
+    const Table* const uploaded = variation_views_.upload(views, stream, purpose);
+    variation_tables_ = tables.owners;
+    return uploaded;
+}
+
 void PlanTables::upload(const PlanPart& part, cudaStream_t stream, IterateArguments& arguments) {
     if (part.plan == uploaded_.plan && part.format == uploaded_.format) return;
     // An upload that throws leaves no table that can be trusted.
@@ -70,6 +84,7 @@ void PlanTables::upload(const PlanPart& part, cudaStream_t stream, IterateArgume
 
     arguments.tables.layouts = layouts_.upload(plan.structure.layouts, stream, purpose);
     arguments.tables.operations = operations_.upload(plan.structure.operations, stream, purpose);
+    arguments.tables.variation_tables = upload_variation_tables(plan.structure.tables, stream);
     arguments.tables.choices = choices_.upload(choices, stream, purpose);
     arguments.tables.weight_classes = classes_.upload(joined<u32>(plan, &TimeSample::weight_classes), stream, purpose);
     arguments.bins.tables = {colours_.upload(plan.colours.entries, stream, purpose),

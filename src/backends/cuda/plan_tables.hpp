@@ -16,12 +16,16 @@ public:
 
 private:
     template <class Real> void upload_numbers(const PlanPart& part, cudaStream_t stream, IterateArguments& arguments);
+    const Table* upload_variation_tables(const VariationTables& tables, cudaStream_t stream);
 
     PlanPart uploaded_;
     DeviceBuffer<std::byte> values_, settings_;
     DeviceBuffer<u64> first_orbits_;
     DeviceBuffer<XformLayout> layouts_;
     DeviceBuffer<Operation> operations_;
+    std::vector<SharedTable> variation_tables_; ///< The tables that the next two buffers hold.
+    DeviceBuffer<float> variation_numbers_;
+    DeviceBuffer<Table> variation_views_;
     DeviceBuffer<u32> choices_, classes_, colours_, weights_;
 };
 

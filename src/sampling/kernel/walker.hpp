@@ -2,9 +2,9 @@
 // The iterated function system: one orbit, one step at a time. The GPU and the double-precision reference run this
 // as it stands; the SIMD back end runs its parts over lanes.
 //
-// An `Evaluator` supplies a flame's xforms: choose(row, draw, counter), apply(xform, point, random), apply_final(point,
-// random), weight_class(xform), has_final(), has_xaos(), has_depth_camera(), may_blend_colours(), may_move() and
-// has_extras(settings).
+// An `Evaluator` supplies a flame's xforms: choose(row, draw, counter), apply(xform, point, random, memory),
+// apply_final(point, random, memory), weight_class(xform), has_final(), has_xaos(), has_depth_camera(),
+// may_blend_colours(), may_move() and has_extras(settings).
 
 #include "accumulation/bins.hpp"
 #include "sampling/kernel/camera.hpp"
@@ -58,7 +58,8 @@ struct Orbits {
 template <class Real> struct Walker {
     Point<Real> point;
     Stream<u32> stream;
-    u32 row; ///< The row of the choice table that picks the next xform.
+    u32 row;                           ///< The row of the choice table that picks the next xform.
+    Real memory[max_memory_size] = {}; ///< What variations keep from one step to the next.
 };
 
 template <class Real> KILN_HD Point<Real> starting_point(Random<Real>& random, Real range) {
@@ -121,11 +122,11 @@ struct StepCounter {
 /// Moves `seen` by the final xform, if one applies, and returns whether the result is good.
 template <class Real, class Evaluator>
 KILN_HD bool apply_any_final(const Evaluator& evaluator, const StepSettings<Real>& settings, Real bad_limit,
-                             Point<Real>& seen, Random<Real>& random) {
+                             Point<Real>& seen, Random<Real>& random, Real* memory) {
     if (!evaluator.has_final()) return true;
     if (evaluator.has_extras(settings) && settings.final_opacity < 1 && random.uniform() >= settings.final_opacity)
         return true;
-    evaluator.apply_final(seen, random);
+    evaluator.apply_final(seen, random, memory);
     return is_good(seen.position, bad_limit);
 }
 
@@ -147,7 +148,7 @@ KILN_HD void plot(const Evaluator& evaluator, const StepSettings<Real>& settings
     }
 
     const u32 column = to_cell(position.x), row = to_cell(position.y) - (has_extras ? settings.first_row : 0);
-    if (weight_class != 0 && column < settings.columns && row < settings.rows) {
+    if (weight_class != 0 && seen.hidden == 0 && column < settings.columns && row < settings.rows) {
         const u32 page = evaluator.may_move() ? settings.colour_page : 0;
         const u32 code = to_index(colour, settings.last_colour) | (draw & settings.dither_mask) | page;
         deposit(Sample{row * settings.columns + column, code, weight_class, draw});
@@ -161,16 +162,15 @@ KILN_HD void try_step(const Evaluator& evaluator, const StepSettings<Real>& sett
     const Real bad_limit = evaluator.has_extras(settings) ? settings.bad_limit : Real(flam3_bad_limit);
     Random<Real> random{walker.stream, settings.box_muller};
     const u32 draw = computed_once(random.stream.next()), xform = evaluator.choose(walker.row, draw, counter);
-    evaluator.apply(xform, walker.point, random);
+    evaluator.apply(xform, walker.point, random, walker.memory);
 
     // The final xform goes ahead as if the point were good, so that a step has one branch for all that can go wrong.
     const u32 state_after_xform = random.stream.state;
     Point<Real> seen = walker.point;
-    bool seen_is_good = apply_any_final(evaluator, settings, bad_limit, seen, random);
+    bool seen_is_good = apply_any_final(evaluator, settings, bad_limit, seen, random, walker.memory);
     const bool point_is_good = is_good(walker.point.position, bad_limit);
     const auto take_step = [&](const auto& take_sample) {
         if (evaluator.has_xaos()) walker.row = xform + 1;
-        walker.point.memory = seen.memory;
         plot(evaluator, settings, seen, random, xform, draw, take_sample);
     };
     if (point_is_good & seen_is_good) [[likely]] {
@@ -185,7 +185,7 @@ KILN_HD void try_step(const Evaluator& evaluator, const StepSettings<Real>& sett
             counter.failed_step = counter.step;
             accepted = counter.bad_run == attempts_per_step;
             seen = walker.point;
-            seen_is_good = !accepted || apply_any_final(evaluator, settings, bad_limit, seen, random);
+            seen_is_good = !accepted || apply_any_final(evaluator, settings, bad_limit, seen, random, walker.memory);
         }
         if (!seen_is_good) seen.position = random.start(settings.start_range);
         if (accepted)

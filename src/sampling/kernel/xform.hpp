@@ -8,7 +8,7 @@ namespace kiln {
 template <class Real> struct Point {
     Vec2<Real> position;
     Real z, colour;
-    XformMemory<Real> memory{}; ///< Matters only if the flame `remembers`.
+    Real hidden{}; ///< See XformState::hidden.
 };
 
 /// The start of every xform's record.
@@ -17,15 +17,7 @@ template <class Real> struct XformHead {
     Real colour_keep, colour_add;
 };
 
-/// One variation of an xform. Offsets here and below count values from the start of the xform's record.
-struct Operation {
-    u32 type;
-    Stage stage;
-    u32 offset;
-
-    bool operator==(const Operation&) const = default;
-};
-
+/// Offsets count values from the start of the xform's record.
 struct XformLayout {
     u32 first_operation, operation_count; ///< With none, the head's affine is the whole xform.
     u32 post_offset;                      ///< 0 if there is no post affine.
@@ -39,6 +31,7 @@ template <class Real> struct EvaluatorTables {
     const Real* values;
     const XformLayout* layouts;
     const Operation* operations;
+    const Table* variation_tables;
     const u32* choices;
     const u32* weight_classes;
     u32 record_size, column_bits, xform_count;
@@ -60,13 +53,13 @@ KILN_HD void transform(Point<Real>& point, const Source& record, const XformLayo
     const Vec2<Real> input = head.affine(point.position);
     const Real colour = fma(point.colour, head.colour_keep, head.colour_add);
     if (layout.operation_count == 0) {
-        point = {input, Real(0), colour, point.memory};
+        point = {input, Real(0), colour, point.hidden};
         return;
     }
 
-    XformState<Real> state{input, point.z, {Real(-0.0), Real(-0.0)}, Real(-0.0), colour, point.memory};
+    XformState<Real> state{input, point.z, {Real(-0.0), Real(-0.0)}, Real(-0.0), colour, point.hidden};
     apply_variations(state);
-    point = {state.sum, state.sum_z, colour, state.memory};
+    point = {state.sum, state.sum_z, colour, state.hidden};
     if (layout.post_offset != 0) point.position = record.template read<Affine<Real>>(layout.post_offset)(state.sum);
     if (layout.direct_colour_offset != 0) {
         const Real mixed = fma(record.template read<Real>(layout.direct_colour_offset), state.colour - colour, colour);

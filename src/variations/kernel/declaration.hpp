@@ -11,11 +11,12 @@
 #include "variations/kernel/formula.hpp"
 #include "variations/kernel/functions.hpp"
 
-/// Opens a variation's struct with its name in files, its number in flam3 or -1, and its parameters. Each parameter is
-/// (member, default), followed by any other fields of VariationParameter: (power, 1, .kind = Kind::integer).
-#define KILN_VARIATION(NAME, FLAM3_NUMBER, ...)                                                                        \
+/// Opens a variation's struct with its name in files, its origin, and its parameters. The origin is its number in
+/// flam3, or one of the constants in the namespace `from`. Each parameter is (member, default), followed by any other
+/// fields of VariationParameter: (power, 1, .kind = Kind::integer).
+#define KILN_VARIATION(NAME, ORIGIN, ...)                                                                              \
     KILN_CATALOG_ONLY(                                                                                                 \
-        static constexpr const char* declared_name = NAME; static constexpr int declared_flam3_number = FLAM3_NUMBER;  \
+        static constexpr const char* declared_name = NAME; static constexpr int declared_origin = ORIGIN;              \
         static constexpr VariationParameter declared_parameters[] = {KILN_EACH(KILN_PARAMETER, __VA_ARGS__){}};)       \
     Real weight KILN_EACH(KILN_MEMBER, __VA_ARGS__)
 
@@ -25,8 +26,18 @@
 /// States what files, other programs and blends know of a variation, as fields of VariationType.
 #define KILN_FACTS(...) KILN_CATALOG_ONLY(static constexpr VariationType declared_facts{__VA_ARGS__})
 
-// Only the catalogue needs names and facts. For every other compiler, NVRTC included, the preprocessor removes them.
-#ifndef KILN_CATALOG_ONLY
+/// Gives the formula a last argument, the Table that FUNCTION returns as a std::vector<float>. The arguments are
+/// members and parts of `inputs`, a VariationInputs. The host calls the function only when they change.
+#define KILN_TABLE(FUNCTION, ...)                                                                                      \
+    KILN_CATALOG_ONLY(SharedTable make_table([[maybe_unused]] const VariationInputs& inputs)                           \
+                          const { return table_from(FUNCTION __VA_OPT__(, ) __VA_ARGS__); })                           \
+    static constexpr bool has_table = true
+
+// Only the catalogue needs names, facts and the making of tables. For every other compiler, NVRTC included, the
+// preprocessor removes them.
+#ifdef KILN_CATALOG
+#define KILN_CATALOG_ONLY(...) __VA_ARGS__
+#else
 #define KILN_CATALOG_ONLY(...)
 #endif
 #define KILN_MEMBER(MEMBER, ...) , MEMBER
@@ -63,17 +74,22 @@ template <class Real> KILN_HD Real wrapped(Real x, double low, double high) {
 template <class Real> struct Context {
     Real code;
 
-    static KILN_HD Context of(Dialect dialect, Stage stage) { return {Real(3 * int(dialect) + int(stage))}; }
-    KILN_HD bool is(Dialect dialect) const { return int(code) / 3 == int(dialect); }
-    KILN_HD bool is(Stage stage) const { return int(code) % 3 == int(stage); }
+    static KILN_HD Context of(Dialect dialect, Stage stage, bool with_z) {
+        return {Real(int(dialect) << 3 | int(with_z) << 2 | int(stage))};
+    }
+    KILN_HD bool is(Dialect dialect) const { return int(code) >> 3 == int(dialect); }
+    KILN_HD bool is(Stage stage) const { return (int(code) & 3) == int(stage); }
+    /// Whether JWildfire's flat variations carry z.
+    KILN_HD bool preserves_z() const { return (int(code) & 4) != 0; }
     KILN_HD bool apophysis() const { return is(Dialect::apophysis); }
     KILN_HD bool fractorium() const { return is(Dialect::fractorium); }
+    KILN_HD bool jwildfire() const { return is(Dialect::jwildfire); }
 
     /// What to add to a denominator that flam3 leaves bare. In flam3 0/0 is a bad point, and elsewhere it is 0.
     KILN_HD Real guard() const { return is(Dialect::flam3) ? 0 : tiny; }
     /// What to add to a denominator that flam3 pads.
-    KILN_HD Real epsilon() const { return fractorium() ? tiny : flam3_epsilon; }
-    KILN_HD Real padded(Real x) const { return fractorium() ? nonzero(x) : x + flam3_epsilon; }
+    KILN_HD Real epsilon() const { return fractorium() || jwildfire() ? tiny : flam3_epsilon; }
+    KILN_HD Real padded(Real x) const { return fractorium() || jwildfire() ? nonzero(x) : x + flam3_epsilon; }
     /// The z_gain that has the same effect as giving no z.
     KILN_HD Real neutral_z_gain() const { return is(Stage::regular) ? 0 : 1; }
 };

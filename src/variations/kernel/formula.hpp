@@ -1,13 +1,12 @@
 #pragma once
 // How a back end applies a variation to a point. declaration.hpp says how a variation is written.
 
-#include "variations/kernel/geometry.hpp"
-#include "variations/kernel/stage.hpp"
+#include "variations/kernel/operation.hpp"
 
 namespace kiln {
 
 /// The program whose version of a variation is wanted, where programs disagree.
-enum class Dialect : u8 { flam3, apophysis, fractorium };
+enum class Dialect : u8 { flam3, apophysis, fractorium, jwildfire };
 
 /// The bits for KILN_TRAITS, which say how a variation behaves.
 namespace trait {
@@ -15,13 +14,13 @@ namespace trait {
 inline constexpr u32 weights_z = 1;
 /// The pre_ and post_ forms add their value to the point instead of replacing it.
 inline constexpr u32 displaces = 2;
-/// The x, y or colour that the variation gives depends on z.
+/// The x, y, colour or hiding that the variation gives depends on z.
 inline constexpr u32 reads_z = 4;
 inline constexpr u32 writes_colour = 8;
 /// The regular form replaces this coordinate of the sum so far instead of adding to it.
 inline constexpr u32 overwrites_x = 16, overwrites_y = 32, overwrites_z = 64;
 inline constexpr u32 overwrites_all = overwrites_x | overwrites_y | overwrites_z;
-/// The regular form changes nothing but z.
+/// The regular form, or the only form, changes nothing but z.
 inline constexpr u32 only_z = 128;
 /// The variation has only one form. A pre-only variation has "pre_" in its name already.
 inline constexpr u32 pre_only = 256, post_only = 512;
@@ -31,6 +30,13 @@ inline constexpr u32 fades = 1024;
 inline constexpr u32 flattens = 2048;
 /// The value is the weight times the point, so an xform with no other variation is affine.
 inline constexpr u32 is_linear = 4096;
+/// In JWildfire the variation leaves z alone, except that with preserve_z its regular form adds weight * z. All of
+/// flam3's variations are flat unless they are `curved`.
+inline constexpr u32 flat = 1U << 13, curved = 1U << 14;
+/// The variation's only form runs twice, as a pre_ step and as a post_ step.
+inline constexpr u32 wraps = 1U << 15;
+/// The variation calls XformState::hide() or XformState::set_rgb().
+inline constexpr u32 hides = 1U << 16, sets_rgb = 1U << 17;
 } // namespace trait
 
 template <class Variation> KILN_HD constexpr u32 traits_of() {
@@ -40,91 +46,58 @@ template <class Variation> KILN_HD constexpr u32 traits_of() {
         return 0;
 }
 
-/// What an xform keeps from one use to the next.
-template <class Real> struct XformMemory {
-    Vec3<Real> point;
-    Real colour;
-};
+/// The number of Reals in the struct Memory, in which a variation keeps something from one step to the next.
+template <class Variation> KILN_HD constexpr u32 memory_size_of() {
+    if constexpr (requires { typename Variation::Memory; })
+        return sizeof(typename Variation::Memory) / sizeof(Variation::weight);
+    else
+        return 0;
+}
 
 /// What a variation's optional member notes() tells the host about the parameters that it was given.
 struct VariationNotes {
-    bool remembers = false; ///< Whether the variation uses XformState::memory.
+    bool forgets = false; ///< Whether, with these parameters, the variation neither uses nor changes its Memory.
     const char* warning = nullptr;
-};
-
-/// A point on its way through an xform's variations.
-template <class Real> struct XformState {
-    Vec2<Real> input; ///< The point after the affine and the pre_ variations so far.
-    Real input_z;
-    Vec2<Real> sum; ///< The sum starts at -0, which unlike +0 the compiler may drop from an addition.
-    Real sum_z;
-    Real colour;
-    XformMemory<Real> memory; ///< The memory is kept between steps only if a variation's notes ask for it.
-
-    /// The point that a variation of this stage reads.
-    KILN_HD Vec3<Real> input_of(Stage stage) const {
-        if (stage == Stage::post) return {sum, sum_z};
-        return {input, input_z};
-    }
-    /// The point that a variation of this stage changes.
-    KILN_HD Vec3<Real> output_of(Stage stage) const { return input_of(stage == Stage::pre ? Stage::pre : Stage::post); }
-
-    /// Adds a regular variation's value to the sum. The value of a pre_ or post_ variation replaces its input.
-    KILN_HD void write(Stage stage, Vec2<Real> value) {
-        if (stage == Stage::pre) input = value;
-        if (stage == Stage::regular) sum = sum + value;
-        if (stage == Stage::post) sum = value;
-    }
-    KILN_HD void write_z(Stage stage, Real value) {
-        if (stage == Stage::pre) input_z = value;
-        if (stage == Stage::regular) sum_z = sum_z + value;
-        if (stage == Stage::post) sum_z = value;
-    }
-    KILN_HD void write(Stage stage, Vec3<Real> value) {
-        write(stage, value.xy);
-        write_z(stage, value.z);
-    }
-    /// Sets z of the stage's output, where write_z() would add to it at the regular stage.
-    KILN_HD void replace_z(Stage stage, Real value) { write_z(stage == Stage::pre ? Stage::pre : Stage::post, value); }
+    const char* refusal = nullptr; ///< Why Kiln cannot draw the variation with these parameters.
 };
 
 namespace variations {
 
-template <class Variation, class Point, class Random>
-concept DrawsNumbers = requires(const Variation& variation, Point point, Random& random) {
-    variation(point, random);
-};
-template <class Variation, class Point, class Random>
-concept Accepts = DrawsNumbers<Variation, Point, Random> || requires(const Variation& variation, Point point) {
-    variation(point);
+template <class Variation, class... Arguments>
+concept Accepts = requires(const Variation& variation, Arguments&... arguments) {
+    variation(arguments...);
 };
 
-template <class Variation, class Point, class Random>
-KILN_HD Point evaluate(const Variation& variation, Point point, Random& random) {
-    if constexpr (DrawsNumbers<Variation, Point, Random>)
-        return variation(point, random);
+template <class Variation, class... Arguments>
+concept Applies = requires(const Variation& variation, Stage stage, Arguments&... arguments) {
+    variation.apply(stage, arguments...);
+};
+
+template <class Variation, class Point, class Random, class... Stored>
+KILN_HD Point evaluate(const Variation& variation, Point point, Random& random, Stored&... stored) {
+    if constexpr (Accepts<Variation, Point, Random, Stored...>)
+        return variation(point, random, stored...);
     else
-        return variation(point);
+        return variation(point, stored...);
 }
 
-} // namespace variations
-
-/// Runs one variation on a point. `random` offers uniform() on [0, 1), coin(), and bell(), which is flam3's sum of four
-/// uniforms less 2, or a Box-Muller normal of the same variance.
-template <class Variation, class Real, class Random>
-KILN_HD void apply_variation(const Variation& variation, Stage stage, XformState<Real>& state, Random& random) {
-    if constexpr (requires { variation.apply(stage, state, random); }) {
-        variation.apply(stage, state, random);
+/// `stored` is the variation's Memory, its Table, both or neither.
+template <class Variation, class Real, class Random, class... Stored>
+KILN_HD void apply_formula(const Variation& variation, Stage stage, XformState<Real>& state, Random& random,
+                           Stored&... stored) {
+    if constexpr (Applies<Variation, XformState<Real>, Random, Stored...>) {
+        variation.apply(stage, state, random, stored...);
     } else {
         constexpr u32 traits = traits_of<Variation>();
-        constexpr bool is_3d = variations::Accepts<Variation, Vec3<Real>, Random>;
+        constexpr bool is_3d =
+            Accepts<Variation, Vec3<Real>, Random, Stored...> || Accepts<Variation, Vec3<Real>, Stored...>;
         constexpr bool weights_z = (traits & trait::weights_z) != 0, has_gain = requires { variation.z_gain; };
         const Vec3<Real> point = state.input_of(stage);
         Vec3<Real> value = point;
         if constexpr (is_3d)
-            value = variations::evaluate(variation, point, random);
+            value = evaluate(variation, point, random, stored...);
         else
-            value.xy = variations::evaluate(variation, point.xy, random);
+            value.xy = evaluate(variation, point.xy, random, stored...);
         if constexpr (weights_z) value.z = variation.weight * point.z;
         if constexpr (has_gain) value.z = variation.z_gain * point.z;
         if constexpr ((traits & trait::displaces) != 0) {
@@ -139,5 +112,36 @@ KILN_HD void apply_variation(const Variation& variation, Stage stage, XformState
         if constexpr (is_3d || weights_z || has_gain) state.write_z(stage, value.z);
     }
 }
+
+} // namespace variations
+
+/// Runs one variation on a point. `random` offers uniform() on [0, 1), coin(), and bell(), which is flam3's sum of four
+/// uniforms less 2, or a Box-Muller normal of the same variance.
+template <class Variation, class Real, class Random>
+KILN_HD void apply_variation(const Variation& variation, Stage stage, XformState<Real>& state, Random& random,
+                             Storage<Real> storage) {
+    constexpr bool has_table = requires { Variation::has_table; };
+    if constexpr (memory_size_of<Variation>() != 0) {
+        auto& memory = *reinterpret_cast<typename Variation::Memory*>(storage.memory);
+        if constexpr (has_table)
+            variations::apply_formula(variation, stage, state, random, memory, *storage.table);
+        else
+            variations::apply_formula(variation, stage, state, random, memory);
+    } else if constexpr (has_table) {
+        variations::apply_formula(variation, stage, state, random, *storage.table);
+    } else {
+        variations::apply_formula(variation, stage, state, random);
+    }
+}
+
+/// Runs the variation whose members start at `values`, in the caller's own number type.
+template <template <class> class Variation> struct AsWritten {
+    template <class Real, class Random>
+    static KILN_HD void apply(const Real* values, Stage stage, XformState<Real>& state, Random& random,
+                              Storage<Real> storage) {
+        const Variation<Real> variation = *reinterpret_cast<const Variation<Real>*>(values);
+        apply_variation(variation, stage, state, random, storage);
+    }
+};
 
 } // namespace kiln

@@ -16,7 +16,7 @@ template <> inline constexpr bool is_double<double> = true;
 
 template <class Real> KILN_HD Real not_a_number() { return sqrt(Real(-1)); }
 template <class Real> KILN_HD Real square(Real x) { return x * x; }
-template <class Real> KILN_HD Real clamp(Real x, Real low, Real high) { return min(max(x, low), high); }
+template <class Real> KILN_HD Real clamp(Real x, Same<Real> low, Same<Real> high) { return min(max(x, low), high); }
 template <class Real> KILN_HD Real fraction(Real x) { return x - floor(x); }
 /// Rounds to the nearest whole number, with ties going away from 0.
 template <class Real> KILN_HD Real round(Real x) { return trunc(x + copysign(Real(0.5), x)); }
@@ -46,7 +46,7 @@ template <class Real, class Mask> KILN_HD Vec3<Real> choose(Mask condition, Vec3
 template <class Real> KILN_HD Vec2<Real> origin() { return {Real(0), Real(0)}; }
 template <class Real> KILN_HD Vec2<Real> swapped(Vec2<Real> p) { return {p.y, p.x}; }
 /// Returns k a + b.
-template <class Real> KILN_HD Vec2<Real> scale_add(Real k, Vec2<Real> a, Vec2<Real> b) {
+template <class Real> KILN_HD Vec2<Real> scale_add(Same<Real> k, Vec2<Real> a, Vec2<Real> b) {
     return {fma(k, a.x, b.x), fma(k, a.y, b.y)};
 }
 template <class Real> KILN_HD Real norm(Vec2<Real> p) { return dot(p, p); }

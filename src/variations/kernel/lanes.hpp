@@ -41,4 +41,20 @@ template <class Real> using LanePoint = Vec2<decltype(scalar_of(Real()))>;
 template <class Scalar> KILN_HD int to_int(Scalar x) { return abs(x) < Scalar(0x1p31) ? int(x) : 0; }
 template <class Real> KILN_HD int int_of(Real x) { return to_int(scalar_of(x)); }
 
+/// The hash by which the variation voron places its sites, from 0 to 1.
+template <class Scalar = double> KILN_HD Scalar voron_hash(u32 n) {
+    const u32 m = n ^ (n << 13);
+    return Scalar((m * (m * m * 15731U + 789221U) + 1376312589U) & 0x7fffffffU) * Scalar(1.0 / 0x7fffffff);
+}
+
+/// A double kept as two Reals, so that 48 of its bits survive being stored in floats.
+template <class Real> struct Exact {
+    Real high, low;
+
+    KILN_HD double operator()() const { return double(scalar_of(high)) + double(scalar_of(low)); }
+};
+
+/// Makes an Exact in the initialiser of a derived member.
+template <class Real> KILN_HD Exact<Real> exactly(Real x) { return {Real(float(x)), x - Real(float(x))}; }
+
 } // namespace kiln::variations

@@ -83,6 +83,8 @@ protected:
 TEST_P(EverySet, RunsEveryVariationAsTheReferenceDoes) {
     std::mt19937 random(1);
     for (const VariationType& type : variation_types()) {
+        // The others run the reference's own code, lane by lane.
+        if (!type.in_general_kernel) continue;
         for (const bool defaults : {true, false}) {
             SCOPED_TRACE(std::string(type.name) + (defaults ? " with its defaults" : " with other values"));
             // Only the final xform runs the variation, so that its rounding errors do not grow.
@@ -93,7 +95,7 @@ TEST_P(EverySet, RunsEveryVariationAsTheReferenceDoes) {
             std::vector<double> values = default_parameters(type, Dialect::flam3);
             if (!defaults)
                 for (double& value : values) value += 0.2 + double(random() % 1000) / 777;
-            const Stage stage = (type.traits & trait::post_only) != 0 ? Stage::post : Stage::regular;
+            const Stage stage = type.plain_stage();
             flame.first_layer().final_xforms.resize(1);
             flame.first_layer().final_xforms[0].variations.push_back({&type, stage, 0.7, values});
             expect_the_reference(plan_of(flame), 0.01);

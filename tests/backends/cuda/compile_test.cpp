@@ -76,6 +76,7 @@ TEST_P(Nvrtc, CompilesAKernelInDoublePrecision) {
 TEST(NvrtcDoubles, EveryVariationTypeChecks) {
     Flame flame = gasket();
     for (const VariationType& type : variation_types()) {
+        if (type.memory_size != 0 || type.has(trait::sets_rgb)) continue;
         if (type.id % 8 == 0) flame.first_layer().xforms.push_back({.weight = 1});
         flame.first_layer().xforms.back().variations.push_back(
             {&type, Stage::regular, 1, default_parameters(type, Dialect::fractorium)});

@@ -4,6 +4,7 @@
 #include "backends/cpu/simd/shuffles.hpp"
 #include "backends/cpu/simd/variations.hpp"
 #include "sampling/plan.hpp"
+#include "sampling/scalar_variations.hpp"
 #include "variations/kernel/functions.hpp"
 
 namespace kiln::cpu::KILN_SIMD_SET {
@@ -21,11 +22,8 @@ KILN_HD u32 occupied_lanes(u32 left) { return (1U << at_most(left, lanes)) - 1; 
 
 KILN_HD Point<Real> choose(Mask condition, const Point<Real>& yes, const Point<Real>& no) {
     using variations::choose;
-    return {
-        choose(condition, yes.position, no.position),
-        select(condition, yes.z, no.z),
-        select(condition, yes.colour, no.colour),
-        {choose(condition, yes.memory.point, no.memory.point), select(condition, yes.memory.colour, no.memory.colour)}};
+    return {choose(condition, yes.position, no.position), select(condition, yes.z, no.z),
+            select(condition, yes.colour, no.colour), select(condition, yes.hidden, no.hidden)};
 }
 
 // The two ways to name a batch of walkers.
@@ -66,7 +64,8 @@ class Stepper {
 public:
     Stepper(const LaneTables& tables, BatchState& walkers)
         : settings_(convert_settings<Real>(*tables.settings, [](double value) { return Real(value); })),
-          scalars_(*tables.settings), tables_(tables.evaluator), remembers_(tables.remembers), walkers_(walkers) {}
+          scalars_(*tables.settings), tables_(tables.evaluator), exact_values_(tables.exact_values),
+          memory_size_(tables.memory_size), hides_(tables.hides), walkers_(walkers) {}
 
     void start() {
         for (InOrder batch{0}; batch.first < walkers_.count; batch.first += lanes) {
@@ -90,7 +89,7 @@ public:
             move_listed();
         }
         samples.count = 0;
-        if (tables_.has_final || tables_.has_depth_camera || settings_.has_extras)
+        if (tables_.has_final || tables_.has_depth_camera || settings_.has_extras || hides_)
             plot_in_full(samples, with_noise);
         else
             plot_plainly(samples, with_noise);
@@ -99,12 +98,22 @@ public:
 private:
     KILN_HD Point<Real> point_of(auto batch) const { return load_points(walkers_.points, batch); }
     KILN_HD void store(auto batch, const Point<Real>& point) const { store_points(walkers_.points, batch, point); }
-    KILN_HD void remember(auto batch, const XformMemory<Real>& memory) const {
-        store_points(walkers_.memories, batch, {memory.point.xy, memory.point.z, memory.colour});
+    KILN_HD Point<Real> whole_point_of(auto batch) const {
+        Point<Real> point = point_of(batch);
+        if (hides_) point.hidden = from_bits(batch.load(walkers_.hidden));
+        return point;
     }
-    KILN_HD XformMemory<Real> memory_of(auto batch) const {
-        const Point<Real> kept = load_points(walkers_.memories, batch);
-        return {{kept.position, kept.z}, kept.colour};
+    /// Fetches what only some flames keep between steps.
+    KILN_HD void recall(auto batch, XformLanes& into) const {
+        into.state.hidden = from_bits(batch.load(walkers_.hidden));
+        for (u32 word = 0; word < memory_size_; ++word)
+            into.memory[word] = from_bits(batch.load(walkers_.memories[word]));
+    }
+    KILN_HD void remember(auto batch, const XformLanes& from, Mask where) const {
+        for (u32 word = 0; word < memory_size_; ++word) {
+            u32* const kept = walkers_.memories[word];
+            batch.store(kept, select(where, bits_of(from.memory[word]), batch.load(kept)));
+        }
     }
     KILN_HD Random<Real> random_of(auto batch) const {
         return {{batch.load(walkers_.states), batch.load(walkers_.increments)}, settings_.box_muller};
@@ -208,8 +217,12 @@ private:
                 for (u32 bad = ~good & occupied_lanes(count - number * lanes); bad != 0; bad &= bad - 1)
                     bad_[bad_count_++] = batch(number).indices[__builtin_ctz(bad)];
         });
-        if (remembers_ && tables_.layouts[xform].operation_count != 0)
-            for (u32 number = 0; number < batches; ++number) remember(batch(number), in_xform_[number].state.memory);
+        if ((memory_size_ != 0 || hides_) && tables_.layouts[xform].operation_count != 0) {
+            for (u32 number = 0; number < batches; ++number) {
+                remember(batch(number), in_xform_[number], Real(0) == Real(0));
+                if (hides_) batch(number).store(walkers_.hidden, bits_of(in_xform_[number].state.hidden));
+            }
+        }
         if (draws)
             for (u32 number = 0; number < batches; ++number)
                 batch(number).store(walkers_.states, in_xform_[number].random.stream.state);
@@ -218,9 +231,39 @@ private:
     bool may_draw(u32 xform) const {
         const XformLayout& layout = tables_.layouts[xform];
         bool draws = false;
-        for (u32 i = 0; i < layout.operation_count; ++i)
-            draws |= lane_variations[tables_.operations[layout.first_operation + i].type]->may_draw;
+        for (u32 i = 0; i < layout.operation_count; ++i) {
+            const LaneVariation* variation = lane_variations[tables_.operations[layout.first_operation + i].type];
+            draws |= variation == nullptr || variation->may_draw;
+        }
         return draws;
+    }
+
+    /// Runs one of an xform's variations on the first batches of in_xform_.
+    KILN_HD void run_operation(const Operation& operation, u32 xform, u32 batches) {
+        const u32 offset = xform * tables_.record_size + operation.offset;
+        const Real* const values = reinterpret_cast<const Real*>(tables_.values) + offset;
+        const LaneVariation* const variation = lane_variations[operation.type];
+        if (variation != nullptr && operation.placement.is_plain())
+            variation->apply(values, operation.placement.form, operation.memory_offset, in_xform_, in_xform_ + batches);
+        else
+            run_batch_by_batch(operation, offset, batches);
+    }
+
+    [[gnu::noinline]] void run_batch_by_batch(const Operation& operation, u32 offset, u32 batches) {
+        const Real* const values = reinterpret_cast<const Real*>(tables_.values) + offset;
+        const LaneVariation* const variation = lane_variations[operation.type];
+        const Stage form = operation.placement.form;
+        for (XformLanes* batch = in_xform_; batch != in_xform_ + batches; ++batch) {
+            run_placed(operation.placement, batch->state, [&](XformState<Real>& state) KILN_INLINED {
+                if (variation != nullptr)
+                    return variation->apply(values, form, operation.memory_offset, batch, batch + 1);
+                const Storage<float> storage{reinterpret_cast<float*>(batch->memory + operation.memory_offset),
+                                             tables_.variation_tables + operation.table_index};
+                apply_in_double(operation.type, exact_values_ + offset, form,
+                                {lanes, reinterpret_cast<float*>(&state), storage,
+                                 reinterpret_cast<u32*>(&batch->random.stream), settings_.box_muller});
+            });
+        }
     }
 
     /// Calls give(number, where the xform takes batch(number)) for each batch, with the streams of in_xform_.
@@ -249,13 +292,10 @@ private:
                 kept.colour = state.colour;
             });
         }
-        if (remembers_)
-            for (u32 number = 0; number < batches; ++number) in_xform_[number].state.memory = memory_of(batch(number));
-        for (u32 i = 0; i < layout.operation_count; ++i) {
-            const Operation operation = tables_.operations[layout.first_operation + i];
-            lane_variations[operation.type]->apply(record.values + operation.offset, operation.stage, in_xform_,
-                                                   in_xform_ + batches);
-        }
+        if (memory_size_ != 0 || hides_)
+            for (u32 number = 0; number < batches; ++number) recall(batch(number), in_xform_[number]);
+        for (u32 i = 0; i < layout.operation_count; ++i)
+            run_operation(tables_.operations[layout.first_operation + i], xform, batches);
         for (u32 number = 0; number < batches; ++number) {
             Point<Real> point{{Real(0), Real(0)}, Real(0), colours_[number]};
             transform(point, record, layout,
@@ -280,7 +320,8 @@ private:
             const auto batch = [first](u32 number) KILN_INLINED { return InOrder{first + number * lanes}; };
             if (!tables_.has_final) {
                 for (u32 number = 0; number < batches; ++number)
-                    plot(samples, with_noise, batch(number), ~0U, point_of(batch(number)), random_of(batch(number)));
+                    plot(samples, with_noise, batch(number), ~0U, whole_point_of(batch(number)),
+                         random_of(batch(number)));
                 continue;
             }
             const bool always = scalars_.final_opacity >= 1;
@@ -290,21 +331,20 @@ private:
             }
             pass_through(tables_.xform_count, batches, batch, [&](u32 number, Point<Real> seen) KILN_INLINED {
                 Random<Real> random = in_xform_[number].random;
-                Mask bad = !is_good(seen.position, settings_.bad_limit);
+                Mask bad = !is_good(seen.position, settings_.bad_limit), applies = Real(0) == Real(0);
+                const bool has_variations = tables_.layouts[tables_.xform_count].operation_count != 0;
+                if (!has_variations) seen.hidden = whole_point_of(batch(number)).hidden;
                 if (!always) {
                     Random<Real> untouched = random_of(batch(number));
-                    const Mask applies = untouched.uniform() < settings_.final_opacity;
-                    Point<Real> unmoved = point_of(batch(number));
-                    unmoved.memory = memory_of(batch(number));
-                    seen = choose(applies, seen, unmoved);
+                    applies = untouched.uniform() < settings_.final_opacity;
+                    seen = choose(applies, seen, whole_point_of(batch(number)));
                     rewind(!applies, random, untouched);
                     bad = bad && applies;
                 }
-                if (remembers_ && tables_.layouts[tables_.xform_count].operation_count != 0)
-                    remember(batch(number), seen.memory);
+                if (has_variations) remember(batch(number), in_xform_[number], applies);
                 if (any(bad)) [[unlikely]] {
                     const Random<Real> earlier = random;
-                    seen = choose(bad, {random.start(settings_.start_range), seen.z, seen.colour}, seen);
+                    seen = choose(bad, {random.start(settings_.start_range), seen.z, seen.colour, seen.hidden}, seen);
                     rewind(!bad, random, earlier);
                 }
                 plot(samples, with_noise, batch(number), settings_.restarts_bad_final ? ~0U : ~lanes_in(bad), seen,
@@ -317,6 +357,7 @@ private:
                       Random<Real> random) {
         if (tables_.has_depth_camera) seen.position = settings_.depth_camera(seen, random, settings_.blurs_by_depth);
         batch.store(walkers_.states, random.stream.state);
+        if (hides_) plotting &= lanes_in(seen.hidden == Real(0));
         Vec2<Real> position = settings_.camera(seen.position);
         Real colour = colour_position(settings_, seen.colour, random);
         Bits weight_class(1U);
@@ -356,7 +397,9 @@ private:
     Real colours_[block_batches];
     const StepSettings<double>& scalars_;
     const EvaluatorTables<float> tables_;
-    const bool remembers_;
+    const double* const exact_values_;
+    const u32 memory_size_;
+    const bool hides_;
     BatchState& walkers_;
     u32 bad_count_ = 0;
     u16 bad_[batch_stride];

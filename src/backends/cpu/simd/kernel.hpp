@@ -18,8 +18,9 @@ struct alignas(16) Quad {
 
 /// The walkers of a WalkerBatch. Each stays at its index, and only lists of indices are sorted by xform.
 struct BatchState {
-    alignas(64) Quad points[batch_stride];   ///< x, y, z and colour.
-    alignas(64) Quad memories[batch_stride]; ///< x, y, z and colour of Point::memory.
+    alignas(64) Quad points[batch_stride]; ///< x, y, z and colour.
+    /// The bits of the floats Point::hidden and Walker::memory.
+    alignas(64) u32 hidden[batch_stride], memories[max_memory_size][batch_stride];
     alignas(64) u32 states[batch_stride], increments[batch_stride];
     alignas(64) u32 rows[batch_stride], draws[batch_stride], xforms[batch_stride]; ///< Of the latest choice.
     u32 count;
@@ -32,7 +33,9 @@ struct LaneTables {
     /// Each value fills a whole vector, aligned as one. The integer tables are followed by `vector_slack` entries.
     EvaluatorTables<float> evaluator;
     const StepSettings<double>* settings;
-    bool remembers;
+    const double* exact_values; ///< The xforms' records, for the variations that run in double precision.
+    u32 memory_size;
+    bool hides;
 };
 
 struct Kernel {

@@ -151,7 +151,7 @@ __device__ __forceinline__ void iterate(const IterateArguments& arguments) {
             }
             accumulator.took(steps);
         }
-        Evaluator::forget_unused(walker.point);
+        Evaluator::forget_unused(walker.point, walker.memory);
         saved_walkers[walker_slot] = walker;
     }
     accumulator.finish();

@@ -7,19 +7,32 @@
 
 namespace kiln::cuda {
 
-template <template <class> class Variation, Stage stage, u32 offset> struct FixedOperation {
+/// An Operation that is known at compile time. `Runner` is its variation's VariationType::cpp_name.
+template <class Runner, Stage form, Stage stage, bool leaves_z, u32 offset, u32 memory_offset, u32 table_index>
+struct FixedOperation {
     template <class Real>
-    static __device__ __forceinline__ void apply(Record<Real> record, XformState<Real>& state, Random<Real>& random) {
-        apply_variation(record.template read<Variation<Real>>(offset), stage, state, random);
+    static __device__ __forceinline__ void apply(Record<Real> record, XformState<Real>& state, Random<Real>& random,
+                                                 Storage<Real> all) {
+        constexpr Placement placement{form, stage, leaves_z};
+        const Storage<Real> storage{all.memory + memory_offset, all.table + table_index};
+        if constexpr (placement.is_plain())
+            Runner::apply(record.values + offset, form, state, random, storage);
+        else
+            run_placed(placement, state, [&](XformState<Real>& placed) {
+                Runner::apply(record.values + offset, form, placed, random, storage);
+            });
     }
 };
 
 /// The layout that some of a flame's xforms share.
 template <u32 post_offset, u32 direct_colour_offset, class... Operations> struct XformShape {
     template <class Real>
-    static __device__ __forceinline__ void apply(Record<Real> record, Point<Real>& point, Random<Real>& random) {
+    static __device__ __forceinline__ void apply(Record<Real> record, Point<Real>& point, Random<Real>& random,
+                                                 [[maybe_unused]] Storage<Real> storage) {
         transform(point, record, XformLayout{0, sizeof...(Operations), post_offset, direct_colour_offset},
-                  [&]([[maybe_unused]] XformState<Real>& state) { (Operations::apply(record, state, random), ...); });
+                  [&]([[maybe_unused]] XformState<Real>& state) {
+                      (Operations::apply(record, state, random, storage), ...);
+                  });
     }
 };
 
@@ -68,10 +81,12 @@ public:
     static __device__ constexpr bool may_blend_colours() { return Structure::blends_colours; }
     static __device__ constexpr bool has_extras(const StepSettings<Real>&) { return Structure::has_extras; }
 
-    /// Makes dead code of whatever computes the parts of a point that this flame never reads.
-    static __device__ void forget_unused(Point<Real>& point) {
+    /// Makes dead code of whatever computes the parts of a walker that this flame never reads.
+    static __device__ __forceinline__ void forget_unused(Point<Real>& point, Real* memory) {
         if (!Structure::has_depth) point.z = 0;
-        if (!Structure::remembers) point.memory = {};
+        if (!Structure::hides) point.hidden = 0;
+        KILN_UNROLL
+        for (u32 word = Structure::memory_size; word < max_memory_size; ++word) memory[word] = 0;
     }
 
     __device__ u32 weight_class(u32 xform) const {
@@ -85,14 +100,14 @@ public:
                                               : xform;
     }
 
-    __device__ __forceinline__ void apply(u32 xform, Point<Real>& point, Random<Real>& random) const {
-        forget_unused(point);
-        Structure::apply(*this, xform, point, random);
+    __device__ __forceinline__ void apply(u32 xform, Point<Real>& point, Random<Real>& random, Real* memory) const {
+        forget_unused(point, memory);
+        Structure::apply(*this, xform, point, random, Storage<Real>{memory, arguments_.tables.variation_tables});
     }
 
-    __device__ __forceinline__ void apply_final(Point<Real>& point, Random<Real>& random) const {
-        forget_unused(point);
-        Structure::apply_final(*this, point, random);
+    __device__ __forceinline__ void apply_final(Point<Real>& point, Random<Real>& random, Real* memory) const {
+        forget_unused(point, memory);
+        Structure::apply_final(*this, point, random, Storage<Real>{memory, arguments_.tables.variation_tables});
     }
 
     /// The record of an xform that all the threads in a branch share.

@@ -32,7 +32,9 @@ template <class Real> struct SectorSlide {
 };
 
 template <class Real> struct BTransform {
-    KILN_VARIATION("bTransform", -1, (rotate, 0, .kind = Kind::angle), (power, 1), (move, 0), (split, 0));
+    KILN_VARIATION("bTransform", from::both, (rotate, 0, .kind = Kind::angle),
+                   (power, 1, .jwildfire = {{}, integers(1)}), (move, 0), (split, 0));
+    KILN_TRAITS(trait::flat);
     Real order = limited(power, 1), inverse = 1 / order;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
@@ -43,7 +45,8 @@ template <class Real> struct BTransform {
 };
 
 template <class Real> struct BSwirl {
-    KILN_VARIATION("bSwirl", -1, (in, 0), (out, 0));
+    KILN_VARIATION("bSwirl", from::both, (in, 0), (out, 0));
+    KILN_TRAITS(trait::flat);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
         const auto [level, angle] = to_bipolar(p);
@@ -53,7 +56,9 @@ template <class Real> struct BSwirl {
 };
 
 template <class Real> struct BMod {
-    KILN_VARIATION("bMod", -1, (radius, 1), (distance, 0));
+    KILN_VARIATION("bMod", from::both, (radius, 1, .jwildfire = {{}, reals(0)}),
+                   (distance, 0, .jwildfire = {{}, reals(0, 2)}));
+    KILN_TRAITS(trait::flat);
     Real band = limited(radius, 0), shift = band * (1 + wrapped(distance, 0, 2)), inverse = 1 / nonzero(2 * band);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
@@ -64,7 +69,9 @@ template <class Real> struct BMod {
 };
 
 template <class Real> struct BCollide {
-    KILN_VARIATION("bCollide", -1, (a, 0), (num, 1, .kind = Kind::integer));
+    KILN_VARIATION("bCollide", from::both, (a, 0, .jwildfire = {{}, reals(0, 1)}),
+                   (num, 1, .kind = Kind::integer, .jwildfire = {{}, integers(1)}));
+    KILN_TRAITS(trait::flat);
     SectorSlide<Real> collide{limited(num, 0), wrapped(a, -1, 1)};
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
@@ -75,7 +82,9 @@ template <class Real> struct BCollide {
 
 /// Slides the ordinary polar angle as bCollide slides the bipolar one.
 template <class Real> struct Collideoscope {
-    KILN_VARIATION("collideoscope", -1, (a, 0), (num, 1, .kind = Kind::integer));
+    KILN_VARIATION("collideoscope", from::both, (a, 0, .jwildfire = {0.2, reals(0, 1)}),
+                   (num, 1, .kind = Kind::integer, .jwildfire = {{}, integers(1)}));
+    KILN_TRAITS(trait::flat);
     SectorSlide<Real> collide{num, a};
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
@@ -85,7 +94,8 @@ template <class Real> struct Collideoscope {
 };
 
 template <class Real> struct EJulia {
-    KILN_VARIATION("eJulia", -1, (power, 2, .kind = Kind::integer));
+    KILN_VARIATION("eJulia", from::both, (power, 2, .kind = Kind::integer, .jwildfire = {{}, integers()}));
+    KILN_TRAITS(trait::flat);
     Real order = whole_nonzero(power), inverse = 1 / order;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {

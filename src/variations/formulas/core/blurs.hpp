@@ -29,6 +29,7 @@ template <class Real> struct Blur {
 template <class Real> struct GaussianBlur {
     KILN_VARIATION("gaussian_blur", 35);
     KILN_TRAITS(trait::weights_z | trait::displaces);
+    KILN_FACTS(.jwildfire_names = {"gaussian_blur", "gaussian"});
 
     KILN_HD Vec2<Real> operator()(Vec2<Real>, auto& random) const {
         const Real angle = Real(tau) * random.uniform();
@@ -37,7 +38,7 @@ template <class Real> struct GaussianBlur {
 };
 
 template <class Real> struct RadialBlur {
-    KILN_VARIATION("radial_blur", 36, (angle, 0, .typical = reals(-1, 1)));
+    KILN_VARIATION("radial_blur", 36, (angle, 0, .typical = reals(-1, 1), .jwildfire = {0.5}));
     KILN_TRAITS(trait::weights_z);
     KILN_FACTS(.other_names = {"radial_gaussian"});
     Real spin = weight * sin(angle * pi / 2), zoom = weight * cos(angle * pi / 2);
@@ -51,6 +52,7 @@ template <class Real> struct RadialBlur {
 template <class Real> struct Square {
     KILN_VARIATION("square", 43);
     KILN_TRAITS(trait::weights_z | trait::displaces);
+    KILN_FACTS(.jwildfire_names = {"square", "blur_square"});
 
     KILN_HD Vec2<Real> operator()(Vec2<Real>, auto& random) const {
         return {weight * (random.uniform() - Real(0.5)), weight * (random.uniform() - Real(0.5))};

@@ -17,8 +17,9 @@ template <class Real> struct ColourRamp {
 };
 
 template <class Real> struct DcLinear {
-    KILN_VARIATION("dc_linear", -1, (offset, 0), (angle, 0, .kind = Kind::angle), (scale, 1));
-    KILN_TRAITS(trait::writes_colour);
+    KILN_VARIATION("dc_linear", from::both, (offset, 0), (angle, 0, .kind = Kind::angle, .jwildfire = {0.3}),
+                   (scale, 1, .jwildfire = {0.8}));
+    KILN_TRAITS(trait::writes_colour | trait::flat);
     ColourRamp<Real> ramp{offset, angle, scale};
 
     KILN_HD void apply(Stage stage, XformState<Real>& state, auto&) const {
@@ -29,7 +30,7 @@ template <class Real> struct DcLinear {
 };
 
 template <class Real> struct DcBubble {
-    KILN_VARIATION("dc_bubble", -1, (centerx, 0), (centery, 0), (scale, 1));
+    KILN_VARIATION("dc_bubble", from::plugins, (centerx, 0), (centery, 0), (scale, 1));
     KILN_TRAITS(trait::writes_colour);
     Real gain = 4 * weight, inverse = abs(inverse_colour_scale(scale));
 
@@ -43,7 +44,7 @@ template <class Real> struct DcBubble {
 };
 
 template <class Real> struct DcCylinder {
-    KILN_VARIATION("dc_cylinder", -1, (offset, 0), (angle, 0, .kind = Kind::angle), (scale, 0.5),
+    KILN_VARIATION("dc_cylinder", from::both, (offset, 0), (angle, 0, .kind = Kind::angle), (scale, 0.5),
                    (x, 0.125, .apophysis_name = "cyl_x"), (y, 0.125, .apophysis_name = "cyl_y"),
                    (blur, 1, .apophysis_name = "cyl_blur"));
     KILN_TRAITS(trait::writes_colour);
@@ -62,7 +63,7 @@ template <class Real> struct DcCylinder {
 
 /// Steps each unit square to the next one around the origin.
 template <class Real> struct DcGridout {
-    KILN_VARIATION("dc_gridout", -1);
+    KILN_VARIATION("dc_gridout", from::plugins);
     KILN_TRAITS(trait::writes_colour);
 
     KILN_HD void apply(Stage stage, XformState<Real>& state, auto&) const {
@@ -80,9 +81,11 @@ template <class Real> struct DcGridout {
 
 /// Sets z from the colour coordinate.
 template <class Real> struct DcZtransl {
-    KILN_VARIATION("dc_ztransl", -1, (x0, 0), (x1, 1), (factor, 1), (overwrite, 1, .kind = Kind::toggle),
-                   (clamps, 0, .name = "clamp", .kind = Kind::toggle));
-    KILN_FACTS(.other_names = {"dcztransl"});
+    KILN_VARIATION("dc_ztransl", from::both, (x0, 0, .jwildfire = {{}, reals(0, 1)}),
+                   (x1, 1, .jwildfire = {{}, reals(0, 1)}), (factor, 1),
+                   (overwrite, 1, .kind = Kind::toggle, .jwildfire = {{}, integers(0, 1)}),
+                   (clamps, 0, .name = "clamp", .kind = Kind::toggle, .jwildfire = {{}, integers(0, 1)}));
+    KILN_FACTS(.other_names = {"dcztransl"}, .jwildfire_names = {"dc_ztransl", "pre_dcztransl", "post_dcztransl"});
     Real start = limited(min(x0, x1), 0, 1), rate = factor / nonzero(limited(max(x0, x1), 0, 1) - start);
 
     KILN_HD void apply(Stage stage, XformState<Real>& state, auto&) const {

@@ -6,7 +6,7 @@
 namespace kiln::variations {
 
 template <class Real> struct Curl {
-    KILN_VARIATION("curl", 39, (c1, 1, .typical = reals(-0.7, 0.7), .neutral = 0),
+    KILN_VARIATION("curl", 39, (c1, 1, .typical = reals(-0.7, 0.7), .neutral = 0, .jwildfire = {0.1}),
                    (c2, 0, .typical = reals(-0.3, 0.3), .neutral = 0));
     KILN_FACTS(.apophysis_order = {.post = 4}, .padding = PaddingShape::neutral);
     Context<Real> context;
@@ -62,7 +62,9 @@ template <class Real> struct Elliptic {
 };
 
 template <class Real> struct Escher {
-    KILN_VARIATION("escher", 63, (beta, 0, .kind = Kind::angle, .fractorium_default = 3, .typical = reals(-1, 1)));
+    KILN_VARIATION("escher", 63,
+                   (beta, 0, .kind = Kind::angle, .fractorium_default = 3, .typical = reals(-1, 1),
+                    .jwildfire = {0.3}));
     KILN_TRAITS(trait::weights_z);
     Vec2<Real> exponent{(1 + cos(beta)) / 2, sin(beta) / 2};
 
@@ -70,7 +72,7 @@ template <class Real> struct Escher {
 };
 
 template <class Real> struct Flux {
-    KILN_VARIATION("flux", 97, (spread, 0, .typical = reals(-0.5, 0.5)));
+    KILN_VARIATION("flux", 97, (spread, 0, .typical = reals(-0.5, 0.5), .jwildfire = {0.3}));
     Real gain = weight * (2 + spread), z_gain = 1;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
@@ -83,14 +85,17 @@ template <class Real> struct Flux {
 };
 
 template <class Real> struct Mobius {
-    KILN_VARIATION("mobius", 98, (re_a, 0, .fractorium_default = 1, .apophysis_name = "Re_A", .typical = reals(-1, 1)),
-                   (im_a, 0, .apophysis_name = "Im_A", .typical = reals(-1, 1)),
-                   (re_b, 0, .apophysis_name = "Re_B", .typical = reals(-1, 1)),
-                   (im_b, 0, .apophysis_name = "Im_B", .typical = reals(-1, 1)),
-                   (re_c, 0, .apophysis_name = "Re_C", .typical = reals(-1, 1)),
-                   (im_c, 0, .apophysis_name = "Im_C", .typical = reals(-1, 1)),
-                   (re_d, 0, .fractorium_default = 1, .apophysis_name = "Re_D", .typical = reals(-1, 1)),
-                   (im_d, 0, .apophysis_name = "Im_D", .typical = reals(-1, 1)));
+    KILN_VARIATION("mobius", 98,
+                   (re_a, 0, .fractorium_default = 1, .apophysis_name = "Re_A", .typical = reals(-1, 1),
+                    .jwildfire = {0.1}),
+                   (im_a, 0, .apophysis_name = "Im_A", .typical = reals(-1, 1), .jwildfire = {0.2}),
+                   (re_b, 0, .apophysis_name = "Re_B", .typical = reals(-1, 1), .jwildfire = {0.2}),
+                   (im_b, 0, .apophysis_name = "Im_B", .typical = reals(-1, 1), .jwildfire = {-0.12}),
+                   (re_c, 0, .apophysis_name = "Re_C", .typical = reals(-1, 1), .jwildfire = {-0.15}),
+                   (im_c, 0, .apophysis_name = "Im_C", .typical = reals(-1, 1), .jwildfire = {-0.15}),
+                   (re_d, 0, .fractorium_default = 1, .apophysis_name = "Re_D", .typical = reals(-1, 1),
+                    .jwildfire = {0.21}),
+                   (im_d, 0, .apophysis_name = "Im_D", .typical = reals(-1, 1), .jwildfire = {0.1}));
     KILN_TRAITS(trait::weights_z);
     KILN_FACTS(.other_prefixes = {""});
     Context<Real> context;

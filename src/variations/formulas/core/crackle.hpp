@@ -22,7 +22,8 @@ template <class Scalar> KILN_HD Vec2<Scalar> crackle_noise(Vec2<Scalar> cell, u3
 
 /// Blurs a disc, then shrinks each of its Voronoi cells toward the cell's site.
 template <class Real> struct Crackle {
-    KILN_VARIATION("crackle", -1, (cellsize, 1), (power, 0.2), (distort, 0), (scale, 1), (z, 0, .kind = Kind::seed));
+    KILN_VARIATION("crackle", from::both, (cellsize, 1), (power, 0.2), (distort, 0), (scale, 1),
+                   (z, 0, .kind = Kind::seed));
     Real spacing = limited(cellsize, 0.0001) / 2, inverse = 1 / spacing;
     Real layer = z == 0 ? 0 : 1 + floor(65536 * fraction(z / pi));
 

@@ -6,7 +6,7 @@
 namespace kiln::variations {
 
 template <class Real> struct Crop {
-    KILN_VARIATION("crop", -1, (left, -1), (top, -1), (right, 1), (bottom, 1), (scatter_area, 0),
+    KILN_VARIATION("crop", from::plugins, (left, -1), (top, -1), (right, 1), (bottom, 1), (scatter_area, 0),
                    (zero, 0, .kind = Kind::toggle));
     KILN_FACTS(.unflattens = {.pre = true, .regular = true, .post = true}, .apophysis_order = {.pre = 10, .post = 6});
     Context<Real> context;
@@ -27,7 +27,8 @@ template <class Real> struct Crop {
 };
 
 template <class Real> struct Circlecrop {
-    KILN_VARIATION("circlecrop", -1, (radius, 1), (x, 0), (y, 0), (scatter_area, 0), (zero, 1, .kind = Kind::toggle));
+    KILN_VARIATION("circlecrop", from::plugins, (radius, 1), (x, 0), (y, 0), (scatter_area, 0),
+                   (zero, 1, .kind = Kind::toggle));
     KILN_TRAITS(trait::overwrites_x | trait::overwrites_y);
     Real scatter = limited(scatter_area, -1, 1) / 2;
 
@@ -48,7 +49,7 @@ template <class Real> struct Circlecrop {
 };
 
 template <class Real> struct Cropn {
-    KILN_VARIATION("cropn", -1, (power, 5), (radius, 1), (scatterdist, 0), (zero, 0, .kind = Kind::toggle));
+    KILN_VARIATION("cropn", from::plugins, (power, 5), (radius, 1), (scatterdist, 0), (zero, 0, .kind = Kind::toggle));
     Real sector = tau / limited(abs(power), 2), inverse = 1 / sector, cropped_gain = zero == 1 ? 0 : weight;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
@@ -61,7 +62,7 @@ template <class Real> struct Cropn {
 };
 
 template <class Real> struct Bcircle {
-    KILN_VARIATION("bcircle", -1, (scale, 1), (borderwidth, 0));
+    KILN_VARIATION("bcircle", from::plugins, (scale, 1), (borderwidth, 0));
     Real border = abs(borderwidth) / 5, outside_gain = borderwidth == 0 ? 0 : weight;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
@@ -75,17 +76,23 @@ template <class Real> struct Bcircle {
 
 /// Crops to a polygon with `power` sides, or to a sector if `power` is below 2.
 template <class Real> struct Smartcrop {
-    KILN_VARIATION("smartcrop", -1, (power, 4), (radius, 1), (roundstr, 0), (roundwidth, 1), (distortion, 1), (edge, 0),
-                   (scatter, 0), (offset, 0), (rotation, 0), (cropmode, 1, .kind = Kind::mode),
+    KILN_VARIATION("smartcrop", from::plugins, (power, 4), (radius, 1), (roundstr, 0), (roundwidth, 1), (distortion, 1),
+                   (edge, 0), (scatter, 0), (offset, 0), (rotation, 0), (cropmode, 1, .kind = Kind::mode),
                    (stasis, 1, .name = "static", .kind = Kind::mode));
     KILN_TRAITS(trait::writes_colour | trait::post_only);
     KILN_FACTS(.other_names = {"scrop"});
     Outline<Real> outline{abs(power), roundstr, roundwidth, distortion};
     Real inverts = (power > 0) == (radius > 0) ? 0 : 1, twist = rotation * outline.sector;
 
-    KILN_HD VariationNotes notes() const { return {.remembers = cropmode >= 2}; }
+    /// The last point that was not cropped.
+    struct Memory {
+        Vec3<Real> point;
+        Real colour;
+    };
 
-    KILN_HD void apply(Stage, XformState<Real>& state, auto& random) const {
+    KILN_HD VariationNotes notes() const { return {.forgets = cropmode < 2}; }
+
+    KILN_HD void apply(Stage, XformState<Real>& state, auto& random, Memory& memory) const {
         const Vec3<Real> seen = state.input_of(Stage::regular), so_far = state.input_of(Stage::post),
                          none{origin<Real>(), Real(0)};
         const Vec3<Real> p = choose(stasis > Real(1), so_far, seen);
@@ -106,11 +113,12 @@ template <class Real> struct Smartcrop {
 
         const Vec3<Real> kept = weight * choose(stasis >= Real(3), seen, p);
         const Vec3<Real> moved =
-            choose(recalls, state.memory.point, gain * Vec3<Real>{from_polar(new_radius, new_angle), p.z});
+            choose(recalls, memory.point, gain * Vec3<Real>{from_polar(new_radius, new_angle), p.z});
         const auto replaces = (cropped && (stasis > Real(1) || stasis <= Real(-1))) || (!cropped && stasis > Real(0));
         state.write(Stage::post, choose(replaces, none, so_far) + choose(cropped, moved, kept));
-        state.colour = select(cropped && recalls, state.memory.colour, state.colour);
-        state.memory = {choose(cropped, state.memory.point, kept), select(cropped, state.memory.colour, state.colour)};
+        state.colour = select(cropped && recalls, memory.colour, state.colour);
+        const auto records = recalls && !cropped;
+        memory = {choose(records, kept, memory.point), select(records, state.colour, memory.colour)};
     }
 };
 

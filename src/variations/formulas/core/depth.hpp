@@ -6,14 +6,14 @@
 namespace kiln::variations {
 
 template <class Real> struct Flatten {
-    KILN_VARIATION("flatten", -1);
+    KILN_VARIATION("flatten", from::plugins);
     KILN_TRAITS(trait::only_z | trait::flattens);
 
     KILN_HD void apply(Stage stage, XformState<Real>& state, auto&) const { state.replace_z(stage, Real(0)); }
 };
 
 template <class Real> struct Linear3D {
-    KILN_VARIATION("linear3D", -1);
+    KILN_VARIATION("linear3D", from::both);
     KILN_TRAITS(trait::weights_z);
     KILN_FACTS(.runs_as = "linear", .unflattens = {.regular = true});
 
@@ -21,9 +21,9 @@ template <class Real> struct Linear3D {
 };
 
 template <class Real> struct Zscale {
-    KILN_VARIATION("zscale", -1);
+    KILN_VARIATION("zscale", from::both);
     KILN_TRAITS(trait::weights_z | trait::only_z);
-    KILN_FACTS(.apophysis_order = {.pre = 2});
+    KILN_FACTS(.apophysis_order = {.pre = 2}, .jwildfire_names = {"zscale", "pre_zscale"});
     Context<Real> context;
     // Fractorium's pre_ and post_ forms send x and y to 0.
     Real kept = context.is(Stage::regular) || context.fractorium() ? 0 : 1;
@@ -32,9 +32,10 @@ template <class Real> struct Zscale {
 };
 
 template <class Real> struct Ztranslate {
-    KILN_VARIATION("ztranslate", -1);
+    KILN_VARIATION("ztranslate", from::both);
     KILN_TRAITS(trait::only_z | trait::fades);
-    KILN_FACTS(.unflattens = {.pre = true, .regular = true}, .apophysis_order = {.pre = 3});
+    KILN_FACTS(.unflattens = {.pre = true, .regular = true}, .apophysis_order = {.pre = 3},
+               .jwildfire_names = {"ztranslate", "pre_ztranslate"});
 
     KILN_HD void apply(Stage stage, XformState<Real>& state, auto&) const {
         state.replace_z(stage, state.output_of(stage).z + weight);
@@ -42,7 +43,7 @@ template <class Real> struct Ztranslate {
 };
 
 template <class Real> struct Zcone {
-    KILN_VARIATION("zcone", -1);
+    KILN_VARIATION("zcone", from::both);
     KILN_TRAITS(trait::only_z);
     KILN_FACTS(.unflattens = {.regular = true});
 
@@ -52,7 +53,7 @@ template <class Real> struct Zcone {
 };
 
 template <class Real> struct Zblur {
-    KILN_VARIATION("zblur", -1);
+    KILN_VARIATION("zblur", from::both);
     KILN_TRAITS(trait::only_z | trait::fades);
     KILN_FACTS(.unflattens = {.regular = true});
 
@@ -62,7 +63,7 @@ template <class Real> struct Zblur {
 };
 
 template <class Real> struct Extrude {
-    KILN_VARIATION("extrude", -1, (root_face, 0.5));
+    KILN_VARIATION("extrude", from::both, (root_face, 0.5));
     KILN_TRAITS(trait::overwrites_z | trait::only_z);
 
     KILN_HD void apply(Stage stage, XformState<Real>& state, auto& random) const {
@@ -73,9 +74,10 @@ template <class Real> struct Extrude {
 
 /// In rotate_x, rotate_y and rotate_z the weight is the angle, in quarter turns.
 template <class Real> struct RotateX {
-    KILN_VARIATION("rotate_x", -1);
+    KILN_VARIATION("rotate_x", from::both);
     KILN_TRAITS(trait::overwrites_x | trait::reads_z | trait::fades);
-    KILN_FACTS(.unflattens = {.pre = true, .post = true}, .apophysis_order = {.pre = 4, .post = 1});
+    KILN_FACTS(.unflattens = {.pre = true, .post = true}, .apophysis_order = {.pre = 4, .post = 1},
+               .jwildfire_names = {"pre_rotate_x", "post_rotate_x"});
     Vec2<Real> turn = cis(-weight * pi / 2);
 
     KILN_HD Vec3<Real> operator()(Vec3<Real> p) const {
@@ -85,9 +87,10 @@ template <class Real> struct RotateX {
 };
 
 template <class Real> struct RotateY {
-    KILN_VARIATION("rotate_y", -1);
+    KILN_VARIATION("rotate_y", from::both);
     KILN_TRAITS(trait::overwrites_y | trait::reads_z | trait::fades);
-    KILN_FACTS(.unflattens = {.pre = true, .post = true}, .apophysis_order = {.pre = 5, .post = 2});
+    KILN_FACTS(.unflattens = {.pre = true, .post = true}, .apophysis_order = {.pre = 5, .post = 2},
+               .jwildfire_names = {"pre_rotate_y", "post_rotate_y"});
     Vec2<Real> turn = cis(weight * pi / 2);
 
     KILN_HD Vec3<Real> operator()(Vec3<Real> p) const {
@@ -97,16 +100,16 @@ template <class Real> struct RotateY {
 };
 
 template <class Real> struct RotateZ {
-    KILN_VARIATION("rotate_z", -1);
+    KILN_VARIATION("rotate_z", from::both);
     KILN_TRAITS(trait::overwrites_z | trait::fades);
-    KILN_FACTS(.other_names = {"spin_z"});
+    KILN_FACTS(.other_names = {"spin_z"}, .jwildfire_names = {"pre_spin_z", "post_spin_z", "post_rotate_z"});
     Vec2<Real> turn = cis(-weight * pi / 2);
 
     KILN_HD Vec3<Real> operator()(Vec3<Real> p) const { return {times(p.xy, turn), p.z}; }
 };
 
 template <class Real> struct MirrorX {
-    KILN_VARIATION("mirror_x", -1);
+    KILN_VARIATION("mirror_x", from::plugins);
     KILN_TRAITS(trait::overwrites_all);
 
     KILN_HD Vec3<Real> operator()(Vec3<Real> p, auto& random) const {
@@ -115,7 +118,7 @@ template <class Real> struct MirrorX {
 };
 
 template <class Real> struct MirrorY {
-    KILN_VARIATION("mirror_y", -1);
+    KILN_VARIATION("mirror_y", from::plugins);
     KILN_TRAITS(trait::overwrites_all);
 
     KILN_HD Vec3<Real> operator()(Vec3<Real> p, auto& random) const {
@@ -124,14 +127,14 @@ template <class Real> struct MirrorY {
 };
 
 template <class Real> struct MirrorZ {
-    KILN_VARIATION("mirror_z", -1);
+    KILN_VARIATION("mirror_z", from::plugins);
     KILN_TRAITS(trait::overwrites_all);
 
     KILN_HD Vec3<Real> operator()(Vec3<Real> p, auto& random) const { return {p.xy, negate_if(random.coin(), p.z)}; }
 };
 
 template <class Real> struct Depth {
-    KILN_VARIATION("depth", -1, (power, 1));
+    KILN_VARIATION("depth", from::plugins, (power, 1));
     KILN_TRAITS(trait::reads_z);
 
     KILN_HD void apply(Stage stage, XformState<Real>& state, auto&) const {

@@ -49,8 +49,8 @@ template <class Real> KILN_HD void shift_colour(XformState<Real>& state, Real sh
 }
 
 template <class Real> struct Falloff {
-    KILN_VARIATION("falloff", -1, (scatter, 1), (mindist, 0.5), (mul_x, 1), (mul_y, 1), (mul_z, 0), (x0, 0), (y0, 0),
-                   (z0, 0), (invert, 0, .kind = Kind::toggle), (type, 0, .kind = Kind::mode),
+    KILN_VARIATION("falloff", from::plugins, (scatter, 1), (mindist, 0.5), (mul_x, 1), (mul_y, 1), (mul_z, 0), (x0, 0),
+                   (y0, 0), (z0, 0), (invert, 0, .kind = Kind::toggle), (type, 0, .kind = Kind::mode),
                    (boxpow, 2, .kind = Kind::integer));
     KILN_TRAITS(trait::reads_z);
     FalloffBlur<Real> blur{{{x0, y0}, z0},
@@ -83,14 +83,22 @@ template <class Real> struct Falloff {
 };
 
 template <class Real> struct Falloff2 {
-    KILN_VARIATION("falloff2", -1, (scatter, 1), (mindist, 0.5), (mul_x, 1), (mul_y, 1), (mul_z, 0), (mul_c, 0),
-                   (x0, 0), (y0, 0), (z0, 0), (invert, 0, .kind = Kind::toggle), (type, 0, .kind = Kind::mode));
+    KILN_VARIATION("falloff2", from::both, (scatter, 1, .jwildfire = {{}, reals(0.000001)}),
+                   (mindist, 0.5, .jwildfire = {{}, reals(0)}), (mul_x, 1, .jwildfire = {{}, reals(0, 1)}),
+                   (mul_y, 1, .jwildfire = {{}, reals(0, 1)}), (mul_z, 0, .jwildfire = {{}, reals(0, 1)}),
+                   (mul_c, 0, .jwildfire = {{}, reals(0, 1)}), (x0, 0), (y0, 0), (z0, 0),
+                   (invert, 0, .kind = Kind::toggle, .jwildfire = {{}, integers(0, 1)}),
+                   (type, 0, .kind = Kind::mode, .jwildfire = {{}, integers(0, 2)}));
     KILN_TRAITS(trait::reads_z | trait::writes_colour);
-    KILN_FACTS(.unflattens = {.pre = true, .regular = true, .post = true}, .apophysis_order = {.pre = 11, .post = 7});
+    KILN_FACTS(.unflattens = {.pre = true, .regular = true, .post = true}, .apophysis_order = {.pre = 11, .post = 7},
+               .jwildfire_names = {"falloff2", "post_falloff2"});
     Context<Real> context;
     FalloffBlur<Real> blur{{{x0, y0}, z0}, {{mul_x, mul_y}, mul_z}, scatter,
-                           mindist,        limited(invert, 0, 1),   context.apophysis() ? 0 : -0.5};
-    Real style = trunc(limited(type, 0, 2)), unit_height = context.apophysis() ? 1 : 0;
+                           mindist,        limited(invert, 0, 1),   is_fractoriums() ? -0.5 : 0};
+    Real style = trunc(limited(type, 0, 2)), unit_height = is_fractoriums() ? 0 : 1;
+    Real adds_point = context.jwildfire() && context.is(Stage::post) ? 1 : 0;
+
+    KILN_HD bool is_fractoriums() const { return !context.apophysis() && !context.jwildfire(); }
 
     KILN_HD void apply(Stage stage, XformState<Real>& state, auto& random) const {
         const Vec3<Real> p = state.input_of(stage);
@@ -99,16 +107,23 @@ template <class Real> struct Falloff2 {
         Vec3<Real> value = p + blur.scaled(jitter);
         if (any(style == Real(1))) value = blur.radial(p, jitter, unit_height);
         if (any(style == Real(2))) value = blur.ball(p, jitter);
-        state.write(stage, weight * value);
+        state.write(stage, choose(adds_point > Real(0), p + weight * value, weight * value));
         shift_colour(state, mul_c * amount * blur.draw(random), p, style);
     }
 };
 
 template <class Real> struct Falloff3 {
-    KILN_VARIATION("falloff3", -1, (blur_type, 0, .kind = Kind::mode), (blur_shape, 0, .kind = Kind::mode),
-                   (blur_strength, 1), (min_distance, 0.5), (invert_distance, 0, .kind = Kind::toggle), (mul_x, 1),
-                   (mul_y, 1), (mul_z, 0), (mul_c, 0), (center_x, 0), (center_y, 0), (center_z, 0), (alpha, 0));
+    KILN_VARIATION("falloff3", from::both, (blur_type, 0, .kind = Kind::mode, .jwildfire = {{}, integers(0, 2)}),
+                   (blur_shape, 0, .kind = Kind::mode, .jwildfire = {{}, integers(0, 1)}),
+                   (blur_strength, 1, .jwildfire = {{}, reals(0.000001)}),
+                   (min_distance, 0.5, .jwildfire = {{}, reals(0)}),
+                   (invert_distance, 0, .kind = Kind::toggle, .jwildfire = {{}, integers(0, 1)}),
+                   (mul_x, 1, .jwildfire = {{}, reals(0, 1)}), (mul_y, 1, .jwildfire = {{}, reals(0, 1)}),
+                   (mul_z, 0, .jwildfire = {{}, reals(0, 1)}), (mul_c, 0, .jwildfire = {{}, reals(0, 1)}),
+                   (center_x, 0), (center_y, 0), (center_z, 0), (alpha, 0));
     KILN_TRAITS(trait::reads_z | trait::writes_colour);
+    KILN_FACTS(.jwildfire_names = {"falloff3", "pre_falloff3", "post_falloff3"});
+    Context<Real> context;
     static constexpr double e = 2.718281828459045;
     static KILN_HD Real log_scale(Real t) {
         return select(t == Real(0), Real(0), fma(Real(0.25), log(t), Real((e + 1) / 4)));
@@ -117,12 +132,15 @@ template <class Real> struct Falloff3 {
 
     Real style = limited(whole(blur_type), 0, 3), cubic = whole(blur_shape);
     Vec3<Real> mul = within_unit_cube(mul_x, mul_y, mul_z);
+    Vec3<Real> swirl{{0, context.jwildfire() && style == 1 ? 5 * alpha / sqrt(blur_strength) : 0}, 0};
     FalloffBlur<Real> blur{{{center_x, center_y}, center_z},
-                           style < 2 ? mul : Vec3<Real>{{log_scale(mul.xy.x), log_scale(mul.xy.y)}, log_scale(mul.z)},
+                           style < 2 ? mul + swirl
+                                     : Vec3<Real>{{log_scale(mul.xy.x), log_scale(mul.xy.y)}, log_scale(mul.z)},
                            limited(blur_strength, 0),
                            limited(min_distance, 0),
                            limited(whole(invert_distance), 0, 1)};
     Real colour_gain = style < 2 ? limited(mul_c, 0, 1) : log_scale(limited(mul_c, 0, 1));
+    Real leaves_colour = context.jwildfire() && context.is(Stage::pre) ? 1 : 0;
 
     KILN_HD void apply(Stage stage, XformState<Real>& state, auto& random) const {
         const Vec3<Real> p = state.input_of(stage), offset = p - blur.centre, u = blur.draw_three(random);
@@ -137,7 +155,7 @@ template <class Real> struct Falloff3 {
             colour_jitter = log_jitter(colour_jitter);
         }
         state.write(stage, weight * value);
-        shift_colour(state, colour_gain * amount * colour_jitter, p, style);
+        if (any(leaves_colour == Real(0))) shift_colour(state, colour_gain * amount * colour_jitter, p, style);
     }
 };
 

@@ -14,8 +14,8 @@ template <class Real> struct Bent {
 };
 
 template <class Real> struct Rectangles {
-    KILN_VARIATION("rectangles", 40, (x, 1, .typical = reals(0.2, 1), .neutral = 0),
-                   (y, 1, .typical = reals(0.2, 1), .neutral = 0));
+    KILN_VARIATION("rectangles", 40, (x, 1, .typical = reals(0.2, 1), .neutral = 0, .jwildfire = {0.3}),
+                   (y, 1, .typical = reals(0.2, 1), .neutral = 0, .jwildfire = {0.2}));
     KILN_TRAITS(trait::weights_z);
     KILN_FACTS(.padding = PaddingShape::neutral);
     Real inverse_x = 1 / nonzero(x), inverse_y = 1 / nonzero(y);
@@ -48,7 +48,7 @@ template <class Real> struct Boarders {
 };
 
 template <class Real> struct Cell {
-    KILN_VARIATION("cell", 58, (size, 1, .typical = reals(0.5, 2.5)));
+    KILN_VARIATION("cell", 58, (size, 1, .typical = reals(0.5, 2.5), .jwildfire = {0.6}));
     Real inverse = 1 / size;
 
     KILN_HD Real interleave(Real t) const {
@@ -59,8 +59,8 @@ template <class Real> struct Cell {
 };
 
 template <class Real> struct Modulus {
-    KILN_VARIATION("modulus", 68, (x, 0, .fractorium_default = 1, .typical = reals(0.3, 1)),
-                   (y, 0, .fractorium_default = 1, .typical = reals(0.3, 1)));
+    KILN_VARIATION("modulus", 68, (x, 0, .fractorium_default = 1, .typical = reals(0.3, 1), .jwildfire = {0.2}),
+                   (y, 0, .fractorium_default = 1, .typical = reals(0.3, 1), .jwildfire = {0.5}));
     Real inverse_x = 1 / (2 * x), inverse_y = 1 / (2 * y);
 
     static KILN_HD Real wrap(Real t, Real half, Real inverse) {
@@ -85,9 +85,10 @@ template <class Real> struct Oscilloscope {
 };
 
 template <class Real> struct Separation {
-    KILN_VARIATION("separation", 73, (x, 0, .fractorium_default = 1, .typical = reals(0, 0.7)),
-                   (y, 0, .fractorium_default = 1, .typical = reals(0, 0.7)), (xinside, 0, .typical = reals(0, 0.7)),
-                   (yinside, 0, .typical = reals(0, 0.7)));
+    KILN_VARIATION("separation", 73, (x, 0, .fractorium_default = 1, .typical = reals(0, 0.7), .jwildfire = {0.5}),
+                   (y, 0, .fractorium_default = 1, .typical = reals(0, 0.7), .jwildfire = {0.25}),
+                   (xinside, 0, .typical = reals(0, 0.7), .jwildfire = {0.05}),
+                   (yinside, 0, .typical = reals(0, 0.7), .jwildfire = {0.025}));
     KILN_TRAITS(trait::weights_z);
     Real xx = x * x, yy = y * y;
 
@@ -101,9 +102,9 @@ template <class Real> struct Separation {
 
 /// The parameter `shift`, which only flam3 2.7 had, blends the cosine into a sine.
 template <class Real> struct Split {
-    KILN_VARIATION("split", 74, (xsize, 0, .fractorium_default = 0.5, .typical = reals(-1, 1)),
-                   (ysize, 0, .fractorium_default = 0.5, .typical = reals(-1, 1)),
-                   (shift, 0, .unknown_to_flam3 = true));
+    KILN_VARIATION("split", 74, (xsize, 0, .fractorium_default = 0.5, .typical = reals(-1, 1), .jwildfire = {0.4}),
+                   (ysize, 0, .fractorium_default = 0.5, .typical = reals(-1, 1), .jwildfire = {0.6}),
+                   (shift, 0, .unknown_to_flam3 = true, .jwildfire = {.is_absent = true}));
     Real rate_x = pi * xsize, rate_y = pi * ysize, phase = -atan2(shift, 1 - shift);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
@@ -122,8 +123,8 @@ template <class Real> struct Splits {
 };
 
 template <class Real> struct Stripes {
-    KILN_VARIATION("stripes", 76, (space, 0, .fractorium_default = 0.5, .typical = reals(0, 0.8)),
-                   (warp, 0, .typical = reals(0, 0.8)));
+    KILN_VARIATION("stripes", 76, (space, 0, .fractorium_default = 0.5, .typical = reals(0, 0.8), .jwildfire = {0.2}),
+                   (warp, 0, .typical = reals(0, 0.8), .jwildfire = {0.6}));
     Context<Real> context;
     Real width = 1 - (context.fractorium() ? limited(space, 0.5, 5) : space);
 
@@ -134,7 +135,7 @@ template <class Real> struct Stripes {
 };
 
 template <class Real> struct Move {
-    KILN_VARIATION("move", -1, (x, 0), (y, 0));
+    KILN_VARIATION("move", from::plugins, (x, 0), (y, 0));
 
     KILN_HD Vec2<Real> operator()(Vec2<Real>) const { return weight * Vec2<Real>{x, y}; }
 };

@@ -24,16 +24,23 @@ template <class Real> KILN_HD Vec3<Real> ball_shift(Vec3<Real> p, Vec3<Real> to,
 }
 
 template <class Real> struct Hypertile {
-    KILN_VARIATION("hypertile", -1, (sides, 3, .name = "p", .kind = Kind::integer),
-                   (meeting, 7, .name = "q", .kind = Kind::integer), (n, 0, .kind = Kind::integer));
+    KILN_VARIATION("hypertile", from::both,
+                   (sides, 3, .name = "p", .kind = Kind::integer, .jwildfire = {{}, integers(3)}),
+                   (meeting, 7, .name = "q", .kind = Kind::integer, .jwildfire = {{}, integers(3)}),
+                   (n, 0, .kind = Kind::integer, .jwildfire = {1, integers(0)}));
+    KILN_TRAITS(trait::flat);
     Vec2<Real> to = from_polar(tile_step(sides, meeting, 0), -tau* n / nonzero(sides));
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const { return weight * disc_shift(p, to); }
 };
 
 template <class Real> struct Hypertile1 {
-    KILN_VARIATION("hypertile1", -1, (sides, 3, .name = "p", .kind = Kind::integer, .typical = integers(4, 7)),
-                   (meeting, 7, .name = "q", .kind = Kind::integer, .typical = integers(5, 7)));
+    KILN_VARIATION("hypertile1", from::both,
+                   (sides, 3, .name = "p", .kind = Kind::integer, .typical = integers(4, 7),
+                    .jwildfire = {{}, integers(3)}),
+                   (meeting, 7, .name = "q", .kind = Kind::integer, .typical = integers(5, 7),
+                    .jwildfire = {{}, integers(3)}));
+    KILN_TRAITS(trait::flat);
     Real step = tile_step(sides, meeting, 0);
     RandomResidue<Real> side{sides};
 
@@ -43,8 +50,10 @@ template <class Real> struct Hypertile1 {
 };
 
 template <class Real> struct Hypertile2 {
-    KILN_VARIATION("hypertile2", -1, (sides, 3, .name = "p", .kind = Kind::integer),
-                   (meeting, 7, .name = "q", .kind = Kind::integer));
+    KILN_VARIATION("hypertile2", from::both,
+                   (sides, 3, .name = "p", .kind = Kind::integer, .jwildfire = {{}, integers(3)}),
+                   (meeting, 7, .name = "q", .kind = Kind::integer, .jwildfire = {{}, integers(3)}));
+    KILN_TRAITS(trait::flat);
     Real step = tile_step(sides, meeting, 0);
     RandomResidue<Real> side{sides};
 
@@ -54,8 +63,9 @@ template <class Real> struct Hypertile2 {
 };
 
 template <class Real> struct Hypertile3D1 {
-    KILN_VARIATION("hypertile3D1", -1, (sides, 3, .name = "p", .kind = Kind::integer),
-                   (meeting, 7, .name = "q", .kind = Kind::integer));
+    KILN_VARIATION("hypertile3D1", from::both,
+                   (sides, 3, .name = "p", .kind = Kind::integer, .jwildfire = {{}, integers(3)}),
+                   (meeting, 7, .name = "q", .kind = Kind::integer, .jwildfire = {{}, integers(3)}));
     KILN_TRAITS(trait::reads_z);
     RandomResidue<Real> side{limited(whole(sides), 3)};
     Real step = tile_step(side.period, limited(whole(meeting), 3), 1);
@@ -66,8 +76,9 @@ template <class Real> struct Hypertile3D1 {
 };
 
 template <class Real> struct Hypertile3D2 {
-    KILN_VARIATION("hypertile3D2", -1, (sides, 3, .name = "p", .kind = Kind::integer),
-                   (meeting, 7, .name = "q", .kind = Kind::integer));
+    KILN_VARIATION("hypertile3D2", from::both,
+                   (sides, 3, .name = "p", .kind = Kind::integer, .jwildfire = {{}, integers(3)}),
+                   (meeting, 7, .name = "q", .kind = Kind::integer, .jwildfire = {{}, integers(3)}));
     KILN_TRAITS(trait::reads_z);
     RandomResidue<Real> side{limited(whole(sides), 3)};
     Real step = tile_step(side.period, limited(whole(meeting), 3), 1);
@@ -79,7 +90,7 @@ template <class Real> struct Hypertile3D2 {
 };
 
 template <class Real> struct Poincare3D {
-    KILN_VARIATION("poincare3D", -1, (r, 0), (a, 0), (b, 0));
+    KILN_VARIATION("poincare3D", from::both, (r, 0), (a, 0), (b, 0));
     KILN_TRAITS(trait::reads_z);
     Vec3<Real> to = r * Vec3<Real>{from_polar(cos(pi * b / 2), -pi* a / 2), sin(pi* b / 2)};
 
@@ -87,7 +98,7 @@ template <class Real> struct Poincare3D {
 };
 
 template <class Real> struct Hypershift {
-    KILN_VARIATION("hypershift", -1, (shift, 0.01));
+    KILN_VARIATION("hypershift", from::plugins, (shift, 0.01));
     KILN_TRAITS(trait::overwrites_all);
     Real gain = weight * (1 - square(shift));
 

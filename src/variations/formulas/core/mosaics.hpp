@@ -7,7 +7,7 @@
 namespace kiln::variations {
 
 template <class Real> struct Hexes {
-    KILN_VARIATION("hexes", -1, (cellsize, 1), (power, 1), (rotate, 0.166), (scale, 1));
+    KILN_VARIATION("hexes", from::both, (cellsize, 1), (power, 1), (rotate, 0.166), (scale, 1));
     Real gain = cellsize == 0 ? 0 : weight, side = cellsize == 0 ? 1 : abs(cellsize);
     Vec2<Real> period{3 * side, sqrt(Real(3)) * side}, inverse{1 / period.x, 1 / period.y}, turn = cis(-tau * rotate);
 
@@ -31,11 +31,6 @@ template <class Real> struct Hexes {
         return gain * scale_add(stretch, turned, centre);
     }
 };
-
-template <class Scalar> KILN_HD Scalar voron_hash(u32 n) {
-    const u32 m = n ^ (n << 13);
-    return Scalar((m * (m * m * 15731U + 789221U) + 1376312589U) & 0x7fffffffU) * Scalar(1.0 / 0x7fffffff);
-}
 
 template <class Scalar>
 KILN_HD Vec2<Scalar> nearest_voron_site(Vec2<Scalar> p, Scalar step, Scalar max_sites, u32 seed_x, u32 seed_y) {
@@ -62,9 +57,13 @@ KILN_HD Vec2<Scalar> nearest_voron_site(Vec2<Scalar> p, Scalar step, Scalar max_
 }
 
 template <class Real> struct Voron {
-    KILN_VARIATION("Voron", -1, (kept, 0.99, .name = "K"), (step_given, 0.25, .name = "Step"),
-                   (sites_given, 1, .name = "Num", .kind = Kind::integer),
-                   (x_seed, 3, .name = "XSeed", .kind = Kind::seed), (y_seed, 7, .name = "YSeed", .kind = Kind::seed));
+    KILN_VARIATION("Voron", from::both, (kept, 0.99, .name = "K", .jwildfire = {{}, {}, "k"}),
+                   (step_given, 0.25, .name = "Step", .jwildfire = {{}, {}, "step"}),
+                   (sites_given, 1, .name = "Num", .kind = Kind::integer, .jwildfire = {{}, integers(1, 25), "num"}),
+                   (x_seed, 3, .name = "XSeed", .kind = Kind::seed, .jwildfire = {{}, integers(1), "xseed"}),
+                   (y_seed, 7, .name = "YSeed", .kind = Kind::seed, .jwildfire = {{}, integers(1), "yseed"}));
+    KILN_TRAITS(trait::flat);
+    KILN_FACTS(.jwildfire_names = {"voron"});
     Real step = nonzero(step_given), sites = limited(whole(sites_given), 1, 25), seed_x = whole(x_seed),
          seed_y = whole(y_seed);
 
@@ -77,34 +76,24 @@ template <class Real> struct Voron {
     }
 };
 
-/// A double kept as two Reals, so that it survives being stored in floats.
-template <class Real> struct SplitDouble {
-    Real high, low;
-
-    static KILN_HD SplitDouble of(double x) { return {double(float(x)), x - double(float(x))}; }
-    KILN_HD double value() const { return double(scalar_of(high)) + double(scalar_of(low)); }
-};
-
 /// Draws tiles of two arcs each. The parameter `arc_width` has no effect, as in Fractorium.
 template <class Real> struct Truchet {
-    KILN_VARIATION("Truchet", -1, (extended, 1, .kind = Kind::toggle), (exponent, 2), (arc_width, 1),
+    KILN_VARIATION("Truchet", from::plugins, (extended, 1, .kind = Kind::toggle), (exponent, 2), (arc_width, 1),
                    (rotation, 0, .kind = Kind::angle), (size, 1), (seed, 50, .kind = Kind::seed));
     Real frequency = (cos(rotation) + sin(rotation)) / nonzero(weight), gain = limited(size, 0);
     Real power = nonzero(limited(exponent, 0, 2)), inverse = 1 / power;
     Real half_width = limited(min(power, Real(1)) * (pow(Real(2), inverse) - 1) / 2, 0);
     Real key = abs(seed), ratio = sqrt(3 / (8 * nonzero(key)));
     // The simple hash multiplies by 32747 and looks at the units, which takes more digits than a float has.
-    SplitDouble<Real> per_sum = SplitDouble<Real>::of(32747 * ratio * ratio / 2),
-                      per_product = SplitDouble<Real>::of(per_sum.value() * ratio);
-    SplitDouble<Real> constant = SplitDouble<Real>::of(32747 * key * ratio / 2 + 12345);
+    Exact<Real> per_sum = exactly(32747 * ratio * ratio / 2), per_product = exactly(per_sum() * ratio);
+    Exact<Real> constant = exactly(32747 * key * ratio / 2 + 12345);
 
     /// Whether the tile at (j, k) has the first of the two orientations.
     KILN_HD bool is_plain(i64 j, i64 k) const {
         const bool iterated = int_of(extended) != 0;
         if (scalar_of(key) == 0 || scalar_of(key) == 1) return iterated == (scalar_of(key) == 1);
         if (!iterated) {
-            const double hash =
-                per_sum.value() * double(j + k) + per_product.value() * double(j * k) + constant.value();
+            const double hash = per_sum() * double(j + k) + per_product() * double(j * k) + constant();
             return remainder(remainder(hash, 65535.0, 1.0 / 65535), 2.0, 0.5) < 1;
         }
         const i64 index = j + k + j * k;
@@ -132,7 +121,9 @@ template <class Real> struct Truchet {
 
 /// Applies boarders on a grid of triangles, and then julian.
 template <class Real> struct Xtrb {
-    KILN_VARIATION("xtrb", -1, (power, 2, .kind = Kind::integer), (radius, 1), (width, 0.5), (dist, 1), (a, 1), (b, 1));
+    KILN_VARIATION("xtrb", from::both, (power, 2, .kind = Kind::integer, .jwildfire = {{}, integers()}), (radius, 1),
+                   (width, 0.5), (dist, 1), (a, 1), (b, 1));
+    KILN_TRAITS(trait::flat);
     Real angle_b = 0.047 + a, angle_c = 0.047 + b;
     Real tan_a = tan((pi - angle_b - angle_c) / 2), tan_b = tan(angle_b / 2), tan_c = tan(angle_c / 2);
     Real side1 = radius * (tan_b + tan_c), side2 = radius * (tan_a + tan_c), side3 = radius * (tan_a + tan_b);

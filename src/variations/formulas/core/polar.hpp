@@ -58,7 +58,7 @@ template <class Real> struct Heart {
 template <class Real> struct Disc {
     KILN_VARIATION("disc", 8);
     KILN_TRAITS(trait::weights_z);
-    KILN_FACTS(.apophysis_order = {.pre = 8});
+    KILN_FACTS(.apophysis_order = {.pre = 8}, .jwildfire_names = {"disc", "pre_disc"});
     Real gain = weight / pi;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
@@ -136,8 +136,10 @@ template <class Real> struct Fan {
 };
 
 template <class Real> struct Fan2 {
-    KILN_VARIATION("fan2", 25, (x, 0, .fractorium_default = 0.7071, .typical = reals(-1, 1), .neutral = 0),
-                   (y, 0, .kind = Kind::angle, .fractorium_default = -0.7071, .typical = reals(-1, 1), .neutral = 0));
+    KILN_VARIATION("fan2", 25,
+                   (x, 0, .fractorium_default = 0.7071, .typical = reals(-1, 1), .neutral = 0, .jwildfire = {0.5}),
+                   (y, 0, .kind = Kind::angle, .fractorium_default = -0.7071, .typical = reals(-1, 1), .neutral = 0,
+                    .jwildfire = {1.2}));
     KILN_TRAITS(trait::weights_z);
     KILN_FACTS(.padding = PaddingShape::neutral);
     Context<Real> context;
@@ -151,8 +153,8 @@ template <class Real> struct Fan2 {
 };
 
 template <class Real> struct Disc2 {
-    KILN_VARIATION("disc2", 49, (rot, 0, .typical = reals(0, 0.5)),
-                   (twist, 0, .kind = Kind::angle, .typical = reals(0, 0.5)));
+    KILN_VARIATION("disc2", 49, (rot, 0, .typical = reals(0, 0.5), .jwildfire = {2}),
+                   (twist, 0, .kind = Kind::angle, .typical = reals(0, 0.5), .jwildfire = {0.5}));
     Real gain = weight / pi, frequency = pi * rot, overshoot = 1 + twist - limited(twist, -tau, tau);
     Vec2<Real> offset = overshoot * Vec2<Real>{cos(twist) - 1, sin(twist)};
 
@@ -170,9 +172,13 @@ template <class Real> struct Polar2 {
 };
 
 template <class Real> struct Wedge {
-    KILN_VARIATION("wedge", 77, (angle, 0, .kind = Kind::angle, .fractorium_default = pi / 2, .typical = reals(0, 1)),
-                   (hole, 0), (count, 1, .kind = Kind::integer, .fractorium_default = 2, .typical = integers(2, 6)),
-                   (swirl, 0));
+    KILN_VARIATION("wedge", 77,
+                   (angle, 0, .kind = Kind::angle, .fractorium_default = pi / 2, .typical = reals(0, 1),
+                    .jwildfire = {pi / 2}),
+                   (hole, 0),
+                   (count, 1, .kind = Kind::integer, .fractorium_default = 2, .typical = integers(2, 6),
+                    .jwildfire = {{}, integers()}),
+                   (swirl, 0, .jwildfire = {0.1}));
     KILN_TRAITS(trait::weights_z);
     Context<Real> context;
     Wedges<Real> wedges{angle, wedge_count(count, context)};
@@ -185,8 +191,12 @@ template <class Real> struct Wedge {
 
 template <class Real> struct WedgeSph {
     KILN_VARIATION("wedge_sph", 79,
-                   (angle, 0, .kind = Kind::angle, .fractorium_default = pi / 2, .typical = reals(0, 1)), (hole, 0),
-                   (count, 1, .kind = Kind::integer, .fractorium_default = 2, .typical = integers(2, 6)), (swirl, 0));
+                   (angle, 0, .kind = Kind::angle, .fractorium_default = pi / 2, .typical = reals(0, 1),
+                    .jwildfire = {0.2}),
+                   (hole, 0, .jwildfire = {0.2}),
+                   (count, 1, .kind = Kind::integer, .fractorium_default = 2, .typical = integers(2, 6),
+                    .jwildfire = {2}),
+                   (swirl, 0, .jwildfire = {0.3}));
     KILN_FACTS(.padding = PaddingShape::half_turn);
     Context<Real> context;
     Wedges<Real> wedges{angle, wedge_count(count, context)};

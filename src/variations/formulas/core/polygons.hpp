@@ -19,7 +19,8 @@ template <class Real> struct Outline {
 };
 
 template <class Real> struct Smartshape {
-    KILN_VARIATION("smartshape", -1, (power, 4), (roundstr, 0), (roundwidth, 1), (distortion, 1), (compensation, 0));
+    KILN_VARIATION("smartshape", from::plugins, (power, 4), (roundstr, 0), (roundwidth, 1), (distortion, 1),
+                   (compensation, 0));
     KILN_FACTS(.other_names = {"sshape"});
     Outline<Real> outline{limited(power, 2), roundstr, roundwidth, distortion};
     Real inverse = 1 / outline.sector, slope = 2 * tan(outline.sector / 2);
@@ -34,12 +35,18 @@ template <class Real> struct Smartshape {
 
 /// Inverts the point in a sum of four outlines. Its name in files really is "y".
 template <class Real> struct ShapeInversion {
-    KILN_VARIATION("y", -1, (hypergon, 0), (hypergon_n, 4, .kind = Kind::integer), (hypergon_r, 1), (star, 0),
-                   (star_n, 5, .kind = Kind::integer), (star_slope, pi / 2, .kind = Kind::angle), (lituus, 0),
-                   (lituus_a, 1), (super, 0), (super_m, 1), (super_n1, 1), (super_n2, 1), (super_n3, 1));
+    KILN_VARIATION("y", from::both, (hypergon, 0),
+                   (hypergon_n, 4, .kind = Kind::integer, .jwildfire = {{}, integers(3)}), (hypergon_r, 1), (star, 0),
+                   (star_n, 5, .kind = Kind::integer, .jwildfire = {{}, integers(3)}),
+                   (star_slope, pi / 2, .kind = Kind::angle, .jwildfire = {2}), (lituus, 0), (lituus_a, 1), (super, 0),
+                   (super_m, 1), (super_n1, 1), (super_n2, 1), (super_n3, 1, .jwildfire = {0}));
+    KILN_TRAITS(trait::flat);
+    Context<Real> context;
     Real hypergon_sector = tau / limited(whole(hypergon_n), 3), reach = 1 + square(hypergon_r);
     Real star_sector = tau / limited(whole(star_n), 3);
-    Real slope = tan(star_slope > pi / 2 - 1e-6 ? pi / 2 - 0.05 : limited(star_slope, 0));
+    Real slope = tan(context.jwildfire()          ? star_slope
+                     : star_slope > pi / 2 - 1e-6 ? pi / 2 - 0.05
+                                                  : limited(star_slope, 0));
     Real super_rate = super_m / 4, super_exponent = -1 / nonzero(super_n1);
 
     static KILN_HD Real off_centre(Real angle, Real sector) {
@@ -54,7 +61,7 @@ template <class Real> struct ShapeInversion {
         }
         if (any(star != Real(0))) {
             const Vec2<Real> ray = cis(off_centre(angle, star_sector));
-            radius = fma(star * slope, reciprocal(fma(slope, ray.x, ray.y) + Real(tiny)), radius);
+            radius = fma(star * abs(slope), reciprocal(abs(fma(slope, ray.x, ray.y)) + Real(tiny)), radius);
         }
         if (any(lituus != Real(0)))
             radius = fma(lituus, pow(abs(fma(angle, Real(1 / pi), Real(1))), -lituus_a), radius);
@@ -66,15 +73,18 @@ template <class Real> struct ShapeInversion {
 
 /// Draws a filled polygon, which may have stripes and a hole.
 template <class Real> struct NBlur {
-    KILN_VARIATION("nBlur", -1, (edges_given, 3, .name = "numEdges", .kind = Kind::integer),
-                   (stripes_given, 0, .name = "numStripes", .kind = Kind::integer),
-                   (stripe_ratio, 1, .name = "ratioStripes"), (hole_ratio, 0, .name = "ratioHole"),
-                   (circle_given, 0, .name = "circumCircle", .kind = Kind::toggle),
-                   (adjusts, 1, .name = "adjustToLinear", .kind = Kind::toggle),
-                   (even_given, 1, .name = "equalBlur", .kind = Kind::toggle),
-                   (exact_given, 0, .name = "exactCalc", .kind = Kind::toggle),
+    KILN_VARIATION("nBlur", from::both,
+                   (edges_given, 3, .name = "numEdges", .kind = Kind::integer, .jwildfire = {{}, integers()}),
+                   (stripes_given, 0, .name = "numStripes", .kind = Kind::integer, .jwildfire = {{}, integers()}),
+                   (stripe_ratio, 1, .name = "ratioStripes", .jwildfire = {{}, reals(0, 2)}),
+                   (hole_ratio, 0, .name = "ratioHole", .jwildfire = {{}, reals(0, 1)}),
+                   (circle_given, 0, .name = "circumCircle", .kind = Kind::toggle, .jwildfire = {{}, integers(0, 1)}),
+                   (adjusts, 1, .name = "adjustToLinear", .kind = Kind::toggle, .jwildfire = {{}, integers(0, 1)}),
+                   (even_given, 1, .name = "equalBlur", .kind = Kind::toggle, .jwildfire = {{}, integers(0, 1)}),
+                   (exact_given, 0, .name = "exactCalc", .kind = Kind::toggle, .jwildfire = {{}, integers(0, 1)}),
                    (highlight, 1, .name = "highlightEdges"));
     KILN_FACTS(.other_prefixes = {"nb_"});
+    Context<Real> context;
     Real edges = limited(whole(edges_given), 3), sector = tau / edges, apothem = cos(sector / 2);
     Real circle = limited(whole(circle_given), 0, 1), even = limited(whole(even_given), 0, 1);
     Real exact = circle > 0 ? 0 : limited(whole(exact_given), 0, 1), hole = limited(hole_ratio, 0,
@@ -87,6 +97,7 @@ template <class Real> struct NBlur {
     Real gain = whole(adjusts) < 1
                     ? weight
                     : weight / sin((fraction(edges / 4) == 0 ? edges / 2 - 1 : floor(edges / 2)) * sector / 2);
+    Real z_gain = context.jwildfire() && context.preserves_z() ? gain : context.neutral_z_gain();
 
     /// This many attempts are ample, since at least one in 40 succeeds.
     static constexpr int max_attempts = 1000;

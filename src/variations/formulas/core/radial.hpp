@@ -8,7 +8,8 @@ namespace kiln::variations {
 template <class Real> struct Spherical {
     KILN_VARIATION("spherical", 2);
     KILN_TRAITS(trait::weights_z);
-    KILN_FACTS(.apophysis_order = {.pre = 6}, .padding = PaddingShape::half_turn);
+    KILN_FACTS(.apophysis_order = {.pre = 6}, .padding = PaddingShape::half_turn,
+               .jwildfire_names = {"spherical", "pre_spherical", "post_spherical"});
     Context<Real> context;
     Real epsilon = context.epsilon();
 
@@ -56,9 +57,9 @@ template <class Real> struct Rings {
 };
 
 template <class Real> struct Blob {
-    KILN_VARIATION("blob", 23, (low, 0, .typical = reals(0.5, 0.9), .neutral = 1),
-                   (high, 1, .typical = reals(1, 1.2), .neutral = 1),
-                   (waves, 1, .typical = integers(3, 8), .neutral = 1));
+    KILN_VARIATION("blob", 23, (low, 0, .typical = reals(0.5, 0.9), .neutral = 1, .jwildfire = {0.3}),
+                   (high, 1, .typical = reals(1, 1.2), .neutral = 1, .jwildfire = {1.2}),
+                   (waves, 1, .typical = integers(3, 8), .neutral = 1, .jwildfire = {6}));
     KILN_FACTS(.padding = PaddingShape::neutral);
     Context<Real> context;
     Real middle = weight * (high + low) / 2, swing = weight * (high - low) / 2, guard = context.guard();
@@ -70,19 +71,21 @@ template <class Real> struct Blob {
 };
 
 template <class Real> struct Rings2 {
-    KILN_VARIATION("rings2", 26, (val, 0, .fractorium_default = 1, .typical = reals(0.4, 1.2), .neutral = 0));
+    KILN_VARIATION("rings2", 26,
+                   (val, 0, .fractorium_default = 1, .typical = reals(0.4, 1.2), .neutral = 0, .jwildfire = {0.01}));
     KILN_TRAITS(trait::weights_z);
     KILN_FACTS(.padding = PaddingShape::neutral);
     Context<Real> context;
-    Real width = context.padded(square(val)), inverse = 1 / (2 * width), slope = weight * (2 - width);
-    Real step = -2 * width * weight, guard = context.guard();
+    Real width = context.jwildfire() ? square(val) + 1e-8 : context.padded(square(val)), inverse = 1 / (2 * width),
+         slope = weight * (2 - width);
+    Real step = -2 * width * weight, guard = context.guard(), overflow = context.jwildfire() ? 0x1p31 - 1 : -0x1p31;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
         const auto [r, direction] = to_polar(p, guard);
         // flam3 counts rings in an int, which overflows on x86 to its lowest value. With val = 0 that shapes the
         // picture.
         const Real ring = trunc(fma(r, inverse, Real(0.5)));
-        return fma(step, select(ring < Real(0x1p31), ring, Real(-0x1p31)), r * slope) * direction;
+        return fma(step, select(ring < Real(0x1p31), ring, overflow), r * slope) * direction;
     }
 };
 
@@ -96,6 +99,7 @@ template <class Real> struct Eyefish {
 
 template <class Real> struct Bubble {
     KILN_VARIATION("bubble", 28);
+    KILN_TRAITS(trait::curved);
     KILN_FACTS(.unflattens = {.regular = true});
     Context<Real> context;
     Real gain = 4 * weight;
@@ -128,7 +132,7 @@ template <class Real> struct Ngon {
 template <class Real> struct Cross {
     KILN_VARIATION("cross", 48);
     KILN_TRAITS(trait::weights_z);
-    KILN_FACTS(.other_names = {"cross2"});
+    KILN_FACTS(.other_names = {"cross2"}, .jwildfire_names = {"cross", "cross2"});
     Context<Real> context;
     Real epsilon = context.epsilon();
 
@@ -149,12 +153,14 @@ template <class Real> struct Butterfly {
 };
 
 template <class Real> struct Lazysusan {
-    KILN_VARIATION("lazysusan", 65, (x, 0), (y, 0),
-                   (spin, 0, .kind = Kind::angle, .fractorium_default = pi, .typical = reals(-pi, pi)),
-                   (space, 0, .typical = reals(0, 0.2)), (twist, 0, .typical = reals(-1, 1)));
+    KILN_VARIATION("lazysusan", 65, (x, 0, .jwildfire = {0.1}), (y, 0, .jwildfire = {0.2}),
+                   (spin, 0, .kind = Kind::angle, .fractorium_default = pi, .typical = reals(-pi, pi),
+                    .jwildfire = {0.1}),
+                   (space, 0, .typical = reals(0, 0.2), .jwildfire = {0.4}),
+                   (twist, 0, .typical = reals(-1, 1), .jwildfire = {0.2}));
     KILN_TRAITS(trait::weights_z);
     Context<Real> context;
-    Vec2<Real> centre = (context.is(Dialect::flam3) ? Real(1) : weight) * Vec2<Real>{x, -y};
+    Vec2<Real> centre = (context.is(Dialect::flam3) || context.jwildfire() ? Real(1) : weight) * Vec2<Real>{x, -y};
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
         const Vec2<Real> offset{p.x - x, p.y + y};
@@ -190,8 +196,8 @@ template <class Real> struct Scry {
 };
 
 template <class Real> struct Whorl {
-    KILN_VARIATION("whorl", 80, (inside, 0, .fractorium_default = 1, .typical = reals(-0.5, 0.5)),
-                   (outside, 0, .fractorium_default = 1, .typical = reals(-0.5, 0.5)));
+    KILN_VARIATION("whorl", 80, (inside, 0, .fractorium_default = 1, .typical = reals(-0.5, 0.5), .jwildfire = {0.1}),
+                   (outside, 0, .fractorium_default = 1, .typical = reals(-0.5, 0.5), .jwildfire = {0.2}));
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
         const Real gap = weight - length(p);

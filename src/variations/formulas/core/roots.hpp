@@ -35,7 +35,8 @@ template <class Real> struct Julia {
 };
 
 template <class Real> struct Julian {
-    KILN_VARIATION("julian", 32, (power, 1, .kind = Kind::integer, .typical = integers(2, 6)),
+    KILN_VARIATION("julian", 32,
+                   (power, 1, .kind = Kind::integer, .typical = integers(2, 6), .jwildfire = {3, integers()}),
                    (dist, 1, .typical = integers(-1, 1)));
     KILN_TRAITS(trait::weights_z);
     KILN_FACTS(.padding = PaddingShape::half_turn);
@@ -50,7 +51,8 @@ template <class Real> struct Julian {
 };
 
 template <class Real> struct Juliascope {
-    KILN_VARIATION("juliascope", 33, (power, 1, .kind = Kind::integer, .typical = integers(2, 6)),
+    KILN_VARIATION("juliascope", 33,
+                   (power, 1, .kind = Kind::integer, .typical = integers(2, 6), .jwildfire = {3, integers()}),
                    (dist, 1, .typical = integers(-1, 1)));
     KILN_TRAITS(trait::weights_z);
     KILN_FACTS(.padding = PaddingShape::half_turn);
@@ -66,8 +68,9 @@ template <class Real> struct Juliascope {
 };
 
 template <class Real> struct Cpow {
-    KILN_VARIATION("cpow", 59, (r, 1, .typical = reals(0.8, 1.6)), (i, 0, .typical = reals(-0.5, 0.5)),
-                   (power, 1, .kind = Kind::integer, .typical = integers(1, 4)));
+    KILN_VARIATION("cpow", 59, (r, 1, .typical = reals(0.8, 1.6)),
+                   (i, 0, .typical = reals(-0.5, 0.5), .jwildfire = {0.1}),
+                   (power, 1, .kind = Kind::integer, .typical = integers(1, 4), .jwildfire = {1.5}));
     Context<Real> context;
     Real order = context.fractorium() ? whole_nonzero(power) : power, step = tau / order;
     Vec2<Real> exponent{r / order, i / order};
@@ -79,9 +82,10 @@ template <class Real> struct Cpow {
 };
 
 template <class Real> struct WedgeJulia {
-    KILN_VARIATION("wedge_julia", 78, (angle, 0, .kind = Kind::angle, .typical = reals(0, 1)),
-                   (count, 1, .kind = Kind::integer, .typical = integers(1, 4)),
-                   (power, 1, .kind = Kind::integer, .typical = integers(2, 6)), (dist, 0, .typical = integers(-1, 1)));
+    KILN_VARIATION("wedge_julia", 78, (angle, 0, .kind = Kind::angle, .typical = reals(0, 1), .jwildfire = {0.3}),
+                   (count, 1, .kind = Kind::integer, .typical = integers(1, 4), .jwildfire = {2}),
+                   (power, 1, .kind = Kind::integer, .typical = integers(2, 6), .jwildfire = {7}),
+                   (dist, 0, .typical = integers(-1, 1), .jwildfire = {0.2}));
     KILN_FACTS(.padding = PaddingShape::half_turn);
     Context<Real> context;
     Real branches = branch_count(power, context), inverse = 1 / power, exponent = dist / (2 * power);

@@ -30,7 +30,7 @@ template <class Real> struct Star {
 };
 
 template <class Real> struct Blur3D {
-    KILN_VARIATION("blur3D", -1);
+    KILN_VARIATION("blur3D", from::both);
     KILN_TRAITS(trait::displaces);
     KILN_FACTS(.unflattens = {.regular = true});
 
@@ -42,22 +42,22 @@ template <class Real> struct Blur3D {
 };
 
 template <class Real> struct BlurCircle {
-    KILN_VARIATION("blur_circle", -1);
-    KILN_TRAITS(trait::weights_z | trait::displaces);
+    KILN_VARIATION("blur_circle", from::both);
+    KILN_TRAITS(trait::weights_z | trait::displaces | trait::flat);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real>, auto& random) const { return point_in_disc(weight, random); }
 };
 
 template <class Real> struct Circleblur {
-    KILN_VARIATION("circleblur", -1);
-    KILN_TRAITS(trait::displaces);
+    KILN_VARIATION("circleblur", from::both);
+    KILN_TRAITS(trait::displaces | trait::flat);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real>, auto& random) const { return point_in_disc(weight, random); }
 };
 
 template <class Real> struct Sineblur {
-    KILN_VARIATION("sineblur", -1, (power, 1));
-    KILN_TRAITS(trait::displaces);
+    KILN_VARIATION("sineblur", from::both, (power, 1));
+    KILN_TRAITS(trait::displaces | trait::flat);
     Real exponent = limited(power, 0);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real>, auto& random) const {
@@ -67,7 +67,7 @@ template <class Real> struct Sineblur {
 };
 
 template <class Real> struct Sphereblur {
-    KILN_VARIATION("sphereblur", -1, (power, 1));
+    KILN_VARIATION("sphereblur", from::plugins, (power, 1));
     KILN_TRAITS(trait::displaces);
     Real exponent = limited(power, 0);
 
@@ -80,15 +80,16 @@ template <class Real> struct Sphereblur {
 };
 
 template <class Real> struct Starblur {
-    KILN_VARIATION("starblur", -1, (power, 5), (range, 0.4016228317));
-    KILN_TRAITS(trait::displaces);
+    KILN_VARIATION("starblur", from::both, (power, 5, .jwildfire = {{}, integers()}),
+                   (range, 0.4016228317, .jwildfire = {0.4016228318}));
+    KILN_TRAITS(trait::displaces | trait::flat);
     Star<Real> star{power, range};
 
     KILN_HD Vec2<Real> operator()(Vec2<Real>, auto& random) const { return star(weight, random); }
 };
 
 template <class Real> struct Gaussian {
-    KILN_VARIATION("gaussian", -1);
+    KILN_VARIATION("gaussian", from::plugins);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
         const Real radius = weight * random.bell();
@@ -97,7 +98,9 @@ template <class Real> struct Gaussian {
 };
 
 template <class Real> struct BlurLinear {
-    KILN_VARIATION("blur_linear", -1, (reach, 0, .name = "length"), (angle, 0, .kind = Kind::angle));
+    KILN_VARIATION("blur_linear", from::both, (reach, 0, .name = "length", .jwildfire = {1}),
+                   (angle, 0, .kind = Kind::angle, .jwildfire = {0.5, reals(0, tau)}));
+    KILN_TRAITS(trait::flat);
     Vec2<Real> stroke = from_polar(reach, angle);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
@@ -106,8 +109,9 @@ template <class Real> struct BlurLinear {
 };
 
 template <class Real> struct BlurZoom {
-    KILN_VARIATION("blur_zoom", -1, (reach, 0, .name = "length"), (x, 0), (y, 0));
-    KILN_TRAITS(trait::weights_z);
+    KILN_VARIATION("blur_zoom", from::both, (reach, 0, .name = "length", .jwildfire = {0.24}),
+                   (x, 0, .jwildfire = {0.2}), (y, 0, .jwildfire = {-0.1}));
+    KILN_TRAITS(trait::weights_z | trait::flat);
     Context<Real> context;
     Vec2<Real> from{x, context.apophysis() ? y : -y}, to{x, -y};
 
@@ -117,8 +121,8 @@ template <class Real> struct BlurZoom {
 };
 
 template <class Real> struct BlurPixelize {
-    KILN_VARIATION("blur_pixelize", -1, (size, 0.1), (scale, 1));
-    KILN_TRAITS(trait::weights_z);
+    KILN_VARIATION("blur_pixelize", from::both, (size, 0.1), (scale, 1));
+    KILN_TRAITS(trait::weights_z | trait::flat);
     Real side = nonzero(limited(size, 0)), inverse = 1 / side, gain = weight * side, inset = (1 - scale) / 2;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
@@ -128,7 +132,9 @@ template <class Real> struct BlurPixelize {
 };
 
 template <class Real> struct Rblur {
-    KILN_VARIATION("rblur", -1, (strength, 1), (offset, 1), (center_x, 0), (center_y, 0));
+    KILN_VARIATION("rblur", from::both, (strength, 1), (offset, 1), (center_x, 0), (center_y, 0, .jwildfire = {1}));
+    KILN_TRAITS(trait::flat);
+    KILN_FACTS(.jwildfire_names = {"post_rblur"});
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
         const Real reach = (strength + strength) * max(length(p - Vec2<Real>{center_x, center_y}) - offset, Real(0));
@@ -137,8 +143,8 @@ template <class Real> struct Rblur {
 };
 
 template <class Real> struct DepthBlur2 {
-    KILN_VARIATION("depth_blur2", -1, (power, 5), (range, 0.401623), (blur, 1), (radius, 1), (x0, 0), (y0, 0),
-                   (mulx, 1), (muly, 1), (exponent, 1, .name = "exp"));
+    KILN_VARIATION("depth_blur2", from::plugins, (power, 5), (range, 0.401623), (blur, 1), (radius, 1), (x0, 0),
+                   (y0, 0), (mulx, 1), (muly, 1), (exponent, 1, .name = "exp"));
     Star<Real> star{power, range};
     Real inverse_x = 1 / nonzero(mulx), inverse_y = 1 / nonzero(muly), gain = blur / 10;
 
@@ -149,9 +155,9 @@ template <class Real> struct DepthBlur2 {
 };
 
 template <class Real> struct Waffle {
-    KILN_VARIATION("waffle", -1, (slices, 6, .kind = Kind::integer), (xthickness, 0.5), (ythickness, 0.5),
-                   (rotation, 0, .kind = Kind::angle));
-    KILN_TRAITS(trait::displaces);
+    KILN_VARIATION("waffle", from::both, (slices, 6, .kind = Kind::integer, .jwildfire = {{}, integers()}),
+                   (xthickness, 0.5), (ythickness, 0.5), (rotation, 0, .kind = Kind::angle));
+    KILN_TRAITS(trait::displaces | trait::flat);
     Real count = trunc(slices), inverse = 1 / nonzero(slices);
     Vec2<Real> turn = from_polar(weight, -rotation);
 
@@ -172,9 +178,10 @@ template <class Real> struct Waffle {
 };
 
 template <class Real> struct Spirograph {
-    KILN_VARIATION("Spirograph", -1, (a, 3), (b, 2), (d, 1), (tmin, -1), (ymin, -1), (tmax, 1), (ymax, 1), (c1, 0),
-                   (c2, 0));
-    KILN_TRAITS(trait::displaces);
+    KILN_VARIATION("Spirograph", from::both, (a, 3), (b, 2), (d, 1, .jwildfire = {0}), (tmin, -1), (ymin, -1),
+                   (tmax, 1), (ymax, 1), (c1, 0), (c2, 0));
+    KILN_TRAITS(trait::displaces | trait::flat);
+    KILN_FACTS(.jwildfire_names = {"spirograph"});
     Real ratio = (a + b) / nonzero(b), radius = a + b + d;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real>, auto& random) const {
@@ -185,7 +192,8 @@ template <class Real> struct Spirograph {
 };
 
 template <class Real> struct Epispiral {
-    KILN_VARIATION("epispiral", -1, (n, 6), (thickness, 0), (holes, 1));
+    KILN_VARIATION("epispiral", from::both, (n, 6), (thickness, 0), (holes, 1));
+    KILN_TRAITS(trait::flat);
     Context<Real> context;
     Real line = thickness == 0 && !context.apophysis() ? 1 : 0;
 

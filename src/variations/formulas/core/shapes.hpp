@@ -67,22 +67,22 @@ template <class Real> struct Twintrian {
 };
 
 template <class Real> struct SuperShape {
-    KILN_VARIATION("super_shape", 50, (rnd, 0, .limits = {0, 1}, .neutral = 0), (m, 0, .typical = integers(3, 8)),
-                   (n1, 1, .typical = reals(1, 6), .neutral = 2), (n2, 1, .neutral = 2), (n3, 1, .neutral = 2),
-                   (holes, 0, .neutral = 0));
+    KILN_VARIATION("super_shape", 50, (rnd, 0, .limits = {0, 1}, .neutral = 0, .jwildfire = {3, reals()}),
+                   (m, 0, .typical = integers(3, 8), .jwildfire = {1}), (n1, 1, .typical = reals(1, 6), .neutral = 2),
+                   (n2, 1, .neutral = 2), (n3, 1, .neutral = 2), (holes, 0, .neutral = 0));
     KILN_FACTS(.padding = PaddingShape::neutral);
-    Real scatter = limited(rnd, 0, 1), kept = 1 - scatter, rate = m / 4, exponent = -1 / n1;
+    Real kept = 1 - rnd, rate = m / 4, exponent = -1 / n1;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
         const auto [r, direction] = to_polar(p, Real(0));
         const Real outline = pow(superformula(fma(rate, argument(p), Real(pi / 4)), n2, n3), exponent);
-        return weight * fma(scatter, random.uniform(), fma(kept, r, -holes)) * outline * direction;
+        return weight * fma(rnd, random.uniform(), fma(kept, r, -holes)) * outline * direction;
     }
 };
 
 template <class Real> struct Flower {
-    KILN_VARIATION("flower", 51, (petals, 0, .typical = integers(3, 7)),
-                   (holes, 0, .typical = reals(0, 0.5), .is_borrowed = false));
+    KILN_VARIATION("flower", 51, (petals, 0, .typical = integers(3, 7), .jwildfire = {7}),
+                   (holes, 0, .typical = reals(0, 0.5), .is_borrowed = false, .jwildfire = {0.4}));
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
         return weight * (random.uniform() - holes) * cos(petals * argument(p)) * rsqrt(norm(p)) * p;
@@ -100,7 +100,8 @@ template <class Real> struct Conic {
 };
 
 template <class Real> struct Parabola {
-    KILN_VARIATION("parabola", 53, (height, 0, .typical = reals(0.5, 1.5)), (width, 0, .typical = reals(0.5, 1.5)));
+    KILN_VARIATION("parabola", 53, (height, 0, .typical = reals(0.5, 1.5), .jwildfire = {0.5}),
+                   (width, 0, .typical = reals(0.5, 1.5), .jwildfire = {1}));
     Real gain_x = weight * height, gain_y = weight * width;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {

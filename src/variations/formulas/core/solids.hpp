@@ -21,7 +21,7 @@ template <class Real> struct Root3D {
 };
 
 template <class Real> struct Hemisphere {
-    KILN_VARIATION("hemisphere", -1);
+    KILN_VARIATION("hemisphere", from::both);
     KILN_FACTS(.unflattens = {.regular = true});
 
     KILN_HD Vec3<Real> operator()(Vec3<Real> p) const {
@@ -30,14 +30,15 @@ template <class Real> struct Hemisphere {
 };
 
 template <class Real> struct Spherical3D {
-    KILN_VARIATION("Spherical3D", -1);
+    KILN_VARIATION("Spherical3D", from::both);
     KILN_TRAITS(trait::reads_z);
+    KILN_FACTS(.jwildfire_names = {"spherical3D"});
 
     KILN_HD Vec3<Real> operator()(Vec3<Real> p) const { return weight * reciprocal(norm_plus(p, Real(tiny))) * p; }
 };
 
 template <class Real> struct Julia3D {
-    KILN_VARIATION("julia3D", -1, (power, 2, .kind = Kind::integer));
+    KILN_VARIATION("julia3D", from::both, (power, 2, .kind = Kind::integer, .jwildfire = {{}, integers()}));
     KILN_TRAITS(trait::reads_z);
     KILN_FACTS(.unflattens = {.regular = true});
     Root3D<Real> root{whole_nonzero(power), 1};
@@ -46,7 +47,7 @@ template <class Real> struct Julia3D {
 };
 
 template <class Real> struct Julia3Dz {
-    KILN_VARIATION("julia3Dz", -1, (power, 2, .kind = Kind::integer));
+    KILN_VARIATION("julia3Dz", from::both, (power, 2, .kind = Kind::integer, .jwildfire = {{}, integers()}));
     KILN_FACTS(.unflattens = {.regular = true});
     Root3D<Real> root{whole_nonzero(power), 1};
 
@@ -58,8 +59,8 @@ template <class Real> struct Julia3Dz {
 };
 
 template <class Real> struct Julian3Dx {
-    KILN_VARIATION("julian3Dx", -1, (dist, 1), (power, 2, .kind = Kind::integer), (a, 1), (b, 0), (c, 0), (d, 1),
-                   (e, 0), (f, 0));
+    KILN_VARIATION("julian3Dx", from::plugins, (dist, 1), (power, 2, .kind = Kind::integer), (a, 1), (b, 0), (c, 0),
+                   (d, 1), (e, 0), (f, 0));
     KILN_TRAITS(trait::reads_z);
     Root3D<Real> root{whole_nonzero(power), dist};
 
@@ -69,7 +70,8 @@ template <class Real> struct Julian3Dx {
 };
 
 template <class Real> struct Curl3D {
-    KILN_VARIATION("curl3D", -1, (cx, 0), (cy, 0), (cz, 0, .unflattens = true));
+    KILN_VARIATION("curl3D", from::both, (cx, 0), (cy, 0, .jwildfire = {0.05}),
+                   (cz, 0, .unflattens = true, .jwildfire = {0.05}));
     KILN_TRAITS(trait::reads_z);
     KILN_FACTS(.apophysis_order = {.post = 5});
     Context<Real> context;
@@ -85,7 +87,7 @@ template <class Real> struct Curl3D {
 };
 
 template <class Real> struct Bubble2 {
-    KILN_VARIATION("bubble2", -1, (x, 1), (y, 1), (z, 0));
+    KILN_VARIATION("bubble2", from::both, (x, 1), (y, 1), (z, 0));
     KILN_TRAITS(trait::reads_z);
     KILN_FACTS(.other_prefixes = {"bubble_"});
     Real gain = 4 * weight;
@@ -97,7 +99,8 @@ template <class Real> struct Bubble2 {
 };
 
 template <class Real> struct Blob3D {
-    KILN_VARIATION("blob3D", -1, (low, 0), (high, 1), (waves, 1));
+    KILN_VARIATION("blob3D", from::both, (low, 0, .jwildfire = {0.3}), (high, 1, .jwildfire = {1.2}),
+                   (waves, 1, .jwildfire = {6}));
     Real middle = weight * (high + low) / 2, swing = weight * (high - low) / 2;
 
     KILN_HD Vec3<Real> operator()(Vec3<Real> p) const {
@@ -107,7 +110,7 @@ template <class Real> struct Blob3D {
 };
 
 template <class Real> struct Foci3D {
-    KILN_VARIATION("foci_3D", -1);
+    KILN_VARIATION("foci_3D", from::both);
     KILN_TRAITS(trait::reads_z);
 
     KILN_HD Vec3<Real> operator()(Vec3<Real> p) const {
@@ -122,8 +125,9 @@ template <class Real> struct Foci3D {
 };
 
 template <class Real> struct LinearT3D {
-    KILN_VARIATION("linearT3D", -1, (power_x, 1, .name = "powX"), (power_y, 1, .name = "powY"),
-                   (power_z, 1, .name = "powZ"));
+    KILN_VARIATION("linearT3D", from::both, (power_x, 1, .name = "powX", .jwildfire = {1.35}),
+                   (power_y, 1, .name = "powY", .jwildfire = {0.85}),
+                   (power_z, 1, .name = "powZ", .jwildfire = {1.15}));
 
     KILN_HD Vec3<Real> operator()(Vec3<Real> p) const {
         return weight * Vec3<Real>{{odd_power(p.xy.x, power_x), odd_power(p.xy.y, power_y)}, odd_power(p.z, power_z)};
@@ -131,7 +135,8 @@ template <class Real> struct LinearT3D {
 };
 
 template <class Real> struct Splits3D {
-    KILN_VARIATION("splits3D", -1, (x, 0), (y, 0), (z, 0));
+    KILN_VARIATION("splits3D", from::both, (x, 0, .jwildfire = {0.1}), (y, 0, .jwildfire = {0.3}),
+                   (z, 0, .jwildfire = {0.2}));
 
     KILN_HD Vec3<Real> operator()(Vec3<Real> p) const {
         return weight * (p + Vec3<Real>{{negate_if(p.xy.x < Real(0), x), negate_if(p.xy.y < Real(0), y)},
@@ -140,7 +145,7 @@ template <class Real> struct Splits3D {
 };
 
 template <class Real> struct Waves2In3D {
-    KILN_VARIATION("waves2_3D", -1, (freq, 2), (scale, 1));
+    KILN_VARIATION("waves2_3D", from::both, (freq, 2), (scale, 1));
 
     KILN_HD Vec3<Real> operator()(Vec3<Real> p) const {
         const Vec2<Real> phase = freq * p.xy;

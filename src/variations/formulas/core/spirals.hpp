@@ -18,8 +18,12 @@ KILN_HD Vec2<Real> randomly_inverted(Vec2<Real> p, Real radius, Real contrast, R
 }
 
 template <class Real> struct Murl {
-    KILN_VARIATION("murl", -1, (c, 0, .typical = reals(0.05, 0.5)), (power, 2, .typical = integers(2, 5)));
-    Real order = limited(power, 2), strength = c / (order - 1), gain = weight * (1 + strength);
+    KILN_VARIATION("murl", from::both, (c, 0, .typical = reals(0.05, 0.5), .jwildfire = {0.1}),
+                   (power, 2, .typical = integers(2, 5), .jwildfire = {1, truncated()}));
+    KILN_TRAITS(trait::flat);
+    Context<Real> context;
+    Real order = context.jwildfire() ? power : limited(power, 2), strength = order == 1 ? c : c / (order - 1),
+         gain = weight * (1 + strength);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
         return over(gain * p, one_plus_power(p, strength, order), Real(tiny));
@@ -27,8 +31,11 @@ template <class Real> struct Murl {
 };
 
 template <class Real> struct Murl2 {
-    KILN_VARIATION("murl2", -1, (c, 0), (power, 1));
-    Real strength = limited(c, -1, 1), inverse = 1 / nonzero(power), numerator = square(1 + strength);
+    KILN_VARIATION("murl2", from::both, (c, 0, .jwildfire = {0.1}), (power, 1, .jwildfire = {3, truncated()}));
+    KILN_TRAITS(trait::flat);
+    Context<Real> context;
+    Real strength = context.jwildfire() ? c : limited(c, -1, 1), inverse = 1 / nonzero(power),
+         numerator = square(1 + strength);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
         const Vec2<Real> u = one_plus_power(p, strength, power);
@@ -38,15 +45,17 @@ template <class Real> struct Murl2 {
 };
 
 template <class Real> struct Unpolar {
-    KILN_VARIATION("unpolar", -1);
+    KILN_VARIATION("unpolar", from::both);
+    KILN_TRAITS(trait::flat);
     Real gain = weight / tau;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const { return swapped(scaled_exp(gain, swapped(p))); }
 };
 
 template <class Real> struct Julian2 {
-    KILN_VARIATION("julian2", -1, (a, 1), (b, 0), (c, 0), (d, 1), (e, 0), (f, 0), (power, 2, .kind = Kind::integer),
-                   (dist, 1));
+    KILN_VARIATION("julian2", from::both, (a, 1), (b, 0), (c, 0), (d, 1), (e, 0), (f, 0),
+                   (power, 2, .kind = Kind::integer, .jwildfire = {{}, integers()}), (dist, 1));
+    KILN_TRAITS(trait::flat);
     Real branches = trunc(abs(power)), inverse = 1 / nonzero(power), exponent = dist * inverse / 2;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
@@ -57,7 +66,10 @@ template <class Real> struct Julian2 {
 };
 
 template <class Real> struct Juliaq {
-    KILN_VARIATION("juliaq", -1, (power, 3, .kind = Kind::integer), (divisor, 2, .kind = Kind::integer));
+    KILN_VARIATION("juliaq", from::both, (power, 3, .kind = Kind::integer, .jwildfire = {{}, integers()}),
+                   (divisor, 2, .kind = Kind::integer, .jwildfire = {{}, integers()}));
+    KILN_TRAITS(trait::flat);
+    KILN_FACTS(.jwildfire_names = {"juliaq", "post_juliaq"});
     Real ratio = divisor / nonzero(power);
     RandomResidue<Real> branch{power};
 
@@ -67,7 +79,9 @@ template <class Real> struct Juliaq {
 };
 
 template <class Real> struct Juliac {
-    KILN_VARIATION("Juliac", -1, (re, 2), (im, 1), (dist, 1));
+    KILN_VARIATION("Juliac", from::both, (re, 2), (im, 1, .jwildfire = {0.5}), (dist, 1));
+    KILN_TRAITS(trait::flat);
+    KILN_FACTS(.jwildfire_names = {"juliac"});
     Vec2<Real> exponent{1 / nonzero(re), im / 100};
     RandomResidue<Real> branch{re};
 
@@ -78,7 +92,7 @@ template <class Real> struct Juliac {
 };
 
 template <class Real> struct Cpow2 {
-    KILN_VARIATION("cpow2", -1, (r, 1), (a, 0), (divisor, 1), (spread, 1));
+    KILN_VARIATION("cpow2", from::plugins, (r, 1), (a, 0), (divisor, 1), (spread, 1));
     Vec2<Real> exponent = from_polar(r / nonzero(divisor), pi* a / 2);
     Real sheets = trunc(spread), half_inverse = 1 / (2 * nonzero(spread)), span = tau * spread;
     RandomResidue<Real> branch{divisor};
@@ -94,10 +108,12 @@ template <class Real> struct Cpow2 {
 };
 
 template <class Real> struct PowBlock {
-    KILN_VARIATION("pow_block", -1, (numerator, 3), (denominator, 2), (root, 1), (correctn, 1), (correctd, 1));
+    KILN_VARIATION("pow_block", from::both, (numerator, 3), (denominator, 2), (root, 1), (correctn, 1), (correctd, 1));
+    KILN_TRAITS(trait::flat);
     KILN_FACTS(.other_prefixes = {"pow_"});
-    Real ratio = numerator / nonzero(denominator), exponent = ratio * correctd / (2 * nonzero(correctn)),
-         step = tau * root;
+    Context<Real> context;
+    Real ratio = numerator / nonzero(denominator), step = tau * root;
+    Real exponent = ratio * (context.jwildfire() ? abs(correctd) : correctd) / (2 * nonzero(correctn));
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
         return from_polar(weight * pow(norm(p), exponent),
@@ -106,7 +122,8 @@ template <class Real> struct PowBlock {
 };
 
 template <class Real> struct Glynnia {
-    KILN_VARIATION("glynnia", -1);
+    KILN_VARIATION("glynnia", from::both);
+    KILN_TRAITS(trait::flat);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
         const Real r = length(p);
@@ -116,10 +133,14 @@ template <class Real> struct Glynnia {
 };
 
 template <class Real> struct GlynnSim1 {
-    KILN_VARIATION("GlynnSim1", -1, (radius, 1), (radius1, 0.1), (phi1, 0), (thickness, 0.1), (contrast, 1.5),
-                   (power, 0.5, .name = "pow"));
+    KILN_VARIATION("GlynnSim1", from::both, (radius, 1), (radius1, 0.1), (phi1, 0, .jwildfire = {110}),
+                   (thickness, 0.1, .jwildfire = {{}, reals(0, 1)}), (contrast, 1.5, .jwildfire = {0.5, reals(0, 1)}),
+                   (power, 0.5, .name = "pow", .jwildfire = {1.5}));
+    KILN_TRAITS(trait::flat);
+    KILN_FACTS(.jwildfire_names = {"glynnSim1"});
+    Context<Real> context;
     Vec2<Real> centre = from_polar(radius, pi* phi1 / 180);
-    Real hole = limited(thickness, 0, 1), exponent = limited(power, 0, 1);
+    Real hole = limited(thickness, 0, 1), exponent = context.jwildfire() ? abs(power) : limited(power, 0, 1);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
         const Vec2<Real> outer = randomly_inverted(p, abs(radius), contrast, exponent, random);
@@ -130,8 +151,12 @@ template <class Real> struct GlynnSim1 {
 };
 
 template <class Real> struct GlynnSim2 {
-    KILN_VARIATION("GlynnSim2", -1, (radius, 1), (thickness, 0.1), (contrast, 0.5), (power, 1.5, .name = "pow"),
-                   (phi1, 0, .name = "Phi1"), (phi2, 360, .name = "Phi2"));
+    KILN_VARIATION("GlynnSim2", from::both, (radius, 1), (thickness, 0.1, .jwildfire = {{}, reals(0, 1)}),
+                   (contrast, 0.5, .jwildfire = {{}, reals(0, 1)}), (power, 1.5, .name = "pow"),
+                   (phi1, 0, .name = "Phi1", .jwildfire = {110, {}, "phi1"}),
+                   (phi2, 360, .name = "Phi2", .jwildfire = {150, {}, "phi2"}));
+    KILN_TRAITS(trait::flat);
+    KILN_FACTS(.jwildfire_names = {"glynnSim2"});
     Real inner = limited(radius, 0), rim = inner + limited(thickness, 0, 1), band = rim - square(inner) / nonzero(rim);
     Real chance = limited(contrast, 0, 1), start = pi * phi1 / 180, arc = pi * (phi2 - phi1) / 180;
 

@@ -40,20 +40,36 @@ template <class Real> struct SynthLayer {
 };
 
 template <class Real> struct Synth {
-    KILN_VARIATION("synth", -1, (a, 0), (mode, 3, .kind = Kind::mode), (power, -2), (mix, 0),
-                   (smooth, 0, .kind = Kind::toggle), (b, 0), (b_type, 0, .kind = Kind::mode), (b_skew, 0), (b_frq, 1),
-                   (b_phs, 0, .kind = Kind::angle), (b_layer, 0, .kind = Kind::mode), (c, 0),
-                   (c_type, 0, .kind = Kind::mode), (c_skew, 0), (c_frq, 1), (c_phs, 0, .kind = Kind::angle),
-                   (c_layer, 0, .kind = Kind::mode), (d, 0), (d_type, 0, .kind = Kind::mode), (d_skew, 0), (d_frq, 1),
-                   (d_phs, 0, .kind = Kind::angle), (d_layer, 0, .kind = Kind::mode), (e, 0),
-                   (e_type, 0, .kind = Kind::mode), (e_skew, 0), (e_frq, 1), (e_phs, 0, .kind = Kind::angle),
-                   (e_layer, 0, .kind = Kind::mode), (f, 0), (f_type, 0, .kind = Kind::mode), (f_skew, 0), (f_frq, 1),
-                   (f_phs, 0, .kind = Kind::angle), (f_layer, 0, .kind = Kind::mode));
+    KILN_VARIATION("synth", from::both, (a, 0, .jwildfire = {1}),
+                   (mode, 3, .kind = Kind::mode, .jwildfire = {{}, integers()}), (power, -2),
+                   (mix, 0, .jwildfire = {1}), (smooth, 0, .kind = Kind::toggle, .jwildfire = {{}, integers()}), (b, 0),
+                   (b_type, 0, .kind = Kind::mode, .jwildfire = {{}, integers()}), (b_skew, 0), (b_frq, 1),
+                   (b_phs, 0, .kind = Kind::angle), (b_layer, 0, .kind = Kind::mode, .jwildfire = {{}, integers()}),
+                   (c, 0), (c_type, 0, .kind = Kind::mode, .jwildfire = {{}, integers()}), (c_skew, 0), (c_frq, 1),
+                   (c_phs, 0, .kind = Kind::angle), (c_layer, 0, .kind = Kind::mode, .jwildfire = {{}, integers()}),
+                   (d, 0), (d_type, 0, .kind = Kind::mode, .jwildfire = {{}, integers()}), (d_skew, 0), (d_frq, 1),
+                   (d_phs, 0, .kind = Kind::angle), (d_layer, 0, .kind = Kind::mode, .jwildfire = {{}, integers()}),
+                   (e, 0), (e_type, 0, .kind = Kind::mode, .jwildfire = {{}, integers()}), (e_skew, 0), (e_frq, 1),
+                   (e_phs, 0, .kind = Kind::angle), (e_layer, 0, .kind = Kind::mode, .jwildfire = {{}, integers()}),
+                   (f, 0), (f_type, 0, .kind = Kind::mode, .jwildfire = {{}, integers()}), (f_skew, 0), (f_frq, 1),
+                   (f_phs, 0, .kind = Kind::angle), (f_layer, 0, .kind = Kind::mode, .jwildfire = {{}, integers()}));
+    KILN_TRAITS(trait::flat);
+    Context<Real> context;
+    Real bending = context.jwildfire() ? jwildfire_bending(mode) : limited(whole(mode), 0, 26);
+    Real short_reach = context.jwildfire() ? 1 : 0, overwrites = context.jwildfire() && mode == 1005 ? 1 : 0;
     SynthLayer<Real> layers[5] = {{b, b_type, b_skew, b_frq, b_phs, b_layer},
                                   {c, c_type, c_skew, c_frq, c_phs, c_layer},
                                   {d, d_type, d_skew, d_frq, d_phs, d_layer},
                                   {e, e_type, e_skew, e_frq, e_phs, e_layer},
                                   {f, f_type, f_skew, f_frq, f_phs, f_layer}};
+
+    /// Translates JWildfire's mode into Fractorium's number. 27 and 28 are JWildfire's alone, and 29 draws nothing.
+    static KILN_HD double jwildfire_bending(double number) {
+        constexpr int from_12[] = {19, 20, 21, 23, 27, 24, 25, 26}, from_1001[] = {12, 13, 14, 15, 16, 28, 18};
+        if (number >= 12 && number <= 19) return from_12[int(number) - 12];
+        if (number >= 1001 && number <= 1007) return from_1001[int(number) - 1001];
+        return number >= 0 && number < 12 ? number : 29;
+    }
 
     /// The two arguments that a mode feeds to the waveform, and a size that it needs afterwards.
     struct WaveInputs {
@@ -71,7 +87,7 @@ template <class Real> struct Synth {
     KILN_HD Real scaled(Real signed_u, Real signed_m) const {
         if (!any(smooth >= Real(0.5))) return signed_u * signed_m;
         const Real u = abs(signed_u), m = abs(signed_m), inverse = reciprocal(m + Real(tiny)),
-                   reach = max(m + m, inverse), k = min(m, inverse);
+                   reach = max(m + m, select(short_reach > Real(0), Real(2) - m, inverse)), k = min(m, inverse);
         const Real rising = u * reciprocal(sqrt(fma(fma(Real(-2), k, Real(1)), u, k * k)) + k + Real(tiny));
         const Real falling = Real(1) - select(m < Real(1), sqrt((u - Real(1)) * reciprocal(reach - Real(1))),
                                               Real(1) - m + sqrt(square(m - Real(1)) + u - Real(1)));
@@ -101,13 +117,16 @@ template <class Real> struct Synth {
         case 13:
         case 21:
         case 22:
-        case 23: return phases(lifted, angle);
+        case 23:
+        case 27: return phases(lifted, angle);
         case 14: return phases(angle, lifted);
         case 15: return phases(fma(Real(0.5), angle, select(one < Real(0.5), Real(0), Real(pi))), sqrt(lifted));
         case 16: return phases(Real(pi) * lifted, angle * Real(1 / pi));
-        case 17: {
+        case 17:
+        case 28: {
             const Real width = square(power), ring = trunc((r + width) * reciprocal(width + width + Real(tiny)));
-            return phases(fma(r, Real(2) - width, Real(-2) * width * ring), angle);
+            const Real ringed = fma(r, Real(2) - width, Real(-2) * width * ring);
+            return kind == 17 ? phases(ringed, angle) : phases(angle, ringed);
         }
         case 19: return phases(any_angle, near_one);
         case 20: return phases(any_angle, Real(0.1) * pow(one, power));
@@ -131,14 +150,17 @@ template <class Real> struct Synth {
         case 14: return {wave.x * reciprocal(at.size + Real(tiny)), wave.y * at.size};
         case 15: return at.size * swapped(wave);
         case 16:
-        case 17: return at.size * wave;
+        case 17:
+        case 28: return at.size * wave;
         case 18: return at.size * Vec2<Real>{wave.x, p.y};
         case 20: return (m.x + at.size) * direction;
         case 21:
-        case 22: return swapped(from_polar(at.first, at.size + offset.y));
+        case 22:
+        case 27: return swapped(from_polar(kind == 27 ? length(p) : at.first, at.size + offset.y));
         case 23: return scale_add(offset.y, cis(-at.size), p);
         case 24: return {p.x, fma(Real(2), offset.y, -p.y)};
         case 25: return Real(2) * offset - p;
+        case 29: return origin<Real>();
         default: break;
         }
         const Real radius = scaled(kind == 2 ? pow(at.size, power) : at.size, m.x);
@@ -149,14 +171,16 @@ template <class Real> struct Synth {
         return select(radius < Real(0), sign, Real(1)) * pow(abs(radius), power) * direction;
     }
 
-    KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
-        const int kind = int_of(limited(whole(mode), 0, 26));
+    KILN_HD void apply(Stage stage, XformState<Real>& state, auto& random) const {
+        const Vec2<Real> p = state.input_of(stage).xy;
+        const int kind = int_of(bending);
         const WaveInputs at = inputs_for(kind, p, random);
-        const int values_needed = (kind >= 6 && kind <= 17) || kind == 25 ? 2 : 1;
+        const int values_needed = (kind >= 6 && kind <= 17) || kind == 25 || kind == 28 ? 2 : 1;
         Vec2<Real> m = origin<Real>();
         KILN_NO_UNROLL
         for (int i = values_needed; i > 0; --i) m = {waveform(i == 2 ? at.second : at.first), m.x};
-        return weight * bend(kind, p, at, m);
+        if (any(overwrites > Real(0))) state.sum = origin<Real>();
+        state.write(stage, weight * bend(kind, p, at, m));
     }
 };
 

@@ -10,14 +10,18 @@ template <class Real> KILN_HD Vec2<Real> cell_centre(Vec2<Real> p, Real size, Re
 }
 
 template <class Real> struct Bwraps {
-    KILN_VARIATION("bwraps", -1, (cellsize, 1, .typical = reals(0.5, 1.5)), (space, 0),
-                   (gain, 1, .typical = reals(1, 2)), (inner_twist, 0), (outer_twist, 0));
+    KILN_VARIATION("bwraps", from::both, (cellsize, 1, .typical = reals(0.5, 1.5)), (space, 0),
+                   (gain, 1, .typical = reals(1, 2), .jwildfire = {2}), (inner_twist, 0), (outer_twist, 0));
+    KILN_TRAITS(trait::flat);
     KILN_FACTS(.other_names = {"bwraps2", "bwraps7"}, .unflattens = {.regular = true},
-               .apophysis_order = {.pre = 9, .post = 3});
+               .apophysis_order = {.pre = 9, .post = 3}, .jwildfire_names = {"bwraps7", "pre_bwraps2", "post_bwraps2"});
     Context<Real> context;
     Real inverse = 1 / nonzero(cellsize), radius = cellsize / (2 + 2 * square(space));
     Real limit = cellsize == 0 ? -1 : square(radius);
-    Real zoom = square(gain) / (context.apophysis() ? radius + 1e-6 : 1) + 1e-6;
+    Real unit = context.apophysis()                                  ? radius + 1e-6
+                : context.jwildfire() && !context.is(Stage::regular) ? nonzero(cellsize)
+                                                                     : 1;
+    Real zoom = square(gain) / unit + 1e-6;
     Real bulge = zoom * radius > 2 ? 4 * zoom : (4 + square(zoom * radius)) / nonzero(radius);
     Real outside_gain = context.apophysis() && !context.is(Stage::regular) ? 1 : weight;
 
@@ -31,7 +35,7 @@ template <class Real> struct Bwraps {
 };
 
 template <class Real> struct Gnarly {
-    KILN_VARIATION("gnarly", -1, (cellsize, 1), (twist, 1));
+    KILN_VARIATION("gnarly", from::plugins, (cellsize, 1), (twist, 1));
     Real inverse = 1 / nonzero(cellsize);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
@@ -42,7 +46,10 @@ template <class Real> struct Gnarly {
 };
 
 template <class Real> struct Boarders2 {
-    KILN_VARIATION("boarders2", -1, (c, 0.5), (left, 0.5), (right, 0.5));
+    KILN_VARIATION("boarders2", from::both, (c, 0.5, .jwildfire = {0.4}), (left, 0.5, .jwildfire = {0.65}),
+                   (right, 0.5, .jwildfire = {0.35}));
+    KILN_TRAITS(trait::flat);
+    KILN_FACTS(.jwildfire_names = {"boarders2", "pre_boarders2"});
     Real scale = abs(c), border = scale * abs(left), chance = scale * (1 + abs(right));
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
@@ -53,7 +60,7 @@ template <class Real> struct Boarders2 {
 };
 
 template <class Real> struct Checks {
-    KILN_VARIATION("checks", -1, (x, 0.5), (y, 0.5), (size, 0.5), (rnd, 0));
+    KILN_VARIATION("checks", from::plugins, (x, 0.5), (y, 0.5), (size, 0.5), (rnd, 0));
     KILN_TRAITS(trait::weights_z);
     Real inverse = 1 / nonzero(size);
 
@@ -65,7 +72,7 @@ template <class Real> struct Checks {
 };
 
 template <class Real> struct Shredlin {
-    KILN_VARIATION("shredlin", -1, (xdistance, 1), (xwidth, 0.5), (ydistance, 1), (ywidth, 0.5));
+    KILN_VARIATION("shredlin", from::plugins, (xdistance, 1), (xwidth, 0.5), (ydistance, 1), (ywidth, 0.5));
     KILN_TRAITS(trait::weights_z);
     Vec2<Real> inverse{1 / nonzero(xdistance), 1 / nonzero(ydistance)},
         width{limited(xwidth, -1, 1), limited(ywidth, -1, 1)};
@@ -82,7 +89,9 @@ template <class Real> struct Shredlin {
 };
 
 template <class Real> struct TileLog {
-    KILN_VARIATION("tile_log", -1, (spread, 1));
+    KILN_VARIATION("tile_log", from::both, (spread, 1));
+    Context<Real> context;
+    Real z_gain = context.jwildfire() ? weight : context.neutral_z_gain();
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
         const Real reach = negate_if(random.coin(), spread);
@@ -91,7 +100,8 @@ template <class Real> struct TileLog {
 };
 
 template <class Real> struct TileHlp {
-    KILN_VARIATION("tile_hlp", -1, (width, 1));
+    KILN_VARIATION("tile_hlp", from::both, (width, 1));
+    KILN_TRAITS(trait::flat);
     Real inverse = 1 / nonzero(width);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
@@ -103,8 +113,13 @@ template <class Real> struct TileHlp {
 
 /// The weight of Kaleidoscope only switches it on, and so does that of target.
 template <class Real> struct Kaleidoscope {
-    KILN_VARIATION("Kaleidoscope", -1, (pull, 0), (rotate, 1), (line_up, 1), (x, 0), (y, 0));
-    Vec2<Real> turn = rsqrt(Real(2)) * Vec2<Real>{rotate, 1};
+    KILN_VARIATION("Kaleidoscope", from::both, (pull, 0), (rotate, 1), (line_up, 1), (x, 0), (y, 0));
+    KILN_TRAITS(trait::flat);
+    KILN_FACTS(.jwildfire_names = {"kaleidoscope"});
+    Context<Real> context;
+    // JWildfire turns by 45 radians, where the others turn by 45 degrees.
+    Vec2<Real> turn = context.jwildfire() ? Vec2<Real>{rotate * cos(Real(45)), sin(Real(45))}
+                                          : rsqrt(Real(2)) * Vec2<Real>{rotate, 1};
     Real shift_x = line_up + x, above = pull + line_up + y, below = -pull - line_up;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
@@ -113,7 +128,8 @@ template <class Real> struct Kaleidoscope {
 };
 
 template <class Real> struct Target {
-    KILN_VARIATION("target", -1, (even, 0, .kind = Kind::angle), (odd, 0, .kind = Kind::angle), (size, 1));
+    KILN_VARIATION("target", from::both, (even, 0, .kind = Kind::angle), (odd, 0, .kind = Kind::angle), (size, 1));
+    KILN_TRAITS(trait::flat);
     Vec2<Real> even_turn = cis(even), odd_turn = cis(odd);
     Real period = limited(size, 0), half = period / 2, inverse = 1 / nonzero(period);
 

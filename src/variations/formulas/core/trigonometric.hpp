@@ -66,7 +66,7 @@ template <class Real> struct Exp {
 };
 
 template <class Real> struct Log {
-    KILN_VARIATION("log", 83, (base, 2.718281828459045, .unknown_to_flam3 = true));
+    KILN_VARIATION("log", 83, (base, 2.718281828459045, .unknown_to_flam3 = true, .jwildfire = {.is_absent = true}));
     KILN_TRAITS(trait::weights_z);
     KILN_FACTS(.other_names = {"logn", "log_"});
     Real gain = weight / (2 * log(base));

@@ -48,7 +48,8 @@ template <class Real> struct JacobiSine {
 };
 
 template <class Real> struct Twoface {
-    KILN_VARIATION("twoface", -1);
+    KILN_VARIATION("twoface", from::both);
+    KILN_TRAITS(trait::flat);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
         return weight * select(p.x > Real(0), reciprocal(norm_plus(p, Real(tiny))), Real(1)) * p;
@@ -56,7 +57,8 @@ template <class Real> struct Twoface {
 };
 
 template <class Real> struct Wdisc {
-    KILN_VARIATION("wdisc", -1);
+    KILN_VARIATION("wdisc", from::both);
+    KILN_TRAITS(trait::flat);
     Real gain = weight / pi;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
@@ -67,7 +69,8 @@ template <class Real> struct Wdisc {
 };
 
 template <class Real> struct Xheart {
-    KILN_VARIATION("xheart", -1, (angle, 0), (ratio, 0));
+    KILN_VARIATION("xheart", from::both, (angle, 0), (ratio, 0));
+    KILN_TRAITS(trait::flat);
     Real stretch = 6 + 2 * ratio;
     Vec2<Real> turn = cis(pi * (2 + angle) / 8);
 
@@ -78,7 +81,9 @@ template <class Real> struct Xheart {
 };
 
 template <class Real> struct LinearT {
-    KILN_VARIATION("linearT", -1, (power_x, 1, .name = "powX"), (power_y, 1, .name = "powY"));
+    KILN_VARIATION("linearT", from::both, (power_x, 1, .name = "powX", .jwildfire = {1.2}),
+                   (power_y, 1, .name = "powY", .jwildfire = {0.9}));
+    KILN_TRAITS(trait::flat);
     KILN_FACTS(.other_prefixes = {"lT_"});
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
@@ -87,7 +92,7 @@ template <class Real> struct LinearT {
 };
 
 template <class Real> struct Polynomial {
-    KILN_VARIATION("polynomial", -1, (powx, 1), (powy, 1), (lcx, 0), (lcy, 0), (scx, 0), (scy, 0));
+    KILN_VARIATION("polynomial", from::plugins, (powx, 1), (powy, 1), (lcx, 0), (lcy, 0), (scx, 0), (scy, 0));
     KILN_TRAITS(trait::weights_z);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
@@ -104,15 +109,18 @@ template <class Real> struct Logistic {
 };
 
 template <class Real> struct Sigmoid {
-    KILN_VARIATION("sigmoid", -1, (shiftx, 1), (shifty, 1));
+    KILN_VARIATION("sigmoid", from::both, (shiftx, 1), (shifty, 1));
+    KILN_TRAITS(trait::flat);
     Logistic<Real> across{shiftx}, up{shifty};
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const { return abs(weight) * Vec2<Real>{across(p.x), up(p.y)}; }
 };
 
 template <class Real> struct Sinusgrid {
-    KILN_VARIATION("sinusgrid", -1, (ampx, 0.5), (ampy, 0.5), (freqx, 1), (freqy, 1));
-    Real rate_x = tau * freqx, rate_y = tau * freqy;
+    KILN_VARIATION("sinusgrid", from::both, (ampx, 0.5), (ampy, 0.5, .jwildfire = {0.6}),
+                   (freqx, 1, .jwildfire = {1.2}), (freqy, 1));
+    Context<Real> context;
+    Real rate_x = tau * freqx, rate_y = tau * freqy, z_gain = context.jwildfire() ? weight : context.neutral_z_gain();
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
         return weight * rippled(p, {-ampx, -ampy}, p + Vec2<Real>{cos(rate_x * p.x), cos(rate_y * p.y)});
@@ -120,7 +128,7 @@ template <class Real> struct Sinusgrid {
 };
 
 template <class Real> struct Stwin {
-    KILN_VARIATION("stwin", -1, (distort, 1));
+    KILN_VARIATION("stwin", from::plugins, (distort, 1));
     KILN_FACTS(.other_prefixes = {"swtin_"});
     Real rate = pi * distort * weight / 10;
 
@@ -131,8 +139,8 @@ template <class Real> struct Stwin {
 };
 
 template <class Real> struct Barycentroid {
-    KILN_VARIATION("barycentroid", -1, (a, 1), (b, 0), (c, 0), (d, 1));
-    KILN_TRAITS(trait::weights_z);
+    KILN_VARIATION("barycentroid", from::both, (a, 1), (b, 0), (c, 0), (d, 1));
+    KILN_TRAITS(trait::weights_z | trait::flat);
     Real inverse = 1 / nonzero(a * d - b * c);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
@@ -142,8 +150,11 @@ template <class Real> struct Barycentroid {
 };
 
 template <class Real> struct Waves2b {
-    KILN_VARIATION("waves2b", -1, (freqx, 2), (freqy, 2), (pwx, 1), (pwy, 1), (scalex, 1), (scaleinfx, 1), (scaley, 1),
-                   (scaleinfy, 1), (unity, 1), (jacok, 0.25));
+    KILN_VARIATION("waves2b", from::both, (freqx, 2, .jwildfire = {1.5}), (freqy, 2, .jwildfire = {2.5}),
+                   (pwx, 1, .jwildfire = {{}, reals(-10, 10)}), (pwy, 1, .jwildfire = {1.5, reals(-10, 10)}),
+                   (scalex, 1, .jwildfire = {2}), (scaleinfx, 1), (scaley, 1, .jwildfire = {0.75}),
+                   (scaleinfy, 1, .jwildfire = {1.5}), (unity, 1), (jacok, 0.25, .jwildfire = {{}, reals(-1, 1)}));
+    KILN_TRAITS(trait::flat);
     Real power_x = limited(pwx, -10, 10), power_y = limited(pwy, -10, 10);
     JacobiSine<Real> jacobi = JacobiSine<Real>::with_parameter(1 - limited(jacok, -1, 1));
 

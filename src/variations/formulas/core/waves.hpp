@@ -47,8 +47,9 @@ template <class Real> struct Popcorn {
 };
 
 template <class Real> struct Pdj {
-    KILN_VARIATION("pdj", 24, (a, 0, .typical = reals(-2, 2)), (b, 0, .typical = reals(-2, 2)),
-                   (c, 0, .typical = reals(-2, 2)), (d, 0, .typical = reals(-2, 2)));
+    KILN_VARIATION("pdj", 24, (a, 0, .typical = reals(-2, 2), .jwildfire = {1}),
+                   (b, 0, .typical = reals(-2, 2), .jwildfire = {2}), (c, 0, .typical = reals(-2, 2), .jwildfire = {3}),
+                   (d, 0, .typical = reals(-2, 2), .jwildfire = {4}));
     KILN_TRAITS(trait::weights_z);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
@@ -67,8 +68,8 @@ template <class Real> struct Cylinder {
 };
 
 template <class Real> struct Perspective {
-    KILN_VARIATION("perspective", 30, (angle, 0, .typical = reals(0.1, 0.7), .neutral = 0),
-                   (dist, 0, .typical = reals(1, 3)));
+    KILN_VARIATION("perspective", 30, (angle, 0, .typical = reals(0.1, 0.7), .neutral = 0, .jwildfire = {0.62}),
+                   (dist, 0, .typical = reals(1, 3), .jwildfire = {2.2}));
     KILN_FACTS(.padding = PaddingShape::neutral);
     Context<Real> context;
     Real sine = sin(angle * pi / 2), cosine = cos(angle * pi / 2), gain = weight * dist, eye = dist + context.guard();
@@ -96,14 +97,14 @@ template <class Real> struct Secant2 {
 };
 
 template <class Real> struct Secant {
-    KILN_VARIATION("secant", -1);
+    KILN_VARIATION("secant", from::plugins);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const { return {weight * p.x, reciprocal(cos(weight * length(p)))}; }
 };
 
 template <class Real> struct Curve {
-    KILN_VARIATION("curve", 60, (xamp, 0, .typical = reals(-1, 1)), (yamp, 0, .typical = reals(-1, 1)), (xlength, 1),
-                   (ylength, 1));
+    KILN_VARIATION("curve", 60, (xamp, 0, .typical = reals(-1, 1), .jwildfire = {0.25}),
+                   (yamp, 0, .typical = reals(-1, 1), .jwildfire = {0.5}), (xlength, 1), (ylength, 1));
     Real decay_x = -1 / max(square(xlength), Real(1e-20)), decay_y = -1 / max(square(ylength), Real(1e-20));
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
@@ -112,9 +113,9 @@ template <class Real> struct Curve {
 };
 
 template <class Real> struct Popcorn2 {
-    KILN_VARIATION("popcorn2", 71, (x, 0, .fractorium_default = 0.1, .typical = reals(0, 0.1)),
-                   (y, 0, .fractorium_default = 0.1, .typical = reals(0, 0.1)),
-                   (c, 0, .fractorium_default = 3, .typical = reals(0, 3)));
+    KILN_VARIATION("popcorn2", 71, (x, 0, .fractorium_default = 0.1, .typical = reals(0, 0.1), .jwildfire = {1}),
+                   (y, 0, .fractorium_default = 0.1, .typical = reals(0, 0.1), .jwildfire = {0.5}),
+                   (c, 0, .fractorium_default = 3, .typical = reals(0, 3), .jwildfire = {1.5}));
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
         return weight * rippled(p, {x, y}, {sin_of_tan(c * p.y), sin_of_tan(c * p.x)});
@@ -122,10 +123,12 @@ template <class Real> struct Popcorn2 {
 };
 
 template <class Real> struct Waves2 {
-    KILN_VARIATION("waves2", 81, (scalex, 0, .typical = reals(-0.12, 0.12)), (scaley, 0, .typical = reals(-0.12, 0.12)),
-                   (freqx, 0, .fractorium_default = 2, .typical = reals(2, 6)),
-                   (freqy, 0, .fractorium_default = 2, .typical = reals(2, 6)), (scalez, 0, .unknown_to_flam3 = true),
-                   (freqz, 0, .unknown_to_flam3 = true));
+    KILN_VARIATION("waves2", 81, (scalex, 0, .typical = reals(-0.12, 0.12), .jwildfire = {0.25}),
+                   (scaley, 0, .typical = reals(-0.12, 0.12), .jwildfire = {0.5}),
+                   (freqx, 0, .fractorium_default = 2, .typical = reals(2, 6), .jwildfire = {pi / 2}),
+                   (freqy, 0, .fractorium_default = 2, .typical = reals(2, 6), .jwildfire = {pi / 4}),
+                   (scalez, 0, .unknown_to_flam3 = true, .jwildfire = {.is_absent = true}),
+                   (freqz, 0, .unknown_to_flam3 = true, .jwildfire = {.is_absent = true}));
 
     KILN_HD Vec3<Real> operator()(Vec3<Real> p) const {
         const Vec2<Real> wave{rough_sin(freqx * p.xy.y), rough_sin(freqy * p.xy.x)};
@@ -134,10 +137,10 @@ template <class Real> struct Waves2 {
 };
 
 template <class Real> struct Auger {
-    KILN_VARIATION("auger", 96, (sym, 0, .typical = reals(0, 1)),
+    KILN_VARIATION("auger", 96, (sym, 0, .typical = reals(0, 1), .jwildfire = {0.1}),
                    (strength, 0.5, .name = "weight", .typical = reals(0.1, 0.5)),
                    (freq, 1, .fractorium_default = 5, .typical = integers(1, 5)),
-                   (scale, 1, .fractorium_default = 0.1));
+                   (scale, 1, .fractorium_default = 0.1, .jwildfire = {0.9}));
     KILN_TRAITS(trait::weights_z);
     Real strength_x = sym * strength, half_scale = scale / 2;
 

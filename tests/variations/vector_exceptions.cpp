@@ -1,0 +1,22 @@
+#include "variations/vector_exceptions.hpp"
+
+namespace kiln::test {
+namespace {
+
+constexpr VectorException exceptions[] = {
+    // JWildfire adds 10^-6 to the radius.
+    {.name = "falloff2", .double_margin = 1e-6},
+    // A cropped point repeats the last one that was kept.
+    {.name = "post_smartcrop", .noise_factor = 3},
+};
+
+} // namespace
+
+VectorException vector_exception(std::string_view name) {
+    for (const std::string_view prefix : {"", "pre_", "post_"})
+        for (const VectorException& exception : exceptions)
+            if (name.starts_with(prefix) && name.substr(prefix.size()) == exception.name) return exception;
+    return {};
+}
+
+} // namespace kiln::test
