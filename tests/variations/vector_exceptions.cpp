@@ -6,6 +6,8 @@ namespace {
 constexpr VectorException exceptions[] = {
     // JWildfire adds 10^-6 to the radius.
     {.name = "falloff2", .double_margin = 1e-6},
+    // The question-mark function is so steep that rounding its argument to a float shows.
+    {.name = "minkQM", .single_margin = 1e-3},
     // A cropped point repeats the last one that was kept.
     {.name = "post_smartcrop", .noise_factor = 3},
 };

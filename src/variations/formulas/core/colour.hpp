@@ -61,20 +61,24 @@ template <class Real> struct DcCylinder {
     }
 };
 
-/// Steps each unit square to the next one around the origin.
+/// The step from a point's unit square to the next one around the origin.
+template <class Real> KILN_HD Vec2<Real> gridout_step(Vec2<Real> p) {
+    const Real column = round(p.x), row = round(p.y);
+    const auto lower = row <= Real(0), right = column > Real(0);
+    const auto sideways =
+        (lower && -row >= abs(column)) || (!lower && right && row >= column) || (!lower && !right && row > -column);
+    return choose(sideways, Vec2<Real>{select(lower, Real(1), Real(-1)), Real(0)},
+                  Vec2<Real>{Real(0), select(right, Real(1), Real(-1))});
+}
+
 template <class Real> struct DcGridout {
     KILN_VARIATION("dc_gridout", from::plugins);
     KILN_TRAITS(trait::writes_colour);
 
     KILN_HD void apply(Stage stage, XformState<Real>& state, auto&) const {
         const Vec2<Real> p = state.input_of(stage).xy;
-        const Real column = round(p.x), row = round(p.y);
-        const auto lower = row <= Real(0), right = column > Real(0);
-        const auto sideways =
-            (lower && -row >= abs(column)) || (!lower && right && row >= column) || (!lower && !right && row > -column);
-        const Vec2<Real> step = choose(sideways, Vec2<Real>{select(lower, Real(1), Real(-1)), Real(0)},
-                                       Vec2<Real>{Real(0), select(right, Real(1), Real(-1))});
-        state.colour = remainder(state.colour + select(sideways, Real(0.25), Real(0.75)), Real(1), Real(1));
+        const Vec2<Real> step = gridout_step(p);
+        state.colour = remainder(state.colour + select(step.x != Real(0), Real(0.25), Real(0.75)), Real(1), Real(1));
         state.write(stage, weight * (p + step));
     }
 };

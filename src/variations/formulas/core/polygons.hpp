@@ -33,14 +33,10 @@ template <class Real> struct Smartshape {
     }
 };
 
-/// Inverts the point in a sum of four outlines. Its name in files really is "y".
-template <class Real> struct ShapeInversion {
-    KILN_VARIATION("y", from::both, (hypergon, 0),
-                   (hypergon_n, 4, .kind = Kind::integer, .jwildfire = {{}, integers(3)}), (hypergon_r, 1), (star, 0),
-                   (star_n, 5, .kind = Kind::integer, .jwildfire = {{}, integers(3)}),
-                   (star_slope, pi / 2, .kind = Kind::angle, .jwildfire = {2}), (lituus, 0), (lituus_a, 1), (super, 0),
-                   (super_m, 1), (super_n1, 1), (super_n2, 1), (super_n3, 1, .jwildfire = {0}));
-    KILN_TRAITS(trait::flat);
+/// A weighted sum of four outlines: a hyperbolic polygon, a star, a spiral and a supershape.
+template <class Real> struct ShapeSum {
+    Real hypergon, hypergon_n, hypergon_r, star, star_n, star_slope, lituus, lituus_a;
+    Real super, super_m, super_n1, super_n2, super_n3;
     Context<Real> context;
     Real hypergon_sector = tau / limited(whole(hypergon_n), 3), reach = 1 + square(hypergon_r);
     Real star_sector = tau / limited(whole(star_n), 3);
@@ -52,8 +48,8 @@ template <class Real> struct ShapeInversion {
     static KILN_HD Real off_centre(Real angle, Real sector) {
         return abs(fma(Real(-0.5), sector, remainder(abs(angle), sector, reciprocal(sector))));
     }
-    KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
-        const Real angle = argument(p);
+    /// The distance of the outline from the origin at an angle from -pi to pi.
+    KILN_HD Real operator()(Real angle) const {
         Real radius = Real(0);
         if (any(hypergon != Real(0))) {
             const Real cosine = cos(off_centre(angle, hypergon_sector)), excess = reach - reciprocal(square(cosine));
@@ -67,7 +63,29 @@ template <class Real> struct ShapeInversion {
             radius = fma(lituus, pow(abs(fma(angle, Real(1 / pi), Real(1))), -lituus_a), radius);
         if (any(super != Real(0)))
             radius = fma(super, pow(superformula(angle * super_rate, super_n2, super_n3), super_exponent), radius);
-        return weight * square(radius) * reciprocal(norm(p)) * p;
+        return radius;
+    }
+};
+
+/// The parameters of a variation that is built on a ShapeSum, and the initialiser that hands them to it.
+#define KILN_SHAPE_SUM_PARAMETERS                                                                                      \
+    (hypergon, 0), (hypergon_n, 4, .kind = Kind::integer, .jwildfire = {{}, integers(3)}), (hypergon_r, 1), (star, 0), \
+        (star_n, 5, .kind = Kind::integer, .jwildfire = {{}, integers(3)}),                                            \
+        (star_slope, pi / 2, .kind = Kind::angle, .jwildfire = {2}), (lituus, 0), (lituus_a, 1), (super, 0),           \
+        (super_m, 1), (super_n1, 1), (super_n2, 1), (super_n3, 1, .jwildfire = {0})
+#define KILN_SHAPE_SUM_MEMBERS                                                                                         \
+    hypergon, hypergon_n, hypergon_r, star, star_n, star_slope, lituus, lituus_a, super, super_m, super_n1, super_n2,  \
+        super_n3, context
+
+/// Inverts the point in an outline. Its name in files really is "y".
+template <class Real> struct ShapeInversion {
+    KILN_VARIATION("y", from::both, KILN_SHAPE_SUM_PARAMETERS);
+    KILN_TRAITS(trait::flat);
+    Context<Real> context;
+    ShapeSum<Real> outline{KILN_SHAPE_SUM_MEMBERS};
+
+    KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
+        return weight * square(outline(argument(p))) * reciprocal(norm(p)) * p;
     }
 };
 

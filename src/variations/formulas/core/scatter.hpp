@@ -22,10 +22,14 @@ template <class Real> struct Star {
     Real edges = 2 * points, step = tau / nonzero(points);
     Vec2<Real> notch{abs(1 - range * cos(step / 2)), range* sin(step / 2)};
 
+    /// The point that lies `share` of the way from an edge's tip to a notch, on a star of this size.
+    template <class Mask> KILN_HD Vec2<Real> on_edge(Real size, Real edge, Real share, Mask is_anticlockwise) const {
+        const Vec2<Real> rim{abs(fma(-share, notch.x, Real(1))), negate_if(!is_anticlockwise, share * notch.y)};
+        return times(rim, from_polar(size, fma(step, trunc(Real(0.5) * edge), Real(-pi / 2))));
+    }
     KILN_HD Vec2<Real> operator()(Real size, auto& random) const {
-        const Real along = edges * random.uniform(), edge = trunc(along), f = along - edge;
-        const Vec2<Real> rim{abs(fma(-f, notch.x, Real(1))), negate_if(!is_odd(edge), f * notch.y)};
-        return times(rim, from_polar(size * sqrt(random.uniform()), fma(step, trunc(Real(0.5) * edge), Real(-pi / 2))));
+        const Real along = edges * random.uniform(), edge = trunc(along);
+        return on_edge(size * sqrt(random.uniform()), edge, along - edge, is_odd(edge));
     }
 };
 
