@@ -4,6 +4,12 @@ namespace kiln::test {
 namespace {
 
 constexpr VectorException exceptions[] = {
+    // Whether an inner point is hidden hangs on the last bit of a double.
+    {.name = "crop_triangle", .single_misses = 0.5},
+    // The grain is a hash of every digit of the place, so only the means can agree.
+    {.name = "dc_starsfield", .single_misses = 0.625},
+    // The orbit's start is stored as a float.
+    {.name = "macmillan", .double_margin = 1e-6},
     // JWildfire adds 10^-6 to the radius.
     {.name = "falloff2", .double_margin = 1e-6},
     // The question-mark function is so steep that rounding its argument to a float shows.

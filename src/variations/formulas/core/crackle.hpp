@@ -44,8 +44,11 @@ template <class Real> struct Crackle {
                          cell);
     }
 
-    KILN_HD Vec2<Real> operator()(Vec2<Real>, auto& random) const {
-        // Lengths are in units of the spacing.
+    /// A point's cell, that cell's site, and the point's offset from the site, all in units of the spacing.
+    struct Place {
+        Vec2<Real> cell, site, offset;
+    };
+    KILN_HD Place random_place(auto& random) const {
         const Real first = random.uniform(), second = random.uniform();
         const Real radius = inverse * fma(Real(0.5), first + second, Real(0.25) * (random.uniform() - Real(0.5)));
         const Vec2<Real> point = from_polar(radius, Real(tau) * random.uniform()),
@@ -60,18 +63,26 @@ template <class Real> struct Crackle {
             site = choose(squared < min_squared, candidate, site);
             min_squared = min(squared, min_squared);
         }
-        if (!any(scale != Real(0))) return weight * spacing * site;
-
-        const Vec2<Real> offset = point - site;
+        return {cell, site, point - site};
+    }
+    /// The level is 0 at the site and 1 on the cell's edge.
+    KILN_HD Real level_of(const Place& place) const {
         Real level = Real(-huge);
         KILN_NO_UNROLL
         for (int number = 0; number < 9; ++number) {
             if (number == 4) continue;
-            const Vec2<Real> apart = site_of(neighbour(cell, number)) - site;
-            level = max(level, Real(2) * dot(offset, apart) * reciprocal(norm_plus(apart, Real(tiny))));
+            const Vec2<Real> apart = site_of(neighbour(place.cell, number)) - place.site;
+            level = max(level, Real(2) * dot(place.offset, apart) * reciprocal(norm_plus(apart, Real(tiny))));
         }
+        return level;
+    }
+    KILN_HD Vec2<Real> moved(const Place& place, Real level) const {
         return weight * spacing *
-               scale_add(scale * pow(abs(level), power) * reciprocal(level + Real(tiny)), offset, site);
+               scale_add(scale * pow(abs(level), power) * reciprocal(level + Real(tiny)), place.offset, place.site);
+    }
+    KILN_HD Vec2<Real> operator()(Vec2<Real>, auto& random) const {
+        const Place place = random_place(random);
+        return any(scale != Real(0)) ? moved(place, level_of(place)) : weight * spacing * place.site;
     }
 };
 

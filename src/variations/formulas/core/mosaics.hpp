@@ -16,7 +16,12 @@ template <class Real> struct Hexes {
         const Real across = Real(3) * inverse.x * abs(offset.x), up = inverse.y * abs(offset.y);
         return max(across + up, up + up) + Real(tiny);
     }
-    KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
+    /// A point's hexagon, its offset from the centre once turned, and its levels before and after the turn.
+    struct Place {
+        Vec2<Real> centre, turned;
+        Real before, after;
+    };
+    KILN_HD Place locate(Vec2<Real> p) const {
         // The centres form two rectangular lattices, half a period apart.
         const Vec2<Real> first{period.x * rint(p.x * inverse.x), period.y * rint(p.y * inverse.y)},
             to_first = p - first;
@@ -24,12 +29,16 @@ template <class Real> struct Hexes {
             scale_add(Real(0.5), {copysign(period.x, to_first.x), copysign(period.y, to_first.y)}, first);
         const Vec2<Real> centre = choose(norm(to_first) <= norm(p - second), first, second),
                          turned = times(p - centre, turn);
-        const Real before = level(p - centre), after = level(turned);
+        return {centre, turned, level(p - centre), level(turned)};
+    }
+    KILN_HD Vec2<Real> moved(const Place& place) const {
+        const auto& [centre, turned, before, after] = place;
         const Real blend = clamp((max(before, after) - Real(0.5)) * Real(1 / 0.3), Real(0), Real(1));
         const Real stretch =
             scale * pow(before, power) * fma(Real(1) - blend, reciprocal(before), blend * reciprocal(after));
         return gain * scale_add(stretch, turned, centre);
     }
+    KILN_HD Vec2<Real> operator()(Vec2<Real> p) const { return moved(locate(p)); }
 };
 
 template <class Scalar>
