@@ -97,6 +97,10 @@ AttributeTable make_attribute_table(Dialect dialect) {
         add_parameters(form, [&](const VariationParameter& parameter) {
             return form.name + std::string(separator(parameter, dialect));
         });
+        for (int i = 0; i < int(form.type->parameters.size()); ++i)
+            if (const std::string_view name = form.type->parameters[i].apophysis_name;
+                !name.empty() && form.stage == Stage::regular)
+                add(std::string(name), {form.type, form.stage, i});
         for (int i = 0; i < int(form.type->texts.size()); ++i)
             add(form.name + '_' + std::string(form.type->texts[i].name), {form.type, form.stage, -1, i});
     }

@@ -14,6 +14,8 @@ constexpr VectorException exceptions[] = {
     {.name = "falloff2", .double_margin = 1e-6},
     // The question-mark function is so steep that rounding its argument to a float shows.
     {.name = "minkQM", .single_margin = 1e-3},
+    // Each draw is a short step of one random walk.
+    {.name = "mandelbrot", .noise_factor = 10},
     // A cropped point repeats the last one that was kept.
     {.name = "post_smartcrop", .noise_factor = 3},
 };

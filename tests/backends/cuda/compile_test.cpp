@@ -275,7 +275,7 @@ TEST_P(Card, TilesFitItsSharedMemoryAndTheirRecords) {
         const cuda::Strategy chosen = strategy(plan, many, {Mode::tiled});
         EXPECT_EQ(chosen.mode, Mode::tiled);
         EXPECT_LE(chosen.block_shared_bytes, GetParam().shared_per_block);
-        EXPECT_LE(cuda::sum_shared_bytes(chosen.map, plan->format), GetParam().shared_per_block);
+        EXPECT_LE(cuda::sum_shared_bytes(chosen.map, plan_of(plan, many)->format), GetParam().shared_per_block);
         EXPECT_GE(chosen.map.tiles * chosen.map.tile_cells, 1920 * 1080);
         EXPECT_LE(chosen.map.tile_cells + spare_cells,
                   weighted ? TileRecord<WeightedBin>::max_cells : TileRecord<PlainBin>::max_cells);

@@ -21,6 +21,14 @@ template <Int T> double exp(T x) { return exp(double(x)); }
 template <Int T> double log(T x) { return log(double(x)); }
 template <Int T> double pow(T base, T exponent) { return pow(double(base), double(exponent)); }
 
+#ifndef __CUDACC__
+/// C's lgamma() also writes a global variable, for which threads would race.
+inline double lgamma(double x) {
+    int sign = 0;
+    return ::lgamma_r(x, &sign);
+}
+#endif
+
 } // namespace kiln
 
 namespace kiln::variations {
@@ -84,9 +92,15 @@ template <class Real> Vec2<Real> complex_tanh(Vec2<Real> u) {
 template <class Real> Vec2<Real> complex_sin(Vec2<Real> u) { return swapped(complex_sinh(swapped(u))); }
 template <class Real> Vec2<Real> complex_cos(Vec2<Real> u) { return complex_cosh(times_i(u)); }
 template <class Real> Vec2<Real> complex_tan(Vec2<Real> u) { return swapped(complex_tanh(swapped(u))); }
-template <class Real> Vec2<Real> complex_asinh(Vec2<Real> u) { return complex_log(u + complex_sqrt(u * u + 1)); }
+/// Returns the logarithm of u + sqrt(u^2 + k) for k = 1 or -1, in a way that neither cancels nor overflows.
+template <class Real> Vec2<Real> log_with_root(Vec2<Real> u, int k) {
+    const Vec2<Real> root = norm(u) > 1e16 ? sign_or_one(u.x) * u : complex_sqrt(u * u + k);
+    // The product of u + root and u - root is -k.
+    return dot(u, root) < 0 ? -complex_log(-k * (u - root)) : complex_log(u + root);
+}
+template <class Real> Vec2<Real> complex_asinh(Vec2<Real> u) { return log_with_root(u, 1); }
 /// As in JWildfire, this is the negative of the principal value where x is below 0.
-template <class Real> Vec2<Real> complex_acosh(Vec2<Real> u) { return complex_log(u + complex_sqrt(u * u - 1)); }
+template <class Real> Vec2<Real> complex_acosh(Vec2<Real> u) { return log_with_root(u, -1); }
 template <class Real> Vec2<Real> complex_atanh(Vec2<Real> u) { return complex_log((1 + u) / (1 - u)) / 2; }
 template <class Real> Vec2<Real> complex_asin(Vec2<Real> u) { return -times_i(complex_asinh(times_i(u))); }
 template <class Real> Vec2<Real> complex_acos(Vec2<Real> u) { return pi / 2 - complex_asin(u); }

@@ -49,7 +49,8 @@ template <class Real> struct Hexcrop {
 
 /// Blends a disc toward its polar coordinates, and doubles four triangles around it. Elsewhere it replaces the sum.
 template <class Real> struct Octapol {
-    KILN_VARIATION("octapol", from::both, (polarweight, 0), (radius, 1), (s, 0.5), (t, 0.5));
+    KILN_VARIATION("octapol", from::both, (polarweight, 0), (radius, 1, .apophysis_name = "octapol_r"), (s, 0.5),
+                   (t, 0.5));
     KILN_TRAITS(trait::overwrites_x | trait::overwrites_y);
     Real half_side = abs(s) / 2, disc_radius = abs(s * radius) / sqrt(2);
     Vec2<Real> inverse_legs{1 / nonzero(abs(t) - half_side), 1 / nonzero(abs(t))};

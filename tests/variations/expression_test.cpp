@@ -1,0 +1,158 @@
+// The formulas in JWildfire's files, and the limits on what a file can make a variation do.
+
+#include "util/error.hpp"
+#include "util/stopwatch.hpp"
+#include "variations/expression.hpp"
+#include "variations/formulas/common/program.hpp"
+#include "variations/trial.hpp"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+namespace kiln::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+/// The value of a formula with x = 3 and y = -0.5.
+double value_of(std::string_view formula) {
+    constexpr std::string_view names[] = {"x", "y"};
+    constexpr double values[] = {3, -0.5};
+    std::vector<float> program;
+    compile_expression(formula, names, program);
+    const float* next = program.data();
+    const double value = variations::run_program(next, values);
+    EXPECT_EQ(next, program.data() + program.size()) << formula;
+    return value;
+}
+
+std::string repeated(std::string_view text, int times) {
+    std::string all;
+    for (int i = 0; i < times; ++i) all += text;
+    return all;
+}
+
+TEST(Expression, MeansWhatItDoesInJava) {
+    const std::pair<const char*, double> cases[] = {{"", 0},
+                                                    {" 1 + 2*x - 4 ", 3},
+                                                    {"2 - 3 - 4", -5},
+                                                    {"-x * -y", -1.5},
+                                                    {"1/2", 0},
+                                                    {"-7/2", -3},
+                                                    {"1./2", 0.5},
+                                                    {"1/2*x", 0},
+                                                    {"x*1/2", 1.5},
+                                                    {"1e1/4", 2.5},
+                                                    {"1f/4", 0.25},
+                                                    {"2.5E-1 + .5", 0.75},
+                                                    {"-7 % x", -1},
+                                                    {"sign(y)/2", 0},
+                                                    {"fabs(1)/2", 0.5},
+                                                    {"x > 2 && y > 0 ? 1 : !(x < y) ? 2 : 3", 2},
+                                                    {"(x <= 3 || y == 0 ? 3 : 4)/2", 1},
+                                                    {"frac(-1.25)", -0.25},
+                                                    {"round(y)", 0},
+                                                    {"pow(-2, x)", -8},
+                                                    {"Math.max(sqr(x), M_2PI)", 9},
+                                                    {"atan2(1, 0) - pi/2", 0},
+                                                    {"0.1 * 3", 0.3}};
+    for (const auto& [formula, expected] : cases) EXPECT_NEAR(value_of(formula), expected, 1e-13) << formula;
+}
+
+TEST(Expression, RefusesAnythingButArithmetic) {
+    const std::pair<std::string, const char*> cases[] = {{"x ^ 2", "needs an operator at \"^ 2\""},
+                                                         {"z", "unknown name \"z\""},
+                                                         {"x; return y", "needs an operator"},
+                                                         {"sin(x, y)", "needs \")\""},
+                                                         {"pow(x)", "needs \",\""},
+                                                         {"(x", "ends where"},
+                                                         {"1.2.3", "needs a number"},
+                                                         {"1e", "needs a number"},
+                                                         {"1e99", "needs a number"},
+                                                         {repeated("(", 100000), "nested deeper"},
+                                                         {repeated("x ? 1 : ", 100000), "nested deeper"},
+                                                         {repeated("x + ", 100000), "longer than the limit"}};
+    for (const auto& [formula, message] : cases) {
+        const std::string_view text = formula;
+        EXPECT_THAT([&] { value_of(text); }, ThrowsMessage<Error>(HasSubstr(message)));
+    }
+}
+
+TEST(Expression, AnyTextIsRefusedOrRunsToItsEnd) {
+    constexpr const char* pieces[] = {"x", "2", ".5", "(",    ")",    "-", "*", "/",
+                                      "?", ":", "<",  "sin(", "max(", ",", "!", " "};
+    std::mt19937 random(1);
+    int accepted = 0;
+    for (int round = 0; round < 20000; ++round) {
+        std::string formula;
+        for (auto count = 1 + random() % 7; count > 0; --count) formula += pieces[random() % std::size(pieces)];
+        try {
+            value_of(formula);
+            ++accepted;
+        } catch (const Error& error) {
+            EXPECT_THAT(error.what(), HasSubstr("the formula"));
+        }
+    }
+    EXPECT_GT(accepted, 500);
+}
+
+TEST(Limits, WorkThatWouldHangIsRefusedByName) {
+    const std::pair<std::string, const char*> cases[] = {
+        {"mandelbrot=1 mandelbrot_iter=1e9", "mandelbrot_iter is 1000000000, beyond the limit"},
+        {"fract_julia_wf=1 fract_julia_wf_max_iter=1e6", "fract_julia_wf: max_iter"},
+        {"fract_julia_wf=1 fract_julia_wf_max_iter=2000 fract_julia_wf_buddhabrot_mode=1", "Buddhabrot"},
+        {"isosfplot3d_wf=1 isosfplot3d_wf_max_iter=1e6", "max_iter is limited"},
+        {"inversion=1 inversion_shape=4 inversion_b=1e9", "1000 turns"},
+        {"snowflake_wf=1 snowflake_wf_max_iter=1e6", "is limited"},
+        {"dla_wf=1 dla_wf_buffer_size=1e5", "dla_wf_buffer_size"}};
+    for (const auto& [attributes, message] : cases) {
+        const std::string& text = attributes;
+        EXPECT_THAT([&] { sequence_from(text, {Dialect::jwildfire}); }, ThrowsMessage<Error>(HasSubstr(message)));
+    }
+}
+
+TEST(Limits, EveryVariationIsRefusedOrEndsWhateverItsParameters) {
+    const std::vector<float> palette(3 * 256, 100);
+    int runs = 0;
+    for (const Dialect dialect : {Dialect::fractorium, Dialect::jwildfire}) {
+        for (const Variation& usual : plain_forms(dialect, 1)) {
+            // Making tables takes too long to do for each parameter. Their limits are tested one by one.
+            if (usual.type->prepare({usual, {}, dialect, false, palette}).table != nullptr) continue;
+            for (std::size_t index = 0; index < usual.parameters.size(); ++index) {
+                for (const double extreme : {0.0, 2e9, -2e9, 1e30, 1e-30}) {
+                    Variation variation = usual;
+                    variation.parameters[index] = extreme;
+                    SCOPED_TRACE(fmt::format("{} = {}", attribute_name({usual.type, usual.stage, int(index)}, dialect),
+                                             extreme));
+                    try {
+                        const VariationSequence sequence = make_sequence({&variation, 1}, {}, {.dialect = dialect});
+                        const std::vector<Trial> trials{{sequence, 0.3, -0.7, 0.2, 0.5}, {sequence, 1e9, NAN, 0, 0}};
+                        const Stopwatch stopwatch;
+                        run_trials(Arithmetic::host_float, trials);
+                        // An unbounded loop over these values takes many seconds, and a bounded one some milliseconds.
+                        ASSERT_LT(stopwatch.seconds(), 2);
+                        ++runs;
+                    } catch (const Error& error) {
+                        EXPECT_THAT(error.what(), HasSubstr("limit"));
+                    }
+                }
+            }
+        }
+    }
+    EXPECT_GT(runs, 10000);
+}
+
+TEST(Tables, AreMadeAgainOnlyWhenWhatTheyDependOnChanges) {
+    const auto table_of = [](const std::string& more) {
+        return sequence_from("dla_wf=1 dla_wf_max_iter=20 dla_wf_buffer_size=99 " + more, {Dialect::jwildfire})
+            .operations.at(0)
+            .table;
+    };
+    EXPECT_EQ(table_of("dla_wf_scale=2"), table_of("dla_wf_scale=3"));
+    EXPECT_NE(*table_of("dla_wf_seed=2"), *table_of("dla_wf_seed=3"));
+}
+
+} // namespace
+} // namespace kiln::test
