@@ -99,8 +99,8 @@ template <class Real> struct DcCylinder2 {
     void apply(Stage stage, XformState<Real>& state, auto& random) const {
         const Vec2<Real> p = state.input_of(stage).xy;
         const Real spread = blur * random.bell();
-        const Vec2<Real> shake = from_polar(spread, tau * random.uniform()),
-                         value{weight * x * sin(p.x + shake.y), spread * y * p.y};
+        const Vec2<Real> shake = from_polar(spread, tau * random.uniform());
+        const Vec2<Real> value{weight * x * sin(p.x + shake.y), spread * y * p.y};
         state.colour = ramp(state.sum + value);
         state.write(stage, Vec3<Real>{value, weight * cos(p.x + shake.x)});
     }

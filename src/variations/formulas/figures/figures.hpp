@@ -91,7 +91,8 @@ template <class Real> struct Lissajous {
 template <class Real> struct Line {
     KILN_VARIATION("line", from::both, (delta, 0), (phi, 0));
     KILN_TRAITS(trait::displaces);
-    Vec3<Real> end = weight * Vec3<Real>{from_polar(cos(pi * phi), pi* delta), sin(pi* phi)};
+    Real azimuth = pi * delta, elevation = pi * phi;
+    Vec3<Real> end{from_polar(weight * cos(elevation), azimuth), sin(elevation) * weight};
 
     Vec3<Real> operator()(Vec3<Real>, auto& random) const { return random.uniform() * end; }
 };

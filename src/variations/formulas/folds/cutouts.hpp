@@ -57,8 +57,8 @@ template <class Real> struct Octapol {
 
     void apply(Stage stage, XformState<Real>& state, auto&) const {
         const Vec3<Real> p = state.input_of(stage);
-        const Vec2<Real> shrunk = 0.15 * p.xy,
-                         in_corner = scaled(fold(shrunk) - Vec2<Real>{half_side, half_side}, inverse_legs);
+        const Vec2<Real> shrunk = 0.15 * p.xy;
+        const Vec2<Real> in_corner = scaled(fold(shrunk) - Vec2<Real>{half_side, half_side}, inverse_legs);
         const Real distance = length(shrunk);
         Vec2<Real> extra{};
         if (disc_radius > 0 && distance <= disc_radius)

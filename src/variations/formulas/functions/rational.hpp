@@ -83,8 +83,8 @@ template <class Real> struct Excinis {
                    (function, 0, .name = "radiusFunc", .kind = Kind::mode, .limits = reals(0, 5)), (eps, 0.1));
 
     Real gain(Real distance) const {
-        const Real pad = abs(distance) > eps ? 0 : sign_or_one(distance) * eps,
-                   inverse = weight / nonzero(distance + pad);
+        const Real pad = abs(distance) > eps ? 0 : sign_or_one(distance) * eps;
+        const Real inverse = weight / nonzero(distance + pad);
         switch (int(function)) {
         case 0: return inverse;
         case 1: return cos(inverse);

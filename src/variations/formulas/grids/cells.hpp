@@ -64,11 +64,11 @@ template <class Real> struct Bwrands {
     Cell hashed(Vec2<Real> cell) const {
         const u32 column = (u32(to_int(cell.x)) ^ 46657) & 0xffff, row = (u32(to_int(cell.y)) ^ 40321) & 0xffff;
         const u32 product = (column * row + u32(low_seed)) & 0xffff;
-        const u32 first = joined(spliced(column, row, 0x5a5a), product),
-                  second = joined(product, spliced(row, column, 0x5a5a));
+        const u32 first = joined(spliced(column, row, 0x5a5a), product);
+        const u32 second = joined(product, spliced(row, column, 0x5a5a));
         const u32 a = spliced(first, second, 0xaaaa), b = spliced(second, first, 0xaaaa);
-        const u32 kind = spliced(857 * a - 4, 8 - 977 * b, 0xff00),
-                  petals = spliced(857 * b - 4, 8 - 977 * a, 0xff00) / 8;
+        const u32 kind = spliced(857 * a - 4, 8 - 977 * b, 0xff00);
+        const u32 petals = spliced(857 * b - 4, 8 - 977 * a, 0xff00) / 8;
         return {mix(rmin, 1, Real(a) / 0xffff), Real(b) / 0xffff, Real(kind) / 0xffff,
                 min(minpetals, maxpetals) + Real(petals % u32(1 + abs(maxpetals - minpetals)))};
     }
@@ -79,8 +79,8 @@ template <class Real> struct Bwrands {
     }
     Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
         if (cellsize == 0) return weight * p;
-        const Vec2<Real> corner = each_floor(p / cellsize), centre = cellsize * (corner + Vec2<Real>{0.5, 0.5}),
-                         offset = p - centre;
+        const Vec2<Real> corner = each_floor(p / cellsize), centre = cellsize * (corner + Vec2<Real>{0.5, 0.5});
+        const Vec2<Real> offset = p - centre;
         const Cell cell = hashed(corner);
         if (norm(offset) > cell.area * square(radius)) return weight * p;
         const bool is_loonie = cell.kind < loonie_chance;
@@ -103,8 +103,8 @@ template <class Real> struct Squares {
 
     Vec2<Real> operator()(Vec2<Real> p) const {
         if (cellsize == 0) return weight * p;
-        const Vec2<Real> centre = extents.centre(p),
-                         rings = fold(each_floor(2 * num / cellsize * (p - centre) + Vec2<Real>{0.5, 0.5}));
+        const Vec2<Real> centre = extents.centre(p);
+        const Vec2<Real> rings = fold(each_floor(2 * num / cellsize * (p - centre) + Vec2<Real>{0.5, 0.5}));
         const Real ring = max(rings.x, rings.y);
         if (ring < first || ring > last + floor(extents.hash(p, true) * (num - last)) || omissions.hash(p, true) < zero)
             return weight * p;
@@ -135,8 +135,8 @@ template <class Real> struct SplitBrdr {
         return Vec2<Real>{(offset.y >= 0 ? y : x) * offset.x, y * offset.y} / abs(offset.y);
     }
     Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
-        const Vec2<Real> offset = p - Vec2<Real>{rint(p.x), rint(p.y)},
-                         border = random.uniform() < 0.75 ? toward_border(offset) : Vec2<Real>{};
+        const Vec2<Real> offset = p - Vec2<Real>{rint(p.x), rint(p.y)};
+        const Vec2<Real> border = random.uniform() < 0.75 ? toward_border(offset) : Vec2<Real>{};
         return weight * (4 / (norm(p) + 4) * p + p - offset / 2 + border) + scaled(Vec2<Real>{px, py}, p);
     }
 };

@@ -8,9 +8,9 @@ namespace kiln::variations {
 /// The arcs of the tiles, and the seed that chooses each tile's orientation.
 template <class Real> struct TruchetArcs {
     Real exponent, arc_width, seed_given;
-    Real power = clamp(exponent, 0.001, 2),
-         half_width = min(clamp(arc_width, 0.001, 1) * (pow(2, 1 / power) - 1) / 2, huge);
-    Exact<Real> seed = exactly(seed_given), ratio = exactly(sqrt(3 / (8 * seed_given)));
+    Real power = clamp(exponent, 0.001, 2);
+    Real half_width = min(clamp(arc_width, 0.001, 1) * (pow(2, 1 / power) - 1) / 2, huge);
+    Exact<Real> seed = exactly(seed_given), ratio = exactly(sqrt(3 / (8 * nonzero(seed_given))));
 
     /// The usual key of a tile. It is NaN for a negative seed, which turns every tile.
     double key_of(Vec2<Real> tile) const {
@@ -73,8 +73,8 @@ template <class Real> struct TruchetGlyph {
     Vec2<Real> turn = cis(-radians(degrees));
 
     Vec2<Real> operator()(Vec2<Real> p) const {
-        const Vec2<Real> offset = fold((each_fraction(p / side) - Vec2<Real>{0.5, 0.5}) * turn),
-                         tile = each_round(fold(p));
+        const Vec2<Real> offset = fold((each_fraction(p / side) - Vec2<Real>{0.5, 0.5}) * turn);
+        const Vec2<Real> tile = each_round(fold(p));
         if (offset.x + offset.y >= extent / 2) return p;
         return arcs.filled(p, weight, cell_hash(double(tile.x), double(tile.y), arcs.seed()));
     }
@@ -85,8 +85,8 @@ template <class Real> struct TruchetKnot {
     KILN_VARIATION("truchet_knot", from::plugins);
 
     Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
-        const Vec2<Real> cell = each_floor(p),
-                         bar = scaled(Vec2<Real>{0.5, 1.3}, random_pair(random) - Vec2<Real>{0.5, 0.5});
+        const Vec2<Real> cell = each_floor(p);
+        const Vec2<Real> bar = scaled(Vec2<Real>{0.5, 1.3}, random_pair(random) - Vec2<Real>{0.5, 0.5});
         return weight * (cell + (is_odd(cell.x + cell.y) ? times_i(bar) : bar));
     }
 };

@@ -105,11 +105,13 @@ template <class Real> struct MobiusN {
     Real order = abs(power) < 1 ? 1 : power, exponent = 4 * dist / order;
 
     Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
-        const Vec2<Real> u = from_polar(pow(length(p), exponent), order * argument(p));
-        const Vec2<Real> mapped = (Vec2<Real>{re_a, im_a} * u + Vec2<Real>{re_b, im_b}) /
-                                  (Vec2<Real>{re_c, im_c} * u + Vec2<Real>{re_d, im_d});
-        const Real angle = (argument(mapped) + tau * floor(order * random.uniform())) / floor(order);
-        return from_polar(weight * pow(length(mapped), 1 / exponent), angle);
+        // A large power would overflow, so the top and the bottom of the map are both divided by it.
+        const Real size = pow(length(p), exponent), one = min(1 / size, 1);
+        const Vec2<Real> u = from_polar(min(size, 1), order * argument(p));
+        const Vec2<Real> top = Vec2<Real>{re_a, im_a} * u + one * Vec2<Real>{re_b, im_b};
+        const Vec2<Real> bottom = Vec2<Real>{re_c, im_c} * u + one * Vec2<Real>{re_d, im_d};
+        const Real angle = (argument(top * conjugate(bottom)) + tau * floor(order * random.uniform())) / floor(order);
+        return from_polar(weight * pow(hypot(top.x, top.y) / hypot(bottom.x, bottom.y), 1 / exponent), angle);
     }
 };
 

@@ -40,7 +40,7 @@ template <class Real> struct Hypertile3D {
     KILN_TRAITS(trait::reads_z);
     Context<Real> context;
     Real step = tile_step(sides, meeting, 1);
-    Vec2<Real> to = from_polar(step, -tau* n / sides);
+    Vec2<Real> to = from_polar(step, -n / sides * tau);
 
     Vec3<Real> operator()(Vec3<Real> p) const {
         // Fractorium does not square z here.

@@ -82,8 +82,8 @@ template <class Real> struct Roundspher3D {
     void apply(Stage stage, XformState<Real>& state, auto&) const {
         const Vec3<Real> p = state.input_of(stage);
         const auto or_cosine = [&](Real z) { return z == 0 ? cos(length(p.xy)) : z; };
-        const Vec3<Real> raised{p.xy, or_cosine(p.z)},
-            value = square(weight) / (1 + 4 / (pi * pi) * dot(raised, raised)) * raised;
+        const Vec3<Real> raised{p.xy, or_cosine(p.z)};
+        const Vec3<Real> value = square(weight) / (1 + 4 / (pi * pi) * dot(raised, raised)) * raised;
         state.replace_z(stage, or_cosine(state.output_of(stage).z) + value.z);
         state.write(stage, value.xy);
     }

@@ -116,8 +116,8 @@ template <class Real> struct Squirrel {
 
     void apply(Stage stage, XformState<Real>& state, auto&) const {
         const Vec2<Real> p = state.input_of(stage).xy;
-        const Real squared = a * square(p.x) + b * square(p.y),
-                   angle = sqrt(context.jwildfire() ? squared : max(squared, 0));
+        const Real squared = a * square(p.x) + b * square(p.y);
+        const Real angle = sqrt(context.jwildfire() ? squared : max(squared, 0));
         write_over_in_jwildfire(context, stage, state,
                                 scaled(from_polar(weight, angle), Vec2<Real>{tan(p.x), tan(p.y)}));
     }

@@ -19,8 +19,8 @@ template <class Real> struct Vibration {
     KILN_VARIATION("vibration", from::plugins, (dir, 0, .kind = Kind::angle), (angle, pi / 2, .kind = Kind::angle),
                    (freq, 1), (amp, 0.25), (phase, 0), (dir2, pi / 2, .kind = Kind::angle),
                    (angle2, pi / 2, .kind = Kind::angle), (freq2, 1), (amp2, 0.25), (phase2, 0));
-    PlaneWave<Real> first{dir, angle, freq, amp, wrapped(phase, 0, 1)},
-        second{dir2, angle2, freq2, amp2, wrapped(phase2, 0, 1)};
+    PlaneWave<Real> first{dir, angle, freq, amp, wrapped(phase, 0, 1)};
+    PlaneWave<Real> second{dir2, angle2, freq2, amp2, wrapped(phase2, 0, 1)};
 
     Vec2<Real> operator()(Vec2<Real> p) const { return weight * (p + first(p) + second(p)); }
 };
@@ -95,12 +95,12 @@ template <class Real> struct Coswrap {
     KILN_VARIATION("coswrap", from::plugins, (repeat, 1, .kind = Kind::integer), (amount_x, 0), (amount_y, 0),
                    (phase_x, 0), (phase_y, 0));
     Real repeats = abs(whole_nonzero(repeat));
-    Vec2<Real> phase = pi * Vec2<Real>{phase_x, phase_y},
-               blend{haversine(amount_x + phase.x), haversine(amount_y + phase.y)};
+    Vec2<Real> phase = pi * Vec2<Real>{phase_x, phase_y};
+    Vec2<Real> blend{haversine(amount_x + phase.x), haversine(amount_y + phase.y)};
 
     Real warped(Real coordinate, Real share, Real start) const {
-        const Real t = (coordinate + 1) / 2, slow = haversine(4 * t + start),
-                   fast = haversine(4 * fmod(repeats * t, 1) + start);
+        const Real t = (coordinate + 1) / 2, slow = haversine(4 * t + start);
+        const Real fast = haversine(4 * fmod(repeats * t, 1) + start);
         return 2 * weight * mix(mix(t, slow, share), fast, share) - 1;
     }
     Vec2<Real> operator()(Vec2<Real> p) const { return {warped(p.x, blend.x, phase.x), warped(p.y, blend.y, phase.y)}; }

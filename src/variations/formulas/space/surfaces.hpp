@@ -56,8 +56,8 @@ template <class Real> struct TwistedRibbon {
     Vec2<Real> pitch = cis(-tau * rotate_y), yaw = cis(tau * rotate_x);
 
     Vec3<Real> operator()(Real angle, Real across) const {
-        const Vec2<Real> section = from_polar(across, twists * angle / 2),
-                         level = from_polar(radius + section.x, angle);
+        const Vec2<Real> section = from_polar(across, twists * angle / 2);
+        const Vec2<Real> level = from_polar(radius + section.x, angle);
         const Vec2<Real> yz = Vec2<Real>{level.y, section.y} * pitch, xz = Vec2<Real>{level.x, yz.y} * yaw;
         return {{xz.x, yz.x}, xz.y};
     }
