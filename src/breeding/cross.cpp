@@ -4,7 +4,6 @@
 #include "flame/animation/animation.hpp"
 #include "flame/editing/xforms.hpp"
 #include "flame/look.hpp"
-#include "flame/validate.hpp"
 #include "util/error.hpp"
 
 #include <algorithm>
@@ -53,6 +52,8 @@ void alternate(Rng& rng, Layer& child, const Layer& other) {
         const Xform& donor = place < donors.size() && rng.chance(0.5) ? *donors[place] : *rng.one_of(donors);
         xform.affine = donor.affine;
         xform.post = donor.post;
+        xform.affine3d = donor.affine3d;
+        xform.post3d = donor.post3d;
         xform.variations = donor.variations;
         xform.name = donor.name;
         xform.other_attributes = donor.other_attributes;
@@ -88,10 +89,11 @@ Palette mixed_palette(Rng& rng, const Palette& first, const Palette& second) {
 
 } // namespace
 
-Offspring cross(const Flame& first, const Flame& second, u64 seed, Crossing how, const Options& options) {
+Offspring cross(const Flame& one, const Flame& other, u64 seed, Crossing how, const Options& options) {
     constexpr int usual_tries = 18, enough = 6;
-    validate(second);
-    const ChildScorer scorer(first, look_of(first, options.look));
+    const Look look = look_of(one, options.look);
+    const Flame first = as_parent(one, look), second = as_parent(other, look);
+    const ChildScorer scorer(first, look);
     Rng rng(seed);
     using enum Crossing;
     Crossing kind = how != any ? how : rng.one_of({unite, interpolate, alternate, alternate, alternate, alternate});

@@ -217,10 +217,12 @@ Mutation choose(Rng& rng, Mutation what, double amount) {
 
 } // namespace
 
-Offspring mutate(const Flame& parent, u64 seed, Mutation what, double amount, const Options& options) {
+Offspring mutate(const Flame& flame, u64 seed, Mutation what, double amount, const Options& options) {
     constexpr int usual_tries = 14, enough = 5;
     PartGenerator parts(seed, options);
-    const ChildScorer scorer(parent, look_of(parent, options.look));
+    const Look look = look_of(flame, options.look);
+    const Flame parent = as_parent(flame, look);
+    const ChildScorer scorer(parent, look);
     const auto breed = [&](Mutation kind) {
         const bool recolours = kind == Mutation::colours || kind == Mutation::color_palette;
         const bool reframes = kind == Mutation::final_xform || kind == Mutation::add_symmetry;

@@ -2,6 +2,7 @@
 
 #include "breeding/framing.hpp"
 #include "breeding/rng.hpp"
+#include "flame/variation_names.hpp"
 #include "util/error.hpp"
 
 #include <algorithm>
@@ -14,6 +15,16 @@ bool is_as_presentable(const FlameMetrics& child, const FlameMetrics& parent) {
            (!is_presentable(parent) && child.in_frame > 0.4 * parent.in_frame &&
             child.coverage > 0.6 * parent.coverage && child.dimension >= parent.dimension - 0.25 &&
             child.contrast >= 0.6 * parent.contrast);
+}
+
+/// Whether the flame's program has a name for each of its variations.
+bool can_be_saved(const Flame& flame) {
+    bool all_named = true;
+    for_each_xform(flame.first_layer(), [&](const Xform& xform) {
+        for (const Variation& variation : xform.variations)
+            all_named &= variation_attribute(variation_name(variation, flame.info.app), flame.info.app).has_value();
+    });
+    return all_named;
 }
 
 } // namespace
@@ -39,6 +50,7 @@ ChildScorer::ChildScorer(const Flame& parent, Look look) : look_(look), reframed
 }
 
 Candidate ChildScorer::score(Flame child, std::string action, bool reframe, double min_difference) const {
+    if (!can_be_saved(child)) return {{reframed_parent_, std::move(action), false}, -1};
     PointSample sample;
     try {
         sample = sample_points(child, look_);

@@ -2,11 +2,24 @@
 
 #include "breeding/rng.hpp"
 #include "flame/editing/xforms.hpp"
+#include "flame/motion_curves.hpp"
+#include "flame/validate.hpp"
+#include "util/error.hpp"
 #include "variations/catalog.hpp"
 
 #include <algorithm>
 
 namespace kiln::breeding {
+
+Flame as_parent(const Flame& flame, Look look) {
+    validate(flame);
+    Flame parent = at_own_frame(flame, look);
+    std::erase_if(parent.layers, [](const Layer& layer) { return !layer.is_drawn(); });
+    if (parent.layers.size() > 1)
+        throw InputError(flame.info.location, "breeding needs a flame of one visible layer, and this one has {}",
+                         parent.layers.size());
+    return parent;
+}
 
 bool is_symmetry(const Xform& xform) {
     const auto& [a, b, c, d, e, f] = xform.affine;

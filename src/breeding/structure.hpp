@@ -1,8 +1,12 @@
 #pragma once
 
-#include "flame/flame.hpp"
+#include "flame/look.hpp"
 
 namespace kiln::breeding {
+
+/// The flame with just its visible layer, and without motion curves, which would overrule a mutation. Throws InputError
+/// if the flame is not valid or has several visible layers.
+Flame as_parent(const Flame& flame, Look look);
 
 /// Whether the xform only turns or mirrors the flame, as those that <symmetry> adds do.
 bool is_symmetry(const Xform& xform);

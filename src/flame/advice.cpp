@@ -29,4 +29,17 @@ std::vector<Warning> advice(const Flame& flame, Chosen chosen) {
     return warnings;
 }
 
+std::string summary_of_xforms(const Flame& flame) {
+    const std::vector<const Layer*> layers = flame.drawn_layers();
+    std::size_t xforms = 0, finals = 0;
+    for (const Layer* layer : layers) {
+        xforms += layer->xforms.size();
+        finals += layer->final_xforms.size();
+    }
+    std::string text = fmt::format("{} xform{}", xforms, xforms == 1 ? "" : "s");
+    if (finals > 0) text += finals == 1 ? " and a final one" : fmt::format(" and {} final ones", finals);
+    if (layers.size() > 1) text += fmt::format(" in {} layers", layers.size());
+    return text;
+}
+
 } // namespace kiln

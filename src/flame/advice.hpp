@@ -15,4 +15,7 @@ struct Chosen {
 /// a preview's size or quality, or no palette.
 std::vector<Warning> advice(const Flame& flame, Chosen chosen = {});
 
+/// What the flame's drawn layers hold, such as "5 xforms and a final one in 2 layers".
+std::string summary_of_xforms(const Flame& flame);
+
 } // namespace kiln

@@ -105,7 +105,7 @@ bool apply_variation_curve(Xform& xform, std::string_view name, double value) {
     if (is_weight) name.remove_suffix(weight_suffix.size());
     const auto [key, use] = split_use(std::string(name));
     const auto meaning = variation_attribute(key, SourceApp::jwildfire);
-    if (!meaning || is_weight != (meaning->parameter < 0)) return false;
+    if (!meaning || meaning->text >= 0 || is_weight != meaning->is_weight()) return false;
     int earlier_uses = 0;
     for (Variation& variation : xform.variations) {
         if (variation.type != meaning->type || variation.stage != meaning->stage) continue;
@@ -113,7 +113,8 @@ bool apply_variation_curve(Xform& xform, std::string_view name, double value) {
         if (is_weight)
             variation.weight = value;
         else
-            variation.parameters.at(meaning->parameter) = variation.type->parameters[meaning->parameter].clamped(value);
+            variation.parameters.at(meaning->parameter) =
+                variation.type->parameters[meaning->parameter].clamped(value, Dialect::jwildfire);
     }
     return true;
 }
@@ -199,13 +200,33 @@ bool apply_curve(Xform& xform, std::string_view name, double value) {
     return apply_variation_curve(xform, name, value);
 }
 
-bool has_motion_curves(const Flame& flame) {
-    bool found = !flame.animation.motion_curves.empty();
+std::vector<const MotionCurve*> motion_curves_of(const Flame& flame) {
+    std::vector<const MotionCurve*> all;
+    const auto add_curves_of = [&](const auto& part) {
+        for (const MotionCurve& curve : part.motion_curves) all.push_back(&curve);
+    };
+    add_curves_of(flame.animation);
     for (const Layer& layer : flame.layers) {
-        found |= !layer.motion_curves.empty();
-        for_each_xform(layer, [&](const Xform& xform) { found |= !xform.motion_curves.empty(); });
+        add_curves_of(layer);
+        for_each_xform(layer, add_curves_of);
     }
-    return found;
+    return all;
+}
+
+bool has_motion_curves(const Flame& flame, Look look) {
+    return values_of(look_of(flame, look)).has_motion_curves && !motion_curves_of(flame).empty();
+}
+
+void multiply_scale(Flame& flame, double factor) {
+    flame.camera.scale *= factor;
+    std::vector<MotionCurve>& curves = flame.animation.motion_curves;
+    std::string name = "pixelsperunitcurve";
+    for (std::size_t parents = 0; parents <= limits::curve_parents; ++parents) {
+        const auto curve = std::ranges::find(curves, name, [](const MotionCurve& one) { return lower_case(one.name); });
+        if (curve == curves.end()) return;
+        for (auto& [frame, scale] : curve->spline.points) scale *= factor;
+        name = lower_case(curve->parent);
+    }
 }
 
 Flame at_frame(Flame flame, double frame, Look look) {

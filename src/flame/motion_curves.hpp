@@ -13,7 +13,14 @@ bool apply_curve(Flame& flame, std::string_view name, double value);
 bool apply_curve(Layer& layer, std::string_view name, double value);
 bool apply_curve(Xform& xform, std::string_view name, double value);
 
-bool has_motion_curves(const Flame& flame);
+/// All the curves of a flame, its layers and their xforms.
+std::vector<const MotionCurve*> motion_curves_of(const Flame& flame);
+
+/// Whether the flame has motion curves that act in the look.
+bool has_motion_curves(const Flame& flame, Look look);
+
+/// Multiplies the camera's scale, and the curve that replaces it if there is one.
+void multiply_scale(Flame& flame, double factor);
 
 /// The flame with each motion curve replaced by its value at a frame. A look without curves keeps the plain values.
 Flame at_frame(Flame flame, double frame, Look look);

@@ -10,6 +10,9 @@
 
 namespace kiln {
 
+/// Whose names, defaults and limits the variations have in a file of that program.
+Dialect dialect_of_files(SourceApp app);
+
 /// What an xform's attribute, in lower case, means in a file of that program.
 std::optional<VariationAttribute> variation_attribute(std::string_view key, SourceApp app);
 
@@ -21,5 +24,14 @@ std::string use_mark(int earlier_uses);
 
 /// The attribute for a variation's weight, with its pre_ or post_.
 std::string variation_name(const Variation& variation, SourceApp app);
+
+/// What follows the variation's name in a parameter's attribute, such as "_power"; empty if the program lacks it.
+std::string parameter_suffix(const Variation& variation, std::size_t parameter, SourceApp app);
+
+/// One of a variation's texts, or its default.
+std::string_view text_of(const Variation& variation, std::size_t index);
+
+/// The indices of those of a variation's texts that hold a sub-flame.
+std::vector<std::size_t> flame_texts_of(const Variation& variation);
 
 } // namespace kiln

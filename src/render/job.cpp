@@ -1,5 +1,6 @@
 #include "render/job.hpp"
 
+#include "flame/motion_curves.hpp"
 #include "sampling/blank.hpp"
 #include "sampling/precision_trial.hpp"
 #include "sampling/step_settings.hpp"
@@ -72,7 +73,7 @@ RenderJob make_job(Flame flame, const RenderOptions& options, Trials trials) {
                                    unsupported_names(flame));
         warnings.push_back(unsupported_warning(flame));
     }
-    if (options.width > 0 || options.height > 0) resize(flame.camera, size_for(flame.camera, options), options.fit);
+    if (options.width > 0 || options.height > 0) resize(flame, size_for(flame.camera, options), options.fit);
     if (options.quality > 0) flame.sampling.quality = options.quality;
     if (options.supersample > 0) flame.sampling.supersample = options.supersample;
     if (options.randomness) flame.sampling.randomness = *options.randomness;
@@ -136,13 +137,14 @@ int RenderJob::channels() const {
     return std::ranges::count_if(planned, is_plain) == passes() ? PlainBin::channels : WeightedBin::channels;
 }
 
-void resize(Camera& camera, Size size, Fit fit) {
+void resize(Flame& flame, Size size, Fit fit) {
+    Camera& camera = flame.camera;
     const auto growth = [](int from, int to) { return from > 0 ? double(to) / from : 1; };
     const double across = growth(camera.width, size.width), down = growth(camera.height, size.height);
     switch (fit) {
-    case Fit::width: camera.scale *= across; break;
-    case Fit::height: camera.scale *= down; break;
-    case Fit::frame: camera.scale *= std::min(across, down); break;
+    case Fit::width: multiply_scale(flame, across); break;
+    case Fit::height: multiply_scale(flame, down); break;
+    case Fit::frame: multiply_scale(flame, std::min(across, down)); break;
     case Fit::scale: break;
     }
     camera.width = size.width;

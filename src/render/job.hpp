@@ -57,7 +57,7 @@ public:
 RenderJob make_job(Flame flame, const RenderOptions& options, Trials trials = {});
 
 /// Changes the picture's size. Every resize in Kiln is this one.
-void resize(Camera& camera, Size size, Fit fit = Fit::width);
+void resize(Flame& flame, Size size, Fit fit = Fit::width);
 
 /// The same picture with its zoom moved into the scale, so that its quality is exactly its samples per pixel.
 Flame without_zoom(Flame flame, Look look);

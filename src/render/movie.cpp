@@ -2,6 +2,7 @@
 
 #include "flame/animation/animation.hpp"
 #include "flame/io/write.hpp"
+#include "flame/motion_curves.hpp"
 #include "render/frames.hpp"
 
 #include <algorithm>
@@ -29,6 +30,7 @@ Leg leg_of(const Flame& flame, const MovieOptions& options) {
 }
 
 Animation animate(std::vector<Flame> flames, const MovieOptions& options, Look look) {
+    if (options.kind == MovieKind::curves) return Animation::curves(std::move(flames.front()), options.length);
     if (options.kind == MovieKind::keyframes)
         return Animation::keyframes(std::move(flames), options.stagger.value_or(0), look);
     std::vector<Leg> legs;
@@ -66,6 +68,18 @@ void check_timing(const MovieOptions& timing) {
     check("frames_per_second", std::optional(timing.frames_per_second), 0.01, 1000);
 }
 
+double own_frame_rate(const Flame& flame, MovieKind kind) {
+    constexpr double usual_rate = 30;
+    return kind == MovieKind::curves && flame.animation.fps > 0 ? flame.animation.fps : usual_rate;
+}
+
+/// Curves have JWildfire's motion blur, unless the options ask for flam3's or for none.
+void choose_blur_of_curves(Flame& flame, const MovieOptions& timing) {
+    // JWildfire's copies are kept, since they brighten the picture, but they no longer move.
+    if (timing.time_samples || timing.shutter) flame.animation.blur_step = 0;
+    flame.sampling.temporal_samples = timing.shutter ? Sampling().temporal_samples : 1;
+}
+
 /// flam3 takes a blurred frame's filter and tone from several times while the shutter is open, which shows in a quick
 /// zoom or fade.
 Flame with_blurred_tone(Flame flame, const Motion& motion, int passes) {
@@ -91,8 +105,10 @@ Flame with_blurred_tone(Flame flame, const Motion& motion, int passes) {
 Movie::Movie(std::vector<Flame> flames, const MovieOptions& timing, const RenderOptions& asked)
     : options(asked), timing_(timing) {
     if (flames.empty()) throw make_error("a movie needs at least one flame");
-    check_timing(timing);
-    if (timing.kind == MovieKind::loop) flames.resize(1);
+    if (timing.frames_per_second == 0) timing_.frames_per_second = own_frame_rate(flames.front(), timing.kind);
+    check_timing(timing_);
+    if (is_of_one_flame(timing.kind)) flames.resize(1);
+    if (timing.kind == MovieKind::curves) choose_blur_of_curves(flames.front(), timing);
     warnings_ = differences(flames, asked);
     for (Flame& flame : flames) {
         Sampling& sampling = flame.sampling;
@@ -109,7 +125,7 @@ Movie::Movie(std::vector<Flame> flames, const MovieOptions& timing, const Render
         credits_.push_back(credit_of(flame));
     }
     options.quality = options.width = options.height = options.supersample = 0;
-    animation_ = std::make_shared<const Animation>(animate(std::move(flames), timing, options.look));
+    animation_ = std::make_shared<const Animation>(animate(std::move(flames), timing_, options.look));
     warnings_.insert(warnings_.end(), animation_->warnings().begin(), animation_->warnings().end());
 
     // A file with a key for every frame would repeat each warning thousands of times.
@@ -139,13 +155,14 @@ RenderOptions Movie::options_of(std::int64_t frame) const {
 }
 
 RenderJob Movie::job(std::int64_t frame) const {
-    const Motion motion = [animation = animation_, frame](double later) {
-        return animation->at(double(frame) + later);
+    const Motion motion = [animation = animation_, frame, look = options.look](double later) {
+        const double time = double(frame) + later;
+        return at_frame(animation->at(time), time, look);
     };
-    Flame flame = motion(0);
+    Flame flame = animation_->at(double(frame));
     const int passes = passes_of(flame.sampling, options.look);
     const bool blurs = (flame.sampling.temporal_samples > 1 || passes > 1) && flame.sampling.temporal_filter_width != 0;
-    if (blurs) flame = with_blurred_tone(std::move(flame), motion, passes);
+    if (blurs) flame = with_blurred_tone(motion(0), motion, passes);
     RenderJob job = make_job(std::move(flame), options_of(frame), {.blank = false});
     // The movie's own warnings have covered the rest.
     std::erase_if(job.warnings, [](const Warning& warning) { return warning.kind != Warning::Kind::double_precision; });

@@ -11,18 +11,23 @@ enum class MovieKind {
     keyframes, ///< Each flame stands at its `time`.
     loop,      ///< The first flame turns through a seamless loop.
     sequence,  ///< Each flame loops and then blends into the next.
+    curves,    ///< The first flame follows its own motion curves, which JWildfire's files have.
 };
+
+constexpr bool is_of_one_flame(MovieKind kind) { return kind == MovieKind::loop || kind == MovieKind::curves; }
 
 /// What is unset comes from the flames.
 struct MovieOptions {
     MovieKind kind = MovieKind::keyframes;
-    std::optional<int> length{}; ///< Frames in one turn of a loop, and in one blend of a sequence; 160 by default.
-    std::optional<int> loops{};  ///< Turns of each flame in a sequence; 1 by default.
+    /// Frames in one turn of a loop, and in one blend of a sequence, where the default is 160; or of all the curves.
+    std::optional<int> length{};
+    std::optional<int> loops{}; ///< Turns of each flame in a sequence; 1 by default.
     std::optional<double> stagger{};
     std::optional<int> time_samples{}; ///< The instants that motion blur takes in a frame; 1 turns it off.
     std::optional<double> shutter{};   ///< How long the blur lasts, in frames.
     std::optional<TemporalFilter> time_filter{};
-    double frames_per_second = 30; ///< Of a video, and for flames that give their timing in seconds.
+    /// Of a video, and for flames that give their timing in seconds. 0 stands for the rate of the curves, or else 30.
+    double frames_per_second = 0;
 
     bool operator==(const MovieOptions&) const = default;
 };
@@ -39,6 +44,7 @@ public:
     /// The flame that a frame shows, with the credit of the last flame that the movie has passed.
     Flame flame(std::int64_t frame) const;
     const std::vector<Warning>& warnings() const { return warnings_; }
+    /// The options that the movie was made with, with the frames per second resolved.
     const MovieOptions& timing() const { return timing_; }
 
     /// Renders every frame into a .mp4, .mov, .mkv or .webm file, through ffmpeg. Returns false, with no file written,

@@ -44,7 +44,7 @@ void expect_reads_back(const Flame& flame) {
 }
 
 Flame thumbnail_of(Flame flame) {
-    resize(flame.camera, {96, 54});
+    resize(flame, {96, 54});
     flame.sampling.quality = 40;
     flame.sampling.supersample = 1;
     flame.filter.estimator_radius = 0;

@@ -117,6 +117,26 @@ TEST(JWildfire, AHiddenLayerIsRefusedOnlyWhenItIsShown) {
     EXPECT_EQ(refusal([&] { validate(flame); }), "text:2: this layer cannot be shown, since Kiln does not support odd");
 }
 
+TEST(JWildfire, AMovedVariationIsReadWrittenAndSaved) {
+    const std::string text =
+        flame_xml("version='JWildfire'", "<xform disc='1' disc_fx_priority='0' disc#1#='2' disc#1#_fx_priority='-1'/>");
+    Flame flame = Flame::parse(text);
+    std::vector<Variation>& variations = flame.first_layer().xforms[0].variations;
+    EXPECT_EQ(variations.at(0).moved_to, std::nullopt);
+    EXPECT_EQ(variations.at(1).moved_to, Stage::pre);
+    EXPECT_TRUE(Flame::parse(flame.xml()).layers == flame.layers);
+    variations[0].moved_to = Stage::post;
+    EXPECT_THAT(parse(text).with_flames({{0, flame}}), HasSubstr("disc='1' disc_fx_priority='1' disc#1#='2'"));
+    EXPECT_EQ(needs(jwildfire_flame("", "<xform disc='1' disc_fx_priority='2' dc_odd='0' dc_odd_fx_priority='0'/>")),
+              "disc_fx_priority=\"2\", dc_odd");
+}
+
+TEST(JWildfire, AFlameThatTheFirstReleaseStoredReadsAsItWasDrawn) {
+    const std::string stored = flame_xml("version='JWildfire V7.30' oversample='1' supersample='1'");
+    EXPECT_EQ(parse(stored).flame(0, ReadAs::drawn).info.app, SourceApp::apophysis);
+    EXPECT_EQ(parse(Flame::parse(stored).xml()).flame(0, ReadAs::drawn).info.app, SourceApp::jwildfire);
+}
+
 TEST(JWildfire, BadCurvesNameTheirLine) {
     const auto verdict = [](const std::string& attributes) { return refusal([&] { jwildfire_flame(attributes); }); };
     EXPECT_THAT(verdict("gammaCurve_enabled='true'\ngammaCurve_point_count='2'"),
@@ -168,8 +188,8 @@ TEST(MotionCurves, ReplaceTheirNumbers) {
     const std::vector<Variation>& variations = moved.layers[1].xforms[0].variations;
     EXPECT_EQ(variations[0], flame.layers[1].xforms[0].variations[0]);
     EXPECT_EQ(variations[1].parameters[0], 4);
-    EXPECT_TRUE(has_motion_curves(flame));
-    EXPECT_FALSE(has_motion_curves(moved));
+    EXPECT_TRUE(has_motion_curves(flame, Look::jwildfire));
+    EXPECT_FALSE(has_motion_curves(moved, Look::jwildfire));
     EXPECT_EQ(at_frame(flame, 3, Look::apophysis).tone.gamma, 4);
 }
 

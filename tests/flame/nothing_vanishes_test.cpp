@@ -38,8 +38,8 @@ TEST(Misspellings, AreNamedWithTheirLineAndTheNearestName) {
 TEST(Misspellings, OtherProgramsNamesAreNone) {
     EXPECT_EQ(refused("frame='1' batches='1' estimator='9' rotations='2' stagger='1' filter_type='x' flam3h_f3c='1' "
                       "cam_pos_z='0' notes='' title='x'",
-                      "<xform splits='1' splits_z='0' waves4='1' name='' chaos=''/><edit/><flame_motion/>"),
-              "waves4");
+                      "<xform splits='1' splits_z='0' waves9='1' name='' chaos=''/><edit/><flame_motion/>"),
+              "waves9");
 }
 
 TEST(EmptyValues, AreNamed) {
@@ -49,12 +49,10 @@ TEST(EmptyValues, AreNamed) {
 }
 
 TEST(MissingVariations, AreListedWithoutTheirParameters) {
-    EXPECT_EQ(
-        refused("", "<xform q_ode='1' q_ode01='1' post_MobiusN='1' post_MobiusNRe_A='1' octagon='1' octa_x='1'/>"),
-        "q_ode, post_MobiusN, octagon");
+    EXPECT_EQ(refused("", "<xform odd='1' odd_size='1' post_odd='1' post_odd_size='1'/>"), "odd, post_odd");
     EXPECT_EQ(refused("plugins='linear odd'", "<xform odd='1' o_size='2'/>"), "odd");
     EXPECT_EQ(refused("plugins='linear odd'", "<xform odd='0' other='2'/>"), "other");
-    EXPECT_EQ(refused("", "<xform q_ode='0' q_ode01='1'/>"), "");
+    EXPECT_EQ(refused("", "<xform odd='0' odd_size='1'/>"), "");
 }
 
 TEST(Flam3h, ItsPaletteCorrectionIsAppliedOnce) {

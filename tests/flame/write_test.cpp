@@ -2,6 +2,7 @@
 #include "flame/samples.hpp"
 #include "flame/settings.hpp"
 #include "flame/validate.hpp"
+#include "flame/variation_names.hpp"
 #include "util/text.hpp"
 #include "variations/catalog.hpp"
 
@@ -83,8 +84,12 @@ Flame random_flame(unsigned seed) {
                                                   .animate = any(),
                                                   .direct_colour = any(),
                                                   .xaos = {any()}});
-        Variation variation{&type, Stage(random() % 3), any(), std::vector<double>(type.parameters.size())};
-        std::ranges::generate(variation.parameters, unit);
+        const Dialect dialect = dialect_of_files(flame.info.app);
+        Variation variation{&type, Stage(random() % 3), any(), default_parameters(type, dialect)};
+        if (!has_name_in(type, variation.stage, dialect)) continue;
+        for (std::size_t i = 0; i < type.parameters.size(); ++i)
+            if (type.parameters[i].exists_in(dialect))
+                variation.parameters[i] = type.parameters[i].clamped(unit(), dialect);
         flame.first_layer().xforms.back().variations.insert(flame.first_layer().xforms.back().variations.end(),
                                                             1 + random() % 2, variation);
     }

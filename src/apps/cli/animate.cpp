@@ -6,6 +6,7 @@
 #include "apps/common/console.hpp"
 #include "apps/common/interruptible_progress.hpp"
 #include "flame/animation/animation.hpp"
+#include "flame/motion_curves.hpp"
 #include "flame/settings.hpp"
 #include "image/video.hpp"
 #include "image/writer.hpp"
@@ -92,8 +93,9 @@ Movie read_movie(const AnimateArguments& arguments, bool has_fps, bool speaks) {
     if (arguments.loop || arguments.which || (file.size() == 1 && !arguments.sequence && !arguments.keyframes)) {
         if (speaks && !arguments.which && file.size() > 1)
             say(fmt::format("{} holds {} flames; looping the first (see --flame)", arguments.file, file.size()));
-        movie.kind = MovieKind::loop;
         flames.push_back(file.flame(arguments.which ? file.find(*arguments.which) : 0, reading));
+        const bool plays_curves = !arguments.loop && has_motion_curves(flames.front(), arguments.options.look);
+        movie.kind = plays_curves ? MovieKind::curves : MovieKind::loop;
     } else {
         for (std::size_t index = 0; index < file.size(); ++index) flames.push_back(file.flame(index, reading));
         movie.kind = kind_of_several(flames, arguments, speaks);
@@ -235,8 +237,9 @@ void run(const CLI::App& command, const AnimateArguments& arguments) {
 void add_motion(CLI::App& command, AnimateArguments& arguments) {
     MovieOptions& movie = arguments.movie;
     command.add_flag("--loop", arguments.loop,
-                     "Spins one flame through a seamless loop; the default for a file of one");
-    add_option(command, "--flame", arguments.which, any_text("INDEX|NAME"), "The flame to loop; the first by default");
+                     "Spins one flame through a seamless loop; the default for one without motion curves");
+    add_option(command, "--flame", arguments.which, any_text("INDEX|NAME"),
+               "The one flame to animate; the first by default");
     command.add_flag("--sequence", arguments.sequence, "Loops each flame of the file and turns it into the next")
         ->excludes("--loop")
         ->excludes("--flame");
@@ -246,7 +249,7 @@ void add_motion(CLI::App& command, AnimateArguments& arguments) {
         ->excludes("--flame")
         ->excludes("--sequence");
     add_option(command, "--length", movie.length, number("FRAMES", 1, int(max_frames)),
-               "Of a loop or a transition; by default the flame's, or 160");
+               "Of a loop, a transition or the motion curves; by default the flame's, or 160");
     add_option(command, "--loops", movie.loops, number("N", 0, 1'000'000),
                "Of each flame in a sequence; by default the flame's, or 1")
         ->needs("--sequence");
@@ -263,8 +266,8 @@ void add_motion(CLI::App& command, AnimateArguments& arguments) {
 } // namespace
 
 void add_animate(CLI::App& program) {
-    CLI::App& command =
-        *program.add_subcommand("animate", "Render keyframes, a loop or a sequence to pictures or a video");
+    CLI::App& command = *program.add_subcommand(
+        "animate", "Render keyframes, a loop, a sequence or motion curves to pictures or a video");
     const auto arguments = std::make_shared<AnimateArguments>();
     add_option(command, "-o,--output", arguments->output, any_text("OUT"),
                "Pictures such as frames/%05d.png, a folder, or a video such as clip.mp4")
@@ -279,7 +282,7 @@ void add_animate(CLI::App& program) {
     command.add_flag("--skip-existing", arguments->skip_existing,
                      "Keeps the pictures of this animation that are there and whole");
     add_option(command, "--fps", arguments->movie.frames_per_second, number("F", 0.01, 1000.0),
-               "Frames a second; 30 by default");
+               "Frames a second; by default that of the motion curves, or 30");
     add_option(command, "--crf", arguments->crf, number("N", 0, 51),
                "A video's loss, from 0 up; 16 by default, and 24 for WebM");
     add_rendering(command, *arguments);

@@ -2,8 +2,10 @@
 
 #include "apps/cli/options.hpp"
 #include "apps/common/console.hpp"
+#include "flame/advice.hpp"
 #include "flame/io/read.hpp"
-#include "flame/look.hpp"
+#include "flame/motion_curves.hpp"
+#include "flame/variation_names.hpp"
 #include "render/checkpoint/file.hpp"
 #include "util/text.hpp"
 #include "variations/catalog.hpp"
@@ -21,15 +23,16 @@ struct InfoOptions {
 };
 
 void print_summary(const Flame& flame, Look look) {
-    const Layer& layer = flame.first_layer();
-    print_result("    {}x{}, quality {}, supersample {}, {}{}, look {}\n", flame.camera.width, flame.camera.height,
-                 flame.sampling.quality, flame.sampling.supersample, counted(layer.xforms.size(), "xform"),
-                 layer.final_xforms.empty() ? "" : " and a final one", name_of(look));
+    print_result("    {}x{}, quality {}, supersample {}, {}, look {}\n", flame.camera.width, flame.camera.height,
+                 flame.sampling.quality, flame.sampling.supersample, summary_of_xforms(flame), name_of(look));
+    if (has_motion_curves(flame, look))
+        print_result("    {}\n", counted(motion_curves_of(flame).size(), "motion curve"));
     std::set<std::string> names;
-    for_each_xform(layer, [&](const Xform& xform) {
-        for (const Variation& variation : xform.variations)
-            if (variation.weight != 0) names.insert(attribute_name({variation.type, variation.stage, -1}));
-    });
+    for (const Layer* layer : flame.drawn_layers())
+        for_each_xform(*layer, [&](const Xform& xform) {
+            for (const Variation& variation : xform.variations)
+                if (variation.weight != 0) names.insert(variation_name(variation, flame.info.app));
+        });
     if (!names.empty()) print_result("    variations: {}\n", fmt::join(names, ", "));
 }
 

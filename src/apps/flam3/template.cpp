@@ -20,7 +20,7 @@ Template::Template(const std::string& path) {
 }
 
 void Template::apply(Flame& flame) const {
-    if (stated_.contains("size")) resize(flame.camera, {flame_.camera.width, flame_.camera.height}, Fit::height);
+    if (stated_.contains("size")) resize(flame, {flame_.camera.width, flame_.camera.height}, Fit::height);
     const auto copy = [&](const char* attribute, auto& setting, const auto& value) {
         if (stated_.contains(attribute)) setting = value;
     };

@@ -43,7 +43,7 @@ void write_report(const App& app, bool at_rest) {
     add("modified", state.document().modified());
     add("undo", editor.to_undo());
     add("redo", editor.to_redo());
-    add("xforms", editor.flame()->first_layer().xforms.size());
+    add("xforms", editor.layer().xforms.size());
     add("selected", editor.selected());
     add("warnings", state.warnings().size());
     add("mode", name_of(spec.options.mode));

@@ -24,7 +24,8 @@ Xform make_padding(std::size_t position, bool is_final) {
 
 /// Gives the xforms one list of variations. `absent(key, variation)` gives what a key has in place of a variation that
 /// it lacks.
-void list_same_variations(std::vector<Xform>& xforms, const auto& absent) {
+void list_same_variations(AlignedXform& aligned, bool keeps_weightless, const auto& absent) {
+    std::vector<Xform>& xforms = aligned.keys;
     // The third part of a row's key counts the earlier uses of that variation in the xform.
     std::map<std::tuple<int, Stage, int>, std::size_t> rows;
     std::vector<std::vector<const Variation*>> uses;
@@ -39,10 +40,17 @@ void list_same_variations(std::vector<Xform>& xforms, const auto& absent) {
     }
     std::vector<std::vector<Variation>> lists(xforms.size());
     for (const std::vector<const Variation*>& row : uses) {
-        const auto used = std::ranges::find_if(row, [](const Variation* use) { return use && use->weight != 0; });
+        const auto used = std::ranges::find_if(
+            row, [&](const Variation* use) { return use && (use->weight != 0 || keeps_weightless); });
         if (used == row.end()) continue;
-        for (std::size_t key = 0; key < row.size(); ++key)
-            lists[key].push_back(row[key] ? *row[key] : absent(key, **used));
+        std::vector<bool>& is_absent = aligned.is_absent.emplace_back();
+        for (const Variation* use : row) is_absent.push_back(use == nullptr);
+        for (std::size_t key = 0; key < row.size(); ++key) {
+            Variation& listed = lists[key].emplace_back(row[key] ? *row[key] : absent(key, **used));
+            if (row[key]) continue;
+            listed.texts = (*used)->texts;
+            listed.moved_to = (*used)->moved_to;
+        }
     }
     for (std::size_t key = 0; key < xforms.size(); ++key) xforms[key].variations = std::move(lists[key]);
 }
@@ -123,8 +131,10 @@ void align_other_variations(AlignedXform& aligned) {
 }
 
 /// `position` counts among the final xforms if `is_final`, and `count` is the number of other xforms.
-AlignedXform align_position(std::span<const Key* const> keys, std::span<const Layer> layers, std::size_t position,
-                            bool is_final, std::size_t count, bool legacy) {
+AlignedXform align_position(const KeyLayers& source, std::size_t position, bool is_final, std::size_t count,
+                            bool legacy) {
+    const auto keys = source.keys;
+    const auto layers = source.layers;
     AlignedXform aligned;
     for (const Layer& layer : layers) {
         const std::vector<Xform>& xforms = is_final ? layer.final_xforms : layer.xforms;
@@ -133,11 +143,12 @@ AlignedXform align_position(std::span<const Key* const> keys, std::span<const La
                                    ? xforms[position]
                                    : make_padding(is_final ? count + position : position, is_final));
     }
-    list_same_variations(aligned.keys, [&](std::size_t key, const Variation& kind) {
-        const std::size_t place =
-            aligned.is_padding[key] ? ~std::size_t(0) : position + (is_final ? layers[key].xforms.size() : 0);
-        return keys[key]->absent_variation(place, *kind.type, kind.stage);
-    });
+    list_same_variations(
+        aligned, runs_weightless_variations(keys[0]->look()), [&](std::size_t key, const Variation& kind) {
+            const std::size_t place =
+                aligned.is_padding[key] ? ~std::size_t(0) : position + (is_final ? layers[key].xforms.size() : 0);
+            return keys[key]->absent_variation(source.index, place, *kind.type, kind.stage);
+        });
     for (std::size_t key = 0; key < keys.size() && !legacy; ++key) {
         borrow_parameters(aligned.keys[key], aligned.keys[key == 0 ? 1 : key - 1]);
         if (aligned.is_padding[key])
@@ -147,28 +158,29 @@ AlignedXform align_position(std::span<const Key* const> keys, std::span<const La
 
     std::size_t row_length = 0;
     for (const Xform& xform : aligned.keys) row_length = std::max(row_length, xform.xaos.size());
-    const Location where =
-        aligned.keys[std::ranges::find(aligned.is_padding, false) - aligned.is_padding.begin()].location;
+    const Xform& real = aligned.keys[std::ranges::find(aligned.is_padding, false) - aligned.is_padding.begin()];
     for (std::size_t key = 0; key < keys.size(); ++key) {
         aligned.keys[key].xaos.resize(row_length, 1);
-        if (aligned.is_padding[key]) aligned.keys[key].location = where;
+        if (!aligned.is_padding[key]) continue;
+        aligned.keys[key].location = real.location;
+        aligned.keys[key].colour_type = real.colour_type;
     }
     return aligned;
 }
 
 } // namespace
 
-AlignedXforms align_xforms(std::span<const Key* const> keys, std::span<const Layer> layers, bool legacy) {
+AlignedXforms align_xforms(const KeyLayers& source, bool legacy) {
     std::size_t count = 0, final_count = 0;
-    for (const Layer& layer : layers) {
+    for (const Layer& layer : source.layers) {
         count = std::max(count, layer.xforms.size());
         final_count = std::max(final_count, layer.final_xforms.size());
     }
     AlignedXforms aligned;
     for (std::size_t position = 0; position < count; ++position)
-        aligned.xforms.push_back(align_position(keys, layers, position, false, count, legacy));
+        aligned.xforms.push_back(align_position(source, position, false, count, legacy));
     for (std::size_t position = 0; position < final_count; ++position)
-        aligned.final_xforms.push_back(align_position(keys, layers, position, true, count, legacy));
+        aligned.final_xforms.push_back(align_position(source, position, true, count, legacy));
     return aligned;
 }
 

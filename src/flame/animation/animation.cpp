@@ -2,11 +2,13 @@
 
 #include "flame/animation/blend.hpp"
 #include "flame/animation/segment.hpp"
+#include "flame/motion_curves.hpp"
 #include "util/error.hpp"
 
 #include <cmath>
 #include <mutex>
 #include <numbers>
+#include <numeric>
 
 namespace kiln {
 namespace {
@@ -33,6 +35,22 @@ void check_stagger(double stagger) {
     if (!(stagger >= 0 && stagger <= 1)) throw make_error("stagger must be from 0 to 1, got {}", stagger);
 }
 
+/// Gives all keys the same number of layers, without changing the picture of any.
+void equalise_layers(std::span<Key> keys) {
+    constexpr std::size_t max_repeated_layers = 24;
+    std::size_t count = keys.front().flame().layers.size();
+    for (const Key& key : keys) {
+        const std::size_t own = key.flame().layers.size();
+        if (own != count && std::lcm(count, own) > max_repeated_layers)
+            throw InputError(key.flame().info.location,
+                             "this flame's {} layers cannot be blended with those of the flames before it: that would "
+                             "take {} layers, past the limit of {}",
+                             own, std::lcm(count, own), max_repeated_layers);
+        count = std::lcm(count, own);
+    }
+    for (Key& key : keys) key.repeat_layers(count);
+}
+
 std::vector<Key> keys_of(std::vector<Flame> flames, Look look = Look::automatic) {
     if (flames.empty()) throw make_error("an animation needs at least one flame");
     shorten_turns(flames);
@@ -40,6 +58,7 @@ std::vector<Key> keys_of(std::vector<Flame> flames, Look look = Look::automatic)
     std::vector<Key> keys;
     keys.reserve(flames.size());
     for (Flame& flame : flames) keys.emplace_back(std::move(flame), look);
+    equalise_layers(keys);
     return keys;
 }
 
@@ -117,7 +136,7 @@ void shorten_turns(std::span<Flame> flames) {
         const Flame& previous = flames[i - 1];
         if (previous.blend.is_legacy()) continue;
         shorten(flames[i].camera.rotate, previous.camera.rotate, 360);
-        for (const auto angle : {&Camera3d::pitch, &Camera3d::yaw})
+        for (const auto angle : {&Camera3d::pitch, &Camera3d::yaw, &Camera3d::bank})
             shorten(flames[i].camera.view3d.*angle, previous.camera.view3d.*angle, 2 * std::numbers::pi);
     }
 }
@@ -202,6 +221,28 @@ Animation Animation::sequence(std::vector<Flame> flames, std::vector<Leg> legs, 
     const auto track = std::make_shared<Sequence>(std::move(keys), std::move(legs), animation.marks_);
     animation.end_frame_ = std::int64_t(length);
     animation.at_ = [track](double time) { return track->at(time); };
+    return animation;
+}
+
+Animation Animation::curves(Flame flame, std::optional<int> frames) {
+    double last = frames ? *frames : flame.animation.frame_count;
+    if (last < 1) {
+        last = 1;
+        for (const MotionCurve* curve : motion_curves_of(flame))
+            if (!curve->spline.points.empty()) last = std::max(last, curve->spline.points.back()[0]);
+    }
+    if (last > double(max_frames))
+        throw InputError(flame.info.location, "the motion curves last {} frames, past the limit of {}", last,
+                         max_frames);
+    Animation animation{std::span<const Key>()};
+    animation.first_frame_ = 1;
+    animation.end_frame_ = std::int64_t(last) + 1;
+    animation.marks_ = {std::clamp(flame.animation.frame, 0.0, last + 1)};
+    animation.at_ = [shared = std::make_shared<const Flame>(std::move(flame))](double time) {
+        Flame moved = *shared;
+        moved.animation.frame = time;
+        return moved;
+    };
     return animation;
 }
 

@@ -30,7 +30,7 @@ struct Leg {
     Transition transition;
 };
 
-/// Moves each flame's rotate, pitch and yaw by whole turns to within half a turn of the flame before.
+/// Moves each flame's rotate, pitch, yaw and bank by whole turns to within half a turn of the flame before.
 void shorten_turns(std::span<Flame> flames);
 
 /// The linear blend of two flames, which is `from` where `x` is 0 and `to` where it is 1.
@@ -76,6 +76,10 @@ public:
     static Animation sequence(std::vector<Flame> flames, int frames, int loops = 1, const Transition& transition = {});
     /// A sequence with its own timing for each flame. A loop may end part of the way through a turn.
     static Animation sequence(std::vector<Flame> flames, std::vector<Leg> legs, Look look = Look::automatic);
+
+    /// Plays a flame's motion curves from frame 1: for `frames` frames, or else its frame_count, or else up to the last
+    /// point of any curve. Each time gives the whole flame, with its curves and with that time as its frame.
+    static Animation curves(Flame flame, std::optional<int> frames = {});
 
     /// The flame at a time, with its own `time` set to that.
     Flame at(double time) const;

@@ -36,6 +36,26 @@ void split_widest_gap(Curve& curve) {
     curve.insert(curve.begin() + std::ptrdiff_t(widest), {(from.x + to.x) / 2, (from.y + to.y) / 2});
 }
 
+/// The addresses of those of JWildfire's settings that are real numbers, always in the same order.
+template <class AnyFlame> auto jwildfire_numbers_of(AnyFlame& flame) {
+    std::vector<decltype(&flame.time)> numbers;
+    visit_jwildfire_settings(flame, [&]<class Value>(std::string_view /*name*/, Value& value) {
+        if constexpr (std::is_floating_point_v<Value>) numbers.push_back(&value);
+        if constexpr (std::is_same_v<const Value, const Rgb>)
+            for (auto& channel : value) numbers.push_back(&channel);
+    });
+    return numbers;
+}
+
+/// One channel of any background at a corner or, for node 4, in the centre.
+double background_at(const Tone& tone, std::size_t node, int channel) {
+    if (!tone.gradient) return tone.background[channel];
+    const auto& [corners, centre] = *tone.gradient;
+    if (node < corners.size()) return corners[node][channel];
+    return centre ? (*centre)[channel]
+                  : (corners[0][channel] + corners[1][channel] + corners[2][channel] + corners[3][channel]) / 4;
+}
+
 class SettingsBlender {
 public:
     SettingsBlender(std::span<const Flame> keys, const BlendWeights& weights, Look look)
@@ -45,6 +65,8 @@ public:
         blend_camera();
         blend_sampling();
         blend_tone();
+        blend_jwildfire_settings();
+        blend_gradient();
         const Flame& first = keys_[0];
         result_.filter.shape = first.filter.shape;
         result_.sampling.temporal_filter = first.sampling.temporal_filter;
@@ -118,6 +140,30 @@ private:
                     curve[i].*part =
                         mix([&](const Flame& key) { return (key.tone.curves.*attribute.second)[i].*part; });
         }
+    }
+
+    void blend_jwildfire_settings() {
+        std::vector<std::vector<const double*>> numbers;
+        for (const Flame& key : keys_) numbers.push_back(jwildfire_numbers_of(key));
+        std::size_t index = 0;
+        for (double* number : jwildfire_numbers_of(result_)) {
+            *number = weights_.mix([&](std::size_t key) { return *numbers[key][index]; });
+            ++index;
+        }
+        for (const auto member : {&Tone::contrast, &Tone::white_level})
+            if (result_.tone.*member <= 0) result_.tone.*member = nearest_.tone.*member;
+    }
+
+    void blend_gradient() {
+        const auto has_gradient = [](const Flame& key) { return key.tone.gradient.has_value(); };
+        const auto has_centre = [](const Flame& key) { return key.tone.gradient && key.tone.gradient->centre; };
+        if (std::ranges::none_of(keys_, has_gradient)) return;
+        std::array<Rgb, 5> nodes{};
+        for (std::size_t node = 0; node < nodes.size(); ++node)
+            for (const int i : {0, 1, 2})
+                nodes[node][i] = mix([&](const Flame& key) { return background_at(key.tone, node, i); });
+        result_.tone.gradient = {{nodes[0], nodes[1], nodes[2], nodes[3]},
+                                 std::ranges::any_of(keys_, has_centre) ? std::optional(nodes[4]) : std::nullopt};
     }
 
     std::span<const Flame> keys_;

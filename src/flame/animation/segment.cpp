@@ -2,6 +2,7 @@
 
 #include "flame/animation/blend.hpp"
 
+#include <functional>
 #include <utility>
 
 namespace kiln {
@@ -13,12 +14,6 @@ std::vector<Flame> flames_of(std::span<const Key* const> keys, std::optional<dou
     return flames;
 }
 
-std::vector<Layer> take_layers(std::span<Flame> flames) {
-    std::vector<Layer> layers;
-    for (Flame& flame : flames) layers.push_back(std::exchange(flame.first_layer(), Layer{.palette = {}}));
-    return layers;
-}
-
 /// The weights of one xform when each moves in its own part of the segment, in their order.
 BlendWeights staggered(double x, double stagger, std::size_t position, std::size_t count) {
     const double delay = stagger * double(position) / double(count);
@@ -26,10 +21,31 @@ BlendWeights staggered(double x, double stagger, std::size_t position, std::size
     return BlendWeights::linear(smooth_step(std::clamp((x - delay) / duration, 0.0, 1.0)));
 }
 
-Affines affines_of(const AlignedXform& aligned, Affine<double> Xform::*which) {
+/// `which` gives one of an xform's affines.
+Affines affines_of(const AlignedXform& aligned, const auto& which) {
     Affines affines;
-    for (std::size_t key = 0; key < aligned.keys.size(); ++key) affines[key] = aligned.keys[key].*which;
+    for (std::size_t key = 0; key < aligned.keys.size(); ++key) affines[key] = std::invoke(which, aligned.keys[key]);
     return affines;
+}
+
+void blend_jwildfire_numbers(const AlignedXform& aligned, const BlendWeights& weights, AffineBlend rule, Xform& xform) {
+    for (const auto maps : {&Xform::affine3d, &Xform::post3d})
+        for (const auto plane : {&DepthAffines::yz, &DepthAffines::xz})
+            xform.*maps.*plane =
+                blend_affines(affines_of(aligned, [&](const Xform& key) { return key.*maps.*plane; }), weights, rule);
+    for (const int i : {0, 1, 2})
+        xform.target_colour[i] = weights.mix([&](std::size_t key) { return aligned.keys[key].target_colour[i]; });
+    using Modifiers = ColourModifiers;
+    for (const auto modifier : {&Modifiers::gamma, &Modifiers::contrast, &Modifiers::saturation, &Modifiers::hue})
+        for (const auto number : {&Modifiers::Modifier::value, &Modifiers::Modifier::symmetry})
+            xform.modifiers.*modifier.*number =
+                weights.mix([&](std::size_t key) { return aligned.keys[key].modifiers.*modifier.*number; });
+}
+
+/// Removes the variations that have faded out altogether.
+void remove_absent_variations(const AlignedXform& aligned, std::size_t nearest, std::vector<Variation>& variations) {
+    for (std::size_t i = variations.size(); i-- > 0;)
+        if (variations[i].weight == 0 && aligned.is_absent[i][nearest]) variations.erase(variations.begin() + long(i));
 }
 
 void blend_variations(const AlignedXform& aligned, const BlendWeights& weights, std::vector<Variation>& nearest) {
@@ -46,10 +62,15 @@ void blend_variations(const AlignedXform& aligned, const BlendWeights& weights, 
 } // namespace
 
 Segment::Segment(std::span<const Key* const> keys, std::optional<double> motion_phase)
-    : rules_(keys[0]->rules()), look_(keys[0]->look()), settings_(flames_of(keys, motion_phase)),
-      layers_(take_layers(settings_)),
-      xforms_(align_xforms(keys, layers_, keys[keys.size() / 2 - 1]->rules().is_legacy())),
-      palettes_(layers_, rules_, look_) {
+    : rules_(keys[0]->rules()), look_(keys[0]->look()), settings_(flames_of(keys, motion_phase)) {
+    for (std::size_t index = 0; index < settings_[0].layers.size(); ++index) {
+        std::vector<Layer> layers;
+        for (Flame& key : settings_) layers.push_back(std::move(key.layers[index]));
+        AlignedXforms xforms = align_xforms({keys, index, layers}, keys[keys.size() / 2 - 1]->rules().is_legacy());
+        PaletteBlender palettes(layers, rules_, look_);
+        layers_.push_back({std::move(layers), std::move(xforms), std::move(palettes)});
+    }
+    for (Flame& key : settings_) key.layers.clear();
     rules_.interpolation.reset();
     align_curves(settings_);
     for (Flame& key : settings_) key.blend = rules_;
@@ -78,6 +99,8 @@ Xform Segment::blend_xform(const AlignedXform& aligned, const BlendWeights& weig
     xform.animate = mix(&Xform::animate);
     xform.direct_colour = mix(&Xform::direct_colour);
     blend_variations(aligned, weights, xform.variations);
+    if (runs_weightless_variations(look_)) remove_absent_variations(aligned, weights.nearest(), xform.variations);
+    blend_jwildfire_numbers(aligned, weights, *rules_.affines, xform);
 
     Affines affines = affines_of(aligned, &Xform::affine);
     std::optional<TurnStarts> starts;
@@ -94,25 +117,34 @@ Xform Segment::blend_xform(const AlignedXform& aligned, const BlendWeights& weig
     return xform;
 }
 
-Flame Segment::at(double x, double stagger, std::optional<double> spin) const {
-    const bool is_linear = settings_.size() == 2;
-    const BlendWeights weights = is_linear ? BlendWeights::linear(x) : BlendWeights::smooth(x);
-    Flame flame = blend_settings(settings_, weights, look_);
-    Layer& layer = flame.layers.front();
-    layer.palette_mode = layers_[0].palette_mode;
-    layer.weight = weights.mix([&](std::size_t key) { return layers_[key].weight; });
-    layer.palette = palettes_.blend(weights);
-    const std::size_t count = xforms_.xforms.size();
+Layer Segment::blend_layer(const LayerBlend& blend, const BlendWeights& weights, double x, double stagger,
+                           std::optional<double> spin) const {
+    const auto mix = [&](double Layer::*member) {
+        return std::max(weights.mix([&](std::size_t key) { return blend.keys[key].*member; }), 0.0);
+    };
+    Layer layer{.palette = blend.palettes.blend(weights),
+                .palette_mode = blend.keys[0].palette_mode,
+                .smooth_gradient = blend.keys[weights.nearest()].smooth_gradient,
+                .weight = mix(&Layer::weight),
+                .density = mix(&Layer::density)};
+    const std::size_t count = blend.xforms.xforms.size();
     layer.xforms.reserve(count);
     for (std::size_t position = 0; position < count; ++position) {
-        const AlignedXform& aligned = xforms_.xforms[position];
-        const BlendWeights own = is_linear && stagger > 0 ? staggered(x, stagger, position, count) : weights;
+        const AlignedXform& aligned = blend.xforms.xforms[position];
+        const BlendWeights own = weights.size() == 2 && stagger > 0 ? staggered(x, stagger, position, count) : weights;
         std::vector<double>& xaos = layer.xforms.emplace_back(blend_xform(aligned, own, spin, false)).xaos;
         for (std::size_t next = 0; next < xaos.size(); ++next)
             xaos[next] = std::max(weights.mix([&](std::size_t key) { return aligned.keys[key].xaos[next]; }), 0.0);
     }
-    for (const AlignedXform& aligned : xforms_.final_xforms)
+    for (const AlignedXform& aligned : blend.xforms.final_xforms)
         layer.final_xforms.emplace_back(blend_xform(aligned, weights, spin, true)).weight = 0;
+    return layer;
+}
+
+Flame Segment::at(double x, double stagger, std::optional<double> spin) const {
+    const BlendWeights weights = settings_.size() == 2 ? BlendWeights::linear(x) : BlendWeights::smooth(x);
+    Flame flame = blend_settings(settings_, weights, look_);
+    for (const LayerBlend& blend : layers_) flame.layers.push_back(blend_layer(blend, weights, x, stagger, spin));
     return flame;
 }
 

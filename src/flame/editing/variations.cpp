@@ -19,21 +19,25 @@ auto find_like(Xform& xform, const Variation& variation) {
 
 std::vector<VariationChoice> search_variations(std::string_view wanted, SourceApp app) {
     const std::string words = lower_case(trimmed(wanted));
+    // Several of flam3's defaults draw nothing. Every parameter is saved, so any program agrees on Fractorium's.
+    const Dialect defaults = app == SourceApp::jwildfire ? Dialect::jwildfire : Dialect::fractorium;
     std::vector<VariationChoice> found;
     for (const VariationType& type : variation_types()) {
         for (const Stage stage : {Stage::pre, Stage::regular, Stage::post}) {
             const std::string name = variation_name({&type, stage}, app), key = lower_case(name);
             if (key.find(words) == std::string::npos) continue;
             if (variation_attribute(key, app) != VariationAttribute{&type, stage, -1}) continue;
-            // Several of flam3's defaults draw nothing. Every parameter is saved, so any program agrees on these.
-            found.push_back({name,
-                             {&type, stage, 1, default_parameters(type, Dialect::fractorium)},
-                             type.flam3_number >= 0 && stage == type.plain_stage()});
+            Variation variation{&type, stage, 1, default_parameters(type, dialect_of_files(app))};
+            for (std::size_t i = 0; i < type.parameters.size(); ++i)
+                if (type.parameters[i].exists_in(dialect_of_files(app)))
+                    variation.parameters[i] = type.parameters[i].default_in(defaults);
+            for (const VariationText& text : type.texts) variation.texts.emplace_back(text.default_text);
+            found.push_back({name, std::move(variation), type.flam3_number >= 0 && stage == type.plain_stage()});
         }
     }
     std::ranges::sort(found, {}, [&](const VariationChoice& choice) {
         const std::string key = lower_case(choice.name);
-        const bool is_form = choice.variation.stage != Stage::regular && !choice.in_flam3;
+        const bool is_form = choice.variation.stage != choice.variation.type->plain_stage() && !choice.in_flam3;
         return std::tuple(key != words, !key.starts_with(words), is_form, key);
     });
     return found;
@@ -51,16 +55,16 @@ void replace_variation(Xform& xform, std::size_t index, const Variation& variati
     Variation& old = xform.variations.at(index);
     const auto present = find_like(xform, variation);
     if (present == xform.variations.end()) {
-        old = {variation.type, variation.stage, old.weight, variation.parameters};
+        old = {variation.type, variation.stage, old.weight, variation.parameters, variation.texts};
     } else if (&*present != &old) {
         present->weight += old.weight;
         xform.variations.erase(xform.variations.begin() + long(index));
     }
 }
 
-void set_parameter(Variation& variation, std::size_t parameter, double value) {
+void set_parameter(Variation& variation, std::size_t parameter, double value, SourceApp app) {
     double& stored = variation.parameters.at(parameter);
-    stored = variation.type->parameters[parameter].clamped(value);
+    stored = variation.type->parameters[parameter].clamped(value, dialect_of_files(app));
 }
 
 } // namespace kiln::editing

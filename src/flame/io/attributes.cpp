@@ -91,10 +91,20 @@ void add_variations(AttributeList& list, const Xform& xform, SourceApp app) {
         for (std::size_t i = 0; i < variation.parameters.size(); ++i) {
             const VariationParameter& parameter = variation.type->parameters[i];
             // flam3 would warn about this parameter of a variation that it otherwise knows.
-            const bool upsets_flam3 = parameter.unknown_to_flam3 && name == variation.type->name;
-            if (variation.parameters[i] != parameter.default_value || !upsets_flam3)
-                list.add(fmt::format("{}_{}", name, parameter.name), variation.parameters[i]);
+            const bool upsets_flam3 =
+                parameter.unknown_to_flam3 && name == variation.type->name && app != SourceApp::jwildfire;
+            const std::string suffix = parameter_suffix(variation, i, app);
+            if (!suffix.empty() && (variation.parameters[i] != parameter.default_value || !upsets_flam3))
+                list.add(name + suffix, variation.parameters[i]);
         }
+        for (std::size_t i = 0; i < variation.type->texts.size(); ++i) {
+            std::string digits;
+            for (const unsigned char byte : text_of(variation, i))
+                fmt::format_to(std::back_inserter(digits), "{:02X}", byte);
+            list.add(fmt::format("{}_{}", name, variation.type->texts[i].name), digits);
+        }
+        if (const auto stage = variation.moved_to)
+            list.add(name + "_fx_priority", stage == Stage::pre ? -1 : stage == Stage::regular ? 0 : 1);
     }
 }
 

@@ -1,8 +1,10 @@
 // A shared picture keeps only text that is known to be harmless, since no list of private attributes could be complete.
 
+#include "flame/io/read.hpp"
 #include "flame/io/write.hpp"
 #include "flame/io/write_elements.hpp"
 #include "flame/io/xml_tree.hpp"
+#include "flame/variation_names.hpp"
 #include "util/text.hpp"
 
 #include <utility>
@@ -80,6 +82,15 @@ void remove_private_text(auto& holder) {
     std::erase_if(holder.other_attributes, is_private);
 }
 
+/// A text that Kiln does not support is a file's name, a picture or code, and a sub-flame has notes of its own.
+void remove_private_texts(Variation& variation, const Location& where) {
+    for (const std::size_t index : flame_texts_of(variation))
+        variation.texts[index] = to_xml(without_private_text(read_sub_flame(variation.texts[index], where)));
+    for (std::size_t index = 0; index < std::min(variation.texts.size(), variation.type->texts.size()); ++index)
+        if (variation.type->texts[index].kind == VariationText::Kind::unsupported || is_path(variation.texts[index]))
+            variation.texts[index].clear();
+}
+
 } // namespace
 
 Flame without_private_text(Flame flame) {
@@ -87,6 +98,7 @@ Flame without_private_text(Flame flame) {
     for (Layer& layer : flame.layers) {
         for_each_xform(layer, [](Xform& xform) {
             remove_private_text(xform);
+            for (Variation& variation : xform.variations) remove_private_texts(variation, xform.location);
             if (is_path(xform.name)) xform.name.clear();
         });
         std::erase_if(layer.other_attributes, is_private);

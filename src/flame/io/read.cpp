@@ -97,6 +97,7 @@ Flame FlameFile::flame(std::size_t index, ReadAs reading) const {
     if (reading == ReadAs::written && contents_->file.is_picture) reading = ReadAs::drawn;
     const XmlTree document(entry.text->source, entry.span.begin, entry.span.end);
     Flame flame = read_flame(document.root(), reading);
+    check_sub_flames(flame, 0);
     flame.time = entry.time;
     flame.info.recipe = contents_->file.recipe;
     return flame;
@@ -147,10 +148,6 @@ std::string FlameFile::with_flames(const std::map<std::size_t, Flame>& flames) c
         copied = end;
     }
     return bytes.append(text.bytes().substr(copied));
-}
-
-Flame read_sub_flame(std::string_view xml, const Location& where) {
-    return FlameFile::parse(xml, where.prefix("sub-flame")).flame(0, ReadAs::jwildfire);
 }
 
 Flame Flame::load(const std::filesystem::path& file, std::size_t index) { return FlameFile::open(file).flame(index); }

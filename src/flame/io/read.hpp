@@ -22,8 +22,8 @@ enum class ReadAs {
     drawn,
     /// As flam3 reads it, ignoring cam_zoom, flam3h_hsv, Fractorium's loop rules and a final xform's `enabled`.
     flam3,
-    /// As JWildfire reads it, whichever program wrote it.
-    jwildfire
+    /// As JWildfire reads the flame in a variation's text, whichever program wrote it. Only its xforms are drawn.
+    sub_flame
 };
 
 enum class FileForm {
@@ -33,7 +33,8 @@ enum class FileForm {
 };
 
 /// The flame in a variation's text parameter, read as JWildfire's. Errors name `where`, the place of that parameter.
-Flame read_sub_flame(std::string_view xml, const Location& where);
+/// `depth` counts the flames that hold this one. What the sub-flame and its own sub-flames need is in `unsupported`.
+Flame read_sub_flame(std::string_view xml, const Location& where, int depth = 1);
 
 /// The flames of one file. Opening only finds them, so a fault in one does not hide the others.
 /// Copies are cheap, and any thread may use one.

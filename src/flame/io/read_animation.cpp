@@ -70,7 +70,7 @@ bool read_amplitude(const MotionField& field, Oscillation& motion) {
 
 bool read_variation_amplitude(const MotionField& field, Xform& xform, XformExtras& extras) {
     const auto meaning = variation_attribute(field.key, extras.app);
-    if (!meaning) return false;
+    if (!meaning || meaning->text >= 0) return false;
     const std::size_t index = find_use(xform.variations, meaning->type, meaning->stage) - xform.variations.begin();
     if (index == xform.variations.size())
         xform.variations.push_back(extras.absent_variation(*meaning->type, meaning->stage));
@@ -130,8 +130,7 @@ std::vector<Warning> check_unread_rules(const Flame& flame) {
 
 Variation XformExtras::absent_variation(const VariationType& type, Stage stage) const {
     if (const auto use = find_use(absent, &type, stage); use != absent.end()) return *use;
-    const Dialect dialect = app == SourceApp::fractorium ? Dialect::fractorium : Dialect::flam3;
-    return {&type, stage, 0, default_parameters(type, dialect)};
+    return {&type, stage, 0, default_parameters(type, dialect_of_files(app))};
 }
 
 XformExtras take_extras(Xform& xform, SourceApp app, std::vector<Warning>& warnings) {

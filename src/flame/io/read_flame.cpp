@@ -25,7 +25,14 @@ bool has_tilted_camera(std::span<const Field> fields) {
 
 SourceApp app_of_flame(const Element& element, std::span<const Field> fields, std::string_view version,
                        ReadAs reading) {
-    if (element.key() == "jwf-flame" || reading == ReadAs::jwildfire) return SourceApp::jwildfire;
+    if (reading == ReadAs::sub_flame) return SourceApp::jwildfire;
+    if (element.key() == "jwf-flame" || app_of(version) == SourceApp::jwildfire) {
+        if (reading == ReadAs::flam3) return SourceApp::flam3;
+        // Kiln 0.1 drew and stored JWildfire's flames as Apophysis's, with cam_zoom folded into the scale.
+        const bool is_from_first_release =
+            reading == ReadAs::drawn && element.field("supersample") && !element.field("cam_zoom");
+        return is_from_first_release ? SourceApp::apophysis : SourceApp::jwildfire;
+    }
     if (!version.empty() || reading != ReadAs::written) return app_of(version);
     if (std::ranges::any_of(fields, is_jwildfire_attribute, &Field::name)) return SourceApp::jwildfire;
     // flam3 never writes a 3D camera, and the programs that do have taken theirs from Apophysis.
@@ -41,8 +48,9 @@ public:
         if (const auto version = element.field("version")) flame_.info.version = version->value;
         std::vector<Field> fields = element.fields();
         flame_.info.app = app_of_flame(element, fields, flame_.info.version, reading_);
-        if (reading_ == ReadAs::jwildfire) reading_ = ReadAs::written;
-        is_jwildfire_ = flame_.info.app == SourceApp::jwildfire && reading_ != ReadAs::flam3;
+        const bool is_sub_flame = reading_ == ReadAs::sub_flame;
+        if (is_sub_flame) reading_ = ReadAs::written;
+        is_jwildfire_ = flame_.info.app == SourceApp::jwildfire;
         if (is_jwildfire_) {
             flame_.camera = {.width = 800, .height = 600};
             flame_.sampling.quality = 100;
@@ -62,6 +70,7 @@ public:
         if (is_jwildfire_ && !element.field("supersample"))
             flame_.sampling.supersample = std::clamp(flame_.sampling.supersample, 1, max_jwildfire_supersample);
         check_unread_settings(fields, flame_, reading_);
+        if (is_sub_flame) flame_.info.unsupported.clear();
 
         const std::optional<PaletteMode> palette_mode = flame_.first_layer().palette_mode;
         read_layers(element, flame_, reading_, elements_);

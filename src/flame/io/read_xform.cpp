@@ -6,6 +6,7 @@
 #include "flame/variation_names.hpp"
 #include "util/text.hpp"
 
+#include <charconv>
 #include <cmath>
 #include <map>
 #include <set>
@@ -111,7 +112,7 @@ private:
         }
         const auto [key, use] = split_use(field.key);
         const auto attribute = variation_attribute(key, flame_.info.app);
-        if (!attribute || attribute->parameter >= 0) return false;
+        if (!attribute || !attribute->is_weight()) return false;
         set_weight({attribute->type, attribute->stage, use}, number_of(field, flame_));
         return true;
     }
@@ -142,8 +143,8 @@ private:
                 throw InputError(xform_.location, "more variations in one xform than the limit of {}",
                                  limits::variations);
             Variation& added = xform_.variations.emplace_back(Variation{std::get<0>(use), std::get<1>(use)});
-            const bool is_fractorium = flame_.info.app == SourceApp::fractorium;
-            added.parameters = default_parameters(*added.type, is_fractorium ? Dialect::fractorium : Dialect::flam3);
+            added.parameters = default_parameters(*added.type, dialect_);
+            for (const VariationText& text : added.type->texts) added.texts.emplace_back(text.default_text);
         }
         xform_.variations[index->second].weight = weight;
     }
@@ -157,9 +158,27 @@ private:
             xform_.other_attributes.push_back(field.kept());
             return true;
         }
+        if (attribute->text >= 0) {
+            read_text(field, xform_.variations[index->second], attribute->text);
+            return true;
+        }
         set_parameter(index->second, attribute->parameter, number_of(field, flame_));
         named_parameters_.emplace(index->second, attribute->parameter);
         return true;
+    }
+
+    void read_text(const Field& field, Variation& variation, int index) {
+        const std::string_view digits = trimmed(field.value);
+        std::string& text = variation.texts.at(index) = {};
+        for (std::size_t at = 0; at < digits.size(); at += 2) {
+            const std::string_view pair = digits.substr(at, 2);
+            unsigned char byte = 0;
+            if (pair.size() < 2 || std::from_chars(pair.begin(), pair.end(), byte, 16).ptr != pair.end())
+                field.refuse("a text as pairs of hexadecimal digits");
+            text += char(byte);
+        }
+        if (variation.type->texts[index].kind == VariationText::Kind::unsupported && !text.empty())
+            flame_.info.unsupported.push_back(field.unsupported());
     }
 
     /// Reads a parameter without its variation's name, such as `dist` for julian_dist. If the full name is given too,
@@ -178,10 +197,10 @@ private:
 
     void set_parameter(std::size_t index, int parameter, double value) {
         Variation& variation = xform_.variations[index];
-        variation.parameters.at(parameter) = variation.type->parameters[parameter].clamped(value);
+        variation.parameters.at(parameter) = variation.type->parameters[parameter].clamped(value, dialect_);
     }
 
-    /// JWildfire's NAME_fx_priority can move a variation to another stage, which Kiln does not support.
+    /// JWildfire's NAME_fx_priority gives the stage at which a variation runs, from -1 to 1.
     bool read_priority(const Field& field) {
         constexpr std::string_view suffix = "_fx_priority";
         const auto [key, use] = split_use(field.key);
@@ -190,19 +209,28 @@ private:
         const auto attribute = variation_attribute(name, flame_.info.app);
         if (!attribute) return false;
         const auto index = indices_.find({attribute->type, attribute->stage, use});
-        const int usual = attribute->stage == Stage::pre
-                              ? -1
-                              : attribute->stage == Stage::post || attribute->type->has(trait::flattens);
-        if (index != indices_.end() && xform_.variations[index->second].weight != 0 && field.number() != usual) {
+        if (index == indices_.end()) return true;
+        Variation& variation = xform_.variations[index->second];
+        const double priority = field.number();
+        // A variation that runs both before and after the others has the priority 2, and cannot be moved.
+        const bool wraps = variation.type->has(trait::wraps);
+        if (wraps ? priority == 2 : priority == -1 || priority == 0 || priority == 1) {
+            const Stage stage = priority < 0 ? Stage::pre : priority == 0 ? Stage::regular : Stage::post;
+            const Stage usual = variation.type->has(trait::flattens) && variation.stage == Stage::regular
+                                    ? Stage::post
+                                    : variation.stage;
+            variation.moved_to = wraps || stage == usual ? std::nullopt : std::optional(stage);
+        } else {
             xform_.other_attributes.push_back(field.kept());
-            flame_.info.unsupported.push_back(field.unsupported());
+            flame_.info.unsupported.push_back(field.unsupported_value());
         }
         return true;
     }
 
     Flame& flame_;
     ReadAs reading_;
-    bool is_jwildfire_ = flame_.info.app == SourceApp::jwildfire && reading_ != ReadAs::flam3;
+    bool is_jwildfire_ = flame_.info.app == SourceApp::jwildfire;
+    Dialect dialect_ = dialect_of_files(flame_.info.app);
     Xform xform_;
     std::map<Use, std::size_t> indices_;                     ///< Each use's index in xform_.variations.
     std::set<std::pair<std::size_t, int>> named_parameters_; ///< The indices of a variation and a parameter.

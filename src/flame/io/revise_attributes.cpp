@@ -94,7 +94,7 @@ public:
         for (const Field& field : fields) {
             const auto [key, use] = split_use(field.key);
             const auto meaning = variation_attribute(key, app);
-            if (!meaning || meaning->parameter >= 0) continue;
+            if (!meaning || !meaning->is_weight()) continue;
             const std::string plain = lower_case(variation_name({meaning->type, meaning->stage}, app));
             if (uses_.contains({plain, use})) continue;
             const int number = counts[plain]++;
@@ -104,16 +104,20 @@ public:
         }
     }
 
-    /// The field's name in attributes_of(), in lower case; empty if it is no variation's weight or parameter.
+    /// The field's name in attributes_of(), in lower case; empty if it does not belong to a variation.
     std::string key_of(const Field& field) const {
-        const auto [key, use] = split_use(field.key);
+        constexpr std::string_view priority = "_fx_priority";
+        auto [key, use] = split_use(field.key);
+        const bool is_priority = key.ends_with(priority);
+        if (is_priority) key.resize(key.size() - priority.size());
         const auto meaning = variation_attribute(key, app_);
         if (!meaning) return {};
         const std::string plain = lower_case(variation_name({meaning->type, meaning->stage}, app_));
         const auto found = uses_.find({plain, use});
         const std::string name = found == uses_.end() ? plain + use : found->second;
-        return meaning->parameter < 0 ? name
-                                      : name + '_' + lower_case(meaning->type->parameters[meaning->parameter].name);
+        if (meaning->text >= 0) return name + '_' + lower_case(meaning->type->texts[meaning->text].name);
+        if (meaning->is_weight()) return is_priority ? name + std::string(priority) : name;
+        return name + lower_case(parameter_suffix({meaning->type, meaning->stage}, meaning->parameter, app_));
     }
 
     /// The name for a new parameter, starting with the file's own spelling of its variation.
@@ -148,8 +152,9 @@ void arrange_variations(StartTag& tag, const Xform& present, const Xform& wanted
         }
         tag.remove(key, splices);
         tag.remove(key + "_fx_priority", splices);
-        for (const VariationParameter& parameter : present.variations[index].type->parameters)
-            tag.remove(key + '_' + lower_case(parameter.name), splices);
+        const Variation& variation = present.variations[index];
+        for (std::size_t i = 0; i < variation.parameters.size(); ++i)
+            tag.remove(key + lower_case(parameter_suffix(variation, i, app)), splices);
     }
     std::size_t next = 0;
     for (const auto& [index, key] : kept) {

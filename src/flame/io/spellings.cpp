@@ -32,7 +32,7 @@ OtherName other_name(const std::string& usual, SourceApp app) {
     if (usual == "new_linear" && app == SourceApp::jwildfire) return {"preserve_z", true};
     // JWildfire ignores `zoom`. In its own flames and in Fractorium's, cam_zoom already has a meaning.
     if (usual == "zoom" && app != SourceApp::jwildfire && app != SourceApp::fractorium) return {"cam_zoom"};
-    if (const auto meaning = variation_attribute(lower_case(usual), app))
+    if (const auto meaning = variation_attribute(lower_case(usual), app); meaning && app != SourceApp::jwildfire)
         return {apophysis_name(*meaning), app == SourceApp::apophysis};
     return {};
 }

@@ -24,27 +24,6 @@ const NeutralValues xform_attributes = {
     {"mirror_pre_post_translations", "*"},
 };
 
-/// Variations that Kiln lacks and whose parameters do not start with their name and an underscore.
-constexpr std::pair<std::string_view, std::string_view> owners_of_prefixes[] = {{"cpow_", "cpow2"},
-                                                                                {"cs_", "circlesplit"},
-                                                                                {"cubic3d_", "cubiclattice_3d"},
-                                                                                {"d_spher_", "d_spherical"},
-                                                                                {"db_", "depth_blur"},
-                                                                                {"hexa3d_", "hexaplay3d"},
-                                                                                {"intrfr2_", "interference2"},
-                                                                                {"mobiusnim_", "mobiusn"},
-                                                                                {"mobiusnre_", "mobiusn"},
-                                                                                {"octa_", "octagon"},
-                                                                                {"osco2_", "oscilloscope2"},
-                                                                                {"phoenix_", "phoenix_julia"},
-                                                                                {"phoenixjulia_", "phoenix_julia"},
-                                                                                {"poincare_", "poincare2"},
-                                                                                {"pr_", "projective"},
-                                                                                {"q_ode", "q_ode"},
-                                                                                {"splitb_", "splitbrdr"},
-                                                                                {"tf_", "truchet_fill"},
-                                                                                {"w2r_", "waves2_radial"}};
-
 /// A variation's weight is a number; other text is somebody's note.
 bool could_be_a_weight(std::string_view value) {
     value = trimmed(value);
@@ -79,12 +58,7 @@ public:
         constexpr std::size_t max_name_size = 64;
         for (std::size_t end = key.find('_'); end < max_name_size; end = key.find('_', end + 1))
             if (keys_.contains(key.substr(0, end))) return true;
-        const std::size_t stage_size = key.starts_with("pre_") ? 4 : key.starts_with("post_") ? 5 : 0;
-        return std::ranges::any_of(owners_of_prefixes, [&](const auto& entry) {
-            if (!key.substr(stage_size).starts_with(entry.first)) return false;
-            const std::string owner = std::string(key.substr(0, stage_size)).append(entry.second);
-            return key != owner && keys_.contains(owner);
-        });
+        return false;
     }
 
     /// This guess is true only in an xform that is refused for a variation anyway, so it cannot let a flame through.
@@ -148,6 +122,14 @@ void check_unread_xform_attributes(std::span<const Field> fields, const Xform& x
         if (check_against(xform_attributes, field, flame) || curves.has(field)) continue;
         if (field.key.starts_with("wfield_") || field.key.ends_with("_fx_priority") || unknown.is_parameter(field.key))
             continue;
+        if (flame.info.app == SourceApp::jwildfire && unknown.is_declared(field.key) &&
+            parse_number(field.value) == 0) {
+            // JWildfire runs a variation of weight 0, which most often does nothing but may colour or hide the point.
+            const bool may_act = field.key.starts_with("dc_") || field.key.starts_with("pre") ||
+                                 field.key.starts_with("post") || field.key.find("crop") != not_found;
+            refuse_unless_drawn(field.unsupported(), flame, may_act ? ReadAs::written : ReadAs::drawn);
+            continue;
+        }
         const bool is_number = could_be_a_weight(field.value),
                    remarks = flame.info.unsupported.size() < max_remarks && !unknown.is_declared(field.key);
         std::string nearest = remarks ? nearest_setting(field.key, xform, flame.info.app) : "";

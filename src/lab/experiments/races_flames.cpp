@@ -23,7 +23,7 @@ public:
     FlameRace(Context& context, HistogramBuilder& builder, const EmbeddedFile& file, int side)
         : context_(context), builder_(builder),
           flame_(FlameFile::parse(file.content, std::string(file.name)).flame(0)) {
-        resize(flame_.camera, {side, side});
+        resize(flame_, {side, side});
         // The quality is high enough that the plan never runs out of orbits.
         flame_.sampling.quality = 1e11 / side / side;
         flame_.sampling.passes = 1;

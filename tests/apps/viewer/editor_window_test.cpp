@@ -227,9 +227,11 @@ TEST_F(EditorWindow, KeepsControlCodesOutOfTheTitleAndOfFileNames) {
 TEST_F(EditorWindow, AnotherLookUsesA3dCameraAndIsNoEdit) {
     Viewer viewer(home, showing(home.write("tilted.flame", Gasket{}.xml().insert(6, R"( cam_pitch="0.5")"))));
     viewer.click("Picture");
+    viewer.click("Look");
     viewer.click("flam3");
     viewer.await_finished({{"warnings", "1"}});
     viewer.save_screenshot("look");
+    viewer.click("Look");
     viewer.click("Apophysis");
     viewer.await_finished({{"warnings", "0"}, {"modified", "false"}});
 }

@@ -30,9 +30,11 @@ public:
                                         "blob",        "perspective", "curl",       "fan",    "rings",
                                         "super_shape", "ngon",        "flower"};
         for (int i = 0; i < 3; ++i) pool_.push_back(find_variation(special[below(special.size())]));
-        while (pool_.size() < 6)
-            if (const VariationType& type = variation_types()[below(variation_types().size())]; type.flam3_number >= 0)
-                pool_.push_back(&type);
+        // flam3's numbers keep the choice the same whatever else the catalogue holds.
+        while (pool_.size() < 6) {
+            const auto type = std::ranges::find(variation_types(), int(below(99)), &VariationType::flam3_number);
+            if (type != variation_types().end()) pool_.push_back(&*type);
+        }
     }
 
     std::string file(int keys) {
@@ -93,6 +95,15 @@ private:
         return xml + fmt::format("</{}>\n", element);
     }
 
+    /// Between exactly opposite hues, rounding decides the way round. Each flame's colours span a prime number of
+    /// levels of its own, so that no two flames have such hues.
+    std::size_t colour() {
+        const std::size_t span = std::array{101, 53, 211, 149, 31, 181, 79}.at(flames_ % 7), low = below(256 - span);
+        std::array channels{low, low + 1 + below(span - 1), low + span};
+        for (std::size_t turns = below(6); turns > 0; --turns) std::ranges::next_permutation(channels);
+        return channels[0] << 16 | channels[1] << 8 | channels[2];
+    }
+
     std::string flame(int time) {
         std::string xml = fmt::format(R"(<flame time="{}" size="{} 90")", time, 100 + below(50));
         xml += fmt::format(R"( interpolation="{}")", pick({"linear", "smooth"}));
@@ -112,11 +123,13 @@ private:
         for (std::size_t i = 0; i < count; ++i) xml += xform("xform", count);
         if (one_in(3)) xml += xform("finalxform", 0);
         xml += R"(<palette count="256" format="RGB">)";
-        for (int i = 0; i < 256; ++i) xml += fmt::format("{:06X}", one_in(20) ? 0x010101 * below(256) : below(1 << 24));
+        for (int i = 0; i < 256; ++i) xml += fmt::format("{:06X}", one_in(20) ? 0x010101 * below(256) : colour());
+        ++flames_;
         return xml + "</palette></flame>\n";
     }
 
     std::mt19937 random_;
+    std::size_t flames_ = 0;
     std::vector<const VariationType*> pool_;
 };
 

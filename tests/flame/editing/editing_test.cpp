@@ -280,15 +280,18 @@ TEST(VariationSearch, PutsTheBestMatchFirstAndOffersOnlyWhatReadsBack) {
     EXPECT_TRUE(found[0].in_flam3);
     EXPECT_FALSE(found.back().in_flam3);
 
-    for (const SourceApp program : {SourceApp::flam3, SourceApp::fractorium}) {
+    for (const SourceApp program : {SourceApp::flam3, SourceApp::fractorium, SourceApp::jwildfire}) {
         Flame flame = starting_flame();
         flame.info.app = program;
         const auto all = search_variations("", program);
-        EXPECT_GT(all.size(), 2 * variation_types().size());
-        EXPECT_GE(std::ranges::count(all, true, &VariationChoice::in_flam3), 98);
-        for (const VariationChoice& choice : all) add_variation(flame.first_layer().xforms[0], choice.variation);
-        EXPECT_TRUE(parsed(to_xml(flame)).first_layer().xforms[0].variations ==
-                    flame.first_layer().xforms[0].variations);
+        EXPECT_GT(all.size(), 300);
+        EXPECT_GE(std::ranges::count(all, true, &VariationChoice::in_flam3), program == SourceApp::jwildfire ? 80 : 98);
+        std::vector<Xform>& xforms = flame.first_layer().xforms;
+        xforms.assign(all.size() / 2 + 1, {});
+        for (std::size_t i = 0; i < all.size(); ++i) add_variation(xforms[i % xforms.size()], all[i].variation);
+        const Flame back = parsed(to_xml(flame));
+        for (std::size_t i = 0; i < xforms.size(); ++i)
+            EXPECT_TRUE(back.first_layer().xforms.at(i).variations == xforms[i].variations) << all[i].name;
     }
 }
 

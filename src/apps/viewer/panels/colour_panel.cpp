@@ -28,18 +28,17 @@ void draw_marker(ImVec2 tip, ImU32 fill, ImU32 edge) {
 }
 
 /// Marks each xform's colour index above the palette.
-void draw_xform_marks(const Flame& flame, ImVec2 corner, float width) {
-    const std::vector<Xform>& xforms = flame.first_layer().xforms;
+void draw_xform_marks(const Layer& layer, ImVec2 corner, float width) {
+    const std::vector<Xform>& xforms = layer.xforms;
     for (std::size_t xform = 0; xform < xforms.size(); ++xform) {
         if (xforms[xform].colour_speed == 0) continue;
         const ImVec2 tip = corner + ImVec2(width * float(std::clamp(xforms[xform].colour, 0.0, 1.0)), -px(1));
         ImGui::GetWindowDrawList()->AddTriangleFilled(tip, tip + px(-4, -6), tip + px(4, -6),
-                                                      colour_of_xform(flame, xform));
+                                                      colour_of_xform(layer, xform));
     }
 }
 
 void draw_palette_bar(ViewerState& state, std::size_t& selected) {
-    const auto flame = state.document().flame();
     std::vector<Stop> stops = state.editor().stops();
     ImGui::Dummy(px(0, 5));
     const ImVec2 corner = ImGui::GetCursorScreenPos() + px(bar_inset, 0);
@@ -58,15 +57,15 @@ void draw_palette_bar(ViewerState& state, std::size_t& selected) {
     if (ImGui::IsItemActivated()) selected = std::size_t(nearest - stops.begin());
     if (ImGui::IsItemActivated() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && !on_stop) {
         selected = stops.size();
-        stops.push_back({entry, sample_palette(flame->first_layer().palette, (entry + 0.5) / gradient_entries)});
+        stops.push_back({entry, sample_palette(state.layer().palette, (entry + 0.5) / gradient_entries)});
         set_stops(state, "Add stop", stops);
     } else if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(2))) {
         stops.at(selected).entry = entry;
         set_stops(state, "Move stop", stops);
     }
 
-    draw_palette(state.flame().first_layer().palette, corner, {width, px(bar_height)});
-    draw_xform_marks(*flame, corner, width);
+    draw_palette(state.layer().palette, corner, {width, px(bar_height)});
+    draw_xform_marks(state.layer(), corner, width);
     const auto mark = [&](const Stop& stop, ImU32 edge) {
         draw_marker({x_of(stop), corner.y + px(bar_height)}, opaque(stop.colour), edge);
     };
@@ -116,6 +115,7 @@ void draw_adjustment(ViewerState& state) {
 
 void draw_colour_panel(Ui& ui) {
     ViewerState& state = ui.state;
+    draw_layer_chooser(state);
     std::size_t& selected = ui.local<SelectedStop>().index;
     selected = std::min(selected, state.editor().colouring().stops.size() - 1);
     draw_palette_bar(state, selected);
@@ -127,8 +127,7 @@ void draw_colour_panel(Ui& ui) {
                                      {"Reverse", ""},
                                      {"From a picture…", "Takes the main colours of a PNG or a JPEG."}});
     if (clicked == 0) state.with_editor([](Editor& editor) { editor.adjust_palette("Reset sliders", {}); });
-    if (clicked == 1)
-        state.edit("Reverse palette", [](Flame& flame) { std::ranges::reverse(flame.first_layer().palette); });
+    if (clicked == 1) state.edit_layer("Reverse palette", [](Layer& layer) { std::ranges::reverse(layer.palette); });
     if (clicked == 2) ui.dialog = &open_picture_dialog;
     draw_palette_browser(ui);
 }

@@ -42,6 +42,10 @@ bool handle_triangles(Ui& ui);
 void show_whole_triangles(Ui& ui);
 
 void draw_xform_buttons(ViewerState& state);
+/// Draws nothing for a flame of one layer.
+void draw_layer_chooser(ViewerState& state);
+/// Says which of the controls below are overruled by these motion curves, if any are.
+void draw_curve_note(ViewerState& state, const std::vector<MotionCurve>& curves);
 void draw_variations(Ui& ui);
 /// Edits the selected xform.
 void edit_xform(Ui& ui, const std::string& what, const std::function<void(Xform&)>& change);

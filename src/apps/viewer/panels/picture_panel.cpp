@@ -1,5 +1,6 @@
 #include "apps/viewer/panels/panels.hpp"
 #include "apps/viewer/widgets/edit_widgets.hpp"
+#include "flame/advice.hpp"
 #include "flame/look.hpp"
 
 #include <imgui_stdlib.h>
@@ -24,17 +25,21 @@ void draw_tone(ViewerState& state) {
             "Below this density gamma eases off, which hides stray samples.");
     control("Vibrancy", &Tone::vibrancy, tone.vibrancy, 0, 2,
             "At 1, gamma leaves saturation alone. At 0 it washes it out.");
-    control("Highlight power", &Tone::highlight_power, highlight_power_of(tone, look), -1, 2,
-            "How the brightest parts fade to white. At -1 each channel just clips.");
+    if (values_of(look).has_radial_filter) {
+        control("Contrast", &Tone::contrast, tone.contrast, 0.05, 10, "", ImGuiSliderFlags_Logarithmic);
+        control("Saturation", &Tone::saturation, tone.saturation, 0, 2, "");
+        control("White level", &Tone::white_level, tone.white_level, 20, 500, "Lower values make colours stronger.");
+    } else {
+        control("Highlight power", &Tone::highlight_power, highlight_power_of(tone, look), -1, 2,
+                "How the brightest parts fade to white. At -1 each channel just clips.");
+    }
 
-    std::array background{float(tone.background[0]), float(tone.background[1]), float(tone.background[2])};
-    const std::array before = background;
-    ImGui::ColorEdit3(field("Background").c_str(), background.data(),
-                      ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions);
-    // ImGui reports a change on every frame while the text is being typed.
-    if (background != before)
-        state.edit("Background", [&](Flame& flame) { std::ranges::copy(background, flame.tone.background.begin()); });
-    name_item("Background");
+    if (Rgb background = tone.background; colour_field("Background", background))
+        state.edit("Background", [&](Flame& flame) {
+            flame.tone.background = background;
+            flame.tone.gradient.reset();
+        });
+    if (tone.gradient) paragraph("The background is a gradient. Choosing a colour replaces it.");
 
     if (button("Reset tone", ImGui::GetContentRegionAvail().x)) {
         // This panel has no control for the curves, so it leaves them alone.
@@ -57,6 +62,7 @@ void draw_frame_controls(ViewerState& state) {
 
 void draw_picture_panel(Ui& ui) {
     ViewerState& state = ui.state;
+    draw_curve_note(state, state.flame().animation.motion_curves);
     heading("Tone");
     draw_tone(state);
 
@@ -72,13 +78,11 @@ void draw_picture_panel(Ui& ui) {
     if (ImGui::InputText(field("Name").c_str(), &name))
         state.edit("Rename", [&](Flame& flame) { flame.info.name = name; });
     name_item("Name");
-    const Layer& layer = state.flame().first_layer();
-    paragraph(fmt::format("{} xform{}{} · saved at {} × {} · {} look", layer.xforms.size(),
-                          layer.xforms.size() == 1 ? "" : "s", layer.final_xforms.empty() ? "" : " and a final one",
+    paragraph(fmt::format("{} · saved at {} × {} · {} look", summary_of_xforms(state.flame()),
                           state.flame().camera.width, state.flame().camera.height, name_of(state.look())));
-    constexpr std::array looks{"Own look", "flam3", "Apophysis", "Fractorium"};
-    if (const auto clicked = segments(looks, std::size_t(state.options.look), ImGui::GetContentRegionAvail().x)) {
-        state.options.look = Look(*clicked);
+    const std::vector<std::string> looks{"The flame's own", "flam3", "Apophysis", "Fractorium", "JWildfire"};
+    if (const auto chosen = drop_down("Look", looks, std::size_t(state.options.look), "Whose picture to draw.")) {
+        state.options.look = Look(*chosen);
         state.thumbnails.clear();
     }
 }

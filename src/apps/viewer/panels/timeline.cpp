@@ -69,20 +69,23 @@ void draw_transport(Player& player) {
     text_at_right(player.is_ready() ? fmt::format("{} / {}", player.frame(), last) : "", Font::body, colour::muted);
 }
 
-void draw_timing_menu(MovieOptions& timing) {
+void draw_timing_menu(Player& player) {
+    MovieOptions& timing = player.timing;
     ImGui::SetNextWindowSize({px(340), 0});
     if (ImGui::BeginPopup("timing")) {
-        slider("Frames a second", timing.frames_per_second, 1, 120, "%.4g", ImGuiSliderFlags_AlwaysClamp);
-        if (ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left))
-            timing.frames_per_second = std::round(timing.frames_per_second);
-        double length = timing.length.value_or(usual_length), stagger = timing.stagger.value_or(0);
+        if (double rate = player.frames_per_second();
+            slider("Frames a second", rate, 1, 120, "%.4g", ImGuiSliderFlags_AlwaysClamp))
+            timing.frames_per_second = ImGui::IsMouseDown(ImGuiMouseButton_Left) ? std::round(rate) : rate;
+        double length =
+                   timing.length.value_or(timing.kind == MovieKind::curves ? int(player.last_frame()) : usual_length),
+               stagger = timing.stagger.value_or(0);
         if (timing.kind != MovieKind::keyframes &&
             slider("Length", length, 2, 10'000, "%.0f frames",
                    ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp,
                    "Of a loop, and of a transition. Until this is set, a flame from Fractorium keeps its own timing."))
             timing.length = int(std::lround(length));
-        if (timing.kind != MovieKind::loop && slider("Stagger", stagger, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp,
-                                                     "At 0 the xforms change together, and at 1 one after another."))
+        if (!is_of_one_flame(timing.kind) && slider("Stagger", stagger, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp,
+                                                    "At 0 the xforms change together, and at 1 one after another."))
             timing.stagger = stagger;
         if (key_pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
         ImGui::EndPopup();
@@ -90,10 +93,17 @@ void draw_timing_menu(MovieOptions& timing) {
 }
 
 void draw_choices(Ui& ui, MovieOptions& timing) {
-    constexpr std::array kinds{MovieKind::loop, MovieKind::keyframes, MovieKind::sequence};
-    constexpr std::array names{"Loop", "Keyframes", "Sequence"};
+    std::vector kinds{MovieKind::loop, MovieKind::keyframes, MovieKind::sequence};
+    std::vector names{"Loop", "Keyframes", "Sequence"};
+    if (ui.state.player.has_curves()) {
+        // Keyframes and a sequence need several flames.
+        kinds.resize(ui.state.document().size() == 1 ? 1 : kinds.size());
+        names.resize(kinds.size());
+        kinds.push_back(MovieKind::curves);
+        names.push_back("Curves");
+    }
     const auto selected = std::size_t(std::ranges::find(kinds, timing.kind) - kinds.begin());
-    ImGui::BeginDisabled(ui.state.document().size() == 1);
+    ImGui::BeginDisabled(ui.state.document().size() == 1 && !ui.state.player.has_curves());
     if (const auto clicked = segments(names, selected, is_narrow(ui) ? ImGui::GetContentRegionAvail().x : 0))
         timing.kind = kinds.at(*clicked);
     ImGui::EndDisabled();
@@ -103,7 +113,7 @@ void draw_choices(Ui& ui, MovieOptions& timing) {
     // The menu opens upwards, because the timeline is at the bottom of the window.
     if (ImGui::IsPopupOpen("timing")) {
         ImGui::SetNextWindowPos(ImGui::GetItemRectMin() - px(0, 4), ImGuiCond_Always, {0, 1});
-        draw_timing_menu(timing);
+        draw_timing_menu(ui.state.player);
     }
     constexpr const char* label = "Export video";
     ImGui::SameLine(ImGui::GetContentRegionMax().x - width_of(label) - 2 * ImGui::GetStyle().FramePadding.x);

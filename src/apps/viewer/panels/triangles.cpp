@@ -31,8 +31,8 @@ struct Drag {
     std::optional<Grabbed> grabbed;
 };
 
-const Affine<double>& affine_of(const Flame& flame, const Handle& handle) {
-    const Xform& xform = editing::xform_at(flame.first_layer(), handle.xform);
+const Affine<double>& affine_of(const Layer& layer, const Handle& handle) {
+    const Xform& xform = editing::xform_at(layer, handle.xform);
     return handle.post ? xform.post : xform.affine;
 }
 
@@ -51,7 +51,7 @@ std::optional<Handle> handle_at(Ui& ui, const ViewCamera& camera, Position point
     std::optional<Handle> found;
     int best = 3;
     for (Handle handle : visible_triangles(ui)) {
-        const auto triangle = editing::triangle_of(affine_of(ui.state.flame(), handle));
+        const auto triangle = editing::triangle_of(affine_of(ui.state.layer(), handle));
         const auto hit = editing::hit(triangle, point, px(grab_distance) / std::abs(camera.pixels_per_unit));
         if (hit && hit->rank < best) {
             handle.grip = hit->grip;
@@ -88,18 +88,18 @@ std::optional<std::array<ImVec2, 3>> corners_of(const Affine<double>& affine, co
     return std::ranges::all_of(corners, is_near) ? std::optional(corners) : std::nullopt;
 }
 
-void draw_triangle(const Flame& flame, const Handle& which, const ViewCamera& camera, bool active,
+void draw_triangle(const Layer& layer, const Handle& which, const ViewCamera& camera, bool active,
                    std::optional<Grip> hovered) {
-    const auto corners = corners_of(affine_of(flame, which), camera);
+    const auto corners = corners_of(affine_of(layer, which), camera);
     if (!corners) return;
     const auto [o, x, y] = *corners;
-    const ImU32 tint = colour_of_xform(flame, which.xform), line = faded(tint, active || hovered ? 255 : 220);
+    const ImU32 tint = colour_of_xform(layer, which.xform), line = faded(tint, active || hovered ? 255 : 220);
     const auto thickness = [&](Grip grip) { return px(hovered == grip ? 3 : active ? 2 : 1); };
     if (active) ImGui::GetWindowDrawList()->AddTriangleFilled(o, x, y, faded(tint, hovered == Grip::body ? 44 : 20));
     draw_side(o, x, line, thickness(Grip::arm), which.post);
     draw_side(o, y, line, thickness(Grip::arm), which.post);
     draw_side(x, y, faded(tint, hovered == Grip::base ? 255 : active ? 190 : 150), thickness(Grip::base), which.post);
-    draw_corner(o, label_of_xform(flame, which.xform), tint, active, hovered == Grip::body);
+    draw_corner(o, label_of_xform(layer, which.xform), tint, active, hovered == Grip::body);
     draw_corner(y, active ? "Y" : "", tint, false, hovered == Grip::y);
     draw_corner(x, active ? "X" : "", tint, false, hovered == Grip::x);
     if (!active) return;
@@ -116,7 +116,7 @@ void draw_all(Ui& ui, const ViewCamera& camera, const std::optional<Handle>& hov
     for (std::size_t index = shown.size(); index-- > 0;) {
         const Handle& which = shown[index];
         const bool is_hovered = hovered && hovered->xform == which.xform && hovered->post == which.post;
-        draw_triangle(ui.state.flame(), which, camera, index == 0,
+        draw_triangle(ui.state.layer(), which, camera, index == 0,
                       is_hovered ? std::optional(hovered->grip) : std::nullopt);
     }
 }
@@ -146,13 +146,13 @@ bool handle_triangles(Ui& ui) {
     if (!ImGui::IsItemActive() || !triangles_are_shown(ui)) grabbed.reset();
     if (!triangles_are_shown(ui)) return false;
     const ImGuiIO& io = ImGui::GetIO();
-    const ViewCamera camera = camera_of(state.flame(), state.look(), ui.viewport, state.viewpoint);
+    const ViewCamera camera = camera_of(*state.shown(), state.look(), ui.viewport, state.viewpoint);
     const Position pointer = camera.to_plane(from_imgui(io.MousePos));
     const bool is_free = ImGui::IsItemHovered() && (!ImGui::IsItemActive() || ImGui::IsItemActivated());
     std::optional<Handle> hovered = is_free ? handle_at(ui, camera, pointer) : std::nullopt;
 
     if (hovered && ImGui::IsItemActivated() && io.MouseDown[ImGuiMouseButton_Left]) {
-        grabbed = {*hovered, affine_of(state.flame(), *hovered), pointer};
+        grabbed = {*hovered, affine_of(state.layer(), *hovered), pointer};
         ui.local<TriangleOptions>().post = hovered->post;
         state.with_editor([&](editing::Editor& editor) { editor.select(hovered->xform); });
         if (io.KeyShift && (hovered->grip == Grip::x || hovered->grip == Grip::y)) grabbed->handle.grip = Grip::whole;
@@ -174,10 +174,10 @@ void set_affine(Ui& ui, const std::string& what, const Affine<double>& affine) {
 }
 
 void show_whole_triangles(Ui& ui) {
-    const ViewCamera camera = camera_of(ui.state.flame(), ui.state.look(), ui.viewport);
+    const ViewCamera camera = camera_of(*ui.state.shown(), ui.state.look(), ui.viewport);
     double farthest = 0;
     for (const Handle& which : visible_triangles(ui)) {
-        const auto [o, x, y] = editing::triangle_of(affine_of(ui.state.flame(), which));
+        const auto [o, x, y] = editing::triangle_of(affine_of(ui.state.layer(), which));
         for (const Position corner : {o, x, y}) {
             const Position out = camera.to_pixel(corner) - ui.viewport.centre();
             farthest =

@@ -77,7 +77,9 @@ std::optional<Variation> choose_variation(Ui& ui, bool open) {
 
 void draw_parameter(Ui& ui, const std::string& owner, const Variation& variation, std::size_t index,
                     std::size_t parameter) {
-    const std::string name(variation.type->parameters[parameter].name);
+    const SourceApp app = ui.state.flame().info.app;
+    if (!variation.type->parameters[parameter].exists_in(dialect_of_files(app))) return;
+    const std::string name(variation.type->parameters[parameter].name_in(dialect_of_files(app)));
     double value = variation.parameters.at(parameter);
     ImGui::PushID(int(parameter));
     text_at(ImGui::GetCursorScreenPos() + px(18, 5), name, Font::body, colour::muted, px(name_width - 42));
@@ -93,7 +95,18 @@ void draw_parameter(Ui& ui, const std::string& owner, const Variation& variation
     if (higher) value = std::floor(value) + 1;
     if (lower || set || higher)
         edit_xform(ui, fmt::format("Set {}_{}", owner, name),
-                   [&](Xform& xform) { editing::set_parameter(xform.variations.at(index), parameter, value); });
+                   [&](Xform& xform) { editing::set_parameter(xform.variations.at(index), parameter, value, app); });
+}
+
+/// Shows what a variation has that the viewer does not edit.
+void draw_fixed_settings(const Variation& variation) {
+    if (const auto stage = variation.moved_to)
+        paragraph(fmt::format("Moved to the {} stage", stage == Stage::pre    ? "pre"
+                                                       : stage == Stage::post ? "post"
+                                                                              : "regular"));
+    for (std::size_t index = 0; index < variation.type->texts.size(); ++index)
+        if (const std::string_view words = text_of(variation, index); !words.empty())
+            paragraph(fmt::format("{}: {}", variation.type->texts[index].name, excerpt(words)));
 }
 
 /// Returns any change to the list itself, which must wait until the whole list has been drawn.
@@ -117,6 +130,7 @@ std::function<void()> draw_variation(Ui& ui, const Variation& variation, std::si
     const bool removed = quiet_button("×", "Remove it.");
     for (std::size_t parameter = 0; parameter < variation.parameters.size(); ++parameter)
         draw_parameter(ui, name, variation, index, parameter);
+    draw_fixed_settings(variation);
 
     if (!removed && !other) return {};
     return [=, &ui] {

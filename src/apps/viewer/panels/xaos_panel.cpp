@@ -10,8 +10,8 @@ namespace {
 
 constexpr float header_width = 30, header_height = 24, min_cell_width = 38, max_cell_width = 72, cell_height = 30;
 
-void draw_cell(ViewerState& state, const Flame& flame, std::size_t from, std::size_t to, float width) {
-    double factor = editing::xaos(flame.first_layer(), from, to);
+void draw_cell(ViewerState& state, const Layer& layer, std::size_t from, std::size_t to, float width) {
+    double factor = editing::xaos(layer, from, to);
     const bool is_selected = from == state.editor().selected() || to == state.editor().selected();
     const ImU32 plain = faded(IM_COL32_WHITE, is_selected ? 30 : 14);
     ImGui::PushStyleColor(ImGuiCol_FrameBg, factor == 0   ? faded(IM_COL32_BLACK, 110)
@@ -26,13 +26,13 @@ void draw_cell(ViewerState& state, const Flame& flame, std::size_t from, std::si
         changed = true;
     }
     if (changed)
-        state.edit(fmt::format("Xaos from {} to {}", from + 1, to + 1),
-                   [&](Flame& edited) { editing::set_xaos(edited.first_layer(), from, to, factor); });
+        state.edit_layer(fmt::format("Xaos from {} to {}", from + 1, to + 1),
+                         [&](Layer& edited) { editing::set_xaos(edited, from, to, factor); });
 }
 
 /// Draws only the cells that are in view, because there may be millions.
-void draw_matrix(ViewerState& state, const Flame& flame) {
-    const std::size_t count = flame.first_layer().xforms.size();
+void draw_matrix(ViewerState& state, const Layer& layer) {
+    const std::size_t count = layer.xforms.size();
     const ImVec2 header = px(header_width, header_height), corner = ImGui::GetCursorScreenPos();
     const float room = ImGui::GetContentRegionAvail().x - header.x;
     const ImVec2 cell{std::clamp(std::floor(room / float(count)), px(min_cell_width), px(max_cell_width)),
@@ -54,16 +54,16 @@ void draw_matrix(ViewerState& state, const Flame& flame) {
     for (std::size_t from = top; from < bottom; ++from) {
         for (std::size_t to = left; to < right; ++to) {
             ImGui::SetCursorPos({cell.x * float(to), cell.y * float(from)});
-            draw_cell(state, flame, from, to, cell.x - px(2));
+            draw_cell(state, layer, from, to, cell.x - px(2));
         }
     }
     ImGui::PopStyleVar();
     ImGui::EndChild();
 
     const auto label = [&](std::size_t xform, ImVec2 middle) {
-        const std::string words = label_of_xform(flame, xform);
+        const std::string words = label_of_xform(layer, xform);
         const ImVec2 at = corner + header + middle - ImVec2(std::round(width_of(words, Font::strong) / 2), px(9));
-        if (middle.y < height) text_at(at, words, Font::strong, colour_of_xform(flame, xform));
+        if (middle.y < height) text_at(at, words, Font::strong, colour_of_xform(layer, xform));
     };
     for (std::size_t to = left; to < right; ++to)
         if (const float x = cell.x * (float(to) + 0.5F) - scroll.x; x > 0) label(to, {std::round(x), -header.y / 2});
@@ -73,30 +73,30 @@ void draw_matrix(ViewerState& state, const Flame& flame) {
 }
 
 void draw_shortcuts(ViewerState& state) {
-    const std::size_t selected = state.editor().selected(), count = state.flame().first_layer().xforms.size();
+    const std::size_t selected = state.editor().selected(), count = state.layer().xforms.size();
     for (const bool is_row : {true, false}) {
         ImGui::PushID(is_row);
-        field(fmt::format("{} xform {}", is_row ? "From" : "To", label_of_xform(state.flame(), selected)).c_str());
+        field(fmt::format("{} xform {}", is_row ? "From" : "To", label_of_xform(state.layer(), selected)).c_str());
         if (const auto clicked = button_row({{"All 1", "", selected < count}, {"All 0", "", selected < count}})) {
-            state.edit("Set xaos", [&](Flame& flame) {
+            state.edit_layer("Set xaos", [&](Layer& layer) {
                 for (std::size_t other = 0; other < count; ++other)
-                    editing::set_xaos(flame.first_layer(), is_row ? selected : other, is_row ? other : selected,
+                    editing::set_xaos(layer, is_row ? selected : other, is_row ? other : selected,
                                       *clicked == 0 ? 1 : 0);
             });
         }
         ImGui::PopID();
     }
     if (button("Clear all xaos", -FLT_MIN))
-        state.edit("Clear xaos", [](Flame& flame) {
-            for (Xform& xform : flame.first_layer().xforms) xform.xaos.clear();
+        state.edit_layer("Clear xaos", [](Layer& layer) {
+            for (Xform& xform : layer.xforms) xform.xaos.clear();
         });
 }
 
-void warn_of_dead_end(const Flame& flame) {
-    const std::vector<Xform>& xforms = flame.first_layer().xforms;
+void warn_of_dead_end(const Layer& layer) {
+    const std::vector<Xform>& xforms = layer.xforms;
     for (std::size_t from = 0; from < xforms.size(); ++from) {
         std::size_t to = 0;
-        while (to < xforms.size() && xforms[to].weight * editing::xaos(flame.first_layer(), from, to) == 0) ++to;
+        while (to < xforms.size() && xforms[to].weight * editing::xaos(layer, from, to) == 0) ++to;
         if (to < xforms.size()) continue;
         return paragraph(
             fmt::format("Nothing may follow xform {}. Kiln goes on to xform 1, but flam3 refuses such a flame.",
@@ -106,15 +106,17 @@ void warn_of_dead_end(const Flame& flame) {
 }
 
 void draw_xaos_panel(Ui& ui) {
-    const auto flame = ui.state.document().flame();
     draw_xform_buttons(ui.state);
+    // An edit replaces the flame, so this one is held until the panel is drawn.
+    const auto flame = ui.state.document().flame();
+    const Layer& layer = ui.state.layer();
     heading("From each row to each column");
-    draw_matrix(ui.state, *flame);
+    draw_matrix(ui.state, layer);
     paragraph("After a row's xform has run, its numbers multiply the weights of those that may come next. Drag or type "
               "one; a right click sets it to 0 or 1.");
     ImGui::Spacing();
     draw_shortcuts(ui.state);
-    warn_of_dead_end(*flame);
+    warn_of_dead_end(layer);
 }
 
 const AddPanel xaos_tab{SidebarTab{"Xaos", 0, 1, draw_xaos_panel}};

@@ -2,7 +2,7 @@
 #include "apps/viewer/widgets/edit_widgets.hpp"
 #include "flame/editing/triangle.hpp"
 #include "flame/editing/xforms.hpp"
-#include "variations/catalog.hpp"
+#include "flame/variation_names.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -16,35 +16,33 @@ using editing::Editor;
 constexpr float xform_button_height = 28;
 constexpr std::size_t xform_buttons_in_a_row = 8, max_xform_button_rows = 3;
 
-std::string summary_of(const Xform& xform) {
+std::string summary_of(const Xform& xform, SourceApp app) {
     std::string names;
     for (const Variation& variation : xform.variations)
-        if (variation.weight != 0)
-            names += (names.empty() ? "" : ", ") + attribute_name({variation.type, variation.stage, -1});
+        if (variation.weight != 0) names += (names.empty() ? "" : ", ") + variation_name(variation, app);
     return names.empty() ? "No variations" : names;
 }
 
 void draw_xform_button(ViewerState& state, std::size_t xform, float width) {
     const Editor& editor = state.editor();
-    const auto flame = editor.flame();
-    const std::string label = label_of_xform(*flame, xform);
+    const std::string label = label_of_xform(editor.layer(), xform);
     if (ImGui::InvisibleButton(label.c_str(), {width, px(xform_button_height)}))
         state.with_editor([&](Editor& edited) { edited.select(xform); });
     name_item("xform " + label);
     if (!ImGui::IsItemVisible()) return;
 
     const bool selected = xform == editor.selected(),
-               hidden = editing::xform_at(editor.shown()->first_layer(), xform).opacity == 0;
-    const ImU32 tint = colour_of_xform(*flame, xform);
+               hidden = editing::xform_at(editor.shown()->layers[editor.layer_index()], xform).opacity == 0;
+    const ImU32 tint = colour_of_xform(editor.layer(), xform);
     const ImVec2 corner = ImGui::GetItemRectMin(), end = ImGui::GetItemRectMax();
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled(corner, end, faded(tint, selected ? 255 : ImGui::IsItemHovered() ? 80 : hidden ? 0 : 40), px(6));
     if (hidden) list.AddRect(corner, end, faded(tint, 90), px(6));
     text_at(corner + ImVec2(std::round((width - width_of(label, Font::strong)) / 2), px(6)), label, Font::strong,
             selected ? IM_COL32(16, 16, 20, 255) : tint);
-    if (ImGui::IsItemHovered()) tooltip(summary_of(editing::xform_at(flame->first_layer(), xform)));
+    if (ImGui::IsItemHovered()) tooltip(summary_of(editing::xform_at(editor.layer(), xform), state.flame().info.app));
 
-    if (xform >= flame->first_layer().xforms.size()) return;
+    if (xform >= editor.layer().xforms.size()) return;
     if (ImGui::BeginDragDropSource()) {
         ImGui::SetDragDropPayload("xform", &xform, sizeof xform);
         text("Move xform " + label);
@@ -76,7 +74,7 @@ void draw_add_menu(ViewerState& state, bool clicked, ImVec2 below) {
 
 void draw_actions(ViewerState& state) {
     const Editor& editor = state.editor();
-    const std::size_t index = editor.selected(), count = editor.flame()->first_layer().xforms.size();
+    const std::size_t index = editor.selected(), count = editor.layer().xforms.size();
     const bool is_final = editor.final_is_selected(), is_solo = editor.solo() == index;
     const ImVec2 below = ImGui::GetCursorScreenPos() + ImVec2(0, ImGui::GetFrameHeight());
     const auto clicked =
@@ -95,6 +93,18 @@ void draw_actions(ViewerState& state) {
         state.with_editor([&](Editor& edited) { edited.move_xform(index, clicked == 4 ? index - 1 : index + 1); });
 }
 
+void draw_colour_type(Ui& ui) {
+    const std::vector<std::string> names{"Diffusion", "None",          "Distance",
+                                         "Cyclic",    "Target colour", "Target in the palette"};
+    const Editor& editor = ui.state.editor();
+    const ColourType type = colour_type_of(editor.xform(), editor.final_is_selected(), ui.state.look());
+    if (const auto chosen =
+            drop_down("Colour type", names, std::size_t(type), "How it changes the colour of its points."))
+        edit_xform(ui, "Colour type", [&](Xform& xform) { xform.colour_type = ColourType(*chosen); });
+    if (Rgb colour = editor.xform().target_colour; type == ColourType::target && colour_field("Target", colour))
+        edit_xform(ui, "Target colour", [&](Xform& xform) { xform.target_colour = colour; });
+}
+
 void draw_settings(Ui& ui) {
     const Editor& editor = ui.state.editor();
     const auto set = [&](const char* what, double Xform::*member, double value) {
@@ -109,9 +119,10 @@ void draw_settings(Ui& ui) {
         if (number("Weight", weight, std::max(0.005 * weight, 0.001), 0)) set("Weight", &Xform::weight, weight);
     }
 
+    if (values_of(ui.state.look()).app == SourceApp::jwildfire) draw_colour_type(ui);
     fraction("Colour index", &Xform::colour, "The place in the palette that it draws points towards.");
     const ImVec2 corner = ImGui::GetItemRectMin(), size = ImGui::GetItemRectSize();
-    draw_palette(editor.flame()->first_layer().palette, corner + ImVec2(0, size.y), {size.x, px(8)});
+    draw_palette(editor.layer().palette, corner + ImVec2(0, size.y), {size.x, px(8)});
     const ImVec2 tip = corner + ImVec2(size.x * float(std::clamp(editor.xform().colour, 0.0, 1.0)), size.y + px(3));
     ImGui::GetWindowDrawList()->AddTriangleFilled(tip, tip + px(-5, -7), tip + px(5, -7), colour::text);
     ImGui::Dummy(px(0, 2));
@@ -203,10 +214,13 @@ void draw_xforms_panel(Ui& ui) {
     ImGui::Dummy(px(0, 1));
     // A number that is being typed must not carry over to another xform.
     ImGui::PushID(int(ui.state.editor().selected()));
+    ImGui::PushID(int(ui.state.editor().layer_index()));
     ImGui::PushID(int(ui.state.document().index()));
+    draw_curve_note(ui.state, ui.state.editor().xform().motion_curves);
     draw_settings(ui);
     draw_transform(ui);
     draw_variations(ui);
+    ImGui::PopID();
     ImGui::PopID();
     ImGui::PopID();
     draw_symmetry(ui);
@@ -221,6 +235,7 @@ void edit_xform(Ui& ui, const std::string& what, const std::function<void(Xform&
 }
 
 void draw_xform_buttons(ViewerState& state) {
+    draw_layer_chooser(state);
     const std::size_t count = editing::count_with_final(state.editor().layer());
     const std::size_t rows = divide_up(count, xform_buttons_in_a_row);
     ImGui::Dummy(px(0, 1));

@@ -1,5 +1,6 @@
 #include "apps/viewer/rendering/camera.hpp"
 
+#include "flame/motion_curves.hpp"
 #include "sampling/plan.hpp"
 
 #include <algorithm>
@@ -82,7 +83,7 @@ void turn(Viewpoint& viewpoint, double degrees) {
 
 void set_frame(Flame& flame, Look look, const Viewpoint& viewpoint) {
     flame.camera.centre = array_of(centre_of(flame, look, viewpoint));
-    flame.camera.scale *= viewpoint.magnification;
+    multiply_scale(flame, viewpoint.magnification);
     if (viewpoint.degrees != 0) flame.camera.rotate = std::remainder(flame.camera.rotate + viewpoint.degrees, 360.0);
 }
 

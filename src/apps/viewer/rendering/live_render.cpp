@@ -144,9 +144,10 @@ private:
     void apply_tone() {
         job_.flame.tone = status_.spec.flame->tone;
         const PostProcessSettings settings = post_process_settings(job_.flame, job_.options.look);
-        // Fractorium's fixed density scale is part of the tone, but is applied before filtering.
-        if (std::exchange(job_.post_process, settings).filter != settings.filter) return restart(Change::samples);
-        if (renders_->is_filtered()) return publish_picture();
+        // Fractorium's fixed density scale and much of JWildfire's tone are applied before filtering.
+        const bool filters_anew = std::exchange(job_.post_process, settings).filter != settings.filter;
+        renders_->set_post_process(settings);
+        if (renders_->is_filtered() && !filters_anew) return publish_picture();
         flush();
         if (status_.statistics.iterations > 0) show();
     }
@@ -206,7 +207,7 @@ private:
         picture_->spec = status_.spec;
         picture_->camera = camera();
         picture_->draft = status_.draft;
-        renders_->tone_map(job_.post_process, *picture_);
+        renders_->tone_map(*picture_);
         const std::lock_guard lock(owner_.mutex_);
         std::swap(picture_, owner_.ready_);
         owner_.ready_is_new_ = has_new_picture_ = true;

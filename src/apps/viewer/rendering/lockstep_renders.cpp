@@ -34,6 +34,10 @@ void LockstepRenders::flush() {
     for (ProgressiveRender& render : renders_) render.flush();
 }
 
+void LockstepRenders::set_post_process(const PostProcessSettings& settings) {
+    for (ProgressiveRender& render : renders_) render.set_post_process(settings);
+}
+
 void LockstepRenders::filter() {
     for (std::size_t side = 0; side < std::min(renders_.size(), filtered_statistics_.size()); ++side) {
         renders_[side].filter(stop_);
@@ -54,7 +58,7 @@ void LockstepRenders::filter() {
     filtered_all_samples_ = chosen().finished();
 }
 
-void LockstepRenders::tone_map(const PostProcessSettings& settings, LivePicture& picture) {
+void LockstepRenders::tone_map(LivePicture& picture) {
     picture.width = grid_.width;
     picture.height = grid_.height;
     picture.statistics = filtered_statistics_;
@@ -67,7 +71,6 @@ void LockstepRenders::tone_map(const PostProcessSettings& settings, LivePicture&
         if (index == buffer::loss) {
             device_.copy(colours, loss_colours_.data(), pixels * sizeof(u32));
         } else {
-            renders_[index].set_post_process(settings);
             renders_[index].image_into(reinterpret_cast<u8*>(colours));
         }
         target.pixels = colours;

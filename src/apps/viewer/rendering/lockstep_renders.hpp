@@ -17,12 +17,14 @@ public:
     /// If it `flushes`, each mode finishes its slice before the next starts, so that their timers do not overlap.
     void advance(double seconds, bool flushes);
     void flush();
+    /// The tone takes effect at the next tone_map(), and the rest at the next filter().
+    void set_post_process(const PostProcessSettings& settings);
 
     /// Filters the histograms as of the last flush, and maps the losses.
     void filter();
     bool is_filtered() const { return is_filtered_; }
     /// Fills the buffers and statistics of a picture, whose spec must be set, from the last filter().
-    void tone_map(const PostProcessSettings& settings, LivePicture& picture);
+    void tone_map(LivePicture& picture);
     /// A pixel's counts as of the last filter(); empty outside the picture, or without a rival.
     std::optional<PixelCounts> counts_at(Position pixel) const;
 

@@ -1,6 +1,7 @@
 #include "apps/viewer/state/player.hpp"
 
 #include "flame/animation/animation.hpp"
+#include "flame/motion_curves.hpp"
 #include "render/frames.hpp"
 
 #include <algorithm>
@@ -21,7 +22,7 @@ bool has_keyframes(const Document& document) try {
 } // namespace
 
 std::vector<Flame> movie_flames(const Document& document, MovieKind kind) {
-    if (kind == MovieKind::loop) return {document.read(document.index())};
+    if (is_of_one_flame(kind)) return {document.read(document.index())};
     std::vector<Flame> flames;
     for (std::size_t index = 0; index < document.size(); ++index) flames.push_back(document.read(index));
     return flames;
@@ -63,14 +64,14 @@ void Player::update(const Document& document, Look look) {
         inputs_ = {};
         return;
     }
-    follow_document(document);
+    follow_document(document, look);
     const TimelineInputs wanted{document.flame(), timing, look};
     if (!loading_ && std::exchange(inputs_, wanted) != wanted) load(document);
 
     const double seconds = std::exchange(since_update_, {}).seconds();
     if (playing_ && timeline_) {
         double whole = 0;
-        frame_fraction_ = std::modf(frame_fraction_ + seconds * timing.frames_per_second, &whole);
+        frame_fraction_ = std::modf(frame_fraction_ + seconds * frames_per_second(), &whole);
         go_to(frame_ + i64(whole));
     }
     // Paused on the selected flame, the viewer shows that flame itself, with the editor's triangles.
@@ -84,13 +85,17 @@ void Player::update(const Document& document, Look look) {
     }
 }
 
-void Player::follow_document(const Document& document) {
+void Player::follow_document(const Document& document, Look look) {
     if (const std::tuple file(document.path(), document.title(), document.size()); file != file_) {
         file_ = file;
         timing.kind = has_keyframes(document) ? MovieKind::keyframes : MovieKind::loop;
         timeline_.reset();
         seeks_selected_ = true;
+        has_curves_ = false;
     }
+    const bool has_curves = has_motion_curves(*document.flame(), look);
+    if (std::exchange(has_curves_, has_curves) != has_curves && is_of_one_flame(timing.kind))
+        timing.kind = has_curves ? MovieKind::curves : MovieKind::loop;
     seeks_selected_ |=
         std::exchange(selected_, document.index()) != document.index() || timing.kind != inputs_.timing.kind;
 }
@@ -101,8 +106,8 @@ void Player::load(const Document& document) {
     };
     const auto on_error = std::bind_front(&Player::finish_loading, this, nullptr);
     loading_ = true;
-    if (timing.kind != MovieKind::loop) return worker_.run(task, on_error);
-    // A loop of one flame is quick to make, and a drag would lag if it waited for another thread.
+    if (!is_of_one_flame(timing.kind)) return worker_.run(task, on_error);
+    // A movie of one flame is quick to make, and a drag would lag if it waited for another thread.
     try {
         task()();
     } catch (const std::exception& error) {

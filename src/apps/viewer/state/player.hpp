@@ -7,7 +7,7 @@
 
 namespace kiln::viewer {
 
-/// The flames that a movie of the document is made of: the selected one for a loop, and otherwise all.
+/// The flames that a movie of the document is made of: the selected one for a loop or its curves, and otherwise all.
 std::vector<Flame> movie_flames(const Document& document, MovieKind kind);
 
 /// Plays the document as an animation. It follows edits, and never changes the document.
@@ -34,6 +34,11 @@ public:
     i64 first_frame() const { return timeline_ ? timeline_->movie.first_frame() : 0; }
     /// The timeline reaches the last keyframe, although a video stops one frame short of it.
     i64 last_frame() const { return timeline_ ? timeline_->last_frame : 0; }
+    double frames_per_second() const {
+        return (timeline_ && timing.frames_per_second == 0 ? timeline_->movie.timing() : timing).frames_per_second;
+    }
+    /// Whether the selected flame has motion curves to play.
+    bool has_curves() const { return has_curves_; }
     /// The frames at which the document's flames stand.
     std::span<const double> marks() const { return timeline_ ? timeline_->marks : std::span<const double>(); }
 
@@ -55,14 +60,14 @@ private:
     };
 
     static std::shared_ptr<const Timeline> make_timeline(const Document& document, const TimelineInputs& inputs);
-    void follow_document(const Document& document);
+    void follow_document(const Document& document, Look look);
     void load(const Document& document);
     void finish_loading(const std::shared_ptr<const Timeline>& timeline, const std::string& error);
     double selected_mark() const { return marks()[std::min(selected_, marks().size() - 1)]; }
 
     Worker& worker_;
     Messages& messages_;
-    bool open_ = false, playing_ = false, loading_ = false;
+    bool open_ = false, playing_ = false, loading_ = false, has_curves_ = false;
     std::optional<std::tuple<std::filesystem::path, std::string, std::size_t>> file_; ///< Path, title and flame count.
     std::size_t selected_ = 0;
     bool seeks_selected_ = false; ///< Whether the next timeline should start at the selected flame.

@@ -1,6 +1,7 @@
 #include "apps/viewer/state/viewer_state.hpp"
 
 #include "breeding/framing.hpp"
+#include "flame/motion_curves.hpp"
 #include "render/recipe.hpp"
 
 #include <utility>
@@ -71,6 +72,18 @@ void ViewerState::update() {
     if (messages.since_notice.seconds() > notice_seconds) messages.notice.clear();
 }
 
+const std::shared_ptr<const Flame>& ViewerState::shown() const {
+    const std::shared_ptr<const Flame>& source = player.flame() ? player.flame() : editor().shown();
+    if (source->animation.motion_curves.empty() || !has_motion_curves(*source, options.look)) return source;
+    if (std::exchange(with_curves_applied_.source, source) != source) {
+        // The camera's curves would overrule the viewpoint. The layers keep theirs, for the motion blur.
+        Flame flame = at_own_frame(*source, look_of(*source, options.look));
+        flame.layers = source->layers;
+        with_curves_applied_.flame = std::make_shared<const Flame>(std::move(flame));
+    }
+    return with_curves_applied_.flame;
+}
+
 void ViewerState::submit(Size window, const Rect& viewport, bool visible, bool through_host) {
     if (visible) player.update(document(), options.look);
     if (visible && player.playing()) queue->wake();
@@ -129,6 +142,10 @@ void ViewerState::edit(const std::string& what, const editing::Change& change) {
     with_editor([&](editing::Editor& editor) { editor.edit(what, change); });
 }
 
+void ViewerState::edit_layer(const std::string& what, const std::function<void(Layer&)>& change) {
+    with_editor([&](editing::Editor& editor) { editor.edit_layer(what, change); });
+}
+
 void ViewerState::replace_flame(const std::string& what, Flame flame) {
     with_editor([&](editing::Editor& editor) {
         editor.replace(what, std::move(flame));
@@ -153,7 +170,8 @@ std::vector<std::string> ViewerState::warnings() const {
 
 void ViewerState::fit() {
     in_background([this, flame = without_solo(), look = look(), flame_id = flame_id_] {
-        return [this, flame_id, fitted = viewpoint_of(*flame, look, breeding::fit_to_frame(*flame, look))] {
+        const Flame still = at_own_frame(*flame, look);
+        return [this, flame_id, fitted = viewpoint_of(still, look, breeding::fit_to_frame(still, look))] {
             if (flame_id == flame_id_) viewpoint = fitted;
         };
     });

@@ -28,15 +28,17 @@ public:
     const editing::Editor& editor() const { return document().editor(); }
     /// The document's selected flame.
     const Flame& flame() const { return *document().flame(); }
+    const Layer& layer() const { return editor().layer(); }
     Look look() const { return look_of(flame(), options.look); }
     /// The flame that is rendered: the player's frame, or else the selected flame with its solo applied.
-    const std::shared_ptr<const Flame>& shown() const { return player.flame() ? player.flame() : editor().shown(); }
+    const std::shared_ptr<const Flame>& shown() const;
     void select(std::size_t index);
 
     /// Runs any calls of the editor. If it refuses, the flame stays as it was and an error message says why.
     void with_editor(const std::function<void(editing::Editor&)>& act);
     /// Makes an edit that can be undone under the name `what`. Edits of one name merge while a mouse button is held.
     void edit(const std::string& what, const editing::Change& change);
+    void edit_layer(const std::string& what, const std::function<void(Layer&)>& change);
     void replace_flame(const std::string& what, Flame flame);
 
     /// What the live picture leaves out or gets wrong, a line for each.
@@ -125,6 +127,8 @@ private:
     Mode lossless_mode_ = Mode::automatic;
     bool asking_to_stop_export_ = false;
     u64 flame_id_ = 1;
+    /// What shown() last made of a flame with motion curves.
+    mutable struct { std::shared_ptr<const Flame> source, flame; } with_curves_applied_;
     Comparison comparison_ = Comparison::none;
     std::optional<std::size_t> measured_mode_;
     ViewSpec spec_;

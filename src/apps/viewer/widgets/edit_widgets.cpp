@@ -6,17 +6,30 @@
 
 namespace kiln::viewer {
 
-ImU32 colour_of_xform(const Flame& flame, std::size_t xform) {
+ImU32 colour_of_xform(const Layer& layer, std::size_t xform) {
     // The colours come in the order that Apophysis uses.
     constexpr std::array colours{
         IM_COL32(255, 96, 96, 255),  IM_COL32(250, 220, 80, 255),  IM_COL32(104, 220, 110, 255),
         IM_COL32(84, 220, 230, 255), IM_COL32(116, 150, 255, 255), IM_COL32(226, 116, 240, 255),
         IM_COL32(255, 160, 70, 255), IM_COL32(255, 160, 190, 255), IM_COL32(180, 200, 120, 255)};
-    return xform == flame.first_layer().xforms.size() ? colour::text : colours.at(xform % colours.size());
+    return xform >= layer.xforms.size() ? colour::text : colours.at(xform % colours.size());
 }
 
-std::string label_of_xform(const Flame& flame, std::size_t xform) {
-    return xform == flame.first_layer().xforms.size() ? "F" : std::to_string(xform + 1);
+std::string label_of_xform(const Layer& layer, std::size_t xform) {
+    if (xform < layer.xforms.size()) return std::to_string(xform + 1);
+    return layer.final_xforms.size() == 1 ? "F" : 'F' + std::to_string(xform - layer.xforms.size() + 1);
+}
+
+bool colour_field(const char* label, Rgb& colour) {
+    std::array channels{float(colour[0]), float(colour[1]), float(colour[2])};
+    const std::array before = channels;
+    ImGui::ColorEdit3(field(label).c_str(), channels.data(),
+                      ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions);
+    name_item(label);
+    // ImGui reports a change on every frame while the text is being typed.
+    if (channels == before) return false;
+    colour = {channels[0], channels[1], channels[2]};
+    return true;
 }
 
 ImU32 opaque(const Rgba& colour) {

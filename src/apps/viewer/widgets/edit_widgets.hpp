@@ -7,8 +7,11 @@
 namespace kiln::viewer {
 
 /// The colour and the label that identify an xform. The final xform's index follows the others.
-ImU32 colour_of_xform(const Flame& flame, std::size_t xform);
-std::string label_of_xform(const Flame& flame, std::size_t xform);
+ImU32 colour_of_xform(const Layer& layer, std::size_t xform);
+std::string label_of_xform(const Layer& layer, std::size_t xform);
+
+/// Draws a labelled row for a colour, and returns whether the colour has changed.
+bool colour_field(const char* label, Rgb& colour);
 
 ImU32 opaque(const Rgba& colour);
 void draw_palette(const Palette& palette, ImVec2 corner, ImVec2 size);

@@ -179,6 +179,21 @@ std::optional<std::size_t> segments(std::span<const char* const> labels, std::op
     return clicked;
 }
 
+std::optional<std::size_t> drop_down(const char* label, std::span<const std::string> entries, std::size_t selected,
+                                     std::string_view help) {
+    std::optional<std::size_t> chosen;
+    if (!ImGui::BeginCombo(field(label, help).c_str(), entries[selected].c_str())) {
+        name_item(label);
+        return chosen;
+    }
+    for (std::size_t index = 0; index < entries.size(); ++index) {
+        if (ImGui::Selectable(entries[index].c_str(), index == selected)) chosen = index;
+        name_item(entries[index]);
+    }
+    ImGui::EndCombo();
+    return chosen;
+}
+
 void draw_visible_rows(std::size_t count, float row_height, const std::function<void(std::size_t)>& draw_row) {
     ImGuiListClipper clipper;
     clipper.Begin(int(count), row_height);

@@ -51,6 +51,10 @@ bool primary_button(const char* label, float width = 0);
 std::optional<std::size_t> segments(std::span<const char* const> labels, std::optional<std::size_t> selected,
                                     float width = 0);
 
+/// Draws a labelled row with a drop-down list, and returns the entry that was chosen.
+std::optional<std::size_t> drop_down(const char* label, std::span<const std::string> entries, std::size_t selected,
+                                     std::string_view help = {});
+
 /// Calls `draw_row` for just those of a long list's rows that are in view. A `row_height` of -1 is measured.
 void draw_visible_rows(std::size_t count, float row_height, const std::function<void(std::size_t)>& draw_row);
 
