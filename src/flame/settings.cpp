@@ -16,4 +16,9 @@ SourceApp app_of(std::string_view version) {
     return names("jwildfire") || number_and_date ? SourceApp::jwildfire : SourceApp::flam3;
 }
 
+bool names_a_known_app(std::string_view version) {
+    const std::string lower = lower_case(version);
+    return app_of(version) != SourceApp::flam3 || lower.starts_with("flam3") || lower.starts_with("fr0st");
+}
+
 } // namespace kiln

@@ -55,6 +55,9 @@ template <class Enum> std::optional<Enum> parse_keyword(std::string_view text) {
 /// The program that a `version` attribute names.
 SourceApp app_of(std::string_view version);
 
+/// Whether a `version` attribute names any program that Kiln knows, flam3 and its front ends included.
+bool names_a_known_app(std::string_view version);
+
 /// Calls visit(attribute, member, always) for each setting that is one member. Unless `always`, a setting at its
 /// default is left out of files.
 template <class AnyFlame> void visit_settings(AnyFlame& flame, const auto& visit) {

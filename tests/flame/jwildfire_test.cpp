@@ -57,10 +57,11 @@ void for_each_jwildfire_file(const std::function<void(const std::string&)>& chec
 }
 
 TEST(JWildfire, IsKnownByItsVersionOrItsOwnAttributes) {
-    for (const char* attributes : {"version='JWildfire Swan'", "version='V0.40 (01.04.2012)'", "white_level='200'"})
+    for (const char* attributes : {"version='JWildfire Swan'", "version='V0.40 (01.04.2012)'", "white_level='200'",
+                                   "version='Swan' white_level='200'"})
         EXPECT_EQ(flame_with(attributes).info.app, SourceApp::jwildfire) << attributes;
     for (const char* attributes : {"", "version='2.09'", "contrast='1' cam_zoom='1' oversample='2' cam_pitch='1'",
-                                   "version='Apophysis 7x' white_level='200'"})
+                                   "version='Apophysis 7x' white_level='200'", "version='FLAM3-3.1' white_level='200'"})
         EXPECT_NE(flame_with(attributes).info.app, SourceApp::jwildfire) << attributes;
     Flame edited = flame_with("");
     edited.tone.white_level = 100;
@@ -129,6 +130,14 @@ TEST(JWildfire, AMovedVariationIsReadWrittenAndSaved) {
     EXPECT_THAT(parse(text).with_flames({{0, flame}}), HasSubstr("disc='1' disc_fx_priority='1' disc#1#='2'"));
     EXPECT_EQ(needs(jwildfire_flame("", "<xform disc='1' disc_fx_priority='2' dc_odd='0' dc_odd_fx_priority='0'/>")),
               "disc_fx_priority=\"2\", dc_odd");
+}
+
+TEST(JWildfire, AParameterThatItNoLongerHasGetsAWarning) {
+    const Flame flame = jwildfire_flame("", "<xform julian='1' julian_fx_priority='0' julian_old name='2'/>");
+    EXPECT_EQ(needs(flame), "");
+    EXPECT_THAT(flame.info.warnings,
+                ElementsAre(testing::Property(&Warning::text, HasSubstr("ignoring julian_old name"))));
+    EXPECT_EQ(needs(jwildfire_flame("", "<xform julian='1' julian_odd='2'/>")), "julian_odd");
 }
 
 TEST(JWildfire, AFlameThatTheFirstReleaseStoredReadsAsItWasDrawn) {

@@ -173,11 +173,12 @@ void add_jwildfire_settings(AttributeList& list, const Flame& flame) {
 
 /// The `version` attribute to write. It must name the flame's program, since it decides the look when it is read.
 std::string_view version_of(const Flame& flame, std::span<const Attribute> others) {
-    // Without a version, a 3D camera would be taken for a sign of Apophysis, and some attributes for one of JWildfire.
+    const std::string& version = flame.info.version;
+    // The reader would take a 3D camera for a sign of Apophysis, and some attributes for one of JWildfire.
     const bool would_mislead =
-        flame.camera.view3d.is_in_use() || std::ranges::any_of(others, is_jwildfire_attribute, &Attribute::name);
-    if (app_of(flame.info.version) == flame.info.app && !(would_mislead && flame.info.version.empty()))
-        return flame.info.version;
+        (version.empty() && flame.camera.view3d.is_in_use()) ||
+        (!names_a_known_app(version) && std::ranges::any_of(others, is_jwildfire_attribute, &Attribute::name));
+    if (app_of(version) == flame.info.app && !would_mislead) return version;
     return flame.info.app == SourceApp::fractorium ? "EMBER" : keyword(flame.info.app);
 }
 

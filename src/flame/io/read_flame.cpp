@@ -33,10 +33,10 @@ SourceApp app_of_flame(const Element& element, std::span<const Field> fields, st
             reading == ReadAs::drawn && element.field("supersample") && !element.field("cam_zoom");
         return is_from_first_release ? SourceApp::apophysis : SourceApp::jwildfire;
     }
-    if (!version.empty() || reading != ReadAs::written) return app_of(version);
+    if (names_a_known_app(version) || reading != ReadAs::written) return app_of(version);
     if (std::ranges::any_of(fields, is_jwildfire_attribute, &Field::name)) return SourceApp::jwildfire;
     // flam3 never writes a 3D camera, and the programs that do have taken theirs from Apophysis.
-    return has_tilted_camera(fields) ? SourceApp::apophysis : SourceApp::flam3;
+    return version.empty() && has_tilted_camera(fields) ? SourceApp::apophysis : SourceApp::flam3;
 }
 
 class FlameReader {

@@ -44,7 +44,7 @@ public:
         std::erase_if(unknown_fields, [&](const Field& field) { return read_bare_parameter(field); });
 
         for (const Field& field : unknown_fields) xform_.other_attributes.push_back(field.kept());
-        check_unread_xform_attributes(unknown_fields, xform_, flame_, reading_);
+        check_unread_xform_attributes(unknown_fields, element, xform_, flame_, reading_);
         for (const Element& child : element.children()) {
             xform_.other_elements.push_back(child.xml());
             check_unread_element(child, flame_, reading_);

@@ -31,6 +31,24 @@ bool could_be_a_weight(std::string_view value) {
     return numeric && parse_number(value) != 0;
 }
 
+/// Whether the key is one of the names, an underscore and more.
+bool starts_with_any(std::string_view key, const auto& names) {
+    // No variation has a longer name than this. The limit keeps the search linear for a very long attribute.
+    constexpr std::size_t max_name_size = 64;
+    for (std::size_t end = key.find('_'); end < max_name_size; end = key.find('_', end + 1))
+        if (names.contains(key.substr(0, end))) return true;
+    return false;
+}
+
+/// The variations of an xform to which JWildfire has given a priority, as all but its oldest versions do.
+std::set<std::string, std::less<>> declared_variations(const Element& xform) {
+    constexpr std::string_view suffix = "_fx_priority";
+    std::set<std::string, std::less<>> names;
+    for (const Field& field : xform.fields())
+        if (field.key.ends_with(suffix)) names.insert(field.key.substr(0, field.key.size() - suffix.size()));
+    return names;
+}
+
 /// Tells the variations among an xform's unknown attributes from their parameters.
 class UnknownAttributes {
 public:
@@ -54,11 +72,7 @@ public:
 
     bool is_parameter(std::string_view key) const {
         if (is_declared(key)) return false;
-        // No variation has a longer name than this. The limit keeps the search linear for a very long attribute.
-        constexpr std::size_t max_name_size = 64;
-        for (std::size_t end = key.find('_'); end < max_name_size; end = key.find('_', end + 1))
-            if (keys_.contains(key.substr(0, end))) return true;
-        return false;
+        return starts_with_any(key, keys_);
     }
 
     /// This guess is true only in an xform that is refused for a variation anyway, so it cannot let a flame through.
@@ -113,17 +127,20 @@ std::string nearest_variation(std::string_view key) {
 
 } // namespace
 
-void check_unread_xform_attributes(std::span<const Field> fields, const Xform& xform, Flame& flame, ReadAs reading) {
+void check_unread_xform_attributes(std::span<const Field> fields, const Element& element, const Xform& xform,
+                                   Flame& flame, ReadAs reading) {
     // Each remark on a nearest name takes a search, so only this many items get one.
     constexpr std::size_t max_remarks = 100;
     const UnknownAttributes unknown(fields, flame);
     const CurveFields curves(fields);
+    const bool is_jwildfire = flame.info.app == SourceApp::jwildfire;
+    const std::set<std::string, std::less<>> declared =
+        is_jwildfire ? declared_variations(element) : std::set<std::string, std::less<>>();
     for (const Field& field : fields) {
         if (check_against(xform_attributes, field, flame) || curves.has(field)) continue;
         if (field.key.starts_with("wfield_") || field.key.ends_with("_fx_priority") || unknown.is_parameter(field.key))
             continue;
-        if (flame.info.app == SourceApp::jwildfire && unknown.is_declared(field.key) &&
-            parse_number(field.value) == 0) {
+        if (is_jwildfire && unknown.is_declared(field.key) && parse_number(field.value) == 0) {
             // JWildfire runs a variation of weight 0, which most often does nothing but may colour or hide the point.
             const bool may_act = field.key.starts_with("dc_") || field.key.starts_with("pre") ||
                                  field.key.starts_with("post") || field.key.find("crop") != not_found;
@@ -138,7 +155,9 @@ void check_unread_xform_attributes(std::span<const Field> fields, const Xform& x
         if (nearest.empty() && remarks) nearest = nearest_variation(field.key);
         Unsupported item = field.unsupported();
         if (!nearest.empty()) item.name = with_nearest_name(item.name, item.location, nearest);
-        refuse_unless_drawn(std::move(item), flame, is_number ? ReadAs::written : reading);
+        // JWildfire has renamed some parameters, and skips their old names. Every real variation is declared here.
+        const bool is_skipped = !unknown.is_declared(field.key) && starts_with_any(field.key, declared);
+        refuse_unless_drawn(std::move(item), flame, is_skipped ? ReadAs::drawn : is_number ? ReadAs::written : reading);
     }
     check_motion_curves(fields, flame, reading);
     check_weighting_field(fields, flame);

@@ -6,6 +6,7 @@
 #include "image/decode.hpp"
 #include "support/folders.hpp"
 #include "support/gasket.hpp"
+#include "support/layered.hpp"
 #include "util/platform/files.hpp"
 #include "util/platform/real_flam3.hpp"
 #include "variations/catalog.hpp"
@@ -295,6 +296,13 @@ TEST_F(DropIn, ABadFlameFailsTheRunButNotTheOthers) {
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr("mixed:4: scale"));
     EXPECT_EQ(outcome.names(), ".._up.png 00002.png ");
+}
+
+TEST_F(DropIn, RefusesLayersAndSeveralFinalXforms) {
+    folder.write("layered", layered_xml);
+    EXPECT_THAT(ours("render", "in=../layered").err, HasSubstr("layered:1: flam3 has no layers"));
+    folder.write("finals", "<flame><xform weight='1'/><finalxform/>\n<finalxform/></flame>");
+    EXPECT_THAT(ours("genome", "clone=../finals").err, HasSubstr("finals:2: flam3 allows one final xform"));
 }
 
 TEST_F(DropIn, ReplacesNoWorkUnlessForced) {

@@ -9,6 +9,7 @@
 #include "flame/io/write.hpp"
 #include "image/writer.hpp"
 #include "support/folders.hpp"
+#include "support/layered.hpp"
 #include "util/error.hpp"
 #include "variations/catalog.hpp"
 
@@ -271,6 +272,28 @@ TEST(Triangle, EachGripDoesItsOwnThing) {
     EXPECT_EQ(dragged(affine, Grip::arm, {2, 1}, {1.1, 5}, true), (Map{0, -2, 1, 2, 0, 1}));
     EXPECT_EQ(dragged(affine, Grip::base, {2, 0}, {3, -1}, false), (Map{4, 0, 1, 0, 4, 1}));
     EXPECT_EQ(dragged(affine, Grip::whole, {3, 1}, {1, 2}, false), (Map{0, -1, 1, 1, 0, 1}));
+}
+
+TEST(Editor, ActsOnTheSelectedLayerAndUndoesIntoIt) {
+    Editor editor(Flame::parse(test::layered_xml));
+    ASSERT_EQ(editor.layer_index(), 1);
+    editor.select_layer(2);
+    editor.add_final_xform();
+    EXPECT_EQ(editor.selected(), 3);
+    editor.select(1);
+    editor.delete_xform();
+    editor.adjust_palette("Hue", {.hue = 0.5});
+    const Flame& edited = *editor.flame();
+    EXPECT_EQ(edited.layers[2].final_xforms.at(0).variations.at(0).weight, 2);
+    EXPECT_NE(edited.layers[2].palette, editor.saved().layers[2].palette);
+    EXPECT_TRUE(edited.layers[1] == editor.saved().layers[1]);
+
+    editor.select_layer(1);
+    EXPECT_EQ(editor.colouring().adjustment.hue, 0);
+    editor.set_solo(0);
+    EXPECT_EQ(editor.shown()->layers[2].xforms[0].opacity, 0);
+    editor.undo();
+    EXPECT_EQ(editor.layer_index(), 2);
 }
 
 TEST(VariationSearch, PutsTheBestMatchFirstAndOffersOnlyWhatReadsBack) {
