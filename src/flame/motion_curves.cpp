@@ -141,7 +141,7 @@ std::vector<CurveValue> take_values(std::vector<MotionCurve>& list, double frame
         values.push_back({lower_case(curve.name), sum});
     }
     // Turning and scaling act on the coefficients that the other curves have set.
-    std::ranges::stable_partition(values, [](const CurveValue& one) {
+    std::stable_partition(values.begin(), values.end(), [](const CurveValue& one) {
         return !one.name.ends_with("rotatecurve") && !one.name.ends_with("scalecurve");
     });
     return values;

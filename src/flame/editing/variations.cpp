@@ -64,7 +64,8 @@ void replace_variation(Xform& xform, std::size_t index, const Variation& variati
 
 void set_parameter(Variation& variation, std::size_t parameter, double value, SourceApp app) {
     double& stored = variation.parameters.at(parameter);
-    stored = variation.type->parameters[parameter].clamped(value, dialect_of_files(app));
+    const VariationParameter& declared = variation.type->parameters[parameter];
+    if (declared.exists_in(dialect_of_files(app))) stored = declared.clamped(value, dialect_of_files(app));
 }
 
 } // namespace kiln::editing

@@ -22,7 +22,7 @@ void add_variation(Xform& xform, const Variation& variation);
 /// The new variation takes the weight of the one that it replaces.
 void replace_variation(Xform& xform, std::size_t index, const Variation& variation);
 
-/// Sets a parameter to the nearest value that a file of that program can hold.
+/// Sets a parameter to the nearest value that a file of that program can hold. One that the program lacks stays.
 void set_parameter(Variation& variation, std::size_t parameter, double value, SourceApp app = SourceApp::flam3);
 
 } // namespace kiln::editing

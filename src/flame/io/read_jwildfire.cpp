@@ -91,6 +91,7 @@ std::vector<MotionCurve> take_motion_curves(std::vector<Field>& fields,
     }
     std::move(taker).erase_taken();
     std::vector<MotionCurve> curves;
+    curves.reserve(by_key.size());
     for (auto& [key, curve] : by_key) curves.push_back(std::move(curve));
     return curves;
 }
