@@ -1,6 +1,7 @@
 #include "sampling/xform_tables.hpp"
 
 #include "sampling/step_settings.hpp"
+#include "sampling/sub_flame.hpp"
 #include "util/error.hpp"
 #include "variations/sequence.hpp"
 
@@ -26,7 +27,8 @@ SequenceOptions options_of(const Flame& flame, Look look) {
     const bool is_old = flame.info.app != SourceApp::fractorium && !flame.info.new_linear;
     return {.dialect = dialect,
             .implies_flatten = is_old && dialect != Dialect::jwildfire,
-            .preserves_z = flame.info.new_linear};
+            .preserves_z = flame.info.new_linear,
+            .sample_flame = sample_sub_flame};
 }
 
 /// outer(weight * inner(p))
@@ -78,7 +80,7 @@ u16 allot_memory(const Xform& xform, const PreparedVariation& step, XformTables&
 }
 
 u16 allot_table(const Xform& xform, const SharedTable& table, VariationTables& tables) {
-    constexpr std::size_t max_tables = 1024, max_numbers = 4 * max_table_size;
+    constexpr std::size_t max_tables = 1024, max_numbers = 8 * max_table_size;
     if (table == nullptr) return 0;
     const auto index = u16(std::ranges::find(tables.owners, table) - tables.owners.begin());
     if (index < tables.owners.size()) return index;

@@ -78,6 +78,11 @@ std::vector<Variation> effective_variations(std::span<const Variation> written, 
             throw make_error("{} takes {} parameters, got {}", given.type->name, given.type->parameters.size(),
                              given.parameters.size());
         Variation variation = counterpart_in(options.dialect, given);
+        // Once it is moved, JWildfire's pre_flatten finds a sum to flatten.
+        if (variation.type->name == "pre_flatten" && acting_stage(variation) != Stage::pre) {
+            variation.type = find_variation("post_flatten");
+            variation.stage = Stage::post;
+        }
         if (!takes_effect(variation, options.dialect)) continue;
         if (variation.type->has(trait::wraps)) {
             variation.stage = Stage::pre;

@@ -20,7 +20,8 @@ public:
     }
 
     void add(const std::string& key, SharedTable table) {
-        constexpr std::size_t max_entries = 256, max_numbers = 4 * max_table_size;
+        // This is as much as one flame may have, so that none of its tables pushes out another.
+        constexpr std::size_t max_entries = 1024, max_numbers = 8 * max_table_size;
         const std::scoped_lock lock(mutex_);
         numbers_ += table->size();
         entries_.push_front({key, std::move(table)});

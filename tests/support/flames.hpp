@@ -4,6 +4,7 @@
 #include "backends/device.hpp"
 #include "flame/io/read.hpp"
 #include "util/error.hpp"
+#include "variations/catalog.hpp"
 
 #include <fmt/format.h>
 
@@ -44,6 +45,27 @@ inline Flame busy(std::string_view attributes = "") {
         <xform weight="0.05" color="0.3" perspective="1"/>
         <finalxform color="0" color_speed="0" opacity="0.8" eyefish="0.5" post="1 0 0 1 0.5 0.5"/>)",
                     attributes);
+}
+
+/// A variation in JWildfire's form, with its defaults but for the named parameters.
+inline Variation jwildfire_variation(std::string_view name, double weight,
+                                     std::initializer_list<std::pair<std::string_view, double>> parameters = {}) {
+    const VariationAttribute form = resolve_attribute(name, Dialect::jwildfire).value();
+    Variation variation{form.type, form.stage, weight, default_parameters(*form.type, Dialect::jwildfire)};
+    for (const auto& [key, value] : parameters)
+        variation.parameters.at(find_parameter(*form.type, key).value()) = value;
+    return variation;
+}
+
+/// The gasket with what few flames have: a formula, a variation that keeps state, a moved one and hidden points.
+inline Flame rare() {
+    Flame flame = gasket();
+    std::vector<Xform>& xforms = flame.first_layer().xforms;
+    xforms[0].variations.push_back(jwildfire_variation("polarplot2d_wf", 0.1));
+    xforms[1].variations.push_back(jwildfire_variation("mandelbrot", 0.1));
+    xforms[1].variations.emplace_back(jwildfire_variation("swirl", 0.1)).moved_to = Stage::post;
+    xforms[2].variations.push_back(jwildfire_variation("post_circlecrop", 1));
+    return flame;
 }
 
 /// The same flame with weighted bins.

@@ -1,4 +1,4 @@
-kiln_tests(variations kiln_variations)
+kiln_tests(variations kiln_sampling)
 kiln_variation_table(trial_variations kiln::test TrialVariation variations/host_trial.hpp
                      "{apply_in_trial<@runner@, float>, apply_in_trial<@runner@, double>}")
 target_sources(variations_tests PRIVATE ${trial_variations})

@@ -113,14 +113,26 @@ TEST(Catalog, EveryDeclarationIsConsistent) {
 }
 
 #ifdef KILN_HAS_CUDA
+/// NVRTC checks a function that nothing calls in full, but does not optimise it, which would take far longer.
+std::string without_kernel(std::string source) {
+    constexpr std::string_view entry = "extern \"C\" __global__";
+    return source.replace(source.find(entry), entry.size(), "[[maybe_unused]] static __device__");
+}
+
 TEST(Catalog, NvrtcAcceptsEachFamilyAlone) {
     for_each_family([](std::string_view header) {
-        // As a function that nothing calls, the kernel is checked in full but not optimised, which takes far longer.
-        std::string source = gpu_trial_source({header});
-        constexpr std::string_view entry = "extern \"C\" __global__";
-        source.replace(source.find(entry), entry.size(), "[[maybe_unused]] static __device__");
-        EXPECT_NO_THROW(cuda::compile_kernel(source, 90)) << header;
+        EXPECT_NO_THROW(cuda::compile_kernel(fmt::format("#include \"{}\"\n", header), 90)) << header;
     });
+}
+
+TEST(Catalog, NvrtcAcceptsAllFormulasTogetherInBothPrecisions) {
+    std::set<std::string_view> headers;
+    for (const VariationType& type : variation_types()) headers.insert(type.header);
+    const std::string in_double = R"(
+        [[maybe_unused]] static __device__ void in_double(kiln::test::FlatTrial trial, kiln::test::TrialTables<double> tables) {
+            kiln::test::run_trial<kiln::test::Variations>(trial, tables);
+        })";
+    EXPECT_NO_THROW(cuda::compile_kernel(without_kernel(gpu_trial_source(headers)) + in_double, 90));
 }
 #endif
 

@@ -220,14 +220,12 @@ TEST_P(Formulas, OutsideFlam3ZeroOverZeroIsZero) {
 
 /// Calls check(name, sequence) with each variation of Fractorium's and of JWildfire's, after `linear3D`.
 void for_every_variation(const auto& change_parameters, const auto& check) {
-    const std::vector<float> palette(3 * 256, 100);
     for (const Dialect dialect : {Dialect::fractorium, Dialect::jwildfire}) {
         for (Variation& variation : plain_forms(dialect, 0.75)) {
             change_parameters(variation);
             const std::vector<Variation> variations{{find_variation("linear3D"), Stage::regular, 0.5}, variation};
             const std::string name = attribute_name({variation.type, variation.stage}, dialect);
-            check(name,
-                  make_sequence(variations, {0.9, 0.3, 0.6, -0.2, 0.8, 0.7}, {.dialect = dialect, .palette = palette}));
+            check(name, make_sequence(variations, {0.9, 0.3, 0.6, -0.2, 0.8, 0.7}, complete_options(dialect)));
         }
     }
 }

@@ -96,7 +96,8 @@ std::string gpu_trial_source(const std::set<std::string_view>& headers) {
     return source.str() + fmt::format(R"(
 namespace kiln::test {{
 struct Variations {{
-    static KILN_HD void apply(u32 id, const float* values, Stage stage, XformState<float>& state, TrialRandom<float>& random, Storage<float> storage) {{
+    template <class Real>
+    static KILN_HD void apply(u32 id, const Real* values, Stage stage, XformState<Real>& state, TrialRandom<Real>& random, Storage<Real> storage) {{
         switch (id) {{ {} default: return; }}
     }}
 }};

@@ -1,5 +1,6 @@
 #include "variations/trial.hpp"
 
+#include "sampling/sub_flame.hpp"
 #include "util/error.hpp"
 #include "variations/gpu_trial.hpp"
 #include "variations/host_trial.hpp"
@@ -95,6 +96,15 @@ std::vector<Variation> variations_from(const std::string& attributes, Dialect di
             (attribute->is_weight() ? found->weight : found->parameters.at(attribute->parameter)) = std::stod(value);
     }
     return variations;
+}
+
+SequenceOptions complete_options(Dialect dialect, bool preserves_z) {
+    static const std::vector<float> palette = [] {
+        std::vector<float> levels;
+        for (int k = 0; k < 256; ++k) levels.insert(levels.end(), {float(k), float(255 - k), float(k * k >> 8)});
+        return levels;
+    }();
+    return {.dialect = dialect, .preserves_z = preserves_z, .palette = palette, .sample_flame = sample_sub_flame};
 }
 
 VariationSequence sequence_from(const std::string& attributes, const SequenceOptions& options,

@@ -35,6 +35,9 @@ std::vector<Variation> plain_forms(Dialect dialect, double weight);
 /// Reads attributes in the form "julian=0.5 julian_power=3". As in JWildfire's files, texts are hexadecimal.
 std::vector<Variation> variations_from(const std::string& attributes, Dialect dialect);
 
+/// Options with all that variations may ask for. Entry k of the palette is (k, 255 - k, k^2 / 256).
+SequenceOptions complete_options(Dialect dialect, bool preserves_z = false);
+
 VariationSequence sequence_from(const std::string& attributes, const SequenceOptions& options = {},
                                 const Affine<double>& affine = {});
 

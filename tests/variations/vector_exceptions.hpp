@@ -11,7 +11,6 @@ struct VectorException {
     double single_margin = 0; ///< Likewise in single precision.
     double single_misses = 0; ///< The share of rows that may fail in single precision, for chaotic formulas.
     double noise_factor = 1;  ///< How much noisier the means are than those of independent draws.
-    std::string_view skipped; ///< Rows whose parameters hold this text are not checked.
 };
 
 VectorException vector_exception(std::string_view name);

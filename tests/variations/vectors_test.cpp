@@ -66,19 +66,7 @@ bool is_chosen(const std::string& name) {
            });
 }
 
-/// Whether Kiln says that it draws this name as the dialect's program does.
-bool is_claimed(const std::string& name, Dialect dialect) {
-    const auto attribute = resolve_attribute(name, dialect);
-    return attribute && attribute->is_weight() &&
-           (dialect == Dialect::jwildfire || attribute->type->origin != Origin::jwildfire);
-}
-
 Trial trial_of(const Row& row, Dialect dialect) {
-    static const std::vector<float> palette = [] {
-        std::vector<float> levels;
-        for (int k = 0; k < 256; ++k) levels.insert(levels.end(), {float(k), float(255 - k), float(k * k >> 8)});
-        return levels;
-    }();
     Affine<double> affine;
     std::string attributes = row.text("name") + '=' + row.text("weight");
     for (const std::string& word : split_at(' ', row.text("parameters"))) {
@@ -96,7 +84,7 @@ Trial trial_of(const Row& row, Dialect dialect) {
     // As the reader does for a file that Fractorium wrote.
     if (dialect == Dialect::fractorium && row.name == "pre_blur") variations[0].type = find_variation("blur");
 
-    const SequenceOptions options{.dialect = dialect, .preserves_z = row.number("preserve_z") == 1, .palette = palette};
+    const SequenceOptions options = complete_options(dialect, row.number("preserve_z") == 1);
     const auto [x, y] = affine({row.number("x"), row.number("y")});
     Trial trial{make_sequence(variations, affine, options),
                 x,
@@ -149,8 +137,8 @@ protected:
         ASSERT_GT(rows_by_name.size(), 100U);
 
         int checked = 0;
-        for (auto& [name, rows] : rows_by_name) {
-            if (!is_chosen(name) || !is_claimed(name, dialect)) continue;
+        for (const auto& [name, rows] : rows_by_name) {
+            if (!is_chosen(name)) continue;
             const std::string_view skipped = vector_exception(name).skipped;
             if (!skipped.empty())
                 std::erase_if(
@@ -162,7 +150,7 @@ protected:
             }
             ++checked;
         }
-        fmt::print("Checked {} of the {} names in {}\n", checked, rows_by_name.size(), file);
+        EXPECT_TRUE(checked > 0 || std::getenv("KILN_VARIATIONS") != nullptr);
     }
 
 private:

@@ -83,9 +83,11 @@ protected:
 TEST_P(EverySet, RunsEveryVariationAsTheReferenceDoes) {
     std::mt19937 random(1);
     for (const VariationType& type : variation_types()) {
-        // The others run the reference's own code, lane by lane.
-        if (!type.in_general_kernel) continue;
+        // The stamps iterate chaotic maps, in which the rounding of a float grows until it shows.
+        if (type.has(trait::sets_rgb)) continue;
         for (const bool defaults : {true, false}) {
+            // The others run the reference's own code lane by lane, so other values would test nothing more.
+            if (!defaults && !type.in_general_kernel) continue;
             SCOPED_TRACE(std::string(type.name) + (defaults ? " with its defaults" : " with other values"));
             // Only the final xform runs the variation, so that its rounding errors do not grow.
             Flame flame =

@@ -73,10 +73,15 @@ TEST_P(Nvrtc, CompilesAKernelInDoublePrecision) {
     expect_compiles(source, GetParam());
 }
 
-TEST(NvrtcDoubles, EveryVariationTypeChecks) {
+TEST_P(Nvrtc, CompilesAllThatOnlyRareVariationsNeed) {
+    for (const Precision precision : {Precision::float32, Precision::float64})
+        expect_compiles(source_of(plan_of(rare(), 1000, {.precision = precision}, Look::jwildfire)), GetParam());
+}
+
+TEST(NvrtcDoubles, EveryCoreVariationTypeChecks) {
     Flame flame = gasket();
     for (const VariationType& type : variation_types()) {
-        if (type.memory_size != 0 || type.has(trait::sets_rgb)) continue;
+        if (!type.in_general_kernel) continue;
         if (type.id % 8 == 0) flame.first_layer().xforms.push_back({.weight = 1});
         flame.first_layer().xforms.back().variations.push_back(
             {&type, Stage::regular, 1, default_parameters(type, Dialect::fractorium)});
