@@ -78,6 +78,9 @@ private:
         throw make_error("the formula needs {} at \"{}\"", expected, excerpt(rest_));
     }
 
+    bool has_at(std::size_t place, std::string_view any_of) const {
+        return place < rest_.size() && any_of.find(rest_[place]) != std::string_view::npos;
+    }
     std::string_view take(std::size_t size) {
         const std::string_view taken = rest_.substr(0, size);
         rest_ = trimmed(rest_.substr(taken.size()));
@@ -132,12 +135,12 @@ private:
             expect(")");
         } else if (accept("+")) {
             is_integer = read_operand();
-        } else if (rest_.starts_with('-') || rest_.starts_with('!')) {
+        } else if (has_at(0, "-!")) {
             const Opcode opcode = take(1) == "-" ? Opcode::negate : Opcode::logical_not;
             is_integer = read_operand();
             emit(opcode, 1);
         } else {
-            is_integer = rest_.find_first_of("0123456789.") == 0 ? read_number() : read_name();
+            is_integer = has_at(0, "0123456789.") ? read_number() : read_name();
         }
         --nesting_;
         return is_integer;
@@ -145,8 +148,8 @@ private:
 
     bool read_number() {
         std::size_t size = std::min(rest_.find_first_not_of("0123456789."), rest_.size());
-        if (rest_.substr(size).find_first_of("eE") == 0) {
-            size += rest_.substr(size + 1).find_first_of("+-") == 0 ? 2 : 1;
+        if (has_at(size, "eE")) {
+            size += has_at(size + 1, "+-") ? 2 : 1;
             size = std::min(rest_.find_first_not_of("0123456789", size), rest_.size());
         }
         double value = 0;
@@ -154,7 +157,7 @@ private:
         if (error != std::errc() || end != rest_.data() + size || value > variations::huge) refuse("a number");
         emit_constant(value);
         // Java marks a real number with a suffix, too.
-        if (rest_.substr(size).find_first_of("dDfF") == 0) ++size;
+        if (has_at(size, "dDfF")) ++size;
         return take(size).find_first_not_of("0123456789") == std::string_view::npos;
     }
 

@@ -139,10 +139,6 @@ protected:
         int checked = 0;
         for (const auto& [name, rows] : rows_by_name) {
             if (!is_chosen(name)) continue;
-            const std::string_view skipped = vector_exception(name).skipped;
-            if (!skipped.empty())
-                std::erase_if(
-                    rows, [&](const Row& row) { return row.text("parameters").find(skipped) != std::string::npos; });
             try {
                 check_variation(rows, dialect);
             } catch (const Error& error) {

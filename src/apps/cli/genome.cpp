@@ -37,7 +37,9 @@ Syntax<const VariationType*> variation_syntax() {
     syntax.expected = "names from kiln info --variations";
     syntax.read = [](const std::string& text) -> std::optional<const VariationType*> {
         for (const VariationType& type : variation_types())
-            if (lower_case(type.name) == lower_case(trimmed(text))) return &type;
+            if (lower_case(type.name) == lower_case(trimmed(text)) &&
+                has_name_in(type, type.plain_stage(), Dialect::flam3))
+                return &type;
         return std::nullopt;
     };
     return syntax;

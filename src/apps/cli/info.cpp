@@ -20,6 +20,7 @@ namespace {
 struct InfoOptions {
     std::vector<std::string> files;
     bool variations = false;
+    std::vector<std::string> described; ///< The variations whose parameters to list.
 };
 
 void print_summary(const Flame& flame, Look look) {
@@ -68,10 +69,41 @@ void print_checkpoint(const Checkpoint& checkpoint) {
     for (const std::string& maker : saved.makers) print_result("    made by {}\n", excerpt(maker));
 }
 
+void print_variation_names() {
+    std::set<std::string> printed;
+    for (const VariationType& type : variation_types())
+        if (printed.insert(lower_case(type.name)).second) print_result("{}\n", type.name);
+}
+
+/// Prints the attributes of a variation with their defaults, for each program whose files can name it.
+void print_variation(const std::string& name) {
+    constexpr std::pair<Dialect, std::string_view> programs[] = {{Dialect::flam3, "flam3 and Apophysis"},
+                                                                 {Dialect::fractorium, "Fractorium"},
+                                                                 {Dialect::jwildfire, "JWildfire"}};
+    bool is_known = false;
+    for (const auto& [dialect, program] : programs) {
+        const auto weight = resolve_attribute(name, dialect);
+        if (!weight || !weight->is_weight() ||
+            (weight->type->origin == Origin::jwildfire && dialect != Dialect::jwildfire))
+            continue;
+        const VariationType& type = *weight->type;
+        print_result("{} in files of {}\n", attribute_name(*weight, dialect), program);
+        for (int i = 0; i < int(type.parameters.size()); ++i)
+            if (type.parameters[i].exists_in(dialect))
+                print_result("    {} = {:g}\n", attribute_name({&type, weight->stage, i}, dialect),
+                             type.parameters[i].default_in(dialect));
+        for (int i = 0; i < int(type.texts.size()); ++i)
+            print_result("    {} = \"{}\"\n", attribute_name({&type, weight->stage, -1, i}, dialect),
+                         excerpt(type.texts[i].default_text));
+        is_known = true;
+    }
+    if (!is_known) throw make_error("there is no variation \"{}\"; --variations lists them", excerpt(name));
+}
+
 /// Returns the exit status: 0 if every file could be read, whatever its flames are like.
 int info(const InfoOptions& options) {
-    if (options.variations)
-        for (const VariationType& type : variation_types()) print_result("{}\n", type.name);
+    if (options.variations) print_variation_names();
+    for (const std::string& name : options.described) print_variation(name);
     int status = 0;
     for (const std::string& path : options.files) {
         try {
@@ -99,6 +131,8 @@ void add_info(CLI::App& program) {
     add_repeated(command, "FILE", options->files, any_text(""),
                  "Flame files, PNGs that carry their flames, or checkpoints");
     command.add_flag("--variations", options->variations, "Lists the variations that Kiln has, one a line");
+    add_repeated(command, "--parameters", options->described, any_text("VARIATION"),
+                 "Lists a variation's parameters and their defaults");
     command.require_option(1);
     command.callback([options] {
         if (const int status = info(*options)) throw CLI::RuntimeError(status);

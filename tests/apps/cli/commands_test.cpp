@@ -4,6 +4,7 @@
 #include "image/decode.hpp"
 #include "util/error.hpp"
 #include "util/platform/real_flam3.hpp"
+#include "util/text.hpp"
 #include "variations/catalog.hpp"
 
 #include <algorithm>
@@ -193,8 +194,10 @@ TEST_F(Info, ListsFlamesAndWhatWouldNotBeHonoured) {
     EXPECT_TRUE(has(mixed.out, "gasket.flame: 1 flame"));
 
     const std::string names = succeed("info --variations").out;
-    EXPECT_EQ(std::size_t(std::ranges::count(names, '\n')), variation_types().size());
-    EXPECT_TRUE(has(names, "\njulian\n"));
+    for (const VariationType& type : variation_types())
+        EXPECT_TRUE(has(lower_case("\n" + names), lower_case(fmt::format("\n{}\n", type.name)))) << type.name;
+    EXPECT_EQ(names.find("\nsplits\n"), names.rfind("\nsplits\n"));
+    EXPECT_TRUE(has(succeed("info --parameters Splits").out, "splits in files of JWildfire\n    splits_x = 0.4\n"));
 }
 
 TEST_F(Info, ReadsEveryCorpusFile) {
