@@ -50,6 +50,8 @@ TEST_P(Patterns, DetunedQuotientsAreZeroAtAPoleAndAccurateBesideIt) {
 TEST_P(Patterns, FarPointsDoNotOverflowOrCancel) {
     EXPECT_LT(distance(value_at("tan2_bs=1", 0.3, 200), {0, 1}), 1e-5);
     EXPECT_LT(distance(value_at("tanh2_bs=1", -200, 0.3), {-1, 0}), 1e-5);
+    EXPECT_NEAR(abs(value_at("acosh=1", -1e4, 1).x), 2 / pi * std::log(2e4), 1e-4);
+    EXPECT_NEAR(abs(value_at("acosech=1", -1e-12, 0).y), 2 / pi * std::log(2e12), 1e-4);
     EXPECT_NEAR(value_at("invsquircular=1", 0.5, 1e-4).x, 1e-4, 1e-7);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 // Variations that hide the points on one side of a shape or a pattern.
 
-#include "variations/formulas/common/scalar.hpp"
+#include "variations/formulas/common/plane.hpp"
 
 namespace kiln::variations {
 
@@ -156,7 +156,7 @@ template <class Real> struct CutFun {
     Exact<Real> first_column = exactly(floor(shift.x)), first_row = exactly(floor(shift.y));
 
     bool is_filled(Vec2<Real> cell) const {
-        return sine_hash(12.9898 * (first_column() + double(cell.x)) + 78.233 * (first_row() + double(cell.y))) >= 0.5;
+        return cell_hash(first_column() + double(cell.x), first_row() + double(cell.y), 0) >= 0.5;
     }
     /// The corner of an empty square is filled if the three squares around it are.
     bool is_in_blob(Vec2<Real> p) const {

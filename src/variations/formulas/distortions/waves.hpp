@@ -1,7 +1,7 @@
 #pragma once
 // Variations that ripple the plane, or flip it along a wave.
 
-#include "variations/formulas/common/scalar.hpp"
+#include "variations/formulas/functions/special.hpp"
 
 namespace kiln::variations {
 
@@ -55,27 +55,12 @@ template <class Real> struct Minkowskope {
     KILN_VARIATION("minkowskope", from::jwildfire, (separation, 0.5), (frequencyx, -2), (frequencyy, 2),
                    (amplitude, 0.5), (perturbation, 1), (damping, 0));
     KILN_TRAITS(trait::flat);
+    MinkQM<Real> minkowski{.a = 1, .b = 1, .c = 1, .height = 1, .ratio = 0.5, .depth = 20};
 
-    /// Finds 20 binary places by halving the Stern-Brocot tree. A Vec2 holds a numerator and a denominator.
-    static Real question_mark(Real t) {
-        Vec2<Real> below{0, 1}, above{1, 1};
-        Real value = 0, place = 1;
-        for (int digit = 0; digit < 20; ++digit) {
-            const Vec2<Real> mediant = below + above;
-            place /= 2;
-            if (t < mediant.x / mediant.y) {
-                above = mediant;
-            } else {
-                below = mediant;
-                value += place;
-            }
-        }
-        return value + place;
-    }
     /// The wave has a period of 4.
     Real wave(Real t) const {
         const Real phase = fmod(abs(t), 4), triangle = 1 - abs(1 - fmod(phase, 2));
-        return negate_if((phase < 2) == (t > 0), question_mark(triangle) - (frequencyx <= 0 ? triangle : 0));
+        return negate_if((phase < 2) == (t > 0), minkowski.question_mark(triangle) - (frequencyx <= 0 ? triangle : 0));
     }
     Vec2<Real> operator()(Vec2<Real> p) const {
         const Real phase = frequencyx * p.x / 2 + perturbation * wave(frequencyy * p.y / 2) - 1;
