@@ -13,6 +13,7 @@ dependencies:
   # The renderer
   - cli11
   - fmt
+  - isa-l
   - libarchive
   - libdeflate
   - libiconv

@@ -1,4 +1,4 @@
-kiln_module(image kiln_platform PNG::PNG ZLIB::ZLIB PkgConfig::deflate TBB::tbb)
+kiln_module(image kiln_platform PNG::PNG PkgConfig::isal PkgConfig::deflate TBB::tbb)
 target_link_libraries(kiln_image PRIVATE PkgConfig::OpenEXR JPEG::JPEG)
 if(STB_INCLUDE_DIR)
     target_include_directories(kiln_image SYSTEM PRIVATE ${STB_INCLUDE_DIR})

@@ -3,11 +3,10 @@
 #include "image/codecs.hpp"
 #include "util/error.hpp"
 
-#define ZLIB_CONST
+#include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 #include <png.h>
 #include <tbb/parallel_for.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <bit>
@@ -20,20 +19,28 @@ namespace {
 /// The rows are deflated in pieces of a fixed size, so the file depends neither on the strips nor on the threads.
 constexpr std::size_t piece_size = 128 << 10;
 
-/// This uses zlib, whose flush leaves a piece open. libdeflate ends every piece, so its pieces cannot be joined.
-std::string deflate_piece(std::span<const u8> piece, bool is_last) {
-    constexpr std::size_t flush_size = 16;
-    std::string packed(compressBound(piece.size()) + flush_size, '\0');
-    z_stream stream{};
-    // A noisy picture has few repeats other than runs, so searching for others would gain little.
-    if (deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, 8, Z_RLE) != Z_OK) throw std::bad_alloc();
+/// This uses ISA-L, whose flush leaves a piece open for the next. libdeflate ends every piece, so its pieces cannot be
+/// joined, and zlib takes four times as long to reach the same size on a noisy picture.
+std::string deflate_piece(std::span<u8> piece, bool is_last) {
+    // No piece comes out larger than it would as stored blocks.
+    constexpr std::size_t header_bytes = 64;
+    std::string packed(piece.size() + header_bytes, '\0');
+    std::vector<u8> tables(ISAL_DEF_LVL1_DEFAULT);
+    isal_zstream stream{};
+    isal_deflate_stateless_init(&stream);
+    stream.level = 1;
+    stream.level_buf = tables.data();
+    stream.level_buf_size = tables.size();
+    stream.flush = is_last ? NO_FLUSH : FULL_FLUSH;
+    stream.end_of_stream = is_last;
     stream.next_in = piece.data();
     stream.avail_in = piece.size();
     stream.next_out = reinterpret_cast<u8*>(packed.data());
     stream.avail_out = packed.size();
-    deflate(&stream, is_last ? Z_FINISH : Z_SYNC_FLUSH);
-    deflateEnd(&stream);
-    return packed.substr(0, stream.total_out);
+    if (const int status = isal_deflate_stateless(&stream); status != COMP_OK)
+        throw make_error("cannot make a PNG: ISA-L failed with status {}", status);
+    packed.resize(stream.total_out);
+    return packed;
 }
 
 /// ASCII text goes into tEXt or zTXt chunks, which more programs read. Other text needs iTXt, the only one in UTF-8.
