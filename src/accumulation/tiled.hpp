@@ -10,9 +10,9 @@ namespace kiln {
 /// Cell n belongs to tile n % tiles, so a tile is a lattice over the whole picture rather than a patch of it. Whatever
 /// the flame's shape, tiles then get nearly equal shares of the samples.
 struct TileMap {
-    u32 tiles;             ///< A prime, so that no column or row of the picture falls in one tile.
-    u32 tile_cells;        ///< The number of cells in each tile.
-    u32 negated_tiles;     ///< Stored so that a remainder takes one multiply-add.
+    u32 tiles;         ///< A prime or the product of two, so that no column or row of the picture falls in one tile.
+    u32 tile_cells;    ///< The number of cells in each tile.
+    u32 negated_tiles; ///< Stored so that a remainder takes one multiply-add.
     u32 multiplier, shift; ///< These divide any cell below 2^31 by `tiles`.
 
     KILN_HD u32 index_of(u32 cell) const {
@@ -29,23 +29,40 @@ struct TileMap {
     KILN_HD u32 slot_of(u32 cell) const { return slot_at(tile_of(cell), index_of(cell)); }
 };
 
-/// A sample within its tile, in four bytes.
-template <class Bin> struct TileRecord {
-    static constexpr u32 class_bits = Bin::channels == PlainBin::channels ? 0 : 7;
-    static constexpr u32 index_shift = colour_code_bits + class_bits;
-    static constexpr u32 max_cells = 1U << (32 - index_shift);
+/// How cells are sorted. If the tiles are too many for one batch, samples are first sorted into groups of tiles, and a
+/// second sort then divides each group.
+struct Tiling {
+    TileMap groups;       ///< The map of the first sort. With one level it is `tiles`.
+    TileMap within_group; ///< The map of the second sort, from an index in a group. With one level it has one tile.
+    TileMap tiles;        ///< Tile t of group g is tile t * groups.tiles + g here.
+    u32 index_shift;      ///< For RecordFormat.
 
-    u32 bits;
-
-    static KILN_HD TileRecord make(u32 index, const Sample& sample) {
-        return {(index << index_shift) + (class_bits ? sample.weight_class << colour_code_bits : 0) +
-                sample.colour_code};
-    }
-    KILN_HD u32 index() const { return bits >> index_shift; }
-    KILN_HD u32 colour_code() const { return bits & (colour_code_count - 1); }
-    KILN_HD u32 weight_class() const { return bits >> colour_code_bits & ((1U << class_bits) - 1); }
+    KILN_HD bool has_two_levels() const { return within_group.tiles > 1; }
 };
-inline constexpr u32 max_tiled_classes = 1U << TileRecord<WeightedBin>::class_bits;
+
+inline constexpr u32 max_tiled_classes = 128;
+
+/// A sample in four bytes: its cell's index in a tile or group, its weight class if bins are weighted, and its colour
+/// code.
+template <class Bin> struct RecordFormat {
+    static constexpr bool has_class = Bin::channels != PlainBin::channels;
+    u32 weighted_index_shift;
+
+    KILN_HD u32 index_shift() const { return has_class ? weighted_index_shift : colour_code_bits; }
+
+    KILN_HD u32 make(u32 index, const Sample& sample) const {
+        return (index << index_shift()) + (has_class ? sample.weight_class << colour_code_bits : 0) +
+               sample.colour_code;
+    }
+    KILN_HD u32 index(u32 record) const { return record >> index_shift(); }
+    KILN_HD u32 with_index(u32 record, u32 index) const { return index << index_shift() | codes(record); }
+    KILN_HD u32 colour_code(u32 record) const { return record & (colour_code_count - 1); }
+    KILN_HD u32 weight_class(u32 record) const { return codes(record) >> colour_code_bits; }
+
+private:
+    KILN_HD u32 codes(u32 record) const { return record & ((1U << index_shift()) - 1); }
+};
+
 /// Marks an unused place in a batch.
 inline constexpr u32 no_record = ~0U;
 /// While a tile is summed, each lane of a warp has two cells of its own past the tile's end. One takes unused places,
@@ -73,11 +90,12 @@ struct RunCursor {
     KILN_HD int free_places() const { return bits >> offset_bits; }
 };
 
-/// What one block sums: one tile's runs in a range of batches.
+/// One group's runs in a range of batches. A block sums each tile of it.
 struct TileTask {
-    u32 tile;
+    u32 group;
     u32 first_quad, quads;
     u32 first_batch, batches;
+    u32 first_chunk = 0; ///< Where the second sort puts these records.
 };
 
 } // namespace kiln

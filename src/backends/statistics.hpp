@@ -17,6 +17,8 @@ struct Statistics {
     double filter_seconds = 0;  ///< On the device's clock: log density, density estimation, filter and tone.
     u64 walkers = 0;            ///< The most orbits that ran at once.
     bool specialised = false;   ///< Whether the last launch ran a kernel compiled for the flame.
+    /// The bytes that a GPU's tiled mode read and wrote in its queues and bins, by the sizes of its launches.
+    double traffic_bytes = 0;
 
     /// The sum of the histogram's counts.
     u64 held() const { return deposits - lost; }
@@ -32,6 +34,7 @@ struct Statistics {
         compile_seconds += later.compile_seconds;
         iterate_seconds += later.iterate_seconds;
         filter_seconds += later.filter_seconds;
+        traffic_bytes += later.traffic_bytes;
         return *this;
     }
 };

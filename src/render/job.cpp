@@ -103,7 +103,8 @@ SampleOptions RenderJob::sampling(int pass) const {
             .pass = pass,
             .jitter = options.jitter,
             .box_muller_rounds = options.box_muller_rounds,
-            .precision = options.precision};
+            .precision = options.precision,
+            .pairing = pairing};
 }
 
 void RenderJob::replan() {

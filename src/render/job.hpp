@@ -21,6 +21,7 @@ struct RenderJob {
     std::vector<PlanBatch> planned; ///< The first plans of each pass, as far as plan_ahead() has made them.
     std::vector<Warning> warnings;
     std::size_t working_bytes = ~std::size_t(0); ///< Caps the accumulator's queues.
+    Pairing pairing = Pairing::automatic;
     bool chose_precision = false; ///< Whether Kiln picked the precision, so that a checkpoint's may take its place.
     bool explains_blank = false;  ///< Whether a render that plots nothing should warn of the cause.
 

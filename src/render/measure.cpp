@@ -71,29 +71,28 @@ PictureError picture_error(const Image& a, const Image& b) {
     return {std::sqrt(double(squares) / (3.0 * a.width * a.height)), largest};
 }
 
-Noise measure_noise(Renderer& renderer, Renderer& reference, const RenderJob& job) {
-    constexpr int seeds = 8, convergence = 16;
+Noise measure_noise(Renderer& renderer, const RenderJob& job) {
+    constexpr int seeds = 4, convergence = 16;
     Flame flame = job.flame;
     flame.filter.estimator_radius = flame.filter.estimator_minimum = 0;
     RenderOptions options = job.options;
-    const auto render = [&](Renderer& on) {
+    const auto render = [&](Pairing pairing, double quality) {
         ++options.seed;
-        return on.render(make_job(flame, options, {.blank = false})).value().image();
+        options.quality = quality;
+        RenderJob seeded = make_job(flame, options, {.blank = false});
+        seeded.pairing = pairing;
+        if (pairing == Pairing::never) seeded.options.mode = Mode::automatic;
+        seeded.replan();
+        return renderer.render(seeded).value().image();
     };
-    std::vector<Image> pictures;
-    pictures.reserve(std::size_t(2) * seeds);
-    for (int seed = 0; seed < seeds; ++seed) pictures.push_back(render(renderer));
-    options.mode = Mode::automatic;
-    for (int seed = 0; seed < seeds; ++seed) pictures.push_back(render(reference));
-    options.quality = convergence * flame.sampling.quality;
-    const Image converged = render(reference);
-
-    const auto error_of = [&](std::span<const Image> some) {
+    const Image converged = render(Pairing::never, convergence * flame.sampling.quality);
+    const auto error_of = [&](Pairing pairing) {
         double squares = 0;
-        for (const Image& picture : some) squares += std::pow(picture_error(picture, converged).rms, 2);
+        for (int seed = 0; seed < seeds; ++seed)
+            squares += std::pow(picture_error(render(pairing, flame.sampling.quality), converged).rms, 2);
         return std::sqrt(squares / seeds);
     };
-    return {error_of(std::span(pictures).first(seeds)), error_of(std::span(pictures).last(seeds))};
+    return {error_of(job.pairing), error_of(Pairing::never)};
 }
 
 } // namespace kiln

@@ -26,6 +26,8 @@ struct Measurement {
     /// Iterations a second.
     Spread rate() const;
     double lost_fraction() const;
+    /// Statistics::traffic_bytes for each iteration.
+    double bytes_per_sample() const { return statistics.traffic_bytes / double(statistics.iterations); }
 };
 
 /// Runs a job's first pass in a mode, once to warm up and then `runs` times. The render keeps the last run's histogram.
@@ -51,8 +53,8 @@ struct Noise {
     double ratio() const { return error == reference_error ? 1 : error / reference_error; }
 };
 
-/// Renders the job with several seeds on both renderers, and once on the reference at a much higher quality.
-/// Density estimation is left out, since its blur changes with the quality.
-Noise measure_noise(Renderer& renderer, Renderer& reference, const RenderJob& job);
+/// Renders the job with several seeds, as it is and as a reference whose orbits are all independent, and the reference
+/// once more at a much higher quality. Density estimation is left out, since its blur changes with the quality.
+Noise measure_noise(Renderer& renderer, const RenderJob& job);
 
 } // namespace kiln

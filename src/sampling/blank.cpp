@@ -79,7 +79,7 @@ SamplePlan evened_out(const Flame& flame, SamplePlan plan) {
     plan.structure.has_xaos = choices.has_xaos;
     plan.structure.column_bits = choices.column_bits;
     plan.time_samples.front().choices = SharedChoices(choices.entries);
-    plan.orbits.length = std::min(plan.orbits.length, 32U);
+    plan.orbits.length = plan.orbits.length / plan.walker_length() * std::min(plan.walker_length(), 32U);
     return plan;
 }
 
@@ -113,7 +113,7 @@ std::optional<Warning> foresee_blank(const Flame& flame, const SamplePlan& plan)
 
     // Diverging walkers start again near the origin, so a few points of such a flame are usually in the frame.
     constexpr double faint_share = 0.02;
-    const u32 warm_up = std::min(plan.orbits.warm_up, whole_orbit.warm_up);
+    const u32 warm_up = std::min(plan.walker_warm_up(), whole_orbit.warm_up);
     PointSurvey points(plan);
     points.add(trace_orbits(plan, Precision::float64, 0, {warm_up + 256, whole_orbit.work}));
     if (points.share_in_frame() > 4 * faint_share) return std::nullopt;
@@ -123,7 +123,7 @@ std::optional<Warning> foresee_blank(const Flame& flame, const SamplePlan& plan)
     if (points.share_in_frame() < faint_share && points.diverge()) return diverging_warning(flame);
 
     // An orbit that was not followed to its end may yet drift into the frame.
-    const bool saw_the_end = warm_up == plan.orbits.warm_up && orbit.steps >= warm_up + plan.orbits.length;
+    const bool saw_the_end = warm_up == plan.walker_warm_up() && orbit.steps >= warm_up + plan.walker_length();
     if (!saw_the_end || !points.are_off_camera()) return std::nullopt;
     points.add(trace_orbits(evened_out(flame, plan), Precision::float64, 2, whole_orbit));
     return points.are_off_camera() ? std::optional(off_camera_warning(flame, points)) : std::nullopt;

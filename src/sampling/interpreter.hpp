@@ -33,9 +33,7 @@ template <class Real, class Variations = HostVariations> struct Interpreter {
     KILN_HD bool may_move() const { return true; }
     KILN_HD bool has_extras(const StepSettings<Real>& settings) const { return settings.has_extras; }
     KILN_HD u32 weight_class(u32 xform) const { return tables.weight_classes[xform]; }
-    KILN_HD u32 choose(u32 row, u32 draw, const StepCounter&) const {
-        return choose_xform(tables.choices, tables.column_bits, row, draw);
-    }
+    KILN_HD u32 choose(u32 row, u32 draw) const { return choose_xform(tables.choices, tables.column_bits, row, draw); }
 
     KILN_HD void apply(u32 xform, Point<Real>& point, Random<Real>& random, Real* memory) const {
         interpret_xform<Variations>(tables.values + xform * tables.record_size, tables.layouts[xform],

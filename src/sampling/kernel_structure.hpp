@@ -27,6 +27,7 @@ struct KernelStructure {
     bool has_depth = false;           ///< Whether z can reach the picture.
     bool hides = false;               ///< Whether a variation can hide points.
     bool sets_rgb = false;            ///< Whether a variation can set a colour in place of the palette's.
+    bool is_paired = false;           ///< Whether each orbit is a Pair.
     u32 memory_size = 0;              ///< How much of Walker::memory is in use.
     u32 record_size = 0;              ///< The number of values that each xform has room for.
     u32 column_bits = 0;              ///< Of the choice table.

@@ -59,6 +59,19 @@ Shutter open_shutter(const Sampling& sampling, int passes, int pass, Orbits orbi
     return shutter;
 }
 
+/// Every time sample gets a whole number of orbits. Where that number is small, pairs would have shorter orbits than
+/// single walkers do.
+SamplePlan still_plan(const Flame& flame, Look look, const Grid& grid, SampleOptions options) {
+    constexpr u64 min_pairs_each = 4;
+    SamplePlan plan(flame, look, grid, options);
+    const auto time_samples = u64(std::clamp(flame.sampling.temporal_samples, 1, max_time_samples));
+    if (!plan.structure.is_paired || options.pairing == Pairing::always ||
+        plan.orbits.count() >= min_pairs_each * time_samples)
+        return plan;
+    options.pairing = Pairing::never;
+    return {flame, look, grid, options};
+}
+
 /// What all the batches of one pass start from.
 struct BlurredPass {
     Flame flame;
@@ -66,7 +79,7 @@ struct BlurredPass {
     Grid grid;
     SampleOptions options;
     Motion motion;
-    SamplePlan still{flame, look, grid, options};
+    SamplePlan still = still_plan(flame, look, grid, options);
     Shutter shutter = open_shutter(flame.sampling, passes_of(flame.sampling, look), options.pass, still.orbits);
 
     ShutterSpan span_of(std::size_t index) const {
@@ -87,6 +100,7 @@ public:
         moved.sampling.randomness = flame.sampling.randomness;
         moved.sampling.rand_range = flame.sampling.rand_range;
         settings = make_step_settings(moved, pass_.look, pass_.grid, pass_.options, pass_.still.colours, {});
+        settings.swap_rows = pass_.still.time_samples[0].settings.swap_rows;
         keeps_choices =
             std::ranges::equal(flame.first_layer().xforms, moved.first_layer().xforms,
                                [](const Xform& a, const Xform& b) { return a.weight == b.weight && a.xaos == b.xaos; });
@@ -125,6 +139,7 @@ public:
             }
         }
         XformTables xforms = make_xform_tables(moving.flame, pass_.look, choices_);
+        xforms.structure.is_paired = pass_.still.structure.is_paired;
         // A GPU reads blurs_by_depth from a plan's first time sample only.
         if (is_empty() || xforms.structure != plans_.back().structure ||
             moving.settings.blurs_by_depth != plans_.back().time_samples[0].settings.blurs_by_depth) {

@@ -1,6 +1,7 @@
 #include "sampling/plan.hpp"
 
 #include "flame/validate.hpp"
+#include "sampling/pairing.hpp"
 #include "sampling/sample_limit.hpp"
 #include "sampling/step_settings.hpp"
 
@@ -105,6 +106,8 @@ SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const Sa
     pass_samples = orbits.samples;
     time_samples.push_back({0, std::move(xforms.values), SharedChoices(std::move(choices.entries)),
                             weights.class_of_xform, make_step_settings(flame, look, grid, options, colours, weights)});
+
+    choose_pairing(*this, options.pairing);
 
     warnings = std::move(xforms.warnings);
     add_warnings(warnings, flame, look, grid, precision);

@@ -3,7 +3,7 @@
 
 #include "accumulation/host/histogram.hpp"
 #include "sampling/increment_tables.hpp"
-#include "sampling/kernel/walker.hpp"
+#include "sampling/kernel/pair.hpp"
 #include "sampling/precision.hpp"
 #include "sampling/xform_tables.hpp"
 
@@ -16,6 +16,9 @@ struct SampleRange {
     bool operator==(const SampleRange&) const = default;
 };
 
+/// Whether orbits run in pairs, which is faster. `automatic` pairs them unless that would add noise.
+enum class Pairing { automatic, always, never };
+
 /// What decides the samples, besides the flame and the look.
 struct SampleOptions {
     u64 seed = 0;
@@ -25,6 +28,7 @@ struct SampleOptions {
     u32 box_muller_rounds = 0; ///< Draws added to each iteration as arithmetic load. They change no sample.
     /// A plan settles `automatic` by the zoom alone. single_precision_shows() also looks at how the flame behaves.
     Precision precision = Precision::automatic;
+    Pairing pairing = Pairing::automatic;
 };
 
 /// No total can wrap within this many iterations, since a sample adds at most 2^20.
@@ -59,6 +63,10 @@ struct SamplePlan {
 
     /// The index of the time sample that an orbit follows. The orbit is counted over the whole pass.
     std::size_t time_sample_of(u64 orbit) const;
+
+    /// The steps that one walker takes before it plots, and that it then plots.
+    u32 walker_warm_up() const { return orbits.warm_up / (structure.is_paired ? walkers_per_pair : 1); }
+    u32 walker_length() const { return orbits.length / (structure.is_paired ? walkers_per_pair : 1); }
 
     IncrementTables increment_tables() const { return {colours.entries.data(), class_weights.data()}; }
 
@@ -117,6 +125,7 @@ template <class Real, class Convert> StepSettings<Real> convert_settings(const S
             from.first_row,
             from.dither_mask,
             from.colour_page,
+            from.swap_rows,
             from.box_muller,
             from.blurs_by_depth,
             from.restarts_bad_final,

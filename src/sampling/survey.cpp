@@ -41,7 +41,7 @@ double bad_point_rate(const SamplePlan& plan) {
 Survey survey(const PlanPart& part) {
     const SamplePlan& plan = *part.plan;
     constexpr u32 orbits = 8, max_steps = 160, max_warm_up = 64, min_hits = 4;
-    const u32 warm_up = std::min(plan.orbits.warm_up, max_warm_up), steps = std::min(plan.orbits.length, max_steps);
+    const u32 warm_up = std::min(plan.walker_warm_up(), max_warm_up), steps = std::min(plan.walker_length(), max_steps);
 
     std::vector<u32> cells;
     walk(plan, std::bind_front(&PlanPart::settings_at, &part), orbits, warm_up, steps, cells);

@@ -65,10 +65,10 @@ public:
         trace.points.reserve(limits.steps);
         trace.walker_points.reserve(limits.steps);
         const auto goes_on = [&] { return trace.steps < limits.steps && trace.work < limits.work; };
-        const u32 warm_up = std::min(plan_.orbits.warm_up, limits.warm_up);
+        const u32 warm_up = std::min(plan_.walker_warm_up(), limits.warm_up);
         for (u64 orbit = 0; goes_on(); ++orbit) {
             Walker<Real> walker = start_walker(settings_, make_stream(derive_key(scramble(number), orbit)));
-            for (u32 step = 0; step < warm_up + plan_.orbits.length && goes_on(); ++step) {
+            for (u32 step = 0; step < warm_up + plan_.walker_length() && goes_on(); ++step) {
                 before_step(walker, step >= warm_up);
                 take_step(walker, step >= warm_up);
             }

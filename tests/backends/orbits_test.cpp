@@ -181,14 +181,18 @@ TEST_P(Orbit, WalkersDoNotCollapseOntoOneAnother) {
     const Flame square = flame_of(R"(
         <xform weight="1" linear="1" coefs="0.5 0 0 0.5 0 0"/><xform weight="1" linear="1" coefs="0.5 0 0 0.5 0.5 0"/>
         <xform weight="1" linear="1" coefs="0.5 0 0 0.5 0 0.5"/><xform weight="1" linear="1" coefs="0.5 0 0 0.5 0.5 0.5"/>)");
-    const Rendered rendered =
-        accumulate(device(), plan_of(enlarged(square, 512, 512), on_gpu() ? 20'000'000'000 : 4'000'000));
-    const double cells = 512 * 512, mean = rendered.sum(channel::count) / cells;
-    double dispersion = 0;
-    for (int row = 0; row < 512; ++row)
-        for (int column = 0; column < 512; ++column)
-            dispersion += std::pow(double(rendered.histogram.at(column, row, channel::count)) - mean, 2) / mean / cells;
-    EXPECT_NEAR(dispersion, 1, 0.02);
+    // Pairs may add a tenth to the variance, which is a twentieth to the noise.
+    for (const auto& [pairing, tolerance] : {std::pair{Pairing::never, 0.02}, {Pairing::automatic, 0.1}}) {
+        const Rendered rendered = accumulate(
+            device(), plan_of(enlarged(square, 512, 512), on_gpu() ? 20'000'000'000 : 4'000'000, {.pairing = pairing}));
+        const double cells = 512 * 512, mean = rendered.sum(channel::count) / cells;
+        double dispersion = 0;
+        for (int row = 0; row < 512; ++row)
+            for (int column = 0; column < 512; ++column)
+                dispersion +=
+                    std::pow(double(rendered.histogram.at(column, row, channel::count)) - mean, 2) / mean / cells;
+        EXPECT_NEAR(dispersion, 1, tolerance);
+    }
 }
 
 TEST_P(Orbit, TinyCoordinatesStayApartThroughASine) {

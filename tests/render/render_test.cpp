@@ -86,12 +86,13 @@ TEST_P(EveryDevice, MeasuringLeavesTheHistogramOfOneRun) {
     EXPECT_EQ(render.image().rgba, Renderer(device()).render(gasket()).value().image().rgba);
 }
 
-TEST_P(EveryDevice, NoiseIsAboutTheReferences) {
-    const auto reference_device = cpu::open_reference(2);
-    Renderer renderer(device()), reference(*reference_device);
-    const Noise noise = measure_noise(renderer, reference, make_job(gasket(R"(quality="10" brightness="1")"), {}));
+TEST_P(EveryDevice, NoiseIsThatOfIndependentOrbits) {
+    Renderer renderer(device());
+    const RenderJob job = make_job(gasket(R"(quality="2" brightness="1")"), {.width = 480});
+    ASSERT_TRUE(job.plan->structure.is_paired);
+    const Noise noise = measure_noise(renderer, job);
     EXPECT_GT(noise.reference_error, 0.1);
-    EXPECT_NEAR(noise.ratio(), 1, 0.15);
+    EXPECT_NEAR(noise.ratio(), 1, 0.05);
 }
 
 INSTANTIATE_TEST_SUITE_P(On, EveryDevice, testing::Values(Backend::cpu, Backend::cuda),

@@ -1,1 +1,1 @@
-kiln_tests(sampling kiln_sampling)
+kiln_tests(sampling kiln_cpu)

@@ -123,7 +123,8 @@ TEST(TileMap, DividesExactly) {
     for (int trial = 0; trial < 1000; ++trial) {
         const u32 cells = trial % 4 == 0 ? max_cells : any_size(random, max_cells);
         const u32 max_tile_cells = 1000 + any_size(random, 30'000);
-        const TileMap map = make_tile_map(cells, max_tile_cells);
+        const Tiling tiling = make_tiling(cells, max_tile_cells, 100 + any_size(random, 4000), 0);
+        const TileMap map = tiling.tiles;
         SCOPED_TRACE(fmt::format("{} cells in {} tiles", cells, map.tiles));
         ASSERT_LE(map.tile_cells, max_tile_cells);
         ASSERT_GE(u64(map.tiles) * map.tile_cells, cells);
@@ -135,6 +136,11 @@ TEST(TileMap, DividesExactly) {
             ASSERT_EQ(map.tile_of(cell), cell % map.tiles);
             ASSERT_EQ(map.cell_at(map.tile_of(cell), map.index_of(cell)), cell);
             ASSERT_LT(map.slot_of(cell), u64(cells) + map.tiles);
+            if (!tiling.has_two_levels()) continue;
+            const u32 in_group = tiling.groups.index_of(cell);
+            ASSERT_EQ(tiling.within_group.index_of(in_group), map.index_of(cell));
+            ASSERT_EQ(tiling.within_group.tile_of(in_group) * tiling.groups.tiles + tiling.groups.tile_of(cell),
+                      map.tile_of(cell));
         }
     }
 }
@@ -142,13 +148,14 @@ TEST(TileMap, DividesExactly) {
 /// A picture's tiles and a batch for them: some tiles empty, most alike and a few hot.
 struct RandomBatch {
     explicit RandomBatch(std::mt19937_64& random)
-        : map(make_tile_map(any_size(random, 8'000'000), 6000)), demand(map.tiles),
+        : tiling(make_tiling(any_size(random, 8'000'000), 6000, 600, 0)), map(tiling.groups), demand(map.tiles),
           max_quads(map.tiles + any_size(random, 12'000)), max_steps(any_size(random, 256)) {
         const double usual = double(any_size(random, 1024)) / map.tiles;
         for (double& records : demand) records = random() % 200 == 0 ? 500 : usual * double(random() % 3);
         layout = plan_batch(demand, max_quads, max_steps);
     }
 
+    Tiling tiling;
     TileMap map;
     std::vector<double> demand;
     u32 max_quads, max_steps;
@@ -158,7 +165,7 @@ struct RandomBatch {
 TEST(TilePlanner, LaysRunsEndToEndWithinTheRoom) {
     std::mt19937_64 random(4);
     for (int trial = 0; trial < 200; ++trial) {
-        const auto [map, demand, max_quads, max_steps, layout] = RandomBatch(random);
+        const auto [tiling, map, demand, max_quads, max_steps, layout] = RandomBatch(random);
         ASSERT_GE(layout.steps, 1);
         ASSERT_LE(layout.steps, max_steps);
         ASSERT_LE(layout.quads, max_quads);
@@ -177,19 +184,19 @@ TEST(TilePlanner, LaysRunsEndToEndWithinTheRoom) {
     }
 }
 
-TEST(TilePlanner, JobsCoverEveryRunOnce) {
+TEST(TilePlanner, TasksCoverEveryRunOnce) {
     std::mt19937_64 random(5);
     for (int trial = 0; trial < 200; ++trial) {
         const RandomBatch batch(random);
         const u32 batches = any_size(random, 20'000);
-        std::vector<TileTask> tasks = plan_tasks(batch.layout, batch.map, batches, any_size(random, 200));
+        std::vector<TileTask> tasks = plan_tasks(batch.layout, batch.tiling, batches, any_size(random, 200));
         std::ranges::sort(tasks, {}, &TileTask::first_batch);
         std::vector<u32> covered(batch.map.tiles);
         for (const TileTask& task : tasks) {
-            ASSERT_EQ(RunCursor::make(task.first_quad, task.quads).bits, batch.layout.runs.at(task.tile).bits);
-            ASSERT_EQ(task.first_batch, covered[task.tile]);
+            ASSERT_EQ(RunCursor::make(task.first_quad, task.quads).bits, batch.layout.runs.at(task.group).bits);
+            ASSERT_EQ(task.first_batch, covered[task.group]);
             ASSERT_GT(task.batches, 0);
-            covered[task.tile] += task.batches;
+            covered[task.group] += task.batches;
         }
         ASSERT_EQ(covered, std::vector<u32>(batch.map.tiles, batches));
     }

@@ -27,13 +27,82 @@ u32 quads_for(double per_step, double usual, u32 steps) {
     return u32((per_step * steps + run_slack * std::sqrt(variance)) / records_per_quad) + 1;
 }
 
+u32 prime_from(u32 number) {
+    while (!is_prime(number)) ++number;
+    return number;
+}
+
+/// `tiles` must not be a power of two.
+TileMap make_tile_map(u32 cells, u32 tiles) {
+    const u32 shift = u32(std::bit_width(tiles)) - 1;
+    return {tiles, divide_up(cells, tiles), 0 - tiles, u32(divide_up(1ULL << (32 + shift), u64(tiles))), shift};
+}
+
+u32 quads_of(const BatchLayout& layout, u32 group) { return u32(layout.runs[group].free_places()) / records_per_quad; }
+
+TileTask task_for(const BatchLayout& layout, u32 group, u32 first_batch, u32 batches) {
+    return {group, layout.runs[group].byte_offset() / quad_bytes, quads_of(layout, group), first_batch, batches};
+}
+
+std::vector<u32> longest_runs_first(const BatchLayout& layout) {
+    std::vector<u32> order(layout.runs.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater{}, [&](u32 group) { return quads_of(layout, group); });
+    return order;
+}
+
+/// Tasks shrink towards the end, so that the processors finish together.
+std::vector<TileTask> plan_one_level(const BatchLayout& layout, const TileMap& map, u32 batches, u32 processors) {
+    // Every task clears and writes out a whole tile, so a much smaller one would be mostly that.
+    const double min_task = 3.0 * map.tile_cells;
+    // A task takes a little less than one processor's share of what is left.
+    constexpr double guide = 1.1;
+    double left = double(layout.quads) * batches;
+    std::vector<TileTask> tasks;
+    for (const u32 tile : longest_runs_first(layout)) {
+        const double quads = quads_of(layout, tile);
+        for (u32 done = 0; done < batches;) {
+            const double wanted = std::max(left / (guide * processors), min_task) / quads;
+            const u32 taken = divide_up(batches - done, std::max(u32(std::lround((batches - done) / wanted)), 1U));
+            tasks.push_back(task_for(layout, tile, done, taken));
+            done += taken;
+            left -= quads * taken;
+        }
+    }
+    return tasks;
+}
+
+/// What a group has beyond the usual probably falls in one of its tiles, and must not hold up one processor for long.
+std::vector<TileTask> plan_two_levels(const BatchLayout& layout, u32 batches, u32 processors) {
+    const std::vector<u32> order = longest_runs_first(layout);
+    const u32 usual = quads_of(layout, order[order.size() / 2]);
+    std::vector<TileTask> tasks;
+    for (const u32 group : order) {
+        const u32 excess = std::max(quads_of(layout, group), usual) - usual;
+        const u32 each = divide_up(batches, 1 + 2 * processors * excess / layout.quads);
+        for (u32 done = 0; done < batches; done += each)
+            tasks.push_back(task_for(layout, group, done, std::min(each, batches - done)));
+    }
+    return tasks;
+}
+
 } // namespace
 
-TileMap make_tile_map(std::size_t cells, u32 max_tile_cells) {
-    u32 tiles = std::max(divide_up(u32(cells), max_tile_cells), min_tiles);
-    while (!is_prime(tiles)) ++tiles;
-    const u32 shift = u32(std::bit_width(tiles)) - 1;
-    return {tiles, divide_up(u32(cells), tiles), 0 - tiles, u32(divide_up(1ULL << (32 + shift), u64(tiles))), shift};
+Tiling make_tiling(std::size_t cell_count, u32 max_tile_cells, u32 max_runs, u32 classes) {
+    const auto cells = u32(cell_count);
+    const u32 index_shift = colour_code_bits + (classes == 0 ? 0 : u32(std::bit_width(classes - 1)));
+    const u32 max_index = (1U << (32 - index_shift)) - spare_cells;
+    const u32 tile_cells = std::min(max_tile_cells, max_index), tiles = divide_up(cells, tile_cells);
+    if (tiles <= std::max(max_runs, min_tiles)) {
+        const TileMap map = make_tile_map(cells, prime_from(std::max(tiles, min_tiles)));
+        return {map, {.tiles = 1}, map, index_shift};
+    }
+    // Fewer groups make longer runs in the first sort, and shorter ones in the second.
+    const u32 groups = prime_from(std::max({min_tiles, u32(std::sqrt(3.0 * tiles)), divide_up(cells, max_index)}));
+    const TileMap first = make_tile_map(cells, groups);
+    const TileMap second =
+        make_tile_map(first.tile_cells, prime_from(std::max(divide_up(first.tile_cells, tile_cells), 3U)));
+    return {first, second, make_tile_map(cells, groups * second.tiles), index_shift};
 }
 
 BatchLayout plan_batch(std::span<const double> demand, u32 max_quads, u32 max_steps) {
@@ -61,31 +130,9 @@ BatchLayout plan_batch(std::span<const double> demand, u32 max_quads, u32 max_st
     return layout;
 }
 
-std::vector<TileTask> plan_tasks(const BatchLayout& layout, const TileMap& map, u32 batches, u32 processors) {
-    const auto quads_of = [&](u32 tile) { return u32(layout.runs[tile].free_places()) / records_per_quad; };
-    std::vector<u32> order(map.tiles);
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater{}, quads_of);
-
-    const auto cost_of = [&](u32 tile) { return double(quads_of(tile)); };
-    double left = 0;
-    for (const u32 tile : order) left += cost_of(tile) * batches;
-
-    // Every task clears and writes out a whole tile, so a much smaller one would be mostly that.
-    const double min_task = 3.0 * map.tile_cells;
-    // A task takes a little less than one processor's share of what is left.
-    constexpr double guide = 1.1;
-    std::vector<TileTask> tasks;
-    for (const u32 tile : order) {
-        for (u32 done = 0; done < batches;) {
-            const double wanted = std::max(left / (guide * processors), min_task) / cost_of(tile);
-            const u32 taken = divide_up(batches - done, std::max(u32(std::lround((batches - done) / wanted)), 1U));
-            tasks.push_back({tile, layout.runs[tile].byte_offset() / quad_bytes, quads_of(tile), done, taken});
-            done += taken;
-            left -= cost_of(tile) * taken;
-        }
-    }
-    return tasks;
+std::vector<TileTask> plan_tasks(const BatchLayout& layout, const Tiling& tiling, u32 batches, u32 processors) {
+    return tiling.has_two_levels() ? plan_two_levels(layout, batches, processors)
+                                   : plan_one_level(layout, tiling.tiles, batches, processors);
 }
 
 } // namespace kiln

@@ -10,8 +10,9 @@
 
 namespace kiln {
 
-/// The fewest tiles of at most `max_tile_cells` that cover `cells`, which must be below 2^31.
-TileMap make_tile_map(std::size_t cells, u32 max_tile_cells);
+/// The fewest tiles of at most `max_tile_cells` that cover `cells`, which must be below 2^31. There are two levels if
+/// that makes more than `max_runs`. `classes` is the number of weight classes, or 0 for plain bins.
+Tiling make_tiling(std::size_t cells, u32 max_tile_cells, u32 max_runs, u32 classes);
 
 /// How a block's batch is divided among the tiles.
 struct BatchLayout {
@@ -26,6 +27,6 @@ BatchLayout plan_batch(std::span<const double> demand, u32 max_quads, u32 max_st
 
 /// Covers every run of `batches` batches once, in tasks that shrink towards the end so that `processors` finish
 /// together.
-std::vector<TileTask> plan_tasks(const BatchLayout& layout, const TileMap& map, u32 batches, u32 processors);
+std::vector<TileTask> plan_tasks(const BatchLayout& layout, const Tiling& tiling, u32 batches, u32 processors);
 
 } // namespace kiln

@@ -5,7 +5,6 @@
 #include "apps/cli/figures.hpp"
 #include "apps/cli/json.hpp"
 #include "apps/common/console.hpp"
-#include "backends/cpu/device.hpp"
 #include "image/writer.hpp"
 #include "util/text.hpp"
 
@@ -30,6 +29,9 @@ struct BenchOptions {
 using Entry = BenchFlames::Entry;
 
 std::string size_text(Size size) { return fmt::format("{}x{}", size.width, size.height); }
+
+/// Traffic is counted only for a GPU's tiled mode.
+std::string bytes_text(double bytes) { return bytes > 0 ? fmt::format("{:.1f}", bytes) : "-"; }
 
 class BenchmarkRun {
 public:
@@ -101,24 +103,26 @@ private:
 
     /// Prints and keeps the results of one size and mode.
     void add_table(std::span<const BenchResult> results) {
-        std::vector<double> rates, rates_without_xaos, no_write_rates;
+        std::vector<double> rates, rates_without_xaos, no_write_rates, traffic;
         std::vector<Row> rows{
-            {"flame", "size", "mode", "G it/s", "spread", "lost", "no write", "filter ms", "encode ms"}};
+            {"flame", "size", "mode", "G it/s", "bytes/it", "spread", "lost", "no write", "filter ms", "encode ms"}};
         for (const BenchResult& result : results) {
             const Statistics& statistics = result.measurement.statistics;
             const Spread rate = result.measurement.rate();
             rates.push_back(rate.median);
             if (!result.has_xaos) rates_without_xaos.push_back(rate.median);
             no_write_rates.push_back(result.no_write_rate);
+            if (statistics.traffic_bytes > 0) traffic.push_back(result.measurement.bytes_per_sample());
             rows.push_back({excerpt(result.flame), size_text(result.size), mode_label(result.mode, statistics.mode),
-                            billions(rate.median), percent(rate.relative()), std::to_string(statistics.lost),
-                            billions(result.no_write_rate), milliseconds(result.filter_seconds),
-                            milliseconds(result.encode_seconds)});
+                            billions(rate.median), bytes_text(result.measurement.bytes_per_sample()),
+                            percent(rate.relative()), std::to_string(statistics.lost), billions(result.no_write_rate),
+                            milliseconds(result.filter_seconds), milliseconds(result.encode_seconds)});
         }
         BenchMean mean{results.front().size, results.front().mode, geometric_mean(rates),
                        geometric_mean(no_write_rates)};
         const std::string size = size_text(mean.size), mode(name_of(mean.mode));
-        rows.push_back({"geometric mean", size, mode, billions(mean.rate), "", "", billions(mean.no_write_rate)});
+        rows.push_back({"geometric mean", size, mode, billions(mean.rate), bytes_text(geometric_mean(traffic)), "", "",
+                        billions(mean.no_write_rate)});
         if (!rates_without_xaos.empty()) mean.rate_without_xaos = geometric_mean(rates_without_xaos);
         if (mean.rate_without_xaos && rates_without_xaos.size() < rates.size())
             rows.push_back({"mean without xaos", size, mode, billions(*mean.rate_without_xaos)});
@@ -129,22 +133,21 @@ private:
     }
 
     void compare_noise() {
-        // The picture is small because the reference is slow, but it has enough samples for a GPU to fill a whole group
-        // of orbits.
-        constexpr Size size{192, 108};
-        const double iterations_per_pixel =
-            options_.render.quality > 0 ? std::min(options_.render.quality, 500.0) : 500;
-        const std::unique_ptr<Device> reference_device = cpu::open_reference(options_.device.threads);
-        Renderer renderer(device_), reference(*reference_device);
-        std::vector<Row> rows{{"flame", "RMS error", "reference's", "ratio"}};
+        // At a higher quality, rounding to 8 bits would hide much of the noise.
+        const double iterations_per_pixel = std::min(benchmark_.iterations_per_pixel, 100.0);
+        const Size size = options_.sizes.front();
+        Renderer renderer(device_);
+        std::vector<Row> rows{{"flame", "orbits", "RMS error", "independent orbits'", "ratio"}};
         for (const Entry& entry : flames_) {
-            const Noise noise = measure_noise(renderer, reference, job_for(entry, size, iterations_per_pixel));
+            const RenderJob job = job_for(entry, size, iterations_per_pixel);
+            const Noise noise = measure_noise(renderer, job);
             benchmark_.noise.push_back({entry.label, noise});
-            rows.push_back({excerpt(entry.label), fmt::format("{:.3f}", noise.error),
-                            fmt::format("{:.3f}", noise.reference_error), fmt::format("{:.3f}", noise.ratio())});
+            rows.push_back({excerpt(entry.label), job.plan->structure.is_paired ? "paired" : "single",
+                            fmt::format("{:.3f}", noise.error), fmt::format("{:.3f}", noise.reference_error),
+                            fmt::format("{:.3f}", noise.ratio())});
         }
         print_result("\nNoise at {}, {} iterations a pixel\n", size_text(size), iterations_per_pixel);
-        print_table(rows, 1);
+        print_table(rows, 2);
     }
 
     void time_whole_commands() {
@@ -200,11 +203,13 @@ void add_bench(CLI::App& program) {
     add_list(command, "--size", options->sizes, size_syntax(), "1920x1080 by default");
     add_option(command, "--quality", options->render.quality, positive<double>("Q"),
                "Iterations a pixel, at any zoom; 2000 on a GPU and 20 on the CPU by default");
-    command.add_flag("--noise", options->noise, "Also compares noise with the double-precision reference's");
+    command.add_flag("--noise", options->noise, "Also compares noise with that of independent orbits");
     command.add_flag("--whole-command", options->whole_command,
                      "Also times kiln render from start to exit, and flam3-render if it is installed");
     add_option(command, "--command-quality", options->command_quality, positive<double>("Q"),
                "Iterations a pixel for --whole-command; 100 by default");
+    add_option(command, "--shared-memory", options->device.shared_memory, bytes_syntax(),
+               "Caps each multiprocessor's shared memory, as on a smaller card: 64K or 100K for a GeForce");
     add_measuring(command, options->runs, options->json);
     add_force(command, options->force);
     add_sampling(command, options->render, options->device);

@@ -61,6 +61,7 @@ Json json_of(const BenchResult& result) {
     Json json =
         joined(joined({{"flame", result.flame}}, json_of(result.size)), json_of(result.mode, result.measurement));
     json["seconds"].update({{"filter", result.filter_seconds}, {"encode", result.encode_seconds}});
+    json["bytes_per_iteration"] = result.measurement.bytes_per_sample();
     json["no_write_iterations_per_second"] = result.no_write_rate;
     return json;
 }

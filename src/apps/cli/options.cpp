@@ -12,12 +12,14 @@ namespace kiln::cli {
 namespace {
 
 OpenedDevice open_chosen(const DeviceArguments& arguments, const Ranks& ranks) {
-    const auto [backend, threads, gpu] = arguments;
+    const auto [backend, threads, gpu, shared_memory] = arguments;
     if (backend == Backend::cpu) return open_device({backend, threads});
     // A user who names a GPU does not want a silent fallback to the CPU.
-    if (gpu) return open_device({Backend::cuda, threads, *gpu});
-    return open_device({backend, threads, ranks.gpu_among(cuda::gpu_count())});
+    if (gpu) return open_device({Backend::cuda, threads, *gpu, shared_memory});
+    return open_device({backend, threads, ranks.gpu_among(cuda::gpu_count()), shared_memory});
 }
+
+} // namespace
 
 Syntax<std::size_t> bytes_syntax() {
     return {"SIZE", "a size such as 500M or 8G", [](const std::string& text) -> std::optional<std::size_t> {
@@ -34,8 +36,6 @@ Syntax<std::size_t> bytes_syntax() {
                 return std::nullopt;
             }};
 }
-
-} // namespace
 
 Syntax<Size> size_syntax() {
     return {"WxH", "a size such as 1920x1080",

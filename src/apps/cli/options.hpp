@@ -16,7 +16,8 @@ namespace kiln::cli {
 struct DeviceArguments {
     Backend backend = Backend::automatic;
     int threads = 0;
-    std::optional<int> gpu; ///< Unset for the first GPU or, under MPI, the rank's own.
+    std::optional<int> gpu;        ///< Unset for the first GPU or, under MPI, the rank's own.
+    std::size_t shared_memory = 0; ///< See DeviceOptions.
 };
 
 /// The arguments that `kiln render` and `kiln animate` share.
@@ -31,6 +32,7 @@ struct PictureArguments {
     Metadata metadata() const { return no_metadata ? Metadata::none : Metadata::flame; }
 };
 
+Syntax<std::size_t> bytes_syntax();
 Syntax<Size> size_syntax();
 Syntax<Shard> shard_syntax(u32 max_count);
 

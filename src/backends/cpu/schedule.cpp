@@ -54,7 +54,7 @@ std::size_t max_running_ranges(const SamplePlan& plan, int threads) {
     // A still of few samples has few orbits, and so few batches. Blurring it may take only this much more.
     constexpr std::size_t spare_bytes = std::size_t(16) << 20, usual_orbit = 10'000;
     const std::size_t batch_bytes = plan.time_samples[0].values.size() * vector_slack * sizeof(float) +
-                                    std::size_t(plan.structure.xform_count) * batch_capacity * sizeof(u16);
+                                    std::size_t(plan.structure.xform_count) * 2 * batch_capacity * sizeof(u16);
     return std::min(of_a_still, 1 + std::size_t(plan.pass_samples / usual_orbit) + spare_bytes / batch_bytes);
 }
 

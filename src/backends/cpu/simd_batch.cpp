@@ -18,8 +18,15 @@ public:
         auto* const values = reinterpret_cast<float*>(values_.data());
         for (std::size_t i = 0; i < time_sample.values.size(); ++i)
             std::fill_n(values + i * lanes, lanes, float(time_sample.values[i]));
-        tables = {part.plan->tables_at<float>(time_sample, values), &settings_, time_sample.values.data(),
-                  part.plan->structure.memory_size, part.plan->structure.hides};
+        const KernelStructure& structure = part.plan->structure;
+        tables = {part.plan->tables_at<float>(time_sample, values),
+                  &settings_,
+                  time_sample.values.data(),
+                  structure.memory_size,
+                  part.orbits.warm_up,
+                  structure.hides,
+                  structure.has_depth,
+                  structure.is_paired};
         // Only a table that fits in one vector is loaded whole, and so needs the slack.
         if (time_sample.choices.size() < vector_slack) choices_ = with_slack(time_sample.choices);
         tables.evaluator.choices = choices_.empty() ? time_sample.choices.data() : choices_.data();
@@ -43,27 +50,48 @@ private:
     std::vector<u32> choices_, weight_classes_;
 };
 
+/// Owns what an XformLists points to.
+class ListStorage {
+public:
+    // The spare ends keep other batches' ends, which other threads write, off these cache lines.
+    explicit ListStorage(u32 xform_count)
+        : entries_(std::size_t(xform_count) * batch_stride), ends_(xform_count + 2 * vector_slack) {
+        for (u32 xform = 0; xform < xform_count; ++xform)
+            lists().ends[xform] = &entries_[std::size_t(xform) * batch_stride];
+    }
+
+    XformLists lists() { return {entries_.data(), ends_.data() + vector_slack}; }
+
+private:
+    std::vector<u16> entries_;
+    std::vector<u16*> ends_;
+};
+
 class SimdBatch final : public WalkerBatch {
 public:
     SimdBatch(const PlanPart& part, const TimeSample& time_sample, const Kernel& kernel)
         : orbits_(part.orbits), kernel_(kernel), storage_(part, time_sample, kernel.lanes),
-          lists_(std::size_t(part.plan->structure.xform_count) * batch_stride),
-          // The spare entries keep other batches' ends, which other threads write, off these cache lines.
-          list_ends_(part.plan->structure.xform_count + 2 * vector_slack) {
-        state_.lists = lists_.data();
-        state_.list_ends = list_ends_.data() + vector_slack;
-        for (u32 xform = 0; xform < part.plan->structure.xform_count; ++xform)
-            state_.list_ends[xform] = state_.lists + xform * batch_stride;
+          singles_(part.plan->structure.xform_count), vectors_(part.plan->structure.xform_count) {
+        state_.singles = singles_.lists();
+        state_.vectors = vectors_.lists();
     }
 
     void start(u64 first_orbit, u32 count) override {
-        state_.count = count;
-        std::fill_n(state_.hidden, count, 0);
-        for (u32 word = 0; word < storage_.tables.memory_size; ++word) std::fill_n(state_.memories[word], count, 0);
-        for (u32 i = 0; i < count; ++i) {
+        // A vector of pairs must lie within one group, so it runs whatever neighbours fill it.
+        const u32 alignment = storage_.tables.is_paired ? kernel_.lanes : 1;
+        state_.first_plotted = u32((orbits_.first_orbit + first_orbit) % alignment);
+        state_.end_plotted = state_.first_plotted + count;
+        state_.count = round_up(state_.end_plotted, alignment);
+        state_.step = 0;
+        first_orbit -= state_.first_plotted;
+        state_.first_lane = u32((orbits_.first_orbit + first_orbit) % pairs_per_group);
+        for (u32 group = 0; group * pairs_per_group < state_.first_lane + state_.count; ++group)
+            state_.groups[group] = GroupDraws::of(orbits_, first_orbit + u64(group) * pairs_per_group);
+        for (u32 word = 0; word < storage_.tables.memory_size; ++word) state_.memories[word] = {};
+        for (u32 i = 0; i < state_.count; ++i) {
             const Stream<u32> stream = orbits_.stream_of(first_orbit + i);
-            state_.states[i] = stream.state;
-            state_.increments[i] = stream.increment;
+            state_.states.of[i] = stream.state;
+            state_.increments.of[i] = stream.increment;
         }
         [[maybe_unused]] const FlushToZero flushing;
         kernel_.start(storage_.tables, state_);
@@ -79,8 +107,7 @@ private:
     Orbits orbits_;
     const Kernel& kernel_;
     const LaneStorage storage_;
-    std::vector<u16> lists_;
-    std::vector<u16*> list_ends_;
+    ListStorage singles_, vectors_;
 };
 
 } // namespace

@@ -1,7 +1,6 @@
 // The precompiled kernel, which interprets a flame's tables. It runs while NVRTC compiles a specialised kernel, or
 // where there is no NVRTC, and gives the same bits.
 
-#include "backends/cuda/kernel/rare_choice.hpp"
 #include "backends/cuda/kernel/tiled_accumulator.cuh"
 #include "backends/cuda/kernels.hpp"
 #include "core_variations.hpp"
@@ -39,20 +38,15 @@ public:
         tables.values = arguments_.tables.values + u64(time_sample) * arguments_.time_samples.value_count;
         tables.choices = arguments_.tables.choices + u64(time_sample) * arguments_.time_samples.choice_count;
         tables.weight_classes = arguments_.tables.weight_classes + time_sample * tables.xform_count;
-        rare_ = RareChoice(arguments_.orbits, group * blockDim.x + threadIdx.x);
         return settings_at<float>(arguments_, time_sample);
     }
 
-    __device__ u32 choose(u32 row, u32 draw, const StepCounter& counter) const {
-        const u32 xform = Interpreter::choose(row, draw, counter);
-        if (!arguments_.shares_rare_choices) return xform;
-        return rare_(xform, RareChoice::xforms(tables.choices, tables.column_bits), tables.choices, tables.column_bits,
-                     counter);
-    }
+    static __device__ constexpr bool chooses_alike() { return false; }
+    __device__ u32 memory_size() const { return arguments_.memory_size; }
+    __device__ bool is_paired() const { return arguments_.is_paired; }
 
 private:
     const IterateArguments& arguments_;
-    RareChoice rare_;
 };
 
 /// This kernel runs a flame's first slices in the viewer, which may meet hot cells that no launch has measured yet.

@@ -21,6 +21,8 @@ Hardware describe(const cudaDeviceProp& properties, const Limits& limits) {
     return {.architecture = limits.architecture != 0 ? limits.architecture : architecture,
             .processors = u32(properties.multiProcessorCount),
             .shared_per_block = std::min(properties.sharedMemPerBlockOptin, shared - reserved),
+            .reserved_shared = reserved,
+            .shared_scale = double(properties.sharedMemPerMultiprocessor) / double(shared),
             .memory_bytes = std::min(properties.totalGlobalMem, limits.memory_bytes),
             .vector_atomics = limits.vector_atomics,
             .has_machine_code = has_machine_code_for(architecture)};

@@ -8,6 +8,9 @@
 
 namespace kiln::cuda {
 
+/// Every card that Kiln runs on has at least this much shared memory in a multiprocessor.
+inline constexpr std::size_t min_shared_bytes = 64 << 10;
+
 /// Caps on what a GPU is allowed to use, so that the paths of smaller cards can run on a large one.
 struct Limits {
     std::size_t shared_bytes = std::numeric_limits<std::size_t>::max(); ///< Per multiprocessor.

@@ -74,6 +74,8 @@ public:
         Counters counters{};
         download(&counters, counters_.data(), sizeof(Counters));
         statistics_.iterate_seconds += timer_.take_seconds();
+        if (strategy_.mode == Mode::tiled)
+            statistics_.traffic_bytes += tile_queue_.take_traffic_bytes() + drain_bytes();
         statistics_.iterations = counters.iterations;
         statistics_.deposits = counters.deposits;
         statistics_.lost = counters.deposits + added_counts_ - counters.held;
@@ -90,8 +92,12 @@ private:
     cudaStream_t stream() const { return stream_.get(); }
     std::size_t table_bytes() const {
         if (statistics_.specialised) return table_bytes_;
-        return strategy_.mode == Mode::tiled && !part_.format.weighted() ? cache_words<PlainBin> * sizeof(u32) : 0;
+        const bool has_cache = strategy_.mode == Mode::tiled && !part_.format.weighted();
+        return sizeof(u32) *
+               ((has_cache ? cache_words<PlainBin> : 0) + (part_.plan->structure.is_paired ? choice_window_words : 0));
     }
+    /// Clearing writes every bin, and a drain reads them all and writes those that are in use.
+    double drain_bytes() const { return 3.0 * double(histogram_bytes(strategy_.mode, part_.format)); }
     bool in_double() const { return part_.plan->precision == Precision::float64; }
 
     /// Chooses how to run a part, and gets its kernel, memory and tables.
@@ -161,7 +167,7 @@ private:
         arguments_.bins.totals = totals_.reserve(part_.format.total_count(), "the histogram");
         arguments_.bins.small = small_.reserve(small_bytes, "the histogram");
         arguments_.bins.vector_atomics = hardware_.vector_atomics;
-        const std::size_t walker_bytes = in_double() ? sizeof(Walker<double>) : sizeof(Walker<float>);
+        const std::size_t walker_bytes = in_double() ? sizeof(Pair<double>) : sizeof(Pair<float>);
         arguments_.saved_walkers = saved_walkers_.reserve(
             walker_bytes * strategy_.schedule.walker_slots() * strategy_.block_threads, "the walkers");
         arguments_.counters = counters_.reserve(1, "the counters");
@@ -230,7 +236,7 @@ private:
         const auto cells = u32(part_.format.grid.cells());
         const u32 blocks = std::min(cells / threads + 1, blocks_per_processor * hardware_.processors);
         launch(drain_kernel(mode, part_.format.weighted()), {blocks, threads}, stream(),
-               DrainArguments{arguments_.bins, strategy_.map, cells, min_count, held});
+               DrainArguments{arguments_.bins, strategy_.tiling.tiles, cells, min_count, held});
     }
 
     Hardware hardware_;

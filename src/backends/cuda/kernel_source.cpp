@@ -1,7 +1,6 @@
 #include "backends/cuda/kernel_source.hpp"
 
 #include "backends/cuda/kernel/arguments.hpp"
-#include "backends/cuda/rare_choice_table.hpp"
 #include "util/error.hpp"
 #include "variations/catalog.hpp"
 
@@ -76,7 +75,7 @@ namespace kiln::cuda {{
 
 struct Structure {{
     using Real = {real};
-    static constexpr bool reads_time_samples = {reads_time_samples}, shares_rare_choices = {shares_rare};
+    static constexpr bool reads_time_samples = {reads_time_samples}, is_paired = {is_paired};
     static constexpr u32 xform_count = {xform_count}, record_size = {record_size}, column_bits = {column_bits};
     static constexpr u32 shared_values = {shared_values}, shared_choices = {shared_choices}, memory_size = {memory_size};
     static constexpr bool has_final = {has_final}, has_xaos = {has_xaos};
@@ -102,12 +101,6 @@ extern "C" __global__ void __launch_bounds__(threads_per_processor, 1) {name}(co
 
 } // namespace
 
-bool shares_rare_choices(const SamplePlan& plan) {
-    constexpr std::size_t min_shapes = 4;
-    return !plan.structure.has_xaos && plan.structure.column_bits != 0 && plan.structure.xform_count <= warp_size &&
-           plan.precision == Precision::float32 && group_by_shape(plan.structure).size() >= min_shapes;
-}
-
 bool choices_move(const SamplePlan& plan) {
     return std::ranges::any_of(plan.time_samples, [&](const TimeSample& time_sample) {
         return time_sample.choices != plan.time_samples[0].choices;
@@ -126,8 +119,7 @@ KernelSource specialise(const PlanPart& part, const Strategy& strategy) {
     const bool in_double = plan.precision == Precision::float64;
     const std::size_t value_words = first.values.size() * (in_double ? 2 : 1);
     const std::size_t values = value_words * block_time_samples <= max_words ? value_words : 0;
-    const bool shares_rare = shares_rare_choices(plan);
-    const std::size_t choice_words = shares_rare ? with_rare_choices(first.choices).size() : first.choices.size();
+    const std::size_t choice_words = first.choices.size();
     const std::size_t all_choice_words =
         round_up(choice_words, std::size_t(records_per_quad)) * (choices_move(plan) ? block_time_samples : 1);
     const std::size_t choices = values * block_time_samples + all_choice_words <= max_words ? choice_words : 0;
@@ -138,7 +130,7 @@ KernelSource specialise(const PlanPart& part, const Strategy& strategy) {
         fmt::format(fmt::runtime(outline), fmt::arg("includes", includes_of(xforms)),
                     fmt::arg("real", in_double ? "double" : "float"),
                     fmt::arg("reads_time_samples", in_double || plan.time_samples.size() > 1),
-                    fmt::arg("shares_rare", shares_rare), fmt::arg("xform_count", xforms.xform_count),
+                    fmt::arg("is_paired", xforms.is_paired), fmt::arg("xform_count", xforms.xform_count),
                     fmt::arg("record_size", xforms.record_size), fmt::arg("column_bits", plan.structure.column_bits),
                     fmt::arg("shared_values", values), fmt::arg("shared_choices", choices),
                     fmt::arg("has_final", xforms.has_final), fmt::arg("has_xaos", plan.structure.has_xaos),
@@ -150,7 +142,9 @@ KernelSource specialise(const PlanPart& part, const Strategy& strategy) {
                     fmt::arg("name", specialised_kernel_name), fmt::arg("accumulator", accumulator_of(mode)),
                     fmt::arg("tracks_hot_cell", tracks_hot_cell ? ", true" : ""),
                     fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
-        (values * block_time_samples + (choices != 0 ? all_choice_words : 0) + cache) * sizeof(u32)};
+        (values * block_time_samples + (choices != 0 ? all_choice_words : 0) + cache +
+         (xforms.is_paired ? choice_window_words : 0)) *
+            sizeof(u32)};
 }
 
 } // namespace kiln::cuda

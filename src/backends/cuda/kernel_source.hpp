@@ -15,10 +15,6 @@ struct KernelSource {
     std::size_t table_bytes = 0; ///< Of shared memory, which the kernel takes ahead of a batch.
 };
 
-/// Whether the flame has enough kinds of xform to gain from rare_choice.hpp. It decides samples, so it is the same for
-/// the general kernel.
-bool shares_rare_choices(const SamplePlan& plan);
-
 /// Whether the time samples differ in their weights or xaos. If not, they share one choice table.
 bool choices_move(const SamplePlan& plan);
 

@@ -14,8 +14,11 @@ constexpr u8 general_mode(Mode mode, bool weighted) { return u8(2 * int(mode) + 
 /// Whether the precompiled kernels hold machine code that a card of this architecture runs.
 bool has_machine_code_for(int architecture);
 
-/// Takes SumArguments; one block of threads_per_processor for each task.
-const void* sum_kernel(bool weighted);
+/// Takes SumArguments; a row of blocks for each task, with a block for each of its chunks.
+const void* chunk_sort_kernel(bool weighted);
+
+/// Takes SumArguments; a row of blocks for each task, with a block for each tile of its group.
+const void* sum_kernel(bool weighted, bool has_two_levels);
 
 /// The shared memory that the sum kernel needs beside a tile's bins.
 std::size_t sum_table_bytes();

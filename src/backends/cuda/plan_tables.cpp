@@ -1,7 +1,6 @@
 #include "backends/cuda/plan_tables.hpp"
 
 #include "backends/cuda/kernel_source.hpp"
-#include "backends/cuda/rare_choice_table.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -20,11 +19,10 @@ template <class To, class From> std::vector<To> joined(const SamplePlan& plan, s
     return all;
 }
 
-std::vector<u32> joined_choices(std::span<const TimeSample> time_samples, bool with_rare) {
+std::vector<u32> joined_choices(std::span<const TimeSample> time_samples) {
     std::vector<u32> all;
     for (const TimeSample& time_sample : time_samples)
-        std::ranges::copy(with_rare ? with_rare_choices(time_sample.choices) : time_sample.choices,
-                          std::back_inserter(all));
+        std::copy_n(time_sample.choices.data(), time_sample.choices.size(), std::back_inserter(all));
     return all;
 }
 
@@ -68,10 +66,10 @@ void PlanTables::upload(const PlanPart& part, cudaStream_t stream, IterateArgume
     arguments.settings = rounded<float>(part.settings_at(first));
     std::copy_n(first.values.begin(), std::min(first.values.size(), std::size_t(argument_values)), arguments.values);
 
-    arguments.shares_rare_choices = shares_rare_choices(plan);
+    arguments.memory_size = plan.structure.memory_size;
+    arguments.is_paired = plan.structure.is_paired;
     const std::size_t tables = choices_move(plan) ? plan.time_samples.size() : 1;
-    const std::vector<u32> choices =
-        joined_choices(std::span(plan.time_samples).first(tables), arguments.shares_rare_choices);
+    const std::vector<u32> choices = joined_choices(std::span(plan.time_samples).first(tables));
     std::vector<u64> first_orbits;
     for (const TimeSample& time_sample : plan.time_samples) first_orbits.push_back(time_sample.first_orbit);
     arguments.time_samples = {first_orbits_.upload(first_orbits, stream, purpose), nullptr,

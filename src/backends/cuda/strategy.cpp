@@ -9,30 +9,32 @@
 namespace kiln::cuda {
 namespace {
 
-TileMap tiles_for(const HistogramFormat& format, const Hardware& hardware) {
-    const auto fitting = u32((hardware.shared_per_block - sum_table_bytes()) / small_bin_bytes(Mode::tiled, format));
-    const u32 addressable = format.weighted() ? TileRecord<WeightedBin>::max_cells : TileRecord<PlainBin>::max_cells;
-    return make_tile_map(format.grid.cells(), std::min(fitting, addressable) - spare_cells);
-}
-
-/// The places in a batch for each tile's run, of which its cursor takes one.
-double places_per_tile(std::size_t shared_bytes, const TileMap& map) {
-    return double(shared_bytes) / sizeof(u32) / map.tiles;
+Tiling tiling_for(const PlanPart& part, std::size_t shared_bytes) {
+    // With shorter runs, batches are so empty that a second sort costs less.
+    constexpr u32 min_run = 24;
+    const auto fitting = u32((shared_bytes - sum_table_bytes()) / small_bin_bytes(Mode::tiled, part.format));
+    const auto classes = u32(std::min<std::size_t>(part.plan->class_weights.size(), max_tiled_classes));
+    return make_tiling(part.format.grid.cells(), fitting - spare_cells, u32(shared_bytes / sizeof(u32) / min_run),
+                       part.format.weighted() ? classes : 0);
 }
 
 u32 time_samples_in_a_group(const PlanPart& part, u32 threads) {
+    const SamplePlan& plan = *part.plan;
+    const u64 first_orbit = part.orbits.first_orbit - idle_threads(part.orbits);
     std::size_t max_count = 1;
-    for (const TimeSample& time_sample : std::span(part.plan->time_samples).subspan(1)) {
-        const u64 begins = time_sample.first_orbit - std::min(time_sample.first_orbit, part.orbits.first_orbit);
-        const u64 first = begins / threads * threads;
-        max_count = std::max(max_count, part.time_sample_of(first + threads - 1) - part.time_sample_of(first) + 1);
+    for (const TimeSample& time_sample : std::span(plan.time_samples).subspan(1)) {
+        const u64 first =
+            first_orbit + (std::max(time_sample.first_orbit, first_orbit) - first_orbit) / threads * threads;
+        max_count = std::max(max_count, plan.time_sample_of(first + threads - 1) - plan.time_sample_of(first) + 1);
     }
     return u32(max_count);
 }
 
 bool can_tile(const PlanPart& part, const Strategy& strategy) {
+    // Each run takes a cursor and at least one quad.
+    const std::size_t smallest_batch = std::size_t(strategy.tiling.groups.tiles + 1) * (quad_bytes + sizeof(RunCursor));
     return part.format.grid.cells() < 1U << 31 && part.plan->class_weights.size() <= max_tiled_classes &&
-           places_per_tile(strategy.block_shared_bytes - strategy.table_bytes(), strategy.map) > records_per_quad + 2;
+           smallest_batch + strategy.table_bytes() + choice_window_words * sizeof(u32) <= strategy.block_shared_bytes;
 }
 
 bool tiling_pays(const PlanPart& part, const Strategy& strategy) {
@@ -40,27 +42,26 @@ bool tiling_pays(const PlanPart& part, const Strategy& strategy) {
     constexpr double few_deposits = 0.04;
     // Atomics on one address are this many times slower than scattered ones.
     constexpr double crowding_cost = 64;
-    constexpr double short_run = 8;
     const Survey& found = strategy.survey;
     const double load =
         std::max(found.in_frame, found.hot_cells.empty() ? 0 : crowding_cost * found.hot_cells[0].share);
     // Summing visits every cell, so it needs at least a sample for each to repay that.
-    return load > few_deposits && load * double(part.orbits.samples) > double(part.format.grid.cells()) &&
-           places_per_tile(strategy.block_shared_bytes, strategy.map) > short_run;
+    return load > few_deposits && load * double(part.orbits.samples) > double(part.format.grid.cells());
 }
 
 } // namespace
 
 Strategy choose_strategy(const PlanPart& part, const Accumulation& accumulation, const Hardware& hardware) {
-    Strategy strategy{.mode = accumulation.mode, .map = tiles_for(part.format, hardware)};
+    Strategy strategy{.mode = accumulation.mode,
+                      .block_shared_bytes = hardware.shared_per_block,
+                      .tiling = tiling_for(part, hardware.shared_per_block)};
 
     // One block to a processor has the longest runs. A small render uses smaller blocks, to reach every processor.
     const Orbits& orbits = part.orbits;
     const u64 full = u64(threads_per_processor) * hardware.processors;
-    const u64 orbit_count = std::max(orbits.count(), u64(1));
+    const u64 orbit_count = std::max(orbits.count() + idle_threads(orbits), u64(1));
     const u64 walkers = std::min({orbit_count, full, accumulation.walkers != 0 ? accumulation.walkers : full});
     strategy.block_threads = u32(round_up(divide_up(walkers, u64(hardware.processors)), u64(warp_size)));
-    strategy.block_shared_bytes = hardware.shared_per_block;
     const auto slots = u32(divide_up(walkers, u64(strategy.block_threads)));
     strategy.schedule = Schedule::make(divide_up(orbit_count, u64(strategy.block_threads)),
                                        std::max(orbits.warm_up + orbits.skipped + orbits.length_of(0), 1U), slots);
@@ -76,7 +77,7 @@ Strategy choose_strategy(const PlanPart& part, const Accumulation& accumulation,
 
 std::size_t all_small_bin_bytes(const Strategy& strategy, const HistogramFormat& format) {
     // The last index of some tiles is past the last cell.
-    return (format.grid.cells() + strategy.map.tiles) * small_bin_bytes(strategy.mode, format);
+    return (format.grid.cells() + strategy.tiling.tiles.tiles) * small_bin_bytes(strategy.mode, format);
 }
 
 std::size_t sum_shared_bytes(const TileMap& map, const HistogramFormat& format) {

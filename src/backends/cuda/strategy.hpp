@@ -10,13 +10,12 @@
 namespace kiln::cuda {
 
 struct Strategy {
-    Mode mode; ///< Never automatic; packed if tiled was asked for and the tiles do not fit.
+    Mode mode; ///< Never automatic; packed if tiled was asked for and records cannot name the cells or opacities.
     u32 block_threads;
     std::size_t block_shared_bytes;
     Schedule schedule;      ///< The same for every mode.
     u32 block_time_samples; ///< The most time samples that a group of orbits spans.
-    TileMap map;
-
+    Tiling tiling;
     Survey survey;
 
     u64 walkers() const { return u64(schedule.slots) * block_threads; }

@@ -1,42 +1,17 @@
 // The second half of the tiled mode: a block sums one tile's queued records in shared memory, then adds the tile to
 // the packed bins.
 
-#include "backends/cuda/kernel/batch_writer.cuh"
 #include "backends/cuda/kernels.hpp"
+#include "backends/cuda/queue_readers.cuh"
 
 namespace kiln::cuda {
 namespace {
 
 /// Each thread keeps this many loads in flight.
 constexpr u32 quads_ahead = 3;
-constexpr u32 table_words = colour_code_count + max_tiled_classes + 1;
-
-/// One thread's share of a task's quads, loaded ahead of their use.
-class QuadReader {
-public:
-    __device__ QuadReader(const SumArguments& arguments, const TileTask& task)
-        : quads_(reinterpret_cast<const uint4*>(arguments.queue) + u64(task.first_batch) * arguments.batch_quads +
-                 task.first_quad),
-          run_(task.quads), end_(task.batches * arguments.batch_quads), in_run_(threadIdx.x % run_),
-          offset_(threadIdx.x / run_ * arguments.batch_quads + in_run_), run_stride_(threads_per_processor % run_),
-          stride_(threads_per_processor / run_ * arguments.batch_quads + run_stride_),
-          gap_(arguments.batch_quads - run_) {}
-
-    __device__ uint4 next() {
-        const uint4 quad = offset_ < end_ ? __ldg(quads_ + offset_) : empty_quad();
-        offset_ += stride_;
-        in_run_ += run_stride_;
-        if (in_run_ >= run_) {
-            in_run_ -= run_;
-            offset_ += gap_;
-        }
-        return quad;
-    }
-
-private:
-    const uint4* quads_;
-    u32 run_, end_, in_run_, offset_, run_stride_, stride_, gap_;
-};
+/// One more colour follows the flame's own. It is black, so that unused places cause no carries.
+constexpr u32 black = colour_code_count;
+constexpr u32 table_words = colour_code_count + 1 + max_tiled_classes + 1;
 
 /// A tile's bins in shared memory, one plane for each 32-bit word, since only 32-bit adds are native there.
 template <class Bin> struct SharedTile {
@@ -48,50 +23,64 @@ template <class Bin> struct SharedTile {
     u32* planes;
     u32 hot_index;
 
-    __device__ u32 dummy() const { return arguments.map.tile_cells + lane(); }
+    __device__ RecordFormat<Bin> format() const { return {arguments.tiling.index_shift}; }
+    __device__ u32 cells() const { return arguments.tiling.tiles.tile_cells; }
+    __device__ u32 dummy() const { return cells() + lane(); }
     __device__ u32 stand_in() const { return dummy() + warp_size; }
 
-    __device__ u32& word(int plane, u32 index) const {
-        return planes[plane * (arguments.map.tile_cells + spare_cells) + index];
+    /// This is cells() or more for an unused place.
+    __device__ u32 index_of(u32 record) const { return format().index(record); }
+    __device__ u32& word(int plane, u32 index) const { return planes[plane * (cells() + spare_cells) + index]; }
+
+    __device__ __forceinline__ void add_quad(uint4 quad) const {
+        const u32 records[] = {quad.x, quad.y, quad.z, quad.w};
+        if constexpr (Bin::channels == PlainBin::channels) {
+            add(records);
+        } else {
+            // More weighted records at once would not fit in the registers.
+            KILN_UNROLL
+            for (const u32 record : records) add<1>({record});
+        }
     }
 
     /// All the atomics are issued before any result is looked at, so that their latencies overlap.
-    __device__ __forceinline__ void add(uint4 quad) const {
-        const TileRecord<Bin> records[] = {{quad.x}, {quad.y}, {quad.z}, {quad.w}};
-
-        BinIncrement<Bin> increment[records_per_quad];
-        u32 carries[records_per_quad][words], any_carry = 0;
+    template <u32 count> __device__ __forceinline__ void add(const u32 (&records)[count]) const {
+        BinIncrement<Bin> increment[count];
+        u32 before[count][words], cleared = 0;
         KILN_UNROLL
-        for (u32 i = 0; i < records_per_quad; ++i)
-            increment[i] = increment_of<Bin>(tables, records[i].colour_code(), records[i].weight_class());
-        KILN_UNROLL
-        for (u32 i = 0; i < records_per_quad; ++i) {
-            KILN_UNROLL
-            for (int plane = 0; plane < words; ++plane)
-                carries[i][plane] = atomicAdd(
-                    &word(plane, records[i].index() == hot_index ? stand_in() : ::min(records[i].index(), dummy())),
-                    increment[i].template word<u32>(plane));
+        for (u32 i = 0; i < count; ++i) {
+            const u32 colour_code = index_of(records[i]) < cells() ? format().colour_code(records[i]) : black;
+            increment[i] = increment_of<Bin>(tables, colour_code, format().weight_class(records[i]));
         }
         KILN_UNROLL
-        for (u32 i = 0; i < records_per_quad; ++i) {
-            KILN_UNROLL
-            for (int plane = 0; plane < words; ++plane) {
-                carries[i][plane] = carries_out<Bin>(carries[i][plane], increment[i].template word<u32>(plane));
-                any_carry |= carries[i][plane];
-            }
-        }
-        if (any_carry == 0) return;
-        KILN_UNROLL
-        for (u32 i = 0; i < records_per_quad; ++i) {
-            if (records[i].index() >= arguments.map.tile_cells) continue;
+        for (u32 i = 0; i < count; ++i) {
+            const u32 index = index_of(records[i]), target = index == hot_index ? stand_in()
+                                                             : index < cells()  ? index
+                                                                                : dummy();
             KILN_UNROLL
             for (int plane = 0; plane < words; ++plane)
-                settle_carries<Bin>(carries[i][plane], plane, [&] { return totals_of(records[i].index()); });
+                before[i][plane] = atomicAdd(&word(plane, target), increment[i].template word<u32>(plane));
+        }
+        // No amount reaches a field's top bit, so only a carry can clear it.
+        KILN_UNROLL
+        for (u32 i = 0; i < count; ++i) {
+            KILN_UNROLL
+            for (int plane = 0; plane < words; ++plane)
+                cleared |= before[i][plane] & ~(before[i][plane] + increment[i].template word<u32>(plane));
+        }
+        if ((cleared & carries_out<Bin>(~0U, ~0U)) == 0) return;
+        KILN_UNROLL
+        for (u32 i = 0; i < count; ++i) {
+            if (index_of(records[i]) >= cells()) continue;
+            KILN_UNROLL
+            for (int plane = 0; plane < words; ++plane)
+                settle_carries<Bin>(carries_out<Bin>(before[i][plane], increment[i].template word<u32>(plane)), plane,
+                                    [&] { return totals_of(index_of(records[i])); });
         }
     }
 
     __device__ u64* totals_of(u32 index) const {
-        return arguments.bins.totals + u64(arguments.map.cell_at(tile, index)) * Bin::channels;
+        return arguments.bins.totals + u64(arguments.tiling.tiles.cell_at(tile, index)) * Bin::channels;
     }
 
     /// Adds the hot cell's stand-ins to its totals. One warp calls it.
@@ -105,19 +94,20 @@ template <class Bin> struct SharedTile {
     __device__ __forceinline__ void add_to_packed_bins() const {
         constexpr u32 in_flight = 4;
         constexpr int wide_words = words_in<Bin, u64>;
-        const u32 count = arguments.map.tile_cells * wide_words;
-        u64* packed = static_cast<u64*>(arguments.bins.small) + u64(arguments.map.slot_at(tile, 0)) * wide_words;
-        for (u32 first = threadIdx.x; first < count; first += in_flight * threads_per_processor) {
+        const u32 count = cells() * wide_words;
+        u64* packed =
+            static_cast<u64*>(arguments.bins.small) + u64(arguments.tiling.tiles.slot_at(tile, 0)) * wide_words;
+        for (u32 first = threadIdx.x; first < count; first += in_flight * blockDim.x) {
             u64 added[in_flight], before[in_flight];
             KILN_UNROLL
             for (u32 i = 0; i < in_flight; ++i) {
-                const u32 at = first + i * threads_per_processor, index = at / wide_words, plane = at % wide_words * 2;
+                const u32 at = first + i * blockDim.x, index = at / wide_words, plane = at % wide_words * 2;
                 added[i] = at < count ? word(plane, index) | u64(word(plane + 1, index)) << 32 : 0;
                 before[i] = added[i] != 0 ? atomicAdd(packed + at, added[i]) : 0;
             }
             KILN_UNROLL
             for (u32 i = 0; i < in_flight; ++i) {
-                const u32 at = first + i * threads_per_processor;
+                const u32 at = first + i * blockDim.x;
                 settle_carries<Bin>(carries_out<Bin>(before[i], added[i]), at % wide_words,
                                     [&] { return totals_of(at / wide_words); });
             }
@@ -125,47 +115,49 @@ template <class Bin> struct SharedTile {
     }
 };
 
-/// The index that most of a warp's records have, or 0 if they are all unused.
-template <class Bin> __device__ __forceinline__ u32 commonest_index(TileRecord<Bin> record) {
-    const u32 votes = __popc(__match_any_sync(~0U, record.index()));
-    u32 best = record.bits == no_record ? 0 : votes * TileRecord<Bin>::max_cells + record.index();
+/// The index that most of a warp's records have, or 0 if none is below `cells`.
+__device__ __forceinline__ u32 commonest_index(u32 index, u32 cells) {
+    constexpr u32 index_bits = 32 - colour_code_bits;
+    const u32 votes = __popc(__match_any_sync(~0U, index));
+    u32 best = index < cells ? votes << index_bits | index : 0;
     KILN_UNROLL
     for (u32 distance = warp_size / 2; distance > 0; distance /= 2)
         best = ::max(best, __shfl_xor_sync(~0U, best, distance));
-    return best % TileRecord<Bin>::max_cells;
+    return best & ((1U << index_bits) - 1);
 }
 
-template <class Bin>
+template <class Bin, class Reader>
 __global__ void __launch_bounds__(threads_per_processor, 1) sum_tiles(const __grid_constant__ SumArguments arguments) {
-    const TileTask task = arguments.tasks[blockIdx.x];
-    QuadReader reader(arguments, task);
+    const TileTask task = arguments.tasks[blockIdx.y];
+    Reader reader(arguments, task);
 
     uint4 ahead[quads_ahead];
     KILN_UNROLL
     for (uint4& quad : ahead) quad = reader.next();
 
-    u32 *colours = shared_words(), *weights = colours + colour_code_count;
+    u32 *colours = shared_words(), *weights = colours + colour_code_count + 1;
     u32& hot_index = weights[max_tiled_classes];
-    SharedTile<Bin> tile{arguments, task.tile, {colours, weights}, colours + table_words};
-    for (u32 i = threadIdx.x; i < colour_code_count; i += threads_per_processor)
-        colours[i] = arguments.bins.tables.colours[i];
+    SharedTile<Bin> tile{
+        arguments, blockIdx.x * arguments.tiling.groups.tiles + task.group, {colours, weights}, colours + table_words};
+    for (u32 i = threadIdx.x; i <= black; i += blockDim.x)
+        colours[i] = i == black ? 0 : arguments.bins.tables.colours[i];
     if (threadIdx.x < max_tiled_classes)
         weights[threadIdx.x] = threadIdx.x < arguments.weight_classes ? arguments.bins.tables.weights[threadIdx.x] : 0;
-    for (u32 i = threadIdx.x; i < (arguments.map.tile_cells + spare_cells) * tile.words; i += threads_per_processor)
-        tile.planes[i] = 0;
+    for (u32 i = threadIdx.x; i < (tile.cells() + spare_cells) * tile.words; i += blockDim.x) tile.planes[i] = 0;
     if (threadIdx.x < warp_size) {
-        const u32 commonest = commonest_index(TileRecord<Bin>{ahead[0].x});
+        const u32 commonest = commonest_index(tile.index_of(ahead[0].x), tile.cells());
         if (lane() == 0) hot_index = commonest;
     }
     __syncthreads();
     tile.hot_index = hot_index;
 
-    for (u32 done = 0; done < task.batches * task.quads; done += quads_ahead * threads_per_processor) {
+    for (bool has_more = true; has_more;) {
+        has_more = reader.has_more();
         KILN_UNROLL
         for (uint4& quad : ahead) {
             const uint4 arrived = quad;
             quad = reader.next();
-            tile.add(arrived);
+            tile.add_quad(arrived);
         }
     }
     __syncthreads();
@@ -175,8 +167,11 @@ __global__ void __launch_bounds__(threads_per_processor, 1) sum_tiles(const __gr
 
 } // namespace
 
-const void* sum_kernel(bool weighted) {
-    return reinterpret_cast<const void*>(weighted ? sum_tiles<WeightedBin> : sum_tiles<PlainBin>);
+const void* sum_kernel(bool weighted, bool has_two_levels) {
+    if (has_two_levels)
+        return reinterpret_cast<const void*>(weighted ? sum_tiles<WeightedBin, ChunkReader>
+                                                      : sum_tiles<PlainBin, ChunkReader>);
+    return reinterpret_cast<const void*>(weighted ? sum_tiles<WeightedBin, RunReader> : sum_tiles<PlainBin, RunReader>);
 }
 
 std::size_t sum_table_bytes() { return table_words * sizeof(u32); }

@@ -11,6 +11,8 @@ namespace {
 /// From this share of the iterations on, threads that queue for one cell cost more than a branch for it does.
 constexpr double hot_share = 0.04;
 
+constexpr u32 chunk_threads = 256;
+
 } // namespace
 
 void TileQueue::start(const PlanPart& part, const Strategy& strategy, std::size_t max_bytes) {
@@ -26,24 +28,44 @@ void TileQueue::start(const PlanPart& part, const Strategy& strategy, std::size_
         hot_cell_ = hot_cells[0].cell;
         hot_cells = hot_cells.subspan(1);
     }
-    const TileMap& map = strategy.map;
+    const TileMap& map = strategy.tiling.groups;
     demand_.assign(map.tiles, std::max(spread, 0.0) * strategy.block_threads / map.tiles);
     for (const auto& hot : hot_cells) demand_[map.tile_of(hot.cell)] += hot.share * strategy.block_threads;
 
+    allocate(max_bytes);
+}
+
+void TileQueue::allocate(std::size_t max_bytes) {
+    const Tiling& tiling = strategy_->tiling;
+    const bool weighted = part_->format.weighted();
+    const std::size_t cells = part_->format.grid.cells();
+    // A chunk takes a whole number of 32-byte sectors.
+    chunks_ = {.chunk_quads = chunk_threads * chunk_quads_per_thread};
+    chunks_.stride = round_up(chunks_.chunk_quads + tiling.within_group.tiles, 2U);
+    const double levels = tiling.has_two_levels() ? 1 + double(chunks_.stride) / chunks_.chunk_quads : 1;
+
     // Each emptying of the queue rewrites every packed bin, so it should hold many records for each cell.
-    const std::size_t bytes_per_cell = 1024;
-    const std::size_t one_batch_each = strategy.schedule.slots * strategy.block_shared_bytes;
-    const std::size_t wanted =
-        std::min({max_queue_bytes, max_bytes, part.format.grid.cells() * bytes_per_cell + 32 * one_batch_each,
-                  std::size_t(2 * part.orbits.samples * sizeof(u32))});
-    if (bytes() > std::max(max_bytes, one_batch_each)) release();
-    queue_.reserve(std::max(wanted, one_batch_each) / sizeof(u32), "the tiled mode's queue");
-    device_claims_.reserve(map.tiles, "the tiles' counts");
-    claims_.reserve(map.tiles, "the tiles' counts");
-    runs_.reserve(map.tiles, "the tiles' runs");
-    // Ample, because growing a buffer between launches would wait for the GPU.
-    tasks_.reserve(map.tiles + 16 * hardware_.processors, "the tiles' tasks");
-    allow_all_shared_memory(function_of(sum_kernel(part.format.weighted())));
+    const std::size_t one_batch_each = strategy_->schedule.slots * strategy_->block_shared_bytes;
+    const std::size_t ample =
+        std::min(cells * 1024 + 32 * one_batch_each, std::max(std::size_t(1792) << 20, cells * 128));
+    const std::size_t needed = 2 * part_->orbits.samples * sizeof(u32);
+    const auto allowed = std::size_t(double(std::min(max_bytes, max_queue_bytes)) / levels);
+    queue_quads_ = std::max(std::min({ample, needed, allowed}), one_batch_each) / quad_bytes;
+
+    // Each task's last chunk may be part empty. Growing a buffer between launches would wait for the GPU.
+    const std::size_t max_tasks = tiling.groups.tiles + (tiling.has_two_levels() ? 2 : 16) * hardware_.processors;
+    const std::size_t chunks = tiling.has_two_levels() ? queue_quads_ / chunks_.chunk_quads + max_tasks : 0;
+    const std::size_t quads = queue_quads_ + chunks * chunks_.stride;
+    if (bytes() > std::max(max_bytes, quads * quad_bytes)) release();
+    memory_.reserve(quads * records_per_quad, "the tiled mode's queue");
+    chunks_.records = memory_.data() + queue_quads_ * records_per_quad;
+    chunks_.runs = chunk_runs_.reserve(chunks * tiling.within_group.tiles, "the tiles' runs");
+    device_claims_.reserve(tiling.groups.tiles, "the tiles' counts");
+    claims_.reserve(tiling.groups.tiles, "the tiles' counts");
+    runs_.reserve(tiling.groups.tiles, "the tiles' runs");
+    tasks_.reserve(max_tasks, "the tiles' tasks");
+    allow_all_shared_memory(function_of(sum_kernel(weighted, tiling.has_two_levels())));
+    if (tiling.has_two_levels()) allow_all_shared_memory(function_of(chunk_sort_kernel(weighted)));
 }
 
 void TileQueue::collect_demand() {
@@ -61,7 +83,7 @@ void TileQueue::collect_demand() {
 void TileQueue::run(const Kernel& kernel, std::size_t table_bytes, IterateArguments& arguments) {
     collect_demand();
     const Strategy& strategy = *strategy_;
-    const u32 tiles = strategy.map.tiles, blocks = strategy.schedule.slots;
+    const u32 tiles = strategy.tiling.groups.tiles, blocks = strategy.schedule.slots;
     const auto buffer_quads = u32((strategy.block_shared_bytes - table_bytes) / quad_bytes);
     const BatchLayout layout = plan_batch(demand_, buffer_quads - cursor_quads(tiles), max_batch_steps);
     const std::size_t shared_bytes = table_bytes + (cursor_quads(tiles) + layout.quads) * quad_bytes;
@@ -69,16 +91,17 @@ void TileQueue::run(const Kernel& kernel, std::size_t table_bytes, IterateArgume
     // The warm-up deposits nothing, so it is not measured. Until something is, launches are short.
     const u64 warm_up_left = part_->orbits.warm_up - std::min(u64(part_->orbits.warm_up), arguments.time);
     const u64 warm_up_batches = divide_up(warm_up_left, u64(layout.steps));
-    u64 max_batches = bytes() / quad_bytes / layout.quads / blocks;
+    u64 max_batches = queue_quads_ / layout.quads / blocks;
     if (measured_steps_ == 0) max_batches = std::min(max_batches, warm_up_batches + 1);
     const u64 steps = std::min(arguments.end_time - arguments.time, max_batches * layout.steps);
     const auto batches = u32(divide_up(steps, u64(layout.steps))), full_batches = u32(steps / layout.steps);
     const bool measures = pending_steps_ == 0 && full_batches > warm_up_batches;
 
     arguments.end_time = arguments.time + steps;
-    arguments.sort = {.map = strategy.map,
+    arguments.sort = {.map = strategy.tiling.groups,
+                      .index_shift = strategy.tiling.index_shift,
                       .runs = runs_.upload(layout.runs, stream_, "the tiles' runs"),
-                      .queue = queue_.data(),
+                      .queue = memory_.data(),
                       .demand = device_claims_.data(),
                       .batch_steps = layout.steps,
                       .batch_quads = layout.quads,
@@ -86,7 +109,8 @@ void TileQueue::run(const Kernel& kernel, std::size_t table_bytes, IterateArgume
                       .measured_batch = measures ? full_batches - 1 : batches,
                       .hot_cell = hot_cell_};
     if (measures) check(cudaMemsetAsync(device_claims_.data(), 0, tiles * sizeof(u32), stream_), "clearing");
-    launch_function(kernel.function, {blocks, strategy.block_threads, shared_bytes}, stream_, &arguments);
+    launch_function(kernel.function, {blocks, strategy.block_threads, hardware_.shared_to_request(shared_bytes)},
+                    stream_, &arguments);
     if (measures) {
         check(cudaMemcpyAsync(claims_.data(), device_claims_.data(), tiles * sizeof(u32), cudaMemcpyDefault, stream_),
               "rendering");
@@ -94,13 +118,40 @@ void TileQueue::run(const Kernel& kernel, std::size_t table_bytes, IterateArgume
         const double busy_blocks = double(std::min(part_->orbits.count(), strategy.walkers())) / strategy.block_threads;
         pending_steps_ = std::max(busy_blocks, 1.0) * layout.steps;
     }
+    sum(layout, batches * blocks, arguments.bins);
+}
 
-    const std::vector<TileTask> tasks = plan_tasks(layout, strategy.map, batches * blocks, hardware_.processors);
-    const bool weighted = part_->format.weighted();
-    launch(sum_kernel(weighted),
-           {u32(tasks.size()), threads_per_processor, sum_shared_bytes(strategy.map, part_->format)}, stream_,
-           SumArguments{strategy.map, tasks_.upload(tasks, stream_, "the tiles' tasks"), queue_.data(), layout.quads,
-                        u32(part_->plan->class_weights.size()), arguments.bins});
+void TileQueue::sum(const BatchLayout& layout, u32 batches, const Bins& bins) {
+    const Tiling& tiling = strategy_->tiling;
+    const HistogramFormat& format = part_->format;
+    std::vector<TileTask> tasks = plan_tasks(layout, tiling, batches, hardware_.processors);
+    u32 all_chunks = 0, max_chunks = 0;
+    for (TileTask& task : tasks) {
+        const u32 count = divide_up(task.batches * task.quads, chunks_.chunk_quads);
+        task.first_chunk = std::exchange(all_chunks, all_chunks + count);
+        max_chunks = std::max(max_chunks, count);
+    }
+    const SumArguments arguments{tiling,
+                                 tasks_.upload(tasks, stream_, "the tiles' tasks"),
+                                 memory_.data(),
+                                 chunks_,
+                                 layout.quads,
+                                 u32(part_->plan->class_weights.size()),
+                                 bins};
+    const u32 tiles = tiling.within_group.tiles, rows = u32(tasks.size());
+    if (tiling.has_two_levels()) {
+        const std::size_t shared_bytes = std::size_t(chunks_.stride) * quad_bytes + (tiles + 1) * sizeof(u32);
+        launch(chunk_sort_kernel(format.weighted()),
+               {{max_chunks, rows}, chunk_threads, hardware_.shared_to_request(shared_bytes)}, stream_, arguments);
+    }
+    launch(sum_kernel(format.weighted(), tiling.has_two_levels()),
+           {{tiles, rows}, threads_per_processor, hardware_.shared_to_request(sum_shared_bytes(tiling.tiles, format))},
+           stream_, arguments);
+
+    // Everything is written once and read once. This counts the second queue as full, and every bin as touched.
+    const double quads = double(layout.quads) * batches * (tiling.has_two_levels() ? 2 : 1);
+    const double bins_summed = double(rows) * tiles * tiling.tiles.tile_cells;
+    traffic_bytes_ += 2 * (quads * quad_bytes + bins_summed * double(small_bin_bytes(Mode::tiled, format)));
 }
 
 } // namespace kiln::cuda

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "accumulation/host/tile_planner.hpp"
 #include "backends/cuda/kernel/arguments.hpp"
 #include "backends/cuda/kernel_library.hpp"
 #include "backends/cuda/strategy.hpp"
 
 namespace kiln::cuda {
 
-inline constexpr std::size_t max_queue_bytes = std::size_t(1792) << 20;
+inline constexpr std::size_t max_queue_bytes = std::size_t(16) << 30;
 
 /// The host's side of the tiled mode: it owns the queue, and sizes each launch's runs by the demand that the
 /// launches before it measured.
@@ -16,14 +17,19 @@ public:
 
     /// Makes ready for a part, taking no more than `max_bytes` of memory. Both arguments must outlive its runs.
     void start(const PlanPart& part, const Strategy& strategy, std::size_t max_bytes);
-    void release() { queue_.release(); }
-    std::size_t bytes() const { return queue_.capacity() * sizeof(u32); }
+    void release() { memory_.release(); }
+    std::size_t bytes() const { return memory_.capacity() * sizeof(u32); }
 
     /// Iterates from arguments.time and sums the samples. Brings arguments.end_time forward if the queue would fill.
     void run(const Kernel& kernel, std::size_t table_bytes, IterateArguments& arguments);
 
+    /// The bytes that the launches since the last call have read and written, in the queues and the packed bins.
+    double take_traffic_bytes() { return std::exchange(traffic_bytes_, 0); }
+
 private:
+    void allocate(std::size_t max_bytes);
     void collect_demand();
+    void sum(const BatchLayout& layout, u32 batches, const Bins& bins);
 
     Hardware hardware_;
     cudaStream_t stream_;
@@ -37,9 +43,13 @@ private:
     OwnedEvent demand_arrived_ = make_event();
     PinnedBuffer<u32> claims_;
 
-    DeviceBuffer<u32> queue_, device_claims_;
-    DeviceBuffer<RunCursor> runs_;
+    DeviceBuffer<u32> memory_; ///< Holds the queue and, after it, any second level's.
+    std::size_t queue_quads_ = 0;
+    ChunkQueue chunks_{};
+    double traffic_bytes_ = 0;
+    DeviceBuffer<u32> device_claims_, chunk_runs_;
     DeviceBuffer<TileTask> tasks_;
+    DeviceBuffer<RunCursor> runs_;
 };
 
 } // namespace kiln::cuda

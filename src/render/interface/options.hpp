@@ -44,6 +44,9 @@ struct DeviceOptions {
     Backend backend = Backend::automatic; ///< The GPU if there is one, and otherwise the CPU.
     int threads = 0;                      ///< Threads on the CPU; 0 uses every core.
     int gpu = 0;                          ///< Which GPU, counted from 0. A process can use only one.
+    /// Caps the bytes of shared memory that each multiprocessor uses, to show how a smaller card would do; 0 for no
+    /// cap.
+    std::size_t shared_memory = 0;
 };
 
 /// A size, quality or supersample of 0 stands for the flame's own. Programs name the fields in order, so a new one goes

@@ -2,7 +2,7 @@
 // The iterated function system: one orbit, one step at a time. The GPU and the double-precision reference run this
 // as it stands; the SIMD back end runs its parts over lanes.
 //
-// An `Evaluator` supplies a flame's xforms: choose(row, draw, counter), apply(xform, point, random, memory),
+// An `Evaluator` supplies a flame's xforms: choose(row, draw), apply(xform, point, random, memory),
 // apply_final(point, random, memory), weight_class(xform), has_final(), has_xaos(), has_depth_camera(),
 // may_blend_colours(), may_move() and has_extras(settings).
 
@@ -28,6 +28,7 @@ template <class Real> struct StepSettings {
     u32 first_row; ///< Of the whole picture's cells, if the histogram is a strip of them.
     u32 dither_mask;
     u32 colour_page; ///< Takes the place of the dither bits if the palette changes while the shutter is open.
+    u32 swap_rows;   ///< Under xaos, a bit for each row of the choice table at which the walkers of a pair may swap.
     bool box_muller, blurs_by_depth;
     bool restarts_bad_final;
     bool has_weight_classes; ///< False if all xforms are in class 1.
@@ -37,7 +38,7 @@ template <class Real> struct StepSettings {
 };
 
 /// Which samples a plan consists of. Sample n of a pass is step n % length of orbit n / length, whatever runs it.
-/// The functions count orbits from `first_orbit`.
+/// In a paired plan an orbit is a Pair, with the steps of both its walkers. The functions count from `first_orbit`.
 struct Orbits {
     u64 key;
     u64 samples;
@@ -130,10 +131,16 @@ KILN_HD bool apply_any_final(const Evaluator& evaluator, const StepSettings<Real
     return is_good(seen.position, bad_limit);
 }
 
+/// The random bits that go with a step's sample.
+struct StepBits {
+    u32 dither; ///< Those of StepSettings::dither_mask are used.
+    u32 noise;  ///< For Sample::noise.
+};
+
 /// Calls deposit(Sample) if the point is visible and in the frame.
 template <class Real, class Evaluator, class Deposit>
 KILN_HD void plot(const Evaluator& evaluator, const StepSettings<Real>& settings, Point<Real> seen,
-                  Random<Real>& random, u32 xform, u32 draw, const Deposit& deposit) {
+                  Random<Real>& random, u32 xform, StepBits bits, const Deposit& deposit) {
     const bool has_extras = evaluator.has_extras(settings);
     if (evaluator.has_depth_camera()) seen.position = settings.depth_camera(seen, random, settings.blurs_by_depth);
     Vec2<Real> position = settings.camera(seen.position);
@@ -150,56 +157,62 @@ KILN_HD void plot(const Evaluator& evaluator, const StepSettings<Real>& settings
     const u32 column = to_cell(position.x), row = to_cell(position.y) - (has_extras ? settings.first_row : 0);
     if (weight_class != 0 && seen.hidden == 0 && column < settings.columns && row < settings.rows) {
         const u32 page = evaluator.may_move() ? settings.colour_page : 0;
-        const u32 code = to_index(colour, settings.last_colour) | (draw & settings.dither_mask) | page;
-        deposit(Sample{row * settings.columns + column, code, weight_class, draw});
+        const u32 code = to_index(colour, settings.last_colour) | (bits.dither & settings.dither_mask) | page;
+        deposit(Sample{row * settings.columns + column, code, weight_class, bits.noise});
     }
 }
 
-/// Tries one step, and counts it if it is taken. With 0 for settings.rows, nothing is plotted.
-template <class Real, class Evaluator, class Deposit>
-KILN_HD void try_step(const Evaluator& evaluator, const StepSettings<Real>& settings, Walker<Real>& walker,
-                      StepCounter& counter, const Deposit& deposit) {
+/// Moves a walker by an xform, and sets `seen` to the point to plot. Returns false if the walker went bad, and so must
+/// try the step again.
+template <class Real, class Evaluator>
+KILN_HD bool try_move(const Evaluator& evaluator, const StepSettings<Real>& settings, Walker<Real>& walker,
+                      StepCounter& counter, u32 xform, Random<Real>& random, Point<Real>& seen) {
     const Real bad_limit = evaluator.has_extras(settings) ? settings.bad_limit : Real(flam3_bad_limit);
-    Random<Real> random{walker.stream, settings.box_muller};
-    const u32 draw = computed_once(random.stream.next()), xform = evaluator.choose(walker.row, draw, counter);
     evaluator.apply(xform, walker.point, random, walker.memory);
 
     // The final xform goes ahead as if the point were good, so that a step has one branch for all that can go wrong.
     const u32 state_after_xform = random.stream.state;
-    Point<Real> seen = walker.point;
+    seen = walker.point;
     bool seen_is_good = apply_any_final(evaluator, settings, bad_limit, seen, random, walker.memory);
     const bool point_is_good = is_good(walker.point.position, bad_limit);
-    const auto take_step = [&](const auto& take_sample) {
-        if (evaluator.has_xaos()) walker.row = xform + 1;
-        plot(evaluator, settings, seen, random, xform, draw, take_sample);
-    };
-    if (point_is_good & seen_is_good) [[likely]] {
-        take_step(deposit);
-    } else {
-        bool accepted = true;
-        if (!point_is_good) {
-            random.stream.state = state_after_xform;
-            walker.point.position = random.start(settings.start_range);
-            walker.point.z = 0;
-            counter.bad_run = counter.failures() + 1;
-            counter.failed_step = counter.step;
-            accepted = counter.bad_run == attempts_per_step;
-            seen = walker.point;
-            seen_is_good = !accepted || apply_any_final(evaluator, settings, bad_limit, seen, random, walker.memory);
-        }
-        if (!seen_is_good) seen.position = random.start(settings.start_range);
-        if (accepted)
-            take_step([&](const Sample& sample) {
-                if (seen_is_good || settings.restarts_bad_final) deposit(sample);
-            });
-        else
-            --counter.step;
+    if (point_is_good & seen_is_good) [[likely]]
+        return true;
+
+    if (!point_is_good) {
+        random.stream.state = state_after_xform;
+        walker.point.position = random.start(settings.start_range);
+        walker.point.z = 0;
+        counter.bad_run = counter.failures() + 1;
+        counter.failed_step = counter.step;
+        if (counter.bad_run != attempts_per_step) return false;
+        seen = walker.point;
+        seen_is_good = apply_any_final(evaluator, settings, bad_limit, seen, random, walker.memory);
     }
-    walker.stream.state = random.stream.state;
-    ++counter.step;
+    if (!seen_is_good) {
+        seen.position = random.start(settings.start_range);
+        // A point that is no number falls in no cell.
+        if (!settings.restarts_bad_final) seen.position.x = Real(__builtin_bit_cast(float, ~0U));
+    }
+    return true;
 }
 
-/// StepCounter until the step is taken.
+/// Tries one step of a walker that chooses its xforms alone, and counts it if it is taken. With 0 for settings.rows,
+/// nothing is plotted.
+template <class Real, class Evaluator, class Deposit>
+KILN_HD void try_step(const Evaluator& evaluator, const StepSettings<Real>& settings, Walker<Real>& walker,
+                      StepCounter& counter, const Deposit& deposit) {
+    Random<Real> random{walker.stream, settings.box_muller};
+    const u32 draw = computed_once(random.stream.next()), xform = evaluator.choose(walker.row, draw);
+    Point<Real> seen{};
+    if (try_move(evaluator, settings, walker, counter, xform, random, seen)) [[likely]] {
+        if (evaluator.has_xaos()) walker.row = xform + 1;
+        plot(evaluator, settings, seen, random, xform, {draw, draw}, deposit);
+        ++counter.step;
+    }
+    walker.stream.state = random.stream.state;
+}
+
+/// Calls try_step() until the step is taken.
 template <class Real, class Evaluator, class Deposit>
 KILN_HD void step(const Evaluator& evaluator, const StepSettings<Real>& settings, Walker<Real>& walker, bool plotting,
                   const Deposit& deposit) {

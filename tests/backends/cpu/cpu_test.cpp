@@ -149,9 +149,12 @@ TEST_P(EverySet, TakesEveryKindOfStepAsTheReferenceDoes) {
         Flame flame = flame_of(each.xforms, 128, 30011, each.attributes);
         flame.sampling.orbit_length = 50;
         flame.sampling.warm_up = 3;
-        const Plan plan = plan_of(flame, each.look, each.sampling);
-        EXPECT_GT(render(*open_reference(1), plan).statistics.held(), 5000U);
-        expect_the_reference(plan, 0.002);
+        for (SampleOptions sampling = each.sampling; const Pairing pairing : {Pairing::never, Pairing::always}) {
+            sampling.pairing = pairing;
+            const Plan plan = plan_of(flame, each.look, sampling);
+            EXPECT_GT(render(*open_reference(1), plan).statistics.held(), 5000U);
+            expect_the_reference(plan, 0.002);
+        }
     }
 }
 

@@ -274,17 +274,20 @@ cuda::Hardware card(int architecture, u32 processors, std::size_t kilobytes) {
 INSTANTIATE_TEST_SUITE_P(, Card, testing::Values(card(75, 40, 64), card(86, 82, 99), card(90, 132, 227)),
                          [](const auto& test) { return fmt::format("{}KB", test.param.shared_per_block >> 10); });
 
-TEST_P(Card, TilesFitItsSharedMemoryAndTheirRecords) {
-    for (const bool weighted : {false, true}) {
-        const auto plan = full_hd(weighted ? translucent(gasket()) : gasket());
-        const cuda::Strategy chosen = strategy(plan, many, {Mode::tiled});
-        EXPECT_EQ(chosen.mode, Mode::tiled);
-        EXPECT_LE(chosen.block_shared_bytes, GetParam().shared_per_block);
-        EXPECT_LE(cuda::sum_shared_bytes(chosen.map, plan_of(plan, many)->format), GetParam().shared_per_block);
-        EXPECT_GE(chosen.map.tiles * chosen.map.tile_cells, 1920 * 1080);
-        EXPECT_LE(chosen.map.tile_cells + spare_cells,
-                  weighted ? TileRecord<WeightedBin>::max_cells : TileRecord<PlainBin>::max_cells);
-    }
+TEST_P(Card, TilesOfAnyPictureFitItsSharedMemoryAndTheirRecords) {
+    for (const int width : {1280, 1920, 3840, 7680, 15'360, 32'768})
+        for (const Flame& flame : {gasket(), translucent(gasket())}) {
+            SCOPED_TRACE(width);
+            if (width > 20'000 && flame != gasket()) continue;
+            const Flame large = enlarged(flame, width, width * 9 / 16);
+            const cuda::Strategy chosen = strategy(large, many, {Mode::tiled});
+            const HistogramFormat format = plan_of(large, many)->format;
+            EXPECT_EQ(chosen.mode, Mode::tiled);
+            EXPECT_LE(chosen.block_shared_bytes, GetParam().shared_per_block);
+            EXPECT_LE(cuda::sum_shared_bytes(chosen.tiling.tiles, format), GetParam().shared_per_block);
+            EXPECT_GE(u64(chosen.tiling.tiles.tiles) * chosen.tiling.tiles.tile_cells, format.grid.cells());
+            EXPECT_LT(chosen.tiling.groups.tile_cells, no_record >> chosen.tiling.index_shift);
+        }
 }
 
 TEST_P(Card, AutoTilesOnlyWhereItPays) {
@@ -292,10 +295,6 @@ TEST_P(Card, AutoTilesOnlyWhereItPays) {
     EXPECT_EQ(strategy(full_hd(gasket()), 100'000).mode, Mode::packed) << "fewer samples than cells";
     EXPECT_EQ(strategy(full_hd(flame_of(R"(<xform weight="1" square="20"/>)")), many).mode, Mode::packed)
         << "few samples land";
-}
-
-TEST_P(Card, TooManyTilesMeanPacked) {
-    EXPECT_EQ(strategy(enlarged(gasket(), 30'000, 20'000), many, {Mode::tiled}).mode, Mode::packed);
 }
 
 TEST_P(Card, DirectModesAreKeptAndShareTheSchedule) {

@@ -1,8 +1,5 @@
 // What only the GPU back end does: specialised kernels, and the paths that smaller cards take.
 
-#include "backends/cuda/kernel/rare_choice.hpp"
-#include "backends/cuda/kernel_source.hpp"
-#include "backends/cuda/rare_choice_table.hpp"
 #include "support/devices.hpp"
 #include "support/flames.hpp"
 #include "variations/catalog.hpp"
@@ -98,12 +95,16 @@ TEST_F(Gpu, ScalarAtomicsStandInForVectorOnes) {
     EXPECT_TRUE(accumulate(*gpu, plan, {Mode::atomic}).histogram == accumulate(*gpu, plan).histogram);
 }
 
-TEST_F(Gpu, TooManyTilesFallBackOnPacked) {
-    const auto plan = plan_of(enlarged(gasket(), 5000, 4000), 1'000'000);
-    const Statistics statistics =
-        accumulate(*cuda::open_gpu({.shared_bytes = 65 << 10}), plan, {Mode::tiled}).statistics;
-    EXPECT_EQ(statistics.mode, Mode::packed);
-    EXPECT_EQ(statistics.lost, 0);
+TEST_F(Gpu, SortingInTwoLevelsGivesTheSameBits) {
+    const auto gpu = cuda::open_gpu({.shared_bytes = 64 << 10});
+    for (const Flame& flame :
+         {enlarged(busy(), 5000, 4000), translucent(enlarged(busy(), 3000, 2000)), enlarged(hot_pixel(), 4000, 4001)}) {
+        const auto plan = plan_of(flame, 400'000'000);
+        const Rendered tiled = accumulate(*gpu, plan, {Mode::tiled, 0, Specialise::always});
+        EXPECT_EQ(tiled.statistics.mode, Mode::tiled);
+        EXPECT_EQ(tiled.statistics.lost, 0);
+        EXPECT_TRUE(tiled.histogram == accumulate(*gpu, plan, {Mode::packed}).histogram) << flame.camera.width;
+    }
 }
 
 TEST_F(Gpu, AHistogramThatDoesNotFitIsRefused) {
@@ -120,64 +121,6 @@ TEST_F(Gpu, RenderersOnSeveralThreadsDoNotDisturbOneAnother) {
         const std::jthread second([&] { packed = accumulate(*gpu, plan, {Mode::packed}, 10'000'000); });
     }
     EXPECT_TRUE(tiled.histogram == packed.histogram);
-}
-
-/// One common xform, and five rare ones of different kinds. Xform i of 1 to 4 alone reaches column 8i + 4 of row 60;
-/// the last always goes bad.
-Flame gnarl() {
-    return flame_of(R"(
-        <xform weight="90" color="0" sinusoidal="0.2" coefs="3 1 -1 3 0 0" post="1 0 0 1 0.5 0.25"/>
-        <xform weight="4" color="1" bubble="0.001" post="1 0 0 1 0.195 0.945"/>
-        <xform weight="3" color="1" disc="0.001" post="1 0 0 1 0.32 0.945"/>
-        <xform weight="2" color="1" blur="0.001" post="1 0 0 1 0.445 0.945"/>
-        <xform weight="1" color="1" julia="0.001" post="1 0 0 1 0.57 0.945"/>
-        <xform weight="1" color="1" linear="1" coefs="1e15 0 0 1e15 0 0"/>)");
-}
-
-TEST_F(Gpu, SharingRareChoicesKeepsEachXformsShareAndEverySchedulesBits) {
-    const auto plan = plan_of(gnarl(), 400'000'000);
-    ASSERT_TRUE(cuda::shares_rare_choices(*plan));
-    const auto gpu = cuda::open_gpu();
-    const Rendered whole = accumulate(*gpu, plan, {.specialise = Specialise::always});
-    for (int xform = 1; xform <= 4; ++xform) {
-        const double share = double(whole.histogram.at(8 * xform + 4, 60, channel::count)) / 4e8;
-        EXPECT_NEAR(share, (5 - xform) / 100.0, 3e-4) << xform;
-    }
-    EXPECT_TRUE(accumulate(*gpu, plan, {Mode::packed, 5000, Specialise::never}, 70'000'000).histogram ==
-                whole.histogram);
-
-    Histogram parts = accumulate(*gpu, range_of(plan_of(gnarl(), 400'000'000), {0, 123'456'789})).histogram;
-    const Histogram rest = accumulate(*gpu, range_of(plan_of(gnarl(), 400'000'000), {123'456'789})).histogram;
-    std::ranges::transform(parts.totals, rest.totals, parts.totals.begin(), std::plus{});
-    EXPECT_TRUE(parts == whole.histogram);
-}
-
-TEST(RareChoice, GivesEachXformItsShareAndLeavesOrbitsApartOtherwise) {
-    const auto plan = plan_of(gnarl(), 1'000'000);
-    const u32 bits = plan->structure.column_bits;
-    const std::vector<u32> table = cuda::with_rare_choices(plan->time_samples[0].choices);
-    const u32 rare = cuda::RareChoice::xforms(table.data(), bits);
-    EXPECT_EQ(rare, 0b111110);
-
-    constexpr int steps = 300'000;
-    std::array<std::array<int, 6>, 2> taken{};
-    std::array streams{plan->orbits.stream_of(0), plan->orbits.stream_of(1)};
-    for (StepCounter counter; counter.step < steps; ++counter.step) {
-        std::array<u32, 2> xforms{};
-        for (const int orbit : {0, 1}) {
-            const u32 own = choose_xform(table.data(), bits, 0, streams[orbit].next());
-            xforms[orbit] = cuda::RareChoice(plan->orbits, orbit)(own, rare, table.data(), bits, counter);
-            ASSERT_EQ(xforms[orbit] == 0, own == 0);
-            ++taken[orbit][xforms[orbit]];
-        }
-        ASSERT_TRUE(xforms[0] == 0 || xforms[1] == 0 || xforms[0] == xforms[1]);
-    }
-    for (const auto& counts : taken) {
-        for (std::size_t xform = 0; xform < counts.size(); ++xform) {
-            const double expected = steps * gnarl().first_layer().xforms[xform].weight / 101;
-            EXPECT_NEAR(counts[xform], expected, 5 * std::sqrt(expected)) << xform;
-        }
-    }
 }
 
 } // namespace

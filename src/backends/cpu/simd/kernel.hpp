@@ -5,27 +5,41 @@
 // plain pointers, uses no containers, and keeps all that it defines in its set's own namespace.
 
 #include "backends/cpu/samples.hpp"
-#include "sampling/kernel/walker.hpp"
+#include "sampling/kernel/pair.hpp"
 
 namespace kiln::cpu {
 
-inline constexpr u32 batch_stride = batch_capacity + vector_slack;
+/// A batch of pairs is widened to whole vectors at both ends.
+inline constexpr u32 batch_stride = batch_capacity + 2 * vector_slack;
 
-/// Four numbers that one instruction moves.
-struct alignas(16) Quad {
-    float of[4];
+/// One word for each walker. A float is kept as its bits.
+struct alignas(64) WalkerWords {
+    u32 of[batch_stride];
+};
+
+/// A Point of each walker, and the xform that brought it there.
+struct PointWords {
+    WalkerWords x, y, z, colour, hidden, xform;
+};
+
+/// For each xform, a list of the walkers that it is to move.
+struct XformLists {
+    u16* entries; ///< Room for batch_stride of them for each xform.
+    u16** ends;
 };
 
 /// The walkers of a WalkerBatch. Each stays at its index, and only lists of indices are sorted by xform.
 struct BatchState {
-    alignas(64) Quad points[batch_stride]; ///< x, y, z and colour.
-    /// The bits of the floats Point::hidden and Walker::memory.
-    alignas(64) u32 hidden[batch_stride], memories[max_memory_size][batch_stride];
-    alignas(64) u32 states[batch_stride], increments[batch_stride];
-    alignas(64) u32 rows[batch_stride], draws[batch_stride], xforms[batch_stride]; ///< Of the latest choice.
+    PointWords active, resting;
+    WalkerWords memories[max_memory_size];
+    WalkerWords states, increments;
+    WalkerWords rows, noises, dithers; ///< Of the latest choice; see StepBits.
     u32 count;
-    u16* lists;      ///< Room for batch_stride indices for each xform.
-    u16** list_ends; ///< Where each xform's list ends.
+    u32 first_plotted, end_plotted; ///< The other walkers only fill their vectors.
+    u32 step;                       ///< Counted from the start of the warm-up.
+    u32 first_lane;                 ///< The place of walker 0 in its group of pairs.
+    GroupDraws groups[batch_stride / pairs_per_group + 1];
+    XformLists singles, vectors; ///< A vector whose lanes all chose alike is listed by its first walker.
 };
 
 /// A plan in the form that a kernel reads.
@@ -34,8 +48,8 @@ struct LaneTables {
     EvaluatorTables<float> evaluator;
     const StepSettings<double>* settings;
     const double* exact_values; ///< The xforms' records, for the variations that run in double precision.
-    u32 memory_size;
-    bool hides;
+    u32 memory_size, warm_up;
+    bool hides, has_depth, is_paired;
 };
 
 struct Kernel {

@@ -3,14 +3,17 @@
 
 #include "accumulation/bins.hpp"
 #include "accumulation/tiled.hpp"
+#include "sampling/kernel/pair.hpp"
 #include "sampling/kernel/schedule.hpp"
-#include "sampling/kernel/walker.hpp"
 
 namespace kiln::cuda {
 
 inline constexpr u32 warp_size = 32;
 /// Kernels are compiled to keep this many threads on a multiprocessor, which every card can.
 inline constexpr u32 threads_per_processor = 1024;
+
+/// The shared memory that a block of pairs takes for its ChoiceWindows.
+inline constexpr u32 choice_window_words = threads_per_processor;
 
 struct Counters {
     u64 iterations, deposits, held;
@@ -20,7 +23,8 @@ inline constexpr u32 no_cell = ~0U;
 
 /// What the tiled mode needs to sort samples into batches.
 struct SortArguments {
-    TileMap map;
+    TileMap map;           ///< Of the first sort.
+    u32 index_shift;       ///< For RecordFormat.
     const RunCursor* runs; ///< As in an empty batch.
     u32* queue;            ///< Each block's batches, one after another.
     u32* demand;           ///< Receives each tile's claims in the batch numbered `measured_batch` of every block.
@@ -57,6 +61,9 @@ struct TimeSampleArguments {
     }
 };
 
+/// The first threads of a launch run no orbit, so that each warp holds one group of pairs wherever a range begins.
+KILN_HD u32 idle_threads(const Orbits& orbits) { return u32(orbits.first_orbit % pairs_per_group); }
+
 /// As many xform values as fit beside the rest in 4 KB of kernel arguments.
 inline constexpr u32 argument_values = 768;
 
@@ -65,7 +72,8 @@ struct IterateArguments {
     EvaluatorTables<float> tables;
     TimeSampleArguments time_samples;
     u32 block_time_samples; ///< The most time samples that one group of orbits spans.
-    bool shares_rare_choices;
+    u32 memory_size;        ///< This and `is_paired` tell the general kernel what is in KernelStructure.
+    bool is_paired;
     u8 general_mode; ///< Which mode and bin format the general kernel runs; see general_mode().
     Orbits orbits;
     Schedule schedule;
@@ -78,10 +86,23 @@ struct IterateArguments {
     alignas(16) float values[argument_values];
 };
 
+/// A thread of the second sort takes this many quads of a chunk.
+inline constexpr u32 chunk_quads_per_thread = 4;
+
+/// The second level's queue. Each task's records are cut into chunks, and each chunk is sorted by tile.
+struct ChunkQueue {
+    u32* records;
+    u32* runs;       ///< For each chunk and each of its tiles: the run's first quad and, in the high half, its end.
+    u32 chunk_quads; ///< The most that a chunk takes from the first queue.
+    u32 stride;      ///< The quads from one chunk to the next, which allow for rounding each run up to whole quads.
+};
+
+/// For both the kernels that read the queue.
 struct SumArguments {
-    TileMap map;
+    Tiling tiling;
     const TileTask* tasks;
     const u32* queue;
+    ChunkQueue chunks;
     u32 batch_quads, weight_classes;
     Bins bins;
 };

@@ -10,6 +10,8 @@
 #include "accumulation/packed.hpp"
 #include "accumulation/racy.hpp"
 #include "backends/cuda/kernel/arguments.hpp"
+#include "backends/cuda/kernel/choice_window.cuh"
+#include "backends/cuda/kernel/saved_walker.cuh"
 
 namespace kiln::cuda {
 
@@ -87,11 +89,11 @@ template <class Bin> struct Discard {
     }
 };
 
-/// The time sample of a group's thread. Threads past the last orbit take its time sample.
+/// The time sample of a group's thread. A thread without an orbit takes the nearest orbit's.
 __device__ __forceinline__ u32 time_sample_in(const IterateArguments& arguments, u64 group, u32 thread) {
-    const u64 orbit = group * blockDim.x + thread, count = arguments.orbits.count();
-    return arguments.time_samples.time_sample_of(arguments.orbits.first_orbit +
-                                                 (orbit < count || count == 0 ? orbit : count - 1));
+    const i64 orbit = i64(group * blockDim.x + thread - idle_threads(arguments.orbits)),
+              last = i64(arguments.orbits.count()) - 1;
+    return arguments.time_samples.time_sample_of(arguments.orbits.first_orbit + u64(::max(::min(orbit, last), 0LL)));
 }
 
 /// Only what moves is loaded, so that the rest takes no registers.
@@ -115,10 +117,11 @@ template <class Evaluator, class Accumulator>
 __device__ __forceinline__ void iterate(const IterateArguments& arguments) {
     using Real = typename Evaluator::Real;
     Evaluator evaluator(arguments, shared_words());
-    Accumulator accumulator(arguments, shared_words() + Evaluator::shared_word_count(arguments));
+    u32* const after_tables = shared_words() + Evaluator::shared_word_count(arguments);
+    ChoiceWindow window(evaluator, after_tables);
+    Accumulator accumulator(arguments, after_tables + (evaluator.is_paired() ? choice_window_words : 0));
     __syncthreads();
 
-    auto* const saved_walkers = static_cast<Walker<Real>*>(arguments.saved_walkers);
     const Orbits& orbits = arguments.orbits;
     u32 iterations = 0, deposits = 0;
     for (u64 time = arguments.time; time < arguments.end_time;) {
@@ -127,32 +130,60 @@ __device__ __forceinline__ void iterate(const IterateArguments& arguments) {
         time += segment.steps;
 
         StepSettings<Real> settings = evaluator.settings_for(segment.group);
-        const u64 orbit = segment.group * blockDim.x + threadIdx.x;
-        const u32 length = orbits.length_of(orbit), walker_slot = segment.walker_slot * blockDim.x + threadIdx.x;
-        Walker<Real> walker =
-            segment.first_step == 0 ? start_walker(settings, orbits.stream_of(orbit)) : saved_walkers[walker_slot];
-        // Negative during the warm-up, so that one unsigned comparison tells whether a step is plotted.
-        StepCounter counter{int(segment.first_step - orbits.warm_up - orbits.skipped_in(orbit))};
+        // An idle thread's number wraps round, to an orbit of no length.
+        const u64 orbit = segment.group * blockDim.x + threadIdx.x - idle_threads(orbits);
+        const u32 length = orbits.length_of(orbit);
+        const SavedWalker saved(evaluator, arguments.saved_walkers, segment.walker_slot);
+        Pair<Real> pair{};
+        if (segment.first_step != 0)
+            saved.load(pair);
+        else if (evaluator.is_paired())
+            pair = start_pair(settings, orbits.stream_of(orbit));
+        else
+            pair.active = start_walker(settings, orbits.stream_of(orbit));
+
+        // Steps count from the first that is plotted, so that one unsigned comparison tells whether one is.
+        const int warm_up_end = -int(orbits.skipped_in(orbit));
+        StepCounter counter{int(segment.first_step - orbits.warm_up) + warm_up_end};
         const int end = counter.step + int(segment.steps);
         iterations += u32(::max(::min(end, int(length)) - ::max(counter.step, 0), 0));
+        const auto draws = GroupDraws::of(orbits, orbit);
+        const auto deposit = [&](const Sample& sample) {
+            ++deposits;
+            accumulator.add(sample);
+        };
         while (counter.step != end) {
-            const u32 steps = ::min(u32(end - counter.step), accumulator.room());
+            u32 steps = ::min(u32(end - counter.step), accumulator.room()), entry = 0;
+            if (evaluator.is_paired()) {
+                steps = ::min(steps, window.steps);
+                window.fill(draws, u32(counter.step - warm_up_end) + orbits.warm_up, counter.step);
+                entry = window.entry_at(counter.step);
+            }
             for (const int stop = counter.step + int(steps); counter.step != stop;) {
-                const bool plotting = u32(counter.step) < length;
-                const int change = plotting ? int(length) : counter.step < 0 ? 0 : stop, pause = ::min(change, stop);
+                const bool plotting = u32(counter.step) < length,
+                           warming_up = evaluator.is_paired() && counter.step < warm_up_end;
+                const int change = plotting ? int(length) : warming_up ? warm_up_end : counter.step < 0 ? 0 : stop;
+                const int pause = ::min(change, stop);
                 settings.rows = computed_once(plotting ? arguments.settings.rows : 0);
+                SwapRule rule = SwapRule::make(settings.swap_rows, warming_up);
+                rule.min_state = computed_once(rule.min_state);
                 KILN_NO_UNROLL
                 do {
-                    try_step(evaluator, settings, walker, counter, [&](const Sample& sample) {
-                        ++deposits;
-                        accumulator.add(sample);
-                    });
+                    if (evaluator.is_paired()) {
+                        const u32 xform = window.xform_of(entry, pair.active.row);
+                        // Reading a step ahead hides the wait for shared memory.
+                        entry = window.entry_at(counter.step + 1);
+                        step(evaluator, settings, pair, counter, xform, rule, deposit);
+                    } else {
+                        try_step(evaluator, settings, pair.active, counter, deposit);
+                    }
                 } while (counter.step != pause);
             }
             accumulator.took(steps);
         }
-        Evaluator::forget_unused(walker.point, walker.memory);
-        saved_walkers[walker_slot] = walker;
+        Evaluator::forget_unused(pair.active.point, pair.active.memory);
+        Evaluator::forget_unused(pair.resting, pair.active.memory);
+        saved.store(pair);
     }
     accumulator.finish();
     add_by_warp(&arguments.counters->iterations, iterations);

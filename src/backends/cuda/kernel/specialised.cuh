@@ -3,7 +3,7 @@
 // the Structure; the flame's numbers still arrive as data.
 
 #include "backends/cuda/kernel/iterate.cuh"
-#include "backends/cuda/kernel/rare_choice.hpp"
+#include "sampling/kernel/choice.hpp"
 
 namespace kiln::cuda {
 
@@ -51,20 +51,19 @@ public:
     }
 
     __device__ __forceinline__ StepSettings<Real> settings_for(u64 group) {
-        if constexpr (Structure::shares_rare_choices)
-            rare_ = RareChoice(arguments_.orbits, group * blockDim.x + threadIdx.x);
         if constexpr (Structure::reads_time_samples) {
             const u32 first = time_sample_in(arguments_, group, 0),
                       last = time_sample_in(arguments_, group, blockDim.x - 1);
             time_sample_ = time_sample_in(arguments_, group, threadIdx.x);
             own_choices_ = computed_once(choices_move(arguments_) ? (time_sample_ - first) * choice_words : 0);
-            own_values_ = computed_once(values_start(arguments_) + (time_sample_ - first) * Structure::shared_values);
+            find_values(time_sample_ - first);
             __syncthreads();
             copy_tables(first, last - first + 1);
             __syncthreads();
             load_choices();
             return settings_at<Real>(arguments_, time_sample_);
         } else {
+            find_values(0);
             load_choices();
             StepSettings<float> settings = arguments_.settings;
             auto& [a, b, c, d, e, f] = settings.camera;
@@ -75,6 +74,9 @@ public:
     }
 
     static __device__ constexpr bool may_move() { return Structure::reads_time_samples; }
+    static __device__ constexpr bool is_paired() { return Structure::is_paired; }
+    static __device__ constexpr u32 memory_size() { return Structure::memory_size; }
+    static __device__ constexpr bool chooses_alike() { return !has_xaos() && !may_move(); }
     static __device__ constexpr bool has_final() { return Structure::has_final; }
     static __device__ constexpr bool has_xaos() { return Structure::has_xaos; }
     static __device__ constexpr bool has_depth_camera() { return Structure::has_depth_camera; }
@@ -93,11 +95,9 @@ public:
         return __ldg(arguments_.tables.weight_classes + time_sample_ * arguments_.tables.xform_count + xform);
     }
 
-    __device__ __forceinline__ u32 choose(u32 row, u32 draw, const StepCounter& counter) const {
+    __device__ __forceinline__ u32 choose(u32 row, u32 draw) const {
         if constexpr (Structure::column_bits == 0) return choose_by_ends(ends_, Structure::xform_count, draw);
-        const u32 xform = choose_xform(choices(), Structure::column_bits, has_xaos() ? row : 0, draw);
-        return Structure::shares_rare_choices ? rare_(xform, rare_xforms_, choices(), Structure::column_bits, counter)
-                                              : xform;
+        return choose_xform(choices(), Structure::column_bits, has_xaos() ? row : 0, draw);
     }
 
     __device__ __forceinline__ void apply(u32 xform, Point<Real>& point, Random<Real>& random, Real* memory) const {
@@ -120,9 +120,12 @@ public:
 
     /// The record of an xform that differs from thread to thread.
     __device__ Record<Real> record(u32 xform) const {
-        const auto* values = reinterpret_cast<const Real*>(Structure::shared_values ? shared_ + own_values_
-                                                                                    : value_words_at(time_sample_));
-        return {static_cast<const Real*>(__builtin_assume_aligned(values + xform * Structure::record_size, 16))};
+        // With a 32-bit address in bytes, finding a record in shared memory takes one instruction.
+        const void* values =
+            Structure::shared_values
+                ? __cvta_shared_to_generic(values_address_ + xform * u32(Structure::record_size * sizeof(Real)))
+                : reinterpret_cast<const Real*>(value_words_at(time_sample_)) + xform * Structure::record_size;
+        return {static_cast<const Real*>(__builtin_assume_aligned(values, 16))};
     }
 
 private:
@@ -140,9 +143,12 @@ private:
         return Structure::shared_choices ? shared_ + own_choices_ : choices_at(time_sample_);
     }
 
+    __device__ __forceinline__ void find_values(u32 held) {
+        const u32* const values = shared_ + values_start(arguments_) + held * Structure::shared_values;
+        values_address_ = computed_once(u32(__cvta_generic_to_shared(values)));
+    }
+
     __device__ __forceinline__ void load_choices() {
-        if constexpr (Structure::shares_rare_choices)
-            rare_xforms_ = RareChoice::xforms(choices(), Structure::column_bits);
         if constexpr (Structure::column_bits == 0) {
             KILN_UNROLL
             for (u32 xform = 0; xform + 1 < Structure::xform_count; ++xform) ends_[xform] = choices()[xform];
@@ -173,10 +179,9 @@ private:
 
     const IterateArguments& arguments_;
     u32* shared_;
-    RareChoice rare_;
-    u32 ends_[max_compared_xforms] = {}, rare_xforms_ = 0;
+    u32 ends_[max_compared_xforms] = {};
     u32 time_sample_ = 0;
-    u32 own_choices_ = 0, own_values_ = choice_words; ///< Where that time sample's tables are in shared memory.
+    u32 own_choices_ = 0, values_address_ = 0; ///< Where that time sample's tables are in shared memory.
 };
 
 } // namespace kiln::cuda

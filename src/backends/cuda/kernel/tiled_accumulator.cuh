@@ -33,7 +33,7 @@ public:
         const u32 index = map_.index_of(sample.cell), tile = map_.tile_of(sample.cell);
         const u32 cursor_address = cursors_address_ + tile * u32(sizeof(RunCursor));
         const RunCursor cursor{shared_add(cursor_address, claim_)};
-        if (!store_if_free(cursor, TileRecord<Bin>::make(index, sample).bits)) [[unlikely]] {
+        if (!store_if_free(cursor, RecordFormat<Bin>{sort_.index_shift}.make(index, sample))) [[unlikely]] {
             if (cursor.free_places() < RunCursor::min_free) shared_add(cursor_address, -RunCursor::claim);
             if (!caches_hot_cells || !cache_.add(sample, bins_.tables)) add_to_totals(sample);
             if (tracks_hot_cell && overflows_++ == 0) first_overflow_ = sample.cell;

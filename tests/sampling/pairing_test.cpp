@@ -1,0 +1,62 @@
+// Which flames get paired orbits.
+
+#include "backends/cpu/device.hpp"
+#include "sampling/pairing.hpp"
+#include "support/flames.hpp"
+
+#include <gtest/gtest.h>
+
+namespace kiln::test {
+namespace {
+
+/// Fills the frame evenly with side * side xforms. The more there are, the fewer steps decide a point's pixel.
+Flame tiling(int side, int pixels) {
+    std::string xforms;
+    for (int index = 0; index < side * side; ++index)
+        xforms += fmt::format(R"(<xform weight="1" linear="1" coefs="{0} 0 0 {0} {1} {2}"/>)", 1.0 / side,
+                              double(index % side) / side, double(index / side) / side);
+    return enlarged(flame_of(xforms), pixels, pixels);
+}
+
+bool is_paired(const Flame& flame, u64 samples = 1'000'000, u64 seed = 0) {
+    return plan_of(flame, samples, {.seed = seed})->structure.is_paired;
+}
+
+TEST(Pairing, IsChosenWhateverTheSeedAndQuality) {
+    for (const Flame& flame : {tiling(2, 2048), enlarged(busy(), 800, 600)}) {
+        EXPECT_TRUE(is_paired(flame));
+        EXPECT_TRUE(is_paired(flame, 10, 7));
+    }
+}
+
+TEST(Pairing, IsRefusedWhereItWouldShow) {
+    EXPECT_FALSE(is_paired(tiling(8, 512))) << "lanes would land together";
+    EXPECT_FALSE(is_paired(tiling(2, 200))) << "the picture is small";
+    Flame flame = tiling(2, 2048);
+    flame.sampling.orbit_length = 100;
+    EXPECT_FALSE(is_paired(flame)) << "orbits are short";
+
+    flame = tiling(2, 2048);
+    for (int xform = 0; xform < 4; ++xform)
+        flame.first_layer().xforms[xform].xaos =
+            xform < 2 ? std::vector<double>{1, 1, 0, 0} : std::vector<double>{0, 0, 1, 1};
+    EXPECT_FALSE(is_paired(flame)) << "a whole group would fall into one of two flames, and stay there";
+}
+
+TEST(Pairing, TheTrialForeseesTheNoise) {
+    const auto cpu = cpu::open_cpu(2);
+    for (const auto& [side, pixels] : {std::pair{2, 1024}, {3, 729}, {5, 625}, {8, 512}}) {
+        const Flame flame = tiling(side, pixels);
+        const Histogram histogram = accumulate(*cpu, plan_of(flame, 2'000'000, {.pairing = Pairing::always})).histogram;
+        const double cells = pixels * pixels, mean = 2e6 / cells;
+        double variance = 0;
+        for (std::size_t at = channel::count; at < histogram.totals.size(); at += PlainBin::channels)
+            variance += std::pow(double(histogram.totals[at]) - mean, 2) / cells;
+        const double added = variance / mean - 1;
+        EXPECT_NEAR(added_variance(*plan_of(flame, 1000, {.pairing = Pairing::never})), added, 0.04 + 0.3 * added)
+            << side;
+    }
+}
+
+} // namespace
+} // namespace kiln::test
