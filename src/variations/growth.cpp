@@ -54,7 +54,8 @@ public:
     /// Lets one particle wander, and returns whether it stuck.
     bool release() {
         const Vec2<double> start = from_polar(radius_, tau * random_.uniform());
-        int row = middle_ + int(start.x + 0.5), column = middle_ + int(start.y + 0.5);
+        // JWildfire truncates, which rounds a negative coordinate up.
+        int row = middle_ + saturated(start.x + 0.5), column = middle_ + saturated(start.y + 0.5);
         while (true) {
             if (++steps_ > i64(max_growth_steps))
                 throw make_error("the pattern takes too long to grow; lower max_iter or raise buffer_size");

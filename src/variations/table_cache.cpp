@@ -46,7 +46,7 @@ SharedTable cached_table(const std::string& key, const std::function<std::vector
     static TableCache cache;
     if (SharedTable found = cache.find(key)) return found;
     // No lock is held here, because a sub-flame's table needs those of its own variations.
-    const auto made = std::make_shared<const std::vector<float>>(make());
+    auto made = std::make_shared<const std::vector<float>>(make());
     if (made->size() > max_table_size) throw make_error("its table has more than {} numbers", max_table_size);
     cache.add(key, made);
     return made;

@@ -14,9 +14,6 @@
 namespace kiln::test {
 namespace {
 
-constexpr SequenceOptions fractorium{Dialect::fractorium}, apophysis{Dialect::apophysis},
-    jwildfire{.dialect = Dialect::jwildfire};
-
 std::string meaning_of(const char* name) {
     const auto attribute = resolve_attribute(name);
     return attribute ? attribute_name(*attribute) : "nothing";

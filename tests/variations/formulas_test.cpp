@@ -16,8 +16,6 @@ namespace {
 
 using Points = std::vector<Vec2<double>>;
 
-constexpr SequenceOptions fractorium{Dialect::fractorium}, apophysis{Dialect::apophysis};
-
 Vec2<double> position(const Moments& result) { return {result.mean[0], result.mean[1]}; }
 double size(Vec2<double> v) { return std::hypot(v.x, v.y); }
 bool is_bad(Vec2<double> v) { return !(abs(v.x) <= 1e10 && abs(v.y) <= 1e10); }
@@ -216,6 +214,12 @@ TEST_P(Formulas, OutsideFlam3ZeroOverZeroIsZero) {
                  .draws = 20});
         EXPECT_TRUE(std::isfinite(result.mean[0] + result.mean[1] + result.mean[2] + result.mean[3])) << type.name;
     }
+}
+
+TEST_P(Formulas, InJwildfireADistanceOfZeroDividesToZero) {
+    for (const std::string name : {"spherical", "spiral", "hyperbolic", "diamond", "rings", "rings2", "flower", "conic",
+                                   "super_shape", "scry", "csc", "foci"})
+        EXPECT_FALSE(is_bad(values_at({{0, 0}}, sequence_from(name + "=1", jwildfire))[0])) << name;
 }
 
 /// Calls check(name, sequence) with each variation of Fractorium's and of JWildfire's, after `linear3D`.

@@ -13,8 +13,6 @@
 namespace kiln::test {
 namespace {
 
-constexpr SequenceOptions fractorium{Dialect::fractorium};
-
 class FractoriumFormulas : public testing::TestWithParam<Arithmetic> {
 protected:
     void SetUp() override {

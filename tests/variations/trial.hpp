@@ -16,6 +16,9 @@ inline constexpr Arithmetic all_arithmetics[] = {Arithmetic::host_double, Arithm
 
 inline std::string name_of(Arithmetic arithmetic) { return std::array{"Double", "Float", "Gpu"}[int(arithmetic)]; }
 
+inline constexpr SequenceOptions apophysis{Dialect::apophysis}, fractorium{Dialect::fractorium},
+    jwildfire{Dialect::jwildfire};
+
 struct Trial {
     VariationSequence sequence;
     double x = 0, y = 0, z = 0, colour = 0;

@@ -153,6 +153,7 @@ private:
     static void check_variation(const std::vector<Row>& rows, Dialect dialect) {
         const bool in_double = GetParam() == Arithmetic::host_double;
         std::vector<Trial> trials;
+        trials.reserve(rows.size());
         for (const Row& row : rows) trials.push_back(trial_of(row, dialect));
         const std::vector<Moments> results = run_trials(GetParam(), trials);
         std::string report;

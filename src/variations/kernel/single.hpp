@@ -16,6 +16,7 @@ public:
     template <Fundamental T> KILN_HD Single(T x) : value_(float(x)) {} // NOLINT(google-explicit-constructor)
     template <Fundamental T> KILN_HD explicit operator T() const { return T(value_); }
 
+    // NOLINTBEGIN(bugprone-macro-parentheses)
 #define KILN_ARITHMETIC(OPERATOR)                                                                                      \
     friend KILN_HD Single operator OPERATOR(Single a, Single b) { return a.value_ OPERATOR b.value_; }                 \
     KILN_HD Single& operator OPERATOR##=(Single b) { return *this = *this OPERATOR b; }
@@ -25,6 +26,7 @@ public:
     friend KILN_HD Single NAME(Single x) { return FUNCTION(x.value_); }
 #define KILN_BINARY(NAME, FUNCTION)                                                                                    \
     friend KILN_HD Single NAME(Single a, Single b) { return FUNCTION(a.value_, b.value_); }
+    // NOLINTEND(bugprone-macro-parentheses)
 
     // clang-format off
     KILN_ARITHMETIC(+) KILN_ARITHMETIC(-) KILN_ARITHMETIC(*) KILN_ARITHMETIC(/)

@@ -71,10 +71,11 @@ template <class Real> struct SuperShape {
                    (m, 0, .typical = integers(3, 8), .jwildfire = {1}), (n1, 1, .typical = reals(1, 6), .neutral = 2),
                    (n2, 1, .neutral = 2), (n3, 1, .neutral = 2), (holes, 0, .neutral = 0));
     KILN_FACTS(.padding = PaddingShape::neutral);
-    Real kept = 1 - rnd, rate = m / 4, exponent = -1 / n1;
+    Context<Real> context;
+    Real kept = 1 - rnd, rate = m / 4, exponent = -1 / n1, guard = context.jwildfire() ? tiny : 0;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
-        const auto [r, direction] = to_polar(p, Real(0));
+        const auto [r, direction] = to_polar(p, guard);
         const Real outline = pow(superformula(fma(rate, argument(p), Real(pi / 4)), n2, n3), exponent);
         return weight * fma(rnd, random.uniform(), fma(kept, r, -holes)) * outline * direction;
     }
@@ -83,9 +84,11 @@ template <class Real> struct SuperShape {
 template <class Real> struct Flower {
     KILN_VARIATION("flower", 51, (petals, 0, .typical = integers(3, 7), .jwildfire = {7}),
                    (holes, 0, .typical = reals(0, 0.5), .is_borrowed = false, .jwildfire = {0.4}));
+    Context<Real> context;
+    Real guard = context.jwildfire() ? tiny : 0;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p, auto& random) const {
-        return weight * (random.uniform() - holes) * cos(petals * argument(p)) * rsqrt(norm(p)) * p;
+        return weight * (random.uniform() - holes) * cos(petals * argument(p)) * rsqrt(norm_plus(p, guard)) * p;
     }
 };
 
