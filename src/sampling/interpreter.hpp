@@ -31,7 +31,7 @@ template <class Real, class Variations = HostVariations> struct Interpreter {
     KILN_HD bool has_depth_camera() const { return tables.has_depth_camera; }
     KILN_HD bool may_blend_colours() const { return true; }
     KILN_HD bool may_move() const { return true; }
-    KILN_HD bool has_extras(const StepSettings<Real>& settings) const { return settings.has_extras; }
+    KILN_HD bool has(const StepSettings<Real>& settings, u32 extra) const { return (settings.extras & extra) != 0; }
     KILN_HD u32 weight_class(u32 xform) const { return tables.weight_classes[xform]; }
     KILN_HD u32 choose(u32 row, u32 draw) const { return choose_xform(tables.choices, tables.column_bits, row, draw); }
 

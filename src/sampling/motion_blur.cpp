@@ -99,7 +99,7 @@ public:
         Flame moved = pass_.motion(pass_.shutter.times[time].frames_later);
         moved.sampling.randomness = flame.sampling.randomness;
         moved.sampling.rand_range = flame.sampling.rand_range;
-        settings = make_step_settings(moved, pass_.look, pass_.grid, pass_.options, pass_.still.colours, {});
+        settings = make_step_settings(moved, pass_.look, pass_.grid, pass_.options, pass_.still.colours);
         settings.swap_rows = pass_.still.time_samples[0].settings.swap_rows;
         keeps_choices =
             std::ranges::equal(flame.first_layer().xforms, moved.first_layer().xforms,
@@ -184,18 +184,14 @@ private:
         plan.format.colour_unit *= weight;
         plan.format.density_unit *= weight;
 
-        const bool has_classes = std::ranges::any_of(tables.weights.class_of_xform, [](u32 one) { return one != 1; });
-        const bool has_extras =
-            has_classes || std::ranges::any_of(plan.time_samples, [](const TimeSample& time_sample) {
-                return time_sample.settings.has_extras;
-            });
+        u32 extras = opacity_extras(tables.weights, plan.structure);
+        for (const TimeSample& time_sample : plan.time_samples) extras |= time_sample.settings.extras;
         for (TimeSample& time_sample : plan.time_samples) {
             const ShutterSpan span = pass_.span_of(time++);
             time_sample.weight_classes = tables.weight_classes(span, plan.structure.xform_count);
             time_sample.settings.colour_page = tables.colour_page(span);
             time_sample.settings.dither_mask = plan.colours.dither_mask;
-            time_sample.settings.has_weight_classes = has_classes;
-            time_sample.settings.has_extras = has_extras;
+            time_sample.settings.extras = extras;
         }
     }
 

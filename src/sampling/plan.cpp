@@ -105,7 +105,8 @@ SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const Sa
     orbits = make_orbits(flame, look, format, options);
     pass_samples = orbits.samples;
     time_samples.push_back({0, std::move(xforms.values), SharedChoices(std::move(choices.entries)),
-                            weights.class_of_xform, make_step_settings(flame, look, grid, options, colours, weights)});
+                            weights.class_of_xform, make_step_settings(flame, look, grid, options, colours)});
+    time_samples[0].settings.extras |= opacity_extras(weights, structure);
 
     choose_pairing(*this, options.pairing);
 

@@ -126,11 +126,10 @@ template <class Real, class Convert> StepSettings<Real> convert_settings(const S
             from.dither_mask,
             from.colour_page,
             from.swap_rows,
+            from.extras,
             from.box_muller,
             from.blurs_by_depth,
-            from.restarts_bad_final,
-            from.has_weight_classes,
-            from.has_extras};
+            from.restarts_bad_final};
 }
 
 /// Pixels per unit of the flame's plane.

@@ -19,7 +19,7 @@ StepSettings<double> PlanPart::settings_at(const TimeSample& time_sample) const 
     StepSettings<double> settings = time_sample.settings;
     settings.rows = u32(strip.rows());
     settings.first_row = u32(strip.above * strip.supersample);
-    settings.has_extras = settings.has_extras || strip != strip.whole();
+    if (strip != strip.whole()) settings.extras |= extra::strip;
     return settings;
 }
 

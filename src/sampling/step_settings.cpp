@@ -49,8 +49,16 @@ bool has_depth_camera(const Flame& flame, Look look) {
     return values_of(look).has_3d_camera && flame.camera.view3d.is_in_use();
 }
 
+u32 opacity_extras(const WeightTable& weights, const KernelStructure& structure) {
+    const std::vector<u32>& classes = weights.class_of_xform;
+    if (std::ranges::count(classes, 1U) == std::ssize(classes)) return 0;
+    // A final xform that remembers points has to see them all.
+    const bool may_skip = structure.has_final && structure.memory_size == 0 && std::ranges::count(classes, 0U) != 0;
+    return extra::weight_classes | (may_skip ? extra::unseen_skips_final : 0);
+}
+
 StepSettings<double> make_step_settings(const Flame& flame, Look look, const Grid& grid, const SampleOptions& options,
-                                        const ColourTable& colours, const WeightTable& weights) {
+                                        const ColourTable& colours) {
     const LookValues& values = values_of(look);
     const bool final_is_optional = !flame.first_layer().final_xforms.empty() && values.has_final_opacity;
     StepSettings<double> settings{
@@ -75,11 +83,11 @@ StepSettings<double> make_step_settings(const Flame& flame, Look look, const Gri
         .box_muller = flame.sampling.randomness == Randomness::box_muller,
         .blurs_by_depth = flame.camera.view3d.dof != 0,
         .restarts_bad_final = values.restarts_bad_final,
-        .has_weight_classes = std::ranges::any_of(weights.class_of_xform, [](u32 found) { return found != 1; }),
     };
-    settings.has_extras = settings.jitter != 0 || settings.load_rounds != 0 || settings.has_weight_classes ||
-                          settings.final_opacity < 1 || !values.has_bad_limit || values.wraps_negative_colour ||
-                          has_depth_camera(flame, look);
+    if (settings.jitter != 0 || settings.load_rounds != 0) settings.extras |= extra::jitter;
+    if (settings.final_opacity < 1) settings.extras |= extra::final_opacity;
+    if (values.wraps_negative_colour) settings.extras |= extra::wraps_colour;
+    if (!values.has_bad_limit) settings.extras |= extra::other_bad_limit;
     return settings;
 }
 

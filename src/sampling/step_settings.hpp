@@ -12,6 +12,9 @@ double zoom_of(const Flame& flame, Look look);
 bool has_depth_camera(const Flame& flame, Look look);
 
 StepSettings<double> make_step_settings(const Flame& flame, Look look, const Grid& grid, const SampleOptions& options,
-                                        const ColourTable& colours, const WeightTable& weights);
+                                        const ColourTable& colours);
+
+/// The bits of StepSettings::extras that the xforms' opacities call for. make_step_settings() leaves these out.
+u32 opacity_extras(const WeightTable& weights, const KernelStructure& structure);
 
 } // namespace kiln

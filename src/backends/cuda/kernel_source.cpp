@@ -80,7 +80,8 @@ struct Structure {{
     static constexpr u32 shared_values = {shared_values}, shared_choices = {shared_choices}, memory_size = {memory_size};
     static constexpr bool has_final = {has_final}, has_xaos = {has_xaos};
     static constexpr bool has_depth = {has_depth}, has_depth_camera = {has_depth_camera};
-    static constexpr bool has_extras = {has_extras}, hides = {hides}, blends_colours = {blends_colours};
+    static constexpr u32 extras = {extras}, hold = {hold};
+    static constexpr bool holds_visibility = {holds_visibility}, hides = {hides}, blends_colours = {blends_colours};
 
     template <class Evaluator>
     static __device__ __forceinline__ void apply(const Evaluator& evaluator, u32 xform, Point<Real>& point, Random<Real>& random, Storage<Real> storage) {{
@@ -123,28 +124,32 @@ KernelSource specialise(const PlanPart& part, const Strategy& strategy) {
     const std::size_t all_choice_words =
         round_up(choice_words, std::size_t(records_per_quad)) * (choices_move(plan) ? block_time_samples : 1);
     const std::size_t choices = values * block_time_samples + all_choice_words <= max_words ? choice_words : 0;
+    const u32 extras = part.settings_at(first).extras;
+    const bool holds_visibility =
+        (extras & extra::weight_classes) != 0 && plan.class_weights.size() <= 2 && xforms.xform_count <= 32;
     const std::string final =
         xforms.has_final ? call_of({shape_of(xforms, xforms.xform_count), {xforms.xform_count}}) : "";
 
-    return {
-        fmt::format(fmt::runtime(outline), fmt::arg("includes", includes_of(xforms)),
-                    fmt::arg("real", in_double ? "double" : "float"),
-                    fmt::arg("reads_time_samples", in_double || plan.time_samples.size() > 1),
-                    fmt::arg("is_paired", xforms.is_paired), fmt::arg("xform_count", xforms.xform_count),
-                    fmt::arg("record_size", xforms.record_size), fmt::arg("column_bits", plan.structure.column_bits),
-                    fmt::arg("shared_values", values), fmt::arg("shared_choices", choices),
-                    fmt::arg("has_final", xforms.has_final), fmt::arg("has_xaos", plan.structure.has_xaos),
-                    fmt::arg("has_depth", xforms.has_depth), fmt::arg("has_depth_camera", xforms.has_depth_camera),
-                    fmt::arg("has_extras", part.settings_at(first).has_extras), fmt::arg("hides", xforms.hides),
-                    fmt::arg("memory_size", xforms.memory_size), fmt::arg("blends_colours", plan.colours.spread != 0),
-                    fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("final", final),
+    return {fmt::format(fmt::runtime(outline), fmt::arg("includes", includes_of(xforms)),
+                        fmt::arg("real", in_double ? "double" : "float"),
+                        fmt::arg("reads_time_samples", in_double || plan.time_samples.size() > 1),
+                        fmt::arg("is_paired", xforms.is_paired), fmt::arg("xform_count", xforms.xform_count),
+                        fmt::arg("record_size", xforms.record_size),
+                        fmt::arg("column_bits", plan.structure.column_bits), fmt::arg("shared_values", values),
+                        fmt::arg("shared_choices", choices), fmt::arg("has_final", xforms.has_final),
+                        fmt::arg("has_xaos", plan.structure.has_xaos), fmt::arg("has_depth", xforms.has_depth),
+                        fmt::arg("has_depth_camera", xforms.has_depth_camera), fmt::arg("extras", extras),
+                        fmt::arg("holds_visibility", holds_visibility), fmt::arg("hold", 3),
+                        fmt::arg("hides", xforms.hides), fmt::arg("memory_size", xforms.memory_size),
+                        fmt::arg("blends_colours", plan.colours.spread != 0),
+                        fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("final", final),
 
-                    fmt::arg("name", specialised_kernel_name), fmt::arg("accumulator", accumulator_of(mode)),
-                    fmt::arg("tracks_hot_cell", tracks_hot_cell ? ", true" : ""),
-                    fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
-        (values * block_time_samples + (choices != 0 ? all_choice_words : 0) + cache +
-         (xforms.is_paired ? choice_window_words : 0)) *
-            sizeof(u32)};
+                        fmt::arg("name", specialised_kernel_name), fmt::arg("accumulator", accumulator_of(mode)),
+                        fmt::arg("tracks_hot_cell", tracks_hot_cell ? ", true" : ""),
+                        fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
+            (values * block_time_samples + (choices != 0 ? all_choice_words : 0) + cache +
+             (xforms.is_paired ? choice_window_words : 0)) *
+                sizeof(u32)};
 }
 
 } // namespace kiln::cuda

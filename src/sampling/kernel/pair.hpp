@@ -74,11 +74,16 @@ template <class Real> KILN_HD void swap_if(bool condition, Point<Real>& one, Poi
     swap_if(condition, one.hidden, other.hidden);
 }
 
+struct Nothing {
+    KILN_HD void operator()() const {}
+};
+
 /// Takes a step by the group's `xform`, and counts it. A walker that goes bad chooses alone for its next try, and its
-/// group waits.
-template <class Real, class Evaluator, class Deposit>
+/// group waits. `after_move()` is called as soon as `xform` is no longer needed for that.
+template <class Real, class Evaluator, class Deposit, class AfterMove = Nothing>
 KILN_HD void step(const Evaluator& evaluator, const StepSettings<Real>& settings, Pair<Real>& pair,
-                  StepCounter& counter, u32 xform, SwapRule rule, const Deposit& deposit) {
+                  StepCounter& counter, u32 xform, SwapRule rule, const Deposit& deposit,
+                  const AfterMove& after_move = {}) {
     Walker<Real>& walker = pair.active;
     Random<Real> random{walker.stream, settings.box_muller};
     const u32 noise = random.stream.next();
@@ -88,6 +93,7 @@ KILN_HD void step(const Evaluator& evaluator, const StepSettings<Real>& settings
     KILN_NO_UNROLL
     while (!try_move(evaluator, settings, walker, counter, xform, random, seen))
         xform = evaluator.choose(walker.row, random.stream.next());
+    after_move();
     if (evaluator.has_xaos()) walker.row = xform + 1;
     plot(evaluator, settings, seen, random, xform, bits, deposit);
     ++counter.step;

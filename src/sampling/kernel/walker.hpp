@@ -4,12 +4,23 @@
 //
 // An `Evaluator` supplies a flame's xforms: choose(row, draw), apply(xform, point, random, memory),
 // apply_final(point, random, memory), weight_class(xform), has_final(), has_xaos(), has_depth_camera(),
-// may_blend_colours(), may_move() and has_extras(settings).
+// may_blend_colours(), may_move() and has(settings, extra).
 
 #include "accumulation/bins.hpp"
 #include "sampling/kernel/camera.hpp"
 
 namespace kiln {
+
+/// The parts of a step that most flames lack. A kernel that is compiled for a flame leaves out the code for the others.
+namespace extra {
+inline constexpr u32 jitter = 1;             ///< There is jitter or load.
+inline constexpr u32 final_opacity = 2;      ///< The final xform may be left out.
+inline constexpr u32 weight_classes = 4;     ///< Some xform is not in class 1.
+inline constexpr u32 unseen_skips_final = 8; ///< The final xform does not run after an xform of class 0.
+inline constexpr u32 strip = 16;             ///< The histogram may start below the picture's first row.
+inline constexpr u32 wraps_colour = 32;
+inline constexpr u32 other_bad_limit = 64; ///< The limit is not flam3's.
+} // namespace extra
 
 /// What a step needs to know besides the xforms.
 template <class Real> struct StepSettings {
@@ -29,12 +40,9 @@ template <class Real> struct StepSettings {
     u32 dither_mask;
     u32 colour_page; ///< Takes the place of the dither bits if the palette changes while the shutter is open.
     u32 swap_rows;   ///< Under xaos, a bit for each row of the choice table at which the walkers of a pair may swap.
+    u32 extras;      ///< Bits from kiln::extra.
     bool box_muller, blurs_by_depth;
     bool restarts_bad_final;
-    bool has_weight_classes; ///< False if all xforms are in class 1.
-    /// Whether there is jitter, load, a weight class, a final opacity, a depth camera, a strip or Fractorium's look. A
-    /// plain flame's kernel leaves out the code for them all.
-    bool has_extras;
 };
 
 /// Which samples a plan consists of. Sample n of a pass is step n % length of orbit n / length, whatever runs it.
@@ -120,14 +128,15 @@ struct StepCounter {
     KILN_HD int failures() const { return failed_step == step ? bad_run : 0; }
 };
 
-/// Moves `seen` by the final xform, if one applies, and returns whether the result is good.
+/// Moves `seen` by the final xform, if one applies after this xform, and returns whether the result is good.
 template <class Real, class Evaluator>
-KILN_HD bool apply_any_final(const Evaluator& evaluator, const StepSettings<Real>& settings, Real bad_limit,
+KILN_HD bool apply_any_final(const Evaluator& evaluator, const StepSettings<Real>& settings, Real bad_limit, u32 xform,
                              Point<Real>& seen, Random<Real>& random, Real* memory) {
     if (!evaluator.has_final()) return true;
-    if (evaluator.has_extras(settings) && settings.final_opacity < 1 && random.uniform() >= settings.final_opacity)
-        return true;
-    evaluator.apply_final(seen, random, memory);
+    bool applies = !evaluator.has(settings, extra::unseen_skips_final) || evaluator.weight_class(xform) != 0;
+    if (evaluator.has(settings, extra::final_opacity) && settings.final_opacity < 1)
+        applies &= random.uniform() < settings.final_opacity;
+    if (applies) evaluator.apply_final(seen, random, memory);
     return is_good(seen.position, bad_limit);
 }
 
@@ -141,20 +150,18 @@ struct StepBits {
 template <class Real, class Evaluator, class Deposit>
 KILN_HD void plot(const Evaluator& evaluator, const StepSettings<Real>& settings, Point<Real> seen,
                   Random<Real>& random, u32 xform, StepBits bits, const Deposit& deposit) {
-    const bool has_extras = evaluator.has_extras(settings);
     if (evaluator.has_depth_camera()) seen.position = settings.depth_camera(seen, random, settings.blurs_by_depth);
     Vec2<Real> position = settings.camera(seen.position);
     Real colour = evaluator.may_blend_colours() ? colour_position(settings, seen.colour, random)
                                                 : fma(seen.colour, settings.colour_scale, settings.colour_bias);
-    u32 weight_class = 1;
-    if (has_extras) {
-        if (settings.jitter != 0 || settings.load_rounds != 0)
-            position = jittered(position, random, settings.jitter, settings.load_rounds, settings.zero);
-        if (colour <= settings.wrap_colour_below) colour = Real(settings.last_colour);
-        if (settings.has_weight_classes) weight_class = evaluator.weight_class(xform);
-    }
+    if (evaluator.has(settings, extra::jitter))
+        position = jittered(position, random, settings.jitter, settings.load_rounds, settings.zero);
+    if (evaluator.has(settings, extra::wraps_colour) && colour <= settings.wrap_colour_below)
+        colour = Real(settings.last_colour);
+    const u32 weight_class = evaluator.has(settings, extra::weight_classes) ? evaluator.weight_class(xform) : 1;
 
-    const u32 column = to_cell(position.x), row = to_cell(position.y) - (has_extras ? settings.first_row : 0);
+    const u32 column = to_cell(position.x),
+              row = to_cell(position.y) - (evaluator.has(settings, extra::strip) ? settings.first_row : 0);
     if (weight_class != 0 && seen.hidden == 0 && column < settings.columns && row < settings.rows) {
         const u32 page = evaluator.may_move() ? settings.colour_page : 0;
         const u32 code = to_index(colour, settings.last_colour) | (bits.dither & settings.dither_mask) | page;
@@ -167,13 +174,13 @@ KILN_HD void plot(const Evaluator& evaluator, const StepSettings<Real>& settings
 template <class Real, class Evaluator>
 KILN_HD bool try_move(const Evaluator& evaluator, const StepSettings<Real>& settings, Walker<Real>& walker,
                       StepCounter& counter, u32 xform, Random<Real>& random, Point<Real>& seen) {
-    const Real bad_limit = evaluator.has_extras(settings) ? settings.bad_limit : Real(flam3_bad_limit);
+    const Real bad_limit = evaluator.has(settings, extra::other_bad_limit) ? settings.bad_limit : Real(flam3_bad_limit);
     evaluator.apply(xform, walker.point, random, walker.memory);
 
     // The final xform goes ahead as if the point were good, so that a step has one branch for all that can go wrong.
     const u32 state_after_xform = random.stream.state;
     seen = walker.point;
-    bool seen_is_good = apply_any_final(evaluator, settings, bad_limit, seen, random, walker.memory);
+    bool seen_is_good = apply_any_final(evaluator, settings, bad_limit, xform, seen, random, walker.memory);
     const bool point_is_good = is_good(walker.point.position, bad_limit);
     if (point_is_good & seen_is_good) [[likely]]
         return true;
@@ -186,7 +193,7 @@ KILN_HD bool try_move(const Evaluator& evaluator, const StepSettings<Real>& sett
         counter.failed_step = counter.step;
         if (counter.bad_run != attempts_per_step) return false;
         seen = walker.point;
-        seen_is_good = apply_any_final(evaluator, settings, bad_limit, seen, random, walker.memory);
+        seen_is_good = apply_any_final(evaluator, settings, bad_limit, xform, seen, random, walker.memory);
     }
     if (!seen_is_good) {
         seen.position = random.start(settings.start_range);

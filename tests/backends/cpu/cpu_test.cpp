@@ -134,6 +134,7 @@ TEST_P(EverySet, TakesEveryKindOfStepAsTheReferenceDoes) {
         {"bad points", three + wild},
         {"only bad points", R"(<xform weight="1" color="1" linear="1" coefs="1 0 0 1 1e11 0"/>)"},
         {"final xform", three + fading},
+        {"final xform after an invisible one", gasket + corner + R"(opacity="0"/>)" + fading},
         {"bad final xform", three + undefined},
         {"jitter and load", three + fading, "", Look::flam3, {.seed = 5, .jitter = 1.5, .box_muller_rounds = 2}},
         {"colour wrap", three + R"(<finalxform color="-1" color_speed="0.5" linear="1" coefs="1 0 0 1 0 0"/>)", "",

@@ -17,7 +17,7 @@ public:
         samples.count = 0;
         if (tables_.has_final)
             plot_through_final(samples);
-        else if (tables_.has_depth_camera || settings_.has_extras || walkers_.hides)
+        else if (tables_.has_depth_camera || settings_.extras != 0 || walkers_.hides)
             plot_in_full(samples);
         else
             plot_plainly(samples);
@@ -27,6 +27,11 @@ private:
     static KILN_HD Point<Real> choose(Mask condition, const Point<Real>& yes, const Point<Real>& no) {
         return {variations::choose(condition, yes.position, no.position), select(condition, yes.z, no.z),
                 select(condition, yes.colour, no.colour), select(condition, yes.hidden, no.hidden)};
+    }
+
+    KILN_HD bool has(u32 extra) const { return (settings_.extras & extra) != 0; }
+    KILN_HD Bits weight_class_of(InOrder vector) const {
+        return look_up(tables_.weight_classes, tables_.xform_count, vector.load(walkers_.state.active.xform));
     }
 
     void plot_plainly(SampleRun& samples) {
@@ -56,9 +61,11 @@ private:
             runner_.run(tables_.xform_count, vectors, vector, [&](u32 number, Point<Real> seen) KILN_INLINED {
                 Random<Real> random = runner_.random(number);
                 Mask bad = !is_good(seen.position, settings_.bad_limit), applies = Real(0) == Real(0);
-                if (!always) {
+                if (!always || has(extra::unseen_skips_final)) {
                     Random<Real> untouched = walkers_.random_of(vector(number));
-                    applies = untouched.uniform() < settings_.final_opacity;
+                    if (!always) applies = untouched.uniform() < settings_.final_opacity;
+                    if (has(extra::unseen_skips_final))
+                        applies = applies && to_real(weight_class_of(vector(number))) > Real(0);
                     seen = choose(applies, seen, walkers_.point_of(vector(number)));
                     rewind(!applies, random, untouched);
                     bad = bad && applies;
@@ -81,15 +88,12 @@ private:
         Vec2<Real> position = settings_.camera(seen.position);
         Real colour = colour_position(settings_, seen.colour, random);
         Bits weight_class(1U);
-        if (settings_.has_extras) {
-            if (scalars_.jitter != 0 || settings_.load_rounds != 0)
-                position = jittered(position, random, settings_.jitter, settings_.load_rounds, settings_.zero);
-            colour = select(colour <= settings_.wrap_colour_below, last_colour_, colour);
-            if (settings_.has_weight_classes) {
-                weight_class =
-                    look_up(tables_.weight_classes, tables_.xform_count, vector.load(walkers_.state.active.xform));
-                plotting &= lanes_in(to_real(weight_class) > Real(0));
-            }
+        if (has(extra::jitter))
+            position = jittered(position, random, settings_.jitter, settings_.load_rounds, settings_.zero);
+        if (has(extra::wraps_colour)) colour = select(colour <= settings_.wrap_colour_below, last_colour_, colour);
+        if (has(extra::weight_classes)) {
+            weight_class = weight_class_of(vector);
+            plotting &= lanes_in(to_real(weight_class) > Real(0));
         }
         samples.count = emit(samples, samples.count, vector, plotting, position, colour, weight_class);
     }

@@ -34,7 +34,7 @@ public:
     }
 
     __device__ __forceinline__ u32 xform_of(u32 entry, u32 row) const {
-        return Evaluator::chooses_alike() ? entry : evaluator_.choose(row, entry << 16);
+        return Evaluator::chooses_alike() ? entry : evaluator_.choose(row, computed_once(entry << 16));
     }
 
 private:

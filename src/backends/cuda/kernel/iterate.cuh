@@ -170,10 +170,9 @@ __device__ __forceinline__ void iterate(const IterateArguments& arguments) {
                 KILN_NO_UNROLL
                 do {
                     if (evaluator.is_paired()) {
-                        const u32 xform = window.xform_of(entry, pair.active.row);
-                        // Reading a step ahead hides the wait for shared memory.
-                        entry = window.entry_at(counter.step + 1);
-                        step(evaluator, settings, pair, counter, xform, rule, deposit);
+                        // Reading the next choice during this step hides the wait for shared memory.
+                        step(evaluator, settings, pair, counter, window.xform_of(entry, pair.active.row), rule, deposit,
+                             [&] { entry = window.entry_at(counter.step + 1); });
                     } else {
                         try_step(evaluator, settings, pair.active, counter, deposit);
                     }

@@ -60,15 +60,19 @@ public:
             __syncthreads();
             copy_tables(first, last - first + 1);
             __syncthreads();
-            load_choices();
+            load_small_tables();
             return settings_at<Real>(arguments_, time_sample_);
         } else {
             find_values(0);
-            load_choices();
+            load_small_tables();
             StepSettings<float> settings = arguments_.settings;
             auto& [a, b, c, d, e, f] = settings.camera;
-            hold_in_registers(arguments_, a, b, c, d, e, f, settings.colour_scale, settings.colour_spread,
-                              settings.colour_bias, settings.last_colour, settings.columns, settings.dither_mask);
+            if constexpr (Structure::hold & 1) hold_in_registers(arguments_, a, b, c, d, e, f);
+            if constexpr (Structure::hold & 2)
+                hold_in_registers(arguments_, settings.colour_scale, settings.colour_bias, settings.last_colour,
+                                  settings.columns, settings.dither_mask);
+            if constexpr ((Structure::hold & 2) && Structure::blends_colours)
+                hold_in_registers(arguments_, settings.colour_spread);
             return settings;
         }
     }
@@ -81,7 +85,9 @@ public:
     static __device__ constexpr bool has_xaos() { return Structure::has_xaos; }
     static __device__ constexpr bool has_depth_camera() { return Structure::has_depth_camera; }
     static __device__ constexpr bool may_blend_colours() { return Structure::blends_colours; }
-    static __device__ constexpr bool has_extras(const StepSettings<Real>&) { return Structure::has_extras; }
+    static __device__ constexpr bool has(const StepSettings<Real>&, u32 extra) {
+        return (Structure::extras & extra) != 0;
+    }
 
     /// Makes dead code of whatever computes the parts of a walker that this flame never reads.
     static __device__ __forceinline__ void forget_unused(Point<Real>& point, Real* memory) {
@@ -92,7 +98,7 @@ public:
     }
 
     __device__ u32 weight_class(u32 xform) const {
-        return __ldg(arguments_.tables.weight_classes + time_sample_ * arguments_.tables.xform_count + xform);
+        return Structure::holds_visibility ? visible_ >> xform & 1 : stored_weight_class(xform);
     }
 
     __device__ __forceinline__ u32 choose(u32 row, u32 draw) const {
@@ -148,7 +154,18 @@ private:
         values_address_ = computed_once(u32(__cvta_generic_to_shared(values)));
     }
 
-    __device__ __forceinline__ void load_choices() {
+    __device__ u32 stored_weight_class(u32 xform) const {
+        return __ldg(arguments_.tables.weight_classes + time_sample_ * arguments_.tables.xform_count + xform);
+    }
+
+    /// Loads the tables that are small enough for registers.
+    __device__ __forceinline__ void load_small_tables() {
+        if constexpr (Structure::holds_visibility) {
+            visible_ = 0;
+            KILN_NO_UNROLL
+            for (u32 xform = 0; xform < Structure::xform_count; ++xform)
+                visible_ |= stored_weight_class(xform) << xform;
+        }
         if constexpr (Structure::column_bits == 0) {
             KILN_UNROLL
             for (u32 xform = 0; xform + 1 < Structure::xform_count; ++xform) ends_[xform] = choices()[xform];
@@ -180,6 +197,7 @@ private:
     const IterateArguments& arguments_;
     u32* shared_;
     u32 ends_[max_compared_xforms] = {};
+    u32 visible_ = 0; ///< A bit for each xform, which is its weight class if the only classes are 0 and 1.
     u32 time_sample_ = 0;
     u32 own_choices_ = 0, values_address_ = 0; ///< Where that time sample's tables are in shared memory.
 };
