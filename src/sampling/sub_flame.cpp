@@ -83,7 +83,7 @@ private:
     /// Takes one step, and returns the xform that it took.
     const Xform& step() {
         ++steps_taken_;
-        const u32 xform = evaluator_.choose(walker_.row, random_.stream.next(), {});
+        const u32 xform = evaluator_.choose(walker_.row, random_.stream.next());
         evaluator_.apply(xform, walker_.point, random_, walker_.memory);
         if (evaluator_.has_xaos()) walker_.row = xform + 1;
         return layer_.xforms[xform];
