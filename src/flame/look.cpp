@@ -12,7 +12,7 @@ const LookValues& values_of(Look look) {
         .has_linear_opacity = true,
         .alpha_thins_density = false,
         .has_palette_mode = false,
-        .scales_colour_by_size = false,
+        .unreached_entries = 1,
         .rounds_colour_index = true,
         .estimation = Estimation::never,
         .filter_names = FilterNames::all_gaussian,
@@ -31,7 +31,7 @@ const LookValues& values_of(Look look) {
         .restarts_bad_final = false,
         .has_linear_opacity = true,
         .alpha_thins_density = false,
-        .scales_colour_by_size = false,
+        .unreached_entries = 1,
         .wraps_negative_colour = true,
         .has_fixed_density_scale = true,
         .estimation = Estimation::if_radius_is_positive,
@@ -50,13 +50,19 @@ const LookValues& values_of(Look look) {
         .has_passes = false,
         .has_3d_camera = true,
         .has_zoom = false,
-        .has_bad_limit = false,
-        .restarts_bad_final = false,
         .has_final_opacity = false,
         .has_linear_opacity = true,
+        .opacity_is_chance = true,
+        .starts_with_xform_0 = true,
+        .choice_units = 1024,
+        .tests_periodically = true,
+        .has_space_camera = true,
+        .has_antialiasing = true,
+        .has_colour_types = true,
+        .palette_gain = 200.0 / 256,
         .alpha_thins_density = false,
         .has_smooth_gradient = true,
-        .scales_colour_by_size = false,
+        .unreached_entries = 2,
         .rounds_colour_index = true,
         .has_radial_filter = true,
         .estimation = Estimation::never,
@@ -70,8 +76,7 @@ Look look_of(const Flame& flame, Look asked) {
     if (asked != Look::automatic) return asked;
     switch (flame.info.app) {
     case SourceApp::fractorium: return Look::fractorium;
-    // JWildfire takes its camera and its linear opacity from Apophysis.
-    case SourceApp::jwildfire:
+    case SourceApp::jwildfire: return Look::jwildfire;
     case SourceApp::apophysis: return Look::apophysis;
     default: return Look::flam3;
     }

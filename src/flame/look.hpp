@@ -51,12 +51,20 @@ struct LookValues {
     bool restarts_bad_final = true;  ///< A bad point from the final xform is replaced by a random one.
     bool has_final_opacity = true;   ///< The final xform's opacity is the chance that it is applied.
     bool has_linear_opacity = false; ///< If false, a sample's visibility is its xform's opacity to the power log2(10).
+    bool opacity_is_chance = false;  ///< A step is plotted with the chance of its visibility, and then in full.
+    bool starts_with_xform_0 = false;
+    int choice_units = 1 << 14;      ///< An xform's chance is a whole number of these parts.
+    bool tests_periodically = false; ///< Bad points last until the next test, and are replaced with a longer warm-up.
+    bool has_space_camera = false;   ///< The 3D camera is JWildfire's, and affines may be 3D too.
+    bool has_antialiasing = false;   ///< With JWildfire's antialiasing come its cells, post symmetry and post blur.
 
     // Palette look-up.
+    bool has_colour_types = false;      ///< Whether colour types and modifiers act, and colours are clamped to ±1.
+    double palette_gain = 1;            ///< A factor on the palette's colours, but not on a variation's own.
     bool alpha_thins_density = true;    ///< If false, an entry's alpha only darkens its colour.
     bool has_palette_mode = true;       ///< If false, neighbouring entries are never blended.
     bool has_smooth_gradient = false;   ///< A layer's smooth_gradient takes the place of its palette mode.
-    bool scales_colour_by_size = true;  ///< The index is the colour times the palette's size, not its size less 1.
+    int unreached_entries = 0;          ///< The index is the colour times the palette's size less this.
     bool rounds_colour_index = false;   ///< The nearest entry is taken, not the one below.
     bool wraps_negative_colour = false; ///< An index of -1 or less selects the last entry, not the first.
 

@@ -87,7 +87,7 @@ RadialFilter RadialPlan::filter(const FilterSettings& settings, const HistogramV
     const double side = grid.supersample, copies = tone.blur_copies;
     // JWildfire counts its quality in samples for each cell of its histogram, gutter included, over the supersample.
     const double cells = double(grid.columns() - 2 * grid.padding) * (grid.rows() - 2 * grid.padding);
-    const double quality = tone.contrast * double(std::max(iterations, u64(1))) * side / cells;
+    const double quality = tone.contrast * double(std::max(iterations, u64(1))) / tone.cells_per_sample * side / cells;
     const double pixel_area = std::pow(side / settings.cells_per_unit, 2);
     return {.histogram = histogram,
             .weights = kernels.weights.data(),

@@ -6,6 +6,7 @@
 #include "postprocess/radial_filter.hpp"
 #include "postprocess/spatial_filter.hpp"
 #include "sampling/motion_blur.hpp"
+#include "sampling/step_settings.hpp"
 #include "util/error.hpp"
 
 #include <algorithm>
@@ -36,6 +37,7 @@ LogDensitySettings log_density_settings(const Flame& flame, Look look) {
             .low_density_brightness = tone.low_density_brightness,
             .gain = {red / tone.white_level, green / tone.white_level, blue / tone.white_level},
             .blur_copies = blur_copy_count(flame, look),
+            .cells_per_sample = cells_per_sample(flame, look),
             .mixer = tone.mixer};
 }
 

@@ -10,8 +10,9 @@ namespace kiln {
 struct LogDensitySettings {
     double brightness = 4; ///< The flame's brightness, divided by the copies that its post symmetry makes.
     double contrast = 1, low_density_brightness = 0;
-    Rgb gain{};          ///< The colour balance over the white level.
-    int blur_copies = 1; ///< The copies of the flame that motion blur draws.
+    Rgb gain{};                  ///< The colour balance over the white level.
+    int blur_copies = 1;         ///< The copies of the flame that motion blur draws.
+    double cells_per_sample = 1; ///< The iterations that stand for one of JWildfire's samples.
     ChannelMixer mixer;
 
     bool operator==(const LogDensitySettings&) const = default;

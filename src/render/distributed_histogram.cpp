@@ -32,7 +32,7 @@ void DistributedHistogram::begin(const Strip& strip, int pass, std::shared_ptr<c
 
 DistributedHistogram::Outcome DistributedHistogram::run(const SampleRange& range, const ProgressCallback& progress,
                                                         const std::function<bool()>& gives_up) {
-    const SampleRange own = part_of(range, ranks_.rank(), ranks_.size(), speeds_, job_.plan->orbits.length);
+    const SampleRange own = part_of(range, ranks_.rank(), ranks_.size(), speeds_, job_.plan->round_length());
     take_up(own);
     is_collected_ = false;
     const Stopwatch stopwatch;

@@ -49,9 +49,30 @@ Size size_for(const Camera& camera, const RenderOptions& options) {
     return {side(options.width, options.height * shape), side(options.height, options.width / shape)};
 }
 
-void choose_precision(RenderJob& job, bool by_trial) {
+/// The plan of each layer at the flame's own frame.
+Plans layer_plans(const RenderJob& job) {
+    Plans plans{job.plan};
+    if (job.flame.drawn_layers().size() == 1) return plans;
+    const Components components(job.flame, job.options.look);
+    SampleOptions options = job.sampling();
+    options.pairing = Pairing::never;
+    for (u32 layer = 1; layer < components.layers(); ++layer)
+        plans.push_back(std::make_shared<const SamplePlan>(components[layer], job.options.look, job.grid(), options));
+    return plans;
+}
+
+void add_plan_warnings(RenderJob& job, const Plans& layers) {
+    for (const auto& plan : layers)
+        for (const Warning& warning : plan->warnings)
+            if (plan == job.plan || std::ranges::count(job.warnings, warning.message, &Warning::message) == 0)
+                job.warnings.push_back(warning);
+}
+
+void choose_precision(RenderJob& job, const Plans& layers, bool by_trial) {
     const bool is_deep = job.plan->precision == Precision::float64;
-    const bool needs_double = is_deep || (by_trial && single_precision_shows(*job.plan));
+    const bool needs_double =
+        is_deep ||
+        (by_trial && std::ranges::any_of(layers, [](const auto& plan) { return single_precision_shows(*plan); }));
     job.options.precision = needs_double ? Precision::float64 : Precision::float32;
     job.chose_precision = true;
     if (!needs_double || !by_trial) return;
@@ -87,13 +108,14 @@ RenderJob make_job(Flame flame, const RenderOptions& options, Trials trials) {
                                             name_of(job.options.look))});
     job.replan();
     job.post_process = post_process_settings(job.flame, job.options.look);
-    job.warnings.insert(job.warnings.end(), job.plan->warnings.begin(), job.plan->warnings.end());
+    const Plans layers = layer_plans(job);
+    add_plan_warnings(job, layers);
     if (trials.blank) {
         const std::optional<Warning> blank = foresee_blank(job.flame, *job.plan);
         if (blank) job.warnings.push_back(*blank);
         job.explains_blank = !blank;
     }
-    if (options.precision == Precision::automatic) choose_precision(job, trials.precision);
+    if (options.precision == Precision::automatic) choose_precision(job, layers, trials.precision);
     return job;
 }
 
@@ -116,8 +138,8 @@ PlanBatch RenderJob::plans(int pass) const {
     if (pass < std::ssize(planned)) return planned[pass];
     if (motion) return plan_blur_batch(flame, options.look, grid(), sampling(pass), motion);
     const auto own = pass == 0 ? plan : std::make_shared<const SamplePlan>(flame, options.look, grid(), sampling(pass));
-    // The plan's one time sample holds most of its tables a second time.
-    return {{own}, 2 * plan_bytes(*own)};
+    const PlanBatch still = plan_still(flame, options.look, sampling(pass), own);
+    return is_watched ? in_turns(still) : still;
 }
 
 void RenderJob::plan_ahead() {

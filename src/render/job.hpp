@@ -15,13 +15,15 @@ struct RenderJob {
     /// the depth and the memory, may still be set.
     RenderOptions options;
     PostProcessSettings post_process;
-    /// The first pass without motion blur. It tells the grid, the number of samples and the kernel's structure.
+    /// The first component of the first pass, without motion blur. It tells the grid, the number of samples and the
+    /// kernel's structure.
     std::shared_ptr<const SamplePlan> plan;
     Motion motion;                  ///< The flame while the shutter is open; empty for a still.
     std::vector<PlanBatch> planned; ///< The first plans of each pass, as far as plan_ahead() has made them.
     std::vector<Warning> warnings;
     std::size_t working_bytes = ~std::size_t(0); ///< Caps the accumulator's queues.
     Pairing pairing = Pairing::automatic;
+    bool is_watched = false;      ///< Whether pictures are drawn on the way, for which layers have to take turns.
     bool chose_precision = false; ///< Whether Kiln picked the precision, so that a checkpoint's may take its place.
     bool explains_blank = false;  ///< Whether a render that plots nothing should warn of the cause.
 

@@ -69,9 +69,9 @@ private:
     int pass_ = 0;
     SampleRange range_;
 
-    PlanBatch first_batch_, batch_; ///< A pass has one plan, unless the flame's structure changes under motion blur.
-    std::size_t next_plan_ = 0;     ///< An index into `batch_`.
-    bool has_plan_ = false;         ///< Whether the builder has taken up a plan since start().
+    PlanBatch first_batch_, batch_;                   ///< Most passes have one plan.
+    std::size_t next_plan_ = 0;                       ///< An index into `batch_`.
+    bool has_plan_ = false;                           ///< Whether the builder has taken up a plan since start().
     double earlier_fraction_ = 0, plan_fraction_ = 0; ///< Of the range, in the finished plans and in the builder's.
     u64 first_slice_ = 0;
     std::optional<StepSizer> sizer_; ///< Empty until the builder's plan has run a slice.

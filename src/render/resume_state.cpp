@@ -106,7 +106,7 @@ ResumeState::ResumeState(const RenderJob& asked, const Device& device, const Ran
     by_time_alone = !has_quality && seconds < HUGE_VAL && manifest.options.shard.count == 1;
     if (by_time_alone)
         job.flame.sampling.quality =
-            0.999 * double(max_samples(manifest.format)) / samples_per_quality(job.flame, options.look);
+            0.999 * double(max_samples(manifest.format)) / samples_per_quality(job.flame, options.look, job.grid());
     if (by_time_alone || job.options.precision != options.precision) job.replan();
 
     const SampleRange range = range_of(manifest.options.shard, job.plan->pass_samples);

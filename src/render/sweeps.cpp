@@ -166,7 +166,7 @@ private:
 
     /// The range ends between two orbits if it can, so that the range after it need not run an orbit again.
     SeededRange next_range(const Coverage& held, u64 size, u64 goal) const {
-        const u64 missing = goal - held.count(), length = job_.plan->orbits.length;
+        const u64 missing = goal - held.count(), length = job_.plan->round_length();
         SeededRange range = held.first_gap(job_.options.seed, state_.first_sample, std::min(size, missing));
         if (range.size() == size && size < missing && size >= 2 * length) range.end = range.end / length * length;
         return range;
@@ -246,9 +246,10 @@ private:
         drawing_.attempt(can_wait, [&] {
             Image image = without_overlap(render_.image(), strip);
             filter_seconds_ += render_.post_processor().seconds();
-            const double quality = state_.quality() > 0
-                                       ? state_.quality()
-                                       : double(samples) / samples_per_quality(job_.flame, job_.options.look);
+            const double quality =
+                state_.quality() > 0
+                    ? state_.quality()
+                    : double(samples) / samples_per_quality(job_.flame, job_.options.look, job_.grid());
             sink_({std::move(image), &strip == &strips_.back(), quality});
         });
     }
@@ -283,7 +284,7 @@ private:
     const RenderControl& control_;
 
     DistributedHistogram histogram_{render_, job_, ranks_};
-    RangeSteps steps_{ranks_.gather(render_.device().traits()), job_.plan->orbits.length};
+    RangeSteps steps_{ranks_.gather(render_.device().traits()), job_.plan->round_length()};
     std::optional<CheckpointWriter> writer_; ///< Open on the leader during a sweep that saves.
     DeferredFailure saving_, drawing_;
     Stopwatch stopwatch_;

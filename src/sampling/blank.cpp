@@ -1,5 +1,6 @@
 #include "sampling/blank.hpp"
 
+#include "flame/motion_curves.hpp"
 #include "sampling/trace.hpp"
 #include "util/error.hpp"
 
@@ -71,10 +72,10 @@ private:
 constexpr TraceLimits whole_orbit{.steps = 12'000, .work = 150'000};
 
 /// The plan with short orbits and even weights, which reach the parts of a flame that its own weights make rare.
-SamplePlan evened_out(const Flame& flame, SamplePlan plan) {
-    std::vector<Xform> xforms(flame.first_layer().xforms.size());
+SamplePlan evened_out(const Layer& layer, SamplePlan plan) {
+    std::vector<Xform> xforms(layer.xforms.size());
     for (std::size_t index = 0; index < xforms.size(); ++index)
-        xforms[index].weight = flame.first_layer().xforms[index].weight > 0 ? 1 : 0;
+        xforms[index].weight = layer.xforms[index].weight > 0 ? 1 : 0;
     const ChoiceTable choices = make_choice_table(xforms);
     plan.structure.has_xaos = choices.has_xaos;
     plan.structure.column_bits = choices.column_bits;
@@ -107,8 +108,10 @@ Warning off_camera_warning(const Flame& flame, const PointSurvey& points) {
 } // namespace
 
 std::optional<Warning> foresee_blank(const Flame& flame, const SamplePlan& plan) {
-    if (std::ranges::none_of(flame.first_layer().xforms,
-                             [](const Xform& xform) { return xform.weight > 0 && xform.opacity > 0; }))
+    // The plan tells nothing of other components, and motion curves may replace the opacities.
+    if (plan.component.count > 1 || !motion_curves_of(flame).empty()) return std::nullopt;
+    const Layer& layer = *flame.drawn_layers().front();
+    if (std::ranges::none_of(layer.xforms, [](const Xform& xform) { return xform.weight > 0 && xform.opacity > 0; }))
         return transparent_warning(flame);
 
     // Diverging walkers start again near the origin, so a few points of such a flame are usually in the frame.
@@ -125,7 +128,7 @@ std::optional<Warning> foresee_blank(const Flame& flame, const SamplePlan& plan)
     // An orbit that was not followed to its end may yet drift into the frame.
     const bool saw_the_end = warm_up == plan.walker_warm_up() && orbit.steps >= warm_up + plan.walker_length();
     if (!saw_the_end || !points.are_off_camera()) return std::nullopt;
-    points.add(trace_orbits(evened_out(flame, plan), Precision::float64, 2, whole_orbit));
+    points.add(trace_orbits(evened_out(layer, plan), Precision::float64, 2, whole_orbit));
     return points.are_off_camera() ? std::optional(off_camera_warning(flame, points)) : std::nullopt;
 }
 

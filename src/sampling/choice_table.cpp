@@ -10,8 +10,10 @@ namespace {
 
 constexpr u32 choice_units = 1U << choice_bits;
 
-/// How many of the 2^14 draws pick each xform: draw k takes the first whose cumulative share exceeds k / 2^14.
-std::vector<u32> units_of(const std::vector<double>& weights, u32 columns) {
+/// How many of the 2^14 draws pick each xform. Of a look's n draws, draw k takes the first xform whose cumulative share
+/// exceeds k / n.
+std::vector<u32> units_of(const std::vector<double>& weights, u32 columns, Look look) {
+    const auto draws = u32(values_of(look).choice_units);
     std::vector<u32> units(columns);
     const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
     if (!(total > 0)) {
@@ -23,16 +25,16 @@ std::vector<u32> units_of(const std::vector<double>& weights, u32 columns) {
     u32 taken = 0;
     for (std::size_t i = 0; i < weights.size(); ++i) {
         cumulative += weights[i];
-        units[i] = u32(std::ceil(cumulative / total * choice_units)) - taken;
+        units[i] = u32(std::ceil(cumulative / total * draws)) * (choice_units / draws) - taken;
         taken += units[i];
     }
     return units;
 }
 
 /// Every column holds the same number of draws: a light xform's own, topped up from a heavy one's.
-void append_row(ChoiceTable& table, const std::vector<double>& weights) {
+void append_row(ChoiceTable& table, const std::vector<double>& weights, Look look) {
     const u32 columns = 1U << table.column_bits, height = choice_units / columns;
-    std::vector<u32> units = units_of(weights, columns), light, heavy;
+    std::vector<u32> units = units_of(weights, columns, look), light, heavy;
     const std::size_t start = table.entries.size();
     for (u32 column = 0; column < columns; ++column) {
         table.entries.push_back(column);
@@ -50,27 +52,30 @@ void append_row(ChoiceTable& table, const std::vector<double>& weights) {
 
 } // namespace
 
-ChoiceTable make_choice_table(std::span<const Xform> xforms) {
+ChoiceTable make_choice_table(std::span<const Xform> xforms, Look look) {
     ChoiceTable table;
     table.column_bits = std::max(1U, u32(std::bit_width(xforms.size() - 1)));
     table.has_xaos = std::ranges::any_of(xforms, [](const Xform& xform) {
         return std::ranges::any_of(xform.xaos, [](double factor) { return factor != 1; });
     });
+    // Without xaos, the warm-up all but forgets the first xform, unless no other step can take it.
+    const bool starts_with_xform_0 = values_of(look).starts_with_xform_0;
+    table.has_xaos = table.has_xaos || (starts_with_xform_0 && xforms.front().weight == 0);
 
     std::vector<double> weights;
     for (const Xform& xform : xforms) weights.push_back(xform.weight);
     if (!table.has_xaos && xforms.size() <= max_compared_xforms) {
         table.column_bits = 0;
-        const std::vector<u32> units = units_of(weights, max_compared_xforms);
+        const std::vector<u32> units = units_of(weights, max_compared_xforms, look);
         std::partial_sum(units.begin(), units.end(), std::back_inserter(table.entries));
         return table;
     }
-    append_row(table, weights);
+    append_row(table, table.has_xaos && starts_with_xform_0 ? std::vector{1.0} : weights, look);
     if (!table.has_xaos) return table;
     for (const Xform& previous : xforms) {
         std::vector<double> row = weights;
         for (std::size_t i = 0; i < std::min(row.size(), previous.xaos.size()); ++i) row[i] *= previous.xaos[i];
-        append_row(table, row);
+        append_row(table, row, look);
     }
     return table;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "flame/flame.hpp"
+#include "flame/look.hpp"
 #include "sampling/kernel/choice.hpp"
 
 #include <memory>
@@ -34,6 +34,6 @@ private:
     std::shared_ptr<const std::vector<u32>> entries_;
 };
 
-ChoiceTable make_choice_table(std::span<const Xform> xforms);
+ChoiceTable make_choice_table(std::span<const Xform> xforms, Look look = Look::flam3);
 
 } // namespace kiln

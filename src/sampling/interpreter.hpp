@@ -8,12 +8,12 @@
 namespace kiln {
 
 /// This is not inlined, because the GPU's general kernel would then hold a copy of its variations for every call.
-template <class Variations, class Real>
+template <class Variations, bool is_basic, class Real>
 KILN_HD_OUTLINED void interpret_xform(const Real* values, const XformLayout& layout, const Operation* operations,
-                                      Point<Real>& point, Random<Real>& random, Storage<Real> storage) {
-    const Record<Real> record{values};
+                                      const Real* palette, Point<Real>& point, Random<Real>& random,
+                                      Storage<Real> storage) {
     Random<Real> local = random;
-    transform(point, record, layout, [&](XformState<Real>& state) {
+    transform(point, {values}, is_basic ? layout.basic() : layout, {palette}, [&](XformState<Real>& state) {
         for (u32 i = 0; i < layout.operation_count; ++i) {
             const Operation operation = operations[layout.first_operation + i];
             Variations::apply(operation, values + operation.offset, state, local, operation.share_of(storage));
@@ -22,13 +22,12 @@ KILN_HD_OUTLINED void interpret_xform(const Real* values, const XformLayout& lay
     random = local;
 }
 
-/// `Variations::apply(operation, values, state, random, storage)` runs one variation.
-template <class Real, class Variations = HostVariations> struct Interpreter {
+/// `Variations::apply(operation, values, state, random, storage)` runs one variation. An interpreter that `is_basic`
+/// has only the code for StepFeatures::basic().
+template <class Real, class Variations = HostVariations, bool is_basic = false> struct Interpreter {
     EvaluatorTables<Real> tables;
 
-    KILN_HD bool has_final() const { return tables.has_final; }
-    KILN_HD bool has_xaos() const { return tables.has_xaos; }
-    KILN_HD bool has_depth_camera() const { return tables.has_depth_camera; }
+    KILN_HD StepFeatures features() const { return is_basic ? tables.features.basic() : tables.features; }
     KILN_HD bool may_blend_colours() const { return true; }
     KILN_HD bool may_move() const { return true; }
     KILN_HD bool has(const StepSettings<Real>& settings, u32 extra) const { return (settings.extras & extra) != 0; }
@@ -36,11 +35,13 @@ template <class Real, class Variations = HostVariations> struct Interpreter {
     KILN_HD u32 choose(u32 row, u32 draw) const { return choose_xform(tables.choices, tables.column_bits, row, draw); }
 
     KILN_HD void apply(u32 xform, Point<Real>& point, Random<Real>& random, Real* memory) const {
-        interpret_xform<Variations>(tables.values + xform * tables.record_size, tables.layouts[xform],
-                                    tables.operations, point, random, Storage<Real>{memory, tables.variation_tables});
+        interpret_xform<Variations, is_basic>(tables.values + xform * tables.record_size, tables.layouts[xform],
+                                              tables.operations, tables.values + tables.palette_offset(), point, random,
+                                              Storage<Real>{memory, tables.variation_tables});
     }
-    KILN_HD void apply_final(Point<Real>& point, Random<Real>& random, Real* memory) const {
-        apply(tables.xform_count, point, random, memory);
+    KILN_HD void apply_finals(Point<Real>& point, Random<Real>& random, Real* memory) const {
+        KILN_NO_UNROLL
+        for (u32 i = 0; i < tables.features.final_count; ++i) apply(tables.xform_count + i, point, random, memory);
     }
 };
 

@@ -1,5 +1,6 @@
 #include "sampling/motion_blur.hpp"
 
+#include "flame/motion_curves.hpp"
 #include "flame/validate.hpp"
 #include "sampling/sample_limit.hpp"
 #include "sampling/shutter_tables.hpp"
@@ -61,26 +62,27 @@ Shutter open_shutter(const Sampling& sampling, int passes, int pass, Orbits orbi
 
 /// Every time sample gets a whole number of orbits. Where that number is small, pairs would have shorter orbits than
 /// single walkers do.
-SamplePlan still_plan(const Flame& flame, Look look, const Grid& grid, SampleOptions options) {
+SamplePlan still_plan(const Component& component, Look look, const Grid& grid, SampleOptions options) {
     constexpr u64 min_pairs_each = 4;
-    SamplePlan plan(flame, look, grid, options);
-    const auto time_samples = u64(std::clamp(flame.sampling.temporal_samples, 1, max_time_samples));
+    SamplePlan plan(component, look, grid, options);
+    const auto time_samples = u64(std::clamp(component.flame.sampling.temporal_samples, 1, max_time_samples));
     if (!plan.structure.is_paired || options.pairing == Pairing::always ||
         plan.orbits.count() >= min_pairs_each * time_samples)
         return plan;
     options.pairing = Pairing::never;
-    return {flame, look, grid, options};
+    return {component, look, grid, options};
 }
 
-/// What all the batches of one pass start from.
+/// What all the batches of one layer's pass start from.
 struct BlurredPass {
-    Flame flame;
+    Component component;
     Look look;
     Grid grid;
     SampleOptions options;
     Motion motion;
-    SamplePlan still = still_plan(flame, look, grid, options);
-    Shutter shutter = open_shutter(flame.sampling, passes_of(flame.sampling, look), options.pass, still.orbits);
+    SamplePlan still = still_plan(component, look, grid, options);
+    Shutter shutter =
+        open_shutter(component.flame.sampling, passes_of(component.flame.sampling, look), options.pass, still.orbits);
 
     ShutterSpan span_of(std::size_t index) const {
         const ShutterTime& time = shutter.times[index];
@@ -93,13 +95,22 @@ struct BlurredPass {
 /// The flame at one time sample after another.
 class MovingFlame {
 public:
-    explicit MovingFlame(const BlurredPass& pass) : flame(pass.flame), pass_(pass) {}
+    explicit MovingFlame(const BlurredPass& pass) : component(pass.component), pass_(pass) {
+        component.plots_rgb = pass.still.structure.plots_rgb;
+    }
 
     void move_to(std::size_t time) {
+        Flame& flame = component.flame;
         Flame moved = pass_.motion(pass_.shutter.times[time].frames_later);
+        const double frame = moved.animation.frame;
+        moved = with_one_layer(at_frame(std::move(moved), frame, pass_.look), component.number.index);
         moved.sampling.randomness = flame.sampling.randomness;
         moved.sampling.rand_range = flame.sampling.rand_range;
-        settings = make_step_settings(moved, pass_.look, pass_.grid, pass_.options, pass_.still.colours);
+        // These decide the number of samples.
+        moved.sampling.post_symmetry.kind = flame.sampling.post_symmetry.kind;
+        moved.sampling.post_symmetry.order = flame.sampling.post_symmetry.order;
+        moved.sampling.post_blur = flame.sampling.post_blur;
+        settings = make_step_settings(moved, component, pass_.look, pass_.grid, pass_.options, pass_.still.colours);
         settings.swap_rows = pass_.still.time_samples[0].settings.swap_rows;
         keeps_choices =
             std::ranges::equal(flame.first_layer().xforms, moved.first_layer().xforms,
@@ -112,7 +123,7 @@ public:
         validate(flame);
     }
 
-    Flame flame;
+    Component component;
     StepSettings<double> settings{};
     bool keeps_choices = false; ///< Whether the last move left the weights and xaos as they were.
 
@@ -132,13 +143,22 @@ public:
 
     void add(const MovingFlame& moving) {
         if (is_empty() || !moving.keeps_choices) {
-            choices_ = make_choice_table(moving.flame.first_layer().xforms);
+            choices_ = make_choice_table(moving.component.flame.first_layer().xforms, pass_.look);
             if (SharedChoices fresh(choices_.entries); fresh != shared_choices_) {
                 choices_move_ = !is_empty();
                 shared_choices_ = fresh;
             }
         }
-        XformTables xforms = make_xform_tables(moving.flame, pass_.look, choices_);
+        XformTables xforms = make_xform_tables(moving.component, pass_.look, choices_);
+        if (xforms.structure.plots_rgb != moving.component.plots_rgb)
+            throw InputError(
+                moving.component.flame.info.location,
+                "a variation that sets its own colours appears during this frame's motion blur, which only "
+                "the jwildfire look can draw");
+        // A flame that plots RGB needs none of the shutter's tables.
+        const WeightTable weights =
+            moving.component.plots_rgb ? make_weight_table(moving.component, pass_.look, true) : WeightTable{};
+        xforms.structure.thins = weights.thins;
         xforms.structure.is_paired = pass_.still.structure.is_paired;
         // A GPU reads blurs_by_depth from a plan's first time sample only.
         if (is_empty() || xforms.structure != plans_.back().structure ||
@@ -152,7 +172,8 @@ public:
             sizeof(TimeSample) + xforms.values.size() * sizeof(double) + xforms.structure.xform_count * sizeof(u32);
         const u64 first_orbit = pass_.shutter.times[end_++].first_orbit;
         plans_.back().time_samples.push_back(
-            {first_orbit, std::move(xforms.values), shared_choices_, {}, moving.settings});
+            {first_orbit, std::move(xforms.values), shared_choices_, weights.class_of_xform, moving.settings});
+        plans_.back().time_samples.back().settings.extras |= opacity_extras(weights, xforms.structure);
     }
 
     PlanBatch finish(const ShutterTables::Result& tables) && {
@@ -175,21 +196,26 @@ private:
 
     /// Gives the time samples what could only be known once the whole shutter had been seen.
     void take_tables(SamplePlan& plan, const ShutterTables::Result& tables, std::size_t time) const {
-        plan.colours = tables.colours;
-        plan.class_weights = tables.weights.weights;
-        plan.format = make_format(plan.format.grid, plan.colours, tables.weights);
+        const bool plots_rgb = plan.structure.plots_rgb;
+        if (!plots_rgb) {
+            plan.colours = tables.colours;
+            plan.class_weights = tables.weights.weights;
+            plan.format = make_format(plan.format.grid, plan.colours, tables.weights);
+        }
         check_samples(double(plan.pass_samples), plan.format, {});
         // A pass of no weight keeps a trace of one, since the post-processor divides by it.
         const double weight = std::max(pass_.shutter.weight, 1e-30);
         plan.format.colour_unit *= weight;
         plan.format.density_unit *= weight;
 
-        u32 extras = opacity_extras(tables.weights, plan.structure);
+        u32 extras = plots_rgb ? 0 : opacity_extras(tables.weights, plan.structure);
         for (const TimeSample& time_sample : plan.time_samples) extras |= time_sample.settings.extras;
         for (TimeSample& time_sample : plan.time_samples) {
             const ShutterSpan span = pass_.span_of(time++);
-            time_sample.weight_classes = tables.weight_classes(span, plan.structure.xform_count);
-            time_sample.settings.colour_page = tables.colour_page(span);
+            if (!plots_rgb) {
+                time_sample.weight_classes = tables.weight_classes(span, plan.structure.xform_count);
+                time_sample.settings.colour_page = tables.colour_page(span);
+            }
             time_sample.settings.dither_mask = plan.colours.dither_mask;
             time_sample.settings.extras = extras;
         }
@@ -200,7 +226,7 @@ private:
         const u64 first = plan.time_samples[0].first_orbit * all.length;
         const u64 end = (last.first_orbit + last.orbit_count) * all.length;
         plan.orbits = within(all, {first, end});
-        plan.pass_samples = all.samples;
+        plan.pass_samples = all.samples * plan.component.count;
     }
 
     const BlurredPass& pass_;
@@ -240,12 +266,25 @@ PlanBatch scan_shutter(const SharedPass& pass, std::size_t time, ShutterTables t
     bool builds = time == 0;
     while (time < pass->shutter.times.size()) {
         moving.move_to(time);
-        tables.add(moving.flame, pass->span_of(time++));
+        tables.add(moving.component.flame, pass->span_of(time++));
         if ((builds = builds && !builder.is_full())) builder.add(moving);
         if (stopwatch.seconds() > max_batch_seconds)
             return {.next = [=] { return scan_shutter(pass, time, tables, builder); }};
     }
     return complete(pass, std::make_shared<const ShutterTables::Result>(tables.finish()), std::move(builder));
+}
+
+/// The first batch of the layers from `layer` on.
+PlanBatch plan_layers(const std::shared_ptr<const Components>& layers, u32 layer, Look look, const Grid& grid,
+                      const SampleOptions& options, const Motion& motion) {
+    Component component = (*layers)[layer];
+    // Some time samples may need an RGB although this one does not.
+    component.plots_rgb = component.plots_rgb || values_of(look).has_colour_types;
+    const auto pass =
+        std::make_shared<const BlurredPass>(BlurredPass{std::move(component), look, grid, options, motion});
+    PlanBatch batch = scan_shutter(pass, 0, ShutterTables(pass->component.flame, look), BatchBuilder(*pass, 0));
+    if (layer + 1 == layers->size()) return batch;
+    return followed_by(std::move(batch), [=] { return plan_layers(layers, layer + 1, look, grid, options, motion); });
 }
 
 } // namespace
@@ -262,17 +301,10 @@ double time_weight(const Sampling& sampling, double step, double steps) {
 
 PlanBatch plan_blur_batch(const Flame& flame, Look look, const Grid& grid, const SampleOptions& options,
                           const Motion& motion) {
-    const auto pass = std::make_shared<const BlurredPass>(BlurredPass{flame, look, grid, options, motion});
-    return scan_shutter(pass, 0, ShutterTables(pass->flame, look), BatchBuilder(*pass, 0));
-}
-
-Plans plan_motion_blur(const Flame& flame, Look look, const Grid& grid, const SampleOptions& options,
-                       const Motion& motion) {
-    Plans plans;
-    for (PlanBatch batch = plan_blur_batch(flame, look, grid, options, motion);; batch = batch.next()) {
-        plans.insert(plans.end(), batch.plans.begin(), batch.plans.end());
-        if (!batch.next) return plans;
-    }
+    // The time samples take the place of the copies of JWildfire's own blur.
+    Flame one_copy = flame;
+    one_copy.animation.blur_length = 0;
+    return plan_layers(std::make_shared<const Components>(one_copy, look), 0, look, grid, options, motion);
 }
 
 } // namespace kiln

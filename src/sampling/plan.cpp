@@ -1,6 +1,5 @@
 #include "sampling/plan.hpp"
 
-#include "flame/validate.hpp"
 #include "sampling/pairing.hpp"
 #include "sampling/sample_limit.hpp"
 #include "sampling/step_settings.hpp"
@@ -13,13 +12,29 @@
 namespace kiln {
 namespace {
 
-Orbits make_orbits(const Flame& flame, Look look, const HistogramFormat& format, const SampleOptions& options) {
-    const double samples =
-        flame.sampling.quality * std::exp2(2 * zoom_of(flame, look)) * flame.camera.width * flame.camera.height;
+u64 count_pass_samples(const Flame& flame, Look look, const HistogramFormat& format) {
+    const double samples = flame.sampling.quality * samples_per_quality(flame, look, format.grid);
     check_samples(samples, format, flame.info.location);
-    const u64 key = derive_key(derive_key(scramble(options.seed), options.frame), u64(options.pass));
-    return {key, std::max(u64(std::llround(samples / passes_of(flame.sampling, look))), u64(1)),
-            u32(flame.sampling.orbit_length), u32(flame.sampling.warm_up)};
+    return std::max(u64(std::llround(samples / passes_of(flame.sampling, look))), u64(1));
+}
+
+Orbits make_orbits(const Component& component, Look look, u64 pass_samples, const SampleOptions& options) {
+    const Sampling& sampling = component.flame.sampling;
+    u64 key = derive_key(derive_key(scramble(options.seed), options.frame), u64(options.pass));
+    if (component.number.index != 0) key = derive_key(~key, component.number.index);
+    const int warm_up = std::max(sampling.warm_up, values_of(look).tests_periodically ? jwildfire_warm_up : 0);
+    return {key, component.number.samples_among(pass_samples), u32(sampling.orbit_length), u32(warm_up)};
+}
+
+ColourTable colours_of(const Component& component, Look look, bool plots_rgb) {
+    const Flame& flame = component.flame;
+    if (!plots_rgb) return make_colour_table(flame, look);
+    const auto has_alpha = [](const Rgba& colour) { return colour.a != 1; };
+    if (values_of(look).alpha_thins_density && std::ranges::any_of(flame.first_layer().palette, has_alpha))
+        throw InputError(flame.info.location,
+                         "the {} look cannot draw a palette's alpha together with layers or a variation's own colours",
+                         name_of(look));
+    return make_rgb_table(component.full_level);
 }
 
 /// Whether rounding would show. Points pass through values near 1 on their way to even the smallest coordinates.
@@ -40,7 +55,7 @@ void add_warnings(std::vector<Warning>& warnings, const Flame& flame, Look look,
                                         : is_too_deep<double>(flame, look, grid))
         warn(fmt::format("the zoom is too deep for {} precision, so the picture may show stripes or blocks",
                          name_of(precision)));
-    if (flame.camera.view3d.is_in_use() && !has_depth_camera(flame, look))
+    if (flame.camera.view3d.is_in_use() && !values_of(look).has_3d_camera)
         warn(fmt::format("the {} look has no 3D camera", name_of(look)), Warning::Kind::camera_3d_ignored);
     const auto is_negative = [](const Rgba& colour) { return std::min({colour.r, colour.g, colour.b, colour.a}) < 0; };
     if (std::ranges::any_of(flame.first_layer().palette, is_negative)) warn("negative palette values count as 0");
@@ -86,26 +101,24 @@ Orbits within(Orbits orbits, const SampleRange& range) {
     return orbits;
 }
 
-SamplePlan::SamplePlan(const Flame& flame, Look look, const Grid& grid, const SampleOptions& options) {
-    validate(flame);
-    const Layer& layer = flame.first_layer();
-    if (flame.layers.size() > 1 || layer.final_xforms.size() > 1 || layer.weight != 1 || layer.density < 1)
-        throw InputError(flame.info.location, "Kiln does not support layers or several final xforms");
-    precision = options.precision;
+SamplePlan::SamplePlan(const Component& given, Look look, const Grid& grid, const SampleOptions& options)
+    : component(given.number), precision(options.precision) {
+    const Flame& flame = given.flame;
     if (precision == Precision::automatic)
         precision = is_too_deep<float>(flame, look, grid) ? Precision::float64 : Precision::float32;
 
-    ChoiceTable choices = make_choice_table(flame.first_layer().xforms);
-    XformTables xforms = make_xform_tables(flame, look, choices);
-    const WeightTable weights = make_weight_table(flame, look);
+    ChoiceTable choices = make_choice_table(flame.first_layer().xforms, look);
+    XformTables xforms = make_xform_tables(given, look, choices);
     structure = std::move(xforms.structure);
-    colours = make_colour_table(flame, look);
+    const WeightTable weights = make_weight_table(given, look, structure.plots_rgb);
+    structure.thins = weights.thins;
+    colours = colours_of(given, look, structure.plots_rgb);
     class_weights = weights.weights;
     format = make_format(grid, colours, weights);
-    orbits = make_orbits(flame, look, format, options);
-    pass_samples = orbits.samples;
+    pass_samples = count_pass_samples(flame, look, format);
+    orbits = make_orbits(given, look, pass_samples, options);
     time_samples.push_back({0, std::move(xforms.values), SharedChoices(std::move(choices.entries)),
-                            weights.class_of_xform, make_step_settings(flame, look, grid, options, colours)});
+                            weights.class_of_xform, make_step_settings(flame, given, look, grid, options, colours)});
     time_samples[0].settings.extras |= opacity_extras(weights, structure);
 
     choose_pairing(*this, options.pairing);

@@ -9,13 +9,6 @@
 
 namespace kiln {
 
-/// Some of a pass's samples, by number. The histograms of ranges that do not overlap add up to that of their union.
-struct SampleRange {
-    u64 first = 0, end = ~0ULL;
-
-    bool operator==(const SampleRange&) const = default;
-};
-
 /// Whether orbits run in pairs, which is faster. `automatic` pairs them unless that would add noise.
 enum class Pairing { automatic, always, never };
 
@@ -43,21 +36,25 @@ struct TimeSample {
     StepSettings<double> settings{};
 };
 
-/// Everything that decides the histogram of one pass over the whole picture. How the samples are scheduled, cut into
-/// strips and ranges, and accumulated is not here, since that changes none of them.
+/// Everything that decides what one component adds to the histogram of one pass over the whole picture. How the samples
+/// are scheduled, cut into strips and ranges, and accumulated is not here, since that changes none of them.
 struct SamplePlan {
-    /// Throws InputError if the flame cannot be rendered.
-    SamplePlan(const Flame& flame, Look look, const Grid& grid, const SampleOptions& options);
+    /// Throws InputError if the component cannot be rendered.
+    SamplePlan(const Component& given, Look look, const Grid& grid, const SampleOptions& options);
+    /// The plan of the flame's first component, whose format and `pass_samples` are those of all.
+    SamplePlan(const Flame& flame, Look look, const Grid& grid, const SampleOptions& options)
+        : SamplePlan(Components(flame, look)[0], look, grid, options) {}
 
     KernelStructure structure;
     std::vector<TimeSample> time_samples; ///< A still has one.
     ColourTable colours;
     std::vector<u32> class_weights; ///< What a sample of each weight class adds.
     HistogramFormat format;
-    /// The samples that the plan covers. That is the whole pass, unless the flame's structure changes while the shutter
-    /// is open.
+    ComponentNumber component;
+    /// The component's samples that the plan covers. That is all, unless the flame's structure changes while the
+    /// shutter is open.
     Orbits orbits{};
-    u64 pass_samples = 0;
+    u64 pass_samples = 0;                     ///< Of all components together.
     Precision precision = Precision::float32; ///< Never automatic.
     std::vector<Warning> warnings;
 
@@ -67,6 +64,9 @@ struct SamplePlan {
     /// The steps that one walker takes before it plots, and that it then plots.
     u32 walker_warm_up() const { return orbits.warm_up / (structure.is_paired ? walkers_per_pair : 1); }
     u32 walker_length() const { return orbits.length / (structure.is_paired ? walkers_per_pair : 1); }
+
+    /// A range of the pass's samples whose ends are multiples of this holds only whole orbits.
+    u64 round_length() const { return u64(orbits.length) * component.count; }
 
     IncrementTables increment_tables() const { return {colours.entries.data(), class_weights.data()}; }
 
@@ -81,9 +81,7 @@ struct SamplePlan {
                 structure.record_size,
                 structure.column_bits,
                 structure.xform_count,
-                structure.has_final,
-                structure.has_xaos,
-                structure.has_depth_camera};
+                structure};
     }
     EvaluatorTables<double> tables_at(const TimeSample& time_sample) const {
         return tables_at(time_sample, time_sample.values.data());
@@ -104,33 +102,21 @@ HistogramFormat make_format(const Grid& grid, const ColourTable& colours, const 
 
 /// Converts settings to a back end's number type, with `to(double)` for each number.
 template <class Real, class Convert> StepSettings<Real> convert_settings(const StepSettings<double>& from, Convert to) {
-    const auto& [a, b, c, d, e, f] = from.camera;
-    const DepthCamera<double>& view = from.depth_camera;
-    return {{to(a), to(b), to(c), to(d), to(e), to(f)},
-            {to(view.yaw_cos), to(view.yaw_sin), to(view.pitch_cos), to(view.pitch_sin), to(view.height),
-             to(view.perspective), to(view.blur), to(view.blur_by_x), to(view.blur_by_y)},
-            to(from.colour_scale),
-            to(from.colour_spread),
-            to(from.colour_bias),
-            to(from.wrap_colour_below),
-            to(from.bad_limit),
-            to(from.start_range),
-            to(from.final_opacity),
-            to(from.jitter),
-            to(from.zero),
-            from.last_colour,
-            from.load_rounds,
-            from.columns,
-            from.rows,
-            from.first_row,
-            from.dither_mask,
-            from.colour_page,
-            from.swap_rows,
-            from.extras,
-            from.box_muller,
-            from.blurs_by_depth,
-            from.restarts_bad_final};
+    constexpr std::size_t count = sizeof(StepNumbers<double>) / sizeof(double);
+    struct Given {
+        double of[count];
+    };
+    struct Converted {
+        Real of[count];
+    };
+    const auto given = __builtin_bit_cast(Given, static_cast<const StepNumbers<double>&>(from));
+    Converted converted;
+    for (std::size_t i = 0; i < count; ++i) converted.of[i] = to(given.of[i]);
+    return {__builtin_bit_cast(StepNumbers<Real>, converted), from};
 }
+
+/// The samples that each unit of the flame's quality stands for, over all passes. The grid is the whole picture's.
+double samples_per_quality(const Flame& flame, Look look, const Grid& grid);
 
 /// Pixels per unit of the flame's plane.
 double pixels_per_unit(const Flame& flame, Look look);

@@ -7,7 +7,7 @@
 namespace kiln {
 
 PlanPart::PlanPart(std::shared_ptr<const SamplePlan> whole, const Grid& strip, const SampleRange& range)
-    : plan(std::move(whole)), format(plan->format), orbits(within(plan->orbits, range)) {
+    : plan(std::move(whole)), format(plan->format), orbits(within(plan->orbits, plan->component.own_range(range))) {
     if (strip.cells() >= std::numeric_limits<u32>::max())
         throw make_error("{}x{} at supersample {} does not fit in memory: it has {} cells, and the limit is 2^32",
                          strip.width, strip.height, strip.supersample, strip.cells());

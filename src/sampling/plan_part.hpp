@@ -9,7 +9,8 @@ namespace kiln {
 /// Some of a plan's samples, as they fall in one strip of its picture. It copies none of the plan's tables.
 struct PlanPart {
     PlanPart() = default;
-    /// The range is clipped to the samples that the plan covers. Throws Error if the strip has too many cells.
+    /// The range, of the whole pass, is clipped to the samples that the plan covers. Throws Error if the strip has too
+    /// many cells.
     PlanPart(std::shared_ptr<const SamplePlan> whole, const Grid& strip, const SampleRange& range = {});
     /// All of the plan.
     template <class Plan>

@@ -49,12 +49,19 @@ Flame as_sub_flame(const Flame& whole) {
     return flame;
 }
 
+Component with_rgb(const Flame& flame) {
+    Component component = Components(flame, Look::jwildfire)[0];
+    component.plots_rgb = true;
+    return component;
+}
+
 /// Runs a sub-flame as JWildfire does within a variation, which is not quite how it runs a flame.
 class SubFlameWalker {
 public:
     explicit SubFlameWalker(const Flame& flame)
-        : layer_(flame.first_layer()), plan_(flame, Look::jwildfire, Grid{flame.camera.width, flame.camera.height}, {}),
-          evaluator_{plan_.tables_at(plan_.time_samples.front())} {
+        : layer_(flame.first_layer()),
+          plan_(with_rgb(flame), Look::jwildfire, Grid{1, 1}, {}), evaluator_{
+                                                                       plan_.tables_at(plan_.time_samples.front())} {
         restart();
     }
 
@@ -62,11 +69,15 @@ public:
         constexpr int max_steps = 1000;
         for (int steps = 1; step().opacity <= random_.uniform() && steps < max_steps;) ++steps;
         Point<double> seen = walker_.point;
-        if (evaluator_.has_final()) evaluator_.apply_final(seen, random_, walker_.memory);
+        evaluator_.apply_finals(seen, random_, walker_.memory);
         if (!std::isfinite(walker_.point.position.x + walker_.point.position.y + walker_.point.z)) restart();
-        const auto kind = seen.hidden != 0 ? SubFlamePoint::hidden : SubFlamePoint::from_palette;
-        return {float(seen.position.x), float(seen.position.y), float(seen.z),
-                float(seen.colour),     packed_rgb(seen),       float(kind)};
+        const auto& palette =
+            Record<double>{evaluator_.tables.values}.view<RgbPalette<double>>(evaluator_.tables.palette_offset());
+        const float rgb = packed(seen.rgb);
+        const auto kind = seen.hidden != 0                                    ? SubFlamePoint::hidden
+                          : rgb == packed(palette.at_coordinate(seen.colour)) ? SubFlamePoint::from_palette
+                                                                              : SubFlamePoint::with_own_rgb;
+        return {float(seen.position.x), float(seen.position.y), float(seen.z), float(seen.colour), rgb, float(kind)};
     }
 
     u64 steps_taken() const { return steps_taken_; }
@@ -76,7 +87,7 @@ private:
         constexpr int warm_up = 42;
         walker_ = {{{random_.uniform() - 0.5, random_.uniform() - 0.5}, 0, random_.uniform()},
                    {},
-                   evaluator_.has_xaos() ? 1U : 0U};
+                   plan_.structure.has_xaos ? 1U : 0U};
         for (int steps = 0; steps < warm_up; ++steps) step();
     }
 
@@ -85,14 +96,13 @@ private:
         ++steps_taken_;
         const u32 xform = evaluator_.choose(walker_.row, random_.stream.next());
         evaluator_.apply(xform, walker_.point, random_, walker_.memory);
-        if (evaluator_.has_xaos()) walker_.row = xform + 1;
+        if (plan_.structure.has_xaos) walker_.row = xform + 1;
         return layer_.xforms[xform];
     }
 
-    float packed_rgb(const Point<double>& point) const {
-        const Rgba& entry = layer_.palette[to_index(254 * point.colour + 0.5, u32(layer_.palette.size() - 1))];
-        const auto level = [](double channel) { return int(std::clamp(255 * channel * 200 / 256 + 0.5, 0.0, 255.0)); };
-        return float(level(entry.r) << 16 | level(entry.g) << 8 | level(entry.b));
+    static float packed(Vec3<double> rgb) {
+        const auto level = [](double channel) { return int(variations::clamp(channel + 0.5, 0.0, 255.0)); };
+        return float(level(rgb.xy.x) << 16 | level(rgb.xy.y) << 8 | level(rgb.z));
     }
 
     const Layer& layer_;

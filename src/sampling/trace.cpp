@@ -5,6 +5,7 @@
 #include "variations/catalog.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace kiln {
 namespace {
@@ -24,8 +25,8 @@ template <class Real> struct LoggingEvaluator : Interpreter<Real> {
         log.xform = xform;
         run(xform, point, random, memory);
     }
-    void apply_final(Point<Real>& point, Random<Real>& random, Real* memory) const {
-        run(this->tables.xform_count, point, random, memory);
+    void apply_finals(Point<Real>& point, Random<Real>& random, Real* memory) const {
+        for (u32 i = 0; i < this->features().final_count; ++i) run(this->tables.xform_count + i, point, random, memory);
     }
 
     void run(u32 xform, Point<Real>& point, Random<Real>& random, Real* memory) const {
@@ -81,9 +82,11 @@ public:
         ++trace.steps;
         trace.work = log_.work;
         trace.bad_points += counter.bad_run;
+        if (plan_.structure.tests_periodically && !is_good(walker.point.position, std::numeric_limits<Real>::max()))
+            ++trace.bad_points;
         if (!is_plotted) return;
         // A walker that has run out of tries is plotted where it starts again.
-        if (counter.bad_run == attempts_per_step && !evaluator_.has_final()) log_.point = walker.point;
+        if (counter.bad_run == attempts_per_step && plan_.structure.final_count == 0) log_.point = walker.point;
         trace.points.push_back(seen({walker.stream, settings_.box_muller}));
         trace.walker_points.push_back({walker.point.position.x, walker.point.position.y});
     }
@@ -93,9 +96,7 @@ public:
 private:
     Vec2<double> seen(Random<Real> random) const {
         if (evaluator_.weight_class(log_.xform) == 0 || log_.point.hidden != 0) return {NAN, NAN};
-        const auto [x, y] = plan_.structure.has_depth_camera
-                                ? settings_.depth_camera(log_.point, random, settings_.blurs_by_depth)
-                                : log_.point.position;
+        const auto [x, y] = view_of(plan_.structure, settings_, log_.point, random).xy;
         return std::isfinite(x) && std::isfinite(y) ? Vec2<double>{x, y} : Vec2<double>{HUGE_VAL, HUGE_VAL};
     }
 
@@ -113,9 +114,10 @@ template <class Real> Trace trace_in(const SamplePlan& plan, u32 number, const T
     return std::move(tracer.trace);
 }
 
-Walker<double> widened(const Walker<float>& walker) {
-    const auto& [position, z, colour, hidden] = walker.point;
-    Walker<double> wide{{{position.x, position.y}, z, colour, hidden}, walker.stream, walker.row};
+Walker<double> widened(const Walker<float>& walker, const StepFeatures& features) {
+    Walker<double> wide{{}, walker.stream, walker.row};
+    const auto assign = [](float given, double& number) { number = given; };
+    for_each_number(features, assign, walker.point, wide.point);
     std::ranges::copy(walker.memory, wide.memory);
     return wide;
 }
@@ -133,7 +135,7 @@ RoundingTrace trace_rounding(const SamplePlan& plan, const TraceLimits& limits) 
     Tracer<float> singles(plan);
     Tracer<double> doubles(plan);
     singles.run(0, limits, [&](const Walker<float>& walker, bool is_plotted) {
-        Walker<double> exact = widened(walker);
+        Walker<double> exact = widened(walker, plan.structure);
         if (is_plotted) doubles.take_step(exact, true);
     });
     return {std::move(singles.trace.points), std::move(doubles.trace.points)};

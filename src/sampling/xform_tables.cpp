@@ -2,6 +2,7 @@
 
 #include "sampling/step_settings.hpp"
 #include "sampling/sub_flame.hpp"
+#include "sampling/xform_colours.hpp"
 #include "util/error.hpp"
 #include "variations/sequence.hpp"
 
@@ -39,8 +40,23 @@ Affine<double> compose(const Affine<double>& outer, double weight, const Affine<
     return {across.x, down.x, origin.x + outer.c, across.y, down.y, origin.y + outer.f};
 }
 
-void append(std::vector<double>& record, const Affine<double>& affine) {
-    record.insert(record.end(), {affine.a, affine.b, affine.c, affine.d, affine.e, affine.f});
+/// JWildfire's three affines as one map. Their linear parts act in turn, and all their offsets are added last.
+SpaceAffine<double> in_space(const Affine<double>& xy, const DepthAffines& others) {
+    Vec3<double> x{{1, 0}, 0}, y{{0, 1}, 0}, z{{0, 0}, 1};
+    const auto apply = [](const Affine<double>& map, Vec3<double>& first, Vec3<double>& second) {
+        const Vec3<double> mapped = map.a * first + map.b * second;
+        second = map.d * first + map.e * second;
+        first = mapped;
+    };
+    const auto& [yz, xz] = others;
+    apply(xy, x, y);
+    apply(yz, y, z);
+    apply(xz, x, z);
+    return {x, y, z, {{xy.c + xz.c, xy.f + yz.c}, yz.f + xz.f}};
+}
+
+bool acts(const DepthAffines& affines, Look look) {
+    return values_of(look).has_space_camera && affines != DepthAffines{};
 }
 
 /// The palette as variations see it; see VariationInputs::palette.
@@ -95,65 +111,79 @@ u16 allot_table(const Xform& xform, const SharedTable& table, VariationTables& t
     return index;
 }
 
-std::vector<double> make_record(const Xform& xform, const VariationSequence& sequence, XformTables& tables) {
+std::vector<double> make_record(const Xform& xform, const VariationSequence& sequence, const XformColours& colours,
+                                Look look, XformTables& tables) {
     KernelStructure& structure = tables.structure;
     const std::vector<PreparedVariation>& steps = sequence.operations;
     const bool only_linear =
         steps.size() == 1 && steps[0].type->has(trait::is_linear) && steps[0].placement == Placement{Stage::regular};
-    const bool is_affine = steps.empty() || (only_linear && !structure.has_depth);
+    // An affine of zeros would leave a bad point bad, which matters only where bad points go on.
+    const bool is_affine = steps.empty() ? !structure.tests_periodically : only_linear && !structure.has_depth;
     std::vector<double> record;
-    append(record, is_affine ? compose(xform.post, only_linear ? steps[0].values[0] : 0, xform.affine) : xform.affine);
-    record.insert(record.end(), {1 - xform.colour_speed, xform.colour * xform.colour_speed});
+    append(record, XformHead<double>{is_affine ? compose(xform.post, only_linear ? steps[0].values[0] : 0, xform.affine)
+                                               : xform.affine,
+                                     colours.coordinate()});
 
-    XformLayout& layout = structure.layouts.emplace_back(XformLayout{u32(structure.operations.size()), 0, 0, 0});
-    if (is_affine) return record;
-    layout.operation_count = u32(steps.size());
-    for (const PreparedVariation& step : steps) {
-        const u16 memory_offset = allot_memory(xform, step, tables);
-        structure.operations.push_back({u32(step.type->id), step.placement, u32(record.size()), memory_offset,
-                                        allot_table(xform, step.table, structure.tables)});
-        record.insert(record.end(), step.values.begin(), step.values.end());
+    XformLayout& layout = structure.layouts.emplace_back(XformLayout{u32(structure.operations.size()), 0, is_affine});
+    if (!is_affine) {
+        layout.operation_count = u32(steps.size());
+        for (const PreparedVariation& step : steps) {
+            const u16 memory_offset = allot_memory(xform, step, tables);
+            structure.operations.push_back({u32(step.type->id), step.placement, u32(record.size()), memory_offset,
+                                            allot_table(xform, step.table, structure.tables)});
+            record.insert(record.end(), step.values.begin(), step.values.end());
+        }
+        if (acts(xform.affine3d, look)) layout.space_offset = append(record, in_space(xform.affine, xform.affine3d));
+        if (acts(xform.post3d, look))
+            layout.space_post_offset = append(record, in_space(xform.post, xform.post3d));
+        else if (xform.post != Affine<double>{})
+            layout.post_offset = append(record, xform.post);
+        if (sequence.has(trait::writes_colour)) layout.direct_colour_offset = append(record, xform.direct_colour);
     }
-    if (xform.post != Affine<double>{}) {
-        layout.post_offset = u32(record.size());
-        append(record, xform.post);
-    }
-    if (sequence.has(trait::writes_colour)) {
-        layout.direct_colour_offset = u32(record.size());
-        record.push_back(xform.direct_colour);
-    }
+    colours.describe(structure, record, layout);
+    structure.has_extended_xforms |= layout != layout.basic();
     return record;
 }
 
 } // namespace
 
-XformTables make_xform_tables(const Flame& flame, Look look, const ChoiceTable& choices) {
-    const bool tilts = has_depth_camera(flame, look);
+XformTables make_xform_tables(const Component& component, Look look, const ChoiceTable& choices) {
+    const Flame& flame = component.flame;
+    const Layer& layer = flame.first_layer();
     const std::vector<const Xform*> xforms = xforms_of(flame);
-    SequenceOptions options = options_of(flame, look);
-    const std::vector<float> palette = palette_levels(flame.first_layer().palette);
-    options.palette = palette;
-    options.keeps_depth = tilts || std::ranges::any_of(xforms, [&](const Xform* xform) {
-                              return sequence_of(*xform, options).has(trait::reads_z);
-                          });
+    std::vector<XformColours> colours;
+    for (const Xform* xform : xforms) colours.emplace_back(*xform, colours.size() >= layer.xforms.size(), layer, look);
 
-    XformTables tables{{.xform_count = u32(flame.first_layer().xforms.size()),
-                        .has_final = !flame.first_layer().final_xforms.empty(),
-                        .has_xaos = choices.has_xaos,
-                        .has_depth_camera = tilts,
-                        .has_depth = options.keeps_depth,
-                        .column_bits = choices.column_bits}};
+    XformTables tables{{features_of_view(flame, look)}};
     KernelStructure& structure = tables.structure;
-    std::vector<std::vector<double>> records;
-    for (const Xform* xform : xforms) {
-        const VariationSequence sequence = sequence_of(*xform, options);
+    structure.xform_count = u32(layer.xforms.size());
+    structure.final_count = u32(layer.final_xforms.size());
+    structure.has_xaos = choices.has_xaos;
+    structure.column_bits = choices.column_bits;
+    structure.modifies_colours = has_modifiers(flame, layer, look);
+    structure.plots_rgb |= component.plots_rgb || structure.modifies_colours;
+
+    SequenceOptions options = options_of(flame, look);
+    const std::vector<float> palette = palette_levels(layer.palette);
+    options.palette = palette;
+    for (std::size_t i = 0; i < xforms.size() && !structure.has_depth; ++i)
+        structure.has_depth = acts(xforms[i]->affine3d, look) || acts(xforms[i]->post3d, look) ||
+                              colours[i].type() == ColourType::distance ||
+                              sequence_of(*xforms[i], options).has(trait::reads_z);
+    options.keeps_depth = structure.has_depth;
+
+    std::vector<VariationSequence> sequences;
+    for (std::size_t i = 0; i < xforms.size(); ++i) {
+        const VariationSequence& sequence = sequences.emplace_back(sequence_of(*xforms[i], options));
         structure.hides |= sequence.has(trait::hides);
-        structure.sets_rgb |= sequence.has(trait::sets_rgb);
-        if (structure.sets_rgb) throw InputError(xform->location, "Kiln cannot yet plot a variation's own RGB colours");
+        structure.plots_rgb |=
+            sequence.has(trait::sets_rgb) || colours[i].leaves_palette(sequence.has(trait::writes_colour));
         for (const std::string& warning : sequence.warnings)
-            tables.warnings.push_back({.location = xform->location, .message = warning});
-        records.push_back(make_record(*xform, sequence, tables));
+            tables.warnings.push_back({.location = xforms[i]->location, .message = warning});
     }
+    std::vector<std::vector<double>> records;
+    for (std::size_t i = 0; i < xforms.size(); ++i)
+        records.push_back(make_record(*xforms[i], sequences[i], colours[i], look, tables));
 
     u32 longest = head_size;
     for (const auto& record : records) longest = std::max(longest, u32(record.size()));
@@ -163,6 +193,7 @@ XformTables make_xform_tables(const Flame& flame, Look look, const ChoiceTable& 
         record.resize(structure.record_size);
         tables.values.insert(tables.values.end(), record.begin(), record.end());
     }
+    if (structure.plots_rgb) append_palette(tables.values, layer, look);
     return tables;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "flame/look.hpp"
 #include "sampling/choice_table.hpp"
+#include "sampling/components.hpp"
 #include "sampling/kernel_structure.hpp"
 #include "util/warning.hpp"
 
@@ -10,11 +10,11 @@ namespace kiln {
 /// A flame's xforms as back ends run them.
 struct XformTables {
     KernelStructure structure;
-    std::vector<double> values; ///< One record for each of the structure's layouts.
+    std::vector<double> values; ///< See EvaluatorTables::values.
     std::vector<Warning> warnings;
 };
 
 /// `choices` is the table of the flame's weights and xaos.
-XformTables make_xform_tables(const Flame& flame, Look look, const ChoiceTable& choices);
+XformTables make_xform_tables(const Component& component, Look look, const ChoiceTable& choices);
 
 } // namespace kiln

@@ -11,19 +11,6 @@
 namespace kiln::test {
 namespace {
 
-Rendered accumulate_all(Device& device, const auto& plans, const Accumulation& accumulation = {}) {
-    const auto builder = device.make_histogram_builder();
-    for (const auto& plan : plans) {
-        if (&plan == plans.data())
-            builder->start(plan, accumulation);
-        else
-            builder->extend(plan);
-        while (builder->progress() < 1) builder->advance(1ULL << 40);
-    }
-    const Statistics statistics = builder->flush();
-    return {statistics, builder->histogram()};
-}
-
 class Pieces : public BackendTest {};
 ON_EVERY_BACKEND(Pieces);
 
@@ -145,7 +132,8 @@ class MotionBlur : public BackendTest {
 protected:
     static Plans plans_of(Flame flame, u64 samples, const Motion& motion, const SampleOptions& sampling = {}) {
         flame.sampling.quality = double(samples) / flame.camera.width / flame.camera.height;
-        return plan_motion_blur(flame, Look::flam3, {flame.camera.width, flame.camera.height}, sampling, motion);
+        return all_plans(
+            plan_blur_batch(flame, Look::flam3, {flame.camera.width, flame.camera.height}, sampling, motion));
     }
     Rendered blur(const Flame& flame, const Motion& motion) {
         return accumulate_all(device(), plans_of(flame, 128'000, motion), {.specialise = Specialise::always});

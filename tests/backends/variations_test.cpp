@@ -12,7 +12,7 @@ protected:
 
     /// A flame with one xform for each list of variations.
     static Flame flame_with(std::initializer_list<std::vector<Variation>> xforms) {
-        Flame flame = gasket();
+        Flame flame = on_plain_cells(gasket());
         flame.first_layer().xforms.clear();
         for (const std::vector<Variation>& variations : xforms)
             flame.first_layer().xforms.push_back({.weight = 1, .variations = variations});

@@ -3,6 +3,7 @@
 
 #include "backends/device.hpp"
 #include "flame/io/read.hpp"
+#include "sampling/plan_batch.hpp"
 #include "util/error.hpp"
 #include "variations/catalog.hpp"
 
@@ -68,6 +69,40 @@ inline Flame rare() {
     return flame;
 }
 
+/// The same flame with samples that the jwildfire look puts in the cells that the other looks do.
+inline Flame on_plain_cells(Flame flame) {
+    flame.sampling.antialiasing.chance = 0;
+    for (double& coordinate : flame.camera.centre) coordinate += 0.5 / flame.camera.scale;
+    return flame;
+}
+
+/// All that the GPU's general kernel has of the jwildfire look: bad points, xaos, opacity and two final xforms.
+inline Flame jwildfire_basics(std::string_view attributes = "") {
+    return flame_of(R"(
+        <xform weight="500" color="0" linear="1" coefs="0.5 0.1 0 0.5 0 0" chaos="1 2 1 1"/>
+        <xform weight="300" color="1" symmetry="0.4" linear="1" coefs="0.5 0 0 0.5 0.5 0" opacity="0.6"/>
+        <xform weight="200" color="0.5" linear="1" coefs="0.5 0 0 0.5 0 0.5" opacity="0"/>
+        <xform weight="1" color="0.2" linear="1e200" coefs="1e200 0 0 1 0 0" post="1e200 0 0 1 0 0"/>
+        <finalxform sinusoidal="1"/>
+        <finalxform linear="0.9" color="1" color_type="DIFFUSION" post="1 0 0 1 0.1 0.1"/>)",
+                    fmt::format(R"(version="JWildfire" {})", attributes));
+}
+
+/// The same with all the rest: 3D affines and camera, colour types and modifiers, post symmetry and post blur.
+inline Flame jwildfire_in_full() {
+    Flame flame = jwildfire_basics(R"(preserve_z="1" cam_pitch="0.3" cam_roll="0.1" cam_persp="0.2" cam_dof="0.3"
+        new_dof="1" cam_zdimish="2" cam_zdimdist="0.4" cam_zdimcolor="0 0.5 1" post_blur_radius="1"
+        post_symmetry_type="POINT" post_symmetry_centre_x="0.5" post_symmetry_centre_y="0.5")");
+    Layer& layer = flame.first_layer();
+    layer.xforms[0].affine3d.yz = {0.9, 0.1, 0, 0.2, 0.5, 0.1};
+    layer.xforms[1].post3d.xz = {0.9, 0.1, 0, 0.2, 0.5, 0.1};
+    layer.xforms[0].colour_type = ColourType::distance;
+    layer.xforms[1].colour_type = ColourType::target_gradient;
+    layer.xforms[1].modifiers = {{0.2, 0}, {0.3, 0.5}, {-0.5, 0}, {0.2, -1}};
+    layer.final_xforms[1].colour_type = ColourType::target;
+    return flame;
+}
+
 /// The same flame with weighted bins.
 inline Flame translucent(Flame flame) {
     flame.first_layer().xforms[1].opacity = 0.6;
@@ -119,6 +154,27 @@ inline Rendered accumulate(Device& device, const PlanPart& part, const Accumulat
     const auto builder = device.make_histogram_builder();
     builder->start(part, accumulation);
     while (builder->progress() < 1) builder->advance(slice);
+    const Statistics statistics = builder->flush();
+    return {statistics, builder->histogram()};
+}
+
+inline Plans all_plans(PlanBatch batch) {
+    Plans plans;
+    for (;; batch = batch.next()) {
+        plans.insert(plans.end(), batch.plans.begin(), batch.plans.end());
+        if (!batch.next) return plans;
+    }
+}
+
+Rendered accumulate_all(Device& device, const auto& plans, const Accumulation& accumulation = {}) {
+    const auto builder = device.make_histogram_builder();
+    for (const auto& plan : plans) {
+        if (&plan == plans.data())
+            builder->start(plan, accumulation);
+        else
+            builder->extend(plan);
+        while (builder->progress() < 1) builder->advance(1ULL << 40);
+    }
     const Statistics statistics = builder->flush();
     return {statistics, builder->histogram()};
 }

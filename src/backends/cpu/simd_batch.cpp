@@ -24,9 +24,8 @@ public:
                   time_sample.values.data(),
                   structure.memory_size,
                   part.orbits.warm_up,
-                  structure.hides,
-                  structure.has_depth,
-                  structure.is_paired};
+                  structure.is_paired,
+                  structure.is_basic()};
         // Only a table that fits in one vector is loaded whole, and so needs the slack.
         if (time_sample.choices.size() < vector_slack) choices_ = with_slack(time_sample.choices);
         tables.evaluator.choices = choices_.empty() ? time_sample.choices.data() : choices_.data();

@@ -24,14 +24,14 @@ struct CoreVariations {
     }
 };
 
-class GeneralEvaluator : public Interpreter<float, CoreVariations> {
+class GeneralEvaluator : public Interpreter<float, CoreVariations, true> {
 public:
     using Real = float;
     static __device__ u32 shared_word_count(const IterateArguments&) { return 0; }
     static __device__ void forget_unused(Point<float>&, float*) {}
 
     __device__ GeneralEvaluator(const IterateArguments& arguments, u32*)
-        : Interpreter<float, CoreVariations>{arguments.tables}, arguments_(arguments) {}
+        : Interpreter<float, CoreVariations, true>{arguments.tables}, arguments_(arguments) {}
 
     __device__ StepSettings<float> settings_for(u64 group) {
         const u32 time_sample = time_sample_in(arguments_, group, threadIdx.x);

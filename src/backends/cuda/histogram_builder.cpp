@@ -274,6 +274,8 @@ std::string beyond_general_kernel(const SamplePlan& plan) {
         if (!type.in_general_kernel) return fmt::format("the variation {}", type.name);
         if (!operation.placement.is_plain()) return fmt::format("JWildfire's use of {}", type.name);
     }
+    if (plan.structure.plots_rgb) return "a flame with layers or with colours beyond its palette";
+    if (!plan.structure.is_basic()) return "JWildfire's 3D view, post symmetry or cyclic colour";
     return plan.precision == Precision::float64 ? "double precision" : "";
 }
 

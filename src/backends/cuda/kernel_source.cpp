@@ -18,18 +18,32 @@ struct ShapeGroup {
     std::vector<u32> xforms;
 };
 
+/// The start of the call that runs an xform, up to its record.
 std::string shape_of(const KernelStructure& tables, u32 xform) {
     const XformLayout& layout = tables.layouts[xform];
-    std::string shape = fmt::format("XformShape<{}, {}", layout.post_offset, layout.direct_colour_offset);
+    std::vector<std::string> operations;
     for (const Operation& operation :
          std::span(tables.operations).subspan(layout.first_operation, layout.operation_count)) {
         constexpr std::array stages{"pre", "regular", "post"};
         const auto [form, stage, leaves_z] = operation.placement;
-        shape += fmt::format(", FixedOperation<{}, Stage::{}, Stage::{}, {}, {}, {}, {}>",
-                             variation_types()[operation.type].cpp_name, stages[int(form)], stages[int(stage)],
-                             leaves_z, operation.offset, operation.memory_offset, operation.table_index);
+        operations.push_back(fmt::format("FixedOperation<{}, Stage::{}, Stage::{}, {}, {}, {}, {}>",
+                                         variation_types()[operation.type].cpp_name, stages[int(form)],
+                                         stages[int(stage)], leaves_z, operation.offset, operation.memory_offset,
+                                         operation.table_index));
     }
-    return shape + ">";
+    const auto [first, count, is_affine, post, direct_colour, space, space_post, rgb, modifiers, rule, wraps] = layout;
+    return fmt::format("apply_fixed<{}>(XformLayout{{0, {}, {}, {}, {}, {}, {}, {}, {}, RgbRule({}), {}}}",
+                       fmt::join(operations, ", "), count, is_affine, post, direct_colour, space, space_post, rgb,
+                       modifiers, int(rule), wraps);
+}
+
+/// The members of StepFeatures, in order.
+std::string features_of(const StepFeatures& features) {
+    const auto [finals, xaos, depth, hides, depth_camera, tests, antialiases, thins, extended, rgb, modifies,
+                space_camera, focus, fades, symmetry, spreads] = features;
+    const std::array flags{xaos, depth,    hides,        depth_camera, tests, antialiases, thins,  extended,
+                           rgb,  modifies, space_camera, focus,        fades, symmetry,    spreads};
+    return fmt::format("{}, {}", finals, fmt::join(flags, ", "));
 }
 
 /// Smallest first.
@@ -48,7 +62,7 @@ std::vector<ShapeGroup> group_by_shape(const KernelStructure& tables) {
 std::string call_of(const ShapeGroup& group) {
     const std::string record =
         group.xforms.size() == 1 ? fmt::format("template fixed_record<{}>()", group.xforms[0]) : "record(xform)";
-    return fmt::format("{}::apply(evaluator.{}, point, random, storage);", group.shape, record);
+    return fmt::format("{}, evaluator.{}, evaluator.palette(), point, random, storage);", group.shape, record);
 }
 
 std::string branches_of(const std::vector<ShapeGroup>& groups) {
@@ -78,19 +92,17 @@ struct Structure {{
     static constexpr bool reads_time_samples = {reads_time_samples}, is_paired = {is_paired};
     static constexpr u32 xform_count = {xform_count}, record_size = {record_size}, column_bits = {column_bits};
     static constexpr u32 shared_values = {shared_values}, shared_choices = {shared_choices}, memory_size = {memory_size};
-    static constexpr bool has_final = {has_final}, has_xaos = {has_xaos};
-    static constexpr bool has_depth = {has_depth}, has_depth_camera = {has_depth_camera};
     static constexpr u32 extras = {extras}, hold = {hold};
-    static constexpr bool holds_visibility = {holds_visibility}, hides = {hides}, blends_colours = {blends_colours};
+    static constexpr bool holds_visibility = {holds_visibility}, blends_colours = {blends_colours};
+    static __device__ constexpr StepFeatures features() {{ return {{{features}}}; }}
 
     template <class Evaluator>
     static __device__ __forceinline__ void apply(const Evaluator& evaluator, u32 xform, Point<Real>& point, Random<Real>& random, Storage<Real> storage) {{
 {branches}    }}
 
     template <class Evaluator>
-    static __device__ __forceinline__ void apply_final(const Evaluator& evaluator, Point<Real>& point, Random<Real>& random, Storage<Real> storage) {{
-        {final}
-    }}
+    static __device__ __forceinline__ void apply_finals(const Evaluator& evaluator, Point<Real>& point, Random<Real>& random, Storage<Real> storage) {{
+{finals}    }}
 }};
 
 extern "C" __global__ void __launch_bounds__(threads_per_processor, 1) {name}(const __grid_constant__ IterateArguments arguments) {{
@@ -126,27 +138,24 @@ KernelSource specialise(const PlanPart& part, const Strategy& strategy) {
     const std::size_t choices = values * block_time_samples + all_choice_words <= max_words ? choice_words : 0;
     const u32 extras = part.settings_at(first).extras;
     const bool holds_visibility =
-        (extras & extra::weight_classes) != 0 && plan.class_weights.size() <= 2 && xforms.xform_count <= 32;
-    const std::string final =
-        xforms.has_final ? call_of({shape_of(xforms, xforms.xform_count), {xforms.xform_count}}) : "";
+        (extras & extra::weight_classes) != 0 && !xforms.thins && plan.class_weights.size() <= 2 && xforms.xform_count <= 32;
+    std::string finals;
+    for (u32 xform = xforms.xform_count; xform < xforms.layouts.size(); ++xform)
+        finals += fmt::format("        {}\n", call_of({shape_of(xforms, xform), {xform}}));
 
-    return {fmt::format(fmt::runtime(outline), fmt::arg("includes", includes_of(xforms)),
-                        fmt::arg("real", in_double ? "double" : "float"),
-                        fmt::arg("reads_time_samples", in_double || plan.time_samples.size() > 1),
-                        fmt::arg("is_paired", xforms.is_paired), fmt::arg("xform_count", xforms.xform_count),
-                        fmt::arg("record_size", xforms.record_size),
-                        fmt::arg("column_bits", plan.structure.column_bits), fmt::arg("shared_values", values),
-                        fmt::arg("shared_choices", choices), fmt::arg("has_final", xforms.has_final),
-                        fmt::arg("has_xaos", plan.structure.has_xaos), fmt::arg("has_depth", xforms.has_depth),
-                        fmt::arg("has_depth_camera", xforms.has_depth_camera), fmt::arg("extras", extras),
-                        fmt::arg("holds_visibility", holds_visibility), fmt::arg("hold", 3),
-                        fmt::arg("hides", xforms.hides), fmt::arg("memory_size", xforms.memory_size),
-                        fmt::arg("blends_colours", plan.colours.spread != 0),
-                        fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("final", final),
-
-                        fmt::arg("name", specialised_kernel_name), fmt::arg("accumulator", accumulator_of(mode)),
-                        fmt::arg("tracks_hot_cell", tracks_hot_cell ? ", true" : ""),
-                        fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
+    return {fmt::format(
+                fmt::runtime(outline), fmt::arg("includes", includes_of(xforms)),
+                fmt::arg("real", in_double ? "double" : "float"),
+                fmt::arg("reads_time_samples", in_double || plan.time_samples.size() > 1),
+                fmt::arg("is_paired", xforms.is_paired), fmt::arg("xform_count", xforms.xform_count),
+                fmt::arg("record_size", xforms.record_size), fmt::arg("column_bits", plan.structure.column_bits),
+                fmt::arg("shared_values", values), fmt::arg("shared_choices", choices),
+                fmt::arg("features", features_of(xforms)), fmt::arg("extras", extras), fmt::arg("holds_visibility", holds_visibility), fmt::arg("hold", 3),
+                fmt::arg("memory_size", xforms.memory_size), fmt::arg("blends_colours", plan.colours.spread != 0),
+                fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("finals", finals),
+                fmt::arg("name", specialised_kernel_name), fmt::arg("accumulator", accumulator_of(mode)),
+                fmt::arg("tracks_hot_cell", tracks_hot_cell ? ", true" : ""),
+                fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
             (values * block_time_samples + (choices != 0 ? all_choice_words : 0) + cache +
              (xforms.is_paired ? choice_window_words : 0)) *
                 sizeof(u32)};

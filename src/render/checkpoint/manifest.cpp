@@ -1,7 +1,7 @@
 #include "render/checkpoint/manifest.hpp"
 
 #include "flame/look.hpp"
-#include "sampling/step_settings.hpp"
+#include "sampling/plan.hpp"
 #include "util/error.hpp"
 
 #include <fmt/ranges.h>
@@ -13,9 +13,15 @@ namespace kiln {
 namespace {
 
 bool have_same_samples(const Manifest& a, const Manifest& b) {
-    const SamplePlan one(a.flame, a.options.look, a.format.grid, {}), other(b.flame, b.options.look, a.format.grid, {});
-    return passes_of(a.flame.sampling, a.options.look) == passes_of(b.flame.sampling, b.options.look) &&
-           one.draws_same_samples_as(other);
+    const Look look = a.options.look;
+    const Components ones(a.flame, look), others(b.flame, look);
+    if (passes_of(a.flame.sampling, look) != passes_of(b.flame.sampling, look) || ones.size() != others.size())
+        return false;
+    for (u32 index = 0; index < ones.size(); ++index)
+        if (!SamplePlan(ones[index], look, a.format.grid, {})
+                 .draws_same_samples_as(SamplePlan(others[index], look, a.format.grid, {})))
+            return false;
+    return true;
 }
 
 std::string size_of(const Grid& grid) {
@@ -31,14 +37,10 @@ SampleRange range_of(const Shard& shard, u64 samples) {
     return {cut(shard.index), cut(shard.index + 1)};
 }
 
-double samples_per_quality(const Flame& flame, Look look) {
-    return std::exp2(2 * zoom_of(flame, look)) * flame.camera.width * flame.camera.height;
-}
-
 double quality_held(const Manifest& manifest) {
     double held = 0;
     for (const Coverage& pass : manifest.passes) held += double(pass.count());
-    return held / samples_per_quality(manifest.flame, manifest.options.look);
+    return held / samples_per_quality(manifest.flame, manifest.options.look, manifest.format.grid);
 }
 
 bool includes(const Manifest& more, const Manifest& less) {

@@ -23,9 +23,6 @@ struct Manifest {
     double seconds_left = 0;      ///< The time that a render by time alone still had when it was saved.
 };
 
-/// The samples that one unit of quality stands for, over all passes.
-double samples_per_quality(const Flame& flame, Look look);
-
 /// The quality of the samples that the manifest lists.
 double quality_held(const Manifest& manifest);
 

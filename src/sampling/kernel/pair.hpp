@@ -66,14 +66,6 @@ template <class T> KILN_HD void swap_if(bool condition, T& one, T& other) {
     other = condition ? was : other;
 }
 
-template <class Real> KILN_HD void swap_if(bool condition, Point<Real>& one, Point<Real>& other) {
-    swap_if(condition, one.position.x, other.position.x);
-    swap_if(condition, one.position.y, other.position.y);
-    swap_if(condition, one.z, other.z);
-    swap_if(condition, one.colour, other.colour);
-    swap_if(condition, one.hidden, other.hidden);
-}
-
 struct Nothing {
     KILN_HD void operator()() const {}
 };
@@ -94,14 +86,15 @@ KILN_HD void step(const Evaluator& evaluator, const StepSettings<Real>& settings
     while (!try_move(evaluator, settings, walker, counter, xform, random, seen))
         xform = evaluator.choose(walker.row, random.stream.next());
     after_move();
-    if (evaluator.has_xaos()) walker.row = xform + 1;
+    if (evaluator.features().has_xaos) walker.row = xform + 1;
     plot(evaluator, settings, seen, random, xform, bits, deposit);
     ++counter.step;
     walker.stream.state = random.stream.state;
 
-    const bool swaps = rule(evaluator.has_xaos(), walker.row, pair.resting_row, walker.stream.state);
-    swap_if(swaps, walker.point, pair.resting);
-    if (evaluator.has_xaos()) swap_if(swaps, walker.row, pair.resting_row);
+    const bool swaps = rule(evaluator.features().has_xaos, walker.row, pair.resting_row, walker.stream.state);
+    const auto swap = [swaps](Real& one, Real& other) { swap_if(swaps, one, other); };
+    for_each_number(evaluator.features(), swap, walker.point, pair.resting);
+    if (evaluator.features().has_xaos) swap_if(swaps, walker.row, pair.resting_row);
 }
 
 } // namespace kiln

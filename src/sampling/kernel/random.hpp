@@ -14,6 +14,8 @@ template <class Real> struct Lanes {
     /// In [0, 1), and exact in a float, so it never rounds up to 1.
     static KILN_HD Real fraction(Bits bits) { return one_to_two(bits) - 1; }
     static KILN_HD bool top_bit(Bits bits) { return int(bits) < 0; }
+    /// The index is a whole number within the table.
+    static KILN_HD Real look_up(const Real* table, Real index) { return table[int(index)]; }
 };
 
 /// SplitMix64's finaliser: every input bit changes half the output bits.

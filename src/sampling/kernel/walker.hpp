@@ -2,9 +2,8 @@
 // The iterated function system: one orbit, one step at a time. The GPU and the double-precision reference run this
 // as it stands; the SIMD back end runs its parts over lanes.
 //
-// An `Evaluator` supplies a flame's xforms: choose(row, draw), apply(xform, point, random, memory),
-// apply_final(point, random, memory), weight_class(xform), has_final(), has_xaos(), has_depth_camera(),
-// may_blend_colours(), may_move() and has(settings, extra).
+// An `Evaluator` supplies a flame's xforms: features(), choose(row, draw), apply(xform, point, random, memory),
+// apply_finals(point, random, memory), weight_class(xform), may_blend_colours(), may_move() and has(settings, extra).
 
 #include "accumulation/bins.hpp"
 #include "sampling/kernel/camera.hpp"
@@ -22,17 +21,28 @@ inline constexpr u32 wraps_colour = 32;
 inline constexpr u32 other_bad_limit = 64; ///< The limit is not flam3's.
 } // namespace extra
 
-/// What a step needs to know besides the xforms.
-template <class Real> struct StepSettings {
+/// The real numbers that a step needs besides the xforms. It holds nothing but Reals.
+template <class Real> struct StepNumbers {
     Affine<Real> camera; ///< From the flame's plane to cells.
     DepthCamera<Real> depth_camera;
     Real colour_scale, colour_spread, colour_bias; ///< From the colour coordinate to a position in the colour table.
     Real wrap_colour_below;                        ///< Positions up to this take the last colour, as in Fractorium.
     Real bad_limit;                                ///< A coordinate beyond this, or NaN, restarts the walker.
+    Real test_period;                              ///< See passes_test().
     Real start_range;
     Real final_opacity;
     Real jitter; ///< In cells.
     Real zero;   ///< Always 0, which the compiler cannot know.
+    Antialiaser<Real> antialiaser;
+    SpaceCamera<Real> space_camera;
+    Symmetry<Real> symmetry;
+    Spreader<Real> spreader;
+    Fade<Real> fade;
+    Real rgb_scale; ///< From a point's RGB to the channels of rgb_code().
+};
+
+/// The rest of what a step needs, which is the same in every precision.
+struct StepIntegers {
     u32 last_colour;
     u32 load_rounds;
     u32 columns, rows;
@@ -44,6 +54,8 @@ template <class Real> struct StepSettings {
     bool box_muller, blurs_by_depth;
     bool restarts_bad_final;
 };
+
+template <class Real> struct StepSettings : StepNumbers<Real>, StepIntegers {};
 
 /// Which samples a plan consists of. Sample n of a pass is step n % length of orbit n / length, whatever runs it.
 /// In a paired plan an orbit is a Pair, with the steps of both its walkers. The functions count from `first_orbit`.
@@ -71,14 +83,17 @@ template <class Real> struct Walker {
     Real memory[max_memory_size] = {}; ///< What variations keep from one step to the next.
 };
 
-template <class Real> KILN_HD Point<Real> starting_point(Random<Real>& random, Real range) {
+/// The steps that JWildfire takes before an orbit plots.
+inline constexpr int jwildfire_warm_up = 44;
+
+template <class Real> KILN_HD Point<Real> starting_point(Random<Real>& random, Real range, Real test_period) {
     const Vec2<Real> position = random.start(range);
-    return {position, Real(0), random.uniform()};
+    return {position, Real(0), random.uniform(), Real(0), Real(-jwildfire_warm_up) - test_period};
 }
 
 template <class Real> KILN_HD Walker<Real> start_walker(const StepSettings<Real>& settings, Stream<u32> stream) {
     Random<Real> random{stream, settings.box_muller};
-    const Point<Real> point = starting_point(random, settings.start_range);
+    const Point<Real> point = starting_point(random, settings.start_range, settings.test_period);
     return {point, random.stream, 0};
 }
 
@@ -128,16 +143,78 @@ struct StepCounter {
     KILN_HD int failures() const { return failed_step == step ? bad_run : 0; }
 };
 
-/// Moves `seen` by the final xform, if one applies after this xform, and returns whether the result is good.
+/// Moves `seen` by the final xforms, if they apply after this xform, and returns whether the result is good.
 template <class Real, class Evaluator>
 KILN_HD bool apply_any_final(const Evaluator& evaluator, const StepSettings<Real>& settings, Real bad_limit, u32 xform,
                              Point<Real>& seen, Random<Real>& random, Real* memory) {
-    if (!evaluator.has_final()) return true;
+    if (evaluator.features().final_count == 0) return true;
     bool applies = !evaluator.has(settings, extra::unseen_skips_final) || evaluator.weight_class(xform) != 0;
     if (evaluator.has(settings, extra::final_opacity) && settings.final_opacity < 1)
         applies &= random.uniform() < settings.final_opacity;
-    if (applies) evaluator.apply_final(seen, random, memory);
+    if (applies) evaluator.apply_finals(seen, random, memory);
     return is_good(seen.position, bad_limit);
+}
+
+/// JWildfire's way with bad points, for a point that `xform` has just moved. A point that is not finite goes on,
+/// unseen, until its next test, and is then replaced by a new one. Returns false while that one warms up, and then sets
+/// `row`.
+///
+/// Point::clock counts up to 0, where the test is due, and on through the warm-up if the point fails it.
+template <class Real>
+KILN_HD bool passes_test(const StepFeatures& features, Real period, Real start_range, Point<Real>& point, u32 xform,
+                         u32& row, Random<Real>& random) {
+    point.clock += 1;
+    if (point.clock < 0) [[likely]]
+        return true;
+    const bool is_finite = (point.position.x + point.position.y + (features.has_depth ? point.z : 0)) * 0 == 0;
+    if (point.clock == 0 ? is_finite : point.clock > jwildfire_warm_up) {
+        point.clock = -period;
+        return true;
+    }
+    if (features.has_xaos) row = point.clock == 0 ? 0 : xform + 1;
+    if (point.clock == 0) {
+        point = starting_point(random, start_range, period);
+        point.clock = 0;
+    }
+    return false;
+}
+
+/// Where the camera sees a point in the flame's plane, and at what depth.
+template <class Real>
+KILN_HD Vec3<Real> view_of(const StepFeatures& features, const StepSettings<Real>& settings, Point<Real> seen,
+                           Random<Real>& random) {
+    if (features.has_symmetry) seen.position = settings.symmetry(seen.position, random.uniform());
+    if (features.has_space_camera)
+        return settings.space_camera(seen, random, settings.blurs_by_depth, features.has_focus);
+    if (features.has_depth_camera) seen.position = settings.depth_camera(seen, random, settings.blurs_by_depth);
+    return {seen.position, seen.z};
+}
+
+/// A sample before it is rounded down to a cell and to a position in the colour table.
+template <class Real> struct Splat {
+    Vec2<Real> position;
+    Real colour;
+};
+
+template <class Real>
+KILN_HD Splat<Real> splat_of(const StepFeatures& features, const StepSettings<Real>& settings, const Point<Real>& seen,
+                             Random<Real>& random, bool may_blend_colours) {
+    const Vec3<Real> view = view_of(features, settings, seen, random);
+    Splat<Real> splat{settings.camera(view.xy), may_blend_colours
+                                                    ? colour_position(settings, seen.colour, random)
+                                                    : fma(seen.colour, settings.colour_scale, settings.colour_bias)};
+    if (features.antialiases) splat.position = settings.antialiaser(splat.position, random);
+    if (!features.plots_rgb) return splat;
+
+    Vec3<Real> rgb = features.modifies_colours ? modified(seen.rgb, seen.modifiers) : seen.rgb;
+    if (features.fades) rgb = settings.fade(rgb, view.z);
+    if (features.spreads) {
+        const Vec2<Real> offset = settings.spreader.offset(random);
+        splat.position = splat.position + offset;
+        rgb = exp(settings.spreader.decay * variations::length(offset)) * rgb;
+    }
+    splat.colour = rgb_code(settings.rgb_scale * rgb, random.uniform());
+    return splat;
 }
 
 /// The random bits that go with a step's sample.
@@ -150,15 +227,14 @@ struct StepBits {
 template <class Real, class Evaluator, class Deposit>
 KILN_HD void plot(const Evaluator& evaluator, const StepSettings<Real>& settings, Point<Real> seen,
                   Random<Real>& random, u32 xform, StepBits bits, const Deposit& deposit) {
-    if (evaluator.has_depth_camera()) seen.position = settings.depth_camera(seen, random, settings.blurs_by_depth);
-    Vec2<Real> position = settings.camera(seen.position);
-    Real colour = evaluator.may_blend_colours() ? colour_position(settings, seen.colour, random)
-                                                : fma(seen.colour, settings.colour_scale, settings.colour_bias);
+    const StepFeatures features = evaluator.features();
+    auto [position, colour] = splat_of(features, settings, seen, random, evaluator.may_blend_colours());
     if (evaluator.has(settings, extra::jitter))
         position = jittered(position, random, settings.jitter, settings.load_rounds, settings.zero);
     if (evaluator.has(settings, extra::wraps_colour) && colour <= settings.wrap_colour_below)
         colour = Real(settings.last_colour);
-    const u32 weight_class = evaluator.has(settings, extra::weight_classes) ? evaluator.weight_class(xform) : 1;
+    u32 weight_class = evaluator.has(settings, extra::weight_classes) ? evaluator.weight_class(xform) : 1;
+    if (features.thins) weight_class = random.uniform() * full_weight < Real(weight_class) ? 1 : 0;
 
     const u32 column = to_cell(position.x),
               row = to_cell(position.y) - (evaluator.has(settings, extra::strip) ? settings.first_row : 0);
@@ -176,6 +252,13 @@ KILN_HD bool try_move(const Evaluator& evaluator, const StepSettings<Real>& sett
                       StepCounter& counter, u32 xform, Random<Real>& random, Point<Real>& seen) {
     const Real bad_limit = evaluator.has(settings, extra::other_bad_limit) ? settings.bad_limit : Real(flam3_bad_limit);
     evaluator.apply(xform, walker.point, random, walker.memory);
+    if (const StepFeatures features = evaluator.features(); features.tests_periodically) {
+        if (!passes_test(features, settings.test_period, settings.start_range, walker.point, xform, walker.row, random))
+            return false;
+        seen = walker.point;
+        apply_any_final(evaluator, settings, bad_limit, xform, seen, random, walker.memory);
+        return true;
+    }
 
     // The final xform goes ahead as if the point were good, so that a step has one branch for all that can go wrong.
     const u32 state_after_xform = random.stream.state;
@@ -198,7 +281,7 @@ KILN_HD bool try_move(const Evaluator& evaluator, const StepSettings<Real>& sett
     if (!seen_is_good) {
         seen.position = random.start(settings.start_range);
         // A point that is no number falls in no cell.
-        if (!settings.restarts_bad_final) seen.position.x = Real(__builtin_bit_cast(float, ~0U));
+        if (!settings.restarts_bad_final) seen.position.x = nowhere<Real>();
     }
     return true;
 }
@@ -212,7 +295,7 @@ KILN_HD void try_step(const Evaluator& evaluator, const StepSettings<Real>& sett
     const u32 draw = computed_once(random.stream.next()), xform = evaluator.choose(walker.row, draw);
     Point<Real> seen{};
     if (try_move(evaluator, settings, walker, counter, xform, random, seen)) [[likely]] {
-        if (evaluator.has_xaos()) walker.row = xform + 1;
+        if (evaluator.features().has_xaos) walker.row = xform + 1;
         plot(evaluator, settings, seen, random, xform, {draw, draw}, deposit);
         ++counter.step;
     }

@@ -110,6 +110,7 @@ TEST_P(EverySet, TakesEveryKindOfStepAsTheReferenceDoes) {
         std::string name, xforms, attributes;
         Look look = Look::flam3;
         SampleOptions sampling;
+        int orbit_length = 50;
     };
     const std::string three = gasket + corner + "/>";
     const std::string wild = R"(<xform weight="9" color="0.5" linear="1" coefs="2e10 0 0 1e10 0 0" chaos="1 0 2 1"/>)";
@@ -117,6 +118,15 @@ TEST_P(EverySet, TakesEveryKindOfStepAsTheReferenceDoes) {
         R"(<finalxform color="1" color_speed="0.3" julia="1" coefs="1 0 0 1 0.1 0" opacity="0.6"/>)";
     const std::string undefined = R"(<finalxform exp="1" coefs="200 0 0 1 0 0" post="1 0 0 1 0.1 0.1" opacity="0.9"/>)";
     const std::string crop = R"(post_smartcrop="1" post_smartcrop_cropmode="2" )";
+    const std::string jwildfire = R"(version="JWildfire" )";
+    const std::string overflowing =
+        R"(<xform weight="0.01" linear="1e200" coefs="1e200 0 0 1 0 0" post="1e200 0 0 1 0 0" chaos="1 2 1 1"/>)";
+    const std::string tilted = R"(yzCoefs="0.9 0.3 -0.2 0.5 0 0.4" zxPost="0.9 0.1 0.2 0.8 0.1 0"/>)";
+    const std::string camera =
+        jwildfire + R"(preserve_z="1" cam_pitch="0.7" cam_roll="0.3" cam_persp="0.2" cam_dof="0.5" )";
+    const std::string coloured =
+        corner + R"(color_type="DISTANCE"/>)" + corner + R"(color_type="CYCLIC" symmetry="0.3"/>)" + corner +
+        R"(color_type="NONE"/><finalxform linear="1" color_type="TARGET" targetcolor="0.2 0.9 0.4"/>)";
     std::string many;
     for (int i = 0; i < 40; ++i)
         many += fmt::format(
@@ -144,11 +154,22 @@ TEST_P(EverySet, TakesEveryKindOfStepAsTheReferenceDoes) {
         {"memory", gasket + cloud + crop + "/>", "", Look::apophysis},
         {"memory of a final xform",
          three + R"(<finalxform linear="1" coefs="1 0 0 1 0 0" opacity="0.8" )" + crop + "/>"},
+        {"two final xforms", three + fading + R"(<finalxform linear="0.8" coefs="1 0.2 0 1 0 0"/>)", jwildfire},
+        {"antialiasing and chances", gasket + corner + R"(opacity="0.7"/>)", jwildfire, Look::jwildfire},
+        {"periodic tests", three + overflowing, jwildfire, Look::jwildfire, {}, 2500},
+        {"space camera", gasket + corner + tilted, camera + R"(cam_zpos="1" cam_zdimish="1")", Look::jwildfire},
+        {"focus", gasket + corner + tilted, camera + R"(new_dof="1" cam_dof_fade="0.5")", Look::jwildfire},
+        {"colour types", three + coloured, jwildfire, Look::jwildfire},
+        {"modifiers", gasket + corner + R"(mod_gamma="0.3" mod_contrast="0.5" mod_saturation="-0.4" mod_hue="0.2"/>)",
+         jwildfire, Look::jwildfire},
+        {"a variation's RGB", three + R"(<xform weight="1" dc_mandbrot="2"/>)", jwildfire, Look::jwildfire},
+        {"post symmetry and blur", three, jwildfire + R"(post_symmetry_type="X_AXIS" post_blur_radius="1")",
+         Look::jwildfire},
     };
     for (const Case& each : cases) {
         SCOPED_TRACE(each.name);
         Flame flame = flame_of(each.xforms, 128, 30011, each.attributes);
-        flame.sampling.orbit_length = 50;
+        flame.sampling.orbit_length = each.orbit_length;
         flame.sampling.warm_up = 3;
         for (SampleOptions sampling = each.sampling; const Pairing pairing : {Pairing::never, Pairing::always}) {
             sampling.pairing = pairing;

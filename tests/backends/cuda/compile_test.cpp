@@ -61,7 +61,7 @@ TEST_P(Nvrtc, CompilesEveryModeWithBothBinFormats) {
 
 TEST_P(Nvrtc, CompilesAMovingFlame) {
     Flame flame = translucent(busy());
-    const Plans plans = plan_motion_blur(flame, Look::flam3, {64, 64}, {}, [&](double) { return flame; });
+    const Plans plans = all_plans(plan_blur_batch(flame, Look::flam3, {64, 64}, {}, [&](double) { return flame; }));
     ASSERT_EQ(plans[0]->time_samples.size(), 1000);
     for (const std::size_t shared_bytes : {0, 64 << 10})
         expect_compiles(source_of(plans[0], Mode::tiled, shared_bytes), GetParam());
@@ -76,6 +76,18 @@ TEST_P(Nvrtc, CompilesAKernelInDoublePrecision) {
 TEST_P(Nvrtc, CompilesAllThatOnlyRareVariationsNeed) {
     for (const Precision precision : {Precision::float32, Precision::float64})
         expect_compiles(source_of(plan_of(rare(), 1000, {.precision = precision}, Look::jwildfire)), GetParam());
+}
+
+TEST_P(Nvrtc, CompilesEveryFeatureOfTheJWildfireLook) {
+    Flame modified = jwildfire_in_full();
+    modified.sampling.post_blur = {};
+    expect_compiles(source_of(jwildfire_basics()), GetParam());
+    expect_compiles(source_of(plan_of(modified, 1000, {.pairing = Pairing::always}, Look::jwildfire)), GetParam());
+    expect_compiles(source_of(plan_of(jwildfire_in_full(), 1000, {.precision = Precision::float64}, Look::jwildfire)),
+                    GetParam());
+    const Plans moving =
+        all_plans(plan_blur_batch(modified, Look::jwildfire, {64, 64}, {}, [&](double) { return modified; }));
+    expect_compiles(source_of(moving.at(0)), GetParam());
 }
 
 TEST(NvrtcDoubles, EveryCoreVariationTypeChecks) {

@@ -33,6 +33,13 @@ TEST_F(Gpu, SpecialisedKernelsGiveTheGeneralOnesBits) {
         *gpu, plan_of(busy(R"(cam_pitch="0.4" cam_dof="0.2")"), 9'000'000, {}, Look::fractorium), Mode::tiled);
 }
 
+TEST_F(Gpu, BothKernelsGiveTheSameBitsInTheJWildfireLook) {
+    const auto gpu = cuda::open_gpu();
+    for (const Pairing pairing : {Pairing::never, Pairing::always})
+        expect_same_bits_from_both_kernels(
+            *gpu, plan_of(jwildfire_basics(), 9'000'000, {.pairing = pairing}, Look::jwildfire), Mode::tiled);
+}
+
 TEST_F(Gpu, EveryVariationGivesTheSameBitsInBothKernels) {
     const auto gpu = cuda::open_gpu();
     constexpr std::size_t per_flame = 16;

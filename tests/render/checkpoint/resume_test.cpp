@@ -1,5 +1,6 @@
 #include "render/checkpoint/merge.hpp"
 #include "rendering.hpp"
+#include "support/layered.hpp"
 #include "util/platform/files.hpp"
 
 #include <algorithm>
@@ -49,6 +50,28 @@ TEST_P(Rendering, AStoppedRenderResumesToTheSameBits) {
         EXPECT_TRUE(render(finer, resuming("c")).pixels == plain(finer));
     }
     EXPECT_EQ(notices.find("warning"), std::string::npos) << notices;
+}
+
+TEST_P(Rendering, LayersAndBlurCopiesResumeAndTakeTurnsToTheSameBits) {
+    Flame flame = FlameFile::parse(layered_xml, "layered").flame(0);
+    flame.sampling.orbit_length = 300;
+    render(flame, {.checkpoint = folder / "c"});
+    const Flame finer = at_quality(flame, flame.sampling.quality * 1.37);
+    const std::vector<u8> expected = plain(finer);
+    EXPECT_TRUE(render(finer, resuming("c")).pixels == expected);
+    EXPECT_TRUE(render(finer, {.memory = cap_for(finer, 2)}).pixels == expected);
+
+    RenderJob watched = job_of(finer);
+    watched.is_watched = true;
+    ProgressiveRender progressive(device());
+    progressive.start(watched);
+    progressive.run();
+    progressive.flush();
+    progressive.filter();
+    EXPECT_TRUE(progressive.image().rgba == expected);
+
+    flame.layers.back().xforms[0].affine.c += 0.1;
+    EXPECT_REFUSED(render(flame, resuming("c")), "the flames differ");
 }
 
 TEST_P(Rendering, ACheckpointIsTheSameWhateverTheStrips) {

@@ -39,7 +39,9 @@ RenderJob make_live_job(const ViewSpec& spec, int divisor, bool tries_precision)
     options.quality = std::min(options.quality, 0.99 * double(max_iterations) / width / height);
     options.supersample = divisor == 1 ? std::max(int(spec.resolution), 1) : 1;
     options.jitter /= divisor;
-    return make_job(std::move(flame), options, {.precision = tries_precision, .blank = false});
+    RenderJob job = make_job(std::move(flame), options, {.precision = tries_precision, .blank = false});
+    job.is_watched = true;
+    return job;
 }
 
 } // namespace kiln::viewer

@@ -103,6 +103,13 @@ template <> struct kiln::Lanes<kiln::cpu::KILN_SIMD_SET::Real> {
     static KILN_HD Real fraction(Bits bits) { return cpu::KILN_SIMD_SET::to_real(bits >> 9) * Real(0x1p-23); }
     static KILN_HD Real one_to_two(Bits bits) { return fraction(bits) + Real(1); }
     static KILN_HD auto top_bit(Bits bits) { return cpu::KILN_SIMD_SET::to_real(bits) < Real(0); }
+    /// Each of the table's values fills a whole vector.
+    static KILN_HD Real look_up(const Real* table, Real index) {
+        float each[cpu::KILN_SIMD_SET::lanes];
+        index.of.store_unaligned(each);
+        for (float& value : each) value = *reinterpret_cast<const float*>(table + int(value));
+        return cpu::KILN_SIMD_SET::Floats::load_unaligned(each);
+    }
 };
 
 namespace kiln::cpu::KILN_SIMD_SET {

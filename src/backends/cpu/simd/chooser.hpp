@@ -45,12 +45,12 @@ private:
         }
         const Bits column = choice_column(draw, tables.column_bits);
         Bits index = column;
-        if (tables.has_xaos) {
+        if (tables.features.has_xaos) {
             const Bits row = vector.load(walkers.active.xform) + Bits(1U);
             vector.store(walkers.rows, row);
             index += row << int(tables.column_bits);
         }
-        const u32 size = (tables.has_xaos ? tables.xform_count + 1 : 1) << tables.column_bits;
+        const u32 size = (tables.features.has_xaos ? tables.xform_count + 1 : 1) << tables.column_bits;
         const Bits entry = look_up(tables.choices, size, index);
         return select(place < to_real(entry >> (32 - choice_bits)), column, entry & Bits(alias_mask));
     }
@@ -78,17 +78,17 @@ private:
         for (InOrder vector{0}; vector.first < count; vector.first += lanes) {
             if (const u32 lane = first_lane + vector.first; vector.first == 0 || lane % pairs_per_group == 0) {
                 draw = walkers.groups[lane / pairs_per_group].at(step);
-                if (!tables.has_xaos) xform = choose_xform(tables.choices, tables.column_bits, 0, draw);
+                if (!tables.features.has_xaos) xform = choose_xform(tables.choices, tables.column_bits, 0, draw);
             }
             Stream<Bits> stream{vector.load(walkers.states), vector.load(walkers.increments)};
             vector.store(walkers.noises, stream.next());
             vector.store(walkers.dithers, stream.state >> 16);
             vector.store(walkers.states, stream.state);
 
-            const Bits xforms = tables.has_xaos ? choose(tables, walkers, vector, Bits(draw)) : Bits(xform);
+            const Bits xforms = tables.features.has_xaos ? choose(tables, walkers, vector, Bits(draw)) : Bits(xform);
             vector.store(walkers.active.xform, xforms);
             xform = walkers.active.xform.of[vector.first];
-            if (!tables.has_xaos || lanes_in(to_real(xforms) == to_real(Bits(xform))) == all_lanes)
+            if (!tables.features.has_xaos || lanes_in(to_real(xforms) == to_real(Bits(xform))) == all_lanes)
                 *walkers.vectors.ends[xform]++ = vector.walker(0);
             else
                 list_singly(vector.first, vector.first + lanes);

@@ -21,7 +21,8 @@ public:
             for (u32 walker = 0; walker < (tables_.is_paired ? walkers_per_pair : 1); ++walker) {
                 // The first walker of a pair rests first.
                 walkers_.swap_if(Real(0) == Real(0), vector);
-                walkers_.store(vector, starting_point(random, settings_.start_range));
+                walkers_.store(vector, starting_point(random, settings_.start_range, settings_.test_period),
+                               walkers_.features);
                 // The row after this xform is row 0.
                 vector.store(state_.active.xform, Bits(~0U));
             }
@@ -33,25 +34,75 @@ public:
     void step(SampleRun& samples) {
         chooser_.choose_all();
         move_listed();
-        for (int attempt = 1; bad_count_ != 0; ++attempt) {
-            restart_bad();
-            for (u32 i = 0; attempt < attempts_per_step && i < bad_count_; ++i) chooser_.choose_again(bad_[i]);
-            bad_count_ = 0;
-            move_listed();
-        }
+        if (walkers_.features.tests_periodically)
+            test_points();
+        else
+            retry_bad();
         plotter_.plot_all(samples);
         if (tables_.is_paired) swap_pairs();
         ++state_.step;
     }
 
 private:
+    void retry_bad() {
+        for (int attempt = 1; bad_count_ != 0; ++attempt) {
+            restart_bad();
+            for (u32 i = 0; attempt < attempts_per_step && i < bad_count_; ++i) chooser_.choose_again(bad_[i]);
+            bad_count_ = 0;
+            move_listed();
+        }
+    }
+
+    /// passes_test() for every walker. Those whose test is due take it one by one.
+    void test_points() {
+        for (InOrder vector{0}; vector.first < state_.count; vector.first += lanes) {
+            const Real clock = from_bits(vector.load(state_.active.clock));
+            const Mask is_due = clock >= Real(-1);
+            vector.store(state_.active.clock, bits_of(select(is_due, clock, clock + Real(1))));
+            note_bad(vector, lanes_in(is_due) & occupied_lanes(state_.count - vector.first));
+        }
+        while (bad_count_ != 0) {
+            const u32 tested = bad_count_;
+            bad_count_ = 0;
+            for (u32 i = 0; i < tested; ++i) {
+                if (test_walker(bad_[i])) continue;
+                chooser_.choose_again(bad_[i]);
+                bad_[bad_count_++] = bad_[i];
+            }
+            move_listed();
+        }
+    }
+
+    bool test_walker(u16 walker) {
+        const StepFeatures& features = walkers_.features;
+        const StepSettings<double>& settings = *tables_.settings;
+        const auto load = [walker](float& number, const WalkerWords& words)
+                              KILN_INLINED { number = __builtin_bit_cast(float, words.of[walker]); };
+        const auto store = [walker](float number, WalkerWords& words)
+                               KILN_INLINED { words.of[walker] = __builtin_bit_cast(u32, number); };
+        Point<float> point{};
+        for_each_number(features, load, point, state_.active);
+        Random<float> random{{state_.states.of[walker], state_.increments.of[walker]}, settings.box_muller};
+        const bool passes = passes_test(features, float(settings.test_period), float(settings.start_range), point,
+                                        state_.active.xform.of[walker], state_.rows.of[walker], random);
+        for_each_number(features, store, point, state_.active);
+        state_.states.of[walker] = random.stream.state;
+        return passes;
+    }
+
+    KILN_HD void note_bad(auto vector, u32 chosen_lanes) {
+        for (; chosen_lanes != 0; chosen_lanes &= chosen_lanes - 1)
+            bad_[bad_count_++] = vector.walker(__builtin_ctz(chosen_lanes));
+    }
+
     void restart_bad() {
         pad(bad_ + bad_count_);
         for (Listed vector{bad_}; vector.indices < bad_ + bad_count_; vector.indices += lanes) {
             Random<Real> random = walkers_.random_of(vector);
-            const Point<Real> point = walkers_.point_of(vector);
-            walkers_.store(vector,
-                           Point<Real>{random.start(settings_.start_range), Real(0), point.colour, point.hidden});
+            Point<Real> point = walkers_.point_of(vector, walkers_.features);
+            point.position = random.start(settings_.start_range);
+            point.z = Real(0);
+            walkers_.store(vector, point, walkers_.features);
             walkers_.store(vector, random);
         }
     }
@@ -77,18 +128,27 @@ private:
     }
 
     /// Moves a block of `count` walkers, whose vectors are vector(0), vector(1) and so on.
-    [[gnu::noinline]] void move(u32 xform, u32 count, const auto vector) {
+    KILN_HD void move(u32 xform, u32 count, const auto vector) {
+        if (walkers_.features.has_extended_xforms)
+            move<false>(xform, count, vector);
+        else
+            move<true>(xform, count, vector);
+    }
+
+    template <bool is_basic> [[gnu::noinline]] void move(u32 xform, u32 count, const auto vector) {
         const Walkers walkers = walkers_;
+        const StepFeatures moved = walkers.moved_by_xforms<is_basic>();
         const u32 vectors = divide_up(count, lanes);
         const bool draws = runner_.may_draw(xform);
         for (u32 number = 0; draws && number < vectors; ++number)
             runner_.random(number) = walkers.random_of(vector(number));
         const Real limit = settings_.bad_limit;
-        runner_.run(xform, vectors, vector, [&](u32 number, const Point<Real>& point) KILN_INLINED {
-            walkers.store(vector(number), point);
-            if (const u32 good = lanes_in(is_good(point.position, limit)); good != all_lanes)
-                for (u32 bad = ~good & occupied_lanes(count - number * lanes); bad != 0; bad &= bad - 1)
-                    bad_[bad_count_++] = vector(number).walker(__builtin_ctz(bad));
+        const auto take = [&](u32 number) KILN_INLINED { return walkers.point_of(vector(number), moved); };
+        runner_.run<is_basic>(xform, vectors, vector, take, [&](u32 number, const Point<Real>& point) KILN_INLINED {
+            walkers.store(vector(number), point, moved);
+            const u32 good = lanes_in(is_good(point.position, limit));
+            if (good != all_lanes && !walkers.features.tests_periodically)
+                note_bad(vector(number), ~good & occupied_lanes(count - number * lanes));
         });
         for (u32 number = 0; tables_.memory_size != 0 && number < vectors; ++number)
             runner_.remember(xform, number, vector(number), Real(0) == Real(0));
@@ -99,7 +159,7 @@ private:
     void swap_pairs() {
         const Walkers walkers = walkers_;
         const SwapRule rule = SwapRule::make(settings_.swap_rows, state_.step < tables_.warm_up);
-        const bool has_xaos = tables_.evaluator.has_xaos;
+        const bool has_xaos = walkers.features.has_xaos;
         const u32 count = state_.count;
         for (InOrder vector{0}; vector.first < count; vector.first += lanes) {
             const auto is_at_swap_row = [&](const PointWords& words) KILN_INLINED {

@@ -18,8 +18,8 @@ struct alignas(64) WalkerWords {
 };
 
 /// A Point of each walker, and the xform that brought it there.
-struct PointWords {
-    WalkerWords x, y, z, colour, hidden, xform;
+struct PointWords : Point<WalkerWords> {
+    WalkerWords xform;
 };
 
 /// For each xform, a list of the walkers that it is to move.
@@ -49,7 +49,8 @@ struct LaneTables {
     const StepSettings<double>* settings;
     const double* exact_values; ///< The xforms' records, for the variations that run in double precision.
     u32 memory_size, warm_up;
-    bool hides, has_depth, is_paired;
+    bool is_paired;
+    bool is_basic; ///< Whether the features are their own basic().
 };
 
 struct Kernel {

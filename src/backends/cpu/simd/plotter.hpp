@@ -1,5 +1,5 @@
 #pragma once
-// The end of a step over lanes: the final xform, the camera and the samples.
+// The end of a step over lanes: the final xforms, the camera and the samples.
 
 #include "backends/cpu/simd/xform_runner.hpp"
 #include "variations/kernel/functions.hpp"
@@ -11,24 +11,21 @@ public:
     Plotter(const LaneTables& tables, const StepSettings<Real>& settings, const Walkers& walkers, XformRunner& runner,
             bool with_noise)
         : settings_(settings), scalars_(*tables.settings), tables_(tables.evaluator), walkers_(walkers),
-          runner_(runner), with_noise_(with_noise) {}
+          runner_(runner), with_noise_(with_noise), is_basic_(tables.is_basic) {}
 
     void plot_all(SampleRun& samples) {
+        const StepFeatures& features = tables_.features;
         samples.count = 0;
-        if (tables_.has_final)
-            plot_through_final(samples);
-        else if (tables_.has_depth_camera || settings_.extras != 0 || walkers_.hides)
-            plot_in_full(samples);
+        if (!is_basic_)
+            plot_in_full<false>(samples);
+        else if (features.final_count != 0 || features.has_depth_camera || features.antialiases || features.hides ||
+                 settings_.extras != 0)
+            plot_in_full<true>(samples);
         else
             plot_plainly(samples);
     }
 
 private:
-    static KILN_HD Point<Real> choose(Mask condition, const Point<Real>& yes, const Point<Real>& no) {
-        return {variations::choose(condition, yes.position, no.position), select(condition, yes.z, no.z),
-                select(condition, yes.colour, no.colour), select(condition, yes.hidden, no.hidden)};
-    }
-
     KILN_HD bool has(u32 extra) const { return (settings_.extras & extra) != 0; }
     KILN_HD Bits weight_class_of(InOrder vector) const {
         return look_up(tables_.weight_classes, tables_.xform_count, vector.load(walkers_.state.active.xform));
@@ -37,64 +34,96 @@ private:
     void plot_plainly(SampleRun& samples) {
         u32 count = 0;
         for (InOrder vector{0}; vector.first < walkers_.state.count; vector.first += lanes) {
-            const Point<Real> point = walkers_.point_of(vector);
+            const Point<Real> point = walkers_.point_of(vector, {});
             count = emit(samples, count, vector, ~0U, settings_.camera(point.position),
                          colour_position(settings_, point.colour, walkers_.random_of(vector)), Bits(1U));
         }
         samples.count = count;
     }
 
-    void plot_in_full(SampleRun& samples) {
-        for (InOrder vector{0}; vector.first < walkers_.state.count; vector.first += lanes)
-            plot(samples, vector, ~0U, walkers_.point_of(vector), walkers_.random_of(vector));
-    }
-
-    void plot_through_final(SampleRun& samples) {
-        const bool always = scalars_.final_opacity >= 1;
+    template <bool is_basic> [[gnu::noinline]] void plot_in_full(SampleRun& samples) {
+        const StepFeatures features = walkers_.moved_by_xforms<is_basic>();
         for (u32 first = 0; first < walkers_.state.count; first += block_walkers) {
             const u32 vectors = divide_up(at_most(walkers_.state.count - first, block_walkers), lanes);
-            const auto vector = [first](u32 number) KILN_INLINED { return InOrder{first + number * lanes}; };
+            if (features.final_count != 0) apply_finals<is_basic>(first, vectors);
             for (u32 number = 0; number < vectors; ++number) {
-                runner_.random(number) = walkers_.random_of(vector(number));
-                if (!always) runner_.random(number).uniform();
+                const InOrder vector{first + number * lanes};
+                Point<Real> seen{};
+                if (features.final_count != 0)
+                    copy(features, seen_[number], seen);
+                else
+                    seen = walkers_.point_of(vector, features);
+                plot(features, samples, vector, seen);
             }
-            runner_.run(tables_.xform_count, vectors, vector, [&](u32 number, Point<Real> seen) KILN_INLINED {
-                Random<Real> random = runner_.random(number);
-                Mask bad = !is_good(seen.position, settings_.bad_limit), applies = Real(0) == Real(0);
-                if (!always || has(extra::unseen_skips_final)) {
-                    Random<Real> untouched = walkers_.random_of(vector(number));
-                    if (!always) applies = untouched.uniform() < settings_.final_opacity;
-                    if (has(extra::unseen_skips_final))
-                        applies = applies && to_real(weight_class_of(vector(number))) > Real(0);
-                    seen = choose(applies, seen, walkers_.point_of(vector(number)));
-                    rewind(!applies, random, untouched);
-                    bad = bad && applies;
-                }
-                runner_.remember(tables_.xform_count, number, vector(number), applies);
-                if (any(bad)) [[unlikely]] {
-                    const Random<Real> earlier = random;
-                    seen = choose(bad, {random.start(settings_.start_range), seen.z, seen.colour, seen.hidden}, seen);
-                    rewind(!bad, random, earlier);
-                }
-                plot(samples, vector(number), settings_.restarts_bad_final ? ~0U : ~lanes_in(bad), seen, random);
-            });
         }
     }
 
-    KILN_HD void plot(SampleRun& samples, InOrder vector, u32 plotting, Point<Real> seen, Random<Real> random) {
-        if (tables_.has_depth_camera) seen.position = settings_.depth_camera(seen, random, settings_.blurs_by_depth);
-        walkers_.store(vector, random);
-        if (walkers_.hides) plotting &= lanes_in(seen.hidden == Real(0));
-        Vec2<Real> position = settings_.camera(seen.position);
-        Real colour = colour_position(settings_, seen.colour, random);
+    static KILN_HD void copy(const StepFeatures& features, const Point<Real>& from, Point<Real>& to) {
+        const auto assign = [](Real given, Real& number) KILN_INLINED { number = given; };
+        for_each_number(features, assign, from, to);
+    }
+
+    /// Leaves in seen_ where the final xforms take a block of walkers.
+    template <bool is_basic> KILN_HD void apply_finals(u32 first, u32 vectors) {
+        const StepFeatures features = walkers_.moved_by_xforms<is_basic>();
+        const auto vector = [first](u32 number) KILN_INLINED { return InOrder{first + number * lanes}; };
+        const bool always = scalars_.final_opacity >= 1;
+        Mask applies[block_vectors];
+        for (u32 number = 0; number < vectors; ++number) {
+            Random<Real>& random = runner_.random(number) = walkers_.random_of(vector(number));
+            applies[number] = always ? Real(0) == Real(0) : random.uniform() < settings_.final_opacity;
+            if (!always) walkers_.store(vector(number), random);
+            if (has(extra::unseen_skips_final))
+                applies[number] = applies[number] && to_real(weight_class_of(vector(number))) > Real(0);
+            copy(features, walkers_.point_of(vector(number), features), seen_[number]);
+        }
+        for (u32 xform = tables_.xform_count; xform < tables_.xform_count + features.final_count; ++xform) {
+            const auto take = [&](u32 number) KILN_INLINED {
+                Point<Real> point{};
+                copy(features, seen_[number], point);
+                return point;
+            };
+            runner_.run<is_basic>(xform, vectors, vector, take, [&](u32 number, const Point<Real>& moved) KILN_INLINED {
+                const auto keep = [&](Real given, Real& kept)
+                                      KILN_INLINED { kept = select(applies[number], given, kept); };
+                for_each_number(features, keep, moved, seen_[number]);
+                runner_.remember(xform, number, vector(number), applies[number]);
+            });
+        }
+        for (u32 number = 0; number < vectors; ++number) {
+            Random<Real> random = runner_.random(number);
+            rewind(!applies[number], random, walkers_.random_of(vector(number)));
+            if (!tables_.features.tests_periodically) replace_bad(seen_[number].position, applies[number], random);
+            walkers_.store(vector(number), random);
+        }
+    }
+
+    /// Deals with the bad points that the final xforms have given in some lanes.
+    KILN_HD void replace_bad(Vec2<Real>& position, Mask applied, Random<Real>& random) const {
+        const Mask bad = applied && !is_good(position, settings_.bad_limit);
+        if (!any(bad)) [[likely]]
+            return;
+        const Random<Real> earlier = random;
+        Vec2<Real> fresh = random.start(settings_.start_range);
+        if (!settings_.restarts_bad_final) fresh.x = nowhere<Real>();
+        position = variations::choose(bad, fresh, position);
+        rewind(!bad, random, earlier);
+    }
+
+    KILN_HD void plot(const StepFeatures& features, SampleRun& samples, InOrder vector, const Point<Real>& seen) {
+        Random<Real> random = walkers_.random_of(vector);
+        auto [position, colour] = splat_of(features, settings_, seen, random, true);
+        u32 plotting = features.hides ? lanes_in(seen.hidden == Real(0)) : ~0U;
         Bits weight_class(1U);
         if (has(extra::jitter))
             position = jittered(position, random, settings_.jitter, settings_.load_rounds, settings_.zero);
         if (has(extra::wraps_colour)) colour = select(colour <= settings_.wrap_colour_below, last_colour_, colour);
         if (has(extra::weight_classes)) {
-            weight_class = weight_class_of(vector);
-            plotting &= lanes_in(to_real(weight_class) > Real(0));
+            const Bits found = weight_class_of(vector);
+            plotting &= lanes_in((features.thins ? random.uniform() * Real(full_weight) : Real(0)) < to_real(found));
+            if (!features.thins) weight_class = found;
         }
+        walkers_.store(vector, random);
         samples.count = emit(samples, samples.count, vector, plotting, position, colour, weight_class);
     }
 
@@ -115,7 +144,7 @@ private:
         return count + u32(__builtin_popcount(chosen));
     }
 
-    const StepSettings<Real> settings_;
+    const StepSettings<Real>& settings_;
     const Vec2<Real> frame_{Real(settings_.columns), Real(settings_.first_row + settings_.rows)};
     const Real top_ = Real(settings_.first_row), last_colour_ = Real(settings_.last_colour);
     const Bits first_row_ = Bits(settings_.first_row), colour_page_ = Bits(settings_.colour_page);
@@ -124,7 +153,8 @@ private:
     const EvaluatorTables<float> tables_;
     const Walkers walkers_;
     XformRunner& runner_;
-    const bool with_noise_;
+    const bool with_noise_, is_basic_;
+    Point<Real> seen_[block_vectors];
 };
 
 } // namespace kiln::cpu::KILN_SIMD_SET

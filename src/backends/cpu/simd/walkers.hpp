@@ -43,25 +43,30 @@ KILN_HD void pad(u16* end) {
 /// Reaches a batch's walkers by InOrder or Listed vectors. What a flame does not use is neither loaded nor stored.
 struct Walkers {
     BatchState& state;
-    const bool has_depth, hides, box_muller;
+    const StepFeatures features;
+    const bool box_muller;
 
     Walkers(const LaneTables& tables, BatchState& batch)
-        : state(batch), has_depth(tables.has_depth), hides(tables.hides), box_muller(tables.settings->box_muller) {}
+        : state(batch), features(tables.evaluator.features), box_muller(tables.settings->box_muller) {}
 
-    KILN_HD Point<Real> point_of(auto vector) const {
-        const PointWords& words = state.active;
-        return {{from_bits(vector.load(words.x)), from_bits(vector.load(words.y))},
-                has_depth ? from_bits(vector.load(words.z)) : Real(0),
-                from_bits(vector.load(words.colour)),
-                hides ? from_bits(vector.load(words.hidden)) : Real(0)};
+    /// The features by which xforms read and write points. Code that `is_basic` keeps far fewer vectors in flight.
+    template <bool is_basic> KILN_HD StepFeatures moved_by_xforms() const {
+        StepFeatures moved = is_basic ? features.basic() : features;
+        moved.tests_periodically = false;
+        return moved;
     }
-    KILN_HD void store(auto vector, const Point<Real>& point) const {
-        PointWords& words = state.active;
-        vector.store(words.x, bits_of(point.position.x));
-        vector.store(words.y, bits_of(point.position.y));
-        vector.store(words.colour, bits_of(point.colour));
-        if (has_depth) vector.store(words.z, bits_of(point.z));
-        if (hides) vector.store(words.hidden, bits_of(point.hidden));
+
+    KILN_HD Point<Real> point_of(auto vector, const StepFeatures& used) const {
+        Point<Real> point{};
+        const auto load = [&](Real& number, const WalkerWords& words)
+                              KILN_INLINED { number = from_bits(vector.load(words)); };
+        for_each_number(used, load, point, state.active);
+        return point;
+    }
+    KILN_HD void store(auto vector, const Point<Real>& point, const StepFeatures& used) const {
+        const auto store_one = [&](Real number, WalkerWords& words)
+                                   KILN_INLINED { vector.store(words, bits_of(number)); };
+        for_each_number(used, store_one, point, state.active);
     }
 
     KILN_HD Random<Real> random_of(auto vector) const {
@@ -73,17 +78,13 @@ struct Walkers {
 
     /// Exchanges the active and resting walkers of some pairs.
     KILN_HD void swap_if(Mask condition, InOrder vector) const {
-        const auto swap = [&](WalkerWords PointWords::*words) KILN_INLINED {
-            const Bits active = vector.load(state.active.*words), resting = vector.load(state.resting.*words);
-            vector.store(state.active.*words, select(condition, resting, active));
-            vector.store(state.resting.*words, select(condition, active, resting));
+        const auto swap = [&](WalkerWords& active, WalkerWords& resting) KILN_INLINED {
+            const Bits was_active = vector.load(active), was_resting = vector.load(resting);
+            vector.store(active, select(condition, was_resting, was_active));
+            vector.store(resting, select(condition, was_active, was_resting));
         };
-        swap(&PointWords::x);
-        swap(&PointWords::y);
-        swap(&PointWords::colour);
-        swap(&PointWords::xform);
-        if (has_depth) swap(&PointWords::z);
-        if (hides) swap(&PointWords::hidden);
+        for_each_number(features, swap, state.active, state.resting);
+        swap(state.active.xform, state.resting.xform);
     }
 };
 

@@ -29,15 +29,17 @@ public:
         return draws;
     }
 
-    /// Calls give(number, where the xform takes vector(number)) for each of the block's vectors.
-    KILN_HD void run(u32 xform, u32 vectors, const auto& vector, const auto& give) {
-        const XformLayout layout = tables_.layouts[xform];
-        const Record<Real> record{reinterpret_cast<const Real*>(tables_.values) + xform * tables_.record_size};
-        const Walkers walkers = walkers_;
-        if (layout.operation_count == 0) {
+    /// For each of the block's vectors, calls give(number, where the xform takes the point take(number)). The points
+    /// belong to the walkers of vector(number). `is_basic` requires a layout that is its own basic().
+    template <bool is_basic>
+    KILN_HD void run(u32 xform, u32 vectors, const auto& vector, const auto& take, const auto& give) {
+        const XformLayout layout = is_basic ? tables_.layouts[xform].basic() : tables_.layouts[xform];
+        const Real* const values = reinterpret_cast<const Real*>(tables_.values);
+        const Record<Real> record{values + xform * tables_.record_size}, palette{values + tables_.palette_offset()};
+        if (layout.is_affine) {
             for (u32 number = 0; number < vectors; ++number) {
-                Point<Real> point = walkers.point_of(vector(number));
-                transform(point, record, layout, [](XformState<Real>&) {});
+                Point<Real> point = take(number);
+                transform(point, record, layout, palette, [](XformState<Real>&) {});
                 give(number, point);
             }
             return;
@@ -45,9 +47,12 @@ public:
         // Each variation runs over all vectors between two calls of transform(). The compiler keeps what comes before
         // the variations from the first call, and what comes after them from the second.
         for (u32 number = 0; number < vectors; ++number) {
-            Point<Real> point = walkers.point_of(vector(number));
-            colours_[number] = point.colour;
-            transform(point, record, layout, [&](XformState<Real>& state) KILN_INLINED {
+            Point<Real> point = take(number);
+            if (is_basic)
+                taken_[number].colour = point.colour;
+            else
+                taken_[number] = point;
+            transform(point, record, layout, palette, [&](XformState<Real>& state) KILN_INLINED {
                 XformState<Real>& kept = in_xform_[number].state;
                 kept.input = state.input;
                 kept.input_z = state.input_z;
@@ -55,15 +60,17 @@ public:
                 kept.sum_z = state.sum_z;
                 kept.colour = state.colour;
                 kept.hidden = state.hidden;
+                if (!is_basic) kept.has_rgb = state.has_rgb;
             });
             for (u32 word = 0; word < memory_size_; ++word)
-                in_xform_[number].memory[word] = from_bits(vector(number).load(walkers.state.memories[word]));
+                in_xform_[number].memory[word] = from_bits(vector(number).load(walkers_.state.memories[word]));
         }
         for (u32 i = 0; i < layout.operation_count; ++i)
             run_operation(tables_.operations[layout.first_operation + i], xform, vectors);
         for (u32 number = 0; number < vectors; ++number) {
-            Point<Real> point{{Real(0), Real(0)}, Real(0), colours_[number]};
-            transform(point, record, layout,
+            Point<Real> point{{Real(0), Real(0)}, Real(0), taken_[number].colour};
+            if (!is_basic) point = taken_[number];
+            transform(point, record, layout, palette,
                       [&](XformState<Real>& state) KILN_INLINED { state = in_xform_[number].state; });
             give(number, point);
         }
@@ -108,7 +115,7 @@ private:
     }
 
     XformLanes in_xform_[block_vectors];
-    Real colours_[block_vectors];
+    Point<Real> taken_[block_vectors];
     const EvaluatorTables<float> tables_;
     const double* const exact_values_;
     const u32 memory_size_;

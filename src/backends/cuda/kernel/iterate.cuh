@@ -106,6 +106,11 @@ __device__ __forceinline__ StepSettings<Real> settings_at(const IterateArguments
         StepSettings<float> settings = arguments.settings;
         settings.camera = moved.camera;
         settings.depth_camera = moved.depth_camera;
+        settings.antialiaser = moved.antialiaser;
+        settings.space_camera = moved.space_camera;
+        settings.symmetry = moved.symmetry;
+        settings.fade = moved.fade;
+        settings.rgb_scale = moved.rgb_scale;
         settings.final_opacity = moved.final_opacity;
         settings.colour_page = moved.colour_page;
         return settings;

@@ -24,17 +24,15 @@ struct FixedOperation {
     }
 };
 
-/// The layout that some of a flame's xforms share.
-template <u32 post_offset, u32 direct_colour_offset, class... Operations> struct XformShape {
-    template <class Real>
-    static __device__ __forceinline__ void apply(Record<Real> record, Point<Real>& point, Random<Real>& random,
-                                                 [[maybe_unused]] Storage<Real> storage) {
-        transform(point, record, XformLayout{0, sizeof...(Operations), post_offset, direct_colour_offset},
-                  [&]([[maybe_unused]] XformState<Real>& state) {
-                      (Operations::apply(record, state, random, storage), ...);
-                  });
-    }
-};
+/// Runs the xforms of one layout and one list of FixedOperations.
+template <class... Operations, class Real>
+__device__ __forceinline__ void apply_fixed(const XformLayout& layout, Record<Real> record, Record<Real> palette,
+                                            Point<Real>& point, Random<Real>& random,
+                                            [[maybe_unused]] Storage<Real> storage) {
+    transform(point, record, layout, palette, [&]([[maybe_unused]] XformState<Real>& state) {
+        (Operations::apply(record, state, random, storage), ...);
+    });
+}
 
 template <class Structure> class SpecialisedEvaluator {
 public:
@@ -80,10 +78,8 @@ public:
     static __device__ constexpr bool may_move() { return Structure::reads_time_samples; }
     static __device__ constexpr bool is_paired() { return Structure::is_paired; }
     static __device__ constexpr u32 memory_size() { return Structure::memory_size; }
-    static __device__ constexpr bool chooses_alike() { return !has_xaos() && !may_move(); }
-    static __device__ constexpr bool has_final() { return Structure::has_final; }
-    static __device__ constexpr bool has_xaos() { return Structure::has_xaos; }
-    static __device__ constexpr bool has_depth_camera() { return Structure::has_depth_camera; }
+    static __device__ constexpr bool chooses_alike() { return !features().has_xaos && !may_move(); }
+    static __device__ constexpr StepFeatures features() { return Structure::features(); }
     static __device__ constexpr bool may_blend_colours() { return Structure::blends_colours; }
     static __device__ constexpr bool has(const StepSettings<Real>&, u32 extra) {
         return (Structure::extras & extra) != 0;
@@ -91,8 +87,8 @@ public:
 
     /// Makes dead code of whatever computes the parts of a walker that this flame never reads.
     static __device__ __forceinline__ void forget_unused(Point<Real>& point, Real* memory) {
-        if (!Structure::has_depth) point.z = 0;
-        if (!Structure::hides) point.hidden = 0;
+        if (!features().has_depth) point.z = 0;
+        if (!features().hides) point.hidden = 0;
         KILN_UNROLL
         for (u32 word = Structure::memory_size; word < max_memory_size; ++word) memory[word] = 0;
     }
@@ -103,7 +99,7 @@ public:
 
     __device__ __forceinline__ u32 choose(u32 row, u32 draw) const {
         if constexpr (Structure::column_bits == 0) return choose_by_ends(ends_, Structure::xform_count, draw);
-        return choose_xform(choices(), Structure::column_bits, has_xaos() ? row : 0, draw);
+        return choose_xform(choices(), Structure::column_bits, features().has_xaos ? row : 0, draw);
     }
 
     __device__ __forceinline__ void apply(u32 xform, Point<Real>& point, Random<Real>& random, Real* memory) const {
@@ -111,9 +107,9 @@ public:
         Structure::apply(*this, xform, point, random, Storage<Real>{memory, arguments_.tables.variation_tables});
     }
 
-    __device__ __forceinline__ void apply_final(Point<Real>& point, Random<Real>& random, Real* memory) const {
+    __device__ __forceinline__ void apply_finals(Point<Real>& point, Random<Real>& random, Real* memory) const {
         forget_unused(point, memory);
-        Structure::apply_final(*this, point, random, Storage<Real>{memory, arguments_.tables.variation_tables});
+        Structure::apply_finals(*this, point, random, Storage<Real>{memory, arguments_.tables.variation_tables});
     }
 
     /// The record of an xform that all the threads in a branch share.
@@ -123,6 +119,8 @@ public:
         else
             return record(xform);
     }
+
+    __device__ Record<Real> palette() const { return record(Structure::xform_count + features().final_count); }
 
     /// The record of an xform that differs from thread to thread.
     __device__ Record<Real> record(u32 xform) const {
