@@ -4,6 +4,7 @@
 #include "flame/limits.hpp"
 #include "sampling/interpreter.hpp"
 #include "sampling/plan.hpp"
+#include "variations/catalog.hpp"
 #include "variations/formulas/fractals/sub_flame.hpp"
 
 #include <algorithm>
@@ -74,9 +75,11 @@ public:
         const auto& palette =
             Record<double>{evaluator_.tables.values}.view<RgbPalette<double>>(evaluator_.tables.palette_offset());
         const float rgb = packed(seen.rgb);
-        const auto kind = seen.hidden != 0                                    ? SubFlamePoint::hidden
-                          : rgb == packed(palette.at_coordinate(seen.colour)) ? SubFlamePoint::from_palette
-                                                                              : SubFlamePoint::with_own_rgb;
+        // A point does not say where its RGB came from, so one that is not the palette's is taken for a variation's.
+        const bool is_own = may_set_rgb_ && rgb != packed(palette.at_coordinate(seen.colour));
+        const auto kind = seen.hidden != 0 ? SubFlamePoint::hidden
+                          : is_own         ? SubFlamePoint::with_own_rgb
+                                           : SubFlamePoint::from_palette;
         return {float(seen.position.x), float(seen.position.y), float(seen.z), float(seen.colour), rgb, float(kind)};
     }
 
@@ -108,6 +111,9 @@ private:
     const Layer& layer_;
     SamplePlan plan_;
     Interpreter<double> evaluator_;
+    bool may_set_rgb_ = std::ranges::any_of(plan_.structure.operations, [](const Operation& operation) {
+        return variation_types()[operation.type].has(trait::sets_rgb);
+    });
     Random<double> random_{make_stream(scramble(1)), false};
     Walker<double> walker_{};
     u64 steps_taken_ = 0;

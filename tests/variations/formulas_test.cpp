@@ -271,6 +271,17 @@ TEST_P(Formulas, OnlyThoseThatSaySoReadZOrWriteMoreThanThePoint) {
     });
 }
 
+TEST_P(Formulas, ASubFlamePassesOnOnlyTheRgbThatAVariationSets) {
+    const auto share_with_rgb = [](const char* xform) {
+        Variation holder = variations_from("subflame_wf=1 subflame_wf_color_mode=0", Dialect::jwildfire).at(0);
+        holder.texts[0] = fmt::format(R"(<flame><xform weight="1" {}/><color index="0" rgb="9 9 9"/></flame>)", xform);
+        return run({.sequence = make_sequence({&holder, 1}, {}, complete_options(Dialect::jwildfire)), .draws = 100})
+            .mean[10];
+    };
+    EXPECT_EQ(share_with_rgb(R"(square="1" color_type="TARGET" targetcolor="1 0 0")"), 0);
+    EXPECT_NEAR(share_with_rgb(R"(dc_menger="1")"), 1, 1e-9);
+}
+
 TEST_P(Formulas, PreAndPostFormsReplaceOrDisplaceThePoint) {
     expect_value({sequence_from("post_spherical=0.5 linear=2", fractorium), 1, 0, 3}, {{0.25, 0}, 3});
     expect_value({sequence_from("pre_fisheye=1 linear=1", fractorium), 1, 0, 3}, {{0, 1}, 3});
