@@ -43,6 +43,7 @@ TEST_P(Patterns, AWrapperAroundLinearChangesNothing) {
 TEST_P(Patterns, DetunedQuotientsAreZeroAtAPoleAndAccurateBesideIt) {
     for (const std::string name : {"csc2_bs", "csch2_bs", "coth2_bs"}) {
         EXPECT_EQ(distance(value_at(name + "=1", 0, 0), {0, 0}), 0) << name;
+        EXPECT_EQ(distance(value_at(name + "=1", 1e-9, 0), {0, 0}), 0) << name;
         EXPECT_NEAR(value_at(name + "=1", 1e-4, 0).x, 1e4, 1) << name;
     }
 }
@@ -53,6 +54,11 @@ TEST_P(Patterns, FarPointsDoNotOverflowOrCancel) {
     EXPECT_NEAR(abs(value_at("acosh=1", -1e4, 1).x), 2 / pi * std::log(2e4), 1e-4);
     EXPECT_NEAR(abs(value_at("acosech=1", -1e-12, 0).y), 2 / pi * std::log(2e12), 1e-4);
     EXPECT_NEAR(value_at("invsquircular=1", 0.5, 1e-4).x, 1e-4, 1e-7);
+}
+
+TEST_P(Patterns, DetunedQuotientsGoBadWhereADoubleOverflows) {
+    EXPECT_LT(distance(value_at("sec2_bs=1 sec2_bs_y1=1", 0.3, 700), {0, 0}), 1e-30);
+    EXPECT_TRUE(std::isnan(value_at("sec2_bs=1 sec2_bs_y1=1", 0.3, 720).y));
 }
 
 TEST_P(Patterns, ScramblyPermutesItsCells) {

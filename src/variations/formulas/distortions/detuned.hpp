@@ -6,8 +6,11 @@
 
 namespace kiln::variations {
 
-/// The denominator cosh(t) +- cos(angle). It is held as a mantissa and an exponent, so that quotients do not overflow,
-/// and summed from squares, so that it does not cancel near a pole. At a pole itself every quotient is 0.
+/// The denominator cosh(t) +- cos(angle). It is held as a mantissa and an exponent, so that quotients do not overflow a
+/// float, and summed from squares, so that it does not cancel near a pole.
+///
+/// It keeps the limits of JWildfire's doubles, because pictures depend on which orbits go bad: a quotient is 0 where
+/// the denominator rounds to 0, and NaN where the numerator overflows.
 template <class Real> struct CoshDivisor {
     Real exponent, inverse_mantissa;
 
@@ -16,12 +19,13 @@ template <class Real> struct CoshDivisor {
     static CoshDivisor from_halves(Real half_t, Real wave) {
         const DampedSinhCosh<Real> damped = damped_sinh_cosh(half_t);
         const Real mantissa = 2 * (square(damped.sinh) + square(wave * damped.one));
-        return {2 * abs(half_t), mantissa == 0 ? 0 : 1 / mantissa};
+        return {2 * abs(half_t), mantissa < 0x1p-53 ? 0 : 1 / mantissa};
     }
 
     Real divide(Real value) const { return value * exp(-exponent) * inverse_mantissa; }
-    Real divide_sinh(Real t) const { return damped_sinh_cosh(t).sinh * exp(abs(t) - exponent) * inverse_mantissa; }
-    Real divide_cosh(Real t) const { return damped_sinh_cosh(t).cosh * exp(abs(t) - exponent) * inverse_mantissa; }
+    Real divide_exp(Real t) const { return t > 710.475 ? not_a_number<Real>() : exp(t - exponent) * inverse_mantissa; }
+    Real divide_sinh(Real t) const { return damped_sinh_cosh(t).sinh * divide_exp(abs(t)); }
+    Real divide_cosh(Real t) const { return damped_sinh_cosh(t).cosh * divide_exp(abs(t)); }
 };
 
 template <class Real> struct Exp2Bs {
