@@ -65,7 +65,7 @@ bool set_framing(Flame& flame, Look look, Vec2<double> middle, double height) {
     // A symmetric flame's middle misses the origin only by the sample's noise.
     for (double* coordinate : {&middle.x, &middle.y})
         if (std::abs(*coordinate) < 0.025 * height) *coordinate = 0;
-    const Vec2<double> centre = turn_by(-flame.camera.rotate)(middle);
+    const Vec2<double> centre = turn_by(-turn_about_centre(flame, look))(middle);
     flame.camera.centre = {rounded(centre.x), rounded(centre.y)};
     flame.camera.scale =
         to_five_digits(flame.camera.height / height * flame.camera.scale / pixels_per_unit(flame, look));
@@ -77,7 +77,7 @@ bool set_framing(Flame& flame, Look look, Vec2<double> middle, double height) {
 Flame fit_to_frame(Flame flame, Look look) {
     const PointSample sample = sample_points(flame, look, 200'000);
     if (sample.points.size() >= min_points) {
-        TurnedPoints points(sample, flame.camera.rotate, 1);
+        TurnedPoints points(sample, turn_about_centre(flame, look), 1);
         const Box whole = points.box(0.0002), bulk = points.box(0.01);
         // Many flames thin out without end, but one that has an edge keeps its tips.
         const Box& box = height_around(whole, flame) < 1.25 * height_around(bulk, flame) ? whole : bulk;
@@ -88,7 +88,7 @@ Flame fit_to_frame(Flame flame, Look look) {
 
 bool choose_framing(Flame& flame, Look look, const PointSample& sample) {
     if (sample.points.size() < min_points) return false;
-    TurnedPoints points(sample, flame.camera.rotate, sample.points.size() > 20'000 ? 3 : 1);
+    TurnedPoints points(sample, turn_about_centre(flame, look), sample.points.size() > 20'000 ? 3 : 1);
     const Box whole = points.box(0.002), bulk = points.box(0.02), core = points.box(0.08);
     const double whole_height = height_around(whole, flame), bulk_height = height_around(bulk, flame);
     if (whole_height < 1.35 * bulk_height) return set_framing(flame, look, whole.middle, 1.04 * whole_height);
@@ -113,7 +113,7 @@ double level_angle(const PointSample& sample) {
 }
 
 Affine<double> plane_to_frame(const Flame& flame, Look look) {
-    const Affine<double> turn = turn_by(flame.camera.rotate);
+    const Affine<double> turn = turn_by(turn_about_centre(flame, look));
     const Vec2<double> centre = turn({flame.camera.centre[0], flame.camera.centre[1]});
     const double across = pixels_per_unit(flame, look) / flame.camera.width,
                  down = across * flame.camera.width / flame.camera.height;

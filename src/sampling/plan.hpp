@@ -121,4 +121,8 @@ double samples_per_quality(const Flame& flame, Look look, const Grid& grid);
 /// Pixels per unit of the flame's plane.
 double pixels_per_unit(const Flame& flame, Look look);
 
+/// The degrees by which the picture is turned about its centre. JWildfire's 3D camera turns about the origin instead,
+/// before it projects, so with that camera this is 0.
+double turn_about_centre(const Flame& flame, Look look);
+
 } // namespace kiln

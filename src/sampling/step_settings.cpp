@@ -35,7 +35,7 @@ Affine<double> make_camera(const Flame& flame, Look look, const Grid& grid) {
         middle = middle + Vec2<double>{0.5, 0.5};
     }
     const auto [across, down] = pixels_per_unit(flame, look) * cells_per_pixel;
-    const double turn = has_space_camera(flame, look) ? 0 : flame.camera.rotate * pi / 180;
+    const double turn = turn_about_centre(flame, look) * pi / 180;
     Affine<double> camera{across * cos(turn), -across * sin(turn), 0, down * sin(turn), down * cos(turn), 0};
     const Vec2<double> centre = camera({flame.camera.centre[0], flame.camera.centre[1]});
     camera.c = middle.x - centre.x;
@@ -141,6 +141,10 @@ double zoom_of(const Flame& flame, Look look) {
     return values_of(look).has_negative_zoom ? flame.camera.zoom : std::max(flame.camera.zoom, 0.0);
 }
 
+double turn_about_centre(const Flame& flame, Look look) {
+    return has_space_camera(flame, look) ? 0 : flame.camera.rotate;
+}
+
 double pixels_per_unit(const Flame& flame, Look look) {
     return flame.camera.scale * flame.camera.magnification * std::exp2(zoom_of(flame, look));
 }
@@ -166,7 +170,8 @@ u32 opacity_extras(const WeightTable& weights, const KernelStructure& structure)
     const std::vector<u32>& classes = weights.class_of_xform;
     if (!weights.thins && std::ranges::count(classes, 1U) == std::ssize(classes)) return 0;
     // A final xform that remembers points has to see them all.
-    const bool may_skip = structure.final_count != 0 && structure.memory_size == 0 && std::ranges::count(classes, 0U) != 0;
+    const bool may_skip =
+        structure.final_count != 0 && structure.memory_size == 0 && std::ranges::count(classes, 0U) != 0;
     return extra::weight_classes | (may_skip ? extra::unseen_skips_final : 0);
 }
 

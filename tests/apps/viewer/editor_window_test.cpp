@@ -5,6 +5,7 @@
 #include "flame/io/palette_pack.hpp"
 #include "flame/io/read.hpp"
 #include "image/decode.hpp"
+#include "support/layered.hpp"
 #include "util/error.hpp"
 #include "util/platform/files.hpp"
 #include "variations/catalog.hpp"
@@ -234,6 +235,30 @@ TEST_F(EditorWindow, AnotherLookUsesA3dCameraAndIsNoEdit) {
     viewer.click("Look");
     viewer.click("Apophysis");
     viewer.await_finished({{"warnings", "0"}, {"modified", "false"}});
+}
+
+TEST_F(EditorWindow, EditsAnyLayerAndFinalXformOfAJWildfireFlame) {
+    Viewer viewer(home, showing(home.write("layered.flame", layered_xml)));
+    viewer.press("x");
+    viewer.await_finished({{"xforms", "3"}, {"scale", "14"}, {"warnings", "0"}});
+    viewer.save_screenshot("layers");
+    viewer.click("Layer");
+    viewer.click("3 of 3");
+    viewer.click("xform F2");
+    viewer.await({{"xforms", "1"}, {"selected", "2"}});
+    viewer.click("Colour type");
+    viewer.click("Target colour");
+    viewer.await({{"undo", "Colour type"}});
+    viewer.press("ctrl+s");
+    viewer.await_finished({{"modified", "false"}});
+    const std::string before = R"(<finalxform linear="2")";
+    EXPECT_EQ(read_file(home / "layered.flame", 1 << 20),
+              std::string(layered_xml).insert(layered_xml.find(before) + before.size(), R"( color_type="TARGET")"));
+
+    viewer.press("Right");
+    viewer.press("Right");
+    viewer.await_finished({{"time", "3"}, {"scale", "16"}});
+    viewer.save_screenshot("curves");
 }
 
 TEST_F(EditorWindow, SaysWhatIsWrongWithThePicture) {

@@ -37,6 +37,20 @@ void expect_near(Position a, Position b) {
     EXPECT_NEAR(a.y, b.y, 1e-6);
 }
 
+TEST(ViewerCamera, AllowsForJWildfiresTurnAboutTheOrigin) {
+    ViewSpec spec = edited(spec_of(flame_of({})), [](Flame& flame) {
+        flame.camera.centre = {1, 0};
+        flame.camera.rotate = 90;
+        flame.camera.view3d.perspective = 0.1;
+    });
+    spec.options.look = Look::jwildfire;
+    // The camera turns this point into the centre.
+    expect_near(spec.camera().to_pixel({0, -1}), spec.viewport.centre());
+    const Camera live = make_live_job(spec).flame.camera;
+    const Position offset = spec.viewport.centre() - Position{spec.width / 2.0, spec.height / 2.0};
+    expect_near({live.centre[0], live.centre[1]}, Position{1, 0} - (1 / live.scale) * offset);
+}
+
 TEST(ViewerCamera, FollowsThePointerAndAgreesWithTheRenderer) {
     std::mt19937 random(1);
     const auto any = [&](double reach) { return std::uniform_real_distribution(-reach, reach)(random); };
@@ -211,7 +225,7 @@ TEST_P(ViewerDevice, PixelsCountsAddUpToTheRendersAtAnyPoint) {
         ASSERT_FALSE(renders.chosen().finished());
         renders.filter();
         LivePicture frame{.spec = spec};
-        renders.tone_map(job.post_process, frame);
+        renders.tone_map(frame);
 
         PixelCounts sum;
         for (int pixel = 0; pixel < spec.width * spec.height; ++pixel) {

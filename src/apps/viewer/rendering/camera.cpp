@@ -20,6 +20,21 @@ Position rotated(Position vector, double degrees) {
 Position position_of(const std::array<double, 2>& point) { return {point[0], point[1]}; }
 std::array<double, 2> array_of(Position point) { return {point.x, point.y}; }
 
+/// The degrees from the plane's axes to those in which the camera's centre is given.
+double turn_before_centre(const Flame& flame, Look look) {
+    return flame.camera.rotate - turn_about_centre(flame, look);
+}
+
+/// The point of the plane in the middle of the flame's frame.
+Position frame_centre(const Flame& flame, Look look) {
+    return rotated(position_of(flame.camera.centre), -turn_before_centre(flame, look));
+}
+
+/// Call this after the rotation is set.
+void set_frame_centre(Flame& flame, Look look, Position centre) {
+    flame.camera.centre = array_of(rotated(centre, turn_before_centre(flame, look)));
+}
+
 /// The magnification at which the flame's frame just fits in the viewport.
 double fit_of(const Flame& flame, const Rect& viewport) {
     return std::min(viewport.width / flame.camera.width, viewport.height / flame.camera.height);
@@ -34,8 +49,7 @@ ViewCamera frame_camera(const Flame& flame, const Rect& viewport, const Viewpoin
 /// The point of the plane in the middle of the view.
 Position centre_of(const Flame& flame, Look look, const Viewpoint& viewpoint) {
     const double frame_width = flame.camera.width / pixels_per_unit(flame, look);
-    return position_of(flame.camera.centre) +
-           frame_width * rotated(position_of(viewpoint.offset), -flame.camera.rotate);
+    return frame_centre(flame, look) + frame_width * rotated(position_of(viewpoint.offset), -flame.camera.rotate);
 }
 
 } // namespace
@@ -60,9 +74,9 @@ std::array<Position, 4> frame_corners(const Flame& flame, const Rect& viewport, 
     return {camera.to_pixel({-x, -y}), camera.to_pixel({x, -y}), camera.to_pixel({x, y}), camera.to_pixel({-x, y})};
 }
 
-void set_camera(Camera& camera, const ViewCamera& view, int width, int height) {
-    const Position centre = view.to_plane({width / 2.0, height / 2.0});
-    camera = {width, height, {centre.x, centre.y}, view.pixels_per_unit, 0, view.degrees, camera.view3d};
+void set_camera(Flame& flame, Look look, const ViewCamera& view, int width, int height) {
+    flame.camera = {width, height, {}, view.pixels_per_unit, 0, view.degrees, flame.camera.view3d};
+    set_frame_centre(flame, look, view.to_plane({width / 2.0, height / 2.0}));
 }
 
 void pan(Viewpoint& viewpoint, const Flame& flame, const Rect& viewport, Position pixels) {
@@ -82,16 +96,16 @@ void turn(Viewpoint& viewpoint, double degrees) {
 }
 
 void set_frame(Flame& flame, Look look, const Viewpoint& viewpoint) {
-    flame.camera.centre = array_of(centre_of(flame, look, viewpoint));
+    const Position centre = centre_of(flame, look, viewpoint);
     multiply_scale(flame, viewpoint.magnification);
     if (viewpoint.degrees != 0) flame.camera.rotate = std::remainder(flame.camera.rotate + viewpoint.degrees, 360.0);
+    set_frame_centre(flame, look, centre);
 }
 
 Viewpoint viewpoint_of(const Flame& flame, Look look, const Flame& other) {
     const double scale = pixels_per_unit(flame, look);
-    const Position offset =
-        (scale / flame.camera.width) *
-        rotated(position_of(other.camera.centre) - position_of(flame.camera.centre), flame.camera.rotate);
+    const Position offset = (scale / flame.camera.width) *
+                            rotated(frame_centre(other, look) - frame_centre(flame, look), flame.camera.rotate);
     return {array_of(offset), pixels_per_unit(other, look) / scale, other.camera.rotate - flame.camera.rotate};
 }
 

@@ -43,7 +43,7 @@ ViewCamera camera_of(const Flame& flame, Look look, const Rect& viewport, const 
 std::array<Position, 4> frame_corners(const Flame& flame, const Rect& viewport, const Viewpoint& viewpoint);
 
 /// Sets a flame's camera, without zoom, to show what `view` shows in a picture of this size.
-void set_camera(Camera& camera, const ViewCamera& view, int width, int height);
+void set_camera(Flame& flame, Look look, const ViewCamera& view, int width, int height);
 
 /// pan(), zoom_about() and turn() move the viewpoint from which `flame` is seen in `viewport`.
 void pan(Viewpoint& viewpoint, const Flame& flame, const Rect& viewport, Position pixels);

@@ -30,7 +30,7 @@ RenderJob make_live_job(const ViewSpec& spec, int divisor, bool tries_precision)
     camera.pixels_per_unit *= shrink;
 
     Flame flame = *spec.flame;
-    set_camera(flame.camera, camera, width, height);
+    set_camera(flame, spec.options.look, camera, width, height);
     flame.sampling.passes = 1;
     flame.filter.estimator_radius *= shrink;
     flame.filter.estimator_minimum *= shrink;
