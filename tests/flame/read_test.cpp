@@ -206,6 +206,15 @@ TEST(Xforms, KeepVariationsInFileOrder) {
     EXPECT_THAT(xform_with("julian='1' dist='7'").variations.at(0).parameters, ElementsAre(1, 7));
 }
 
+TEST(Xforms, AShortParameterNameThatIsAlsoAPluginMeansTheParameter) {
+    const Xform xform = xform_with("x='2' bent2='1' y='3'");
+    ASSERT_EQ(xform.variations.size(), 1U);
+    EXPECT_THAT(xform.variations[0].parameters, ElementsAre(2, 3));
+    EXPECT_EQ(xform_with("bipolar='1' bipolar_shift='0' shift='2'").variations.size(), 2U);
+    EXPECT_EQ(xform_with("bipolar='1' shift='2' shift_x='1'").variations.size(), 2U);
+    EXPECT_EQ(xform_with("bipolar='1' shift='2'", fractorium).variations.size(), 2U);
+}
+
 TEST(Xforms, FollowFractoriumInItsFiles) {
     EXPECT_EQ(xform_with("pre_blur='1'").variations.at(0).type->name, "pre_blur");
     EXPECT_EQ(xform_with("pre_blur='1'", fractorium).variations.at(0).type->name, "blur");

@@ -41,7 +41,10 @@ public:
         }
         for (Field& field : rest)
             if (!read_parameter(field) && !read_priority(field)) unknown_fields.push_back(std::move(field));
-        std::erase_if(unknown_fields, [&](const Field& field) { return read_bare_parameter(field); });
+        std::erase_if(unknown_fields, [&](const Field& field) {
+            return set_bare_parameter(field.key, [&] { return field.number(); });
+        });
+        take_weights_that_are_parameters();
 
         for (const Field& field : unknown_fields) xform_.other_attributes.push_back(field.kept());
         check_unread_xform_attributes(unknown_fields, element, xform_, flame_, reading_);
@@ -181,18 +184,34 @@ private:
             flame_.info.unsupported.push_back(field.unsupported());
     }
 
-    /// Reads a parameter without its variation's name, such as `dist` for julian_dist. If the full name is given too,
-    /// the short one is left unread, since it may be a variation that Kiln lacks.
-    bool read_bare_parameter(const Field& field) {
+    /// Sets a parameter that is written without its variation's name, such as `dist` for julian_dist. If the full name
+    /// is given too, the short one is left unread, since it may be a variation that Kiln lacks.
+    bool set_bare_parameter(std::string_view name, const auto& read_number) {
         if (flame_.info.app == SourceApp::fractorium || flame_.info.app == SourceApp::jwildfire) return false;
         bool found = false;
         for (std::size_t index = 0; index < xform_.variations.size(); ++index) {
-            const auto parameter = find_parameter(*xform_.variations[index].type, field.key);
+            const auto parameter = find_parameter(*xform_.variations[index].type, name);
             if (!parameter || named_parameters_.contains({index, *parameter})) continue;
-            set_parameter(index, *parameter, field.number());
+            set_parameter(index, *parameter, read_number());
             found = true;
         }
         return found;
+    }
+
+    /// Some plugins, such as `shift` and `x`, have the short name of another variation's parameter. The name means that
+    /// parameter unless the xform sets one of the plugin's own. This leaves indices_ out of date, so it comes last.
+    void take_weights_that_are_parameters() {
+        std::vector<std::size_t> taken;
+        for (std::size_t index = 0; index < xform_.variations.size(); ++index) {
+            const Variation& variation = xform_.variations[index];
+            const bool has_own =
+                named_parameters_.lower_bound({index, 0}) != named_parameters_.lower_bound({index + 1, 0});
+            if (variation.type->flam3_number < 0 && variation.stage == Stage::regular && !has_own &&
+                set_bare_parameter(variation.type->name, [&] { return variation.weight; }))
+                taken.push_back(index);
+        }
+        for (; !taken.empty(); taken.pop_back())
+            xform_.variations.erase(xform_.variations.begin() + std::ptrdiff_t(taken.back()));
     }
 
     void set_parameter(std::size_t index, int parameter, double value) {
