@@ -36,6 +36,10 @@ public:
     /// How much of that memory a builder and a post-processor take for one strip, without the builder's queues.
     virtual std::size_t bytes_for(const HistogramFormat& strip, Mode mode, Depth depth) const = 0;
 
+    /// The most cells that one strip of the plan may have before its builder slows down by more than a second strip
+    /// costs.
+    virtual std::size_t max_strip_cells(const SamplePlan&) const { return (std::size_t(1) << 31) - 1; }
+
     /// Why the device's builders cannot run the plan, as a clause; empty if they can.
     virtual std::string why_unsupported(const SamplePlan&) const { return {}; }
     virtual std::unique_ptr<HistogramBuilder> make_histogram_builder() = 0;

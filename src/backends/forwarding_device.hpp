@@ -17,6 +17,7 @@ public:
     std::size_t bytes_for(const HistogramFormat& strip, Mode mode, Depth depth) const override {
         return inner_->bytes_for(strip, mode, depth);
     }
+    std::size_t max_strip_cells(const SamplePlan& plan) const override { return inner_->max_strip_cells(plan); }
     std::unique_ptr<HistogramBuilder> make_histogram_builder() override { return inner_->make_histogram_builder(); }
     std::unique_ptr<PostProcessor> make_post_processor() override { return inner_->make_post_processor(); }
     std::shared_ptr<void> allocate(std::size_t bytes, std::string_view purpose) override {

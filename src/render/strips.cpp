@@ -25,6 +25,7 @@ struct StripMemory {
     const Device& device;
     const RenderOptions& options;
     int channels;
+    std::size_t max_cells;
     DeviceTraits traits = device.traits();
 
     std::size_t working_bytes(const MemoryBudget& budget) const {
@@ -42,8 +43,7 @@ struct StripMemory {
     bool fits(const Grid& strip, const MemoryBudget& budget) const {
         // A very small budget is not refused for the overhead that any render has.
         const auto usable = [&](std::size_t bytes) { return bytes - std::min(bytes / 3, traits.overhead_bytes); };
-        return strip.cells() < std::size_t(1) << 31 &&
-               on_device(strip) + working_bytes(budget) <= usable(budget.device) &&
+        return strip.cells() <= max_cells && on_device(strip) + working_bytes(budget) <= usable(budget.device) &&
                on_host(strip) <= usable(budget.host);
     }
 };
@@ -52,7 +52,10 @@ struct StripMemory {
 
 StripLayout lay_out_strips(const RenderJob& job, const Device& device, const Ranks& ranks, const MemoryBudget& budget) {
     const Grid& grid = job.grid();
-    const StripMemory memory{device, job.options, job.channels()};
+    // Under motion blur, the opacities are known only to the pass's own plans.
+    const bool is_planned = !job.planned.empty() && !job.planned[0].plans.empty();
+    const StripMemory memory{device, job.options, job.channels(),
+                             device.max_strip_cells(is_planned ? *job.planned[0].plans[0] : *job.plan)};
     if (std::ranges::min(ranks.gather(int(memory.fits(grid, budget)))) == 1)
         return {{{0, grid.height, grid}}, grid, memory.working_bytes(budget), memory.on_device(grid)};
 

@@ -38,6 +38,8 @@ TileMap make_tile_map(u32 cells, u32 tiles) {
     return {tiles, divide_up(cells, tiles), 0 - tiles, u32(divide_up(1ULL << (32 + shift), u64(tiles))), shift};
 }
 
+u32 index_shift_for(u32 classes) { return colour_code_bits + (classes == 0 ? 0 : u32(std::bit_width(classes - 1))); }
+
 u32 quads_of(const BatchLayout& layout, u32 group) { return u32(layout.runs[group].free_places()) / records_per_quad; }
 
 TileTask task_for(const BatchLayout& layout, u32 group, u32 first_batch, u32 batches) {
@@ -88,17 +90,18 @@ std::vector<TileTask> plan_two_levels(const BatchLayout& layout, u32 batches, u3
 
 } // namespace
 
+u32 max_group_cells(u32 classes) { return (1U << (32 - index_shift_for(classes))) - spare_cells; }
+
 Tiling make_tiling(std::size_t cell_count, u32 max_tile_cells, u32 max_runs, u32 classes) {
     const auto cells = u32(cell_count);
-    const u32 index_shift = colour_code_bits + (classes == 0 ? 0 : u32(std::bit_width(classes - 1)));
-    const u32 max_index = (1U << (32 - index_shift)) - spare_cells;
+    const u32 index_shift = index_shift_for(classes), max_index = max_group_cells(classes);
     const u32 tile_cells = std::min(max_tile_cells, max_index), tiles = divide_up(cells, tile_cells);
     if (tiles <= std::max(max_runs, min_tiles)) {
         const TileMap map = make_tile_map(cells, prime_from(std::max(tiles, min_tiles)));
         return {map, {.tiles = 1}, map, index_shift};
     }
     // Fewer groups make longer runs in the first sort, and shorter ones in the second.
-    const u32 groups = prime_from(std::max({min_tiles, u32(std::sqrt(3.0 * tiles)), divide_up(cells, max_index)}));
+    const u32 groups = prime_from(std::max({min_tiles, u32(std::sqrt(tiles)), divide_up(cells, max_index)}));
     const TileMap first = make_tile_map(cells, groups);
     const TileMap second =
         make_tile_map(first.tile_cells, prime_from(std::max(divide_up(first.tile_cells, tile_cells), 3U)));

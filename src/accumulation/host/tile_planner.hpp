@@ -14,6 +14,9 @@ namespace kiln {
 /// that makes more than `max_runs`. `classes` is the number of weight classes, or 0 for plain bins.
 Tiling make_tiling(std::size_t cells, u32 max_tile_cells, u32 max_runs, u32 classes);
 
+/// The most cells that a record can tell apart, and so that a tile or a group of tiles can have.
+u32 max_group_cells(u32 classes);
+
 /// How a block's batch is divided among the tiles.
 struct BatchLayout {
     u32 steps = 0;               ///< The steps that each thread takes to fill the batch.

@@ -56,6 +56,10 @@ public:
         return histogram_bytes(mode, strip) + post_processing_bytes(strip.grid, depth);
     }
 
+    std::size_t max_strip_cells(const SamplePlan& plan) const override {
+        return std::min(max_tiled_cells(plan, hardware_), Device::max_strip_cells(plan));
+    }
+
     std::string why_unsupported(const SamplePlan& plan) const override {
         const std::string beyond = beyond_general_kernel(plan);
         if (beyond.empty() || why_no_nvrtc(hardware_.architecture).empty()) return {};

@@ -61,6 +61,7 @@ public:
         choose_kernel();
         timer_.lap(stream(), [&] {
             for (; arguments_.time < end_time; arguments_.time = arguments_.end_time) launch_until(end_time);
+            tile_queue_.join();
         });
     }
 

@@ -38,10 +38,12 @@ std::size_t free_gpu_bytes() {
     return free_bytes;
 }
 
-OwnedStream make_stream() {
+OwnedStream make_stream(Priority priority) {
     enter_gpu();
     cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "making a stream");
+    // CUDA's default, 0, is the lowest priority.
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority == Priority::low ? 0 : -1),
+          "making a stream");
     return OwnedStream(stream);
 }
 

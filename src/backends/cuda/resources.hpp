@@ -30,7 +30,8 @@ using OwnedStream = Owned<cudaStream_t, cudaStreamDestroy>;
 using OwnedEvent = Owned<cudaEvent_t, cudaEventDestroy>;
 
 /// A stream that does not wait for the default one.
-OwnedStream make_stream();
+enum class Priority { usual, low };
+OwnedStream make_stream(Priority priority = Priority::usual);
 OwnedEvent make_event();
 
 /// Throws an Error that names `purpose` if there is not enough memory.

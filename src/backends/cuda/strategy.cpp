@@ -9,13 +9,16 @@
 namespace kiln::cuda {
 namespace {
 
+u32 classes_in_records(const SamplePlan& plan) {
+    return plan.format.weighted() ? u32(std::min<std::size_t>(plan.class_weights.size(), max_tiled_classes)) : 0;
+}
+
 Tiling tiling_for(const PlanPart& part, std::size_t shared_bytes) {
     // With shorter runs, batches are so empty that a second sort costs less.
     constexpr u32 min_run = 24;
     const auto fitting = u32((shared_bytes - sum_table_bytes()) / small_bin_bytes(Mode::tiled, part.format));
-    const auto classes = u32(std::min<std::size_t>(part.plan->class_weights.size(), max_tiled_classes));
     return make_tiling(part.format.grid.cells(), fitting - spare_cells, u32(shared_bytes / sizeof(u32) / min_run),
-                       part.format.weighted() ? classes : 0);
+                       classes_in_records(*part.plan));
 }
 
 u32 time_samples_in_a_group(const PlanPart& part, u32 threads) {
@@ -73,6 +76,12 @@ Strategy choose_strategy(const PlanPart& part, const Accumulation& accumulation,
         strategy.mode = wanted && can_tile(part, strategy) ? Mode::tiled : Mode::packed;
     }
     return strategy;
+}
+
+std::size_t max_tiled_cells(const SamplePlan& plan, const Hardware& hardware) {
+    if (plan.class_weights.size() > max_tiled_classes) return ~std::size_t(0);
+    constexpr std::size_t shortest_run = 12;
+    return hardware.shared_per_block / sizeof(u32) / shortest_run * max_group_cells(classes_in_records(plan));
 }
 
 std::size_t all_small_bin_bytes(const Strategy& strategy, const HistogramFormat& format) {

@@ -25,6 +25,9 @@ struct Strategy {
 
 Strategy choose_strategy(const PlanPart& part, const Accumulation& accumulation, const Hardware& hardware);
 
+/// The most cells of the plan that the tiled mode sorts at a good speed. There is no limit if it cannot sort any.
+std::size_t max_tiled_cells(const SamplePlan& plan, const Hardware& hardware);
+
 /// The size of all the mode's small bins together.
 std::size_t all_small_bin_bytes(const Strategy& strategy, const HistogramFormat& format);
 

@@ -42,23 +42,25 @@ void TileQueue::allocate(std::size_t max_bytes) {
     // A chunk takes a whole number of 32-byte sectors.
     chunks_ = {.chunk_quads = chunk_threads * chunk_quads_per_thread};
     chunks_.stride = round_up(chunks_.chunk_quads + tiling.within_group.tiles, 2U);
-    const double levels = tiling.has_two_levels() ? 1 + double(chunks_.stride) / chunks_.chunk_quads : 1;
+    const double queues = 2 + (tiling.has_two_levels() ? double(chunks_.stride) / chunks_.chunk_quads : 0);
 
     // Each emptying of the queue rewrites every packed bin, so it should hold many records for each cell.
     const std::size_t one_batch_each = strategy_->schedule.slots * strategy_->block_shared_bytes;
     const std::size_t ample =
-        std::min(cells * 1024 + 32 * one_batch_each, std::max(std::size_t(1792) << 20, cells * 128));
+        std::min(cells * 1024 + 32 * one_batch_each, std::max(std::size_t(896) << 20, cells * 96));
     const std::size_t needed = 2 * part_->orbits.samples * sizeof(u32);
-    const auto allowed = std::size_t(double(std::min(max_bytes, max_queue_bytes)) / levels);
+    const auto allowed = std::size_t(double(std::min(max_bytes, max_queue_bytes)) / queues);
     queue_quads_ = std::max(std::min({ample, needed, allowed}), one_batch_each) / quad_bytes;
 
     // Each task's last chunk may be part empty. Growing a buffer between launches would wait for the GPU.
     const std::size_t max_tasks = tiling.groups.tiles + (tiling.has_two_levels() ? 2 : 16) * hardware_.processors;
     const std::size_t chunks = tiling.has_two_levels() ? queue_quads_ / chunks_.chunk_quads + max_tasks : 0;
-    const std::size_t quads = queue_quads_ + chunks * chunks_.stride;
+    const std::size_t quads = 2 * queue_quads_ + chunks * chunks_.stride;
     if (bytes() > std::max(max_bytes, quads * quad_bytes)) release();
     memory_.reserve(quads * records_per_quad, "the tiled mode's queue");
-    chunks_.records = memory_.data() + queue_quads_ * records_per_quad;
+    queues_[0].records = memory_.data();
+    queues_[1].records = queues_[0].records + queue_quads_ * records_per_quad;
+    chunks_.records = queues_[1].records + queue_quads_ * records_per_quad;
     chunks_.runs = chunk_runs_.reserve(chunks * tiling.within_group.tiles, "the tiles' runs");
     device_claims_.reserve(tiling.groups.tiles, "the tiles' counts");
     claims_.reserve(tiling.groups.tiles, "the tiles' counts");
@@ -97,11 +99,12 @@ void TileQueue::run(const Kernel& kernel, std::size_t table_bytes, IterateArgume
     const auto batches = u32(divide_up(steps, u64(layout.steps))), full_batches = u32(steps / layout.steps);
     const bool measures = pending_steps_ == 0 && full_batches > warm_up_batches;
 
+    const Queue& queue = queues_[launches_++ % queues_.size()];
     arguments.end_time = arguments.time + steps;
     arguments.sort = {.map = strategy.tiling.groups,
                       .index_shift = strategy.tiling.index_shift,
                       .runs = runs_.upload(layout.runs, stream_, "the tiles' runs"),
-                      .queue = memory_.data(),
+                      .queue = queue.records,
                       .demand = device_claims_.data(),
                       .batch_steps = layout.steps,
                       .batch_quads = layout.quads,
@@ -109,8 +112,10 @@ void TileQueue::run(const Kernel& kernel, std::size_t table_bytes, IterateArgume
                       .measured_batch = measures ? full_batches - 1 : batches,
                       .hot_cell = hot_cell_};
     if (measures) check(cudaMemsetAsync(device_claims_.data(), 0, tiles * sizeof(u32), stream_), "clearing");
+    check(cudaStreamWaitEvent(stream_, queue.summed.get()), "rendering");
     launch_function(kernel.function, {blocks, strategy.block_threads, hardware_.shared_to_request(shared_bytes)},
                     stream_, &arguments);
+    check(cudaEventRecord(queue.sorted.get(), stream_), "rendering");
     if (measures) {
         check(cudaMemcpyAsync(claims_.data(), device_claims_.data(), tiles * sizeof(u32), cudaMemcpyDefault, stream_),
               "rendering");
@@ -118,12 +123,17 @@ void TileQueue::run(const Kernel& kernel, std::size_t table_bytes, IterateArgume
         const double busy_blocks = double(std::min(part_->orbits.count(), strategy.walkers())) / strategy.block_threads;
         pending_steps_ = std::max(busy_blocks, 1.0) * layout.steps;
     }
-    sum(layout, batches * blocks, arguments.bins);
+    sum(queue, layout, batches * blocks, arguments.bins);
 }
 
-void TileQueue::sum(const BatchLayout& layout, u32 batches, const Bins& bins) {
+void TileQueue::join() {
+    for (const Queue& queue : queues_) check(cudaStreamWaitEvent(stream_, queue.summed.get()), "rendering");
+}
+
+void TileQueue::sum(const Queue& queue, const BatchLayout& layout, u32 batches, const Bins& bins) {
     const Tiling& tiling = strategy_->tiling;
     const HistogramFormat& format = part_->format;
+    cudaStream_t stream = sum_stream_.get();
     std::vector<TileTask> tasks = plan_tasks(layout, tiling, batches, hardware_.processors);
     u32 all_chunks = 0, max_chunks = 0;
     for (TileTask& task : tasks) {
@@ -131,22 +141,19 @@ void TileQueue::sum(const BatchLayout& layout, u32 batches, const Bins& bins) {
         task.first_chunk = std::exchange(all_chunks, all_chunks + count);
         max_chunks = std::max(max_chunks, count);
     }
-    const SumArguments arguments{tiling,
-                                 tasks_.upload(tasks, stream_, "the tiles' tasks"),
-                                 memory_.data(),
-                                 chunks_,
-                                 layout.quads,
-                                 u32(part_->plan->class_weights.size()),
-                                 bins};
+    const SumArguments arguments{tiling,       tasks_.upload(tasks, stream, "the tiles' tasks"), queue.records, chunks_,
+                                 layout.quads, u32(part_->plan->class_weights.size()),           bins};
     const u32 tiles = tiling.within_group.tiles, rows = u32(tasks.size());
+    check(cudaStreamWaitEvent(stream, queue.sorted.get()), "rendering");
     if (tiling.has_two_levels()) {
         const std::size_t shared_bytes = std::size_t(chunks_.stride) * quad_bytes + (tiles + 1) * sizeof(u32);
         launch(chunk_sort_kernel(format.weighted()),
-               {{max_chunks, rows}, chunk_threads, hardware_.shared_to_request(shared_bytes)}, stream_, arguments);
+               {{max_chunks, rows}, chunk_threads, hardware_.shared_to_request(shared_bytes)}, stream, arguments);
     }
     launch(sum_kernel(format.weighted(), tiling.has_two_levels()),
            {{tiles, rows}, threads_per_processor, hardware_.shared_to_request(sum_shared_bytes(tiling.tiles, format))},
-           stream_, arguments);
+           stream, arguments);
+    check(cudaEventRecord(queue.summed.get(), stream), "rendering");
 
     // Everything is written once and read once. This counts the second queue as full, and every bin as touched.
     const double quads = double(layout.quads) * batches * (tiling.has_two_levels() ? 2 : 1);

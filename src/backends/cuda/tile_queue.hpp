@@ -9,8 +9,9 @@ namespace kiln::cuda {
 
 inline constexpr std::size_t max_queue_bytes = std::size_t(16) << 30;
 
-/// The host's side of the tiled mode: it owns the queue, and sizes each launch's runs by the demand that the
-/// launches before it measured.
+/// The host's side of the tiled mode: it owns the queues, and sizes each launch's runs by the demand that the
+/// launches before it measured. Two queues take turns, and are summed on a stream of their own, so that each kernel
+/// gets the processors that the end of the last one leaves idle.
 class TileQueue {
 public:
     TileQueue(const Hardware& hardware, cudaStream_t stream) : hardware_(hardware), stream_(stream) {}
@@ -23,13 +24,21 @@ public:
     /// Iterates from arguments.time and sums the samples. Brings arguments.end_time forward if the queue would fill.
     void run(const Kernel& kernel, std::size_t table_bytes, IterateArguments& arguments);
 
+    /// Makes the stream wait for the sums.
+    void join();
+
     /// The bytes that the launches since the last call have read and written, in the queues and the packed bins.
     double take_traffic_bytes() { return std::exchange(traffic_bytes_, 0); }
 
 private:
+    struct Queue {
+        u32* records = nullptr;
+        OwnedEvent sorted = make_event(), summed = make_event();
+    };
+
     void allocate(std::size_t max_bytes);
     void collect_demand();
-    void sum(const BatchLayout& layout, u32 batches, const Bins& bins);
+    void sum(const Queue& queue, const BatchLayout& layout, u32 batches, const Bins& bins);
 
     Hardware hardware_;
     cudaStream_t stream_;
@@ -43,7 +52,10 @@ private:
     OwnedEvent demand_arrived_ = make_event();
     PinnedBuffer<u32> claims_;
 
-    DeviceBuffer<u32> memory_; ///< Holds the queue and, after it, any second level's.
+    DeviceBuffer<u32> memory_; ///< Holds both queues and, after them, any second level's.
+    std::array<Queue, 2> queues_;
+    std::size_t launches_ = 0;
+    OwnedStream sum_stream_ = make_stream(Priority::low);
     std::size_t queue_quads_ = 0;
     ChunkQueue chunks_{};
     double traffic_bytes_ = 0;

@@ -290,8 +290,9 @@ TEST_P(Card, TilesOfAnyPictureFitItsSharedMemoryAndTheirRecords) {
     for (const int width : {1280, 1920, 3840, 7680, 15'360, 32'768})
         for (const Flame& flame : {gasket(), translucent(gasket())}) {
             SCOPED_TRACE(width);
-            if (width > 20'000 && flame != gasket()) continue;
-            const Flame large = enlarged(flame, width, width * 9 / 16);
+            const std::size_t strip_rows = cuda::max_tiled_cells(*plan_of(flame, many), GetParam()) / width;
+            EXPECT_GT(strip_rows, 8000);
+            const Flame large = enlarged(flame, width, int(std::min<std::size_t>(width * 9 / 16, strip_rows)));
             const cuda::Strategy chosen = strategy(large, many, {Mode::tiled});
             const HistogramFormat format = plan_of(large, many)->format;
             EXPECT_EQ(chosen.mode, Mode::tiled);
