@@ -111,7 +111,6 @@ public:
         moved.sampling.post_symmetry.order = flame.sampling.post_symmetry.order;
         moved.sampling.post_blur = flame.sampling.post_blur;
         settings = make_step_settings(moved, component, pass_.look, pass_.grid, pass_.options, pass_.still.colours);
-        settings.swap_rows = pass_.still.time_samples[0].settings.swap_rows;
         keeps_choices =
             std::ranges::equal(flame.first_layer().xforms, moved.first_layer().xforms,
                                [](const Xform& a, const Xform& b) { return a.weight == b.weight && a.xaos == b.xaos; });
@@ -173,6 +172,9 @@ public:
         const u64 first_orbit = pass_.shutter.times[end_++].first_orbit;
         plans_.back().time_samples.push_back(
             {first_orbit, std::move(xforms.values), shared_choices_, weights.class_of_xform, moving.settings});
+        // Any rows give a true picture, and the still's are nearly always the best.
+        plans_.back().time_samples.back().settings.swap_rows =
+            choices_.has_xaos ? pass_.still.time_samples[0].settings.swap_rows : ~0U;
         plans_.back().time_samples.back().settings.extras |= opacity_extras(weights, xforms.structure);
     }
 

@@ -29,7 +29,7 @@ SwapRows find_swap_rows(const SamplePlan& plan) {
     std::map<std::vector<u32>, u32> bits_of_set;
     u32 taken = 0, contested = 0;
     for (u32 row = 0; row < rows; ++row) {
-        const u32 bit = 1U << row % 32;
+        const u32 bit = 1U << (31 - row % 32);
         u32& bits = bits_of_set[{table + std::size_t(row) * columns, table + std::size_t(row + 1) * columns}];
         contested |= bit & taken & ~bits;
         taken |= bit;
@@ -42,7 +42,7 @@ SwapRows find_swap_rows(const SamplePlan& plan) {
     for (std::array<u32, 32>& by_bit : visits)
         for (u32 step = 0, row = 0; step < steps; ++step) {
             row = 1 + choose_xform(table, structure.column_bits, row, stream.next());
-            ++by_bit[row % 32];
+            ++by_bit[31 - row % 32];
         }
 
     SwapRows best{0, 0};

@@ -49,7 +49,7 @@ struct StepIntegers {
     u32 first_row; ///< Of the whole picture's cells, if the histogram is a strip of them.
     u32 dither_mask;
     u32 colour_page; ///< Takes the place of the dither bits if the palette changes while the shutter is open.
-    u32 swap_rows;   ///< Under xaos, a bit for each row of the choice table at which the walkers of a pair may swap.
+    u32 swap_rows;   ///< Bit 31 - row % 32 is set for each row of the choice table at which a pair may swap.
     u32 extras;      ///< Bits from kiln::extra.
     bool box_muller, blurs_by_depth;
     bool restarts_bad_final;

@@ -155,20 +155,17 @@ private:
         for (u32 number = 0; draws && number < vectors; ++number) walkers.store(vector(number), runner_.random(number));
     }
 
-    /// SwapRule over lanes.
     void swap_pairs() {
         const Walkers walkers = walkers_;
         const SwapRule rule = SwapRule::make(settings_.swap_rows, state_.step < tables_.warm_up);
         const bool has_xaos = walkers.features.has_xaos;
         const u32 count = state_.count;
         for (InOrder vector{0}; vector.first < count; vector.first += lanes) {
-            const auto is_at_swap_row = [&](const PointWords& words) KILN_INLINED {
-                const Bits row = (vector.load(words.xform) + Bits(1U)) & Bits(31U);
-                return to_real(Bits(rule.rows) >> row & Bits(1U)) != Real(0);
-            };
-            Mask swaps = Lanes<Real>::top_bit(vector.load(walkers.state.states) | Bits(~rule.min_state & 1U << 31));
-            if (has_xaos)
-                swaps = is_at_swap_row(walkers.state.active) && (swaps || !is_at_swap_row(walkers.state.resting));
+            const auto row_of = [&](const PointWords& words)
+                                    KILN_INLINED { return (vector.load(words.xform) + Bits(1U)) & Bits(31U); };
+            const Mask swaps =
+                Lanes<Real>::top_bit(rule(has_xaos, row_of(walkers.state.active), row_of(walkers.state.resting),
+                                          vector.load(walkers.state.states)));
             walkers.swap_if(swaps, vector);
         }
     }

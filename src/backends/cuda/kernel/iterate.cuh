@@ -46,6 +46,11 @@ __device__ __forceinline__ void hold_in_registers(const IterateArguments& argume
     ((values = __builtin_bit_cast(Values, __shfl_xor_sync(~0U, __builtin_bit_cast(u32, values) ^ zero, 1))), ...);
 }
 
+/// Likewise keeps the compiler from working a value out again in every step. Any of a warp's threads may call it.
+template <class T> __device__ __forceinline__ T held(T value) {
+    return __shfl_sync(__activemask(), value, int(lane()));
+}
+
 /// Hands each sample straight to an accumulator.
 template <class Policy> struct Direct {
     Policy policy;
@@ -168,10 +173,11 @@ __device__ __forceinline__ void iterate(const IterateArguments& arguments) {
                 const bool plotting = u32(counter.step) < length,
                            warming_up = evaluator.is_paired() && counter.step < warm_up_end;
                 const int change = plotting ? int(length) : warming_up ? warm_up_end : counter.step < 0 ? 0 : stop;
-                const int pause = ::min(change, stop);
-                settings.rows = computed_once(plotting ? arguments.settings.rows : 0);
+                const int pause = held(::min(change, stop));
+                settings.rows = held(plotting ? arguments.settings.rows : 0);
                 SwapRule rule = SwapRule::make(settings.swap_rows, warming_up);
-                rule.min_state = computed_once(rule.min_state);
+                if (evaluator.is_paired())
+                    rule = {evaluator.features().has_xaos ? held(rule.active_rows) : 0, held(rule.resting_rows)};
                 KILN_NO_UNROLL
                 do {
                     if (evaluator.is_paired()) {
