@@ -222,7 +222,7 @@ TEST(HotTile, ShortensTheBatchRatherThanItsRun) {
     demand[7] = 400;
     const BatchLayout layout = plan_batch(demand, 14'000, 256);
     EXPECT_GE(layout.runs[7].free_places(), 400 * layout.steps);
-    EXPECT_EQ(layout.steps, 19);
+    EXPECT_GT(layout.runs[7].free_places(), 0.9 * RunCursor::longest_run);
 }
 
 TEST(Plan, WarnsOfWhatThePictureWillNotShow) {

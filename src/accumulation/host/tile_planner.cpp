@@ -11,9 +11,10 @@ namespace {
 /// With fewer tiles, the threads of a warp would queue for the same cursors.
 constexpr u32 min_tiles = 61;
 /// Room in a run beyond its expected length, in standard deviations. A sample that finds none costs little.
-constexpr double run_slack = 0.6;
-/// A tile's demand beyond the usual falls on hot cells, where a walker stays for about this many steps.
-constexpr double burst_length = 16;
+constexpr double run_slack = 0.5;
+/// A tile's demand beyond the usual falls on hot cells. Its samples come in bursts of about this many, because a
+/// walker stays there for many steps, and a group of pairs comes and goes together.
+constexpr double burst_length = 400;
 constexpr u32 quads_per_line = 128 / quad_bytes;
 
 bool is_prime(u32 number) {

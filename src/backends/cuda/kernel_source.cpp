@@ -92,7 +92,7 @@ struct Structure {{
     static constexpr bool reads_time_samples = {reads_time_samples}, is_paired = {is_paired};
     static constexpr u32 xform_count = {xform_count}, record_size = {record_size}, column_bits = {column_bits};
     static constexpr u32 shared_values = {shared_values}, shared_choices = {shared_choices}, memory_size = {memory_size};
-    static constexpr u32 extras = {extras}, hold = {hold};
+    static constexpr u32 extras = {extras};
     static constexpr bool holds_visibility = {holds_visibility}, blends_colours = {blends_colours};
     static __device__ constexpr StepFeatures features() {{ return {{{features}}}; }}
 
@@ -150,7 +150,7 @@ KernelSource specialise(const PlanPart& part, const Strategy& strategy) {
                 fmt::arg("is_paired", xforms.is_paired), fmt::arg("xform_count", xforms.xform_count),
                 fmt::arg("record_size", xforms.record_size), fmt::arg("column_bits", plan.structure.column_bits),
                 fmt::arg("shared_values", values), fmt::arg("shared_choices", choices),
-                fmt::arg("features", features_of(xforms)), fmt::arg("extras", extras), fmt::arg("holds_visibility", holds_visibility), fmt::arg("hold", 3),
+                fmt::arg("features", features_of(xforms)), fmt::arg("extras", extras), fmt::arg("holds_visibility", holds_visibility),
                 fmt::arg("memory_size", xforms.memory_size), fmt::arg("blends_colours", plan.colours.spread != 0),
                 fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("finals", finals),
                 fmt::arg("name", specialised_kernel_name), fmt::arg("accumulator", accumulator_of(mode)),

@@ -44,10 +44,10 @@ void TileQueue::allocate(std::size_t max_bytes) {
     chunks_.stride = round_up(chunks_.chunk_quads + tiling.within_group.tiles, 2U);
     const double queues = 2 + (tiling.has_two_levels() ? double(chunks_.stride) / chunks_.chunk_quads : 0);
 
-    // Each emptying of the queue rewrites every packed bin, so it should hold many records for each cell.
+    // A launch costs about as much as a batch, and each emptying of a queue rewrites every packed bin. So a queue
+    // should hold many batches for each block, and many records for each cell.
     const std::size_t one_batch_each = strategy_->schedule.slots * strategy_->block_shared_bytes;
-    const std::size_t ample =
-        std::min(cells * 1024 + 32 * one_batch_each, std::max(std::size_t(896) << 20, cells * 96));
+    const std::size_t ample = std::max(64 * one_batch_each, 128 * cells);
     const std::size_t needed = 2 * part_->orbits.samples * sizeof(u32);
     const auto allowed = std::size_t(double(std::min(max_bytes, max_queue_bytes)) / queues);
     queue_quads_ = std::max(std::min({ample, needed, allowed}), one_batch_each) / quad_bytes;

@@ -27,9 +27,13 @@ struct Listed {
     KILN_HD u16 walker(u32 lane) const { return indices[lane]; }
     KILN_HD Bits load(const WalkerWords& words) const { return gather(words.of, widen(indices)); }
     KILN_HD void store(WalkerWords& words, Bits bits) const {
+#if KILN_SIMD_LANES == 16
+        _mm512_i32scatter_epi32(words.of, widen(indices), bits, sizeof(u32));
+#else
         const auto [each] = __builtin_bit_cast(LaneArray, bits);
 #pragma GCC unroll 16
         for (u32 lane = 0; lane < lanes; ++lane) words.of[indices[lane]] = each[lane];
+#endif
     }
 };
 

@@ -64,13 +64,10 @@ public:
             find_values(0);
             load_small_tables();
             StepSettings<float> settings = arguments_.settings;
-            auto& [a, b, c, d, e, f] = settings.camera;
-            if constexpr (Structure::hold & 1) hold_in_registers(arguments_, a, b, c, d, e, f);
-            if constexpr (Structure::hold & 2)
-                hold_in_registers(arguments_, settings.colour_scale, settings.colour_bias, settings.last_colour,
-                                  settings.columns, settings.dither_mask);
-            if constexpr ((Structure::hold & 2) && Structure::blends_colours)
-                hold_in_registers(arguments_, settings.colour_spread);
+            // Holding the camera as well would push other values out of the registers.
+            hold_in_registers(arguments_, settings.colour_scale, settings.colour_bias, settings.last_colour,
+                              settings.columns, settings.dither_mask);
+            if constexpr (Structure::blends_colours) hold_in_registers(arguments_, settings.colour_spread);
             return settings;
         }
     }
