@@ -234,9 +234,16 @@ struct BlendRules {
     bool operator==(const BlendRules&) const = default;
 };
 
-/// How a Fractorium flame loops and moves on to the next flame. The members have their attributes' names. They are
-/// empty where the file leaves them out, and in the flames of other programs.
+/// Which ends of the blend from one keyframe to the next are slow: `in` starts slowly, and `out` ends slowly.
+enum class Easing { none, in, out, in_out };
+
+/// How a flame loops and moves on to the next flame. A member is empty where the file leaves it out.
 struct LoopRules {
+    // These three are Kiln's own, which any program's flame may have.
+    std::optional<Easing> easing;
+    std::optional<double> frames; ///< The length of the loop. Keyframes that state it lead back into their first key.
+    std::optional<double> frames_per_second;
+    // Only Fractorium has the remaining members, which have their attributes' names.
     std::optional<double> rotations, seconds_per_rotation, rotate_xforms_cw;
     std::optional<double> blend_seconds, rotations_per_blend, blend_rotate_xforms_cw, linear_blend, stagger;
 

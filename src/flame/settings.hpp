@@ -26,6 +26,7 @@ constexpr auto keywords(SourceApp /*tag*/) {
 constexpr auto keywords(Interpolation /*tag*/) { return word_list("linear", "smooth"); }
 constexpr auto keywords(AffineBlend /*tag*/) { return word_list("log", "linear", "old", "older"); }
 constexpr auto keywords(PaletteBlend /*tag*/) { return word_list("hsv_circular", "hsv", "rgb", "sweep"); }
+constexpr auto keywords(Easing /*tag*/) { return word_list("none", "in", "out", "in_out"); }
 
 constexpr auto keywords(Spline::Kind /*tag*/) { return word_list("SPLINE", "LINEAR", "BEZIER"); }
 constexpr auto keywords(ColourType /*tag*/) {
@@ -194,6 +195,9 @@ template <class AnyFlame> void visit_rules(AnyFlame& flame, SourceApp app, const
     visit("interpolation_type", flame.blend.affines);
     visit("palette_interpolation", flame.blend.palettes);
     visit("hsv_rgb_palette_blend", flame.blend.rgb_fraction);
+    visit("kiln_easing", flame.loop.easing);
+    visit("kiln_loop_frames", flame.loop.frames);
+    visit("kiln_fps", flame.loop.frames_per_second);
     if (app != SourceApp::fractorium) return;
     visit("rotations", flame.loop.rotations);
     visit("seconds_per_rotation", flame.loop.seconds_per_rotation);

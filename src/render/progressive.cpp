@@ -30,6 +30,7 @@ void ProgressiveRender::start(const RenderJob& job, const Grid& strip, int pass,
                               const Accumulation& accumulation) {
     post_process_ = job.post_process;
     transparent_ = job.options.transparent;
+    shares_device_ = job.options.shares_device;
     depth_ = job.options.depth;
     accumulation_ = accumulation;
     strip_ = strip;
@@ -91,9 +92,12 @@ void ProgressiveRender::advance_by(u64 iterations) {
 bool ProgressiveRender::run(const ProgressCallback& on_progress, const std::function<bool()>& stopped) {
     // Slices of this length stop promptly, and still keep a device full.
     constexpr double slice_seconds = 0.08;
+    // A GPU only queues its work. Flushing each short slice keeps that queue short, so that other work soon has a turn.
+    constexpr double shared_slice_seconds = 0.006;
+    const bool takes_turns = shares_device_ && device_.traits().runs_behind;
     while (!finished()) {
         if (stopped && stopped()) return false;
-        advance(slice_seconds);
+        advance(takes_turns ? shared_slice_seconds : slice_seconds, takes_turns);
         if (on_progress) on_progress(progress());
     }
     return true;

@@ -62,7 +62,7 @@ private:
     std::unique_ptr<PostProcessor> post_processor_;
 
     PostProcessSettings post_process_;
-    bool transparent_ = false;
+    bool transparent_ = false, shares_device_ = false;
     Depth depth_ = Depth::eight;
     Accumulation accumulation_;
     Grid strip_;

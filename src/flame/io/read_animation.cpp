@@ -98,6 +98,7 @@ template <class Value> std::optional<Value> parse_rule(std::string_view name, st
 bool read_rule(const Field& field, Flame& flame, ReadAs reading) {
     const SourceApp app = reading == ReadAs::flam3 ? SourceApp::flam3 : flame.info.app;
     const std::string_view key = usual_name(field.key, app);
+    if (reading == ReadAs::flam3 && key.starts_with("kiln_")) return false;
     bool is_read = false;
     visit_rules(flame, app, [&]<class Value>(std::string_view name, std::optional<Value>& rule) {
         if (const auto value = name == key ? parse_rule<Value>(name, field.value) : std::nullopt) {

@@ -82,6 +82,8 @@ struct RenderOptions {
     std::filesystem::path resume{};  ///< A checkpoint to start from, which also decides the shard.
     bool adds_samples = true;        ///< False draws the checkpoint as it is.
     Shard shard{};                   ///< The part of the samples to make, for a later merge of the checkpoints.
+    /// Samples in slices of a few milliseconds, so that a window on the same GPU stays quick. It changes no sample.
+    bool shares_device = false;
 
     bool operator==(const RenderOptions&) const = default;
 };
