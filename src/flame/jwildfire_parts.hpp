@@ -37,11 +37,11 @@ struct MotionCurve {
 
 /// The frames that a flame's motion curves run over, and its motion blur.
 struct CurveAnimation {
-    double frame = 1;                          ///< The frame that a still picture shows.
-    double frame_count = 0, fps = 0;           ///< Each is 0 if the file leaves it out.
-    int blur_length = 0;                       ///< The number of copies that motion blur adds to the flame.
+    double frame = 1;                           ///< The frame that a still picture shows.
+    double frame_count = 0, fps = 0;            ///< Each is 0 if the file leaves it out.
+    int blur_length = 0;                        ///< The number of copies that motion blur adds to the flame.
     double blur_step = 0.05, blur_decay = 0.03; ///< The frames between two copies, and how quickly the copies darken.
-    std::vector<MotionCurve> motion_curves;    ///< The curves of the camera, the tone and the post symmetry.
+    std::vector<MotionCurve> motion_curves;     ///< The curves of the camera, the tone and the post symmetry.
 
     bool operator==(const CurveAnimation&) const = default;
 };

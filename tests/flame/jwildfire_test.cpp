@@ -132,11 +132,33 @@ TEST(JWildfire, AMovedVariationIsReadWrittenAndSaved) {
               "disc_fx_priority=\"2\", dc_odd");
 }
 
+TEST(JWildfire, SubFlamesReportTheirNeedsAndKeepNoSecrets) {
+    const auto holding = [](const std::string& inner) {
+        std::string digits;
+        for (const unsigned char byte : inner) digits += fmt::format("{:02X}", byte);
+        return flame_xml("version='JWildfire'",
+                         "<xform weight='1' subflame_wf='1' subflame_wf_flame='" + digits + "'/>");
+    };
+    const std::string inner = flame_xml("notes='secret' sld_render_enabled='1'", "<xform weight='1' odd='1'/>");
+    const Flame flame = Flame::parse(holding(holding(inner)));
+    EXPECT_EQ(needs(flame), "odd (in a sub-flame)");
+    EXPECT_TRUE(Flame::parse(flame.xml()).layers == flame.layers);
+
+    const Flame shared = without_private_text(Flame::parse(holding(inner)));
+    EXPECT_THAT(shared.first_layer().xforms[0].variations[0].texts,
+                testing::Contains(testing::AllOf(HasSubstr("<xform"), testing::Not(HasSubstr("secret")))));
+    EXPECT_THAT(refusal([&] { Flame::parse(holding(holding(holding(holding(holding(inner)))))); }),
+                HasSubstr("nested deeper than the limit of 4"));
+    EXPECT_THAT(refusal([] { jwildfire_flame("", "<xform subflame_wf='1' subflame_wf_flame='3C6'/>"); }),
+                HasSubstr("a.flame:2: subflame_wf_flame must be a text as pairs of hexadecimal digits"));
+}
+
 TEST(JWildfire, AParameterThatItNoLongerHasGetsAWarning) {
     const Flame flame = jwildfire_flame("", "<xform julian='1' julian_fx_priority='0' julian_old name='2'/>");
     EXPECT_EQ(needs(flame), "");
     EXPECT_THAT(flame.info.warnings,
                 ElementsAre(testing::Property(&Warning::text, HasSubstr("ignoring julian_old name"))));
+    EXPECT_EQ(needs(Flame::parse(flame.xml())), "");
     EXPECT_EQ(needs(jwildfire_flame("", "<xform julian='1' julian_odd='2'/>")), "julian_odd");
 }
 

@@ -14,8 +14,9 @@ namespace kiln {
 /// `fields` are those attributes of a flame or a layer that Kiln has not read.
 void check_unread_settings(std::span<const Field> fields, Flame& flame, ReadAs reading);
 /// `fields` are those attributes of the xform that name no variation, parameter or setting that Kiln has.
-void check_unread_xform_attributes(std::span<const Field> fields, const Element& element, const Xform& xform,
-                                   Flame& flame, ReadAs reading);
+/// Those that JWildfire itself would skip get a warning, and are removed from the xform's other_attributes.
+void check_unread_xform_attributes(std::span<const Field> fields, const Element& element, Xform& xform, Flame& flame,
+                                   ReadAs reading);
 /// `element` is a child of a flame or an xform that Kiln does not read.
 void check_unread_element(const Element& element, Flame& flame, ReadAs reading);
 /// Checks whether an unknown attribute of the flame is a misspelling of a known one.

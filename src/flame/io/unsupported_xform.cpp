@@ -127,8 +127,8 @@ std::string nearest_variation(std::string_view key) {
 
 } // namespace
 
-void check_unread_xform_attributes(std::span<const Field> fields, const Element& element, const Xform& xform,
-                                   Flame& flame, ReadAs reading) {
+void check_unread_xform_attributes(std::span<const Field> fields, const Element& element, Xform& xform, Flame& flame,
+                                   ReadAs reading) {
     // Each remark on a nearest name takes a search, so only this many items get one.
     constexpr std::size_t max_remarks = 100;
     const UnknownAttributes unknown(fields, flame);
@@ -136,6 +136,7 @@ void check_unread_xform_attributes(std::span<const Field> fields, const Element&
     const bool is_jwildfire = flame.info.app == SourceApp::jwildfire;
     const std::set<std::string, std::less<>> declared =
         is_jwildfire ? declared_variations(element) : std::set<std::string, std::less<>>();
+    std::set<std::string_view> skipped;
     for (const Field& field : fields) {
         if (check_against(xform_attributes, field, flame) || curves.has(field)) continue;
         if (field.key.starts_with("wfield_") || field.key.ends_with("_fx_priority") || unknown.is_parameter(field.key))
@@ -157,8 +158,10 @@ void check_unread_xform_attributes(std::span<const Field> fields, const Element&
         if (!nearest.empty()) item.name = with_nearest_name(item.name, item.location, nearest);
         // JWildfire has renamed some parameters, and skips their old names. Every real variation is declared here.
         const bool is_skipped = !unknown.is_declared(field.key) && starts_with_any(field.key, declared);
+        if (is_skipped) skipped.insert(field.name);
         refuse_unless_drawn(std::move(item), flame, is_skipped ? ReadAs::drawn : is_number ? ReadAs::written : reading);
     }
+    std::erase_if(xform.other_attributes, [&](const Attribute& kept) { return skipped.contains(kept.name); });
     check_motion_curves(fields, flame, reading);
     check_weighting_field(fields, flame);
 }
