@@ -14,6 +14,17 @@ template <class Real> KILN_HD Vec2<Real> complex_sine(Vec2<Real> turn, Real b) {
     return {turn.y * cosh, turn.x * sinh};
 }
 
+/// Close to the origin, JWildfire's cosh 2b - cos 2a rounds to 0, and it then adds nothing. Orbits that get there stay
+/// at the origin, where the true quotient would throw them out of range.
+template <class Real> struct PoleWeight {
+    Real weight, min_norm;
+
+    static KILN_HD PoleWeight of(Real weight, const Context<Real>& context) {
+        return {weight, Real(context.jwildfire() ? 4e-17 : 0)};
+    }
+    KILN_HD Real at(Vec2<Real> p) const { return select(norm(p) < min_norm, Real(0), weight); }
+};
+
 /// (sin 2a, sinh 2b) / (cosh 2b - cos 2a), given turn = cis(a). The denominator is written as 2 (sin^2 a + sinh^2 b),
 /// which does not cancel at the poles.
 template <class Real> KILN_HD Vec2<Real> conjugate_cotangent(Vec2<Real> turn, Real b, Real gain, Real guard) {
@@ -104,8 +115,9 @@ template <class Real> struct Csc {
     KILN_VARIATION("csc", 88);
     Context<Real> context;
     Real guard = context.guard();
+    PoleWeight<Real> gain = PoleWeight<Real>::of(weight, context);
 
-    KILN_HD Vec2<Real> operator()(Vec2<Real> p) const { return cosecant(cis(p.x), p.y, weight, guard); }
+    KILN_HD Vec2<Real> operator()(Vec2<Real> p) const { return cosecant(cis(p.x), p.y, gain.at(p), guard); }
 };
 
 template <class Real> struct Cot {
@@ -148,8 +160,9 @@ template <class Real> struct Csch {
     KILN_VARIATION("csch", 94);
     Context<Real> context;
     Real guard = context.guard();
+    PoleWeight<Real> gain = PoleWeight<Real>::of(weight, context);
 
-    KILN_HD Vec2<Real> operator()(Vec2<Real> p) const { return swapped(cosecant(cis(p.y), p.x, -weight, guard)); }
+    KILN_HD Vec2<Real> operator()(Vec2<Real> p) const { return swapped(cosecant(cis(p.y), p.x, -gain.at(p), guard)); }
 };
 
 /// coth gives the conjugate of the true function, as it does in flam3.
@@ -157,9 +170,10 @@ template <class Real> struct Coth {
     KILN_VARIATION("coth", 95);
     Context<Real> context;
     Real guard = context.guard();
+    PoleWeight<Real> gain = PoleWeight<Real>::of(weight, context);
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> p) const {
-        return swapped(conjugate_cotangent(cis(p.y), p.x, weight, guard));
+        return swapped(conjugate_cotangent(cis(p.y), p.x, gain.at(p), guard));
     }
 };
 
