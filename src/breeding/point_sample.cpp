@@ -39,14 +39,15 @@ void sample_layer(const Component& layer, Look look, int iterations, PointSample
     // With no camera, every visible point falls in the one cell.
     StepSettings<double> settings = plan.time_samples[0].settings;
     settings.camera = {0, 0, 0, 0, 0, 0};
-    settings.blurs_by_depth = false;
+    StepFeatures view = plan.structure;
+    view.blurs_by_depth = false;
 
     Point<double> seen{};
     const Recorder recorder{{tables}, seen};
     Random<double> random{make_stream(scramble(1)), false};
     const auto keep = [&](const Sample& drawn) {
         if (random.uniform() * full_weight >= plan.class_weights[drawn.weight_class]) return;
-        const Vec2<double> position = view_of(plan.structure, settings, seen, random).xy;
+        const Vec2<double> position = view_of(view, settings, seen, random).xy;
         if (is_good(position, max_distance))
             sample.points.push_back({float(position.x), float(position.y), float(seen.colour)});
     };

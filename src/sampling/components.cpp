@@ -4,6 +4,7 @@
 #include "flame/validate.hpp"
 #include "sampling/increment_tables.hpp"
 #include "sampling/kernel/rgb.hpp"
+#include "variations/catalog.hpp"
 
 #include <algorithm>
 
@@ -32,30 +33,42 @@ double max_modified_level(const Layer& layer, double level) {
                     const Vec3<double> result = modified(rgb, {gamma, contrast, saturation, 0});
                     highest = std::max({highest, result.xy.x, result.xy.y, result.z});
                 }
-    return std::min(highest, max_gain * level);
+    return std::min(highest, max_gain * 255);
 }
 
-double max_level(const Flame& flame, const Layer& layer, Look look) {
-    double level = 255;
-    for (const Rgba& entry : layer.palette) level = std::max(level, 255 * std::max({entry.r, entry.g, entry.b}));
-    if (has_modifiers(flame, layer, look)) level = max_modified_level(layer, level);
+/// The highest level that a layer can plot. The lower that is, the finer the steps of an RGB sample can be.
+double max_level(const Flame& flame, const Layer& layer, Look look, bool moves) {
+    const LookValues& values = values_of(look);
+    double level = 0;
+    for (const Rgba& entry : layer.palette) level = std::max({level, entry.r, entry.g, entry.b});
+    // Another program's variations may be exchanged for ones that set an RGB.
+    bool may_set_rgb = moves || flame.info.app != values.app;
+    for_each_xform(layer, [&](const Xform& xform) {
+        if (xform.colour_type == ColourType::target) level = std::max(level, std::ranges::max(xform.target_colour));
+        for (const Variation& variation : xform.variations) may_set_rgb |= variation.type->has(trait::sets_rgb);
+    });
+    const DepthFade& fade = flame.camera.view3d.depth_fade;
+    level = 255 * std::max({level * values.palette_gain, may_set_rgb ? 1.0 : 0.0,
+                            fade.strength > 0 ? std::ranges::max(fade.colour) : 0.0});
+    if (has_modifiers(flame, layer, look)) level = max_modified_level(layer, std::max(level, 1.0));
     return has_post_blur(flame, look) ? level : level * layer.weight;
 }
 
 } // namespace
 
-Components::Components(const Flame& flame, Look look) : flame_(flame), look_(look) {
+Components::Components(const Flame& flame, Look look, bool moves) : flame_(flame), look_(look) {
     validate(flame);
-    const int copies = blur_copy_count(flame, look);
+    const int copies = moves ? 1 : blur_copy_count(flame, look);
     const bool opacity_is_chance = values_of(look).opacity_is_chance;
     common_.layers = u32(flame.drawn_layers().size());
     common_.number.count = common_.layers * u32(copies);
     // A colour table holds one palette, and weight classes know nothing of a layer's density.
     common_.plots_rgb = size() > 1 || (flame.drawn_layers().front()->density < 1 && !opacity_is_chance);
-    common_.full_level = 1;
+    // While a flame moves, any of its colour types or variations may come to need an RGB.
+    common_.plots_rgb = common_.plots_rgb || (moves && values_of(look).has_colour_types);
     const auto take_in = [&](const Flame& copy) {
         for (const Layer* layer : copy.drawn_layers()) {
-            common_.full_level = std::max(common_.full_level, max_level(copy, *layer, look));
+            common_.full_level = std::max(common_.full_level, max_level(copy, *layer, look, moves));
             if (opacity_is_chance) continue;
             for (const Xform& xform : layer->xforms)
                 common_.full_visibility = std::max(common_.full_visibility, visibility_of(xform, look).value_or(0));

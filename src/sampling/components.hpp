@@ -31,14 +31,15 @@ struct Component {
     ComponentNumber number;
     u32 layers = 1;             ///< The whole flame's drawn layers.
     bool plots_rgb = false;     ///< Whether it must plot RGB, even if its own colours are all in its palette.
-    double full_level = 255;    ///< No RGB that any component plots exceeds this.
+    double full_level = 1;      ///< No RGB that any component plots exceeds this.
     double full_visibility = 1; ///< No xform of any component is more visible than this.
 };
 
 class Components {
 public:
-    /// Throws InputError if the flame is not valid.
-    Components(const Flame& flame, Look look);
+    /// Throws InputError if the flame is not valid. A flame that `moves` is blurred by time samples, which take the
+    /// place of JWildfire's copies.
+    Components(const Flame& flame, Look look, bool moves = false);
 
     u32 size() const { return common_.number.count; }
     /// The first components are the layers of the flame at its own frame.

@@ -28,9 +28,8 @@ template <class Real, class Variations = HostVariations, bool is_basic = false> 
     EvaluatorTables<Real> tables;
 
     KILN_HD StepFeatures features() const { return is_basic ? tables.features.basic() : tables.features; }
-    KILN_HD bool may_blend_colours() const { return true; }
     KILN_HD bool may_move() const { return true; }
-    KILN_HD bool has(const StepSettings<Real>& settings, u32 extra) const { return (settings.extras & extra) != 0; }
+    KILN_HD bool may_be_strip() const { return true; }
     KILN_HD u32 weight_class(u32 xform) const { return tables.weight_classes[xform]; }
     KILN_HD u32 choose(u32 row, u32 draw) const { return choose_xform(tables.choices, tables.column_bits, row, draw); }
 

@@ -157,11 +157,9 @@ public:
         // A flame that plots RGB needs none of the shutter's tables.
         const WeightTable weights =
             moving.component.plots_rgb ? make_weight_table(moving.component, pass_.look, true) : WeightTable{};
-        xforms.structure.thins = weights.thins;
+        add_features(xforms.structure, pass_.options, pass_.still.colours, weights);
         xforms.structure.is_paired = pass_.still.structure.is_paired;
-        // A GPU reads blurs_by_depth from a plan's first time sample only.
-        if (is_empty() || xforms.structure != plans_.back().structure ||
-            moving.settings.blurs_by_depth != plans_.back().time_samples[0].settings.blurs_by_depth) {
+        if (is_empty() || xforms.structure != plans_.back().structure) {
             SamplePlan& plan = plans_.emplace_back(pass_.still);
             plan.time_samples.clear();
             plan.structure = xforms.structure;
@@ -175,7 +173,6 @@ public:
         // Any rows give a true picture, and the still's are nearly always the best.
         plans_.back().time_samples.back().settings.swap_rows =
             choices_.has_xaos ? pass_.still.time_samples[0].settings.swap_rows : ~0U;
-        plans_.back().time_samples.back().settings.extras |= opacity_extras(weights, xforms.structure);
     }
 
     PlanBatch finish(const ShutterTables::Result& tables) && {
@@ -203,23 +200,20 @@ private:
             plan.colours = tables.colours;
             plan.class_weights = tables.weights.weights;
             plan.format = make_format(plan.format.grid, plan.colours, tables.weights);
+            add_features(plan.structure, pass_.options, plan.colours, tables.weights);
         }
         check_samples(double(plan.pass_samples), plan.format, {});
         // A pass of no weight keeps a trace of one, since the post-processor divides by it.
         const double weight = std::max(pass_.shutter.weight, 1e-30);
         plan.format.colour_unit *= weight;
         plan.format.density_unit *= weight;
+        if (plots_rgb) return;
 
-        u32 extras = plots_rgb ? 0 : opacity_extras(tables.weights, plan.structure);
-        for (const TimeSample& time_sample : plan.time_samples) extras |= time_sample.settings.extras;
         for (TimeSample& time_sample : plan.time_samples) {
             const ShutterSpan span = pass_.span_of(time++);
-            if (!plots_rgb) {
-                time_sample.weight_classes = tables.weight_classes(span, plan.structure.xform_count);
-                time_sample.settings.colour_page = tables.colour_page(span);
-            }
+            time_sample.weight_classes = tables.weight_classes(span, plan.structure.xform_count);
+            time_sample.settings.colour_page = tables.colour_page(span);
             time_sample.settings.dither_mask = plan.colours.dither_mask;
-            time_sample.settings.extras = extras;
         }
     }
 
@@ -279,11 +273,7 @@ PlanBatch scan_shutter(const SharedPass& pass, std::size_t time, ShutterTables t
 /// The first batch of the layers from `layer` on.
 PlanBatch plan_layers(const std::shared_ptr<const Components>& layers, u32 layer, Look look, const Grid& grid,
                       const SampleOptions& options, const Motion& motion) {
-    Component component = (*layers)[layer];
-    // Some time samples may need an RGB although this one does not.
-    component.plots_rgb = component.plots_rgb || values_of(look).has_colour_types;
-    const auto pass =
-        std::make_shared<const BlurredPass>(BlurredPass{std::move(component), look, grid, options, motion});
+    const auto pass = std::make_shared<const BlurredPass>(BlurredPass{(*layers)[layer], look, grid, options, motion});
     PlanBatch batch = scan_shutter(pass, 0, ShutterTables(pass->component.flame, look), BatchBuilder(*pass, 0));
     if (layer + 1 == layers->size()) return batch;
     return followed_by(std::move(batch), [=] { return plan_layers(layers, layer + 1, look, grid, options, motion); });
@@ -303,10 +293,7 @@ double time_weight(const Sampling& sampling, double step, double steps) {
 
 PlanBatch plan_blur_batch(const Flame& flame, Look look, const Grid& grid, const SampleOptions& options,
                           const Motion& motion) {
-    // The time samples take the place of the copies of JWildfire's own blur.
-    Flame one_copy = flame;
-    one_copy.animation.blur_length = 0;
-    return plan_layers(std::make_shared<const Components>(one_copy, look), 0, look, grid, options, motion);
+    return plan_layers(std::make_shared<const Components>(flame, look, true), 0, look, grid, options, motion);
 }
 
 } // namespace kiln

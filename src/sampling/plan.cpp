@@ -3,6 +3,7 @@
 #include "sampling/pairing.hpp"
 #include "sampling/sample_limit.hpp"
 #include "sampling/step_settings.hpp"
+#include "variations/catalog.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -18,12 +19,22 @@ u64 count_pass_samples(const Flame& flame, Look look, const HistogramFormat& for
     return std::max(u64(std::llround(samples / passes_of(flame.sampling, look))), u64(1));
 }
 
-Orbits make_orbits(const Component& component, Look look, u64 pass_samples, const SampleOptions& options) {
+/// JWildfire runs one orbit for a whole render. Where that shows, a flame that states no length gets long orbits.
+u32 orbit_length(const Flame& flame, const KernelStructure& structure) {
+    constexpr u32 long_orbit = 250'000;
+    const int stated = flame.sampling.orbit_length;
+    const bool goes_long = std::ranges::any_of(structure.operations, [](const Operation& operation) {
+        return variation_types()[operation.type].has(trait::needs_long_orbits);
+    });
+    return goes_long && stated == Sampling{}.orbit_length ? long_orbit : u32(stated);
+}
+
+Orbits make_orbits(const Component& component, Look look, u64 pass_samples, u32 length, const SampleOptions& options) {
     const Sampling& sampling = component.flame.sampling;
     u64 key = derive_key(derive_key(scramble(options.seed), options.frame), u64(options.pass));
     if (component.number.index != 0) key = derive_key(~key, component.number.index);
     const int warm_up = std::max(sampling.warm_up, values_of(look).tests_periodically ? jwildfire_warm_up : 0);
-    return {key, component.number.samples_among(pass_samples), u32(sampling.orbit_length), u32(warm_up)};
+    return {key, component.number.samples_among(pass_samples), length, u32(warm_up)};
 }
 
 ColourTable colours_of(const Component& component, Look look, bool plots_rgb) {
@@ -111,15 +122,14 @@ SamplePlan::SamplePlan(const Component& given, Look look, const Grid& grid, cons
     XformTables xforms = make_xform_tables(given, look, choices);
     structure = std::move(xforms.structure);
     const WeightTable weights = make_weight_table(given, look, structure.plots_rgb);
-    structure.thins = weights.thins;
     colours = colours_of(given, look, structure.plots_rgb);
     class_weights = weights.weights;
+    add_features(structure, options, colours, weights);
     format = make_format(grid, colours, weights);
     pass_samples = count_pass_samples(flame, look, format);
-    orbits = make_orbits(given, look, pass_samples, options);
+    orbits = make_orbits(given, look, pass_samples, orbit_length(flame, structure), options);
     time_samples.push_back({0, std::move(xforms.values), SharedChoices(std::move(choices.entries)),
                             weights.class_of_xform, make_step_settings(flame, given, look, grid, options, colours)});
-    time_samples[0].settings.extras |= opacity_extras(weights, structure);
 
     choose_pairing(*this, options.pairing);
 

@@ -19,7 +19,6 @@ StepSettings<double> PlanPart::settings_at(const TimeSample& time_sample) const 
     StepSettings<double> settings = time_sample.settings;
     settings.rows = u32(strip.rows());
     settings.first_row = u32(strip.above * strip.supersample);
-    if (strip != strip.whole()) settings.extras |= extra::strip;
     return settings;
 }
 

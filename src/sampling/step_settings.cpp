@@ -149,11 +149,14 @@ double pixels_per_unit(const Flame& flame, Look look) {
     return flame.camera.scale * flame.camera.magnification * std::exp2(zoom_of(flame, look));
 }
 
-StepFeatures features_of_view(const Flame& flame, Look look) {
+StepFeatures features_of_flame(const Flame& flame, Look look) {
     const LookValues& values = values_of(look);
     const Camera3d& view = flame.camera.view3d;
-    StepFeatures features{.has_depth_camera = values.has_3d_camera && !values.has_space_camera && view.is_in_use(),
+    const std::vector<Xform>& finals = flame.first_layer().final_xforms;
+    StepFeatures features{.final_is_optional = values.has_final_opacity && !finals.empty() && finals[0].opacity < 1,
+                          .has_own_bad_limit = !values.has_bad_limit,
                           .tests_periodically = values.tests_periodically,
+                          .has_depth_camera = values.has_3d_camera && !values.has_space_camera && view.is_in_use(),
                           .antialiases = values.has_antialiasing,
                           .has_space_camera = has_space_camera(flame, look),
                           .has_symmetry =
@@ -162,17 +165,22 @@ StepFeatures features_of_view(const Flame& flame, Look look) {
     features.has_focus = features.has_space_camera && view.dof != 0 && view.depth_of_field.has_focus;
     features.fades = features.has_space_camera && view.depth_fade.strength > 0;
     features.has_depth = features.has_depth_camera || features.has_space_camera;
+    features.blurs_by_depth = features.has_depth && view.dof != 0;
     features.plots_rgb = features.fades || features.spreads;
     return features;
 }
 
-u32 opacity_extras(const WeightTable& weights, const KernelStructure& structure) {
+void add_features(KernelStructure& structure, const SampleOptions& options, const ColourTable& colours,
+                  const WeightTable& weights) {
     const std::vector<u32>& classes = weights.class_of_xform;
-    if (!weights.thins && std::ranges::count(classes, 1U) == std::ssize(classes)) return 0;
+    structure.jitters = options.jitter != 0 || options.box_muller_rounds != 0;
+    structure.blends_colours = colours.spread != 0;
+    structure.wraps_colour = std::isfinite(colours.wrap_below);
+    structure.thins = weights.thins;
+    structure.has_weight_classes = weights.thins || std::ranges::count(classes, 1U) != std::ssize(classes);
     // A final xform that remembers points has to see them all.
-    const bool may_skip =
+    structure.unseen_skips_final =
         structure.final_count != 0 && structure.memory_size == 0 && std::ranges::count(classes, 0U) != 0;
-    return extra::weight_classes | (may_skip ? extra::unseen_skips_final : 0);
 }
 
 double cells_per_sample(const Flame& flame, Look look) {
@@ -191,7 +199,7 @@ double samples_per_quality(const Flame& flame, Look look, const Grid& grid) {
 StepSettings<double> make_step_settings(const Flame& flame, const Component& component, Look look, const Grid& grid,
                                         const SampleOptions& options, const ColourTable& colours) {
     const LookValues& values = values_of(look);
-    const bool final_is_optional = !flame.first_layer().final_xforms.empty() && values.has_final_opacity;
+    const StepFeatures features = features_of_flame(flame, look);
     const StepNumbers<double> numbers{
         .camera = make_camera(flame, look, grid),
         .depth_camera = make_depth_camera(flame, look),
@@ -202,7 +210,7 @@ StepSettings<double> make_step_settings(const Flame& flame, const Component& com
         .bad_limit = values.has_bad_limit ? flam3_bad_limit : std::numeric_limits<double>::infinity(),
         .test_period = test_period(component),
         .start_range = values.has_rand_range ? flame.sampling.rand_range : 1,
-        .final_opacity = final_is_optional ? flame.first_layer().final_xforms[0].opacity : 1,
+        .final_opacity = features.final_is_optional ? flame.first_layer().final_xforms[0].opacity : 1,
         .jitter = options.jitter * grid.supersample,
         .zero = 0,
         .rgb_scale = layer_weight(flame, look) * (rgb_steps - 1) / component.full_level,
@@ -217,20 +225,14 @@ StepSettings<double> make_step_settings(const Flame& flame, const Component& com
                                       .dither_mask = colours.dither_mask,
                                       .colour_page = 0,
                                       .box_muller = flame.sampling.randomness == Randomness::box_muller,
-                                      .blurs_by_depth = flame.camera.view3d.dof != 0,
                                       .restarts_bad_final = values.restarts_bad_final,
                                   }};
     // What is not in use stays 0, so that it does not tell two plans apart.
-    const StepFeatures features = features_of_view(flame, look);
     if (features.antialiases) settings.antialiaser = make_antialiaser(flame.sampling.antialiasing, grid);
     if (features.has_space_camera) settings.space_camera = make_space_camera(flame.camera);
     if (features.has_symmetry) settings.symmetry = make_symmetry(flame.sampling.post_symmetry);
     if (features.spreads) settings.spreader = make_spreader(flame.sampling.post_blur);
     if (features.fades) settings.fade = make_fade(flame.camera.view3d.depth_fade);
-    if (settings.jitter != 0 || settings.load_rounds != 0) settings.extras |= extra::jitter;
-    if (settings.final_opacity < 1) settings.extras |= extra::final_opacity;
-    if (std::isfinite(colours.wrap_below)) settings.extras |= extra::wraps_colour;
-    if (!values.has_bad_limit) settings.extras |= extra::other_bad_limit;
     return settings;
 }
 

@@ -38,7 +38,7 @@ Pull<double> XformColours::coordinate() const {
 
 bool XformColours::leaves_palette(bool variations_write_coordinate) const {
     // An orbit starts black, and stays so through any ordinary xform that leaves its colour alone.
-    if (type_ == ColourType::none) return !is_final_ || variations_write_coordinate;
+    if (type_ == ColourType::none) return !is_final_ || (variations_write_coordinate && !drops_coordinate());
     return type_ != ColourType::diffusion && type_ != ColourType::cyclic;
 }
 

@@ -27,6 +27,10 @@ public:
     Pull<double> coordinate() const;
     /// Whether the RGB that the xform leaves may be another than the palette's at the point's coordinate.
     bool leaves_palette(bool variations_write_coordinate) const;
+    /// Whether nothing can read the coordinate that the xform's variations write.
+    bool drops_coordinate() const {
+        return type_ == ColourType::none && is_final_ && &xform_ == &layer_.final_xforms.back();
+    }
     /// Appends the numbers that the features need beyond coordinate(), and notes them in the layout.
     void describe(const StepFeatures& features, std::vector<double>& record, XformLayout& layout) const;
 

@@ -138,7 +138,8 @@ std::vector<double> make_record(const Xform& xform, const VariationSequence& seq
             layout.space_post_offset = append(record, in_space(xform.post, xform.post3d));
         else if (xform.post != Affine<double>{})
             layout.post_offset = append(record, xform.post);
-        if (sequence.has(trait::writes_colour)) layout.direct_colour_offset = append(record, xform.direct_colour);
+        if (sequence.has(trait::writes_colour) && (structure.plots_rgb || !colours.drops_coordinate()))
+            layout.direct_colour_offset = append(record, xform.direct_colour);
     }
     colours.describe(structure, record, layout);
     structure.has_extended_xforms |= layout != layout.basic();
@@ -154,10 +155,10 @@ XformTables make_xform_tables(const Component& component, Look look, const Choic
     std::vector<XformColours> colours;
     for (const Xform* xform : xforms) colours.emplace_back(*xform, colours.size() >= layer.xforms.size(), layer, look);
 
-    XformTables tables{{features_of_view(flame, look)}};
+    XformTables tables{{features_of_flame(flame, look)}};
     KernelStructure& structure = tables.structure;
     structure.xform_count = u32(layer.xforms.size());
-    structure.final_count = u32(layer.final_xforms.size());
+    structure.final_count = u8(layer.final_xforms.size());
     structure.has_xaos = choices.has_xaos;
     structure.column_bits = choices.column_bits;
     structure.modifies_colours = has_modifiers(flame, layer, look);

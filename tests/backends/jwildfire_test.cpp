@@ -112,9 +112,22 @@ TEST_P(JWildfire, ABadPointLastsUntilItsTest) {
     }
 }
 
+TEST_P(JWildfire, AnOrbitThatComesVeryNearThePoleOfCscStaysThere) {
+    render(parse(R"(<xform weight="1" csc="1" coefs="0 0 0 0 1e-9 0" post="1 0 0 1 0.2 0.2"/>)"));
+    EXPECT_EQ(count(12, 12), 1);
+}
+
+TEST_P(JWildfire, RareJumpsAreNotOutnumberedByTheStartsOfOrbits) {
+    // An orbit's first jump is at its start, and with this chance it hardly ever makes another.
+    Flame flame = parse(R"(<xform weight="1" pre_stabilize="0" pre_stabilize_p="0.0001" linear="1"/>)");
+    EXPECT_GE(plan_of(flame, 1, {}, Look::jwildfire)->walker_length(), 100'000);
+    flame.sampling.orbit_length = 500;
+    EXPECT_EQ(plan_of(flame, 1, {}, Look::jwildfire)->walker_length(), 500);
+}
+
 TEST_P(JWildfire, EveryFinalXformAppliesInOrderAndLeavesTheColour) {
     render(parse(R"(<xform weight="1" color="0.5" symmetry="-1")" + to_cell(10, 10) + R"(/>
-        <finalxform color="1" opacity="0" linear="1" coefs="1 0 0 1 0.125 0"/><finalxform linear="1" coefs="0 1 1 0 0 0"/>)"));
+        <finalxform color="1" opacity="0" linear="1" coefs="1 0 0 1 0.125 0"/><finalxform linear="1" coefs="0 1 1 0 0 0" dc_linear="0"/>)"));
     EXPECT_EQ(count(10, 18), 1);
     expect_levels(10, 18, entry(127));
 }
@@ -134,6 +147,14 @@ TEST_P(JWildfire, ColourTypesSetTheRgb) {
     expect_levels(26, 10, {gain * 127 / 2, gain * 128 / 2, gain * (40 + 255) / 2});
     render(spot(R"(color="0.5" color_type="NONE")"));
     expect_levels(40, 20, {0, 0, 0});
+}
+
+TEST_P(JWildfire, TheStepsOfAnRgbFitADarkPalette) {
+    Flame flame = spot(R"(color_type="TARGETG")");
+    flame.first_layer().palette.assign(256, {0.1, 0.05, 0, 1});
+    render(flame);
+    expect_levels(40, 20, {gain * 25.5, gain * 12.75, 0});
+    EXPECT_NEAR(255 * 255 * rendered.histogram.format.colour_unit, gain * 25.5, 1e-9);
 }
 
 TEST_P(JWildfire, ModifiersChangeThePlottedColour) {

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
 namespace kiln::cuda {
@@ -39,11 +40,7 @@ std::string shape_of(const KernelStructure& tables, u32 xform) {
 
 /// The members of StepFeatures, in order.
 std::string features_of(const StepFeatures& features) {
-    const auto [finals, xaos, depth, hides, depth_camera, tests, antialiases, thins, extended, rgb, modifies,
-                space_camera, focus, fades, symmetry, spreads] = features;
-    const std::array flags{xaos, depth,    hides,        depth_camera, tests, antialiases, thins,  extended,
-                           rgb,  modifies, space_camera, focus,        fades, symmetry,    spreads};
-    return fmt::format("{}, {}", finals, fmt::join(flags, ", "));
+    return fmt::format("{}", fmt::join(std::bit_cast<std::array<u8, sizeof(StepFeatures)>>(features), ", "));
 }
 
 /// Smallest first.
@@ -92,8 +89,7 @@ struct Structure {{
     static constexpr bool reads_time_samples = {reads_time_samples}, is_paired = {is_paired};
     static constexpr u32 xform_count = {xform_count}, record_size = {record_size}, column_bits = {column_bits};
     static constexpr u32 shared_values = {shared_values}, shared_choices = {shared_choices}, memory_size = {memory_size};
-    static constexpr u32 extras = {extras};
-    static constexpr bool holds_visibility = {holds_visibility}, blends_colours = {blends_colours};
+    static constexpr bool holds_visibility = {holds_visibility}, is_strip = {is_strip};
     static __device__ constexpr StepFeatures features() {{ return {{{features}}}; }}
 
     template <class Evaluator>
@@ -136,26 +132,25 @@ KernelSource specialise(const PlanPart& part, const Strategy& strategy) {
     const std::size_t all_choice_words =
         round_up(choice_words, std::size_t(records_per_quad)) * (choices_move(plan) ? block_time_samples : 1);
     const std::size_t choices = values * block_time_samples + all_choice_words <= max_words ? choice_words : 0;
-    const u32 extras = part.settings_at(first).extras;
     const bool holds_visibility =
-        (extras & extra::weight_classes) != 0 && !xforms.thins && plan.class_weights.size() <= 2 && xforms.xform_count <= 32;
+        xforms.has_weight_classes && !xforms.thins && plan.class_weights.size() <= 2 && xforms.xform_count <= 32;
     std::string finals;
     for (u32 xform = xforms.xform_count; xform < xforms.layouts.size(); ++xform)
         finals += fmt::format("        {}\n", call_of({shape_of(xforms, xform), {xform}}));
 
-    return {fmt::format(
-                fmt::runtime(outline), fmt::arg("includes", includes_of(xforms)),
-                fmt::arg("real", in_double ? "double" : "float"),
-                fmt::arg("reads_time_samples", in_double || plan.time_samples.size() > 1),
-                fmt::arg("is_paired", xforms.is_paired), fmt::arg("xform_count", xforms.xform_count),
-                fmt::arg("record_size", xforms.record_size), fmt::arg("column_bits", plan.structure.column_bits),
-                fmt::arg("shared_values", values), fmt::arg("shared_choices", choices),
-                fmt::arg("features", features_of(xforms)), fmt::arg("extras", extras), fmt::arg("holds_visibility", holds_visibility),
-                fmt::arg("memory_size", xforms.memory_size), fmt::arg("blends_colours", plan.colours.spread != 0),
-                fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("finals", finals),
-                fmt::arg("name", specialised_kernel_name), fmt::arg("accumulator", accumulator_of(mode)),
-                fmt::arg("tracks_hot_cell", tracks_hot_cell ? ", true" : ""),
-                fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
+    return {fmt::format(fmt::runtime(outline), fmt::arg("includes", includes_of(xforms)),
+                        fmt::arg("real", in_double ? "double" : "float"),
+                        fmt::arg("reads_time_samples", in_double || plan.time_samples.size() > 1),
+                        fmt::arg("is_paired", xforms.is_paired), fmt::arg("xform_count", xforms.xform_count),
+                        fmt::arg("record_size", xforms.record_size),
+                        fmt::arg("column_bits", plan.structure.column_bits), fmt::arg("shared_values", values),
+                        fmt::arg("shared_choices", choices), fmt::arg("features", features_of(xforms)),
+                        fmt::arg("holds_visibility", holds_visibility), fmt::arg("memory_size", xforms.memory_size),
+                        fmt::arg("is_strip", part.format.grid != part.format.grid.whole()),
+                        fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("finals", finals),
+                        fmt::arg("name", specialised_kernel_name), fmt::arg("accumulator", accumulator_of(mode)),
+                        fmt::arg("tracks_hot_cell", tracks_hot_cell ? ", true" : ""),
+                        fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
             (values * block_time_samples + (choices != 0 ? all_choice_words : 0) + cache +
              (xforms.is_paired ? choice_window_words : 0)) *
                 sizeof(u32)};

@@ -79,16 +79,18 @@ template <class Real> struct Antialiaser {
     Real inverse_chance, radius;
 
     KILN_HD Vec2<Real> operator()(Vec2<Real> position, Random<Real>& random) const {
-        const auto inside = abs(position.x - middle.x) <= half_size.x && abs(position.y - middle.y) <= half_size.y;
         // One draw serves for all. A variate that exceeds the chance gives a distance of 0, and one below it is uniform
         // again once it has been divided by the chance.
         const auto bits = random.stream.next();
-        const Real variate =
-            min(fma(Lanes<Real>::one_to_two(bits), -inverse_chance, Real(2) * inverse_chance), Real(1));
-        const Real distance = exp(radius * sqrt(abs(log(variate)))) - Real(1);
+        const Real variate = (Real(2) - Lanes<Real>::one_to_two(bits)) * inverse_chance;
+        const Real distance = exp(radius * sqrt(max(-log(variate), Real(0)))) - Real(1);
         const Real angle = Real(tau) * Lanes<Real>::one_to_two(bits << 16);
-        return {select(inside, fma(distance, rough_cos(angle), position.x), nowhere<Real>()),
-                fma(distance, rough_sin(angle), position.y)};
+        return {moved(position.x, middle.x, half_size.x, distance, rough_cos(angle)),
+                moved(position.y, middle.y, half_size.y, distance, rough_sin(angle))};
+    }
+
+    static KILN_HD Real moved(Real coordinate, Real centre, Real reach, Real distance, Real direction) {
+        return select(abs(coordinate - centre) <= reach, fma(distance, direction, coordinate), nowhere<Real>());
     }
 };
 

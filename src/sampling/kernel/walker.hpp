@@ -3,23 +3,12 @@
 // as it stands; the SIMD back end runs its parts over lanes.
 //
 // An `Evaluator` supplies a flame's xforms: features(), choose(row, draw), apply(xform, point, random, memory),
-// apply_finals(point, random, memory), weight_class(xform), may_blend_colours(), may_move() and has(settings, extra).
+// apply_finals(point, random, memory), weight_class(xform), may_move() and may_be_strip().
 
 #include "accumulation/bins.hpp"
 #include "sampling/kernel/camera.hpp"
 
 namespace kiln {
-
-/// The parts of a step that most flames lack. A kernel that is compiled for a flame leaves out the code for the others.
-namespace extra {
-inline constexpr u32 jitter = 1;             ///< There is jitter or load.
-inline constexpr u32 final_opacity = 2;      ///< The final xform may be left out.
-inline constexpr u32 weight_classes = 4;     ///< Some xform is not in class 1.
-inline constexpr u32 unseen_skips_final = 8; ///< The final xform does not run after an xform of class 0.
-inline constexpr u32 strip = 16;             ///< The histogram may start below the picture's first row.
-inline constexpr u32 wraps_colour = 32;
-inline constexpr u32 other_bad_limit = 64; ///< The limit is not flam3's.
-} // namespace extra
 
 /// The real numbers that a step needs besides the xforms. It holds nothing but Reals.
 template <class Real> struct StepNumbers {
@@ -30,9 +19,9 @@ template <class Real> struct StepNumbers {
     Real bad_limit;                                ///< A coordinate beyond this, or NaN, restarts the walker.
     Real test_period;                              ///< See passes_test().
     Real start_range;
-    Real final_opacity;
-    Real jitter; ///< In cells.
-    Real zero;   ///< Always 0, which the compiler cannot know.
+    Real final_opacity; ///< The chance that the final xforms apply.
+    Real jitter;        ///< In cells.
+    Real zero;          ///< Always 0, which the compiler cannot know.
     Antialiaser<Real> antialiaser;
     SpaceCamera<Real> space_camera;
     Symmetry<Real> symmetry;
@@ -50,9 +39,7 @@ struct StepIntegers {
     u32 dither_mask;
     u32 colour_page; ///< Takes the place of the dither bits if the palette changes while the shutter is open.
     u32 swap_rows;   ///< Bit 31 - row % 32 is set for each row of the choice table at which a pair may swap.
-    u32 extras;      ///< Bits from kiln::extra.
-    bool box_muller, blurs_by_depth;
-    bool restarts_bad_final;
+    bool box_muller, restarts_bad_final;
 };
 
 template <class Real> struct StepSettings : StepNumbers<Real>, StepIntegers {};
@@ -147,10 +134,10 @@ struct StepCounter {
 template <class Real, class Evaluator>
 KILN_HD bool apply_any_final(const Evaluator& evaluator, const StepSettings<Real>& settings, Real bad_limit, u32 xform,
                              Point<Real>& seen, Random<Real>& random, Real* memory) {
-    if (evaluator.features().final_count == 0) return true;
-    bool applies = !evaluator.has(settings, extra::unseen_skips_final) || evaluator.weight_class(xform) != 0;
-    if (evaluator.has(settings, extra::final_opacity) && settings.final_opacity < 1)
-        applies &= random.uniform() < settings.final_opacity;
+    const StepFeatures features = evaluator.features();
+    if (features.final_count == 0) return true;
+    bool applies = !features.unseen_skips_final || evaluator.weight_class(xform) != 0;
+    if (features.final_is_optional) applies &= random.uniform() < settings.final_opacity;
     if (applies) evaluator.apply_finals(seen, random, memory);
     return is_good(seen.position, bad_limit);
 }
@@ -185,8 +172,8 @@ KILN_HD Vec3<Real> view_of(const StepFeatures& features, const StepSettings<Real
                            Random<Real>& random) {
     if (features.has_symmetry) seen.position = settings.symmetry(seen.position, random.uniform());
     if (features.has_space_camera)
-        return settings.space_camera(seen, random, settings.blurs_by_depth, features.has_focus);
-    if (features.has_depth_camera) seen.position = settings.depth_camera(seen, random, settings.blurs_by_depth);
+        return settings.space_camera(seen, random, features.blurs_by_depth, features.has_focus);
+    if (features.has_depth_camera) seen.position = settings.depth_camera(seen, random, features.blurs_by_depth);
     return {seen.position, seen.z};
 }
 
@@ -198,9 +185,9 @@ template <class Real> struct Splat {
 
 template <class Real>
 KILN_HD Splat<Real> splat_of(const StepFeatures& features, const StepSettings<Real>& settings, const Point<Real>& seen,
-                             Random<Real>& random, bool may_blend_colours) {
+                             Random<Real>& random) {
     const Vec3<Real> view = view_of(features, settings, seen, random);
-    Splat<Real> splat{settings.camera(view.xy), may_blend_colours
+    Splat<Real> splat{settings.camera(view.xy), features.blends_colours
                                                     ? colour_position(settings, seen.colour, random)
                                                     : fma(seen.colour, settings.colour_scale, settings.colour_bias)};
     if (features.antialiases) splat.position = settings.antialiaser(splat.position, random);
@@ -228,16 +215,14 @@ template <class Real, class Evaluator, class Deposit>
 KILN_HD void plot(const Evaluator& evaluator, const StepSettings<Real>& settings, Point<Real> seen,
                   Random<Real>& random, u32 xform, StepBits bits, const Deposit& deposit) {
     const StepFeatures features = evaluator.features();
-    auto [position, colour] = splat_of(features, settings, seen, random, evaluator.may_blend_colours());
-    if (evaluator.has(settings, extra::jitter))
-        position = jittered(position, random, settings.jitter, settings.load_rounds, settings.zero);
-    if (evaluator.has(settings, extra::wraps_colour) && colour <= settings.wrap_colour_below)
-        colour = Real(settings.last_colour);
-    u32 weight_class = evaluator.has(settings, extra::weight_classes) ? evaluator.weight_class(xform) : 1;
+    auto [position, colour] = splat_of(features, settings, seen, random);
+    if (features.jitters) position = jittered(position, random, settings.jitter, settings.load_rounds, settings.zero);
+    if (features.wraps_colour && colour <= settings.wrap_colour_below) colour = Real(settings.last_colour);
+    u32 weight_class = features.has_weight_classes ? evaluator.weight_class(xform) : 1;
     if (features.thins) weight_class = random.uniform() * full_weight < Real(weight_class) ? 1 : 0;
 
     const u32 column = to_cell(position.x),
-              row = to_cell(position.y) - (evaluator.has(settings, extra::strip) ? settings.first_row : 0);
+              row = to_cell(position.y) - (evaluator.may_be_strip() ? settings.first_row : 0);
     if (weight_class != 0 && seen.hidden == 0 && column < settings.columns && row < settings.rows) {
         const u32 page = evaluator.may_move() ? settings.colour_page : 0;
         const u32 code = to_index(colour, settings.last_colour) | (bits.dither & settings.dither_mask) | page;
@@ -250,9 +235,10 @@ KILN_HD void plot(const Evaluator& evaluator, const StepSettings<Real>& settings
 template <class Real, class Evaluator>
 KILN_HD bool try_move(const Evaluator& evaluator, const StepSettings<Real>& settings, Walker<Real>& walker,
                       StepCounter& counter, u32 xform, Random<Real>& random, Point<Real>& seen) {
-    const Real bad_limit = evaluator.has(settings, extra::other_bad_limit) ? settings.bad_limit : Real(flam3_bad_limit);
+    const StepFeatures features = evaluator.features();
+    const Real bad_limit = features.has_own_bad_limit ? settings.bad_limit : Real(flam3_bad_limit);
     evaluator.apply(xform, walker.point, random, walker.memory);
-    if (const StepFeatures features = evaluator.features(); features.tests_periodically) {
+    if (features.tests_periodically) {
         if (!passes_test(features, settings.test_period, settings.start_range, walker.point, xform, walker.row, random))
             return false;
         seen = walker.point;

@@ -16,13 +16,9 @@ template <class Real> struct Point {
     Modifiers<Real> modifiers{};
 };
 
-/// Calls `visit` for each number of a Point that a flame uses, with that number of each of `points`.
+/// The same as for_each_number(), for the numbers after the position, z and colour.
 template <class Visit, class... Points>
-KILN_HD void for_each_number(const StepFeatures& features, const Visit& visit, Points&... points) {
-    visit(points.position.x...);
-    visit(points.position.y...);
-    visit(points.colour...);
-    if (features.has_depth) visit(points.z...);
+KILN_HD void for_each_further_number(const StepFeatures& features, const Visit& visit, Points&... points) {
     if (features.hides) visit(points.hidden...);
     if (features.tests_periodically) visit(points.clock...);
     if (features.plots_rgb) {
@@ -36,6 +32,16 @@ KILN_HD void for_each_number(const StepFeatures& features, const Visit& visit, P
         visit(points.modifiers.saturation...);
         visit(points.modifiers.hue...);
     }
+}
+
+/// Calls `visit` for each number of a Point that a flame uses, with that number of each of `points`.
+template <class Visit, class... Points>
+KILN_HD void for_each_number(const StepFeatures& features, const Visit& visit, Points&... points) {
+    visit(points.position.x...);
+    visit(points.position.y...);
+    visit(points.colour...);
+    if (features.has_depth) visit(points.z...);
+    for_each_further_number(features, visit, points...);
 }
 
 /// An affine map of three dimensions. Each of the first three members is a row of its matrix.

@@ -37,6 +37,8 @@ inline constexpr u32 flat = 1U << 13, curved = 1U << 14;
 inline constexpr u32 wraps = 1U << 15;
 /// The variation calls XformState::hide() or XformState::set_rgb().
 inline constexpr u32 hides = 1U << 16, sets_rgb = 1U << 17;
+/// The variation makes rare events, so its picture takes far more steps to settle than an ordinary orbit has.
+inline constexpr u32 needs_long_orbits = 1U << 18;
 } // namespace trait
 
 template <class Variation> KILN_HD constexpr u32 traits_of() {

@@ -89,7 +89,7 @@ private:
             vector.store(walkers.active.xform, xforms);
             xform = walkers.active.xform.of[vector.first];
             if (!tables.features.has_xaos || lanes_in(to_real(xforms) == to_real(Bits(xform))) == all_lanes)
-                *walkers.vectors.ends[xform]++ = vector.walker(0);
+                *walkers.vectors.ends[xform]++ = u16(vector.first);
             else
                 list_singly(vector.first, vector.first + lanes);
         }

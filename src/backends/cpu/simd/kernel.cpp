@@ -76,23 +76,18 @@ private:
     bool test_walker(u16 walker) {
         const StepFeatures& features = walkers_.features;
         const StepSettings<double>& settings = *tables_.settings;
-        const auto load = [walker](float& number, const WalkerWords& words)
-                              KILN_INLINED { number = __builtin_bit_cast(float, words.of[walker]); };
-        const auto store = [walker](float number, WalkerWords& words)
-                               KILN_INLINED { words.of[walker] = __builtin_bit_cast(u32, number); };
-        Point<float> point{};
-        for_each_number(features, load, point, state_.active);
+        Point<float> point = walkers_.point_of_one(walker);
         Random<float> random{{state_.states.of[walker], state_.increments.of[walker]}, settings.box_muller};
         const bool passes = passes_test(features, float(settings.test_period), float(settings.start_range), point,
                                         state_.active.xform.of[walker], state_.rows.of[walker], random);
-        for_each_number(features, store, point, state_.active);
+        walkers_.store_one(walker, point);
         state_.states.of[walker] = random.stream.state;
         return passes;
     }
 
     KILN_HD void note_bad(auto vector, u32 chosen_lanes) {
         for (; chosen_lanes != 0; chosen_lanes &= chosen_lanes - 1)
-            bad_[bad_count_++] = vector.walker(__builtin_ctz(chosen_lanes));
+            bad_[bad_count_++] = u16(vector.walker(__builtin_ctz(chosen_lanes)));
     }
 
     void restart_bad() {

@@ -22,6 +22,11 @@ struct PointWords : Point<WalkerWords> {
     WalkerWords xform;
 };
 
+/// The position, z and colour of one walker.
+struct alignas(16) Quad {
+    float of[4];
+};
+
 /// For each xform, a list of the walkers that it is to move.
 struct XformLists {
     u16* entries; ///< Room for batch_stride of them for each xform.
@@ -31,6 +36,8 @@ struct XformLists {
 /// The walkers of a WalkerBatch. Each stays at its index, and only lists of indices are sorted by xform.
 struct BatchState {
     PointWords active, resting;
+    /// Unpaired walkers are picked out one by one, which is twice as fast from here as from four of `active`'s arrays.
+    Quad quads[batch_stride];
     WalkerWords memories[max_memory_size];
     WalkerWords states, increments;
     WalkerWords rows, noises, dithers; ///< Of the latest choice; see StepBits.

@@ -10,8 +10,8 @@ class Plotter {
 public:
     Plotter(const LaneTables& tables, const StepSettings<Real>& settings, const Walkers& walkers, XformRunner& runner,
             bool with_noise)
-        : settings_(settings), scalars_(*tables.settings), tables_(tables.evaluator), walkers_(walkers),
-          runner_(runner), with_noise_(with_noise), is_basic_(tables.is_basic) {}
+        : settings_(settings), tables_(tables.evaluator), walkers_(walkers), runner_(runner), with_noise_(with_noise),
+          is_basic_(tables.is_basic) {}
 
     void plot_all(SampleRun& samples) {
         const StepFeatures& features = tables_.features;
@@ -19,14 +19,13 @@ public:
         if (!is_basic_)
             plot_in_full<false>(samples);
         else if (features.final_count != 0 || features.has_depth_camera || features.antialiases || features.hides ||
-                 settings_.extras != 0)
+                 features.jitters || features.wraps_colour || features.has_weight_classes)
             plot_in_full<true>(samples);
         else
             plot_plainly(samples);
     }
 
 private:
-    KILN_HD bool has(u32 extra) const { return (settings_.extras & extra) != 0; }
     KILN_HD Bits weight_class_of(InOrder vector) const {
         return look_up(tables_.weight_classes, tables_.xform_count, vector.load(walkers_.state.active.xform));
     }
@@ -67,13 +66,13 @@ private:
     template <bool is_basic> KILN_HD void apply_finals(u32 first, u32 vectors) {
         const StepFeatures features = walkers_.moved_by_xforms<is_basic>();
         const auto vector = [first](u32 number) KILN_INLINED { return InOrder{first + number * lanes}; };
-        const bool always = scalars_.final_opacity >= 1;
+        const bool always = !features.final_is_optional;
         Mask applies[block_vectors];
         for (u32 number = 0; number < vectors; ++number) {
             Random<Real>& random = runner_.random(number) = walkers_.random_of(vector(number));
             applies[number] = always ? Real(0) == Real(0) : random.uniform() < settings_.final_opacity;
             if (!always) walkers_.store(vector(number), random);
-            if (has(extra::unseen_skips_final))
+            if (features.unseen_skips_final)
                 applies[number] = applies[number] && to_real(weight_class_of(vector(number))) > Real(0);
             copy(features, walkers_.point_of(vector(number), features), seen_[number]);
         }
@@ -112,13 +111,13 @@ private:
 
     KILN_HD void plot(const StepFeatures& features, SampleRun& samples, InOrder vector, const Point<Real>& seen) {
         Random<Real> random = walkers_.random_of(vector);
-        auto [position, colour] = splat_of(features, settings_, seen, random, true);
+        auto [position, colour] = splat_of(features, settings_, seen, random);
         u32 plotting = features.hides ? lanes_in(seen.hidden == Real(0)) : ~0U;
         Bits weight_class(1U);
-        if (has(extra::jitter))
+        if (features.jitters)
             position = jittered(position, random, settings_.jitter, settings_.load_rounds, settings_.zero);
-        if (has(extra::wraps_colour)) colour = select(colour <= settings_.wrap_colour_below, last_colour_, colour);
-        if (has(extra::weight_classes)) {
+        if (features.wraps_colour) colour = select(colour <= settings_.wrap_colour_below, last_colour_, colour);
+        if (features.has_weight_classes) {
             const Bits found = weight_class_of(vector);
             plotting &= lanes_in((features.thins ? random.uniform() * Real(full_weight) : Real(0)) < to_real(found));
             if (!features.thins) weight_class = found;
@@ -149,7 +148,6 @@ private:
     const Real top_ = Real(settings_.first_row), last_colour_ = Real(settings_.last_colour);
     const Bits first_row_ = Bits(settings_.first_row), colour_page_ = Bits(settings_.colour_page);
     const Bits columns_ = Bits(settings_.columns), dither_mask_ = Bits(settings_.dither_mask);
-    const StepSettings<double>& scalars_;
     const EvaluatorTables<float> tables_;
     const Walkers walkers_;
     XformRunner& runner_;

@@ -2,6 +2,7 @@
 // Moving numbers between lanes and memory. xsimd lacks these, or changes their meaning between versions.
 
 #include "backends/cpu/simd/batch.hpp"
+#include "backends/cpu/simd/kernel.hpp"
 
 #define KILN_INLINED __attribute__((always_inline))
 
@@ -11,15 +12,30 @@ struct LaneArray {
     u32 of[lanes];
 };
 
-// lanes_in()            gives a bit for each lane of a mask.
-// widen()               loads a 16-bit integer into each lane.
-// gather()              reads a table by each lane's index.
-// permute()             does the same for a table that fits in one vector.
-// store_lane_numbers()  writes `first` plus the number of each chosen lane, and may write a whole vector's worth.
-// compress()            brings the chosen lanes to the front.
+// interleave_low(), interleave_high()  mix two vectors within each group of four lanes.
+// load_groups(), store_groups()        move each such group from or to the Quad at quad(its first lane).
+// lanes_in()                           gives a bit for each lane of a mask.
+// widen()                              loads a 16-bit integer into each lane.
+// gather()                             reads a table by each lane's index.
+// permute()                            does the same for a table that fits in one vector.
+// store_lane_numbers()                 writes `first` plus the number of each chosen lane, and may write a whole
+// vector. compress()                           brings the chosen lanes to the front.
 
 #if KILN_SIMD_LANES == 16
 
+KILN_HD Real interleave_low(Real a, Real b) { return Floats(_mm512_unpacklo_ps(a.of, b.of)); }
+KILN_HD Real interleave_high(Real a, Real b) { return Floats(_mm512_unpackhi_ps(a.of, b.of)); }
+KILN_HD Real load_groups(const auto& quad) {
+    const __m256 low = _mm256_loadu2_m128(quad(4)->of, quad(0)->of),
+                 high = _mm256_loadu2_m128(quad(12)->of, quad(8)->of);
+    return Floats(_mm512_insertf32x8(_mm512_castps256_ps512(low), high, 1));
+}
+KILN_HD void store_groups(const auto& quad, Real groups) {
+    _mm_store_ps(quad(0)->of, _mm512_castps512_ps128(groups.of));
+    _mm_store_ps(quad(4)->of, _mm512_extractf32x4_ps(groups.of, 1));
+    _mm_store_ps(quad(8)->of, _mm512_extractf32x4_ps(groups.of, 2));
+    _mm_store_ps(quad(12)->of, _mm512_extractf32x4_ps(groups.of, 3));
+}
 KILN_HD u32 lanes_in(Mask mask) { return u16(mask.of.data); }
 KILN_HD Bits widen(const u16* values) {
     return _mm512_cvtepu16_epi32(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(values)));
@@ -37,6 +53,10 @@ KILN_HD Bits compress(Bits values, u32 chosen) { return _mm512_mask_compress_epi
 
 #elif KILN_SIMD_LANES == 8
 
+KILN_HD Real interleave_low(Real a, Real b) { return Floats(_mm256_unpacklo_ps(a.of, b.of)); }
+KILN_HD Real interleave_high(Real a, Real b) { return Floats(_mm256_unpackhi_ps(a.of, b.of)); }
+KILN_HD Real load_groups(const auto& quad) { return Floats(_mm256_loadu2_m128(quad(4)->of, quad(0)->of)); }
+KILN_HD void store_groups(const auto& quad, Real groups) { _mm256_storeu2_m128(quad(4)->of, quad(0)->of, groups.of); }
 KILN_HD u32 lanes_in(Mask mask) { return u32(_mm256_movemask_ps(mask.of)); }
 KILN_HD Bits widen(const u16* values) {
     return _mm256_cvtepu16_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(values)));
@@ -68,6 +88,11 @@ KILN_HD Bits compress(Bits values, u32 chosen) {
 
 #else
 
+KILN_HD Real interleave_low(Real a, Real b) { return xsimd::zip_lo(a.of, b.of); }
+KILN_HD Real interleave_high(Real a, Real b) { return xsimd::zip_hi(a.of, b.of); }
+KILN_HD Real load_groups(const auto& quad) { return Floats::load_aligned(quad(0)->of); }
+KILN_HD void store_groups(const auto& quad, Real groups) { groups.of.store_aligned(quad(0)->of); }
+
 KILN_HD u32 lanes_in(Mask mask) {
     const auto [flags] = __builtin_bit_cast(LaneArray, mask);
     return (flags[0] & 1) | (flags[1] & 2) | (flags[2] & 4) | (flags[3] & 8);
@@ -94,6 +119,35 @@ KILN_HD Bits compress(Bits values, u32 chosen) {
 
 KILN_HD Bits look_up(const u32* table, u32 size, Bits indices) {
     return size <= lanes ? permute(table, indices) : gather(table, indices);
+}
+
+struct FourReals {
+    Real first, second, third, fourth;
+};
+
+KILN_HD FourReals transpose(const FourReals& rows) {
+    const Real a = interleave_low(rows.first, rows.third), b = interleave_low(rows.second, rows.fourth);
+    const Real c = interleave_high(rows.first, rows.third), d = interleave_high(rows.second, rows.fourth);
+    return {interleave_low(a, b), interleave_high(a, b), interleave_low(c, d), interleave_high(c, d)};
+}
+
+/// Each lane takes the numbers of the Quad at quad(lane).
+KILN_HD FourReals load_quads(const auto& quad) {
+    const auto row = [&](u32 offset) KILN_INLINED {
+        return load_groups([&](u32 lane) KILN_INLINED { return quad(lane + offset); });
+    };
+    return transpose({row(0), row(1), row(2), row(3)});
+}
+
+KILN_HD void store_quads(const auto& quad, const FourReals& columns) {
+    const auto store_row = [&](u32 offset, Real row) KILN_INLINED {
+        store_groups([&](u32 lane) KILN_INLINED { return quad(lane + offset); }, row);
+    };
+    const FourReals rows = transpose(columns);
+    store_row(0, rows.first);
+    store_row(1, rows.second);
+    store_row(2, rows.third);
+    store_row(3, rows.fourth);
 }
 
 } // namespace kiln::cpu::KILN_SIMD_SET

@@ -15,7 +15,7 @@ inline constexpr u32 all_lanes = (1U << lanes) - 1;
 struct InOrder {
     u32 first;
 
-    KILN_HD u16 walker(u32 lane) const { return u16(first + lane); }
+    KILN_HD std::size_t walker(u32 lane) const { return std::size_t(first) + lane; }
     KILN_HD Bits load(const WalkerWords& words) const { return Bits::load_aligned(words.of + first); }
     KILN_HD void store(WalkerWords& words, Bits bits) const { bits.store_aligned(words.of + first); }
 };
@@ -24,7 +24,7 @@ struct InOrder {
 struct Listed {
     const u16* indices;
 
-    KILN_HD u16 walker(u32 lane) const { return indices[lane]; }
+    KILN_HD std::size_t walker(u32 lane) const { return indices[lane]; }
     KILN_HD Bits load(const WalkerWords& words) const { return gather(words.of, widen(indices)); }
     KILN_HD void store(WalkerWords& words, Bits bits) const {
 #if KILN_SIMD_LANES == 16
@@ -48,10 +48,11 @@ KILN_HD void pad(u16* end) {
 struct Walkers {
     BatchState& state;
     const StepFeatures features;
-    const bool box_muller;
+    const bool box_muller, in_quads;
 
     Walkers(const LaneTables& tables, BatchState& batch)
-        : state(batch), features(tables.evaluator.features), box_muller(tables.settings->box_muller) {}
+        : state(batch), features(tables.evaluator.features), box_muller(tables.settings->box_muller),
+          in_quads(!tables.is_paired) {}
 
     /// The features by which xforms read and write points. Code that `is_basic` keeps far fewer vectors in flight.
     template <bool is_basic> KILN_HD StepFeatures moved_by_xforms() const {
@@ -64,13 +65,39 @@ struct Walkers {
         Point<Real> point{};
         const auto load = [&](Real& number, const WalkerWords& words)
                               KILN_INLINED { number = from_bits(vector.load(words)); };
-        for_each_number(used, load, point, state.active);
+        if (in_quads) {
+            const auto [x, y, z, colour] =
+                load_quads([&](u32 lane) KILN_INLINED { return state.quads + vector.walker(lane); });
+            point = {{x, y}, z, colour};
+            for_each_further_number(used, load, point, state.active);
+        } else {
+            for_each_number(used, load, point, state.active);
+        }
         return point;
     }
     KILN_HD void store(auto vector, const Point<Real>& point, const StepFeatures& used) const {
-        const auto store_one = [&](Real number, WalkerWords& words)
-                                   KILN_INLINED { vector.store(words, bits_of(number)); };
-        for_each_number(used, store_one, point, state.active);
+        const auto store_number = [&](Real number, WalkerWords& words)
+                                      KILN_INLINED { vector.store(words, bits_of(number)); };
+        if (!in_quads) return for_each_number(used, store_number, point, state.active);
+        store_quads([&](u32 lane) KILN_INLINED { return state.quads + vector.walker(lane); },
+                    {point.position.x, point.position.y, point.z, point.colour});
+        for_each_further_number(used, store_number, point, state.active);
+    }
+
+    KILN_HD Point<float> point_of_one(u16 walker) const {
+        Point<float> point{};
+        const auto load = [walker](float& number, const WalkerWords& words)
+                              KILN_INLINED { number = __builtin_bit_cast(float, words.of[walker]); };
+        for_each_number(features, load, point, state.active);
+        if (!in_quads) return point;
+        const auto [x, y, z, colour] = state.quads[walker].of;
+        return {{x, y}, z, colour, point.hidden, point.clock, point.rgb, point.modifiers};
+    }
+    KILN_HD void store_one(u16 walker, const Point<float>& point) const {
+        const auto store = [walker](float number, WalkerWords& words)
+                               KILN_INLINED { words.of[walker] = __builtin_bit_cast(u32, number); };
+        for_each_number(features, store, point, state.active);
+        state.quads[walker] = {{point.position.x, point.position.y, point.z, point.colour}};
     }
 
     KILN_HD Random<Real> random_of(auto vector) const {

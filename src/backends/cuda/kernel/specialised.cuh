@@ -67,7 +67,7 @@ public:
             // Holding the camera as well would push other values out of the registers.
             hold_in_registers(arguments_, settings.colour_scale, settings.colour_bias, settings.last_colour,
                               settings.columns, settings.dither_mask);
-            if constexpr (Structure::blends_colours) hold_in_registers(arguments_, settings.colour_spread);
+            if constexpr (features().blends_colours) hold_in_registers(arguments_, settings.colour_spread);
             return settings;
         }
     }
@@ -77,10 +77,7 @@ public:
     static __device__ constexpr u32 memory_size() { return Structure::memory_size; }
     static __device__ constexpr bool chooses_alike() { return !features().has_xaos && !may_move(); }
     static __device__ constexpr StepFeatures features() { return Structure::features(); }
-    static __device__ constexpr bool may_blend_colours() { return Structure::blends_colours; }
-    static __device__ constexpr bool has(const StepSettings<Real>&, u32 extra) {
-        return (Structure::extras & extra) != 0;
-    }
+    static __device__ constexpr bool may_be_strip() { return Structure::is_strip; }
 
     /// Makes dead code of whatever computes the parts of a walker that this flame never reads.
     static __device__ __forceinline__ void forget_unused(Point<Real>& point, Real* memory) {

@@ -96,7 +96,7 @@ template <class Real> struct PreStabilize {
                    (count_given, 4, .name = "n", .limits = integers(), .at_most = 100000),
                    (seed, 0, .kind = Kind::seed, .limits = integers()), (restarts_per_1000, 0.1, .name = "p"),
                    (sets_colour, 0, .name = "dc", .limits = integers(0, 1)));
-    KILN_TRAITS(trait::pre_only | trait::writes_colour);
+    KILN_TRAITS(trait::pre_only | trait::writes_colour | trait::needs_long_orbits);
     Real count = limited(count_given, 1), chance = restarts_per_1000 / 1000;
     KILN_TABLE(seeded_points, seed, count);
     struct Memory {
