@@ -28,7 +28,8 @@ App::App(const Options& options, const Settings& settings)
 
 void App::step() {
     const auto animated = [this] {
-        return state.animated() || ui.dialog || state.documents.asking_to_save() || state.asking_to_stop_export();
+        return state.animated() || ui.dialog || state.documents.asking_to_save() ||
+               state.second_pack.asking_to_save() || state.asking_to_stop_export();
     };
     const bool was_animated = animated();
     // Drawing shares the device with the render, so changing statistics are redrawn only a few times a second.

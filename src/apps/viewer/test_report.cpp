@@ -41,8 +41,8 @@ void write_report(const App& app, bool at_rest) {
     const editing::Editor& editor = state.editor();
     add("title", state.document().title());
     add("modified", state.document().modified());
-    add("undo", editor.to_undo());
-    add("redo", editor.to_redo());
+    add("undo", state.document().to_undo().name);
+    add("redo", state.document().to_redo().name);
     add("xforms", editor.layer().xforms.size());
     add("selected", editor.selected());
     add("warnings", state.warnings().size());

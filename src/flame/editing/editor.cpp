@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <numeric>
 
 namespace kiln::editing {
@@ -38,6 +39,11 @@ void check(Flame flame) {
 
 } // namespace
 
+StepNumber next_step_number() {
+    static std::atomic<StepNumber> last = 0;
+    return ++last;
+}
+
 Editor::Editor(Flame flame) : saved_(std::make_shared<const Flame>(std::move(flame))), shown_(saved_) {
     complete(steps_.emplace_back(Step{.flame = saved_, .origin = saved_}));
     layer_ = first_drawn_layer(*saved_);
@@ -61,6 +67,7 @@ Editor::Step Editor::step_after(const std::string& name, const Change& change) c
     check(next);
     Step step = current();
     step.name = name;
+    step.number = next_step_number();
     step.layer_before = layer_;
     step.selected_before = selected_;
     step.flame = std::make_shared<const Flame>(std::move(next));
@@ -160,10 +167,9 @@ void Editor::redo() {
     refresh();
 }
 
-void Editor::mark_saved() {
-    finish_step();
-    saved_ = steps_[position_].origin = flame();
-    modified_ = false;
+void Editor::mark_saved(const std::shared_ptr<const Flame>& written) {
+    saved_ = steps_[position_].origin = written;
+    modified_ = flame() != saved_ && *flame() != *saved_;
 }
 
 std::optional<std::size_t> Editor::index_of(XformId id) const {

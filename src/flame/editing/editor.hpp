@@ -18,6 +18,10 @@ struct Colouring {
     PaletteAdjustment adjustment;
 };
 
+/// Numbers undo steps in the order in which they are made, so that several histories can be undone as one.
+using StepNumber = std::uint64_t;
+StepNumber next_step_number();
+
 /// Holds one flame, its undo history, and which layer and xforms are selected and solo. A flame is never
 /// changed in place, so any thread may keep one.
 ///
@@ -43,13 +47,17 @@ public:
     // The names of the steps that undo() and redo() would take; empty if there is no such step.
     std::string to_undo() const { return position_ > 0 ? current().name : ""; }
     std::string to_redo() const { return position_ + 1 < steps_.size() ? steps_[position_ + 1].name : ""; }
+    // The numbers of the same steps; 0 if there is no such step.
+    StepNumber done_step() const { return position_ > 0 ? current().number : 0; }
+    StepNumber undone_step() const { return position_ + 1 < steps_.size() ? steps_[position_ + 1].number : 0; }
     void undo();
     void redo();
     bool has_history() const { return steps_.size() > 1; }
 
     const Flame& saved() const { return *saved_; }
     bool modified() const { return modified_; }
-    void mark_saved();
+    /// `written` is the flame as it went into the file. It may have been edited again since.
+    void mark_saved(const std::shared_ptr<const Flame>& written);
 
     /// The selected layer, which all the functions on xforms and palettes act on. It always has xforms.
     const Layer& layer() const { return flame()->layers[layer_]; }
@@ -105,6 +113,7 @@ private:
 
     struct Step {
         std::string name;
+        StepNumber number = 0;
         std::shared_ptr<const Flame> flame, origin;
         std::vector<LayerState> layers;
         // Undo selects this layer and this xform again.

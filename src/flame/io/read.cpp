@@ -3,6 +3,7 @@
 #include "flame/io/file_texts.hpp"
 #include "flame/io/misspelling.hpp"
 #include "flame/io/read_flame.hpp"
+#include "flame/io/rearrange.hpp"
 #include "flame/io/revise.hpp"
 #include "flame/limits.hpp"
 #include "image/decode.hpp"
@@ -148,6 +149,17 @@ std::string FlameFile::with_flames(const std::map<std::size_t, Flame>& flames) c
         copied = end;
     }
     return bytes.append(text.bytes().substr(copied));
+}
+
+std::string FlameFile::rearranged(std::span<const std::pair<FlameFile, std::size_t>> flames) const {
+    const std::vector<FlameEntry>& entries = contents_->entries;
+    if (entries.front().text != entries.back().text) return parse(with_flames({}), contents_->name).rearranged(flames);
+    std::vector<FlameSpan> spans;
+    for (const FlameEntry& entry : entries) spans.push_back(entry.span);
+    std::vector<PlacedFlame> placed;
+    for (const auto& [file, index] : flames)
+        placed.push_back({file == *this ? std::optional(index) : std::nullopt, file.xml(index)});
+    return rearranged_text(*entries.front().text, spans, placed);
 }
 
 Flame Flame::load(const std::filesystem::path& file, std::size_t index) { return FlameFile::open(file).flame(index); }

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -60,6 +61,12 @@ public:
     /// The bytes of this file with the flames at these indices replaced. Only the attributes and elements that differ
     /// are rewritten. For FileForm::text, every other byte stays as it is.
     std::string with_flames(const std::map<std::size_t, Flame>& flames) const;
+    /// The bytes of this file with other flames in it, each given by a file and an index. A comment before one of this
+    /// file's flames moves with that flame, and all other text between flames is kept.
+    std::string rearranged(std::span<const std::pair<FlameFile, std::size_t>> flames) const;
+
+    /// Whether both are copies of one reading of a file.
+    bool operator==(const FlameFile&) const = default;
 
 private:
     struct Contents;

@@ -1,6 +1,7 @@
 #include "apps/viewer/document/file_watch.hpp"
 #include "apps/viewer/document/recovery.hpp"
 #include "apps/viewer/flames.hpp"
+#include "apps/viewer/saving.hpp"
 #include "support/folders.hpp"
 #include "support/picture_bytes.hpp"
 #include "util/error.hpp"
@@ -12,6 +13,7 @@ namespace kiln::viewer {
 namespace {
 
 using test::Gasket;
+using test::save;
 
 std::string contents_of(const std::filesystem::path& path) { return read_file(path, 1 << 20); }
 
@@ -42,8 +44,8 @@ TEST_F(Saving, WritesEveryEditedFlameAndLeavesTheRest) {
     set_brightness(document, 0, 1);
     set_brightness(document, 2, 3);
     document.editor().set_solo(0);
-    EXPECT_EQ(document.modified_flames(), (std::vector<std::size_t>{0, 2}));
-    ASSERT_TRUE(document.save());
+    EXPECT_EQ(document.unsaved_work().places, (std::vector<std::size_t>{0, 2}));
+    ASSERT_TRUE(save(document));
     EXPECT_FALSE(document.modified());
     EXPECT_EQ(brightnesses(), (std::vector<double>{1, 4, 3}));
     const std::string text = contents_of(path);
@@ -56,40 +58,40 @@ TEST_F(Saving, TakesInOthersChangesOrElseStops) {
     Document other = Document::open(path);
     set_brightness(document, 0, 1);
     set_brightness(other, 1, 2);
-    ASSERT_TRUE(other.save());
-    ASSERT_TRUE(document.save());
+    ASSERT_TRUE(save(other));
+    ASSERT_TRUE(save(document));
     EXPECT_EQ(brightnesses(), (std::vector<double>{1, 2, 4}));
 
     set_brightness(other, 0, 9);
-    EXPECT_FALSE(other.save());
+    EXPECT_FALSE(save(other));
     EXPECT_EQ(brightnesses(), (std::vector<double>{1, 2, 4}));
     other.reload(Document::open(path));
     EXPECT_EQ(other.flame()->tone.brightness, 1);
     EXPECT_FALSE(other.modified());
-    other.editor().undo();
+    other.undo();
     EXPECT_EQ(other.flame()->tone.brightness, 9);
 
     folder.write("pack.flame", "half writ");
-    EXPECT_FALSE(other.save());
-    ASSERT_TRUE(other.save(true));
+    EXPECT_FALSE(save(other));
+    ASSERT_TRUE(save(other, {.overwrite = true}));
     EXPECT_EQ(brightnesses(), (std::vector<double>{9, 2, 4}));
 }
 
 TEST_F(Saving, OneFlameOfManyLeavesNoEditBehind) {
     set_brightness(document, 0, 1);
     set_brightness(document, 2, 3);
-    EXPECT_THROW(document.save_as(path, true), Error);
-    document.save_as(folder / "copy.flame", true);
+    EXPECT_THROW(save(document, {path, true}), Error);
+    save(document, {folder / "copy.flame", true});
     EXPECT_EQ(brightnesses("copy.flame"), std::vector<double>{3});
     EXPECT_EQ(document.path(), path);
-    EXPECT_THROW(document.save_as(folder / "absent/all.flame", false), Error);
+    EXPECT_THROW(save(document, {folder / "absent/all.flame", false}), Error);
     EXPECT_TRUE(document.modified(0) && document.modified(2));
 
     set_brightness(document, 0, 4);
     document.select(2);
-    document.save_as(folder / "alone.flame", true);
+    save(document, {folder / "alone.flame", true});
     document.editor().undo();
-    ASSERT_TRUE(document.save());
+    ASSERT_TRUE(save(document));
     EXPECT_EQ(brightnesses("alone.flame"), std::vector<double>{4});
 }
 
@@ -99,10 +101,10 @@ TEST_F(Saving, NeverTurnsAPictureIntoXml) {
     const std::filesystem::path disguised = folder.write("picture.flame", png);
     Document picture = Document::open(disguised);
     EXPECT_FALSE(picture.saves_in_place());
-    EXPECT_THROW(picture.save(true), Error);
-    EXPECT_THROW(picture.save_as(disguised, true), Error);
+    EXPECT_THROW(save(picture, {.overwrite = true}), Error);
+    EXPECT_THROW(save(picture, {disguised, true}), Error);
     for (const char* name : {"new.PNG", "new.bmp", "new.tga"})
-        EXPECT_THROW(picture.save_as(folder / name, true), Error) << name;
+        EXPECT_THROW(save(picture, {folder / name, true}), Error) << name;
     EXPECT_EQ(contents_of(disguised), png);
 }
 
@@ -113,7 +115,7 @@ TEST_F(Saving, KeepsThePreviousFile) {
     for (const double brightness : {1, 2}) {
         const std::string previous = contents_of(path);
         set_brightness(linked, 0, brightness);
-        ASSERT_TRUE(linked.save());
+        ASSERT_TRUE(save(linked));
         EXPECT_EQ(contents_of(folder / "pack.flame~"), previous);
         EXPECT_EQ(brightnesses().front(), brightness);
     }
@@ -128,10 +130,10 @@ TEST_F(Saving, NeverTurnsAnArchiveIntoXml) {
     Document packed = Document::open(folder.write("packed.flame", gzip));
     set_brightness(packed, 0, 2);
     EXPECT_FALSE(packed.saves_in_place());
-    EXPECT_THROW(packed.save(true), Error);
-    EXPECT_THROW(packed.save_as(folder / "packed.flame", false), Error);
+    EXPECT_THROW(save(packed, {.overwrite = true}), Error);
+    EXPECT_THROW(save(packed, {folder / "packed.flame", false}), Error);
     EXPECT_EQ(contents_of(folder / "packed.flame"), gzip);
-    packed.save_as(folder / "plain.flame", false);
+    save(packed, {folder / "plain.flame", false});
     EXPECT_EQ(contents_of(folder / "plain.flame"), "<flame brightness=\"2\"><xform weight='1'/></flame>");
 }
 
@@ -145,11 +147,12 @@ TEST_F(Saving, ChangesOneNumberEvenAfterACrash) {
     edited.editor().edit("Speed", [](Flame& flame) { flame.first_layer().xforms[0].colour_speed = 0.1; });
     const auto recovery = RecoveryFile::create(folder / "state");
     recovery->store(edited.unsaved_work());
-    ASSERT_TRUE(Document::restore(recovery->load()).save());
+    Document restored = Document::restore(recovery->load());
+    ASSERT_TRUE(save(restored));
     EXPECT_EQ(contents_of(folder / "old.flame"), text("0.8"));
 
     std::filesystem::remove(folder / "old.flame");
-    EXPECT_NE(Document::restore(recovery->load()).xml().find("<!-- mine --><xform weight='1' symmetry='0.8' />"),
+    EXPECT_NE(Document::restore(recovery->load()).at(0).xml().find("<!-- mine --><xform weight='1' symmetry='0.8' />"),
               std::string::npos);
 }
 
@@ -167,7 +170,7 @@ TEST_F(Saving, WorkIsOfferedOnlyOnceItsViewerHasGoneAndOnlyToOne) {
     ASSERT_TRUE(claimed);
     EXPECT_FALSE(RecoveryFile::claim(state));
     Document restored = Document::restore(claimed->load());
-    ASSERT_TRUE(restored.save());
+    ASSERT_TRUE(save(restored));
     EXPECT_EQ(brightnesses(), (std::vector<double>{4, 2, 3}));
 
     // The file is no longer the one that the work was done on.

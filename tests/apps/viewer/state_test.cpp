@@ -98,6 +98,11 @@ protected:
         await("the export ends", [&] { return !state->exporter.busy(); });
         EXPECT_EQ(state->messages.error, "");
     }
+    void save() {
+        state->documents.save();
+        await("the save ends", [&] { return !state->documents.saving(); });
+        EXPECT_FALSE(state->document().modified());
+    }
     bool warns_of(const std::string& words) const {
         return std::ranges::any_of(state->warnings(),
                                    [&](const std::string& line) { return line.find(words) != std::string::npos; });
@@ -129,7 +134,7 @@ TEST_F(ViewerStateTest, GoesOnWithTheCpuAndKeepsItsEditsWhenTheDeviceIsLost) {
     export_picture("after.png");
 
     state->with_editor(&editing::Editor::undo);
-    ASSERT_TRUE(state->documents.save());
+    save();
     EXPECT_EQ(FlameFile::open(home / "test.flame").name(0), "edited");
 }
 
@@ -251,7 +256,7 @@ TEST_F(ViewerStateTest, TheCommandLinesOptionsReachThePictureButNotTheFile) {
     const RenderJob job = make_live_job(frame->spec);
     EXPECT_EQ(job.options.look, Look::fractorium);
     EXPECT_EQ(job.flame.sampling.randomness, Randomness::box_muller);
-    ASSERT_TRUE(state->documents.save());
+    save();
     EXPECT_EQ(read_file(home / "test.flame", 1 << 20), text(2));
 }
 
@@ -259,7 +264,7 @@ TEST_F(ViewerStateTest, ALossyModeIsNeitherKeptNorRestored) {
     const auto file = home.write("test.flame", Gasket{}.xml());
     open(file, {.sidebar_tab = "Colour", .mode = Mode::racy});
     EXPECT_EQ(state->mode(), Mode::automatic);
-    EXPECT_EQ(state->settings_to_keep(), Settings{.sidebar_tab = "Colour"});
+    EXPECT_EQ(state->settings_to_keep(), (Settings{.sidebar_tab = "Colour", .recent_files = {file}}));
 
     state->set_mode(Mode::packed);
     state->show_race();
@@ -277,7 +282,7 @@ TEST_F(ViewerStateTest, LookingAtOneFlameAndSavingAnotherLeavesTheFirstAsItWas) 
     state->select(1);
     EXPECT_TRUE(state->views_frame());
     state->edit("Rename", [](Flame& flame) { flame.info.name = "edited"; });
-    ASSERT_TRUE(state->documents.save());
+    save();
     EXPECT_TRUE(read_file(home / "test.flame", 1 << 20).starts_with(first));
 }
 

@@ -144,7 +144,8 @@ TEST(Editor, ADragIsOneStepAndAnEditThatChangesNothingIsNone) {
     EXPECT_FALSE(editor.modified());
     editor.undo();
     EXPECT_EQ(editor.flame()->camera.scale, 80);
-    editor.mark_saved();
+    editor.finish_step();
+    editor.mark_saved(editor.flame());
     editor.undo();
     EXPECT_EQ(editor.flame()->camera.scale, 50);
     EXPECT_TRUE(editor.modified());

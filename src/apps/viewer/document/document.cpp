@@ -1,269 +1,197 @@
+// A document's flames and its history. document_files.cpp reads and writes it.
+
 #include "apps/viewer/document/document.hpp"
 
-#include "flame/io/archive.hpp"
-#include "flame/io/file_kinds.hpp"
-#include "flame/io/revise.hpp"
 #include "flame/limits.hpp"
-#include "flame/validate.hpp"
-#include "image/format.hpp"
-#include "render/examples.hpp"
-#include "render/recipe.hpp"
 #include "util/error.hpp"
-#include "util/platform/files.hpp"
-#include "util/platform/output_file.hpp"
 #include "util/text.hpp"
 
 #include <algorithm>
-#include <array>
-#include <utility>
+#include <atomic>
+#include <unordered_set>
 
 namespace kiln::viewer {
 namespace {
 
-namespace fs = std::filesystem;
-
-std::size_t fingerprint_of(const std::string& bytes) { return std::hash<std::string>{}(bytes); }
-
-std::string title_of(const fs::path& path) { return excerpt(path.filename().string()); }
-
-/// Throws Error if the path names a picture, an archive or a checkpoint, which saving text over it would ruin.
-void refuse_other_kinds(const fs::path& path) {
-    const std::string extension = lower_case(path.extension().string());
-    if (names_picture(path))
-        throw make_error("{} names a picture: save the flame as a .flame file, or use Export", title_of(path));
-    std::error_code absent;
-    const std::string bytes = fs::is_regular_file(path, absent) ? read_file(path, limits::file_bytes) : "";
-    if (std::ranges::count(std::array{".zip", ".gz", ".tar", ".tgz", ".kiln"}, extension) || is_archive(bytes) ||
-        is_binary(bytes))
-        throw make_error("{} is not the name of a text file: save the flame as a .flame file", title_of(path));
-}
-
-void keep_backup(const fs::path& path) {
-    if (std::error_code absent; !fs::is_regular_file(path, absent)) return;
-    try {
-        const fs::path file = fs::canonical(path), backup = file.string() + '~';
-        fs::remove(backup);
-        // A second link to the old file needs no space and no sync, but not every file system has links.
-        std::error_code no_links;
-        fs::create_hard_link(file, backup, no_links);
-        if (no_links) fs::copy_file(file, backup);
-    } catch (const fs::filesystem_error& error) {
-        throw make_error("cannot keep the previous {0} as {0}~: {1}", title_of(path), error.code().message());
+/// The first flame without a fault from `wanted` on, going round, and the fault of `wanted` if it has one.
+std::pair<std::size_t, std::string> first_good_flame(const std::vector<PackFlame>& flames, std::size_t wanted) {
+    wanted = std::min(wanted, flames.size() - 1);
+    std::string fault;
+    for (std::size_t tried = 0; tried < flames.size(); ++tried) {
+        const std::size_t index = (wanted + tried) % flames.size();
+        try {
+            flames[index].read();
+            return {index, fault};
+        } catch (const Error& error) {
+            if (tried == 0) fault = error.what();
+        }
     }
-}
-
-void save_file(const fs::path& path, std::string_view bytes) {
-    OutputFile file(path);
-    file.append(bytes);
-    file.sync();
-    keep_backup(path);
-    file.commit();
+    throw make_error("{}", fault);
 }
 
 } // namespace
 
-std::string UnsavedWork::xml() const {
-    std::string xml;
-    double time = 0;
-    for (const auto& [index, flame] : flames) {
-        const auto text = texts.find(index);
-        xml += revised(text == texts.end() ? "" : text->second, "UTF-8", std::exchange(time, flame.time), flame) + '\n';
-    }
-    return xml;
-}
-
-Document::Document(FlameFile file, std::string title, fs::path path, std::size_t wanted)
+Document::Document(FlameFile file, std::string title, std::filesystem::path path, std::size_t wanted)
     : file_(std::move(file)), title_(std::move(title)), path_(std::move(path)) {
-    wanted = std::min(wanted, size() - 1);
-    for (std::size_t tried = 0; editors_.empty(); ++tried) {
-        if (tried == size()) throw make_error("{}", skipped_flame_error_);
-        try {
-            select((wanted + tried) % size());
-        } catch (const Error& error) {
-            if (tried == 0) skipped_flame_error_ = error.what();
-        }
-    }
+    const std::vector<PackFlame> flames = flames_in(file_);
+    std::tie(wanted, skipped_flame_error_) = first_good_flame(flames, wanted);
+    for (const PackFlame& flame : flames) saved_order_.push_back(add(flame));
+    arrangements_.push_back({.order = std::make_shared<const std::vector<FlameId>>(saved_order_)});
+    go_to(0, wanted);
 }
 
-Document Document::open(const fs::path& path, std::size_t index, const std::string& which) {
-    const std::string bytes = read_file(path, limits::file_bytes);
-    const FlameFile file = FlameFile::parse(bytes, path);
-    Document document(file, title_of(path), path, which.empty() ? index : file.find(which));
-    std::error_code gone;
-    document.fingerprint_ = fingerprint_of(bytes);
-    document.recipe_ = recipe_of(*document.flame());
-    document.saves_in_place_ = file.form() == FileForm::text && fs::is_regular_file(path, gone);
-    return document;
-}
-
-Document Document::examples(const std::string& which) {
-    std::string text = "<flames>\n";
-    for (const EmbeddedFile& example : example_flames()) text += example.content;
-    const FlameFile file = FlameFile::parse(text + "</flames>\n", "examples");
-    return {file, "Examples", {}, which.empty() ? 0 : file.find(which)};
-}
-
-Document Document::restore(const UnsavedWork& work) {
-    const std::string pack = "<flames>\n" + work.xml() + "</flames>\n";
-    Document alone(FlameFile::parse(pack, "recovered flames"), "Recovered", {});
-    alone.is_only_copy_ = true;
-    if (std::error_code gone; !fs::is_regular_file(work.path, gone)) return alone;
-    try {
-        Document document = open(work.path);
-        if (document.fingerprint_ != work.fingerprint) return alone;
-        std::size_t restored = 0;
-        for (const auto& [index, flame] : work.flames) {
-            document.select(index);
-            document.editor().replace("Restore", alone.read(restored++));
-        }
-        document.skipped_flame_error_.clear();
-        return document;
-    } catch (const Error&) {
-        return alone;
-    }
+FlameId Document::add(PackFlame flame) {
+    static std::atomic<FlameId> last_id = 0;
+    const FlameId id = flame.id = ++last_id;
+    flames_.emplace(id, std::move(flame));
+    return id;
 }
 
 void Document::select(std::size_t index) {
-    if (!editors_.contains(index)) editors_.emplace(index, read_from_file(index));
+    const FlameId id = order().at(index);
+    if (!editors_.contains(id)) editors_.emplace(id, read(index));
     index_ = index;
-    std::erase_if(editors_, [&](const auto& entry) { return entry.first != index && !entry.second.has_history(); });
+    marked_ = {index};
+    std::erase_if(editors_, [&](const auto& entry) { return entry.first != id && !entry.second.has_history(); });
 }
 
-std::string Document::name(std::size_t index) const {
-    const auto flame = edited(index);
-    const std::string& given = flame ? flame->info.name : file_.name(index);
-    return trimmed(given).empty() ? fmt::format("Flame {}", index) : excerpt(given);
+void Document::mark(std::vector<std::size_t> indices) {
+    std::ranges::sort(indices);
+    indices.erase(std::ranges::unique(indices).begin(), indices.end());
+    marked_ = indices.empty() ? std::vector{index_} : std::move(indices);
 }
 
-Flame Document::read_from_file(std::size_t index) const {
-    Flame flame = file_.flame(index);
-    validate(flame);
+PackFlame Document::at(std::size_t index) const {
+    PackFlame flame = flames_.at(order().at(index));
+    const auto found = editors_.find(flame.id);
+    if (found != editors_.end() && found->second.modified()) flame.flame = found->second.flame();
     return flame;
 }
 
-std::optional<Flame> Document::read_if_good(std::size_t index) const {
-    try {
-        return read_from_file(index);
-    } catch (const Error&) {
-        return std::nullopt;
+std::vector<PackFlame> Document::flames() const {
+    std::vector<PackFlame> all;
+    for (std::size_t index = 0; index < size(); ++index) all.push_back(at(index));
+    return all;
+}
+
+std::vector<PackFlame> Document::marked_flames() const {
+    std::vector<PackFlame> marked;
+    for (const std::size_t index : marked_) marked.push_back(at(index));
+    return marked;
+}
+
+std::string Document::name(std::size_t index) const {
+    const PackFlame flame = at(index);
+    return trimmed(flame.name()).empty() ? fmt::format("Flame {}", index) : excerpt(flame.name());
+}
+
+void Document::rearrange(const std::string& name, const std::vector<PackFlame>& flames, std::size_t selected) {
+    if (flames.empty()) throw make_error("a pack needs at least one flame");
+    if (flames.size() > limits::flames) throw make_error("a pack holds at most {} flames", limits::flames);
+    const auto is_unchanged = [&](const PackFlame& flame) {
+        return index_of_.contains(flame.id) && flame == at(index_of_.at(flame.id));
+    };
+    // A fault in a file's text can be saved as it is, but a fault in an edit could not.
+    for (const PackFlame& flame : flames)
+        if (flame.flame && !is_unchanged(flame)) flame.read();
+    selected = first_good_flame(flames, selected).first;
+
+    std::vector<FlameId> ids;
+    std::unordered_set<FlameId> kept;
+    for (const PackFlame& flame : flames)
+        ids.push_back(is_unchanged(flame) && kept.insert(flame.id).second ? flame.id : add(flame));
+    if (ids == order()) return select(selected);
+
+    editor().finish_step();
+    for (; arrangements_.size() > position_ + 1; arrangements_.pop_back())
+        forget(arrangements_.back(), arrangements_[arrangements_.size() - 2]);
+    arrangements_.push_back({name, editing::next_step_number(),
+                             std::make_shared<const std::vector<FlameId>>(std::move(ids)), index_, selected});
+    for (; arrangements_.size() > editing::Editor::max_steps + 1; arrangements_.pop_front())
+        forget(arrangements_[0], arrangements_[1]);
+    go_to(arrangements_.size() - 1, selected);
+}
+
+void Document::forget(const Arrangement& dropped, const Arrangement& neighbour) {
+    const std::unordered_set<FlameId> kept(neighbour.order->begin(), neighbour.order->end());
+    for (const FlameId id : *dropped.order) {
+        if (kept.contains(id)) continue;
+        flames_.erase(id);
+        editors_.erase(id);
     }
 }
 
-Flame Document::read(std::size_t index) const {
-    const auto flame = edited(index);
-    return flame ? *flame : read_from_file(index);
+void Document::go_to(std::size_t position, std::size_t selected) {
+    position_ = position;
+    index_of_.clear();
+    for (std::size_t index = 0; index < size(); ++index) index_of_[order()[index]] = index;
+    select(first_good_flame(flames(), selected).first);
 }
 
-std::shared_ptr<const Flame> Document::edited(std::size_t index) const {
-    const auto found = editors_.find(index);
-    return found != editors_.end() && found->second.has_history() ? found->second.flame() : nullptr;
+Document::Step Document::latest_step() const {
+    Step latest;
+    if (position_ > 0) latest = {arrangements_[position_].name, arrangements_[position_].number};
+    for (const auto& [id, editor] : editors_)
+        if (editor.done_step() > latest.number && index_of_.contains(id))
+            latest = {editor.to_undo(), editor.done_step(), id};
+    return latest;
+}
+
+Document::Step Document::to_undo() const {
+    if (editor().done_step() <= arrangements_[position_].number) return latest_step();
+    return {editor().to_undo(), editor().done_step(), order()[index_]};
+}
+
+Document::Step Document::to_redo() const {
+    // A new step anywhere ends the redoing of the pack and of other flames. The selected flame's own steps stay.
+    const editing::StepNumber latest = latest_step().number;
+    Step next;
+    if (position_ + 1 < arrangements_.size() && arrangements_[position_ + 1].number > latest)
+        next = {arrangements_[position_ + 1].name, arrangements_[position_ + 1].number};
+    const auto comes_first = [&](editing::StepNumber number) {
+        return number && (!next.number || number < next.number);
+    };
+    if (comes_first(editor().undone_step())) return {editor().to_redo(), editor().undone_step(), order()[index_]};
+    for (const auto& [id, editor] : editors_)
+        if (editor.undone_step() > latest && comes_first(editor.undone_step()) && index_of_.contains(id))
+            next = {editor.to_redo(), editor.undone_step(), id};
+    return next;
+}
+
+void Document::undo() {
+    if (const Step step = to_undo(); step.flame) {
+        select(index_of_.at(step.flame));
+        editor().undo();
+    } else if (step.number) {
+        go_to(position_ - 1, arrangements_[position_].selected_before);
+    }
+}
+
+void Document::redo() {
+    if (const Step step = to_redo(); step.flame) {
+        select(index_of_.at(step.flame));
+        editor().redo();
+    } else if (step.number) {
+        go_to(position_ + 1, arrangements_[position_ + 1].selected_after);
+    }
+}
+
+bool Document::modified() const {
+    return is_rearranged() || std::ranges::any_of(editors_, [&](const auto& entry) {
+               return entry.second.modified() && index_of_.contains(entry.first);
+           });
 }
 
 bool Document::modified(std::size_t index) const {
-    const auto found = editors_.find(index);
-    return is_only_copy_ || (found != editors_.end() && found->second.modified());
+    const PackFlame flame = at(index);
+    return flame.flame || flame.file != file_ || flame.index >= saved_order_.size() ||
+           saved_order_[flame.index] != flame.id;
 }
 
-std::vector<std::size_t> Document::modified_flames() const {
-    std::vector<std::size_t> indices;
-    if (is_only_copy_) {
-        while (indices.size() < size()) indices.push_back(indices.size());
-    } else {
-        for (const auto& [index, editor] : editors_)
-            if (editor.modified()) indices.push_back(index);
-    }
-    return indices;
-}
-
-UnsavedWork Document::unsaved_work() const {
-    std::error_code no_folder;
-    UnsavedWork work{path_.empty() ? path_ : fs::absolute(path_, no_folder), fingerprint_};
-    for (const std::size_t index : modified_flames()) {
-        work.flames.emplace(index, read(index));
-        work.texts.emplace(index, file_.xml(index));
-    }
-    return work;
-}
-
-std::string Document::xml() const { return revised(file_.xml(index_), "UTF-8", 0, read(index_)) + '\n'; }
-
-std::string Document::text_with_edits() const {
-    std::map<std::size_t, Flame> flames;
-    // A flame from a picture may need rewriting to mean the same in a flame file, even if it is unedited.
-    if (file_.form() == FileForm::container) flames.emplace(index_, read(index_));
-    for (const std::size_t index : modified_flames()) flames.emplace(index, read(index));
-    return file_.with_flames(flames);
-}
-
-void Document::write(const fs::path& path, const std::string& text) {
-    const FlameFile file = FlameFile::parse(text, path);
-    save_file(path, text);
-    std::error_code gone;
-    file_ = file;
-    title_ = title_of(path);
-    path_ = path;
-    fingerprint_ = fingerprint_of(text);
-    saves_in_place_ = fs::is_regular_file(path, gone);
-    is_only_copy_ = false;
-    for (auto& [index, editor] : editors_) editor.mark_saved();
-}
-
-bool Document::save(bool overwrite) {
-    if (!saves_in_place_) throw make_error("{} is not a flame file to save into", title_);
-    if (std::error_code gone; !overwrite && fs::exists(path_, gone)) {
-        std::optional<Document> fresh;
-        try {
-            fresh = open(path_, index_);
-        } catch (const Error&) {
-            return false;
-        }
-        if (!has_same_bytes(*fresh)) {
-            if (conflicts_with(*fresh)) return false;
-            reload(std::move(*fresh));
-        }
-        if (!modified()) return true;
-    }
-    refuse_other_kinds(path_);
-    write(path_, text_with_edits());
-    return true;
-}
-
-void Document::save_as(const fs::path& path, bool only_this_flame) {
-    refuse_other_kinds(path);
-    if (!only_this_flame || size() == 1) return write(path, text_with_edits());
-    if (std::error_code absent; fs::equivalent(path, path_, absent))
-        throw make_error("that would drop the other flames of {}: choose another name, or save them all", title_);
-    if (modified_flames().size() > (modified(index_) ? 1U : 0U)) return save_file(path, xml());
-    write(path, xml());
-    editors_ = {{0, editor()}};
-    index_ = 0;
-}
-
-bool Document::is_changed_in(const Document& fresh, std::size_t index) const {
-    // Both flames are read from text, because the editor's saved flame may differ from its file by rounding.
-    const std::optional<Flame> ours = read_if_good(index), theirs = fresh.read_if_good(index);
-    return !ours || !theirs || *ours != *theirs;
-}
-
-bool Document::conflicts_with(const Document& fresh) const {
-    return std::ranges::any_of(editors_, [&](const auto& entry) {
-        const auto& [index, editor] = entry;
-        return editor.modified() && (fresh.saves_in_place_ != saves_in_place_ || is_changed_in(fresh, index));
-    });
-}
-
-void Document::reload(Document fresh) {
-    for (auto& [index, editor] : editors_) {
-        const std::optional<Flame> theirs = fresh.read_if_good(index);
-        if (!theirs) continue;
-        if (is_changed_in(fresh, index)) {
-            editor.replace("Reload", *theirs);
-            editor.mark_saved();
-        }
-        fresh.editors_.insert_or_assign(index, std::move(editor));
-    }
-    if (fresh.editors_.contains(index_)) fresh.index_ = index_;
-    *this = std::move(fresh);
+bool Document::has_other_edits() const {
+    std::vector<FlameId> present = order(), saved = saved_order_;
+    for (std::vector<FlameId>* ids : {&present, &saved}) std::erase(*ids, order()[index_]);
+    return present != saved || std::ranges::any_of(present, [&](FlameId id) { return modified(index_of_.at(id)); });
 }
 
 } // namespace kiln::viewer

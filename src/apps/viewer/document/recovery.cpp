@@ -50,16 +50,16 @@ std::unique_ptr<RecoveryFile> RecoveryFile::claim(const fs::path& folder) {
 void RecoveryFile::store(const UnsavedWork& work) const {
     if (work.flames.empty()) return discard();
     std::string places;
-    for (const auto& [index, flame] : work.flames) places += fmt::format("{} ", index);
+    for (const std::size_t index : work.places) places += fmt::format("{} ", index);
     pugi::xml_document header;
     pugi::xml_node origin = header.append_child("origin");
     origin.append_attribute("path") = work.path.c_str();
     origin.append_attribute("fingerprint") = work.fingerprint;
     origin.append_attribute("places") = places.c_str();
     std::ostringstream text;
-    origin.print(text << "<flames>\n");
+    origin.print(text);
     OutputFile file(path_);
-    file.append(text.str() + work.xml() + "</flames>\n");
+    file.append(pack_xml(work.flames, text.str()));
     file.sync();
     file.commit();
 }
@@ -71,13 +71,11 @@ UnsavedWork RecoveryFile::load() const {
     pugi::xml_document header;
     header.load_string(text.c_str());
     const pugi::xml_node origin = header.child("flames").child("origin");
-    UnsavedWork work{origin.attribute("path").value(), origin.attribute("fingerprint").as_ullong()};
+    UnsavedWork work{origin.attribute("path").value(), origin.attribute("fingerprint").as_ullong(), flames_in(file)};
     std::istringstream places(origin.attribute("places").value());
-    for (std::size_t place = 0, index = 0; place < file.size(); ++place) {
-        if (!(places >> index)) throw InputError({path_}, "it does not say where its flames came from");
-        work.flames.emplace(index, file.flame(place));
-        work.texts.emplace(index, file.xml(place));
-    }
+    for (std::size_t index = 0; places >> index;) work.places.push_back(index);
+    if (!origin || (!work.places.empty() && work.places.size() != file.size()))
+        throw InputError({path_}, "it does not say where its flames came from");
     return work;
 }
 

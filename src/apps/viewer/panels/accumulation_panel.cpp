@@ -8,6 +8,7 @@
 namespace kiln::viewer {
 namespace {
 
+constexpr std::array comparison_labels{"Single", "Split", "Difference", "Loss map"};
 constexpr std::array resolutions{1.0 / 16, 1.0 / 8, 1.0 / 4, 1.0 / 2, 1.0, 2.0, 3.0, 4.0};
 
 void draw_mode_choice(ViewerState& state, std::size_t index) {
@@ -50,10 +51,8 @@ void draw_readouts(std::initializer_list<Readout> readouts) {
 void draw_speed_and_loss(const Ui& ui) {
     const LiveStatus& status = ui.state.status();
     const Throughput total = Throughput::of(status.statistics);
-    const auto& record = status.mode_statistics.of(status.spec.options.mode);
-    const Throughput throughput = record && !record->stale ? record->throughput : total;
+    const Throughput throughput = current_throughput(status);
     const ImU32 loss_tint = total.lost ? colour::danger : colour::text;
-    ImGui::Dummy(px(0, 6));
     draw_readouts({{abbreviated(throughput.iteration_rate()), "iterations/s"},
                    {abbreviated(throughput.deposit_rate()), "deposits/s"},
                    {with_commas(u64(std::llround(status.samples_per_pixel))), "samples/pixel"}});
@@ -142,18 +141,16 @@ void draw_device(const Ui& ui) {
                           ui.why_no_gpu.empty() ? path : ui.why_no_gpu, 1000 * ui.frame_seconds, activity));
 }
 
-void draw_accumulation_panel(Ui& ui) {
+void draw_accumulation_controls(Ui& ui) {
     ViewerState& state = ui.state;
+    const float width = ImGui::GetContentRegionAvail().x, half = (width - ImGui::GetStyle().ItemSpacing.x) / 2;
+    if (primary_button("See what += does", width)) state.show_race();
+    if (const auto clicked = segments(comparison_labels, std::size_t(state.comparison()), width))
+        state.set_comparison(Comparison(*clicked));
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));
     for (std::size_t index = 0; index < mode_choices.size(); ++index) draw_mode_choice(state, index);
     ImGui::PopStyleVar();
-
-    draw_speed_and_loss(ui);
-    draw_device(ui);
-    draw_plots(state.status().mode_statistics);
-    draw_mode_table(state.status().mode_statistics);
-
-    const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
+    ImGui::Spacing();
     if (button(state.measuring() ? "Stop measuring" : "Measure all modes", half)) {
         if (state.measuring())
             state.set_mode(state.settings.mode);
@@ -161,13 +158,27 @@ void draw_accumulation_panel(Ui& ui) {
             state.measure_all_modes();
     }
     ImGui::SameLine();
-    if (button("See what += does", half)) state.show_race();
+    if (button("Lab", half)) ui.dialog = &lab_dialog;
 
+    draw_speed_and_loss(ui);
+    draw_plots(state.status().mode_statistics);
+    draw_mode_table(state.status().mode_statistics);
     heading("Contention and load");
     draw_load_controls(state);
+    draw_device(ui);
 }
 
-const AddPanel accumulation_tab{SidebarTab{"Accumulation", 1, 0, draw_accumulation_panel}};
+void draw_accumulation_panel(Ui& ui, const Rect& place) {
+    begin_panel("accumulation", place, no_scrolling);
+    begin_scrolling_contents("controls");
+    draw_accumulation_controls(ui);
+    ImGui::EndChild();
+    ImGui::End();
+}
+
+float accumulation_panel_width(Ui& ui) { return ui.shows_tab(accumulation_tab) ? px(sidebar_width) : 0; }
+
+const AddPanel accumulation_panel{Dock{Dock::Side::right, accumulation_panel_width, draw_accumulation_panel}};
 
 } // namespace
 } // namespace kiln::viewer

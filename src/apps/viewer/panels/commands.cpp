@@ -30,19 +30,9 @@ template <const Dialog* dialog> void show(Ui& ui, int) { ui.dialog = dialog; }
 
 template <bool Settings::*shown> void toggle(Ui& ui, int) { ui.state.settings.*shown ^= true; }
 
-/// Digits choose modes only where modes are on show. In the other tabs, a digit was most likely meant for a field.
-bool takes_mode_keys(ViewerState& state) {
-    if (state.settings.sidebar_tab == "Accumulation" || state.comparison() != Comparison::none) return true;
-    state.messages.notify("The keys 1 to 5 choose a mode in the Accumulation tab.");
-    return false;
-}
-
-void choose_mode(Ui& ui, int which) {
-    if (takes_mode_keys(ui.state)) ui.state.set_mode(mode_choices.at(std::size_t(which)).mode);
-}
+void choose_mode(Ui& ui, int which) { ui.state.set_mode(mode_choices.at(std::size_t(which)).mode); }
 
 void choose_rival(Ui& ui, int which) {
-    if (!takes_mode_keys(ui.state)) return;
     if (ui.state.comparison() == Comparison::none) ui.state.set_comparison(Comparison::split);
     ui.state.settings.rival = mode_choices.at(std::size_t(which)).mode;
 }
@@ -56,7 +46,7 @@ void step_through_flames(Ui& ui, int up) {
 }
 
 void copy(Ui& ui, int) {
-    ImGui::SetClipboardText(ui.state.document().xml().c_str());
+    ImGui::SetClipboardText(ui.state.document().at(ui.state.document().index()).xml().c_str());
     ui.state.messages.notify("Copied the flame as XML");
 }
 
@@ -67,7 +57,9 @@ void paste(Ui& ui, int) {
 
 void start_new(Ui& ui, int) { ui.state.documents.open_text(to_xml(editing::starting_flame()), "New"); }
 
-template <void (editing::Editor::*act)()> void call(Ui& ui, int) { ui.state.with_editor(act); }
+void undo(Ui& ui, int) { ui.state.undo(); }
+
+void redo(Ui& ui, int) { ui.state.redo(); }
 
 /// While the triangles are hidden, the key only shows them, so that the user sees which xform it would change.
 template <void (editing::Editor::*act)()> void call_on_xform(Ui& ui, int) {
@@ -110,9 +102,9 @@ const std::array commands{
     Command{Menu::file, "Ctrl+E", "Export a picture", show<&export_picture_dialog>, GLFW_KEY_E, ctrl},
     Command{Menu::file, "Ctrl+Shift+E", "Export a video", show<&export_video_dialog>, GLFW_KEY_E, ctrl | shift},
     Command{Menu::file, "Ctrl+Q", "Quit", [](Ui& ui, int) { ui.state.quit(); }, GLFW_KEY_Q, ctrl},
-    Command{Menu::edit, "Ctrl+Z", "Undo", call<&Editor::undo>, GLFW_KEY_Z, ctrl},
-    Command{Menu::edit, "Ctrl+Y", "Redo", call<&Editor::redo>, GLFW_KEY_Y, ctrl},
-    Command{Menu::none, "", "Redo", call<&Editor::redo>, GLFW_KEY_Z, ctrl | shift},
+    Command{Menu::edit, "Ctrl+Z", "Undo", undo, GLFW_KEY_Z, ctrl},
+    Command{Menu::edit, "Ctrl+Y", "Redo", redo, GLFW_KEY_Y, ctrl},
+    Command{Menu::none, "", "Redo", redo, GLFW_KEY_Z, ctrl | shift},
     Command{Menu::edit, "B", "Mutate or cross", [](Ui& ui, int) { toggle_breeding_grid(ui); }, GLFW_KEY_B},
     Command{Menu::edit, "Ctrl+C", "Copy the flame as XML", copy, GLFW_KEY_C, ctrl},
     Command{Menu::edit, "Ctrl+V", "Open pasted XML", paste, GLFW_KEY_V, ctrl},
@@ -152,8 +144,8 @@ const std::array commands{
 
 void draw_menu_item(Ui& ui, const Command& command) {
     std::optional<std::string> step;
-    if (command.act == call<&Editor::undo>) step = ui.state.editor().to_undo();
-    if (command.act == call<&Editor::redo>) step = ui.state.editor().to_redo();
+    if (command.act == undo) step = ui.state.pack_to_undo().document().to_undo().name;
+    if (command.act == redo) step = ui.state.pack_to_redo().document().to_redo().name;
     const std::string label = step && !step->empty() ? fmt::format("{}: {}", command.what, *step) : command.what;
     if (ImGui::MenuItem(label.c_str(), command.keys, false, step != "")) command.act(ui, 0);
     name_item(command.what);
@@ -187,6 +179,7 @@ void run_shortcut(Ui& ui, const KeyPress& pressed) {
     if (pressed.key == GLFW_KEY_ESCAPE) {
         if (!ui.dialog) ui.state.dismiss_error();
         ui.state.documents.stay();
+        ui.state.second_pack.stay();
         ui.state.answer_about_export(false);
         ui.dialog = nullptr;
         ui.picture_only = false;

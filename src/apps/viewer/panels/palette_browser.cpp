@@ -91,7 +91,7 @@ void draw_row(ViewerState& state, const NamedPalette& entry) {
 } // namespace
 
 void open_palette_pack(Ui& ui, const fs::path& path) {
-    ui.state.settings.sidebar_tab = "Colour";
+    ui.show_tab("Colour");
     read_pack(ui, path);
 }
 

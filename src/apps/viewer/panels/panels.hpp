@@ -23,6 +23,8 @@ void draw_canvas(Ui& ui);
 double draw_messages(Ui& ui);
 /// Draws the labels and the legend of a comparison, from `top` down.
 void draw_comparison(Ui& ui, double top);
+/// The running mode's work since its kernel last changed, from which its speed is taken.
+Throughput current_throughput(const LiveStatus& status);
 void draw_plots(const ModeStatistics& statistics);
 
 /// Draws the grid over the viewport from `top` down, if it is shown. Returns whether it is.

@@ -5,19 +5,9 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr std::array comparison_labels{"Single", "Split", "Difference", "Loss map"};
+constexpr std::array workspace_labels{"Create", "Accumulation"};
 
 float button_width(const char* label) { return width_of(label) + 2 * ImGui::GetStyle().FramePadding.x; }
-
-/// Draws a line along the bottom edge that grows with the render, and goes when the render is done.
-void draw_progress(const LiveStatus& status, const Rect& place) {
-    if (!status.working) return;
-    const ImVec2 start = to_imgui({place.left + px(10), place.bottom() - px(3)});
-    ImGui::PushClipRect(to_imgui({place.left, place.top}), to_imgui({place.right(), place.bottom()}), false);
-    ImGui::GetWindowDrawList()->AddRectFilled(
-        start, start + ImVec2(float(status.progress * (place.width - px(20))), px(2)), colour::accent);
-    ImGui::PopClipRect();
-}
 
 void draw_title(const Document& document, float width) {
     const ImVec2 corner = ImGui::GetCursorScreenPos() + ImVec2(0, ImGui::GetStyle().FramePadding.y);
@@ -41,25 +31,20 @@ void draw_toolbar(Ui& ui, const Rect& place) {
 
     const float spacing = ImGui::GetStyle().ItemSpacing.x;
     float segments_width = 0;
-    for (const char* label : comparison_labels) segments_width += button_width(label);
-    const float actions_left = float(place.width) - px(14) - button_width("Lab") - spacing - button_width("Keys") -
-                               spacing - button_width("Export…");
-    const float centred = float(ui.viewport.centre().x - place.left) - segments_width / 2;
+    for (const char* label : workspace_labels) segments_width += button_width(label);
+    const float actions_left = float(place.width) - px(14) - button_width("Keys") - spacing - button_width("Export…");
+    const float centred = (float(place.width) - segments_width) / 2;
     const float segments_left =
-        std::max(ImGui::GetCursorPosX(), std::min(std::max(centred, px(400)), actions_left - spacing - segments_width));
+        std::max(ImGui::GetCursorPosX(), std::min(std::max(centred, px(520)), actions_left - spacing - segments_width));
     draw_title(state.document(), segments_left - ImGui::GetCursorPosX() - px(14));
 
     ImGui::SameLine(segments_left);
-    if (const auto clicked = segments(comparison_labels, std::size_t(state.comparison())))
-        state.set_comparison(Comparison(*clicked));
+    if (const auto clicked = segments(workspace_labels, std::size_t(state.workspace())))
+        state.set_workspace(Workspace(*clicked));
     ImGui::SameLine(std::max(actions_left, segments_left + segments_width + spacing));
-    if (button("Lab")) ui.dialog = &lab_dialog;
-    ImGui::SameLine();
     if (button("Keys")) ui.dialog = &keys_dialog;
     ImGui::SameLine();
     if (primary_button("Export…")) ui.dialog = &export_picture_dialog;
-
-    draw_progress(state.status(), place);
     ImGui::End();
 }
 

@@ -40,17 +40,17 @@ void draw_sidebar(Ui& ui, const Rect& place) {
     draw_tab_row(name, 0);
     ImGui::PopStyleVar();
     draw_tab_row(name, 1);
-    // The scroll bar goes in the panel's margin, so that the contents line up with the tabs.
-    const float width = ImGui::GetContentRegionAvail().x;
-    ImGui::SetNextWindowContentSize({width, 0});
-    ImGui::BeginChild(current.name, {width + px(13), 0}, false, tab_key_flags());
+    begin_scrolling_contents(current.name);
     current.draw(ui);
     ImGui::EndChild();
     ImGui::End();
 }
 
-const AddPanel sidebar{
-    Dock{Dock::Side::right, [](Ui& ui) { return ui.state.settings.show_sidebar ? px(348) : 0; }, draw_sidebar}};
+float sidebar_thickness(Ui& ui) {
+    return ui.state.settings.show_sidebar && ui.state.workspace() == Workspace::create ? px(sidebar_width) : 0;
+}
+
+const AddPanel sidebar{Dock{Dock::Side::right, sidebar_thickness, draw_sidebar}};
 
 /// Cuts a dock's place, and the gap beside it, from the free room.
 Rect cut_from(Rect& room, Dock::Side side, double thickness) {
@@ -94,7 +94,14 @@ AddPanel::AddPanel(const SidebarTab& tab) { sidebar_tabs().emplace(std::pair(tab
 
 AddPanel::AddPanel(const Dock& dock) { docks().emplace(dock.side, dock); }
 
+void begin_scrolling_contents(const char* id) {
+    const float width = ImGui::GetContentRegionAvail().x;
+    ImGui::SetNextWindowContentSize({width, 0});
+    ImGui::BeginChild(id, {width + px(13), 0}, false, tab_key_flags());
+}
+
 void Ui::show_tab(std::string_view name) {
+    state.set_workspace(Workspace::create);
     state.settings.sidebar_tab = name;
     state.settings.show_sidebar = true;
     picture_only = false;

@@ -12,6 +12,7 @@ namespace kiln::viewer {
 
 struct Ui;
 
+inline constexpr float sidebar_width = 348;
 /// The space between docks, and round them, in points.
 inline constexpr float dock_gap = 10;
 
@@ -22,7 +23,7 @@ struct Dialog {
     void (*draw)(Ui&);
 };
 
-/// A tab of the sidebar.
+/// A tab of the Create workspace's sidebar.
 struct SidebarTab {
     const char* name;
     int row, column; ///< Row 0 has the tabs that edit the flame, and row 1 those that render it.
@@ -31,9 +32,9 @@ struct SidebarTab {
 
 /// A panel along one side of the viewport, which shrinks to make room for it.
 struct Dock {
-    enum class Side { top, right, left, bottom };
+    enum class Side { top, status, right, left, bottom };
 
-    Side side;               ///< Docks take their room in the order of their sides.
+    Side side;               ///< Docks take their room in the order of their sides. `status` is below all others.
     float (*thickness)(Ui&); ///< In pixels; 0 hides the dock. Ui::viewport is the room that is still free.
     void (*draw)(Ui&, const Rect& place);
 };
@@ -68,6 +69,9 @@ struct Ui {
     }
     void show_tab(std::string_view name);
 };
+
+/// Fills the rest of a panel with a region whose scroll bar is in the panel's margin; end it with ImGui::EndChild().
+void begin_scrolling_contents(const char* id);
 
 /// Acts on the frame's input, lays the window out and draws every panel.
 void draw_ui(Ui& ui, const FrameInput& input);

@@ -2,6 +2,8 @@
 
 #include "render/job.hpp"
 
+#include <algorithm>
+
 namespace kiln::viewer {
 namespace {
 
@@ -55,22 +57,23 @@ std::shared_ptr<const Thumbnail> ThumbnailCache::get(const Document& document, s
                                                      bool follow_edits) {
     constexpr std::size_t max_cached = 256;
     constexpr double gpu_quality = 500, cpu_quality = 60;
-    const auto found = ready_.find(index);
-    auto cached = found == ready_.end() ? nullptr : found->second;
-    const auto edited = document.edited(index);
-    if (busy() || (cached && (!follow_edits || cached->flame == edited))) return cached;
+    const PackFlame flame = document.at(index);
+    std::shared_ptr<const Thumbnail> cached;
+    if (const auto found = ready_.find(flame.id); found != ready_.end()) {
+        cached = found->second.thumbnail;
+        found->second.last_use = ++uses_;
+    }
+    if (busy() || (cached && (!follow_edits || cached->flame == flame.flame))) return cached;
 
     const std::stop_token stop = stop_.get_token();
     const auto store = [=, this](const Image& image, const std::string& error) {
         if (stop.stop_requested()) return;
-        ready_[index] = std::make_shared<const Thumbnail>(Thumbnail{edited, image, error});
-        // A full cache drops the thumbnail that is farthest from this one.
-        const std::size_t first = ready_.begin()->first, last = ready_.rbegin()->first;
-        if (ready_.size() > max_cached) ready_.erase(index - first > last - index ? first : last);
+        ready_[flame.id] = {std::make_shared<const Thumbnail>(Thumbnail{flame.flame, image, error}), ++uses_};
+        if (ready_.size() > max_cached)
+            ready_.erase(std::ranges::min_element(ready_, {}, [](const auto& entry) { return entry.second.last_use; }));
     };
     const auto render = [=, this] {
-        const Image image =
-            renderer_.render(document.read(index), look, {size, gpu_quality}, {size, cpu_quality}, stop);
+        const Image image = renderer_.render(flame.read(), look, {size, gpu_quality}, {size, cpu_quality}, stop);
         return std::bind_front(store, image, "");
     };
     worker_.run(render, std::bind_front(store, Image{}));

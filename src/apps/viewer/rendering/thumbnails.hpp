@@ -37,7 +37,7 @@ private:
     std::optional<Renderer> renderer_;
 };
 
-/// The thumbnails of a document's flames, rendered in the background as they come into view.
+/// The thumbnails of documents' flames, rendered in the background as they come into view.
 class ThumbnailCache {
 public:
     ThumbnailCache(ThumbnailRenderer& renderer, UiQueue& queue) : renderer_(renderer), worker_(queue) {}
@@ -52,8 +52,14 @@ public:
     bool busy() const { return worker_.busy(); }
 
 private:
+    struct Entry {
+        std::shared_ptr<const Thumbnail> thumbnail;
+        u64 last_use = 0;
+    };
+
     ThumbnailRenderer& renderer_;
-    std::map<std::size_t, std::shared_ptr<const Thumbnail>> ready_;
+    std::map<FlameId, Entry> ready_;
+    u64 uses_ = 0;
     std::stop_source stop_;
     Worker worker_;
 };

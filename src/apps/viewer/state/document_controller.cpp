@@ -26,9 +26,7 @@ Document first_document(const std::string& file, const std::string& flame, std::
 DocumentController::DocumentController(const std::string& file, const std::string& flame, UiQueue& queue,
                                        Messages& messages)
     : messages_(messages), document_(first_document(file, flame, messages.error)), watch_(file), reader_(queue),
-      autosave_(queue) {
-    find_recovered_work();
-}
+      writer_(queue), autosave_(queue) {}
 
 void DocumentController::update() {
     if (closed_) return;
@@ -49,9 +47,13 @@ void DocumentController::open_examples() {
     read_in_background([] { return Document::examples(); });
 }
 
+void DocumentController::put_away() {
+    leave([this] { adopt(Document::examples()); });
+}
+
 void DocumentController::read_in_background(const std::function<Document()>& read, bool reloading) {
     const auto arrived = [this, reloading, saves = saves_](const Document& document) {
-        if (reloading && (document.path() != watch_.path() || saves != saves_)) return;
+        if (reloading && (document.path() != watch_.path() || saves != saves_ || saving())) return;
         if (reloading && document.path() == document_.path()) return take_reload(document);
         watch_own_file();
         leave([this, document] { adopt(document); });
@@ -101,27 +103,29 @@ void DocumentController::take_reload(Document fresh) {
 
 void DocumentController::reload_anyway() {
     if (!pending_reload_) return;
-    document_.reload(std::move(*pending_reload_));
+    document_.reload(*pending_reload_);
     pending_reload_.reset();
     on_opened();
     messages_.notify("Reloaded " + document_.title());
 }
 
-/// Runs an action that drops the document, at once if nothing is unsaved and otherwise after the user's answer.
 void DocumentController::leave(std::function<void()> action) {
     pending_leave_ = std::move(action);
-    if (!document_.modified()) leave_without_saving();
+    if (!saving() && !document_.modified()) leave_without_saving();
 }
 
 void DocumentController::leave_without_saving() {
     if (pending_leave_) std::exchange(pending_leave_, nullptr)();
 }
 
+void DocumentController::stay() {
+    pending_leave_ = nullptr;
+    asking_to_overwrite_ = false;
+}
+
 void DocumentController::close() {
-    leave([this] {
-        closed_ = true;
-        disable_recovery();
-    });
+    closed_ = true;
+    disable_recovery();
 }
 
 void DocumentController::disable_recovery() {
@@ -132,27 +136,51 @@ void DocumentController::disable_recovery() {
     recovered_work_.clear();
 }
 
-bool DocumentController::save(bool overwrite) {
-    if (!document_.save(overwrite)) return false;
-    messages_.notify("Saved " + document_.path().string());
-    after_saving();
-    return true;
+void DocumentController::save(const SaveRequest& request) {
+    asking_to_overwrite_ = false;
+    saves_to_do_.push_back(request);
+    if (saves_to_do_.size() == 1) start_saving();
 }
 
-void DocumentController::save_as(const std::filesystem::path& path, bool only_this_flame) {
-    document_.save_as(path, only_this_flame);
-    messages_.notify(document_.modified()
-                         ? fmt::format("Saved a copy as {}. Other flames here have unsaved edits.", path.string())
-                         : "Saved " + path.string());
-    if (!document_.modified()) after_saving();
-}
-
-void DocumentController::after_saving() {
-    ++saves_;
+void DocumentController::start_saving() {
+    // Reloading waits for the save, after which the file is checked again.
     pending_reload_.reset();
-    watch_own_file();
-    on_saved();
-    leave_without_saving();
+    writer_.run(
+        [this, copy = document_, request = saves_to_do_.front()] {
+            return std::bind_front(&DocumentController::finish_saving, this, copy.write(request));
+        },
+        std::bind_front(&DocumentController::fail_saving, this));
+}
+
+void DocumentController::finish_saving(const SaveResult& result) {
+    ++saves_;
+    const SaveOutcome outcome = document_.finish_saving(result);
+    if (outcome == SaveOutcome::merged) {
+        on_opened();
+        return start_saving();
+    }
+    saves_to_do_.pop_front();
+    if (outcome == SaveOutcome::saved) {
+        messages_.notify("Saved " + document_.path().string());
+        watch_own_file();
+        on_saved();
+    }
+    if (outcome == SaveOutcome::copied)
+        messages_.notify(
+            fmt::format("Saved a copy as {}. Other flames here have unsaved edits.", result.on_disk->path().string()));
+    watch_.expect_change();
+    if (saving()) return start_saving();
+    asking_to_overwrite_ = outcome == SaveOutcome::conflict;
+    if (!asking_to_overwrite_ && !document_.modified()) leave_without_saving();
+}
+
+void DocumentController::fail_saving(const std::string& error) {
+    ++saves_;
+    messages_.alert("Not saved: " + error);
+    stay();
+    watch_.expect_change();
+    saves_to_do_.pop_front();
+    if (saving()) start_saving();
 }
 
 void DocumentController::find_recovered_work() {
@@ -161,7 +189,7 @@ void DocumentController::find_recovered_work() {
     if (!claimed_) return;
     try {
         const UnsavedWork work = claimed_->load();
-        const std::string& name = work.flames.begin()->second.info.name;
+        const std::string& name = work.flames.front().name();
         recovered_work_ = trimmed(name).empty() ? "a flame" : excerpt(name);
         if (work.flames.size() > 1) recovered_work_ += fmt::format(" and {} more", work.flames.size() - 1);
         if (!work.path.empty()) recovered_work_ += " in " + excerpt(work.path.filename().string());
@@ -196,15 +224,14 @@ void DocumentController::discard_recovered_work() {
 
 void DocumentController::autosave() {
     if (!autosaves_ || autosave_.busy() || since_autosave_.seconds() < autosave_seconds) return;
-    std::vector<std::shared_ptr<const Flame>> unsaved;
-    for (const std::size_t index : document_.modified_flames()) unsaved.push_back(document_.edited(index));
+    const UnsavedWork unsaved = document_.unsaved_work();
     if (unsaved == autosaved_) return;
     autosaved_ = unsaved;
     since_autosave_ = {};
 
     try {
         if (!own_recovery_) own_recovery_ = RecoveryFile::create(recovery_folder());
-        store_in_background(own_recovery_, document_.unsaved_work());
+        store_in_background(own_recovery_, unsaved);
     } catch (const Error& error) {
         autosave_failed(error.what());
     }

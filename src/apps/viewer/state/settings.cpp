@@ -31,6 +31,7 @@ template <class AnySettings, class Field> void for_each_field(AnySettings& setti
     field("snap", settings.snap);
     field("palette_packs", settings.palette_packs);
     field("folder", settings.folder);
+    field("recent_files", settings.recent_files);
 }
 
 template <class T> json encode(const T& value) { return value; }

@@ -16,6 +16,10 @@ inline constexpr double min_ui_scale = 0.5, max_ui_scale = 3;
 inline constexpr double max_jitter = 16;
 inline constexpr int max_box_muller_rounds = 64;
 
+inline constexpr std::size_t max_recent_files = 10;
+/// The value of Settings::sidebar_tab that stands for the Accumulation workspace.
+inline constexpr const char* accumulation_tab = "Accumulation";
+
 /// What the command line sets, for one run.
 struct Options {
     std::string file, flame;
@@ -34,13 +38,14 @@ struct Settings {
     double ui_scale = 1; ///< Multiplies the monitor's own scale.
 
     bool show_sidebar = true, show_flames = true;
-    std::string sidebar_tab = "Accumulation";
+    std::string sidebar_tab = "Picture"; ///< A tab of the Create workspace, or `accumulation_tab`.
 
     Mode mode = Mode::automatic, rival = Mode::racy;
     double gpu_quality = 50'000, cpu_quality = 500;
     bool snap = false;
     std::vector<std::string> palette_packs; ///< The files that have been added to the palette browser.
     std::string folder;                     ///< The folder that a file dialog was last in.
+    std::vector<std::string> recent_files;  ///< The latest first.
 
     bool operator==(const Settings&) const = default;
 };

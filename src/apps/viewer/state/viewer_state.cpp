@@ -1,5 +1,6 @@
 #include "apps/viewer/state/viewer_state.hpp"
 
+#include "apps/viewer/state/race_flame.hpp"
 #include "breeding/framing.hpp"
 #include "flame/motion_curves.hpp"
 #include "render/recipe.hpp"
@@ -25,20 +26,25 @@ ViewerState::ViewerState(Device& device, const Options& given, const Settings& s
                                      cause);
                   });
               }),
-      documents(command_line.file, command_line.flame, *queue, messages), live(devices, *queue),
-      lab_(std::make_unique<lab::BackgroundLab>(device)), lab_device_(&device), stored_(stored) {
+      documents(command_line.file, command_line.flame, *queue, messages), second_pack({}, {}, *queue, messages),
+      live(devices, *queue), lab_(std::make_unique<lab::BackgroundLab>(device)), lab_device_(&device), stored_(stored) {
     // The device outlives this object, and may still warn afterwards.
     device.on_warning([this, weak_queue = std::weak_ptr(queue)](const Warning& warning) {
         if (const auto alive = weak_queue.lock()) alive->post([this, warning] { messages.alert(warning.text()); });
     });
-    documents.on_saved = [this] { thumbnails.clear(); };
+    documents.on_saved = [this] { remember_file(document().path()); };
+    second_pack.on_saved = second_pack.on_opened = [this] { remember_file(second_pack.document().path()); };
     documents.on_opened = [this] {
+        remember_file(document().path());
+        leave_race_flame();
         apply_recipe();
         start_on_another_flame();
         thumbnails.clear();
         messages.error = document().skipped_flame_error();
     };
     apply_recipe();
+    remember_file(document().path());
+    documents.find_recovered_work();
 
     // A settings file may hold a lossy mode, but the viewer never starts in one unasked.
     if (can_lose(stored_.mode)) stored_.mode = Mode::automatic;
@@ -55,6 +61,16 @@ void ViewerState::apply_recipe() {
     options.precision = Precision::automatic;
 }
 
+void ViewerState::remember_file(const std::filesystem::path& path) {
+    std::error_code gone;
+    if (!std::filesystem::is_regular_file(path, gone)) return;
+    const std::string name = std::filesystem::absolute(path, gone).lexically_normal();
+    std::vector<std::string>& recent = settings.recent_files;
+    std::erase(recent, name);
+    recent.insert(recent.begin(), name);
+    recent.resize(std::min(recent.size(), max_recent_files));
+}
+
 Settings ViewerState::settings_to_keep() const {
     Settings kept = settings;
     kept.mode = lossless_mode_ == command_line.mode ? stored_.mode : lossless_mode_;
@@ -66,6 +82,7 @@ Settings ViewerState::settings_to_keep() const {
 void ViewerState::update() {
     queue->run_pending();
     documents.update();
+    second_pack.update();
     asking_to_stop_export_ = asking_to_stop_export_ && exporter.busy();
     status_ = live.status();
     continue_measuring();
@@ -73,7 +90,7 @@ void ViewerState::update() {
 }
 
 const std::shared_ptr<const Flame>& ViewerState::shown() const {
-    const std::shared_ptr<const Flame>& source = player.flame() ? player.flame() : editor().shown();
+    const std::shared_ptr<const Flame>& source = race_flame_ || player.flame() ? without_solo() : editor().shown();
     if (source->animation.motion_curves.empty() || !has_motion_curves(*source, options.look)) return source;
     if (std::exchange(with_curves_applied_.source, source) != source) {
         // The camera's curves would overrule the viewpoint. The layers keep theirs, for the motion blur.
@@ -109,12 +126,13 @@ void ViewerState::submit(Size window, const Rect& viewport, bool visible, bool t
 
 bool ViewerState::animated() const {
     return status_.working || exporter.busy() || lab_->busy() || breeding_grid.busy() || background.busy() ||
-           documents.busy() || measuring() || !messages.notice.empty();
+           documents.busy() || second_pack.busy() || measuring() || !messages.notice.empty();
 }
 
 void ViewerState::dismiss_error() {
     messages.error.clear();
     documents.watch_own_file();
+    second_pack.watch_own_file();
 }
 
 void ViewerState::start_on_another_flame() {
@@ -124,6 +142,7 @@ void ViewerState::start_on_another_flame() {
 
 void ViewerState::select(std::size_t index) try {
     documents.document().select(index);
+    leave_race_flame();
     start_on_another_flame();
     dismiss_error();
 } catch (const Error& error) {
@@ -133,9 +152,37 @@ void ViewerState::select(std::size_t index) try {
 void ViewerState::with_editor(const std::function<void(editing::Editor&)>& act) try {
     const auto before = document().flame();
     act(documents.document().editor());
-    if (document().flame() != before && messages.error.starts_with(refusal)) messages.error.clear();
+    if (document().flame() == before) return;
+    second_is_active = false;
+    leave_race_flame();
+    if (messages.error.starts_with(refusal)) messages.error.clear();
 } catch (const Error& error) {
     messages.error = fmt::format("{}{}", refusal, error.what());
+}
+
+void ViewerState::with_pack(DocumentController& pack, const std::function<void(Document&)>& act) try {
+    const PackFlame before = document().at(document().index());
+    act(pack.document());
+    leave_race_flame();
+    // A flame that has only been moved, or given other values, keeps the viewpoint.
+    const PackFlame after = document().at(document().index());
+    if (after.file != before.file || after.index != before.index) start_on_another_flame();
+    if (messages.error.starts_with(refusal)) messages.error.clear();
+} catch (const Error& error) {
+    messages.error = fmt::format("{}{}", refusal, error.what());
+}
+
+void ViewerState::rearrange(const std::string& what, const std::vector<PackFlame>& flames, std::size_t selected) {
+    with_pack(documents, [&](Document& pack) { pack.rearrange(what, flames, selected); });
+}
+
+DocumentController& ViewerState::pack_to_undo() {
+    return second_pack.document().to_undo().number > document().to_undo().number ? second_pack : documents;
+}
+
+DocumentController& ViewerState::pack_to_redo() {
+    const editing::StepNumber first = document().to_redo().number, second = second_pack.document().to_redo().number;
+    return second > document().to_undo().number && (!first || second < first) ? second_pack : documents;
 }
 
 void ViewerState::edit(const std::string& what, const editing::Change& change) {
@@ -185,10 +232,24 @@ void ViewerState::set_frame_to_view() {
     });
 }
 
+void ViewerState::set_workspace(Workspace workspace) {
+    if (workspace == this->workspace()) return;
+    if (workspace == Workspace::accumulation) {
+        create_tab_ = std::exchange(settings.sidebar_tab, accumulation_tab);
+        return;
+    }
+    set_comparison(Comparison::none);
+    leave_lossy_mode();
+    settings.sidebar_tab = create_tab_;
+}
+
 void ViewerState::set_mode(Mode mode) {
     measured_mode_.reset();
     settings.mode = mode;
-    if (!can_lose(mode)) lossless_mode_ = mode;
+    if (can_lose(mode))
+        set_workspace(Workspace::accumulation);
+    else
+        lossless_mode_ = mode;
 }
 
 void ViewerState::set_comparison(Comparison comparison) {
@@ -197,6 +258,10 @@ void ViewerState::set_comparison(Comparison comparison) {
     if (comparison_ != Comparison::none && comparison == Comparison::none && can_lose(settings.mode))
         leave_lossy_mode();
     comparison_ = comparison;
+    if (comparison == Comparison::none)
+        leave_race_flame();
+    else
+        set_workspace(Workspace::accumulation);
 }
 
 void ViewerState::show_race() {
@@ -204,6 +269,21 @@ void ViewerState::show_race() {
     settings.rival = Mode::tiled;
     comparison_ = Comparison::split;
     divider = 0.5;
+    race_flame_ = std::make_shared<const Flame>(race_flame());
+    resolution = race_resolution;
+    options.walkers = 0;
+    start_on_another_flame();
+}
+
+void ViewerState::leave_race_flame() {
+    if (!std::exchange(race_flame_, nullptr)) return;
+    resolution = 1;
+    start_on_another_flame();
+}
+
+void ViewerState::measure_all_modes() {
+    set_workspace(Workspace::accumulation);
+    measured_mode_ = 0;
 }
 
 void ViewerState::continue_measuring() {
@@ -250,12 +330,21 @@ void ViewerState::run_lab(std::size_t first, std::size_t end) try {
 
 void ViewerState::quit() {
     asking_to_stop_export_ = exporter.busy();
-    if (!asking_to_stop_export_) documents.close();
+    if (!asking_to_stop_export_) close();
+}
+
+void ViewerState::close() {
+    second_pack.leave([this] {
+        documents.leave([this] {
+            second_pack.close();
+            documents.close();
+        });
+    });
 }
 
 void ViewerState::answer_about_export(bool quit_anyway) {
     asking_to_stop_export_ = false;
-    if (quit_anyway) documents.close();
+    if (quit_anyway) close();
 }
 
 } // namespace kiln::viewer

@@ -10,6 +10,9 @@
 
 namespace kiln::viewer {
 
+/// Create is the editor, and always uses a lossless mode. Accumulation compares the modes.
+enum class Workspace { create, accumulation };
+
 /// All of the viewer's state and what can be done to it, without the window. Panels draw it and call it, on the
 /// window's thread. Nothing here waits for a render.
 class ViewerState {
@@ -34,6 +37,19 @@ public:
     const std::shared_ptr<const Flame>& shown() const;
     void select(std::size_t index);
 
+    bool has_second_pack() const { return !second_pack.document().path().empty(); }
+    /// The pack that the pack's commands act on, which is the one whose list was used last.
+    DocumentController& active_pack() { return second_is_active && has_second_pack() ? second_pack : documents; }
+    /// Runs any calls of a pack's document. If it refuses, the pack stays as it was and an error message says why.
+    void with_pack(DocumentController& pack, const std::function<void(Document&)>& act);
+    /// Calls Document::rearrange().
+    void rearrange(const std::string& what, const std::vector<PackFlame>& flames, std::size_t selected);
+    /// The open pack that has the step to undo, or to redo.
+    DocumentController& pack_to_undo();
+    DocumentController& pack_to_redo();
+    void undo() { with_pack(pack_to_undo(), &Document::undo); }
+    void redo() { with_pack(pack_to_redo(), &Document::redo); }
+
     /// Runs any calls of the editor. If it refuses, the flame stays as it was and an error message says why.
     void with_editor(const std::function<void(editing::Editor&)>& act);
     /// Makes an edit that can be undone under the name `what`. Edits of one name merge while a mouse button is held.
@@ -53,6 +69,12 @@ public:
     /// Makes what is in view the flame's frame. Unlike moving the viewpoint, this is an edit.
     void set_frame_to_view();
 
+    Workspace workspace() const {
+        return settings.sidebar_tab == accumulation_tab ? Workspace::accumulation : Workspace::create;
+    }
+    /// Going to Create ends any comparison, and leaves a lossy mode. Starting either goes to Accumulation.
+    void set_workspace(Workspace workspace);
+
     /// The running mode, which differs from the chosen one while all modes are being measured.
     Mode mode() const { return measured_mode_ ? mode_choices.at(*measured_mode_).mode : settings.mode; }
     void set_mode(Mode mode);
@@ -61,10 +83,13 @@ public:
     Comparison comparison() const { return comparison_; }
     /// Ending a comparison also leaves a lossy mode.
     void set_comparison(Comparison comparison);
-    /// Splits the picture between plain += and an exact mode.
+    /// Splits a built-in flame that has crowded bins between plain += and an exact mode. The document stays as it is.
     void show_race();
+    bool shows_race_flame() const { return bool(race_flame_); }
+    /// Goes back to the document's flame, and keeps the comparison.
+    void leave_race_flame();
     /// Runs each mode in turn, and then goes back to the chosen one.
-    void measure_all_modes() { measured_mode_ = 0; }
+    void measure_all_modes();
     bool measuring() const { return measured_mode_.has_value(); }
 
     /// Starts exporting the shown flame, without its solo. Throws Error if it cannot start.
@@ -103,6 +128,8 @@ public:
     const std::shared_ptr<UiQueue> queue;
     DeviceFailover devices;
     DocumentController documents;
+    DocumentController second_pack; ///< A pack beside the document, to drag flames from and to.
+    bool second_is_active = false;
     LiveRender live;
     ThumbnailRenderer thumbnail_renderer{devices};
     ThumbnailCache thumbnails{thumbnail_renderer, *queue};
@@ -113,10 +140,12 @@ public:
 
 private:
     const std::shared_ptr<const Flame>& without_solo() const {
-        return player.flame() ? player.flame() : document().flame();
+        return race_flame_ ? race_flame_ : player.flame() ? player.flame() : document().flame();
     }
     ExportRequest completed(ExportRequest request) const;
     void apply_recipe();
+    void remember_file(const std::filesystem::path& path);
+    void close();
     void start_on_another_flame();
     void continue_measuring();
 
@@ -127,6 +156,8 @@ private:
     Mode lossless_mode_ = Mode::automatic;
     bool asking_to_stop_export_ = false;
     u64 flame_id_ = 1;
+    std::string create_tab_ = Settings{}.sidebar_tab; ///< The tab that Create was left on.
+    std::shared_ptr<const Flame> race_flame_;
     /// What shown() last made of a flame with motion curves.
     mutable struct { std::shared_ptr<const Flame> source, flame; } with_curves_applied_;
     Comparison comparison_ = Comparison::none;

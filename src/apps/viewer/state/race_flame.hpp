@@ -1,0 +1,14 @@
+#pragma once
+
+#include "flame/flame.hpp"
+
+namespace kiln::viewer {
+
+/// A flame on which the updates that `+=` loses are plain to see. Its samples crowd into few bins, and its gamma is
+/// low, so a bin that loses updates is much darker.
+Flame race_flame();
+
+/// The histogram's resolution for race_flame(), as in ViewSpec. Larger bins are hit by more threads at once.
+inline constexpr double race_resolution = 0.25;
+
+} // namespace kiln::viewer
