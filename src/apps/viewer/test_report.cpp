@@ -34,6 +34,15 @@ void write_report(const App& app, bool at_rest) {
     add("viewport.x", spec.viewport.centre().x);
     add("flame", state.document().name(state.document().index()));
     add("flames", state.document().size());
+    std::string names;
+    for (std::size_t index = 0; index < std::min<std::size_t>(state.document().size(), 20); ++index)
+        names += (index ? "," : "") + state.document().name(index);
+    add("names", names);
+    add("marked", state.document().marked().size());
+    add("second", state.has_second_pack() ? state.second_pack.document().title() : "");
+    add("second.flames", state.second_pack.document().size());
+    add("thumbnails", state.thumbnails.busy());
+    add("workspace", state.workspace() == Workspace::create ? "create" : "accumulation");
     add("scale", spec.flame->camera.scale);
     add("view.magnification", spec.viewpoint.magnification);
     add("view.degrees", spec.viewpoint.degrees);
@@ -63,9 +72,9 @@ void write_report(const App& app, bool at_rest) {
         add(fmt::format("{}.lost", name_of(choice.mode)), record->total.lost);
     }
     if (status.probed) {
-        add("probe.made", status.probed->made);
-        add("probe.chosen", status.probed->held[0]);
-        add("probe.rival", status.probed->held[1]);
+        add("probe.made", status.probed->centre().made);
+        add("probe.chosen", status.probed->centre().held[0]);
+        add("probe.rival", status.probed->centre().held[1]);
     }
     for (const auto& [name, middle] : named_items())
         add("@" + name, fmt::format("{} {}", int(middle.x), int(middle.y)));

@@ -66,15 +66,20 @@ TEST_F(BreedingWindow, MakesMutatesCrossesAndUndoes) {
     viewer.await_finished();
 
     viewer.press("n");
-    viewer.await({{"title", "Random"}, {"flames", "1"}, {"flame", "grand julian 3"}});
+    viewer.await({{"title", "pack.flame"}, {"flames", "3"}, {"flame", "grand julian 3"}});
     const Report random = viewer.await_finished();
     viewer.press("b");
-    await_grid(viewer, {{"undo", ""}});
+    await_grid(viewer, {{"undo", "Random flame"}});
     viewer.save_screenshot("breeding");
+    viewer.move(viewer.find("child 2"));
+    viewer.find("Keep");
+    viewer.save_screenshot("keep");
+    viewer.click("Keep");
+    await_grid(viewer, {{"flames", "4"}, {"flame", random.at("flame")}, {"scale", random.at("scale")}});
     viewer.click("child 4");
     await_grid(viewer, {{"undo", "Mutate"}, {"flame", random.at("flame")}});
     viewer.press("ctrl+z");
-    await_grid(viewer, {{"undo", ""}, {"scale", random.at("scale")}});
+    await_grid(viewer, {{"undo", "Keep a flame"}, {"scale", random.at("scale")}});
 
     viewer.click("Cross");
     viewer.click("Partner");

@@ -197,21 +197,6 @@ TEST_F(EditorWindow, EditsOutliveAChangeOnDiskAndACrash) {
     EXPECT_EQ(recovery_files(), 0U);
 }
 
-TEST_F(EditorWindow, ModeKeysAreDeadInTheEditingTabsWhereALossyModeStillShows) {
-    Viewer viewer(home, showing(gasket));
-    viewer.press("x");
-    viewer.press("2");
-    eventually("the viewer says where the key works", [&] { return !viewer["notice"].empty(); });
-    EXPECT_EQ(viewer["mode"], "auto");
-    viewer.click("Accumulation");
-    viewer.click("racy");
-    viewer.click("Xforms");
-    viewer.find("corner O");
-    viewer.save_screenshot("lossy");
-    viewer.click("Turn it off");
-    viewer.await({{"mode", "auto"}});
-}
-
 TEST_F(EditorWindow, KeepsControlCodesOutOfTheTitleAndOfFileNames) {
     Viewer viewer(home, showing(home.write("odd.flame", Gasket{.name = "a&#27;[2J&#x9b;&#x202e;&#10;z"}.xml())));
     viewer.press("ctrl+shift+s");

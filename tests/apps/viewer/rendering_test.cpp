@@ -230,7 +230,7 @@ TEST_P(ViewerDevice, PixelsCountsAddUpToTheRendersAtAnyPoint) {
         PixelCounts sum;
         for (int pixel = 0; pixel < spec.width * spec.height; ++pixel) {
             const int column = pixel % spec.width, row = pixel / spec.width;
-            const PixelCounts counts = renders.counts_at({column + 0.5, row + 0.5}).value_or(PixelCounts{});
+            const PixelCounts counts = renders.counts_at({column + 0.5, row + 0.5}).value_or(CountsPatch{}).centre();
             sum = {sum.made + counts.made, {sum.held[0] + counts.held[0], sum.held[1] + counts.held[1]}};
             ASSERT_EQ(frame.buffers[buffer::loss].pixels[pixel] != 0,
                       counts.held[mapped_side(mode, rival)] != counts.made);

@@ -130,6 +130,7 @@ TEST_F(Window, PansZoomsRotatesFitsAndResizes) {
 
 TEST_F(Window, EveryModeGetsTheSameSamples) {
     Viewer viewer(home, open(Gasket{}.xml()));
+    viewer.click("Accumulation");
     viewer.click("atomic");
     viewer.await_finished({{"mode", "atomic"}});
     viewer.press("Tab");
@@ -235,6 +236,34 @@ TEST_F(Window, ComparesRacyWithAnExactMode) {
     viewer.save_screenshot("loss");
 }
 
+TEST_F(Window, OneClickShowsTheRaceAndCreateIsLosslessAgain) {
+    Viewer viewer(home, {home.write("test.flame", Gasket{}.xml()), "--size", "1280x720", "--quality", "300"});
+    viewer.click("Accumulation");
+    viewer.click("See what += does");
+    viewer.await_finished({{"mode", "racy"}, {"comparison", "split"}, {"modified", "false"}, {"error", ""}});
+    viewer.find("loss inset");
+    viewer.save_screenshot("race");
+    viewer.move({std::stoi(viewer["viewport.x"]) + 20, 365});
+    eventually("the magnifier has counts", [&] { return std::atof(viewer["probe.made"].c_str()) > 0; });
+    Report race = viewer.await_finished();
+    viewer.save_screenshot("magnifier");
+    EXPECT_EQ(race["probe.rival"], race["probe.made"]);
+    // The CPU's few threads may lose nothing at all.
+    if (race["backend"] == "cuda") {
+        EXPECT_GT(std::stod(race["racy.lost"]), 0.3 * std::stod(race["racy.deposits"]));
+    }
+
+    viewer.click("Create");
+    viewer.await({{"mode", "auto"}, {"comparison", "none"}, {"scale", "60"}, {"workspace", "create"}});
+    viewer.press("3");
+    viewer.await({{"mode", "packed"}, {"workspace", "create"}});
+    viewer.press("2");
+    viewer.await({{"mode", "racy"}, {"workspace", "accumulation"}});
+    viewer.find("Turn it off");
+    viewer.press("x");
+    viewer.await({{"mode", "packed"}, {"workspace", "create"}});
+}
+
 TEST_F(Window, ExportsInTheBackgroundAndCancels) {
     Viewer viewer(home, open(Gasket{}.xml()));
     const auto start_export = [&](const std::string& name, const std::string& quality) {
@@ -325,7 +354,9 @@ TEST_F(Window, OpensExamplesPastedTextAndDroppedPacks) {
     viewer.await({{"error", ""}, {"flames", std::to_string(example_flames().size())}});
 
     viewer.paste(Gasket{.name = "pasted"}.xml());
-    viewer.await({{"flame", "pasted"}});
+    viewer.await({{"flame", "pasted"}, {"flames", std::to_string(example_flames().size() + 1)}});
+    viewer.press("ctrl+z");
+    viewer.await({{"modified", "false"}});
 
     viewer.drop(home.write("pack.flame", Gasket{.name = "green", .colour = "20FF20"}.xml() +
                                              Gasket{.name = "blue", .colour = "2020FF"}.xml()));
@@ -348,6 +379,7 @@ TEST_F(Window, RunsTheLabWhileThePictureWaits) {
     arguments.insert(arguments.end(), {"--box-muller-rounds", "64"});
     Viewer viewer(home, arguments);
     viewer.await({{"working", "true"}});
+    viewer.click("Accumulation");
     viewer.click("Lab");
     viewer.click("races");
     viewer.click("Run");

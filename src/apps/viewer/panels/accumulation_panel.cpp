@@ -144,7 +144,11 @@ void draw_device(const Ui& ui) {
 void draw_accumulation_controls(Ui& ui) {
     ViewerState& state = ui.state;
     const float width = ImGui::GetContentRegionAvail().x, half = (width - ImGui::GetStyle().ItemSpacing.x) / 2;
-    if (primary_button("See what += does", width)) state.show_race();
+    if (state.shows_race_flame()) {
+        if (button("Back to my flame", width)) state.leave_race_flame();
+    } else if (primary_button("See what += does", width)) {
+        state.show_race();
+    }
     if (const auto clicked = segments(comparison_labels, std::size_t(state.comparison()), width))
         state.set_comparison(Comparison(*clicked));
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));

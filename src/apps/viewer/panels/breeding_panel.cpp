@@ -1,6 +1,6 @@
+#include "apps/viewer/document/pack_edits.hpp"
 #include "apps/viewer/panels/panels.hpp"
 #include "apps/viewer/widgets/thumbnail_tile.hpp"
-#include "flame/io/write.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -40,12 +40,32 @@ bool grid_is_shown(Ui& ui) {
     return *wanted && ui.shows_tab(breeding_tab);
 }
 
-/// A random flame has nothing to do with the user's file, so it does not take the place of a flame in it.
+/// A random flame has nothing to do with the selected one, so it is added to the pack and replaces nothing.
 void take_random_flame(ViewerState& state, const Flame& flame) {
-    if (state.document().path().empty())
-        state.replace_flame("Random flame", flame);
-    else
-        state.documents.open_text(to_xml(flame), "Random");
+    state.second_is_active = false;
+    state.with_pack(state.documents, [&](Document& pack) { add_flames(pack, "Random flame", {PackFlame(flame)}); });
+}
+
+/// Adds a flame to the end of the pack, and leaves the selected flame and so the grid as they are.
+void keep_flame(ViewerState& state, const Flame& flame) {
+    state.with_pack(state.documents, [&](Document& pack) {
+        const std::size_t selected = pack.index();
+        insert_flames(pack, "Keep a flame", pack.size(), {PackFlame(flame)});
+        pack.select(selected);
+        state.messages.notify("Kept as " + pack.name(pack.size() - 1));
+    });
+}
+
+/// Draws the Keep button in the corner of the tile that the pointer is on. ImGui gives the mouse to the first item
+/// under it, so this comes before the tile, and is painted in the window's upper channel.
+bool keep_is_clicked(ImVec2 corner, ImVec2 size) {
+    if (!ImGui::IsMouseHoveringRect(corner, corner + size)) return false;
+    ImGui::SetCursorScreenPos(corner + ImVec2(size.x - px(62), px(6)));
+    ImGui::GetWindowDrawList()->ChannelsSetCurrent(1);
+    const bool clicked = primary_button("Keep", px(56));
+    ImGui::GetWindowDrawList()->ChannelsSetCurrent(0);
+    tooltip("Adds this flame to the pack, and stays with the present one.");
+    return clicked;
 }
 
 /// Returns whether the tile was clicked and has a flame.
@@ -124,7 +144,8 @@ void draw_breeding_panel(Ui& ui) {
     }
     ImGui::SameLine();
     if (button(shown ? "Show the picture" : "Show the grid", half)) toggle_breeding_grid(ui);
-    paragraph("Click a flame in the grid to go on from it. Ctrl+Z goes back.");
+    paragraph(
+        "Click a flame in the grid to go on from it, or its Keep button to add it to the pack. Ctrl+Z goes back.");
 
     if (shown && request.method != Method::random && request.width > 0) {
         heading("Parent");
@@ -168,9 +189,13 @@ bool draw_breeding_grid(Ui& ui, double top) {
     const ImVec2 middle{std::floor(float(place.centre().x) - size.x / 2),
                         std::floor(float(place.centre().y) - size.y / 2)};
     ImGui::PushClipRect(to_imgui({place.left, place.top}), to_imgui({place.right(), place.bottom()}), false);
+    ImGui::GetWindowDrawList()->ChannelsSplit(2);
     for (int index = 0; index < int(BreedingGrid::children); ++index) {
         const int column = index % 3 - 1, row = index / 3 - 1;
-        ImGui::SetCursorScreenPos(middle + ImVec2(pitch.x * float(column), pitch.y * float(row)));
+        const ImVec2 corner = middle + ImVec2(pitch.x * float(column), pitch.y * float(row));
+        const auto& bred = state.breeding_grid.at(index);
+        if (bred && bred->error.empty() && keep_is_clicked(corner, size)) keep_flame(state, *bred->flame);
+        ImGui::SetCursorScreenPos(corner);
         if (!draw_tile(ui, index, size)) continue;
         const Flame& child = *state.breeding_grid.at(index)->flame;
         if (is_random) {
@@ -180,6 +205,7 @@ bool draw_breeding_grid(Ui& ui, double top) {
             state.replace_flame(request.method == Method::mutation ? "Mutate" : "Cross", child);
         }
     }
+    ImGui::GetWindowDrawList()->ChannelsMerge();
     ImGui::PopClipRect();
     ImGui::End();
     return true;

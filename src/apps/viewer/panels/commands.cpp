@@ -1,8 +1,10 @@
 // The table of commands, and the shortcuts, menus and key list that are made from it.
 
+#include "apps/viewer/document/pack_edits.hpp"
 #include "apps/viewer/panels/panels.hpp"
 #include "flame/editing/xforms.hpp"
 #include "flame/io/write.hpp"
+#include "util/text.hpp"
 
 #include <GLFW/glfw3.h>
 
@@ -12,7 +14,7 @@
 namespace kiln::viewer {
 namespace {
 
-enum class Menu { none, file, edit, view };
+enum class Menu { none, file, edit, pack, view };
 
 struct Command {
     Menu menu;
@@ -28,7 +30,9 @@ template <Comparison comparison> void toggle_comparison(Ui& ui, int) {
 
 template <const Dialog* dialog> void show(Ui& ui, int) { ui.dialog = dialog; }
 
-template <bool Settings::*shown> void toggle(Ui& ui, int) { ui.state.settings.*shown ^= true; }
+void toggle_workspace(Ui& ui, int) {
+    ui.state.set_workspace(ui.state.workspace() == Workspace::create ? Workspace::accumulation : Workspace::create);
+}
 
 void choose_mode(Ui& ui, int which) { ui.state.set_mode(mode_choices.at(std::size_t(which)).mode); }
 
@@ -45,14 +49,12 @@ void step_through_flames(Ui& ui, int up) {
         ui.state.select((up ? from + size - steps : from + steps) % size);
 }
 
-void copy(Ui& ui, int) {
-    ImGui::SetClipboardText(ui.state.document().at(ui.state.document().index()).xml().c_str());
-    ui.state.messages.notify("Copied the flame as XML");
-}
+template <void (*act)(Ui&)> void run(Ui& ui, int) { act(ui); }
 
-void paste(Ui& ui, int) {
-    const char* pasted = ImGui::GetClipboardText();
-    ui.state.documents.open_text(pasted ? pasted : "");
+template <void (*act)(Document&)> void change_pack(Ui& ui, int) { ui.state.with_pack(ui.state.active_pack(), act); }
+
+void add_plain_flame(Document& document) {
+    add_flames(document, "Add a flame", {PackFlame(editing::starting_flame())});
 }
 
 void start_new(Ui& ui, int) { ui.state.documents.open_text(to_xml(editing::starting_flame()), "New"); }
@@ -93,11 +95,11 @@ constexpr int ctrl = GLFW_MOD_CONTROL, shift = GLFW_MOD_SHIFT, mode_keys = int(m
 using editing::Editor;
 
 const std::array commands{
-    Command{Menu::file, "Ctrl+N", "New flame", start_new, GLFW_KEY_N, ctrl},
-    Command{Menu::file, "N", "Random flame", [](Ui& ui, int) { make_random_flame(ui); }, GLFW_KEY_N},
+    Command{Menu::file, "Ctrl+N", "New file", start_new, GLFW_KEY_N, ctrl},
     Command{Menu::file, "Ctrl+O", "Open a file", show<&open_dialog>, GLFW_KEY_O, ctrl},
+    Command{Menu::file, "Ctrl+Shift+O", "Open a second pack", show<&open_second_dialog>, GLFW_KEY_O, ctrl | shift},
     Command{Menu::file, "", "Examples", [](Ui& ui, int) { ui.state.documents.open_examples(); }},
-    Command{Menu::file, "Ctrl+S", "Save the flame", [](Ui& ui, int) { save(ui); }, GLFW_KEY_S, ctrl},
+    Command{Menu::file, "Ctrl+S", "Save", [](Ui& ui, int) { save(ui); }, GLFW_KEY_S, ctrl},
     Command{Menu::file, "Ctrl+Shift+S", "Save as", show<&save_as_dialog>, GLFW_KEY_S, ctrl | shift},
     Command{Menu::file, "Ctrl+E", "Export a picture", show<&export_picture_dialog>, GLFW_KEY_E, ctrl},
     Command{Menu::file, "Ctrl+Shift+E", "Export a video", show<&export_video_dialog>, GLFW_KEY_E, ctrl | shift},
@@ -106,8 +108,18 @@ const std::array commands{
     Command{Menu::edit, "Ctrl+Y", "Redo", redo, GLFW_KEY_Y, ctrl},
     Command{Menu::none, "", "Redo", redo, GLFW_KEY_Z, ctrl | shift},
     Command{Menu::edit, "B", "Mutate or cross", [](Ui& ui, int) { toggle_breeding_grid(ui); }, GLFW_KEY_B},
-    Command{Menu::edit, "Ctrl+C", "Copy the flame as XML", copy, GLFW_KEY_C, ctrl},
-    Command{Menu::edit, "Ctrl+V", "Open pasted XML", paste, GLFW_KEY_V, ctrl},
+    Command{Menu::pack, "", "Add a plain flame", change_pack<add_plain_flame>},
+    Command{Menu::pack, "N", "Add a random flame", run<make_random_flame>, GLFW_KEY_N},
+    Command{Menu::pack, "Ctrl+Shift+D", "Duplicate flames", change_pack<duplicate_flames>, GLFW_KEY_D, ctrl | shift},
+    Command{Menu::pack, "F2", "Rename the flame", show<&rename_dialog>, GLFW_KEY_F2},
+    Command{Menu::pack, "Shift+Delete", "Delete flames", change_pack<delete_flames>, GLFW_KEY_DELETE, shift},
+    Command{Menu::pack, "Ctrl+C", "Copy flames as XML", run<copy_flames>, GLFW_KEY_C, ctrl},
+    Command{Menu::pack, "Ctrl+V", "Paste flames", run<paste_flames>, GLFW_KEY_V, ctrl},
+    Command{Menu::pack, "", "Copy to the other pack", run<copy_to_other_pack>},
+    Command{Menu::pack, "", "Export the selected flames", run<export_marked_flames>},
+    Command{Menu::pack, "Ctrl+F", "Search the pack", run<start_flame_search>, GLFW_KEY_F, ctrl},
+    Command{Menu::pack, "Ctrl+A", "Select all flames", run<mark_listed_flames>, GLFW_KEY_A, ctrl},
+    Command{Menu::pack, "", "Sort by name", change_pack<sort_flames>},
     Command{Menu::edit, "X", "Edit the xforms", [](Ui& ui, int) { ui.show_tab("Xforms"); }, GLFW_KEY_X},
     Command{Menu::edit, "C", "Edit the colours", [](Ui& ui, int) { ui.show_tab("Colour"); }, GLFW_KEY_C},
     Command{Menu::none, "Insert", "Add an xform", call_on_xform<&Editor::add_xform>, GLFW_KEY_INSERT},
@@ -126,14 +138,16 @@ const std::array commands{
     Command{Menu::none, "→  ←", "Next or previous frame", step_frame, GLFW_KEY_RIGHT, 0, 2},
     Command{Menu::view, "A", "Show or hide the timeline", [](Ui& ui, int) { ui.state.player.toggle_open(); },
             GLFW_KEY_A},
+    Command{Menu::view, "W", "Create or Accumulation", toggle_workspace, GLFW_KEY_W},
     Command{Menu::none, "1 to 5", "Choose the mode", choose_mode, GLFW_KEY_1, 0, mode_keys},
     Command{Menu::none, "Shift+1 to 5", "Choose its rival", choose_rival, GLFW_KEY_1, shift, mode_keys},
     Command{Menu::none, "S", "Split view", toggle_comparison<Comparison::split>, GLFW_KEY_S},
     Command{Menu::none, "D", "Difference view", toggle_comparison<Comparison::difference>, GLFW_KEY_D},
     Command{Menu::none, "L", "Loss map", toggle_comparison<Comparison::loss>, GLFW_KEY_L},
     Command{Menu::none, "M", "Measure all modes", [](Ui& ui, int) { ui.state.measure_all_modes(); }, GLFW_KEY_M},
-    Command{Menu::view, "P", "Show or hide the panel", toggle<&Settings::show_sidebar>, GLFW_KEY_P},
-    Command{Menu::view, "T", "Show or hide thumbnails", toggle<&Settings::show_flames>, GLFW_KEY_T},
+    Command{Menu::view, "P", "Show or hide the panel", [](Ui& ui, int) { ui.state.settings.show_sidebar ^= true; },
+            GLFW_KEY_P},
+    Command{Menu::view, "T", "Show or hide thumbnails", run<toggle_flame_lists>, GLFW_KEY_T},
     Command{Menu::view, "Tab", "Only the picture", [](Ui& ui, int) { ui.picture_only = !ui.picture_only; },
             GLFW_KEY_TAB},
     Command{Menu::view, "F11", "Full screen", [](Ui& ui, int) { ui.window.toggle_full_screen(); }, GLFW_KEY_F11},
@@ -149,6 +163,27 @@ void draw_menu_item(Ui& ui, const Command& command) {
     const std::string label = step && !step->empty() ? fmt::format("{}: {}", command.what, *step) : command.what;
     if (ImGui::MenuItem(label.c_str(), command.keys, false, step != "")) command.act(ui, 0);
     name_item(command.what);
+}
+
+void draw_menu_items(Ui& ui, Menu menu) {
+    for (const Command& command : commands)
+        if (command.menu == menu) draw_menu_item(ui, command);
+}
+
+void draw_recent_files(Ui& ui) {
+    const std::vector<std::string>& recent = ui.state.settings.recent_files;
+    if (!ImGui::BeginMenu("Recent files", !recent.empty())) return name_item("Recent files");
+    for (std::size_t index = 0; index < recent.size(); ++index) {
+        // The name is drawn apart from the item, since ImGui gives ## in a label a meaning.
+        const std::string name = excerpt(std::filesystem::path(recent[index]).filename().string());
+        const ImVec2 corner = ImGui::GetCursorScreenPos();
+        if (ImGui::Selectable(fmt::format("##{}", index).c_str(), false, 0, {px(220), 0}))
+            ui.state.documents.open(recent[index]);
+        name_item("recent " + name);
+        tooltip(recent[index]);
+        text_at(corner, name, Font::body, colour::text, px(220));
+    }
+    ImGui::EndMenu();
 }
 
 void draw_key_list(Ui& ui) {
@@ -199,14 +234,17 @@ void run_shortcut(Ui& ui, const KeyPress& pressed) {
 }
 
 void draw_menus(Ui& ui) {
-    for (const auto& [menu, name] : {std::pair{Menu::file, "File"}, {Menu::edit, "Edit"}, {Menu::view, "View"}}) {
+    for (const auto& [menu, name] :
+         {std::pair{Menu::file, "File"}, {Menu::edit, "Edit"}, {Menu::pack, "Pack"}, {Menu::view, "View"}}) {
         if (menu != Menu::file) ImGui::SameLine(0, px(4));
         if (!begin_menu(name, button(name))) continue;
-        for (const Command& command : commands)
-            if (command.menu == menu) draw_menu_item(ui, command);
+        if (menu == Menu::file) draw_recent_files(ui);
+        draw_menu_items(ui, menu);
         end_menu();
     }
 }
+
+void draw_pack_menu(Ui& ui) { draw_menu_items(ui, Menu::pack); }
 
 const Dialog keys_dialog{"Keys and mouse", 980, draw_key_list};
 

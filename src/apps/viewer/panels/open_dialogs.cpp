@@ -16,6 +16,10 @@ struct FileType {
 
 const FileType flame_files{{".flame", ".flam3", ".xml", ".png", ".exr", ".zip", ".gz"},
                            [](Ui& ui, const std::filesystem::path& path) { ui.state.documents.open(path); }};
+const FileType second_pack_files{flame_files.extensions, [](Ui& ui, const std::filesystem::path& path) {
+                                     ui.state.second_pack.open(path);
+                                     show_flame_lists(ui, 2);
+                                 }};
 const FileType palette_files{{".ugr", ".gradient", ".xml"}, open_palette_pack};
 const FileType picture_files{{".png", ".jpg", ".jpeg"}, take_palette_from_picture};
 
@@ -35,6 +39,7 @@ template <const FileType& type> void draw_open_dialog(Ui& ui) {
 } // namespace
 
 const Dialog open_dialog{"Open a flame", 620, draw_open_dialog<flame_files>};
+const Dialog open_second_dialog{"Open a second pack", 620, draw_open_dialog<second_pack_files>};
 const Dialog open_palettes_dialog{"Add a palette pack", 620, draw_open_dialog<palette_files>};
 const Dialog open_picture_dialog{"Take colours from a picture", 620, draw_open_dialog<picture_files>};
 

@@ -5,11 +5,26 @@
 
 namespace kiln::viewer {
 
+extern const Dialog open_second_dialog, rename_dialog;
 extern const Dialog open_dialog, open_palettes_dialog, open_picture_dialog, save_as_dialog, export_picture_dialog,
     export_video_dialog, keys_dialog, lab_dialog;
 
 void run_shortcut(Ui& ui, const KeyPress& pressed);
 void draw_menus(Ui& ui);
+/// Draws the items of the Pack menu, which a list of flames offers too.
+void draw_pack_menu(Ui& ui);
+
+/// Shows the thumbnails, and hides the sidebar if it leaves no room for this many lists.
+void show_flame_lists(Ui& ui, int lists);
+void toggle_flame_lists(Ui& ui);
+// The next commands act on ViewerState::active_pack().
+void start_flame_search(Ui& ui);
+/// Marks all the flames that the list's search finds.
+void mark_listed_flames(Ui& ui);
+void copy_flames(Ui& ui);
+void paste_flames(Ui& ui);
+void copy_to_other_pack(Ui& ui);
+void export_marked_flames(Ui& ui);
 
 /// Opens a flame, a palette pack or a picture to take colours from, as the file's extension says.
 void open_dropped(Ui& ui, const std::filesystem::path& path);

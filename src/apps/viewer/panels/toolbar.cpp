@@ -9,9 +9,10 @@ constexpr std::array workspace_labels{"Create", "Accumulation"};
 
 float button_width(const char* label) { return width_of(label) + 2 * ImGui::GetStyle().FramePadding.x; }
 
-void draw_title(const Document& document, float width) {
+void draw_title(const ViewerState& state, float width) {
+    const Document& document = state.document();
     const ImVec2 corner = ImGui::GetCursorScreenPos() + ImVec2(0, ImGui::GetStyle().FramePadding.y);
-    const std::string name = document.name(document.index());
+    const std::string name = state.shows_race_flame() ? "A built-in flame" : document.name(document.index());
     const float used = width_of(name, Font::strong) + px(10);
     if (width > px(40)) text_at(corner, name, Font::strong, colour::text, width);
     if (width > used + px(40))
@@ -36,7 +37,7 @@ void draw_toolbar(Ui& ui, const Rect& place) {
     const float centred = (float(place.width) - segments_width) / 2;
     const float segments_left =
         std::max(ImGui::GetCursorPosX(), std::min(std::max(centred, px(520)), actions_left - spacing - segments_width));
-    draw_title(state.document(), segments_left - ImGui::GetCursorPosX() - px(14));
+    draw_title(state, segments_left - ImGui::GetCursorPosX() - px(14));
 
     ImGui::SameLine(segments_left);
     if (const auto clicked = segments(workspace_labels, std::size_t(state.workspace())))

@@ -35,6 +35,14 @@ namespace buffer {
 enum : std::size_t { chosen, rival, loss, count };
 }
 
+/// The counts of a square of the picture's pixels, row by row. Those outside the picture are 0.
+struct CountsPatch {
+    static constexpr int side = 5;
+    std::array<PixelCounts, std::size_t(side) * side> pixels;
+
+    const PixelCounts& centre() const { return pixels[pixels.size() / 2]; }
+};
+
 /// A tone-mapped picture on its way from the render thread to the window.
 struct LivePicture {
     const Device* device = nullptr; ///< The device that owns the buffers' memory.

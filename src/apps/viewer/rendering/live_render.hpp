@@ -25,7 +25,7 @@ struct LiveStatus {
     bool working = false; ///< False once the quality is reached, while paused, and after a failure.
     u64 restarts = 0;     ///< How often a changed spec has restarted accumulation.
     ModeStatistics mode_statistics;
-    std::optional<PixelCounts> probed;
+    std::optional<CountsPatch> probed;
     std::vector<Warning> warnings;
     std::string why_blank; ///< The likeliest cause, if no sample has fallen in view.
     std::string error;

@@ -81,12 +81,17 @@ void LockstepRenders::tone_map(LivePicture& picture) {
     }
 }
 
-std::optional<PixelCounts> LockstepRenders::counts_at(Position pixel) const {
+std::optional<CountsPatch> LockstepRenders::counts_at(Position pixel) const {
     const bool is_inside = pixel.x >= 0 && pixel.x < grid_.width && pixel.y >= 0 && pixel.y < grid_.height;
     if (!is_filtered_ || renders_.size() == 1 || !is_inside) return std::nullopt;
-    PixelCounts counts;
-    device_.copy(&counts, counts_.data() + std::size_t(pixel.y) * grid_.width + std::size_t(pixel.x), sizeof counts);
-    return counts;
+    constexpr int side = CountsPatch::side;
+    const int left = int(pixel.x) - side / 2, top = int(pixel.y) - side / 2;
+    const int first = std::max(left, 0), end = std::min(left + side, grid_.width);
+    CountsPatch patch;
+    for (int row = std::max(top, 0); row < std::min(top + side, grid_.height); ++row)
+        device_.copy(&patch.pixels.at((row - top) * side + first - left),
+                     counts_.data() + std::size_t(row) * grid_.width + first, (end - first) * sizeof(PixelCounts));
+    return patch;
 }
 
 } // namespace kiln::viewer

@@ -25,8 +25,8 @@ public:
     bool is_filtered() const { return is_filtered_; }
     /// Fills the buffers and statistics of a picture, whose spec must be set, from the last filter().
     void tone_map(LivePicture& picture);
-    /// A pixel's counts as of the last filter(); empty outside the picture, or without a rival.
-    std::optional<PixelCounts> counts_at(Position pixel) const;
+    /// The counts round a pixel as of the last filter(); empty outside the picture, or without a rival.
+    std::optional<CountsPatch> counts_at(Position pixel) const;
 
     const ProgressiveRender& chosen() const { return renders_.at(0); }
     const ProgressiveRender& rival() const { return renders_.at(1); }

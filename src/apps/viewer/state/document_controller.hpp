@@ -22,7 +22,7 @@ public:
     const Document& document() const { return document_; }
 
     void open(const std::filesystem::path& path);
-    void open_text(const std::string& text, const std::string& title = "Pasted");
+    void open_text(const std::string& text, const std::string& title);
     void open_examples();
     /// Puts the examples in the document's place, as open_examples() does, but without reading anything first.
     void put_away();

@@ -18,6 +18,10 @@ public:
 
     /// The picture on screen; null until the first has arrived.
     const LivePicture* picture() const { return textures_[buffer::chosen] ? picture_.get() : nullptr; }
+    /// The texture of the loss map; null unless the picture on screen is a comparison.
+    const Texture* loss_map() const {
+        return picture() && picture_->spec.rival ? textures_[buffer::loss].get() : nullptr;
+    }
     bool through_host() const { return !interop_; }
     /// Why pictures go through the host's memory; empty if they do not.
     const std::string& why_through_host() const { return why_through_host_; }
