@@ -237,7 +237,7 @@ TEST_F(Window, ComparesRacyWithAnExactMode) {
 }
 
 TEST_F(Window, OneClickShowsTheRaceAndCreateIsLosslessAgain) {
-    Viewer viewer(home, {home.write("test.flame", Gasket{}.xml()), "--size", "1280x720", "--quality", "300"});
+    Viewer viewer(home, {home.write("test.flame", Gasket{}.xml()), "--size", "1280x720", "--quality", "30"});
     viewer.click("Accumulation");
     viewer.click("See what += does");
     viewer.await_finished({{"mode", "racy"}, {"comparison", "split"}, {"modified", "false"}, {"error", ""}});

@@ -30,6 +30,8 @@ void draw_tab_row(std::string& current, int row) {
 }
 
 void draw_sidebar(Ui& ui, const Rect& place) {
+    // The toolbar may have changed the workspace since the docks were laid out.
+    if (ui.state.workspace() != Workspace::create) return;
     std::string& name = ui.state.settings.sidebar_tab;
     const auto has_name = [&](const auto& entry) { return entry.second.name == name; };
     if (std::ranges::none_of(sidebar_tabs(), has_name)) name = Settings{}.sidebar_tab;
