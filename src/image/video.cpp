@@ -17,8 +17,8 @@ struct Container {
     std::string_view ending, muxer;
 };
 
-constexpr std::array containers = {Container{".mp4", "mp4"}, Container{".mov", "mov"}, Container{".mkv", "matroska"},
-                                   Container{".webm", "webm"}};
+constexpr std::array containers = {Container{".mp4", "mp4"},   Container{".mov", "mov"}, Container{".mkv", "matroska"},
+                                   Container{".webm", "webm"}, Container{".gif", "gif"}, Container{".webp", "webp"}};
 
 const Container* container_of(const std::filesystem::path& path) {
     const auto found = std::ranges::find(containers, lower_case(path.extension().native()), &Container::ending);
@@ -28,13 +28,15 @@ const Container* container_of(const std::filesystem::path& path) {
 /// Returns a container's encoders, the best first. Builds of ffmpeg that avoid patents or the GPL lack libx264.
 std::vector<std::string_view> codecs_for(const Container& container) {
     if (container.muxer == "webm") return {"libvpx-vp9"};
+    if (container.muxer == "gif") return {"gif"};
+    // Unlike libwebp_anim, this encoder does not keep the frames in memory until the end.
+    if (container.muxer == "webp") return {"libwebp"};
     return {"libx264", "libopenh264", "mpeg4"};
 }
 
 std::string_view choose_codec(const std::filesystem::path& path, const std::stop_token& stop) {
     const Container* container = container_of(path);
-    if (!container)
-        throw make_error("cannot write {}: a video's name must end in .mp4, .mov, .mkv or .webm", path.string());
+    if (!container) throw make_error("cannot write {}: a video's name must end in {}", path.string(), video_endings);
     const ProcessResult listing = run_command({{"ffmpeg", "-hide_banner", "-encoders"}}, stop);
     if (!listing.found)
         throw make_error(
@@ -65,16 +67,29 @@ std::vector<std::string> quality_arguments(std::string_view codec, int width, in
     return {"-b:v", std::to_string(i64(std::clamp(bits_a_second, 1e5, 2e8)))};
 }
 
-std::vector<std::string> ffmpeg_arguments(const Container& container, std::string_view codec, int width, int height,
-                                          const VideoOptions& options) {
-    std::vector<std::string> arguments;
-    const auto add = [&](std::initializer_list<std::string_view> more) {
-        arguments.insert(arguments.end(), more.begin(), more.end());
-    };
-    add({"ffmpeg", "-loglevel", "error", "-xerror", "-y", "-f", "rawvideo", "-pixel_format", "rgb0"});
-    add({"-video_size", fmt::format("{}x{}", width, height)});
-    add({"-framerate", fmt::format("{}", options.frames_per_second), "-i", "pipe:0"});
+using Arguments = std::vector<std::string>;
 
+void add(Arguments& arguments, const Arguments& more) { arguments.insert(arguments.end(), more.begin(), more.end()); }
+
+Arguments gif_arguments(const VideoOptions& options) {
+    // A GIF counts in hundredths of a second, and browsers slow a frame down that lasts less than two.
+    const std::string rate = options.frames_per_second > 50 ? "fps=50," : "";
+    // Each frame gets the 256 colours that suit it. One palette for all frames would be coarser, and ffmpeg would
+    // have to hold them all in memory until it had seen the last.
+    return {"-vf",
+            rate + "format=rgb24,split[frame][copy];[copy]palettegen=stats_mode=single:reserve_transparent=0[palette];"
+                   "[frame][palette]paletteuse=new=1:dither=sierra2_4a",
+            "-loop", "0"};
+}
+
+Arguments webp_arguments(const VideoOptions& options) {
+    constexpr int usual_crf = 10;
+    const int crf = options.crf.value_or(usual_crf);
+    return {"-vf",       "format=rgb24,format=bgra", "-quality", std::to_string(100 - crf),
+            "-lossless", crf == 0 ? "1" : "0",       "-loop",    "0"};
+}
+
+Arguments yuv_arguments(int width, int height) {
     // Players want colour at half resolution, which needs even sides.
     const int right = width % 2, bottom = height % 2;
     const std::string even =
@@ -83,14 +98,30 @@ std::vector<std::string> ffmpeg_arguments(const Container& container, std::strin
             : fmt::format("pad=iw+{0}:ih+{1},fillborders=right={0}:bottom={1}:mode=smear,", right, bottom);
     // By default ffmpeg converts colours by BT.601 and leaves the video untagged, while players assume BT.709.
     // From version 7.1 on, ffmpeg takes the tags from the frames, and before that from the options.
-    add({"-vf", even + "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p,"
-                       "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"});
-    add({"-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-color_range", "tv"});
+    Arguments arguments{"-vf",
+                        even + "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p,"
+                               "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"};
+    add(arguments,
+        {"-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-color_range", "tv"});
+    return arguments;
+}
 
-    add({"-c:v", codec});
-    for (const std::string& argument : quality_arguments(codec, width, height, options)) add({argument});
-    if (container.muxer == "mp4" || container.muxer == "mov") add({"-movflags", "+faststart"});
-    add({"-f", container.muxer, "file:/dev/fd/3"});
+Arguments ffmpeg_arguments(const Container& container, std::string_view codec, int width, int height,
+                           const VideoOptions& options) {
+    Arguments arguments{"ffmpeg", "-loglevel", "error", "-xerror", "-y", "-f", "rawvideo", "-pixel_format", "rgb0"};
+    add(arguments, {"-video_size", fmt::format("{}x{}", width, height)});
+    add(arguments, {"-framerate", fmt::format("{}", options.frames_per_second), "-i", "pipe:0"});
+    add(arguments, {"-c:v", std::string(codec)});
+    if (container.muxer == "gif") {
+        add(arguments, gif_arguments(options));
+    } else if (container.muxer == "webp") {
+        add(arguments, webp_arguments(options));
+    } else {
+        add(arguments, yuv_arguments(width, height));
+        add(arguments, quality_arguments(codec, width, height, options));
+    }
+    if (container.muxer == "mp4" || container.muxer == "mov") add(arguments, {"-movflags", "+faststart"});
+    add(arguments, {"-f", std::string(container.muxer), "file:/dev/fd/3"});
     return arguments;
 }
 

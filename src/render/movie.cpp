@@ -18,9 +18,10 @@ Leg leg_of(const Flame& flame, const MovieOptions& options) {
         if (options.length) return *options.length;
         return seconds ? std::round(*seconds * options.frames_per_second) : usual_frames;
     };
-    const double frames_per_turn = frames_in(rules.seconds_per_rotation);
+    const bool has_own_length = !options.length && rules.frames >= 1;
+    const double frames_per_turn = has_own_length ? std::round(*rules.frames) : frames_in(rules.seconds_per_rotation);
     double turns = options.loops ? *options.loops : rules.rotations.value_or(1);
-    if (options.kind == MovieKind::loop && (options.length || turns == 0)) turns = 1;
+    if (options.kind == MovieKind::loop && (options.length || has_own_length || turns == 0)) turns = 1;
     const double loop_frames = std::round(turns * frames_per_turn);
     return {
         std::max(frames_per_turn, 1.0),
@@ -70,6 +71,7 @@ void check_timing(const MovieOptions& timing) {
 
 double own_frame_rate(const Flame& flame, MovieKind kind) {
     constexpr double usual_rate = 30;
+    if (flame.loop.frames_per_second > 0) return *flame.loop.frames_per_second;
     return kind == MovieKind::curves && flame.animation.fps > 0 ? flame.animation.fps : usual_rate;
 }
 

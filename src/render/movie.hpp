@@ -26,7 +26,7 @@ struct MovieOptions {
     std::optional<int> time_samples{}; ///< The instants that motion blur takes in a frame; 1 turns it off.
     std::optional<double> shutter{};   ///< How long the blur lasts, in frames.
     std::optional<TemporalFilter> time_filter{};
-    /// Of a video, and for flames that give their timing in seconds. 0 stands for the rate of the curves, or else 30.
+    /// Of a video, and for flames that give their timing in seconds. 0 stands for the first flame's rate, or else 30.
     double frames_per_second = 0;
 
     bool operator==(const MovieOptions&) const = default;
@@ -47,8 +47,8 @@ public:
     /// The options that the movie was made with, with the frames per second resolved.
     const MovieOptions& timing() const { return timing_; }
 
-    /// Renders every frame into a .mp4, .mov, .mkv or .webm file, through ffmpeg. Returns false, with no file written,
-    /// if `stop` cancelled it.
+    /// Renders every frame into a .mp4, .mov, .mkv, .webm, .gif or .webp file, through ffmpeg. Returns false, with no
+    /// file written, if `stop` cancelled it.
     bool save_video(Renderer& renderer, const std::filesystem::path& file, const ProgressCallback& progress = {},
                     const std::stop_token& stop = {}) const;
 

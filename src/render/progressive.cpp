@@ -92,12 +92,19 @@ void ProgressiveRender::advance_by(u64 iterations) {
 bool ProgressiveRender::run(const ProgressCallback& on_progress, const std::function<bool()>& stopped) {
     // Slices of this length stop promptly, and still keep a device full.
     constexpr double slice_seconds = 0.08;
-    // A GPU only queues its work. Flushing each short slice keeps that queue short, so that other work soon has a turn.
-    constexpr double shared_slice_seconds = 0.006;
-    const bool takes_turns = shares_device_ && device_.traits().runs_behind;
+    constexpr double shared_slice_seconds = 0.005;
+    double quickest = slice_seconds;
     while (!finished()) {
         if (stopped && stopped()) return false;
-        advance(takes_turns ? shared_slice_seconds : slice_seconds, takes_turns);
+        if (shares_device_) {
+            // A GPU only queues its work, and flushing keeps that queue short. Flushing a large histogram takes time,
+            // which the quickest slice shows, and the slices grow so that most of their time still goes on samples.
+            const Stopwatch stopwatch;
+            advance(shared_slice_seconds + (sizer_ ? 2 * quickest : 0), device_.traits().runs_behind);
+            quickest = std::min(quickest, stopwatch.seconds());
+        } else {
+            advance(slice_seconds);
+        }
         if (on_progress) on_progress(progress());
     }
     return true;

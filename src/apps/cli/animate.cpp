@@ -12,6 +12,7 @@
 #include "image/writer.hpp"
 #include "render/frames.hpp"
 #include "render/picture_file.hpp"
+#include "util/text.hpp"
 
 #include <algorithm>
 
@@ -46,8 +47,8 @@ FrameNames frame_names(const std::string& output) {
     const bool is_folder =
         fs::is_directory(output) || (!fs::path(output).has_extension() && output.find('%') == std::string::npos);
     if (output.empty() || (!is_folder && !names_picture(output)))
-        throw make_error<UsageError>(
-            "--output must be a folder, pictures such as frames/%05d.png, or a video: .mp4, .mov, .mkv or .webm");
+        throw make_error<UsageError>("--output must be a folder, pictures such as frames/%05d.png, or a video: {}",
+                                     video_endings);
     if (!is_folder) try {
             return FrameNames(output);
         } catch (const Error& error) {
@@ -65,6 +66,8 @@ void check_usage(const CLI::App& command, const AnimateArguments& arguments) {
         if (is_video && command.count(name) > 0)
             throw make_error<UsageError>("{} is for pictures, not for a video", name);
     if (!is_video && command.count("--crf") > 0) throw make_error<UsageError>("--crf is for a video, not for pictures");
+    if (command.count("--crf") > 0 && lower_case(fs::path(arguments.output).extension().native()) == ".gif")
+        throw make_error<UsageError>("--crf does not apply to a GIF");
 }
 
 MovieKind kind_of_several(std::span<const Flame> flames, const AnimateArguments& arguments, bool speaks) {
@@ -270,7 +273,7 @@ void add_animate(CLI::App& program) {
         "animate", "Render keyframes, a loop, a sequence or motion curves to pictures or a video");
     const auto arguments = std::make_shared<AnimateArguments>();
     add_option(command, "-o,--output", arguments->output, any_text("OUT"),
-               "Pictures such as frames/%05d.png, a folder, or a video such as clip.mp4")
+               "Pictures such as frames/%05d.png, a folder, or a video such as clip.mp4 or loop.gif")
         ->required();
     add_picture(command, arguments->file, arguments->options);
     add_motion(command, *arguments);
@@ -282,9 +285,9 @@ void add_animate(CLI::App& program) {
     command.add_flag("--skip-existing", arguments->skip_existing,
                      "Keeps the pictures of this animation that are there and whole");
     add_option(command, "--fps", arguments->movie.frames_per_second, number("F", 0.01, 1000.0),
-               "Frames a second; by default that of the motion curves, or 30");
+               "Frames a second; by default the flame's, or 30");
     add_option(command, "--crf", arguments->crf, number("N", 0, 51),
-               "A video's loss, from 0 up; 16 by default, and 24 for WebM");
+               "A video's loss, from 0 up; 16 by default, 24 for WebM and 10 for WebP");
     add_rendering(command, *arguments);
     command.callback([arguments, &command] { run(command, *arguments); });
 }

@@ -62,6 +62,20 @@ std::vector<Key> keys_of(std::vector<Flame> flames, Look look = Look::automatic)
     return keys;
 }
 
+constexpr std::size_t keys_before_loop = 2, keys_after_loop = 3;
+
+/// Repeats the last keys before the first, and the first keys after the last, one loop away. The splines and the motion
+/// blur then pass through the loop's ends as they do through any other key.
+std::vector<Flame> repeated_round_loop(const std::vector<Flame>& keys, double loop_frames) {
+    std::vector<Flame> repeated;
+    const std::size_t count = keys.size();
+    for (std::size_t place = count - keys_before_loop; place < 2 * count + keys_after_loop; ++place) {
+        const std::size_t round = place / count;
+        repeated.emplace_back(keys[place % count]).time += (double(round) - 1) * loop_frames;
+    }
+    return repeated;
+}
+
 class Keyframes {
 public:
     Keyframes(std::vector<Key> keys, double stagger) : keys_(std::move(keys)), stagger_(stagger) {}
@@ -77,7 +91,8 @@ public:
             return is_smooth(index) ? Segment(std::array{start - 1, start, start + 1, start + 2})
                                     : Segment(std::array{start, start + 1});
         });
-        return segment->at(1 - (time_of(*next) - time) / (time_of(*next) - time_of(keys_[index])), stagger_);
+        const double x = 1 - (time_of(*next) - time) / (time_of(*next) - time_of(keys_[index]));
+        return segment->at(eased(x, keys_[index].loop_rules().easing.value_or(Easing::none)), stagger_);
     }
 
     bool is_smooth(std::size_t index) const {
@@ -126,6 +141,12 @@ private:
 };
 
 } // namespace
+
+double eased(double x, Easing easing) {
+    if (easing == Easing::in) return x * x;
+    if (easing == Easing::out) return x * (2 - x);
+    return easing == Easing::in_out ? smooth_step(x) : x;
+}
 
 void shorten_turns(std::span<Flame> flames) {
     const auto shorten = [](double& angle, double previous, double turn) {
@@ -186,17 +207,28 @@ Animation Animation::keyframes(std::vector<Flame> keys, double stagger, Look loo
                              "keyframes' times must increase, but this flame's is {} and the one before has {}",
                              key.time, keys[i - 1].time);
     }
+    const std::size_t count = keys.size();
+    const double loop_frames = count > 1 ? std::round(keys[0].loop.frames.value_or(0)) : 0;
+    const bool loops = loop_frames > 0 && keys.front().time + loop_frames > keys.back().time;
+    if (loops) {
+        look = look_of(keys.front(), look);
+        keys = repeated_round_loop(keys, loop_frames);
+    }
     const auto track = std::make_shared<Keyframes>(keys_of(std::move(keys), look), stagger);
-    const std::vector<Key>& made = track->keys();
+    const auto made = std::span(track->keys()).subspan(loops ? keys_before_loop : 0, count);
     Animation animation(made);
-    for (std::size_t i = 0; i + 1 < made.size(); ++i)
+    if (loop_frames > 0 && !loops)
+        animation.warnings_.push_back({Warning::Kind::general, made.front().flame().info.location,
+                                       "kiln_loop_frames does not reach past the last keyframe, so there is no loop"});
+    for (std::size_t i = 0; i + 1 < made.size() && !loops; ++i)
         if (made[i].rules().interpolation == Interpolation::smooth && !track->is_smooth(i))
             animation.warnings_.push_back(
                 {Warning::Kind::general, made[i].flame().info.location,
                  "smooth interpolation needs one keyframe before this and two after it, so linear is used"});
     for (const Key& key : made) animation.marks_.push_back(key.flame().time);
     animation.first_frame_ = std::int64_t(made.front().flame().time);
-    animation.end_frame_ = std::max(std::int64_t(made.back().flame().time), animation.first_frame_ + 1);
+    animation.end_frame_ = loops ? animation.first_frame_ + std::int64_t(loop_frames)
+                                 : std::max(std::int64_t(made.back().flame().time), animation.first_frame_ + 1);
     animation.at_ = [track](double time) { return track->at(time); };
     return animation;
 }

@@ -30,6 +30,9 @@ struct Leg {
     Transition transition;
 };
 
+/// How far a blend has come when the fraction `x` of its time has passed.
+double eased(double x, Easing easing);
+
 /// Moves each flame's rotate, pitch, yaw and bank by whole turns to within half a turn of the flame before.
 void shorten_turns(std::span<Flame> flames);
 
@@ -70,7 +73,8 @@ private:
 class Animation {
 public:
     /// Each flame stands at its `time`, and these must increase. The frames run from the first time up to the last,
-    /// leaving that out. Beyond the keys the motion carries on; a lone key stands still.
+    /// leaving that out. Beyond the keys the motion carries on; a lone key stands still. If the first key states the
+    /// length of a loop, the frames run for that long, and the last key blends back into the first.
     static Animation keyframes(std::vector<Flame> keys, double stagger = 0, Look look = Look::automatic);
     /// Each flame loops `loops` times and then turns into the next. Each loop and each edge takes `frames` frames.
     static Animation sequence(std::vector<Flame> flames, int frames, int loops = 1, const Transition& transition = {});

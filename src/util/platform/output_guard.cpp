@@ -33,6 +33,7 @@ FileKind kind_of(const fs::path& file) {
     if (start.starts_with("\x89KILN")) return FileKind::checkpoint;
     if (starts_with_any({"\x89PNG", "\xFF\xD8\xFF", "\x76\x2F\x31\x01", "P6\n"})) return FileKind::picture;
     if (start.starts_with("\x1A\x45\xDF\xA3") || start.find("ftyp") == 4) return FileKind::video;
+    if (start.starts_with("GIF8") || (start.starts_with("RIFF") && start.find("WEBP") == 8)) return FileKind::video;
     if (starts_with_any({"PK\3\4", "\x1F\x8B"})) return FileKind::other;
     if ((start.starts_with('{') && has("\"device\"")) || (start.starts_with("<!DOCTYPE html>") && has("<title>Kiln")))
         return FileKind::report;
@@ -46,7 +47,7 @@ FileKind kind_of(const fs::path& file) {
         return std::ranges::count(endings, ending) > 0;
     };
     if (ends_in_any({".png", ".jpg", ".jpeg", ".ppm", ".exr", ".bmp", ".tga"})) return FileKind::picture;
-    if (ends_in_any({".mp4", ".mov", ".mkv", ".webm"})) return FileKind::video;
+    if (ends_in_any({".mp4", ".mov", ".mkv", ".webm", ".gif", ".webp"})) return FileKind::video;
     return ends_in_any({".flame", ".flam3"}) ? FileKind::flames : FileKind::other;
 }
 

@@ -177,6 +177,33 @@ TEST_F(Animate, AVideoHasTheFramesColoursWhateverItsNameAndSize) {
     }
 }
 
+TEST_F(Animate, AGifAndAWebpLoopForEverAtTheFlamesLengthAndRate) {
+    if (!installed("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
+    folder.write("own.flame", gasket_xml(R"(background="0.1 0.8 0.3" kiln_loop_frames="3" kiln_fps="20")"));
+    for (const std::string output : {"loop.gif", "loop.gif", "loop.webp", "frames"})
+        succeed("animate own.flame --size 47x33 -o " + output + quick);
+
+    using namespace std::string_literals;
+    EXPECT_TRUE(has(text("loop.gif"), "NETSCAPE2.0\3\1\0\0"s));
+    ASSERT_EQ(shell("ffprobe -v error -count_frames -show_streams -of json loop.gif >probe.json"), 0);
+    EXPECT_EQ(json("probe.json")["streams"][0]["nb_read_frames"], "3");
+    EXPECT_EQ(json("probe.json")["streams"][0]["r_frame_rate"], "20/1");
+    ASSERT_EQ(shell("ffmpeg -v error -i loop.gif -start_number 0 %d.png"), 0);
+    const std::vector<u8> shown = read_png(folder / "2.png").rgba,
+                          rendered = read_png(folder / "frames/00002.png").rgba;
+    ASSERT_EQ(shown.size(), rendered.size());
+    for (std::size_t at = 0; at < shown.size(); ++at) ASSERT_NEAR(shown[at], rendered[at], 4) << at;
+
+    // Older versions of ffmpeg cannot read an animated WebP, so the test looks at its chunks.
+    const std::string webp = text("loop.webp");
+    EXPECT_EQ(webp.substr(webp.find("ANIM") + 12, 2), "\0\0"s);
+    std::vector<int> milliseconds;
+    for (auto at = webp.find("ANMF"); at != std::string::npos; at = webp.find("ANMF", at + 1))
+        milliseconds.push_back(webp.at(at + 20));
+    EXPECT_EQ(milliseconds, (std::vector{50, 50, 50}));
+    expect_failure("animate own.flame -o loop.gif --crf 3", 2, "does not apply to a GIF");
+}
+
 TEST_F(Animate, AMissingOrFailingFfmpegIsAnErrorAndLosesNothing) {
     folder.write("clip.mp4", "precious");
     fs::create_directory(folder / "bin");

@@ -37,6 +37,39 @@ TEST(Keyframes, IdenticalOnesGiveThatFlameAtEveryTime) {
     }
 }
 
+TEST(Keyframes, EaseEachSpanAsItsFirstKeySays) {
+    const auto zoom_at = [](const std::string& easing, double time) {
+        const Flame first = with_xform(R"(linear="1")", fmt::format(R"(kiln_easing="{}")", easing));
+        const Flame second = with_xform(R"(linear="1")", R"(zoom="1" time="4")");
+        const Flame third = with_xform(R"(linear="1")", R"(zoom="2" time="8")");
+        return Animation::keyframes({Flame::parse(to_xml(first)), second, third}).at(time).camera.zoom;
+    };
+    for (const auto& [easing, zoom] : {std::pair{"none", 0.25}, {"in", 0.0625}, {"out", 0.4375}, {"in_out", 0.15625}}) {
+        EXPECT_DOUBLE_EQ(zoom_at(easing, 1), zoom) << easing;
+        EXPECT_DOUBLE_EQ(zoom_at(easing, 5), 1.25) << easing;
+    }
+}
+
+TEST(Keyframes, WithALoopLengthLeadBackIntoTheFirstWithoutASeam) {
+    for (const std::string rule : {"", R"( interpolation="smooth")"}) {
+        std::vector keys{with_xform(R"(linear="1")", R"(time="2" kiln_loop_frames="12")" + rule),
+                         with_xform(R"(linear="1")", R"(time="6" zoom="1" rotate="120")" + rule),
+                         with_xform(R"(linear="1")", R"(time="10" zoom="3" rotate="240")" + rule)};
+        const Animation loop = Animation::keyframes(keys);
+        EXPECT_EQ(loop.end_frame(), 14);
+        EXPECT_EQ(loop.marks(), (std::vector<double>{2, 6, 10}));
+        EXPECT_TRUE(loop.warnings().empty());
+        EXPECT_NEAR(loop.at(12).camera.zoom, 1.5, 0.1);
+        for (const double time : {1.5, 2.0, 2.5}) {
+            EXPECT_NEAR(loop.at(time + 12).camera.zoom, loop.at(time).camera.zoom, 1e-12);
+            EXPECT_NEAR(loop.at(time + 12).camera.rotate, loop.at(time).camera.rotate + 360, 1e-9);
+        }
+        keys[0].loop.frames = 8;
+        EXPECT_EQ(Animation::keyframes(keys).end_frame(), 10);
+        EXPECT_FALSE(Animation::keyframes(keys).warnings().empty());
+    }
+}
+
 TEST(Keyframes, PassExactlyThroughEachKey) {
     const Flame other = flame_of(R"(<xform weight="1" julian="1" julian_power="7" coefs="0.3 0.1 0.2 -0.9 0 0"/>)");
     const Flame first = with_xform(R"(julian="1" julian_power="0.1")", R"(interpolation="smooth")");
