@@ -1,5 +1,7 @@
 #include "apps/viewer/app.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
@@ -61,6 +63,8 @@ void write_report(const App& app, bool at_rest) {
     add("restarts", status.restarts);
     add("iterations", status.statistics.iterations);
     add("typing", ImGui::GetIO().WantTextInput);
+    add("keys", fmt::format("{}", fmt::join(state.player.marks(), " ")));
+    add("frames", state.player.frame_count());
     add("exporting", state.exporter.busy());
     add("breeding", state.breeding_grid.busy());
     add("error", state.messages.error + status.error);

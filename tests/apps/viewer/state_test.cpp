@@ -201,7 +201,7 @@ TEST_F(ViewerStateTest, ExportsInStripsWhatDoesNotFitInMemory) {
     ExportRequest request = request_for("strips.png", {600, 600});
     request.options.memory = 12 << 20;
     device.starts = 0;
-    state->exporter.export_picture(state->document(), state->flame(), request);
+    state->exporter.export_picture(state->flame(), request);
     test::eventually("the export ends", [&] { return state->update(), !state->exporter.busy(); });
     EXPECT_GT(device.starts, 1);
     EXPECT_EQ(read_png(home / "strips.png").rgba, read_png(home / "whole.png").rgba);

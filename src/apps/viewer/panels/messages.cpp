@@ -125,13 +125,10 @@ double draw_messages(Ui& ui) {
     add_warnings(stack, state.warnings());
     add_questions(stack, state.documents);
     add_reminders(stack, ui);
-    if (Exporter& exporter = state.exporter; exporter.busy()) {
-        stack.add("exporting", "Exporting " + excerpt(exporter.path().filename().string()), colour::text, [&] {
-            ImGui::ProgressBar(float(exporter.progress()), {std::min(px(160), float(ui.viewport.width) / 4), 0});
-            ImGui::SameLine();
-            if (button("Cancel export")) exporter.cancel();
-        });
-    }
+    stack.add("exporting", export_status(state.exporter), colour::text, [&] {
+        ImGui::NewLine();
+        draw_export_controls(ui);
+    });
     stack.add("notice", state.messages.notice, colour::good);
     return stack.bottom();
 }

@@ -7,7 +7,7 @@ namespace kiln::viewer {
 
 extern const Dialog open_second_dialog, rename_dialog;
 extern const Dialog open_dialog, open_palettes_dialog, open_picture_dialog, save_as_dialog, export_picture_dialog,
-    export_video_dialog, keys_dialog, lab_dialog;
+    export_flames_dialog, export_video_dialog, keys_dialog, lab_dialog;
 
 void run_shortcut(Ui& ui, const KeyPress& pressed);
 void draw_menus(Ui& ui);
@@ -32,6 +32,13 @@ void open_dropped(Ui& ui, const std::filesystem::path& path);
 void save(Ui& ui);
 /// Opens the dialog for any question about quitting or unsaved edits that the state is waiting on.
 void ask_pending_question(Ui& ui);
+
+/// Words a time as roughly as an estimate deserves, such as "about 3 min".
+std::string rough_duration(double seconds);
+/// What is being exported, and how much is left; empty if nothing is.
+std::string export_status(const Exporter& exporter);
+/// Draws the running export's progress bar and buttons in one row.
+void draw_export_controls(Ui& ui);
 
 void draw_canvas(Ui& ui);
 /// Draws the messages at the top of the viewport, and returns where they end.

@@ -108,10 +108,8 @@ void draw_unsaved_question(Ui& ui) {
 
 void draw_export_question(Ui& ui) {
     ViewerState& state = ui.state;
-    paragraph(fmt::format("{} is {:.0f}% done. If you quit now, it is not written.",
-                          excerpt(state.exporter.path().filename().string()),
-                          std::floor(100 * state.exporter.progress())),
-              Font::body);
+    paragraph(export_status(state.exporter), Font::body);
+    paragraph("If you quit now, what is not finished is not written.", Font::body);
     ImGui::Spacing();
     ImGui::Dummy({0, ImGui::GetFrameHeight()});
     if (const std::optional<bool> answer = dialog_buttons("Quit")) state.answer_about_export(*answer);

@@ -1,6 +1,10 @@
-// The player's controls, below the picture.
+// The player's controls and the animation's keys, below the picture.
+
+#include "apps/viewer/panels/timeline.hpp"
 
 #include "apps/viewer/panels/panels.hpp"
+#include "apps/viewer/state/keys.hpp"
+#include "flame/animation/animation.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,10 +12,25 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr float timeline_row_height = 32, margins = 22, min_width_for_one_row = 480;
-constexpr int usual_length = 160;
+constexpr float key_lane_height = 20, key_radius = 7;
 
-bool is_narrow(const Ui& ui) { return ui.viewport.width < px(min_width_for_one_row); }
+struct TimelinePanel {
+    float height = 0;                 ///< What the contents took on the last frame, in pixels.
+    std::optional<double> drag_start; ///< The time that the key had which is being dragged.
+    bool opens_key_menu = false;
+};
+
+/// Maps frames to the window's x.
+struct Ruler {
+    float left, width;
+    double first, frames;
+
+    float x_of(double frame) const {
+        return left + std::round(width * float(std::clamp((frame - first) / frames, 0.0, 1.0)));
+    }
+};
+
+bool shows_keys(const Player& player) { return player.timing.kind == MovieKind::keyframes; }
 
 void draw_play_button(Player& player) {
     const float side = ImGui::GetFrameHeight();
@@ -26,110 +45,192 @@ void draw_play_button(Player& player) {
         list.AddRectFilled(middle + px(left, -6), middle + px(left + 3, 6), colour::text);
 }
 
-void draw_track(Player& player, float width) {
-    ImGui::InvisibleButton("track", {width, ImGui::GetFrameHeight()});
-    name_item("Timeline");
-    const float inset = px(7), span = std::max(width - 2 * inset, 1.0F);
-    const ImVec2 start = ImGui::GetItemRectMin() + ImVec2(inset, ImGui::GetFrameHeight() / 2);
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    const auto bar = [&](float length, ImU32 tint) {
-        list.AddRectFilled(start - px(0, 2), start + ImVec2(length, px(2)), tint, px(2));
-    };
-    bar(span, colour::line);
-    if (!player.is_ready()) return;
-
-    const i64 first = player.first_frame();
-    const double steps = double(player.last_frame() - first);
-    if (ImGui::IsItemActive()) {
-        player.set_playing(false);
-        player.go_to(first + std::llround(steps * std::clamp((ImGui::GetMousePos().x - start.x) / span, 0.0F, 1.0F)));
+/// Draws the course of each blend as a line that rises from one key to the next.
+void draw_easings(const Player& player, const Ruler& ruler, float middle) {
+    const auto marks = player.marks();
+    for (std::size_t key = 0; key + (player.keys_loop() ? 0 : 1) < marks.size(); ++key) {
+        const float from = ruler.x_of(marks[key]) + px(key_radius + 4),
+                    to = ruler.x_of(key + 1 < marks.size() ? marks[key + 1] : HUGE_VAL) - px(key_radius + 4);
+        if (to <= from) continue;
+        std::array<ImVec2, 17> points;
+        for (std::size_t point = 0; point < points.size(); ++point) {
+            const double x = double(point) / (points.size() - 1);
+            points[point] = {from + float(x) * (to - from),
+                             middle + px(14) * float(0.5 - eased(x, player.easing_after(key)))};
+        }
+        for (std::size_t point = 1; point < points.size(); ++point)
+            draw_line(points[point - 1], points[point], colour::faint, px(1));
     }
-    const auto offset_of = [&](double frame) {
-        return std::round(span * float(std::clamp((frame - double(first)) / std::max(steps, 1.0), 0.0, 1.0)));
-    };
-    const float now = offset_of(double(player.frame()));
-    bar(now, colour::accent);
-    // Marks that crowd the track would only hide it.
-    if (float(player.marks().size()) * px(4) < span)
-        for (const double mark : player.marks())
-            list.AddRectFilled(start + ImVec2(offset_of(mark) - px(1), -px(8)),
-                               start + ImVec2(offset_of(mark) + px(1), px(8)), colour::muted);
-    list.AddCircleFilled(start + ImVec2(now, 0), inset, colour::text);
 }
 
-void draw_transport(Player& player) {
-    draw_play_button(player);
-    const i64 last = player.last_frame();
+/// A click selects a key, a drag moves it, and a right click opens its menu.
+void handle_key_lane(Ui& ui, const Ruler& ruler) {
+    ViewerState& state = ui.state;
+    auto& panel = ui.local<TimelinePanel>();
+    const auto marks = state.player.marks();
+    const auto distance = [&](double mark) { return std::abs(ruler.x_of(mark) - ImGui::GetMousePos().x); };
+    const auto nearest = std::ranges::min_element(marks, {}, distance);
+    const auto index = std::size_t(nearest - marks.begin());
+    const bool is_on_key =
+        ImGui::IsItemHovered() && distance(*nearest) <= px(key_radius + 3) && index < state.document().size();
+    if (is_on_key)
+        tooltip(fmt::format("Key {}, at frame {}. Drag to move it; right-click for more.", index + 1, *nearest));
+    const bool wants_menu = ImGui::IsMouseClicked(ImGuiMouseButton_Right);
+    if (is_on_key && (ImGui::IsItemActivated() || wants_menu)) {
+        if (index != state.document().index()) state.select(index);
+        state.player.set_playing(false);
+        state.player.go_to(std::llround(*nearest));
+        panel.drag_start = *nearest;
+        panel.opens_key_menu = wants_menu;
+    }
+    if (!ImGui::IsItemActive()) panel.drag_start.reset();
+    if (!panel.drag_start || !ImGui::IsMouseDragging(ImGuiMouseButton_Left)) return;
+    const double moved = ImGui::GetMouseDragDelta(ImGuiMouseButton_Left).x / ruler.width * ruler.frames;
+    const double frame = std::clamp(std::round(*panel.drag_start + moved), std::min(ruler.first, 0.0),
+                                    state.player.keys_loop() ? double(state.player.last_frame()) : HUGE_VAL);
+    if (frame == *panel.drag_start || std::ranges::count(marks, frame) == 0)
+        ui.local<PendingEdit>().set(state, key_frame_label, frame, move_key);
+    ImGui::SetTooltip("Frame %g", ui.local<PendingEdit>().value_or(key_frame_label, frame));
+}
+
+void draw_key_lane(Ui& ui, const Ruler& ruler) {
+    const Player& player = ui.state.player;
+    ImGui::SetCursorScreenPos({ruler.left - px(key_radius + 3), ImGui::GetCursorScreenPos().y});
+    ImGui::InvisibleButton("keys", {ruler.width + 2 * px(key_radius + 3), px(key_lane_height)});
+    if (!player.is_ready()) return;
+    const float middle = ImGui::GetItemRectMin().y + px(key_lane_height / 2);
+    handle_key_lane(ui, ruler);
+    draw_easings(player, ruler, middle);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    float last_drawn = -FLT_MAX;
+    for (std::size_t key = 0; key < player.marks().size(); ++key) {
+        const bool is_selected = key == ui.state.document().index();
+        const double time = player.marks()[key];
+        const ImVec2 centre{ruler.x_of(is_selected ? ui.local<PendingEdit>().value_or(key_frame_label, time) : time),
+                            middle};
+        // A file may have a key for every frame, and far more than the lane has pixels.
+        if (!is_selected && std::abs(centre.x - last_drawn) < px(3)) continue;
+        last_drawn = centre.x;
+        list.AddNgonFilled(centre, px(key_radius), is_selected ? colour::accent : colour::muted, 4);
+        named_items()[fmt::format("key {}", key + 1)] = from_imgui(centre);
+    }
+    if (player.keys_loop()) list.AddNgon({ruler.x_of(HUGE_VAL), middle}, px(key_radius - 1), colour::muted, 4, px(1));
+}
+
+void draw_track(Player& player, const Ruler& ruler) {
+    ImGui::InvisibleButton("track", {ruler.width + 2 * px(key_radius), ImGui::GetFrameHeight()});
+    name_item("Timeline");
+    const float middle = ImGui::GetItemRectMin().y + ImGui::GetFrameHeight() / 2;
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const auto bar = [&](float end, ImU32 tint) {
+        list.AddRectFilled({ruler.left, middle - px(2)}, {end, middle + px(2)}, tint, px(2));
+    };
+    bar(ruler.left + ruler.width, colour::line);
+    if (!player.is_ready()) return;
+
+    if (ImGui::IsItemActive()) {
+        const double along = std::clamp((ImGui::GetMousePos().x - ruler.left) / ruler.width, 0.0F, 1.0F);
+        player.set_playing(false);
+        player.go_to(std::min<i64>(std::llround(ruler.first + ruler.frames * along), player.last_frame()));
+    }
+    const float now = ruler.x_of(double(player.frame()));
+    bar(now, colour::accent);
+    // Marks that crowd the track would only hide it.
+    if (float(player.marks().size()) * px(4) < ruler.width)
+        for (const double mark : player.marks())
+            list.AddRectFilled({ruler.x_of(mark) - px(1), middle - px(8)}, {ruler.x_of(mark) + px(1), middle + px(8)},
+                               colour::muted);
+    list.AddCircleFilled({now, middle}, px(key_radius), colour::text);
+}
+
+void draw_transport(Ui& ui) {
+    Player& player = ui.state.player;
+    const i64 first = player.first_frame(), last = player.last_frame();
     // The counter has room for its widest digits, so that the track keeps its length as the frames go by.
     const float counter = width_of(std::string(2 * std::to_string(last).size() + 1, '0') + "  ");
+    const float gap = ImGui::GetStyle().ItemSpacing.x, before = px(44) + gap + px(key_radius);
+    const Ruler ruler{ImGui::GetCursorScreenPos().x + before,
+                      std::max(ImGui::GetContentRegionAvail().x - before - px(key_radius) - gap - counter, px(10)),
+                      double(first), double(std::max<i64>(last - first + player.keys_loop(), 1))};
+    if (shows_keys(player)) {
+        ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(gap, 0));
+        draw_key_lane(ui, ruler);
+        ImGui::PopStyleVar();
+    }
+    draw_play_button(player);
     ImGui::SameLine();
-    draw_track(player, std::max(ImGui::GetContentRegionAvail().x - counter - ImGui::GetStyle().ItemSpacing.x, px(20)));
+    draw_track(player, ruler);
     ImGui::SameLine();
     ImGui::AlignTextToFramePadding();
     text_at_right(player.is_ready() ? fmt::format("{} / {}", player.frame(), last) : "", Font::body, colour::muted);
 }
 
-void draw_timing_menu(Player& player) {
-    MovieOptions& timing = player.timing;
-    ImGui::SetNextWindowSize({px(340), 0});
-    if (ImGui::BeginPopup("timing")) {
-        if (double rate = player.frames_per_second();
-            slider("Frames a second", rate, 1, 120, "%.4g", ImGuiSliderFlags_AlwaysClamp))
-            timing.frames_per_second = ImGui::IsMouseDown(ImGuiMouseButton_Left) ? std::round(rate) : rate;
-        double length =
-                   timing.length.value_or(timing.kind == MovieKind::curves ? int(player.last_frame()) : usual_length),
-               stagger = timing.stagger.value_or(0);
-        if (timing.kind != MovieKind::keyframes &&
-            slider("Length", length, 2, 10'000, "%.0f frames",
-                   ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp,
-                   "Of a loop, and of a transition. Until this is set, a flame from Fractorium keeps its own timing."))
-            timing.length = int(std::lround(length));
-        if (!is_of_one_flame(timing.kind) && slider("Stagger", stagger, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp,
-                                                    "At 0 the xforms change together, and at 1 one after another."))
-            timing.stagger = stagger;
-        if (key_pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
-        ImGui::EndPopup();
-    }
-}
-
-void draw_choices(Ui& ui, MovieOptions& timing) {
+void draw_kinds(ViewerState& state) {
+    Player& player = state.player;
     std::vector kinds{MovieKind::loop, MovieKind::keyframes, MovieKind::sequence};
     std::vector names{"Loop", "Keyframes", "Sequence"};
-    if (ui.state.player.has_curves()) {
+    if (player.has_curves()) {
         // Keyframes and a sequence need several flames.
-        kinds.resize(ui.state.document().size() == 1 ? 1 : kinds.size());
+        kinds.resize(state.document().size() == 1 ? 1 : kinds.size());
         names.resize(kinds.size());
         kinds.push_back(MovieKind::curves);
         names.push_back("Curves");
     }
-    const auto selected = std::size_t(std::ranges::find(kinds, timing.kind) - kinds.begin());
-    ImGui::BeginDisabled(ui.state.document().size() == 1 && !ui.state.player.has_curves());
-    if (const auto clicked = segments(names, selected, is_narrow(ui) ? ImGui::GetContentRegionAvail().x : 0))
-        timing.kind = kinds.at(*clicked);
+    const auto selected = std::size_t(std::ranges::find(kinds, player.timing.kind) - kinds.begin());
+    ImGui::BeginDisabled(state.document().size() == 1 && !player.has_curves());
+    if (const auto clicked = segments(names, selected))
+        player.timing = {.kind = kinds.at(*clicked), .stagger = player.timing.stagger};
     ImGui::EndDisabled();
-    if (!is_narrow(ui)) ImGui::SameLine();
+}
 
-    if (button("Timing")) ImGui::OpenPopup("timing");
-    // The menu opens upwards, because the timeline is at the bottom of the window.
-    if (ImGui::IsPopupOpen("timing")) {
-        ImGui::SetNextWindowPos(ImGui::GetItemRectMin() - px(0, 4), ImGuiCond_Always, {0, 1});
-        draw_timing_menu(ui.state.player);
+/// Draws a button beside the last item, or on a new row if there is no room.
+bool wrapping_button(const char* label) {
+    ImGui::SameLine();
+    if (ImGui::GetContentRegionAvail().x < width_of(label) + 2 * ImGui::GetStyle().FramePadding.x) ImGui::NewLine();
+    return button(label);
+}
+
+/// The menu opens upwards, because the timeline is at the bottom of the window.
+void draw_menu_above(Ui& ui, const char* id, bool opens, void (*draw)(Ui&)) {
+    if (opens) ImGui::OpenPopup(id);
+    const float width = px(340);
+    const ImVec2 corner = ImGui::GetItemRectMin();
+    ImGui::SetNextWindowPos({std::min(corner.x, ImGui::GetIO().DisplaySize.x - width), ImGui::GetWindowPos().y - px(4)},
+                            ImGuiCond_Always, {0, 1});
+    ImGui::SetNextWindowSizeConstraints({width, 0}, {width, ImGui::GetWindowPos().y - px(8)});
+    if (!ImGui::BeginPopup(id)) return;
+    draw(ui);
+    if (key_pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+}
+
+void draw_buttons(Ui& ui) {
+    const Player& player = ui.state.player;
+    if (shows_keys(player) || player.timing.kind == MovieKind::loop) {
+        if (wrapping_button("Add key")) add_key(ui.state);
+        tooltip("Makes a key of the frame on screen, which you can then edit like any flame.");
     }
-    constexpr const char* label = "Export video";
-    ImGui::SameLine(ImGui::GetContentRegionMax().x - width_of(label) - 2 * ImGui::GetStyle().FramePadding.x);
-    if (button(label)) ui.dialog = &export_video_dialog;
+    const bool was_asked_for = std::exchange(ui.local<TimelinePanel>().opens_key_menu, false);
+    if (shows_keys(player)) draw_menu_above(ui, "key", wrapping_button("Key") || was_asked_for, draw_key_menu);
+    draw_menu_above(ui, "timing", wrapping_button("Timing"), draw_timing_menu);
+    if (wrapping_button("Export video")) ui.dialog = &export_video_dialog;
 }
 
 void draw_timeline(Ui& ui, const Rect& place) {
-    begin_panel("timeline", place, no_scrolling);
-    draw_transport(ui.state.player);
-    draw_choices(ui, ui.state.player.timing);
+    begin_panel("timeline", place);
+    draw_transport(ui);
+    draw_kinds(ui.state);
+    draw_buttons(ui);
+    if (!ImGui::IsAnyItemActive()) ui.local<PendingEdit>().finish(ui.state);
+    const ImGuiStyle& style = ImGui::GetStyle();
+    const float height = ImGui::GetCursorPosY() - style.ItemSpacing.y + style.WindowPadding.y;
+    if (std::exchange(ui.local<TimelinePanel>().height, height) != height) Window::wake();
     ImGui::End();
 }
 
 float timeline_height(Ui& ui) {
-    const float height = px(margins + timeline_row_height * (is_narrow(ui) ? 3 : 2));
-    return ui.state.player.is_open() ? std::min(height, float(ui.viewport.height / 2)) : 0;
+    const float height = std::max(ui.local<TimelinePanel>().height, px(60));
+    return ui.state.player.is_open() ? std::min(height, float(ui.viewport.height * 0.6)) : 0;
 }
 
 const AddPanel timeline{Dock{Dock::Side::bottom, timeline_height, draw_timeline}};

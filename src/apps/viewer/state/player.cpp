@@ -21,22 +21,28 @@ bool has_keyframes(const Document& document) try {
 
 } // namespace
 
-std::vector<Flame> movie_flames(const Document& document, MovieKind kind) {
-    if (is_of_one_flame(kind)) return {document.read(document.index())};
-    std::vector<Flame> flames;
-    for (std::size_t index = 0; index < document.size(); ++index) flames.push_back(document.read(index));
-    return flames;
+std::vector<PackFlame> movie_flames(const Document& document, MovieKind kind) {
+    return is_of_one_flame(kind) ? std::vector{document.at(document.index())} : document.flames();
 }
 
-std::shared_ptr<const Player::Timeline> Player::make_timeline(const Document& document, const TimelineInputs& inputs) {
-    std::vector<Flame> flames = movie_flames(document, inputs.timing.kind);
+std::vector<Flame> read_all(std::span<const PackFlame> flames) {
+    std::vector<Flame> read;
+    for (const PackFlame& flame : flames) read.push_back(flame.read());
+    return read;
+}
+
+std::shared_ptr<const Player::Timeline> Player::make_timeline(const TimelineInputs& inputs) {
+    std::vector<Flame> flames = read_all(inputs.flames);
+    std::vector<Easing> easings;
     std::vector<Unsupported> unsupported;
-    for (const Flame& flame : flames)
+    for (const Flame& flame : flames) {
+        easings.push_back(flame.loop.easing.value_or(Easing::none));
         if (unsupported.empty()) unsupported = flame.info.unsupported;
+    }
     const Movie movie(std::move(flames), inputs.timing, {.look = inputs.look, .ignore_unknown = true});
     const std::vector<double> marks = movie.animation().marks();
     return std::make_shared<Timeline>(
-        Timeline{movie, std::max<i64>(movie.end_frame() - 1, i64(marks.back())), marks, unsupported});
+        Timeline{movie, std::max<i64>(movie.end_frame() - 1, i64(marks.back())), marks, easings, unsupported});
 }
 
 void Player::toggle_open() {
@@ -54,8 +60,13 @@ void Player::set_playing(bool playing) {
 void Player::go_to(i64 frame) {
     open_ = true;
     if (!timeline_) return;
+    seeks_selected_ = false;
+    frame_ = wrapped(frame);
+}
+
+i64 Player::wrapped(i64 frame) const {
     const i64 first = first_frame(), count = last_frame() + 1 - first;
-    frame_ = first + ((frame - first) % count + count) % count;
+    return first + ((frame - first) % count + count) % count;
 }
 
 void Player::update(const Document& document, Look look) {
@@ -65,17 +76,19 @@ void Player::update(const Document& document, Look look) {
         return;
     }
     follow_document(document, look);
-    const TimelineInputs wanted{document.flame(), timing, look};
-    if (!loading_ && std::exchange(inputs_, wanted) != wanted) load(document);
+    const TimelineInputs wanted{movie_flames(document, timing.kind), timing, look};
+    if (!loading_ && std::exchange(inputs_, wanted) != wanted) load();
+    if (!loading_ && timeline_ && std::exchange(seeks_selected_, false))
+        frame_ = std::clamp<i64>(std::llround(selected_mark()), first_frame(), last_frame());
 
     const double seconds = std::exchange(since_update_, {}).seconds();
     if (playing_ && timeline_) {
         double whole = 0;
         frame_fraction_ = std::modf(frame_fraction_ + seconds * frames_per_second(), &whole);
-        go_to(frame_ + i64(whole));
+        frame_ = wrapped(frame_ + i64(whole));
     }
     // Paused on the selected flame, the viewer shows that flame itself, with the editor's triangles.
-    if (!timeline_ || (!playing_ && double(frame_) == selected_mark())) {
+    if (!timeline_ || (!playing_ && (seeks_selected_ || double(frame_) == selected_mark()))) {
         flame_.reset();
     } else if (!flame_ || flame_frame_ != frame_) {
         Flame flame = timeline_->movie.animation().at(double(frame_));
@@ -88,7 +101,7 @@ void Player::update(const Document& document, Look look) {
 void Player::follow_document(const Document& document, Look look) {
     if (const std::tuple file(document.path(), document.title(), document.size()); file != file_) {
         file_ = file;
-        timing.kind = has_keyframes(document) ? MovieKind::keyframes : MovieKind::loop;
+        timing = {.kind = has_keyframes(document) ? MovieKind::keyframes : MovieKind::loop, .stagger = timing.stagger};
         timeline_.reset();
         seeks_selected_ = true;
         has_curves_ = false;
@@ -100,9 +113,9 @@ void Player::follow_document(const Document& document, Look look) {
         std::exchange(selected_, document.index()) != document.index() || timing.kind != inputs_.timing.kind;
 }
 
-void Player::load(const Document& document) {
-    const auto task = [this, document, inputs = inputs_] {
-        return std::bind_front(&Player::finish_loading, this, make_timeline(document, inputs), "");
+void Player::load() {
+    const auto task = [this, inputs = inputs_] {
+        return std::bind_front(&Player::finish_loading, this, make_timeline(inputs), "");
     };
     const auto on_error = std::bind_front(&Player::finish_loading, this, nullptr);
     loading_ = true;
@@ -121,11 +134,12 @@ void Player::finish_loading(const std::shared_ptr<const Timeline>& timeline, con
     // Mending the flames takes the player's own error away, but no other.
     if (!timeline || messages_.error == error_) messages_.error = error;
     error_ = error;
+    // The playhead stays on the selected key when that has moved.
+    seeks_selected_ |= timeline_ && !playing_ && double(frame_) == selected_mark();
     timeline_ = timeline;
     flame_frame_.reset();
     playing_ = playing_ && timeline_;
     if (!timeline_) return;
-    if (std::exchange(seeks_selected_, false)) frame_ = std::llround(selected_mark());
     frame_ = std::clamp(frame_, first_frame(), last_frame());
 }
 

@@ -8,7 +8,9 @@
 namespace kiln::viewer {
 
 /// The flames that a movie of the document is made of: the selected one for a loop or its curves, and otherwise all.
-std::vector<Flame> movie_flames(const Document& document, MovieKind kind);
+std::vector<PackFlame> movie_flames(const Document& document, MovieKind kind);
+/// Throws InputError if a flame has a fault.
+std::vector<Flame> read_all(std::span<const PackFlame> flames);
 
 /// Plays the document as an animation. It follows edits, and never changes the document.
 class Player {
@@ -34,6 +36,8 @@ public:
     i64 first_frame() const { return timeline_ ? timeline_->movie.first_frame() : 0; }
     /// The timeline reaches the last keyframe, although a video stops one frame short of it.
     i64 last_frame() const { return timeline_ ? timeline_->last_frame : 0; }
+    /// The frames of a video.
+    i64 frame_count() const { return timeline_ ? timeline_->movie.end_frame() - first_frame() : 0; }
     double frames_per_second() const {
         return (timeline_ && timing.frames_per_second == 0 ? timeline_->movie.timing() : timing).frames_per_second;
     }
@@ -41,6 +45,13 @@ public:
     bool has_curves() const { return has_curves_; }
     /// The frames at which the document's flames stand.
     std::span<const double> marks() const { return timeline_ ? timeline_->marks : std::span<const double>(); }
+    /// How the blend that starts at one of those flames is eased.
+    Easing easing_after(std::size_t mark) const { return timeline_->easings.at(mark); }
+    /// Whether the keyframes lead back into their first key.
+    bool keys_loop() const {
+        return timeline_ && timing.kind == MovieKind::keyframes &&
+               double(timeline_->movie.end_frame()) > marks().back();
+    }
 
     MovieOptions timing{.kind = MovieKind::loop};
 
@@ -49,20 +60,22 @@ private:
         Movie movie;
         i64 last_frame;
         std::vector<double> marks;
+        std::vector<Easing> easings;
         std::vector<Unsupported> unsupported; ///< Copied into each frame's flame, so that its warning stays up.
     };
-    /// What a timeline is made from. Any edit, reload or selection gives the document another flame pointer.
+    /// What a timeline is made from.
     struct TimelineInputs {
-        std::shared_ptr<const Flame> flame;
+        std::vector<PackFlame> flames;
         MovieOptions timing;
         Look look = Look::automatic;
         bool operator==(const TimelineInputs&) const = default;
     };
 
-    static std::shared_ptr<const Timeline> make_timeline(const Document& document, const TimelineInputs& inputs);
+    static std::shared_ptr<const Timeline> make_timeline(const TimelineInputs& inputs);
     void follow_document(const Document& document, Look look);
-    void load(const Document& document);
+    void load();
     void finish_loading(const std::shared_ptr<const Timeline>& timeline, const std::string& error);
+    i64 wrapped(i64 frame) const;
     double selected_mark() const { return marks()[std::min(selected_, marks().size() - 1)]; }
 
     Worker& worker_;
@@ -70,7 +83,7 @@ private:
     bool open_ = false, playing_ = false, loading_ = false, has_curves_ = false;
     std::optional<std::tuple<std::filesystem::path, std::string, std::size_t>> file_; ///< Path, title and flame count.
     std::size_t selected_ = 0;
-    bool seeks_selected_ = false; ///< Whether the next timeline should start at the selected flame.
+    bool seeks_selected_ = false; ///< Whether to go to the selected flame once the timeline is up to date.
     TimelineInputs inputs_;
     std::shared_ptr<const Timeline> timeline_;
     std::string error_;

@@ -122,6 +122,7 @@ void ViewerState::submit(Size window, const Rect& viewport, bool visible, bool t
         request.probe = {point.x, point.y};
     }
     live.request(request);
+    if (status_.spec != spec_ && !request.paused) exporter.give_way();
 }
 
 bool ViewerState::animated() const {
@@ -304,11 +305,16 @@ ExportRequest ViewerState::completed(ExportRequest request) const {
     request.options.jitter = options.jitter;
     request.options.ignore_unknown = true;
     request.known = status_.warnings;
+    request.inputs = {document().path(), second_pack.document().path()};
     return request;
 }
 
 void ViewerState::export_picture(const ExportRequest& request) {
-    exporter.export_picture(document(), *without_solo(), completed(request));
+    exporter.export_picture(*without_solo(), completed(request));
+}
+
+void ViewerState::export_marked_flames(const ExportRequest& request, const std::string& extension) {
+    exporter.export_flames(active_pack().document().marked_flames(), extension, completed(request));
 }
 
 void ViewerState::export_video(const ExportRequest& request, bool motion_blur) {

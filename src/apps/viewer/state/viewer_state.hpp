@@ -92,8 +92,9 @@ public:
     void measure_all_modes();
     bool measuring() const { return measured_mode_.has_value(); }
 
-    /// Starts exporting the shown flame, without its solo. Throws Error if it cannot start.
+    /// Each of these queues an export, or throws Error. A picture is of the shown flame, without its solo.
     void export_picture(const ExportRequest& request);
+    void export_marked_flames(const ExportRequest& request, const std::string& extension);
     void export_video(const ExportRequest& request, bool motion_blur);
 
     /// Runs the lab's experiments from `first` to before `end`. The live render pauses, so as not to disturb them.

@@ -92,7 +92,7 @@ Position Driver::find(const std::string& name) {
     return named_items()[name];
 }
 
-void Driver::measure_dragging(std::string_view what, Position from) {
+void Driver::measure_dragging(std::string_view what, Position from, const std::function<void()>& each_frame) {
     mouse_down(from);
     const u64 restarts_before = state.status().restarts;
     std::vector<double> frames, samples;
@@ -101,6 +101,7 @@ void Driver::measure_dragging(std::string_view what, Position from) {
         const Stopwatch frame;
         const double along = double(std::abs(int(frames.size() + 25) % 100 - 50) - 25);
         app.window.on_pointer(from + Position{2 * along, along});
+        if (each_frame) each_frame();
         app.step();
         frames.push_back(frame.seconds());
         if (const LivePicture* shown = app.display.picture())
@@ -113,6 +114,20 @@ void Driver::measure_dragging(std::string_view what, Position from) {
                           double(state.status().restarts - restarts_before) / seconds, spread_of(samples).median));
     app.window.on_pointer(from);
     mouse_up();
+}
+
+void Driver::measure_latency(std::string_view what, int trials, const std::function<void(int)>& cause) {
+    std::vector<double> times;
+    for (int trial = 0; trial < trials; ++trial) {
+        pause();
+        times.push_back(time_to_screen([&] { cause(trial); }));
+    }
+    print_times(what, times);
+}
+
+void Driver::take_back_edits() {
+    while (!state.document().to_undo().name.empty()) state.undo();
+    pause();
 }
 
 void Driver::save_screenshot(const std::string& name) {

@@ -27,8 +27,11 @@ public:
     void mouse_up();
     /// The middle of a named item.
     Position find(const std::string& name);
-    /// Drags to and fro for two seconds.
-    void measure_dragging(std::string_view what, Position from);
+    /// Drags to and fro for two seconds, and calls `each_frame`, if there is one, as part of every frame.
+    void measure_dragging(std::string_view what, Position from, const std::function<void()>& each_frame = {});
+    /// Measures `trials` changes, each during another render.
+    void measure_latency(std::string_view what, int trials, const std::function<void(int)>& cause);
+    void take_back_edits();
 
     /// Saves into $KILN_SCREENSHOTS, if that is set, once the picture is refined.
     void save_screenshot(const std::string& name);
@@ -41,5 +44,6 @@ public:
 void measure_viewing(Driver& driver);
 void measure_editing(Driver& driver);
 void measure_breeding(Driver& driver);
+void measure_working(Driver& driver);
 
 } // namespace kiln::viewer

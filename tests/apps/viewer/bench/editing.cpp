@@ -14,11 +14,6 @@ namespace {
 
 constexpr int trials = 15, burst = 40;
 
-void take_back_edits(Driver& driver) {
-    while (!driver.state.editor().to_undo().empty()) driver.state.with_editor(&editing::Editor::undo);
-    driver.pause();
-}
-
 void take_screenshots(Driver& driver) {
     driver.state.settings.sidebar_tab = "Colour";
     driver.save_screenshot("editor-colour");
@@ -40,9 +35,9 @@ void measure_drag(Driver& driver) {
     driver.mouse_up();
     if (driver.state.editor().to_undo() != "Move corner") throw make_error("the drag missed the triangle");
     print_times("Triangle drag to screen", times);
-    take_back_edits(driver);
+    driver.take_back_edits();
     driver.measure_dragging("Dragging a triangle", corner);
-    take_back_edits(driver);
+    driver.take_back_edits();
 }
 
 /// The variations that the selected xform lacks. Each makes a structure for which there is no kernel yet.
@@ -72,7 +67,7 @@ void measure_variations(Driver& driver) {
         driver.pause(0.2);
         times.push_back(driver.time_to_screen([&] { driver.press(GLFW_KEY_ENTER); }));
         note_samples();
-        take_back_edits(driver);
+        driver.take_back_edits();
     }
     print_times("New variation to screen", times);
     print_row("The slowest was", choices[std::ranges::max_element(times) - times.begin()].name);
@@ -89,13 +84,13 @@ void measure_variations(Driver& driver) {
     }
     print_times("New variations without a pause", times);
     print_row("The slowest was", choices[trials + (std::ranges::max_element(times) - times.begin())].name);
-    take_back_edits(driver);
+    driver.take_back_edits();
 }
 
 } // namespace
 
 void measure_editing(Driver& driver) {
-    take_back_edits(driver);
+    driver.take_back_edits();
     take_screenshots(driver);
     driver.state.quality() = max_quality;
     driver.pause();

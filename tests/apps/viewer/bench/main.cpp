@@ -15,6 +15,7 @@ const std::vector<std::pair<std::string_view, Part>> parts{
     {"viewing", measure_viewing},
     {"editing", measure_editing},
     {"breeding", measure_breeding},
+    {"working", measure_working},
 };
 
 void print_path(const Display& display) {

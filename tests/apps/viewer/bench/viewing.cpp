@@ -52,9 +52,10 @@ public:
         state_.quality() = max_quality;
         driver_.measure_dragging("Dragging", app_.ui.viewport.centre());
         // The trials start from atomic, so that the first one is a change from auto.
-        measure_latency("Mode switch to screen",
-                        [&](int trial) { driver_.press(GLFW_KEY_1 + trial % int(mode_choices.size())); });
-        measure_latency("Camera move to screen", [&](int trial) { app_.window.on_wheel(trial % 2 ? -1.0 : 1.0); });
+        driver_.measure_latency("Mode switch to screen", latency_trials,
+                                [&](int trial) { driver_.press(GLFW_KEY_1 + trial % int(mode_choices.size())); });
+        driver_.measure_latency("Camera move to screen", latency_trials,
+                                [&](int trial) { app_.window.on_wheel(trial % 2 ? -1.0 : 1.0); });
         measure_memory();
     }
 
@@ -108,15 +109,6 @@ private:
         state_.set_comparison(Comparison::none);
         state_.set_mode(Mode::automatic);
         driver_.await("the single view", [&] { return app_.up_to_date(); });
-    }
-
-    void measure_latency(std::string_view what, const std::function<void(int)>& cause) {
-        std::vector<double> times;
-        for (int trial = 0; trial < latency_trials; ++trial) {
-            driver_.pause();
-            times.push_back(driver_.time_to_screen([&] { cause(trial); }));
-        }
-        print_times(what, times);
     }
 
     /// Switches the mode and resizes. Every twentieth resize is to the full size, at which memory is read.
