@@ -64,7 +64,7 @@ TEST_F(ViewerWork, QueuedFlamesReplaceNoFileAndAreExportedAsTheyWereQueued) {
 
 TEST_F(ViewerWork, APausedExportStandsStillAndEndsWithTheSamePicture) {
     open(test::Gasket{}.xml());
-    constexpr double quality = 20'000;
+    constexpr double quality = 50'000;
     Exporter& exporter = state->exporter;
     state->export_picture(request_for("paused.png", quality));
     state->export_picture(request_for("cancelled.png"));
@@ -75,7 +75,7 @@ TEST_F(ViewerWork, APausedExportStandsStillAndEndsWithTheSamePicture) {
     test::eventually("the export is under way", [&] { return first.progress > 0; });
     exporter.set_paused(true);
     std::this_thread::sleep_for(std::chrono::milliseconds(500));
-    EXPECT_FALSE(std::filesystem::exists(home / "straight.png"));
+    EXPECT_FALSE(std::filesystem::exists(home / "paused.png"));
 
     exporter.set_paused(false);
     await_exports();

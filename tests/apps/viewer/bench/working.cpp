@@ -10,11 +10,11 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr int trials = 12;
+constexpr int edit_trials = 12;
 constexpr std::size_t large_pack = 1000;
 
 void measure_edit(Driver& driver, std::string_view what, const std::function<double&(Flame&)>& value) {
-    driver.measure_latency(what, trials,
+    driver.measure_latency(what, edit_trials,
                            [&](int) { driver.state.edit("Edit", [&](Flame& flame) { value(flame) += 0.02; }); });
 }
 
