@@ -118,6 +118,8 @@ TEST_F(ViewerWork, AKeyAddedInAPackStartsAnAnimationOfItsOwn) {
     await_keys({0, 80});
     EXPECT_EQ(state->document().path(), "");
     EXPECT_EQ(state->document().name(0), "second");
+    EXPECT_EQ(state->document().index(), 1U);
+    EXPECT_TRUE(state->document().modified());
 }
 
 } // namespace

@@ -116,7 +116,7 @@ const std::array commands{
     Command{Menu::pack, "Ctrl+C", "Copy flames as XML", run<copy_flames>, GLFW_KEY_C, ctrl},
     Command{Menu::pack, "Ctrl+V", "Paste flames", run<paste_flames>, GLFW_KEY_V, ctrl},
     Command{Menu::pack, "", "Copy to the other pack", run<copy_to_other_pack>},
-    Command{Menu::pack, "", "Export the selected flames", run<export_marked_flames>},
+    Command{Menu::pack, "", "Export the selected flames", show<&export_flames_dialog>},
     Command{Menu::pack, "Ctrl+F", "Search the pack", run<start_flame_search>, GLFW_KEY_F, ctrl},
     Command{Menu::pack, "Ctrl+A", "Select all flames", run<mark_listed_flames>, GLFW_KEY_A, ctrl},
     Command{Menu::pack, "", "Sort by name", change_pack<sort_flames>},

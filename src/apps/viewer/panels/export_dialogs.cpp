@@ -31,7 +31,7 @@ constexpr std::array video_formats{FileFormat{"MP4", ".mp4"},         FileFormat
                                    FileFormat{"MOV", ".mov"},         FileFormat{"MKV", ".mkv"},
                                    FileFormat{"Looping GIF", ".gif"}, FileFormat{"Looping WebP", ".webp"}};
 
-/// The state of one of the dialogs. The format and the check boxes stay as they were for the next export.
+/// The state of one of the dialogs. The format and most check boxes stay as they were for the next export.
 template <Subject subject> struct ExportForm {
     static constexpr bool is_video = subject == Subject::video, is_one_file = subject != Subject::flames;
 
@@ -52,14 +52,15 @@ void fill_in(auto& form, const ViewerState& state) {
     const Flame& flame = state.flame();
     // Files often have only a preview's quality.
     const double min_quality = is_gpu(state.device()) ? (form.is_video ? 1000 : 5000) : (form.is_video ? 50 : 200);
-    form.options = {.quality = std::max(flame.sampling.quality, min_quality),
-                    .supersample = flame.sampling.supersample};
+    form.options = {.quality = std::max(flame.sampling.quality, min_quality)};
+    form.transparent = state.options.transparent;
     form.takes_view = false;
     form.error.clear();
     form.path = starting_folder(state);
     if (!form.is_one_file) return;
     form.options.width = flame.camera.width;
     form.options.height = flame.camera.height;
+    form.options.supersample = flame.sampling.supersample;
     form.path = starting_folder(state) / (safe_file_name(document.name(document.index())) + form.extension());
 }
 
@@ -101,16 +102,18 @@ void draw_size(RenderOptions& options, std::pair<int, int> as_saved) {
         std::tie(options.width, options.height) = sizes.at(*clicked);
 }
 
-void draw_quality(RenderOptions& options) {
+void draw_quality(RenderOptions& options, bool offers_own) {
     field("Quality", "Samples per pixel. Raise it if the faint parts are grainy.");
-    ImGui::SetNextItemWidth(px(120));
+    ImGui::SetNextItemWidth(px(offers_own ? 80 : 120));
     number("Quality", options.quality, std::max(0.005 * options.quality, 0.1), 0);
     ImGui::SameLine(0, px(14));
     text("Supersample", Font::body, colour::muted);
     ImGui::SameLine();
-    constexpr std::array factors{"1×", "2×", "3×", "4×"};
-    if (const auto clicked = segments(factors, std::size_t(options.supersample - 1), ImGui::GetContentRegionAvail().x))
-        options.supersample = int(*clicked) + 1;
+    constexpr std::array factors{"Own", "1×", "2×", "3×", "4×"};
+    const int first = offers_own ? 0 : 1;
+    if (const auto clicked = segments(std::span(factors).subspan(first), std::size_t(options.supersample - first),
+                                      ImGui::GetContentRegionAvail().x))
+        options.supersample = int(*clicked) + first;
 }
 
 void draw_framing(bool& takes_view) {
@@ -149,8 +152,9 @@ double estimated_seconds(const ViewerState& state, const RenderOptions& options,
     const Flame& flame = state.flame();
     const double pixels = options.width > 0 && options.height > 0 ? double(options.width) * options.height
                                                                   : double(flame.width()) * flame.height();
+    const int supersample = options.supersample > 0 ? options.supersample : flame.sampling.supersample;
     const double work = options.quality * std::pow(4, zoom_of(flame, state.look())) +
-                        iterations_to_filter_a_cell * options.supersample * options.supersample;
+                        iterations_to_filter_a_cell * supersample * supersample;
     return pictures * pixels * work / (measured > 0 ? measured : state.device().traits().typical_rate);
 }
 
@@ -161,7 +165,7 @@ std::string summary_of(const auto& form, ViewerState& state) {
                                           : state.active_pack().document().marked().size();
     const std::string what =
         form.is_video
-            ? fmt::format("{} frames, which play for {:.3g} s", count, double(count) / player.frames_per_second())
+            ? fmt::format("{} frames, which play for {:.1f} s", count, double(count) / player.frames_per_second())
         : !form.is_one_file
             ? fmt::format("{} picture{}, named after the flame{}", count, count == 1 ? "" : "s", count == 1 ? "" : "s")
         : player.flame() ? fmt::format("Frame {} of the animation", player.frame())
@@ -204,7 +208,7 @@ template <Subject subject> void draw_export_dialog(Ui& ui) {
     if (form.is_one_file && !state.views_frame()) draw_framing(form.takes_view);
     draw_size(form.options,
               form.is_one_file ? std::pair(state.flame().width(), state.flame().height()) : std::pair(0, 0));
-    draw_quality(form.options);
+    draw_quality(form.options, !form.is_one_file);
     draw_check_boxes(form);
 
     std::error_code unknown;

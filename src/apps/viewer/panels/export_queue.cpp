@@ -10,7 +10,7 @@ namespace kiln::viewer {
 namespace {
 
 void draw_pause_button(Exporter& exporter) {
-    if (button(exporter.paused() ? "Resume" : "Pause export")) exporter.set_paused(!exporter.paused());
+    if (button(exporter.paused() ? "Resume" : "Pause export", px(104))) exporter.set_paused(!exporter.paused());
 }
 
 void draw_export_queue(Ui& ui) {
@@ -55,17 +55,19 @@ std::string rough_duration(double seconds) {
 std::string export_status(const Exporter& exporter) {
     const std::vector<const Exporter::Entry*> entries = exporter.entries();
     if (entries.empty()) return "";
-    std::string words = (exporter.paused() ? "Paused: " : "Exporting ") + excerpt(entries[0]->path.filename().string());
-    if (const double seconds = entries[0]->seconds_left; seconds > 0) words += ", " + rough_duration(seconds) + " left";
-    return entries.size() > 1 ? fmt::format("{}, then {} more", words, entries.size() - 1) : words;
+    const double seconds = entries[0]->seconds_left;
+    return fmt::format("{} {}\n{}{}", exporter.paused() ? "Paused:" : "Exporting",
+                       excerpt(entries[0]->path.filename().string()),
+                       seconds > 0 ? "Time left: " + rough_duration(seconds) : "Starting",
+                       entries.size() > 1 ? fmt::format(", then {} more", entries.size() - 1) : "");
 }
 
 void draw_export_controls(Ui& ui) {
     Exporter& exporter = ui.state.exporter;
     const std::vector<const Exporter::Entry*> entries = exporter.entries();
     if (entries.empty()) return;
-    ImGui::ProgressBar(float(entries[0]->progress), {std::min(px(160), float(ui.viewport.width) / 4), 0});
-    ImGui::SameLine();
+    ImGui::ProgressBar(float(entries[0]->progress), {px(104), 0});
+    if (ui.viewport.width > px(380)) ImGui::SameLine();
     draw_pause_button(exporter);
     ImGui::SameLine();
     if (entries.size() == 1 && button("Cancel export")) exporter.cancel_all();

@@ -147,7 +147,7 @@ bool draw_list_header(Ui& ui, DocumentController& pack, FlameList& list) {
         }
         if (is_second(ui, pack)) {
             ImGui::SameLine(button_left);
-            if (quiet_button("×", "Closes this pack.")) pack.put_away();
+            if (quiet_button("×", "Closes this pack.")) pack.open_document(Document::examples());
             name_item("Close the second pack");
         }
     }

@@ -72,11 +72,4 @@ void copy_to_other_pack(Ui& ui) {
     });
 }
 
-void export_marked_flames(Ui& ui) {
-    if (&ui.state.active_pack() == &ui.state.documents)
-        ui.dialog = &export_picture_dialog;
-    else
-        ui.state.messages.notify("To export these flames, drag them into " + ui.state.document().title());
-}
-
 } // namespace kiln::viewer

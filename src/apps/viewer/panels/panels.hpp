@@ -24,7 +24,6 @@ void mark_listed_flames(Ui& ui);
 void copy_flames(Ui& ui);
 void paste_flames(Ui& ui);
 void copy_to_other_pack(Ui& ui);
-void export_marked_flames(Ui& ui);
 
 /// Opens a flame, a palette pack or a picture to take colours from, as the file's extension says.
 void open_dropped(Ui& ui, const std::filesystem::path& path);
@@ -37,7 +36,7 @@ void ask_pending_question(Ui& ui);
 std::string rough_duration(double seconds);
 /// What is being exported, and how much is left; empty if nothing is.
 std::string export_status(const Exporter& exporter);
-/// Draws the running export's progress bar and buttons in one row.
+/// Draws the running export's progress bar and buttons.
 void draw_export_controls(Ui& ui);
 
 void draw_canvas(Ui& ui);

@@ -211,7 +211,7 @@ void draw_buttons(Ui& ui) {
         tooltip("Makes a key of the frame on screen, which you can then edit like any flame.");
     }
     const bool was_asked_for = std::exchange(ui.local<TimelinePanel>().opens_key_menu, false);
-    if (shows_keys(player)) draw_menu_above(ui, "key", wrapping_button("Key") || was_asked_for, draw_key_menu);
+    if (shows_keys(player)) draw_menu_above(ui, "key", wrapping_button("This key") || was_asked_for, draw_key_menu);
     draw_menu_above(ui, "timing", wrapping_button("Timing"), draw_timing_menu);
     if (wrapping_button("Export video")) ui.dialog = &export_video_dialog;
 }

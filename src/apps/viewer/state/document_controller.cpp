@@ -47,8 +47,8 @@ void DocumentController::open_examples() {
     read_in_background([] { return Document::examples(); });
 }
 
-void DocumentController::put_away() {
-    leave([this] { adopt(Document::examples()); });
+void DocumentController::open_document(const Document& document) {
+    leave([this, document] { adopt(document); });
 }
 
 void DocumentController::read_in_background(const std::function<Document()>& read, bool reloading) {

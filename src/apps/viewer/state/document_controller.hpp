@@ -24,8 +24,8 @@ public:
     void open(const std::filesystem::path& path);
     void open_text(const std::string& text, const std::string& title);
     void open_examples();
-    /// Puts the examples in the document's place, as open_examples() does, but without reading anything first.
-    void put_away();
+    /// Puts a document that is in memory in this one's place.
+    void open_document(const Document& document);
     /// Stops waiting for a file that failed to open to be mended.
     void watch_own_file();
 

@@ -96,10 +96,10 @@ void start_keyframes(ViewerState& state) {
         first.loop.frames = double(state.player.frame_count());
         KeyList keys({document.at(document.index()).with(first)});
         keys.insert(PackFlame(shown_as_key(state, first)), keys.free_time(double(state.player.frame())));
-        if (document.size() == 1)
-            document.rearrange("Add key", keys.finished(), 1);
-        else
-            state.documents.open_text(pack_xml(keys.finished()), "Animation");
+        if (document.size() == 1) return document.rearrange("Add key", keys.finished(), 1);
+        Document animation(FlameFile::parse(document.at(document.index()).xml(), "animation"), "Animation", {});
+        animation.rearrange("Add key", keys.finished(), 1);
+        state.documents.open_document(animation);
     });
 }
 
