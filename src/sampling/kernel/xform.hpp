@@ -135,7 +135,7 @@ KILN_HD Vec3<Real> rgb_by_rule(const Point<Real>& point, Vec3<Real> start, Recor
 template <class Real, class Variations>
 KILN_HD void transform(Point<Real>& point, Record<Real> record, const XformLayout& layout, Record<Real> palette,
                        const Variations& apply_variations) {
-    const auto head = record.template read<XformHead<Real>>(0);
+    const auto& head = record.template view<XformHead<Real>>(0);
     const Vec3<Real> start{point.position, point.z};
     Vec3<Real> moved{head.affine(point.position), point.z};
     if (layout.space_offset != 0) moved = record.template read<SpaceAffine<Real>>(layout.space_offset)(start);
@@ -149,7 +149,7 @@ KILN_HD void transform(Point<Real>& point, Record<Real> record, const XformLayou
         apply_variations(state);
         moved = {state.sum, state.sum_z};
         point.hidden = state.hidden;
-        if (layout.post_offset != 0) moved.xy = record.template read<Affine<Real>>(layout.post_offset)(moved.xy);
+        if (layout.post_offset != 0) moved.xy = record.template view<Affine<Real>>(layout.post_offset)(moved.xy);
         if (layout.space_post_offset != 0)
             moved = record.template read<SpaceAffine<Real>>(layout.space_post_offset)(moved);
         if (layout.direct_colour_offset != 0) {

@@ -31,17 +31,19 @@ private:
     }
 
     void plot_plainly(SampleRun& samples) {
+        const Walkers walkers = walkers_;
         u32 count = 0;
-        for (InOrder vector{0}; vector.first < walkers_.state.count; vector.first += lanes) {
-            const Point<Real> point = walkers_.point_of(vector, {});
+        for (InOrder vector{0}; vector.first < walkers.state.count; vector.first += lanes) {
+            const Point<Real> point = walkers.point_of(vector, {});
             count = emit(samples, count, vector, ~0U, settings_.camera(point.position),
-                         colour_position(settings_, point.colour, walkers_.random_of(vector)), Bits(1U));
+                         colour_position(settings_, point.colour, walkers.random_of(vector)), Bits(1U));
         }
         samples.count = count;
     }
 
     template <bool is_basic> [[gnu::noinline]] void plot_in_full(SampleRun& samples) {
-        const StepFeatures features = walkers_.moved_by_xforms<is_basic>();
+        const StepFeatures features = is_basic ? tables_.features.basic() : tables_.features,
+                           moved = walkers_.moved_by_xforms<is_basic>();
         for (u32 first = 0; first < walkers_.state.count; first += block_walkers) {
             const u32 vectors = divide_up(at_most(walkers_.state.count - first, block_walkers), lanes);
             if (features.final_count != 0) apply_finals<is_basic>(first, vectors);
@@ -49,9 +51,9 @@ private:
                 const InOrder vector{first + number * lanes};
                 Point<Real> seen{};
                 if (features.final_count != 0)
-                    copy(features, seen_[number], seen);
+                    copy(moved, seen_[number], seen);
                 else
-                    seen = walkers_.point_of(vector, features);
+                    seen = walkers_.point_of(vector, moved);
                 plot(features, samples, vector, seen);
             }
         }
@@ -64,7 +66,8 @@ private:
 
     /// Leaves in seen_ where the final xforms take a block of walkers.
     template <bool is_basic> KILN_HD void apply_finals(u32 first, u32 vectors) {
-        const StepFeatures features = walkers_.moved_by_xforms<is_basic>();
+        const StepFeatures& features = tables_.features;
+        const StepFeatures used = walkers_.moved_by_xforms<is_basic>();
         const auto vector = [first](u32 number) KILN_INLINED { return InOrder{first + number * lanes}; };
         const bool always = !features.final_is_optional;
         Mask applies[block_vectors];
@@ -74,25 +77,25 @@ private:
             if (!always) walkers_.store(vector(number), random);
             if (features.unseen_skips_final)
                 applies[number] = applies[number] && to_real(weight_class_of(vector(number))) > Real(0);
-            copy(features, walkers_.point_of(vector(number), features), seen_[number]);
+            copy(used, walkers_.point_of(vector(number), used), seen_[number]);
         }
         for (u32 xform = tables_.xform_count; xform < tables_.xform_count + features.final_count; ++xform) {
             const auto take = [&](u32 number) KILN_INLINED {
                 Point<Real> point{};
-                copy(features, seen_[number], point);
+                copy(used, seen_[number], point);
                 return point;
             };
             runner_.run<is_basic>(xform, vectors, vector, take, [&](u32 number, const Point<Real>& moved) KILN_INLINED {
                 const auto keep = [&](Real given, Real& kept)
                                       KILN_INLINED { kept = select(applies[number], given, kept); };
-                for_each_number(features, keep, moved, seen_[number]);
+                for_each_number(used, keep, moved, seen_[number]);
                 runner_.remember(xform, number, vector(number), applies[number]);
             });
         }
         for (u32 number = 0; number < vectors; ++number) {
             Random<Real> random = runner_.random(number);
             rewind(!applies[number], random, walkers_.random_of(vector(number)));
-            if (!tables_.features.tests_periodically) replace_bad(seen_[number].position, applies[number], random);
+            if (!features.tests_periodically) replace_bad(seen_[number].position, applies[number], random);
             walkers_.store(vector(number), random);
         }
     }

@@ -47,7 +47,7 @@ KILN_HD void pad(u16* end) {
 /// Reaches a batch's walkers by InOrder or Listed vectors. What a flame does not use is neither loaded nor stored.
 struct Walkers {
     BatchState& state;
-    const StepFeatures features;
+    const StepFeatures& features;
     const bool box_muller, in_quads;
 
     Walkers(const LaneTables& tables, BatchState& batch)
@@ -56,9 +56,10 @@ struct Walkers {
 
     /// The features by which xforms read and write points. Code that `is_basic` keeps far fewer vectors in flight.
     template <bool is_basic> KILN_HD StepFeatures moved_by_xforms() const {
-        StepFeatures moved = is_basic ? features.basic() : features;
-        moved.tests_periodically = false;
-        return moved;
+        return {.has_depth = features.has_depth,
+                .hides = features.hides,
+                .plots_rgb = !is_basic && features.plots_rgb,
+                .modifies_colours = !is_basic && features.modifies_colours};
     }
 
     KILN_HD Point<Real> point_of(auto vector, const StepFeatures& used) const {
