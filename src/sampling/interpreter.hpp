@@ -13,7 +13,7 @@ KILN_HD_OUTLINED void interpret_xform(const Real* values, const XformLayout& lay
                                       const Real* palette, Point<Real>& point, Random<Real>& random,
                                       Storage<Real> storage) {
     Random<Real> local = random;
-    transform(point, {values}, is_basic ? layout.basic() : layout, {palette}, [&](XformState<Real>& state) {
+    transform<is_basic>(point, {values}, layout, {palette}, [&](XformState<Real>& state) {
         for (u32 i = 0; i < layout.operation_count; ++i) {
             const Operation operation = operations[layout.first_operation + i];
             Variations::apply(operation, values + operation.offset, state, local, operation.share_of(storage));
@@ -22,12 +22,13 @@ KILN_HD_OUTLINED void interpret_xform(const Real* values, const XformLayout& lay
     random = local;
 }
 
-/// `Variations::apply(operation, values, state, random, storage)` runs one variation. An interpreter that `is_basic`
-/// has only the code for StepFeatures::basic().
-template <class Real, class Variations = HostVariations, bool is_basic = false> struct Interpreter {
+/// `Variations::apply(operation, values, state, random, storage)` runs one variation. An interpreter that is
+/// `basic_only` has only the code for StepFeatures::basic().
+template <class Real, class Variations = HostVariations, bool basic_only = false> struct Interpreter {
+    static constexpr bool is_basic = basic_only;
     EvaluatorTables<Real> tables;
 
-    KILN_HD StepFeatures features() const { return is_basic ? tables.features.basic() : tables.features; }
+    KILN_HD const StepFeatures& features() const { return tables.features; }
     KILN_HD bool may_move() const { return true; }
     KILN_HD bool may_be_strip() const { return true; }
     KILN_HD u32 weight_class(u32 xform) const { return tables.weight_classes[xform]; }

@@ -22,19 +22,19 @@ struct ShapeGroup {
 /// The start of the call that runs an xform, up to its record.
 std::string shape_of(const KernelStructure& tables, u32 xform) {
     const XformLayout& layout = tables.layouts[xform];
-    std::vector<std::string> operations;
+    std::vector<std::string> arguments{fmt::to_string(layout == layout.basic())};
     for (const Operation& operation :
          std::span(tables.operations).subspan(layout.first_operation, layout.operation_count)) {
         constexpr std::array stages{"pre", "regular", "post"};
         const auto [form, stage, leaves_z] = operation.placement;
-        operations.push_back(fmt::format("FixedOperation<{}, Stage::{}, Stage::{}, {}, {}, {}, {}>",
-                                         variation_types()[operation.type].cpp_name, stages[int(form)],
-                                         stages[int(stage)], leaves_z, operation.offset, operation.memory_offset,
-                                         operation.table_index));
+        arguments.push_back(fmt::format("FixedOperation<{}, Stage::{}, Stage::{}, {}, {}, {}, {}>",
+                                        variation_types()[operation.type].cpp_name, stages[int(form)],
+                                        stages[int(stage)], leaves_z, operation.offset, operation.memory_offset,
+                                        operation.table_index));
     }
     const auto [first, count, is_affine, post, direct_colour, space, space_post, rgb, modifiers, rule, wraps] = layout;
     return fmt::format("apply_fixed<{}>(XformLayout{{0, {}, {}, {}, {}, {}, {}, {}, {}, RgbRule({}), {}}}",
-                       fmt::join(operations, ", "), count, is_affine, post, direct_colour, space, space_post, rgb,
+                       fmt::join(arguments, ", "), count, is_affine, post, direct_colour, space, space_post, rgb,
                        modifiers, int(rule), wraps);
 }
 
@@ -89,7 +89,7 @@ struct Structure {{
     static constexpr bool reads_time_samples = {reads_time_samples}, is_paired = {is_paired};
     static constexpr u32 xform_count = {xform_count}, record_size = {record_size}, column_bits = {column_bits};
     static constexpr u32 shared_values = {shared_values}, shared_choices = {shared_choices}, memory_size = {memory_size};
-    static constexpr bool holds_visibility = {holds_visibility}, is_strip = {is_strip};
+    static constexpr bool holds_visibility = {holds_visibility}, is_strip = {is_strip}, is_basic = {is_basic};
     static __device__ constexpr StepFeatures features() {{ return {{{features}}}; }}
 
     template <class Evaluator>
@@ -145,7 +145,8 @@ KernelSource specialise(const PlanPart& part, const Strategy& strategy) {
                         fmt::arg("record_size", xforms.record_size),
                         fmt::arg("column_bits", plan.structure.column_bits), fmt::arg("shared_values", values),
                         fmt::arg("shared_choices", choices), fmt::arg("features", features_of(xforms)),
-                        fmt::arg("holds_visibility", holds_visibility), fmt::arg("memory_size", xforms.memory_size),
+                        fmt::arg("holds_visibility", holds_visibility), fmt::arg("is_basic", xforms.is_basic()),
+                        fmt::arg("memory_size", xforms.memory_size),
                         fmt::arg("is_strip", part.format.grid != part.format.grid.whole()),
                         fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("finals", finals),
                         fmt::arg("name", specialised_kernel_name), fmt::arg("accumulator", accumulator_of(mode)),

@@ -93,7 +93,7 @@ KILN_HD void step(const Evaluator& evaluator, const StepSettings<Real>& settings
     const bool swaps =
         int(rule(evaluator.features().has_xaos, walker.row % 32, pair.resting_row % 32, walker.stream.state)) < 0;
     const auto swap = [swaps](Real& one, Real& other) { swap_if(swaps, one, other); };
-    for_each_number(evaluator.features(), swap, walker.point, pair.resting);
+    for_each_number<Evaluator::is_basic>(evaluator.features(), swap, walker.point, pair.resting);
     if (evaluator.features().has_xaos) swap_if(swaps, walker.row, pair.resting_row);
 }
 

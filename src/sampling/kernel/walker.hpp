@@ -3,7 +3,8 @@
 // as it stands; the SIMD back end runs its parts over lanes.
 //
 // An `Evaluator` supplies a flame's xforms: features(), choose(row, draw), apply(xform, point, random, memory),
-// apply_finals(point, random, memory), weight_class(xform), may_move() and may_be_strip().
+// apply_finals(point, random, memory), weight_class(xform), may_move() and may_be_strip(). If it
+// `is_basic`, only the code for StepFeatures::basic() is compiled.
 
 #include "accumulation/bins.hpp"
 #include "sampling/kernel/camera.hpp"
@@ -167,12 +168,14 @@ KILN_HD bool passes_test(const StepFeatures& features, Real period, Real start_r
 }
 
 /// Where the camera sees a point in the flame's plane, and at what depth.
-template <class Real>
+template <bool is_basic = false, class Real>
 KILN_HD Vec3<Real> view_of(const StepFeatures& features, const StepSettings<Real>& settings, Point<Real> seen,
                            Random<Real>& random) {
-    if (features.has_symmetry) seen.position = settings.symmetry(seen.position, random.uniform());
-    if (features.has_space_camera)
-        return settings.space_camera(seen, random, features.blurs_by_depth, features.has_focus);
+    if constexpr (!is_basic) {
+        if (features.has_symmetry) seen.position = settings.symmetry(seen.position, random.uniform());
+        if (features.has_space_camera)
+            return settings.space_camera(seen, random, features.blurs_by_depth, features.has_focus);
+    }
     if (features.has_depth_camera) seen.position = settings.depth_camera(seen, random, features.blurs_by_depth);
     return {seen.position, seen.z};
 }
@@ -183,24 +186,30 @@ template <class Real> struct Splat {
     Real colour;
 };
 
+/// Gives a splat the colour code of a point's RGB, and moves it by the post blur, on which that colour depends.
 template <class Real>
-KILN_HD Splat<Real> splat_of(const StepFeatures& features, const StepSettings<Real>& settings, const Point<Real>& seen,
-                             Random<Real>& random) {
-    const Vec3<Real> view = view_of(features, settings, seen, random);
-    Splat<Real> splat{settings.camera(view.xy), features.blends_colours
-                                                    ? colour_position(settings, seen.colour, random)
-                                                    : fma(seen.colour, settings.colour_scale, settings.colour_bias)};
-    if (features.antialiases) splat.position = settings.antialiaser(splat.position, random);
-    if (!features.plots_rgb) return splat;
-
+KILN_HD void take_rgb(const StepFeatures& features, const StepSettings<Real>& settings, const Point<Real>& seen,
+                      Real depth, Random<Real>& random, Splat<Real>& splat) {
     Vec3<Real> rgb = features.modifies_colours ? modified(seen.rgb, seen.modifiers) : seen.rgb;
-    if (features.fades) rgb = settings.fade(rgb, view.z);
+    if (features.fades) rgb = settings.fade(rgb, depth);
     if (features.spreads) {
         const Vec2<Real> offset = settings.spreader.offset(random);
         splat.position = splat.position + offset;
         rgb = exp(settings.spreader.decay * variations::length(offset)) * rgb;
     }
     splat.colour = rgb_code(settings.rgb_scale * rgb, random.uniform());
+}
+
+template <bool is_basic, class Real>
+KILN_HD Splat<Real> splat_of(const StepFeatures& features, const StepSettings<Real>& settings, const Point<Real>& seen,
+                             Random<Real>& random) {
+    const Vec3<Real> view = view_of<is_basic>(features, settings, seen, random);
+    Splat<Real> splat{settings.camera(view.xy), features.blends_colours
+                                                    ? colour_position(settings, seen.colour, random)
+                                                    : fma(seen.colour, settings.colour_scale, settings.colour_bias)};
+    if (features.antialiases) splat.position = settings.antialiaser(splat.position, random);
+    if constexpr (!is_basic)
+        if (features.plots_rgb) take_rgb(features, settings, seen, view.z, random, splat);
     return splat;
 }
 
@@ -215,7 +224,7 @@ template <class Real, class Evaluator, class Deposit>
 KILN_HD void plot(const Evaluator& evaluator, const StepSettings<Real>& settings, Point<Real> seen,
                   Random<Real>& random, u32 xform, StepBits bits, const Deposit& deposit) {
     const StepFeatures features = evaluator.features();
-    auto [position, colour] = splat_of(features, settings, seen, random);
+    auto [position, colour] = splat_of<Evaluator::is_basic>(features, settings, seen, random);
     if (features.jitters) position = jittered(position, random, settings.jitter, settings.load_rounds, settings.zero);
     if (features.wraps_colour && colour <= settings.wrap_colour_below) colour = Real(settings.last_colour);
     u32 weight_class = features.has_weight_classes ? evaluator.weight_class(xform) : 1;

@@ -17,16 +17,16 @@ template <class Real> struct Point {
 };
 
 /// The same as for_each_number(), for the numbers after the position, z and colour.
-template <class Visit, class... Points>
+template <bool is_basic = false, class Visit, class... Points>
 KILN_HD void for_each_further_number(const StepFeatures& features, const Visit& visit, Points&... points) {
     if (features.hides) visit(points.hidden...);
     if (features.tests_periodically) visit(points.clock...);
-    if (features.plots_rgb) {
+    if constexpr (!is_basic) {
+        if (!features.plots_rgb) return;
         visit(points.rgb.xy.x...);
         visit(points.rgb.xy.y...);
         visit(points.rgb.z...);
-    }
-    if (features.modifies_colours) {
+        if (!features.modifies_colours) return;
         visit(points.modifiers.gamma...);
         visit(points.modifiers.contrast...);
         visit(points.modifiers.saturation...);
@@ -35,13 +35,13 @@ KILN_HD void for_each_further_number(const StepFeatures& features, const Visit& 
 }
 
 /// Calls `visit` for each number of a Point that a flame uses, with that number of each of `points`.
-template <class Visit, class... Points>
+template <bool is_basic = false, class Visit, class... Points>
 KILN_HD void for_each_number(const StepFeatures& features, const Visit& visit, Points&... points) {
     visit(points.position.x...);
     visit(points.position.y...);
     visit(points.colour...);
     if (features.has_depth) visit(points.z...);
-    for_each_further_number(features, visit, points...);
+    for_each_further_number<is_basic>(features, visit, points...);
 }
 
 /// An affine map of three dimensions. Each of the first three members is a row of its matrix.
@@ -114,7 +114,6 @@ template <class Real> struct Record {
     const Real* values;
 
     template <class T> KILN_HD const T& view(u32 offset) const { return *reinterpret_cast<const T*>(values + offset); }
-    template <class T> KILN_HD T read(u32 offset) const { return view<T>(offset); }
 };
 
 /// The RGB that an xform's rule gives to a point that it has moved from `start`.
@@ -124,23 +123,43 @@ KILN_HD Vec3<Real> rgb_by_rule(const Point<Real>& point, Vec3<Real> start, Recor
     if (layout.rgb_rule == RgbRule::look_up) return palette.at_coordinate(point.colour);
     if (layout.rgb_rule == RgbRule::distance) {
         const Vec3<Real> move = Vec3<Real>{point.position, point.z} - start;
-        return palette.at_entry(record.template read<Pull<Real>>(layout.rgb_offset)(sqrt(dot(move, move))));
+        return palette.at_entry(record.template view<Pull<Real>>(layout.rgb_offset)(sqrt(dot(move, move))));
     }
     if (layout.rgb_rule == RgbRule::keep) return point.rgb;
-    const auto blend = record.template read<RgbBlend<Real>>(layout.rgb_offset);
+    const auto& blend = record.template view<RgbBlend<Real>>(layout.rgb_offset);
     return blend.keep * point.rgb + blend.add;
 }
 
-/// Moves a point by one xform. `apply_variations(state)` runs the operations that the layout names.
-template <class Real, class Variations>
-KILN_HD void transform(Point<Real>& point, Record<Real> record, const XformLayout& layout, Record<Real> palette,
-                       const Variations& apply_variations) {
+/// The part of transform() that few flames have, for a point that has moved from `start`.
+template <class Real>
+KILN_HD void recolour(Point<Real>& point, Vec3<Real> start, const XformState<Real>& state, Record<Real> record,
+                      const XformLayout& layout, Record<Real> palette) {
+    if (layout.rgb_rule != RgbRule::absent) {
+        const Vec3<Real> by_rule =
+            rgb_by_rule(point, start, record, layout, palette.template view<RgbPalette<Real>>(0));
+        point.rgb = variations::choose(state.has_rgb != Real(0), state.rgb, by_rule);
+    }
+    if (layout.modifiers_offset != 0) {
+        const auto& pulls = record.template view<Modifiers<Pull<Real>>>(layout.modifiers_offset);
+        const Modifiers<Real> own = point.modifiers;
+        point.modifiers = {pulls.gamma(own.gamma), pulls.contrast(own.contrast), pulls.saturation(own.saturation),
+                           pulls.hue(own.hue)};
+    }
+}
+
+/// Moves a point by one xform. `apply_variations(state)` runs the operations that the layout names. With `is_basic`,
+/// only the code for XformLayout::basic() is compiled.
+template <bool is_basic, class Real, class Variations>
+KILN_HD void transform(Point<Real>& point, Record<Real> record, const XformLayout& layout,
+                       [[maybe_unused]] Record<Real> palette, const Variations& apply_variations) {
     const auto& head = record.template view<XformHead<Real>>(0);
-    const Vec3<Real> start{point.position, point.z};
+    [[maybe_unused]] const Vec3<Real> start{point.position, point.z};
     Vec3<Real> moved{head.affine(point.position), point.z};
-    if (layout.space_offset != 0) moved = record.template read<SpaceAffine<Real>>(layout.space_offset)(start);
     point.colour = head.colour(point.colour);
-    if (layout.wraps_colour) point.colour = variations::fraction(point.colour);
+    if constexpr (!is_basic) {
+        if (layout.space_offset != 0) moved = record.template view<SpaceAffine<Real>>(layout.space_offset)(start);
+        if (layout.wraps_colour) point.colour = variations::fraction(point.colour);
+    }
 
     XformState<Real> state{moved.xy, moved.z, {Real(-0.0), Real(-0.0)}, Real(-0.0), point.colour, point.hidden};
     if (layout.is_affine) {
@@ -150,28 +169,18 @@ KILN_HD void transform(Point<Real>& point, Record<Real> record, const XformLayou
         moved = {state.sum, state.sum_z};
         point.hidden = state.hidden;
         if (layout.post_offset != 0) moved.xy = record.template view<Affine<Real>>(layout.post_offset)(moved.xy);
-        if (layout.space_post_offset != 0)
-            moved = record.template read<SpaceAffine<Real>>(layout.space_post_offset)(moved);
+        if constexpr (!is_basic)
+            if (layout.space_post_offset != 0)
+                moved = record.template view<SpaceAffine<Real>>(layout.space_post_offset)(moved);
         if (layout.direct_colour_offset != 0) {
-            const Real share = record.template read<Real>(layout.direct_colour_offset);
+            const Real share = record.template view<Real>(layout.direct_colour_offset);
             const Real mixed = fma(share, state.colour - point.colour, point.colour);
             point.colour = select(abs(mixed) >= Real(0), mixed, Real(0));
         }
     }
     point.position = moved.xy;
     point.z = moved.z;
-
-    if (layout.rgb_rule != RgbRule::absent) {
-        const Vec3<Real> by_rule =
-            rgb_by_rule(point, start, record, layout, palette.template view<RgbPalette<Real>>(0));
-        point.rgb = variations::choose(state.has_rgb != Real(0), state.rgb, by_rule);
-    }
-    if (layout.modifiers_offset != 0) {
-        const auto pulls = record.template read<Modifiers<Pull<Real>>>(layout.modifiers_offset);
-        const Modifiers<Real> own = point.modifiers;
-        point.modifiers = {pulls.gamma(own.gamma), pulls.contrast(own.contrast), pulls.saturation(own.saturation),
-                           pulls.hue(own.hue)};
-    }
+    if constexpr (!is_basic) recolour(point, start, state, record, layout, palette);
 }
 
 } // namespace kiln

@@ -42,8 +42,7 @@ private:
     }
 
     template <bool is_basic> [[gnu::noinline]] void plot_in_full(SampleRun& samples) {
-        const StepFeatures features = is_basic ? tables_.features.basic() : tables_.features,
-                           moved = walkers_.moved_by_xforms<is_basic>();
+        const StepFeatures features = tables_.features, moved = walkers_.moved_by_xforms<is_basic>();
         for (u32 first = 0; first < walkers_.state.count; first += block_walkers) {
             const u32 vectors = divide_up(at_most(walkers_.state.count - first, block_walkers), lanes);
             if (features.final_count != 0) apply_finals<is_basic>(first, vectors);
@@ -54,7 +53,7 @@ private:
                     copy(moved, seen_[number], seen);
                 else
                     seen = walkers_.point_of(vector, moved);
-                plot(features, samples, vector, seen);
+                plot<is_basic>(features, samples, vector, seen);
             }
         }
     }
@@ -112,9 +111,10 @@ private:
         rewind(!bad, random, earlier);
     }
 
+    template <bool is_basic>
     KILN_HD void plot(const StepFeatures& features, SampleRun& samples, InOrder vector, const Point<Real>& seen) {
         Random<Real> random = walkers_.random_of(vector);
-        auto [position, colour] = splat_of(features, settings_, seen, random);
+        auto [position, colour] = splat_of<is_basic>(features, settings_, seen, random);
         u32 plotting = features.hides ? lanes_in(seen.hidden == Real(0)) : ~0U;
         Bits weight_class(1U);
         if (features.jitters)

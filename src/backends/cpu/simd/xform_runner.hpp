@@ -33,13 +33,13 @@ public:
     /// belong to the walkers of vector(number). `is_basic` requires a layout that is its own basic().
     template <bool is_basic>
     KILN_HD void run(u32 xform, u32 vectors, const auto& vector, const auto& take, const auto& give) {
-        const XformLayout layout = is_basic ? tables_.layouts[xform].basic() : tables_.layouts[xform];
+        const XformLayout layout = tables_.layouts[xform];
         const Real* const values = reinterpret_cast<const Real*>(tables_.values);
         const Record<Real> record{values + xform * tables_.record_size}, palette{values + tables_.palette_offset()};
         if (layout.is_affine) {
             for (u32 number = 0; number < vectors; ++number) {
                 Point<Real> point = take(number);
-                transform(point, record, layout, palette, [](XformState<Real>&) {});
+                transform<is_basic>(point, record, layout, palette, [](XformState<Real>&) {});
                 give(number, point);
             }
             return;
@@ -52,7 +52,7 @@ public:
                 taken_[number].colour = point.colour;
             else
                 taken_[number] = point;
-            transform(point, record, layout, palette, [&](XformState<Real>& state) KILN_INLINED {
+            transform<is_basic>(point, record, layout, palette, [&](XformState<Real>& state) KILN_INLINED {
                 XformState<Real>& kept = in_xform_[number].state;
                 kept.input = state.input;
                 kept.input_z = state.input_z;
@@ -70,8 +70,8 @@ public:
         for (u32 number = 0; number < vectors; ++number) {
             Point<Real> point{{Real(0), Real(0)}, Real(0), taken_[number].colour};
             if (!is_basic) point = taken_[number];
-            transform(point, record, layout, palette,
-                      [&](XformState<Real>& state) KILN_INLINED { state = in_xform_[number].state; });
+            transform<is_basic>(point, record, layout, palette,
+                                [&](XformState<Real>& state) KILN_INLINED { state = in_xform_[number].state; });
             give(number, point);
         }
     }

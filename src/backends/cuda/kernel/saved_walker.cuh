@@ -36,11 +36,11 @@ private:
             }
             value = __builtin_bit_cast(T, words);
         };
-        for_each_number(evaluator_.features(), visit, pair.active.point);
+        for_each_number<Evaluator::is_basic>(evaluator_.features(), visit, pair.active.point);
         visit(pair.active.stream);
         visit(pair.active.row);
         if (evaluator_.is_paired()) {
-            for_each_number(evaluator_.features(), visit, pair.resting);
+            for_each_number<Evaluator::is_basic>(evaluator_.features(), visit, pair.resting);
             visit(pair.resting_row);
         }
         KILN_UNROLL

@@ -25,11 +25,11 @@ struct FixedOperation {
 };
 
 /// Runs the xforms of one layout and one list of FixedOperations.
-template <class... Operations, class Real>
+template <bool is_basic, class... Operations, class Real>
 __device__ __forceinline__ void apply_fixed(const XformLayout& layout, Record<Real> record, Record<Real> palette,
                                             Point<Real>& point, Random<Real>& random,
                                             [[maybe_unused]] Storage<Real> storage) {
-    transform(point, record, layout, palette, [&]([[maybe_unused]] XformState<Real>& state) {
+    transform<is_basic>(point, record, layout, palette, [&]([[maybe_unused]] XformState<Real>& state) {
         (Operations::apply(record, state, random, storage), ...);
     });
 }
@@ -37,6 +37,7 @@ __device__ __forceinline__ void apply_fixed(const XformLayout& layout, Record<Re
 template <class Structure> class SpecialisedEvaluator {
 public:
     using Real = typename Structure::Real;
+    static constexpr bool is_basic = Structure::is_basic;
 
     static __device__ u32 shared_word_count(const IterateArguments& arguments) {
         return values_start(arguments) +
