@@ -243,7 +243,7 @@ TEST_F(Window, OneClickShowsTheRaceAndCreateIsLosslessAgain) {
     viewer.await_finished({{"mode", "racy"}, {"comparison", "split"}, {"modified", "false"}, {"error", ""}});
     viewer.find("loss inset");
     viewer.save_screenshot("race");
-    viewer.move({std::stoi(viewer["viewport.x"]) + 20, 365});
+    viewer.move({std::stoi(viewer["viewport.x"]) + 20, 330});
     eventually("the magnifier has counts", [&] { return std::atof(viewer["probe.made"].c_str()) > 0; });
     Report race = viewer.await_finished();
     viewer.save_screenshot("magnifier");
@@ -372,6 +372,15 @@ TEST_F(Window, OpensExamplesPastedTextAndDroppedPacks) {
     viewer.press("F1");
     viewer.find("Close");
     viewer.save_screenshot("keys");
+}
+
+TEST_F(Window, KeepsItsPanelsWhenTheTextGrows) {
+    Viewer viewer(home, open(Gasket{}.xml()));
+    const Pixel small = viewer.find("Export…");
+    viewer.press("ctrl+equal");
+    eventually("the button moves", [&] { return viewer.find("Export…") != small; });
+    viewer.await_finished();
+    await_colour(viewer, 0, {600, 10, 800, 70});
 }
 
 TEST_F(Window, RunsTheLabWhileThePictureWaits) {

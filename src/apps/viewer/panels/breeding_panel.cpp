@@ -60,11 +60,14 @@ void keep_flame(ViewerState& state, const Flame& flame) {
 /// under it, so this comes before the tile, and is painted in the window's upper channel.
 bool keep_is_clicked(ImVec2 corner, ImVec2 size) {
     if (!ImGui::IsMouseHoveringRect(corner, corner + size)) return false;
-    ImGui::SetCursorScreenPos(corner + ImVec2(size.x - px(62), px(6)));
+    const bool is_small = size.x < px(160);
+    const float width = px(is_small ? 30 : 56);
+    ImGui::SetCursorScreenPos(corner + ImVec2(size.x - width - px(4), px(4)));
     ImGui::GetWindowDrawList()->ChannelsSetCurrent(1);
-    const bool clicked = primary_button("Keep", px(56));
+    const bool clicked = primary_button(is_small ? "+" : "Keep", width);
+    name_item("Keep");
     ImGui::GetWindowDrawList()->ChannelsSetCurrent(0);
-    tooltip("Adds this flame to the pack, and stays with the present one.");
+    tooltip("Keeps this flame in the pack. The present one stays selected.");
     return clicked;
 }
 

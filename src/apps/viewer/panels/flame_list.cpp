@@ -154,7 +154,7 @@ bool draw_list_header(Ui& ui, DocumentController& pack, FlameList& list) {
     if (std::exchange(list.title, document.title()) != document.title()) list.search.clear();
     if (std::exchange(list.wants_keyboard, false)) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(width - px(26));
-    const std::string hint = fmt::format("Search {} flame{}", document.size(), document.size() == 1 ? "" : "s");
+    const std::string hint = fmt::format("Search ({})", document.size());
     if (ImGui::InputTextWithHint("##search", hint.c_str(), &list.search)) list.scrolled_to = 0;
     name_item(prefix + "search");
     ImGui::SameLine(button_left);
@@ -178,7 +178,9 @@ void draw_flame_list(Ui& ui, DocumentController& pack, FlameList& list, const Re
     bool wants_menu = draw_list_header(ui, pack, list);
     const std::vector<std::size_t> listed = find_flames_named(pack.document(), list.search);
 
+    ImGui::PushStyleVar(ImGuiStyleVar_GrabMinSize, px(28));
     ImGui::BeginChild("tiles", {ImGui::GetContentRegionAvail().x + px(9), 0}, false, tab_key_flags());
+    ImGui::PopStyleVar();
     if (listed.empty()) paragraph("No flame has such a name.");
     scroll_to_selected(pack.document(), list, listed);
     const ImVec2 top = ImGui::GetCursorScreenPos();

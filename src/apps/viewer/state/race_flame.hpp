@@ -10,5 +10,8 @@ Flame race_flame();
 
 /// The histogram's resolution for race_flame(), as in ViewSpec. Larger bins are hit by more threads at once.
 inline constexpr double race_resolution = 0.25;
+/// The quality for race_flame() on a GPU. A low one has too few orbits to keep the threads busy, so they would not
+/// race.
+inline constexpr double race_gpu_quality = 50'000;
 
 } // namespace kiln::viewer

@@ -5,6 +5,7 @@
 #include "flame/motion_curves.hpp"
 #include "render/recipe.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace kiln::viewer {
@@ -108,7 +109,7 @@ void ViewerState::submit(Size window, const Rect& viewport, bool visible, bool t
     spec_ = {shown(), flame_id_, options, window.width, window.height, viewport, viewpoint, resolution};
     spec_.through_host = through_host;
     spec_.options.look = look_of(*shown(), options.look);
-    spec_.options.quality = quality();
+    spec_.options.quality = race_flame_ && is_gpu(device()) ? race_gpu_quality : quality();
     spec_.options.mode = mode();
     spec_.options.ignore_unknown = true;
     // Measuring waits for each mode's own kernel, because the general kernel would understate its speed.
@@ -241,6 +242,10 @@ void ViewerState::set_workspace(Workspace workspace) {
     }
     set_comparison(Comparison::none);
     leave_lossy_mode();
+    // Create has no controls for the load, so it must not inherit one that slows or coarsens the picture.
+    resolution = std::max(resolution, 1.0);
+    options.walkers = command_line.render.walkers;
+    options.box_muller_rounds = command_line.render.box_muller_rounds;
     settings.sidebar_tab = create_tab_;
 }
 

@@ -72,7 +72,8 @@ public:
     Workspace workspace() const {
         return settings.sidebar_tab == accumulation_tab ? Workspace::accumulation : Workspace::create;
     }
-    /// Going to Create ends any comparison, and leaves a lossy mode. Starting either goes to Accumulation.
+    /// Going to Create ends any comparison, lossy mode and added load. Starting one of the first two goes to
+    /// Accumulation.
     void set_workspace(Workspace workspace);
 
     /// The running mode, which differs from the chosen one while all modes are being measured.

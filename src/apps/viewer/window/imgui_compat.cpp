@@ -51,10 +51,15 @@ void push_font(ImFont* font) { ImGui::PushFont(font, size_of(*font)); }
 #else
 
 void load_fonts(std::span<const FontSource> sources) {
-    ImGui::GetIO().Fonts->Clear();
+    ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
+    const bool has_texture = atlas.IsBuilt();
+    atlas.Clear();
     std::ranges::for_each(sources, add_font);
-    // The next frame then makes the fonts' texture again.
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();
+    if (!has_texture) return;
+    // Only the texture is made again. Version 1.86 draws nothing into new vertex buffers, as it keeps the old ones'
+    // sizes.
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    ImGui_ImplOpenGL3_CreateFontsTexture();
 }
 
 float size_of(const ImFont& font) { return font.FontSize; }
