@@ -5,6 +5,7 @@
 #include "sampling/interpreter.hpp"
 #include "sampling/plan.hpp"
 #include "variations/catalog.hpp"
+#include "util/error.hpp"
 #include "variations/formulas/fractals/sub_flame.hpp"
 
 #include <algorithm>

@@ -11,7 +11,8 @@ namespace kiln {
 
 /// Appends a struct of doubles to a record, and returns its offset.
 template <class Numbers> u32 append(std::vector<double>& record, const Numbers& numbers) {
-    const auto values = std::bit_cast<std::array<double, sizeof(Numbers) / sizeof(double)>>(numbers);
+    constexpr std::size_t bytes = sizeof(Numbers);
+    const auto values = std::bit_cast<std::array<double, bytes / sizeof(double)>>(numbers);
     const auto offset = u32(record.size());
     record.insert(record.end(), values.begin(), values.end());
     return offset;
