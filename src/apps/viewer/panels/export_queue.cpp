@@ -56,10 +56,10 @@ std::string export_status(const Exporter& exporter) {
     const std::vector<const Exporter::Entry*> entries = exporter.entries();
     if (entries.empty()) return "";
     const double seconds = entries[0]->seconds_left;
-    return fmt::format("{} {}\n{}{}", exporter.paused() ? "Paused:" : "Exporting",
+    return fmt::format("{} {}\nTime left: {}{}", exporter.paused() ? "Paused:" : "Exporting",
                        excerpt(entries[0]->path.filename().string()),
-                       seconds > 0 ? "Time left: " + rough_duration(seconds) : "Starting",
-                       entries.size() > 1 ? fmt::format(", then {} more", entries.size() - 1) : "");
+                       seconds > 0 ? rough_duration(seconds) : "not known yet",
+                       entries.size() > 1 ? fmt::format(" · {} more queued", entries.size() - 1) : "");
 }
 
 void draw_export_controls(Ui& ui) {

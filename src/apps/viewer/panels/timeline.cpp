@@ -30,6 +30,9 @@ struct Ruler {
     }
 };
 
+/// A narrow timeline has one row of buttons. The kinds move into the Timing menu, and the File menu exports.
+bool is_narrow(const Ui& ui) { return ui.viewport.width < px(330); }
+
 bool shows_keys(const Player& player) { return player.timing.kind == MovieKind::keyframes; }
 
 void draw_play_button(Player& player) {
@@ -183,9 +186,8 @@ void draw_kinds(ViewerState& state) {
     ImGui::EndDisabled();
 }
 
-/// Draws a button beside the last item, or on a new row if there is no room.
+/// Draws a button at the cursor, or on a new row if there is no room.
 bool wrapping_button(const char* label) {
-    ImGui::SameLine();
     if (ImGui::GetContentRegionAvail().x < width_of(label) + 2 * ImGui::GetStyle().FramePadding.x) ImGui::NewLine();
     return button(label);
 }
@@ -206,20 +208,32 @@ void draw_menu_above(Ui& ui, const char* id, bool opens, void (*draw)(Ui&)) {
 
 void draw_buttons(Ui& ui) {
     const Player& player = ui.state.player;
+    if (!is_narrow(ui)) {
+        draw_kinds(ui.state);
+        ImGui::SameLine();
+    }
     if (shows_keys(player) || player.timing.kind == MovieKind::loop) {
         if (wrapping_button("Add key")) add_key(ui.state);
         tooltip("Makes a key of the frame on screen, which you can then edit like any flame.");
+        ImGui::SameLine();
     }
     const bool was_asked_for = std::exchange(ui.local<TimelinePanel>().opens_key_menu, false);
-    if (shows_keys(player)) draw_menu_above(ui, "key", wrapping_button("This key") || was_asked_for, draw_key_menu);
-    draw_menu_above(ui, "timing", wrapping_button("Timing"), draw_timing_menu);
+    if (shows_keys(player)) {
+        draw_menu_above(ui, "key", wrapping_button("This key") || was_asked_for, draw_key_menu);
+        ImGui::SameLine();
+    }
+    draw_menu_above(ui, "timing", wrapping_button("Timing"), [](Ui& shown) {
+        if (is_narrow(shown)) draw_kinds(shown.state);
+        draw_timing_menu(shown);
+    });
+    if (is_narrow(ui)) return;
+    ImGui::SameLine();
     if (wrapping_button("Export video")) ui.dialog = &export_video_dialog;
 }
 
 void draw_timeline(Ui& ui, const Rect& place) {
     begin_panel("timeline", place);
     draw_transport(ui);
-    draw_kinds(ui.state);
     draw_buttons(ui);
     if (!ImGui::IsAnyItemActive()) ui.local<PendingEdit>().finish(ui.state);
     const ImGuiStyle& style = ImGui::GetStyle();
