@@ -73,7 +73,7 @@ void add(Arguments& arguments, const Arguments& more) { arguments.insert(argumen
 
 Arguments gif_arguments(const VideoOptions& options) {
     // A GIF counts in hundredths of a second, and browsers slow a frame down that lasts less than two.
-    const std::string rate = options.frames_per_second > 50 ? "fps=50," : "";
+    const std::string rate = options.frames_per_second > 50 ? "fps=50:eof_action=pass," : "";
     // Each frame gets the 256 colours that suit it. One palette for all frames would be coarser, and ffmpeg would
     // have to hold them all in memory until it had seen the last.
     return {"-vf",

@@ -28,8 +28,7 @@ protected:
         await("the queue is empty", [&] { return !state->exporter.busy(); });
     }
     void await_keys(const std::vector<double>& times) {
-        await("the keys are in their places",
-              [&] { return std::ranges::equal(state->player.marks(), times) && !state->background.busy(); });
+        await("the keys are in their places", [&] { return std::ranges::equal(state->player.marks(), times); });
     }
     ExportRequest request_for(const std::string& name, double quality = 5) const {
         return {home / name, {.width = 40, .height = 30, .quality = quality}};
@@ -81,6 +80,25 @@ TEST_F(ViewerWork, APausedExportStandsStillAndEndsWithTheSamePicture) {
     await_exports();
     EXPECT_EQ(read_png(home / "paused.png").rgba, read_png(home / "straight.png").rgba);
     EXPECT_FALSE(std::filesystem::exists(home / "cancelled.png"));
+}
+
+TEST_F(ViewerWork, AnExportHasTheDepthAndMetadataAskedForAndGoesOnFromItsCheckpoint) {
+    open(test::Gasket{}.xml());
+    for (const auto& [name, quality] : {std::pair{"deep.png", 50}, {"deep.png", 100}, {"straight.png", 100}}) {
+        ExportRequest request = request_for(name, quality);
+        request.options.depth = Depth::sixteen;
+        request.options.checkpoint = std::filesystem::path(request.path).replace_extension(".kiln");
+        request.metadata = Metadata::none;
+        state->export_picture(request);
+        await_exports();
+    }
+    EXPECT_EQ(state->messages.error, "");
+    const std::string bytes = read_file(home / "deep.png", 1 << 20);
+    constexpr std::size_t bit_depth_in_header = 24;
+    EXPECT_EQ(bytes.at(bit_depth_in_header), 16);
+    EXPECT_EQ(bytes.find("flam3_genome"), std::string::npos);
+    EXPECT_TRUE(bytes == read_file(home / "straight.png", 1 << 20));
+    EXPECT_TRUE(std::filesystem::exists(home / "deep.kiln"));
 }
 
 TEST_F(ViewerWork, ALoopKeepsItsLengthWhicheverKeyComesFirst) {

@@ -147,7 +147,7 @@ void draw_check_boxes(auto& form) {
 
 /// Judges by the live picture's speed, and takes every picture to be like the selected flame's.
 double estimated_seconds(const ViewerState& state, const RenderOptions& options, double pictures) {
-    constexpr double iterations_to_filter_a_cell = 30;
+    constexpr double iterations_to_filter_a_cell = 10;
     const double measured = current_throughput(state.status()).iteration_rate();
     const Flame& flame = state.flame();
     const double pixels = options.width > 0 && options.height > 0 ? double(options.width) * options.height

@@ -119,8 +119,9 @@ void Player::load() {
     };
     const auto on_error = std::bind_front(&Player::finish_loading, this, nullptr);
     loading_ = true;
-    if (!is_of_one_flame(timing.kind)) return worker_.run(task, on_error);
-    // A movie of one flame is quick to make, and a drag would lag if it waited for another thread.
+    constexpr std::size_t few_flames = 8;
+    if (inputs_.flames.size() > few_flames) return worker_.run(task, on_error);
+    // A movie of a few flames is quick to make, and a drag would lag if it waited for another thread.
     try {
         task()();
     } catch (const std::exception& error) {
