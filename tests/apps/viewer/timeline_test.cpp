@@ -96,6 +96,7 @@ TEST_F(TimelineWindow, ScrubsKeyframesAndExportsThem) {
 
 TEST_F(TimelineWindow, SaysWhyAPackHasNoKeyframes) {
     Viewer viewer(home, open(Gasket{}.xml() + Gasket{}.xml()));
+    viewer.press("t");
     viewer.press("a");
     viewer.click("Keyframes");
     eventually("it explains", [&] { return viewer["error"].find("times must increase") != std::string::npos; });
