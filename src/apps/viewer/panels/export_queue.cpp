@@ -59,7 +59,7 @@ std::string export_status(const Exporter& exporter) {
     return fmt::format("{} {}\nTime left: {}{}", exporter.paused() ? "Paused:" : "Exporting",
                        excerpt(entries[0]->path.filename().string()),
                        seconds > 0 ? rough_duration(seconds) : "not known yet",
-                       entries.size() > 1 ? fmt::format(" · {} more queued", entries.size() - 1) : "");
+                       entries.size() > 1 ? fmt::format("; {} more queued", entries.size() - 1) : "");
 }
 
 void draw_export_controls(Ui& ui) {
