@@ -67,7 +67,15 @@ TEST_F(LibraryWindow, CuratesAPackOutOfTwoOthers) {
     EXPECT_EQ(read_file(home / "warm.flame", 1 << 20), warm);
     EXPECT_EQ(read_file(home / "cool.flame", 1 << 20), cool);
 
-    // EXPORT
+    viewer.click("flame 0");
+    click_with("ctrl", "flame 2");
+    viewer.click("Pack");
+    viewer.click("Export the selected flames");
+    viewer.type(home.path().string() + "\t40\t30\t1");
+    viewer.click("Export");
+    viewer.await({{"notice", "Saved 2 files"}});
+    EXPECT_EQ(Flame::names_in(home / "amber.png"), std::vector<std::string>{"amber"});
+
     drag_above("flame 1", "second flame 1");
     viewer.await({{"second.flames", "3"}});
     viewer.click("File");

@@ -105,6 +105,16 @@ TEST_F(Pack, AnyEditsCanBeSavedRecoveredUndoneAndRedone) {
     EXPECT_EQ(names_of(document), last);
 }
 
+TEST_F(Pack, AnEditTakesThePlaceOfAnUndoneStep) {
+    delete_flames(document);
+    document.undo();
+    rename_flame(document, 0, "kept");
+    document.undo();
+    document.redo();
+    EXPECT_EQ(names_of(document), "kept;b;c;");
+    EXPECT_EQ(document.to_redo().name, "");
+}
+
 TEST_F(Pack, AChangeOnDiskKeepsEditsThatMovedAndAsksAboutANewOrder) {
     rename_flame(document, 1, "mine");
     folder.write("pack.flame", tiny_flame("new") + a + b + c);

@@ -103,13 +103,17 @@ void Document::rearrange(const std::string& name, const std::vector<PackFlame>& 
     if (ids == order()) return select(selected);
 
     editor().finish_step();
-    for (; arrangements_.size() > position_ + 1; arrangements_.pop_back())
-        forget(arrangements_.back(), arrangements_[arrangements_.size() - 2]);
+    drop_undone_arrangements();
     arrangements_.push_back({name, editing::next_step_number(),
                              std::make_shared<const std::vector<FlameId>>(std::move(ids)), index_, selected});
     for (; arrangements_.size() > editing::Editor::max_steps + 1; arrangements_.pop_front())
         forget(arrangements_[0], arrangements_[1]);
     go_to(arrangements_.size() - 1, selected);
+}
+
+void Document::drop_undone_arrangements() {
+    for (; arrangements_.size() > position_ + 1; arrangements_.pop_back())
+        forget(arrangements_.back(), arrangements_[arrangements_.size() - 2]);
 }
 
 void Document::forget(const Arrangement& dropped, const Arrangement& neighbour) {
@@ -162,6 +166,9 @@ void Document::undo() {
     if (const Step step = to_undo(); step.flame) {
         select(index_of_.at(step.flame));
         editor().undo();
+        // An edit that was made after a step of the pack had been undone has taken that step's place.
+        if (position_ + 1 < arrangements_.size() && arrangements_[position_ + 1].number < step.number)
+            drop_undone_arrangements();
     } else if (step.number) {
         go_to(position_ - 1, arrangements_[position_].selected_before);
     }

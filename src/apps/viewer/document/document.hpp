@@ -139,6 +139,7 @@ private:
     FlameId add(PackFlame flame);
     /// Makes the arrangement at `position` the present one, and selects the first good flame from `selected` on.
     void go_to(std::size_t position, std::size_t selected);
+    void drop_undone_arrangements();
     /// Forgets the flames that `dropped` has and the arrangement next to it in the history lacks.
     void forget(const Arrangement& dropped, const Arrangement& neighbour);
     /// The latest step that has been made and not undone, of the pack or of any of its flames.
