@@ -57,7 +57,7 @@ void Document::select(std::size_t index) {
 
 void Document::mark(std::vector<std::size_t> indices) {
     std::ranges::sort(indices);
-    indices.erase(std::ranges::unique(indices).begin(), indices.end());
+    indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
     marked_ = indices.empty() ? std::vector{index_} : std::move(indices);
 }
 
