@@ -76,6 +76,7 @@ std::vector<PackFlame> Document::flames() const {
 
 std::vector<PackFlame> Document::marked_flames() const {
     std::vector<PackFlame> marked;
+    marked.reserve(marked_.size());
     for (const std::size_t index : marked_) marked.push_back(at(index));
     return marked;
 }
