@@ -58,12 +58,8 @@ SwapRows find_swap_rows(const SamplePlan& plan) {
     return best;
 }
 
-/// The pixel that a lane reached at a step.
-struct Hit {
-    u32 x, y, step;
-
-    auto operator<=>(const Hit&) const = default;
-};
+/// The column and row of the pixel that a lane reached, and the step at which it did.
+using Hit = std::array<u32, 3>;
 
 /// Runs some lanes of one group until enough of their samples are in the frame, and returns those, sorted.
 std::vector<Hit> run_trial(const SamplePlan& plan, u32 lanes) {
@@ -120,7 +116,7 @@ double added_variance(const SamplePlan& plan) {
     constexpr double blocks = 256;
     const Grid& grid = plan.format.grid;
     const auto side = u32(std::sqrt(double(grid.width) * grid.height / blocks)) + 1;
-    const auto block_of = [side](const Hit& hit) { return std::pair(hit.x / side, hit.y / side); };
+    const auto block_of = [side](const Hit& hit) { return std::pair(hit[0] / side, hit[1] / side); };
     std::map<std::pair<u32, u32>, u32> visits;
     for (auto hit = hits.begin(); hit != hits.end(); hit = std::upper_bound(hit, hits.end(), *hit))
         ++visits[block_of(*hit)];
@@ -131,7 +127,7 @@ double added_variance(const SamplePlan& plan) {
     for (const Hit& hit : hits) {
         const double weight = std::pow(visits[block_of(hit)] + 2.0, -2);
         weights += weight;
-        companions += weight * double(std::ranges::equal_range(hits, hit).size() - 1);
+        companions += weight * double(std::ranges::upper_bound(hits, hit) - std::ranges::lower_bound(hits, hit) - 1);
     }
     return companions / weights * (pairs_per_group - 1) / (lanes - 1);
 }

@@ -15,7 +15,7 @@ u32 classes_in_records(const SamplePlan& plan) {
 
 Tiling tiling_for(const PlanPart& part, std::size_t shared_bytes) {
     // With shorter runs, batches are so empty that a second sort costs less.
-    constexpr u32 min_run = 24;
+    constexpr u32 min_run = 16;
     const auto fitting = u32((shared_bytes - sum_table_bytes()) / small_bin_bytes(Mode::tiled, part.format));
     return make_tiling(part.format.grid.cells(), fitting - spare_cells, u32(shared_bytes / sizeof(u32) / min_run),
                        classes_in_records(*part.plan));
