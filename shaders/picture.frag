@@ -9,7 +9,13 @@ out vec4 colour;
 
 bool covered() { return place == clamp(place, 0.0, 1.0); }
 
-vec3 look_up(sampler2D picture) { return covered() ? textureLod(picture, place, 0.0).rgb : background; }
+// A transparent picture lies over a chequerboard.
+vec3 look_up(sampler2D picture) {
+    if (!covered()) return background;
+    vec4 pixel = textureLod(picture, place, 0.0);
+    ivec2 square = ivec2(gl_FragCoord.xy) / 12;
+    return mix(vec3(((square.x + square.y) & 1) == 0 ? 0.2 : 0.3), pixel.rgb, pixel.a);
+}
 
 void main() {
     vec3 shown = look_up(chosen);

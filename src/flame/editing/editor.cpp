@@ -8,6 +8,8 @@
 #include <array>
 #include <atomic>
 #include <numeric>
+#include <ranges>
+#include <set>
 
 namespace kiln::editing {
 namespace {
@@ -129,6 +131,12 @@ void Editor::edit_xform(const std::string& name, const std::function<void(Xform&
     edit_layer(name, [&](Layer& next) { change(xform_at(next, selected())); });
 }
 
+void Editor::edit_selection(const std::string& name, const std::function<void(Xform&)>& change) {
+    edit_layer(name, [&](Layer& next) {
+        for (const std::size_t index : selection()) change(xform_at(next, index));
+    });
+}
+
 void Editor::edit_layer(const std::string& name, const std::function<void(Layer&)>& change) {
     edit(name, [&](Flame& next) { change(next.layers[layer_]); });
 }
@@ -138,7 +146,26 @@ void Editor::select_layer(std::size_t index) {
     finish_step();
     layer_ = index;
     selected_ = ids().front();
+    also_selected_.clear();
     refresh();
+}
+
+void Editor::add_layer(Layer added) {
+    if (flame()->info.app != SourceApp::jwildfire) throw make_error("only JWildfire's flames have layers");
+    commit_as_step(step_after("Add layer", [&](Flame& next) { next.layers.push_back(std::move(added)); }));
+    select_layer(flame()->layers.size() - 1);
+}
+
+void Editor::delete_layer() {
+    const auto deleted = long(layer_);
+    Step step = step_after("Delete layer", [&](Flame& next) {
+        next.layers.erase(next.layers.begin() + deleted);
+        if (next.drawn_layers().empty()) throw make_error("a flame needs at least one visible layer");
+        for_each_xform(layer(), [&](const Xform& xform) { forget_unsupported(next, xform); });
+    });
+    step.layers.erase(step.layers.begin() + deleted);
+    commit_as_step(std::move(step));
+    select(0);
 }
 
 void Editor::replace(const std::string& name, Flame flame) {
@@ -183,10 +210,21 @@ std::size_t Editor::selected() const { return index_of(selected_).value_or(0); }
 
 const Xform& Editor::xform() const { return xform_at(layer(), selected()); }
 
-void Editor::select(std::size_t xform) {
-    if (xform >= count_with_final(layer()) || xform == selected()) return;
-    finish_step();
-    selected_ = xform < ids().size() ? ids()[xform] : first_final_id + (xform - ids().size());
+void Editor::select_several(std::span<const std::size_t> xforms) {
+    if (xforms.empty() || std::ranges::max(xforms) >= count_with_final(layer())) return;
+    if (xforms.back() != selected()) finish_step();
+    also_selected_.clear();
+    for (const std::size_t xform : xforms)
+        also_selected_.push_back(xform < ids().size() ? ids()[xform] : first_final_id + (xform - ids().size()));
+    selected_ = also_selected_.back();
+    also_selected_.pop_back();
+}
+
+std::vector<std::size_t> Editor::selection() const {
+    std::set<std::size_t> indices{selected()};
+    for (const XformId id : also_selected_)
+        if (const auto index = index_of(id)) indices.insert(*index);
+    return {indices.begin(), indices.end()};
 }
 
 std::optional<std::size_t> Editor::solo() const { return solo_ ? index_of(*solo_) : std::nullopt; }
@@ -203,20 +241,21 @@ void Editor::restructure(const std::string& name, const std::vector<std::size_t>
         rearrange(next.layers[layer_], order);
     });
     std::vector<XformId>& new_ids = step.layers[layer_].ids = {};
-    for (const std::size_t from : order) {
-        const XformId id = ids()[from];
-        new_ids.push_back(std::ranges::count(new_ids, id) ? ++last_id_ : id);
-    }
+    for (const std::size_t from : order) new_ids.push_back(ids()[from]);
     commit_as_step(std::move(step));
 }
 
 void Editor::append(const std::string& name, const std::function<void(Layer&)>& change) {
+    const auto first = std::ssize(layer().xforms);
     commit_as_step(step_after(name, [&](Flame& next) { change(next.layers[layer_]); }));
-    select(layer().xforms.size() - 1);
+    const std::vector<std::size_t> all = identity_order(layer());
+    select_several({all.begin() + first, all.end()});
 }
 
-void Editor::add_xform() {
-    append("Add xform", [](Layer& next) { append_xforms(next, std::array{new_xform(next)}); });
+void Editor::add_xform() { add_xforms("Add xform", std::array{new_xform(layer())}); }
+
+void Editor::add_xforms(const std::string& name, std::span<const Xform> added) {
+    append(name, [&](Layer& next) { append_xforms(next, added); });
 }
 
 void Editor::add_linked_xform() {
@@ -236,33 +275,27 @@ void Editor::add_final_xform() {
 }
 
 void Editor::duplicate_xform() {
-    if (final_is_selected()) {
-        Xform copy = xform();
-        copy.weight = new_xform(layer()).weight;
-        return append("Duplicate xform", [&](Layer& next) { append_xforms(next, std::array{copy}); });
-    }
-    std::vector<std::size_t> order = identity_order(layer());
-    order.push_back(selected());
-    restructure("Duplicate xform", order);
-    select(layer().xforms.size() - 1);
+    append("Duplicate xform", [&](Layer& next) { duplicate_xforms(next, selection()); });
 }
 
 void Editor::delete_xform() {
-    const std::size_t deleted = selected();
+    const std::vector<std::size_t> deleted = selection();
     std::vector<std::size_t> order = identity_order(layer());
-    std::erase(order, deleted);
+    std::erase_if(order, [&](std::size_t index) { return std::ranges::binary_search(deleted, index); });
     if (order.empty()) throw make_error("a flame needs at least one xform");
     restructure("Delete xform", order, [&](Flame& next) {
         Layer& edited = next.layers[layer_];
-        if (final_is_selected()) {
-            edited.final_xforms.erase(edited.final_xforms.begin() + long(deleted - edited.xforms.size()));
-        } else {
-            bypass_in_links(edited, deleted);
-            edited.xforms[deleted].other_attributes.clear();
+        for (const std::size_t index : std::views::reverse(deleted)) {
+            if (index >= edited.xforms.size()) {
+                edited.final_xforms.erase(edited.final_xforms.begin() + long(index - edited.xforms.size()));
+            } else {
+                bypass_in_links(edited, index);
+                edited.xforms[index].other_attributes.clear();
+            }
+            forget_unsupported(next, xform_at(layer(), index));
         }
-        forget_unsupported(next, xform());
     });
-    select(std::min(deleted, order.size() - 1));
+    select(std::min(deleted.front(), order.size() - 1));
 }
 
 void Editor::move_xform(std::size_t from, std::size_t to) {

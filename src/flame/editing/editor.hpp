@@ -6,6 +6,7 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <span>
 
 namespace kiln::editing {
 
@@ -64,6 +65,9 @@ public:
     std::size_t layer_index() const { return layer_; }
     /// Does nothing if the layer has no xforms.
     void select_layer(std::size_t index);
+    /// Adds a last layer, and selects it. Only JWildfire reads layers, so another program's flame is refused.
+    void add_layer(Layer added);
+    void delete_layer();
     /// Edits the selected layer, as edit() does.
     void edit_layer(const std::string& name, const std::function<void(Layer&)>& change);
 
@@ -71,22 +75,31 @@ public:
     std::size_t selected() const;
     bool final_is_selected() const { return selected() >= layer().xforms.size(); }
     const Xform& xform() const;
-    void select(std::size_t xform);
+    void select(std::size_t xform) { select_several({&xform, 1}); }
+    /// The last of these becomes the xform that selected() gives. Nothing changes if one does not exist.
+    void select_several(std::span<const std::size_t> xforms);
+    /// The indices of all the selected xforms, in rising order.
+    std::vector<std::size_t> selection() const;
     /// The only xform that is drawn, if any. The choice follows the xform as it moves, and is not saved or undone.
     std::optional<std::size_t> solo() const;
     void set_solo(std::optional<std::size_t> xform);
 
-    /// Edits the selected xform, as edit() does.
+    /// Edits the xform that selected() gives, as edit() does.
     void edit_xform(const std::string& name, const std::function<void(Xform&)>& change);
+    /// Edits each of the selected xforms, as edit() does.
+    void edit_selection(const std::string& name, const std::function<void(Xform&)>& change);
 
     // Each of the next functions is an undo step of its own, keeps xaos consistent, and selects any xform that it adds.
     void add_xform();
+    /// `added` is as for append_xforms().
+    void add_xforms(const std::string& name, std::span<const Xform> added);
     /// Adds an xform that always, and only, follows the selected xform, and hides the selected one.
     void add_linked_xform();
     /// Only JWildfire reads several final xforms, so another program's flame can be given just one.
     bool can_add_final_xform() const;
     /// If no final xform can be added, this selects the first one.
     void add_final_xform();
+    /// Duplicating and deleting act on all the selected xforms.
     void duplicate_xform();
     void delete_xform();
     void move_xform(std::size_t from, std::size_t to);
@@ -129,7 +142,7 @@ private:
     Step step_after(const std::string& name, const Change& change) const;
     /// Makes the change, and then puts the xforms in this order.
     void restructure(const std::string& name, const std::vector<std::size_t>& order, const Change& change = {});
-    /// Adds xforms in a step of its own, and selects the last xform.
+    /// Adds xforms in a step of its own, and selects them.
     void append(const std::string& name, const std::function<void(Layer&)>& change);
     void recolour(const std::string& name, Colouring colouring);
     /// Adds the step to the history, or merges it into the last one if that is still open and has the same name.
@@ -144,6 +157,7 @@ private:
     std::shared_ptr<const Flame> saved_, shown_;
     std::size_t layer_ = 0;
     XformId selected_ = 0, last_id_ = 0;
+    std::vector<XformId> also_selected_;
     std::optional<XformId> solo_;
 };
 

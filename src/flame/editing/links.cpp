@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <utility>
 
 namespace kiln::editing {
@@ -47,6 +48,14 @@ std::vector<Link> find_links(const Layer& layer) {
     return links;
 }
 
+/// Keeps the xforms from `first` to before `end` out of a link.
+void exclude_from(const Link& link, Layer& layer, std::size_t first, std::size_t end) {
+    for (std::size_t other = first; other < end; ++other) {
+        for (const std::size_t source : link.sources) set_xaos(layer, source, other, 0);
+        for (const std::size_t target : link.targets) set_xaos(layer, other, target, 0);
+    }
+}
+
 } // namespace
 
 void link_new_xform(Layer& layer, std::size_t after) {
@@ -64,15 +73,47 @@ void link_new_xform(Layer& layer, std::size_t after) {
 }
 
 void append_xforms(Layer& layer, std::span<const Xform> more) {
+    const Layer added{.xforms = {more.begin(), more.end()}};
     const std::vector<Link> links = find_links(layer);
     const std::size_t first = layer.xforms.size();
-    layer.xforms.insert(layer.xforms.end(), more.begin(), more.end());
-    for (const Link& link : links) {
-        for (std::size_t added = first; added < layer.xforms.size(); ++added) {
-            for (const std::size_t source : link.sources) set_xaos(layer, source, added, 0);
-            for (const std::size_t target : link.targets) set_xaos(layer, added, target, 0);
+    for (Xform xform : more) {
+        if (!xform.xaos.empty()) xform.xaos.insert(xform.xaos.begin(), first, 1);
+        layer.xforms.push_back(std::move(xform));
+    }
+    for (const Link& link : links) exclude_from(link, layer, first, layer.xforms.size());
+    for (Link link : find_links(added)) {
+        for (Indices* end : {&link.sources, &link.targets})
+            for (std::size_t& index : *end) index += first;
+        exclude_from(link, layer, 0, first);
+    }
+}
+
+void duplicate_xforms(Layer& layer, std::span<const std::size_t> xforms) {
+    const std::vector<Link> links = find_links(layer);
+    Indices order(layer.xforms.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::map<std::size_t, std::size_t> copy_of;
+    std::vector<Xform> from_finals;
+    for (const std::size_t index : xforms) {
+        if (index < layer.xforms.size()) {
+            copy_of[index] = order.size();
+            order.push_back(index);
+        } else {
+            from_finals.emplace_back(xform_at(layer, index)).weight = new_xform(layer).weight;
         }
     }
+    rearrange(layer, order);
+    const auto is_copied = [&](std::size_t index) { return copy_of.contains(index); };
+    for (const Link& link : links) {
+        if (!std::ranges::all_of(link.sources, is_copied) || !std::ranges::all_of(link.targets, is_copied)) continue;
+        for (const std::size_t source : link.sources) {
+            for (const std::size_t target : link.targets) {
+                set_xaos(layer, source, copy_of[target], 0);
+                set_xaos(layer, copy_of[source], target, 0);
+            }
+        }
+    }
+    append_xforms(layer, from_finals);
 }
 
 void bypass_in_links(Layer& layer, std::size_t xform) {

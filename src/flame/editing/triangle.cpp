@@ -40,6 +40,14 @@ Affine<double> scaled(const Affine<double>& m, double across, double down) {
     return {across * m.a + 0, across * m.b + 0, m.c, down * m.d + 0, down * m.e + 0, m.f};
 }
 
+Affine<double> transformed(const Affine<double>& m, const Affine<double>& change, Point pivot) {
+    const Point corner{m.c, m.f}, away = corner - pivot;
+    // Adding only the difference keeps every digit of a corner that does not move.
+    const Point moved = corner + (change(away) - away);
+    return {change.a * m.a + change.b * m.d + 0, change.a * m.b + change.b * m.e + 0, moved.x + 0,
+            change.d * m.a + change.e * m.d + 0, change.d * m.b + change.e * m.e + 0, moved.y + 0};
+}
+
 std::optional<Hit> hit(const Triangle& triangle, Point point, double reach) {
     const auto [o, x, y] = triangle;
     // The arms' ends come first, so that a triangle that has shrunk to a point can be pulled open.

@@ -2,6 +2,7 @@
 // An affine map as the triangle that artists drag. As in Apophysis, its Y arm points up the picture, where the plane's
 // y points down.
 
+#include "flame/flame.hpp"
 #include "variations/kernel/geometry.hpp"
 
 #include <optional>
@@ -23,6 +24,22 @@ Affine<double> with_y_up(const Affine<double>& affine);
 // Rotating and scaling keep the corner O where it is. Degrees are clockwise.
 Affine<double> rotated(const Affine<double>& affine, double degrees);
 Affine<double> scaled(const Affine<double>& affine, double across, double down);
+
+/// The map whose whole triangle has been put through `change`, with `pivot` as that change's origin.
+Affine<double> transformed(const Affine<double>& affine, const Affine<double>& change, Point pivot);
+
+/// One of an xform's affines. Only JWildfire has those of the planes yz and zx.
+struct AffineSlot {
+    enum class Plane { xy, yz, zx };
+
+    bool post = false;
+    Plane plane = Plane::xy;
+
+    template <class AnyXform> auto& of(AnyXform& xform) const {
+        auto& depth = post ? xform.post3d : xform.affine3d;
+        return plane == Plane::yz ? depth.yz : plane == Plane::zx ? depth.xz : post ? xform.post : xform.affine;
+    }
+};
 
 /// The part of a triangle that is dragged.
 enum class Grip {

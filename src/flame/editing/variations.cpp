@@ -17,20 +17,24 @@ auto find_like(Xform& xform, const Variation& variation) {
 
 } // namespace
 
+double starting_value(const VariationParameter& parameter, SourceApp app) {
+    const Dialect dialect = dialect_of_files(app);
+    // Several of flam3's defaults draw nothing. Every parameter is saved, so any program agrees on Fractorium's.
+    const bool keeps_own = dialect == Dialect::jwildfire || !parameter.exists_in(dialect);
+    return parameter.default_in(keeps_own ? dialect : Dialect::fractorium);
+}
+
 std::vector<VariationChoice> search_variations(std::string_view wanted, SourceApp app) {
     const std::string words = lower_case(trimmed(wanted));
-    // Several of flam3's defaults draw nothing. Every parameter is saved, so any program agrees on Fractorium's.
-    const Dialect defaults = app == SourceApp::jwildfire ? Dialect::jwildfire : Dialect::fractorium;
     std::vector<VariationChoice> found;
     for (const VariationType& type : variation_types()) {
         for (const Stage stage : {Stage::pre, Stage::regular, Stage::post}) {
             const std::string name = variation_name({&type, stage}, app), key = lower_case(name);
             if (key.find(words) == std::string::npos) continue;
             if (variation_attribute(key, app) != VariationAttribute{&type, stage, -1}) continue;
-            Variation variation{&type, stage, 1, default_parameters(type, dialect_of_files(app))};
-            for (std::size_t i = 0; i < type.parameters.size(); ++i)
-                if (type.parameters[i].exists_in(dialect_of_files(app)))
-                    variation.parameters[i] = type.parameters[i].default_in(defaults);
+            Variation variation{&type, stage};
+            for (const VariationParameter& parameter : type.parameters)
+                variation.parameters.push_back(starting_value(parameter, app));
             for (const VariationText& text : type.texts) variation.texts.emplace_back(text.default_text);
             found.push_back({name, std::move(variation), type.flam3_number >= 0 && stage == type.plain_stage()});
         }

@@ -2,6 +2,7 @@
 // Choosing an xform's variations.
 
 #include "flame/flame.hpp"
+#include "variations/catalog.hpp"
 
 #include <string_view>
 
@@ -16,6 +17,9 @@ struct VariationChoice {
 /// The variations that a file of that program can hold and whose names contain `wanted`, in any case. An exact match
 /// comes first, then names that start with `wanted`, then the rest; plain forms come before pre_ and post_ forms.
 std::vector<VariationChoice> search_variations(std::string_view wanted, SourceApp app);
+
+/// The value that a parameter has in a newly added variation.
+double starting_value(const VariationParameter& parameter, SourceApp app);
 
 /// A variation that the xform has already is not added again, but is switched on if its weight is 0.
 void add_variation(Xform& xform, const Variation& variation);

@@ -56,6 +56,13 @@ Xform new_xform(const Layer& layer) {
     return xform;
 }
 
+void assign_xform(Xform& xform, Xform model) {
+    model.weight = xform.weight;
+    model.xaos = xform.xaos;
+    if (xform.opacity == 0 || model.opacity == 0) model.opacity = xform.opacity;
+    xform = std::move(model);
+}
+
 void append_final_xform(Flame& flame, std::size_t layer, Xform xform) {
     xform.colour_speed = xform.animate = 0;
     flame.layers.at(layer).final_xforms.push_back(std::move(xform));

@@ -27,6 +27,8 @@ void rearrange(Layer& layer, std::span<const std::size_t> order);
 Xform identity_xform();
 /// An identity xform with the mean weight of the layer's xforms.
 Xform new_xform(const Layer& layer);
+/// Makes an xform do what `model` does. It keeps its place in the flame: its weight, its xaos and whether it is hidden.
+void assign_xform(Xform& xform, Xform model);
 /// Adds a last final xform to one of the flame's layers. It neither changes colours nor turns in loops.
 void append_final_xform(Flame& flame, std::size_t layer, Xform xform);
 /// `kind` is as for symmetry_xforms().
@@ -46,8 +48,13 @@ Flame starting_flame();
 /// Appends an xform that always, and only, follows the xform `after`, and takes over its opacity and its xaos row.
 void link_new_xform(Layer& layer, std::size_t after);
 
-/// Appends xforms that may follow and precede any other, except where that would break a link.
+/// Appends xforms whose xaos rows count only among themselves. They may follow and precede any other xform, except
+/// where that would break a link, of the layer's or of their own.
 void append_xforms(Layer& layer, std::span<const Xform> more);
+
+/// Appends a copy of each of these xforms, with its xaos. A link whose ends are both copied gives a link of its own,
+/// and a final xform gives an ordinary one.
+void duplicate_xforms(Layer& layer, std::span<const std::size_t> xforms);
 
 /// Gives the part that an xform plays in a link to the xform at the link's other end, so that it can be deleted.
 void bypass_in_links(Layer& layer, std::size_t xform);

@@ -1,9 +1,10 @@
-// Handles the mouse on the picture, and draws the frame's outline and the split view's divider.
+// Handles the mouse on the picture, and draws the frame and the split view's divider.
 
-#include "apps/viewer/panels/panels.hpp"
+#include "apps/viewer/panels/editing_panels.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace kiln::viewer {
 namespace {
@@ -15,17 +16,51 @@ double degrees_round(Position centre, Position from, Position to) {
     return std::atan2(a.x * b.y - a.y * b.x, dot(a, b)) * 180 / pi;
 }
 
-/// Outlines the flame's own frame, which is what is saved and what `kiln render` draws.
+/// Darkens the window outside the frame.
+void shade_outside(const std::array<Position, 4>& corners, int alpha) {
+    const auto length = [](Position vector) { return std::hypot(vector.x, vector.y); };
+    const Position middle = 0.5 * (corners[0] + corners[2]);
+    const double reach = length(middle) + length(from_imgui(ImGui::GetIO().DisplaySize));
+    const double growth =
+        1 + 2 * reach / std::max(std::min(length(corners[1] - corners[0]), length(corners[2] - corners[1])), 1.0);
+    const auto outer = [&](Position corner) { return to_imgui(middle + growth * (corner - middle)); };
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    // Smooth edges would leave seams between the four pieces.
+    const ImDrawListFlags flags = std::exchange(list.Flags, list.Flags & ~ImDrawListFlags_AntiAliasedFill);
+    for (std::size_t side = 0; side < corners.size(); ++side) {
+        const Position from = corners[side], to = corners[(side + 1) % corners.size()];
+        list.AddQuadFilled(to_imgui(from), outer(from), outer(to), to_imgui(to), faded(colour::panel, alpha));
+    }
+    list.Flags = flags;
+}
+
+/// Shows the flame's own frame, which is what is saved and what `kiln render` draws.
 void draw_frame(const Ui& ui) {
-    std::array<ImVec2, 4> corners;
-    std::ranges::transform(frame_corners(*ui.state.shown(), ui.viewport, ui.state.viewpoint), corners.begin(),
-                           to_imgui);
+    const std::array corners = frame_corners(*ui.state.shown(), ui.viewport, ui.state.viewpoint);
     // Zoomed far in, the corners are too far away for a float to place them to a pixel.
-    if (!std::ranges::all_of(corners, [](ImVec2 corner) { return std::hypot(corner.x, corner.y) < 1e6; })) return;
-    // A dark edge keeps the line visible over a bright flame.
-    for (const auto& [tint, thickness] :
-         {std::pair{faded(IM_COL32_BLACK, 120), px(3)}, {faded(IM_COL32_WHITE, 190), px(1)}})
-        ImGui::GetWindowDrawList()->AddQuad(corners[0], corners[1], corners[2], corners[3], tint, thickness);
+    if (!std::ranges::all_of(corners, [](Position corner) { return std::hypot(corner.x, corner.y) < 1e6; })) return;
+    if (const int shade = frame_styles.at(ui.state.settings.frame_style).shade; shade > 0)
+        shade_outside(corners, shade);
+
+    const Position across = corners[1] - corners[0], down = corners[3] - corners[0];
+    const auto draw_lines_at = [&](double fraction, int alpha) {
+        for (const auto& [step, line] : {std::pair{across, down}, {down, across}}) {
+            const Position from = corners[0] + fraction * step;
+            // A dark edge keeps the line visible over a bright flame.
+            draw_line(to_imgui(from), to_imgui(from + line), faded(IM_COL32_BLACK, alpha / 2), px(3));
+            draw_line(to_imgui(from), to_imgui(from + line), faded(IM_COL32_WHITE, alpha), px(1));
+        }
+    };
+    if (const double guide = guide_styles.at(ui.state.settings.guides).fraction; guide > 0)
+        for (const double fraction : {guide, 1 - guide}) draw_lines_at(fraction, 80);
+    for (const double edge : {0, 1}) draw_lines_at(edge, 190);
+    named_items()["frame's top left"] = corners[0];
+    named_items()["frame's bottom right"] = corners[2];
+}
+
+bool drag_orbits(Ui& ui) {
+    const bool is_asked = ImGui::GetIO().KeyCtrl || (ui.shows_tab("Frame") && ui.local<CanvasOptions>().orbits);
+    return is_asked && ImGui::IsMouseDown(ImGuiMouseButton_Left) && values_of(ui.state.look()).has_3d_camera;
 }
 
 void move_viewpoint(Ui& ui) {
@@ -36,7 +71,9 @@ void move_viewpoint(Ui& ui) {
     const bool dragging = ImGui::IsItemActive();
 
     if (dragging && !ImGui::IsItemActivated() && dot(moved, moved) > 0) {
-        if (io.KeyShift || io.MouseDown[ImGuiMouseButton_Right])
+        if (drag_orbits(ui))
+            state.edit("Orbit", [&](Flame& edited) { orbit(edited, ui.viewport, moved); });
+        else if (io.KeyShift || io.MouseDown[ImGuiMouseButton_Right])
             turn(state.viewpoint, degrees_round(ui.viewport.centre(), pointer - moved, pointer));
         else
             pan(state.viewpoint, flame, ui.viewport, moved);
@@ -83,8 +120,10 @@ void draw_canvas(Ui& ui) {
     ImGui::InvisibleButton("picture", size,
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle |
                                ImGuiButtonFlags_MouseButtonRight);
+    const bool needs_frame =
+        ImGui::IsItemActive() || ui.shows_tab("Frame") || (!ui.state.views_frame() && !ui.picture_only);
+    if (needs_frame || ui.state.settings.frame_style != 0) draw_frame(ui);
     if (!handle_triangles(ui)) move_viewpoint(ui);
-    if (ImGui::IsItemActive() || (!ui.state.views_frame() && !ui.picture_only)) draw_frame(ui);
     ImGui::PopClipRect();
     ImGui::End();
 }

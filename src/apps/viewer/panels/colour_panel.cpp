@@ -1,7 +1,6 @@
 // The flame's palette: its stops, and the sliders that adjust it.
 
-#include "apps/viewer/panels/panels.hpp"
-#include "apps/viewer/widgets/edit_widgets.hpp"
+#include "apps/viewer/panels/editing_panels.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -121,14 +120,17 @@ void draw_colour_panel(Ui& ui) {
     draw_palette_bar(state, selected);
     draw_stop(state, std::min(selected, state.editor().colouring().stops.size() - 1));
     draw_adjustment(state);
+    draw_controls(ui, editing::ControlGroup::palette);
 
     const bool is_adjusted = state.editor().colouring().adjustment != PaletteAdjustment{};
-    const auto clicked = button_row({{"Reset sliders", "", is_adjusted},
+    const auto clicked = button_row({{"Reset", "Puts the five sliders back.", is_adjusted},
                                      {"Reverse", ""},
-                                     {"From a picture…", "Takes the main colours of a PNG or a JPEG."}});
+                                     {"From a picture…", "Takes the main colours of a PNG or a JPEG."},
+                                     {"Save…", "Adds the palette to a pack of your own."}});
     if (clicked == 0) state.with_editor([](Editor& editor) { editor.adjust_palette("Reset sliders", {}); });
     if (clicked == 1) state.edit_layer("Reverse palette", [](Layer& layer) { std::ranges::reverse(layer.palette); });
     if (clicked == 2) ui.dialog = &open_picture_dialog;
+    if (clicked == 3) ui.dialog = &save_palettes_dialog;
     draw_palette_browser(ui);
 }
 

@@ -1,7 +1,6 @@
 // The list of palettes, and reading palettes from packs and pictures.
 
-#include "apps/viewer/panels/panels.hpp"
-#include "apps/viewer/widgets/edit_widgets.hpp"
+#include "apps/viewer/panels/editing_panels.hpp"
 #include "flame/editing/picture_palette.hpp"
 #include "flame/io/hex_palette.hpp"
 #include "flame/io/palette_pack.hpp"

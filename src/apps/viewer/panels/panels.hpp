@@ -53,29 +53,12 @@ bool draw_breeding_grid(Ui& ui, double top);
 void toggle_breeding_grid(Ui& ui);
 void make_random_flame(Ui& ui);
 
-struct TriangleOptions {
-    bool post = false;  ///< Whether the selected xform's post-affine is edited, in place of its affine.
-    bool others = true; ///< Whether the other xforms' triangles are shown.
-};
+/// Copies the selected xforms to the clipboard, or adds those that it holds to the flame.
+void copy_xforms(Ui& ui);
+void paste_xforms(Ui& ui);
 
 bool triangles_are_shown(const Ui& ui);
-/// Draws the triangles over the last item, which must be the picture. Returns whether one has taken the mouse.
-bool handle_triangles(Ui& ui);
-/// Zooms out from the frame until every triangle is in view.
-void show_whole_triangles(Ui& ui);
 
-void draw_xform_buttons(ViewerState& state);
-/// Draws nothing for a flame of one layer.
-void draw_layer_chooser(ViewerState& state);
-/// Says which of the controls below are overruled by these motion curves, if any are.
-void draw_curve_note(ViewerState& state, const std::vector<MotionCurve>& curves);
-void draw_variations(Ui& ui);
-/// Edits the selected xform.
-void edit_xform(Ui& ui, const std::string& what, const std::function<void(Xform&)>& change);
-/// Sets the selected xform's affine or post-affine, as TriangleOptions says.
-void set_affine(Ui& ui, const std::string& what, const Affine<double>& affine);
-
-void draw_palette_browser(Ui& ui);
 void open_palette_pack(Ui& ui, const std::filesystem::path& path);
 void take_palette_from_picture(Ui& ui, const std::filesystem::path& path);
 

@@ -1,12 +1,11 @@
 // The xforms' triangles over the picture, and dragging them.
 
-#include "apps/viewer/panels/panels.hpp"
-#include "apps/viewer/widgets/edit_widgets.hpp"
-#include "flame/editing/triangle.hpp"
+#include "apps/viewer/panels/editing_panels.hpp"
 #include "flame/editing/xforms.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace kiln::viewer {
 namespace {
@@ -18,41 +17,66 @@ constexpr double max_zoom_out = 1000;
 
 struct Handle {
     std::size_t xform;
-    bool post;
+    editing::AffineSlot slot;
     Grip grip = Grip::body;
+
+    bool is_on(const Handle& other) const { return xform == other.xform && slot.post == other.slot.post; }
 };
 
 struct Drag {
     struct Grabbed {
         Handle handle;
-        Affine<double> before;
+        Layer before;
         Position from; ///< The point of the plane where the drag began.
     };
     std::optional<Grabbed> grabbed;
 };
 
+/// Maps the plane to the window through the flame's 3D camera.
+struct TriangleCamera {
+    Tilt tilt;
+    ViewCamera view;
+
+    TriangleCamera(const Ui& ui, const Viewpoint& viewpoint)
+        : tilt(*ui.state.shown(), ui.state.look()),
+          view(camera_of(*ui.state.shown(), ui.state.look(), ui.viewport, viewpoint)) {}
+
+    Position to_pixel(Position point) const { return view.to_pixel(tilt.to_view(point)); }
+    /// A map's triangle in pixels; empty if it is behind the camera or too far off to be drawn.
+    std::optional<editing::Triangle> triangle_of(const Affine<double>& affine) const {
+        const auto [o, x, y] = editing::triangle_of(affine);
+        const editing::Triangle seen{to_pixel(o), to_pixel(x), to_pixel(y)};
+        const auto is_near = [](Position corner) { return std::hypot(corner.x, corner.y) < 1e6; };
+        return is_near(seen.o) && is_near(seen.x) && is_near(seen.y) ? std::optional(seen) : std::nullopt;
+    }
+};
+
 const Affine<double>& affine_of(const Layer& layer, const Handle& handle) {
-    const Xform& xform = editing::xform_at(layer, handle.xform);
-    return handle.post ? xform.post : xform.affine;
+    return handle.slot.of(editing::xform_at(layer, handle.xform));
 }
 
-/// The triangles that are drawn. The first is the one that the Xforms tab edits.
+/// The triangles that are drawn. The first is the one whose numbers the Xforms tab shows.
 std::vector<Handle> visible_triangles(Ui& ui) {
     const editing::Editor& editor = ui.state.editor();
-    const auto& options = ui.local<TriangleOptions>();
-    std::vector<Handle> shown{{editor.selected(), options.post}};
-    if (options.post || editor.xform().post != Affine<double>{}) shown.push_back({editor.selected(), !options.post});
-    for (std::size_t xform = 0; options.others && xform < editing::count_with_final(editor.layer()); ++xform)
-        if (xform != editor.selected()) shown.push_back({xform, false});
+    const editing::AffineSlot slot = edited_slot(ui), other_slot{!slot.post, slot.plane};
+    const std::vector<std::size_t> selection = editor.selection();
+    std::vector<Handle> shown{{editor.selected(), slot}};
+    if (slot.post || other_slot.of(editor.xform()) != Affine<double>{})
+        shown.push_back({editor.selected(), other_slot});
+    for (std::size_t xform = 0; xform < editing::count_with_final(editor.layer()); ++xform) {
+        const bool is_selected = std::ranges::binary_search(selection, xform);
+        if (xform != editor.selected() && (is_selected || ui.local<CanvasOptions>().shows_others))
+            shown.push_back({xform, {is_selected && slot.post, slot.plane}});
+    }
     return shown;
 }
 
-std::optional<Handle> handle_at(Ui& ui, const ViewCamera& camera, Position point) {
+std::optional<Handle> handle_at(Ui& ui, const TriangleCamera& camera, Position pixel) {
     std::optional<Handle> found;
     int best = 3;
     for (Handle handle : visible_triangles(ui)) {
-        const auto triangle = editing::triangle_of(affine_of(ui.state.layer(), handle));
-        const auto hit = editing::hit(triangle, point, px(grab_distance) / std::abs(camera.pixels_per_unit));
+        const auto triangle = camera.triangle_of(affine_of(ui.state.layer(), handle));
+        const auto hit = triangle ? editing::hit(*triangle, pixel, px(grab_distance)) : std::nullopt;
         if (hit && hit->rank < best) {
             handle.grip = hit->grip;
             found = handle;
@@ -80,25 +104,21 @@ void draw_corner(ImVec2 at, const std::string& label, ImU32 tint, bool filled, b
     text_at({std::round(corner.x), std::round(corner.y)}, label, Font::small, filled ? IM_COL32_BLACK : tint);
 }
 
-/// A triangle's corners in pixels; empty if it is too far off to be drawn.
-std::optional<std::array<ImVec2, 3>> corners_of(const Affine<double>& affine, const ViewCamera& camera) {
-    const auto [o, x, y] = editing::triangle_of(affine);
-    const std::array corners{to_imgui(camera.to_pixel(o)), to_imgui(camera.to_pixel(x)), to_imgui(camera.to_pixel(y))};
-    const auto is_near = [](ImVec2 corner) { return std::hypot(corner.x, corner.y) < 1e6; };
-    return std::ranges::all_of(corners, is_near) ? std::optional(corners) : std::nullopt;
-}
-
-void draw_triangle(const Layer& layer, const Handle& which, const ViewCamera& camera, bool active,
+void draw_triangle(const Layer& layer, const Handle& which, const TriangleCamera& camera, bool active,
                    std::optional<Grip> hovered) {
-    const auto corners = corners_of(affine_of(layer, which), camera);
-    if (!corners) return;
-    const auto [o, x, y] = *corners;
+    const auto triangle = camera.triangle_of(affine_of(layer, which));
+    if (!triangle) return;
+    const ImVec2 o = to_imgui(triangle->o), x = to_imgui(triangle->x), y = to_imgui(triangle->y);
     const ImU32 tint = colour_of_xform(layer, which.xform), line = faded(tint, active || hovered ? 255 : 220);
     const auto thickness = [&](Grip grip) { return px(hovered == grip ? 3 : active ? 2 : 1); };
     if (active) ImGui::GetWindowDrawList()->AddTriangleFilled(o, x, y, faded(tint, hovered == Grip::body ? 44 : 20));
-    draw_side(o, x, line, thickness(Grip::arm), which.post);
-    draw_side(o, y, line, thickness(Grip::arm), which.post);
-    draw_side(x, y, faded(tint, hovered == Grip::base ? 255 : active ? 190 : 150), thickness(Grip::base), which.post);
+    draw_side(o, x, line, thickness(Grip::arm), which.slot.post);
+    draw_side(o, y, line, thickness(Grip::arm), which.slot.post);
+    draw_side(x, y,
+              faded(tint, hovered == Grip::base ? 255
+                          : active              ? 190
+                                                : 150),
+              thickness(Grip::base), which.slot.post);
     draw_corner(o, label_of_xform(layer, which.xform), tint, active, hovered == Grip::body);
     draw_corner(y, active ? "Y" : "", tint, false, hovered == Grip::y);
     draw_corner(x, active ? "X" : "", tint, false, hovered == Grip::x);
@@ -108,17 +128,26 @@ void draw_triangle(const Layer& layer, const Handle& which, const ViewCamera& ca
     named_items()["corner Y"] = from_imgui(y);
 }
 
-void draw_all(Ui& ui, const ViewCamera& camera, const std::optional<Handle>& hovered) {
-    if (const auto unit = corners_of({}, camera))
-        for (std::size_t side = 0; side < 3; ++side)
-            draw_side(unit->at(side), unit->at((side + 1) % 3), faded(IM_COL32_WHITE, 70), px(1), true);
+void draw_pivot(Position pixel) {
+    if (!(std::hypot(pixel.x, pixel.y) < 1e6)) return;
+    const ImVec2 at = to_imgui(pixel);
+    for (const ImVec2 arm : {px(9, 0), px(0, 9)}) draw_side(at - arm, at + arm, colour::accent, px(1), false);
+    ImGui::GetWindowDrawList()->AddCircle(at, px(5), colour::accent, 0, px(1));
+}
+
+void draw_all(Ui& ui, const TriangleCamera& camera, const std::optional<Handle>& hovered) {
+    if (const auto unit = camera.triangle_of({}))
+        for (const auto& [from, to] : {std::pair{unit->o, unit->x}, {unit->x, unit->y}, {unit->y, unit->o}})
+            draw_side(to_imgui(from), to_imgui(to), faded(IM_COL32_WHITE, 70), px(1), true);
     const std::vector<Handle> shown = visible_triangles(ui);
-    for (std::size_t index = shown.size(); index-- > 0;) {
-        const Handle& which = shown[index];
-        const bool is_hovered = hovered && hovered->xform == which.xform && hovered->post == which.post;
-        draw_triangle(ui.state.layer(), which, camera, index == 0,
-                      is_hovered ? std::optional(hovered->grip) : std::nullopt);
+    const std::vector<std::size_t> selection = ui.state.editor().selection();
+    for (const Handle& which : std::views::reverse(shown)) {
+        const bool active = std::ranges::binary_search(selection, which.xform) && which.slot.post == shown[0].slot.post;
+        draw_triangle(ui.state.layer(), which, camera, active,
+                      hovered && hovered->is_on(which) ? std::optional(hovered->grip) : std::nullopt);
     }
+    if (const auto pivot = ui.local<CanvasOptions>().pivot; pivot && ui.shows_tab("Xforms"))
+        draw_pivot(camera.to_pixel(*pivot));
 }
 
 constexpr std::array step_names{"Move triangle",   "Move corner",    "Move corner",
@@ -131,6 +160,29 @@ void draw_hint(const Ui& ui, Grip grip) {
     text(grip == Grip::x || grip == Grip::y ? "Ctrl snaps · Shift keeps the shape" : "Ctrl snaps", Font::small,
          colour::muted);
     ImGui::End();
+}
+
+/// Grabbing one of several selected triangles keeps the others selected.
+void select_grabbed(Ui& ui, const Handle& handle) {
+    std::vector<std::size_t> selection = ui.state.editor().selection();
+    if (std::erase(selection, handle.xform) == 0) selection.clear();
+    selection.push_back(handle.xform);
+    ui.local<CanvasOptions>().slot = handle.slot;
+    ui.state.with_editor([&](editing::Editor& editor) { editor.select_several(selection); });
+}
+
+/// Each selected triangle changes about its own corner O as the grabbed one does.
+void drag_selection(ViewerState& state, const Drag::Grabbed& grabbed, Position to, bool snap) {
+    const Handle& handle = grabbed.handle;
+    const Position grabbed_corner = affine_of(grabbed.before, handle)({0, 0});
+    state.edit_layer(step_names.at(std::size_t(handle.grip)), [&](Layer& layer) {
+        for (const std::size_t xform : state.editor().selection()) {
+            const Affine<double>& before = affine_of(grabbed.before, {xform, handle.slot});
+            const Position apart = before({0, 0}) - grabbed_corner;
+            handle.slot.of(editing::xform_at(layer, xform)) =
+                editing::dragged(before, handle.grip, grabbed.from + apart, to + apart, snap);
+        }
+    });
 }
 
 } // namespace
@@ -146,20 +198,17 @@ bool handle_triangles(Ui& ui) {
     if (!ImGui::IsItemActive() || !triangles_are_shown(ui)) grabbed.reset();
     if (!triangles_are_shown(ui)) return false;
     const ImGuiIO& io = ImGui::GetIO();
-    const ViewCamera camera = camera_of(*state.shown(), state.look(), ui.viewport, state.viewpoint);
-    const Position pointer = camera.to_plane(from_imgui(io.MousePos));
-    const bool is_free = ImGui::IsItemHovered() && (!ImGui::IsItemActive() || ImGui::IsItemActivated());
-    std::optional<Handle> hovered = is_free ? handle_at(ui, camera, pointer) : std::nullopt;
+    const TriangleCamera camera(ui, state.viewpoint);
+    const auto pointer = camera.tilt.to_plane(camera.view.to_plane(from_imgui(io.MousePos)));
+    const bool is_free = pointer && ImGui::IsItemHovered() && (!ImGui::IsItemActive() || ImGui::IsItemActivated());
+    std::optional<Handle> hovered = is_free ? handle_at(ui, camera, from_imgui(io.MousePos)) : std::nullopt;
 
-    if (hovered && ImGui::IsItemActivated() && io.MouseDown[ImGuiMouseButton_Left]) {
-        grabbed = {*hovered, affine_of(state.layer(), *hovered), pointer};
-        ui.local<TriangleOptions>().post = hovered->post;
-        state.with_editor([&](editing::Editor& editor) { editor.select(hovered->xform); });
+    if (pointer && hovered && ImGui::IsItemActivated() && io.MouseDown[ImGuiMouseButton_Left]) {
+        grabbed = {*hovered, state.layer(), *pointer};
+        select_grabbed(ui, *hovered);
         if (io.KeyShift && (hovered->grip == Grip::x || hovered->grip == Grip::y)) grabbed->handle.grip = Grip::whole;
-    } else if (grabbed && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(2))) {
-        const auto [handle, before, from] = *grabbed;
-        set_affine(ui, step_names.at(std::size_t(handle.grip)),
-                   editing::dragged(before, handle.grip, from, pointer, state.settings.snap != io.KeyCtrl));
+    } else if (pointer && grabbed && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(2))) {
+        drag_selection(state, *grabbed, *pointer, state.settings.snap != io.KeyCtrl);
     }
     if (grabbed) hovered = grabbed->handle;
 
@@ -168,13 +217,13 @@ bool handle_triangles(Ui& ui) {
     return grabbed.has_value();
 }
 
-void set_affine(Ui& ui, const std::string& what, const Affine<double>& affine) {
-    const bool post = ui.local<TriangleOptions>().post;
-    edit_xform(ui, what, [&](Xform& xform) { (post ? xform.post : xform.affine) = affine; });
+editing::AffineSlot edited_slot(Ui& ui) {
+    const editing::AffineSlot slot = ui.local<CanvasOptions>().slot;
+    return values_of(ui.state.look()).has_space_camera ? slot : editing::AffineSlot{slot.post};
 }
 
 void show_whole_triangles(Ui& ui) {
-    const ViewCamera camera = camera_of(*ui.state.shown(), ui.state.look(), ui.viewport);
+    const TriangleCamera camera(ui, {});
     double farthest = 0;
     for (const Handle& which : visible_triangles(ui)) {
         const auto [o, x, y] = editing::triangle_of(affine_of(ui.state.layer(), which));

@@ -1,11 +1,8 @@
-// The selected xform's variations, and the list to choose more from.
+// The selected xform's variations and their parameters.
 
-#include "apps/viewer/panels/panels.hpp"
-#include "apps/viewer/widgets/edit_widgets.hpp"
+#include "apps/viewer/panels/editing_panels.hpp"
 #include "flame/editing/variations.hpp"
 #include "flame/variation_names.hpp"
-
-#include <imgui_stdlib.h>
 
 #include <algorithm>
 #include <cmath>
@@ -15,86 +12,69 @@ namespace {
 
 constexpr float name_width = 142;
 
-struct Search {
-    std::string words;
-    bool only_flam3 = false;
-    std::vector<editing::VariationChoice> found;
-    int selected = 0; ///< The result that Enter takes.
-};
-
-/// Returns whether a result was clicked.
-bool draw_found(Search& search, bool scroll_to_selected) {
-    bool clicked = false;
-    const float row = ImGui::GetTextLineHeightWithSpacing();
-    const float height = std::min(px(340), ImGui::GetIO().DisplaySize.y - px(140));
-    ImGui::BeginChild("found", {px(290), height});
-    if (const float top = row * float(search.selected); scroll_to_selected)
-        ImGui::SetScrollY(std::clamp(ImGui::GetScrollY(), top + row - height, top));
-    if (search.found.empty()) text("No variation has that name", Font::body, colour::muted);
-    draw_visible_rows(search.found.size(), row, [&](std::size_t index) {
-        const editing::VariationChoice& choice = search.found[index];
-        const ImVec2 end = ImGui::GetCursorScreenPos() + ImVec2(ImGui::GetContentRegionAvail().x - px(44), 0);
-        if (ImGui::Selectable(choice.name.c_str(), int(index) == search.selected)) {
-            search.selected = int(index);
-            clicked = true;
-        }
-        name_item("choose " + choice.name);
-        if (choice.in_flam3) text_at(end, "flam3", Font::small, colour::faint);
-    });
-    ImGui::EndChild();
-    return clicked;
+/// The values that a parameter can have.
+VariationParameter::Range range_of(const VariationParameter& parameter, Dialect dialect) {
+    if (parameter.kind == VariationParameter::Kind::toggle) return {0, 1};
+    const VariationParameter::Range limits = parameter.limits_in(dialect);
+    return {std::max(limits.low, -parameter.at_most), std::min(limits.high, parameter.at_most)};
 }
 
-std::optional<Variation> choose_variation(Ui& ui, bool open) {
-    if (open) ImGui::OpenPopup("choose");
-    if (!ImGui::BeginPopup("choose")) return std::nullopt;
-    auto& search = ui.local<Search>();
-    const bool appearing = ImGui::IsWindowAppearing();
-    if (appearing) {
-        search.words.clear();
-        ImGui::SetKeyboardFocusHere();
-    }
-    const std::string before = search.words;
-    ImGui::SetNextItemWidth(px(290));
-    bool chosen = ImGui::InputTextWithHint("##search", "Search, as in julia or post_", &search.words,
-                                           ImGuiInputTextFlags_EnterReturnsTrue);
-    const bool is_new =
-        ImGui::Checkbox("Only those that flam3 has", &search.only_flam3) || appearing || search.words != before;
-    if (is_new) {
-        search.found = editing::search_variations(search.words, ui.state.flame().info.app);
-        if (search.only_flam3) std::erase_if(search.found, [](const auto& choice) { return !choice.in_flam3; });
-        search.selected = 0;
-    }
-    const int step = int(key_pressed(ImGuiKey_DownArrow)) - int(key_pressed(ImGuiKey_UpArrow));
-    search.selected = std::max(std::min(search.selected + step, int(search.found.size()) - 1), 0);
-    chosen |= draw_found(search, is_new || step != 0);
+std::string description_of(const VariationParameter& parameter, SourceApp app) {
+    const Dialect dialect = dialect_of_files(app);
+    const VariationParameter::Range range = range_of(parameter, dialect);
+    std::string words =
+        fmt::format("{} starts at {:g}.", parameter.name_in(dialect), editing::starting_value(parameter, app));
+    if (std::isfinite(range.low)) words += fmt::format(" It is at least {:g}.", range.low);
+    if (std::isfinite(range.high)) words += fmt::format(" It is at most {:g}.", range.high);
+    if (!std::isfinite(range.low) && !std::isfinite(range.high)) words += " It has no limits.";
+    if (const auto usual = parameter.typical) words += fmt::format(" {:g} to {:g} is usual.", usual->low, usual->high);
+    return parameter.kind == VariationParameter::Kind::angle ? words + " It is in radians." : words;
+}
 
-    chosen &= !search.found.empty();
-    if (chosen || key_pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
-    ImGui::EndPopup();
-    return chosen ? std::optional(search.found[std::size_t(search.selected)].variation) : std::nullopt;
+/// Writes the limits at the two ends of the field that is the last item, where they leave its number room.
+void draw_limits(const VariationParameter::Range& range) {
+    if (ImGui::IsItemActive()) return;
+    const ImVec2 corner = ImGui::GetItemRectMin(), size = ImGui::GetItemRectSize();
+    for (const bool is_high : {false, true}) {
+        const double limit = is_high ? range.high : range.low;
+        const std::string digits = fmt::format("{:g}", limit);
+        const float width = width_of(digits, Font::small);
+        if (std::isfinite(limit) && width < size.x / 4)
+            text_at(corner + ImVec2(is_high ? size.x - width - px(6) : px(6), px(6)), digits, Font::small,
+                    colour::faint);
+    }
 }
 
 void draw_parameter(Ui& ui, const std::string& owner, const Variation& variation, std::size_t index,
                     std::size_t parameter) {
     const SourceApp app = ui.state.flame().info.app;
-    if (!variation.type->parameters[parameter].exists_in(dialect_of_files(app))) return;
-    const std::string name(variation.type->parameters[parameter].name_in(dialect_of_files(app)));
-    double value = variation.parameters.at(parameter);
+    const VariationParameter& declared = variation.type->parameters[parameter];
+    if (!declared.exists_in(dialect_of_files(app))) return;
+    const std::string name(declared.name_in(dialect_of_files(app))), whole_name = owner + "_" + name;
+    const double before = variation.parameters.at(parameter), start = editing::starting_value(declared, app);
+    double value = before;
     ImGui::PushID(int(parameter));
-    text_at(ImGui::GetCursorScreenPos() + px(18, 5), name, Font::body, colour::muted, px(name_width - 42));
-    ImGui::SetCursorPosX(px(name_width - 22));
-    const bool lower = quiet_button("−", "To the whole number below.");
+    if (value == start) {
+        ImGui::Dummy({px(22), ImGui::GetFrameHeight()});
+    } else {
+        if (quiet_button("↺", fmt::format("Back to {:g}.", start))) value = start;
+        name_item("reset " + whole_name);
+    }
+    ImGui::SameLine(0, 0);
+    text_at(ImGui::GetCursorScreenPos() + px(0, 5), name, Font::body, colour::muted, px(name_width - 44));
+    ImGui::Dummy({px(name_width - 44), ImGui::GetFrameHeight()});
+    if (ImGui::IsItemHovered()) tooltip(description_of(declared, app));
+    ImGui::SameLine(0, 0);
+    if (quiet_button("−", "To the whole number below.")) value = std::ceil(value) - 1;
     ImGui::SameLine(0, 0);
     ImGui::SetNextItemWidth(-px(22));
-    const bool set = number(owner + "_" + name, value, 0.005 * std::max(1.0, std::abs(value) / 4));
+    number(whole_name, value, 0.005 * std::max(1.0, std::abs(value) / 4));
+    draw_limits(range_of(declared, dialect_of_files(app)));
     ImGui::SameLine(0, 0);
-    const bool higher = quiet_button("+", "To the whole number above.");
+    if (quiet_button("+", "To the whole number above.")) value = std::floor(value) + 1;
     ImGui::PopID();
-    if (lower) value = std::ceil(value) - 1;
-    if (higher) value = std::floor(value) + 1;
-    if (lower || set || higher)
-        edit_xform(ui, fmt::format("Set {}_{}", owner, name),
+    if (value != before)
+        edit_xform(ui, "Set " + whole_name,
                    [&](Xform& xform) { editing::set_parameter(xform.variations.at(index), parameter, value, app); });
 }
 
@@ -120,7 +100,7 @@ std::function<void()> draw_variation(Ui& ui, const Variation& variation, std::si
     text_at(corner + px(6, 5), name, Font::body, variation.weight == 0 ? colour::muted : colour::text,
             px(name_width - 14));
     tooltip("Click to put another in its place.");
-    const std::optional<Variation> other = choose_variation(ui, clicked);
+    const std::optional<Variation> other = choose_variation(ui, clicked, index);
 
     ImGui::SameLine(px(name_width));
     ImGui::SetNextItemWidth(-px(22));
@@ -144,7 +124,6 @@ std::function<void()> draw_variation(Ui& ui, const Variation& variation, std::si
 } // namespace
 
 void draw_variations(Ui& ui) {
-    heading("Variations");
     const std::vector<Variation> variations = ui.state.editor().xform().variations;
     std::function<void()> change;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 4));

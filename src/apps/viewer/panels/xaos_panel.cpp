@@ -1,5 +1,4 @@
-#include "apps/viewer/panels/panels.hpp"
-#include "apps/viewer/widgets/edit_widgets.hpp"
+#include "apps/viewer/panels/editing_panels.hpp"
 #include "flame/editing/xforms.hpp"
 
 #include <algorithm>

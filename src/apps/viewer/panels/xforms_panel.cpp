@@ -1,11 +1,12 @@
-#include "apps/viewer/panels/panels.hpp"
-#include "apps/viewer/widgets/edit_widgets.hpp"
-#include "flame/editing/triangle.hpp"
+#include "apps/viewer/panels/editing_panels.hpp"
+#include "flame/editing/transfer.hpp"
 #include "flame/editing/xforms.hpp"
 #include "flame/variation_names.hpp"
+#include "util/text.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace kiln::viewer {
@@ -20,14 +21,26 @@ std::string summary_of(const Xform& xform, SourceApp app) {
     std::string names;
     for (const Variation& variation : xform.variations)
         if (variation.weight != 0) names += (names.empty() ? "" : ", ") + variation_name(variation, app);
-    return names.empty() ? "No variations" : names;
+    return (xform.name.empty() ? "" : excerpt(xform.name) + ": ") + (names.empty() ? "No variations" : names);
 }
 
-void draw_xform_button(ViewerState& state, std::size_t xform, float width) {
+/// Ctrl adds an xform to the selection or takes it out, and Shift selects all from the selected xform up to it.
+void select_clicked(Editor& editor, std::size_t xform) {
+    std::vector<std::size_t> selection{xform};
+    if (ImGui::GetIO().KeyCtrl) {
+        selection = editor.selection();
+        if (std::erase(selection, xform) == 0) selection.push_back(xform);
+    }
+    while (ImGui::GetIO().KeyShift && !selection.empty() && selection.back() != editor.selected())
+        selection.push_back(selection.back() < editor.selected() ? selection.back() + 1 : selection.back() - 1);
+    editor.select_several(selection);
+}
+
+void draw_xform_button(ViewerState& state, std::size_t xform, bool is_in_selection, float width) {
     const Editor& editor = state.editor();
     const std::string label = label_of_xform(editor.layer(), xform);
     if (ImGui::InvisibleButton(label.c_str(), {width, px(xform_button_height)}))
-        state.with_editor([&](Editor& edited) { edited.select(xform); });
+        state.with_editor([&](Editor& edited) { select_clicked(edited, xform); });
     name_item("xform " + label);
     if (!ImGui::IsItemVisible()) return;
 
@@ -36,11 +49,19 @@ void draw_xform_button(ViewerState& state, std::size_t xform, float width) {
     const ImU32 tint = colour_of_xform(editor.layer(), xform);
     const ImVec2 corner = ImGui::GetItemRectMin(), end = ImGui::GetItemRectMax();
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.AddRectFilled(corner, end, faded(tint, selected ? 255 : ImGui::IsItemHovered() ? 80 : hidden ? 0 : 40), px(6));
+    list.AddRectFilled(corner, end,
+                       faded(tint, is_in_selection          ? 255
+                                   : ImGui::IsItemHovered() ? 80
+                                   : hidden                 ? 0
+                                                            : 40),
+                       px(6));
+    if (is_in_selection && !selected) list.AddRectFilled(corner, end, faded(IM_COL32_BLACK, 80), px(6));
     if (hidden) list.AddRect(corner, end, faded(tint, 90), px(6));
     text_at(corner + ImVec2(std::round((width - width_of(label, Font::strong)) / 2), px(6)), label, Font::strong,
-            selected ? IM_COL32(16, 16, 20, 255) : tint);
-    if (ImGui::IsItemHovered()) tooltip(summary_of(editing::xform_at(editor.layer(), xform), state.flame().info.app));
+            is_in_selection ? IM_COL32(16, 16, 20, 255) : tint);
+    if (ImGui::IsItemHovered())
+        tooltip(summary_of(editing::xform_at(editor.layer(), xform), state.flame().info.app) +
+                "\nCtrl+click or Shift+click selects several.");
 
     if (xform >= editor.layer().xforms.size()) return;
     if (ImGui::BeginDragDropSource()) {
@@ -56,23 +77,71 @@ void draw_xform_button(ViewerState& state, std::size_t xform, float width) {
     }
 }
 
-void draw_add_menu(ViewerState& state, bool clicked, ImVec2 below) {
-    if (!begin_menu("add", clicked, below)) return;
-    const auto item = [&](const char* label, const char* keys, bool enabled, const char* help, void (Editor::*add)()) {
-        if (ImGui::MenuItem(label, keys, false, enabled)) state.with_editor(add);
-        name_item(label);
-        tooltip(help);
-    };
-    item("Xform", "Insert", true, "", &Editor::add_xform);
-    item("Linked xform", "", !state.editor().final_is_selected(),
-         "One that always, and only, comes after the selected xform, and is drawn in its place.",
-         &Editor::add_linked_xform);
-    item("Final xform", "", state.editor().can_add_final_xform(), "Bends the whole picture, like a lens.",
-         &Editor::add_final_xform);
-    end_menu();
+bool menu_item(const char* label, const char* keys, const char* help, bool enabled = true) {
+    const bool clicked = ImGui::MenuItem(label, keys, false, enabled);
+    name_item(label);
+    tooltip(help);
+    return clicked;
 }
 
-void draw_actions(ViewerState& state) {
+void draw_add_menu(ViewerState& state) {
+    if (menu_item("Xform", "Insert", "")) state.with_editor(&Editor::add_xform);
+    if (menu_item("Linked xform", "",
+                  "One that always, and only, comes after the selected xform, and is drawn in its place.",
+                  !state.editor().final_is_selected()))
+        state.with_editor(&Editor::add_linked_xform);
+    if (menu_item("Final xform", "", "Bends the whole picture, like a lens.", state.editor().can_add_final_xform()))
+        state.with_editor(&Editor::add_final_xform);
+}
+
+/// Throws Error if the clipboard holds no xform that the flame can take.
+std::vector<Xform> xforms_on_clipboard(const Editor& editor) {
+    const char* text = ImGui::GetClipboardText();
+    return editing::xforms_in_text(text ? text : "", editor.flame()->info.app);
+}
+
+void draw_more_menu(Ui& ui) {
+    ViewerState& state = ui.state;
+    const editing::AffineSlot slot = edited_slot(ui);
+    if (menu_item("Copy xforms", "Ctrl+Shift+C", "")) copy_xforms(ui);
+    if (menu_item("Paste xforms", "Ctrl+Shift+V", "Adds them to this flame.")) paste_xforms(ui);
+    state.with_editor([&](Editor& editor) {
+        if (!menu_item("Paste over", "", "The selected xforms keep their weights and their xaos.")) return;
+        const Xform model = xforms_on_clipboard(editor).front();
+        editor.edit_selection("Paste xform", [&](Xform& xform) { editing::assign_xform(xform, model); });
+    });
+    ImGui::Separator();
+    if (menu_item("Copy the affine", "", "The one whose numbers are shown.")) {
+        Layer carrier{.xforms = {editing::new_xform(state.layer())}};
+        carrier.xforms[0].affine = slot.of(state.editor().xform());
+        ImGui::SetClipboardText(
+            editing::xforms_as_text(carrier, std::array<std::size_t, 1>{}, SourceApp::flam3).c_str());
+    }
+    state.with_editor([&](Editor& editor) {
+        if (!menu_item("Paste the affine", "", "From a copied affine or xform, into the one whose numbers are shown."))
+            return;
+        const Affine<double> affine = xforms_on_clipboard(editor).front().affine;
+        editor.edit_selection("Paste affine", [&](Xform& xform) { slot.of(xform) = affine; });
+    });
+    ImGui::Separator();
+    state.with_editor([&](Editor& editor) {
+        if (menu_item("Select all", "", "All but the final xforms.")) {
+            std::vector<std::size_t> all(editor.layer().xforms.size());
+            std::iota(all.rbegin(), all.rend(), 0);
+            editor.select_several(all);
+        }
+        if (menu_item("Reset xforms", "", "They become linear, and keep their weights, colours and xaos.")) {
+            editor.edit_selection("Reset xform", [](Xform& xform) {
+                xform.variations = editing::identity_xform().variations;
+                xform.affine = xform.post = {};
+                xform.affine3d = xform.post3d = {};
+            });
+        }
+    });
+}
+
+void draw_actions(Ui& ui) {
+    ViewerState& state = ui.state;
     const Editor& editor = state.editor();
     const std::size_t index = editor.selected(), count = editor.layer().xforms.size();
     const bool is_final = editor.final_is_selected(), is_solo = editor.solo() == index;
@@ -83,116 +152,32 @@ void draw_actions(ViewerState& state) {
                     {"Delete", "", is_final || count > 1},
                     {"Solo", "Draws only this xform's points. It is not saved or exported.", !is_final, is_solo},
                     {"←", "Move it earlier, or drag its number.", !is_final && index > 0},
-                    {"→", "Move it later, or drag its number.", index + 1 < count}});
-    draw_add_menu(state, clicked == 0, below);
+                    {"→", "Move it later, or drag its number.", index + 1 < count},
+                    {"More", "Copy, paste, select all and reset."}});
+    if (begin_menu("add", clicked == 0, below)) {
+        draw_add_menu(state);
+        end_menu();
+    }
     if (clicked == 1) state.with_editor(&Editor::duplicate_xform);
     if (clicked == 2) state.with_editor(&Editor::delete_xform);
     if (clicked == 3)
         state.with_editor([&](Editor& edited) { edited.set_solo(is_solo ? std::nullopt : std::optional(index)); });
-    if (clicked >= 4)
+    if (clicked == 4 || clicked == 5)
         state.with_editor([&](Editor& edited) { edited.move_xform(index, clicked == 4 ? index - 1 : index + 1); });
+    if (begin_menu("more", clicked == 6, below)) {
+        draw_more_menu(ui);
+        end_menu();
+    }
 }
 
-void draw_colour_type(Ui& ui) {
-    const std::vector<std::string> names{"Diffusion", "None",          "Distance",
-                                         "Cyclic",    "Target colour", "Target in the palette"};
+void draw_name(Ui& ui) {
     const Editor& editor = ui.state.editor();
-    const ColourType type = colour_type_of(editor.xform(), editor.final_is_selected(), ui.state.look());
-    if (const auto chosen =
-            drop_down("Colour type", names, std::size_t(type), "How it changes the colour of its points."))
-        edit_xform(ui, "Colour type", [&](Xform& xform) { xform.colour_type = ColourType(*chosen); });
-    if (Rgb colour = editor.xform().target_colour; type == ColourType::target && colour_field("Target", colour))
-        edit_xform(ui, "Target colour", [&](Xform& xform) { xform.target_colour = colour; });
-}
-
-void draw_settings(Ui& ui) {
-    const Editor& editor = ui.state.editor();
-    const auto set = [&](const char* what, double Xform::*member, double value) {
-        edit_xform(ui, what, [&](Xform& xform) { xform.*member = value; });
-    };
-    const auto fraction = [&](const char* label, double Xform::*member, const char* help) {
-        if (double value = editor.xform().*member; slider(label, value, 0, 1, "%.3f", 0, help))
-            set(label, member, value);
-    };
-    if (double weight = editor.xform().weight; !editor.final_is_selected()) {
-        field("Weight", "How often it is chosen, against the others' weights.");
-        if (number("Weight", weight, std::max(0.005 * weight, 0.001), 0)) set("Weight", &Xform::weight, weight);
+    if (const std::size_t count = editor.selection().size(); count > 1) {
+        paragraph(fmt::format("{} are selected. Typed affines and variations go only to xform {}.", count,
+                              label_of_xform(editor.layer(), editor.selected())));
+    } else if (std::string name = editor.xform().name; text_field("Xform name", name, "None")) {
+        edit_xform(ui, "Name the xform", [&](Xform& xform) { xform.name = name; });
     }
-
-    if (values_of(ui.state.look()).app == SourceApp::jwildfire) draw_colour_type(ui);
-    fraction("Colour index", &Xform::colour, "The place in the palette that it draws points towards.");
-    const ImVec2 corner = ImGui::GetItemRectMin(), size = ImGui::GetItemRectSize();
-    draw_palette(editor.layer().palette, corner + ImVec2(0, size.y), {size.x, px(8)});
-    const ImVec2 tip = corner + ImVec2(size.x * float(std::clamp(editor.xform().colour, 0.0, 1.0)), size.y + px(3));
-    ImGui::GetWindowDrawList()->AddTriangleFilled(tip, tip + px(-5, -7), tip + px(5, -7), colour::text);
-    ImGui::Dummy(px(0, 2));
-
-    fraction("Colour speed", &Xform::colour_speed, "How far it draws them: 0 leaves their colour, and 1 replaces it.");
-    fraction("Opacity", &Xform::opacity, "At 0 it still moves points, but they leave no mark.");
-    const auto writes_colour = [](const Variation& variation) {
-        return (variation.type->traits & trait::writes_colour) != 0;
-    };
-    if (std::ranges::any_of(editor.xform().variations, writes_colour))
-        fraction("Direct colour", &Xform::direct_colour, "How much of the colour comes from its variations.");
-}
-
-void draw_numbers(Ui& ui, const Affine<double>& affine) {
-    Affine<double> shown = editing::with_y_up(affine);
-    const std::array<std::tuple<std::string, double*, double*>, 3> rows{
-        {{"X", &shown.a, &shown.d}, {"Y", &shown.b, &shown.e}, {"O", &shown.c, &shown.f}}};
-    for (const auto& [name, across, up] : rows) {
-        ImGui::AlignTextToFramePadding();
-        text(name, Font::body, colour::muted);
-        tooltip(name == "O" ? "The triangle's corner: across, and up." : "An arm of the triangle: across, and up.");
-        ImGui::SameLine(px(24));
-        ImGui::SetNextItemWidth((ImGui::GetContentRegionAvail().x - px(4)) / 2);
-        bool changed = number(name + " across", *across, 0.002);
-        ImGui::SameLine(0, px(4));
-        ImGui::SetNextItemWidth(-FLT_MIN);
-        changed |= number(name + " up", *up, 0.002);
-        if (changed) set_affine(ui, "Set " + name, editing::with_y_up(shown));
-    }
-}
-
-void draw_transform(Ui& ui) {
-    auto& options = ui.local<TriangleOptions>();
-    const auto flame = ui.state.document().flame();
-    const Xform& xform = ui.state.editor().xform();
-    ImGui::Dummy(px(0, 3));
-    const std::array names{"Affine", xform.post == Affine<double>{} ? "Post-affine" : "Post-affine •"};
-    if (const auto clicked = segments(names, options.post, ImGui::GetContentRegionAvail().x))
-        options.post = *clicked == 1;
-    const Affine<double>& affine = options.post ? xform.post : xform.affine;
-    draw_numbers(ui, affine);
-
-    constexpr double growth = 1.25;
-    const double degrees = ImGui::GetIO().KeyShift ? 90 : editing::snap_degrees;
-    if (const auto clicked = button_row({{"↺", "Rotate by 15° to the left, or by 90° with Shift."},
-                                         {"↻", "Rotate by 15° to the right, or by 90° with Shift."},
-                                         {"−", "Make it smaller."},
-                                         {"+", "Make it larger."},
-                                         {"↔", "Flip it left to right."},
-                                         {"↕", "Flip it upside down."},
-                                         {"Reset", "Back to the dotted triangle, which changes nothing."}})) {
-        const std::array<std::pair<const char*, Affine<double>>, 7> results{
-            {{"Rotate triangle", editing::rotated(affine, -degrees)},
-             {"Rotate triangle", editing::rotated(affine, degrees)},
-             {"Scale triangle", editing::scaled(affine, 1 / growth, 1 / growth)},
-             {"Scale triangle", editing::scaled(affine, growth, growth)},
-             {"Flip triangle", editing::scaled(affine, -1, 1)},
-             {"Flip triangle", editing::scaled(affine, 1, -1)},
-             {"Reset triangle", {}}}};
-        set_affine(ui, results.at(*clicked).first, results.at(*clicked).second);
-    }
-
-    const auto clicked =
-        button_row({{"Snap", "Drags go in steps of 0.05 and 15°. Ctrl does the opposite for one drag.", true,
-                     ui.state.settings.snap},
-                    {"Hide others", "Shows only this xform's triangles.", true, !options.others},
-                    {"Step back", "Brings the triangles into view. The flame's frame stays where it is."}});
-    if (clicked == 0) ui.state.settings.snap ^= true;
-    if (clicked == 1) options.others ^= true;
-    if (clicked == 2) show_whole_triangles(ui);
 }
 
 void draw_symmetry(Ui& ui) {
@@ -201,7 +186,6 @@ void draw_symmetry(Ui& ui) {
     };
     constexpr int max_order = 24;
     int& step = ui.local<Form>().step;
-    heading("Symmetry");
     step_slider("Copies", step, max_order, std::to_string(step + 1), "Round the origin.");
     if (const auto clicked = button_row({{"Add rotation", "Adds an xform for each further copy.", step > 0},
                                          {"Add with mirror", "The same, and one that mirrors left and right."}}))
@@ -210,20 +194,26 @@ void draw_symmetry(Ui& ui) {
 
 void draw_xforms_panel(Ui& ui) {
     draw_xform_buttons(ui.state);
-    draw_actions(ui.state);
-    ImGui::Dummy(px(0, 1));
-    // A number that is being typed must not carry over to another xform.
-    ImGui::PushID(int(ui.state.editor().selected()));
-    ImGui::PushID(int(ui.state.editor().layer_index()));
-    ImGui::PushID(int(ui.state.document().index()));
+    draw_actions(ui);
+    // A number that is being typed must not carry over to another xform. Headings stay folded from one to the next.
+    const auto draw_for_xform = [&](const auto& draw) {
+        const Editor& editor = ui.state.editor();
+        ImGui::PushID(
+            fmt::format("{} {} {}", ui.state.document().index(), editor.layer_index(), editor.selected()).c_str());
+        draw(ui);
+        ImGui::PopID();
+    };
     draw_curve_note(ui.state, ui.state.editor().xform().motion_curves);
-    draw_settings(ui);
-    draw_transform(ui);
-    draw_variations(ui);
-    ImGui::PopID();
-    ImGui::PopID();
-    ImGui::PopID();
-    draw_symmetry(ui);
+    if (section("Weight and colour")) {
+        draw_for_xform(draw_name);
+        draw_for_xform([](Ui& same) { draw_controls(same, editing::ControlGroup::xform); });
+    }
+    if (section("Triangle")) draw_for_xform(draw_transform);
+    ui.local<CanvasOptions>().pivot.reset();
+    if (section("Rotate, move, scale and flip", false)) draw_steps(ui);
+    if (section("Variations")) draw_for_xform(draw_variations);
+    draw_control_section(ui, "Colour changes", editing::ControlGroup::colour_modifiers);
+    if (section("Symmetry", false)) draw_symmetry(ui);
 }
 
 const AddPanel xforms_tab{SidebarTab{"Xforms", 0, 0, draw_xforms_panel}};
@@ -232,6 +222,17 @@ const AddPanel xforms_tab{SidebarTab{"Xforms", 0, 0, draw_xforms_panel}};
 
 void edit_xform(Ui& ui, const std::string& what, const std::function<void(Xform&)>& change) {
     ui.state.with_editor([&](Editor& editor) { editor.edit_xform(what, change); });
+}
+
+void copy_xforms(Ui& ui) {
+    const std::vector<std::size_t> selection = ui.state.editor().selection();
+    ImGui::SetClipboardText(editing::xforms_as_text(ui.state.layer(), selection, ui.state.flame().info.app).c_str());
+    ui.state.messages.notify(selection.size() == 1 ? "Copied the xform" : "Copied the xforms");
+}
+
+void paste_xforms(Ui& ui) {
+    ui.show_tab("Xforms");
+    ui.state.with_editor([](Editor& editor) { editor.add_xforms("Paste xforms", xforms_on_clipboard(editor)); });
 }
 
 void draw_xform_buttons(ViewerState& state) {
@@ -243,12 +244,13 @@ void draw_xform_buttons(ViewerState& state) {
                       {0, float(std::min(rows, max_xform_button_rows)) * px(xform_button_height + 4) - px(4)});
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(4, 4));
     const std::size_t selected = state.editor().selected();
+    const std::vector<std::size_t> selection = state.editor().selection();
     const bool is_new =
         std::exchange(*ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("selected")), int(selected)) != int(selected);
     const float width = std::floor((ImGui::GetContentRegionAvail().x + px(4)) / xform_buttons_in_a_row) - px(4);
     for (std::size_t xform = 0; xform < count; ++xform) {
         if (xform % xform_buttons_in_a_row != 0) ImGui::SameLine();
-        draw_xform_button(state, xform, width);
+        draw_xform_button(state, xform, std::ranges::binary_search(selection, xform), width);
         if (xform == selected && is_new) ImGui::SetScrollHereY();
     }
     ImGui::PopStyleVar();

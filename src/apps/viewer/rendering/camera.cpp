@@ -1,7 +1,7 @@
 #include "apps/viewer/rendering/camera.hpp"
 
 #include "flame/motion_curves.hpp"
-#include "sampling/plan.hpp"
+#include "sampling/step_settings.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -62,6 +62,44 @@ Position ViewCamera::to_plane(Position pixel) const {
     return centre + (1 / pixels_per_unit) * rotated(pixel - anchor, -degrees);
 }
 
+Tilt::Tilt(const Flame& flame, Look look) {
+    const StepFeatures features = features_of_flame(flame, look);
+    if (!features.has_depth) return;
+    const Camera3d& view = flame.camera.view3d;
+    // Only JWildfire's camera banks and has a position, and only the other has a height.
+    const double bank = features.has_space_camera ? view.bank : 0, height = features.has_space_camera ? 0 : view.zpos;
+    const auto position = features.has_space_camera ? view.position : std::array<double, 3>{};
+    const Position shift = rotated({position[0], position[1]}, -flame.camera.rotate);
+    const auto project = [&](Position point) {
+        const Position flat = rotated(point, -view.yaw * 180 / pi);
+        const auto [x, z] = rotated({flat.x, -height}, -bank * 180 / pi);
+        const auto [y, depth] = rotated({flat.y, z}, view.pitch * 180 / pi);
+        return std::pair(Position{x, y} + shift, 1 + position[2] - view.perspective * (depth + position[2]));
+    };
+    const auto [origin, divisor] = project({0, 0});
+    const auto [x, x_divisor] = project({1, 0});
+    const auto [y, y_divisor] = project({0, 1});
+    numerator_ = {x.x - origin.x, y.x - origin.x, origin.x, x.y - origin.y, y.y - origin.y, origin.y};
+    slope_ = {x_divisor - divisor, y_divisor - divisor};
+    divisor_ = divisor;
+}
+
+Position Tilt::to_view(Position point) const {
+    const double divisor = divisor_ + dot(slope_, point);
+    return (divisor > 0 ? 1 / divisor : std::nan("")) * numerator_(point);
+}
+
+std::optional<Position> Tilt::to_plane(Position seen) const {
+    const auto& [a, b, c, d, e, f] = numerator_;
+    const Position first = Position{a, b} - seen.x * slope_, second = Position{d, e} - seen.y * slope_;
+    const Position sums = divisor_ * seen - Position{c, f};
+    const double determinant = first.x * second.y - first.y * second.x;
+    if (std::abs(determinant) < 1e-6) return std::nullopt;
+    const Position point{(sums.x * second.y - sums.y * first.y) / determinant,
+                         (sums.y * first.x - sums.x * second.x) / determinant};
+    return divisor_ + dot(slope_, point) > 0 ? std::optional(point) : std::nullopt;
+}
+
 ViewCamera camera_of(const Flame& flame, Look look, const Rect& viewport, const Viewpoint& viewpoint) {
     return {centre_of(flame, look, viewpoint), viewport.centre(),
             viewpoint.magnification * fit_of(flame, viewport) * pixels_per_unit(flame, look),
@@ -93,6 +131,13 @@ void zoom_about(Viewpoint& viewpoint, const Flame& flame, const Rect& viewport, 
 
 void turn(Viewpoint& viewpoint, double degrees) {
     viewpoint.degrees = std::remainder(viewpoint.degrees + degrees, 360.0);
+}
+
+void orbit(Flame& flame, const Rect& viewport, Position pixels) {
+    const double radians_per_pixel = pi / viewport.height;
+    Camera3d& view = flame.camera.view3d;
+    view.yaw += radians_per_pixel * pixels.x;
+    view.pitch -= radians_per_pixel * pixels.y;
 }
 
 void set_frame(Flame& flame, Look look, const Viewpoint& viewpoint) {

@@ -28,6 +28,23 @@ struct ViewCamera {
     Position to_plane(Position pixel) const;
 };
 
+/// What the 3D camera does to the plane z = 0, before a ViewCamera maps the result to pixels.
+class Tilt {
+public:
+    Tilt(const Flame& flame, Look look);
+
+    /// A point behind the camera gives NaN.
+    Position to_view(Position point) const;
+    /// Empty beyond the horizon, and where the plane is seen edge on.
+    std::optional<Position> to_plane(Position seen) const;
+
+private:
+    /// A point appears at numerator_(point) / (divisor_ + dot(slope_, point)).
+    Affine<double> numerator_;
+    Position slope_{};
+    double divisor_ = 1;
+};
+
 /// Where the user is looking, relative to the flame's frame. It is no part of the flame. The default shows the frame.
 struct Viewpoint {
     std::array<double, 2> offset{}; ///< The shift from the frame's centre along its sides, in frame widths.
@@ -49,6 +66,10 @@ void set_camera(Flame& flame, Look look, const ViewCamera& view, int width, int 
 void pan(Viewpoint& viewpoint, const Flame& flame, const Rect& viewport, Position pixels);
 void zoom_about(Viewpoint& viewpoint, const Flame& flame, const Rect& viewport, Position pixel, double factor);
 void turn(Viewpoint& viewpoint, double degrees);
+
+/// Turns the flame's 3D camera as if the plane were dragged by this many pixels. Unlike a move of the viewpoint, this
+/// is an edit.
+void orbit(Flame& flame, const Rect& viewport, Position pixels);
 
 /// Moves the flame's frame to what the viewpoint shows.
 void set_frame(Flame& flame, Look look, const Viewpoint& viewpoint);

@@ -32,6 +32,9 @@ template <class AnySettings, class Field> void for_each_field(AnySettings& setti
     field("palette_packs", settings.palette_packs);
     field("folder", settings.folder);
     field("recent_files", settings.recent_files);
+    field("frame_style", settings.frame_style, 0, int(frame_styles.size()) - 1);
+    field("guides", settings.guides, 0, int(guide_styles.size()) - 1);
+    field("favourite_variations", settings.favourite_variations);
 }
 
 template <class T> json encode(const T& value) { return value; }

@@ -3,6 +3,7 @@
 #include "apps/viewer/rendering/modes.hpp"
 #include "render/interface/options.hpp"
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -19,6 +20,23 @@ inline constexpr int max_box_muller_rounds = 64;
 inline constexpr std::size_t max_recent_files = 10;
 /// The value of Settings::sidebar_tab that stands for the Accumulation workspace.
 inline constexpr const char* accumulation_tab = "Accumulation";
+
+/// A way to show the frame. `shade` darkens what is outside it, from 0 to 255.
+struct FrameStyle {
+    const char* name;
+    int shade;
+};
+/// The first style shows the frame only while the view differs from it, and in the Frame tab.
+inline constexpr std::array<FrameStyle, 4> frame_styles{
+    {{"When needed", 0}, {"Outline", 0}, {"Dim outside", 170}, {"Hide outside", 255}}};
+
+/// Lines across the frame, at this fraction of each side from both of its ends; 0 for none.
+struct GuideStyle {
+    const char* name;
+    double fraction;
+};
+inline constexpr std::array<GuideStyle, 4> guide_styles{
+    {{"None", 0}, {"Middle", 0.5}, {"Thirds", 1.0 / 3}, {"Golden section", 0.381966}}};
 
 /// What the command line sets, for one run.
 struct Options {
@@ -46,6 +64,8 @@ struct Settings {
     std::vector<std::string> palette_packs; ///< The files that have been added to the palette browser.
     std::string folder;                     ///< The folder that a file dialog was last in.
     std::vector<std::string> recent_files;  ///< The latest first.
+    int frame_style = 0, guides = 0;        ///< Indices into frame_styles and guide_styles.
+    std::vector<std::string> favourite_variations;
 
     bool operator==(const Settings&) const = default;
 };

@@ -2,6 +2,8 @@
 
 #include "flame/gradient.hpp"
 
+#include <imgui_stdlib.h>
+
 #include <cmath>
 
 namespace kiln::viewer {
@@ -30,6 +32,47 @@ bool colour_field(const char* label, Rgb& colour) {
     if (channels == before) return false;
     colour = {channels[0], channels[1], channels[2]};
     return true;
+}
+
+bool check_field(const char* label, bool& value, std::string_view help) {
+    const bool changed = ImGui::Checkbox(field(label, help).c_str(), &value);
+    name_item(label);
+    return changed;
+}
+
+bool text_field(const char* label, std::string& value, const char* hint) {
+    const bool changed =
+        ImGui::InputTextWithHint(field(label).c_str(), hint, &value, ImGuiInputTextFlags_AutoSelectAll);
+    name_item(label);
+    return changed;
+}
+
+bool number_pair(const std::array<std::string, 2>& names, double& first, double& second, double speed, double minimum) {
+    ImGui::SetNextItemWidth((ImGui::GetContentRegionAvail().x - px(4)) / 2);
+    const bool first_changed = number(names[0], first, speed, minimum);
+    ImGui::SameLine(0, px(4));
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    return number(names[1], second, speed, minimum) || first_changed;
+}
+
+bool section(const char* title, bool starts_open) {
+    ImGuiStorage& storage = *ImGui::GetStateStorage();
+    const ImVec2 corner = ImGui::GetCursorScreenPos(), size{ImGui::GetContentRegionAvail().x, px(26)};
+    const ImGuiID id = ImGui::GetID(title);
+    const bool is_open = storage.GetBool(id, starts_open) != ImGui::InvisibleButton(title, size);
+    storage.SetBool(id, is_open);
+    name_item(std::string("section ") + title);
+
+    text_at(corner + px(0, 8), title, Font::strong, colour::text);
+    const ImVec2 middle = corner + ImVec2(size.x - px(10), px(16));
+    const ImU32 tint = ImGui::IsItemHovered() ? colour::text : colour::muted;
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddLine(corner, corner + ImVec2(size.x, 0), colour::line);
+    if (is_open)
+        list.AddTriangleFilled(middle + px(-5, -3), middle + px(5, -3), middle + px(0, 4), tint);
+    else
+        list.AddTriangleFilled(middle + px(-3, -5), middle + px(4, 0), middle + px(-3, 5), tint);
+    return is_open;
 }
 
 ImU32 opaque(const Rgba& colour) {
