@@ -8,6 +8,16 @@
 #include "util/error.hpp"
 
 namespace kiln::editing {
+namespace {
+
+/// Where there are no parameters to lose, the program's own variation of that name will do, as it does for pre_blur.
+bool can_hold(SourceApp app, const Variation& variation) {
+    const auto meaning = variation_attribute(lower_case(variation_name(variation, app)), app);
+    return meaning && meaning->is_weight() &&
+           (*meaning == VariationAttribute{variation.type, variation.stage} || variation.parameters.empty());
+}
+
+} // namespace
 
 Flame converted(const Flame& flame, SourceApp app) {
     if (app == flame.info.app) return flame;
@@ -16,7 +26,7 @@ Flame converted(const Flame& flame, SourceApp app) {
     for (const Layer& layer : flame.layers) {
         for_each_xform(layer, [&](const Xform& xform) {
             for (const Variation& variation : xform.variations)
-                if (!has_name_in(*variation.type, variation.stage, dialect_of_files(app)))
+                if (!can_hold(app, variation))
                     throw make_error("{}'s flames cannot hold the variation {}", keyword(app),
                                      variation_name(variation, flame.info.app));
         });

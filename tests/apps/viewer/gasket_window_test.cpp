@@ -151,6 +151,8 @@ TEST_F(GasketWindow, ShowsTransparencyOverAChequerboardAndSavesOnlyWhatWasSet) {
         const auto red_at = [&](int x) { return image.rgba.at(4 * std::size_t(image.width * 200 + x)); };
         return red_at(30) > 0 && red_at(42) > 0 && red_at(30) != red_at(42);
     });
+    viewer.click("section Tone");
+    viewer.click("section Filter");
     const Pixel radius = viewer.find("Estimator radius");
     viewer.drag(radius, radius, "ctrl");
     viewer.type("5/2");

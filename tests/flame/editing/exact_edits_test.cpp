@@ -102,12 +102,14 @@ TEST(XformClipboard, TakesBareElementsAndRefusesWhatItCannotCarry) {
 }
 
 TEST(Converting, GivesTheProgramsLookOrNamesWhatItLacks) {
-    for (const Look look : resolved_looks)
-        EXPECT_EQ(look_of(Flame::parse(to_xml(gasket_of(values_of(look).app)))), look);
     Flame flame = starting_flame();
-    for (const VariationChoice& choice : search_variations("", SourceApp::flam3))
-        if (!has_name_in(*choice.variation.type, choice.variation.stage, Dialect::jwildfire))
-            flame.first_layer().xforms[0].variations = {choice.variation};
+    add_variation(flame.first_layer().xforms[0], search_variations("pre_blur", SourceApp::flam3).at(0).variation);
+    for (const Look look : resolved_looks) {
+        const Flame read = Flame::parse(to_xml(converted(flame, values_of(look).app)));
+        EXPECT_EQ(look_of(read), look);
+        EXPECT_EQ(read.first_layer().xforms[0].variations.size(), 2U);
+    }
+    add_variation(flame.first_layer().xforms[0], search_variations("pre_julian", SourceApp::flam3).at(0).variation);
     EXPECT_THROW(converted(flame, SourceApp::jwildfire), Error);
 }
 
@@ -152,7 +154,8 @@ TEST(ToneCurveEditing, ChangesOneCurveWhichAFileThenHolds) {
 
 /// A value other than the control's own, which also opens any controls that depend on it.
 Control::Value other_value(const Control& control) {
-    if (control.range.kind == Control::Kind::colour) return Rgb{1, 0, 1};
+    if (control.range.kind == Control::Kind::colour)
+        return Rgb{double(control.label[0] % 2), double(control.label[0] / 2 % 2), 1 - std::get<Rgb>(control.value)[2]};
     const double value = std::get<double>(control.value);
     if (control.range.kind == Control::Kind::toggle) return 1 - value;
     if (control.range.kind == Control::Kind::choice)

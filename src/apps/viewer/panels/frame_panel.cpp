@@ -91,7 +91,7 @@ void draw_frame_panel(Ui& ui) {
     draw_control_section(ui, "Focus and fog", ControlGroup::focus);
 }
 
-const AddPanel frame_tab{SidebarTab{"Frame", 1, 0, draw_frame_panel}};
+const AddPanel frame_tab{SidebarTab{"Frame", 1, 1, draw_frame_panel}};
 
 } // namespace
 } // namespace kiln::viewer

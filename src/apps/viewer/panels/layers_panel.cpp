@@ -68,7 +68,7 @@ void draw_layers_panel(Ui& ui) {
     paragraph("The Xforms, Xaos and Colour tabs edit the selected layer.");
 }
 
-const AddPanel layers_tab{SidebarTab{"Layers", 0, 3, draw_layers_panel}};
+const AddPanel layers_tab{SidebarTab{"Layers", 1, 0, draw_layers_panel}};
 
 } // namespace
 

@@ -52,7 +52,7 @@ void draw_picture_panel(Ui& ui) {
     draw_control_section(ui, "Post blur", ControlGroup::post_blur);
 }
 
-const AddPanel picture_tab{SidebarTab{"Picture", 1, 1, draw_picture_panel}};
+const AddPanel picture_tab{SidebarTab{"Picture", 1, 2, draw_picture_panel}};
 
 } // namespace
 } // namespace kiln::viewer

@@ -98,7 +98,7 @@ bool draw_choice(Ui& ui, Chooser& chooser, const VariationChoice& choice, bool i
     if (ImGui::IsItemVisible()) draw_preview(ui, chooser, choice);
     const ImVec2 label = corner + px(preview_width + 10, choice.in_flam3 ? 7 : 15);
     text_at(label, choice.name, Font::body, colour::text, size.x - px(preview_width + 12));
-    if (choice.in_flam3) text_at(label + px(0, 18), "flam3", Font::small, colour::faint);
+    if (choice.in_flam3) text_at(label + px(0, 18), "flam3", Font::small, colour::muted);
     ImGui::SameLine(0, 0);
     draw_star(ui.state, choice.name);
     ImGui::PopID();
