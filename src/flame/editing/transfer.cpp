@@ -10,11 +10,16 @@
 namespace kiln::editing {
 namespace {
 
-/// Where there are no parameters to lose, the program's own variation of that name will do, as it does for pre_blur.
+/// A program's own variation of the same name will do, if it has all of the parameters.
 bool can_hold(SourceApp app, const Variation& variation) {
-    const auto meaning = variation_attribute(lower_case(variation_name(variation, app)), app);
-    return meaning && meaning->is_weight() &&
-           (*meaning == VariationAttribute{variation.type, variation.stage} || variation.parameters.empty());
+    const std::string name = lower_case(variation_name(variation, app));
+    const auto meaning = variation_attribute(name, app);
+    if (!meaning || !meaning->is_weight()) return false;
+    for (std::size_t index = 0; meaning->type != variation.type && index < variation.parameters.size(); ++index) {
+        const std::string suffix = lower_case(parameter_suffix(variation, index, app));
+        if (suffix.empty() || !variation_attribute(name + suffix, app)) return false;
+    }
+    return true;
 }
 
 } // namespace

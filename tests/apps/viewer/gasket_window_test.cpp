@@ -24,9 +24,9 @@ protected:
         return {home.write("test.flame", xml), "--size", "800x900", "--quality", "2", "--backend", "cpu"};
     }
     Flame saved(Viewer& viewer) const {
-        viewer.await({{"modified", "true"}});
+        viewer.await({{"modified", "true"}, {"typing", "false"}, {"at_rest", "true"}});
         viewer.press("ctrl+s");
-        viewer.await({{"modified", "false"}});
+        eventually("the flame is saved", [&] { return viewer["notice"].starts_with("Saved "); });
         return Flame::load(home / "test.flame");
     }
     /// A tab in `text` goes on to the next field.

@@ -103,11 +103,13 @@ TEST(XformClipboard, TakesBareElementsAndRefusesWhatItCannotCarry) {
 
 TEST(Converting, GivesTheProgramsLookOrNamesWhatItLacks) {
     Flame flame = starting_flame();
-    add_variation(flame.first_layer().xforms[0], search_variations("pre_blur", SourceApp::flam3).at(0).variation);
+    for (const char* name : {"pre_blur", "splits"})
+        add_variation(flame.first_layer().xforms[0], search_variations(name, SourceApp::flam3).at(0).variation);
+    flame.first_layer().xforms[0].variations.back().parameters.at(1) = 0.125;
     for (const Look look : resolved_looks) {
         const Flame read = Flame::parse(to_xml(converted(flame, values_of(look).app)));
         EXPECT_EQ(look_of(read), look);
-        EXPECT_EQ(read.first_layer().xforms[0].variations.size(), 2U);
+        EXPECT_EQ(read.first_layer().xforms[0].variations.at(2).parameters.at(1), 0.125);
     }
     add_variation(flame.first_layer().xforms[0], search_variations("pre_julian", SourceApp::flam3).at(0).variation);
     EXPECT_THROW(converted(flame, SourceApp::jwildfire), Error);

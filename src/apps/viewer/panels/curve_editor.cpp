@@ -118,8 +118,7 @@ void draw_tone_curves(Ui& ui) {
     ImGui::InvisibleButton("graph", size);
     edit_points(ui, graph, curve);
     draw_graph(graph, curve, state.flame().tone, state.look());
-    paragraph(curve.is_bezier ? "Drag a point up or down."
-                              : "Drag a point, click to add one, or right-click to remove one.");
+    paragraph(curve.is_bezier ? "Drag a point up or down." : "Click to add a point, and right-click to remove one.");
     if (button("Reset this curve", -FLT_MIN)) state.edit("Reset curve", [&](Flame& flame) { curve.reset(flame.tone); });
 }
 

@@ -136,8 +136,9 @@ void turn(Viewpoint& viewpoint, double degrees) {
 void orbit(Flame& flame, const Rect& viewport, Position pixels) {
     const double radians_per_pixel = pi / viewport.height;
     Camera3d& view = flame.camera.view3d;
-    view.yaw += radians_per_pixel * pixels.x;
-    view.pitch -= radians_per_pixel * pixels.y;
+    const auto [across, down] = rotated(pixels, -flame.camera.rotate);
+    view.yaw += radians_per_pixel * across;
+    view.pitch -= radians_per_pixel * down;
 }
 
 void set_frame(Flame& flame, Look look, const Viewpoint& viewpoint) {
