@@ -1,7 +1,7 @@
 // How quickly edits reach the screen.
 
 #include "apps/viewer/bench/driver.hpp"
-#include "apps/viewer/panels/panels.hpp"
+#include "apps/viewer/panels/editing_panels.hpp"
 #include "flame/editing/variations.hpp"
 #include "render/measure.hpp"
 
