@@ -8,7 +8,6 @@
 #include <array>
 #include <atomic>
 #include <numeric>
-#include <ranges>
 #include <set>
 
 namespace kiln::editing {
@@ -285,7 +284,7 @@ void Editor::delete_xform() {
     if (order.empty()) throw make_error("a flame needs at least one xform");
     restructure("Delete xform", order, [&](Flame& next) {
         Layer& edited = next.layers[layer_];
-        for (const std::size_t index : std::views::reverse(deleted)) {
+        for (const std::size_t index : std::vector(deleted.rbegin(), deleted.rend())) {
             if (index >= edited.xforms.size()) {
                 edited.final_xforms.erase(edited.final_xforms.begin() + long(index - edited.xforms.size()));
             } else {

@@ -106,6 +106,7 @@ void draw_tone_curves(Ui& ui) {
     const std::vector<ToneCurve> curves = editing::tone_curves_of(state.flame().tone, state.look());
     if (curves.empty()) return;
     std::vector<std::string> names;
+    names.reserve(curves.size());
     for (const ToneCurve& curve : curves) names.push_back(curve.name);
     std::size_t& selected = ui.local<CurveSelection>().curve;
     selected = std::min(selected, curves.size() - 1);

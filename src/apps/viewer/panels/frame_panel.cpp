@@ -51,6 +51,7 @@ void draw_size(Ui& ui) {
 
 void choose_style(const char* label, const auto& styles, int& index, std::string_view help) {
     std::vector<std::string> names;
+    names.reserve(styles.size());
     for (const auto& style : styles) names.emplace_back(style.name);
     if (const auto chosen = drop_down(label, names, std::size_t(index), help)) index = int(*chosen);
 }

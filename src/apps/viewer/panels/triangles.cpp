@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
 namespace kiln::viewer {
 namespace {
@@ -141,7 +140,8 @@ void draw_all(Ui& ui, const TriangleCamera& camera, const std::optional<Handle>&
             draw_side(to_imgui(from), to_imgui(to), faded(IM_COL32_WHITE, 70), px(1), true);
     const std::vector<Handle> shown = visible_triangles(ui);
     const std::vector<std::size_t> selection = ui.state.editor().selection();
-    for (const Handle& which : std::views::reverse(shown)) {
+    for (std::size_t index = shown.size(); index-- > 0;) {
+        const Handle& which = shown[index];
         const bool active = std::ranges::binary_search(selection, which.xform) && which.slot.post == shown[0].slot.post;
         draw_triangle(ui.state.layer(), which, camera, active,
                       hovered && hovered->is_on(which) ? std::optional(hovered->grip) : std::nullopt);
@@ -177,7 +177,7 @@ void drag_selection(ViewerState& state, const Drag::Grabbed& grabbed, Position t
     const Position grabbed_corner = affine_of(grabbed.before, handle)({0, 0});
     state.edit_layer(step_names.at(std::size_t(handle.grip)), [&](Layer& layer) {
         for (const std::size_t xform : state.editor().selection()) {
-            const Affine<double>& before = affine_of(grabbed.before, {xform, handle.slot});
+            const Affine<double> before = affine_of(grabbed.before, {xform, handle.slot});
             const Position apart = before({0, 0}) - grabbed_corner;
             handle.slot.of(editing::xform_at(layer, xform)) =
                 editing::dragged(before, handle.grip, grabbed.from + apart, to + apart, snap);
