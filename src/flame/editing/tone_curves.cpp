@@ -68,6 +68,7 @@ std::vector<ToneCurve> tone_curves_of(const Tone& tone, Look look) {
     if (values.curves != CurveKind::none) {
         const bool is_bezier = values.curves == CurveKind::bezier_before_background;
         std::vector<ToneCurve> curves;
+        curves.reserve(curve_attributes.size());
         for (const auto& [attribute, member] : curve_attributes)
             curves.push_back({.name = curves.empty() ? "Overall" : channels[curves.size() - 1],
                               .own = member,
