@@ -111,7 +111,7 @@ public:
 
     void background() {
         Tone& tone = flame_.tone;
-        if (!values_.has_radial_filter) return add("Colour", tone.background);
+        if (!values_.has_radial_filter) return add("Background", tone.background);
         add("Flame opacity", tone.foreground_opacity, between(0, 2), "Higher values let more background through.");
         const int kind = !tone.gradient ? 0 : !tone.gradient->centre ? 1 : 2;
         add_choice("Kind", kind, {"One colour", "Four corners", "Corners and centre"}, "", [&](double chosen) {
@@ -120,7 +120,7 @@ public:
             if (!tone.gradient) tone.gradient = {{plain, plain, plain, plain}};
             tone.gradient->centre = chosen == 2 ? std::optional(tone.gradient->centre.value_or(plain)) : std::nullopt;
         });
-        if (!tone.gradient) return add("Colour", tone.background);
+        if (!tone.gradient) return add("Background", tone.background);
         const std::array corners{"Upper left", "Upper right", "Lower left", "Lower right"};
         for (std::size_t index = 0; index < corners.size(); ++index) add(corners[index], tone.gradient->corners[index]);
         if (tone.gradient->centre) add("Centre", *tone.gradient->centre);
