@@ -64,12 +64,15 @@ TEST_P(EveryRadialFilter, EachSettingActsOnTheLogDensity) {
     EXPECT_EQ(pixel_with([](Flame& flame) { flame.tone.contrast = 2; }, 18), (Pixel{200, 100, 40, 255}));
     EXPECT_EQ(pixel_with([](Flame& flame) { flame.tone.low_density_brightness = 2.5; }), (Pixel{150, 75, 30, 255}));
     EXPECT_EQ(pixel_with([](Flame& flame) { flame.animation.blur_length = 1; }, 18), (Pixel{200, 100, 40, 255}));
-    EXPECT_EQ(pixel_with([](Flame& flame) { flame.sampling.post_symmetry.kind = PostSymmetry::Kind::x_axis; }),
-              (Pixel{50, 25, 10, 255}));
     EXPECT_EQ(pixel_with([](Flame& flame) {
                   flame.animation.motion_curves = {{"brightnessCurve", {.points = {{0, 0}, {2, 1}}}}};
               }),
               (Pixel{200, 100, 40, 255}));
+
+    // A mirrored flame takes a step for each of a sample's two copies.
+    Flame mirrored = half_flame();
+    mirrored.sampling.post_symmetry.kind = PostSymmetry::Kind::x_axis;
+    EXPECT_EQ(lone_pixel(mirrored, 9, 2, {200, 100, 40}), (Pixel{50, 25, 10, 255}));
 }
 
 TEST_P(EveryRadialFilter, TheMixerMapsTheMeanColour) {

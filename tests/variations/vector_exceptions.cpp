@@ -8,8 +8,8 @@ constexpr VectorException exceptions[] = {
     {.name = "crop_triangle", .single_misses = 0.5},
     // The grain is a hash of every digit of the place, so only the means can agree.
     {.name = "dc_starsfield", .single_misses = 0.625},
-    // The orbit's start is stored as a float.
-    {.name = "macmillan", .double_margin = 1e-6},
+    // The orbit's start is stored as a float, and each step enlarges the rounding errors of the last.
+    {.name = "macmillan", .double_margin = 1e-6, .single_margin = 1e-3},
     // JWildfire adds 10^-6 to the radius.
     {.name = "falloff2", .double_margin = 1e-6},
     // The question-mark function is so steep that rounding its argument to a float shows.
