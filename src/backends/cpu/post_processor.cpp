@@ -222,13 +222,14 @@ private:
     template <class Formula> void map_tone(u8* rgba, const Formula& formula) {
         const Stopwatch stopwatch;
         in_parallel(grid_.height, [&](int row) {
-            // A local copy, so that the compiler need not reload it after each pixel is stored.
+            // Local copies, so that the compiler need not reload them after each pixel is stored.
             const Formula own = formula;
             const Light* picture = picture_.data();
             const std::size_t first = std::size_t(row) * grid_.width;
+            u8* const out = rgba;
             for (int x = 0, width = grid_.width; x < width; ++x) {
                 const auto pixel = own(picture[first + x], x, row);
-                std::memcpy(rgba + sizeof pixel * (first + x), &pixel, sizeof pixel);
+                std::memcpy(out + sizeof pixel * (first + x), &pixel, sizeof pixel);
             }
         });
         seconds_ += stopwatch.seconds();
