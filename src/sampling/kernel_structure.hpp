@@ -24,7 +24,6 @@ struct VariationTables {
 struct KernelStructure : StepFeatures {
     u32 xform_count = 0;              ///< Without the final xforms.
     bool is_paired = false;           ///< Whether each orbit is a Pair.
-    u32 memory_size = 0;              ///< How much of Walker::memory is in use.
     u32 record_size = 0;              ///< The number of values that each xform has room for.
     u32 column_bits = 0;              ///< Of the choice table.
     std::vector<XformLayout> layouts; ///< One for each xform, and then for each final xform.

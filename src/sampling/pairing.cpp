@@ -133,8 +133,7 @@ double added_variance(const SamplePlan& plan) {
 }
 
 void choose_pairing(SamplePlan& plan, Pairing pairing) {
-    // The walkers of a pair would share their memory.
-    if (pairing == Pairing::never || plan.structure.memory_size != 0) return;
+    if (pairing == Pairing::never) return;
     // Steps are counted in an int.
     if (u64(plan.orbits.warm_up) + plan.orbits.length > std::numeric_limits<int>::max() / walkers_per_pair) return;
     if (pairing == Pairing::automatic && !pairs_are_harmless(plan)) return;

@@ -82,7 +82,7 @@ u16 allot_memory(const Xform& xform, const PreparedVariation& step, XformTables&
     if (size == 0) return 0;
     const auto earlier = std::ranges::find(structure.operations, u32(step.type->id), &Operation::type);
     if (structure.memory_size + size <= max_memory_size)
-        return u16(std::exchange(structure.memory_size, structure.memory_size + size));
+        return u16(std::exchange(structure.memory_size, u8(structure.memory_size + size)));
     if (earlier == structure.operations.end())
         throw InputError(xform.location,
                          "with {}, the flame's variations keep more than the limit of {} numbers between steps",

@@ -59,7 +59,9 @@ TEST_P(Pairs, BothWalkersHaveAllTheirWarmUpAndNoMore) {
 }
 
 TEST_P(Pairs, ModesKernelsSchedulesAndRangesChangeNoSample) {
-    for (Flame flame : {enlarged(busy(), 300, 200), translucent(gasket()), hot_pixel()}) {
+    const Flame remembering = flame_of(R"(<xform weight="1" color="0" square="3"/>
+        <xform weight="1" color="1" linear="1" post_smartcrop="1" post_smartcrop_cropmode="2" coefs="1 0 0 1 0.1 0"/>)");
+    for (Flame flame : {enlarged(busy(), 300, 200), translucent(gasket()), hot_pixel(), remembering}) {
         flame.sampling.orbit_length = on_gpu() ? 5000 : 700;
         const u64 count = flame.camera.width > 64 && on_gpu() ? samples() : samples() / 8;
         const auto plan = plan_of(flame, count, paired);

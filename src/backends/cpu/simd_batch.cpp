@@ -22,7 +22,6 @@ public:
         tables = {part.plan->tables_at<float>(time_sample, values),
                   &settings_,
                   time_sample.values.data(),
-                  structure.memory_size,
                   part.orbits.warm_up,
                   structure.is_paired,
                   structure.is_basic()};
@@ -86,7 +85,8 @@ public:
         state_.first_lane = u32((orbits_.first_orbit + first_orbit) % pairs_per_group);
         for (u32 group = 0; group * pairs_per_group < state_.first_lane + state_.count; ++group)
             state_.groups[group] = GroupDraws::of(orbits_, first_orbit + u64(group) * pairs_per_group);
-        for (u32 word = 0; word < storage_.tables.memory_size; ++word) state_.memories[word] = {};
+        for (u32 word = 0; word < storage_.tables.evaluator.features.memory_size; ++word)
+            state_.memories[word] = state_.resting_memories[word] = {};
         for (u32 i = 0; i < state_.count; ++i) {
             const Stream<u32> stream = orbits_.stream_of(first_orbit + i);
             state_.states.of[i] = stream.state;

@@ -42,7 +42,6 @@ public:
     }
 
     static __device__ constexpr bool chooses_alike() { return false; }
-    __device__ u32 memory_size() const { return arguments_.memory_size; }
     __device__ bool is_paired() const { return arguments_.is_paired; }
 
 private:

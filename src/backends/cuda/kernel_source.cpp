@@ -88,7 +88,7 @@ struct Structure {{
     using Real = {real};
     static constexpr bool reads_time_samples = {reads_time_samples}, is_paired = {is_paired};
     static constexpr u32 xform_count = {xform_count}, record_size = {record_size}, column_bits = {column_bits};
-    static constexpr u32 shared_values = {shared_values}, shared_choices = {shared_choices}, memory_size = {memory_size};
+    static constexpr u32 shared_values = {shared_values}, shared_choices = {shared_choices};
     static constexpr bool holds_visibility = {holds_visibility}, is_strip = {is_strip}, is_basic = {is_basic};
     static __device__ constexpr StepFeatures features() {{ return {{{features}}}; }}
 
@@ -146,7 +146,7 @@ KernelSource specialise(const PlanPart& part, const Strategy& strategy) {
                         fmt::arg("column_bits", plan.structure.column_bits), fmt::arg("shared_values", values),
                         fmt::arg("shared_choices", choices), fmt::arg("features", features_of(xforms)),
                         fmt::arg("holds_visibility", holds_visibility), fmt::arg("is_basic", xforms.is_basic()),
-                        fmt::arg("memory_size", xforms.memory_size),
+
                         fmt::arg("is_strip", part.format.grid != part.format.grid.whole()),
                         fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("finals", finals),
                         fmt::arg("name", specialised_kernel_name), fmt::arg("accumulator", accumulator_of(mode)),

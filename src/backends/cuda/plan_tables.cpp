@@ -66,7 +66,6 @@ void PlanTables::upload(const PlanPart& part, cudaStream_t stream, IterateArgume
     arguments.settings = rounded<float>(part.settings_at(first));
     std::copy_n(first.values.begin(), std::min(first.values.size(), std::size_t(argument_values)), arguments.values);
 
-    arguments.memory_size = plan.structure.memory_size;
     arguments.is_paired = plan.structure.is_paired;
     const std::size_t tables = choices_move(plan) ? plan.time_samples.size() : 1;
     const std::vector<u32> choices = joined_choices(std::span(plan.time_samples).first(tables));

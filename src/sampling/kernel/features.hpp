@@ -8,6 +8,7 @@ namespace kiln {
 /// Every member is one byte, which is how the kernel's source lists them.
 struct StepFeatures {
     u8 final_count = 0;
+    u8 memory_size = 0;              ///< How much of Walker::memory is in use.
     bool final_is_optional = false;  ///< See StepNumbers::final_opacity.
     bool unseen_skips_final = false; ///< The final xforms do not run after an xform of weight class 0.
     bool has_xaos = false;

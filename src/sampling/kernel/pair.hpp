@@ -16,6 +16,7 @@ template <class Real> struct Pair {
     Walker<Real> active; ///< Its stream serves both walkers.
     Point<Real> resting;
     u32 resting_row;
+    Real resting_memory[max_memory_size] = {};
 };
 
 template <class Real> KILN_HD Pair<Real> start_pair(const StepSettings<Real>& settings, Stream<u32> stream) {
@@ -95,6 +96,9 @@ KILN_HD void step(const Evaluator& evaluator, const StepSettings<Real>& settings
     const auto swap = [swaps](Real& one, Real& other) { swap_if(swaps, one, other); };
     for_each_number<Evaluator::is_basic>(evaluator.features(), swap, walker.point, pair.resting);
     if (evaluator.features().has_xaos) swap_if(swaps, walker.row, pair.resting_row);
+    KILN_UNROLL
+    for (u32 word = 0; word < max_memory_size; ++word)
+        if (word < evaluator.features().memory_size) swap(walker.memory[word], pair.resting_memory[word]);
 }
 
 } // namespace kiln

@@ -145,7 +145,7 @@ private:
             if (good != all_lanes && !walkers.features.tests_periodically)
                 note_bad(vector(number), ~good & occupied_lanes(count - number * lanes));
         });
-        for (u32 number = 0; tables_.memory_size != 0 && number < vectors; ++number)
+        for (u32 number = 0; tables_.evaluator.features.memory_size != 0 && number < vectors; ++number)
             runner_.remember(xform, number, vector(number), Real(0) == Real(0));
         for (u32 number = 0; draws && number < vectors; ++number) walkers.store(vector(number), runner_.random(number));
     }

@@ -38,7 +38,7 @@ struct BatchState {
     PointWords active, resting;
     /// Unpaired walkers are picked out one by one, which is twice as fast from here as from four of `active`'s arrays.
     Quad quads[batch_stride];
-    WalkerWords memories[max_memory_size];
+    WalkerWords memories[max_memory_size], resting_memories[max_memory_size];
     WalkerWords states, increments;
     WalkerWords rows, noises, dithers; ///< Of the latest choice; see StepBits.
     u32 count;
@@ -55,7 +55,7 @@ struct LaneTables {
     EvaluatorTables<float> evaluator;
     const StepSettings<double>* settings;
     const double* exact_values; ///< The xforms' records, for the variations that run in double precision.
-    u32 memory_size, warm_up;
+    u32 warm_up;
     bool is_paired;
     bool is_basic; ///< Whether the features are their own basic().
 };

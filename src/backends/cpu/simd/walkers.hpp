@@ -117,6 +117,8 @@ struct Walkers {
         };
         for_each_number(features, swap, state.active, state.resting);
         swap(state.active.xform, state.resting.xform);
+        for (u32 word = 0; word < features.memory_size; ++word)
+            swap(state.memories[word], state.resting_memories[word]);
     }
 };
 

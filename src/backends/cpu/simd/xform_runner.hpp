@@ -13,8 +13,8 @@ inline constexpr u32 block_vectors = 128 / lanes, block_walkers = block_vectors 
 class XformRunner {
 public:
     XformRunner(const LaneTables& tables, const Walkers& walkers)
-        : tables_(tables.evaluator), exact_values_(tables.exact_values), memory_size_(tables.memory_size),
-          walkers_(walkers) {}
+        : tables_(tables.evaluator), exact_values_(tables.exact_values),
+          memory_size_(tables.evaluator.features.memory_size), walkers_(walkers) {}
 
     /// The stream of one of the block's vectors. The caller sets it before run(), if the xform may draw.
     KILN_HD Random<Real>& random(u32 number) { return in_xform_[number].random; }

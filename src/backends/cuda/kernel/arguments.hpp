@@ -72,7 +72,6 @@ struct IterateArguments {
     EvaluatorTables<float> tables;
     TimeSampleArguments time_samples;
     u32 block_time_samples; ///< The most time samples that one group of orbits spans.
-    u32 memory_size;        ///< This and `is_paired` tell the general kernel what is in KernelStructure.
     bool is_paired;
     u8 general_mode; ///< Which mode and bin format the general kernel runs; see general_mode().
     Orbits orbits;

@@ -192,7 +192,7 @@ __device__ __forceinline__ void iterate(const IterateArguments& arguments) {
             accumulator.took(steps);
         }
         Evaluator::forget_unused(pair.active.point, pair.active.memory);
-        Evaluator::forget_unused(pair.resting, pair.active.memory);
+        Evaluator::forget_unused(pair.resting, pair.resting_memory);
         saved.store(pair);
     }
     accumulator.finish();

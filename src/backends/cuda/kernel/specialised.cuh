@@ -75,7 +75,6 @@ public:
 
     static __device__ constexpr bool may_move() { return Structure::reads_time_samples; }
     static __device__ constexpr bool is_paired() { return Structure::is_paired; }
-    static __device__ constexpr u32 memory_size() { return Structure::memory_size; }
     static __device__ constexpr bool chooses_alike() { return !features().has_xaos && !may_move(); }
     static __device__ constexpr StepFeatures features() { return Structure::features(); }
     static __device__ constexpr bool may_be_strip() { return Structure::is_strip; }
@@ -85,7 +84,7 @@ public:
         if (!features().has_depth) point.z = 0;
         if (!features().hides) point.hidden = 0;
         KILN_UNROLL
-        for (u32 word = Structure::memory_size; word < max_memory_size; ++word) memory[word] = 0;
+        for (u32 word = Structure::features().memory_size; word < max_memory_size; ++word) memory[word] = 0;
     }
 
     __device__ u32 weight_class(u32 xform) const {
