@@ -35,6 +35,7 @@ int __any_sync(unsigned mask, int predicate);
 int __all_sync(unsigned mask, int predicate);
 template <class T> unsigned __match_any_sync(unsigned mask, T value);
 template <class T> T __shfl_sync(unsigned mask, T value, int lane, int width = 32);
+template <class T> T __shfl_up_sync(unsigned mask, T value, unsigned lanes, int width = 32);
 template <class T> T __shfl_xor_sync(unsigned mask, T value, int lanes, int width = 32);
 
 template <class T> T atomicAdd(T* target, std::type_identity_t<T> value);
@@ -46,6 +47,7 @@ template <class T> T atomicCAS(T* target, std::type_identity_t<T> expected, std:
 template <class T> T __ldg(const T* source);
 template <class T> void __stcs(T* target, T value);
 std::size_t __cvta_generic_to_shared(const void* pointer);
+void* __cvta_shared_to_generic(std::size_t address);
 
 int __ffs(int bits);
 int __popc(unsigned bits);

@@ -4,8 +4,8 @@
 #include "flame/limits.hpp"
 #include "sampling/interpreter.hpp"
 #include "sampling/plan.hpp"
-#include "variations/catalog.hpp"
 #include "util/error.hpp"
+#include "variations/catalog.hpp"
 #include "variations/formulas/fractals/sub_flame.hpp"
 
 #include <algorithm>

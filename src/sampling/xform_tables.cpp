@@ -153,6 +153,7 @@ XformTables make_xform_tables(const Component& component, Look look, const Choic
     const Layer& layer = flame.first_layer();
     const std::vector<const Xform*> xforms = xforms_of(flame);
     std::vector<XformColours> colours;
+    colours.reserve(xforms.size());
     for (const Xform* xform : xforms) colours.emplace_back(*xform, colours.size() >= layer.xforms.size(), layer, look);
 
     XformTables tables{{features_of_flame(flame, look)}};

@@ -266,7 +266,8 @@ TEST(Splines, AgreeWithAWalkOverAllTheirSamples) {
         }
     }
     for (double x = 0.25; x < 90; x += 0.75) {
-        const auto past = std::ranges::find_if(samples, [&](const auto& sample) { return int(sample[0] + 0.5) > x; });
+        const auto past =
+            std::ranges::find_if(samples, [&](const auto& sample) { return std::trunc(sample[0] + 0.5) > x; });
         const auto [x0, y0] = past[-1];
         const auto [x1, y1] = past[0];
         EXPECT_NEAR(spline(x), y0 + (x - x0) * (y1 - y0) / (x1 - x0), 1e-6) << x;

@@ -12,9 +12,10 @@ namespace {
 /// Fills the frame evenly with side * side xforms. The more there are, the fewer steps decide a point's pixel.
 Flame tiling(int side, int pixels) {
     std::string xforms;
-    for (int index = 0; index < side * side; ++index)
-        xforms += fmt::format(R"(<xform weight="1" linear="1" coefs="{0} 0 0 {0} {1} {2}"/>)", 1.0 / side,
-                              double(index % side) / side, double(index / side) / side);
+    for (int row = 0; row < side; ++row)
+        for (int column = 0; column < side; ++column)
+            xforms += fmt::format(R"(<xform weight="1" linear="1" coefs="{0} 0 0 {0} {1} {2}"/>)", 1.0 / side,
+                                  double(column) / side, double(row) / side);
     return enlarged(flame_of(xforms), pixels, pixels);
 }
 

@@ -129,7 +129,10 @@ TEST(Catalog, NvrtcAcceptsAllFormulasTogetherInBothPrecisions) {
         [[maybe_unused]] static __device__ void in_double(kiln::test::FlatTrial trial, kiln::test::TrialTables<double> tables) {
             kiln::test::run_trial<kiln::test::Variations>(trial, tables);
         })";
-    EXPECT_NO_THROW(cuda::compile_kernel(without_kernel(gpu_trial_source(headers)) + in_double, 90));
+    // NVRTC reads `member < x` as a template if one of that name is in scope, so the kernel's own names must be.
+    const std::string kernel = "#include \"backends/cuda/kernel/specialised.cuh\"\n"
+                               "#include \"backends/cuda/kernel/tiled_accumulator.cuh\"\n";
+    EXPECT_NO_THROW(cuda::compile_kernel(kernel + without_kernel(gpu_trial_source(headers)) + in_double, 90));
 }
 #endif
 

@@ -155,6 +155,7 @@ std::string FlameFile::rearranged(std::span<const std::pair<FlameFile, std::size
     const std::vector<FlameEntry>& entries = contents_->entries;
     if (entries.front().text != entries.back().text) return parse(with_flames({}), contents_->name).rearranged(flames);
     std::vector<FlameSpan> spans;
+    spans.reserve(entries.size());
     for (const FlameEntry& entry : entries) spans.push_back(entry.span);
     std::vector<PlacedFlame> placed;
     for (const auto& [file, index] : flames)

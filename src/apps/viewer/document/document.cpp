@@ -98,6 +98,7 @@ void Document::rearrange(const std::string& name, const std::vector<PackFlame>& 
     selected = first_good_flame(flames, selected).first;
 
     std::vector<FlameId> ids;
+    ids.reserve(flames.size());
     std::unordered_set<FlameId> kept;
     for (const PackFlame& flame : flames)
         ids.push_back(is_unchanged(flame) && kept.insert(flame.id).second ? flame.id : add(flame));

@@ -41,7 +41,7 @@ void search(Chooser& chooser, const ViewerState& state) {
         return chooser.listing == Listing::flam3 ? !choice.in_flam3
                                                  : chooser.listing == Listing::favourites && !is_liked(choice);
     });
-    if (chooser.words.empty()) std::ranges::stable_partition(chooser.found, is_liked);
+    if (chooser.words.empty()) std::stable_partition(chooser.found.begin(), chooser.found.end(), is_liked);
     chooser.selected = 0;
 }
 

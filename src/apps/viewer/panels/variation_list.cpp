@@ -3,6 +3,7 @@
 #include "apps/viewer/panels/editing_panels.hpp"
 #include "flame/editing/variations.hpp"
 #include "flame/variation_names.hpp"
+#include "util/text.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -162,8 +162,8 @@ void draw_actions(Ui& ui) {
     if (clicked == 2) state.with_editor(&Editor::delete_xform);
     if (clicked == 3)
         state.with_editor([&](Editor& edited) { edited.set_solo(is_solo ? std::nullopt : std::optional(index)); });
-    if (clicked == 4 || clicked == 5)
-        state.with_editor([&](Editor& edited) { edited.move_xform(index, clicked == 4 ? index - 1 : index + 1); });
+    if (clicked == 4) state.with_editor([&](Editor& edited) { edited.move_xform(index, index - 1); });
+    if (clicked == 5) state.with_editor([&](Editor& edited) { edited.move_xform(index, index + 1); });
     if (begin_menu("more", clicked == 6, below)) {
         draw_more_menu(ui);
         end_menu();

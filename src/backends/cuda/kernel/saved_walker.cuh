@@ -26,7 +26,7 @@ private:
         u32* next = words_;
         const auto visit = [&]<class T>(T& value) {
             struct Words {
-                u32 of[sizeof(T) / sizeof(u32)];
+                u32 of[sizeof(T) / 4];
             };
             auto words = __builtin_bit_cast(Words, value);
             KILN_UNROLL

@@ -57,7 +57,7 @@ template <class Real> struct MandelbrotWalk {
 /// The orbit that a Buddhabrot is in the middle of drawing.
 template <class Real> struct EscapingOrbit {
     Vec2<Real> start, point;
-    Real step, length;
+    Real steps_done, length;
 };
 
 /// Draws a point by the number of steps in which its orbit under `set.next()` escapes.
@@ -88,18 +88,19 @@ inline constexpr int max_buddhabrot_starts = 250;
 /// Draws the orbits that escape, one point at each call.
 template <class Set, class Real>
 void draw_buddhabrot(const Set& set, XformState<Real>& state, auto& random, EscapingOrbit<Real>& orbit) {
-    for (int attempt = 0; attempt < max_buddhabrot_starts && orbit.step >= orbit.length; ++attempt) {
+    for (int attempt = 0; attempt < max_buddhabrot_starts && orbit.steps_done >= orbit.length; ++attempt) {
         const Vec2<Real> start = set.random_start(random);
         const int steps = set.steps_to_escape(start);
         if (steps <= set.buddhabrot_min_iter || steps > set.max_iter) continue;
         orbit = {start, start, 0, Real(steps)};
-        for (; orbit.step < set.buddhabrot_min_iter; orbit.step += 1) orbit.point = set.next(orbit.point, start);
+        for (; orbit.steps_done < set.buddhabrot_min_iter; orbit.steps_done += 1)
+            orbit.point = set.next(orbit.point, start);
     }
-    state.hide(orbit.step >= orbit.length);
+    state.hide(orbit.steps_done >= orbit.length);
     if (state.is_hidden()) return;
     orbit.point = set.next(orbit.point, orbit.start);
-    orbit.step += 1;
-    if (set.direct_color != 0) state.colour = min(state.colour + orbit.step / orbit.length, 1);
+    orbit.steps_done += 1;
+    if (set.direct_color != 0) state.colour = min(state.colour + orbit.steps_done / orbit.length, 1);
     state.write(Stage::regular, set.scale * set.weight * (orbit.point + Vec2<Real>{set.offsetx, set.offsety}));
 }
 
