@@ -25,7 +25,8 @@ KILN_HD_OUTLINED void interpret_xform(const Real* values, const XformLayout& lay
 /// `Variations::apply(operation, values, state, random, storage)` runs one variation. An interpreter that is
 /// `basic_only` has only the code for StepFeatures::basic().
 template <class Real, class Variations = HostVariations, bool basic_only = false> struct Interpreter {
-    static constexpr bool is_basic = basic_only;
+    static constexpr bool is_basic = basic_only, may_test_periodically = true;
+    static constexpr u32 memory_bound = max_memory_size;
     EvaluatorTables<Real> tables;
 
     KILN_HD const StepFeatures& features() const { return tables.features; }

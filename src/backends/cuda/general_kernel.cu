@@ -28,7 +28,7 @@ class GeneralEvaluator : public Interpreter<float, CoreVariations, true> {
 public:
     using Real = float;
     static __device__ u32 shared_word_count(const IterateArguments&) { return 0; }
-    static __device__ void forget_unused(Point<float>&, float*) {}
+    static __device__ void forget_unused(Point<float>&) {}
 
     __device__ GeneralEvaluator(const IterateArguments& arguments, u32*)
         : Interpreter<float, CoreVariations, true>{arguments.tables}, arguments_(arguments) {}

@@ -97,7 +97,7 @@ KILN_HD void step(const Evaluator& evaluator, const StepSettings<Real>& settings
     for_each_number<Evaluator::is_basic>(evaluator.features(), swap, walker.point, pair.resting);
     if (evaluator.features().has_xaos) swap_if(swaps, walker.row, pair.resting_row);
     KILN_UNROLL
-    for (u32 word = 0; word < max_memory_size; ++word)
+    for (u32 word = 0; word != Evaluator::memory_bound; ++word)
         if (word < evaluator.features().memory_size) swap(walker.memory[word], pair.resting_memory[word]);
 }
 

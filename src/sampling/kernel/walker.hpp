@@ -4,7 +4,8 @@
 //
 // An `Evaluator` supplies a flame's xforms: features(), choose(row, draw), apply(xform, point, random, memory),
 // apply_finals(point, random, memory), weight_class(xform), may_move() and may_be_strip(). If it
-// `is_basic`, only the code for StepFeatures::basic() is compiled.
+// `is_basic`, only the code for StepFeatures::basic() is compiled. Its constants `may_test_periodically` and
+// `memory_bound` likewise spare NVRTC code that it would first optimise and then drop.
 
 #include "accumulation/bins.hpp"
 #include "sampling/kernel/camera.hpp"
@@ -247,12 +248,15 @@ KILN_HD bool try_move(const Evaluator& evaluator, const StepSettings<Real>& sett
     const StepFeatures features = evaluator.features();
     const Real bad_limit = features.has_own_bad_limit ? settings.bad_limit : Real(flam3_bad_limit);
     evaluator.apply(xform, walker.point, random, walker.memory);
-    if (features.tests_periodically) {
-        if (!passes_test(features, settings.test_period, settings.start_range, walker.point, xform, walker.row, random))
-            return false;
-        seen = walker.point;
-        apply_any_final(evaluator, settings, bad_limit, xform, seen, random, walker.memory);
-        return true;
+    if constexpr (Evaluator::may_test_periodically) {
+        if (features.tests_periodically) {
+            if (!passes_test(features, settings.test_period, settings.start_range, walker.point, xform, walker.row,
+                             random))
+                return false;
+            seen = walker.point;
+            apply_any_final(evaluator, settings, bad_limit, xform, seen, random, walker.memory);
+            return true;
+        }
     }
 
     // The final xform goes ahead as if the point were good, so that a step has one branch for all that can go wrong.

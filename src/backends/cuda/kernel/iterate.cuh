@@ -191,8 +191,8 @@ __device__ __forceinline__ void iterate(const IterateArguments& arguments) {
             }
             accumulator.took(steps);
         }
-        Evaluator::forget_unused(pair.active.point, pair.active.memory);
-        Evaluator::forget_unused(pair.resting, pair.resting_memory);
+        Evaluator::forget_unused(pair.active.point);
+        Evaluator::forget_unused(pair.resting);
         saved.store(pair);
     }
     accumulator.finish();

@@ -44,7 +44,7 @@ private:
             visit(pair.resting_row);
         }
         KILN_UNROLL
-        for (u32 index = 0; index < max_memory_size; ++index) {
+        for (u32 index = 0; index != Evaluator::memory_bound; ++index) {
             if (index >= evaluator_.features().memory_size) continue;
             visit(pair.active.memory[index]);
             if (evaluator_.is_paired()) visit(pair.resting_memory[index]);

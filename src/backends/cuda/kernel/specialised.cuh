@@ -38,6 +38,8 @@ template <class Structure> class SpecialisedEvaluator {
 public:
     using Real = typename Structure::Real;
     static constexpr bool is_basic = Structure::is_basic;
+    static constexpr bool may_test_periodically = Structure::features().tests_periodically;
+    static constexpr u32 memory_bound = Structure::features().memory_size;
 
     static __device__ u32 shared_word_count(const IterateArguments& arguments) {
         return values_start(arguments) +
@@ -80,11 +82,9 @@ public:
     static __device__ constexpr bool may_be_strip() { return Structure::is_strip; }
 
     /// Makes dead code of whatever computes the parts of a walker that this flame never reads.
-    static __device__ __forceinline__ void forget_unused(Point<Real>& point, Real* memory) {
+    static __device__ __forceinline__ void forget_unused(Point<Real>& point) {
         if (!features().has_depth) point.z = 0;
         if (!features().hides) point.hidden = 0;
-        KILN_UNROLL
-        for (u32 word = Structure::features().memory_size; word < max_memory_size; ++word) memory[word] = 0;
     }
 
     __device__ u32 weight_class(u32 xform) const {
@@ -97,12 +97,12 @@ public:
     }
 
     __device__ __forceinline__ void apply(u32 xform, Point<Real>& point, Random<Real>& random, Real* memory) const {
-        forget_unused(point, memory);
+        forget_unused(point);
         Structure::apply(*this, xform, point, random, Storage<Real>{memory, arguments_.tables.variation_tables});
     }
 
     __device__ __forceinline__ void apply_finals(Point<Real>& point, Random<Real>& random, Real* memory) const {
-        forget_unused(point, memory);
+        forget_unused(point);
         Structure::apply_finals(*this, point, random, Storage<Real>{memory, arguments_.tables.variation_tables});
     }
 
