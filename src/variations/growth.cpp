@@ -48,6 +48,9 @@ class Aggregate {
 public:
     Aggregate(int size, double seed)
         : size_(size), middle_(size / 2), filled_(std::size_t(size) * size), random_(seed) {
+        // With such a seed, JWildfire's generator gives nothing but 0, and no particle ever sticks.
+        if (u16(saturated(seed)) == 0)
+            throw make_error("the pattern cannot grow from a seed of 0, or a multiple of 65536");
         filled_[middle_ * size + middle_] = 1;
     }
 

@@ -20,6 +20,7 @@ TEST(Limits, WorkThatWouldHangIsRefusedByName) {
         {"isosfplot3d_wf=1 isosfplot3d_wf_max_iter=1e6", "max_iter is limited"},
         {"inversion=1 inversion_shape=4 inversion_b=1e9", "1000 turns"},
         {"snowflake_wf=1 snowflake_wf_max_iter=1e6", "is limited"},
+        {"dla_wf=1 dla_wf_seed=0", "a seed of 0"},
         {"dla_wf=1 dla_wf_buffer_size=1e5", "dla_wf_buffer_size"}};
     for (const auto& [attributes, message] : cases) {
         const std::string& text = attributes;
