@@ -31,7 +31,7 @@ std::string_view kiln::version() { return "@PROJECT_VERSION@"; }
 # The library is always shared, so that a consumer needs neither Kiln's dependencies nor the CUDA toolkit to build.
 add_library(kiln_library SHARED ${version})
 add_library(Kiln::kiln ALIAS kiln_library)
-target_link_libraries(kiln_library PRIVATE kiln_render)
+target_link_libraries(kiln_library PRIVATE kiln_render kiln_breeding)
 target_sources(kiln_library PUBLIC FILE_SET HEADERS BASE_DIRS ${include_folder} FILES ${headers})
 target_compile_features(kiln_library PUBLIC cxx_std_20)
 
@@ -40,5 +40,5 @@ target_link_options(kiln_library PRIVATE LINKER:--version-script=${exports} LINK
 # A minor release may add options, which changes the size of their structs.
 set_target_properties(kiln_library PROPERTIES
     OUTPUT_NAME kiln EXPORT_NAME kiln LINK_DEPENDS ${exports}
-    LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,kiln_render,kiln_flame_io"
+    LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,kiln_render,kiln_breeding,kiln_animation,kiln_editing,kiln_flame_io,kiln_flame"
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -25,8 +25,8 @@ public:
     /// Tone-maps the filtered picture, which stays, so the tone can change without filtering again.
     virtual Image tone_map(const ToneSettings& settings, bool transparent, Depth depth = Depth::eight) = 0;
 
-    /// Tone-maps into the device's own memory, at 4 bytes a pixel and without padding. Returns when that is written.
-    virtual void tone_map_into(u8* rgba, const ToneSettings& settings, bool transparent) = 0;
+    /// Tone-maps into the device's own memory, without padding. Returns when that is written.
+    virtual void tone_map_into(u8* rgba, const ToneSettings& settings, bool transparent, Depth depth) = 0;
 
     /// What filtering and tone mapping have taken since pass 0, on the device's clock and without copies to the host.
     virtual double seconds() const = 0;

@@ -26,6 +26,9 @@ struct Options {
     bool turn_parent = false;    ///< Whether every way of crossing first turns and scales a parent, as `any` does.
 };
 
+/// The variation of that name, in any case, for Options::pool; null if there is none.
+const VariationType* pool_variation(std::string_view name);
+
 struct Offspring {
     Flame flame;
     std::string action;     ///< What was done, such as "random spiral", "mutate shape" or "cross alternate".

@@ -91,6 +91,7 @@ Palette mixed_palette(Rng& rng, const Palette& first, const Palette& second) {
 
 Offspring cross(const Flame& one, const Flame& other, u64 seed, Crossing how, const Options& options) {
     constexpr int usual_tries = 18, enough = 6;
+    check_options(options);
     const Look look = look_of(one, options.look);
     const Flame first = as_parent(one, look), second = as_parent(other, look);
     const ChildScorer scorer(first, look);

@@ -219,6 +219,8 @@ Mutation choose(Rng& rng, Mutation what, double amount) {
 
 Offspring mutate(const Flame& flame, u64 seed, Mutation what, double amount, const Options& options) {
     constexpr int usual_tries = 14, enough = 5;
+    check_options(options);
+    if (!(amount >= 0 && amount <= 1)) throw make_error("amount must be from 0 to 1, got {}", amount);
     PartGenerator parts(seed, options);
     const Look look = look_of(flame, options.look);
     const Flame parent = as_parent(flame, look);

@@ -3,6 +3,7 @@
 #include "breeding/selection.hpp"
 #include "flame/editing/xforms.hpp"
 #include "util/error.hpp"
+#include "util/text.hpp"
 #include "variations/catalog.hpp"
 
 #include <algorithm>
@@ -22,10 +23,18 @@ Flame blank_flame() {
 
 } // namespace
 
+const VariationType* pool_variation(std::string_view name) {
+    const std::string wanted = lower_case(trimmed(name));
+    for (const VariationType& type : variation_types())
+        if (lower_case(type.name) == wanted && has_name_in(type, type.plain_stage(), Dialect::flam3)) return &type;
+    return nullptr;
+}
+
 u64 fresh_seed() { return std::random_device()() % 1'000'000'000; }
 
 Offspring random_flame(u64 seed, const Options& options) {
     constexpr int usual_tries = 60, enough = 24;
+    check_options(options);
     PartGenerator parts(seed, options);
     // These are chosen once, or the patterns and final xforms that score best would crowd out the others.
     const Pattern& pattern = choose_pattern(parts);

@@ -29,6 +29,14 @@ bool can_be_saved(const Flame& flame) {
 
 } // namespace
 
+void check_options(const Options& options) {
+    if (options.tries < 0 || options.tries > max_tries)
+        throw make_error("tries must be from 0 to {}, got {}", max_tries, options.tries);
+    if (options.symmetry < -max_symmetry || options.symmetry > max_symmetry)
+        throw make_error("symmetry must be from -{0} to {0}, got {1}", max_symmetry, options.symmetry);
+    if (std::ranges::count(options.pool, nullptr) > 0) throw make_error("the pool has an unknown variation");
+}
+
 Offspring select(int tries, int enough, const std::function<Candidate()>& make) {
     constexpr double excellent_score = 0.96;
     Candidate best = make();

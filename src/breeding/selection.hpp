@@ -7,6 +7,9 @@
 
 namespace kiln::breeding {
 
+/// Throws Error for an option that is out of range.
+void check_options(const Options& options);
+
 struct Candidate {
     Offspring offspring;
     double score = 0;

@@ -45,6 +45,15 @@ Palette blend_stops(std::span<const Stop> stops) {
     return palette;
 }
 
+Palette palette_of(std::span<const Rgba> colours) {
+    if (colours.empty() || colours.size() >= gradient_entries) return {colours.begin(), colours.end()};
+    std::vector<Stop> stops;
+    const auto spans = double(std::max(colours.size() - 1, std::size_t(1)));
+    for (const Rgba& colour : colours)
+        stops.push_back({int(std::lround(double(stops.size()) * (gradient_entries - 1) / spans)), colour});
+    return blend_stops(stops);
+}
+
 std::vector<Stop> fit_stops(const Palette& palette, std::size_t max_stops) {
     constexpr double close_enough = 8.0 / 255;
     const auto stop_at = [&](int entry) {

@@ -21,6 +21,9 @@ struct Stop {
 /// order; of two at one entry, the later counts. Without stops the palette is black.
 Palette blend_stops(std::span<const Stop> stops);
 
+/// The colours as a palette. If they are too few for one, they are spread evenly from end to end and blended.
+Palette palette_of(std::span<const Rgba> colours);
+
 /// The fewest stops that follow the palette closely, up to `max_stops`. There is always one at each end.
 std::vector<Stop> fit_stops(const Palette& palette, std::size_t max_stops);
 

@@ -128,6 +128,8 @@ void validate_xform(const Xform& xform) {
     check.finite(xform.motion_curves);
     check.within("the number of variations", double(xform.variations.size()), 0, limits::variations);
     for (const Variation& variation : xform.variations) {
+        if (!variation.type || variation.parameters.size() != variation.type->parameters.size())
+            throw InputError(xform.location, "a variation lacks its type or some of its parameters");
         check.finite(variation.type->name, {variation.weight});
         check.finite(variation.type->name, variation.parameters);
     }

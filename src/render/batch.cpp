@@ -1,6 +1,7 @@
 #include "render/batch.hpp"
 
 #include "backends/device.hpp"
+#include "render/batch_planner.hpp"
 #include "render/mpi/ranks.hpp"
 #include "util/error.hpp"
 #include "util/stopwatch.hpp"
@@ -14,28 +15,25 @@
 namespace kiln {
 namespace {
 
+int threads_for(const Device& device, const Batch& batch) {
+    // A dozen threads keep up with a GPU. Beside a render on the CPU, more than two would only take turns with it.
+    return std::min(batch.threads > 0 ? batch.threads : tbb::info::default_concurrency(),
+                    device.traits().runs_behind ? 12 : 2);
+}
+
 class BatchRun {
 public:
     BatchRun(Renderer& renderer, const Batch& batch, const RenderControl& control)
-        : renderer_(renderer), batch_(batch), control_(control),
-          threads_(batch.threads > 0 ? batch.threads : tbb::info::default_concurrency()) {
-        // A dozen threads keep up with a GPU. Beside a render on the CPU, more than two would only take turns with it.
-        threads_ = std::min(threads_, renderer.device().traits().runs_behind ? 12 : 2);
-    }
+        : renderer_(renderer), batch_(batch), control_(control), threads_(threads_for(renderer.device(), batch)) {}
 
     RenderTotals run() {
         for (std::size_t index = 0; index < batch_.count && !is_stopped_; ++index)
-            if (const std::optional<PlannedJob> planned = take_job(index)) render(index, *planned);
+            if (std::optional<PlannedJob> planned = take_job(index)) render(index, *planned);
         while (!outputs_.empty()) finish_oldest();
         return totals_;
     }
 
 private:
-    struct PlannedJob {
-        RenderJob job;
-        double seconds;
-    };
-
     /// A picture that is being rendered or written.
     struct Output {
         std::size_t index;
@@ -53,49 +51,21 @@ private:
         }
     };
 
-    /// The bytes that waiting jobs may take, and likewise the pixels that are being written. An encoder makes up to
-    /// three more copies of its pixels.
-    static std::size_t max_waiting_bytes(const RenderJob& job) {
-        constexpr std::size_t usual = std::size_t(256) << 20;
-        return job.options.memory > 0 ? std::min(job.options.memory / 32, usual) : usual;
-    }
-
-    PlannedJob plan(std::size_t index) const {
-        const Stopwatch stopwatch;
-        RenderJob job = batch_.job(index);
-        job.plan_ahead();
-        // A lone still has one kernel, and no earlier render to hide its compile behind.
-        if (batch_.count > 1 || job.motion)
-            for (const PlanBatch& pass : job.planned)
-                for (const auto& plan : pass.plans) renderer_.device().prepare(plan, job.accumulation());
-        return {std::move(job), stopwatch.seconds()};
-    }
-
-    void start_planning(std::size_t first, std::size_t max_jobs) {
-        while (planning_.size() < std::min(max_jobs, batch_.count - first))
-            planning_.push_back(std::async(std::launch::async, &BatchRun::plan, this, first + planning_.size()));
-    }
-
     /// Returns nothing if the job was refused and the batch goes on. That takes a refusal on every rank.
     std::optional<PlannedJob> take_job(std::size_t index) {
-        start_planning(index, 1);
-        std::future<PlannedJob> next = std::move(planning_.front());
-        planning_.pop_front();
         std::optional<PlannedJob> planned;
         try {
-            planned = next.get();
+            planned = planner_.take();
         } catch (const Error& error) {
             if (!batch_.failed || std::ranges::count(renderer_.ranks().gather(0), 1) > 0) throw;
-            if (renderer_.ranks().leads()) batch_.failed(error);
+            if (renderer_.ranks().leads()) batch_.failed(index, error);
             return std::nullopt;
         }
         renderer_.ranks().gather(1);
-        start_planning(index + 1,
-                       std::clamp<std::size_t>(max_waiting_bytes(planned->job) / max_batch_bytes, 1, threads_ + 1));
         return planned;
     }
 
-    void render(std::size_t index, const PlannedJob& planned) try {
+    void render(std::size_t index, PlannedJob& planned) try {
         const RenderJob& job = planned.job;
         Output& output = outputs_.emplace_back(Output{index, batch_.open(index, job)});
         const auto write = [&](PictureStrip strip) {
@@ -113,13 +83,24 @@ private:
         RenderControl control = control_;
         if (control_.progress)
             control.progress = [&](double done) { control_.progress((double(index) + done) / double(batch_.count)); };
+        const StripSink sink = output.sink ? write : StripSink();
         RenderReport& report =
-            output.report.emplace(renderer_.render_strips(job, output.sink ? write : StripSink(), control));
+            output.report.emplace(planned.rendered ? replay(std::move(*planned.rendered), sink, control)
+                                                   : renderer_.render_strips(job, sink, control));
         report.totals.plan_seconds = planned.seconds;
         is_stopped_ = report.stopped;
     } catch (const std::exception& error) {
         if (!batch_.failed || renderer_.ranks().size() > 1) throw;
-        batch_.failed(error);
+        batch_.failed(index, error);
+    }
+
+    /// Passes on what the planner has rendered, as if it were being rendered now.
+    static RenderReport replay(PlannedJob::Rendered rendered, const StripSink& sink, const RenderControl& control) {
+        if (control.warn) std::ranges::for_each(rendered.warnings, control.warn);
+        for (PictureStrip& strip : rendered.strips)
+            if (sink) sink(std::move(strip));
+        if (control.progress && !rendered.report.stopped) control.progress(1);
+        return rendered.report;
     }
 
     /// Finishes earlier pictures until the newest may be written beside the rest. Those that have been written are
@@ -139,7 +120,7 @@ private:
             output.wait();
         } catch (const std::exception& error) {
             if (!batch_.failed) throw;
-            batch_.failed(error);
+            batch_.failed(output.index, error);
             output.report.reset();
         }
         if (output.report) {
@@ -156,7 +137,7 @@ private:
     int threads_;
     RenderTotals totals_;
     bool is_stopped_ = false;
-    std::deque<std::future<PlannedJob>> planning_;
+    BatchPlanner planner_{renderer_, batch_, control_.stop, threads_};
     std::deque<Output> outputs_;
 };
 

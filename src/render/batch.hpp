@@ -1,5 +1,6 @@
 #pragma once
 // Keeps a device busy with many pictures: while it renders one, other threads plan the next ones and write the last.
+// A GPU renders pictures that are too small to fill it side by side.
 
 #include "render/interface/report.hpp"
 #include "render/job.hpp"
@@ -19,7 +20,7 @@ struct Batch {
     std::function<void(std::size_t, const RenderReport&)> done;
     /// Hears why a picture could not be planned, rendered or written, and the batch goes on. Without this function the
     /// failure is thrown, as it is when other ranks would be left waiting.
-    std::function<void(const std::exception&)> failed;
+    FailureCallback failed;
     bool in_order = false; ///< Whether a picture's sink must wait until the last picture has been written.
     int threads = 0;       ///< The most threads that plan, and that write; 0 for every core.
 };

@@ -85,19 +85,22 @@ void choose_precision(RenderJob& job, const Plans& layers, bool by_trial) {
 
 } // namespace
 
-RenderJob make_job(Flame flame, const RenderOptions& options, Trials trials) {
+Flame with_options(Flame flame, const RenderOptions& options) {
     check_options(options);
-    std::vector<Warning> warnings = flame.info.warnings;
-    if (!flame.info.unsupported.empty()) {
-        if (!options.ignore_unknown)
-            throw UnsupportedError(flame.info.unsupported[0].location, "Kiln does not support {}",
-                                   unsupported_names(flame));
-        warnings.push_back(unsupported_warning(flame));
-    }
+    if (!flame.info.unsupported.empty() && !options.ignore_unknown)
+        throw UnsupportedError(
+            flame.info.unsupported[0].location.prefix("Kiln does not support " + unsupported_names(flame)));
     if (options.width > 0 || options.height > 0) resize(flame, size_for(flame.camera, options), options.fit);
     if (options.quality > 0) flame.sampling.quality = options.quality;
     if (options.supersample > 0) flame.sampling.supersample = options.supersample;
     if (options.randomness) flame.sampling.randomness = *options.randomness;
+    return flame;
+}
+
+RenderJob make_job(Flame flame, const RenderOptions& options, Trials trials) {
+    flame = with_options(std::move(flame), options);
+    std::vector<Warning> warnings = flame.info.warnings;
+    if (!flame.info.unsupported.empty()) warnings.push_back(unsupported_warning(flame));
 
     RenderJob job{.flame = std::move(flame), .options = options, .warnings = std::move(warnings)};
     job.options.look = look_of(job.flame, options.look);

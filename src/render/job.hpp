@@ -22,6 +22,9 @@ struct RenderJob {
     std::vector<PlanBatch> planned; ///< The first plans of each pass, as far as plan_ahead() has made them.
     std::vector<Warning> warnings;
     std::size_t working_bytes = ~std::size_t(0); ///< Caps the accumulator's queues.
+    /// Gives memory on the device for the bytes of a picture of one strip. If it or its result is null, they go to the
+    /// host.
+    std::function<std::shared_ptr<void>(std::size_t)> allocate_pixels;
     Pairing pairing = Pairing::automatic;
     bool is_watched = false;      ///< Whether pictures are drawn on the way, for which layers have to take turns.
     bool chose_precision = false; ///< Whether Kiln picked the precision, so that a checkpoint's may take its place.
@@ -50,13 +53,11 @@ struct Trials {
     bool blank = true; ///< Whether the picture will be blank.
 };
 
-/// The flame needs something that Kiln does not support, and RenderOptions::ignore_unknown would render the rest.
-class UnsupportedError : public InputError {
-public:
-    using InputError::InputError;
-};
+/// The flame with the size, quality, supersample and randomness of the options. Throws Error for a bad option, and
+/// UnsupportedError.
+Flame with_options(Flame flame, const RenderOptions& options);
 
-/// Throws Error for a bad option, and InputError if the flame cannot be rendered.
+/// Throws as with_options() does, and InputError if the flame cannot be rendered.
 RenderJob make_job(Flame flame, const RenderOptions& options, Trials trials = {});
 
 /// Changes the picture's size. Every resize in Kiln is this one.

@@ -127,7 +127,9 @@ void ProgressiveRender::filter(const std::stop_token& stop, u64 added_samples) {
 
 Image ProgressiveRender::image() { return post_processor_->tone_map(post_process_.tone, transparent_, depth_); }
 
-void ProgressiveRender::image_into(u8* rgba) { post_processor_->tone_map_into(rgba, post_process_.tone, transparent_); }
+void ProgressiveRender::image_into(u8* rgba, Depth depth) {
+    post_processor_->tone_map_into(rgba, post_process_.tone, transparent_, depth);
+}
 
 void with_flame_location(const Flame& flame, const std::function<void()>& work) try {
     work();

@@ -46,8 +46,8 @@ public:
     void set_post_process(const PostProcessSettings& settings) { post_process_ = settings; }
     /// Tone-maps what has been filtered.
     Image image();
-    /// The same at 8 bits, into the device's own memory.
-    void image_into(u8* rgba);
+    /// The same, into the device's own memory.
+    void image_into(u8* rgba, Depth depth);
 
     Device& device() const { return device_; }
     HistogramBuilder& builder() const { return *builder_; }

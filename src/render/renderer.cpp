@@ -1,15 +1,17 @@
 #include "render/renderer.hpp"
 
+#include "flame/validate.hpp"
+#include "render/batch.hpp"
 #include "render/checkpoint/lock.hpp"
-#include "render/devices.hpp"
 #include "render/movie.hpp"
 #include "render/recipe.hpp"
+#include "render/shared_device.hpp"
 #include "render/sweeps.hpp"
 #include "sampling/blank.hpp"
 #include "util/platform/memory_limits.hpp"
 
 #include <algorithm>
-#include <mutex>
+#include <map>
 
 namespace kiln {
 namespace {
@@ -40,23 +42,82 @@ void announce(const ResumeState& state, const StripLayout& layout, const MemoryB
             fmt::format("rendering in {} strips, to fit in {} MiB", layout.strips.size(), budget.device >> 20));
 }
 
+RenderOptions options_for(const Flame& flame, const RenderOptions& options) {
+    const std::optional<RenderOptions> recipe = recipe_of(flame);
+    return recipe ? with_recipe(options, *recipe) : options;
+}
+
+/// Gathers a job's strips and warnings into a Picture.
+class PictureParts {
+public:
+    PictureParts(const RenderJob& job, Flame flame, const RenderOptions& options, std::shared_ptr<SharedDevice> device)
+        : height_(job.grid().height), device_(std::move(device)) {
+        data_->flame = std::move(flame);
+        data_->options = options;
+        if (job.allocate_pixels) data_->gpu = device_;
+        for (const Warning& warning : job.warnings) warn(warning);
+    }
+
+    void warn(const Warning& warning) const { data_->warnings.push_back(warning.text()); }
+
+    void append(PictureStrip strip) const {
+        Image& whole = data_->image;
+        data_->flame.sampling.quality = strip.quality;
+        if (whole.height > 0) {
+            whole.height += strip.image.height;
+            whole.rgba.insert(whole.rgba.end(), strip.image.rgba.begin(), strip.image.rgba.end());
+            return;
+        }
+        whole = std::move(strip.image);
+        if (strip.on_device)
+            data_->on_gpu.emplace(device_, std::move(strip.on_device), whole.row_bytes() * height_);
+        else
+            whole.rgba.reserve(whole.row_bytes() * height_);
+    }
+
+    Picture finish(const RenderReport& report) const {
+        data_->statistics = report.totals.statistics;
+        std::ranges::move(device_->take_warnings(), std::back_inserter(data_->warnings));
+        return Picture(data_);
+    }
+
+private:
+    int height_;
+    std::shared_ptr<SharedDevice> device_;
+    std::shared_ptr<Picture::Data> data_ = std::make_shared<Picture::Data>();
+};
+
 } // namespace
 
 struct Renderer::State {
-    /// Declared before the device, whose threads may add warnings until it is destroyed.
-    std::mutex mutex;
-    std::vector<std::string> device_warnings; ///< These go to the next picture that is finished.
-    OpenedDevice opened;                      ///< Empty if the device is the caller's.
-    Device& device;
+    std::shared_ptr<SharedDevice> shared;
     Ranks ranks;
+    int threads = 0;
+    Device& device = shared->device();
     MemoryBudget free = free_memory(device, ranks); ///< Measured before this renderer took any.
     std::optional<ProgressiveRender> render;
     std::pair<Grid, std::size_t> last_shape; ///< The last picture's grid, and the bytes that it needed.
     std::size_t held_bytes = 0;              ///< The most that `render` may be holding.
     bool has_histogram = false;
 
-    explicit State(OpenedDevice own) : opened(std::move(own)), device(*opened.device) {}
-    State(Device& borrowed, const Ranks& all) : device(borrowed), ranks(all) {}
+    explicit State(const DeviceOptions& options)
+        : shared(std::make_shared<SharedDevice>(options)), threads(options.threads) {}
+    State(Device& borrowed, const Ranks& all) : shared(std::make_shared<SharedDevice>(borrowed)), ranks(all) {}
+
+    /// Lets the job's picture stay on the GPU if it asks to, as long as such results leave room to render.
+    RenderJob placed(RenderJob job) const {
+        if (!job.options.on_device || !shared->gpu()) return job;
+        job.allocate_pixels = [owner = shared, allowed = free.device / 16](std::size_t bytes) {
+            return owner->kept_bytes() + bytes <= allowed ? owner->allocate(bytes, "the picture") : nullptr;
+        };
+        return job;
+    }
+
+    const ProgressiveRender& last_render() const {
+        if (!has_histogram || !render)
+            throw make_error("there is no histogram until a render has finished in one strip");
+        return *render;
+    }
 
     /// Buffers only grow, so they are given back when pictures of different shapes may have left too much in them.
     ProgressiveRender& render_for(const Grid& grid, std::size_t bytes, const MemoryBudget& budget) {
@@ -67,13 +128,7 @@ struct Renderer::State {
     }
 };
 
-Renderer::Renderer(const DeviceOptions& options) : state_(std::make_unique<State>(open_device(options))) {
-    device().on_warning([state = state_.get()](const Warning& warning) {
-        const std::scoped_lock lock(state->mutex);
-        state->device_warnings.push_back(warning.text());
-    });
-}
-
+Renderer::Renderer(const DeviceOptions& options) : state_(std::make_unique<State>(options)) {}
 Renderer::Renderer(Device& device) : Renderer(device, Ranks()) {}
 Renderer::Renderer(Device& device, const Ranks& ranks) : state_(std::make_unique<State>(device, ranks)) {}
 Renderer::Renderer(Renderer&&) noexcept = default;
@@ -84,7 +139,7 @@ Device& Renderer::device() const { return state_->device; }
 const Ranks& Renderer::ranks() const { return state_->ranks; }
 Backend Renderer::backend() const { return device().backend(); }
 std::string Renderer::device_name() const { return device().name(); }
-std::string Renderer::notice() const { return state_->opened.notice; }
+std::string Renderer::notice() const { return state_->shared->notice(); }
 
 RenderReport Renderer::render_strips(const RenderJob& job, const StripSink& sink, const RenderControl& given) {
     state_->has_histogram = false;
@@ -99,7 +154,8 @@ RenderReport Renderer::render_strips(const RenderJob& job, const StripSink& sink
     ResumeState state(job, device(), ranks(), control);
 
     const std::size_t cap = options.memory > 0 ? options.memory : ~std::size_t(0);
-    const MemoryBudget budget{std::min(state_->free.device, cap), std::min(state_->free.host, cap)};
+    const std::size_t unkept = state_->free.device - std::min(state_->free.device, state_->shared->kept_bytes());
+    const MemoryBudget budget{std::min(unkept, cap), std::min(state_->free.host, cap)};
     const StripLayout layout = lay_out_strips(job, device(), ranks(), budget);
     announce(state, layout, budget, control);
     // Left alone, a GPU sizes its queue by the memory that is free.
@@ -122,49 +178,65 @@ RenderReport Renderer::render_strips(const RenderJob& job, const StripSink& sink
 
 std::optional<Picture> Renderer::render(const RenderJob& job, const ProgressCallback& progress,
                                         const std::stop_token& stop) {
-    return render_picture(job, {.flame = job.flame, .options = job.options}, progress, stop);
+    return render_picture(state_->placed(job), job.flame, job.options, progress, stop);
 }
 
 std::optional<Picture> Renderer::render(const Flame& flame, const RenderOptions& options,
                                         const ProgressCallback& progress, const std::stop_token& stop) {
     state_->has_histogram = false;
-    const std::optional<RenderOptions> recipe = recipe_of(flame);
-    return render(make_job(flame, recipe ? with_recipe(options, *recipe) : options), progress, stop);
+    return render(make_job(flame, options_for(flame, options)), progress, stop);
 }
 
 std::optional<Picture> Renderer::render(const Movie& movie, std::int64_t frame, const ProgressCallback& progress,
                                         const std::stop_token& stop) {
     state_->has_histogram = false;
-    return render_picture(movie.job(frame), {.flame = movie.flame(frame), .options = movie.options_of(frame)}, progress,
+    return render_picture(state_->placed(movie.job(frame)), movie.flame(frame), movie.options_of(frame), progress,
                           stop);
 }
 
-std::optional<Picture> Renderer::render_picture(const RenderJob& job, Picture::Data picture,
+std::optional<Picture> Renderer::render_picture(const RenderJob& job, Flame flame, const RenderOptions& options,
                                                 const ProgressCallback& progress, const std::stop_token& stop) {
-    const auto warn = [&](const Warning& warning) { picture.warnings.push_back(warning.text()); };
-    std::ranges::for_each(job.warnings, warn);
-    const auto append = [&, &whole = picture.image](PictureStrip strip) {
-        picture.flame.sampling.quality = strip.quality;
-        if (whole.height == 0) {
-            whole = std::move(strip.image);
-            whole.rgba.reserve(whole.row_bytes() * job.grid().height);
-        } else {
-            whole.height += strip.image.height;
-            whole.rgba.insert(whole.rgba.end(), strip.image.rgba.begin(), strip.image.rgba.end());
-        }
-    };
-    const RenderReport report = render_strips(job, append, {progress, stop, warn});
-    if (report.stopped) return std::nullopt;
-    picture.statistics = report.totals.statistics;
-    const std::scoped_lock lock(state_->mutex);
-    std::ranges::move(std::exchange(state_->device_warnings, {}), std::back_inserter(picture.warnings));
-    return Picture(std::move(picture));
+    const PictureParts parts(job, std::move(flame), options, state_->shared);
+    const RenderReport report = render_strips(job, std::bind_front(&PictureParts::append, &parts),
+                                              {progress, stop, std::bind_front(&PictureParts::warn, &parts)});
+    return report.stopped ? std::nullopt : std::optional(parts.finish(report));
 }
 
-Histogram Renderer::histogram() const {
-    if (!state_->has_histogram || !state_->render)
-        throw make_error("there is no histogram until a render has finished in one strip");
-    return state_->render->histogram();
+std::vector<std::optional<Picture>> Renderer::render_many(std::span<const Flame> flames, const RenderOptions& options,
+                                                          const ProgressCallback& progress, const std::stop_token& stop,
+                                                          const FailureCallback& failed) {
+    if (!options.checkpoint.empty() || !options.resume.empty())
+        throw make_error("a checkpoint holds one flame, so it does not go with many");
+    // The faults that are quick to find are thrown before any work that they would waste.
+    if (!failed)
+        for (const Flame& flame : flames) validate(with_options(flame, options_for(flame, options)));
+
+    std::vector<std::optional<Picture>> pictures(flames.size());
+    std::map<std::size_t, PictureParts> unfinished;
+    Batch batch{.count = flames.size(), .failed = failed, .threads = state_->threads};
+    batch.job = [&](std::size_t index) {
+        return state_->placed(make_job(flames[index], options_for(flames[index], options)));
+    };
+    batch.open = [&](std::size_t index, const RenderJob& job) {
+        const auto made = unfinished.try_emplace(index, job, job.flame, job.options, state_->shared).first;
+        return std::bind_front(&PictureParts::append, made->second);
+    };
+    batch.done = [&](std::size_t index, const RenderReport& report) {
+        if (!report.stopped) pictures[index] = unfinished.at(index).finish(report);
+        unfinished.erase(index);
+    };
+    // A warning is of the picture that was opened last.
+    const auto warn = [&](const Warning& warning) { unfinished.rbegin()->second.warn(warning); };
+    render_batch(*this, batch, {progress, stop, warn});
+    state_->has_histogram = false;
+    return pictures;
+}
+
+Histogram Renderer::histogram() const { return state_->last_render().histogram(); }
+
+DeviceHistogram Renderer::device_histogram() const {
+    const auto [format, totals] = state_->last_render().builder().totals();
+    return {format, state_->shared->copy_of(totals, format.total_count() * sizeof(u64), "the histogram's copy")};
 }
 
 } // namespace kiln

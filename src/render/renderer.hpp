@@ -15,6 +15,15 @@ struct RenderControl;
 struct RenderJob;
 struct RenderReport;
 
+/// A histogram in the memory of the device that made it: the format's channels for each cell, as 64-bit integers.
+struct DeviceHistogram {
+    HistogramFormat format;
+    DeviceBytes totals;
+};
+
+/// Hears why one of many flames has no picture, with its index.
+using FailureCallback = std::function<void(std::size_t, const std::exception&)>;
+
 /// Renders whole pictures on one device, whose memory serves one picture after another. A picture does not depend on
 /// its strips, ranks or interruptions. Several renderers can exist, and each is used by one thread at a time.
 class Renderer {
@@ -38,8 +47,18 @@ public:
     std::optional<Picture> render(const Movie& movie, std::int64_t frame, const ProgressCallback& progress = {},
                                   const std::stop_token& stop = {});
 
+    /// Gives each flame the picture that render() would, but keeps the device busy: a GPU renders small pictures side
+    /// by side. A flame that fails has no picture if `failed` is given, and otherwise its Error is thrown. After a
+    /// stop, the rest have none.
+    std::vector<std::optional<Picture>> render_many(std::span<const Flame> flames, const RenderOptions& options = {},
+                                                    const ProgressCallback& progress = {},
+                                                    const std::stop_token& stop = {},
+                                                    const FailureCallback& failed = {});
+
     /// A copy of the histogram of the last render's last pass. Throws Error unless that render finished, in one strip.
     Histogram histogram() const;
+    /// The same copy, without leaving the device.
+    DeviceHistogram device_histogram() const;
 
     // The members below take types that are not installed, and are for Kiln's own programs.
 
@@ -62,8 +81,8 @@ public:
                                const RenderControl& control);
 
 private:
-    std::optional<Picture> render_picture(const RenderJob& job, Picture::Data picture, const ProgressCallback& progress,
-                                          const std::stop_token& stop);
+    std::optional<Picture> render_picture(const RenderJob& job, Flame flame, const RenderOptions& options,
+                                          const ProgressCallback& progress, const std::stop_token& stop);
 
     struct State;
     std::unique_ptr<State> state_;

@@ -244,14 +244,24 @@ private:
             });
         if (agree_on_stop() || pass + 1 < job_.passes() || !ranks_.leads()) return;
         drawing_.attempt(can_wait, [&] {
-            Image image = without_overlap(render_.image(), strip);
+            PictureStrip drawn = tone_map(strip);
             filter_seconds_ += render_.post_processor().seconds();
-            const double quality =
-                state_.quality() > 0
-                    ? state_.quality()
-                    : double(samples) / samples_per_quality(job_.flame, job_.options.look, job_.grid());
-            sink_({std::move(image), &strip == &strips_.back(), quality});
+            drawn.quality = state_.quality() > 0
+                                ? state_.quality()
+                                : double(samples) / samples_per_quality(job_.flame, job_.options.look, job_.grid());
+            sink_(std::move(drawn));
         });
+    }
+
+    PictureStrip tone_map(const Strip& strip) {
+        PictureStrip drawn{{strip.grid.width, strip.rows, {}, job_.options.depth}, &strip == &strips_.back()};
+        if (job_.allocate_pixels && strips_.size() == 1)
+            drawn.on_device = job_.allocate_pixels(drawn.image.row_bytes() * strip.rows);
+        if (drawn.on_device)
+            render_.image_into(static_cast<u8*>(drawn.on_device.get()), drawn.image.depth);
+        else
+            drawn.image = without_overlap(render_.image(), strip);
+        return drawn;
     }
 
     RenderReport report() const {

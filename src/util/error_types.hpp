@@ -20,4 +20,16 @@ public:
     explicit Error(const std::string& message) : std::runtime_error(message) {}
 };
 
+/// The flame needs something that Kiln does not support, and RenderOptions::ignore_unknown would render the rest.
+class UnsupportedError : public Error {
+public:
+    using Error::Error;
+};
+
+/// Thrown when an output would destroy other work. Each front end adds how its user can allow that, such as --force.
+class WouldReplace : public Error {
+public:
+    using Error::Error;
+};
+
 } // namespace kiln

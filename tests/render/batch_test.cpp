@@ -1,10 +1,13 @@
 #include "backends/cpu/device.hpp"
+#include "backends/forwarding_device.hpp"
 #include "render/batch.hpp"
 #include "support/flames.hpp"
 
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <future>
+#include <set>
 #include <thread>
 
 namespace kiln::test {
@@ -84,12 +87,91 @@ TEST_F(Batches, GoOnPastFailuresThatAreHeard) {
         if (index == 4) throw make_error("disk full");
     });
     std::vector<std::size_t> done;
-    int failures = 0;
+    std::set<std::size_t> failures;
     batch.done = [&](std::size_t index, const RenderReport&) { done.push_back(index); };
-    batch.failed = [&](const std::exception&) { ++failures; };
+    batch.failed = [&](std::size_t index, const std::exception&) { failures.insert(index); };
     EXPECT_EQ(render_batch(renderer, batch).pictures, 4U);
     EXPECT_EQ(done, (std::vector<std::size_t>{0, 2, 5, 6}));
-    EXPECT_EQ(failures, 3);
+    EXPECT_EQ(failures, (std::set<std::size_t>{1, 3, 4}));
+}
+
+/// The CPU, posing as a GPU with a memory of its own.
+class PosingAsGpu final : public ForwardingDevice {
+public:
+    explicit PosingAsGpu(std::size_t free_bytes = 1 << 30) : ForwardingDevice(cpu::open_cpu(1)), free_(free_bytes) {}
+
+    DeviceTraits traits() const override {
+        DeviceTraits traits = inner_->traits();
+        traits.has_own_memory = traits.runs_behind = true;
+        traits.orbits_to_fill = 80;
+        return traits;
+    }
+    std::size_t free_bytes() const override { return free_; }
+    std::unique_ptr<HistogramBuilder> make_histogram_builder() override {
+        ++builders;
+        return inner_->make_histogram_builder();
+    }
+    void copy(void* to, const void* from, std::size_t bytes) override {
+        ++copies;
+        inner_->copy(to, from, bytes);
+    }
+
+    std::atomic<int> builders = 0, copies = 0;
+
+private:
+    std::size_t free_;
+};
+
+TEST_F(Batches, RenderSmallPicturesSideBySideWhileOneIsHeldUp) {
+    PosingAsGpu gpu;
+    Renderer on_gpu(gpu);
+    const auto job_of = [&](std::size_t index) {
+        return make_job(job.flame, {.quality = index == 30 ? 100.0 : 1, .seed = index});
+    };
+    std::promise<void> twentieth_is_planned;
+    batch.job = [&](std::size_t index) {
+        if (index == 20) twentieth_is_planned.set_value();
+        if (index == 1) twentieth_is_planned.get_future().wait();
+        return job_of(index);
+    };
+    std::vector<Image> images;
+    batch.in_order = true;
+    batch.open = [&](std::size_t, const RenderJob&) {
+        return [&](PictureStrip strip) { images.push_back(std::move(strip.image)); };
+    };
+    EXPECT_EQ(render_batch(on_gpu, batch).pictures, 40U);
+    EXPECT_GE(gpu.builders, 3) << "one for each thread, and one for the large picture";
+    for (std::size_t index = 0; index < images.size(); ++index)
+        EXPECT_TRUE(images[index].rgba == renderer.render(job_of(index)).value().image().rgba) << index;
+}
+
+TEST_F(Batches, StopAndFailSideBySideToo) {
+    PosingAsGpu gpu;
+    Renderer on_gpu(gpu);
+    batch.count = 100'000;
+    const auto stop_soon = [&](double fraction) {
+        if (fraction > 1e-4) stop.request_stop();
+    };
+    EXPECT_LT(render_batch(on_gpu, batch, {stop_soon, stop.get_token()}).pictures, 1000U);
+    batch.job = [&](std::size_t index) { return index == 7 ? throw make_error("bad flame") : job; };
+    written = 0;
+    EXPECT_THROW(render_batch(on_gpu, batch), Error);
+    EXPECT_EQ(written, 7);
+}
+
+TEST_F(Batches, LeavePicturesOnTheGpuOnlyWhileThereIsRoom) {
+    PosingAsGpu gpu(16 << 20);
+    Renderer on_gpu(gpu);
+    const std::vector<Flame> flames(100, job.flame);
+    const std::vector<u8> expected = renderer.render(job).value().image().rgba;
+    const auto pictures = on_gpu.render_many(flames, {.on_device = true});
+    const DeviceBytes first = pictures.front().value().device_bytes();
+    EXPECT_EQ(gpu.copies, 0);
+    const DeviceBytes last = pictures.back().value().device_bytes();
+    EXPECT_EQ(gpu.copies, 1);
+    for (const DeviceBytes& bytes : {first, last})
+        EXPECT_TRUE(std::ranges::equal(std::span(static_cast<const u8*>(bytes.data()), bytes.size()), expected));
+    for (const auto& picture : pictures) EXPECT_TRUE(picture.value().image().rgba == expected);
 }
 
 } // namespace

@@ -36,11 +36,8 @@ Syntax<const VariationType*> variation_syntax() {
     Syntax<const VariationType*> syntax = choice(choices);
     syntax.expected = "names from kiln info --variations";
     syntax.read = [](const std::string& text) -> std::optional<const VariationType*> {
-        for (const VariationType& type : variation_types())
-            if (lower_case(type.name) == lower_case(trimmed(text)) &&
-                has_name_in(type, type.plain_stage(), Dialect::flam3))
-                return &type;
-        return std::nullopt;
+        const VariationType* type = breeding::pool_variation(text);
+        return type ? std::optional(type) : std::nullopt;
     };
     return syntax;
 }

@@ -1,11 +1,8 @@
 #include "apps/cli/commands.hpp"
 
+#include "apps/cli/json.hpp"
 #include "apps/cli/options.hpp"
 #include "apps/common/console.hpp"
-#include "flame/advice.hpp"
-#include "flame/io/read.hpp"
-#include "flame/motion_curves.hpp"
-#include "flame/variation_names.hpp"
 #include "render/checkpoint/file.hpp"
 #include "util/text.hpp"
 #include "variations/catalog.hpp"
@@ -19,46 +16,30 @@ namespace {
 
 struct InfoOptions {
     std::vector<std::string> files;
-    bool variations = false;
+    bool variations = false, json = false;
     std::vector<std::string> described; ///< The variations whose parameters to list.
 };
 
-void print_summary(const Flame& flame, Look look) {
-    print_result("    {}x{}, quality {}, supersample {}, {}, look {}\n", flame.camera.width, flame.camera.height,
-                 flame.sampling.quality, flame.sampling.supersample, summary_of_xforms(flame), name_of(look));
-    if (has_motion_curves(flame, look))
-        print_result("    {}\n", counted(motion_curves_of(flame).size(), "motion curve"));
-    std::set<std::string> names;
-    for (const Layer* layer : flame.drawn_layers())
-        for_each_xform(*layer, [&](const Xform& xform) {
-            for (const Variation& variation : xform.variations)
-                if (variation.weight != 0) names.insert(variation_name(variation, flame.info.app));
-        });
-    if (!names.empty()) print_result("    variations: {}\n", fmt::join(names, ", "));
-}
-
-void print_flame(const FlameFile& file, std::size_t index) {
-    print_result("{}: {}\n", index, file.name(index).empty() ? "(no name)" : excerpt(file.name(index)));
-    try {
-        Flame flame = file.flame(index);
-        print_summary(flame, look_of(flame));
-        for (const auto& [where, name] : std::exchange(flame.info.unsupported, {})) {
-            const std::string line = fmt::format("(line {}", where.line);
-            const bool names_line = name.find(line) != std::string::npos;
-            print_result("    not supported: {}{}\n", excerpt(name), names_line ? "" : ' ' + line + ')');
-        }
-        for (const auto& warnings : {make_job(flame, {}).warnings, advice_on(flame, {})})
-            for (const Warning& warning : warnings) print_result("    note: {}\n", with_remedy(warning));
-    } catch (const InputError& error) {
-        print_result("    cannot be rendered: {}\n", error.what());
+void print_details(const ListedFlame& flame) {
+    if (const auto& contents = flame.contents) {
+        print_result("    {}x{}, quality {}, supersample {}, {}, look {}\n", contents->size.width,
+                     contents->size.height, contents->quality, contents->supersample, contents->xforms,
+                     name_of(contents->look));
+        if (contents->motion_curves > 0) print_result("    {}\n", counted(contents->motion_curves, "motion curve"));
+        if (!contents->variations.empty()) print_result("    variations: {}\n", fmt::join(contents->variations, ", "));
     }
+    for (const auto& [where, name] : flame.unsupported) {
+        const std::string line = fmt::format("(line {}", where.line);
+        const bool names_line = name.find(line) != std::string::npos;
+        print_result("    not supported: {}{}\n", excerpt(name), names_line ? "" : ' ' + line + ')');
+    }
+    for (const std::string& note : flame.notes) print_result("    note: {}\n", note);
+    if (!flame.error.empty()) print_result("    cannot be rendered: {}\n", flame.error);
 }
 
-void print_checkpoint(const Checkpoint& checkpoint) {
-    const Manifest& saved = checkpoint.manifest();
-    checkpoint.verify();
-    print_result("{}: a checkpoint that holds quality {:.6g}\n", checkpoint.name(), quality_held(saved));
-    print_summary(saved.flame, saved.options.look);
+void print_checkpoint(const ListedFile& file, const Manifest& saved) {
+    print_result("{}: a checkpoint that holds quality {:.6g}\n", file.path, quality_held(saved));
+    print_details(file.flames.front());
     if (saved.options.shard.count > 1)
         print_result("    share {}/{}\n", saved.options.shard.index, saved.options.shard.count);
     constexpr std::size_t max_listed = 20;
@@ -67,6 +48,15 @@ void print_checkpoint(const Checkpoint& checkpoint) {
         print_result("    samples {} to {} of seed {}\n", range.first, range.end - 1, range.seed);
     if (ranges.size() > max_listed) print_result("    and {} more\n", counted(ranges.size() - max_listed, "range"));
     for (const std::string& maker : saved.makers) print_result("    made by {}\n", excerpt(maker));
+}
+
+void print_file(const ListedFile& file) {
+    if (file.checkpoint) return print_checkpoint(file, *file.checkpoint);
+    print_result("{}: {}\n", file.path, counted(file.flames.size(), "flame"));
+    for (std::size_t index = 0; const ListedFlame& flame : file.flames) {
+        print_result("{}: {}\n", index++, flame.name.empty() ? "(no name)" : excerpt(flame.name));
+        print_details(flame);
+    }
 }
 
 void print_variation_names() {
@@ -105,21 +95,19 @@ int info(const InfoOptions& options) {
     if (options.variations) print_variation_names();
     for (const std::string& name : options.described) print_variation(name);
     int status = 0;
-    for (const std::string& path : options.files) {
-        try {
-            if (is_checkpoint(path)) {
-                print_checkpoint(Checkpoint(path));
-                continue;
-            }
-            const FlameFile file = FlameFile::open(path);
-            print_result("{}: {}\n", path, counted(file.size(), "flame"));
-            for (std::size_t index = 0; index < file.size(); ++index) print_flame(file, index);
-        } catch (const Error& error) {
-            if (std::ferror(stdout)) throw;
-            report(error);
+    std::vector<ListedFile> files;
+    for (const Input& input : list_inputs(options.files)) {
+        ListedFile file = list_file(input);
+        if (!file.error.empty()) {
+            report(Error(file.error));
             status = 1;
         }
+        if (options.json)
+            files.push_back(std::move(file));
+        else if (file.error.empty())
+            print_file(file);
     }
+    if (options.json) print_listing(files);
     return status;
 }
 
@@ -129,12 +117,15 @@ void add_info(CLI::App& program) {
     CLI::App& command = *program.add_subcommand("info", "List a file's flames, and what Kiln would not honour");
     const auto options = std::make_shared<InfoOptions>();
     add_repeated(command, "FILE", options->files, any_text(""),
-                 "Flame files, PNGs that carry their flames, or checkpoints");
+                 "Flame files, folders of them, PNGs that carry their flames, or checkpoints");
     command.add_flag("--variations", options->variations, "Lists the variations that Kiln has, one a line");
     add_repeated(command, "--parameters", options->described, any_text("VARIATION"),
                  "Lists a variation's parameters and their defaults");
-    command.require_option(1);
+    command.add_flag("--json", options->json, "Prints the same as JSON")->needs("FILE");
+    command.require_option(1, 2);
     command.callback([options] {
+        if (int(!options->files.empty()) + int(options->variations) + int(!options->described.empty()) > 1)
+            throw make_error<UsageError>("FILE, --variations and --parameters do not go together");
         if (const int status = info(*options)) throw CLI::RuntimeError(status);
     });
 }

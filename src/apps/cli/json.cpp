@@ -1,5 +1,6 @@
 #include "apps/cli/json.hpp"
 
+#include "apps/common/console.hpp"
 #include "util/platform/files.hpp"
 #include "util/platform/process.hpp"
 
@@ -85,14 +86,48 @@ Json json_of(const CommandResult& result) {
                   {{"kiln_seconds", result.seconds.kiln}, {"flam3_seconds", or_null(result.seconds.flam3)}});
 }
 
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json json_of(const ListedFlame& flame) {
+    Json json{{"name", flame.name},     {"size", nullptr}, {"quality", nullptr},
+              {"supersample", nullptr}, {"look", nullptr}, {"variations", Json::array()}};
+    if (const auto& contents = flame.contents)
+        json.update({{"size", json_of(contents->size)},
+                     {"quality", contents->quality},
+                     {"supersample", contents->supersample},
+                     {"look", name_of(contents->look)},
+                     {"variations", contents->variations}});
+    json["can_be_drawn"] = flame.error.empty() && flame.unsupported.empty();
+    json["unsupported"] = list_of(flame.unsupported, [](const Unsupported& feature) {
+        return Json{{"name", feature.name}, {"line", feature.location.line}};
+    });
+    json["error"] = or_null(flame.error);
+    json["notes"] = flame.notes;
+    return json;
+}
+
+/// A file's name need not be UTF-8. Escaping all but ASCII keeps a name's control codes from a terminal.
+std::string text_of(const Json& json) { return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n'; }
+
 void write_report(const std::string& path, const Device& device, const Json& findings) {
     const Json report = joined({{"backend", name_of(device.backend())}, {"device", device.name()}}, findings);
     const DeferInterrupt defer_interrupt;
-    // A file's name need not be UTF-8. Escaping all but ASCII keeps a name's control codes from a terminal.
-    write_file(path, report.dump(2, ' ', true, Json::error_handler_t::replace) + '\n');
+    write_file(path, text_of(report));
 }
 
 } // namespace
+
+void print_listing(std::span<const ListedFile> files) {
+    const auto describe = [](const ListedFile& file) {
+        Json flames = Json::array();
+        for (const ListedFlame& flame : file.flames)
+            flames.push_back(joined({{"index", flames.size()}}, json_of(flame)));
+        Json json{{"file", file.path}, {"error", or_null(file.error)}, {"flames", flames}};
+        if (file.checkpoint) json["quality_held"] = quality_held(*file.checkpoint);
+        return json;
+    };
+    write_stdout(text_of({{"files", list_of(files, describe)}}));
+}
 
 void write_stats(const std::string& path, const Device& device, std::span<const RenderRecord> pictures,
                  double total_seconds) {
@@ -106,7 +141,8 @@ void write_stats(const std::string& path, const Device& device, std::span<const 
     if (pictures.size() == 1) stats["quality"] = pictures.front().report.quality;
     stats["seconds"]["total"] = total_seconds;
     stats["pictures"] = list_of(pictures, [](const RenderRecord& picture) {
-        return joined({{"index", picture.index},
+        return joined({{"input", picture.input.native()},
+                       {"index", picture.index},
                        {"name", picture.name},
                        {"file", picture.path.native()},
                        {"quality", picture.report.quality}},

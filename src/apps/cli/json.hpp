@@ -2,12 +2,14 @@
 // The JSON reports of --stats and --json. Their keys are listed in docs/commands.md.
 
 #include "apps/cli/bench.hpp"
+#include "apps/cli/listing.hpp"
 #include "render/interface/report.hpp"
 
 namespace kiln::cli {
 
 /// One picture that was written.
 struct RenderRecord {
+    std::filesystem::path input;
     std::size_t index = 0;
     std::string name;
     std::filesystem::path path; ///< Empty if there was only a checkpoint to write.
@@ -28,6 +30,7 @@ struct ModeResult {
     bool same_bits = false; ///< Whether the histogram is the exact one, bit for bit.
 };
 
+void print_listing(std::span<const ListedFile> files);
 void write_stats(const std::string& path, const Device& device, std::span<const RenderRecord> pictures,
                  double total_seconds);
 void write_comparison(const std::string& path, const Device& device, const Flame& flame, int runs,

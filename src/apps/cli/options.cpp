@@ -56,6 +56,11 @@ Syntax<Shard> shard_syntax(u32 max_count) {
 CLI::Option* add_picture(CLI::App& command, std::string& file, RenderOptions& options) {
     CLI::Option* option =
         add_option(command, "FILE", file, any_text(""), "A flame file, or a PNG that carries its flame")->required();
+    add_size_and_quality(command, options);
+    return option;
+}
+
+void add_size_and_quality(CLI::App& command, RenderOptions& options) {
     const CLI::callback_t store_size = [&options](const auto& texts) {
         const Size size = size_syntax().parse("--size", texts.front());
         options.width = size.width;
@@ -64,7 +69,6 @@ CLI::Option* add_picture(CLI::App& command, std::string& file, RenderOptions& op
     };
     command.add_option("--size", store_size, "In pixels; keeps the horizontal field of view")->type_name("WxH");
     add_option(command, "--quality", options.quality, positive<double>("Q"), "Samples a pixel");
-    return option;
 }
 
 void add_sampling(CLI::App& command, RenderOptions& options, DeviceArguments& device) {

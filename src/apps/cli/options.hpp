@@ -39,6 +39,8 @@ Syntax<Shard> shard_syntax(u32 max_count);
 /// Adds FILE, --size and --quality. Returns the option FILE.
 CLI::Option* add_picture(CLI::App& command, std::string& file, RenderOptions& options);
 
+void add_size_and_quality(CLI::App& command, RenderOptions& options);
+
 /// Adds the options for the look, the device, and what picks the samples.
 void add_sampling(CLI::App& command, RenderOptions& options, DeviceArguments& device);
 

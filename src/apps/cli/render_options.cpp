@@ -1,5 +1,6 @@
 #include "apps/cli/render_options.hpp"
 
+#include "apps/cli/inputs.hpp"
 #include "flame/io/write.hpp"
 #include "render/checkpoint/file.hpp"
 #include "render/recipe.hpp"
@@ -89,11 +90,12 @@ RenderOptions adopt(const Manifest& saved, Flame& flame, const RenderArguments& 
 
 void add_render_options(CLI::App& command, RenderArguments& arguments) {
     add_option(command, "-o,--output", arguments.output, any_text("OUT"),
-               "A .png, .jpg, .exr, .ppm, .bmp or .tga file; with --flame all, a folder will do");
-    add_option(command, "--flame", arguments.which, any_text("INDEX|NAME|all"), "Counts from 0; the first by default");
-    add_picture(command, arguments.file, arguments.options)
-        ->description("A flame file, a PNG that carries its flame, or a checkpoint to draw as it is")
-        ->required(false);
+               "A .png, .jpg, .exr, .ppm, .bmp or .tga file; for many pictures, a folder will do");
+    add_option(command, "--flame", arguments.which, any_text("INDEX|NAME|all"),
+               "Counts from 0; by default the first of one file, and all of many");
+    add_repeated(command, "FILE", arguments.inputs, any_text(""),
+                 "Flame files, folders of them, PNGs that carry their flames, or one checkpoint to draw as it is");
+    add_size_and_quality(command, arguments.options);
     add_rendering(command, arguments);
     command
         .add_flag("--opaque", arguments.opaque, "Draws the background of a picture or checkpoint that was transparent")
@@ -109,13 +111,21 @@ void check_arguments(RenderArguments& arguments, const CLI::App& command) {
         throw make_error<UsageError>("--checkpoint must name a file");
     if (command.count("--resume") > 0 && options.resume.empty())
         throw make_error<UsageError>("--resume must name a file");
+    if (!arguments.inputs.empty()) arguments.file = arguments.inputs.front();
     if (arguments.file.empty() && options.resume.empty()) throw make_error<UsageError>("FILE is required");
+    // A pattern in a shell may match one file or many, and that must not change what a folder of outputs gets.
+    const bool writes_folder = arguments.output.ends_with('/') || is_folder(arguments.output);
+    arguments.takes_many = arguments.inputs.size() > 1 || is_folder(arguments.file) ||
+                           (writes_folder && arguments.which != "all" && !is_checkpoint(arguments.file));
+    if (arguments.takes_many && !(options.checkpoint.empty() && options.resume.empty()))
+        throw make_error<UsageError>(
+            "a checkpoint holds one flame, so it goes with one input file and one output file");
     if (options.checkpoint.empty()) options.checkpoint = options.resume;
     if (arguments.output.empty() && options.checkpoint.empty()) throw make_error<UsageError>("--output is required");
     if (options.checkpoint.empty() && command.count("--checkpoint-interval") > 0)
         throw make_error<UsageError>("--checkpoint-interval requires --checkpoint or --resume");
 
-    if (is_checkpoint(arguments.file)) {
+    if (!arguments.takes_many && is_checkpoint(arguments.file)) {
         for (const char* name : {"--quality", "--time", "--seed", "--checkpoint", "--resume"})
             if (command.count(name) > 0)
                 throw make_error<UsageError>(

@@ -7,6 +7,8 @@
 namespace kiln::cli {
 
 struct RenderArguments : PictureArguments {
+    std::vector<std::string> inputs; ///< The files and folders that were given. A lone file is also in `file`.
+    bool takes_many = false;         ///< Whether the inputs' pictures go into a folder, each named by its file.
     /// Each of these that is set replaces the flame's.
     std::optional<double> brightness, gamma, gamma_threshold, vibrancy, highlight_power;
     std::optional<std::array<double, 3>> background;

@@ -35,7 +35,7 @@ int render() {
     for (std::size_t index = 0; index < file.size(); ++index) Pictures::claim(guard, path_of(index));
 
     Batch batch{.count = file.size(),
-                .failed = cli::report,
+                .failed = [](std::size_t, const std::exception& error) { cli::report(error); },
                 .in_order = pictures.share_one_path(),
                 .threads = pictures.threads()};
     batch.job = [&](std::size_t index) {

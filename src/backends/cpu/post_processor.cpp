@@ -181,19 +181,16 @@ public:
 
     Image tone_map(const ToneSettings& settings, bool transparent, Depth depth) override {
         Image image = blank_image(grid_.width, grid_.height, depth);
-        if (depth == Depth::eight) {
-            tone_map_into(image.rgba.data(), settings, transparent);
-        } else {
-            const TonePlan plan(settings, grid_, transparent);
-            map_tone(image.rgba.data(), [tone = plan.tone, depth](const Light& light, int x, int y) {
-                return tone.deep(light, x, y, depth == Depth::half);
-            });
-        }
+        tone_map_into(image.rgba.data(), settings, transparent, depth);
         return image;
     }
 
-    void tone_map_into(u8* rgba, const ToneSettings& settings, bool transparent) override {
-        map_tone(rgba, TonePlan(settings, grid_, transparent).tone);
+    void tone_map_into(u8* rgba, const ToneSettings& settings, bool transparent, Depth depth) override {
+        const TonePlan plan(settings, grid_, transparent);
+        if (depth == Depth::eight) return map_tone(rgba, plan.tone);
+        map_tone(rgba, [tone = plan.tone, depth](const Light& light, int x, int y) {
+            return tone.deep(light, x, y, depth == Depth::half);
+        });
     }
 
     double seconds() const override { return seconds_; }

@@ -10,6 +10,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <memory>
 #include <vector>
 
@@ -25,6 +26,13 @@ namespace {
 
 std::string file_name() { return fmt::format("libnvrtc.so.{}", CUDART_VERSION / 1000); }
 
+std::string file_to_load() {
+    const char* folder = std::getenv("KILN_NVRTC_FOLDER");
+    const std::filesystem::path file = std::filesystem::path(folder ? folder : "") / file_name();
+    std::error_code absent;
+    return folder && exists(file, absent) ? file.string() : file_name();
+}
+
 /// NVRTC asks for its built-ins by bare name, and Kiln's own search path does not apply to that request. Once they are
 /// loaded from NVRTC's folder, the name finds them.
 void load_builtins(const DynamicLibrary& nvrtc) {
@@ -35,7 +43,7 @@ void load_builtins(const DynamicLibrary& nvrtc) {
 
 const DynamicLibrary& library() {
     static const DynamicLibrary loaded = [] {
-        DynamicLibrary nvrtc(file_name());
+        DynamicLibrary nvrtc(file_to_load());
         if (nvrtc.is_loaded()) load_builtins(nvrtc);
         return nvrtc;
     }();
@@ -43,7 +51,7 @@ const DynamicLibrary& library() {
 }
 
 std::vector<std::string> options_for(int architecture) {
-    return {KILN_DEVICE_MATH_OPTIONS, "--std=c++20", "--device-as-default-execution-space",
+    return {KILN_DEVICE_MATH_OPTIONS, "--std=c++20", "--minimal", "--device-as-default-execution-space",
             fmt::format("--gpu-architecture=sm_{}", architecture)};
 }
 

@@ -223,8 +223,8 @@ public:
         return image;
     }
 
-    void tone_map_into(u8* rgba, const ToneSettings& settings, bool transparent) override {
-        if (pixel_count() > 0) tone_into(rgba, TonePlan(settings, grid_, transparent), Depth::eight);
+    void tone_map_into(u8* rgba, const ToneSettings& settings, bool transparent, Depth depth) override {
+        if (pixel_count() > 0) tone_into(rgba, TonePlan(settings, grid_, transparent), depth);
     }
 
     double seconds() const override { return seconds_; }

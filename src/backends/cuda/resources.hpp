@@ -3,6 +3,7 @@
 
 #include "backends/cuda/faults.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -44,6 +45,8 @@ public:
     /// Makes room for `count` elements. If it has to grow, the contents are lost.
     T* reserve(std::size_t count, std::string_view purpose) {
         if (count > capacity_) {
+            // Freeing waits for every stream of the GPU, so small arrays start large enough never to grow.
+            count = std::max(count, (std::size_t(64) << 10) / sizeof(T));
             release();
             memory_ = allocate(count * sizeof(T), purpose);
             capacity_ = count;

@@ -4,6 +4,7 @@
 #include "flame/io/read.hpp"
 #include "flame/io/write.hpp"
 #include "flame/settings.hpp"
+#include "flame/validate.hpp"
 #include "flame/variation_names.hpp"
 #include "util/error.hpp"
 
@@ -43,6 +44,15 @@ Flame converted(const Flame& flame, SourceApp app) {
         throw make_error("Kiln does not support {} in {}'s flames", excerpt(read.info.unsupported.back().name),
                          keyword(app));
     return read;
+}
+
+Xform converted(Xform xform, SourceApp from, SourceApp to) {
+    if (dialect_of_files(from) == dialect_of_files(to) || xform.variations.empty()) return xform;
+    Flame flame{.info = {.app = from}};
+    flame.first_layer().xforms = {{.weight = 1, .variations = std::move(xform.variations)}};
+    validate(flame);
+    xform.variations = converted(flame, to).first_layer().xforms.at(0).variations;
+    return xform;
 }
 
 std::string xforms_as_text(const Layer& layer, std::span<const std::size_t> xforms, SourceApp app) {

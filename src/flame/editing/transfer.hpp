@@ -11,6 +11,10 @@ namespace kiln::editing {
 /// such a file cannot hold all of the flame.
 Flame converted(const Flame& flame, SourceApp app);
 
+/// An xform of a flame of the program `from`, as one of `to` holds it. Throws Error if that lacks one of its
+/// variations.
+Xform converted(Xform xform, SourceApp from, SourceApp to);
+
 /// A flame's text that holds only these xforms of a layer, with the xaos among them. Final xforms become ordinary ones.
 std::string xforms_as_text(const Layer& layer, std::span<const std::size_t> xforms, SourceApp app);
 

@@ -26,20 +26,6 @@ Triangle triangle_of(const Affine<double>& affine) { return {affine({0, 0}), aff
 
 Affine<double> with_y_up(const Affine<double>& m) { return {m.a, 0 - m.b, m.c, 0 - m.d, m.e, 0 - m.f}; }
 
-Affine<double> rotated(const Affine<double>& m, double degrees) {
-    double cosine = std::cos(degrees * pi / 180), sine = std::sin(degrees * pi / 180);
-    if (std::remainder(degrees, 90) == 0) {
-        cosine = std::round(cosine);
-        sine = std::round(sine);
-    }
-    return {cosine * m.a - sine * m.d + 0, cosine * m.b - sine * m.e + 0, m.c,
-            sine * m.a + cosine * m.d + 0, sine * m.b + cosine * m.e + 0, m.f};
-}
-
-Affine<double> scaled(const Affine<double>& m, double across, double down) {
-    return {across * m.a + 0, across * m.b + 0, m.c, down * m.d + 0, down * m.e + 0, m.f};
-}
-
 Affine<double> transformed(const Affine<double>& m, const Affine<double>& change, Point pivot) {
     const Point corner{m.c, m.f}, away = corner - pivot;
     // Adding only the difference keeps every digit of a corner that does not move.

@@ -2,6 +2,7 @@
 // An affine map as the triangle that artists drag. As in Apophysis, its Y arm points up the picture, where the plane's
 // y points down.
 
+#include "flame/editing/affines.hpp"
 #include "flame/flame.hpp"
 #include "variations/kernel/geometry.hpp"
 
@@ -20,10 +21,6 @@ Triangle triangle_of(const Affine<double>& affine);
 
 /// The same map in coordinates whose y points up, as Apophysis shows it. Applying this twice gives the original.
 Affine<double> with_y_up(const Affine<double>& affine);
-
-// Rotating and scaling keep the corner O where it is. Degrees are clockwise.
-Affine<double> rotated(const Affine<double>& affine, double degrees);
-Affine<double> scaled(const Affine<double>& affine, double across, double down);
 
 /// The map whose whole triangle has been put through `change`, with `pivot` as that change's origin.
 Affine<double> transformed(const Affine<double>& affine, const Affine<double>& change, Point pivot);

@@ -24,6 +24,14 @@ double starting_value(const VariationParameter& parameter, SourceApp app) {
     return parameter.default_in(keeps_own ? dialect : Dialect::fractorium);
 }
 
+Variation new_variation(const VariationType& type, Stage stage, SourceApp app) {
+    Variation variation{&type, stage};
+    for (const VariationParameter& parameter : type.parameters)
+        variation.parameters.push_back(starting_value(parameter, app));
+    for (const VariationText& text : type.texts) variation.texts.emplace_back(text.default_text);
+    return variation;
+}
+
 std::vector<VariationChoice> search_variations(std::string_view wanted, SourceApp app) {
     const std::string words = lower_case(trimmed(wanted));
     std::vector<VariationChoice> found;
@@ -32,11 +40,8 @@ std::vector<VariationChoice> search_variations(std::string_view wanted, SourceAp
             const std::string name = variation_name({&type, stage}, app), key = lower_case(name);
             if (key.find(words) == std::string::npos) continue;
             if (variation_attribute(key, app) != VariationAttribute{&type, stage, -1}) continue;
-            Variation variation{&type, stage};
-            for (const VariationParameter& parameter : type.parameters)
-                variation.parameters.push_back(starting_value(parameter, app));
-            for (const VariationText& text : type.texts) variation.texts.emplace_back(text.default_text);
-            found.push_back({name, std::move(variation), type.flam3_number >= 0 && stage == type.plain_stage()});
+            found.push_back(
+                {name, new_variation(type, stage, app), type.flam3_number >= 0 && stage == type.plain_stage()});
         }
     }
     std::ranges::sort(found, {}, [&](const VariationChoice& choice) {

@@ -21,6 +21,9 @@ std::vector<VariationChoice> search_variations(std::string_view wanted, SourceAp
 /// The value that a parameter has in a newly added variation.
 double starting_value(const VariationParameter& parameter, SourceApp app);
 
+/// A variation of weight 1 whose parameters have their starting values.
+Variation new_variation(const VariationType& type, Stage stage, SourceApp app);
+
 /// A variation that the xform has already is not added again, but is switched on if its weight is 0.
 void add_variation(Xform& xform, const Variation& variation);
 /// The new variation takes the weight of the one that it replaces.

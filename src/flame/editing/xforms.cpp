@@ -1,7 +1,10 @@
 #include "flame/editing/xforms.hpp"
 
+#include "flame/editing/transfer.hpp"
 #include "flame/io/palette_pack.hpp"
+#include "flame/limits.hpp"
 #include "flame/symmetry.hpp"
+#include "util/error.hpp"
 #include "variations/catalog.hpp"
 
 #include <pugixml.hpp>
@@ -75,6 +78,8 @@ void append_final_xform(Flame& flame, std::size_t layer, Xform xform) {
 }
 
 void add_symmetry_xforms(Layer& layer, int kind) {
+    if (std::abs(double(kind)) > limits::xforms)
+        throw make_error("a symmetry of {} is past the limit of {} xforms", kind, limits::xforms);
     // Each copy is about as bright as the original only if it is as likely as all the other xforms together.
     const double weight = total_weight(layer);
     std::vector<Xform> copies = symmetry_xforms(kind);
@@ -101,13 +106,18 @@ void make_solo(Layer& layer, std::size_t xform) {
     layer.xforms.at(xform).opacity = 1;
 }
 
-Flame starting_flame() {
+Flame empty_flame(SourceApp app) {
     Flame flame{.info = {.name = "Untitled"},
                 .camera = {.width = 1920, .height = 1080, .scale = 400},
                 .sampling = {.quality = 1000, .supersample = 2}};
-    Layer& layer = flame.first_layer();
-    layer.palette = own_palettes().front().palette;
+    flame.first_layer().palette = own_palettes().front().palette;
     flame.tone.gamma = 2.5;
+    return converted(flame, app);
+}
+
+Flame starting_flame() {
+    Flame flame = empty_flame();
+    Layer& layer = flame.first_layer();
     for (const Vec2<double> corner : {Vec2<double>{-0.5, 0.5}, {0.5, 0.5}, {0, -0.5}}) {
         Xform xform = identity_xform();
         xform.weight = 0.5;

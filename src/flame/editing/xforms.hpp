@@ -40,6 +40,8 @@ void forget_unsupported(Flame& flame, const Xform& deleted);
 /// Hides all xforms but one. The hidden xforms still run.
 void make_solo(Layer& layer, std::size_t xform);
 
+/// A 1080p flame of that program with a palette and a usual tone, but no xforms.
+Flame empty_flame(SourceApp app = SourceApp::flam3);
 /// The flame of a new document: three xforms that draw a gasket, since one identity xform would draw nothing.
 Flame starting_flame();
 

@@ -66,10 +66,27 @@ struct FlameFile::Contents {
     }
 };
 
-FlameFile FlameFile::open(const std::filesystem::path& path) {
-    if (const auto start = start_of_large_picture(path, limits::file_bytes)) return parse(*start, path);
-    return parse(read_file(path, limits::file_bytes), path);
+std::string read_flame_file(const std::filesystem::path& path) {
+    if (auto start = start_of_large_picture(path, limits::file_bytes)) return std::move(*start);
+    return read_file(path, limits::file_bytes);
 }
+
+std::optional<std::size_t> find_flame_name(std::span<const std::string_view> names, std::string_view wanted,
+                                           const Location& file) {
+    const std::string lower = lower_case(trimmed(wanted));
+    for (const bool exactly : {true, false}) {
+        std::vector<std::size_t> matches;
+        for (std::size_t i = 0; i < names.size(); ++i)
+            if (exactly ? names[i] == wanted : lower_case(trimmed(names[i])) == lower) matches.push_back(i);
+        if (matches.size() == 1) return matches[0];
+        if (matches.size() > 1)
+            throw InputError(file, "flames {} and {} are both named \"{}\": choose one by its number", matches[0],
+                             matches[1], excerpt(wanted));
+    }
+    return std::nullopt;
+}
+
+FlameFile FlameFile::open(const std::filesystem::path& path) { return parse(read_flame_file(path), path); }
 
 FlameFile FlameFile::parse(std::string_view bytes, const std::string& name) {
     auto contents = std::make_shared<Contents>(Contents{name, read_texts(bytes, name), {}});
@@ -111,16 +128,9 @@ std::size_t FlameFile::find(std::string_view index_or_name) const {
     if (is_number && index < size()) return index;
 
     const Location file{contents_->name};
-    const std::string lower = lower_case(trimmed(index_or_name));
-    for (const bool exactly : {true, false}) {
-        std::vector<std::size_t> matches;
-        for (std::size_t i = 0; i < size(); ++i)
-            if (exactly ? name(i) == index_or_name : lower_case(trimmed(name(i))) == lower) matches.push_back(i);
-        if (matches.size() == 1) return matches[0];
-        if (matches.size() > 1)
-            throw InputError(file, "flames {} and {} are both named \"{}\": choose one by its number", matches[0],
-                             matches[1], excerpt(index_or_name));
-    }
+    std::vector<std::string_view> names(size());
+    for (std::size_t i = 0; i < size(); ++i) names[i] = name(i);
+    if (const auto found = find_flame_name(names, index_or_name, file)) return *found;
     if (is_number) contents_->at(index);
     throw InputError(file, "no flame is named \"{}\"", excerpt(index_or_name));
 }

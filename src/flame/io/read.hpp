@@ -37,6 +37,13 @@ enum class FileForm {
 /// `depth` counts the flames that hold this one. What the sub-flame and its own sub-flames need is in `unsupported`.
 Flame read_sub_flame(std::string_view xml, const Location& where, int depth = 1);
 
+/// The bytes of a file that FlameFile::parse() needs, which in a very large picture are only the first.
+std::string read_flame_file(const std::filesystem::path& path);
+
+/// The index of a name, matched exactly or else in any case. Throws InputError if several match.
+std::optional<std::size_t> find_flame_name(std::span<const std::string_view> names, std::string_view wanted,
+                                           const Location& file);
+
 /// The flames of one file. Opening only finds them, so a fault in one does not hide the others.
 /// Copies are cheap, and any thread may use one.
 class FlameFile {

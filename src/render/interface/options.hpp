@@ -84,6 +84,8 @@ struct RenderOptions {
     Shard shard{};                   ///< The part of the samples to make, for a later merge of the checkpoints.
     /// Samples in slices of a few milliseconds, so that a window on the same GPU stays quick. It changes no sample.
     bool shares_device = false;
+    /// Leaves the picture on the GPU until its bytes() are asked for; see Picture::device_bytes().
+    bool on_device = false;
 
     bool operator==(const RenderOptions&) const = default;
 };

@@ -5,6 +5,7 @@
 #include "render/interface/options.hpp"
 #include "util/warning.hpp"
 
+#include <memory>
 #include <stop_token>
 
 namespace kiln {
@@ -22,6 +23,8 @@ struct PictureStrip {
     Image image;
     bool is_last = true;
     double quality = 0; ///< The quality that the render reached.
+    /// The pixels in the memory that RenderJob::allocate_pixels gave. If it is set, `image` holds none.
+    std::shared_ptr<void> on_device;
 };
 
 using StripSink = std::function<void(PictureStrip)>;

@@ -63,7 +63,8 @@ fs::path identity_of(const fs::path& path) {
 } // namespace
 
 void OutputGuard::add_input(const fs::path& path) {
-    if (std::error_code absent; fs::is_regular_file(path, absent)) inputs_.push_back(path);
+    if (struct stat status{}; ::stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode))
+        inputs_.try_emplace({status.st_dev, status.st_ino}, path);
 }
 
 void OutputGuard::check(const fs::path& path, FileKind kind) const {
@@ -72,8 +73,9 @@ void OutputGuard::check(const fs::path& path, FileKind kind) const {
         throw make_error<WouldReplace>("cannot write {}: it would replace {}", path.string(), victim);
     };
     std::error_code absent;
-    for (const fs::path& input : inputs_)
-        if (fs::equivalent(path, input, absent)) refuse(input.string() + ", which is an input");
+    if (struct stat status{}; ::stat(path.c_str(), &status) == 0)
+        if (const auto input = inputs_.find({status.st_dev, status.st_ino}); input != inputs_.end())
+            refuse(input->second.string() + ", which is an input");
     const fs::path identity = identity_of(path);
     if (const auto other = claimed_.find(identity); other != claimed_.end())
         refuse(other->second.string() + ", which this run also writes");

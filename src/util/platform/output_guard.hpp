@@ -2,19 +2,13 @@
 
 #include "util/error.hpp"
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
-#include <vector>
 
 namespace kiln {
 
 enum class FileKind { picture, video, report, flames, checkpoint, other };
-
-/// Thrown when an output would destroy other work. Each front end adds how its user can allow that, such as --force.
-class WouldReplace : public Error {
-public:
-    using Error::Error;
-};
 
 /// Decides which files an output may replace. A picture, video, report or checkpoint may replace an earlier file of its
 /// own kind. Nothing may replace an input, a flame file or another output of the same run. The caller must check that a
@@ -38,7 +32,8 @@ public:
 
 private:
     bool force_;
-    std::vector<std::filesystem::path> inputs_;
+    /// From each input's device and inode, which all paths to it share, to its given name.
+    std::map<std::pair<std::uint64_t, std::uint64_t>, std::filesystem::path> inputs_;
     std::map<std::filesystem::path, std::filesystem::path> claimed_; ///< From each output's identity to its given name.
 };
 

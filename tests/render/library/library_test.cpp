@@ -165,6 +165,65 @@ TEST_P(Library, SavesTheFramesThatTheProgramDoes) {
     EXPECT_THROW(Movie({}, {}), Error);
 }
 
+TEST_P(Library, KeepsResultsOnTheDeviceBeyondItsOwnLife) {
+    const Picture plain = render(gasket(), {.depth = Depth::sixteen});
+    const Picture kept = render(gasket(), {.depth = Depth::sixteen, .on_device = true});
+    const Histogram expected = renderer->histogram();
+    const DeviceHistogram histogram = renderer->device_histogram();
+    renderer.reset();
+
+    std::vector<std::uint64_t> totals(histogram.totals.size() / sizeof(std::uint64_t));
+    histogram.totals.copy_to(totals.data());
+    EXPECT_TRUE(std::ranges::equal(totals, expected.totals));
+    EXPECT_TRUE(kept.encoded(".png") == plain.encoded(".png"));
+    ASSERT_EQ(kept.gpu().has_value(), GetParam() == Backend::cuda);
+    EXPECT_THROW(plain.device_bytes(), Error);
+    if (!kept.gpu()) return;
+    std::vector<std::uint8_t> bytes(kept.device_bytes().size());
+    kept.device_bytes().copy_to(bytes.data());
+    EXPECT_TRUE(std::ranges::equal(bytes, plain.bytes()));
+}
+
+TEST_P(Library, RendersManyFlamesAsItDoesEach) {
+    std::vector<Flame> flames(60, gasket());
+    for (std::size_t index = 0; index < flames.size(); ++index) {
+        editing::set_variation_weight(flames[index].first_layer().xforms[0], "julian", double(index) / 60,
+                                      SourceApp::flam3);
+        flames[index].camera.width += int(index);
+    }
+    flames[5].first_layer().xforms.clear();
+    EXPECT_THROW(renderer->render_many(flames), Error);
+    std::vector<std::size_t> failed;
+    const auto pictures = renderer->render_many(flames, {.seed = 2}, {}, {},
+                                                [&](std::size_t index, const auto&) { failed.push_back(index); });
+    EXPECT_EQ(failed, std::vector<std::size_t>{5});
+    for (std::size_t index = 0; index < flames.size(); ++index) {
+        const std::string expected = index == 5 ? "" : render(flames[index], {.seed = 2}).encoded(".png");
+        const auto& picture = pictures.at(index);
+        EXPECT_TRUE((picture ? picture->encoded(".png") : "") == expected) << index;
+    }
+}
+
+TEST(LibraryPacks, SaveOnlyOverTheirOwnUnchangedFile) {
+    const test::ScratchFolder folder;
+    const std::string text = "<!-- mine -->" + test::gasket_xml(R"(name="a")") + test::gasket_xml(R"(name="b")");
+    Pack pack = Pack::open(folder.write("pack.flame", text));
+    Flame flame = pack.flames[pack.find("B")].read();
+    flame.info.name = "c";
+    pack.flames[1] = pack.flames[1].with(flame);
+    EXPECT_THROW(pack.save(folder.write("other.flame", "precious")), WouldReplace);
+    pack.save();
+    EXPECT_EQ(contents(folder / "pack.flame"),
+              "<!-- mine -->" + test::gasket_xml(R"(name="a")") + test::gasket_xml(R"(name="c")"));
+    EXPECT_EQ(contents(folder / "pack.flame~"), text);
+
+    folder.write("pack.flame", text);
+    EXPECT_THROW(pack.save(), WouldReplace);
+    pack.flames.emplace_back(breeding::random_flame(1, {.tries = 1}).flame);
+    pack.save({}, true);
+    EXPECT_EQ(Flame::names_in(folder / "pack.flame").size(), 3U);
+}
+
 TEST_P(Library, NamesWhatIsWrong) {
     const std::string pack = folder.write("pack.flame", test::gasket_xml("name=\"good\"") +
                                                             test::gasket_xml("name=\"odd\"", "no_such_thing=\"1\""));

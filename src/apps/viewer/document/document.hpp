@@ -1,7 +1,7 @@
 #pragma once
 
-#include "apps/viewer/document/pack_flame.hpp"
 #include "flame/editing/editor.hpp"
+#include "flame/io/pack_flame.hpp"
 #include "render/interface/options.hpp"
 
 #include <map>

@@ -1,19 +1,15 @@
 // Opening, saving, reloading and restoring a document.
 
 #include "apps/viewer/document/document.hpp"
-#include "flame/io/archive.hpp"
-#include "flame/io/file_kinds.hpp"
+#include "flame/io/pack.hpp"
 #include "flame/limits.hpp"
-#include "image/format.hpp"
 #include "render/examples.hpp"
 #include "render/recipe.hpp"
 #include "util/error.hpp"
 #include "util/platform/files.hpp"
-#include "util/platform/output_file.hpp"
 #include "util/text.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 namespace kiln::viewer {
@@ -22,40 +18,6 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string title_of(const fs::path& path) { return excerpt(path.filename().string()); }
-
-/// Throws Error if the path names a picture, an archive or a checkpoint, which saving text over it would ruin.
-void refuse_other_kinds(const fs::path& path) {
-    const std::string extension = lower_case(path.extension().string());
-    if (names_picture(path))
-        throw make_error("{} names a picture: save the flame as a .flame file, or use Export", title_of(path));
-    std::error_code absent;
-    const std::string bytes = fs::is_regular_file(path, absent) ? read_file(path, limits::file_bytes) : "";
-    if (std::ranges::count(std::array{".zip", ".gz", ".tar", ".tgz", ".kiln"}, extension) || is_archive(bytes) ||
-        is_binary(bytes))
-        throw make_error("{} is not the name of a text file: save the flame as a .flame file", title_of(path));
-}
-
-void keep_backup(const fs::path& path) {
-    if (std::error_code absent; !fs::is_regular_file(path, absent)) return;
-    try {
-        const fs::path file = fs::canonical(path), backup = file.string() + '~';
-        fs::remove(backup);
-        // A second link to the old file needs no space and no sync, but not every file system has links.
-        std::error_code no_links;
-        fs::create_hard_link(file, backup, no_links);
-        if (no_links) fs::copy_file(file, backup);
-    } catch (const fs::filesystem_error& error) {
-        throw make_error("cannot keep the previous {0} as {0}~: {1}", title_of(path), error.code().message());
-    }
-}
-
-void save_file(const fs::path& path, std::string_view bytes) {
-    OutputFile file(path);
-    file.append(bytes);
-    file.sync();
-    keep_backup(path);
-    file.commit();
-}
 
 /// For each flame of `others`, the index of a flame of `file` that has the same text. No index is given twice.
 std::vector<std::optional<std::size_t>> match_texts(const FlameFile& file, const std::vector<PackFlame>& others) {
@@ -151,18 +113,14 @@ SaveResult Document::write(const SaveRequest& request) const {
         if (!has_same_bytes(*found.on_disk)) return found;
         if (!modified()) return {found.on_disk, flames()};
     }
-    refuse_other_kinds(path);
     const bool is_whole_pack = !request.only_this_flame || size() == 1;
     if (!is_whole_pack && fs::equivalent(path, path_, absent))
         throw make_error("that would drop the other flames of {}: choose another name, or save them all", title_);
 
     const std::vector<PackFlame> written = is_whole_pack ? flames() : std::vector{at(index_)};
     const std::string text = is_whole_pack ? text_with(file_, written) : written[0].xml();
-    // Text that could not be opened again must not replace the file.
-    if (text.size() > limits::file_bytes) throw make_error("the pack would be too large to open again");
     Document saved = parse(text, path, index_);
-    if (saved.size() != written.size()) throw make_error("a broken flame in the pack would swallow another: delete it");
-    save_file(path, text);
+    write_pack(path, text, written);
     saved.saves_in_place_ = fs::is_regular_file(path, absent);
     return {std::make_shared<const Document>(std::move(saved)), written, is_whole_pack};
 }

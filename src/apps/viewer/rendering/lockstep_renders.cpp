@@ -71,7 +71,7 @@ void LockstepRenders::tone_map(LivePicture& picture) {
         if (index == buffer::loss) {
             device_.copy(colours, loss_colours_.data(), pixels * sizeof(u32));
         } else {
-            renders_[index].image_into(reinterpret_cast<u8*>(colours));
+            renders_[index].image_into(reinterpret_cast<u8*>(colours), Depth::eight);
         }
         target.pixels = colours;
         if (!picture.spec.through_host || !device_.traits().has_own_memory) continue;

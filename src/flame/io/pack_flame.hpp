@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <span>
 
-namespace kiln::viewer {
+namespace kiln {
 
-/// Identifies a flame of a document wherever it moves. No two documents share one.
+/// Identifies a flame of a viewer's document wherever it moves. No two documents share one.
 using FlameId = std::uint64_t;
 
 /// One flame of a pack: its text in some file, and any edits to it. Copies are cheap, and any thread may keep one.
@@ -40,4 +40,4 @@ std::string text_with(const FlameFile& file, std::span<const PackFlame> flames);
 /// A new pack of these flames, in UTF-8. `header` is XML that goes before the first.
 std::string pack_xml(std::span<const PackFlame> flames, const std::string& header = {});
 
-} // namespace kiln::viewer
+} // namespace kiln

@@ -1,10 +1,10 @@
-#include "apps/viewer/document/pack_flame.hpp"
+#include "flame/io/pack_flame.hpp"
 
 #include "flame/io/revise.hpp"
 #include "flame/io/write.hpp"
 #include "flame/validate.hpp"
 
-namespace kiln::viewer {
+namespace kiln {
 namespace {
 
 /// A flame from a picture may need rewriting to mean the same in a flame file, even if it is unedited.
@@ -57,4 +57,4 @@ std::string pack_xml(std::span<const PackFlame> flames, const std::string& heade
     return with_edits(text + "</flames>\n", flames);
 }
 
-} // namespace kiln::viewer
+} // namespace kiln
