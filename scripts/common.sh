@@ -39,9 +39,7 @@ configure() {
     if [[ ! -f $root/build/build.ninja || $toolkit != "$(recorded toolkit)" ]]; then
         options=(--fresh -DKILN_TESTS=OFF "${options[@]}")
     fi
-    # A fetched toolkit's GCC has a C library of its own, and must be told where the system keeps fmt.
-    [[ -z $toolkit ]] || options+=(-DCMAKE_CUDA_COMPILER="$toolkit/bin/nvcc" -DCMAKE_CUDA_FLAGS=-Xcompiler=-idirafter,/usr/include
-        -DCMAKE_CUDA_HOST_COMPILER="$toolkit/bin/x86_64-conda-linux-gnu-g++")
+    add_toolkit_options
     say "Configuring Kiln"
     cmake -S "$root" --preset "$preset" "${options[@]}" "$@" >/dev/null
     printf '%s\n' "libraries $libraries" "driver $driver" "fetch $fetch" "toolkit $toolkit" >"$root/build/setup.txt"
