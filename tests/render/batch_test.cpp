@@ -145,6 +145,23 @@ TEST_F(Batches, RenderSmallPicturesSideBySideWhileOneIsHeldUp) {
         EXPECT_TRUE(images[index].rgba == renderer.render(job_of(index)).value().image().rgba) << index;
 }
 
+TEST_F(Batches, CopyLargePicturesFromTheGpuWhileTheyGoOn) {
+    PosingAsGpu gpu;
+    Renderer on_gpu(gpu);
+    batch.count = 8;
+    batch.job = [&](std::size_t index) {
+        return make_job(job.flame, {.width = 60 + int(index) % 3, .quality = 50, .seed = index});
+    };
+    std::vector<Image> images(batch.count);
+    batch.open = [&](std::size_t index, const RenderJob&) {
+        return [&, index](PictureStrip strip) { images[index] = std::move(strip.image); };
+    };
+    render_batch(on_gpu, batch);
+    EXPECT_GE(gpu.copies, 3);
+    for (std::size_t index = 0; index < images.size(); ++index)
+        EXPECT_TRUE(images[index].rgba == renderer.render(batch.job(index)).value().image().rgba) << index;
+}
+
 TEST_F(Batches, StopAndFailSideBySideToo) {
     PosingAsGpu gpu;
     Renderer on_gpu(gpu);
