@@ -58,12 +58,16 @@ void alternate(Rng& rng, Layer& child, const Layer& other) {
         xform.name = donor.name;
         xform.other_attributes = donor.other_attributes;
         xform.other_elements = donor.other_elements;
+        xform.unsupported = donor.unsupported;
     }
     if (!other.final_xforms.empty() && rng.chance(0.4)) child.final_xforms = other.final_xforms;
 }
 
 void interpolate(Rng& rng, Flame& child, const Flame& other) {
     Layer between = blend(child, other, rng.within({0.1, 0.9})).first_layer();
+    // A blended xform does not say what it lacks, so the flame takes that over from both parents.
+    child.info.unsupported = child.unsupported();
+    std::ranges::copy(other.unsupported(), std::back_inserter(child.info.unsupported));
     for_each_xform(between, [](Xform& xform) {
         for (double* number : {&xform.weight, &xform.colour, &xform.colour_speed}) *number = rounded(*number);
         xform.affine = product({}, xform.affine);
@@ -116,8 +120,6 @@ Offspring cross(const Flame& one, const Flame& other, u64 seed, Crossing how, co
             breeding::alternate(rng, layer, mate);
         }
         layer.palette = palette;
-        child.info.unsupported.insert(child.info.unsupported.end(), second.info.unsupported.begin(),
-                                      second.info.unsupported.end());
         return scorer.score(std::move(child), fmt::format("cross {}", name_of(kind)), true, 0.2);
     };
     Offspring child = select(tries, enough, make);

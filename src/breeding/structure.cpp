@@ -35,12 +35,10 @@ void append(Layer& layer, Xform xform) {
 
 void erase(Flame& flame, std::size_t index) {
     Layer& layer = flame.first_layer();
-    const Xform deleted = layer.xforms.at(index);
     std::vector<std::size_t> order;
     for (std::size_t other = 0; other < layer.xforms.size(); ++other)
         if (other != index) order.push_back(other);
     editing::rearrange(layer, order);
-    editing::forget_unsupported(flame, deleted);
 }
 
 void blend_in(Xform& xform, const Variation& variation) {

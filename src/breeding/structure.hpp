@@ -13,7 +13,7 @@ bool is_symmetry(const Xform& xform);
 
 /// Adds an xform that may follow any other.
 void append(Layer& layer, Xform xform);
-/// Deletes an xform of the first layer, with its xaos and whatever unsupported features only it used.
+/// Deletes an xform of the first layer, with its xaos.
 void erase(Flame& flame, std::size_t index);
 
 /// Adds the variation or, if the xform has it already, its weight.

@@ -1,5 +1,8 @@
 #include "flame/flame.hpp"
 
+#include <algorithm>
+#include <set>
+
 namespace kiln {
 
 BlendRules BlendRules::normalised() const {
@@ -21,6 +24,31 @@ std::vector<const Layer*> Flame::drawn_layers() const {
     for (const Layer& layer : layers)
         if (layer.is_drawn()) drawn.push_back(&layer);
     return drawn;
+}
+
+std::vector<Unsupported> Flame::unsupported() const {
+    std::vector<Unsupported> found;
+    std::set<std::string_view> named;
+    const auto gather = [&](const ReadFrom& part) {
+        for (const Unsupported& item : part.unsupported)
+            if (named.insert(item.name).second) found.push_back(item);
+    };
+    gather(info);
+    for (const Layer& layer : layers) {
+        if (!layer.visible) continue;
+        gather(layer);
+        for_each_xform(layer, gather);
+    }
+    std::ranges::stable_sort(found, {}, [](const Unsupported& item) { return item.location.line; });
+    return found;
+}
+
+void Flame::forget_unsupported() {
+    info.unsupported.clear();
+    for (Layer& layer : layers) {
+        layer.unsupported.clear();
+        for_each_xform(layer, [](Xform& xform) { xform.unsupported.clear(); });
+    }
 }
 
 } // namespace kiln

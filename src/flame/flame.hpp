@@ -53,22 +53,18 @@ struct Unsupported {
     std::string name;
 };
 
-/// Where a flame or an xform was read from. This is no part of its content, so `==` ignores it.
+/// What the reader found out about an xform, a layer or a flame. This is no part of its content, so `==` ignores it.
 struct ReadFrom {
     Location location;
+    /// What this part itself needs. It goes wherever the part does, and Flame::unsupported() gathers it.
+    std::vector<Unsupported> unsupported;
     bool operator==(const ReadFrom&) const { return true; }
 };
 
-/// What the reader found out about a flame besides its content. `==` ignores all of it.
+/// What the reader found out about a flame as a whole. `==` ignores all of it.
 struct ReaderNotes : ReadFrom {
-    std::vector<Unsupported> unsupported;
     std::vector<Warning> warnings;
     std::optional<std::string> recipe; ///< The text of the seed, look and so on, if one of Kiln's pictures was read.
-};
-
-/// What a hidden layer would need if it were drawn. `==` ignores this.
-struct LayerNotes : ReadFrom {
-    std::vector<Unsupported> unsupported;
 };
 
 struct Xform : ReadFrom {
@@ -193,7 +189,7 @@ struct Tone {
 };
 
 /// One iterated function system and its colours. The layers that are drawn share a flame's samples equally.
-struct Layer : LayerNotes {
+struct Layer : ReadFrom {
     std::vector<Xform> xforms;       ///< The xforms that a <symmetry> element adds are here too.
     std::vector<Xform> final_xforms; ///< Each sample passes through all of these, in order.
     Palette palette = Palette(256);
@@ -295,6 +291,10 @@ struct Flame {
     int height() const { return camera.height; }
     /// The layers that are drawn. A valid flame has at least one.
     std::vector<const Layer*> drawn_layers() const;
+    /// What the flame, its visible layers and their xforms need and Kiln cannot draw. Each name stands once.
+    std::vector<Unsupported> unsupported() const;
+    /// Forgets all of that, so that the rest of the flame is drawn with no error and no warning.
+    void forget_unsupported();
     Layer& first_layer() { return layers.front(); }
     const Layer& first_layer() const { return layers.front(); }
 

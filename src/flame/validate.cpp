@@ -143,9 +143,6 @@ void validate_layer(const Layer& layer, const Location& where) {
     check.finite("a layer's weight and density", {layer.weight, layer.density});
     check.within("a layer's weight", layer.weight, 0);
     check.finite(layer.motion_curves);
-    if (!layer.unsupported.empty())
-        throw InputError(layer.unsupported[0].location, "this layer cannot be shown, since Kiln does not support {}",
-                         excerpt(layer.unsupported[0].name));
     for_each_xform(layer, validate_xform);
     double total_weight = 0;
     for (const Xform& xform : layer.xforms) {

@@ -5,7 +5,7 @@
 namespace kiln {
 
 /// Throws InputError, with the file and line, if the flame cannot be rendered or is past one of flame/limits.hpp.
-/// The caller decides what to do about `info.unsupported`.
+/// The caller decides what to do about what is unsupported.
 void validate(const Flame& flame);
 
 } // namespace kiln

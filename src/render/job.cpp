@@ -13,15 +13,19 @@
 namespace kiln {
 namespace {
 
-std::string unsupported_names(const Flame& flame) {
+std::string unsupported_names(std::span<const Unsupported> needs) {
     constexpr std::size_t max_named = 50;
-    const std::size_t named = std::min(flame.info.unsupported.size(), max_named);
+    const std::size_t named = std::min(needs.size(), max_named);
     std::string names;
-    for (const Unsupported& item : std::span(flame.info.unsupported).first(named))
-        names += (names.empty() ? "" : ", ") + excerpt(item.name);
-    if (named < flame.info.unsupported.size())
-        names += fmt::format(" and {} more", flame.info.unsupported.size() - named);
+    for (const Unsupported& item : needs.first(named)) names += (names.empty() ? "" : ", ") + excerpt(item.name);
+    if (named < needs.size()) names += fmt::format(" and {} more", needs.size() - named);
     return names;
+}
+
+Warning unsupported_warning(std::span<const Unsupported> needs) {
+    return {
+        Warning::Kind::unsupported, needs.front().location,
+        fmt::format("ignoring {}, which Kiln does not support, so the picture may differ", unsupported_names(needs))};
 }
 
 void check_options(const RenderOptions& options) {
@@ -87,9 +91,8 @@ void choose_precision(RenderJob& job, const Plans& layers, bool by_trial) {
 
 Flame with_options(Flame flame, const RenderOptions& options) {
     check_options(options);
-    if (!flame.info.unsupported.empty() && !options.ignore_unknown)
-        throw UnsupportedError(
-            flame.info.unsupported[0].location.prefix("Kiln does not support " + unsupported_names(flame)));
+    if (const auto needs = flame.unsupported(); !needs.empty() && !options.ignore_unknown)
+        throw UnsupportedError(needs.front().location.prefix("Kiln does not support " + unsupported_names(needs)));
     if (options.width > 0 || options.height > 0) resize(flame, size_for(flame.camera, options), options.fit);
     if (options.quality > 0) flame.sampling.quality = options.quality;
     if (options.supersample > 0) flame.sampling.supersample = options.supersample;
@@ -100,7 +103,7 @@ Flame with_options(Flame flame, const RenderOptions& options) {
 RenderJob make_job(Flame flame, const RenderOptions& options, Trials trials) {
     flame = with_options(std::move(flame), options);
     std::vector<Warning> warnings = flame.info.warnings;
-    if (!flame.info.unsupported.empty()) warnings.push_back(unsupported_warning(flame));
+    if (const auto needs = flame.unsupported(); !needs.empty()) warnings.push_back(unsupported_warning(needs));
 
     RenderJob job{.flame = std::move(flame), .options = options, .warnings = std::move(warnings)};
     job.options.look = look_of(job.flame, options.look);
@@ -181,12 +184,6 @@ Flame without_zoom(Flame flame, Look look) {
     flame.camera.scale *= std::exp2(zoom_of(flame, look_of(flame, look)));
     flame.camera.zoom = 0;
     return flame;
-}
-
-Warning unsupported_warning(const Flame& flame) {
-    return {
-        Warning::Kind::unsupported, flame.info.unsupported.at(0).location,
-        fmt::format("ignoring {}, which Kiln does not support, so the picture may differ", unsupported_names(flame))};
 }
 
 } // namespace kiln

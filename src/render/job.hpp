@@ -66,7 +66,4 @@ void resize(Flame& flame, Size size, Fit fit = Fit::width);
 /// The same picture with its zoom moved into the scale, so that its quality is exactly its samples per pixel.
 Flame without_zoom(Flame flame, Look look);
 
-/// Names what Kiln leaves out of a flame that has something in `unsupported`.
-Warning unsupported_warning(const Flame& flame);
-
 } // namespace kiln

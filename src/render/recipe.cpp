@@ -46,7 +46,7 @@ std::string recipe_text(const Flame& flame, const RenderOptions& options, std::s
     return fmt::format("look={} seed={} frame={} jitter={} precision={} transparent={:d} depth={} ignore_unknown={:d} "
                        "flame_crc={:08x}",
                        name_of(options.look), options.seed, options.frame, options.jitter, name_of(options.precision),
-                       options.transparent, name_of(options.depth), !flame.info.unsupported.empty(),
+                       options.transparent, name_of(options.depth), !flame.unsupported().empty(),
                        libdeflate_crc32(0, genome.data(), genome.size()));
 }
 

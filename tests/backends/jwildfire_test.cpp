@@ -20,7 +20,7 @@ protected:
     /// The palette's entry i is (i, 255 - i, 40).
     static Flame parse(const std::string& xforms, const std::string& attributes = "") {
         Flame flame = on_plain_cells(flame_of(xforms, R"(version="JWildfire" quality="100" )" + attributes));
-        EXPECT_TRUE(flame.info.unsupported.empty());
+        EXPECT_TRUE(flame.unsupported().empty());
         for (int i = 0; i < 256; ++i) flame.first_layer().palette[i] = {i / 255.0, 1 - i / 255.0, 40 / 255.0, 1};
         return flame;
     }

@@ -270,5 +270,16 @@ TEST(Cross, BothParentsContribute) {
     }
 }
 
+TEST(Cross, AChildLacksWhatTheXformsThatItTookLack) {
+    Flame odd = test::gasket();
+    for (Xform& xform : odd.first_layer().xforms) xform.other_attributes = {{"no_such_thing", "1"}};
+    odd = Flame::parse(odd.xml());
+    for (std::size_t kind = 0; kind < crossing_names.size(); ++kind) {
+        const auto needs = cross(test::gasket(), odd, 0, Crossing(kind), quickly).flame.unsupported();
+        ASSERT_EQ(needs.size(), 1U) << crossing_names[kind];
+        EXPECT_EQ(needs[0].name, "no_such_thing");
+    }
+}
+
 } // namespace
 } // namespace kiln::breeding

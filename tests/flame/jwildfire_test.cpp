@@ -22,7 +22,7 @@ Flame jwildfire_flame(const std::string& attributes, const std::string& children
 
 std::string needs(const Flame& flame) {
     std::vector<std::string> names;
-    for (const Unsupported& item : flame.info.unsupported) names.push_back(item.name);
+    for (const Unsupported& item : flame.unsupported()) names.push_back(item.name);
     return fmt::format("{}", fmt::join(names, ", "));
 }
 
@@ -104,7 +104,7 @@ TEST(JWildfire, WhatStaysOutIsRefusedByName) {
                                 curve("oddCurve", {{0, 1}}),
                             "<xform wfield_type='PERLIN' wfield_color_intensity='1'/><bgxform coefs='1 0 0 1 0 0'/>")),
         "post_symmetry_type=\"ODD\", sld_render_enabled, background_image, stereo3d_mode, cam_dof_shape=\"HEART\", "
-        "the motion curve oddCurve, wfield_type, <bgxform>");
+        "the motion curve oddCurve, <bgxform>, wfield_type");
     EXPECT_EQ(needs(jwildfire_flame("cam_dof_shape='HEART' filter_kernel='ODD'" + curve("oddCurve", {{0, 1}}, false),
                                     "<xform wfield_type='PERLIN' wfield_color_intensity='0'/>")),
               "");
@@ -113,9 +113,26 @@ TEST(JWildfire, WhatStaysOutIsRefusedByName) {
 TEST(JWildfire, AHiddenLayerIsRefusedOnlyWhenItIsShown) {
     Flame flame = Flame::parse(everything);
     EXPECT_EQ(needs(flame), "");
-    EXPECT_NO_THROW(validate(flame));
     flame.first_layer().visible = true;
-    EXPECT_EQ(refusal([&] { validate(flame); }), "text:2: this layer cannot be shown, since Kiln does not support odd");
+    ASSERT_EQ(needs(flame), "odd");
+    EXPECT_EQ(flame.unsupported().front().location.line, 2);
+}
+
+TEST(JWildfire, WhatAnXformOrALayerNeedsGoesWhereItDoes) {
+    Flame from = jwildfire_flame("", "<layer oddCurve_enabled='true' oddCurve_point_count='0'>"
+                                     "<xform weight='1' linear='1' wfield_type='PERLIN' wfield_color_intensity='1'/>"
+                                     "<finalxform linear='1' odd='1' odd_fx_priority='0'/></layer>");
+    const std::vector<Unsupported> all = from.unsupported();
+    ASSERT_EQ(all.size(), 3U) << needs(from);
+    Flame to = jwildfire_flame("");
+    to.first_layer().final_xforms = std::exchange(from.first_layer().final_xforms, {});
+    EXPECT_EQ(needs(to), "odd");
+    EXPECT_EQ(needs(from), all[0].name + ", " + all[1].name);
+
+    to.layers.push_back(std::exchange(from.first_layer(), {}));
+    EXPECT_EQ(needs(from), "");
+    EXPECT_EQ(to.unsupported().size(), 3U);
+    EXPECT_EQ(needs(to), needs(Flame::parse(to.xml())));
 }
 
 TEST(JWildfire, AMovedVariationIsReadWrittenAndSaved) {

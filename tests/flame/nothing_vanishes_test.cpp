@@ -15,7 +15,7 @@ using testing::IsEmpty;
 
 std::string refused(std::string_view attributes, std::string_view children = plain_xform) {
     std::vector<std::string> names;
-    for (const Unsupported& item : flame_with(attributes, children).info.unsupported) names.push_back(item.name);
+    for (const Unsupported& item : flame_with(attributes, children).unsupported()) names.push_back(item.name);
     return fmt::format("{}", fmt::join(names, ", "));
 }
 
@@ -72,7 +72,7 @@ TEST(Pictures, ReadAsTheyWereDrawn) {
                                             plain_xform + "<color index='0' rgb='51 0 0'/>")));
     const FlameFile picture = FlameFile::open(folder / "a.png");
     const Flame drawn = picture.flame(0);
-    EXPECT_THAT(drawn.info.unsupported, IsEmpty());
+    EXPECT_THAT(drawn.unsupported(), IsEmpty());
     EXPECT_THAT(drawn.info.warnings, ElementsAre(testing::Property(&Warning::text, HasSubstr("ignoring centre"))));
     for (const Flame& flame : {drawn, parse(picture.with_flames({{0, drawn}})).flame(0)}) {
         EXPECT_EQ(flame.info.app, SourceApp::flam3);

@@ -157,7 +157,7 @@ TEST(OtherPrograms, SpacePaddedHexIsRead) {
 
 TEST(OtherPrograms, OldAndOddSpellingsAreRead) {
     const Flame flame = flame_with("", "<xform var='0 0 2' log_='3' NOTE_modded_for_jwildfire_workflow='4.9E-322'/>");
-    EXPECT_TRUE(flame.info.unsupported.empty());
+    EXPECT_TRUE(flame.unsupported().empty());
     EXPECT_THAT(to_xml(flame), HasSubstr(R"(spherical="2" log="3")"));
 }
 

@@ -40,8 +40,8 @@ std::vector<std::string> variation_names(const Xform& xform) {
 /// Also checks that they are still there after writing.
 std::vector<std::string> unsupported(const Flame& flame) {
     std::vector<std::string> names;
-    for (const Unsupported& item : flame.info.unsupported) names.push_back(item.name);
-    EXPECT_EQ(parse(to_xml(flame)).flame(0).info.unsupported.size(), names.size());
+    for (const Unsupported& item : flame.unsupported()) names.push_back(item.name);
+    EXPECT_EQ(parse(to_xml(flame)).flame(0).unsupported().size(), names.size());
     return names;
 }
 

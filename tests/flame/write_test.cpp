@@ -204,11 +204,10 @@ TEST(Corpus, EveryFlameIsReadAndWrittenBack) {
             const Flame flame = file.flame(i);
             expect_round_trip(flame);
             if (!flame.first_layer().xforms.empty()) validate(flame);
-            EXPECT_TRUE(flame.info.unsupported.empty() || !flam3_renders_it);
-            for (const Unsupported& item : flame.info.unsupported)
-                EXPECT_THAT(item.name, Not(HasSubstr("nearest known")));
-            EXPECT_EQ(parse(to_xml(without_private_text(flame))).flame(0).info.unsupported.size(),
-                      flame.info.unsupported.size());
+            EXPECT_TRUE(flame.unsupported().empty() || !flam3_renders_it);
+            for (const Unsupported& item : flame.unsupported()) EXPECT_THAT(item.name, Not(HasSubstr("nearest known")));
+            EXPECT_EQ(parse(to_xml(without_private_text(flame))).flame(0).unsupported().size(),
+                      flame.unsupported().size());
         }
     }
 }

@@ -129,7 +129,7 @@ TEST(Examples, AreBuiltInAndFullySupported) {
     EXPECT_FALSE(example_flames().empty());
     for (const auto& [name, content] : example_flames()) {
         const Flame flame = FlameFile::parse(content, std::string(name)).flame(0);
-        EXPECT_TRUE(flame.info.unsupported.empty()) << name;
+        EXPECT_TRUE(flame.unsupported().empty()) << name;
         EXPECT_TRUE(make_job(flame, {}).warnings.empty()) << name;
     }
 }

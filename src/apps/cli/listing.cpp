@@ -30,7 +30,8 @@ ListedFlame list_flame(const FlameFile& file, std::size_t index) {
     try {
         Flame flame = file.flame(index);
         listed.contents = contents_of(flame, look_of(flame));
-        listed.unsupported = std::exchange(flame.info.unsupported, {});
+        listed.unsupported = flame.unsupported();
+        flame.forget_unsupported();
         for (const auto& warnings : {make_job(flame, {}).warnings, advice_on(flame, {})})
             for (const Warning& warning : warnings) listed.notes.push_back(with_remedy(warning));
     } catch (const Error& error) {

@@ -42,7 +42,7 @@ InputFlames::InputFlames(std::filesystem::path file) : path(std::move(file)), fl
     constexpr std::size_t max_named = 20;
     std::set<std::string> named;
     for (const Flame& flame : flames)
-        for (const auto& [where, name] : flame.info.unsupported)
+        for (const auto& [where, name] : flame.unsupported())
             if (named.size() < max_named && named.insert(name).second)
                 warn(where.prefix(
                     fmt::format("Kiln does not support {}, and frames that it blends lack it", excerpt(name))));

@@ -205,15 +205,6 @@ void bind_flame(nb::module_& module) {
         "The program whose conventions the flame follows: 'flam3', 'apophysis', 'fractorium', 'jwildfire' or 'kiln'.");
     flame.def_prop_ro(
         "look", [](const Flame& self) { return name_of(look_of(self)); }, "The look that the flame has by default.");
-    flame.def_prop_ro(
-        "unsupported",
-        [](const Flame& self) {
-            std::vector<nb::str> names;
-            names.reserve(self.info.unsupported.size());
-            for (const Unsupported& feature : self.info.unsupported) names.push_back(to_text(feature.name));
-            return names;
-        },
-        "What the flame's file asks for and Kiln cannot draw.");
     copied_part(flame, "_camera", &Flame::camera);
     copied_part(flame, "_sampling", &Flame::sampling);
     copied_part(flame, "_filter", &Flame::filter);
@@ -227,6 +218,12 @@ void bind_flame(nb::module_& module) {
 
     module.def("empty_flame", [](Given<SourceApp> app) { return editing::empty_flame(app("program")); });
     module.def("are_equal", [](const Flame& one, const Flame& other) { return one == other; });
+    module.def("unsupported_in", [](const Flame& of) {
+        std::vector<nb::str> names;
+        std::ranges::transform(of.unsupported(), std::back_inserter(names),
+                               [](const Unsupported& feature) { return to_text(feature.name); });
+        return names;
+    });
     module.def("xml_of", [](const Flame& of) {
         validate(of);
         return of.xml();

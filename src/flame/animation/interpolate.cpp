@@ -14,7 +14,7 @@ Flame interpolate(const Flame& from, const Flame& to, double x, double stagger) 
     validate(to);
     Flame between = blend(from, to, x, stagger);
     for (const Flame* key : {&from, &to})
-        std::ranges::copy(key->info.unsupported, std::back_inserter(between.info.unsupported));
+        std::ranges::copy(key->unsupported(), std::back_inserter(between.info.unsupported));
     return between;
 }
 

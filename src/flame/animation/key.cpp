@@ -69,7 +69,7 @@ Key::Key(Flame flame, Look look)
     // Assigning empty vectors frees the memory, which matters in a file with a key for every frame.
     info.other_attributes = std::vector<Attribute>();
     info.other_elements = std::vector<std::string>();
-    info.unsupported.clear();
+    flame_.forget_unsupported();
     flame_.blend = flame_.blend.normalised();
 }
 

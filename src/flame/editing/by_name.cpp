@@ -143,8 +143,8 @@ void set_parameter_value(Xform& xform, std::string_view name, const ParameterVal
     if (kind == VariationText::Kind::unsupported && !text.empty())
         throw make_error("Kiln does not support {}", excerpt(name));
     if (kind == VariationText::Kind::flame && !text.empty())
-        if (const Flame inner = read_sub_flame(text, {excerpt(name)}); !inner.info.unsupported.empty())
-            throw make_error("Kiln does not support {}", excerpt(inner.info.unsupported.front().name));
+        if (const auto needs = read_sub_flame(text, {excerpt(name)}).unsupported(); !needs.empty())
+            throw make_error("Kiln does not support {}", excerpt(needs.front().name));
     while (variation.texts.size() < attribute.type->texts.size())
         variation.texts.emplace_back(text_of(variation, variation.texts.size()));
     variation.texts[attribute.text] = text;

@@ -160,7 +160,6 @@ void Editor::delete_layer() {
     Step step = step_after("Delete layer", [&](Flame& next) {
         next.layers.erase(next.layers.begin() + deleted);
         if (next.drawn_layers().empty()) throw make_error("a flame needs at least one visible layer");
-        for_each_xform(layer(), [&](const Xform& xform) { forget_unsupported(next, xform); });
     });
     step.layers.erase(step.layers.begin() + deleted);
     commit_as_step(std::move(step));
@@ -285,13 +284,10 @@ void Editor::delete_xform() {
     restructure("Delete xform", order, [&](Flame& next) {
         Layer& edited = next.layers[layer_];
         for (const std::size_t index : std::vector(deleted.rbegin(), deleted.rend())) {
-            if (index >= edited.xforms.size()) {
+            if (index >= edited.xforms.size())
                 edited.final_xforms.erase(edited.final_xforms.begin() + long(index - edited.xforms.size()));
-            } else {
+            else
                 bypass_in_links(edited, index);
-                edited.xforms[index].other_attributes.clear();
-            }
-            forget_unsupported(next, xform_at(layer(), index));
         }
     });
     select(std::min(deleted.front(), order.size() - 1));

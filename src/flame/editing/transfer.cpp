@@ -40,9 +40,8 @@ Flame converted(const Flame& flame, SourceApp app) {
     Flame relabelled = flame;
     relabelled.info.app = app;
     Flame read = FlameFile::parse(to_xml(relabelled), "the converted flame").flame(0);
-    if (read.info.unsupported.size() > flame.info.unsupported.size())
-        throw make_error("Kiln does not support {} in {}'s flames", excerpt(read.info.unsupported.back().name),
-                         keyword(app));
+    if (const auto needs = read.unsupported(); needs.size() > flame.unsupported().size())
+        throw make_error("Kiln does not support {} in {}'s flames", excerpt(needs.back().name), keyword(app));
     return read;
 }
 
@@ -73,8 +72,8 @@ std::vector<Xform> xforms_in_text(std::string_view text, SourceApp app) {
     const std::string whole =
         is_bare ? fmt::format(R"(<flame version="{}">{}</flame>)", keyword(app), text) : std::string(text);
     const Flame source = FlameFile::parse(whole, "the clipboard").flame(0);
-    if (!source.info.unsupported.empty())
-        throw make_error("Kiln does not support {}", excerpt(source.info.unsupported.front().name));
+    if (const auto needs = source.unsupported(); !needs.empty())
+        throw make_error("Kiln does not support {}", excerpt(needs.front().name));
 
     Flame flame{.info = {.app = source.info.app}};
     flame.first_layer().xforms = source.drawn_layers().at(0)->xforms;

@@ -87,20 +87,6 @@ void add_symmetry_xforms(Layer& layer, int kind) {
     append_xforms(layer, copies);
 }
 
-void forget_unsupported(Flame& flame, const Xform& deleted) {
-    std::erase_if(flame.info.unsupported, [&](const Unsupported& feature) {
-        // A remark in brackets may follow the name.
-        const std::string name = feature.name.substr(0, feature.name.find(" ("));
-        const auto uses = [&](const Xform& xform) {
-            return std::ranges::count(xform.other_attributes, name, &Attribute::name) != 0;
-        };
-        bool is_still_used = false;
-        for (const Layer& layer : flame.layers)
-            for_each_xform(layer, [&](const Xform& xform) { is_still_used |= uses(xform); });
-        return uses(deleted) && !is_still_used;
-    });
-}
-
 void make_solo(Layer& layer, std::size_t xform) {
     for (Xform& other : layer.xforms) other.opacity = 0;
     layer.xforms.at(xform).opacity = 1;

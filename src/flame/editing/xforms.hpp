@@ -34,9 +34,6 @@ void append_final_xform(Flame& flame, std::size_t layer, Xform xform);
 /// `kind` is as for symmetry_xforms().
 void add_symmetry_xforms(Layer& layer, int kind);
 
-/// Removes from the flame's `info.unsupported` whatever only the deleted xform used.
-void forget_unsupported(Flame& flame, const Xform& deleted);
-
 /// Hides all xforms but one. The hidden xforms still run.
 void make_solo(Layer& layer, std::size_t xform);
 

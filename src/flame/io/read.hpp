@@ -34,7 +34,7 @@ enum class FileForm {
 };
 
 /// The flame in a variation's text parameter, read as JWildfire's. Errors name `where`, the place of that parameter.
-/// `depth` counts the flames that hold this one. What the sub-flame and its own sub-flames need is in `unsupported`.
+/// `depth` counts the flames that hold this one. Its unsupported() covers its own sub-flames too.
 Flame read_sub_flame(std::string_view xml, const Location& where, int depth = 1);
 
 /// The bytes of a file that FlameFile::parse() needs, which in a very large picture are only the first.

@@ -11,7 +11,6 @@
 
 #include <cmath>
 #include <numbers>
-#include <set>
 
 namespace kiln {
 namespace {
@@ -80,10 +79,6 @@ public:
         }
         check_derived_value(flame_.camera.scale * flame_.camera.magnification, "scale times cam_zoom");
         check_derived_value(flame_.camera.rotate, "angle");
-
-        std::set<std::string> named;
-        std::erase_if(flame_.info.unsupported,
-                      [&](const Unsupported& item) { return !named.insert(item.name).second; });
         return std::move(flame_);
     }
 

@@ -25,10 +25,10 @@ Flame read_flame(const Element& element, ReadAs reading = ReadAs::written, Flame
 /// read. Xforms that stand outside any <layer> make the first layer.
 void read_layers(const Element& root, Flame& flame, ReadAs reading, FlameElements& elements);
 
-/// Adds what the flame's sub-flames need to its own `unsupported`. `depth` counts the flames that hold this one.
+/// Adds what each sub-flame needs to its xform's `unsupported`. `depth` counts the flames that hold this one.
 void check_sub_flames(Flame& flame, int depth);
 
-/// Reads the next xform of `layer`, without adding it. What Kiln cannot draw goes to the flame's `info.unsupported`.
+/// Reads the next xform of `layer`, without adding it.
 Xform read_xform(const Element& element, const Layer& layer, Flame& flame, ReadAs reading);
 
 /// Gathers a palette from <color>, <colors> and <palette> elements, in file order.

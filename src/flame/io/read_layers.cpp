@@ -65,8 +65,7 @@ private:
     void read_layer(const Element& element) {
         if (flame_.layers.size() > limits::layers)
             throw InputError(element.location(), "more layers than the limit of {}", limits::layers);
-        std::vector<Unsupported>& unsupported = flame_.info.unsupported;
-        const auto earlier = std::ssize(unsupported);
+        const std::size_t earlier = flame_.info.unsupported.size();
         elements_.layers.push_back({element});
         Layer& layer = flame_.layers.emplace_back();
         layer.location = element.location();
@@ -82,10 +81,7 @@ private:
         for (const Field& field : fields) layer.other_attributes.push_back(field.kept());
         check_unread_settings(fields, flame_, reading_);
         read_children(element, flame_.layers.size() - 1);
-
-        if (layer.visible) return;
-        layer.unsupported.assign(unsupported.begin() + earlier, unsupported.end());
-        unsupported.resize(earlier);
+        layer.unsupported = take_unsupported(flame_, earlier);
     }
 
     void count_xforms(const Element& element, std::size_t count) {

@@ -260,7 +260,10 @@ private:
 } // namespace
 
 Xform read_xform(const Element& element, const Layer& layer, Flame& flame, ReadAs reading) {
-    return XformReader(flame, reading).read(element, layer);
+    const std::size_t earlier = flame.info.unsupported.size();
+    Xform xform = XformReader(flame, reading).read(element, layer);
+    xform.unsupported = take_unsupported(flame, earlier);
+    return xform;
 }
 
 } // namespace kiln

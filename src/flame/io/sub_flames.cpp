@@ -22,13 +22,13 @@ Flame read_sub_flame(std::string_view xml, const Location& where, int depth) {
 void check_sub_flames(Flame& flame, int depth) {
     constexpr std::string_view remark = " (in a sub-flame)";
     for (Layer& layer : flame.layers) {
-        std::vector<Unsupported>& needs = layer.visible ? flame.info.unsupported : layer.unsupported;
-        for_each_xform(layer, [&](const Xform& xform) {
+        for_each_xform(layer, [&](Xform& xform) {
             for (const Variation& variation : xform.variations) {
                 for (const std::size_t index : flame_texts_of(variation)) {
                     const Flame inner = read_sub_flame(variation.texts[index], xform.location, depth + 1);
-                    for (const auto& [where, name] : inner.info.unsupported)
-                        needs.push_back({xform.location, name.ends_with(remark) ? name : name + std::string(remark)});
+                    for (const auto& [where, name] : inner.unsupported())
+                        xform.unsupported.push_back(
+                            {xform.location, name.ends_with(remark) ? name : name + std::string(remark)});
                 }
             }
         });

@@ -49,6 +49,13 @@ bool check_against(const NeutralValues& table, const Field& field, Flame& flame)
     return true;
 }
 
+std::vector<Unsupported> take_unsupported(Flame& flame, std::size_t earlier) {
+    std::vector<Unsupported>& all = flame.info.unsupported;
+    std::vector<Unsupported> taken(all.begin() + std::ptrdiff_t(earlier), all.end());
+    all.resize(earlier);
+    return taken;
+}
+
 void refuse_unless_drawn(Unsupported item, Flame& flame, ReadAs reading) {
     constexpr std::size_t max_warnings = 20;
     if (reading == ReadAs::written)

@@ -27,6 +27,9 @@ void check_loose_text(const Element& element, Flame& flame, ReadAs reading);
 /// The field's number. An empty value is reported as unsupported, and counts as 0, as in flam3.
 double number_of(const Field& field, Flame& flame);
 
+/// Moves out all but the first `earlier` items of `info.unsupported`, for the layer or xform that has just been read.
+std::vector<Unsupported> take_unsupported(Flame& flame, std::size_t earlier);
+
 /// Adds the item to `info.unsupported` if the flame is read as written. Any other reading draws the picture without
 /// the item anyway, so it gets only a warning.
 void refuse_unless_drawn(Unsupported item, Flame& flame, ReadAs reading);

@@ -131,6 +131,9 @@ void check_unread_xform_attributes(std::span<const Field> fields, const Element&
                                    ReadAs reading) {
     // Each remark on a nearest name takes a search, so only this many items get one.
     constexpr std::size_t max_remarks = 100;
+    std::size_t earlier = 0;
+    for (const Layer& layer : flame.layers)
+        for_each_xform(layer, [&](const Xform& other) { earlier += other.unsupported.size(); });
     const UnknownAttributes unknown(fields, flame);
     const CurveFields curves(fields);
     const bool is_jwildfire = flame.info.app == SourceApp::jwildfire;
@@ -149,7 +152,7 @@ void check_unread_xform_attributes(std::span<const Field> fields, const Element&
             continue;
         }
         const bool is_number = could_be_a_weight(field.value),
-                   remarks = flame.info.unsupported.size() < max_remarks && !unknown.is_declared(field.key);
+                   remarks = earlier + flame.info.unsupported.size() < max_remarks && !unknown.is_declared(field.key);
         std::string nearest = remarks ? nearest_setting(field.key, xform, flame.info.app) : "";
         const bool is_implied = unknown.is_probably_a_parameter(field.key) && !extends_a_known_variation(field.key);
         if (nearest.empty() && (!is_number || is_implied)) continue;

@@ -54,7 +54,7 @@ public:
         manifest.options = {.seed = json_.at("seed"),
                             .look = one_of("look", resolved_looks),
                             .precision = one_of("precision", std::array{Precision::float32, Precision::float64}),
-                            .ignore_unknown = !flame.info.unsupported.empty(),
+                            .ignore_unknown = !flame.unsupported().empty(),
                             .jitter = json_.at("jitter"),
                             .frame = json_.at("frame")};
 

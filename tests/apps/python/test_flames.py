@@ -172,6 +172,15 @@ def test_breeding_repeats_with_its_seed(gasket):
         kiln.mutate(gasket, amount=2)
 
 
+def test_what_cannot_be_drawn_moves_with_its_xform(gasket):
+    odd = kiln.parse(gasket.xml().replace("linear=", "no_such_thing=", 1))[0]
+    gasket.xforms.append(odd.xforms.pop(0))
+    assert (odd.unsupported, gasket.unsupported) == ([], ["no_such_thing"])
+    assert kiln.render(odd, backend="cpu").statistics.deposits > 0
+    with pytest.raises(kiln.Error, match="does not support no_such_thing"):
+        kiln.render(gasket, backend="cpu")
+
+
 def test_a_blend_lies_between_and_keeps_what_cannot_be_drawn(gasket):
     other = gasket.copy()
     other.xforms[0].weight = 5

@@ -25,7 +25,7 @@ Flame flame_of(const std::string& xforms, int side, double samples, const std::s
         fmt::format(R"(<flame size="{0} {0}" scale="{1}" {2}>{3}<color index="0" rgb="0 0 0"/></flame>)", side,
                     side / 4.0, attributes, xforms);
     Flame flame = FlameFile::parse(text, "test").flame(0);
-    EXPECT_TRUE(flame.info.unsupported.empty()) << text;
+    EXPECT_TRUE(flame.unsupported().empty()) << text;
     flame.sampling.quality = samples / side / side;
     for (int i = 0; i < 256; ++i) flame.first_layer().palette[i] = {i / 255.0, 1 - i / 300.0, 0.9, 1};
     return flame;

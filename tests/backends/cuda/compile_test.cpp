@@ -132,7 +132,7 @@ TEST_P(NvrtcCorpus, CompilesEveryFlame) {
         const FlameFile file = FlameFile::open(corpus / name);
         for (std::size_t i = 0; i < file.size(); ++i) {
             Flame flame = file.flame(i);
-            flame.info.unsupported.clear();
+            flame.forget_unsupported();
             flame_of_source.emplace(source_of(flame), fmt::format("{}:{}", name, i));
         }
     }

@@ -169,10 +169,10 @@ TEST(Editor, XaosFollowsItsXforms) {
     editor.duplicate_xform();
     EXPECT_EQ(xaos_of(editor), (Matrix{{22, 23, 21, 21}, {32, 1, 31, 31}, {12, 13, 11, 11}, {12, 13, 11, 11}}));
     editor.delete_xform();
-    EXPECT_EQ(editor.flame()->info.unsupported.size(), 1U);
+    EXPECT_EQ(editor.flame()->unsupported().size(), 1U);
     editor.delete_xform();
     EXPECT_EQ(xaos_of(editor), (Matrix{{22, 23}, {32, 1}}));
-    EXPECT_TRUE(editor.flame()->info.unsupported.empty());
+    EXPECT_TRUE(editor.flame()->unsupported().empty());
 
     editor.add_linked_xform();
     EXPECT_EQ(xaos_of(editor), (Matrix{{22, 23, 0}, {0, 0, 1}, {32, 1, 0}}));

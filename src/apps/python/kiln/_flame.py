@@ -108,6 +108,11 @@ class Flame(_kiln.Flame):
         """The camera's width and height."""
         return self.camera.width, self.camera.height
 
+    @property
+    def unsupported(self) -> list[str]:
+        """What the flame, its visible layers and their xforms ask for and Kiln cannot draw."""
+        return _kiln.unsupported_in(self._to_native())
+
     def add_xform(
         self,
         variations: Mapping[str, float] | None = None,

@@ -37,7 +37,7 @@ std::shared_ptr<const Player::Timeline> Player::make_timeline(const TimelineInpu
     std::vector<Unsupported> unsupported;
     for (const Flame& flame : flames) {
         easings.push_back(flame.loop.easing.value_or(Easing::none));
-        if (unsupported.empty()) unsupported = flame.info.unsupported;
+        if (unsupported.empty()) unsupported = flame.unsupported();
     }
     const Movie movie(std::move(flames), inputs.timing, {.look = inputs.look, .ignore_unknown = true});
     const std::vector<double> marks = movie.animation().marks();
