@@ -1,7 +1,7 @@
 #include "breeding/parts.hpp"
 #include "breeding/selection.hpp"
 #include "breeding/structure.hpp"
-#include "flame/animation/animation.hpp"
+#include "flame/animation/interpolate.hpp"
 #include "flame/editing/xforms.hpp"
 #include "flame/look.hpp"
 #include "util/error.hpp"
@@ -64,10 +64,9 @@ void alternate(Rng& rng, Layer& child, const Layer& other) {
 }
 
 void interpolate(Rng& rng, Flame& child, const Flame& other) {
-    Layer between = blend(child, other, rng.within({0.1, 0.9})).first_layer();
-    // A blended xform does not say what it lacks, so the flame takes that over from both parents.
-    child.info.unsupported = child.unsupported();
-    std::ranges::copy(other.unsupported(), std::back_inserter(child.info.unsupported));
+    Flame blended = kiln::interpolate(child, other, rng.within({0.1, 0.9}));
+    child.info.unsupported = blended.unsupported();
+    Layer& between = blended.first_layer();
     for_each_xform(between, [](Xform& xform) {
         for (double* number : {&xform.weight, &xform.colour, &xform.colour_speed}) *number = rounded(*number);
         xform.affine = product({}, xform.affine);
