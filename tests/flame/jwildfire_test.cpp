@@ -113,6 +113,7 @@ TEST(JWildfire, WhatStaysOutIsRefusedByName) {
 TEST(JWildfire, AHiddenLayerIsRefusedOnlyWhenItIsShown) {
     Flame flame = Flame::parse(everything);
     EXPECT_EQ(needs(flame), "");
+    EXPECT_NO_THROW(validate(flame));
     flame.first_layer().visible = true;
     ASSERT_EQ(needs(flame), "odd");
     EXPECT_EQ(flame.unsupported().front().location.line, 2);
