@@ -39,6 +39,7 @@ void App::step() {
                 : frames_owed_ > 0                 ? 0
                 : was_animated                     ? interval
                                                    : idle_seconds);
+    wait_for_picture();
     state.update();
     if (window.take_close_request()) {
         state.quit();
@@ -57,6 +58,15 @@ void App::step() {
     if (frames_drawn_ > 0) write_report(*this, frames_owed_ == 0 && !window.has_input());
 }
 
+/// Presenting a frame takes about as long as rendering a first picture. So after a change the next frame waits a moment
+/// for that picture, which it would otherwise just miss and hold up. Input ends the wait.
+void App::wait_for_picture() {
+    constexpr double longest_wait = 0.025, input_interval = 0.002;
+    while (!up_to_date() && !window.has_input() && since_change_.seconds() < longest_wait &&
+           !state.live.wait_for_picture(input_interval))
+        window.wait(0);
+}
+
 void App::draw(const std::function<void()>& before_present) {
     const Stopwatch watch;
     const FrameInput input = window.begin_frame(state.settings.ui_scale);
@@ -66,6 +76,7 @@ void App::draw(const std::function<void()>& before_present) {
     const ViewSpec before = state.spec();
     draw_ui(ui, input);
     submit(true);
+    if (state.spec() != before) since_change_ = {};
     if (state.spec() != before || state.animated() != was_animated) frames_owed_ = frames_to_settle;
 
     display.refresh(state);

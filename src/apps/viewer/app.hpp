@@ -26,9 +26,11 @@ public:
     Ui ui;
 
 private:
+    void wait_for_picture();
     void submit(bool visible);
 
-    int frames_owed_ = 0; ///< Frames still to be drawn even if nothing more happens.
+    Stopwatch since_change_; ///< Since a frame last changed the ViewSpec.
+    int frames_owed_ = 0;    ///< Frames still to be drawn even if nothing more happens.
     u64 frames_drawn_ = 0;
 };
 

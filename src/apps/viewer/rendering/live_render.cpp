@@ -12,7 +12,7 @@
 namespace kiln::viewer {
 namespace {
 
-constexpr double first_picture_seconds = 0.005, max_first_picture_seconds = 0.2;
+constexpr double first_picture_seconds = 0.004, max_first_picture_seconds = 0.2;
 /// The full render starts once the view has been still for this long.
 constexpr double settling_seconds = 0.2;
 /// A draft stays on screen until the full render has run for this long.
@@ -156,7 +156,7 @@ private:
         // A GPU only queues its work. Flushing each slice keeps that queue short, so that a change need not wait.
         const bool flushes = device_.traits().runs_behind;
         const Stopwatch watch;
-        renders_->advance(flushes ? schedule_.slice_seconds(0.008, 0.008) : schedule_.slice_seconds(0.015, 0.1),
+        renders_->advance(flushes ? schedule_.slice_seconds(0.006, 0.006) : schedule_.slice_seconds(0.015, 0.1),
                           flushes);
         schedule_.slice_took(watch.seconds());
 
@@ -211,6 +211,7 @@ private:
         const std::lock_guard lock(owner_.mutex_);
         std::swap(picture_, owner_.ready_);
         owner_.ready_is_new_ = has_new_picture_ = true;
+        owner_.published_.notify_one();
     }
 
     void publish_status() {
@@ -266,6 +267,12 @@ void LiveRender::request(const LiveRequest& request) {
 LiveStatus LiveRender::status() const {
     const std::lock_guard lock(mutex_);
     return status_;
+}
+
+bool LiveRender::wait_for_picture(double seconds) {
+    std::unique_lock lock(mutex_);
+    return published_.wait_for(lock, std::chrono::duration<double>(seconds),
+                               [this] { return ready_is_new_ && ready_->spec == request_.spec; });
 }
 
 bool LiveRender::take_picture(std::unique_ptr<LivePicture>& shown) {

@@ -31,7 +31,7 @@ struct LiveStatus {
     std::string error;
 };
 
-/// The render thread, which refines the picture of the latest request. No call here waits for a render.
+/// The render thread, which refines the picture of the latest request. Only wait_for_picture() waits for it.
 class LiveRender {
 public:
     LiveRender(DeviceFailover& devices, UiQueue& queue);
@@ -39,6 +39,8 @@ public:
     void request(const LiveRequest& request);
     LiveStatus status() const;
 
+    /// Returns true as soon as take_picture() would give a picture of the latest request, or false after `seconds`.
+    bool wait_for_picture(double seconds);
     /// If there is a newer picture, swaps it with `shown`, whose memory is then reused, and returns true.
     bool take_picture(std::unique_ptr<LivePicture>& shown);
 
@@ -47,7 +49,7 @@ private:
 
     UiQueue& queue_;
     mutable std::mutex mutex_;
-    std::condition_variable_any requested_;
+    std::condition_variable_any requested_, published_;
     LiveRequest request_;
     LiveStatus status_;
     std::unique_ptr<LivePicture> ready_;

@@ -65,7 +65,9 @@ void measure_variations(Driver& driver) {
         for (const char letter : choices[trial].name) driver.app.window.on_text(unsigned(letter));
         // The pause is as long as a quick typist's, so that each variation starts a compile.
         driver.pause(0.2);
-        times.push_back(driver.time_to_screen([&] { driver.press(GLFW_KEY_ENTER); }));
+        // A finger stays on a key for longer than the picture takes to come.
+        times.push_back(driver.time_to_screen([&] { driver.app.window.on_key(GLFW_KEY_ENTER, 0, GLFW_PRESS, 0); }));
+        driver.app.window.on_key(GLFW_KEY_ENTER, 0, GLFW_RELEASE, 0);
         note_samples();
         driver.take_back_edits();
     }
