@@ -29,6 +29,9 @@ template <u32 Count> KILN_HD void repeat(const auto& body) {
     for (u32 i = 0; i < Count; ++i) body(i);
 }
 
+/// Loads a word only to bring its line into the cache. Unlike a prefetch, a load is never dropped.
+KILN_HD void touch(const volatile u64& word) { [[maybe_unused]] const u64 loaded = word; }
+
 template <class Bin> struct Tiling {
     /// The cell within its tile and, below it, as much of join_codes() as the bin depends on.
     using Record = std::conditional_t<std::is_same_v<Bin, PlainBin>, u32, u64>;
@@ -160,9 +163,9 @@ private:
             Record* const first = queue.limit + group - tiling_.queue_length;
             const Record* const end = std::exchange(queue.next, first);
             if (first == end) return;
-            if (!histories_[tile].copy.empty()) return owner_.sum(first, end, copy_of(tile));
+            if (!histories_[tile].copy.empty()) return owner_.sum(first, end, copy_of(tile), tiling_.cells_in(tile));
             const std::lock_guard lock(owner_.locks_[tile].mutex);
-            owner_.sum(first, end, owner_.tile_bins(tile));
+            owner_.sum(first, end, owner_.tile_bins(tile), tiling_.cells_in(tile));
         }
 
         TiledAccumulator& owner_;
@@ -183,26 +186,31 @@ private:
     }
 
     /// Adds records to a tile, which no other thread may be using.
-    void sum(const Record* record, const Record* end, const Bins tile) const {
+    void sum(const Record* record, const Record* end, const Bins tile, std::size_t cells) const {
         const Record cell_mask = tiling_.tile_cells() - 1;
         const u64* const word_of_code = word_of_code_.data();
         const IncrementTables tables = bins_.tables;
         u64* const bins = static_cast<u64*>(tile.small);
-        // Memory is read fastest in order, so a tile is fetched whole if most of its cache lines will be needed.
-        const std::size_t lines = tiling_.tile_cells() * words / words_per_line;
-        const bool dense = std::size_t(end - record) > 2 * lines;
+        // Memory is read fastest in order, so a tile is read whole if most of its cache lines will be needed.
+        const std::size_t lines = divide_up(cells * words, words_per_line);
+        const bool dense = std::size_t(end - record) > lines;
         if (dense)
-            for (std::size_t line = 0; line < lines; ++line) __builtin_prefetch(bins + line * words_per_line, 0, 2);
+            for (std::size_t line = 0; line < lines; ++line) touch(bins[line * words_per_line]);
 
         const auto add = [&](Record one) __attribute__((always_inline)) {
             const std::size_t cell = one >> code_bits & cell_mask;
             const auto code = u32(one & code_mask);
+            u64 sums = 0;
             if constexpr (words == 1) {
-                add_word(tile, cell, 0, word_of_code[code]);
+                sums = bins[cell] += word_of_code[code];
             } else {
                 const auto increment = increment_of<Bin>(tables, colour_code_of(code), weight_class_of(code));
-                repeat<words>([&](int index) { add_word(tile, cell, index, increment.template word<u64>(index)); });
+                repeat<words>(
+                    [&](int index) { sums |= bins[cell * words + index] += increment.template word<u64>(index); });
             }
+            // No amount reaches a field's top bit, so a bin that is drained as soon as one is set never overflows.
+            if ((sums & carries_out<Bin>(~u64(0), ~u64(0))) != 0) [[unlikely]]
+                PackedAccumulator<Bin>{tile}.drain(u32(cell), u32(cell));
         };
 
         for (; end - record >= group; record += group) {
@@ -215,16 +223,6 @@ private:
             repeat<group>([&](u32 i) { add(records[i]); });
         }
         for (; record != end; ++record) add(*record);
-    }
-
-    static KILN_HD void add_word(const Bins& tile, std::size_t cell, int index, u64 added) {
-        u64& word = static_cast<u64*>(tile.small)[cell * words + index];
-        const u64 before = std::exchange(word, word + added);
-        // No amount reaches a field's top bit, so only a carry can clear it.
-        if ((before & ~(before + added) & carries_out<Bin>(~u64(0), ~u64(0))) != 0) [[unlikely]]
-            credit_carries<Bin>(carries_out<Bin>(before, added),
-                                tile.totals + cell * Bin::channels + index * fields_in<Bin, u64>,
-                                [](u64* total, u64 amount) { *total += amount; });
     }
 
     void gather() override {
