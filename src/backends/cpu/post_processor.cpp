@@ -7,6 +7,7 @@
 #include "postprocess/tone.hpp"
 #include "util/error.hpp"
 #include "util/platform/memory_limits.hpp"
+#include "util/platform/pages.hpp"
 #include "util/stopwatch.hpp"
 
 #include <tbb/enumerable_thread_specific.h>
@@ -36,24 +37,6 @@ struct BlurProfile {
     int reach;
     std::vector<float> weights;   ///< From -reach to reach.
     std::vector<int> half_widths; ///< Of the disc's rows, from -reach to reach.
-};
-
-/// An array that only grows. It is left uninitialised, so that the threads that fill it also share the work of mapping
-/// its pages.
-template <class T> class Buffer {
-public:
-    void reserve(std::size_t count) {
-        if (count <= capacity_) return;
-        memory_.reset();
-        capacity_ = 0;
-        memory_ = std::make_unique_for_overwrite<T[]>(count);
-        capacity_ = count;
-    }
-    T* data() const { return memory_.get(); }
-
-private:
-    std::unique_ptr<T[]> memory_;
-    std::size_t capacity_ = 0;
 };
 
 /// Filters one pass of one picture.
@@ -164,15 +147,15 @@ public:
         if (plan.radial) {
             const RadialFilter radial = plan.radial->filter(settings, histogram, iterations);
             for_each_tile(plan, stop, [&](const Region& pixels, std::vector<Light>& scratch) {
-                filter_radially(radial, pixels, plan.cells_under(pixels), scratch, picture_.data());
+                filter_radially(radial, pixels, plan.cells_under(pixels), scratch, picture_);
             });
         } else {
-            const FilterPass filter_pass(plan, plan.reader(histogram, pass, iterations), blurs_.data(), stop);
+            const FilterPass filter_pass(plan, plan.reader(histogram, pass, iterations), blurs_, stop);
             in_parallel(grid.rows(), [&](int row) {
                 if (!stop.stop_requested()) filter_pass.choose_blurs(row);
             });
             for_each_tile(plan, stop, [&](const Region& pixels, std::vector<Light>& scratch) {
-                filter_pass.filter(pixels, scratch, picture_.data(), pass > 0);
+                filter_pass.filter(pixels, scratch, picture_, pass > 0);
             });
         }
         grid_ = grid;
@@ -198,8 +181,11 @@ public:
 private:
     void make_room(const Grid& grid) {
         if (grid != grid_) grid_ = {};
-        blurs_.reserve(grid.cells());
-        picture_.reserve(std::size_t(grid.width) * grid.height);
+        const std::size_t pixels = std::size_t(grid.width) * grid.height;
+        pages_.reserve(pixels * sizeof(Light) + grid.cells() * sizeof(u16),
+                       fmt::format("{}x{} at supersample {}", grid.width, grid.height, grid.supersample));
+        picture_ = reinterpret_cast<Light*>(pages_.data());
+        blurs_ = reinterpret_cast<u16*>(picture_ + pixels);
     }
 
     /// Calls body(pixels, scratch) for each tile of the picture, where `scratch` belongs to the calling thread.
@@ -221,7 +207,7 @@ private:
         in_parallel(grid_.height, [&](int row) {
             // Local copies, so that the compiler need not reload them after each pixel is stored.
             const Formula own = formula;
-            const Light* picture = picture_.data();
+            const Light* picture = picture_;
             const std::size_t first = std::size_t(row) * grid_.width;
             u8* const out = rgba;
             for (int x = 0, width = grid_.width; x < width; ++x) {
@@ -238,8 +224,9 @@ private:
 
     tbb::task_arena arena_;
     Grid grid_; ///< Of the picture that has been filtered.
-    Buffer<u16> blurs_;
-    Buffer<Light> picture_;
+    Pages pages_;
+    Light* picture_ = nullptr;
+    u16* blurs_ = nullptr;
     std::size_t counted_bytes_ = 0;
     double seconds_ = 0;
 };
