@@ -28,6 +28,7 @@ struct Accumulation {
     u64 walkers = 0; ///< About the most orbits to run at once; 0 fills the device.
     Specialise specialise = Specialise::when_it_pays;
     std::size_t working_bytes = ~std::size_t(0); ///< Caps the queues, which come on top of the totals and bins.
+    bool runs_beside_others = false;             ///< Whether other renders fill what this one leaves of a GPU.
 };
 
 } // namespace kiln

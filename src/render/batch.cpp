@@ -21,39 +21,6 @@ int threads_for(const Device& device, const Batch& batch) {
                     device.traits().runs_behind ? 12 : 2);
 }
 
-/// Memory on a GPU where finished pictures wait to be copied to the host, so that the next render need not wait for
-/// that.
-class PixelBuffers {
-public:
-    explicit PixelBuffers(Device& device) : device_(device) {}
-
-    /// A buffer that nothing else holds; null if the buffers would take more than a small part of the free memory.
-    std::shared_ptr<void> take(std::size_t bytes) {
-        const auto is_free = [&](const Buffer& buffer) {
-            return buffer.bytes >= bytes && buffer.memory.use_count() == 1;
-        };
-        if (const auto found = std::ranges::find_if(buffers_, is_free); found != buffers_.end()) return found->memory;
-        if (buffers_.size() == 3 || bytes > device_.free_bytes() / 64) return nullptr;
-        return buffers_.emplace_back(Buffer{bytes, device_.allocate(bytes, "the picture")}).memory;
-    }
-
-    /// Moves a strip's pixels to the host, and so frees their buffer. Any thread may call it.
-    void read(PictureStrip& strip) const {
-        const std::shared_ptr<void> memory = std::move(strip.on_device);
-        strip.image = blank_image(strip.image.width, strip.image.height, strip.image.depth);
-        device_.copy(strip.image.rgba.data(), memory.get(), strip.image.rgba.size());
-    }
-
-private:
-    struct Buffer {
-        std::size_t bytes;
-        std::shared_ptr<void> memory;
-    };
-
-    Device& device_;
-    std::vector<Buffer> buffers_;
-};
-
 class BatchRun {
 public:
     BatchRun(Renderer& renderer, const Batch& batch, const RenderControl& control)
@@ -99,24 +66,19 @@ private:
     }
 
     void render(std::size_t index, PlannedJob& planned) try {
-        RenderJob& job = planned.job;
-        const bool reads_behind = batch_.count > 1 && !planned.rendered && !job.allocate_pixels &&
-                                  job.options.memory == 0 && renderer_.device().traits().has_own_memory;
+        const RenderJob& job = planned.job;
         Output& output = outputs_.emplace_back(Output{index, batch_.open(index, job)});
-        if (reads_behind) job.allocate_pixels = std::bind_front(&PixelBuffers::take, &buffers_);
         const auto write = [&](PictureStrip strip) {
             output.wait();
             output.bytes = strip.image.row_bytes() * strip.image.height;
             const bool is_alone = batch_.in_order || strip.image.height < job.grid().height;
             make_room(is_alone ? 0 : max_waiting_bytes(job));
             // The writing thread takes the strip over, so that the rendering thread does not spend time on freeing it.
-            output.writing = std::async(std::launch::async,
-                                        [this, reads_behind, &sink = output.sink, own = std::move(strip)]() mutable {
-                                            const Stopwatch stopwatch;
-                                            if (reads_behind && own.on_device) buffers_.read(own);
-                                            sink(std::move(own));
-                                            return stopwatch.seconds();
-                                        });
+            output.writing = std::async(std::launch::async, [&sink = output.sink, own = std::move(strip)]() mutable {
+                const Stopwatch stopwatch;
+                sink(std::move(own));
+                return stopwatch.seconds();
+            });
         };
         RenderControl control = control_;
         if (control_.progress)
@@ -175,7 +137,6 @@ private:
     int threads_;
     RenderTotals totals_;
     bool is_stopped_ = false;
-    PixelBuffers buffers_{renderer_.device()};
     BatchPlanner planner_{renderer_, batch_, control_.stop, threads_};
     std::deque<Output> outputs_;
 };

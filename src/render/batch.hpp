@@ -1,6 +1,6 @@
 #pragma once
 // Keeps a device busy with many pictures: while it renders one, other threads plan the next ones and write the last.
-// A GPU renders pictures that are too small to fill it side by side.
+// A GPU renders small or quick pictures side by side.
 
 #include "render/interface/report.hpp"
 #include "render/job.hpp"

@@ -14,6 +14,10 @@ namespace {
 constexpr std::size_t small_pictures_at_once = 24;
 /// Finished ones may queue up this far behind one that is waiting for its kernel to compile.
 constexpr std::size_t max_small_pictures_ahead = 512;
+/// A GPU idles while a picture's first launches are sized, and while its results go to the host. That counts if the
+/// picture has no more than these samples, so other such pictures are rendered beside it and fill the gaps.
+constexpr u64 max_quick_samples = 1ULL << 33;
+constexpr std::size_t quick_pictures_at_once = 3;
 
 std::size_t bytes_of(const PlannedJob& planned) {
     std::size_t bytes = plan_bytes(*planned.job.plan);
@@ -34,27 +38,38 @@ std::size_t max_waiting_bytes(const RenderJob& job) {
 
 BatchPlanner::BatchPlanner(const Renderer& renderer, const Batch& batch, const std::stop_token& stop, int threads)
     : renderer_(renderer), batch_(batch), planning_threads_(threads + 1), free_bytes_(renderer.device().free_bytes()),
-      on_callers_stop_(stop, [this] { stop_.request_stop(); }) {}
+      on_callers_stop_(stop, [this] { stop_.request_stop(); }),
+      for_small_pictures_(renderer.device(), small_pictures_at_once),
+      for_quick_pictures_(renderer.device(), quick_pictures_at_once) {}
 
 BatchPlanner::~BatchPlanner() {
     stop_.request_stop();
+    resume_rendering();
     const std::scoped_lock lock(mutex_);
     is_closing_ = true;
     may_work_.notify_all();
 }
 
+void BatchPlanner::resume_rendering() {
+    for_small_pictures_.resume();
+    for_quick_pictures_.resume();
+}
+
 PlannedJob BatchPlanner::take() {
+    resume_rendering();
     std::unique_lock lock(mutex_);
-    work_ahead(std::max(max_ahead_, std::size_t(1)), 1);
+    if (taken_ == 0) work_ahead(1, 1);
     job_is_ready_.wait(lock, [&] { return ready_.contains(taken_); });
-    PlannedJob planned = ready_.extract(taken_++).mapped().get();
+    std::future<PlannedJob> next = std::move(ready_.extract(taken_++).mapped());
+    // The threads wake when the lock is released, even if the job has failed.
+    may_work_.notify_all();
+    PlannedJob planned = next.get();
     ready_bytes_ -= bytes_of(planned);
-    max_bytes_ = max_waiting_bytes(planned.job);
-    if (planned.rendered) {
-        work_ahead(max_small_pictures_ahead, batch_.threads > 0 ? batch_.threads : small_pictures_at_once);
-    } else {
-        const auto jobs = std::clamp<std::size_t>(max_bytes_ / max_batch_bytes, 1, planning_threads_);
-        work_ahead(jobs, jobs);
+    lock.unlock();
+    // The batch's own renderer counts on all the memory that was free at the start.
+    if (!planned.rendered && device_bytes_of(planned.job) > free_bytes_ / 4) {
+        for_small_pictures_.pause();
+        for_quick_pictures_.pause();
     }
     return planned;
 }
@@ -65,12 +80,21 @@ void BatchPlanner::work_ahead(std::size_t jobs, std::size_t threads) {
     if (may_start()) may_work_.notify_all();
 }
 
+void BatchPlanner::work_ahead_of(const RenderJob& job) {
+    const std::scoped_lock lock(mutex_);
+    if (is_closing_) return;
+    max_bytes_ = max_waiting_bytes(job);
+    if (is_small(job))
+        return work_ahead(max_small_pictures_ahead, batch_.threads > 0 ? batch_.threads : small_pictures_at_once);
+    const auto jobs = std::clamp<std::size_t>(max_bytes_ / max_batch_bytes, 1, planning_threads_);
+    work_ahead(jobs, jobs);
+}
+
 bool BatchPlanner::may_start() const {
     return started_ < std::min(batch_.count, taken_ + max_ahead_) && (started_ == taken_ || ready_bytes_ < max_bytes_);
 }
 
 void BatchPlanner::work() {
-    std::optional<Renderer> own;
     std::unique_lock lock(mutex_);
     while (true) {
         may_work_.wait(lock, [&] { return is_closing_ || may_start(); });
@@ -79,7 +103,7 @@ void BatchPlanner::work() {
         lock.unlock();
         std::size_t bytes = 0;
         std::packaged_task<PlannedJob()> task([&] {
-            PlannedJob planned = plan(index, own);
+            PlannedJob planned = plan(index);
             bytes = bytes_of(planned);
             return planned;
         });
@@ -91,43 +115,60 @@ void BatchPlanner::work() {
     }
 }
 
-bool BatchPlanner::is_small(const RenderJob& job) const {
-    const Device& device = renderer_.device();
-    const RenderOptions& options = job.options;
-    const bool is_plain = !job.motion && options.seconds == 0 && options.memory == 0 && options.checkpoint.empty() &&
-                          options.resume.empty() && !options.shares_device && renderer_.ranks().size() == 1;
-    // The tiled mode takes all of a multiprocessor's shared memory, which would keep other pictures off it.
-    return batch_.count > 1 && is_plain && device.traits().runs_behind && options.mode != Mode::tiled &&
-           job.plan->orbits.count() * job.plan->component.count * 8 <= device.traits().orbits_to_fill &&
-           device.bytes_for(job.plan->format, options.mode, options.depth) * small_pictures_at_once <= free_bytes_ / 4;
+std::size_t BatchPlanner::device_bytes_of(const RenderJob& job) const {
+    return renderer_.device().bytes_for({job.grid(), job.channels()}, job.options.mode, job.options.depth);
 }
 
-PlannedJob BatchPlanner::plan(std::size_t index, std::optional<Renderer>& own) const {
+bool BatchPlanner::may_share_device(const RenderJob& job) const {
+    const RenderOptions& options = job.options;
+    return batch_.count > 1 && renderer_.device().traits().runs_behind && renderer_.ranks().size() == 1 &&
+           options.seconds == 0 && options.memory == 0 && options.checkpoint.empty() && options.resume.empty() &&
+           !options.shares_device;
+}
+
+bool BatchPlanner::is_small(const RenderJob& job) const {
+    // The tiled mode takes all of a multiprocessor's shared memory, which would keep other pictures off it.
+    return may_share_device(job) && !job.motion && job.options.mode != Mode::tiled &&
+           job.plan->orbits.count() * job.plan->component.count * 8 <= renderer_.device().traits().orbits_to_fill &&
+           device_bytes_of(job) * small_pictures_at_once <= free_bytes_ / 4;
+}
+
+bool BatchPlanner::is_quick(const RenderJob& job) const {
+    const std::size_t pixel_bytes = Image{job.grid().width, 0, {}, job.options.depth}.row_bytes() * job.grid().height;
+    return may_share_device(job) && job.plan->pass_samples <= max_quick_samples / job.passes() &&
+           pixel_bytes <= max_waiting_bytes(job) / 4 &&
+           device_bytes_of(job) * quick_pictures_at_once <= free_bytes_ / 4;
+}
+
+PlannedJob BatchPlanner::plan(std::size_t index) {
     const Stopwatch stopwatch;
     PlannedJob planned{batch_.job(index)};
     RenderJob& job = planned.job;
     job.plan_ahead();
     planned.seconds = stopwatch.seconds();
-    if (is_small(job)) planned.rendered = render(job, own);
+    work_ahead_of(job);
     // A lone still has one kernel, and no earlier render to hide its compile behind.
-    if (!planned.rendered && (batch_.count > 1 || job.motion))
+    if (!is_small(job) && (batch_.count > 1 || job.motion))
         for (const PlanBatch& pass : job.planned)
             for (const auto& plan : pass.plans) renderer_.device().prepare(plan, job.accumulation());
+    if (is_small(job) || is_quick(job)) planned.rendered = render(index, job);
     return planned;
 }
 
-std::optional<PlannedJob::Rendered> BatchPlanner::render(const RenderJob& job, std::optional<Renderer>& own) const try {
-    RenderJob packed = job;
-    if (job.options.mode == Mode::automatic) packed.options.mode = Mode::packed;
-    if (!own) own.emplace(renderer_.device());
+std::optional<PlannedJob::Rendered> BatchPlanner::render(std::size_t index, const RenderJob& job) try {
+    RenderJob shared = job;
+    if (is_small(job) && job.options.mode == Mode::automatic) shared.options.mode = Mode::packed;
+    shared.working_bytes = free_bytes_ / 4 / quick_pictures_at_once;
+    shared.runs_beside_others = !is_small(job);
     PlannedJob::Rendered made;
-    made.report = own->render_strips(
-        packed, [&](PictureStrip strip) { made.strips.push_back(std::move(strip)); },
-        {.stop = stop_.get_token(), .warn = [&](const Warning& warning) { made.warnings.push_back(warning); }});
+    (is_small(job) ? for_small_pictures_ : for_quick_pictures_).run(index, [&](Renderer& renderer) {
+        made.report = renderer.render_strips(
+            shared, [&](PictureStrip strip) { made.strips.push_back(std::move(strip)); },
+            {.stop = stop_.get_token(), .warn = [&](const Warning& warning) { made.warnings.push_back(warning); }});
+    });
     return made;
 } catch (const Error&) {
     // The batch's own renderer may have the memory that this one lacked, and otherwise reports the same fault.
-    own.reset();
     return std::nullopt;
 }
 

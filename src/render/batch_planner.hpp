@@ -1,7 +1,9 @@
 #pragma once
-// The threads that work ahead of a batch. They plan its next pictures, and on a GPU they also render the small ones.
+// The threads that work ahead of a batch. They plan its next pictures, and on a GPU they also render the small and
+// the quick ones.
 
 #include "render/batch.hpp"
+#include "render/renderer_pool.hpp"
 
 #include <condition_variable>
 #include <future>
@@ -38,11 +40,17 @@ public:
 private:
     void work();
     bool may_start() const;
+    std::size_t device_bytes_of(const RenderJob& job) const;
+    bool may_share_device(const RenderJob& job) const;
     bool is_small(const RenderJob& job) const;
-    PlannedJob plan(std::size_t index, std::optional<Renderer>& own) const;
-    std::optional<PlannedJob::Rendered> render(const RenderJob& job, std::optional<Renderer>& own) const;
+    bool is_quick(const RenderJob& job) const;
+    PlannedJob plan(std::size_t index);
+    std::optional<PlannedJob::Rendered> render(std::size_t index, const RenderJob& job);
+    void resume_rendering();
     /// Lets the threads go this many jobs past those that have been taken.
     void work_ahead(std::size_t jobs, std::size_t threads);
+    /// Works ahead as far as suits jobs like this one.
+    void work_ahead_of(const RenderJob& job);
 
     const Renderer& renderer_;
     const Batch& batch_;
@@ -50,6 +58,7 @@ private:
     const std::size_t free_bytes_;
     std::stop_source stop_;
     std::stop_callback<std::function<void()>> on_callers_stop_;
+    RendererPool for_small_pictures_, for_quick_pictures_;
 
     std::mutex mutex_;
     std::condition_variable job_is_ready_, may_work_;

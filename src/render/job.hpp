@@ -26,14 +26,17 @@ struct RenderJob {
     /// host.
     std::function<std::shared_ptr<void>(std::size_t)> allocate_pixels;
     Pairing pairing = Pairing::automatic;
-    bool is_watched = false;      ///< Whether pictures are drawn on the way, for which layers have to take turns.
-    bool chose_precision = false; ///< Whether Kiln picked the precision, so that a checkpoint's may take its place.
-    bool explains_blank = false;  ///< Whether a render that plots nothing should warn of the cause.
+    bool runs_beside_others = false; ///< See Accumulation.
+    bool is_watched = false;         ///< Whether pictures are drawn on the way, for which layers have to take turns.
+    bool chose_precision = false;    ///< Whether Kiln picked the precision, so that a checkpoint's may take its place.
+    bool explains_blank = false;     ///< Whether a render that plots nothing should warn of the cause.
 
     const Grid& grid() const { return plan->format.grid; }
     int passes() const { return passes_of(flame.sampling, options.look); }
     SampleOptions sampling(int pass = 0) const;
-    Accumulation accumulation() const { return {options.mode, options.walkers, options.specialise, working_bytes}; }
+    Accumulation accumulation() const {
+        return {options.mode, options.walkers, options.specialise, working_bytes, runs_beside_others};
+    }
 
     /// Makes `plan` anew, after a change to the flame's quality or to the precision.
     void replan();

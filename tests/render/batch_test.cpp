@@ -145,19 +145,24 @@ TEST_F(Batches, RenderSmallPicturesSideBySideWhileOneIsHeldUp) {
         EXPECT_TRUE(images[index].rgba == renderer.render(job_of(index)).value().image().rgba) << index;
 }
 
-TEST_F(Batches, CopyLargePicturesFromTheGpuWhileTheyGoOn) {
-    PosingAsGpu gpu;
+TEST_F(Batches, RenderAFewQuickPicturesAtOnceAndALargeOneAlone) {
+    PosingAsGpu gpu(16 << 20);
     Renderer on_gpu(gpu);
-    batch.count = 8;
+    batch.count = 24;
+    batch.threads = 8;
     batch.job = [&](std::size_t index) {
-        return make_job(job.flame, {.width = 60 + int(index) % 3, .quality = 50, .seed = index});
+        const int side = index == 9 ? 360 : 60 + int(index) % 3;
+        return make_job(job.flame, {.width = side, .height = side, .quality = index == 9 ? 1.0 : 50, .seed = index});
     };
     std::vector<Image> images(batch.count);
+    int builders_before = 0;
     batch.open = [&](std::size_t index, const RenderJob&) {
+        if (index == 9) builders_before = gpu.builders;
         return [&, index](PictureStrip strip) { images[index] = std::move(strip.image); };
     };
-    render_batch(on_gpu, batch);
-    EXPECT_GE(gpu.copies, 3);
+    EXPECT_EQ(render_batch(on_gpu, batch).pictures, 24U);
+    EXPECT_LE(builders_before, 3);
+    EXPECT_GE(gpu.builders, builders_before + 2) << "the quick pictures' memory is freed for the large one";
     for (std::size_t index = 0; index < images.size(); ++index)
         EXPECT_TRUE(images[index].rgba == renderer.render(batch.job(index)).value().image().rgba) << index;
 }

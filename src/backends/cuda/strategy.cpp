@@ -65,6 +65,9 @@ Strategy choose_strategy(const PlanPart& part, const Accumulation& accumulation,
     const u64 orbit_count = std::max(orbits.count() + idle_threads(orbits), u64(1));
     const u64 walkers = std::min({orbit_count, full, accumulation.walkers != 0 ? accumulation.walkers : full});
     strategy.block_threads = u32(round_up(divide_up(walkers, u64(hardware.processors)), u64(warp_size)));
+    // Full blocks get more out of a processor, if other renders use the processors that they leave.
+    if (accumulation.runs_beside_others && accumulation.walkers == 0 && walkers > full / 3)
+        strategy.block_threads = threads_per_processor;
     const auto slots = u32(divide_up(walkers, u64(strategy.block_threads)));
     strategy.schedule = Schedule::make(divide_up(orbit_count, u64(strategy.block_threads)),
                                        std::max(orbits.warm_up + orbits.skipped + orbits.length_of(0), 1U), slots);
