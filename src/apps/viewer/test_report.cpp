@@ -28,6 +28,7 @@ void write_report(const App& app, bool at_rest) {
     add("caught_up", status.spec == spec);
     add("at_rest", at_rest);
     add("finished", at_rest && app.up_to_date() && picture->finished && status.spec == spec && !status.working);
+    add("clicks", app.window.clicks());
     add("working", status.working);
     add("backend", name_of(state.device().backend()));
     add("through_host", app.display.why_through_host());

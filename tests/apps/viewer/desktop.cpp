@@ -231,7 +231,10 @@ void Viewer::move(Pixel to) {
 
 void Viewer::click(const std::string& item) {
     move(find(item));
+    const std::string before = report()["clicks"];
     xdotool({"click", "--delay", "0", "1"});
+    // Until then, the report would give the places of a layout that the click may change.
+    eventually("the click arrives", [&] { return process_.status() || report()["clicks"] != before; });
 }
 
 void Viewer::drag(Pixel from, Pixel to, const std::string& held) {

@@ -167,6 +167,7 @@ void Window::on_text(unsigned character) {
 
 void Window::on_button(int button, bool down) {
     events_.push_back({EventKind::button, [=, this] { send_button(window_, button, down); }});
+    clicks_ += down ? 0 : 1;
 }
 
 void Window::on_pointer(std::optional<Position> pixel) {

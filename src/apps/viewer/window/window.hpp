@@ -60,6 +60,8 @@ public:
     void on_wheel(double notches);
     /// Whether any event is still waiting for its frame.
     bool has_input() const;
+    /// How often a mouse button has been released.
+    u64 clicks() const { return clicks_; }
 
 private:
     /// Starts GLFW and ends it, which also destroys the window.
@@ -82,6 +84,7 @@ private:
     FrameRequests frame_requests_;
     bool is_paced_ = false;
     std::deque<Event> events_;
+    u64 clicks_ = 0;
     FrameInput input_;
     float scale_ = 0;
     std::string title_;
