@@ -94,6 +94,14 @@ std::vector<Hit> run_trial(const SamplePlan& plan, u32 lanes) {
     return hits;
 }
 
+/// Whether the trial came back to this hit's pixel, so much later that no walker had merely stayed there.
+bool is_revisited(const std::vector<Hit>& hits, const Hit& hit) {
+    constexpr u32 min_steps_between = 64;
+    const Hit& first = *std::ranges::lower_bound(hits, Hit{hit[0], hit[1], 0});
+    const Hit& last = *std::prev(std::ranges::upper_bound(hits, Hit{hit[0], hit[1], ~0U}));
+    return last[2] - first[2] >= min_steps_between;
+}
+
 bool pairs_are_harmless(const SamplePlan& plan) {
     // A small picture is quick anyway, and has so few groups that the xforms' shares of it would visibly vary.
     constexpr double min_pixels = 100'000;
@@ -112,7 +120,8 @@ double added_variance(const SamplePlan& plan) {
     const std::vector<Hit> hits = run_trial(plan, lanes);
     if (hits.empty()) return 0;
 
-    // So short a trial can judge a pixel's brightness only by how often it visits the surrounding block.
+    // So short a trial can judge a pixel's brightness only by how often it visits the surrounding block, unless
+    // the pixel is so bright that the trial comes back to it.
     constexpr double blocks = 256;
     const Grid& grid = plan.format.grid;
     const auto side = u32(std::sqrt(double(grid.width) * grid.height / blocks)) + 1;
@@ -125,7 +134,8 @@ double added_variance(const SamplePlan& plan) {
     // counts in inverse proportion to the square of the density.
     double weights = 0, companions = 0;
     for (const Hit& hit : hits) {
-        const double weight = std::pow(visits[block_of(hit)] + 2.0, -2);
+        const double density = visits[block_of(hit)] + 2.0 + (is_revisited(hits, hit) ? double(side) * side : 0);
+        const double weight = std::pow(density, -2);
         weights += weight;
         companions += weight * double(std::ranges::upper_bound(hits, hit) - std::ranges::lower_bound(hits, hit) - 1);
     }

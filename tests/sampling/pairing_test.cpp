@@ -44,6 +44,19 @@ TEST(Pairing, IsRefusedWhereItWouldShow) {
     EXPECT_FALSE(is_paired(flame)) << "a whole group would fall into one of two flames, and stay there";
 }
 
+TEST(Pairing, IsChosenThoughLanesMeetOnAFewBrightPixels) {
+    // One step in 20 shows every lane at the same point, where noise cannot be seen.
+    Flame flame = tiling(2, 2048);
+    const Flame spot = flame_of(R"(<xform weight="0.2" linear="1" coefs="0 0 0 0 0.3 0.3"/>
+                                   <xform weight="1" blur="1" opacity="0" coefs="1 0 0 1 0 0"/>)");
+    std::vector<Xform>& xforms = flame.first_layer().xforms;
+    xforms.insert(xforms.end(), spot.first_layer().xforms.begin(), spot.first_layer().xforms.end());
+    for (Xform& xform : xforms) xform.xaos = {1, 1, 1, 1, 1, 0};
+    xforms[4].xaos = {0, 0, 0, 0, 0, 1};
+    EXPECT_LT(added_variance(*plan_of(flame, 1000, {.pairing = Pairing::never})), 0.01);
+    EXPECT_TRUE(is_paired(flame));
+}
+
 TEST(Pairing, TheTrialForeseesTheNoise) {
     const auto cpu = cpu::open_cpu(2);
     for (const auto& [side, pixels] : {std::pair{2, 1024}, {3, 729}, {5, 625}, {8, 512}}) {
