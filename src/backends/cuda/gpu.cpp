@@ -8,6 +8,7 @@
 #include "backends/cuda/tile_queue.hpp"
 
 #include <algorithm>
+#include <future>
 
 namespace kiln::cuda {
 namespace {
@@ -30,8 +31,8 @@ Hardware describe(const cudaDeviceProp& properties, const Limits& limits) {
 
 class Gpu final : public Device {
 public:
-    Gpu(const cudaDeviceProp& properties, const Limits& limits)
-        : name_(properties.name), hardware_(describe(properties, limits)) {}
+    Gpu(const cudaDeviceProp& properties, const Limits& limits, std::future<void> warming_up)
+        : name_(properties.name), hardware_(describe(properties, limits)), warming_up_(std::move(warming_up)) {}
 
     Backend backend() const override { return Backend::cuda; }
     std::string name() const override { return name_; }
@@ -92,6 +93,7 @@ public:
 private:
     std::string name_;
     Hardware hardware_;
+    std::future<void> warming_up_;
     WarningLog warnings_;
     KernelLibrary library_{hardware_.architecture};
 };
@@ -143,11 +145,13 @@ std::string why_no_gpu(int index) {
 
 std::unique_ptr<Device> open_gpu(const Limits& limits, int index) {
     if (const std::string reason = why_no_gpu(index); !reason.empty()) throw make_error<DeviceError>("{}", reason);
+    // NVRTC calls the driver, so it may start only now that the driver is known to work.
+    std::future<void> warming_up = std::async(std::launch::async, warm_up_nvrtc, oldest_architecture);
     choose_gpu(index);
     require_usable_gpu();
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, index), "reading its properties");
-    return std::make_unique<Gpu>(properties, limits);
+    return std::make_unique<Gpu>(properties, limits, std::move(warming_up));
 }
 
 } // namespace kiln::cuda

@@ -100,6 +100,11 @@ std::string compile_kernel(const std::string& source, int architecture) {
     return fetch(evaluator, KILN_NVRTC(nvrtcGetCUBINSize), KILN_NVRTC(nvrtcGetCUBIN));
 }
 
+void warm_up_nvrtc(int architecture) try { compile_kernel("", architecture); } catch (const Error&) {
+    // The compile of a flame's kernel will report the same fault.
+    return;
+}
+
 std::string compile_identity(const std::string& source, int architecture) {
     static const std::size_t headers = [] {
         std::string all;
