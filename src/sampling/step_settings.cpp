@@ -175,6 +175,7 @@ void add_features(KernelStructure& structure, const SampleOptions& options, cons
     const std::vector<u32>& classes = weights.class_of_xform;
     structure.jitters = options.jitter != 0 || options.box_muller_rounds != 0;
     structure.blends_colours = colours.spread != 0;
+    structure.dithers = colours.dither_mask != 0;
     structure.wraps_colour = std::isfinite(colours.wrap_below);
     structure.thins = weights.thins;
     structure.has_weight_classes = weights.thins || std::ranges::count(classes, 1U) != std::ssize(classes);

@@ -49,7 +49,7 @@ private:
 };
 
 /// This kernel runs a flame's first slices in the viewer, which may meet hot cells that no launch has measured yet.
-template <class Bin> using TrackingTiled = Tiled<Bin, true>;
+template <class Bin> using TrackingTiled = Tiled<Bin, HotCells::tracked>;
 
 template <template <class> class Accumulator> __device__ void iterate_into(const IterateArguments& arguments) {
     if (arguments.general_mode % 2 == 1)

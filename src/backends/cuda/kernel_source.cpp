@@ -1,6 +1,5 @@
 #include "backends/cuda/kernel_source.hpp"
 
-#include "backends/cuda/kernel/arguments.hpp"
 #include "util/error.hpp"
 #include "variations/catalog.hpp"
 
@@ -43,7 +42,7 @@ std::string features_of(const StepFeatures& features) {
     return fmt::format("{}", fmt::join(std::bit_cast<std::array<u8, sizeof(StepFeatures)>>(features), ", "));
 }
 
-/// Smallest first.
+/// In the order of their first xforms.
 std::vector<ShapeGroup> group_by_shape(const KernelStructure& tables) {
     std::vector<ShapeGroup> groups;
     for (u32 xform = 0; xform < tables.xform_count; ++xform) {
@@ -52,7 +51,6 @@ std::vector<ShapeGroup> group_by_shape(const KernelStructure& tables) {
         if (group == groups.end()) group = groups.insert(group, {shape});
         group->xforms.push_back(xform);
     }
-    std::ranges::stable_sort(groups, {}, [](const ShapeGroup& group) { return group.xforms.size(); });
     return groups;
 }
 
@@ -62,12 +60,26 @@ std::string call_of(const ShapeGroup& group) {
     return fmt::format("{}, evaluator.{}, evaluator.palette(), point, random, storage);", group.shape, record);
 }
 
-std::string branches_of(const std::vector<ShapeGroup>& groups) {
-    std::string text;
-    for (const ShapeGroup& group : std::span(groups).first(groups.size() - 1))
-        text += fmt::format("        if (xform == {}) return {}\n", fmt::join(group.xforms, " || xform == "),
-                            call_of(group));
-    return text + fmt::format("        {}\n", call_of(groups.back()));
+/// The cheapest condition that tells whether `xform` is in the first groups and not in the second.
+std::string test_between(std::span<const ShapeGroup> first, std::span<const ShapeGroup> second) {
+    std::vector<u32> members;
+    for (const ShapeGroup& group : first) members.insert(members.end(), group.xforms.begin(), group.xforms.end());
+    if (const u32 bound = second[0].xforms[0]; std::ranges::max(members) < bound)
+        return fmt::format("computed_once(xform) < {}", bound);
+    const auto reaches_32 = [](const ShapeGroup& group) { return group.xforms.back() >= 32; };
+    if (members.size() == 1 || std::ranges::any_of(first, reaches_32) || std::ranges::any_of(second, reaches_32))
+        return fmt::format("xform == {}", fmt::join(members, " || xform == "));
+    u32 mask = 0;
+    for (const u32 member : members) mask |= 1U << 31 >> member;
+    return fmt::format("int({:#x}U << computed_once(xform)) < 0", mask);
+}
+
+/// A balanced tree of branches. The compiler would turn plain comparisons back into a chain, which is slower.
+std::string branches_of(std::span<const ShapeGroup> groups, std::size_t indent = 8) {
+    if (groups.size() == 1) return fmt::format("{:{}}{}\n", "", indent, call_of(groups[0]));
+    const auto first = groups.first(groups.size() / 2), second = groups.subspan(groups.size() / 2);
+    return fmt::format("{0:{1}}if ({2}) {{\n{3}{0:{1}}}} else {{\n{4}{0:{1}}}}\n", "", indent,
+                       test_between(first, second), branches_of(first, indent + 4), branches_of(second, indent + 4));
 }
 
 std::string includes_of(const KernelStructure& tables) {
@@ -77,8 +89,11 @@ std::string includes_of(const KernelStructure& tables) {
     return fmt::format("#include \"{}\"\n", fmt::join(headers, "\"\n#include \""));
 }
 
-std::string_view accumulator_of(Mode mode) {
-    return std::array{"Atomic", "Racy", "Packed", "Tiled", "", "Discard"}[int(mode)];
+std::string accumulator_of(const Strategy& strategy, const HistogramFormat& format) {
+    constexpr std::array names{"Atomic", "Racy", "Packed", "Tiled", "", "Discard"};
+    constexpr std::array hot_cells{", HotCells::absent", ", HotCells::surveyed", ", HotCells::tracked"};
+    return fmt::format("{}<{}{}>", names[int(strategy.mode)], format.weighted() ? "WeightedBin" : "PlainBin",
+                       strategy.mode == Mode::tiled ? hot_cells[int(strategy.hot_cells)] : "");
 }
 
 constexpr std::string_view outline = R"({includes}
@@ -86,7 +101,7 @@ namespace kiln::cuda {{
 
 struct Structure {{
     using Real = {real};
-    static constexpr bool reads_time_samples = {reads_time_samples}, is_paired = {is_paired};
+    static constexpr bool reads_time_samples = {reads_time_samples}, choices_move = {choices_move}, is_paired = {is_paired};
     static constexpr u32 xform_count = {xform_count}, record_size = {record_size}, column_bits = {column_bits};
     static constexpr u32 shared_values = {shared_values}, shared_choices = {shared_choices};
     static constexpr bool holds_visibility = {holds_visibility}, is_strip = {is_strip}, is_basic = {is_basic};
@@ -102,7 +117,7 @@ struct Structure {{
 }};
 
 extern "C" __global__ void __launch_bounds__(threads_per_processor, 1) {name}(const __grid_constant__ IterateArguments arguments) {{
-    iterate<SpecialisedEvaluator<Structure>, {accumulator}<{bin}{tracks_hot_cell}>>(arguments);
+    iterate<SpecialisedEvaluator<Structure>, {accumulator}>(arguments);
 }}
 
 }}
@@ -120,10 +135,9 @@ KernelSource specialise(const PlanPart& part, const Strategy& strategy) {
     const SamplePlan& plan = *part.plan;
     const KernelStructure& xforms = plan.structure;
     const TimeSample& first = plan.time_samples[0];
-    const Mode mode = strategy.mode;
     const u32 block_time_samples = strategy.block_time_samples;
-    const bool tracks_hot_cell = mode == Mode::tiled && plan.time_samples.size() > 1;
-    const std::size_t cache = tracks_hot_cell && !plan.format.weighted() ? cache_words<PlainBin> : 0;
+    const bool has_hot_cells = strategy.mode == Mode::tiled && strategy.hot_cells != HotCells::absent;
+    const std::size_t cache = has_hot_cells && !plan.format.weighted() ? cache_words<PlainBin> : 0;
     const std::size_t max_words = std::max(strategy.table_bytes() / sizeof(u32), cache) - cache;
     const bool in_double = plan.precision == Precision::float64;
     const std::size_t value_words = first.values.size() * (in_double ? 2 : 1);
@@ -141,17 +155,15 @@ KernelSource specialise(const PlanPart& part, const Strategy& strategy) {
     return {fmt::format(fmt::runtime(outline), fmt::arg("includes", includes_of(xforms)),
                         fmt::arg("real", in_double ? "double" : "float"),
                         fmt::arg("reads_time_samples", in_double || plan.time_samples.size() > 1),
-                        fmt::arg("is_paired", xforms.is_paired), fmt::arg("xform_count", xforms.xform_count),
-                        fmt::arg("record_size", xforms.record_size),
+                        fmt::arg("choices_move", choices_move(plan)), fmt::arg("is_paired", xforms.is_paired),
+                        fmt::arg("xform_count", xforms.xform_count), fmt::arg("record_size", xforms.record_size),
                         fmt::arg("column_bits", plan.structure.column_bits), fmt::arg("shared_values", values),
                         fmt::arg("shared_choices", choices), fmt::arg("features", features_of(xforms)),
                         fmt::arg("holds_visibility", holds_visibility), fmt::arg("is_basic", xforms.is_basic()),
-
                         fmt::arg("is_strip", part.format.grid != part.format.grid.whole()),
                         fmt::arg("branches", branches_of(group_by_shape(xforms))), fmt::arg("finals", finals),
-                        fmt::arg("name", specialised_kernel_name), fmt::arg("accumulator", accumulator_of(mode)),
-                        fmt::arg("tracks_hot_cell", tracks_hot_cell ? ", true" : ""),
-                        fmt::arg("bin", plan.format.weighted() ? "WeightedBin" : "PlainBin")),
+                        fmt::arg("name", specialised_kernel_name),
+                        fmt::arg("accumulator", accumulator_of(strategy, plan.format))),
             (values * block_time_samples + (choices != 0 ? all_choice_words : 0) + cache +
              (xforms.is_paired ? choice_window_words : 0)) *
                 sizeof(u32)};

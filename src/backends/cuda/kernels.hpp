@@ -1,6 +1,7 @@
 #pragma once
 // The precompiled kernels, as handles for launch().
 
+#include "backends/cuda/kernel/arguments.hpp"
 #include "backends/histogram_builder.hpp"
 
 namespace kiln::cuda {
@@ -22,6 +23,8 @@ const void* sum_kernel(bool weighted, bool has_two_levels);
 
 /// The shared memory that the sum kernel needs beside a tile's bins.
 std::size_t sum_table_bytes();
+/// How the summing kernel keeps a table of this many colour codes.
+SharedColours shared_colours_for(u32 codes);
 
 /// Takes AddArguments; one thread for each total.
 const void* add_kernel();

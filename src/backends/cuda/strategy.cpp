@@ -1,7 +1,6 @@
 #include "backends/cuda/strategy.hpp"
 
 #include "accumulation/host/tile_planner.hpp"
-#include "backends/cuda/kernel/arguments.hpp"
 #include "backends/cuda/kernels.hpp"
 
 #include <algorithm>
@@ -52,6 +51,19 @@ bool tiling_pays(const PlanPart& part, const Strategy& strategy) {
     return load > few_deposits && load * double(part.orbits.samples) > double(part.format.grid.cells());
 }
 
+void choose_hot_cells(Strategy& strategy, const SamplePlan& plan, Specialise specialise) {
+    // From this share of the iterations on, threads that queue for one cell cost more than a branch for it does.
+    constexpr double hot_share = 0.04;
+    const std::vector<Survey::HotCell>& found = strategy.survey.hot_cells;
+    if (!found.empty() && found[0].share >= hot_share) strategy.hot_cell = found[0].cell;
+    // Under motion blur each warp has a hot cell of its own. In the viewer one may come into view at any moment, which
+    // must not call for another kernel.
+    if (plan.time_samples.size() > 1)
+        strategy.hot_cells = HotCells::tracked;
+    else if (strategy.hot_cell == no_cell && specialise != Specialise::in_background)
+        strategy.hot_cells = HotCells::absent;
+}
+
 } // namespace
 
 Strategy choose_strategy(const PlanPart& part, const Accumulation& accumulation, const Hardware& hardware) {
@@ -75,6 +87,7 @@ Strategy choose_strategy(const PlanPart& part, const Accumulation& accumulation,
 
     if (strategy.mode == Mode::tiled || strategy.mode == Mode::automatic) {
         strategy.survey = survey(part);
+        choose_hot_cells(strategy, *part.plan, accumulation.specialise);
         const bool wanted = strategy.mode == Mode::tiled || tiling_pays(part, strategy);
         strategy.mode = wanted && can_tile(part, strategy) ? Mode::tiled : Mode::packed;
     }

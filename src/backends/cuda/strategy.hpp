@@ -3,6 +3,7 @@
 
 #include "accumulation/tiled.hpp"
 #include "backends/cuda/hardware.hpp"
+#include "backends/cuda/kernel/arguments.hpp"
 #include "backends/histogram_builder.hpp"
 #include "sampling/kernel/schedule.hpp"
 #include "sampling/survey.hpp"
@@ -17,6 +18,8 @@ struct Strategy {
     u32 block_time_samples; ///< The most time samples that a group of orbits spans.
     Tiling tiling;
     Survey survey;
+    u32 hot_cell = no_cell; ///< The survey's hottest cell, if that is to be summed in registers.
+    HotCells hot_cells = HotCells::surveyed;
 
     u64 walkers() const { return u64(schedule.slots) * block_threads; }
     /// The most that a specialised kernel may take for its tables, over all its time samples.

@@ -4,14 +4,17 @@
 #include "backends/cuda/kernels.hpp"
 #include "backends/cuda/queue_readers.cuh"
 
+#include <algorithm>
+#include <bit>
+
 namespace kiln::cuda {
 namespace {
 
 /// Each thread keeps this many loads in flight.
 constexpr u32 quads_ahead = 3;
-/// One more colour follows the flame's own. It is black, so that unused places cause no carries.
-constexpr u32 black = colour_code_count;
-constexpr u32 table_words = colour_code_count + 1 + max_tiled_classes + 1;
+/// Room for every colour code and one more, or for 16 copies of a palette of 256 colours.
+constexpr u32 colour_table_words = colour_code_count + 16;
+constexpr u32 table_words = colour_table_words + max_tiled_classes + 1;
 
 /// A tile's bins in shared memory, one plane for each 32-bit word, since only 32-bit adds are native there.
 template <class Bin> struct SharedTile {
@@ -19,7 +22,7 @@ template <class Bin> struct SharedTile {
 
     const SumArguments& arguments;
     u32 tile;
-    IncrementTables tables;
+    IncrementTables tables; ///< Its colours start at the lane's own copy.
     u32* planes;
     u32 hot_index;
 
@@ -49,8 +52,10 @@ template <class Bin> struct SharedTile {
         u32 before[count][words], cleared = 0;
         KILN_UNROLL
         for (u32 i = 0; i < count; ++i) {
-            const u32 colour_code = index_of(records[i]) < cells() ? format().colour_code(records[i]) : black;
-            increment[i] = increment_of<Bin>(tables, colour_code, format().weight_class(records[i]));
+            const u32 colour_code =
+                index_of(records[i]) < cells() ? format().colour_code(records[i]) : arguments.colours.black;
+            increment[i] = increment_of<Bin>(tables, colour_code << arguments.colours.copy_bits,
+                                             format().weight_class(records[i]));
         }
         KILN_UNROLL
         for (u32 i = 0; i < count; ++i) {
@@ -119,11 +124,7 @@ template <class Bin> struct SharedTile {
 __device__ __forceinline__ u32 commonest_index(u32 index, u32 cells) {
     constexpr u32 index_bits = 32 - colour_code_bits;
     const u32 votes = __popc(__match_any_sync(~0U, index));
-    u32 best = index < cells ? votes << index_bits | index : 0;
-    KILN_UNROLL
-    for (u32 distance = warp_size / 2; distance > 0; distance /= 2)
-        best = ::max(best, __shfl_xor_sync(~0U, best, distance));
-    return best & ((1U << index_bits) - 1);
+    return warp_max(index < cells ? votes << index_bits | index : 0) & ((1U << index_bits) - 1);
 }
 
 template <class Bin, class Reader>
@@ -135,12 +136,15 @@ __global__ void __launch_bounds__(threads_per_processor, 1) sum_tiles(const __gr
     KILN_UNROLL
     for (uint4& quad : ahead) quad = reader.next();
 
-    u32 *colours = shared_words(), *weights = colours + colour_code_count + 1;
+    u32 *colours = shared_words(), *weights = colours + colour_table_words;
     u32& hot_index = weights[max_tiled_classes];
-    SharedTile<Bin> tile{
-        arguments, blockIdx.x * arguments.tiling.groups.tiles + task.group, {colours, weights}, colours + table_words};
-    for (u32 i = threadIdx.x; i <= black; i += blockDim.x)
-        colours[i] = i == black ? 0 : arguments.bins.tables.colours[i];
+    const auto [black, copy_bits] = arguments.colours;
+    SharedTile<Bin> tile{arguments,
+                         blockIdx.x * arguments.tiling.groups.tiles + task.group,
+                         {colours + (lane() & ((1U << copy_bits) - 1)), weights},
+                         colours + table_words};
+    for (u32 i = threadIdx.x; i < (black + 1) << copy_bits; i += blockDim.x)
+        colours[i] = i >> copy_bits == black ? 0 : arguments.bins.tables.colours[i >> copy_bits];
     if (threadIdx.x < max_tiled_classes)
         weights[threadIdx.x] = threadIdx.x < arguments.weight_classes ? arguments.bins.tables.weights[threadIdx.x] : 0;
     for (u32 i = threadIdx.x; i < (tile.cells() + spare_cells) * tile.words; i += blockDim.x) tile.planes[i] = 0;
@@ -172,6 +176,10 @@ const void* sum_kernel(bool weighted, bool has_two_levels) {
         return reinterpret_cast<const void*>(weighted ? sum_tiles<WeightedBin, ChunkReader>
                                                       : sum_tiles<PlainBin, ChunkReader>);
     return reinterpret_cast<const void*>(weighted ? sum_tiles<WeightedBin, RunReader> : sum_tiles<PlainBin, RunReader>);
+}
+
+SharedColours shared_colours_for(u32 codes) {
+    return {codes, u32(std::bit_width(std::min(colour_table_words / (codes + 1), warp_size))) - 1};
 }
 
 std::size_t sum_table_bytes() { return table_words * sizeof(u32); }

@@ -8,10 +8,16 @@
 namespace kiln::cuda {
 namespace {
 
-/// From this share of the iterations on, threads that queue for one cell cost more than a branch for it does.
-constexpr double hot_share = 0.04;
-
 constexpr u32 chunk_threads = 256;
+
+u32 colour_codes_of(const SamplePlan& plan) {
+    u32 highest = 0;
+    for (const TimeSample& time_sample : plan.time_samples) {
+        const StepIntegers& settings = time_sample.settings;
+        highest = std::max(highest, settings.last_colour | settings.dither_mask | settings.colour_page);
+    }
+    return highest + 1;
+}
 
 } // namespace
 
@@ -19,15 +25,12 @@ void TileQueue::start(const PlanPart& part, const Strategy& strategy, std::size_
     part_ = &part;
     strategy_ = &strategy;
     measured_steps_ = pending_steps_ = 0;
+    colours_ = shared_colours_for(colour_codes_of(*part.plan));
 
     std::span<const Survey::HotCell> hot_cells = strategy.survey.hot_cells;
     double spread = strategy.survey.in_frame;
     for (const auto& hot : hot_cells) spread -= hot.share;
-    hot_cell_ = no_cell;
-    if (!hot_cells.empty() && hot_cells[0].share >= hot_share) {
-        hot_cell_ = hot_cells[0].cell;
-        hot_cells = hot_cells.subspan(1);
-    }
+    if (strategy.hot_cell != no_cell) hot_cells = hot_cells.subspan(1);
     const TileMap& map = strategy.tiling.groups;
     demand_.assign(map.tiles, std::max(spread, 0.0) * strategy.block_threads / map.tiles);
     for (const auto& hot : hot_cells) demand_[map.tile_of(hot.cell)] += hot.share * strategy.block_threads;
@@ -110,7 +113,7 @@ void TileQueue::run(const Kernel& kernel, std::size_t table_bytes, IterateArgume
                       .batch_quads = layout.quads,
                       .batches_per_block = batches,
                       .measured_batch = measures ? full_batches - 1 : batches,
-                      .hot_cell = hot_cell_};
+                      .hot_cell = strategy.hot_cell};
     if (measures) check(cudaMemsetAsync(device_claims_.data(), 0, tiles * sizeof(u32), stream_), "clearing");
     check(cudaStreamWaitEvent(stream_, queue.summed.get()), "rendering");
     launch_function(kernel.function, {blocks, strategy.block_threads, hardware_.shared_to_request(shared_bytes)},
@@ -142,7 +145,7 @@ void TileQueue::sum(const Queue& queue, const BatchLayout& layout, u32 batches, 
         max_chunks = std::max(max_chunks, count);
     }
     const SumArguments arguments{tiling,       tasks_.upload(tasks, stream, "the tiles' tasks"), queue.records, chunks_,
-                                 layout.quads, u32(part_->plan->class_weights.size()),           bins};
+                                 layout.quads, u32(part_->plan->class_weights.size()),           colours_,      bins};
     const u32 tiles = tiling.within_group.tiles, rows = u32(tasks.size());
     check(cudaStreamWaitEvent(stream, queue.sorted.get()), "rendering");
     if (tiling.has_two_levels()) {

@@ -44,7 +44,7 @@ private:
     cudaStream_t stream_;
     const PlanPart* part_ = nullptr;
     const Strategy* strategy_ = nullptr;
-    u32 hot_cell_ = no_cell;
+    SharedColours colours_{};
 
     std::vector<double> demand_; ///< By tile: records per step of a block.
     double measured_steps_ = 0;  ///< The block steps that demand_ averages; 0 while it is the survey's guess.

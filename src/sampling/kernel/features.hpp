@@ -21,6 +21,7 @@ struct StepFeatures {
     bool antialiases = false;        ///< See Antialiaser.
     bool jitters = false;            ///< See jittered().
     bool blends_colours = false;     ///< See colour_position().
+    bool dithers = false;            ///< Whether StepIntegers::dither_mask has any bits.
     bool wraps_colour = false;       ///< See StepNumbers::wrap_colour_below.
     bool has_weight_classes = false; ///< False if all xforms are in class 1.
     bool thins = false;              ///< An xform's weight class is the chance, out of full_weight, that it plots.

@@ -45,17 +45,15 @@ struct GroupDraws {
 /// at StepSettings::swap_rows. Those rows are all alike, so every lane of the group reaches them at the same steps. A
 /// walker that the warm-up left at another row is woken at the first chance.
 struct SwapRule {
-    u32 active_rows;  ///< The active walker may be swapped out at these rows.
-    u32 resting_rows; ///< At these rows the resting walker waits for the coin, and at others it does not.
+    u32 swap_rows;
+    u32 threshold; ///< A pair swaps if its vote() is at least this: 0 in the warm-up, and then the top bit.
 
-    static KILN_HD SwapRule make(u32 swap_rows, bool warming_up) {
-        return {warming_up ? ~0U : swap_rows, warming_up ? 0 : swap_rows};
-    }
+    static KILN_HD SwapRule make(u32 swap_rows, bool warming_up) { return {swap_rows, warming_up ? 0 : 1U << 31}; }
 
-    /// Gives the answer in the top bit, where the coin is in the state of the pair's stream. Rows must be below 32.
-    template <class Bits> KILN_HD Bits operator()(bool has_xaos, Bits row, Bits resting_row, Bits state) const {
-        if (!has_xaos) return state | Bits(~resting_rows);
-        return Bits(active_rows) << row & (state | ~(Bits(resting_rows) << resting_row));
+    /// The top bit counts, which is where the coin is in the state of the pair's stream. Rows must be below 32.
+    template <class Bits> KILN_HD Bits vote(bool has_xaos, Bits row, Bits resting_row, Bits state) const {
+        if (!has_xaos) return state;
+        return Bits(swap_rows) << row & (state | ~(Bits(swap_rows) << resting_row));
     }
 };
 
@@ -91,8 +89,8 @@ KILN_HD void step(const Evaluator& evaluator, const StepSettings<Real>& settings
     ++counter.step;
     walker.stream.state = random.stream.state;
 
-    const bool swaps =
-        int(rule(evaluator.features().has_xaos, walker.row % 32, pair.resting_row % 32, walker.stream.state)) < 0;
+    const bool swaps = rule.vote(evaluator.features().has_xaos, walker.row % 32, pair.resting_row % 32,
+                                 walker.stream.state) >= rule.threshold;
     const auto swap = [swaps](Real& one, Real& other) { swap_if(swaps, one, other); };
     for_each_number<Evaluator::is_basic>(evaluator.features(), swap, walker.point, pair.resting);
     if (evaluator.features().has_xaos) swap_if(swaps, walker.row, pair.resting_row);

@@ -235,7 +235,8 @@ KILN_HD void plot(const Evaluator& evaluator, const StepSettings<Real>& settings
               row = to_cell(position.y) - (evaluator.may_be_strip() ? settings.first_row : 0);
     if (weight_class != 0 && seen.hidden == 0 && column < settings.columns && row < settings.rows) {
         const u32 page = evaluator.may_move() ? settings.colour_page : 0;
-        const u32 code = to_index(colour, settings.last_colour) | (bits.dither & settings.dither_mask) | page;
+        const u32 dither = features.dithers ? bits.dither & settings.dither_mask : 0;
+        const u32 code = to_index(colour, settings.last_colour) | dither | page;
         deposit(Sample{row * settings.columns + column, code, weight_class, bits.noise});
     }
 }

@@ -172,6 +172,19 @@ TEST(KernelSource, DoesNotDependOnAFlamesNumbers) {
     EXPECT_NE(source_of(edited), source_of(flame));
 }
 
+TEST(KernelSource, AllowsForHotCellsIfTheSurveyFindsOneOrTheViewerAsks) {
+    const auto hot_cells_of = [](const Flame& flame, Specialise specialise) {
+        const cuda::Hardware hardware{.processors = 8, .shared_per_block = 64 << 10};
+        return cuda::choose_strategy(plan_of(flame, 1'000'000), {Mode::tiled, 0, specialise}, hardware).hot_cells;
+    };
+    Flame hot = gasket();
+    hot.first_layer().xforms[0].affine = {0, 0, 0.3, 0, 0, 0.3};
+    const Flame even = enlarged(gasket(), 1000, 1000);
+    EXPECT_EQ(hot_cells_of(even, Specialise::always), cuda::HotCells::absent);
+    EXPECT_EQ(hot_cells_of(hot, Specialise::always), cuda::HotCells::surveyed);
+    EXPECT_EQ(hot_cells_of(even, Specialise::in_background), cuda::HotCells::surveyed);
+}
+
 TEST(KernelSource, IsCachedApartForEachArchitecture) {
     EXPECT_EQ(cuda::compile_identity("one", 90), cuda::compile_identity("one", 90));
     EXPECT_NE(cuda::compile_identity("one", 90), cuda::compile_identity("one", 75));

@@ -61,6 +61,20 @@ TEST_F(Gpu, EveryVariationGivesTheSameBitsInBothKernels) {
     for (const auto& plan : plans) expect_same_bits_from_both_kernels(*gpu, plan, Mode::tiled);
 }
 
+TEST_F(Gpu, XformsOfInterleavedShapesTakeTheirOwnBranches) {
+    const auto gpu = cuda::open_gpu();
+    constexpr std::array names{"swirl", "spherical", "bubble", "sinusoidal", "horseshoe"};
+    for (const std::size_t count : {12, 40}) {
+        Flame flame = gasket();
+        for (std::size_t xform = 0; xform < count; ++xform)
+            flame.first_layer().xforms.push_back(
+                {.weight = 1,
+                 .affine = {0.6, 0.1, double(xform) / 50, -0.2, 0.5, 0.3},
+                 .variations = {{find_variation(names[xform % names.size()]), Stage::regular, 1}}});
+        expect_same_bits_from_both_kernels(*gpu, plan_of(flame, 2'000'000, {.pairing = Pairing::always}), Mode::tiled);
+    }
+}
+
 TEST_F(Gpu, TablesTooLargeForSharedMemoryAreReadInPlace) {
     Flame flame = gasket();
     flame.first_layer().xforms[0].xaos = {0.5};

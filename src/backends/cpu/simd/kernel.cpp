@@ -158,10 +158,9 @@ private:
         for (InOrder vector{0}; vector.first < count; vector.first += lanes) {
             const auto row_of = [&](const PointWords& words)
                                     KILN_INLINED { return (vector.load(words.xform) + Bits(1U)) & Bits(31U); };
-            const Mask swaps =
-                Lanes<Real>::top_bit(rule(has_xaos, row_of(walkers.state.active), row_of(walkers.state.resting),
-                                          vector.load(walkers.state.states)));
-            walkers.swap_if(swaps, vector);
+            const Bits vote = rule.vote(has_xaos, row_of(walkers.state.active), row_of(walkers.state.resting),
+                                        vector.load(walkers.state.states));
+            walkers.swap_if(Lanes<Real>::top_bit(vote | Bits(~rule.threshold)), vector);
         }
     }
 

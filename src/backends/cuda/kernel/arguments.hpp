@@ -21,6 +21,13 @@ struct Counters {
 
 inline constexpr u32 no_cell = ~0U;
 
+/// What the tiled mode does about cells that draw so many samples that threads would queue for them.
+enum class HotCells : u8 {
+    absent,   ///< Nothing, since a survey has found none.
+    surveyed, ///< The hottest that the survey found is summed in registers, and others in a HotCellCache.
+    tracked   ///< The same, but each warp goes on to the cell that its overflowing samples point to.
+};
+
 /// What the tiled mode needs to sort samples into batches.
 struct SortArguments {
     TileMap map;           ///< Of the first sort.
@@ -35,7 +42,7 @@ struct SortArguments {
 /// A thread's hot-cell sums are packed fields, which hold this many samples without a carry.
 inline constexpr u32 max_batch_steps = 256;
 
-/// A block that tracks hot cells sums this many of the cells that overflow their runs in shared memory.
+/// A block that expects hot cells sums this many of the cells that overflow their runs in shared memory.
 inline constexpr u32 cached_cells = 256;
 /// The cache holds its cells' numbers, then each channel. Weighted sums would outgrow a word, so only plain bins
 /// have a cache.
@@ -96,6 +103,13 @@ struct ChunkQueue {
     u32 stride;      ///< The quads from one chunk to the next, which allow for rounding each run up to whole quads.
 };
 
+/// The colour table in the summing kernel's shared memory. A short one is there several times over, with the copies'
+/// entries interleaved, so that a warp's lanes read from different banks.
+struct SharedColours {
+    u32 black;     ///< The code after the flame's own. Unused places take it, so that they cause no carries.
+    u32 copy_bits; ///< The base-2 logarithm of the number of copies.
+};
+
 /// For both the kernels that read the queue.
 struct SumArguments {
     Tiling tiling;
@@ -103,6 +117,7 @@ struct SumArguments {
     const u32* queue;
     ChunkQueue chunks;
     u32 batch_quads, weight_classes;
+    SharedColours colours;
     Bins bins;
 };
 

@@ -30,7 +30,17 @@ template <class T> __device__ __forceinline__ T warp_sum(T value) {
 
 #if __CUDA_ARCH__ >= 800
 __device__ __forceinline__ u32 warp_sum(u32 value) { return __reduce_add_sync(~0U, value); }
+__device__ __forceinline__ u32 warp_max(u32 value) { return __reduce_max_sync(~0U, value); }
+#else
+__device__ __forceinline__ u32 warp_max(u32 value) {
+    KILN_UNROLL
+    for (u32 distance = warp_size / 2; distance > 0; distance /= 2)
+        value = ::max(value, __shfl_xor_sync(~0U, value, distance));
+    return __shfl_sync(~0U, value, 0);
+}
 #endif
+
+__device__ __forceinline__ u32 warp_min(u32 value) { return ~warp_max(~value); }
 
 /// Every thread of the warp must call it.
 __device__ __forceinline__ void add_by_warp(u64* total, u64 value) {
@@ -46,10 +56,8 @@ __device__ __forceinline__ void hold_in_registers(const IterateArguments& argume
     ((values = __builtin_bit_cast(Values, __shfl_xor_sync(~0U, __builtin_bit_cast(u32, values) ^ zero, 1))), ...);
 }
 
-/// Likewise keeps the compiler from working a value out again in every step. Any of a warp's threads may call it.
-template <class T> __device__ __forceinline__ T held(T value) {
-    return __shfl_sync(__activemask(), value, int(lane()));
-}
+/// Likewise keeps the compiler from working a value out again in every step. The whole warp must call it.
+__device__ __forceinline__ u32 held(u32 value) { return __shfl_sync(~0U, value, int(lane())); }
 
 /// Hands each sample straight to an accumulator.
 template <class Policy> struct Direct {
@@ -122,7 +130,27 @@ __device__ __forceinline__ StepSettings<Real> settings_at(const IterateArguments
     }
 }
 
+/// Takes some steps of a warp's pairs, from their window of choices.
+template <class Evaluator, class Real, class Deposit>
+__device__ __forceinline__ void step_pairs(const Evaluator& evaluator, const StepSettings<Real>& settings,
+                                           Pair<Real>& pair, ChoiceWindow<Evaluator>& window, u32 steps, SwapRule rule,
+                                           const Deposit& deposit) {
+    const u32 end = held(window.place_after(steps));
+    StepCounter counter;
+    KILN_NO_UNROLL
+    do {
+        // The counter only has to tell one step from another, which the window's place does for nothing.
+        counter.step = int(window.place());
+        // Reading the next choice during this step hides the wait for shared memory.
+        step(evaluator, settings, pair, counter, window.xform_for(pair.active.row), rule, deposit,
+             [&] { window.advance(); });
+    } while (window.place() != end);
+}
+
 /// One thread runs one orbit at a time, and a block one slot of the schedule.
+///
+/// Every loop but the innermost has a count that the compiler can see is the same in the whole warp. Only then does it
+/// keep the flame's numbers in the warp's uniform registers, and not load them in every step.
 template <class Evaluator, class Accumulator>
 __device__ __forceinline__ void iterate(const IterateArguments& arguments) {
     using Real = typename Evaluator::Real;
@@ -152,44 +180,44 @@ __device__ __forceinline__ void iterate(const IterateArguments& arguments) {
         else
             pair.active = start_walker(settings, orbits.stream_of(orbit));
 
-        // Steps count from the first that is plotted, so that one unsigned comparison tells whether one is.
-        const int warm_up_end = -int(orbits.skipped_in(orbit));
-        StepCounter counter{int(segment.first_step - orbits.warm_up) + warm_up_end};
-        const int end = counter.step + int(segment.steps);
-        iterations += u32(::max(::min(end, int(length)) - ::max(counter.step, 0), 0));
+        // An orbit's steps count from the first that is plotted, so that one unsigned comparison tells whether one is.
+        const int first_plotted = int(orbits.warm_up + orbits.skipped_in(orbit));
+        const u32 end = segment.first_step + segment.steps;
+        iterations += u32(
+            ::max(::min(int(end) - first_plotted, int(length)) - ::max(int(segment.first_step) - first_plotted, 0), 0));
         const auto draws = GroupDraws::of(orbits, orbit);
         const auto deposit = [&](const Sample& sample) {
             ++deposits;
             accumulator.add(sample);
         };
-        while (counter.step != end) {
-            u32 steps = ::min(u32(end - counter.step), accumulator.room()), entry = 0;
+        for (u32 at = segment.first_step; at != end;) {
+            // A stretch ends where any lane begins or stops plotting.
+            const int own_step = int(at) - first_plotted;
+            const bool plotting = u32(own_step) < length, warming_up = evaluator.is_paired() && at < orbits.warm_up;
+            u32 stretch = warp_min(plotting ? length - u32(own_step) : own_step < 0 ? u32(-own_step) : ~0U);
+            stretch = ::min(stretch, (warming_up ? ::min(orbits.warm_up, end) : end) - at);
+            settings.rows = held(plotting ? arguments.settings.rows : 0);
+            SwapRule rule = SwapRule::make(settings.swap_rows, warming_up);
             if (evaluator.is_paired()) {
-                steps = ::min(steps, window.steps);
-                window.fill(draws, u32(counter.step - warm_up_end) + orbits.warm_up, counter.step);
-                entry = window.entry_at(counter.step);
+                rule.threshold = held(rule.threshold);
+                stretch = ::min(stretch, window.steps);
+                window.fill(draws, at);
             }
-            for (const int stop = counter.step + int(steps); counter.step != stop;) {
-                const bool plotting = u32(counter.step) < length,
-                           warming_up = evaluator.is_paired() && counter.step < warm_up_end;
-                const int change = plotting ? int(length) : warming_up ? warm_up_end : counter.step < 0 ? 0 : stop;
-                const int pause = held(::min(change, stop));
-                settings.rows = held(plotting ? arguments.settings.rows : 0);
-                SwapRule rule = SwapRule::make(settings.swap_rows, warming_up);
-                if (evaluator.is_paired())
-                    rule = {evaluator.features().has_xaos ? held(rule.active_rows) : 0, held(rule.resting_rows)};
-                KILN_NO_UNROLL
-                do {
-                    if (evaluator.is_paired()) {
-                        // Reading the next choice during this step hides the wait for shared memory.
-                        step(evaluator, settings, pair, counter, window.xform_of(entry, pair.active.row), rule, deposit,
-                             [&] { entry = window.entry_at(counter.step + 1); });
-                    } else {
+            at += stretch;
+            do {
+                const u32 steps = ::min(stretch, accumulator.room());
+                stretch -= steps;
+                if (evaluator.is_paired()) {
+                    step_pairs(evaluator, settings, pair, window, steps, rule, deposit);
+                } else {
+                    StepCounter counter;
+                    KILN_NO_UNROLL
+                    do {
                         try_step(evaluator, settings, pair.active, counter, deposit);
-                    }
-                } while (counter.step != pause);
-            }
-            accumulator.took(steps);
+                    } while (u32(counter.step) != steps);
+                }
+                accumulator.took(steps);
+            } while (stretch != 0);
         }
         Evaluator::forget_unused(pair.active.point);
         Evaluator::forget_unused(pair.resting);

@@ -56,7 +56,7 @@ public:
             const u32 first = time_sample_in(arguments_, group, 0),
                       last = time_sample_in(arguments_, group, blockDim.x - 1);
             time_sample_ = time_sample_in(arguments_, group, threadIdx.x);
-            own_choices_ = computed_once(choices_move(arguments_) ? (time_sample_ - first) * choice_words : 0);
+            own_choices_ = computed_once(Structure::choices_move ? (time_sample_ - first) * choice_words : 0);
             find_values(time_sample_ - first);
             __syncthreads();
             copy_tables(first, last - first + 1);
@@ -67,9 +67,13 @@ public:
             find_values(0);
             load_small_tables();
             StepSettings<float> settings = arguments_.settings;
-            // Holding the camera as well would push other values out of the registers.
             hold_in_registers(arguments_, settings.colour_scale, settings.colour_bias, settings.last_colour,
-                              settings.columns, settings.dither_mask);
+                              settings.columns);
+            Affine<float>& camera = settings.camera;
+            hold_in_registers(arguments_, camera.a, camera.b, camera.c, camera.d, camera.e, camera.f);
+            if constexpr (is_paired() && features().has_xaos) hold_in_registers(arguments_, settings.swap_rows);
+            if constexpr (Structure::shared_values != 0) hold_in_registers(arguments_, values_address_);
+            if constexpr (features().dithers) hold_in_registers(arguments_, settings.dither_mask);
             if constexpr (features().blends_colours) hold_in_registers(arguments_, settings.colour_spread);
             return settings;
         }
@@ -77,7 +81,7 @@ public:
 
     static __device__ constexpr bool may_move() { return Structure::reads_time_samples; }
     static __device__ constexpr bool is_paired() { return Structure::is_paired; }
-    static __device__ constexpr bool chooses_alike() { return !features().has_xaos && !may_move(); }
+    static __device__ constexpr bool chooses_alike() { return !features().has_xaos && !Structure::choices_move; }
     static __device__ constexpr StepFeatures features() { return Structure::features(); }
     static __device__ constexpr bool may_be_strip() { return Structure::is_strip; }
 
@@ -129,12 +133,9 @@ public:
 private:
     static constexpr u32 choice_words = round_up(Structure::shared_choices, records_per_quad);
 
-    static __device__ bool choices_move(const IterateArguments& arguments) {
-        return Structure::reads_time_samples && arguments.time_samples.choice_count != 0;
-    }
     /// In shared memory, the time samples' values follow their choices.
     static __device__ u32 values_start(const IterateArguments& arguments) {
-        return choice_words * (choices_move(arguments) ? arguments.block_time_samples : 1);
+        return choice_words * (Structure::choices_move ? arguments.block_time_samples : 1);
     }
 
     __device__ const u32* choices() const {
@@ -179,7 +180,7 @@ private:
             KILN_NO_UNROLL
             for (u32 i = threadIdx.x; i < Structure::shared_values; i += blockDim.x)
                 values[i] = value_words_at(first_time_sample + held)[i];
-            if (held != 0 && !choices_move(arguments_)) continue;
+            if (held != 0 && !Structure::choices_move) continue;
             KILN_NO_UNROLL
             for (u32 i = threadIdx.x; i < Structure::shared_choices; i += blockDim.x)
                 shared_[held * choice_words + i] = choices_at(first_time_sample + held)[i];

@@ -7,23 +7,20 @@
 
 namespace kiln::cuda {
 
-/// Under motion blur each warp has a hot cell of its own, which the host cannot foresee. With `tracks_hot_cell`, a warp
-/// takes up the cell that its overflowing samples point to, and the block's other busy cells are summed in a
-/// HotCellCache.
-template <class Bin, bool tracks_hot_cell = false> class Tiled {
+template <class Bin, HotCells hot_cells> class Tiled {
 public:
     __device__ Tiled(const IterateArguments& arguments, u32* shared)
         : sort_(arguments.sort), bins_(arguments.bins), cache_(shared),
           writer_(sort_, shared + (caches_hot_cells ? cache_words<Bin> : 0)) {
         if constexpr (caches_hot_cells) cache_.clear();
-        hold_in_registers(arguments, map_.negated_tiles, map_.multiplier, map_.shift, hot_cell_, cursors_address_,
-                          claim_);
+        hold_in_registers(arguments, map_.negated_tiles, map_.multiplier, map_.shift, cursors_address_, claim_);
+        if constexpr (has_hot_cells) hold_in_registers(arguments, hot_cell_);
     }
 
     __device__ u32 room() const { return room_; }
 
     __device__ __forceinline__ void add(const Sample& sample) {
-        if (sample.cell == hot_cell_) {
+        if (has_hot_cells && sample.cell == hot_cell_) {
             const auto increment =
                 increment_of<Bin>(bins_.tables, computed_once(sample.colour_code), sample.weight_class);
             KILN_UNROLL
@@ -51,7 +48,9 @@ public:
     }
 
 private:
-    static constexpr bool caches_hot_cells = tracks_hot_cell && cache_words<Bin> != 0;
+    static constexpr bool has_hot_cells = hot_cells != HotCells::absent,
+                          tracks_hot_cell = hot_cells == HotCells::tracked;
+    static constexpr bool caches_hot_cells = has_hot_cells && cache_words<Bin> != 0;
     static constexpr int words = words_in<Bin, u32>;
 
     // C++ cannot use a 32-bit address as it is, and would branch around the store.
@@ -85,10 +84,7 @@ private:
         constexpr u32 min_votes = 3;
         const u32 voters = __ballot_sync(~0U, overflows_ != 0);
         const u32 votes = __popc(__match_any_sync(~0U, first_overflow_) & voters);
-        u32 best = votes * warp_size + lane();
-        KILN_UNROLL
-        for (u32 distance = warp_size / 2; distance > 0; distance /= 2)
-            best = ::max(best, __shfl_xor_sync(~0U, best, distance));
+        const u32 best = warp_max(votes * warp_size + lane());
         const u32 winner = __shfl_sync(~0U, first_overflow_, int(best % warp_size));
         const u32 hits =
             warp_sum(field_of<Bin>(hot_[channel::count / fields_in<Bin, u32>], channel::count % fields_in<Bin, u32>));
@@ -123,7 +119,7 @@ private:
             const u32 next = next_hot_cell();
             if (hot_cell_ != no_cell) add_hot_cell();
             hot_cell_ = next;
-        } else if (sort_.hot_cell != no_cell) {
+        } else if (has_hot_cells && sort_.hot_cell != no_cell) {
             add_hot_cell();
         }
         writer_.write([&] {
