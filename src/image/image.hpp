@@ -24,8 +24,6 @@ struct Image {
     std::size_t row_bytes() const { return width * pixel_bytes(depth); }
 };
 
-inline Image blank_image(int width, int height, Depth depth) {
-    return {width, height, std::vector<u8>(pixel_bytes(depth) * width * height), depth};
-}
+Image blank_image(int width, int height, Depth depth);
 
 } // namespace kiln

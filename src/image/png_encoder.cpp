@@ -2,6 +2,7 @@
 
 #include "image/codecs.hpp"
 #include "util/error.hpp"
+#include "util/platform/pages.hpp"
 
 #include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
@@ -104,7 +105,7 @@ public:
 
     void append(std::span<const u8> rows) override {
         const std::size_t size = above_.size(), count = rows.size() / size, waiting = filtered_.size();
-        filtered_.resize(waiting + count * (size + 1));
+        resize_in_huge_pages(filtered_, waiting + count * (size + 1));
         tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {
             const u8* row = &rows[index * size];
             filter_(row, index > 0 ? row - size : above_.data(), size, &filtered_[waiting + index * (size + 1)]);

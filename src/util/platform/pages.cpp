@@ -17,6 +17,16 @@ double gibibytes(std::size_t bytes) { return double(bytes) * 0x1p-30; }
 
 } // namespace
 
+void resize_in_huge_pages(std::vector<unsigned char>& bytes, std::size_t size) {
+    if (size > bytes.capacity() && size >= 2 * huge_page_bytes) {
+        bytes.reserve(size);
+        const std::size_t unaligned = -reinterpret_cast<std::uintptr_t>(bytes.data()) % smallest_page_bytes;
+        madvise(bytes.data() + unaligned, (size - unaligned) / smallest_page_bytes * smallest_page_bytes,
+                MADV_HUGEPAGE);
+    }
+    bytes.resize(size);
+}
+
 void Pages::reserve(std::size_t bytes, std::string_view purpose) {
     fresh_ = bytes > size_;
     if (!fresh_) return;

@@ -2,10 +2,14 @@
 
 #include <cstddef>
 #include <string_view>
+#include <vector>
 
 namespace kiln {
 
 inline constexpr std::size_t huge_page_bytes = std::size_t(2) << 20;
+
+/// Resizes the bytes as std::vector does, but spares a large array thousands of page faults.
+void resize_in_huge_pages(std::vector<unsigned char>& bytes, std::size_t size);
 
 /// Memory mapped from the system, in huge pages if it has them. A page is allocated when it is first touched.
 class Pages {
