@@ -31,6 +31,7 @@ long long clock64();
 unsigned __activemask();
 unsigned __ballot_sync(unsigned mask, int predicate);
 unsigned __reduce_add_sync(unsigned mask, unsigned value);
+unsigned __reduce_max_sync(unsigned mask, unsigned value);
 int __any_sync(unsigned mask, int predicate);
 int __all_sync(unsigned mask, int predicate);
 template <class T> unsigned __match_any_sync(unsigned mask, T value);
