@@ -28,26 +28,9 @@ public:
         return quad;
     }
 
-protected:
+private:
     const uint4* quads_;
     u32 run_, end_, in_run_, offset_, run_stride_, stride_, gap_;
-};
-
-/// For a block that reads a whole task. A tile leaves so little of the L1 cache that few loads can be under way, so
-/// this has the L2 cache fetch the same place in a later batch.
-class PrefetchingRunReader : public RunReader {
-public:
-    __device__ PrefetchingRunReader(const SumArguments& arguments, const TileTask& task)
-        : RunReader(arguments, task), lead_(divide_up(loads_ahead * blockDim.x, run_) * arguments.batch_quads) {}
-
-    __device__ uint4 next() {
-        if (offset_ + lead_ < end_) asm volatile("prefetch.global.L2 [%0];" : : "l"(quads_ + (offset_ + lead_)));
-        return RunReader::next();
-    }
-
-private:
-    static constexpr u32 loads_ahead = 4;
-    u32 lead_;
 };
 
 __device__ __forceinline__ u32 chunks_in(const TileTask& task, const ChunkQueue& queue) {

@@ -175,8 +175,7 @@ const void* sum_kernel(bool weighted, bool has_two_levels) {
     if (has_two_levels)
         return reinterpret_cast<const void*>(weighted ? sum_tiles<WeightedBin, ChunkReader>
                                                       : sum_tiles<PlainBin, ChunkReader>);
-    return reinterpret_cast<const void*>(weighted ? sum_tiles<WeightedBin, PrefetchingRunReader>
-                                                  : sum_tiles<PlainBin, PrefetchingRunReader>);
+    return reinterpret_cast<const void*>(weighted ? sum_tiles<WeightedBin, RunReader> : sum_tiles<PlainBin, RunReader>);
 }
 
 SharedColours shared_colours_for(u32 codes) {
