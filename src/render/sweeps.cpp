@@ -249,6 +249,7 @@ private:
             drawn.quality = state_.quality() > 0
                                 ? state_.quality()
                                 : double(samples) / samples_per_quality(job_.flame, job_.options.look, job_.grid());
+            drawn_quality_ = drawn.quality;
             sink_(std::move(drawn));
         });
     }
@@ -270,7 +271,7 @@ private:
                                        .statistics = {.mode = job_.options.mode},
                                        .reduce_seconds = histogram_.reduce_seconds(),
                                        .checkpoint_seconds = histogram_.load_seconds() + save_seconds_},
-                            .quality = state_.quality(),
+                            .quality = state_.quality() > 0 ? state_.quality() : drawn_quality_,
                             .stopped = is_stopped_,
                             .is_saved = is_saved_};
         Statistics& sum = report.totals.statistics;
@@ -301,6 +302,7 @@ private:
     /// The samples to make and those made so far, each counted once for every strip.
     double work_ = double(state_.missing()) * double(strips_.size()), done_ = 0;
     double filter_seconds_ = 0, save_seconds_ = 0, last_save_seconds_ = 0;
+    double drawn_quality_ = 0;     ///< Above 0 even if the only step was cut short, and so is not in the manifest.
     bool keeps_histogram_ = false; ///< A render of one part keeps its histogram from sweep to sweep.
     bool is_cut_short_ = false;    ///< Whether the histogram holds only part of the last step.
     bool is_saved_ = false, has_unsaved_ = false, is_drawn_ = false, is_stopped_ = false, time_is_up_ = false;

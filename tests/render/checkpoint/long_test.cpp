@@ -10,6 +10,7 @@
 #include "util/stopwatch.hpp"
 
 #include <algorithm>
+#include <thread>
 
 namespace kiln::test {
 namespace {
@@ -51,6 +52,16 @@ TEST_P(LongRenders, TheClockEndsLongOrbitsWithAPictureThatCanBeRepeated) {
 
 class Checkpoints : public Rendering {};
 INSTANTIATE_TEST_SUITE_P(, Checkpoints, testing::Values("cpu"), [](const auto& test) { return test.param; });
+
+TEST_P(Checkpoints, AStalledRenderReportsTheQualityThatItDrew) {
+    // The stall outlasts the time and the grace that a step gets, so the first step is cut short.
+    const auto stall = [](double) { std::this_thread::sleep_for(std::chrono::milliseconds(550)); };
+    double drawn = 0;
+    const RenderReport report = Renderer(device()).render_strips(
+        job_of(long_orbits(), {.seconds = 0.05}), [&](const PictureStrip& strip) { drawn = strip.quality; }, {stall});
+    EXPECT_GT(drawn, 0);
+    EXPECT_EQ(report.quality, drawn);
+}
 
 TEST_P(Checkpoints, ASecondRenderOnOneIsRefusedAndHarmsNothing) {
     const Flame flame = stepped();
