@@ -14,9 +14,9 @@ constexpr double usual_seconds = 0.4, long_seconds = 2 * usual_seconds;
 /// Long orbits start with a step that a single walker makes in an instant. With ordinary orbits GPUs start higher,
 /// because they would run a small step in another mode and compile a second kernel for it.
 u64 max_first_size(std::span<const DeviceTraits> devices, u64 orbit_length) {
-    constexpr u64 ordinary_orbit = 1 << 15, smallest = 1 << 17;
+    constexpr u64 ordinary_orbit = 1 << 15, smallest = 1 << 17, for_long_orbits = 1 << 14;
     const u64 cautious = std::ranges::min(devices, {}, &DeviceTraits::cautious_iterations).cautious_iterations;
-    return orbit_length <= ordinary_orbit ? std::max(cautious / 2, smallest) : smallest;
+    return orbit_length <= ordinary_orbit ? std::max(cautious / 2, smallest) : for_long_orbits;
 }
 
 u64 filling_size(std::span<const DeviceTraits> devices, u64 orbit_length) {

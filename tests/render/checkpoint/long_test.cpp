@@ -58,7 +58,7 @@ TEST_P(Checkpoints, AStalledRenderReportsTheQualityThatItDrew) {
     const auto stall = [](double) { std::this_thread::sleep_for(std::chrono::milliseconds(550)); };
     double drawn = 0;
     const RenderReport report = Renderer(device()).render_strips(
-        job_of(long_orbits(), {.seconds = 0.05}), [&](const PictureStrip& strip) { drawn = strip.quality; }, {stall});
+        job_of(long_orbits(), {.seconds = 1e-9}), [&](const PictureStrip& strip) { drawn = strip.quality; }, {stall});
     EXPECT_GT(drawn, 0);
     EXPECT_EQ(report.quality, drawn);
 }
